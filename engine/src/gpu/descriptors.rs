@@ -1,0 +1,100 @@
+//! Descriptor sets that last for one submission.
+
+use std::slice;
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{Device, Doing, Image, Pipeline, Span, flags};
+use crate::error::Result;
+use crate::plan::Layout;
+
+/// Of sets, and of each type of descriptor.
+const POOL_CAPACITY: u32 = 1024;
+
+/// What fills one of a program's bindings.
+pub enum Bound<'a> {
+    Buffer(Span<'a>),
+    Image(&'a Arc<Image>, Layout),
+}
+
+pub(super) struct Descriptors {
+    pools: Vec<vk::DescriptorPool>,
+    pools_in_use: usize,
+    room: u32,
+    device: Arc<Device>,
+}
+
+impl Descriptors {
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { pools: Vec::new(), pools_in_use: 0, room: 0, device: device.clone() }
+    }
+
+    /// # Safety
+    /// The GPU must have finished with every set.
+    pub unsafe fn reset(&mut self) -> Result<()> {
+        for &pool in &self.pools[..self.pools_in_use] {
+            // SAFETY: the caller's promise.
+            unsafe { self.device.raw.reset_descriptor_pool(pool, Default::default()) }.doing("resetting descriptors")?;
+        }
+        (self.pools_in_use, self.room) = (0, 0);
+        Ok(())
+    }
+
+    pub fn write(&mut self, pipeline: &Pipeline, arguments: &[Bound]) -> Result<vk::DescriptorSet> {
+        let pool = self.pool_with_room(arguments.len() as u32)?;
+        let info = vk::DescriptorSetAllocateInfo::default()
+            .descriptor_pool(pool)
+            .set_layouts(slice::from_ref(&pipeline.set_layout));
+        // SAFETY: the pool is ours alone, and has room.
+        let set = unsafe { self.device.raw.allocate_descriptor_sets(&info) }.doing("allocating descriptors")?[0];
+
+        let infos: Vec<_> = arguments.iter().map(|argument| self.describe(argument)).collect();
+        let writes = pipeline.program.bindings.iter().zip(&infos).map(|(binding, (buffer, image))| {
+            vk::WriteDescriptorSet::default()
+                .dst_set(set)
+                .dst_binding(binding.slot)
+                .descriptor_type(flags::descriptor_type(binding.kind))
+                .buffer_info(slice::from_ref(buffer))
+                .image_info(slice::from_ref(image))
+        });
+        // SAFETY: generated types pair each binding with a resource of its kind; Vulkan ignores the other info.
+        unsafe { self.device.raw.update_descriptor_sets(&writes.collect::<Vec<_>>(), &[]) };
+        Ok(set)
+    }
+
+    fn describe(&self, argument: &Bound) -> (vk::DescriptorBufferInfo, vk::DescriptorImageInfo) {
+        match *argument {
+            Bound::Buffer(Span { buffer, offset, bytes }) => {
+                (vk::DescriptorBufferInfo { buffer: buffer.raw, offset, range: bytes }, Default::default())
+            }
+            Bound::Image(image, layout) => {
+                let sampler = self.device.samplers[image.filter as usize];
+                (Default::default(), vk::DescriptorImageInfo { sampler, image_view: image.view, image_layout: flags::layout(layout) })
+            }
+        }
+    }
+
+    fn pool_with_room(&mut self, descriptors: u32) -> Result<vk::DescriptorPool> {
+        if self.room < descriptors {
+            if self.pools_in_use == self.pools.len() {
+                use vk::DescriptorType as Type;
+                let sizes = [Type::UNIFORM_BUFFER, Type::STORAGE_BUFFER, Type::STORAGE_IMAGE, Type::COMBINED_IMAGE_SAMPLER]
+                    .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: POOL_CAPACITY });
+                let info = vk::DescriptorPoolCreateInfo::default().max_sets(POOL_CAPACITY).pool_sizes(&sizes);
+                // SAFETY: `info` borrows only `sizes`.
+                self.pools.push(unsafe { self.device.raw.create_descriptor_pool(&info, None) }.doing("descriptors")?);
+            }
+            (self.pools_in_use, self.room) = (self.pools_in_use + 1, POOL_CAPACITY);
+        }
+        self.room -= descriptors;
+        Ok(self.pools[self.pools_in_use - 1])
+    }
+}
+
+impl Drop for Descriptors {
+    fn drop(&mut self) {
+        // SAFETY: its owner, `Commands`, waits for its fence first.
+        self.pools.iter().for_each(|&pool| unsafe { self.device.raw.destroy_descriptor_pool(pool, None) });
+    }
+}

@@ -1,0 +1,127 @@
+//! Vulkan, wrapped just enough that the frame graph needs no `unsafe`.
+//!
+//! Every object owns its handle and keeps its device alive, and [`Commands`] holds on to whatever
+//! it records until its fence has signalled. So nothing is destroyed while the GPU uses it.
+#![allow(unsafe_code, reason = "this is the Vulkan boundary")]
+
+mod choice;
+mod commands;
+mod descriptors;
+mod device;
+mod flags;
+mod instance;
+mod memory;
+mod pipeline;
+mod record;
+mod render_pass;
+
+use std::env;
+use std::ffi::CStr;
+
+use ash::prelude::VkResult;
+use ash::vk;
+
+pub use commands::{Commands, Semaphores};
+pub use descriptors::Bound;
+pub use device::{Device, Filter};
+pub use flags::texel_bytes;
+pub use instance::Instance;
+pub use memory::{Buffer, Image, Location, Span};
+pub use pipeline::Pipeline;
+pub use record::{Attachment, DrawCall, Transition};
+pub use render_pass::TargetLayout;
+
+use crate::error::{Error, Result};
+
+/// Which device to use, and how. The defaults come from the environment.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GpuSettings {
+    /// A device's index, or part of its name. `None` picks the best. Default: `FIRN_GPU`.
+    pub device: Option<String>,
+    /// Use the 32-bit shaders even where half precision is offered. Default: `FIRN_FULL_PRECISION=1`.
+    pub full_precision: bool,
+    /// Run Vulkan's validation and synchronisation validation. Any message makes the next submit
+    /// fail, or panics if the device is closing. Default: `FIRN_VALIDATE=1`.
+    pub validation: bool,
+}
+
+impl Default for GpuSettings {
+    fn default() -> Self {
+        let is_on = |name| env::var(name).is_ok_and(|value| value == "1");
+        Self {
+            device: env::var("FIRN_GPU").ok().filter(|name| !name.is_empty()),
+            full_precision: is_on("FIRN_FULL_PRECISION"),
+            validation: is_on("FIRN_VALIDATE"),
+        }
+    }
+}
+
+/// What an open device is and offers.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GpuInfo {
+    /// As the driver gives it.
+    pub name: String,
+    /// It is the CPU, so expect a few frames a second.
+    pub software: bool,
+    /// The half-precision shaders are in use.
+    pub half_precision: bool,
+}
+
+/// A platform's say in opening the device. A window adds extensions and needs a queue that can
+/// present; an OpenXR runtime creates the instance and device itself, and names the GPU.
+pub trait Hook {
+    fn instance_extensions(&self) -> Vec<&'static CStr> {
+        Vec::new()
+    }
+
+    fn device_extensions(&self) -> Vec<&'static CStr> {
+        Vec::new()
+    }
+
+    fn accepts(&self, _physical: vk::PhysicalDevice, _queue_family: u32) -> bool {
+        true
+    }
+
+    /// # Safety
+    /// `info` must be valid for `vkCreateInstance`.
+    unsafe fn create_instance(&self, entry: &ash::Entry, info: &vk::InstanceCreateInfo) -> VkResult<ash::Instance> {
+        // SAFETY: the caller's promise.
+        unsafe { entry.create_instance(info, None) }
+    }
+
+    /// # Safety
+    /// `physical` must be of `instance`, and `info` valid for `vkCreateDevice`.
+    unsafe fn create_device(
+        &self,
+        instance: &ash::Instance,
+        physical: vk::PhysicalDevice,
+        info: &vk::DeviceCreateInfo,
+    ) -> VkResult<ash::Device> {
+        // SAFETY: the caller's promise.
+        unsafe { instance.create_device(physical, info, None) }
+    }
+}
+
+/// Asks for nothing.
+pub struct Headless;
+
+impl Hook for Headless {}
+
+/// Turns Vulkan's result code into an error that says what was being done.
+pub trait Doing<T> {
+    fn doing(self, action: &str) -> Result<T>;
+}
+
+impl<T> Doing<T> for VkResult<T> {
+    fn doing(self, action: &str) -> Result<T> {
+        self.map_err(|code| match code {
+            vk::Result::ERROR_DEVICE_LOST => Error::DeviceLost,
+            vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => {
+                Error::OutOfMemory(action.to_owned())
+            }
+            other => Error::Vulkan(format!("{action} failed with {other:?}")),
+        })
+    }
+}

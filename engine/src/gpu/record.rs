@@ -1,0 +1,223 @@
+//! The commands themselves.
+//!
+//! Each `SAFETY` note rests on the graph, the only caller: it records between `begin` and
+//! `submit`, has checked every range, and follows the planner's barriers and layouts.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ash::vk;
+use firn_shaders::interface::TexelFormat;
+use glam::{UVec2, UVec3, Vec4};
+
+use super::render_pass::RenderPassKey;
+use super::{Bound, Buffer, Commands, Doing, Image, Pipeline, Span, TargetLayout, flags};
+use crate::error::Result;
+use crate::plan::{Barrier, Layout, Usages};
+
+/// A barrier, with the image and its new layout if it guards one.
+pub type Transition<'a> = (Barrier, Option<(&'a Arc<Image>, Layout)>);
+
+pub struct Attachment<'a> {
+    pub image: &'a Arc<Image>,
+    /// Depth is cleared to its `x`.
+    pub clear: Option<Vec4>,
+    pub load: bool,
+    pub store: bool,
+}
+
+pub struct DrawCall<'a> {
+    pub indices: Option<Span<'a>>,
+    /// Replaces the two counts below.
+    pub indirect: Option<Span<'a>>,
+    pub corners: Range<u32>,
+    pub instances: u32,
+}
+
+impl Commands {
+    /// One command for them all. Buffers share a global barrier, which drivers handle best.
+    pub fn barriers(&mut self, transitions: &[Transition]) {
+        let (mut after, mut before) = (vk::PipelineStageFlags::TOP_OF_PIPE, vk::PipelineStageFlags::empty());
+        let (mut memory, mut images) = (None, Vec::new());
+        for &(barrier, image) in transitions {
+            let writes = barrier.after.iter().filter(|usage| usage.writes()).fold(Usages::default(), |all, one| all | one.into());
+            let (written, (stages, access)) = (flags::stages_and_access(writes).1, flags::stages_and_access(barrier.before));
+            after |= flags::stages_and_access(barrier.after).0;
+            before |= stages;
+            if let Some((image, layout)) = image {
+                self.held.push(image.clone());
+                images.push(
+                    vk::ImageMemoryBarrier::default()
+                        .src_access_mask(written)
+                        .dst_access_mask(access)
+                        .old_layout(flags::layout(barrier.from))
+                        .new_layout(flags::layout(layout))
+                        .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                        .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                        .image(image.raw)
+                        .subresource_range(image.everything()),
+                );
+            } else {
+                let memory = memory.get_or_insert_with(vk::MemoryBarrier::default);
+                memory.src_access_mask |= written;
+                memory.dst_access_mask |= access;
+            }
+        }
+        // SAFETY: see the module's note.
+        unsafe {
+            self.device.raw.cmd_pipeline_barrier(self.raw, after, before, Default::default(), memory.as_slice(), &[], &images);
+        }
+    }
+
+    /// Lets the CPU see what copies have written, once the fence has signalled.
+    pub fn publish_copies(&mut self) {
+        let barrier = vk::MemoryBarrier::default()
+            .src_access_mask(vk::AccessFlags::TRANSFER_WRITE)
+            .dst_access_mask(vk::AccessFlags::HOST_READ);
+        let (after, before) = (vk::PipelineStageFlags::TRANSFER, vk::PipelineStageFlags::HOST);
+        // SAFETY: see the module's note.
+        unsafe { self.device.raw.cmd_pipeline_barrier(self.raw, after, before, Default::default(), &[barrier], &[], &[]) };
+    }
+
+    pub fn zero_buffer(&mut self, buffer: &Arc<Buffer>) {
+        self.held.push(buffer.clone());
+        // SAFETY: see the module's note.
+        unsafe { self.device.raw.cmd_fill_buffer(self.raw, buffer.raw, 0, vk::WHOLE_SIZE, 0) };
+    }
+
+    pub fn zero_image(&mut self, image: &Arc<Image>) {
+        self.held.push(image.clone());
+        let (device, layout, all) = (&self.device.raw, flags::layout(Layout::CopyTo), [image.everything()]);
+        // SAFETY: see the module's note.
+        unsafe {
+            match image.shape.format {
+                TexelFormat::Depth => device.cmd_clear_depth_stencil_image(self.raw, image.raw, layout, &Default::default(), &all),
+                _ => device.cmd_clear_color_image(self.raw, image.raw, layout, &Default::default(), &all),
+            }
+        }
+    }
+
+    pub fn copy(&mut self, from: Span, to: &Arc<Buffer>, offset: u64) {
+        self.held.extend([from.buffer.clone() as _, to.clone() as _]);
+        let region = vk::BufferCopy { src_offset: from.offset, dst_offset: offset, size: from.bytes };
+        // SAFETY: see the module's note.
+        unsafe { self.device.raw.cmd_copy_buffer(self.raw, from.buffer.raw, to.raw, &[region]) };
+    }
+
+    /// `from` holds every mip level in turn.
+    pub fn fill_image(&mut self, from: Span, to: &Arc<Image>) {
+        self.held.extend([from.buffer.clone() as _, to.clone() as _]);
+        let mut offset = from.offset;
+        let levels = (0..to.shape.mips).map(|mip| {
+            let size = (to.shape.size >> mip).max(UVec2::ONE);
+            let region = region(to, mip, UVec2::ZERO, size).buffer_offset(offset);
+            offset += size.as_u64vec2().element_product() * flags::texel_bytes(to.shape.format);
+            region
+        });
+        let (levels, layout) = (levels.collect::<Vec<_>>(), flags::layout(Layout::CopyTo));
+        // SAFETY: see the module's note.
+        unsafe { self.device.raw.cmd_copy_buffer_to_image(self.raw, from.buffer.raw, to.raw, layout, &levels) };
+    }
+
+    /// Copies the rectangle of each layer in turn.
+    pub fn read_image(&mut self, from: &Arc<Image>, corner: UVec2, size: UVec2, to: &Arc<Buffer>) {
+        self.held.extend([from.clone() as _, to.clone() as _]);
+        let (regions, layout) = ([region(from, 0, corner, size)], flags::layout(Layout::CopyFrom));
+        // SAFETY: see the module's note.
+        unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, from.raw, layout, to.raw, &regions) };
+    }
+
+    pub fn bind(&mut self, pipeline: &Arc<Pipeline>, arguments: &[Bound], push: &[u8]) -> Result<()> {
+        self.held.push(pipeline.clone());
+        self.held.extend(arguments.iter().map(|argument| match *argument {
+            Bound::Buffer(span) => span.buffer.clone() as _,
+            Bound::Image(image, _) => image.clone() as _,
+        }));
+        let set = (!arguments.is_empty()).then(|| self.descriptors.write(pipeline, arguments)).transpose()?;
+        let (device, point) = (&self.device.raw, pipeline.bind_point());
+        // SAFETY: the set and the push constants were made for this pipeline's layout.
+        unsafe {
+            device.cmd_bind_pipeline(self.raw, point, pipeline.raw);
+            if let Some(set) = set {
+                device.cmd_bind_descriptor_sets(self.raw, point, pipeline.layout, 0, &[set], &[]);
+            }
+            if !push.is_empty() {
+                device.cmd_push_constants(self.raw, pipeline.layout, pipeline.stages, 0, push);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn dispatch(&mut self, groups: UVec3) {
+        // SAFETY: see the module's note.
+        unsafe { self.device.raw.cmd_dispatch(self.raw, groups.x, groups.y, groups.z) };
+    }
+
+    pub fn begin_raster(&mut self, target: TargetLayout, attachments: &[Attachment]) -> Result<()> {
+        use vk::{AttachmentLoadOp as Load, AttachmentStoreOp as Store};
+        let mut key = RenderPassKey { target, operations: Default::default() };
+        let (mut views, mut clears) = (Vec::new(), Vec::new());
+        for (attachment, operations) in attachments.iter().zip(&mut key.operations) {
+            let load = match attachment {
+                Attachment { clear: Some(_), .. } => Load::CLEAR,
+                Attachment { load: true, .. } => Load::LOAD,
+                _ => Load::DONT_CARE,
+            };
+            *operations = (load, if attachment.store { Store::STORE } else { Store::DONT_CARE });
+            views.push(attachment.image.view);
+            let float32 = attachment.clear.unwrap_or_default().to_array();
+            clears.push(vk::ClearValue { color: vk::ClearColorValue { float32 } });
+            self.held.push(attachment.image.clone());
+        }
+        let render_pass = self.device.render_pass(key)?;
+        let UVec2 { x: width, y: height } = attachments[0].image.shape.size;
+        let area = vk::Rect2D::from(vk::Extent2D { width, height });
+        let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
+        let device = &self.device.raw;
+        // SAFETY: the attachments share one size and come in the target's order.
+        unsafe {
+            let info = vk::FramebufferCreateInfo::default().render_pass(render_pass).attachments(&views);
+            let framebuffer = device.create_framebuffer(&info.width(width).height(height).layers(1), None);
+            let framebuffer = framebuffer.doing("creating a framebuffer")?;
+            self.framebuffers.push(framebuffer);
+            let info = vk::RenderPassBeginInfo::default().render_pass(render_pass).framebuffer(framebuffer);
+            device.cmd_begin_render_pass(self.raw, &info.render_area(area).clear_values(&clears), Default::default());
+            device.cmd_set_viewport(self.raw, 0, &[viewport]);
+            device.cmd_set_scissor(self.raw, 0, &[area]);
+        }
+        Ok(())
+    }
+
+    pub fn draw(&mut self, DrawCall { indices, indirect, corners, instances }: DrawCall) {
+        self.held.extend(indices.iter().chain(&indirect).map(|span| span.buffer.clone() as _));
+        let (device, first, count) = (&self.device.raw, corners.start, corners.len() as u32);
+        // SAFETY: see the module's note.
+        unsafe {
+            if let Some(span) = indices {
+                device.cmd_bind_index_buffer(self.raw, span.buffer.raw, span.offset, vk::IndexType::UINT32);
+            }
+            match (indices, indirect) {
+                (Some(_), Some(span)) => device.cmd_draw_indexed_indirect(self.raw, span.buffer.raw, span.offset, 1, 0),
+                (None, Some(span)) => device.cmd_draw_indirect(self.raw, span.buffer.raw, span.offset, 1, 0),
+                (Some(_), None) => device.cmd_draw_indexed(self.raw, count, instances, first, 0, 0),
+                (None, None) => device.cmd_draw(self.raw, count, instances, first, 0),
+            }
+        }
+    }
+
+    pub fn end_raster(&mut self) {
+        // SAFETY: see the module's note.
+        unsafe { self.device.raw.cmd_end_render_pass(self.raw) };
+    }
+}
+
+fn region(image: &Image, mip: u32, corner: UVec2, size: UVec2) -> vk::BufferImageCopy {
+    let layers = vk::ImageSubresourceLayers::default()
+        .aspect_mask(image.everything().aspect_mask)
+        .mip_level(mip)
+        .layer_count(image.shape.layers);
+    vk::BufferImageCopy::default()
+        .image_subresource(layers)
+        .image_offset(vk::Offset3D { x: corner.x as i32, y: corner.y as i32, z: 0 })
+        .image_extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
+}

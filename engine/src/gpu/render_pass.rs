@@ -1,0 +1,77 @@
+//! Classic render passes of one multiview subpass. Barriers outside them change the layouts.
+
+use std::sync::PoisonError;
+
+use ash::vk;
+use firn_shaders::interface::TexelFormat;
+
+use super::{Device, Doing, flags};
+use crate::error::Result;
+
+/// All that a pipeline must know of its target. Attachments come as colour, depth, resolve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TargetLayout {
+    pub colour: Option<TexelFormat>,
+    pub depth: bool,
+    /// Above 1, colour is resolved into a further attachment.
+    pub samples: u32,
+    pub views: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct RenderPassKey {
+    pub target: TargetLayout,
+    pub operations: [(vk::AttachmentLoadOp, vk::AttachmentStoreOp); 3],
+}
+
+impl Device {
+    pub(super) fn render_pass(&self, key: RenderPassKey) -> Result<vk::RenderPass> {
+        let mut made = self.render_passes.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&pass) = made.get(&key) {
+            return Ok(pass);
+        }
+        let pass = self.create_render_pass(key)?;
+        made.insert(key, pass);
+        Ok(pass)
+    }
+
+    fn create_render_pass(&self, RenderPassKey { target, operations }: RenderPassKey) -> Result<vk::RenderPass> {
+        let mut attachments = Vec::new();
+        let mut attach = |format: TexelFormat, samples: u32| {
+            let layout = match format {
+                TexelFormat::Depth => vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+                _ => vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
+            };
+            let (load, store) = operations[attachments.len()];
+            attachments.push(
+                vk::AttachmentDescription::default()
+                    .format(flags::format(format))
+                    .samples(vk::SampleCountFlags::from_raw(samples))
+                    .load_op(load)
+                    .store_op(store)
+                    .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
+                    .stencil_store_op(vk::AttachmentStoreOp::DONT_CARE)
+                    .initial_layout(layout)
+                    .final_layout(layout),
+            );
+            vk::AttachmentReference { attachment: attachments.len() as u32 - 1, layout }
+        };
+        let colour = target.colour.map(|format| attach(format, target.samples));
+        let depth = target.depth.then(|| attach(TexelFormat::Depth, target.samples));
+        let resolve = target.colour.filter(|_| target.samples > 1).map(|format| attach(format, 1));
+
+        let mut subpass = vk::SubpassDescription::default().color_attachments(colour.as_slice());
+        if resolve.is_some() {
+            subpass = subpass.resolve_attachments(resolve.as_slice());
+        }
+        if let Some(depth) = &depth {
+            subpass = subpass.depth_stencil_attachment(depth);
+        }
+        let (subpasses, views) = ([subpass], [(1 << target.views) - 1]);
+        let mut multiview = vk::RenderPassMultiviewCreateInfo::default().view_masks(&views).correlation_masks(&views);
+        let info =
+            vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses).push_next(&mut multiview);
+        // SAFETY: every reference indexes `attachments`, and all that `info` borrows outlives the call.
+        unsafe { self.raw.create_render_pass(&info, None) }.doing("creating a render pass")
+    }
+}

@@ -1,0 +1,124 @@
+//! From planned steps to Vulkan commands.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Frame;
+use super::pass::{Argument, Call, Work};
+use super::resources::Memory;
+use crate::error::Result;
+use crate::gpu::{self, Attachment, Bound, Commands, DrawCall, Span, Transition};
+use crate::plan::{Access, Step};
+use crate::profile::Counters;
+
+/// A pass's uses, each with the memory that it has been given.
+struct Placed<'a> {
+    accesses: &'a [Access],
+    memory: Vec<Memory>,
+    staging: &'a Arc<gpu::Buffer>,
+}
+
+impl Frame {
+    pub(super) fn execute(&mut self, steps: &[Step], commands: &mut Commands) -> Result<()> {
+        let staged = &self.recorded.staged;
+        let staging = self.uploads.take(&self.device, staged.len() as u64, staged, &mut self.counters)?;
+        self.counters.bytes_uploaded += staged.len() as u64;
+
+        commands.begin(steps.len() as u32)?;
+        for Step { pass, accesses } in steps {
+            let memory = (0..accesses.len())
+                .map(|index| self.memory(self.recorded.passes[*pass].uses[index].resource.id, accesses[index].slot));
+            let placed = Placed { accesses, memory: memory.collect::<Result<_>>()?, staging: &staging };
+            let transitions = placed.transitions();
+            #[cfg(test)]
+            let transitions = self.faults.barriers(transitions);
+            if !transitions.is_empty() {
+                commands.barriers(&transitions);
+                self.counters.barriers += 1;
+            }
+            placed.record(&self.recorded.work[*pass].1, commands, &mut self.counters)?;
+            commands.mark_time();
+        }
+        if !self.recorded.deliveries.is_empty() {
+            commands.publish_copies();
+        }
+        Ok(())
+    }
+}
+
+impl Placed<'_> {
+    fn transitions(&self) -> Vec<Transition<'_>> {
+        let uses = self.accesses.iter().zip(&self.memory);
+        uses.filter_map(|(access, memory)| match memory {
+            Memory::Buffer(_) => Some((access.barrier?, None)),
+            Memory::Image(image) => Some((access.barrier?, Some((image, access.layout)))),
+        })
+        .collect()
+    }
+
+    fn record(&self, work: &Work, commands: &mut Commands, counters: &mut Counters) -> Result<()> {
+        match (work, &self.memory[0]) {
+            (Work::Zero, Memory::Buffer(buffer)) => commands.zero_buffer(buffer),
+            (Work::Zero, Memory::Image(image)) => commands.zero_image(image),
+            (Work::Upload { from, offset }, Memory::Buffer(buffer)) => commands.copy(span(self.staging, from), buffer, *offset),
+            (Work::Upload { from, .. }, Memory::Image(image)) => commands.fill_image(span(self.staging, from), image),
+            (Work::ReadBuffer { from, to }, _) => commands.copy(span(self.buffer(0), from), to, 0),
+            (Work::ReadImage { corner, size, to }, _) => commands.read_image(self.image(0), *corner, *size, to),
+            (Work::Compute { call, groups }, _) => {
+                self.bind(call, commands)?;
+                commands.dispatch(*groups);
+                counters.dispatches += 1;
+            }
+            (Work::Raster { target, clears, draws }, _) => {
+                let attachments = clears.iter().zip(self.accesses).enumerate().map(|(index, (&clear, access))| {
+                    Attachment { image: self.image(index), clear, load: access.load, store: access.store }
+                });
+                commands.begin_raster(*target, &attachments.collect::<Vec<_>>())?;
+                for draw in draws {
+                    self.bind(&draw.call, commands)?;
+                    let [indices, indirect] = [&draw.indices, &draw.indirect].map(|buffer| Some(self.span(buffer.as_ref()?)));
+                    commands.draw(DrawCall { indices, indirect, corners: draw.corners.clone(), instances: draw.instances });
+                    counters.draws += 1;
+                    if indirect.is_none() {
+                        counters.triangles += draw.corners.len() as u64 / 3 * u64::from(draw.instances);
+                    }
+                }
+                commands.end_raster();
+            }
+            // Its barrier is all that there is to it.
+            (Work::Present, _) => {}
+        }
+        Ok(())
+    }
+
+    fn bind(&self, call: &Call, commands: &mut Commands) -> Result<()> {
+        let bound = call.arguments.iter().map(|argument| match argument {
+            &Argument::Use(index) if matches!(self.memory[index], Memory::Image(_)) => {
+                Bound::Image(self.image(index), self.accesses[index].layout)
+            }
+            buffer => Bound::Buffer(self.span(buffer)),
+        });
+        commands.bind(&call.pipeline, &bound.collect::<Vec<_>>(), &call.push[..call.pipeline.program.push_bytes as usize])
+    }
+
+    fn span(&self, argument: &Argument) -> Span<'_> {
+        match argument {
+            Argument::Use(index) => self.buffer(*index).whole(),
+            Argument::Staged(range) => span(self.staging, range),
+        }
+    }
+
+    fn buffer(&self, index: usize) -> &Arc<gpu::Buffer> {
+        let Memory::Buffer(buffer) = &self.memory[index] else { unreachable!("handles are typed") };
+        buffer
+    }
+
+    fn image(&self, index: usize) -> &Arc<gpu::Image> {
+        let Memory::Image(image) = &self.memory[index] else { unreachable!("handles are typed") };
+        image
+    }
+}
+
+fn span<'a>(buffer: &'a Arc<gpu::Buffer>, bytes: &Range<u64>) -> Span<'a> {
+    Span { buffer, offset: bytes.start, bytes: bytes.end - bytes.start }
+}

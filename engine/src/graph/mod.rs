@@ -1,0 +1,131 @@
+//! The frame graph. A pass is one statement that names each resource once: `&` reads and `&mut`
+//! writes. Barriers, layouts, loads and stores follow from that.
+//!
+//! ```
+//! use firn_engine::graph::{Frame, GpuSettings};
+//! use firn_engine::jobs::Jobs;
+//!
+//! let mut frame = Frame::open(&GpuSettings::default(), &Jobs::default())?;
+//! let depths = frame.buffer_from("depths", &[3u32, 5, 8])?;
+//! let total = frame.read_back(&depths, 1..3).then(|depths| depths.iter().sum::<u32>());
+//! assert_eq!(frame.wait_for(total)?, 13);
+//! # Ok::<(), firn_engine::Error>(())
+//! ```
+
+mod compute;
+mod execute;
+mod pass;
+mod pipelines;
+mod raster;
+mod readback;
+#[cfg(feature = "hot-reload")]
+mod reload;
+mod resources;
+mod screen;
+mod staging;
+mod submit;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+pub use compute::Dispatch;
+#[doc(hidden)]
+pub use firn_shaders::interface as generated;
+pub use firn_shaders::interface::{
+    Buffer, ColourFormat, ComputeShader, Depth, Format, Image, R32f, R32u, RasterShader, Rgba8, Rgba16f, Sampled,
+    Shader, Srgba8,
+};
+pub use raster::{Draw, RasterPass, Target};
+pub use readback::{Arrival, Readback, Request};
+
+use crate::error::{Error, Result};
+use crate::gpu::{self, Commands, Device, Instance, Location};
+pub use crate::gpu::{GpuInfo, GpuSettings};
+use crate::jobs::{Job, Jobs};
+use crate::plan::History;
+use crate::profile::{Counters, PassTime};
+
+/// The device, and the frame now being recorded for it. [`Frame::submit`] starts the next.
+///
+/// Passes run in call order. Recording one cannot fail: a mistake in it, such as a range outside
+/// its buffer, drops that pass and is reported by `submit`.
+pub struct Frame {
+    recorded: pass::Recorded,
+    resources: resources::Resources,
+    pipelines: pipelines::Pipelines,
+    screen: Option<screen::Screen>,
+    history: History,
+    uploads: staging::HostBuffers,
+    downloads: staging::HostBuffers,
+    in_flight: VecDeque<submit::Submission>,
+    spare_commands: Vec<Commands>,
+    deliveries: Vec<Job<()>>,
+    /// The first mistake made while recording.
+    mistake: Option<Error>,
+    /// A submission failed, so the resources no longer hold what their owners think.
+    broken: bool,
+    counters: Counters,
+    pass_times: Vec<PassTime>,
+    jobs: Jobs,
+    device: Arc<Device>,
+    #[cfg(test)]
+    pub(crate) faults: tests::Faults,
+}
+
+impl Frame {
+    /// Opens a device with no window. Readbacks are finished on `jobs`.
+    pub fn open(settings: &GpuSettings, jobs: &Jobs) -> Result<Self> {
+        let instance = Instance::new(settings, &gpu::Headless)?;
+        Ok(Self::on(Device::new(instance, settings, &gpu::Headless)?, jobs))
+    }
+
+    pub(crate) fn on(device: Arc<Device>, jobs: &Jobs) -> Self {
+        Self {
+            recorded: Default::default(),
+            resources: Default::default(),
+            pipelines: Default::default(),
+            screen: None,
+            history: History::default(),
+            uploads: staging::HostBuffers::new("upload staging", Location::CpuToGpu),
+            downloads: staging::HostBuffers::new("readback staging", Location::GpuToCpu),
+            in_flight: VecDeque::new(),
+            spare_commands: Vec::new(),
+            deliveries: Vec::new(),
+            mistake: None,
+            broken: false,
+            counters: Counters::default(),
+            pass_times: Vec::new(),
+            jobs: jobs.clone(),
+            device,
+            #[cfg(test)]
+            faults: Default::default(),
+        }
+    }
+
+    /// The device in use.
+    pub fn gpu(&self) -> &GpuInfo {
+        &self.device.info
+    }
+
+    /// The pool that this frame was opened with.
+    pub fn jobs(&self) -> &Jobs {
+        &self.jobs
+    }
+
+    /// Running totals of the work done.
+    pub fn counters(&self) -> Counters {
+        self.counters
+    }
+
+    /// The passes of the latest frame that the GPU is known to have finished, in order.
+    pub fn pass_times(&self) -> &[PassTime] {
+        &self.pass_times
+    }
+
+    /// Runs a step of recording, and keeps its failure for [`Self::submit`].
+    fn attempt<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        step(self).map_err(|mistake| self.mistake.get_or_insert(mistake)).ok()
+    }
+}

@@ -1,0 +1,155 @@
+//! Passes as recorded, waiting to be planned. They refer to resources by place in their `uses`.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use firn_shaders::interface::{Binder, BindingKind, ResourceId, Shader, StageKind};
+use glam::{UVec2, UVec3, Vec4};
+
+use super::Frame;
+use super::readback::Delivery;
+use super::resources::Entry;
+use crate::error::{Result, require};
+use crate::gpu::{self, Pipeline, TargetLayout};
+use crate::plan::{Pass, Shape, Usage, Usages};
+
+/// The most that the shader generator allows.
+const PUSH_BYTES: usize = 128;
+
+#[derive(Default)]
+pub struct Recorded {
+    pub passes: Vec<Pass>,
+    /// One for each pass.
+    pub work: Vec<(&'static str, Work)>,
+    /// Bytes for the GPU, sent together in one staging buffer.
+    pub staged: Vec<u8>,
+    pub deliveries: Vec<Delivery>,
+}
+
+/// Uploads, zeroing and readbacks act on their pass's only use.
+pub enum Work {
+    Zero,
+    Upload { from: Range<u64>, offset: u64 },
+    ReadBuffer { from: Range<u64>, to: Arc<gpu::Buffer> },
+    ReadImage { corner: UVec2, size: UVec2, to: Arc<gpu::Buffer> },
+    Compute { call: Call, groups: UVec3 },
+    /// Its first uses are its attachments, each with its clear value.
+    Raster { target: TargetLayout, clears: Vec<Option<Vec4>>, draws: Vec<RecordedDraw> },
+    Present,
+}
+
+pub struct Call {
+    pub pipeline: Arc<Pipeline>,
+    pub arguments: Vec<Argument>,
+    pub push: [u8; PUSH_BYTES],
+}
+
+#[derive(Clone)]
+pub enum Argument {
+    Use(usize),
+    Staged(Range<u64>),
+}
+
+pub struct RecordedDraw {
+    pub call: Call,
+    pub indices: Option<Argument>,
+    pub indirect: Option<Argument>,
+    pub corners: Range<u32>,
+    pub instances: u32,
+}
+
+impl Recorded {
+    pub fn push(&mut self, name: &'static str, pass: Pass, work: Work) {
+        self.passes.push(pass);
+        self.work.push((name, work));
+    }
+
+    /// Never gives an empty range, which Vulkan cannot bind.
+    pub fn stage(&mut self, bytes: &[u8]) -> Range<u64> {
+        // No device asks for more than this of a bound offset.
+        const ALIGNMENT: usize = 256;
+        let start = self.staged.len().next_multiple_of(ALIGNMENT);
+        self.staged.resize(start, 0);
+        self.staged.extend_from_slice(if bytes.is_empty() { &[0; 4] } else { bytes });
+        start as u64..self.staged.len() as u64
+    }
+}
+
+/// A shader's arguments as it hands them over.
+struct Given<'a> {
+    recorded: &'a mut Recorded,
+    values: Vec<Value>,
+    push: [u8; PUSH_BYTES],
+}
+
+enum Value {
+    Resource(ResourceId),
+    Uniform(Range<u64>),
+}
+
+impl Binder for Given<'_> {
+    fn resource(&mut self, id: ResourceId) {
+        self.values.push(Value::Resource(id));
+    }
+
+    fn uniform(&mut self, bytes: &[u8]) {
+        self.values.push(Value::Uniform(self.recorded.stage(bytes)));
+    }
+
+    fn push(&mut self, offset: usize, bytes: &[u8]) {
+        self.push[offset..][..bytes.len()].copy_from_slice(bytes);
+    }
+}
+
+impl Frame {
+    /// Binds a shader's arguments, and notes in `pass` how it uses each.
+    pub(super) fn call<S: Shader>(&mut self, pass: &mut Pass, shader: S, target: Option<TargetLayout>) -> Result<Call> {
+        let program = S::program();
+        let pipeline = self.pipeline(program, target)?;
+        let mut given = Given { recorded: &mut self.recorded, values: Vec::new(), push: [0; PUSH_BYTES] };
+        shader.bind(&mut given);
+        let Given { values, push, .. } = given;
+        let arguments = program.bindings.iter().zip(values).map(|(binding, value)| match value {
+            Value::Uniform(range) => Ok(Argument::Staged(range)),
+            Value::Resource(id) => {
+                let usages = binding.stages.iter().map(|&stage| usage(binding.kind, stage).into());
+                let argument = self.argument(pass, id, usages.fold(Usages::default(), |all, one| all | one))?;
+                if let Argument::Use(index) = argument
+                    && let Shape::Image(shape) = pass.uses[index].resource.shape
+                {
+                    require!(shape.layers == 1, "{} is given an image with several views", program.name);
+                }
+                Ok(argument)
+            }
+        });
+        Ok(Call { pipeline, arguments: arguments.collect::<Result<_>>()?, push })
+    }
+
+    pub(super) fn argument(&self, pass: &mut Pass, id: ResourceId, usages: Usages) -> Result<Argument> {
+        match self.resources.entry(id)? {
+            Entry::Staged(range) if !usages.writes() => Ok(Argument::Staged(range.clone())),
+            _ => Ok(Argument::Use(pass.add(self.resources.planned(id)?, usages, false))),
+        }
+    }
+
+    /// Records a pass that touches one resource.
+    pub(super) fn push_on(&mut self, name: &'static str, id: ResourceId, usage: Usage, overwrites: bool, work: Work) -> Result<()> {
+        // Reading is all that such a pass does in the graph, so its effect must lie outside.
+        let mut pass = Pass { exported: !usage.writes(), ..Pass::default() };
+        pass.add(self.resources.planned(id)?, usage.into(), overwrites);
+        self.recorded.push(name, pass, work);
+        Ok(())
+    }
+}
+
+fn usage(kind: BindingKind, stage: StageKind) -> Usage {
+    match (kind, stage) {
+        (BindingKind::WriteBuffer | BindingKind::WriteImage, _) => Usage::ComputeWrite,
+        (BindingKind::Sampler, StageKind::Compute) => Usage::ComputeSample,
+        (BindingKind::Sampler, StageKind::Vertex) => Usage::VertexSample,
+        (BindingKind::Sampler, StageKind::Fragment) => Usage::FragmentSample,
+        (_, StageKind::Compute) => Usage::ComputeRead,
+        (_, StageKind::Vertex) => Usage::VertexRead,
+        (_, StageKind::Fragment) => Usage::FragmentRead,
+    }
+}

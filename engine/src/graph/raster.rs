@@ -1,0 +1,196 @@
+//! Raster passes: a target, and the draws into it.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use bytemuck::Pod;
+use firn_shaders::interface::{ResourceId, TexelFormat};
+use glam::Vec4;
+
+use super::pass::{RecordedDraw, Work};
+use super::resources::Entry;
+use super::{Buffer, ColourFormat, Depth, Frame, Image, RasterShader};
+use crate::error::{Result, require};
+use crate::gpu::TargetLayout;
+use crate::plan::{ImageShape, Pass, Shape, Usage};
+
+/// Where a raster pass draws. It draws every view of its image at once.
+#[derive(Clone, Debug)]
+pub struct Target<'a> {
+    /// `None` is the screen.
+    image: Option<ResourceId>,
+    clear: Option<Vec4>,
+    depth: bool,
+    multisampled: bool,
+    borrow: PhantomData<&'a mut ()>,
+}
+
+impl<'a> Target<'a> {
+    /// The window, or whatever stands in for it.
+    pub fn screen() -> Self {
+        Self { image: None, clear: None, depth: false, multisampled: false, borrow: PhantomData }
+    }
+
+    /// A colour image. What it holds is kept unless the target is cleared.
+    pub fn colour<F: ColourFormat>(image: &'a mut Image<F>) -> Self {
+        Self { image: Some(image.id()), ..Self::screen() }
+    }
+
+    /// Depth alone, cleared to far, as for a shadow map.
+    pub fn depth_only(image: &'a mut Image<Depth>) -> Self {
+        Self { image: Some(image.id()), ..Self::screen() }
+    }
+
+    /// Starts from this linear colour.
+    pub fn clear(self, colour: Vec4) -> Self {
+        Self { clear: Some(colour), ..self }
+    }
+
+    /// Adds a depth buffer that lasts for the pass. Depth is reversed: greater is nearer.
+    pub fn with_depth(self) -> Self {
+        Self { depth: true, ..self }
+    }
+
+    /// Draws with 4× MSAA and resolves into the image. Such a target must be cleared.
+    pub fn multisampled(self) -> Self {
+        Self { multisampled: true, ..self }
+    }
+}
+
+/// The triangles of one draw. Shaders fetch their own vertices, by `gl_VertexIndex`.
+#[derive(Clone, Debug)]
+pub struct Draw<'a> {
+    indices: Option<&'a Buffer<u32>>,
+    indirect: Option<&'a Buffer<u32>>,
+    corners: Range<u32>,
+    instances: u32,
+}
+
+impl<'a> Draw<'a> {
+    /// Vertices 0 to `count`, three to a triangle. Anticlockwise triangles face the viewer.
+    pub fn vertices(count: u32) -> Self {
+        Self { indices: None, indirect: None, corners: 0..count, instances: 1 }
+    }
+
+    /// The vertices that `indices` lists.
+    pub fn indexed(indices: &'a Buffer<u32>) -> Self {
+        Self { indices: Some(indices), ..Self::vertices(indices.len() as u32) }
+    }
+
+    /// Only these of the vertices or indices.
+    pub fn range(self, corners: Range<u32>) -> Self {
+        Self { corners, ..self }
+    }
+
+    /// Repeats the draw for each `gl_InstanceIndex` below `count`.
+    pub fn instances(self, count: u32) -> Self {
+        Self { instances: count, ..self }
+    }
+
+    /// Takes the counts from the GPU: the four words of Vulkan's `VkDrawIndirectCommand`, or the
+    /// five of its indexed form. They must stay within the indices, and start at instance 0.
+    pub fn indirect(self, command: &'a Buffer<u32>) -> Self {
+        Self { indirect: Some(command), ..self }
+    }
+}
+
+/// A raster pass being recorded. It ends when dropped.
+pub struct RasterPass<'a> {
+    frame: &'a mut Frame,
+    name: &'static str,
+    /// `None` if the target was at fault.
+    open: Option<Open>,
+}
+
+struct Open {
+    pass: Pass,
+    target: TargetLayout,
+    clears: Vec<Option<Vec4>>,
+    draws: Vec<RecordedDraw>,
+}
+
+impl Frame {
+    /// Begins a pass that draws to `target`.
+    pub fn raster<'a>(&'a mut self, name: &'static str, target: Target<'a>) -> RasterPass<'a> {
+        let open = self.attempt(|frame| frame.attach(&target));
+        RasterPass { frame: self, name, open }
+    }
+
+    /// The target's layout, and the shape of its image.
+    pub(super) fn describe(&self, target: &Target) -> Result<(TargetLayout, ImageShape)> {
+        let shape = match target.image.map(|id| self.resources.planned(id)).transpose()?.map(|image| image.shape) {
+            Some(Shape::Image(shape)) => shape,
+            _ => self.screen_shape()?,
+        };
+        let colour = Some(shape.format).filter(|&format| format != TexelFormat::Depth);
+        require!(shape.mips == 1, "a texture with mipmaps cannot be drawn to");
+        require!(
+            !target.multisampled || (colour.is_some() && target.clear.is_some()),
+            "a multisampled target must have colour, and be cleared"
+        );
+        let samples = if target.multisampled { 4 } else { 1 };
+        Ok((TargetLayout { colour, depth: target.depth || colour.is_none(), samples, views: shape.layers }, shape))
+    }
+
+    fn attach(&mut self, target: &Target) -> Result<Open> {
+        let (layout, shape) = self.describe(target)?;
+        let image = target.image.map_or_else(|| self.screen_image(), Ok)?;
+        let mut scratch = |name, format| {
+            let shape = Shape::Image(ImageShape { format, samples: layout.samples, ..shape });
+            self.resources.add(Entry::Transient(name, shape)).id
+        };
+        let far = Some(Vec4::ZERO);
+        let attachments = match (layout.colour, target.multisampled) {
+            (None, _) => [Some((image, Usage::DepthTarget, far, true)), None, None],
+            (Some(format), multisampled) => {
+                let colour = if multisampled { scratch("samples", format) } else { image };
+                [
+                    Some((colour, Usage::ColourTarget, target.clear, target.clear.is_some())),
+                    layout.depth.then(|| (scratch("depth", TexelFormat::Depth), Usage::DepthTarget, far, true)),
+                    multisampled.then_some((image, Usage::ColourTarget, None, true)),
+                ]
+            }
+        };
+        let mut open = Open { pass: Pass::default(), target: layout, clears: Vec::new(), draws: Vec::new() };
+        for (id, usage, clear, overwrites) in attachments.into_iter().flatten() {
+            open.pass.add(self.resources.planned(id)?, usage.into(), overwrites);
+            open.clears.push(clear);
+        }
+        Ok(open)
+    }
+}
+
+impl RasterPass<'_> {
+    /// Draws with `shader`. Draws happen in call order.
+    pub fn draw<S: RasterShader>(&mut self, draw: Draw, shader: S) -> &mut Self {
+        let Draw { indices, indirect, corners, instances } = draw;
+        let is_empty = indirect.is_none() && (corners.is_empty() || instances == 0);
+        let Some(open) = self.open.as_mut().filter(|_| !is_empty) else { return self };
+        self.frame.attempt(|frame| {
+            let (name, words) = (S::program().name, if indices.is_some() { 5 } else { 4 });
+            require!(indices.is_none_or(|all| corners.end as usize <= all.len()), "{name} draws past its indices");
+            require!(indirect.is_none_or(|command| command.len() >= words), "{name}'s command needs {words} words");
+            let call = frame.call(&mut open.pass, shader, Some(open.target))?;
+            let mut read = |buffer: Option<&Buffer<u32>>, usage: Usage| {
+                buffer.map(|buffer| frame.argument(&mut open.pass, buffer.id(), usage.into())).transpose()
+            };
+            let (indices, indirect) = (read(indices, Usage::Index)?, read(indirect, Usage::Indirect)?);
+            open.draws.push(RecordedDraw { call, indices, indirect, corners, instances });
+            Ok(())
+        });
+        self
+    }
+
+    /// As [`Frame::stage`].
+    pub fn stage<T: Pod>(&mut self, data: &[T]) -> Buffer<T> {
+        self.frame.stage(data)
+    }
+}
+
+impl Drop for RasterPass<'_> {
+    fn drop(&mut self) {
+        if let Some(Open { pass, target, clears, draws }) = self.open.take() {
+            self.frame.recorded.push(self.name, pass, Work::Raster { target, clears, draws });
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Getting data back without waiting for it.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use crossbeam::channel::{self, Receiver, TryRecvError};
+use firn_shaders::interface::ResourceId;
+use glam::UVec2;
+
+use super::pass::Work;
+use super::resources::byte_range;
+use super::{Buffer, Format, Frame, Image};
+use crate::error::{Error, Result, require};
+use crate::gpu;
+use crate::plan::{Shape, Usage};
+
+/// Runs on a worker once the copy's fence has signalled.
+pub type Delivery = Box<dyn FnOnce() + Send>;
+
+/// A copy that has been recorded, and needs to be told what to do with the data.
+#[must_use = "call `then` to receive the data"]
+pub struct Request<'a, T> {
+    frame: &'a mut Frame,
+    /// The staging buffer and the bytes that count. `None` if the request was at fault.
+    staging: Option<(Arc<gpu::Buffer>, usize)>,
+    element: PhantomData<T>,
+}
+
+/// The result of a readback, some frames from now.
+#[derive(Debug)]
+pub struct Readback<R>(Receiver<R>);
+
+/// How a [`Readback`] stands.
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Arrival<R> {
+    /// Ask again later.
+    Pending,
+    /// The result, given once.
+    Ready(R),
+    /// It will never come: its frame failed, its closure panicked, or it was already given.
+    Lost,
+}
+
+impl Frame {
+    /// A pass that copies these elements, as they are at this point of the frame, to the CPU.
+    pub fn read_back<T: Pod>(&mut self, buffer: &Buffer<T>, elements: Range<usize>) -> Request<'_, T> {
+        let staging = self.attempt(|frame| {
+            let from = byte_range(buffer, elements)?;
+            frame.copy_out(buffer.id(), from.end - from.start, |to| Work::ReadBuffer { from, to })
+        });
+        Request { frame: self, staging, element: PhantomData }
+    }
+
+    /// A pass that copies a rectangle of texels to the CPU: row by row, and view by view.
+    pub fn read_back_image<F: Format>(&mut self, image: &Image<F>, corner: UVec2, size: UVec2) -> Request<'_, F::Texel> {
+        self.read_texels(image.id(), corner, size)
+    }
+
+    /// Submits the frame and blocks until `readback` arrives. It is for tools and tests; a game polls.
+    pub fn wait_for<R>(&mut self, readback: Readback<R>) -> Result<R> {
+        self.finish()?;
+        readback.0.try_recv().map_err(|_| Error::Invalid("the readback was lost".into()))
+    }
+
+    pub(super) fn read_texels<T>(&mut self, id: ResourceId, corner: UVec2, size: UVec2) -> Request<'_, T> {
+        let staging = self.attempt(|frame| {
+            let Shape::Image(shape) = frame.resources.planned(id)?.shape else { unreachable!("handles are typed") };
+            let fits = corner.saturating_add(size).cmple(shape.size).all();
+            require!(fits, "{size} texels from {corner} are outside an image of {}", shape.size);
+            let texels = size.as_u64vec2().element_product() * u64::from(shape.layers);
+            frame.copy_out(id, texels * gpu::texel_bytes(shape.format), |to| Work::ReadImage { corner, size, to })
+        });
+        Request { frame: self, staging, element: PhantomData }
+    }
+
+    fn copy_out(&mut self, id: ResourceId, bytes: u64, work: impl FnOnce(Arc<gpu::Buffer>) -> Work) -> Result<(Arc<gpu::Buffer>, usize)> {
+        let staging = self.downloads.take(&self.device, bytes, &[], &mut self.counters)?;
+        if bytes > 0 {
+            self.push_on("readback", id, Usage::CopyFrom, false, work(staging.clone()))?;
+        }
+        self.counters.readbacks += 1;
+        self.counters.bytes_read_back += bytes;
+        Ok((staging, bytes as usize))
+    }
+}
+
+impl<T: Pod> Request<'_, T> {
+    /// Runs `finish` on a worker when the data has landed. It reads the staging memory in place.
+    pub fn then<R: Send + 'static>(self, finish: impl FnOnce(&[T]) -> R + Send + 'static) -> Readback<R> {
+        let Some((staging, bytes)) = self.staging else { return Readback::lost() };
+        let (sender, receiver) = channel::bounded(1);
+        self.frame.recorded.deliveries.push(Box::new(move || {
+            sender.send(finish(bytemuck::cast_slice(&staging.mapped()[..bytes]))).ok();
+        }));
+        Readback(receiver)
+    }
+}
+
+impl<R> Readback<R> {
+    /// Never blocks. Results move along as the frame is submitted or polled.
+    pub fn poll(&mut self) -> Arrival<R> {
+        match self.0.try_recv() {
+            Ok(result) => Arrival::Ready(result),
+            Err(TryRecvError::Empty) => Arrival::Pending,
+            Err(TryRecvError::Disconnected) => Arrival::Lost,
+        }
+    }
+
+    pub(super) fn lost() -> Self {
+        Self(channel::bounded(0).1)
+    }
+}

@@ -1,0 +1,210 @@
+//! Making buffers and images, filling them, and finding what stands behind a handle.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, mpsc};
+
+use bytemuck::Pod;
+use firn_shaders::interface::{Ownership, ResourceId, TexelFormat};
+use glam::UVec2;
+use rustc_hash::FxHashMap;
+
+use super::pass::Work;
+use super::{Buffer, Format, Frame, Image, Srgba8};
+use crate::error::{Error, Result, require};
+use crate::gpu::{self, Location};
+use crate::picture::Picture;
+use crate::plan::{History, ImageShape, Resource, Shape, Slot, Usage};
+
+/// Every device can draw this many views in a pass.
+const MOST_VIEWS: u32 = 6;
+/// A pooled transient is freed after this many frames have used others but not it.
+const MOST_IDLE_FRAMES: u32 = 8;
+
+#[derive(Clone)]
+pub enum Memory {
+    Buffer(Arc<gpu::Buffer>),
+    Image(Arc<gpu::Image>),
+}
+
+pub enum Entry {
+    Own(Memory),
+    Transient(&'static str, Shape),
+    Staged(Range<u64>),
+}
+
+pub struct Resources {
+    entries: FxHashMap<ResourceId, Entry>,
+    /// Entries that end with this frame.
+    fleeting: Vec<ResourceId>,
+    /// With the frames since each was last used.
+    pool: FxHashMap<Slot, (Memory, u32)>,
+    pool_used: bool,
+    dropped: (mpsc::Sender<ResourceId>, mpsc::Receiver<ResourceId>),
+}
+
+impl Default for Resources {
+    fn default() -> Self {
+        Self { entries: Default::default(), fleeting: Vec::new(), pool: Default::default(), pool_used: false, dropped: mpsc::channel() }
+    }
+}
+
+impl Resources {
+    pub fn add(&mut self, entry: Entry) -> Ownership {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let id = ResourceId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
+        let lasts = matches!(entry, Entry::Own(_));
+        self.entries.insert(id, entry);
+        self.fleeting.extend((!lasts).then_some(id));
+        Ownership { id, dropped: lasts.then(|| self.dropped.0.clone()) }
+    }
+
+    pub fn entry(&self, id: ResourceId) -> Result<&Entry> {
+        let stray = || Error::Invalid("a pass uses a resource of an earlier frame, or of another device".into());
+        self.entries.get(&id).ok_or_else(stray)
+    }
+
+    pub fn planned(&self, id: ResourceId) -> Result<Resource> {
+        let (shape, transient) = match self.entry(id)? {
+            Entry::Own(Memory::Buffer(buffer)) => (Shape::Buffer { bytes: buffer.bytes }, false),
+            Entry::Own(Memory::Image(image)) => (Shape::Image(image.shape), false),
+            Entry::Transient(_, shape) => (*shape, true),
+            Entry::Staged(_) => return Err(Error::Invalid("staged data can only be read by a shader or a draw".into())),
+        };
+        Ok(Resource { id, shape, transient })
+    }
+
+    /// Forgets what the submitted frame no longer needs. Its commands keep the memory until they end.
+    pub fn end_frame(&mut self, history: &mut History) {
+        for id in self.fleeting.drain(..).chain(self.dropped.1.try_iter()) {
+            self.entries.remove(&id);
+            history.forget(Slot::Own(id));
+        }
+        if std::mem::take(&mut self.pool_used) {
+            self.pool.values_mut().for_each(|(_, idle)| *idle += 1);
+            self.pool.extract_if(|_, (_, idle)| *idle > MOST_IDLE_FRAMES).for_each(|(slot, _)| history.forget(slot));
+        }
+    }
+}
+
+impl Frame {
+    /// A buffer of `len` zeroed elements. The name shows in errors and debuggers.
+    pub fn buffer<T: Pod>(&mut self, name: &str, len: usize) -> Result<Buffer<T>> {
+        let shape = self.buffer_shape::<T>(name, len)?;
+        Ok(Buffer::new(self.add_zeroed(name, shape)?, len))
+    }
+
+    /// A buffer that holds a copy of `data`.
+    pub fn buffer_from<T: Pod>(&mut self, name: &str, data: &[T]) -> Result<Buffer<T>> {
+        let mut buffer = self.buffer(name, data.len())?;
+        self.upload(&mut buffer, 0, data);
+        Ok(buffer)
+    }
+
+    /// A zeroed image. Sampling it clamps at the edges.
+    pub fn image<F: Format>(&mut self, name: &str, size: UVec2) -> Result<Image<F>> {
+        self.multiview_image(name, size, 1)
+    }
+
+    /// A zeroed image with a layer for each of 1 to 6 views. A raster pass draws them all at once.
+    /// With more than one view it can be drawn to and read back, but not given to a shader.
+    pub fn multiview_image<F: Format>(&mut self, name: &str, size: UVec2, views: u32) -> Result<Image<F>> {
+        require!((1..=MOST_VIEWS).contains(&views), "{name} has {views} views, but may have 1 to {MOST_VIEWS}");
+        let shape = ImageShape { layers: views, ..ImageShape::plain(size, F::VALUE) };
+        Ok(Image::new(self.add_zeroed(name, Shape::Image(shape))?, size))
+    }
+
+    /// A copy of `picture` that has mipmaps and tiles when sampled.
+    pub fn texture(&mut self, name: &str, picture: &Picture) -> Result<Image<Srgba8>> {
+        let size = picture.size();
+        let shape = ImageShape { mips: size.max_element().max(1).ilog2() + 1, ..ImageShape::plain(size, TexelFormat::Srgba8) };
+        let memory = self.allocate(name, Shape::Image(shape), true)?;
+        let texture = Image::new(self.resources.add(Entry::Own(memory)), size);
+        let mut texels = picture.pixels().to_vec();
+        texels.extend(std::iter::successors(picture.halved(), Picture::halved).flat_map(|level| level.pixels().to_vec()));
+        let from = self.recorded.stage(texels.as_flattened());
+        self.push_on("upload", texture.id(), Usage::CopyTo, true, Work::Upload { from, offset: 0 })?;
+        Ok(texture)
+    }
+
+    /// Scratch space for this frame alone, from a pool. It holds garbage until a pass writes it.
+    pub fn transient_buffer<T: Pod>(&mut self, name: &'static str, len: usize) -> Result<Buffer<T>> {
+        let shape = self.buffer_shape::<T>(name, len)?;
+        Ok(Buffer::new(self.resources.add(Entry::Transient(name, shape)), len))
+    }
+
+    /// An image for this frame alone, from a pool. It holds garbage until a pass writes it.
+    pub fn transient_image<F: Format>(&mut self, name: &'static str, size: UVec2) -> Result<Image<F>> {
+        let shape = ImageShape::plain(size, F::VALUE);
+        self.device.check_shape(name, shape)?;
+        Ok(Image::new(self.resources.add(Entry::Transient(name, Shape::Image(shape))), size))
+    }
+
+    /// A read-only copy of `data` for this frame alone. It needs no pass and no barrier, so it is
+    /// the cheapest way to hand over what changes every frame.
+    pub fn stage<T: Pod>(&mut self, data: &[T]) -> Buffer<T> {
+        let fits = self.attempt(|frame| frame.buffer_shape::<T>("staged data", data.len()));
+        let data = fits.map_or(&[][..], |_| data);
+        let range = self.recorded.stage(bytemuck::cast_slice(data));
+        Buffer::new(self.resources.add(Entry::Staged(range)), data.len())
+    }
+
+    /// A pass that replaces the elements from `start` on with `data`.
+    pub fn upload<T: Pod>(&mut self, buffer: &mut Buffer<T>, start: usize, data: &[T]) {
+        self.attempt(|frame| {
+            let bytes = byte_range(buffer, start..start.saturating_add(data.len()))?;
+            if bytes.is_empty() {
+                return Ok(());
+            }
+            let work = Work::Upload { from: frame.recorded.stage(bytemuck::cast_slice(data)), offset: bytes.start };
+            frame.push_on("upload", buffer.id(), Usage::CopyTo, data.len() == buffer.len(), work)
+        });
+    }
+
+    /// The memory for a use that the planner has given `slot`.
+    pub(super) fn memory(&mut self, id: ResourceId, slot: Slot) -> Result<Memory> {
+        let (name, shape) = match self.resources.entry(id)? {
+            Entry::Own(memory) => return Ok(memory.clone()),
+            Entry::Transient(name, shape) => (*name, *shape),
+            Entry::Staged(_) => unreachable!("staged data is never planned"),
+        };
+        let memory = match self.resources.pool.remove(&slot) {
+            Some((memory, _)) => memory,
+            None => self.allocate(name, shape, false)?,
+        };
+        self.resources.pool.insert(slot, (memory.clone(), 0));
+        self.resources.pool_used = true;
+        Ok(memory)
+    }
+
+    fn buffer_shape<T>(&self, name: &str, len: usize) -> Result<Shape> {
+        let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
+        let most = u64::from(self.device.limits.max_storage_buffer_range);
+        if bytes > most {
+            let message = format!("{name} needs {} MB, and this device's buffers hold {} MB", bytes >> 20, most >> 20);
+            return Err(Error::OutOfMemory(message));
+        }
+        Ok(Shape::Buffer { bytes })
+    }
+
+    fn add_zeroed(&mut self, name: &str, shape: Shape) -> Result<Ownership> {
+        let memory = self.allocate(name, shape, false)?;
+        let ownership = self.resources.add(Entry::Own(memory));
+        self.push_on("zero", ownership.id, Usage::CopyTo, true, Work::Zero)?;
+        Ok(ownership)
+    }
+
+    fn allocate(&mut self, name: &str, shape: Shape, tiling: bool) -> Result<Memory> {
+        self.counters.allocations += 1;
+        Ok(match shape {
+            Shape::Buffer { bytes } => Memory::Buffer(gpu::Buffer::new(&self.device, name, bytes, Location::GpuOnly)?),
+            Shape::Image(shape) => Memory::Image(gpu::Image::new(&self.device, name, shape, tiling)?),
+        })
+    }
+}
+
+pub(super) fn byte_range<T>(buffer: &Buffer<T>, elements: Range<usize>) -> Result<Range<u64>> {
+    let len = buffer.len();
+    require!(elements.start <= elements.end && elements.end <= len, "elements {elements:?} are outside a buffer of {len}");
+    Ok((elements.start * size_of::<T>()) as u64..(elements.end * size_of::<T>()) as u64)
+}

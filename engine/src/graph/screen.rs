@@ -1,0 +1,83 @@
+//! The screen: a swapchain's image for one frame at a time, or an image that stands in for one.
+
+use firn_shaders::interface::{ResourceId, TexelFormat};
+use glam::UVec2;
+
+use super::{Frame, Image, Readback, Srgba8};
+use crate::error::{Error, Result};
+use crate::gpu::Semaphores;
+use crate::picture::Picture;
+use crate::plan::ImageShape;
+
+pub struct Screen {
+    /// Known even between a swapchain's frames, so that pipelines can be built at load.
+    shape: ImageShape,
+    /// A swapchain's may be blue first, whatever the type says; `shape` has the truth.
+    image: Option<Image<Srgba8>>,
+    /// Present while the image is on loan from a swapchain.
+    semaphores: Option<Semaphores>,
+}
+
+impl Frame {
+    /// Gives a frame with no window a screen: an sRGB image with 1 to 6 views.
+    pub fn use_offscreen(&mut self, size: UVec2, views: u32) -> Result<()> {
+        let image = Some(self.multiview_image("screen", size, views)?);
+        let shape = ImageShape { layers: views, ..ImageShape::plain(size, TexelFormat::Srgba8) };
+        self.screen = Some(Screen { shape, image, semaphores: None });
+        Ok(())
+    }
+
+    /// The size of each of the screen's views, in pixels. It is zero if there is no screen.
+    pub fn screen_size(&self) -> UVec2 {
+        self.screen_shape().map_or(UVec2::ZERO, |shape| shape.size)
+    }
+
+    /// Reads back what has been drawn to the screen, with its views side by side.
+    pub fn screenshot(&mut self) -> Readback<Picture> {
+        let Some((id, shape)) = self.attempt(|frame| Ok((frame.screen_image()?, frame.screen_shape()?))) else {
+            return Readback::lost();
+        };
+        let size = shape.size;
+        self.read_texels::<[u8; 4]>(id, UVec2::ZERO, size).then(move |texels| {
+            Picture::from_fn(UVec2::new(size.x * shape.layers, size.y), |at| {
+                let [a, b, c, _] = texels[((at.x / size.x * size.y + at.y) * size.x + at.x % size.x) as usize];
+                if shape.format == TexelFormat::Sbgra8 { [c, b, a, u8::MAX] } else { [a, b, c, u8::MAX] }
+            })
+        })
+    }
+
+    pub(super) fn screen_shape(&self) -> Result<ImageShape> {
+        self.screen.as_ref().map(|screen| screen.shape).ok_or_else(no_screen)
+    }
+
+    pub(super) fn screen_image(&self) -> Result<ResourceId> {
+        self.screen.as_ref().and_then(|screen| screen.image.as_ref()).map(Image::id).ok_or_else(no_screen)
+    }
+
+    /// Ends a swapchain's loan.
+    pub(super) fn take_lent_screen(&mut self) -> Option<(Image<Srgba8>, Semaphores)> {
+        let screen = self.screen.as_mut()?;
+        let semaphores = screen.semaphores.take()?;
+        Some((screen.image.take()?, semaphores))
+    }
+}
+
+#[cfg(feature = "window")]
+impl Frame {
+    pub(crate) fn expect_screen(&mut self, shape: ImageShape) {
+        self.screen = Some(Screen { shape, image: None, semaphores: None });
+    }
+
+    /// Makes `image` the screen until the next submit, which leaves it ready to present.
+    pub(crate) fn borrow_screen(&mut self, image: std::sync::Arc<crate::gpu::Image>, semaphores: Semaphores) {
+        use super::resources::{Entry, Memory};
+        let shape = image.shape;
+        let image = Image::new(self.resources.add(Entry::Own(Memory::Image(image))), shape.size);
+        self.history.acquire(crate::plan::Slot::Own(image.id()));
+        self.screen = Some(Screen { shape, image: Some(image), semaphores: Some(semaphores) });
+    }
+}
+
+fn no_screen() -> Error {
+    Error::Invalid("there is no screen: draw from Game::draw, or call Frame::use_offscreen first".into())
+}

@@ -1,0 +1,43 @@
+//! Pools of buffers that the CPU can see.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::gpu::{Buffer, Device, Location};
+use crate::profile::Counters;
+
+const LEAST_BYTES: u64 = 64 << 10;
+const MOST_IDLE_FRAMES: u32 = 240;
+
+pub struct HostBuffers {
+    name: &'static str,
+    location: Location,
+    /// With the frames since each was last taken. One is free when the pool alone holds it.
+    buffers: Vec<(Arc<Buffer>, u32)>,
+}
+
+impl HostBuffers {
+    pub fn new(name: &'static str, location: Location) -> Self {
+        Self { name, location, buffers: Vec::new() }
+    }
+
+    /// A free buffer of at least `bytes`, starting with `contents`. It returns to the pool when dropped.
+    pub fn take(&mut self, device: &Arc<Device>, bytes: u64, contents: &[u8], counters: &mut Counters) -> Result<Arc<Buffer>> {
+        let bytes = bytes.max(LEAST_BYTES).next_power_of_two();
+        for (shared, idle) in self.buffers.iter_mut().filter(|(buffer, _)| buffer.bytes == bytes) {
+            if let Some(free) = Arc::get_mut(shared) {
+                free.mapped_mut()[..contents.len()].copy_from_slice(contents);
+                *idle = 0;
+                return Ok(shared.clone());
+            }
+        }
+        counters.allocations += 1;
+        self.buffers.push((Buffer::new(device, self.name, bytes, self.location)?, 0));
+        self.take(device, bytes, contents, counters)
+    }
+
+    pub fn end_frame(&mut self) {
+        self.buffers.iter_mut().for_each(|(_, idle)| *idle += 1);
+        self.buffers.retain(|(_, idle)| *idle <= MOST_IDLE_FRAMES);
+    }
+}

@@ -1,0 +1,111 @@
+//! Sending frames to the GPU, and taking back the ones that it has finished.
+
+use std::mem;
+
+use super::Frame;
+use super::pass::Work;
+use super::readback::Delivery;
+use crate::error::{Error, Result};
+use crate::gpu::{Commands, Semaphores};
+use crate::jobs::Priority;
+use crate::plan::{Usage, plan};
+use crate::profile::PassTime;
+
+/// A CPU that gets further ahead than this waits, or queued frames would pile up without limit.
+const MOST_IN_FLIGHT: usize = 4;
+
+pub struct Submission {
+    commands: Commands,
+    pass_names: Vec<&'static str>,
+    deliveries: Vec<Delivery>,
+}
+
+impl Frame {
+    /// Plans the recorded passes, sends them to the GPU and starts the next frame. It returns
+    /// without waiting for them, unless the GPU is already four frames behind.
+    ///
+    /// After a mistake in recording, the other passes have run and the frame can go on. After a
+    /// failure of the device, every later submit fails too.
+    pub fn submit(&mut self) -> Result<()> {
+        let lent = self.take_lent_screen();
+        if let Some((image, _)) = &lent {
+            self.push_on("present", image.id(), Usage::Present, false, Work::Present)?;
+        }
+        let sent = self.send(lent.map(|(_, semaphores)| semaphores));
+        self.broken |= sent.is_err();
+        self.recorded.passes.clear();
+        self.recorded.work.clear();
+        self.recorded.deliveries.clear();
+        self.recorded.staged = Vec::new();
+        self.resources.end_frame(&mut self.history);
+        #[cfg(feature = "hot-reload")]
+        self.watch_shaders();
+        sent?;
+        self.poll()?;
+        self.mistake.take().map_or_else(|| self.device.instance.check(), Err)
+    }
+
+    /// Hands the readbacks of finished frames to the workers. It never blocks.
+    pub fn poll(&mut self) -> Result<()> {
+        while self.in_flight.front().map_or(Ok(false), |oldest| oldest.commands.is_done())? {
+            self.retire_oldest()?;
+        }
+        Ok(())
+    }
+
+    /// Submits, then blocks until the GPU is idle and every readback has been delivered.
+    pub fn finish(&mut self) -> Result<()> {
+        self.submit()?;
+        self.let_gpu_catch_up(0)?;
+        // A closure that panicked is its own readback's loss, and no one else's.
+        self.deliveries.drain(..).for_each(|delivery| drop(delivery.wait()));
+        self.device.instance.check()
+    }
+
+    /// Blocks until at most `frames` are unfinished.
+    pub(crate) fn let_gpu_catch_up(&mut self, frames: usize) -> Result<()> {
+        while self.in_flight.len() > frames {
+            self.retire_oldest()?;
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, semaphores: Option<Semaphores>) -> Result<()> {
+        if self.broken {
+            return Err(Error::Vulkan("an earlier frame failed, so the device must be opened anew".into()));
+        }
+        if self.recorded.passes.is_empty() && self.recorded.deliveries.is_empty() {
+            return Ok(());
+        }
+        self.let_gpu_catch_up(MOST_IN_FLIGHT - 1)?;
+        let steps = plan(&self.recorded.passes, &mut self.history);
+        self.counters.passes += steps.len() as u64;
+        self.counters.culled_passes += (self.recorded.passes.len() - steps.len()) as u64;
+
+        let mut commands = self.spare_commands.pop().map_or_else(|| Commands::new(&self.device), Ok)?;
+        self.execute(&steps, &mut commands)?;
+        #[cfg(test)]
+        self.faults.submission()?;
+        commands.submit(semaphores)?;
+
+        let pass_names = steps.iter().map(|step| self.recorded.work[step.pass].0).collect();
+        self.in_flight.push_back(Submission { commands, pass_names, deliveries: mem::take(&mut self.recorded.deliveries) });
+        self.uploads.end_frame();
+        self.downloads.end_frame();
+        Ok(())
+    }
+
+    fn retire_oldest(&mut self) -> Result<()> {
+        let Some(Submission { mut commands, pass_names, deliveries }) = self.in_flight.pop_front() else { return Ok(()) };
+        let times = commands.wait().and_then(|()| commands.times());
+        self.broken |= times.is_err();
+        self.pass_times = pass_names.into_iter().zip(times?).map(|(name, time)| PassTime { name, time }).collect();
+        self.spare_commands.push(commands);
+
+        #[cfg(test)]
+        let deliveries = self.faults.disturb(deliveries);
+        self.deliveries.retain(|delivery| !delivery.is_done());
+        self.deliveries.extend(deliveries.into_iter().map(|delivery| self.jobs.spawn(Priority::Frame, delivery)));
+        Ok(())
+    }
+}

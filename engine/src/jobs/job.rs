@@ -1,0 +1,109 @@
+//! A job's result, on its way from the worker to its owner or to a continuation.
+
+use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex};
+
+use crossbeam::channel;
+
+use super::Priority;
+use super::pool::{Pool, lock};
+use crate::error::{Error, Result};
+
+/// Work that was spawned. If it panics or is cancelled, its result is [`Error::Job`].
+pub struct Job<T> {
+    pool: Arc<Pool>,
+    slot: Arc<Mutex<Slot<T>>>,
+}
+
+enum Slot<T> {
+    Running,
+    Awaited(Box<dyn FnOnce(Result<T>) + Send>),
+    Done(Result<T>),
+}
+
+/// The worker's end. Dropping it unkept cancels the job.
+pub(super) struct Promise<T>(Option<Arc<Mutex<Slot<T>>>>);
+
+impl<T: Send + 'static> Job<T> {
+    pub(super) fn promised(pool: &Arc<Pool>) -> (Self, Promise<T>) {
+        let slot = Arc::new(Mutex::new(Slot::Running));
+        (Self { pool: pool.clone(), slot: slot.clone() }, Promise(Some(slot)))
+    }
+
+    /// Whether [`Self::wait`] would return at once.
+    pub fn is_done(&self) -> bool {
+        matches!(*lock(&self.slot), Slot::Done(_))
+    }
+
+    /// Blocks until the job has ended. A worker that waits runs other jobs meanwhile.
+    pub fn wait(self) -> Result<T> {
+        if let Slot::Done(result) = mem::replace(&mut *lock(&self.slot), Slot::Running) {
+            return result;
+        }
+        let (sender, receiver) = channel::bounded(1);
+        let helping = self.pool.is_own_thread().then(|| self.pool.clone());
+        let to_wake = helping.clone();
+        self.when_done(move |result| {
+            sender.send(result).ok();
+            to_wake.inspect(|pool| pool.wake_all());
+        });
+        helping.inspect(|pool| pool.help_until(|| !receiver.is_empty()));
+        receiver.recv().unwrap_or_else(|_| Err(cancelled()))
+    }
+
+    /// Runs `next` on this job's result, as a job of its own. A failure skips it and is passed on.
+    pub fn then<U: Send + 'static>(self, priority: Priority, next: impl FnOnce(T) -> U + Send + 'static) -> Job<U> {
+        let (job, mut promise) = Job::promised(&self.pool);
+        let pool = self.pool.clone();
+        self.when_done(move |result| match result {
+            Ok(value) => pool.push(priority, Box::new(move || promise.keep_with(|| next(value)))),
+            Err(error) => promise.settle(Err(error)),
+        });
+        job
+    }
+
+    fn when_done(self, receive: impl FnOnce(Result<T>) + Send + 'static) {
+        let mut slot = lock(&self.slot);
+        match mem::replace(&mut *slot, Slot::Running) {
+            Slot::Done(result) => {
+                drop(slot);
+                receive(result);
+            }
+            _ => *slot = Slot::Awaited(Box::new(receive)),
+        }
+    }
+}
+
+impl<T> Promise<T> {
+    pub fn keep_with(mut self, work: impl FnOnce() -> T) {
+        self.settle(catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+            let message = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+            Error::Job(format!("panicked: {}", message.unwrap_or("no message")))
+        }));
+    }
+
+    fn settle(&mut self, result: Result<T>) {
+        let Some(shared) = self.0.take() else { return };
+        let mut slot = lock(&shared);
+        match mem::replace(&mut *slot, Slot::Running) {
+            Slot::Awaited(receive) => {
+                drop(slot);
+                receive(result);
+            }
+            _ => *slot = Slot::Done(result),
+        }
+    }
+}
+
+impl<T> Drop for Promise<T> {
+    fn drop(&mut self) {
+        if self.0.is_some() {
+            self.settle(Err(cancelled()));
+        }
+    }
+}
+
+fn cancelled() -> Error {
+    Error::Job("was cancelled because its pool shut down".into())
+}

@@ -1,0 +1,161 @@
+//! The queues, the workers that empty them, and how those sleep.
+
+use std::cell::OnceCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst, fence};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::{array, iter, ptr};
+
+use crossbeam::deque::{Injector, Steal, Stealer, Worker};
+use crossbeam::utils::Backoff;
+
+use super::Priority;
+
+type Task = Box<dyn FnOnce() + Send>;
+type ByPriority<T> = [T; 2];
+
+pub struct Pool {
+    shared: ByPriority<Injector<Task>>,
+    stealers: Vec<ByPriority<Stealer<Task>>>,
+    closed: AtomicBool,
+    sleepers: AtomicUsize,
+    bed: Mutex<()>,
+    alarm: Condvar,
+}
+
+struct Local {
+    pool: Arc<Pool>,
+    queues: ByPriority<Worker<Task>>,
+}
+
+thread_local!(static LOCAL: OnceCell<Local> = const { OnceCell::new() });
+
+impl Pool {
+    pub fn start(workers: usize) -> (Arc<Self>, Vec<JoinHandle<()>>) {
+        let queues: Vec<ByPriority<_>> = (0..workers).map(|_| array::from_fn(|_| Worker::new_lifo())).collect();
+        let pool = Arc::new(Self {
+            shared: Default::default(),
+            stealers: queues.iter().map(|queues| queues.each_ref().map(Worker::stealer)).collect(),
+            closed: AtomicBool::new(false),
+            sleepers: AtomicUsize::new(0),
+            bed: Mutex::new(()),
+            alarm: Condvar::new(),
+        });
+        let start = |(index, queues)| {
+            let pool = pool.clone();
+            let work = move || {
+                LOCAL.with(|local| local.get_or_init(|| Local { pool: pool.clone(), queues }).pool.work());
+            };
+            thread::Builder::new().name(format!("firn-{index}")).spawn(work).expect("the system has no threads left")
+        };
+        let threads = queues.into_iter().enumerate().map(start).collect();
+        (pool, threads)
+    }
+
+    pub fn workers(&self) -> usize {
+        self.stealers.len()
+    }
+
+    pub fn push(&self, priority: Priority, task: Task) {
+        if self.workers() == 0 {
+            return task();
+        }
+        self.with_own_queues(|own| match own {
+            Some(queues) => queues[priority as usize].push(task),
+            None => self.shared[priority as usize].push(task),
+        });
+        // Pairs with the fence in `sleep_unless`: either it sees this task or this sees the sleeper.
+        fence(SeqCst);
+        if self.closed.load(SeqCst) {
+            self.cancel_queued();
+        } else if self.sleepers.load(SeqCst) > 0 {
+            drop(lock(&self.bed));
+            self.alarm.notify_one();
+        }
+    }
+
+    pub fn close(&self) {
+        self.closed.store(true, SeqCst);
+        self.cancel_queued();
+        self.wake_all();
+    }
+
+    pub fn wake_all(&self) {
+        drop(lock(&self.bed));
+        self.alarm.notify_all();
+    }
+
+    pub fn is_own_thread(&self) -> bool {
+        self.with_own_queues(|own| own.is_some())
+    }
+
+    /// Runs tasks, or sleeps, until `done`. Whoever makes that true must call [`Self::wake_all`].
+    pub fn help_until(&self, done: impl Fn() -> bool) {
+        let backoff = Backoff::new();
+        while !done() {
+            if let Some(task) = self.next_task() {
+                // Jobs catch their own panics, but dropping an unclaimed result can raise another.
+                catch_unwind(AssertUnwindSafe(task)).ok();
+                backoff.reset();
+            } else if backoff.is_completed() {
+                self.sleep_unless(&done);
+            } else {
+                backoff.snooze();
+            }
+        }
+    }
+
+    #[cfg(test)]
+    pub fn sleepers(&self) -> usize {
+        self.sleepers.load(SeqCst)
+    }
+
+    fn work(&self) {
+        self.help_until(|| self.closed.load(SeqCst));
+        self.cancel_queued();
+    }
+
+    fn sleep_unless(&self, done: impl Fn() -> bool) {
+        let bed = lock(&self.bed);
+        self.sleepers.fetch_add(1, SeqCst);
+        fence(SeqCst);
+        let idle = self.shared.iter().all(Injector::is_empty) && self.stealers.iter().flatten().all(Stealer::is_empty);
+        if idle && !done() {
+            drop(self.alarm.wait(bed));
+        }
+        self.sleepers.fetch_sub(1, SeqCst);
+    }
+
+    fn next_task(&self) -> Option<Task> {
+        self.with_own_queues(|own| {
+            (0..self.shared.len()).find_map(|priority| {
+                let own = own.map(|queues| &queues[priority]);
+                own.and_then(Worker::pop).or_else(|| self.steal(priority, own))
+            })
+        })
+    }
+
+    fn steal(&self, priority: usize, into: Option<&Worker<Task>>) -> Option<Task> {
+        let shared = &self.shared[priority];
+        let attempt = || {
+            into.map_or_else(|| shared.steal(), |own| shared.steal_batch_and_pop(own))
+                .or_else(|| self.stealers.iter().map(|queues| queues[priority].steal()).collect())
+        };
+        iter::repeat_with(attempt).find(|stolen| !stolen.is_retry()).and_then(Steal::success)
+    }
+
+    /// A task that is dropped unrun tells its owner so.
+    fn cancel_queued(&self) {
+        while self.next_task().is_some() {}
+    }
+
+    fn with_own_queues<R>(&self, action: impl FnOnce(Option<&ByPriority<Worker<Task>>>) -> R) -> R {
+        LOCAL.with(|local| action(local.get().filter(|local| ptr::eq(&*local.pool, self)).map(|local| &local.queues)))
+    }
+}
+
+/// No lock here is held across a job's own code, so a poisoned one still guards whole data.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,148 @@
+//! Poses, boxes and rectangles. Units are metres; x is east, y is up and z is south.
+
+use glam::{IVec2, Mat4, Quat, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
+
+/// A place and a facing. Unturned, it looks along −z with y up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    /// Where it is.
+    pub position: Vec3,
+    /// How it is turned.
+    pub orientation: Quat,
+}
+
+impl Pose {
+    /// Stands at `position` and faces `target`, as upright as it can.
+    pub fn looking_at(position: Vec3, target: Vec3) -> Self {
+        let ahead = (target - position).normalize_or(Vec3::NEG_Z);
+        let yaw = Quat::from_rotation_y(f32::atan2(-ahead.x, -ahead.z));
+        Self { position, orientation: yaw * Quat::from_rotation_x(ahead.y.clamp(-1.0, 1.0).asin()) }
+    }
+
+    pub(crate) fn local_from_world(self) -> Mat4 {
+        Mat4::from_rotation_translation(self.orientation, self.position).inverse()
+    }
+}
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The least corner.
+    pub min: Vec3,
+    /// The greatest corner.
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// The smallest box that holds the points. With no points, `min` lies above `max`.
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let empty = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+        points.into_iter().fold(empty, |bounds, point| Self { min: bounds.min.min(point), max: bounds.max.max(point) })
+    }
+
+    /// The extent along each axis.
+    pub fn size(self) -> Vec3 {
+        self.max - self.min
+    }
+
+    /// The middle.
+    pub fn centre(self) -> Vec3 {
+        self.min.midpoint(self.max)
+    }
+
+    pub(crate) fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|corner| {
+            Vec3::select([1, 2, 4].map(|axis| corner & axis != 0).into(), self.max, self.min)
+        })
+    }
+}
+
+/// What a camera can see, as inward-facing planes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frustum([Vec4; 6]);
+
+impl Frustum {
+    pub fn of(clip_from_world: Mat4) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
+        Self([w + x, w - x, w + y, w - y, z, w - z])
+    }
+
+    pub fn may_see(&self, bounds: Bounds) -> bool {
+        self.0.iter().all(|plane| {
+            let furthest_in = Vec3::select(plane.truncate().cmpge(Vec3::ZERO), bounds.max, bounds.min);
+            plane.dot(furthest_in.extend(1.0)) >= 0.0
+        })
+    }
+}
+
+/// The grid squares from `min` up to, but not including, `max`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Rect {
+    pub fn of_size(size: IVec2) -> Self {
+        Self { min: IVec2::ZERO, max: size }
+    }
+
+    pub fn at(square: IVec2) -> Self {
+        Self { min: square, max: square + 1 }
+    }
+
+    pub fn size(self) -> IVec2 {
+        (self.max - self.min).max(IVec2::ZERO)
+    }
+
+    pub fn area(self) -> usize {
+        self.size().x as usize * self.size().y as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.area() == 0
+    }
+
+    pub fn contains(self, square: IVec2) -> bool {
+        square.cmpge(self.min).all() && square.cmplt(self.max).all()
+    }
+
+    pub fn grown(self, margin: i32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn within(self, limit: Self) -> Self {
+        Self { min: self.min.max(limit.min), max: self.max.min(limit.max) }
+    }
+
+    /// The squares that this touches in a grid `factor` times coarser.
+    pub fn coarsened(self, factor: i32) -> Self {
+        if self.is_empty() {
+            return Self::of_size(IVec2::ZERO);
+        }
+        let factor = IVec2::splat(factor);
+        Self { min: self.min.div_euclid(factor), max: (self.max - 1).div_euclid(factor) + 1 }
+    }
+
+    /// The squares that this covers in a grid `factor` times finer.
+    pub fn refined(self, factor: i32) -> Self {
+        Self { min: self.min * factor, max: self.max * factor }
+    }
+
+    /// Row by row.
+    pub fn squares(self) -> impl Iterator<Item = IVec2> + Clone {
+        (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    /// Where a square comes in [`Self::squares`].
+    pub fn index_of(self, square: IVec2) -> usize {
+        let offset = square - self.min;
+        offset.y as usize * self.size().x as usize + offset.x as usize
+    }
+
+    pub fn square_at(self, index: usize) -> IVec2 {
+        let width = self.size().x as usize;
+        self.min + IVec2::new((index % width) as i32, (index / width) as i32)
+    }
+}

@@ -1,0 +1,55 @@
+//! Pictures in main memory: textures on their way in, screenshots on their way out.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use glam::UVec2;
+use image::imageops::{self, FilterType};
+use image::{ImageFormat, RgbaImage};
+
+use crate::error::{Error, Result};
+use crate::files;
+
+const MOST_MEGABYTES: u64 = 256;
+
+/// sRGB pixels with alpha, in rows from the top.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture(pub(crate) RgbaImage);
+
+impl Picture {
+    /// A picture whose pixel at each column and row is given by `colour`.
+    pub fn from_fn(size: UVec2, mut colour: impl FnMut(UVec2) -> [u8; 4]) -> Self {
+        Self(RgbaImage::from_fn(size.x, size.y, |x, y| colour(UVec2::new(x, y)).into()))
+    }
+
+    /// Reads a PNG or JPEG file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let image = image::load_from_memory(&files::read(path, MOST_MEGABYTES)?).map_err(Error::in_file(path))?;
+        Ok(Self(image.into_rgba8()))
+    }
+
+    /// Writes a PNG file, creating its folder if need be.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let mut png = Cursor::new(Vec::new());
+        self.0.write_to(&mut png, ImageFormat::Png).map_err(Error::in_file(path))?;
+        files::write(path, png.get_ref())
+    }
+
+    /// Width and height in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.0.dimensions().into()
+    }
+
+    /// Every pixel as red, green, blue and alpha.
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        self.0.as_chunks().0
+    }
+
+    /// The next mipmap level, or `None` at one pixel.
+    pub(crate) fn halved(&self) -> Option<Self> {
+        let size = (self.size() / 2).max(UVec2::ONE);
+        (size != self.size()).then(|| Self(imageops::resize(&self.0, size.x, size.y, FilterType::Triangle)))
+    }
+}

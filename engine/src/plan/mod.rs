@@ -1,0 +1,176 @@
+//! The frame planner: from passes in call order to barriers, layouts, loads and stores, culled
+//! passes and pooled transients. It touches no device, so it is property-tested.
+
+mod history;
+#[cfg(test)]
+mod tests;
+mod usage;
+
+use firn_shaders::interface::{ResourceId, TexelFormat};
+use glam::UVec2;
+use rustc_hash::FxHashMap;
+
+pub use history::{Barrier, History};
+pub use usage::{Layout, Usage, Usages};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ImageShape {
+    pub size: UVec2,
+    pub format: TexelFormat,
+    /// One for each view.
+    pub layers: u32,
+    pub mips: u32,
+    pub samples: u32,
+}
+
+impl ImageShape {
+    pub fn plain(size: UVec2, format: TexelFormat) -> Self {
+        Self { size, format, layers: 1, mips: 1, samples: 1 }
+    }
+}
+
+/// Transients of one shape can share memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Buffer { bytes: u64 },
+    Image(ImageShape),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Resource {
+    pub id: ResourceId,
+    pub shape: Shape,
+    /// Its contents are of no use once the frame ends.
+    pub transient: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Use {
+    pub resource: Resource,
+    pub usages: Usages,
+    /// The pass replaces all of it without looking.
+    pub overwrites: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Pass {
+    /// At most one for each resource.
+    pub uses: Vec<Use>,
+    /// It has an effect outside the graph, as a readback has, so it is never culled.
+    pub exported: bool,
+}
+
+impl Pass {
+    /// Adds a use, or widens the resource's existing one. Returns its place in `uses`.
+    pub fn add(&mut self, resource: Resource, usages: Usages, overwrites: bool) -> usize {
+        let known = self.uses.iter().position(|used| used.resource.id == resource.id);
+        let index = known.unwrap_or_else(|| {
+            self.uses.push(Use { resource, usages, overwrites });
+            self.uses.len() - 1
+        });
+        self.uses[index].usages |= usages;
+        self.uses[index].overwrites &= overwrites;
+        index
+    }
+}
+
+/// The memory behind a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Slot {
+    Own(ResourceId),
+    Pooled { shape: Shape, nth: usize },
+}
+
+/// How to carry out one [`Use`].
+#[derive(Clone, Copy, Debug)]
+pub struct Access {
+    pub slot: Slot,
+    pub layout: Layout,
+    pub barrier: Option<Barrier>,
+    /// Whether a raster target's earlier contents matter.
+    pub load: bool,
+    /// Whether anything will look at what it holds afterwards.
+    pub store: bool,
+}
+
+/// A pass that runs.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub pass: usize,
+    /// In the order of the pass's `uses`.
+    pub accesses: Vec<Access>,
+}
+
+/// Plans one frame. `history` carries what earlier frames did, and takes in this one.
+pub fn plan(passes: &[Pass], history: &mut History) -> Vec<Step> {
+    let kept = cull(passes);
+    let mut pool = Pool::for_passes(kept.iter().map(|(pass, _)| (*pass, &passes[*pass])));
+    let plan_step = |(pass, stores): (usize, Vec<bool>)| {
+        let uses = &passes[pass].uses;
+        let access = |(used, store): (&Use, bool)| {
+            let (slot, fresh) = pool.place(used.resource);
+            let load = !(used.overwrites || fresh);
+            let layout = match used.resource.shape {
+                Shape::Buffer { .. } => Layout::General,
+                Shape::Image(_) => used.usages.layout(),
+            };
+            Access { slot, layout, barrier: history.enter(slot, used, layout, load), load, store }
+        };
+        let accesses = uses.iter().zip(stores).map(access).collect();
+        pool.release_after(pass, uses);
+        Step { pass, accesses }
+    };
+    kept.into_iter().map(plan_step).collect()
+}
+
+/// The passes whose output is wanted, each with whether its resources are wanted afterwards.
+fn cull(passes: &[Pass]) -> Vec<(usize, Vec<bool>)> {
+    let mut wanted = FxHashMap::<ResourceId, bool>::default();
+    let mut kept = Vec::new();
+    for (index, pass) in passes.iter().enumerate().rev() {
+        let is_wanted = |used: &Use| wanted.get(&used.resource.id).copied().unwrap_or(!used.resource.transient);
+        if pass.exported || pass.uses.iter().any(|used| used.usages.writes() && is_wanted(used)) {
+            kept.push((index, pass.uses.iter().map(is_wanted).collect()));
+            wanted.extend(pass.uses.iter().map(|used| (used.resource.id, !used.overwrites)));
+        }
+    }
+    kept.reverse();
+    kept
+}
+
+/// Lends each transient the first slot of its shape that is free from its first pass to its last.
+struct Pool {
+    last_pass: FxHashMap<ResourceId, usize>,
+    lent: FxHashMap<ResourceId, Slot>,
+}
+
+impl Pool {
+    fn for_passes<'a>(passes: impl Iterator<Item = (usize, &'a Pass)>) -> Self {
+        let uses = passes.flat_map(|(index, pass)| pass.uses.iter().map(move |used| (used.resource, index)));
+        let last_pass = uses.filter(|(resource, _)| resource.transient).map(|(resource, index)| (resource.id, index));
+        Self { last_pass: last_pass.collect(), lent: FxHashMap::default() }
+    }
+
+    /// The resource's slot, and whether it has only now been lent.
+    fn place(&mut self, resource: Resource) -> (Slot, bool) {
+        if !resource.transient {
+            return (Slot::Own(resource.id), false);
+        }
+        if let Some(&slot) = self.lent.get(&resource.id) {
+            return (slot, false);
+        }
+        let mut nth = 0;
+        while self.lent.values().any(|&slot| slot == Slot::Pooled { shape: resource.shape, nth }) {
+            nth += 1;
+        }
+        let slot = Slot::Pooled { shape: resource.shape, nth };
+        self.lent.insert(resource.id, slot);
+        (slot, true)
+    }
+
+    fn release_after(&mut self, pass: usize, uses: &[Use]) {
+        for used in uses.iter().filter(|used| self.last_pass.get(&used.resource.id) == Some(&pass)) {
+            self.lent.remove(&used.resource.id);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+use std::collections::HashMap;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::Usage::*;
+use super::*;
+
+const BUFFER: Shape = Shape::Buffer { bytes: 64 };
+const IMAGE: Shape = Shape::Image(ImageShape { size: UVec2::ONE, format: TexelFormat::Rgba8, layers: 1, mips: 1, samples: 1 });
+
+fn resource(id: u64, shape: Shape, transient: bool) -> Resource {
+    Resource { id: ResourceId(id), shape, transient }
+}
+
+fn pass(uses: &[(Resource, Usage, bool)]) -> Pass {
+    let mut pass = Pass::default();
+    for &(resource, usage, overwrites) in uses {
+        pass.add(resource, usage.into(), overwrites);
+    }
+    pass
+}
+
+/// Runs of frames over four lasting resources and six transients. Few, so that they collide.
+fn any_frames() -> impl Strategy<Value = Vec<Vec<Pass>>> {
+    let any_use = (0..10u64, prop::sample::select(&Usage::ALL[..]), any::<bool>()).prop_map(|(id, usage, whole)| {
+        (resource(id, if id % 2 == 0 { BUFFER } else { IMAGE }, id >= 4), usage, whole && usage.writes())
+    });
+    let any_pass = (prop::collection::vec(any_use, 1..4), prop::bool::weighted(0.2))
+        .prop_map(|(uses, exported)| Pass { exported, ..pass(&uses) });
+    prop::collection::vec(prop::collection::vec(any_pass, 0..12), 1..4)
+}
+
+/// Every access that runs, in order, across all the frames.
+fn timeline(frames: &[Vec<Pass>]) -> Vec<(Use, Access)> {
+    let mut history = History::default();
+    let steps = frames.iter().flat_map(|passes| plan(passes, &mut history).into_iter().map(move |step| (passes, step)));
+    steps.flat_map(|(passes, step)| passes[step.pass].uses.clone().into_iter().zip(step.accesses)).collect()
+}
+
+/// A barrier that changes an image's layout writes to it.
+fn rearranges((used, access): &(Use, Access)) -> bool {
+    used.resource.shape == IMAGE && access.barrier.is_some_and(|barrier| barrier.from != access.layout)
+}
+
+/// What each exported pass saw and each lasting resource ends with, as digests of how it was made.
+/// A `None` access runs a use as written; otherwise it goes through the slot, load and store given.
+fn outcome<'a>(steps: impl Iterator<Item = (usize, &'a Pass, Vec<Option<Access>>)>) -> Vec<(String, u64)> {
+    const GARBAGE: u64 = 99;
+    let (mut memory, mut seen) = (HashMap::<Slot, u64>::new(), Vec::new());
+    for (index, pass, accesses) in steps {
+        let slot = |at: usize| accesses[at].map_or(Slot::Own(pass.uses[at].resource.id), |access| access.slot);
+        let mut digest = index as u64;
+        for (at, used) in pass.uses.iter().enumerate().filter(|(_, used)| !used.overwrites) {
+            let initial = if used.resource.transient { GARBAGE } else { used.resource.id.0 };
+            if accesses[at].is_some_and(|access| !access.load) {
+                memory.insert(slot(at), GARBAGE);
+            }
+            digest = digest.wrapping_mul(0x9e37_79b9).wrapping_add(*memory.entry(slot(at)).or_insert(initial));
+        }
+        for (at, _) in pass.uses.iter().enumerate().filter(|(_, used)| used.usages.writes()) {
+            memory.insert(slot(at), if accesses[at].is_none_or(|access| access.store) { digest } else { GARBAGE });
+        }
+        seen.extend(pass.exported.then(|| (format!("pass {index}"), digest)));
+    }
+    let lasting = |id| (format!("resource {id}"), memory.get(&Slot::Own(ResourceId(id))).copied().unwrap_or(id));
+    seen.into_iter().chain((0..4).map(lasting)).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_two_conflicting_accesses_have_a_barrier_between_them(frames in any_frames()) {
+        let timeline = timeline(&frames);
+        for (index, earlier) in timeline.iter().enumerate() {
+            // Follow chains of barriers from the earlier access, as Vulkan does.
+            let mut ordered_after = Usages::default();
+            let earlier_writes = earlier.0.usages.writes() || rearranges(earlier);
+            if !earlier.0.usages.writes() && rearranges(earlier) {
+                ordered_after = earlier.0.usages;
+            }
+            for later in timeline[index + 1..].iter().filter(|later| later.1.slot == earlier.1.slot) {
+                let joins = |barrier: &Barrier| {
+                    barrier.after.contains(earlier.0.usages)
+                        || barrier.after.iter().any(|usage| ordered_after.contains(usage.into()))
+                };
+                let barrier = later.1.barrier.filter(joins);
+                ordered_after |= barrier.map_or(Usages::default(), |barrier| barrier.before);
+                if later.0.usages.writes() || rearranges(later) {
+                    prop_assert!(barrier.is_some(), "{earlier:?} races with {later:?}");
+                }
+                if earlier_writes || later.0.usages.writes() {
+                    prop_assert!(ordered_after.contains(later.0.usages), "{earlier:?} races with {later:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn images_are_in_the_layout_that_each_use_needs(frames in any_frames()) {
+        let mut layouts = HashMap::new();
+        for (used, access) in timeline(&frames).iter().filter(|(used, _)| used.resource.shape == IMAGE) {
+            let current = layouts.insert(access.slot, access.layout).unwrap_or_default();
+            let from = access.barrier.map_or(access.layout, |barrier| barrier.from);
+            prop_assert_eq!(access.layout, used.usages.layout());
+            prop_assert!(from == current || (from == Layout::Undefined && !access.load));
+        }
+    }
+
+    #[test]
+    fn culling_pooling_and_discarding_change_no_result(frames in any_frames()) {
+        let passes = &frames[0];
+        let naive = passes.iter().enumerate().map(|(index, pass)| (index, pass, vec![None; pass.uses.len()]));
+        let planned = plan(passes, &mut History::default())
+            .into_iter()
+            .map(|step| (step.pass, &passes[step.pass], step.accesses.into_iter().map(Some).collect()));
+        prop_assert_eq!(outcome(planned), outcome(naive));
+    }
+}
+
+#[test]
+fn a_chain_that_nobody_reads_is_culled() {
+    let (first, second, kept) = (resource(1, IMAGE, true), resource(2, IMAGE, true), resource(3, BUFFER, false));
+    let passes = [
+        pass(&[(first, ColourTarget, true)]),
+        pass(&[(first, ComputeSample, false), (second, ComputeWrite, false)]),
+        pass(&[(kept, ComputeWrite, false)]),
+        pass(&[(kept, CopyTo, true)]),
+    ];
+    let steps = plan(&passes, &mut History::default());
+    assert_eq!(steps.iter().map(|step| step.pass).collect::<Vec<_>>(), [3]);
+}
+
+#[test]
+fn transients_take_turns_in_one_slot_and_are_never_stored() {
+    let screen = resource(0, IMAGE, false);
+    let draw = |depth| pass(&[(screen, ColourTarget, false), (resource(depth, IMAGE, true), DepthTarget, true)]);
+    let steps = plan(&[draw(1), draw(2)], &mut History::default());
+    assert_eq!(steps[0].accesses[1].slot, steps[1].accesses[1].slot);
+    for step in steps {
+        assert_eq!(step.accesses.iter().map(|access| (access.load, access.store)).collect::<Vec<_>>(), [(true, true), (false, false)]);
+    }
+}
+
+#[test]
+fn a_second_read_needs_no_barrier() {
+    let map = resource(0, IMAGE, false);
+    let read = Pass { exported: true, ..pass(&[(map, FragmentSample, false)]) };
+    let frames = [vec![pass(&[(map, ComputeWrite, false)]), read.clone()], vec![read]];
+    let barriers: Vec<_> = timeline(&frames).iter().map(|(_, access)| access.barrier.is_some()).collect();
+    assert_eq!(barriers, [true, true, false]);
+}

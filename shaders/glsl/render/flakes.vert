@@ -1,0 +1,53 @@
+#version 450
+// Falling flakes with no state: each is a function of its number and the time. They fill a box
+// that repeats through the world, so a moving camera leaves them where they are.
+#extension GL_EXT_multiview : require
+#pragma raster(blend, two_sided)
+#include "render/light.glsl"
+
+layout(push_constant) uniform Push {
+    vec3 box_corner;
+    float seconds;
+    vec3 box_size;
+    float pixels_high;
+};
+
+layout(location = 0) out vec4 flake_colour;
+layout(location = 1) out vec2 from_centre;
+
+const vec2 CORNERS[4] = vec2[](vec2(-1, -1), vec2(1, -1), vec2(-1, 1), vec2(1, 1));
+// A smaller flake would flicker, so it is drawn this big and fainter.
+const float LEAST_RADIUS_PIXELS = 1.0;
+
+vec4 random(uint number) {
+    uvec4 bits = (number + uvec4(1, 7919, 104729, 1299709)) * 0x9e3779b1u;
+    bits = (bits ^ (bits >> 15)) * 0x2c1b3c6du;
+    bits = (bits ^ (bits >> 13)) * 0x297a2d39u;
+    return vec4(bits >> 8) / 16777216.0;
+}
+
+void main() {
+    vec4 dice = random(gl_VertexIndex / 4);
+    float speed = mix(1.0, 1.6, dice.w), swing = seconds * speed + dice.x * 400.0;
+    vec3 travelled = vec3(sin(swing) * 0.22, -speed * seconds, cos(swing * 0.8) * 0.22);
+    vec3 within = fract(dice.xyz + (travelled - box_corner) / box_size);
+    vec3 position = box_corner + within * box_size;
+
+    Place place = place_at(position, vec3(0.0));
+    vec3 from_walls = min(within, 1.0 - within);
+    float opacity = min(min(from_walls.x, from_walls.z) * 10.0, 1.0) * min((1.0 - within.y) * 6.0, 1.0);
+    opacity *= textureLod(overhead_map, place.in_overhead_map, 0.0);
+
+    mat4 clip_from_world = view.clip_from_world[gl_ViewIndex];
+    vec4 clip = clip_from_world * vec4(position, 1.0);
+    mat4 rows = transpose(clip_from_world);
+    vec2 clip_per_m = vec2(length(rows[0].xyz), length(rows[1].xyz));
+    float radius_m = mix(0.010, 0.022, dice.w * dice.w);
+    float drawn_m = max(radius_m, LEAST_RADIUS_PIXELS * 2.0 * clip.w / (clip_per_m.y * pixels_high));
+
+    // A flake tumbles, so it takes light from every side.
+    half3 light = half3(view.sky_colour + view.key_colour) * half(1.5) + lamplight(position, half3(0.0), half(100.0));
+    flake_colour = on_screen(SNOW_WHITE * light, place) * (opacity * radius_m / drawn_m);
+    from_centre = CORNERS[gl_VertexIndex % 4];
+    gl_Position = clip + vec4(from_centre * clip_per_m * drawn_m * step(0.01, opacity), 0.0, 0.0);
+}

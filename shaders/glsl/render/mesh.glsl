@@ -1,0 +1,13 @@
+// A model's vertices and the places where it stands.
+
+struct MeshVertex {
+    vec3 position;
+    float u;
+    vec3 normal;
+    float v;
+    vec3 colour;
+    float glow;
+};
+
+layout(binding = 5) restrict readonly buffer Vertices { MeshVertex vertices[]; };
+layout(binding = 6) restrict readonly buffer Instances { mat4 world_from_model[]; };

@@ -1,0 +1,70 @@
+// The snow's state. All of it is integer, so every device holds the same snow.
+#ifndef SNOW_FIELD
+#define SNOW_FIELD
+
+// Buffers hold tile after tile, and each tile row after row.
+SHARED int TILE = 16;
+SHARED uint TILE_CELLS = 256;
+// The drawn grid is cut into chunks of this many quads each way.
+SHARED int CHUNK = 16;
+
+// In these units, mass / depth is the density in kg/m³.
+struct Cell {
+    uint mass;  // mg/m²
+    uint depth; // µm
+    uint loose; // µm at the top that may still slump
+};
+
+// Snow on its way from one cell to another.
+struct Parcel {
+    uint mass;
+    uint depth;
+};
+
+// What the snow lies on. All zero is open, level ground.
+struct Ground {
+    int height; // µm
+    uint traits;
+};
+
+SHARED uint SHELTERED = 1;  // No snow falls here.
+SHARED uint BLOCKED = 2;    // A solid stands here.
+SHARED uint WALL_EAST = 4;  // A solid stands between this cell and the next.
+SHARED uint WALL_SOUTH = 8;
+
+SHARED uint FRESH_DENSITY = 100;
+// A cell takes no more than these, so nothing can overflow.
+SHARED uint MOST_DEPTH = 16000000;
+SHARED uint MOST_MASS = 2000000000;
+
+uint cell_index(ivec2 cell, ivec2 cells_across) {
+    uvec2 tile = uvec2(cell) / TILE, within = uvec2(cell) % TILE;
+    uint tiles_wide = uint(cells_across.x + TILE - 1) / TILE;
+    return (tile.y * tiles_wide + tile.x) * TILE_CELLS + within.y * TILE + within.x;
+}
+
+bool has(Ground ground, uint trait) {
+    return (ground.traits & trait) != 0;
+}
+
+// Lifts off the top `depth` of a cell, at the cell's own density. `snow/cell.rs` has the same rule.
+Parcel take(inout Cell cell, uint depth) {
+    Parcel parcel = Parcel(cell.mass, cell.depth);
+    if (depth < cell.depth) {
+        int shift = max(findMSB(cell.depth) - 15, 0);
+        uint density = cell.mass / cell.depth, remainder = cell.mass - density * cell.depth;
+        uint of_remainder = ((remainder >> shift) * (depth >> shift) / (cell.depth >> shift)) << shift;
+        parcel = Parcel(density * depth + of_remainder, depth);
+    }
+    cell = Cell(cell.mass - parcel.mass, cell.depth - parcel.depth, cell.loose - min(cell.loose, parcel.depth));
+    return parcel;
+}
+
+// Lays the whole parcel on the cell, or none of it.
+bool give(inout Cell cell, Parcel parcel, bool loose) {
+    if (parcel.mass > MOST_MASS - cell.mass || parcel.depth > MOST_DEPTH - cell.depth) return false;
+    cell = Cell(cell.mass + parcel.mass, cell.depth + parcel.depth, cell.loose + (loose ? parcel.depth : 0));
+    return true;
+}
+
+#endif

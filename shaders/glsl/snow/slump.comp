@@ -1,0 +1,21 @@
+#version 450
+// Loose snow runs down slopes steeper than its angle of repose. Firm snow stands at any angle.
+#include "snow/exchange.glsl"
+
+layout(push_constant) uniform Push {
+    ivec2 cells_across;
+    ivec2 phase;
+    uvec2 repose; // The µm of drop that hold, to a side and to a diagonal.
+};
+
+uint flow(Spot high, Spot low, uint drop, bool diagonal) {
+    uint holds = diagonal ? repose.y : repose.x;
+    // A quarter each, since three neighbours may be drawing on one cell.
+    uint sliding = min(drop - min(drop, holds), high.cell.loose) / 4;
+    // Without a least flow, a pile would creep for ever and never stop costing.
+    return sliding > holds / 64 ? sliding : 0;
+}
+
+void main() {
+    exchange(cells_across, phase, true);
+}

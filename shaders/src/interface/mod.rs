@@ -1,0 +1,10 @@
+//! What generated code is written against: typed handles, and the description of a program.
+
+mod format;
+mod handle;
+mod program;
+
+pub use format::*;
+pub use handle::*;
+pub use program::*;
+pub use {bytemuck, glam, half};
