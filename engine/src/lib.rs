@@ -4,15 +4,24 @@
 //! passes. Units are metres, seconds, kilograms and °C. x is east, y is up and z is south.
 #![warn(missing_docs)]
 
+pub mod app;
+pub mod bodies;
 mod error;
 mod files;
+pub mod geometry;
 mod gpu;
 pub mod graph;
+pub mod input;
 pub mod jobs;
 pub mod math;
 mod picture;
 mod plan;
+#[cfg(feature = "window")]
+mod platform;
 pub mod profile;
+pub mod render;
+pub mod snow;
+pub mod weather;
 
 pub use error::{Error, Result};
 pub use glam;

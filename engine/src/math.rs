@@ -1,10 +1,9 @@
 //! Poses, boxes and rectangles. Units are metres; x is east, y is up and z is south.
 
 use glam::{IVec2, Mat4, Quat, Vec3, Vec4};
-use serde::{Deserialize, Serialize};
 
 /// A place and a facing. Unturned, it looks along −z with y up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
     /// Where it is.
     pub position: Vec3,
@@ -20,8 +19,12 @@ impl Pose {
         Self { position, orientation: yaw * Quat::from_rotation_x(ahead.y.clamp(-1.0, 1.0).asin()) }
     }
 
+    pub(crate) fn world_from_local(self) -> Mat4 {
+        Mat4::from_rotation_translation(self.orientation, self.position)
+    }
+
     pub(crate) fn local_from_world(self) -> Mat4 {
-        Mat4::from_rotation_translation(self.orientation, self.position).inverse()
+        Mat4::from_quat(self.orientation.inverse()) * Mat4::from_translation(-self.position)
     }
 }
 
@@ -68,7 +71,11 @@ impl Frustum {
         Self([w + x, w - x, w + y, w - y, z, w - z])
     }
 
-    pub fn may_see(&self, bounds: Bounds) -> bool {
+    pub fn any_may_see(frusta: &[Self], bounds: Bounds) -> bool {
+        frusta.iter().any(|frustum| frustum.may_see(bounds))
+    }
+
+    fn may_see(&self, bounds: Bounds) -> bool {
         self.0.iter().all(|plane| {
             let furthest_in = Vec3::select(plane.truncate().cmpge(Vec3::ZERO), bounds.max, bounds.min);
             plane.dot(furthest_in.extend(1.0)) >= 0.0

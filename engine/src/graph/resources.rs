@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 
 use bytemuck::Pod;
-use firn_shaders::interface::{Ownership, ResourceId, TexelFormat};
+use firn_shaders::interface::{Ownership, ResourceId};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 
 use super::pass::Work;
-use super::{Buffer, Format, Frame, Image, Srgba8};
+use super::{Buffer, Format, Frame, Image};
 use crate::error::{Error, Result, require};
 use crate::gpu::{self, Location};
 use crate::picture::Picture;
@@ -114,10 +114,11 @@ impl Frame {
         Ok(Image::new(self.add_zeroed(name, Shape::Image(shape))?, size))
     }
 
-    /// A copy of `picture` that has mipmaps and tiles when sampled.
-    pub fn texture(&mut self, name: &str, picture: &Picture) -> Result<Image<Srgba8>> {
+    /// A copy of `picture` that has mipmaps and tiles when sampled: as colour if `F` is
+    /// [`Srgba8`](super::Srgba8), or as plain numbers if it is [`Rgba8`](super::Rgba8).
+    pub fn texture<F: Format<Texel = [u8; 4]>>(&mut self, name: &str, picture: &Picture) -> Result<Image<F>> {
         let size = picture.size();
-        let shape = ImageShape { mips: size.max_element().max(1).ilog2() + 1, ..ImageShape::plain(size, TexelFormat::Srgba8) };
+        let shape = ImageShape { mips: size.max_element().max(1).ilog2() + 1, ..ImageShape::plain(size, F::VALUE) };
         let memory = self.allocate(name, Shape::Image(shape), true)?;
         let texture = Image::new(self.resources.add(Entry::Own(memory)), size);
         let mut texels = picture.pixels().to_vec();

@@ -32,6 +32,10 @@ impl Frame {
         self.screen_shape().map_or(UVec2::ZERO, |shape| shape.size)
     }
 
+    pub(crate) fn screen_views(&self) -> u32 {
+        self.screen_shape().map_or(0, |shape| shape.layers)
+    }
+
     /// Reads back what has been drawn to the screen, with its views side by side.
     pub fn screenshot(&mut self) -> Readback<Picture> {
         let Some((id, shape)) = self.attempt(|frame| Ok((frame.screen_image()?, frame.screen_shape()?))) else {

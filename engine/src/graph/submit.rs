@@ -50,6 +50,8 @@ impl Frame {
         while self.in_flight.front().map_or(Ok(false), |oldest| oldest.commands.is_done())? {
             self.retire_oldest()?;
         }
+        #[cfg(test)]
+        self.deliver(Vec::new());
         Ok(())
     }
 
@@ -101,11 +103,14 @@ impl Frame {
         self.broken |= times.is_err();
         self.pass_times = pass_names.into_iter().zip(times?).map(|(name, time)| PassTime { name, time }).collect();
         self.spare_commands.push(commands);
+        self.deliver(deliveries);
+        Ok(())
+    }
 
+    fn deliver(&mut self, deliveries: Vec<Delivery>) {
         #[cfg(test)]
         let deliveries = self.faults.disturb(deliveries);
         self.deliveries.retain(|delivery| !delivery.is_done());
         self.deliveries.extend(deliveries.into_iter().map(|delivery| self.jobs.spawn(Priority::Frame, delivery)));
-        Ok(())
     }
 }

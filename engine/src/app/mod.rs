@@ -1,0 +1,133 @@
+//! Running a game: a fixed tick, a window or none, record and replay, and the common flags.
+//!
+//! `engine/examples/walk.rs` is a whole game.
+
+mod options;
+mod replay;
+mod session;
+#[cfg(feature = "window")]
+mod shown;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use glam::UVec2;
+pub use options::Options;
+
+use crate::error::Result;
+use crate::graph::Frame;
+use crate::input::Input;
+use crate::jobs::Jobs;
+use session::Session;
+
+const HEADLESS_SIZE: UVec2 = UVec2::new(1280, 720);
+/// How long a headless run lasts when nothing else says.
+const DEMO_SECONDS: u64 = 5;
+
+/// A game's state, and its rules for changing and showing it.
+pub trait Game {
+    /// Names its data folder and its replays.
+    const NAME: &str;
+    /// The window's title.
+    const TITLE: &str = Self::NAME;
+    /// The rate of [`Self::tick`].
+    const TICKS_PER_SECOND: u32 = 60;
+
+    /// Whether the next tick may run. While it may not, drawing goes on. A game with snow returns
+    /// [`Snow::ready`](crate::snow::Snow::ready), and so replays exactly.
+    fn ready(&mut self, _frame: &mut Frame) -> Result<bool> {
+        Ok(true)
+    }
+
+    /// Advances the game. For replays to repeat, it must depend only on the seed and on `tick`.
+    fn tick(&mut self, frame: &mut Frame, tick: &Tick) -> Result<()>;
+
+    /// Draws to the frame's screen. It may be skipped, so it must change nothing that ticks read.
+    fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()>;
+
+    /// Ends the run.
+    fn is_over(&self) -> bool {
+        false
+    }
+}
+
+/// What a game starts from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Start {
+    /// From `--seed`, or from the replay.
+    pub seed: u64,
+    /// For saves and settings. It may not exist yet.
+    pub data_folder: PathBuf,
+}
+
+/// One step of action time.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tick {
+    /// From 0.
+    pub number: u64,
+    /// Its length.
+    pub seconds: f32,
+    /// The player's controls, live or replayed.
+    pub input: Input,
+}
+
+/// The instant that a frame shows, which lies between the last two ticks.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Moment {
+    /// Action time since the start.
+    pub seconds: f64,
+    /// From 0 at the state before the last tick to 1 at the state after it.
+    pub blend: f32,
+}
+
+/// Runs a game as the flags ask, and reports a failure on standard error. Return it from `main`.
+///
+/// With no display, it plays a few seconds, saves the last frame and prints that file's path.
+pub fn run<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Result<G>) -> ExitCode {
+    // The program may have set up logging of its own.
+    tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).try_init().ok();
+    play(options, make).map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Result<G>) -> Result<()> {
+    let replay = options.replay.as_deref().map(|path| replay::Replay::read(path, G::NAME)).transpose()?;
+    let start = Start { seed: replay.as_ref().map_or(options.seed, |replay| replay.seed), data_folder: options.data_folder(G::NAME) };
+    let frames = options.frames.or(replay.as_ref().map(|replay| replay.ticks));
+    let jobs = Jobs::default();
+    let begin = |frame: &mut Frame| {
+        if frame.gpu().software {
+            tracing::warn!("no GPU in use: running on software Vulkan ({}), which is slow", frame.gpu().name);
+        }
+        Session::new(make(frame, &start)?, start.seed, replay, options.record.as_deref())
+    };
+
+    #[cfg(feature = "window")]
+    if let Some(events) = (!options.headless).then(|| winit::event_loop::EventLoop::new().ok()).flatten() {
+        let (mut window, mut frame) = crate::platform::Window::open(events, G::TITLE, options.size, &options.gpu(), &jobs)?;
+        let mut session = begin(&mut frame)?;
+        shown::play(&mut session, &mut window, &mut frame, options.frames)?;
+        return session.end(&mut frame, options.screenshot.as_deref());
+    }
+
+    let mut screenshot = options.screenshot.clone();
+    if !options.headless {
+        tracing::warn!("there is no display, so here is a short demo as a picture");
+        screenshot.get_or_insert_with(|| start.data_folder.join("demo.png"));
+    }
+    let mut frame = Frame::open(&options.gpu(), &jobs)?;
+    frame.use_offscreen(options.size.unwrap_or(HEADLESS_SIZE), 1)?;
+    let mut session = begin(&mut frame)?;
+    session.play_unseen(&mut frame, frames.unwrap_or(DEMO_SECONDS * u64::from(G::TICKS_PER_SECOND)))?;
+    session.end(&mut frame, screenshot.as_deref())?;
+    screenshot.iter().filter(|_| !options.headless).for_each(|path| println!("{}", path.display()));
+    Ok(())
+}

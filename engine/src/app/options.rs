@@ -1,0 +1,68 @@
+//! The flags that every game takes.
+
+use std::path::PathBuf;
+
+use directories::ProjectDirs;
+use glam::UVec2;
+
+use crate::graph::GpuSettings;
+
+const MOST_PIXELS_ACROSS: u32 = 8192;
+
+/// The common flags. Read them with [`Options::from_command_line`], or `#[command(flatten)]` them
+/// into a clap 4 parser that adds the game's own.
+#[derive(Clone, Debug, Default, clap::Parser)]
+#[command(about = None, long_about = None)]
+#[non_exhaustive]
+pub struct Options {
+    /// Run with no window, one tick to a frame
+    #[arg(long)]
+    pub headless: bool,
+    /// Stop after this many frames [default: when closed; headless, the replay's length or 5 s]
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Option<UVec2>,
+    /// Save the last frame as a PNG
+    #[arg(long, value_name = "FILE")]
+    pub screenshot: Option<PathBuf>,
+    /// What the world is generated from
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The folder for saves and settings [default: the platform's data folder]
+    #[arg(long, value_name = "DIR")]
+    pub data: Option<PathBuf>,
+    /// Write the seed and the input to a replay file
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Take the seed and the input from a replay file
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
+    /// The Vulkan device, by index or part of its name [default: FIRN_GPU, or the best]
+    #[arg(long, value_name = "NAME")]
+    pub gpu: Option<String>,
+}
+
+impl Options {
+    /// Parses the program's arguments. On `--help` or a mistake, it prints and exits.
+    pub fn from_command_line() -> Self {
+        clap::Parser::parse()
+    }
+
+    pub(super) fn gpu(&self) -> GpuSettings {
+        let usual = GpuSettings::default();
+        GpuSettings { device: self.gpu.clone().or(usual.device), ..usual }
+    }
+
+    pub(super) fn data_folder(&self, game: &str) -> PathBuf {
+        let usual = || ProjectDirs::from("", "", "firn").map(|folders| folders.data_dir().join(game));
+        self.data.clone().or_else(usual).unwrap_or_default()
+    }
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let parse = || text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)));
+    let fits = |size: &UVec2| size.min_element() >= 1 && size.max_element() <= MOST_PIXELS_ACROSS;
+    parse().filter(fits).ok_or(format!("write it as 1280x720, with each side from 1 to {MOST_PIXELS_ACROSS}"))
+}

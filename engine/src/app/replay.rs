@@ -1,0 +1,102 @@
+//! The replay file: a line of JSON for the seed, then one for each change of input.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::files;
+use crate::input::Key;
+
+const VERSION: u32 = 1;
+const MOST_MEGABYTES: u64 = 256;
+/// Over 19 days at 60 Hz.
+const MOST_TICKS: u64 = 100_000_000;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    firn_replay: u32,
+    #[serde(default)]
+    game: String,
+    #[serde(default)]
+    seed: u64,
+}
+
+/// The input from `tick` on. The last line's tick is the replay's length.
+#[derive(Serialize, Deserialize)]
+struct Change {
+    tick: u64,
+    held: BTreeSet<Key>,
+}
+
+pub struct Replay {
+    pub seed: u64,
+    pub ticks: u64,
+    changes: VecDeque<Change>,
+    held: BTreeSet<Key>,
+}
+
+impl Replay {
+    pub fn read(path: &Path, game: &str) -> Result<Self> {
+        Self::parse(&files::read(path, MOST_MEGABYTES)?, game).map_err(Error::in_file(path))
+    }
+
+    /// Ticks must be asked for in order.
+    pub fn keys(&mut self, tick: u64) -> BTreeSet<Key> {
+        while let Some(change) = self.changes.pop_front_if(|change| change.tick <= tick) {
+            self.held = change.held;
+        }
+        self.held.clone()
+    }
+
+    fn parse(bytes: &[u8], game: &str) -> Result<Self, String> {
+        let mut lines = serde_json::Deserializer::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+        let header = Header::deserialize(&mut lines).map_err(|cause| format!("not a replay: {cause}"))?;
+        if header.firn_replay != VERSION {
+            return Err(format!("it has format version {}, and this Firn reads up to {VERSION}", header.firn_replay));
+        }
+        if header.game != game {
+            return Err(format!("it is a replay of \"{}\", not of {game}", header.game));
+        }
+        let (mut changes, mut ticks) = (VecDeque::new(), 0);
+        for change in lines.into_iter::<Change>() {
+            match change {
+                Ok(change) if (ticks..=MOST_TICKS).contains(&change.tick) => {
+                    ticks = change.tick;
+                    changes.push_back(change);
+                }
+                Ok(change) => return Err(format!("tick {} must be from {ticks} to {MOST_TICKS}", change.tick)),
+                Err(cause) if cause.is_eof() => tracing::warn!("the replay is cut short after tick {ticks}"),
+                Err(cause) => return Err(cause.to_string()),
+            }
+        }
+        Ok(Self { seed: header.seed, ticks, changes, held: BTreeSet::new() })
+    }
+}
+
+/// Writes each line as it happens, so that a crash leaves the replay that led to it.
+pub struct Recorder {
+    file: File,
+    path: PathBuf,
+}
+
+impl Recorder {
+    pub fn create(path: &Path, game: &str, seed: u64) -> Result<Self> {
+        let file = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create(path));
+        let mut recorder = Self { file: file.map_err(Error::in_file(path))?, path: path.to_owned() };
+        recorder.write(&Header { firn_replay: VERSION, game: game.to_owned(), seed })?;
+        Ok(recorder)
+    }
+
+    pub fn note(&mut self, tick: u64, held: &BTreeSet<Key>) -> Result<()> {
+        self.write(&Change { tick, held: held.clone() })
+    }
+
+    fn write(&mut self, line: &impl Serialize) -> Result<()> {
+        let line = serde_json::to_string(line).map_err(Error::in_file(&self.path))? + "\n";
+        self.file.write_all(line.as_bytes()).map_err(Error::in_file(&self.path))
+    }
+}

@@ -1,0 +1,66 @@
+//! The bytes and pictures that a glTF file refers to.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use gltf::Document;
+use gltf::buffer::{Data, Source};
+use rustc_hash::FxHashMap;
+
+use super::{MOST_MEGABYTES, Parsed, check};
+use crate::files;
+use crate::picture::Picture;
+
+pub struct Sources<'a> {
+    pub path: &'a Path,
+    pub buffers: Vec<Vec<u8>>,
+    document: &'a Document,
+    pictures: FxHashMap<usize, Option<Arc<Picture>>>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn open(document: &'a Document, mut blob: Option<Vec<u8>>, path: &'a Path) -> Parsed<Self> {
+        let buffers = document.buffers().map(|buffer| {
+            let bytes = match buffer.source() {
+                Source::Uri(uri) => fetch(uri, path)?,
+                Source::Bin => blob.take().unwrap_or_default(),
+            };
+            if bytes.len() < buffer.length() {
+                return Err(format!("buffer {} has {} of its {} bytes", buffer.index(), bytes.len(), buffer.length()));
+            }
+            Ok(bytes)
+        });
+        Ok(Self { path, buffers: buffers.collect::<Parsed<_>>()?, document, pictures: FxHashMap::default() })
+    }
+
+    /// Warns once of a picture that cannot be read.
+    pub fn picture(&mut self, index: usize) -> Option<Arc<Picture>> {
+        if !self.pictures.contains_key(&index) {
+            let warn = |cause: &String| tracing::warn!("{}: drawn without a texture: {cause}", self.path.display());
+            let picture = self.decode(index).inspect_err(warn).ok().map(Arc::new);
+            self.pictures.insert(index, picture);
+        }
+        self.pictures[&index].clone()
+    }
+
+    fn decode(&self, index: usize) -> Parsed<Picture> {
+        let image = &self.document.as_json().images[index];
+        let bytes = match (&image.uri, image.buffer_view.and_then(|view| self.document.views().nth(view.value()))) {
+            (Some(uri), _) => fetch(uri, self.path)?,
+            (None, Some(view)) if check::fits(&view, 0, 1, 1) => {
+                self.buffers[view.buffer().index()][view.offset()..][..view.length()].to_vec()
+            }
+            _ => return Err(format!("image {index} has no data")),
+        };
+        let decoded = image::load_from_memory(&bytes).map_err(|cause| format!("image {index}: {cause}"))?;
+        Ok(Picture(decoded.into_rgba8()))
+    }
+}
+
+fn fetch(uri: &str, model: &Path) -> Parsed<Vec<u8>> {
+    if uri.starts_with("data:") {
+        return Data::from_source(Source::Uri(uri), None).map(|data| data.0).map_err(|cause| cause.to_string());
+    }
+    let name = urlencoding::decode(uri).map_err(|cause| format!("{uri}: {cause}"))?;
+    files::read(&model.parent().unwrap_or(model).join(&*name), MOST_MEGABYTES).map_err(|error| error.to_string())
+}

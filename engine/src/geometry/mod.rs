@@ -1,0 +1,11 @@
+//! Triangle models: built in code or read from glTF, and queried through parry3d.
+
+mod collider;
+mod import;
+mod model;
+mod shapes;
+
+pub(crate) use collider::sphere_contact;
+pub use collider::{Collider, Contact, Hit};
+pub use model::{Model, Vertex};
+pub use shapes::Paint;

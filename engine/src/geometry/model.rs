@@ -1,0 +1,98 @@
+//! A model in main memory.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use crate::math::Bounds;
+use crate::picture::Picture;
+
+/// A corner of a [`Model`]'s triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Vertex {
+    /// In metres.
+    pub position: Vec3,
+    /// Of unit length.
+    pub normal: Vec3,
+    /// Where it lies in the base-colour texture.
+    pub uv: Vec2,
+    /// Linear; it multiplies the texture.
+    pub colour: Vec3,
+    /// The light that it gives off, as a multiple of its colour.
+    pub glow: f32,
+}
+
+/// Coloured, textured triangles. They face the side from which they run anticlockwise.
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    pub(crate) parts: Vec<Part>,
+}
+
+/// The triangles that share a material, and so a draw.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub material: Material,
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Material {
+    pub texture: Option<Arc<Picture>>,
+    /// Texels with less alpha are holes.
+    pub cutoff: f32,
+}
+
+impl Model {
+    /// Adds a copy of `other`, moved by `placement`. A mirrored copy still faces outward.
+    pub fn add(&mut self, other: &Model, placement: Affine3A) {
+        for part in &other.parts {
+            self.add_placed(&part.material, &part.vertices, &part.triangles, placement);
+        }
+    }
+
+    /// A copy moved by `placement`.
+    pub fn placed(&self, placement: Affine3A) -> Self {
+        let mut copy = Self::default();
+        copy.add(self, placement);
+        copy
+    }
+
+    /// The box around all its triangles.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.triangles().flatten().map(|corner| corner.position))
+    }
+
+    /// Every triangle, as its three corners.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vertex; 3]> {
+        self.parts.iter().flat_map(|part| part.triangles.iter().map(|corners| corners.map(|index| part.vertices[index as usize])))
+    }
+
+    /// Its base-colour textures.
+    pub fn textures(&self) -> impl Iterator<Item = &Picture> {
+        self.parts.iter().filter_map(|part| part.material.texture.as_deref())
+    }
+
+    pub(crate) fn add_placed(&mut self, material: &Material, vertices: &[Vertex], triangles: &[[u32; 3]], placement: Affine3A) {
+        if triangles.is_empty() {
+            return;
+        }
+        let index = self.parts.iter().position(|part| part.material == *material).unwrap_or_else(|| {
+            self.parts.push(Part { material: material.clone(), vertices: Vec::new(), triangles: Vec::new() });
+            self.parts.len() - 1
+        });
+        let part = &mut self.parts[index];
+        let (first, mirrors) = (part.vertices.len() as u32, placement.matrix3.determinant() < 0.0);
+        part.triangles.extend(triangles.iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] }.map(|index| first + index)));
+
+        // Cofactors turn normals as the inverse transpose does, and exist even for a flattened model.
+        let [x, y, z] = [0, 1, 2].map(|axis| Vec3::from(placement.matrix3.col(axis)));
+        let turn = glam::Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * if mirrors { -1.0 } else { 1.0 };
+        part.vertices.extend(vertices.iter().map(|vertex| Vertex {
+            position: placement.transform_point3(vertex.position),
+            normal: (turn * vertex.normal).normalize_or(Vec3::Y),
+            ..*vertex
+        }));
+    }
+}

@@ -1,0 +1,98 @@
+//! Models made in code.
+
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::model::Material;
+use super::{Model, Vertex};
+use crate::math::Bounds;
+
+/// A plain colour for a shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Paint {
+    colour: Vec3,
+    glow: f32,
+}
+
+impl Paint {
+    /// From sRGB written as `0xRRGGBB`.
+    pub fn hex(rgb: u32) -> Self {
+        let linear = |byte: u8| match f32::from(byte) / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            light => ((light + 0.055) / 1.055).powf(2.4),
+        };
+        let [_, red, green, blue] = rgb.to_be_bytes();
+        Self { colour: [red, green, blue].map(linear).into(), glow: 0.0 }
+    }
+
+    /// Also gives off light of its own colour, `glow` times as bright. That lights nothing else.
+    pub fn glowing(self, glow: f32) -> Self {
+        Self { glow, ..self }
+    }
+}
+
+impl Model {
+    /// Adds a flat, convex face whose corners run anticlockwise.
+    pub fn add_face(&mut self, corners: &[Vec3], Paint { colour, glow }: Paint) {
+        let fan: Vec<_> = (2..corners.len() as u32).map(|last| [0, last - 1, last]).collect();
+        let areas = fan.iter().map(|&[a, b, c]| face_normal([a, b, c].map(|index| corners[index as usize])));
+        let normal = areas.sum::<Vec3>().normalize_or(Vec3::Y);
+        let vertices: Vec<_> = corners.iter().map(|&position| Vertex { position, normal, uv: Vec2::ZERO, colour, glow }).collect();
+        self.add_placed(&Material::default(), &vertices, &fan, Affine3A::IDENTITY);
+    }
+
+    /// Adds the box between two opposite corners.
+    pub fn add_box(&mut self, corner: Vec3, opposite: Vec3, paint: Paint) {
+        const FACES: [[usize; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        let corners = Bounds::around([corner, opposite]).corners();
+        for face in FACES {
+            self.add_face(&face.map(|index| corners[index]), paint);
+        }
+    }
+
+    /// Adds a closed rod of `sides` flat sides between two ends, each a centre and a radius.
+    pub fn add_rod(&mut self, from: (Vec3, f32), to: (Vec3, f32), sides: usize, paint: Paint) {
+        let axis = (to.0 - from.0).normalize_or(Vec3::Y);
+        let across = axis.any_orthonormal_vector();
+        let ring = |(centre, radius): (Vec3, f32)| {
+            let spoke = |side: usize| across.rotate_axis(axis, (side as f32 + 0.5) * TAU / sides as f32);
+            (0..sides).map(|side| centre + spoke(side) * radius).collect::<Vec<_>>()
+        };
+        let (mut start, end) = (ring(from), ring(to));
+        for (side, next) in (0..sides).map(|side| (side, (side + 1) % sides)) {
+            self.add_face(&[start[side], start[next], end[next], end[side]], paint);
+        }
+        start.reverse();
+        self.add_face(&start, paint);
+        self.add_face(&end, paint);
+    }
+}
+
+/// Its length is twice the triangle's area.
+pub(super) fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn solids_face_outward_even_when_mirrored() {
+        let (mut cube, mut rod) = (Model::default(), Model::default());
+        cube.add_box(Vec3::ONE, Vec3::NEG_ONE, Paint::hex(0));
+        rod.add_rod((Vec3::NEG_ONE, 0.5), (Vec3::ONE, 0.3), 5, Paint::hex(0));
+        let mirrored = cube.placed(Affine3A::from_scale(Vec3::new(1.0, -2.0, 3.0)));
+        assert_eq!([&cube, &rod, &mirrored].map(|model| model.triangles().count()), [12, 16, 12]);
+        for corners in [cube, rod, mirrored].iter().flat_map(Model::triangles) {
+            let wound = face_normal(corners.map(|corner| corner.position)).normalize();
+            assert!(wound.dot(corners[0].position) > 0.0 && wound.abs_diff_eq(corners[0].normal, 1e-5), "{corners:?}");
+        }
+    }
+
+    #[test]
+    fn paint_is_made_linear() {
+        assert!(Paint::hex(0x80ff00).colour.abs_diff_eq(Vec3::new(0.2159, 1.0, 0.0), 1e-4));
+    }
+}

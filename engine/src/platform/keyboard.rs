@@ -1,0 +1,45 @@
+//! From winit's key events to the keys held in each tick.
+
+use std::collections::BTreeSet;
+
+use winit::keyboard::KeyCode;
+
+use crate::input::Key;
+
+#[derive(Default)]
+pub struct Keyboard {
+    down: BTreeSet<KeyCode>,
+    /// Pressed since the last tick, so that a quick tap is not missed.
+    tapped: BTreeSet<KeyCode>,
+}
+
+impl Keyboard {
+    pub fn set(&mut self, code: KeyCode, down: bool) {
+        if down {
+            self.down.insert(code);
+            self.tapped.insert(code);
+        } else {
+            self.down.remove(&code);
+        }
+    }
+
+    pub fn next_tick(&mut self) -> BTreeSet<Key> {
+        std::mem::take(&mut self.tapped).union(&self.down).copied().filter_map(key).collect()
+    }
+}
+
+fn key(code: KeyCode) -> Option<Key> {
+    macro_rules! pairs {
+        ($($($code:ident)|+ => $key:ident),* $(,)?) => {
+            match code { $($(KeyCode::$code)|+ => Some(Key::$key),)* _ => None }
+        };
+    }
+    pairs! {
+        KeyA => A, KeyB => B, KeyC => C, KeyD => D, KeyE => E, KeyF => F, KeyG => G, KeyH => H, KeyI => I,
+        KeyJ => J, KeyK => K, KeyL => L, KeyM => M, KeyN => N, KeyO => O, KeyP => P, KeyQ => Q, KeyR => R,
+        KeyS => S, KeyT => T, KeyU => U, KeyV => V, KeyW => W, KeyX => X, KeyY => Y, KeyZ => Z,
+        ArrowUp => Up, ArrowDown => Down, ArrowLeft => Left, ArrowRight => Right,
+        Space => Space, Enter => Enter, Escape => Escape, Tab => Tab,
+        ShiftLeft | ShiftRight => Shift, ControlLeft | ControlRight => Control,
+    }
+}

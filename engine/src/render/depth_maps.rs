@@ -1,0 +1,50 @@
+//! The models' depth as seen by the key light, for shadows, and from straight above, for shelter.
+
+use firn_shaders::passes::{MeshDepth, ViewBlock};
+use glam::{Mat4, UVec2, Vec2, Vec3};
+
+use super::{Scene, View};
+use crate::error::Result;
+use crate::graph::{Depth, Frame, Image, Target};
+use crate::math::Pose;
+
+/// Coarse on purpose: its blur is the soft shade around the foot of things.
+const OVERHEAD_TEXELS: u32 = 384;
+/// Casters count up to this far beyond the scene's radius.
+const CASTER_REACH_M: f32 = 60.0;
+
+pub struct DepthMaps {
+    pub shadow: Image<Depth>,
+    pub overhead: Image<Depth>,
+}
+
+impl DepthMaps {
+    pub fn new(frame: &mut Frame, shadow_texels: u32) -> Result<Self> {
+        let mut shadow = frame.image("shadow map", UVec2::splat(shadow_texels))?;
+        frame.load_for::<MeshDepth>(&Target::depth_only(&mut shadow))?;
+        Ok(Self { shadow, overhead: frame.image("overhead map", UVec2::splat(OVERHEAD_TEXELS))? })
+    }
+
+    /// Draws both, and tells `view` how to read them.
+    pub fn draw(&mut self, frame: &mut Frame, scene: &Scene, view: &mut ViewBlock) {
+        view.shadow_from_world = draw_map(frame, "shadow", &mut self.shadow, scene, view.to_key);
+        view.overhead_from_world = draw_map(frame, "overhead", &mut self.overhead, scene, Vec3::Y);
+        view.shadow_texel = (self.shadow.size().x as f32).recip();
+        view.overhead_texel = (OVERHEAD_TEXELS as f32).recip();
+        view.map_span_m = scene.radius_m * 2.0;
+    }
+}
+
+fn draw_map(frame: &mut Frame, name: &'static str, map: &mut Image<Depth>, scene: &Scene, to_light: Vec3) -> Mat4 {
+    let span_m = scene.radius_m * 2.0;
+    let (texel_m, back_m) = (span_m / map.size().x as f32, scene.radius_m + CASTER_REACH_M);
+    // Moving by whole texels keeps edges from crawling as the focus moves.
+    let orientation = Pose::looking_at(to_light, Vec3::ZERO).orientation;
+    let snapped = (orientation.inverse() * scene.focus / texel_m).round() * texel_m;
+    let pose = Pose { position: orientation * snapped + to_light * back_m, orientation };
+    let clip_from_world = View::orthographic(pose, Vec2::splat(span_m), back_m * 2.0).clip_from_world();
+
+    let mut pass = frame.raster(name, Target::depth_only(map));
+    scene.models.iter().for_each(|placed| placed.draw_depth(&mut pass, clip_from_world));
+    Mat4::from_translation(Vec3::new(0.5, 0.5, 0.0)) * Mat4::from_scale(Vec3::new(0.5, 0.5, 1.0)) * clip_from_world
+}

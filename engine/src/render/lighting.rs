@@ -1,0 +1,90 @@
+//! The lights of a scene.
+
+use bytemuck::Zeroable;
+use firn_shaders::passes::{LampLight, ViewBlock};
+use glam::Vec3;
+
+use super::View;
+use crate::math::{Bounds, Frustum};
+
+/// A light that shines every way from a point. It casts no shadow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lamp {
+    position: Vec3,
+    colour: Vec3,
+    reach_m: f32,
+}
+
+impl Lamp {
+    /// `colour` is linear and may exceed 1. The light fades to nothing at `reach_m`.
+    pub fn new(position: Vec3, colour: Vec3, reach_m: f32) -> Self {
+        Self { position, colour, reach_m }
+    }
+}
+
+/// Colours are linear. The default is a bright winter day.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Lighting {
+    /// The direction toward the sun or moon.
+    pub to_key: Vec3,
+    /// The light from there, which casts shadows.
+    pub key_colour: Vec3,
+    /// Ambient light from above.
+    pub sky_colour: Vec3,
+    /// Ambient light from below.
+    pub bounce_colour: Vec3,
+    /// What the distance fades to, and the background.
+    pub haze_colour: Vec3,
+    /// Nothing nearer than this is hazed.
+    pub haze_start_m: f32,
+    /// Each such distance further hides half of what is left.
+    pub haze_halving_m: f32,
+    /// Of those that reach into view, the 16 nearest are used.
+    pub lamps: Vec<Lamp>,
+}
+
+impl Default for Lighting {
+    fn default() -> Self {
+        Self {
+            to_key: Vec3::new(-0.7, 0.5, 0.5),
+            key_colour: Vec3::new(1.9, 1.55, 1.05),
+            sky_colour: Vec3::new(0.42, 0.56, 0.9),
+            bounce_colour: Vec3::new(0.45, 0.47, 0.52),
+            haze_colour: Vec3::new(0.45, 0.55, 0.7),
+            haze_start_m: 0.0,
+            haze_halving_m: f32::INFINITY,
+            lamps: Vec::new(),
+        }
+    }
+}
+
+impl Lighting {
+    /// All of the shaders' block but the depth maps' part.
+    pub(super) fn block(&self, views: &[View], frusta: &[Frustum]) -> ViewBlock {
+        // One eye serves both, so that they agree on the haze.
+        let eye = views.iter().map(View::eye).sum::<Vec3>() / views.len() as f32;
+        let mut block = ViewBlock {
+            eye,
+            haze_per_m: self.haze_halving_m.recip(),
+            haze_start_m: self.haze_start_m,
+            haze_colour: self.haze_colour,
+            to_key: self.to_key.normalize_or(Vec3::Y),
+            key_colour: self.key_colour,
+            sky_colour: self.sky_colour,
+            bounce_colour: self.bounce_colour,
+            ..ViewBlock::zeroed()
+        };
+        for (matrix, view) in block.clip_from_world.iter_mut().zip(views) {
+            *matrix = view.clip_from_world();
+        }
+        let lit = |lamp: &Lamp| Bounds { min: lamp.position - lamp.reach_m, max: lamp.position + lamp.reach_m };
+        let mut lamps: Vec<_> = self.lamps.iter().filter(|lamp| Frustum::any_may_see(frusta, lit(lamp))).collect();
+        lamps.sort_by(|a, b| a.position.distance_squared(eye).total_cmp(&b.position.distance_squared(eye)));
+        for (light, lamp) in block.lamps.iter_mut().zip(lamps) {
+            *light = LampLight { position: lamp.position, inverse_reach: lamp.reach_m.recip(), colour: lamp.colour.extend(0.0) };
+            block.lamp_count += 1;
+        }
+        block
+    }
+}

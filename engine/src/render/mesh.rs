@@ -1,0 +1,81 @@
+//! Models on the GPU, and their draws.
+
+use std::ops::Range;
+
+use firn_shaders::passes::{MeshDepth, MeshLit, MeshVertex};
+use glam::Mat4;
+
+use super::Shading;
+use crate::error::Result;
+use crate::geometry::{Model, Vertex};
+use crate::graph::{Buffer, Draw, Frame, Image, RasterPass, Srgba8};
+use crate::math::{Bounds, Frustum, Pose};
+
+/// A [`Model`] ready to draw.
+pub struct GpuModel {
+    vertices: Buffer<MeshVertex>,
+    indices: Buffer<u32>,
+    parts: Vec<GpuPart>,
+    bounds: Bounds,
+}
+
+struct GpuPart {
+    corners: Range<u32>,
+    texture: Option<Image<Srgba8>>,
+    cutoff: f32,
+}
+
+impl GpuModel {
+    /// Uploads a copy of `model`.
+    pub fn new(frame: &mut Frame, model: &Model) -> Result<Self> {
+        let (mut vertices, mut indices, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        for part in &model.parts {
+            let (first_vertex, first_corner) = (vertices.len() as u32, indices.len() as u32);
+            indices.extend(part.triangles.as_flattened().iter().map(|index| first_vertex + index));
+            vertices.extend(part.vertices.iter().map(|&Vertex { position, normal, uv, colour, glow }| {
+                MeshVertex { position, u: uv.x, normal, v: uv.y, colour, glow }
+            }));
+            let texture = part.material.texture.as_ref().map(|picture| frame.texture("base colour", picture)).transpose()?;
+            parts.push(GpuPart { corners: first_corner..indices.len() as u32, texture, cutoff: part.material.cutoff });
+        }
+        Ok(Self {
+            vertices: frame.buffer_from("model vertices", &vertices)?,
+            indices: frame.buffer_from("model indices", &indices)?,
+            parts,
+            bounds: model.bounds(),
+        })
+    }
+}
+
+pub(super) struct Placed<'a> {
+    pub model: &'a GpuModel,
+    pub poses: Vec<Pose>,
+    pub dusting: f32,
+}
+
+impl Placed<'_> {
+    pub fn draw_depth(&self, pass: &mut RasterPass, clip_from_world: Mat4) {
+        let GpuModel { vertices, indices, .. } = self.model;
+        let world_from_model = &pass.stage(&self.seen_by(&[Frustum::of(clip_from_world)]));
+        let draw = Draw::indexed(indices).instances(world_from_model.len() as u32);
+        pass.draw(draw, MeshDepth { vertices, world_from_model, clip_from_world });
+    }
+
+    pub fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading, white: &Image<Srgba8>) {
+        let GpuModel { vertices, indices, parts, .. } = self.model;
+        let Shading { view, shadow_map, overhead_map, noise, frusta } = *shading;
+        let (world_from_model, dusting) = (&pass.stage(&self.seen_by(frusta)), self.dusting);
+        for part in parts {
+            let (base_colour, cutoff) = (part.texture.as_ref().unwrap_or(white), part.cutoff);
+            pass.draw(
+                Draw::indexed(indices).range(part.corners.clone()).instances(world_from_model.len() as u32),
+                MeshLit { view, shadow_map, overhead_map, noise, base_colour, vertices, world_from_model, dusting, cutoff },
+            );
+        }
+    }
+
+    fn seen_by(&self, frusta: &[Frustum]) -> Vec<Mat4> {
+        let bounds = |placed: &Mat4| Bounds::around(self.model.bounds.corners().map(|corner| placed.transform_point3(corner)));
+        self.poses.iter().map(|pose| pose.world_from_local()).filter(|placed| Frustum::any_may_see(frusta, bounds(placed))).collect()
+    }
+}

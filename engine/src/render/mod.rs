@@ -1,0 +1,114 @@
+//! Forward rendering: models, snow and falling flakes under a shadowed key light and lamps, in
+//! one multiview pass with no post-processing.
+
+mod depth_maps;
+mod flakes;
+mod lighting;
+mod mesh;
+mod noise;
+mod scene;
+mod view;
+
+use firn_shaders::passes::{MOST_VIEWS, MeshLit, ViewBlock};
+use glam::UVec2;
+
+pub use lighting::{Lamp, Lighting};
+pub use mesh::GpuModel;
+pub use scene::Scene;
+pub use view::View;
+
+use crate::error::{Result, require};
+use crate::graph::{Depth, Frame, Image, RasterPass, Rgba8, Srgba8, Target};
+use crate::math::Frustum;
+use crate::picture::Picture;
+use depth_maps::DepthMaps;
+use flakes::Flurry;
+pub(crate) use sealed::{Drawn, Shading};
+
+/// What a [`Renderer`] spends on quality.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RenderSettings {
+    /// 4× MSAA. Default: on.
+    pub multisampled: bool,
+    /// The width of the key light's shadow map. Default: 2048.
+    pub shadow_texels: u32,
+}
+
+impl Default for RenderSettings {
+    fn default() -> Self {
+        Self { multisampled: true, shadow_texels: 2048 }
+    }
+}
+
+/// Something other than a model that a [`Scene`] can hold. The engine's snow is one.
+pub trait Surface: Drawn {}
+
+mod sealed {
+    use super::*;
+
+    pub trait Drawn {
+        fn load(&self, frame: &mut Frame, target: &Target) -> Result<()>;
+        fn draw(&self, pass: &mut RasterPass, shading: &Shading);
+    }
+
+    /// What every draw in the main pass is lit by and culled against.
+    pub struct Shading<'a> {
+        pub(crate) view: &'a ViewBlock,
+        pub(crate) shadow_map: &'a Image<Depth>,
+        pub(crate) overhead_map: &'a Image<Depth>,
+        pub(crate) noise: &'a Image<Rgba8>,
+        pub(crate) frusta: &'a [Frustum],
+    }
+}
+
+/// Draws scenes to the screen.
+pub struct Renderer {
+    maps: DepthMaps,
+    flurry: Flurry,
+    noise: Image<Rgba8>,
+    white: Image<Srgba8>,
+    multisampled: bool,
+}
+
+impl Renderer {
+    /// Builds every pipeline that it will need, those of `surfaces` too. The frame must have a screen.
+    pub fn new(frame: &mut Frame, settings: &RenderSettings, surfaces: &[&dyn Surface]) -> Result<Self> {
+        let target = screen_target(settings.multisampled, &Lighting::default());
+        frame.load_for::<MeshLit>(&target)?;
+        surfaces.iter().try_for_each(|surface| surface.load(frame, &target))?;
+        Ok(Self {
+            maps: DepthMaps::new(frame, settings.shadow_texels)?,
+            flurry: Flurry::new(frame, &target)?,
+            noise: frame.texture("noise", &noise::tiling())?,
+            white: frame.texture("white", &Picture::from_fn(UVec2::ONE, |_| [u8::MAX; 4]))?,
+            multisampled: settings.multisampled,
+        })
+    }
+
+    /// Records the passes that draw `scene`, with one of `views` for each of the screen's: one or two.
+    pub fn draw(&mut self, frame: &mut Frame, scene: &Scene, views: &[View]) -> Result<()> {
+        let wanted = frame.screen_views() as usize;
+        require!(views.len() == wanted, "the screen has {wanted} views, but {} were given", views.len());
+        require!(wanted <= MOST_VIEWS as usize, "the renderer draws at most {MOST_VIEWS} views");
+
+        let frusta: Vec<_> = views.iter().map(|view| Frustum::of(view.clip_from_world())).collect();
+        let mut view = scene.lighting.block(views, &frusta);
+        self.maps.draw(frame, scene, &mut view);
+
+        let pixels_high = frame.screen_size().y as f32;
+        let (shadow_map, overhead_map) = (&self.maps.shadow, &self.maps.overhead);
+        let shading = Shading { view: &view, shadow_map, overhead_map, noise: &self.noise, frusta: &frusta };
+        let mut pass = frame.raster("scene", screen_target(self.multisampled, scene.lighting));
+        // Snow hides most of the ground, so drawing it first saves shading that.
+        scene.surfaces.iter().for_each(|surface| surface.draw(&mut pass, &shading));
+        scene.models.iter().for_each(|placed| placed.draw_lit(&mut pass, &shading, &self.white));
+        self.flurry.draw(&mut pass, &shading, scene, pixels_high);
+        Ok(())
+    }
+}
+
+fn screen_target(multisampled: bool, lighting: &Lighting) -> Target<'static> {
+    let target = Target::screen().clear(lighting.haze_colour.extend(1.0)).with_depth();
+    if multisampled { target.multisampled() } else { target }
+}

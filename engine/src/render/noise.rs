@@ -1,0 +1,41 @@
+//! The tiling noise texture, so that fragment shaders compute none.
+
+use glam::{IVec2, UVec2, Vec2};
+
+use crate::math::Rect;
+use crate::picture::Picture;
+
+const TEXELS: i32 = 128;
+/// Lattice points across the texture, and weight.
+const OCTAVES: [(i32, f32); 3] = [(8, 0.55), (16, 0.3), (32, 0.15)];
+const SLOPE_GAIN: f32 = 4.0;
+
+/// Red is brightness, green and blue a slope, and alpha takes each value equally often.
+pub fn tiling() -> Picture {
+    let all = Rect::of_size(IVec2::splat(TEXELS));
+    let [bumps, clumps] = [1, 2].map(|seed| all.squares().map(|texel| fractal(seed, texel)).collect::<Vec<_>>());
+    let mut ranked = clumps.clone();
+    ranked.sort_by(f32::total_cmp);
+
+    let bump = |texel: IVec2| bumps[all.index_of(texel.rem_euclid(all.max))];
+    Picture::from_fn(UVec2::splat(TEXELS as u32), |texel| {
+        let texel = texel.as_ivec2();
+        let slope = |step| 0.5 + (bump(texel + step) - bump(texel - step)) * SLOPE_GAIN;
+        let rank = ranked.partition_point(|&value| value < clumps[all.index_of(texel)]) as f32 / ranked.len() as f32;
+        [bump(texel), slope(IVec2::X), slope(IVec2::Y), rank].map(|value| (value * 255.0).round() as u8)
+    })
+}
+
+fn fractal(seed: u64, texel: IVec2) -> f32 {
+    let octave = |(points, weight): (i32, f32)| {
+        let at = texel.as_vec2() * points as f32 / TEXELS as f32;
+        let value = |offset: IVec2| {
+            let point = (at.as_ivec2() + offset) % points;
+            fastrand::Rng::with_seed(seed << 48 | (points << 16 | point.y << 8 | point.x) as u64).f32()
+        };
+        let Vec2 { x, y } = at.fract().map(|along| along * along * (3.0 - 2.0 * along));
+        let row = |z| value(IVec2::new(0, z)) * (1.0 - x) + value(IVec2::new(1, z)) * x;
+        weight * (row(0) * (1.0 - y) + row(1) * y)
+    };
+    OCTAVES.into_iter().map(octave).sum()
+}

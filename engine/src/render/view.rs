@@ -1,0 +1,37 @@
+//! Cameras.
+
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+use crate::math::Pose;
+
+const NEAR_M: f32 = 0.05;
+
+/// What one eye or window sees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pose: Pose,
+    /// With y pointing down and depth reversed, as the frame graph's targets have them.
+    clip_from_view: Mat4,
+}
+
+impl View {
+    /// Sees from 5 cm to infinity. `aspect` is width over height.
+    pub fn perspective(pose: Pose, height_radians: f32, aspect: f32) -> Self {
+        let zoom = (height_radians / 2.0).tan().recip();
+        Self { pose, clip_from_view: Mat4::from_cols(Vec4::X * zoom / aspect, Vec4::Y * -zoom, Vec4::NEG_W, Vec4::Z * NEAR_M) }
+    }
+
+    /// Sees a box, `size_m` wide and high, that reaches `depth_m` ahead of the pose.
+    pub fn orthographic(pose: Pose, size_m: Vec2, depth_m: f32) -> Self {
+        let scale = Vec3::new(2.0 / size_m.x, -2.0 / size_m.y, depth_m.recip());
+        Self { pose, clip_from_view: Mat4::from_translation(Vec3::Z) * Mat4::from_scale(scale) }
+    }
+
+    pub(crate) fn eye(&self) -> Vec3 {
+        self.pose.position
+    }
+
+    pub(crate) fn clip_from_world(&self) -> Mat4 {
+        self.clip_from_view * self.pose.local_from_world()
+    }
+}

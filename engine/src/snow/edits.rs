@@ -1,0 +1,87 @@
+//! Edits that carry nothing away: the brush, blur, boots and vehicles.
+
+use firn_shaders::passes::{EDIT_CUT, EDIT_DENT, EDIT_PILE, EDIT_PRESS, Edit};
+use glam::{Vec2, Vec3};
+
+use super::batch::Purpose;
+use super::cell::micrometres;
+use super::heap::Verges;
+use super::{Snow, shape};
+use crate::error::{Result, require};
+
+const MOST_RADIUS_M: f32 = 1000.0;
+const MOST_AMOUNT_M: f32 = 10.0;
+pub const MOST_WIDTH_M: f32 = 20.0;
+
+const BOOT_HALF_WIDTH_M: f32 = 0.065;
+const BOOT_SPINE_M: f32 = 0.17;
+/// The densities, in kg/m³, that snow is packed to.
+const WALKING_DENSITY: u32 = 330;
+const RUNNING_DENSITY: u32 = 430;
+const TYRE_DENSITY: u32 = 520;
+const UNDERBODY_DENSITY: u32 = 140;
+/// A press eases off at its rim, so it is made wider than the tyre that it must fit.
+const RUT_SHOULDER: f32 = 1.1;
+/// A narrower press could pass between the cells' centres.
+const LEAST_PRESS_RADIUS_CELLS: f32 = 0.78;
+
+impl Snow {
+    /// A round pile of fresh snow, or a dent if `amount_m` is negative: that deep at the centre,
+    /// and easing to nothing at the rim. It never digs below the ground, and its pile does not slump.
+    pub fn brush(&mut self, at: Vec2, radius_m: f32, amount_m: f32) -> Result<()> {
+        self.grid.check_spots(&[at])?;
+        check_length("radius", radius_m, MOST_RADIUS_M)?;
+        require!(amount_m.abs() <= MOST_AMOUNT_M, "amount is {amount_m} m, but must be within ±{MOST_AMOUNT_M} m");
+        let (purpose, kind) = if amount_m < 0.0 { (Purpose::Remove, EDIT_DENT) } else { (Purpose::Add, EDIT_PILE) };
+        let amount = micrometres(amount_m.abs());
+        self.batch.push(purpose, shape::stadium(self.grid, at, at, radius_m, kind).map(|round| Edit { amount, ..round }));
+        Ok(())
+    }
+
+    /// Softens edges once, over about a cell, after the tick's other edits.
+    pub fn blur(&mut self, at: Vec2, radius_m: f32) -> Result<()> {
+        self.grid.check_spots(&[at])?;
+        check_length("radius", radius_m, MOST_RADIUS_M)?;
+        self.batch.blurs.extend(shape::stadium(self.grid, at, at, radius_m, EDIT_PRESS));
+        Ok(())
+    }
+
+    /// Packs the snow under one boot that points along `heading`. Running packs it harder.
+    pub fn boot(&mut self, at: Vec2, heading: Vec2, running: bool) -> Result<()> {
+        let half_spine = heading.normalize_or(Vec2::NEG_Y) * BOOT_SPINE_M / 2.0;
+        self.press(at - half_spine, at + half_spine, BOOT_HALF_WIDTH_M, if running { RUNNING_DENSITY } else { WALKING_DENSITY })
+    }
+
+    /// Packs a rut along the line that a tyre has rolled.
+    pub fn tyre(&mut self, from: Vec2, to: Vec2, width_m: f32) -> Result<()> {
+        check_length("width", width_m, MOST_WIDTH_M)?;
+        self.press(from, to, width_m / 2.0 * RUT_SHOULDER, TYRE_DENSITY)
+    }
+
+    /// Levels the snow to an edge that moves between two poses, as a vehicle's underside does.
+    /// It is pressed down a little, and the rest is heaped beyond the edge's two ends.
+    pub fn underbody(&mut self, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
+        self.check_edges(from, to)?;
+        let cuts = shape::swept(self.grid, from, to, EDIT_CUT).map(|cut| Edit { density: UNDERBODY_DENSITY, ..cut });
+        self.batch.push(Purpose::PushAside(Verges::of(from, to)), cuts);
+        Ok(())
+    }
+
+    pub(super) fn check_edges(&self, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
+        self.grid.check_points([from, to].as_flattened())?;
+        [from, to].iter().try_for_each(|[left, right]| check_length("width", left.distance(*right), MOST_WIDTH_M * 1.001))
+    }
+
+    fn press(&mut self, from: Vec2, to: Vec2, radius_m: f32, density: u32) -> Result<()> {
+        self.grid.check_spots(&[from, to])?;
+        let radius_m = radius_m.max(self.grid.cell_m as f32 * LEAST_PRESS_RADIUS_CELLS);
+        let presses = shape::stadium(self.grid, from, to, radius_m, EDIT_PRESS).map(|press| Edit { density, ..press });
+        self.batch.push(Purpose::Reshape, presses);
+        Ok(())
+    }
+}
+
+pub fn check_length(name: &str, metres: f32, most_m: f32) -> Result<()> {
+    require!(metres > 0.0 && metres <= most_m, "{name} is {metres} m, but must be above 0 and at most {most_m:.0} m");
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! The snow's clock: sending each tick's edits out, and taking in the results at a fixed tick.
+
+use std::sync::Arc;
+
+use firn_shaders::passes::{EDIT_FALL, EDIT_FIRM, Edit, FRESH_DENSITY, MOST_DEPTH};
+
+use super::batch::Purpose;
+use super::cell::Amount;
+use super::snapshot::Pending;
+use super::{Snow, shape};
+use crate::error::{Result, require};
+use crate::graph::Frame;
+
+/// The map steps when this much has fallen. The picture and the queries grow in between.
+const STEP_UM: f64 = 2000.0;
+const SETTLING_TICK_SECONDS: f32 = 1.0 / 72.0;
+
+impl Snow {
+    /// Lets fresh snow fall on all open ground. A millimetre of water is 1 kg/m², or 1 cm of snow.
+    /// However little falls in a tick, none of it is rounded away.
+    pub fn fall(&mut self, kg_per_m2: f64) -> Result<()> {
+        require!(kg_per_m2.is_finite() && kg_per_m2 >= 0.0, "a fall of {kg_per_m2} kg/m² must be 0 or more");
+        self.unstepped_um = (self.unstepped_um + kg_per_m2 * 1e6 / f64::from(FRESH_DENSITY)).min(MOST_DEPTH.into());
+        Ok(())
+    }
+
+    /// Whether the results that the coming tick must see have arrived. It never blocks.
+    ///
+    /// A game that holds its tick until this is true plays out the same whenever readbacks land.
+    /// One that ticks regardless still conserves mass, but its queries trail by varying amounts.
+    pub fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
+        frame.poll()?;
+        let (tick, lag) = (self.tick, u64::from(self.settings.lag_ticks));
+        let is_due = |pending: &Pending| pending.tick + lag <= tick;
+        // Strictly in order, so that a stale result never replaces a newer one.
+        while let Some(pending) = self.pending.pop_front_if(|oldest| is_due(oldest) && oldest.has_arrived(frame)) {
+            self.take_in(frame, pending);
+        }
+        Ok(self.collider.catch_up(tick)? && !self.pending.front().is_some_and(is_due))
+    }
+
+    /// Ends a tick of `seconds` of action time: thrown snow moves, and the tick's edits are
+    /// recorded as a few passes. A tick in which nothing happens records none.
+    pub fn tick(&mut self, frame: &mut Frame, seconds: f32) -> Result<()> {
+        require!(seconds > 0.0 && seconds <= 1.0, "a tick of {seconds} s must be above 0 and at most 1 s");
+        self.fly(seconds);
+        if self.unstepped_um >= STEP_UM {
+            self.step_fall();
+        }
+        let grid = self.grid;
+        let asleep = self.awake.expire(self.tick);
+        if !asleep.is_empty() {
+            self.batch.push(Purpose::Reshape, asleep.into_iter().map(|tile| shape::over(grid.cells_of(tile), EDIT_FIRM)));
+        }
+        let awake = self.awake.tiles();
+        if !(self.batch.is_empty() && awake.is_empty()) {
+            self.pending.push_back(self.passes.record(frame, self.tick, &mut self.batch, &awake)?);
+        }
+        self.tick += 1;
+        self.ready(frame).map(drop)
+    }
+
+    /// As [`Self::tick`], then submits and waits if it must until the snow is ready again.
+    /// It is for tools and tests, which have no frames to keep up.
+    pub fn tick_blocking(&mut self, frame: &mut Frame, seconds: f32) -> Result<()> {
+        self.tick(frame, seconds)?;
+        while !self.ready(frame)? {
+            frame.finish()?;
+            std::thread::yield_now();
+        }
+        Ok(())
+    }
+
+    /// Blocks, ticking, until all fall is in the map, all thrown snow has landed and come to rest,
+    /// and the queries and the ledger have caught up.
+    pub fn settle(&mut self, frame: &mut Frame) -> Result<()> {
+        if self.unstepped_um >= 1.0 {
+            self.step_fall();
+        }
+        while !(self.batch.is_empty()
+            && self.pending.is_empty()
+            && self.flights.is_empty()
+            && self.awake.is_empty()
+            && self.collider.is_current())
+        {
+            self.tick_blocking(frame, SETTLING_TICK_SECONDS)?;
+        }
+        Ok(())
+    }
+
+    fn step_fall(&mut self) {
+        let depth_um = self.unstepped_um as u32;
+        self.unstepped_um -= f64::from(depth_um);
+        self.stepped_um += u64::from(depth_um);
+        let everywhere = shape::over(self.grid.bounds(), EDIT_FALL);
+        self.batch.push(Purpose::Fall { depth_um }, [Edit { amount: depth_um, limit: self.lattice.limit_um, ..everywhere }]);
+    }
+
+    fn take_in(&mut self, frame: &Frame, pending: Pending) {
+        let Pending { batch, order, tallies, changed, snapshot, .. } = pending;
+        for (&number, tile) in changed.iter().zip(snapshot.into_result(&mut self.passes.spare_snapshots)) {
+            if tile.iter().any(|cell| cell.loose > 0) && tile != *self.confirmed.tile(number) {
+                self.wake(self.grid.cells_of(number));
+            }
+            *self.lattice.cells.tile_mut(number) = Arc::clone(&tile);
+            *self.confirmed.tile_mut(number) = tile;
+        }
+        self.highest_m = self.highest_m.max(self.lattice.highest_m(changed.iter().copied()));
+        self.collider.rebuild(frame.jobs(), self.tick, &self.confirmed, &self.lattice, &changed);
+
+        let mut moved = vec![Amount::default(); batch.edits.len()];
+        for (&edit, amount) in order.iter().zip(tallies.into_result(&mut self.passes.spare_tallies)) {
+            moved[edit as usize] += amount;
+        }
+        for action in &batch.actions {
+            self.book(action.purpose, moved[action.edits.clone()].iter().fold(Amount::default(), |sum, &part| sum + part));
+        }
+        self.replay_cuts();
+    }
+
+    /// The purposes of all that has been done but is not yet in the books, oldest first.
+    pub(super) fn unbooked(&self) -> impl Iterator<Item = Purpose> {
+        let batches = self.pending.iter().map(|pending| &pending.batch).chain([&self.batch]);
+        batches.flat_map(|batch| &batch.actions).map(|action| action.purpose)
+    }
+}
