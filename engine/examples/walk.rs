@@ -31,7 +31,11 @@ impl Game for Walk {
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
         let (lighting, middle, size) = (Lighting::default(), Vec3::new(5.0, 0.0, 5.0), frame.screen_size().as_vec2());
         let view = View::perspective(Pose::looking_at(Vec3::new(5.0, 6.0, 12.0), middle), 0.8, size.x / size.y);
-        self.renderer.draw(frame, Scene::new(&lighting, middle, 10.0).surface(&self.snow).flakes(2.0, moment.seconds), &[view])
+        self.renderer.draw(
+            frame,
+            Scene::new(&lighting, middle, 10.0).surface(&self.snow).flakes(2.0, moment.seconds),
+            &[view],
+        )
     }
 }
 

@@ -51,7 +51,9 @@ impl Footsteps {
         let deepest_m = [to, ahead].into_iter().filter_map(|at| snow.depth_at(at)).fold(0.0, f32::max);
         if let Some(ground_m) = snow.ground_at(to).filter(|_| deepest_m > FOOT_LIFT_M) {
             let shins = |at: Vec2| {
-                [-1.0, 1.0].map(|side| at + right * side * CHANNEL_HALF_WIDTH_M).map(|end| Vec3::new(end.x, ground_m + FOOT_LIFT_M, end.y))
+                [-1.0, 1.0]
+                    .map(|side| at + right * side * CHANNEL_HALF_WIDTH_M)
+                    .map(|end| Vec3::new(end.x, ground_m + FOOT_LIFT_M, end.y))
             };
             // Starting a little back closes the wedge that a turn would leave.
             snow.underbody(shins(from - heading * STANCE_M / 2.0), shins(to))?;

@@ -55,9 +55,7 @@ impl Bounds {
     }
 
     pub(crate) fn corners(self) -> [Vec3; 8] {
-        std::array::from_fn(|corner| {
-            Vec3::select([1, 2, 4].map(|axis| corner & axis != 0).into(), self.max, self.min)
-        })
+        std::array::from_fn(|corner| Vec3::select([1, 2, 4].map(|axis| corner & axis != 0).into(), self.max, self.min))
     }
 }
 

@@ -31,7 +31,8 @@ impl Sun {
 
     /// The unit vector toward it.
     pub fn direction(self) -> Vec3 {
-        let [azimuth, elevation] = [self.azimuth_degrees, self.elevation_degrees].map(|angle| angle.to_radians() as f32);
+        let [azimuth, elevation] =
+            [self.azimuth_degrees, self.elevation_degrees].map(|angle| angle.to_radians() as f32);
         Vec3::new(azimuth.sin() * elevation.cos(), elevation.sin(), -azimuth.cos() * elevation.cos())
     }
 }

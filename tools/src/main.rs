@@ -1,1 +1,47 @@
-fn main(){}
+//! `firn`: scripted scenes and benchmarks.
+#![forbid(unsafe_code)]
+
+mod bench;
+mod sim;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use firn_engine::graph::GpuSettings;
+
+/// Tools for the Firn snow engine
+#[derive(Parser)]
+#[command(name = "firn", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// The Vulkan device, by index or part of its name [default: FIRN_GPU, or the best]
+    #[arg(long, global = true, value_name = "NAME")]
+    gpu: Option<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scripted scene, and write its maps, pictures and mass ledger
+    Sim(sim::Arguments),
+    /// Time batched snow edits against one whole-map dispatch for each
+    Bench(bench::Arguments),
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).init();
+    let mut gpu = GpuSettings::default();
+    gpu.device = arguments.gpu.or(gpu.device);
+    let outcome = match arguments.command {
+        Command::Sim(arguments) => sim::run(&arguments, &gpu),
+        Command::Bench(arguments) => bench::run(&arguments, &gpu),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

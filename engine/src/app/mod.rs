@@ -100,7 +100,10 @@ pub fn run<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> 
 
 fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Result<G>) -> Result<()> {
     let replay = options.replay.as_deref().map(|path| replay::Replay::read(path, G::NAME)).transpose()?;
-    let start = Start { seed: replay.as_ref().map_or(options.seed, |replay| replay.seed), data_folder: options.data_folder(G::NAME) };
+    let start = Start {
+        seed: replay.as_ref().map_or(options.seed, |replay| replay.seed),
+        data_folder: options.data_folder(G::NAME),
+    };
     let frames = options.frames.or(replay.as_ref().map(|replay| replay.ticks));
     let jobs = Jobs::default();
     let begin = |frame: &mut Frame| {
@@ -112,7 +115,8 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
 
     #[cfg(feature = "window")]
     if let Some(events) = (!options.headless).then(|| winit::event_loop::EventLoop::new().ok()).flatten() {
-        let (mut window, mut frame) = crate::platform::Window::open(events, G::TITLE, options.size, &options.gpu(), &jobs)?;
+        let (mut window, mut frame) =
+            crate::platform::Window::open(events, G::TITLE, options.size, &options.gpu(), &jobs)?;
         let mut session = begin(&mut frame)?;
         shown::play(&mut session, &mut window, &mut frame, options.frames)?;
         return session.end(&mut frame, options.screenshot.as_deref());

@@ -62,7 +62,10 @@ impl Options {
 }
 
 fn parse_size(text: &str) -> Result<UVec2, String> {
-    let parse = || text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)));
+    let parse = || {
+        text.split_once(['x', 'X', '×'])
+            .and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)))
+    };
     let fits = |size: &UVec2| size.min_element() >= 1 && size.max_element() <= MOST_PIXELS_ACROSS;
     parse().filter(fits).ok_or(format!("write it as 1280x720, with each side from 1 to {MOST_PIXELS_ACROSS}"))
 }

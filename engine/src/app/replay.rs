@@ -53,7 +53,8 @@ impl Replay {
     }
 
     fn parse(bytes: &[u8], game: &str) -> Result<Self, String> {
-        let mut lines = serde_json::Deserializer::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+        let mut lines =
+            serde_json::Deserializer::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
         let header = Header::deserialize(&mut lines).map_err(|cause| format!("not a replay: {cause}"))?;
         if header.firn_replay != VERSION {
             return Err(format!("it has format version {}, and this Firn reads up to {VERSION}", header.firn_replay));

@@ -33,7 +33,9 @@ impl<G: Game> Session<G> {
     pub fn tick(&mut self, frame: &mut Frame, live: BTreeSet<Key>) -> Result<()> {
         let number = self.ticks;
         let held = self.replay.as_mut().map_or(live, |replay| replay.keys(number));
-        if let Some(recorder) = self.recorder.as_mut().filter(|_| held != self.held || number.is_multiple_of(HEARTBEAT_TICKS)) {
+        if let Some(recorder) =
+            self.recorder.as_mut().filter(|_| held != self.held || number.is_multiple_of(HEARTBEAT_TICKS))
+        {
             recorder.note(number, &held)?;
         }
         let input = Input { held_before: std::mem::replace(&mut self.held, held.clone()), held };

@@ -9,7 +9,12 @@ use crate::platform::Platform;
 /// After a longer stall the game loses time, rather than racing to catch up.
 const MOST_OWED_SECONDS: f32 = 0.25;
 
-pub fn play<G: Game>(session: &mut Session<G>, platform: &mut impl Platform, frame: &mut Frame, frames: Option<u64>) -> Result<()> {
+pub fn play<G: Game>(
+    session: &mut Session<G>,
+    platform: &mut impl Platform,
+    frame: &mut Frame,
+    frames: Option<u64>,
+) -> Result<()> {
     let rate = G::TICKS_PER_SECOND as f32;
     let is_over = |session: &Session<G>| {
         session.game.is_over() || session.replay.as_ref().is_some_and(|replay| session.ticks >= replay.ticks)

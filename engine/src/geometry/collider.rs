@@ -37,7 +37,8 @@ impl Collider {
     /// Triangles that are not finite are left out.
     pub fn new(model: &Model) -> Self {
         let triangles = model.triangles().map(|corners| corners.map(|corner| corner.position));
-        let corners: Vec<_> = triangles.filter(|corners| corners.iter().all(|corner| corner.is_finite())).flatten().collect();
+        let corners: Vec<_> =
+            triangles.filter(|corners| corners.iter().all(|corner| corner.is_finite())).flatten().collect();
         let indices = (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
         Self(TriMesh::new(corners, indices).ok())
     }

@@ -66,7 +66,9 @@ impl Model {
 
     /// Every triangle, as its three corners.
     pub fn triangles(&self) -> impl Iterator<Item = [Vertex; 3]> {
-        self.parts.iter().flat_map(|part| part.triangles.iter().map(|corners| corners.map(|index| part.vertices[index as usize])))
+        self.parts
+            .iter()
+            .flat_map(|part| part.triangles.iter().map(|corners| corners.map(|index| part.vertices[index as usize])))
     }
 
     /// Its base-colour textures.
@@ -74,7 +76,13 @@ impl Model {
         self.parts.iter().filter_map(|part| part.material.texture.as_deref())
     }
 
-    pub(crate) fn add_placed(&mut self, material: &Material, vertices: &[Vertex], triangles: &[[u32; 3]], placement: Affine3A) {
+    pub(crate) fn add_placed(
+        &mut self,
+        material: &Material,
+        vertices: &[Vertex],
+        triangles: &[[u32; 3]],
+        placement: Affine3A,
+    ) {
         if triangles.is_empty() {
             return;
         }
@@ -84,7 +92,9 @@ impl Model {
         });
         let part = &mut self.parts[index];
         let (first, mirrors) = (part.vertices.len() as u32, placement.matrix3.determinant() < 0.0);
-        part.triangles.extend(triangles.iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] }.map(|index| first + index)));
+        part.triangles.extend(
+            triangles.iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] }.map(|index| first + index)),
+        );
 
         // Cofactors turn normals as the inverse transpose does, and exist even for a flattened model.
         let [x, y, z] = [0, 1, 2].map(|axis| Vec3::from(placement.matrix3.col(axis)));

@@ -38,13 +38,15 @@ impl Model {
         let fan: Vec<_> = (2..corners.len() as u32).map(|last| [0, last - 1, last]).collect();
         let areas = fan.iter().map(|&[a, b, c]| face_normal([a, b, c].map(|index| corners[index as usize])));
         let normal = areas.sum::<Vec3>().normalize_or(Vec3::Y);
-        let vertices: Vec<_> = corners.iter().map(|&position| Vertex { position, normal, uv: Vec2::ZERO, colour, glow }).collect();
+        let vertices: Vec<_> =
+            corners.iter().map(|&position| Vertex { position, normal, uv: Vec2::ZERO, colour, glow }).collect();
         self.add_placed(&Material::default(), &vertices, &fan, Affine3A::IDENTITY);
     }
 
     /// Adds the box between two opposite corners.
     pub fn add_box(&mut self, corner: Vec3, opposite: Vec3, paint: Paint) {
-        const FACES: [[usize; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        const FACES: [[usize; 4]; 6] =
+            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
         let corners = Bounds::around([corner, opposite]).corners();
         for face in FACES {
             self.add_face(&face.map(|index| corners[index]), paint);

@@ -53,7 +53,12 @@ mod tests {
             ("Small", Kind::Discrete, 4, Ok(0)),
             ("RTX 4070", Kind::Discrete, 12, Ok(2)),
         ]
-        .map(|(name, kind, memory_bytes, queue_family)| Candidate { name: name.into(), kind, memory_bytes, queue_family });
+        .map(|(name, kind, memory_bytes, queue_family)| Candidate {
+            name: name.into(),
+            kind,
+            memory_bytes,
+            queue_family,
+        });
         assert_eq!(choose(&candidates, None).unwrap(), (4, 2));
         for (wanted, index) in [("IRIS", 2), ("0", 0), ("4070", 4)] {
             assert_eq!(choose(&candidates, Some(wanted)).unwrap().0, index);

@@ -70,7 +70,8 @@ impl Commands {
             device.reset_command_pool(self.pool, Default::default()).doing(action)?;
             if self.timestamp_capacity <= passes {
                 let capacity = (passes + 1).next_power_of_two();
-                let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(capacity);
+                let info =
+                    vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(capacity);
                 let larger = device.create_query_pool(&info, None).doing(action)?;
                 device.destroy_query_pool(std::mem::replace(&mut self.timestamps, larger), None);
                 self.timestamp_capacity = capacity;
@@ -139,7 +140,8 @@ impl Commands {
         }
         let valid = u64::MAX.unbounded_shr(64 - self.device.timestamp_bits);
         let period_ns = f64::from(self.device.limits.timestamp_period);
-        let between = |pair: &[u64]| Duration::from_nanos(((pair[1].wrapping_sub(pair[0]) & valid) as f64 * period_ns) as u64);
+        let between =
+            |pair: &[u64]| Duration::from_nanos(((pair[1].wrapping_sub(pair[0]) & valid) as f64 * period_ns) as u64);
         Ok(ticks.windows(2).map(between).collect())
     }
 

@@ -35,7 +35,8 @@ impl Descriptors {
     pub unsafe fn reset(&mut self) -> Result<()> {
         for &pool in &self.pools[..self.pools_in_use] {
             // SAFETY: the caller's promise.
-            unsafe { self.device.raw.reset_descriptor_pool(pool, Default::default()) }.doing("resetting descriptors")?;
+            unsafe { self.device.raw.reset_descriptor_pool(pool, Default::default()) }
+                .doing("resetting descriptors")?;
         }
         (self.pools_in_use, self.room) = (0, 0);
         Ok(())
@@ -70,7 +71,10 @@ impl Descriptors {
             }
             Bound::Image(image, layout) => {
                 let sampler = self.device.samplers[image.filter as usize];
-                (Default::default(), vk::DescriptorImageInfo { sampler, image_view: image.view, image_layout: flags::layout(layout) })
+                (
+                    Default::default(),
+                    vk::DescriptorImageInfo { sampler, image_view: image.view, image_layout: flags::layout(layout) },
+                )
             }
         }
     }
@@ -79,8 +83,9 @@ impl Descriptors {
         if self.room < descriptors {
             if self.pools_in_use == self.pools.len() {
                 use vk::DescriptorType as Type;
-                let sizes = [Type::UNIFORM_BUFFER, Type::STORAGE_BUFFER, Type::STORAGE_IMAGE, Type::COMBINED_IMAGE_SAMPLER]
-                    .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: POOL_CAPACITY });
+                let sizes =
+                    [Type::UNIFORM_BUFFER, Type::STORAGE_BUFFER, Type::STORAGE_IMAGE, Type::COMBINED_IMAGE_SAMPLER]
+                        .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: POOL_CAPACITY });
                 let info = vk::DescriptorPoolCreateInfo::default().max_sets(POOL_CAPACITY).pool_sizes(&sizes);
                 // SAFETY: `info` borrows only `sizes`.
                 self.pools.push(unsafe { self.device.raw.create_descriptor_pool(&info, None) }.doing("descriptors")?);

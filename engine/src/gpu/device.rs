@@ -183,7 +183,9 @@ impl Survey {
             (0..)
                 .zip(&self.queue_families)
                 .filter(|_| hook.device_extensions().iter().all(|name| self.offers(name)))
-                .find(|&(index, family)| family.queue_flags.contains(draws_and_computes) && hook.accepts(self.physical, index))
+                .find(|&(index, family)| {
+                    family.queue_flags.contains(draws_and_computes) && hook.accepts(self.physical, index)
+                })
                 .map(|(index, _)| index)
                 .ok_or("a queue that can draw to this display")
         };
@@ -196,7 +198,10 @@ impl Survey {
                 vk::PhysicalDeviceType::CPU => Kind::Software,
                 _ => Kind::Other,
             },
-            memory_bytes: heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL)).map(|heap| heap.size).sum(),
+            memory_bytes: heaps
+                .filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL))
+                .map(|heap| heap.size)
+                .sum(),
             queue_family,
         }
     }

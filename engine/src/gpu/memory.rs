@@ -127,7 +127,11 @@ impl Image {
     fn with_view(mut self, name: &str) -> Result<Arc<Self>> {
         let info = vk::ImageViewCreateInfo::default()
             .image(self.raw)
-            .view_type(if self.shape.layers == 1 { vk::ImageViewType::TYPE_2D } else { vk::ImageViewType::TYPE_2D_ARRAY })
+            .view_type(if self.shape.layers == 1 {
+                vk::ImageViewType::TYPE_2D
+            } else {
+                vk::ImageViewType::TYPE_2D_ARRAY
+            })
             .format(flags::format(self.shape.format))
             .subresource_range(self.everything());
         // SAFETY: the view has the image's own format and extent.

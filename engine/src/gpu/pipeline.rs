@@ -97,7 +97,11 @@ impl Pipeline {
         made.map(|made| made[0]).map_err(|(_, code)| code).doing(self.program.name)
     }
 
-    fn create_raster(&self, stages: &[vk::PipelineShaderStageCreateInfo], target: TargetLayout) -> Result<vk::Pipeline> {
+    fn create_raster(
+        &self,
+        stages: &[vk::PipelineShaderStageCreateInfo],
+        target: TargetLayout,
+    ) -> Result<vk::Pipeline> {
         let RasterState { blend, two_sided, depth_bias } = self.program.raster;
         let vertices = vk::PipelineVertexInputStateCreateInfo::default();
         let assembly =

@@ -40,8 +40,13 @@ impl Commands {
         let (mut after, mut before) = (vk::PipelineStageFlags::TOP_OF_PIPE, vk::PipelineStageFlags::empty());
         let (mut memory, mut images) = (None, Vec::new());
         for &(barrier, image) in transitions {
-            let writes = barrier.after.iter().filter(|usage| usage.writes()).fold(Usages::default(), |all, one| all | one.into());
-            let (written, (stages, access)) = (flags::stages_and_access(writes).1, flags::stages_and_access(barrier.before));
+            let writes = barrier
+                .after
+                .iter()
+                .filter(|usage| usage.writes())
+                .fold(Usages::default(), |all, one| all | one.into());
+            let (written, (stages, access)) =
+                (flags::stages_and_access(writes).1, flags::stages_and_access(barrier.before));
             after |= flags::stages_and_access(barrier.after).0;
             before |= stages;
             if let Some((image, layout)) = image {
@@ -65,7 +70,15 @@ impl Commands {
         }
         // SAFETY: see the module's note.
         unsafe {
-            self.device.raw.cmd_pipeline_barrier(self.raw, after, before, Default::default(), memory.as_slice(), &[], &images);
+            self.device.raw.cmd_pipeline_barrier(
+                self.raw,
+                after,
+                before,
+                Default::default(),
+                memory.as_slice(),
+                &[],
+                &images,
+            );
         }
     }
 
@@ -76,7 +89,9 @@ impl Commands {
             .dst_access_mask(vk::AccessFlags::HOST_READ);
         let (after, before) = (vk::PipelineStageFlags::TRANSFER, vk::PipelineStageFlags::HOST);
         // SAFETY: see the module's note.
-        unsafe { self.device.raw.cmd_pipeline_barrier(self.raw, after, before, Default::default(), &[barrier], &[], &[]) };
+        unsafe {
+            self.device.raw.cmd_pipeline_barrier(self.raw, after, before, Default::default(), &[barrier], &[], &[])
+        };
     }
 
     pub fn zero_buffer(&mut self, buffer: &Arc<Buffer>) {
@@ -91,7 +106,9 @@ impl Commands {
         // SAFETY: see the module's note.
         unsafe {
             match image.shape.format {
-                TexelFormat::Depth => device.cmd_clear_depth_stencil_image(self.raw, image.raw, layout, &Default::default(), &all),
+                TexelFormat::Depth => {
+                    device.cmd_clear_depth_stencil_image(self.raw, image.raw, layout, &Default::default(), &all)
+                }
                 _ => device.cmd_clear_color_image(self.raw, image.raw, layout, &Default::default(), &all),
             }
         }

@@ -69,8 +69,10 @@ impl Device {
         }
         let (subpasses, views) = ([subpass], [(1 << target.views) - 1]);
         let mut multiview = vk::RenderPassMultiviewCreateInfo::default().view_masks(&views).correlation_masks(&views);
-        let info =
-            vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses).push_next(&mut multiview);
+        let info = vk::RenderPassCreateInfo::default()
+            .attachments(&attachments)
+            .subpasses(&subpasses)
+            .push_next(&mut multiview);
         // SAFETY: every reference indexes `attachments`, and all that `info` borrows outlives the call.
         unsafe { self.raw.create_render_pass(&info, None) }.doing("creating a render pass")
     }

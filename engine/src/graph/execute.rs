@@ -60,7 +60,9 @@ impl Placed<'_> {
         match (work, &self.memory[0]) {
             (Work::Zero, Memory::Buffer(buffer)) => commands.zero_buffer(buffer),
             (Work::Zero, Memory::Image(image)) => commands.zero_image(image),
-            (Work::Upload { from, offset }, Memory::Buffer(buffer)) => commands.copy(span(self.staging, from), buffer, *offset),
+            (Work::Upload { from, offset }, Memory::Buffer(buffer)) => {
+                commands.copy(span(self.staging, from), buffer, *offset)
+            }
             (Work::Upload { from, .. }, Memory::Image(image)) => commands.fill_image(span(self.staging, from), image),
             (Work::ReadBuffer { from, to }, _) => commands.copy(span(self.buffer(0), from), to, 0),
             (Work::ReadImage { corner, size, to }, _) => commands.read_image(self.image(0), *corner, *size, to),
@@ -76,8 +78,14 @@ impl Placed<'_> {
                 commands.begin_raster(*target, &attachments.collect::<Vec<_>>())?;
                 for draw in draws {
                     self.bind(&draw.call, commands)?;
-                    let [indices, indirect] = [&draw.indices, &draw.indirect].map(|buffer| Some(self.span(buffer.as_ref()?)));
-                    commands.draw(DrawCall { indices, indirect, corners: draw.corners.clone(), instances: draw.instances });
+                    let [indices, indirect] =
+                        [&draw.indices, &draw.indirect].map(|buffer| Some(self.span(buffer.as_ref()?)));
+                    commands.draw(DrawCall {
+                        indices,
+                        indirect,
+                        corners: draw.corners.clone(),
+                        instances: draw.instances,
+                    });
                     counters.draws += 1;
                     if indirect.is_none() {
                         counters.triangles += draw.corners.len() as u64 / 3 * u64::from(draw.instances);
@@ -98,7 +106,11 @@ impl Placed<'_> {
             }
             buffer => Bound::Buffer(self.span(buffer)),
         });
-        commands.bind(&call.pipeline, &bound.collect::<Vec<_>>(), &call.push[..call.pipeline.program.push_bytes as usize])
+        commands.bind(
+            &call.pipeline,
+            &bound.collect::<Vec<_>>(),
+            &call.push[..call.pipeline.program.push_bytes as usize],
+        )
     }
 
     fn span(&self, argument: &Argument) -> Span<'_> {

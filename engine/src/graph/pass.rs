@@ -29,12 +29,29 @@ pub struct Recorded {
 /// Uploads, zeroing and readbacks act on their pass's only use.
 pub enum Work {
     Zero,
-    Upload { from: Range<u64>, offset: u64 },
-    ReadBuffer { from: Range<u64>, to: Arc<gpu::Buffer> },
-    ReadImage { corner: UVec2, size: UVec2, to: Arc<gpu::Buffer> },
-    Compute { call: Call, groups: UVec3 },
+    Upload {
+        from: Range<u64>,
+        offset: u64,
+    },
+    ReadBuffer {
+        from: Range<u64>,
+        to: Arc<gpu::Buffer>,
+    },
+    ReadImage {
+        corner: UVec2,
+        size: UVec2,
+        to: Arc<gpu::Buffer>,
+    },
+    Compute {
+        call: Call,
+        groups: UVec3,
+    },
     /// Its first uses are its attachments, each with its clear value.
-    Raster { target: TargetLayout, clears: Vec<Option<Vec4>>, draws: Vec<RecordedDraw> },
+    Raster {
+        target: TargetLayout,
+        clears: Vec<Option<Vec4>>,
+        draws: Vec<RecordedDraw>,
+    },
     Present,
 }
 
@@ -133,7 +150,14 @@ impl Frame {
     }
 
     /// Records a pass that touches one resource.
-    pub(super) fn push_on(&mut self, name: &'static str, id: ResourceId, usage: Usage, overwrites: bool, work: Work) -> Result<()> {
+    pub(super) fn push_on(
+        &mut self,
+        name: &'static str,
+        id: ResourceId,
+        usage: Usage,
+        overwrites: bool,
+        work: Work,
+    ) -> Result<()> {
         // Reading is all that such a pass does in the graph, so its effect must lie outside.
         let mut pass = Pass { exported: !usage.writes(), ..Pass::default() };
         pass.add(self.resources.planned(id)?, usage.into(), overwrites);

@@ -39,7 +39,11 @@ impl Frame {
         self.pipeline(S::program(), Some(layout)).map(drop)
     }
 
-    pub(super) fn pipeline(&mut self, program: &'static Program, target: Option<TargetLayout>) -> Result<Arc<Pipeline>> {
+    pub(super) fn pipeline(
+        &mut self,
+        program: &'static Program,
+        target: Option<TargetLayout>,
+    ) -> Result<Arc<Pipeline>> {
         if let Some(pipeline) = self.pipelines.built.get(&(key(program), target)) {
             return Ok(pipeline.clone());
         }

@@ -55,7 +55,12 @@ impl Frame {
     }
 
     /// A pass that copies a rectangle of texels to the CPU: row by row, and view by view.
-    pub fn read_back_image<F: Format>(&mut self, image: &Image<F>, corner: UVec2, size: UVec2) -> Request<'_, F::Texel> {
+    pub fn read_back_image<F: Format>(
+        &mut self,
+        image: &Image<F>,
+        corner: UVec2,
+        size: UVec2,
+    ) -> Request<'_, F::Texel> {
         self.read_texels(image.id(), corner, size)
     }
 
@@ -76,7 +81,12 @@ impl Frame {
         Request { frame: self, staging, element: PhantomData }
     }
 
-    fn copy_out(&mut self, id: ResourceId, bytes: u64, work: impl FnOnce(Arc<gpu::Buffer>) -> Work) -> Result<(Arc<gpu::Buffer>, usize)> {
+    fn copy_out(
+        &mut self,
+        id: ResourceId,
+        bytes: u64,
+        work: impl FnOnce(Arc<gpu::Buffer>) -> Work,
+    ) -> Result<(Arc<gpu::Buffer>, usize)> {
         let staging = self.downloads.take(&self.device, bytes, &[], &mut self.counters)?;
         if bytes > 0 {
             self.push_on("readback", id, Usage::CopyFrom, false, work(staging.clone()))?;

@@ -121,9 +121,13 @@ mod tests {
             frame.adopt_shaders();
             frame.look_at_shaders();
             frame.adopt_shaders();
-            let (cells, tiles) = (frame.stage(&[Cell { mass: 7, depth: 0, loose: 0 }; TILE_CELLS as usize]), frame.stage(&[0]));
+            let (cells, tiles) =
+                (frame.stage(&[Cell { mass: 7, depth: 0, loose: 0 }; TILE_CELLS as usize]), frame.stage(&[0]));
             let mut snapshot = frame.buffer("snapshot", cells.len()).unwrap();
-            frame.compute(Dispatch::groups(1), Editable(Gather { cells: &cells, tiles: &tiles, snapshot: &mut snapshot }));
+            frame.compute(
+                Dispatch::groups(1),
+                Editable(Gather { cells: &cells, tiles: &tiles, snapshot: &mut snapshot }),
+            );
             let mass = frame.read_back(&snapshot, 0..1).then(|cells| cells[0].mass);
             frame.wait_for(mass).unwrap()
         };

@@ -45,7 +45,13 @@ pub struct Resources {
 
 impl Default for Resources {
     fn default() -> Self {
-        Self { entries: Default::default(), fleeting: Vec::new(), pool: Default::default(), pool_used: false, dropped: mpsc::channel() }
+        Self {
+            entries: Default::default(),
+            fleeting: Vec::new(),
+            pool: Default::default(),
+            pool_used: false,
+            dropped: mpsc::channel(),
+        }
     }
 }
 
@@ -69,7 +75,9 @@ impl Resources {
             Entry::Own(Memory::Buffer(buffer)) => (Shape::Buffer { bytes: buffer.bytes }, false),
             Entry::Own(Memory::Image(image)) => (Shape::Image(image.shape), false),
             Entry::Transient(_, shape) => (*shape, true),
-            Entry::Staged(_) => return Err(Error::Invalid("staged data can only be read by a shader or a draw".into())),
+            Entry::Staged(_) => {
+                return Err(Error::Invalid("staged data can only be read by a shader or a draw".into()));
+            }
         };
         Ok(Resource { id, shape, transient })
     }
@@ -122,7 +130,8 @@ impl Frame {
         let memory = self.allocate(name, Shape::Image(shape), true)?;
         let texture = Image::new(self.resources.add(Entry::Own(memory)), size);
         let mut texels = picture.pixels().to_vec();
-        texels.extend(std::iter::successors(picture.halved(), Picture::halved).flat_map(|level| level.pixels().to_vec()));
+        texels
+            .extend(std::iter::successors(picture.halved(), Picture::halved).flat_map(|level| level.pixels().to_vec()));
         let from = self.recorded.stage(texels.as_flattened());
         self.push_on("upload", texture.id(), Usage::CopyTo, true, Work::Upload { from, offset: 0 })?;
         Ok(texture)
@@ -206,6 +215,9 @@ impl Frame {
 
 pub(super) fn byte_range<T>(buffer: &Buffer<T>, elements: Range<usize>) -> Result<Range<u64>> {
     let len = buffer.len();
-    require!(elements.start <= elements.end && elements.end <= len, "elements {elements:?} are outside a buffer of {len}");
+    require!(
+        elements.start <= elements.end && elements.end <= len,
+        "elements {elements:?} are outside a buffer of {len}"
+    );
     Ok((elements.start * size_of::<T>()) as u64..(elements.end * size_of::<T>()) as u64)
 }

@@ -22,7 +22,13 @@ impl HostBuffers {
     }
 
     /// A free buffer of at least `bytes`, starting with `contents`. It returns to the pool when dropped.
-    pub fn take(&mut self, device: &Arc<Device>, bytes: u64, contents: &[u8], counters: &mut Counters) -> Result<Arc<Buffer>> {
+    pub fn take(
+        &mut self,
+        device: &Arc<Device>,
+        bytes: u64,
+        contents: &[u8],
+        counters: &mut Counters,
+    ) -> Result<Arc<Buffer>> {
         let bytes = bytes.max(LEAST_BYTES).next_power_of_two();
         for (shared, idle) in self.buffers.iter_mut().filter(|(buffer, _)| buffer.bytes == bytes) {
             if let Some(free) = Arc::get_mut(shared) {

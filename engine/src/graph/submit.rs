@@ -91,14 +91,20 @@ impl Frame {
         commands.submit(semaphores)?;
 
         let pass_names = steps.iter().map(|step| self.recorded.work[step.pass].0).collect();
-        self.in_flight.push_back(Submission { commands, pass_names, deliveries: mem::take(&mut self.recorded.deliveries) });
+        self.in_flight.push_back(Submission {
+            commands,
+            pass_names,
+            deliveries: mem::take(&mut self.recorded.deliveries),
+        });
         self.uploads.end_frame();
         self.downloads.end_frame();
         Ok(())
     }
 
     fn retire_oldest(&mut self) -> Result<()> {
-        let Some(Submission { mut commands, pass_names, deliveries }) = self.in_flight.pop_front() else { return Ok(()) };
+        let Some(Submission { mut commands, pass_names, deliveries }) = self.in_flight.pop_front() else {
+            return Ok(());
+        };
         let times = commands.wait().and_then(|()| commands.times());
         self.broken |= times.is_err();
         self.pass_times = pass_names.into_iter().zip(times?).map(|(name, time)| PassTime { name, time }).collect();

@@ -7,7 +7,8 @@ use super::Usage::*;
 use super::*;
 
 const BUFFER: Shape = Shape::Buffer { bytes: 64 };
-const IMAGE: Shape = Shape::Image(ImageShape { size: UVec2::ONE, format: TexelFormat::Rgba8, layers: 1, mips: 1, samples: 1 });
+const IMAGE: Shape =
+    Shape::Image(ImageShape { size: UVec2::ONE, format: TexelFormat::Rgba8, layers: 1, mips: 1, samples: 1 });
 
 fn resource(id: u64, shape: Shape, transient: bool) -> Resource {
     Resource { id: ResourceId(id), shape, transient }
@@ -139,7 +140,10 @@ fn transients_take_turns_in_one_slot_and_are_never_stored() {
     let steps = plan(&[draw(1), draw(2)], &mut History::default());
     assert_eq!(steps[0].accesses[1].slot, steps[1].accesses[1].slot);
     for step in steps {
-        assert_eq!(step.accesses.iter().map(|access| (access.load, access.store)).collect::<Vec<_>>(), [(true, true), (false, false)]);
+        assert_eq!(
+            step.accesses.iter().map(|access| (access.load, access.store)).collect::<Vec<_>>(),
+            [(true, true), (false, false)]
+        );
     }
 }
 

@@ -44,7 +44,8 @@ impl Surface {
 
     pub fn capabilities(&self, physical: vk::PhysicalDevice) -> Result<vk::SurfaceCapabilitiesKHR> {
         // SAFETY: a query of a live surface, on a device that `accepts` passed.
-        unsafe { self.functions.get_physical_device_surface_capabilities(physical, self.raw) }.doing("measuring the window")
+        unsafe { self.functions.get_physical_device_surface_capabilities(physical, self.raw) }
+            .doing("measuring the window")
     }
 
     /// Always sRGB, so that gamma is applied once, by the hardware.

@@ -85,7 +85,8 @@ impl Swapchain {
     pub fn present(&mut self) -> Result<()> {
         let Some(index) = self.lent.take() else { return Ok(()) };
         let (drawn, swapchains, indices) = ([self.drawn[index as usize]], [self.raw], [index]);
-        let info = vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&swapchains).image_indices(&indices);
+        let info =
+            vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&swapchains).image_indices(&indices);
         self.window().pre_present_notify();
         // SAFETY: the queue is locked, and the submit left the image ready and will signal the semaphore.
         let shown = unsafe { self.functions.queue_present(*self.device.queue(), &info) };
@@ -154,7 +155,10 @@ impl Drop for Swapchain {
         // SAFETY: the GPU is idle.
         unsafe {
             self.functions.destroy_swapchain(self.raw, None);
-            self.drawn.iter().chain(&self.acquired).for_each(|&semaphore| self.device.raw.destroy_semaphore(semaphore, None));
+            self.drawn
+                .iter()
+                .chain(&self.acquired)
+                .for_each(|&semaphore| self.device.raw.destroy_semaphore(semaphore, None));
         }
     }
 }
@@ -163,13 +167,15 @@ impl Drop for Swapchain {
 pub(super) fn image_size(offered: &vk::SurfaceCapabilitiesKHR, window_size: UVec2) -> Option<UVec2> {
     let [current, least, most] = [offered.current_extent, offered.min_image_extent, offered.max_image_extent]
         .map(|extent| UVec2::new(extent.width, extent.height));
-    Some(if current.x == u32::MAX { window_size.max(least).min(most) } else { current }).filter(|size| size.min_element() > 0)
+    Some(if current.x == u32::MAX { window_size.max(least).min(most) } else { current })
+        .filter(|size| size.min_element() > 0)
 }
 
 fn add_semaphores(device: &Device, semaphores: &mut Vec<vk::Semaphore>, count: usize) -> Result<()> {
     while semaphores.len() < count {
         // SAFETY: plain creation.
-        semaphores.push(unsafe { device.raw.create_semaphore(&Default::default(), None) }.doing("creating a semaphore")?);
+        semaphores
+            .push(unsafe { device.raw.create_semaphore(&Default::default(), None) }.doing("creating a semaphore")?);
     }
     Ok(())
 }

@@ -44,7 +44,9 @@ fn drawing_resumes_after_minimising_and_an_outdated_swapchain() {
 
     let outdated = Some(vk::Result::ERROR_OUT_OF_DATE_KHR);
     let mut shown = Vec::new();
-    for (size, fault) in [(size, None), (UVec2::ZERO, None), (UVec2::new(120, 0), None), (size, None), (size, outdated), (size, None)] {
+    for (size, fault) in
+        [(size, None), (UVec2::ZERO, None), (UVec2::new(120, 0), None), (size, None), (size, outdated), (size, None)]
+    {
         window.wait_for_frame(&mut frame).unwrap().unwrap();
         window.swapchain.failing_acquire = fault;
         let picture = window.swapchain.acquire(&mut frame, size).unwrap().then(|| {

@@ -48,7 +48,13 @@ struct State {
 
 impl Window {
     /// `size` is in physical pixels. Without it, the window is sized for the display's scale.
-    pub fn open(mut events: EventLoop<()>, title: &str, size: Option<UVec2>, gpu: &GpuSettings, jobs: &Jobs) -> Result<(Self, Frame)> {
+    pub fn open(
+        mut events: EventLoop<()>,
+        title: &str,
+        size: Option<UVec2>,
+        gpu: &GpuSettings,
+        jobs: &Jobs,
+    ) -> Result<(Self, Frame)> {
         let inner = size.map_or(Size::from(USUAL_SIZE), |size| PhysicalSize::new(size.x, size.y).into());
         let wanted = WindowAttributes::default().with_title(title).with_inner_size(inner);
         let mut state = State { wanted: Some(wanted), ..State::default() };
@@ -106,7 +112,9 @@ impl ApplicationHandler for State {
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             // The keys' releases will go to another window.
             WindowEvent::Focused(false) => self.keyboard = Keyboard::default(),
-            WindowEvent::KeyboardInput { event: KeyEvent { physical_key: PhysicalKey::Code(code), state, .. }, .. } => {
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(code), state, .. }, ..
+            } => {
                 self.keyboard.set(code, state.is_pressed());
             }
             _ => {}

@@ -20,7 +20,8 @@ pub struct Flurry {
 impl Flurry {
     pub fn new(frame: &mut Frame, target: &Target) -> Result<Self> {
         frame.load_for::<Flakes>(target)?;
-        let quads: Vec<_> = (0..MOST_FLAKES).flat_map(|flake| [0, 1, 2, 2, 1, 3].map(|corner| flake * 4 + corner)).collect();
+        let quads: Vec<_> =
+            (0..MOST_FLAKES).flat_map(|flake| [0, 1, 2, 2, 1, 3].map(|corner| flake * 4 + corner)).collect();
         Ok(Self { quads: frame.buffer_from("flake quads", &quads)? })
     }
 

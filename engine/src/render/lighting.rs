@@ -82,7 +82,11 @@ impl Lighting {
         let mut lamps: Vec<_> = self.lamps.iter().filter(|lamp| Frustum::any_may_see(frusta, lit(lamp))).collect();
         lamps.sort_by(|a, b| a.position.distance_squared(eye).total_cmp(&b.position.distance_squared(eye)));
         for (light, lamp) in block.lamps.iter_mut().zip(lamps) {
-            *light = LampLight { position: lamp.position, inverse_reach: lamp.reach_m.recip(), colour: lamp.colour.extend(0.0) };
+            *light = LampLight {
+                position: lamp.position,
+                inverse_reach: lamp.reach_m.recip(),
+                colour: lamp.colour.extend(0.0),
+            };
             block.lamp_count += 1;
         }
         block

@@ -32,10 +32,16 @@ impl GpuModel {
         for part in &model.parts {
             let (first_vertex, first_corner) = (vertices.len() as u32, indices.len() as u32);
             indices.extend(part.triangles.as_flattened().iter().map(|index| first_vertex + index));
-            vertices.extend(part.vertices.iter().map(|&Vertex { position, normal, uv, colour, glow }| {
-                MeshVertex { position, u: uv.x, normal, v: uv.y, colour, glow }
+            vertices.extend(part.vertices.iter().map(|&Vertex { position, normal, uv, colour, glow }| MeshVertex {
+                position,
+                u: uv.x,
+                normal,
+                v: uv.y,
+                colour,
+                glow,
             }));
-            let texture = part.material.texture.as_ref().map(|picture| frame.texture("base colour", picture)).transpose()?;
+            let texture =
+                part.material.texture.as_ref().map(|picture| frame.texture("base colour", picture)).transpose()?;
             parts.push(GpuPart { corners: first_corner..indices.len() as u32, texture, cutoff: part.material.cutoff });
         }
         Ok(Self {
@@ -69,13 +75,28 @@ impl Placed<'_> {
             let (base_colour, cutoff) = (part.texture.as_ref().unwrap_or(white), part.cutoff);
             pass.draw(
                 Draw::indexed(indices).range(part.corners.clone()).instances(world_from_model.len() as u32),
-                MeshLit { view, shadow_map, overhead_map, noise, base_colour, vertices, world_from_model, dusting, cutoff },
+                MeshLit {
+                    view,
+                    shadow_map,
+                    overhead_map,
+                    noise,
+                    base_colour,
+                    vertices,
+                    world_from_model,
+                    dusting,
+                    cutoff,
+                },
             );
         }
     }
 
     fn seen_by(&self, frusta: &[Frustum]) -> Vec<Mat4> {
-        let bounds = |placed: &Mat4| Bounds::around(self.model.bounds.corners().map(|corner| placed.transform_point3(corner)));
-        self.poses.iter().map(|pose| pose.world_from_local()).filter(|placed| Frustum::any_may_see(frusta, bounds(placed))).collect()
+        let bounds =
+            |placed: &Mat4| Bounds::around(self.model.bounds.corners().map(|corner| placed.transform_point3(corner)));
+        self.poses
+            .iter()
+            .map(|pose| pose.world_from_local())
+            .filter(|placed| Frustum::any_may_see(frusta, bounds(placed)))
+            .collect()
     }
 }

@@ -18,7 +18,10 @@ impl View {
     /// Sees from 5 cm to infinity. `aspect` is width over height.
     pub fn perspective(pose: Pose, height_radians: f32, aspect: f32) -> Self {
         let zoom = (height_radians / 2.0).tan().recip();
-        Self { pose, clip_from_view: Mat4::from_cols(Vec4::X * zoom / aspect, Vec4::Y * -zoom, Vec4::NEG_W, Vec4::Z * NEAR_M) }
+        Self {
+            pose,
+            clip_from_view: Mat4::from_cols(Vec4::X * zoom / aspect, Vec4::Y * -zoom, Vec4::NEG_W, Vec4::Z * NEAR_M),
+        }
     }
 
     /// Sees a box, `size_m` wide and high, that reaches `depth_m` ahead of the pose.

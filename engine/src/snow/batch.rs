@@ -35,14 +35,23 @@ pub enum Purpose {
     Reshape,
     Add,
     Remove,
-    Fall { depth_um: u32 },
+    Fall {
+        depth_um: u32,
+    },
     /// Snow that was in the air is laid down.
     Land(Amount),
     /// `expected` is the CPU's own reckoning, until the GPU's arrives.
-    Carry { carrier: Carrier, expected: Option<Amount>, overflow: Verges },
+    Carry {
+        carrier: Carrier,
+        expected: Option<Amount>,
+        overflow: Verges,
+    },
     PushAside(Verges),
     /// It has no edits: whatever the carrier holds at this point goes to the flight.
-    Release { carrier: Carrier, flight: u64 },
+    Release {
+        carrier: Carrier,
+        flight: u64,
+    },
 }
 
 /// For each tile that is touched, its edits in order.
@@ -63,7 +72,9 @@ impl Batch {
     }
 
     pub fn binned(&self, grid: Grid) -> Bins {
-        let pairs = (0..).zip(&self.edits).flat_map(|(index, edit)| grid.tiles_under(shape::cells_of(edit)).map(move |tile| (tile, index)));
+        let pairs = (0..)
+            .zip(&self.edits)
+            .flat_map(|(index, edit)| grid.tiles_under(shape::cells_of(edit)).map(move |tile| (tile, index)));
         let mut pairs: Vec<(u32, u32)> = pairs.collect();
         pairs.sort_unstable();
         let mut first = 0;

@@ -96,7 +96,9 @@ impl Snow {
         let ahead = self.grid.nearest_cell(to + heading * (groove_m + cell_m * 2.0));
         let (limit, depth_ahead) = (micrometres(bite_m), self.lattice.cells[ahead].depth);
         let groove = shape::stadium(self.grid, from, to, groove_m, EDIT_SCOOP);
-        let beside = |at: Vec2| [-1.0, 1.0].map(|side| at + heading.perp() * groove_m * side).map(|end| Vec3::new(end.x, 0.0, end.y));
+        let beside = |at: Vec2| {
+            [-1.0, 1.0].map(|side| at + heading.perp() * groove_m * side).map(|end| Vec3::new(end.x, 0.0, end.y))
+        };
         self.batch.push(
             Purpose::Carry { carrier, expected: None, overflow: Verges::of(beside(from), beside(to)) },
             groove.map(|scoop| Edit { amount: depth_ahead.saturating_sub(limit), limit, ..scoop }),
@@ -138,7 +140,9 @@ impl Snow {
                 }
             }
         }
-        for tile in sweeps.iter().flat_map(|(cuts, _)| *cuts).flat_map(|cut| self.grid.tiles_under(shape::cells_of(cut))) {
+        for tile in
+            sweeps.iter().flat_map(|(cuts, _)| *cuts).flat_map(|cut| self.grid.tiles_under(shape::cells_of(cut)))
+        {
             *self.lattice.cells.tile_mut(tile) = Arc::clone(self.confirmed.tile(tile));
         }
         for (cuts, expected) in sweeps {

@@ -54,7 +54,8 @@ impl SnowCollider {
             let under = Rect { min: grid.cell_under(quads.min), max: grid.cell_under(quads.max) + 1 };
             (chunk, quads, Lattice { cells: cells.excerpt(under), grounds: lattice.grounds.excerpt(under), ..*lattice })
         };
-        let pieces: Vec<_> = distinct(chunks.map(|chunk| grid.chunks().index_of(chunk) as u32)).into_iter().map(frozen).collect();
+        let pieces: Vec<_> =
+            distinct(chunks.map(|chunk| grid.chunks().index_of(chunk) as u32)).into_iter().map(frozen).collect();
         let build = move || pieces.iter().map(|(chunk, quads, piece)| (*chunk, Chunk::new(piece, *quads))).collect();
         self.rebuilds.push_back((tick + REBUILD_TICKS, jobs.spawn(Priority::Frame, build)));
     }
@@ -105,7 +106,8 @@ impl Snow {
             return Some(Contact { normal, depth_m: (over.height_m - centre.y) * normal.y + radius_m });
         }
         let all = self.grid.quads().max.as_dvec2();
-        let [min, last] = [-radius_m, radius_m].map(|reach| self.grid.locate_in_quads(centre.xz() + reach).min(all).as_ivec2());
+        let [min, last] =
+            [-radius_m, radius_m].map(|reach| self.grid.locate_in_quads(centre.xz() + reach).min(all).as_ivec2());
         let near = Rect { min, max: last + 1 }.within(self.grid.quads()).coarsened(CHUNK);
         let chunks = near.squares().map(|chunk| &self.collider.chunks[self.grid.chunks().index_of(chunk)]);
         let contacts = chunks.filter_map(|chunk| sphere_contact(&chunk.heights, centre - chunk.centre, radius_m));

@@ -31,10 +31,17 @@ struct Outline {
 }
 
 /// Bakes the tiles of `area` into `grounds`, and returns the numbers of those that changed.
-pub fn bake(jobs: &Jobs, grid: Grid, fixtures: &[Option<Fixture>], area: Rect, grounds: &mut TileMap<Ground>) -> Result<Vec<u32>> {
+pub fn bake(
+    jobs: &Jobs,
+    grid: Grid,
+    fixtures: &[Option<Fixture>],
+    area: Rect,
+    grounds: &mut TileMap<Ground>,
+) -> Result<Vec<u32>> {
     let cells = area.refined(TILE).within(grid.bounds());
     fixtures.iter().flatten().try_for_each(|fixture| grid.check_points(fixture.triangles.as_flattened()))?;
-    let near: Vec<_> = fixtures.iter().flatten().filter(|fixture| !fixture.cells(grid).within(cells).is_empty()).collect();
+    let near: Vec<_> =
+        fixtures.iter().flatten().filter(|fixture| !fixture.cells(grid).within(cells).is_empty()).collect();
     let outlines = jobs.map(near.len(), |index| Outline::of(grid, near[index]));
 
     let before = &*grounds;
@@ -44,7 +51,8 @@ pub fn bake(jobs: &Jobs, grid: Grid, fixtures: &[Option<Fixture>], area: Rect, g
         let baked = bake_cells(&outlines, band.refined(TILE));
         let tiles = band.squares().filter_map(|tile| {
             let mut cells = Grid::tile_cells(tile).squares().map(|cell| baked[band.refined(TILE).index_of(cell)]);
-            let (number, fresh) = (grid.tiles().index_of(tile) as u32, std::array::from_fn(|_| cells.next().unwrap_or(OPEN)));
+            let (number, fresh) =
+                (grid.tiles().index_of(tile) as u32, std::array::from_fn(|_| cells.next().unwrap_or(OPEN)));
             (fresh != **before.tile(number)).then(|| (number, fresh.into()))
         });
         tiles.collect::<Vec<_>>()
@@ -88,7 +96,8 @@ fn bake_cells(outlines: &[Outline], cells: Rect) -> Vec<Ground> {
 impl Outline {
     fn of(grid: Grid, fixture: &Fixture) -> Self {
         let (solid, foot_m) = (fixture.collider.is_some(), fixture.bounds.min.y.max(0.0));
-        let slices = fixture.triangles.iter().filter(|_| solid).filter_map(|corners| slice(corners, foot_m + WALL_SLICE_M));
+        let slices =
+            fixture.triangles.iter().filter(|_| solid).filter_map(|corners| slice(corners, foot_m + WALL_SLICE_M));
         Self {
             solid,
             cells: fixture.cells(grid),
@@ -117,7 +126,9 @@ impl Outline {
 /// Where a level plane cuts a triangle.
 fn slice(corners: &[Vec3; 3], height_m: f32) -> Option<[Vec3; 2]> {
     let sides = (0..3).map(|side| (corners[side], corners[(side + 1) % 3]));
-    let mut cuts = sides.filter(|(a, b)| (a.y < height_m) != (b.y < height_m)).map(|(a, b)| a.lerp(b, (height_m - a.y) / (b.y - a.y)));
+    let mut cuts = sides
+        .filter(|(a, b)| (a.y < height_m) != (b.y < height_m))
+        .map(|(a, b)| a.lerp(b, (height_m - a.y) / (b.y - a.y)));
     Some([cuts.next()?, cuts.next()?])
 }
 

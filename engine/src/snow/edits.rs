@@ -34,7 +34,8 @@ impl Snow {
         require!(amount_m.abs() <= MOST_AMOUNT_M, "amount is {amount_m} m, but must be within ±{MOST_AMOUNT_M} m");
         let (purpose, kind) = if amount_m < 0.0 { (Purpose::Remove, EDIT_DENT) } else { (Purpose::Add, EDIT_PILE) };
         let amount = micrometres(amount_m.abs());
-        self.batch.push(purpose, shape::stadium(self.grid, at, at, radius_m, kind).map(|round| Edit { amount, ..round }));
+        self.batch
+            .push(purpose, shape::stadium(self.grid, at, at, radius_m, kind).map(|round| Edit { amount, ..round }));
         Ok(())
     }
 
@@ -49,7 +50,12 @@ impl Snow {
     /// Packs the snow under one boot that points along `heading`. Running packs it harder.
     pub fn boot(&mut self, at: Vec2, heading: Vec2, running: bool) -> Result<()> {
         let half_spine = heading.normalize_or(Vec2::NEG_Y) * BOOT_SPINE_M / 2.0;
-        self.press(at - half_spine, at + half_spine, BOOT_HALF_WIDTH_M, if running { RUNNING_DENSITY } else { WALKING_DENSITY })
+        self.press(
+            at - half_spine,
+            at + half_spine,
+            BOOT_HALF_WIDTH_M,
+            if running { RUNNING_DENSITY } else { WALKING_DENSITY },
+        )
     }
 
     /// Packs a rut along the line that a tyre has rolled.
@@ -69,7 +75,9 @@ impl Snow {
 
     pub(super) fn check_edges(&self, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
         self.grid.check_points([from, to].as_flattened())?;
-        [from, to].iter().try_for_each(|[left, right]| check_length("width", left.distance(*right), MOST_WIDTH_M * 1.001))
+        [from, to]
+            .iter()
+            .try_for_each(|[left, right]| check_length("width", left.distance(*right), MOST_WIDTH_M * 1.001))
     }
 
     fn press(&mut self, from: Vec2, to: Vec2, radius_m: f32, density: u32) -> Result<()> {

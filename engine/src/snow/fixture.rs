@@ -40,7 +40,8 @@ impl Fixture {
 
     /// With a margin for the walls between cells.
     pub(super) fn cells(&self, grid: Grid) -> Rect {
-        shape::centres_between(grid.locate(self.bounds.min.xz()) - 1.0, grid.locate(self.bounds.max.xz()) + 1.0).within(grid.bounds())
+        shape::centres_between(grid.locate(self.bounds.min.xz()) - 1.0, grid.locate(self.bounds.max.xz()) + 1.0)
+            .within(grid.bounds())
     }
 }
 

@@ -28,9 +28,16 @@ pub struct Flight {
 
 #[derive(Clone, Copy)]
 enum Clod {
-    Flying { position: Vec3, velocity: Vec3, knocks: u32 },
+    Flying {
+        position: Vec3,
+        velocity: Vec3,
+        knocks: u32,
+    },
     /// It heaps up on the nearest ground that has none of the `shunned` traits.
-    Down { at: Vec2, shunned: u32 },
+    Down {
+        at: Vec2,
+        shunned: u32,
+    },
 }
 
 impl Snow {
@@ -40,7 +47,8 @@ impl Snow {
         self.grid.check_points(&[from])?;
         require!(velocity.length() <= MOST_SPEED, "velocity is {velocity}, but must be at most {MOST_SPEED} m/s");
         let clod = |nth: usize| {
-            let fan = Vec2::from_angle(nth as f32 * TAU / CLODS as f32) * [1.0, 0.5][nth % 2] * velocity.length() * SCATTER;
+            let fan =
+                Vec2::from_angle(nth as f32 * TAU / CLODS as f32) * [1.0, 0.5][nth % 2] * velocity.length() * SCATTER;
             Clod::Flying { position: from, velocity: velocity + Vec3::new(fan.x, 0.0, fan.y), knocks: 0 }
         };
         self.release(carrier, (0..CLODS).map(clod).collect())
@@ -91,10 +99,16 @@ impl Snow {
         let (was_above, is_above) = (above_snow(position), above_snow(next));
         // One that starts inside the snow is let rise out of it.
         let lands = is_above <= 0.0 && (was_above > 0.0 || velocity.y <= 0.0);
-        let next = if lands { position.lerp(next, was_above.max(0.0) / (was_above.max(0.0) - is_above).max(1e-6)) } else { next };
+        let next = if lands {
+            position.lerp(next, was_above.max(0.0) / (was_above.max(0.0) - is_above).max(1e-6))
+        } else {
+            next
+        };
 
         match self.first_solid(position, next) {
-            Some(hit) if hit.normal.y > 0.5 || knocks == MOST_KNOCKS => Clod::Down { at: hit.position.xz(), shunned: SHELTERED },
+            Some(hit) if hit.normal.y > 0.5 || knocks == MOST_KNOCKS => {
+                Clod::Down { at: hit.position.xz(), shunned: SHELTERED }
+            }
             // Far enough back that the nearest cell is on this side of the wall.
             Some(hit) => Clod::Flying {
                 position: hit.position + hit.normal * self.grid.cell_m as f32 * 0.75,

@@ -63,7 +63,8 @@ impl Snow {
         let (mut left, mut weight_left) = (snow, weights.iter().sum::<u64>());
         let first_parcel = self.batch.parcels.len() as u32;
         self.batch.parcels.extend(weights.into_iter().map(|weight| {
-            let share = left.split_off((u128::from(left.depth) * u128::from(weight) / u128::from(weight_left.max(1))) as u64);
+            let share =
+                left.split_off((u128::from(left.depth) * u128::from(weight) / u128::from(weight_left.max(1))) as u64);
             weight_left -= weight;
             let [mass, depth] = [share.mass, share.depth].map(|value| u32::try_from(value).unwrap_or(u32::MAX));
             Parcel { mass, depth }
@@ -79,7 +80,11 @@ impl Snow {
         weights[cells.index_of(start)] = height(start);
         while let Some(cell) = reached.pop() {
             for next in SIDES.map(|side| cell + side) {
-                if cells.contains(next) && weights[cells.index_of(next)] == 0 && height(next) > 0 && self.can_pass(cell, next) {
+                if cells.contains(next)
+                    && weights[cells.index_of(next)] == 0
+                    && height(next) > 0
+                    && self.can_pass(cell, next)
+                {
                     weights[cells.index_of(next)] = height(next);
                     reached.push(next);
                 }
@@ -104,13 +109,17 @@ impl Snow {
 
     fn can_pass(&self, from: IVec2, neighbour: IVec2) -> bool {
         let wall = if from.y == neighbour.y { WALL_EAST } else { WALL_SOUTH };
-        self.lattice.grounds[neighbour].traits & BLOCKED == 0 && self.lattice.grounds[from.min(neighbour)].traits & wall == 0
+        self.lattice.grounds[neighbour].traits & BLOCKED == 0
+            && self.lattice.grounds[from.min(neighbour)].traits & wall == 0
     }
 
     /// `cell` itself if the whole field has the traits.
     fn nearest_without(&self, cell: IVec2, traits: u32) -> IVec2 {
-        let is_free = |near: &IVec2| self.grid.bounds().contains(*near) && self.lattice.grounds[*near].traits & traits == 0;
-        let ring = |reach: i32| (-reach..=reach).flat_map(move |along| SIDES.map(|side| cell + side * reach + side.perp() * along));
+        let is_free =
+            |near: &IVec2| self.grid.bounds().contains(*near) && self.lattice.grounds[*near].traits & traits == 0;
+        let ring = |reach: i32| {
+            (-reach..=reach).flat_map(move |along| SIDES.map(|side| cell + side * reach + side.perp() * along))
+        };
         let nearest = |reach| ring(reach).filter(is_free).min_by_key(|near| near.distance_squared(cell));
         (0..self.grid.cells.max_element()).find_map(nearest).unwrap_or(cell)
     }

@@ -71,7 +71,8 @@ impl Lattice {
         let quad = in_quads.floor().as_ivec2();
         let within = (in_quads - quad.as_dvec2()).as_vec2();
         // Work from the triangle's right-angled corner.
-        let (corner, way, reach) = if within.element_sum() <= 1.0 { (quad, 1, within) } else { (quad + 1, -1, 1.0 - within) };
+        let (corner, way, reach) =
+            if within.element_sum() <= 1.0 { (quad, 1, within) } else { (quad + 1, -1, 1.0 - within) };
         let base = self.vertex(corner, fall_um);
         let [east, south] = [IVec2::X, IVec2::Y].map(|axis| self.vertex(corner + axis * way, fall_um) - base);
         let [depth_m, height_m] = (base + east * reach.x + south * reach.y).to_array();

@@ -41,7 +41,8 @@ impl Snow {
         let Books { start, fallen, added, lost } = self.books;
         let lying = self.lying_mass();
         let carried = self.carriers.iter().map(|hold| u128::from(hold.load.mass)).sum::<u128>();
-        let landing = self.unbooked().filter_map(|purpose| if let Purpose::Land(amount) = purpose { Some(amount) } else { None });
+        let landing =
+            self.unbooked().filter_map(|purpose| if let Purpose::Land(amount) = purpose { Some(amount) } else { None });
         let flying = self.flights.values().filter_map(|flight| flight.cargo);
         let airborne = landing.chain(flying).map(|amount| u128::from(amount.mass)).sum::<u128>();
         let kg = |mass| kilograms(mass, self.grid);
@@ -69,9 +70,9 @@ impl Snow {
             Purpose::Add => self.books.added += u128::from(moved.mass),
             Purpose::Remove => self.books.lost += u128::from(moved.mass),
             Purpose::Fall { depth_um } => {
- self.books.fallen += u128::from(moved.mass);
- self.stepped_um -= u64::from(depth_um);
-}
+                self.books.fallen += u128::from(moved.mass);
+                self.stepped_um -= u64::from(depth_um);
+            }
             // A cell that is as full as its integers allow turns snow away.
             Purpose::Land(sent) => self.books.lost += u128::from(sent.mass - moved.mass),
             Purpose::Carry { carrier, overflow, .. } => {

@@ -103,7 +103,8 @@ pub struct Snow {
 impl Snow {
     /// Lays the starting snow on all ground where no solid fixture stands.
     pub fn new(frame: &mut Frame, settings: &SnowSettings, fixtures: Vec<Fixture>) -> Result<Self> {
-        let mut snow = Self::with_cells(frame, settings, fixtures, |grid, grounds| settings.starting_cells(grid, grounds))?;
+        let mut snow =
+            Self::with_cells(frame, settings, fixtures, |grid, grounds| settings.starting_cells(grid, grounds))?;
         snow.books.start = snow.lying_mass();
         Ok(snow)
     }
@@ -119,7 +120,8 @@ impl Snow {
         let fixtures: Vec<_> = fixtures.into_iter().map(Some).collect();
         let mut grounds = TileMap::zeroed(grid.tiles());
         let baked = cover::bake(frame.jobs(), grid, &fixtures, grid.tiles(), &mut grounds)?;
-        let lattice = Lattice { grid, limit_um: cell::micrometres(settings.limit_m), cells: cells(grid, &grounds), grounds };
+        let lattice =
+            Lattice { grid, limit_um: cell::micrometres(settings.limit_m), cells: cells(grid, &grounds), grounds };
         passes.upload_grounds(frame, &lattice.grounds, &baked);
         passes.upload_cells(frame, &lattice.cells)?;
         Ok(Self {

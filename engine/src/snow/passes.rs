@@ -104,12 +104,16 @@ impl Passes {
         let (cells, grounds, cells_across) = (&mut self.cells, &self.grounds, self.grid.cells);
         let (edits, parcels) = (&frame.stage(&batch.edits), &frame.stage(&batch.parcels));
         let (bins, order) = (&frame.stage(&bins.bins), &frame.stage(&bins.order));
-        frame.compute(Dispatch::groups(bins.len()), Carve { cells, grounds, bins, order, edits, parcels, tallies, cells_across });
+        frame.compute(
+            Dispatch::groups(bins.len()),
+            Carve { cells, grounds, bins, order, edits, parcels, tallies, cells_across },
+        );
     }
 
     fn blur(&mut self, frame: &mut Frame, batch: &Batch) {
         let (cells, grounds, cells_across) = (&mut self.cells, &self.grounds, self.grid.cells);
-        let tiles = distinct(batch.blurs.iter().flat_map(|patch| self.grid.tiles_under(shape::cells_of(patch).grown(1))));
+        let tiles =
+            distinct(batch.blurs.iter().flat_map(|patch| self.grid.tiles_under(shape::cells_of(patch).grown(1))));
         let (tiles, patches) = (&frame.stage(&tiles), &frame.stage(&batch.blurs));
         for phase in PHASES {
             frame.compute(Dispatch::groups(tiles.len()), Blur { cells, grounds, tiles, patches, cells_across, phase });
@@ -129,6 +133,9 @@ impl Passes {
         let (cells, grounds, surface) = (&self.cells, &self.grounds, &mut self.surface);
         let (cells_across, cells_per_um) = (self.grid.cells, (1e-6 / self.grid.cell_m) as f32);
         let tiles = &frame.stage(tiles);
-        frame.compute(Dispatch::groups(tiles.len()), Refresh { cells, grounds, tiles, surface, cells_across, cells_per_um });
+        frame.compute(
+            Dispatch::groups(tiles.len()),
+            Refresh { cells, grounds, tiles, surface, cells_across, cells_per_um },
+        );
     }
 }

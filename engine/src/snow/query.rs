@@ -36,7 +36,8 @@ impl Snow {
     /// Where the way from `from` to `to` first lies on or under the drawn surface.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
         let (start, end) = (self.grid.locate_in_quads(from.xz()), self.grid.locate_in_quads(to.xz()));
-        let (mut share, last) = self.stretch_over_field(from.xz(), to.xz()).filter(|_| from.is_finite() && to.is_finite())?;
+        let (mut share, last) =
+            self.stretch_over_field(from.xz(), to.xz()).filter(|_| from.is_finite() && to.is_finite())?;
         let fall_um = self.unconfirmed_fall_um();
         let sample = |share: f64| self.lattice.sample(start.lerp(end, share), fall_um);
         let clearance = |share: f64| from.as_dvec3().lerp(to.as_dvec3(), share).y - f64::from(sample(share).height_m);
@@ -57,7 +58,8 @@ impl Snow {
             share = if next_above > 0.0 { next } else { share + (next - share) * above / (above - next_above) };
             above = next_above;
         }
-        let (position, slope) = (from.as_dvec3().lerp(to.as_dvec3(), share).as_vec3(), sample(previous.midpoint(share)).slope);
+        let (position, slope) =
+            (from.as_dvec3().lerp(to.as_dvec3(), share).as_vec3(), sample(previous.midpoint(share)).slope);
         Some(Hit { position, normal: upward(slope), distance_m: from.distance(position) })
     }
 

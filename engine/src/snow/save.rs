@@ -79,7 +79,11 @@ impl Snow {
         let mut snow = Self::with_cells(frame, &settings, fixtures, |grid, _| saved.cells(grid))?;
         let [start, fallen, added, lost] = saved.books;
         snow.books = Books { start, fallen, added, lost };
-        snow.carriers = saved.carriers.iter().map(|&[mass, depth, capacity]| Hold { load: Amount { mass, depth }, capacity }).collect();
+        snow.carriers = saved
+            .carriers
+            .iter()
+            .map(|&[mass, depth, capacity]| Hold { load: Amount { mass, depth }, capacity })
+            .collect();
         snow.unstepped_um = saved.unstepped_um;
         Ok(snow)
     }
@@ -87,7 +91,8 @@ impl Snow {
 
 impl Saved {
     fn unpack(bytes: &[u8]) -> Result<Self, String> {
-        let (version, packed) = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or("not a snow file")?;
+        let (version, packed) =
+            bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or("not a snow file")?;
         let version = u32::from_le_bytes(*version);
         if version != VERSION {
             return Err(format!("it has format version {version}, and this Firn reads up to {VERSION}"));

@@ -79,7 +79,10 @@ impl SnowSettings {
         for (name, value) in [("depth", depth_m), ("limit", limit_m)] {
             require!((0.0..=MOST_DEPTH_M).contains(&value), "{name} is {value} m, but must be 0 to {MOST_DEPTH_M} m");
         }
-        require!((10.0..=ICE_DENSITY).contains(&density), "density is {density}, but must be 10 to {ICE_DENSITY} kg/m³");
+        require!(
+            (10.0..=ICE_DENSITY).contains(&density),
+            "density is {density}, but must be 10 to {ICE_DENSITY} kg/m³"
+        );
         require!(depth_m * density <= MOST_KG_PER_M2, "depth × density is over the limit of {MOST_KG_PER_M2} kg/m²");
         Ok(Grid { corner_m: corner_m.as_dvec2(), cell_m, cells: cells.as_ivec2(), stride: mesh_stride as i32 })
     }
@@ -89,8 +92,14 @@ impl SnowSettings {
         let lying = Cell { mass: (f64::from(depth) * f64::from(self.density)).round() as u32, depth, loose: 0 };
         let mut cells = TileMap::filled(grid.tiles(), lying);
         for tile in 0..grid.tiles().area() as u32 {
-            let is_bare = |(place, cell): (usize, _)| !grid.bounds().contains(cell) || grounds.tile(tile)[place].traits & BLOCKED != 0;
-            for (place, _) in Grid::tile_cells(grid.tiles().square_at(tile as usize)).squares().enumerate().filter(|&spot| is_bare(spot)) {
+            let is_bare = |(place, cell): (usize, _)| {
+                !grid.bounds().contains(cell) || grounds.tile(tile)[place].traits & BLOCKED != 0
+            };
+            for (place, _) in Grid::tile_cells(grid.tiles().square_at(tile as usize))
+                .squares()
+                .enumerate()
+                .filter(|&spot| is_bare(spot))
+            {
                 Arc::make_mut(cells.tile_mut(tile))[place] = Cell { mass: 0, depth: 0, loose: 0 };
             }
         }

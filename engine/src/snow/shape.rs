@@ -38,16 +38,23 @@ pub fn stadium(grid: Grid, from: Vec2, to: Vec2, radius_m: f32, kind: u32) -> im
         let [start, end] = [nth, nth + 1].map(|nth| from.lerp(to, f64::from(nth) / pieces));
         let cells = centres_between(start.min(end) - radius, start.max(end) + radius).within(grid.bounds());
         let first = cells.min.as_dvec2() + 0.5 - start.midpoint(end);
-        let line = |axis: DVec2| Linear { first: axis.dot(first).round() as i32, east: axis.x.round() as i32, south: axis.y.round() as i32 };
+        let line = |axis: DVec2| Linear {
+            first: axis.dot(first).round() as i32,
+            east: axis.x.round() as i32,
+            south: axis.y.round() as i32,
+        };
         let half_length = Linear { first: (along.dot(end - start) / 2.0) as i32, east: 0, south: 0 };
-        (!cells.is_empty()).then(|| Edit { outline: [line(along), line(along.perp()), half_length], ..over(cells, kind) })
+        (!cells.is_empty())
+            .then(|| Edit { outline: [line(along), line(along.perp()), half_length], ..over(cells, kind) })
     };
     (0..pieces as u32).filter_map(piece)
 }
 
 /// The surface that an edge sweeps between two poses. Sweeps that share a pose leave no gap.
 pub fn swept(grid: Grid, from: [Vec3; 2], to: [Vec3; 2], kind: u32) -> impl Iterator<Item = Edit> {
-    let pieces = |lengths: [f32; 2]| (f64::from(lengths[0].max(lengths[1])) / grid.cell_m / LONGEST_SIDE_CELLS).ceil().max(1.0) as i32;
+    let pieces = |lengths: [f32; 2]| {
+        (f64::from(lengths[0].max(lengths[1])) / grid.cell_m / LONGEST_SIDE_CELLS).ceil().max(1.0) as i32
+    };
     let across = pieces([from, to].map(|[left, right]| left.distance(right)));
     let along = pieces([0, 1].map(|end| from[end].distance(to[end])));
     let corner = move |at: IVec2| {
@@ -83,14 +90,16 @@ impl Triangle {
             return None;
         }
         let [height, at_b, at_c] = points.map(|point| f64::from(point.y) * 1e6);
-        let slope = ((b - a).perp().as_dvec2() * (at_c - height) - (c - a).perp().as_dvec2() * (at_b - height)) / area as f64;
+        let slope =
+            ((b - a).perp().as_dvec2() * (at_c - height) - (c - a).perp().as_dvec2() * (at_b - height)) / area as f64;
         let corners = if area > 0 { [a, b, c] } else { [a, c, b] };
         Some(Self { cells, faces_up: area < 0, corners, height, slope: slope * SUBCELLS as f64 })
     }
 
     /// The cells of `within` that it covers, each with its height in µm.
     pub fn heights(&self, within: Rect) -> impl Iterator<Item = (IVec2, i32)> {
-        let covered = self.cells.within(within).squares().filter(|&cell| (0..3).all(|side| self.inward(side, cell) >= 0));
+        let covered =
+            self.cells.within(within).squares().filter(|&cell| (0..3).all(|side| self.inward(side, cell) >= 0));
         covered.map(|cell| (cell, self.height_at(cell, self.slope).round() as i32))
     }
 
@@ -101,7 +110,8 @@ impl Triangle {
             Linear { first: self.inward(side, first).div_euclid(SUBCELLS) as i32, east: step.x, south: step.y }
         };
         let slope = self.slope.round();
-        let [first, east, south] = [self.height_at(first, slope).round(), slope.x, slope.y].map(|value| value as i64 as i32);
+        let [first, east, south] =
+            [self.height_at(first, slope).round(), slope.x, slope.y].map(|value| value as i64 as i32);
         Edit { outline: [0, 1, 2].map(side), level: Linear { first, east, south }, ..over(self.cells, kind) }
     }
 

@@ -56,7 +56,8 @@ impl Snow {
     /// Halves the rectangle until it is out of view or one chunk, so cost follows what is seen.
     fn find_visible(&self, chunks: Rect, frusta: &[Frustum], visible: &mut Vec<IVec2>) {
         let [near, far] = [chunks.min, chunks.max].map(|corner| self.grid.vertex_position(corner * CHUNK));
-        let bounds = Bounds { min: Vec3::new(near.x, 0.0, near.y), max: Vec3::new(far.x, self.highest_m + HEADROOM_M, far.y) };
+        let bounds =
+            Bounds { min: Vec3::new(near.x, 0.0, near.y), max: Vec3::new(far.x, self.highest_m + HEADROOM_M, far.y) };
         if !Frustum::any_may_see(frusta, bounds) {
             return;
         }

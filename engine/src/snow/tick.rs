@@ -50,7 +50,8 @@ impl Snow {
         let grid = self.grid;
         let asleep = self.awake.expire(self.tick);
         if !asleep.is_empty() {
-            self.batch.push(Purpose::Reshape, asleep.into_iter().map(|tile| shape::over(grid.cells_of(tile), EDIT_FIRM)));
+            self.batch
+                .push(Purpose::Reshape, asleep.into_iter().map(|tile| shape::over(grid.cells_of(tile), EDIT_FIRM)));
         }
         let awake = self.awake.tiles();
         if !(self.batch.is_empty() && awake.is_empty()) {
@@ -93,7 +94,8 @@ impl Snow {
         self.unstepped_um -= f64::from(depth_um);
         self.stepped_um += u64::from(depth_um);
         let everywhere = shape::over(self.grid.bounds(), EDIT_FALL);
-        self.batch.push(Purpose::Fall { depth_um }, [Edit { amount: depth_um, limit: self.lattice.limit_um, ..everywhere }]);
+        self.batch
+            .push(Purpose::Fall { depth_um }, [Edit { amount: depth_um, limit: self.lattice.limit_um, ..everywhere }]);
     }
 
     fn take_in(&mut self, frame: &Frame, pending: Pending) {
@@ -113,7 +115,10 @@ impl Snow {
             moved[edit as usize] += amount;
         }
         for action in &batch.actions {
-            self.book(action.purpose, moved[action.edits.clone()].iter().fold(Amount::default(), |sum, &part| sum + part));
+            self.book(
+                action.purpose,
+                moved[action.edits.clone()].iter().fold(Amount::default(), |sum, &part| sum + part),
+            );
         }
         self.replay_cuts();
     }

@@ -17,7 +17,8 @@ pub fn parse(bytes: &[u8]) -> Parsed<Gltf> {
         return Err("its header gives an impossible length".into());
     }
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let Gltf { document, blob } = Gltf::from_slice_without_validation(text).map_err(|cause| format!("not glTF: {cause}"))?;
+    let Gltf { document, blob } =
+        Gltf::from_slice_without_validation(text).map_err(|cause| format!("not glTF: {cause}"))?;
     let mut json = document.into_json();
     if let Some(name) = json.extensions_required.drain(..).find(|name| !UNDERSTOOD.contains(&name.as_str())) {
         return Err(format!("it needs the extension {name}, which Firn does not support; export it without"));
@@ -33,18 +34,27 @@ pub fn parse(bytes: &[u8]) -> Parsed<Gltf> {
 pub fn accessor(accessor: &Accessor, shapes: &[Dimensions], types: &[DataType]) -> Parsed<()> {
     let fault = |fault: &str| Err(format!("accessor {} {fault}", accessor.index()));
     if !shapes.contains(&accessor.dimensions()) || !types.contains(&accessor.data_type()) {
-        return fault(&format!("holds {:?} of {:?}, which its use does not allow", accessor.dimensions(), accessor.data_type()));
+        return fault(&format!(
+            "holds {:?} of {:?}, which its use does not allow",
+            accessor.dimensions(),
+            accessor.data_type()
+        ));
     }
     if accessor.count() > MOST_CORNERS {
         return fault(&format!("has more than the limit of {MOST_CORNERS} elements"));
     }
-    let dense_fits = accessor.view().is_none_or(|view| fits(&view, accessor.offset(), accessor.count(), accessor.size()));
+    let dense_fits =
+        accessor.view().is_none_or(|view| fits(&view, accessor.offset(), accessor.count(), accessor.size()));
     let sparse_fits = accessor.sparse().is_none_or(|sparse| {
         let (indices, values) = (sparse.indices(), sparse.values());
         fits(&indices.view(), indices.offset(), sparse.count(), indices.index_type().size())
             && fits(&values.view(), values.offset(), sparse.count(), accessor.size())
     });
-    if accessor.count() > 0 && dense_fits && sparse_fits { Ok(()) } else { fault("is empty, or reaches outside its buffer") }
+    if accessor.count() > 0 && dense_fits && sparse_fits {
+        Ok(())
+    } else {
+        fault("is empty, or reaches outside its buffer")
+    }
 }
 
 pub fn fits(view: &View, offset: usize, count: usize, size: usize) -> bool {

@@ -35,7 +35,8 @@ impl Model {
 fn import(bytes: &[u8], path: &Path) -> Parsed<Model> {
     let Gltf { document, blob } = check::parse(bytes)?;
     let placed = placed_meshes(&document)?;
-    let corners = placed.iter().flat_map(|(mesh, _)| mesh.primitives()).map(|primitive| primitive::corner_count(&primitive));
+    let corners =
+        placed.iter().flat_map(|(mesh, _)| mesh.primitives()).map(|primitive| primitive::corner_count(&primitive));
     if corners.fold(0, usize::saturating_add) > MOST_CORNERS {
         return Err(format!("it has more than the limit of {} triangles", MOST_CORNERS / 3));
     }
@@ -44,7 +45,8 @@ fn import(bytes: &[u8], path: &Path) -> Parsed<Model> {
     let mut model = Model::default();
     for (mesh, placement) in placed {
         for part in mesh.primitives() {
-            primitive::add(&mut model, &part, placement, &mut sources).map_err(|cause| format!("mesh {}: {cause}", mesh.index()))?;
+            primitive::add(&mut model, &part, placement, &mut sources)
+                .map_err(|cause| format!("mesh {}: {cause}", mesh.index()))?;
         }
     }
     if model.parts.is_empty() {

@@ -48,7 +48,8 @@ fn read_vertices(primitive: &Primitive, buffers: &[Vec<u8>]) -> Parsed<Vec<Verte
     let tint = Vec4::from(surface.base_color_factor()).truncate();
     let texture = surface.base_color_texture();
     let transform = texture.as_ref().and_then(|info| info.texture_transform());
-    let uv_set = transform.as_ref().and_then(|moved| moved.tex_coord()).or(texture.as_ref().map(|info| info.tex_coord()));
+    let uv_set =
+        transform.as_ref().and_then(|moved| moved.tex_coord()).or(texture.as_ref().map(|info| info.tex_coord()));
     let uv_set = uv_set.unwrap_or(0);
     // glTF turns its textures the other way, since v points down.
     let move_uv = transform.map_or(Affine2::IDENTITY, |moved| {

@@ -1,0 +1,137 @@
+//! `firn bench`: batched strokes against one whole-map dispatch for each, in one run.
+
+mod reference;
+mod sides;
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use firn_engine::graph::{Frame, GpuSettings};
+use firn_engine::jobs::Jobs;
+use firn_engine::profile::PassTime;
+use glam::Vec2;
+
+use reference::Reference;
+use sides::{Batched, WholeMap};
+
+const STROKES: usize = 256;
+const RADIUS_CELLS: f32 = 24.0;
+const CELL_M: f32 = 0.02;
+const DEPTH_M: f32 = 0.3;
+/// Untimed, while clocks rise and pools fill.
+const WARM_UP_ROUNDS: u32 = 4;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Cells across the field. The strokes also run on a field four times as wide
+    #[arg(long, default_value_t = 2048, value_parser = clap::value_parser!(u32).range(64..=2048))]
+    cells: u32,
+    /// Timed rounds; the medians are reported
+    #[arg(long, default_value_t = 41, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    rounds: u32,
+}
+
+/// `centre` is in cells.
+#[derive(Clone, Copy)]
+struct Stroke {
+    centre: Vec2,
+    amount_m: f32,
+}
+
+/// Every round's time for one field.
+#[derive(Default)]
+struct Times {
+    edits: Vec<Duration>,
+    readback: Vec<Duration>,
+    cpu: Vec<Duration>,
+}
+
+pub fn run(&Arguments { cells, rounds }: &Arguments, gpu: &GpuSettings) -> Result<()> {
+    let mut frame = Frame::open(gpu, &Jobs::default())?;
+    let mut whole_map = WholeMap::new(&mut frame, cells)?;
+    let mut fields = [Batched::new(&mut frame, cells)?, Batched::new(&mut frame, cells * 4)?];
+    let mut reference = Reference::new(cells);
+    frame.finish()?;
+
+    let (mut whole_map_times, mut times, mut clock) = (Vec::new(), [Times::default(), Times::default()], None);
+    for round in 0..WARM_UP_ROUNDS + rounds {
+        let strokes = strokes(cells, round);
+        reference.apply(&strokes);
+        // The long pass comes first in the same submission, so the GPU's clock is up for the short ones.
+        whole_map.record(&mut frame, &strokes);
+        let order = if round % 2 == 0 { [0, 1] } else { [1, 0] };
+        for field in order {
+            let started = Instant::now();
+            fields[field].record(&mut frame, &strokes)?;
+            times[field].cpu.push(started.elapsed());
+        }
+        frame.finish()?;
+
+        let passes = frame.pass_times();
+        whole_map_times.push(total(passes, &["whole_map_brush"]));
+        for (field, passes) in order.into_iter().zip(passes.chunk_by(|_, next| next.name != "carve").skip(1)) {
+            times[field].edits.push(total(passes, &["carve", "refresh"]));
+            times[field].readback.push(total(passes, &["gather", "readback"]));
+        }
+        if round == WARM_UP_ROUNDS + rounds / 2 {
+            clock = graphics_clock();
+        }
+        fields.iter_mut().try_for_each(|field| field.settle(&mut frame))?;
+    }
+
+    let mut worst_m = reference.compare("the whole-map side", &whole_map.depths(&mut frame)?)?;
+    for field in &fields {
+        worst_m = worst_m.max(field.check(&mut frame, &reference)?);
+    }
+    let whole_map_ms = median_ms(&whole_map_times)?;
+    let [small_ms, large_ms] = [median_ms(&times[0].edits)?, median_ms(&times[1].edits)?];
+    let gpu = frame.gpu();
+    println!("Device: {}{}", gpu.name, if gpu.software { " (software: these times say nothing of a GPU)" } else { "" });
+    println!("Graphics clock: {}", clock.as_deref().unwrap_or("not reported"));
+    println!("{STROKES} strokes of radius {RADIUS_CELLS} cells; medians of {rounds} rounds, by GPU timestamps\n");
+    let row = |label: String, ms: f64, note: String| println!("{label:<52}{ms:>10.4} ms  {note}");
+    row(format!("One whole-map dispatch a stroke, {cells}²"), whole_map_ms, String::new());
+    row(
+        format!("Batched, with the surface refresh, {cells}²"),
+        small_ms,
+        format!("{:.1}× faster", whole_map_ms / small_ms),
+    );
+    row(
+        format!("Batched, with the surface refresh, {}²", cells * 4),
+        large_ms,
+        format!("{:.2}× as long", large_ms / small_ms),
+    );
+    println!("\nNot counted above, and not done by the whole-map side:");
+    row("Copying the changed tiles back for queries".into(), median_ms(&times[0].readback)?, String::new());
+    row("CPU time to bin and record".into(), median_ms(&times[0].cpu)?, String::new());
+    println!("\nAll three results match the CPU reference, within {:.3} mm.", worst_m * 1e3);
+    Ok(())
+}
+
+/// The same places each round. They dent and pile by turns, so the depth stays near where it began.
+fn strokes(cells: u32, round: u32) -> Vec<Stroke> {
+    let mut dice = fastrand::Rng::with_seed(1);
+    let stroke = |nth: usize| Stroke {
+        centre: Vec2::new(dice.f32(), dice.f32()) * (cells as f32 - RADIUS_CELLS * 2.0) + RADIUS_CELLS,
+        amount_m: [-0.05, 0.048][(nth + round as usize) % 2],
+    };
+    (0..STROKES).map(stroke).collect()
+}
+
+fn total(passes: &[PassTime], names: &[&str]) -> Duration {
+    passes.iter().filter(|pass| names.contains(&pass.name)).map(|pass| pass.time).sum()
+}
+
+fn median_ms(rounds: &[Duration]) -> Result<f64> {
+    let mut timed = rounds.get(WARM_UP_ROUNDS as usize..).unwrap_or_default().to_vec();
+    ensure!(!timed.is_empty(), "this device gives no timestamps");
+    timed.sort();
+    Ok(timed[timed.len() / 2].as_secs_f64() * 1e3)
+}
+
+/// An idle card slows itself several times over, so the clock belongs with the figures.
+fn graphics_clock() -> Option<String> {
+    let output = Command::new("nvidia-smi").args(["--query-gpu=clocks.gr", "--format=csv,noheader"]).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().replace('\n', ", "))
+}

@@ -1,0 +1,68 @@
+//! The two ways of applying the strokes.
+
+use anyhow::{Result, ensure};
+use firn_engine::graph::{Dispatch, Frame, Image, R32f, Target};
+use firn_engine::snow::{Snow, SnowSettings};
+use glam::{UVec2, Vec2, Vec4};
+
+use super::reference::Reference;
+use super::{CELL_M, DEPTH_M, RADIUS_CELLS, Stroke};
+
+include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+
+pub struct WholeMap(Image<R32f>);
+
+impl WholeMap {
+    pub fn new(frame: &mut Frame, cells: u32) -> Result<Self> {
+        let mut depth = frame.image("whole map", UVec2::splat(cells))?;
+        frame.raster("lay", Target::colour(&mut depth).clear(Vec4::splat(DEPTH_M)));
+        Ok(Self(depth))
+    }
+
+    pub fn record(&mut self, frame: &mut Frame, strokes: &[Stroke]) {
+        let everywhere = Dispatch::covering(self.0.size());
+        for &Stroke { centre, amount_m } in strokes {
+            frame.compute(everywhere, WholeMapBrush { depth: &mut self.0, centre, radius: RADIUS_CELLS, amount_m });
+        }
+    }
+
+    pub fn depths(&self, frame: &mut Frame) -> Result<Vec<f32>> {
+        let depths = frame.read_back_image(&self.0, UVec2::ZERO, self.0.size()).then(<[f32]>::to_vec);
+        Ok(frame.wait_for(depths)?)
+    }
+}
+
+/// The engine's own snow, driven as a game would drive it.
+pub struct Batched(Snow);
+
+impl Batched {
+    pub fn new(frame: &mut Frame, cells: u32) -> Result<Self> {
+        let mut settings = SnowSettings::new(Vec2::splat(cells as f32 * CELL_M), CELL_M);
+        (settings.depth_m, settings.collider) = (DEPTH_M, false);
+        Ok(Self(Snow::new(frame, &settings, Vec::new())?))
+    }
+
+    pub fn record(&mut self, frame: &mut Frame, strokes: &[Stroke]) -> Result<()> {
+        for stroke in strokes {
+            self.0.brush(stroke.centre * CELL_M, RADIUS_CELLS * CELL_M, stroke.amount_m)?;
+        }
+        Ok(self.0.tick(frame, 1.0 / 72.0)?)
+    }
+
+    pub fn settle(&mut self, frame: &mut Frame) -> Result<()> {
+        Ok(self.0.settle(frame)?)
+    }
+
+    /// Checks the stored depths, the drawn surface and the ledger. Returns the worst error in metres.
+    pub fn check(&self, frame: &mut Frame, reference: &Reference) -> Result<f64> {
+        ensure!(self.0.ledger().balanced, "the ledger does not balance");
+        let (size, all) = (UVec2::splat(reference.cells as u32), self.0.depth_map());
+        let rows = all.chunks(self.0.cells().x as usize).take(reference.cells);
+        let stored: Vec<_> = rows.flat_map(|row| &row[..reference.cells]).copied().collect();
+
+        let surface = frame.read_back_image(self.0.drawn_surface(), UVec2::ZERO, size);
+        let surface = surface.then(|texels| texels.iter().map(|texel| texel.map(f32::from)).collect::<Vec<_>>());
+        reference.compare_surface(&frame.wait_for(surface)?)?;
+        reference.compare("the batched side", &stored)
+    }
+}

@@ -1,0 +1,158 @@
+//! The scene file, read and checked whole before the GPU opens.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use chrono::DateTime;
+use firn_engine::snow::SnowSettings;
+use glam::Vec2;
+use serde::Deserialize;
+use toml::{Spanned, Table, Value};
+
+use super::limits::within;
+use super::object::{Object, ObjectEntry};
+use super::step::Step;
+
+const MOST_MEGABYTES: usize = 16;
+/// The drawn grid is thinned to about this, which is all that a record's picture can show.
+const MOST_VERTICES_ACROSS: u32 = 400;
+
+pub struct Scene {
+    pub field: SnowSettings,
+    pub latitude: f64,
+    pub longitude: f64,
+    pub start: SystemTime,
+    pub objects: Vec<Object>,
+    /// Each with its place in the file.
+    pub steps: Vec<(String, Step)>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    field: Field,
+    #[serde(default)]
+    site: Site,
+    #[serde(default)]
+    object: Vec<Spanned<Table>>,
+    #[serde(default)]
+    step: Vec<Spanned<Table>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Field {
+    size: Vec2,
+    cell: Option<f32>,
+    depth: Option<f32>,
+    density: Option<f32>,
+    limit: Option<f32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct Site {
+    latitude: f64,
+    longitude: f64,
+    start: Value,
+}
+
+impl Default for Site {
+    fn default() -> Self {
+        Self { latitude: 39.95, longitude: -75.17, start: "2026-02-20T17:00:00Z".into() }
+    }
+}
+
+impl Scene {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = io::read_to_string(File::open(path)?.take((MOST_MEGABYTES << 20) as u64 + 1))?;
+        ensure!(text.len() <= MOST_MEGABYTES << 20, "larger than the limit of {MOST_MEGABYTES} MB");
+        let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let line = |offset: usize| line_ends.partition_point(|&end| end < offset) + 1;
+        let written: Written = toml::from_str(&text).map_err(|error| {
+            anyhow!("line {}: {}", line(error.span().unwrap_or_default().start), describe(&error, &text))
+        })?;
+        let place = |kind: &str, index: usize, table: &Spanned<Table>| {
+            format!("{kind} {} (line {})", index + 1, line(table.span().start))
+        };
+
+        let field = written.field.settings().context("[field]")?;
+        let start = written.site.check().context("[site]")?;
+        let (mut objects, mut standing) = (Vec::new(), HashSet::new());
+        for (index, table) in written.object.into_iter().enumerate() {
+            let place = place("object", index, &table);
+            let object = from_table::<ObjectEntry>(table.into_inner())
+                .and_then(|entry| entry.build(path))
+                .context(place.clone())?;
+            ensure!(standing.insert(object.name.clone()), "{place}: another object has the `name` \"{}\"", object.name);
+            objects.push(object);
+        }
+        let (mut steps, mut recorded) = (Vec::new(), HashSet::new());
+        for (index, table) in written.step.into_iter().enumerate() {
+            let place = place("step", index, &table);
+            let step = Step::read(table.into_inner()).context(place.clone())?;
+            match &step {
+                Step::Remove { name } => {
+                    ensure!(standing.remove(name), "{place}: no object with the `name` \"{name}\" is there to remove")
+                }
+                // Some file systems ignore case.
+                Step::Record { name } => {
+                    ensure!(recorded.insert(name.to_lowercase()), "{place}: another record has the `name` \"{name}\"")
+                }
+                _ => {}
+            }
+            steps.push((place, step));
+        }
+        Ok(Self { field, latitude: written.site.latitude, longitude: written.site.longitude, start, objects, steps })
+    }
+}
+
+/// The parser's message, with the line that it is about.
+fn describe(error: &toml::de::Error, text: &str) -> String {
+    const MOST_QUOTED: usize = 60;
+    let offset = error.span().unwrap_or_default().start;
+    let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+    let quoted: String = text[start..].lines().next().unwrap_or_default().trim().chars().take(MOST_QUOTED).collect();
+    format!("{} (at {quoted:?})", error.message())
+}
+
+impl Field {
+    fn settings(&self) -> Result<SnowSettings> {
+        let mut settings = SnowSettings::new(self.size, self.cell.unwrap_or(0.1));
+        settings.depth_m = self.depth.unwrap_or(settings.depth_m);
+        settings.density = self.density.unwrap_or(settings.density);
+        settings.limit_m = self.limit.unwrap_or(settings.limit_m);
+        settings.mesh_stride = settings.cells()?.max_element().div_ceil(MOST_VERTICES_ACROSS);
+        settings.collider = false;
+        Ok(settings)
+    }
+}
+
+impl Site {
+    /// Returns the start.
+    fn check(&self) -> Result<SystemTime> {
+        within("latitude", self.latitude, -90.0..=90.0)?;
+        within("longitude", self.longitude, -180.0..=180.0)?;
+        let written = match &self.start {
+            Value::String(text) => text.clone(),
+            Value::Datetime(time) => time.to_string(),
+            other => other.to_string(),
+        };
+        let start = DateTime::parse_from_rfc3339(&written).map_err(|_| {
+            anyhow!("`start` is {written}, but needs a date, a time and a zone, as in 2026-02-20T17:00:00Z")
+        })?;
+        within("start's year", chrono::Datelike::year(&start), 1800.0..=2500.0)?;
+        Ok(start.into())
+    }
+}
+
+/// Reads a table, with an error of one line that names the key.
+pub fn from_table<T: serde::de::DeserializeOwned>(table: Table) -> Result<T> {
+    Value::Table(table)
+        .try_into()
+        .map_err(|error: toml::de::Error| anyhow!("{}", error.to_string().trim().replace('\n', " ")))
+}

@@ -1,0 +1,203 @@
+//! A scene's `[[step]]`s, with their defaults and limits.
+
+use anyhow::{Context, Result, ensure};
+use glam::{Vec2, Vec3};
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use super::limits::{near, unsupported, within};
+use super::path::{self, on_ground};
+use super::scene::from_table;
+
+/// Poses a second, for every step that has no `rate` of its own.
+pub const RATE: f32 = 72.0;
+pub const WALKING_SPEED: f32 = 1.4;
+pub const RUNNING_SPEED: f32 = 3.5;
+pub const ROLLING_SPEED: f32 = 1.0;
+
+/// Warmer than this, it would not all be snow, and what lies would melt.
+const WARMEST_AIR: f64 = -0.5;
+const MOST_WEATHER_TICKS: f64 = 1e8;
+const MOST_POSES: f32 = 1e6;
+const MOST_NAME_BYTES: usize = 100;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum Step {
+    Weather(Weather),
+    Brush {
+        at: Vec2,
+        radius: f32,
+        amount: f32,
+    },
+    Blade(Blade),
+    Throw {
+        from: Vec3,
+        velocity: Vec3,
+    },
+    Blur {
+        at: Vec2,
+        radius: f32,
+    },
+    Walk {
+        path: Vec<Vec2>,
+        #[serde(default)]
+        run: bool,
+    },
+    Drive(Drive),
+    Roll {
+        path: Vec<Vec2>,
+        radius: f32,
+    },
+    Remove {
+        name: String,
+    },
+    Reload {},
+    Record {
+        name: String,
+    },
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Weather {
+    pub hours: f64,
+    air: f64,
+    #[serde(default)]
+    pub precipitation: f64,
+    #[serde(default = "usual::tick")]
+    pub tick: f64,
+    #[serde(default)]
+    wind: Vec2,
+    #[serde(default = "usual::cloud")]
+    cloud: f32,
+    ground: Option<f32>,
+    sun: Option<Vec2>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Blade {
+    pub path: Vec<Vec3>,
+    pub width: f32,
+    #[serde(default = "usual::blade_speed")]
+    pub speed: f32,
+    #[serde(default = "usual::rate")]
+    pub rate: f32,
+    pub capacity: Option<f32>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Drive {
+    pub path: Vec<Vec2>,
+    #[serde(default = "usual::track")]
+    pub track: f32,
+    #[serde(default = "usual::tyre")]
+    pub tyre: f32,
+    #[serde(default = "usual::clearance")]
+    pub clearance: f32,
+    #[serde(default = "usual::driving_speed")]
+    pub speed: f32,
+}
+
+/// serde takes a default only as a function.
+#[rustfmt::skip]
+mod usual {
+    pub fn tick() -> f64 { 60.0 }
+    pub fn cloud() -> f32 { 1.0 }
+    pub fn blade_speed() -> f32 { 1.0 }
+    pub fn rate() -> f32 { super::RATE }
+    pub fn track() -> f32 { 1.6 }
+    pub fn tyre() -> f32 { 0.25 }
+    pub fn clearance() -> f32 { 0.45 }
+    pub fn driving_speed() -> f32 { 8.0 }
+}
+
+impl Step {
+    pub fn read(mut keys: Table) -> Result<Self> {
+        let action = keys.remove("do");
+        let action =
+            action.as_ref().and_then(Value::as_str).context("it needs `do`, as in do = \"weather\"")?.to_lowercase();
+        if action == "replay" {
+            return unsupported("`do` = \"replay\"");
+        }
+        let step: Self = from_table(Table::from_iter([(action, keys.into())]))?;
+        step.check()?;
+        Ok(step)
+    }
+
+    fn check(&self) -> Result<()> {
+        match self {
+            Self::Weather(weather) => weather.check(),
+            Self::Brush { at, radius, amount } => {
+                check_patch(*at, *radius).and(within("amount", *amount, -10.0..=10.0))
+            }
+            Self::Blur { at, radius } => check_patch(*at, *radius),
+            Self::Blade(Blade { path, width, speed, rate, capacity }) => {
+                within("width", *width, 0.01..=20.0)?;
+                within("speed", *speed, 0.001..=100.0)?;
+                within("rate", *rate, 1.0..=10_000.0)?;
+                within("capacity", capacity.unwrap_or(0.0), 0.0..=f64::INFINITY)?;
+                check_path(path, speed / rate)
+            }
+            Self::Throw { from, velocity } => {
+                near("from", &from.to_array()).and(within("velocity", velocity.length(), 0.0..=100.0))
+            }
+            Self::Walk { path, .. } => check_path(&on_ground(path), WALKING_SPEED / RATE),
+            Self::Drive(Drive { path, track, tyre, clearance, speed }) => {
+                within("track", *track, 0.0..=10.0)?;
+                within("tyre", *tyre, 0.01..=5.0)?;
+                within("clearance", *clearance, 0.0..=10.0)?;
+                within("speed", *speed, 0.001..=100.0)?;
+                check_path(&on_ground(path), speed / RATE)
+            }
+            Self::Roll { path, radius } => {
+                within("radius", *radius, 0.01..=10.0).and(check_path(&on_ground(path), ROLLING_SPEED / RATE))
+            }
+            Self::Record { name } => {
+                let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
+                ensure!(
+                    is_plain && (1..=MOST_NAME_BYTES).contains(&name.len()),
+                    "`name` is {name:?}, but must be 1 to {MOST_NAME_BYTES} letters, digits, - and _"
+                );
+                Ok(())
+            }
+            Self::Remove { .. } | Self::Reload {} => Ok(()),
+        }
+    }
+}
+
+impl Weather {
+    fn check(&self) -> Result<()> {
+        within("hours", self.hours, 0.0..=20_000.0)?;
+        within("air", self.air, -90.0..=60.0)?;
+        within("precipitation", self.precipitation, 0.0..=500.0)?;
+        within("tick", self.tick, 0.0001..=1e8)?;
+        let ticks = self.hours * 3600.0 / self.tick;
+        ensure!(
+            ticks <= MOST_WEATHER_TICKS,
+            "`hours` and `tick` make {ticks:.0} updates, and the limit is {MOST_WEATHER_TICKS}"
+        );
+        let beyond_snowfall = [
+            (self.air > WARMEST_AIR, "`air` above -0.5 °C"),
+            (self.wind != Vec2::ZERO, "`wind`"),
+            (self.cloud != 1.0, "`cloud`"),
+            (self.ground.is_some(), "`ground`"),
+            (self.sun.is_some(), "`sun`"),
+        ];
+        beyond_snowfall.iter().find(|(is_used, _)| *is_used).map_or(Ok(()), |(_, key)| unsupported(key))
+    }
+}
+
+fn check_patch(at: Vec2, radius: f32) -> Result<()> {
+    near("at", &at.to_array()).and(within("radius", radius, 0.001..=1000.0))
+}
+
+fn check_path(points: &[Vec3], stride_m: f32) -> Result<()> {
+    ensure!(points.len() >= 2, "`path` needs at least two points");
+    points.iter().try_for_each(|point| near("path", &point.to_array()))?;
+    let poses = path::length(points) / stride_m;
+    ensure!(poses <= MOST_POSES, "`path` takes {poses:.0} poses at this speed, and the limit is {MOST_POSES}");
+    Ok(())
+}
