@@ -135,6 +135,14 @@ impl Rect {
         Self { min: self.min * factor, max: self.max * factor }
     }
 
+    /// Split across its longer side.
+    pub fn halves(self) -> [Self; 2] {
+        let (axis, mut first, mut second) = (self.size().max_position(), self, self);
+        first.max[axis] = self.min[axis].midpoint(self.max[axis]);
+        second.min[axis] = first.max[axis];
+        [first, second]
+    }
+
     /// Row by row.
     pub fn squares(self) -> impl Iterator<Item = IVec2> + Clone {
         (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))

@@ -3,7 +3,7 @@
 use firn_shaders::passes::{MeshDepth, ViewBlock};
 use glam::{Mat4, UVec2, Vec2, Vec3};
 
-use super::{Scene, View};
+use super::{RenderSettings, Scene, Surface, View};
 use crate::error::Result;
 use crate::graph::{Depth, Frame, Image, Target};
 use crate::math::Pose;
@@ -16,26 +16,28 @@ const CASTER_REACH_M: f32 = 60.0;
 pub struct DepthMaps {
     pub shadow: Image<Depth>,
     pub overhead: Image<Depth>,
+    snow_shadows: bool,
 }
 
 impl DepthMaps {
-    pub fn new(frame: &mut Frame, shadow_texels: u32) -> Result<Self> {
-        let mut shadow = frame.image("shadow map", UVec2::splat(shadow_texels))?;
+    pub fn new(frame: &mut Frame, settings: &RenderSettings) -> Result<Self> {
+        let mut shadow = frame.image("shadow map", UVec2::splat(settings.shadow_texels))?;
         frame.load_for::<MeshDepth>(&Target::depth_only(&mut shadow))?;
-        Ok(Self { shadow, overhead: frame.image("overhead map", UVec2::splat(OVERHEAD_TEXELS))? })
+        Ok(Self { shadow, overhead: frame.image("overhead map", UVec2::splat(OVERHEAD_TEXELS))?, snow_shadows: settings.snow_shadows })
     }
 
     /// Draws both, and tells `view` how to read them.
     pub fn draw(&mut self, frame: &mut Frame, scene: &Scene, view: &mut ViewBlock) {
-        view.shadow_from_world = draw_map(frame, "shadow", &mut self.shadow, scene, view.to_key);
-        view.overhead_from_world = draw_map(frame, "overhead", &mut self.overhead, scene, Vec3::Y);
+        let casting = if self.snow_shadows { &scene.surfaces[..] } else { &[] };
+        view.shadow_from_world = draw_map(frame, "shadow", &mut self.shadow, scene, casting, view.to_key);
+        view.overhead_from_world = draw_map(frame, "overhead", &mut self.overhead, scene, &[], Vec3::Y);
         view.shadow_texel = (self.shadow.size().x as f32).recip();
         view.overhead_texel = (OVERHEAD_TEXELS as f32).recip();
         view.map_span_m = scene.radius_m * 2.0;
     }
 }
 
-fn draw_map(frame: &mut Frame, name: &'static str, map: &mut Image<Depth>, scene: &Scene, to_light: Vec3) -> Mat4 {
+fn draw_map(frame: &mut Frame, name: &'static str, map: &mut Image<Depth>, scene: &Scene, surfaces: &[&dyn Surface], to_light: Vec3) -> Mat4 {
     let span_m = scene.radius_m * 2.0;
     let (texel_m, back_m) = (span_m / map.size().x as f32, scene.radius_m + CASTER_REACH_M);
     // Moving by whole texels keeps edges from crawling as the focus moves.
@@ -46,5 +48,6 @@ fn draw_map(frame: &mut Frame, name: &'static str, map: &mut Image<Depth>, scene
 
     let mut pass = frame.raster(name, Target::depth_only(map));
     scene.models.iter().for_each(|placed| placed.draw_depth(&mut pass, clip_from_world));
+    surfaces.iter().for_each(|surface| surface.draw_depth(&mut pass, clip_from_world));
     Mat4::from_translation(Vec3::new(0.5, 0.5, 0.0)) * Mat4::from_scale(Vec3::new(0.5, 0.5, 1.0)) * clip_from_world
 }

@@ -47,10 +47,10 @@ pub struct Lighting {
 impl Default for Lighting {
     fn default() -> Self {
         Self {
-            to_key: Vec3::new(-0.7, 0.5, 0.5),
-            key_colour: Vec3::new(1.9, 1.55, 1.05),
-            sky_colour: Vec3::new(0.42, 0.56, 0.9),
-            bounce_colour: Vec3::new(0.45, 0.47, 0.52),
+            to_key: Vec3::new(-0.85, 0.42, 0.3),
+            key_colour: Vec3::new(2.3, 1.85, 1.25),
+            sky_colour: Vec3::new(0.26, 0.38, 0.68),
+            bounce_colour: Vec3::new(0.34, 0.38, 0.48),
             haze_colour: Vec3::new(0.45, 0.55, 0.7),
             haze_start_m: 0.0,
             haze_halving_m: f32::INFINITY,

@@ -10,7 +10,7 @@ mod scene;
 mod view;
 
 use firn_shaders::passes::{MOST_VIEWS, MeshLit, ViewBlock};
-use glam::UVec2;
+use glam::{Mat4, UVec2};
 
 pub use lighting::{Lamp, Lighting};
 pub use mesh::GpuModel;
@@ -33,11 +33,13 @@ pub struct RenderSettings {
     pub multisampled: bool,
     /// The width of the key light's shadow map. Default: 2048.
     pub shadow_texels: u32,
+    /// Piles and trenches cast the key light's shadow, which draws the snow twice. Default: on.
+    pub snow_shadows: bool,
 }
 
 impl Default for RenderSettings {
     fn default() -> Self {
-        Self { multisampled: true, shadow_texels: 2048 }
+        Self { multisampled: true, shadow_texels: 2048, snow_shadows: true }
     }
 }
 
@@ -48,8 +50,9 @@ mod sealed {
     use super::*;
 
     pub trait Drawn {
-        fn load(&self, frame: &mut Frame, target: &Target) -> Result<()>;
-        fn draw(&self, pass: &mut RasterPass, shading: &Shading);
+        fn load(&self, frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()>;
+        fn draw_depth(&self, pass: &mut RasterPass, clip_from_world: Mat4);
+        fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading);
     }
 
     /// What every draw in the main pass is lit by and culled against.
@@ -76,9 +79,10 @@ impl Renderer {
     pub fn new(frame: &mut Frame, settings: &RenderSettings, surfaces: &[&dyn Surface]) -> Result<Self> {
         let target = screen_target(settings.multisampled, &Lighting::default());
         frame.load_for::<MeshLit>(&target)?;
-        surfaces.iter().try_for_each(|surface| surface.load(frame, &target))?;
+        let mut maps = DepthMaps::new(frame, settings)?;
+        surfaces.iter().try_for_each(|surface| surface.load(frame, &target, &Target::depth_only(&mut maps.shadow)))?;
         Ok(Self {
-            maps: DepthMaps::new(frame, settings.shadow_texels)?,
+            maps,
             flurry: Flurry::new(frame, &target)?,
             noise: frame.texture("noise", &noise::tiling())?,
             white: frame.texture("white", &Picture::from_fn(UVec2::ONE, |_| [u8::MAX; 4]))?,
@@ -101,7 +105,7 @@ impl Renderer {
         let shading = Shading { view: &view, shadow_map, overhead_map, noise: &self.noise, frusta: &frusta };
         let mut pass = frame.raster("scene", screen_target(self.multisampled, scene.lighting));
         // Snow hides most of the ground, so drawing it first saves shading that.
-        scene.surfaces.iter().for_each(|surface| surface.draw(&mut pass, &shading));
+        scene.surfaces.iter().for_each(|surface| surface.draw_lit(&mut pass, &shading));
         scene.models.iter().for_each(|placed| placed.draw_lit(&mut pass, &shading, &self.white));
         self.flurry.draw(&mut pass, &shading, scene, pixels_high);
         Ok(())

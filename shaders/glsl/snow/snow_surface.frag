@@ -1,6 +1,6 @@
 #version 450
-#include "snow/snow_surface.glsl"
 #include "render/light.glsl"
+#include "snow/drawn_map.glsl"
 
 layout(location = 0) in Place place;
 layout(location = 3) in vec2 map_uv;

@@ -1,13 +1,11 @@
-// What both stages of the drawn snow share.
-#include "precision.glsl"
-#include "render/view.glsl"
+// `refresh.comp`'s output, and where it lies in the world.
 
 layout(binding = 4) uniform sampler2D surface;
-layout(push_constant) uniform Push {
+layout(binding = 7) uniform DrawnMap {
     ivec2 cells_across;
-    vec2 origin_m;
+    vec2 corner_m;
     float cell_m;
     int stride;        // Cells from one vertex to the next.
     float unstepped_m; // Fall since the map last stepped.
     float limit_m;
-};
+} map;

@@ -1,0 +1,111 @@
+//! The sandbox's state, and its tick and its frame.
+
+use std::path::Path;
+
+use firn_engine::Result;
+use firn_engine::app::{Game, Moment, Tick};
+use firn_engine::geometry::Collider;
+use firn_engine::graph::Frame;
+use firn_engine::input::{Input, Key};
+use firn_engine::math::Pose;
+use firn_engine::render::{GpuModel, Lighting, Renderer, Scene};
+use firn_engine::snow::Snow;
+use glam::{Vec2, vec2};
+
+use crate::camera::Camera;
+use crate::figure::Figure;
+use crate::street::ROAMING;
+use crate::walker::{Stroller, Walker};
+use crate::{history, props, street, tuning};
+
+/// Coat and wool.
+const PLAYER_CLOTHES: [u32; 2] = [0x2f6f8f, 0xe5452f];
+const STROLLERS: [([u32; 2], &[Vec2]); 2] = [
+    ([0x6b4a36, 0xe9c46a], &[vec2(-9.0, 1.7), vec2(1.2, 1.8), vec2(1.5, -20.0), vec2(1.7, 2.0), vec2(-22.0, 2.0)]),
+    ([0x4b3a5e, 0x7fc8a9], &[vec2(13.6, -3.0), vec2(13.8, 1.8), vec2(27.0, 1.9), vec2(13.5, 1.6), vec2(14.0, -20.0)]),
+];
+
+pub struct Fiefdom {
+    snow: Snow,
+    obstacles: Collider,
+    player: (Walker, Figure),
+    strollers: Vec<(Stroller, Figure)>,
+    camera: Camera,
+    quit: bool,
+    ground: GpuModel,
+    standing: GpuModel,
+    lighting: Lighting,
+    renderer: Renderer,
+}
+
+impl Fiefdom {
+    pub fn new(frame: &mut Frame, seed: u64, props: Option<&Path>) -> Result<Self> {
+        let mut street = street::corner(seed, props.is_none());
+        props.into_iter().try_for_each(|folder| props::place(&mut street, folder))?;
+        let mut snow = Snow::new(frame, &tuning::snow(), street.fixtures())?;
+        history::play(frame, &mut snow)?;
+        let strollers = STROLLERS.iter().map(|&(clothes, route)| Ok((Stroller::new(&snow, route), Figure::new(frame, clothes)?)));
+        Ok(Self {
+            strollers: strollers.collect::<Result<_>>()?,
+            obstacles: Collider::new(&street.obstacles()),
+            player: (Walker::new(&snow, history::PLAYER_START), Figure::new(frame, PLAYER_CLOTHES)?),
+            camera: Camera::new(),
+            quit: false,
+            ground: GpuModel::new(frame, &street.ground)?,
+            standing: GpuModel::new(frame, &street.standing)?,
+            lighting: tuning::dusk(street.lights()),
+            renderer: Renderer::new(frame, &tuning::rendering(frame.gpu().software), &[&snow])?,
+            snow,
+        })
+    }
+
+    /// The velocity that the keys ask for, less whatever would leave the corner.
+    fn player_wish(&self, input: &Input) -> Vec2 {
+        let right = input.axis(&[Key::A, Key::Left], &[Key::D, Key::Right]);
+        let down = input.axis(&[Key::W, Key::Up], &[Key::S, Key::Down]);
+        let speed = if input.held(Key::Shift) { tuning::RUNNING_SPEED } else { tuning::WALKING_SPEED };
+        let (wish, spot) = (self.camera.over_ground(vec2(right, down).normalize_or_zero()) * speed, self.player.0.spot());
+        wish.clamp((ROAMING[0] - spot) * speed, (ROAMING[1] - spot) * speed)
+    }
+}
+
+impl Game for Fiefdom {
+    const NAME: &str = "fiefdom";
+    const TITLE: &str = "Fiefdom · WASD walk · Shift run · Q E turn · Z X zoom · Esc quit";
+
+    fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
+        self.snow.ready(frame)
+    }
+
+    fn tick(&mut self, frame: &mut Frame, &Tick { ref input, seconds, .. }: &Tick) -> Result<()> {
+        self.quit = input.pressed(Key::Escape);
+        self.camera.tick(input, seconds);
+        let wish = self.player_wish(input);
+        self.player.0.tick(&mut self.snow, &self.obstacles, wish, seconds)?;
+        for (stroller, _) in &mut self.strollers {
+            stroller.tick(&mut self.snow, &self.obstacles, seconds)?;
+        }
+        let weather_hours = f64::from(seconds) * tuning::WEATHER_PACE / 3600.0;
+        self.snow.fall(tuning::PRECIPITATION_MM_PER_HOUR * weather_hours)?;
+        self.snow.tick(frame, seconds)
+    }
+
+    fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
+        let (player, figure) = (self.player.0.stance(moment.blend), &self.player.1);
+        let view = self.camera.view(player.feet, moment.blend, frame.screen_size().as_vec2());
+        let flakes = if frame.gpu().software { tuning::SOFTWARE_FLAKES_PER_M3 } else { tuning::FLAKES_PER_M3 };
+
+        let mut scene = Scene::new(&self.lighting, player.feet, tuning::SCENE_RADIUS_M);
+        figure.add_to(&mut scene, player);
+        for (stroller, figure) in &self.strollers {
+            figure.add_to(&mut scene, stroller.walker.stance(moment.blend));
+        }
+        let in_place = [Pose::default()];
+        scene.dusted_model(&self.standing, &in_place, 1.0).model(&self.ground, &in_place);
+        self.renderer.draw(frame, scene.surface(&self.snow).flakes(flakes, moment.seconds), &[view])
+    }
+
+    fn is_over(&self) -> bool {
+        self.quit
+    }
+}
