@@ -5,6 +5,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(binding = 0, r32f) restrict uniform image2D depth;
 layout(push_constant) uniform Push {
+    ivec2 size;
     vec2 centre;
     float radius;
     float amount_m;
@@ -12,7 +13,7 @@ layout(push_constant) uniform Push {
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(texel, imageSize(depth)))) return;
+    if (any(greaterThanEqual(texel, size))) return;
     float falloff = 1.0 - smoothstep(0.0, 1.0, distance(vec2(texel) + 0.5, centre) / radius);
     imageStore(depth, texel, vec4(max(imageLoad(depth, texel).x + amount_m * falloff, 0.0)));
 }
