@@ -5,13 +5,13 @@ use firn_engine::math::Pose;
 use firn_engine::render::View;
 use glam::{FloatExt, Vec2, Vec3};
 
-const PITCH_RADIANS: f32 = 0.56;
+const PITCH_RADIANS: f32 = 0.5;
 const HEIGHT_RADIANS: f32 = 0.62;
 const TURN_RADIANS_PER_SECOND: f32 = 1.4;
 const ZOOM_PER_SECOND: f32 = 1.0;
 const DISTANCE_M: [f32; 2] = [6.0, 21.0];
 /// It looks a little over the player's head, to take in the houses.
-const AIM_M: f32 = 1.3;
+const AIM_M: f32 = 1.6;
 
 #[derive(Clone, Copy)]
 struct Orbit {
@@ -27,7 +27,7 @@ pub struct Camera {
 
 impl Camera {
     pub fn new() -> Self {
-        let orbit = Orbit { yaw: 0.55, distance_m: 17.0 };
+        let orbit = Orbit { yaw: 0.55, distance_m: 16.0 };
         Self { before: orbit, now: orbit }
     }
 

@@ -27,7 +27,9 @@ impl Figure {
     pub fn new(frame: &mut Frame, [coat, wool]: [u32; 2]) -> Result<Self> {
         let (coat, wool, skin) = (Paint::hex(coat), Paint::hex(wool), Paint::hex(0xe8b796));
         let [mut body, mut leg, mut arm] = std::array::from_fn(|_| Model::default());
-        let mut ring = |from: (f32, f32), to: (f32, f32), paint| body.add_rod((Vec3::Y * from.0, from.1), (Vec3::Y * to.0, to.1), 8, paint);
+        let mut ring = |from: (f32, f32), to: (f32, f32), paint| {
+            body.add_rod((Vec3::Y * from.0, from.1), (Vec3::Y * to.0, to.1), 8, paint)
+        };
         ring((0.6, 0.27), (1.3, 0.22), coat);
         ring((1.3, 0.22), (1.4, 0.14), coat);
         ring((1.36, 0.17), (1.46, 0.15), wool);
@@ -40,7 +42,11 @@ impl Figure {
         leg.add_box(vec3(-0.07, -HIP.y, -0.1), vec3(0.07, -0.6, 0.16), Paint::hex(0x3d2a20));
         arm.add_rod((Vec3::ZERO, 0.075), (Vec3::NEG_Y * 0.48, 0.065), 6, coat);
         arm.add_box(vec3(-0.05, -0.6, -0.05), vec3(0.05, -0.48, 0.06), wool);
-        Ok(Self { body: GpuModel::new(frame, &body)?, leg: GpuModel::new(frame, &leg)?, arm: GpuModel::new(frame, &arm)? })
+        Ok(Self {
+            body: GpuModel::new(frame, &body)?,
+            leg: GpuModel::new(frame, &leg)?,
+            arm: GpuModel::new(frame, &arm)?,
+        })
     }
 
     pub fn add_to<'a>(&'a self, scene: &mut Scene<'a>, stance: Stance) {

@@ -21,8 +21,8 @@ use crate::{history, props, street, tuning};
 /// Coat and wool.
 const PLAYER_CLOTHES: [u32; 2] = [0x2f6f8f, 0xe5452f];
 const STROLLERS: [([u32; 2], &[Vec2]); 2] = [
-    ([0x6b4a36, 0xe9c46a], &[vec2(-9.0, 1.7), vec2(1.2, 1.8), vec2(1.5, -20.0), vec2(1.7, 2.0), vec2(-22.0, 2.0)]),
-    ([0x4b3a5e, 0x7fc8a9], &[vec2(13.6, -3.0), vec2(13.8, 1.8), vec2(27.0, 1.9), vec2(13.5, 1.6), vec2(14.0, -20.0)]),
+    ([0x6b4a36, 0xe9c46a], &[vec2(-9.0, 1.7), vec2(1.2, 1.8), vec2(1.5, -19.0), vec2(1.7, 2.0), vec2(-20.0, 2.0)]),
+    ([0x4b3a5e, 0x7fc8a9], &[vec2(14.3, -3.0), vec2(14.4, 1.8), vec2(27.0, 1.9), vec2(14.2, 1.6), vec2(14.3, -20.0)]),
 ];
 
 pub struct Fiefdom {
@@ -44,7 +44,8 @@ impl Fiefdom {
         props.into_iter().try_for_each(|folder| props::place(&mut street, folder))?;
         let mut snow = Snow::new(frame, &tuning::snow(), street.fixtures())?;
         history::play(frame, &mut snow)?;
-        let strollers = STROLLERS.iter().map(|&(clothes, route)| Ok((Stroller::new(&snow, route), Figure::new(frame, clothes)?)));
+        let strollers =
+            STROLLERS.iter().map(|&(clothes, route)| Ok((Stroller::new(&snow, route), Figure::new(frame, clothes)?)));
         Ok(Self {
             strollers: strollers.collect::<Result<_>>()?,
             obstacles: Collider::new(&street.obstacles()),
@@ -64,7 +65,8 @@ impl Fiefdom {
         let right = input.axis(&[Key::A, Key::Left], &[Key::D, Key::Right]);
         let down = input.axis(&[Key::W, Key::Up], &[Key::S, Key::Down]);
         let speed = if input.held(Key::Shift) { tuning::RUNNING_SPEED } else { tuning::WALKING_SPEED };
-        let (wish, spot) = (self.camera.over_ground(vec2(right, down).normalize_or_zero()) * speed, self.player.0.spot());
+        let (wish, spot) =
+            (self.camera.over_ground(vec2(right, down).normalize_or_zero()) * speed, self.player.0.spot());
         wish.clamp((ROAMING[0] - spot) * speed, (ROAMING[1] - spot) * speed)
     }
 }

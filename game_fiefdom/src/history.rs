@@ -9,8 +9,10 @@ use glam::{Vec2, vec2};
 use crate::street::{NORTH_WEST, SOUTH_EAST};
 
 /// In kg/m², which is also centimetres of snow.
-const EARLIER_FALL: f64 = 8.0;
+const EARLIER_FALL: f64 = 8.5;
 const LATER_FALL: f64 = 1.0;
+/// Softens the rim of the bare patch.
+const AWNING_BLURS: usize = 12;
 const TRACK_M: f32 = 1.55;
 const TYRE_M: f32 = 0.22;
 const PIECES: usize = 48;
@@ -34,6 +36,10 @@ pub const PLAYER_START: Vec2 = WALKS[2][2];
 pub fn play(frame: &mut Frame, snow: &mut Snow) -> Result<()> {
     snow.fall(EARLIER_FALL)?;
     snow.settle(frame)?;
+    for _ in 0..AWNING_BLURS {
+        snow.blur(vec2(-3.5, 0.5), 5.5)?;
+        snow.tick_blocking(frame, 1.0)?;
+    }
     for curve in DRIVES {
         let wheels = |(at, heading): (Vec2, Vec2)| [-0.5, 0.5].map(|side| at + heading.perp() * side * TRACK_M);
         for pair in along(curve).map(wheels).collect::<Vec<_>>().windows(2) {

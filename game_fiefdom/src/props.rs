@@ -36,9 +36,10 @@ struct Row {
 }
 
 /// Those nearest the player's start come first. The lamps stand between them.
-const ROWS: [Row; 7] = [
-    Row { start: vec2(-8.0, NEAR_KERB - 0.25), yaw: 0.0, length_m: 11.5, depth_m: 1.9 },
-    Row { start: vec2(NEAR_KERB - 0.25, 1.4), yaw: FRAC_PI_2, length_m: 9.8, depth_m: 1.9 },
+const ROWS: [Row; 8] = [
+    Row { start: vec2(-8.0, NEAR_KERB - 0.25), yaw: 0.0, length_m: 7.5, depth_m: 1.9 },
+    Row { start: vec2(NEAR_KERB - 0.25, 0.2), yaw: FRAC_PI_2, length_m: 8.6, depth_m: 1.9 },
+    Row { start: vec2(FAR_KERB + 0.25, -3.6), yaw: -FRAC_PI_2, length_m: 5.0, depth_m: 1.9 },
     Row { start: vec2(FAR_KERB + 0.4, NEAR_KERB - 0.25), yaw: 0.0, length_m: 5.6, depth_m: 1.9 },
     Row { start: vec2(-15.0, NEAR_KERB - 0.25), yaw: 0.0, length_m: 6.0, depth_m: 1.9 },
     Row { start: vec2(NEAR_KERB - 0.25, -9.6), yaw: FRAC_PI_2, length_m: 12.0, depth_m: 1.9 },
@@ -69,7 +70,8 @@ pub fn place(street: &mut Piece, folder: &Path) -> Result<()> {
         let at = above(row.start, KERB_M) + Vec3::X.rotate_y(row.yaw) * *used_m;
         // A pole with an arm, such as a lamp, would shelter a stripe of ground that it has no right to.
         let is_thin = size.y > 2.5 && size.z < 1.3;
-        let (solids, posts) = if is_thin { (Vec::new(), model.clone()) } else { (vec![model.clone()], Model::default()) };
+        let (solids, posts) =
+            if is_thin { (Vec::new(), model.clone()) } else { (vec![model.clone()], Model::default()) };
         street.add(&Piece { standing: model, solids, posts, ..Piece::default() }, at, row.yaw);
         (*used_m, placed) = (*used_m + size.x + GAP_M, placed + 1);
     }
@@ -86,7 +88,10 @@ fn model_files(folder: &Path, depth: usize) -> std::io::Result<Vec<PathBuf>> {
         let path = entry?.path();
         if path.is_dir() && depth > 0 {
             files.extend(model_files(&path, depth - 1)?);
-        } else if path.extension().is_some_and(|ending| ["gltf", "glb"].iter().any(|known| ending.eq_ignore_ascii_case(known))) {
+        } else if path
+            .extension()
+            .is_some_and(|ending| ["gltf", "glb"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
+        {
             files.push(path);
         }
     }

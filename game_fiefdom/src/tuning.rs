@@ -19,8 +19,8 @@ pub const SOFTWARE_FLAKES_PER_M3: f32 = 0.6;
 /// Shadows and flakes reach this far from what the camera looks at.
 pub const SCENE_RADIUS_M: f32 = 22.0;
 
-pub const STREET_LAMP: Vec3 = Vec3::new(9.0, 5.0, 1.7);
-pub const SHOP_LIGHT: Vec3 = Vec3::new(3.6, 2.0, 0.7);
+pub const STREET_LAMP: Vec3 = Vec3::new(7.6, 4.3, 1.45);
+pub const SHOP_LIGHT: Vec3 = Vec3::new(3.2, 1.75, 0.6);
 
 pub fn snow() -> SnowSettings {
     let mut snow = SnowSettings::new(street::SOUTH_EAST - street::NORTH_WEST, 0.05);
@@ -43,10 +43,10 @@ pub fn rendering(software: bool) -> RenderSettings {
 pub fn dusk(lamps: Vec<Lamp>) -> Lighting {
     let mut light = Lighting::default();
     light.to_key = Vec3::new(-0.75, 0.5, 0.45);
-    light.key_colour = Vec3::new(0.2, 0.19, 0.3);
-    light.sky_colour = Vec3::new(0.13, 0.16, 0.33);
-    light.bounce_colour = Vec3::new(0.2, 0.18, 0.25);
-    light.haze_colour = Vec3::new(0.1, 0.115, 0.23);
+    light.key_colour = Vec3::new(0.15, 0.16, 0.27);
+    light.sky_colour = Vec3::new(0.075, 0.1, 0.235);
+    light.bounce_colour = Vec3::new(0.15, 0.135, 0.2);
+    light.haze_colour = Vec3::new(0.07, 0.085, 0.19);
     (light.haze_start_m, light.haze_halving_m) = (16.0, 22.0);
     light.lamps = lamps;
     light

@@ -61,7 +61,9 @@ impl Walker {
         self.before = self.now;
         self.now = Stance {
             feet: above(spot, self.now.feet.y.lerp(footing(snow, spot), ease)),
-            facing: wish.try_normalize().map_or(self.now.facing, |heading| self.now.facing.rotate_towards(heading, ease)),
+            facing: wish
+                .try_normalize()
+                .map_or(self.now.facing, |heading| self.now.facing.rotate_towards(heading, ease)),
             steps: self.footsteps.steps(),
             effort: self.now.effort.lerp((speed / WALKING_SPEED).sqrt(), ease),
         };

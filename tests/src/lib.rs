@@ -1,1 +1,19 @@
+//! Firn as its users meet it: through the public API, the commands and a real window.
+//!
+//! Every device here runs with validation on, so any message from it fails the test.
+#![cfg(test)]
 
+mod drawing;
+mod edits;
+mod formats;
+mod game;
+mod graph;
+mod layers;
+mod models;
+mod pictures;
+mod queries;
+mod rig;
+mod sim;
+mod snowfall;
+mod throwing;
+mod window;

@@ -23,7 +23,11 @@ impl DepthMaps {
     pub fn new(frame: &mut Frame, settings: &RenderSettings) -> Result<Self> {
         let mut shadow = frame.image("shadow map", UVec2::splat(settings.shadow_texels))?;
         frame.load_for::<MeshDepth>(&Target::depth_only(&mut shadow))?;
-        Ok(Self { shadow, overhead: frame.image("overhead map", UVec2::splat(OVERHEAD_TEXELS))?, snow_shadows: settings.snow_shadows })
+        Ok(Self {
+            shadow,
+            overhead: frame.image("overhead map", UVec2::splat(OVERHEAD_TEXELS))?,
+            snow_shadows: settings.snow_shadows,
+        })
     }
 
     /// Draws both, and tells `view` how to read them.
@@ -37,7 +41,14 @@ impl DepthMaps {
     }
 }
 
-fn draw_map(frame: &mut Frame, name: &'static str, map: &mut Image<Depth>, scene: &Scene, surfaces: &[&dyn Surface], to_light: Vec3) -> Mat4 {
+fn draw_map(
+    frame: &mut Frame,
+    name: &'static str,
+    map: &mut Image<Depth>,
+    scene: &Scene,
+    surfaces: &[&dyn Surface],
+    to_light: Vec3,
+) -> Mat4 {
     let span_m = scene.radius_m * 2.0;
     let (texel_m, back_m) = (span_m / map.size().x as f32, scene.radius_m + CASTER_REACH_M);
     // Moving by whole texels keeps edges from crawling as the focus moves.

@@ -1,6 +1,6 @@
 //! Edits that carry nothing away: the brush, blur, boots and vehicles.
 
-use firn_shaders::passes::{EDIT_CUT, EDIT_DENT, EDIT_PILE, EDIT_PRESS, Edit};
+use firn_shaders::passes::{EDIT_CUT, EDIT_DENT, EDIT_PILE, EDIT_PRESS, Edit, ONE};
 use glam::{Vec2, Vec3};
 
 use super::batch::Purpose;
@@ -20,10 +20,13 @@ const WALKING_DENSITY: u32 = 330;
 const RUNNING_DENSITY: u32 = 430;
 const TYRE_DENSITY: u32 = 520;
 const UNDERBODY_DENSITY: u32 = 140;
-/// A press eases off at its rim, so it is made wider than the tyre that it must fit.
-const RUT_SHOULDER: f32 = 1.1;
+/// A press eases off over this many cells, or a curved rut would have a jagged edge.
+const RIM_CELLS: f32 = 1.6;
+const WIDEST_RIM_M: f32 = 0.08;
+/// The share of the rim that lies beyond the boot or tyre.
+const RIM_OVERHANG: f32 = 0.62;
 /// A narrower press could pass between the cells' centres.
-const LEAST_PRESS_RADIUS_CELLS: f32 = 0.78;
+const LEAST_PRESS_RADIUS_CELLS: f32 = 0.72;
 
 impl Snow {
     /// A round pile of fresh snow, or a dent if `amount_m` is negative: that deep at the centre,
@@ -61,7 +64,7 @@ impl Snow {
     /// Packs a rut along the line that a tyre has rolled.
     pub fn tyre(&mut self, from: Vec2, to: Vec2, width_m: f32) -> Result<()> {
         check_length("width", width_m, MOST_WIDTH_M)?;
-        self.press(from, to, width_m / 2.0 * RUT_SHOULDER, TYRE_DENSITY)
+        self.press(from, to, width_m / 2.0, TYRE_DENSITY)
     }
 
     /// Levels the snow to an edge that moves between two poses, as a vehicle's underside does.
@@ -82,8 +85,12 @@ impl Snow {
 
     fn press(&mut self, from: Vec2, to: Vec2, radius_m: f32, density: u32) -> Result<()> {
         self.grid.check_spots(&[from, to])?;
-        let radius_m = radius_m.max(self.grid.cell_m as f32 * LEAST_PRESS_RADIUS_CELLS);
-        let presses = shape::stadium(self.grid, from, to, radius_m, EDIT_PRESS).map(|press| Edit { density, ..press });
+        let cell_m = self.grid.cell_m as f32;
+        let rim_m = (cell_m * RIM_CELLS).min(WIDEST_RIM_M);
+        let outer_m = radius_m.max(cell_m * LEAST_PRESS_RADIUS_CELLS) + rim_m * RIM_OVERHANG;
+        let amount = ((1.0 - rim_m / outer_m) * ONE as f32) as u32;
+        let presses =
+            shape::stadium(self.grid, from, to, outer_m, EDIT_PRESS).map(|press| Edit { density, amount, ..press });
         self.batch.push(Purpose::Reshape, presses);
         Ok(())
     }

@@ -62,7 +62,10 @@ impl Snow {
         while let Some(chunks) = waiting.pop() {
             let [near, far] = [chunks.min, chunks.max].map(|corner| self.grid.vertex_position(corner * CHUNK));
             let top_m = self.highest_m + HEADROOM_M;
-            if !Frustum::any_may_see(frusta, Bounds { min: Vec3::new(near.x, 0.0, near.y), max: Vec3::new(far.x, top_m, far.y) }) {
+            if !Frustum::any_may_see(
+                frusta,
+                Bounds { min: Vec3::new(near.x, 0.0, near.y), max: Vec3::new(far.x, top_m, far.y) },
+            ) {
                 continue;
             }
             if chunks.area() == 1 {

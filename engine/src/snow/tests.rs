@@ -1,1 +1,138 @@
+//! What only the inside can see. The right answers are checked in the `tests` crate.
 
+use std::collections::HashMap;
+
+use fastrand::Rng;
+use glam::{IVec2, Vec2, Vec3};
+
+use super::shape::Triangle;
+use super::*;
+use crate::geometry::{Model, Paint};
+use crate::graph::tests::validated;
+
+fn walled_field(frame: &mut Frame) -> Snow {
+    let mut settings = SnowSettings::new(Vec2::new(3.0, 2.1), 0.03);
+    (settings.depth_m, settings.density) = (0.25, 137.3);
+    let [mut wall, mut step] = [Model::default(), Model::default()];
+    wall.add_box(Vec3::new(2.2, 0.0, 0.3), Vec3::new(2.4, 1.0, 1.5), Paint::hex(0));
+    step.add_box(Vec3::ZERO, Vec3::new(0.8, 0.1, 2.1), Paint::hex(0));
+    Snow::new(frame, &settings, vec![Fixture::new(&wall, Role::Solid), Fixture::new(&step, Role::Walkable)]).unwrap()
+}
+
+fn any_edge(dice: &mut Rng, near: Vec2) -> [Vec3; 2] {
+    let half = Vec2::from_angle(dice.f32() * 6.3) * 0.2;
+    [near - half, near + half].map(|end| Vec3::new(end.x, dice.f32() * 0.3, end.y))
+}
+
+/// A player whose every move depends on what the snow has told it. Returns all that it was told.
+fn play(frame: &mut Frame, snow: &mut Snow) -> Vec<String> {
+    let (mut dice, mut told) = (Rng::with_seed(5), Vec::new());
+    let shovel = snow.add_carrier(0.02).unwrap();
+    let mut at = Vec2::ONE;
+    for _ in 0..250 {
+        let (depth, load) = (snow.depth_at(at).unwrap(), snow.load_of(shovel));
+        let centre = Vec3::new(at.x, depth + 0.08, at.y);
+        told.push(format!(
+            "{depth} {load:?} {:?} {:?}",
+            snow.contact(centre, 0.1),
+            snow.cast_ray(Vec3::Y, centre.with_y(0.0))
+        ));
+        let next =
+            (at + Vec2::from_angle(dice.f32() * 6.3 + depth * 50.0) * 0.15).clamp(Vec2::ZERO, Vec2::new(2.9, 2.0));
+        match dice.u8(..6) {
+            0 if load.m3 > 0.01 => snow.throw(shovel, centre.with_y(0.8), Vec3::new(2.0, 1.0, 0.3)),
+            1 => snow.boot(at, next - at, false),
+            2 => snow.blur(at, 0.3),
+            _ => snow.sweep(shovel, any_edge(&mut dice, at), any_edge(&mut dice, next)),
+        }
+        .unwrap();
+        at = next;
+        snow.fall(0.01).unwrap();
+        snow.tick_blocking(frame, 1.0 / 72.0).unwrap();
+        assert!(snow.ledger().balanced);
+    }
+    snow.settle(frame).unwrap();
+    told.push(format!("{:?} {:?}", snow.ledger(), snow.depth_map()));
+    told
+}
+
+#[test]
+fn late_reordered_and_dropped_readbacks_change_no_result() {
+    let mut steady = validated(0);
+    let mut snow = walled_field(&mut steady);
+    let expected = play(&mut steady, &mut snow);
+    for seed in 0..2 {
+        let mut frame = validated(2);
+        frame.faults.unreliable_readback = Some(Rng::with_seed(seed));
+        let mut snow = walled_field(&mut frame);
+        assert!(play(&mut frame, &mut snow) == expected, "seed {seed}");
+        assert!(frame.faults.dropped_readbacks > 50);
+    }
+}
+
+#[test]
+fn the_copy_made_from_changed_tiles_is_the_whole_gpu_map() {
+    let mut frame = validated(1);
+    let mut snow = walled_field(&mut frame);
+    play(&mut frame, &mut snow);
+    let on_gpu = frame.read_back(&snow.passes.cells, 0..snow.passes.cells.len()).then(<[Cell]>::to_vec);
+    let on_gpu = frame.wait_for(on_gpu).unwrap();
+    for copy in [&snow.confirmed, &snow.lattice.cells] {
+        assert!(copy.tiles().iter().flat_map(|tile| tile.iter()).eq(&on_gpu));
+    }
+    assert!(on_gpu.iter().all(|cell| cell.loose == 0));
+}
+
+#[test]
+fn the_cpu_foresees_the_gpus_cuts_bit_for_bit() {
+    let mut frame = validated(1);
+    let mut snow = walled_field(&mut frame);
+    let (shovel, mut dice) = (snow.add_carrier(f32::INFINITY).unwrap(), Rng::with_seed(2));
+    for _ in 0..12 {
+        for _ in 0..6 {
+            let near = Vec2::new(dice.f32() * 3.0, dice.f32() * 2.1);
+            snow.sweep(shovel, any_edge(&mut dice, near), any_edge(&mut dice, near + 0.1)).unwrap();
+            snow.tick_blocking(&mut frame, 0.01).unwrap();
+        }
+        let (load, cells) = (snow.load_of(shovel), snow.lattice.cells.clone());
+        assert!(cells.tiles() != snow.confirmed.tiles());
+        snow.settle(&mut frame).unwrap();
+        assert_eq!(snow.load_of(shovel), load);
+        assert!(cells.tiles() == snow.confirmed.tiles());
+    }
+}
+
+#[test]
+fn a_game_that_never_holds_its_tick_still_hears_back() {
+    let mut frame = validated(0);
+    let mut snow = walled_field(&mut frame);
+    for tick in 0..100 {
+        snow.brush(Vec2::ONE, 0.2, 0.001).unwrap();
+        snow.tick(&mut frame, 0.01).unwrap();
+        if tick % 10 == 5 {
+            frame.finish().unwrap();
+        }
+    }
+    assert!(snow.depth_at(Vec2::ONE) > Some(0.33) && snow.ledger().balanced);
+}
+
+#[test]
+fn a_fan_of_triangles_covers_each_cell_exactly_once() {
+    let grid = SnowSettings::new(Vec2::splat(1.2), 0.1).grid().unwrap();
+    let mut dice = Rng::with_seed(3);
+    for _ in 0..300 {
+        // Corners on cells' centres and borders, where the ties are.
+        let hub = Vec3::new(dice.u8(1..24).into(), 0.0, dice.u8(1..24).into()) * 0.05;
+        let rim = [(0.0, 0.0), (hub.x, 0.0), (1.2, 0.0), (1.2, hub.z), (1.2, 1.2), (0.0, 1.2)]
+            .map(|(x, z)| Vec3::new(x, 0.0, z));
+        let mut covered = HashMap::<IVec2, u32>::new();
+        for side in 0..rim.len() {
+            let mut corners = [hub, rim[side], rim[(side + 1) % rim.len()]];
+            dice.shuffle(&mut corners);
+            for (cell, _) in Triangle::new(grid, corners).iter().flat_map(|triangle| triangle.heights(grid.bounds())) {
+                *covered.entry(cell).or_default() += 1;
+            }
+        }
+        assert!(covered.len() == 144 && covered.values().all(|&times| times == 1), "{hub}");
+    }
+}

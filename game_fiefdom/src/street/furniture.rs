@@ -37,7 +37,12 @@ pub fn bench() -> Piece {
 
 pub fn hydrant() -> Piece {
     let (mut hydrant, red) = (Piece::default(), Paint::hex(0xc23a2b));
-    turn(&mut hydrant.standing, &[(0.0, 0.14), (0.6, 0.13), (0.62, 0.18), (0.68, 0.17), (0.8, 0.08), (0.86, 0.03)], 8, red);
+    turn(
+        &mut hydrant.standing,
+        &[(0.0, 0.14), (0.6, 0.13), (0.62, 0.18), (0.68, 0.17), (0.8, 0.08), (0.86, 0.03)],
+        8,
+        red,
+    );
     hydrant.standing.add_rod((vec3(-0.23, 0.46, 0.0), 0.065), (vec3(0.23, 0.46, 0.0), 0.065), 6, red);
     turn(&mut hydrant.posts, &[(0.0, 0.15), (1.0, 0.15)], 6, red);
     hydrant
@@ -59,8 +64,8 @@ pub fn car(colour: u32) -> Piece {
     let model = &mut car.standing;
     taper(model, [vec3(0.84, 0.28, 2.05), vec3(0.86, 0.66, 2.1)], 0.0, body);
     taper(model, [vec3(0.86, 0.66, 2.1), vec3(0.8, 0.9, 1.98)], 0.0, body);
-    taper(model, [vec3(0.77, 0.9, 1.25), vec3(0.65, 1.36, 0.78)], -0.25, glass);
-    taper(model, [vec3(0.67, 1.36, 0.82), vec3(0.62, 1.43, 0.74)], -0.25, body);
+    taper(model, [vec3(0.77, 0.9, 1.25), vec3(0.67, 1.36, 1.04)], -0.25, glass);
+    taper(model, [vec3(0.69, 1.36, 1.07), vec3(0.63, 1.43, 0.98)], -0.25, body);
     for side in [-1.0, 1.0] {
         model.add_rod((vec3(side * 0.77, 0.9, -0.25), 0.045), (vec3(side * 0.65, 1.37, -0.25), 0.045), 4, body);
         for end in [-1.0, 1.0] {

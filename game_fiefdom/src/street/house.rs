@@ -43,7 +43,11 @@ pub fn row_house(dice: &mut Rng, style: usize) -> Piece {
         if (storey, bay) == (0, door_bay) {
             doorway(&mut house.standing, foot, door);
             for (reach_m, top_m) in [(0.6, FLOOR_M), (0.96, FLOOR_M / 2.0)] {
-                house.ground.add_box(vec3(foot.x - 0.72, 0.0, -0.2), vec3(foot.x + 0.72, top_m, reach_m), Paint::hex(0x9a938a));
+                house.ground.add_box(
+                    vec3(foot.x - 0.72, 0.0, -0.2),
+                    vec3(foot.x + 0.72, top_m, reach_m),
+                    Paint::hex(0x655d5c),
+                );
             }
         } else {
             window(&mut house.standing, dice, foot + Vec2::Y * 0.75);
@@ -88,14 +92,19 @@ fn brickwork(model: &mut Model, dice: &mut Rng, width_m: f32, heights: std::ops:
     let room = vec2(width_m, heights.end - heights.start - 0.5) / BRICK;
     for _ in 0..(room.element_product() / 12.0) as usize {
         let (column, row) = (dice.u32(..room.x as u32 - 1), dice.u32(..room.y as u32));
-        let corner = vec2(column as f32 + (row % 2) as f32 / 2.0, row as f32) * BRICK + vec2(-width_m / 2.0, heights.start);
+        let corner =
+            vec2(column as f32 + (row % 2) as f32 / 2.0, row as f32) * BRICK + vec2(-width_m / 2.0, heights.start);
         pane(model, corner, corner + BRICK * 0.9, 0.008, Paint::hex(BRICKS[style][1]));
     }
 }
 
 /// `foot` is the middle of its sill.
 fn window(model: &mut Model, dice: &mut Rng, foot: Vec2) {
-    let glass = if dice.f32() < 0.45 { Paint::hex(LIT_GLASS[dice.usize(..LIT_GLASS.len())]).glowing(1.5) } else { Paint::hex(0x27324d) };
+    let glass = if dice.f32() < 0.45 {
+        Paint::hex(LIT_GLASS[dice.usize(..LIT_GLASS.len())]).glowing(1.5)
+    } else {
+        Paint::hex(0x27324d)
+    };
     let (frame, stone) = (Paint::hex(0xe4dccb), Paint::hex(STONE));
     pane(model, foot + vec2(-0.46, 0.0), foot + vec2(0.46, 1.5), 0.02, frame);
     for corner in [vec2(-0.39, 0.07), vec2(0.02, 0.07), vec2(-0.39, 0.78), vec2(0.02, 0.78)] {
@@ -124,13 +133,27 @@ fn shop_front(is_main: bool) -> Piece {
     pane(model, vec2(-half + 0.3, 3.36), vec2(half - 0.3, 3.4), 0.06, gilt);
     for bay in 0..4 {
         let (left, is_door) = (-half + 0.3 + bay as f32 * 1.65, is_main && bay == 2);
-        pane(model, vec2(left, if is_door { 0.3 } else { 0.75 }), vec2(left + 1.45, 2.5), 0.06, Paint::hex(LIT_GLASS[0]).glowing(1.6));
+        pane(
+            model,
+            vec2(left, if is_door { 0.3 } else { 0.75 }),
+            vec2(left + 1.45, 2.5),
+            0.06,
+            Paint::hex(LIT_GLASS[0]).glowing(1.6),
+        );
         pane(model, vec2(left + 0.69, 0.3), vec2(left + 0.76, 2.5), 0.07, wood);
         for shelf in [0.8, 1.4].into_iter().filter(|_| !is_door) {
             pane(model, vec2(left, shelf - 0.05), vec2(left + 1.45, shelf), 0.07, wood);
-            for (nth, colour) in [0xb5482f, 0x8a5a2b, 0x55702f, 0xc9742e].into_iter().cycle().skip(bay).take(4).enumerate() {
+            for (nth, colour) in
+                [0xb5482f, 0x8a5a2b, 0x55702f, 0xc9742e].into_iter().cycle().skip(bay).take(4).enumerate()
+            {
                 let corner = vec2(left + 0.08 + nth as f32 * 0.35, shelf);
-                pane(model, corner, corner + vec2(0.24, 0.2 + 0.07 * ((nth + bay) % 3) as f32), 0.065, Paint::hex(colour).glowing(0.7));
+                pane(
+                    model,
+                    corner,
+                    corner + vec2(0.24, 0.2 + 0.07 * ((nth + bay) % 3) as f32),
+                    0.065,
+                    Paint::hex(colour).glowing(0.7),
+                );
             }
         }
     }
@@ -149,7 +172,8 @@ fn awning(front: &mut Piece, half_m: f32) {
         let paint = Paint::hex([0xb8322f, 0xefe6d2][stripe % 2]).glowing(0.12);
         let [left, right] = [stripe, stripe + 1].map(|edge| half_m * (2.0 * edge as f32 / STRIPES as f32 - 1.0));
         for (top, bottom) in [(PROFILE[0], PROFILE[1]), (PROFILE[1], PROFILE[2])] {
-            let mut corners = [(left, top), (left, bottom), (right, bottom), (right, top)].map(|(x, at)| vec3(x, at.y, at.x));
+            let mut corners =
+                [(left, top), (left, bottom), (right, bottom), (right, top)].map(|(x, at)| vec3(x, at.y, at.x));
             front.standing.add_face(&corners, paint);
             corners.reverse();
             front.standing.add_face(&corners.map(|corner| corner - vec3(0.0, 0.02, 0.02)), paint);

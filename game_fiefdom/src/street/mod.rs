@@ -47,7 +47,8 @@ impl Piece {
         self.standing.add(&other.standing, placement);
         self.posts.add(&other.posts, placement);
         self.solids.extend(other.solids.iter().map(|solid| solid.placed(placement)));
-        self.lamps.extend(other.lamps.iter().map(|&(at, colour, reach_m)| (placement.transform_point3(at), colour, reach_m)));
+        self.lamps
+            .extend(other.lamps.iter().map(|&(at, colour, reach_m)| (placement.transform_point3(at), colour, reach_m)));
     }
 
     pub fn fixtures(&self) -> Vec<Fixture> {
@@ -78,9 +79,10 @@ pub fn corner(seed: u64, furnished: bool) -> Piece {
     pave(&mut street);
     build_houses(&mut street, &mut dice);
     let kerbside = NEAR_KERB - 0.4;
-    for (x, z, yaw) in [(kerbside, kerbside, PI / 4.0), (-8.6, kerbside, 0.0), (-21.0, kerbside, 0.0), (kerbside, -9.0, FRAC_PI_2)]
-        .into_iter()
-        .chain([(18.0, kerbside, 0.0), (-3.0, FAR_KERB + 0.4, PI), (FAR_KERB + 0.6, FAR_KERB + 0.6, -0.75 * PI)])
+    for (x, z, yaw) in
+        [(kerbside, kerbside, PI / 4.0), (-8.6, kerbside, 0.0), (-21.0, kerbside, 0.0), (kerbside, -9.0, FRAC_PI_2)]
+            .into_iter()
+            .chain([(18.0, kerbside, 0.0), (-3.0, FAR_KERB + 0.4, PI), (FAR_KERB + 0.6, FAR_KERB + 0.6, -0.75 * PI)])
     {
         street.add(&furniture::street_lamp(), vec3(x, KERB_M, z), yaw);
     }
@@ -104,16 +106,35 @@ pub fn above(spot: Vec2, height_m: f32) -> Vec3 {
 }
 
 fn pave(street: &mut Piece) {
-    const KERB_WIDTH_M: f32 = 0.25;
+    const KERBSTONE_M: f32 = 0.15;
+    const SLAB_M: f32 = 0.7;
     street.ground.add_box(above(NORTH_WEST, -0.1), above(SOUTH_EAST, 0.0), Paint::hex(0x3b3d47));
     for (kerb_x, far_x) in [(NEAR_KERB, NORTH_WEST.x), (FAR_KERB, SOUTH_EAST.x)] {
         for (kerb_z, far_z) in [(NEAR_KERB, NORTH_WEST.y), (FAR_KERB, SOUTH_EAST.y)] {
-            let (kerb, far) = (vec2(kerb_x, kerb_z), vec2(far_x, far_z));
-            let inner = kerb + (far - kerb).signum() * KERB_WIDTH_M;
-            street.ground.add_box(above(inner, 0.0), above(far, KERB_M), Paint::hex(0x77706e));
-            street.ground.add_box(above(kerb, 0.0), vec3(inner.x, KERB_M, far.y), Paint::hex(0x93918f));
-            street.ground.add_box(vec3(inner.x, 0.0, kerb.y), vec3(far.x, KERB_M, inner.y), Paint::hex(0x93918f));
+            let (kerb, far, stone) = (vec2(kerb_x, kerb_z), vec2(far_x, far_z), Paint::hex(0x8f8d92));
+            let inner = kerb + (far - kerb).signum() * KERBSTONE_M;
+            street.ground.add_box(above(inner, 0.0), above(far, KERB_M), Paint::hex(0x5c5658));
+            // Kerbstones stand clear of the field, whose slope down to the road would cut through them.
+            street.standing.add_box(above(kerb, 0.0), vec3(inner.x, KERB_M, far.y), stone);
+            street.standing.add_box(vec3(inner.x, 0.0, kerb.y), vec3(far.x, KERB_M, inner.y), stone);
         }
+    }
+    // The awning keeps these bare.
+    for (column, row) in (0..10).flat_map(|column| (0..3).map(move |row| (column, row))) {
+        let corner = vec3(-(column + 1) as f32 * SLAB_M, KERB_M, row as f32 * SLAB_M);
+        let paint = Paint::hex([0x8d8580, 0x837c7a, 0x948b83][(column * 2 + row) as usize % 3]);
+        street.ground.add_box(corner, corner + vec3(SLAB_M - 0.03, 0.002, SLAB_M - 0.03), paint);
+    }
+    // White land beyond the field, out into the haze.
+    const FAR_M: f32 = 200.0;
+    let [west, north, east, south] = [NORTH_WEST.x, NORTH_WEST.y, SOUTH_EAST.x, SOUTH_EAST.y];
+    for [from, to] in [
+        [vec2(-FAR_M, -FAR_M), vec2(FAR_M, north)],
+        [vec2(-FAR_M, south), vec2(FAR_M, FAR_M)],
+        [vec2(-FAR_M, north), vec2(west, south)],
+        [vec2(east, north), vec2(FAR_M, south)],
+    ] {
+        street.standing.add_box(above(from, 0.0), above(to, KERB_M * 1.7), Paint::hex(0xe0e0e0));
     }
 }
 
@@ -126,6 +147,9 @@ fn build_houses(street: &mut Piece, dice: &mut Rng) {
         (vec2(0.0, -house::SHOP_M - WIDTH_M / 2.0), Vec2::NEG_Y, FRAC_PI_2, 3),
         (vec2(FAR_HOUSES + WIDTH_M / 2.0, 0.0), Vec2::X, 0.0, 3),
         (vec2(FAR_HOUSES, -house::DEPTH_M - WIDTH_M / 2.0), Vec2::NEG_Y, -FRAC_PI_2, 3),
+        // These two close the ends of the streets.
+        (vec2(WIDTH_M / 2.0, NORTH_WEST.y + 1.4), Vec2::X, 0.0, 3),
+        (vec2(NORTH_WEST.x + 1.4, WIDTH_M / 2.0), Vec2::Y, FRAC_PI_2, 4),
     ];
     for (first, along, yaw, count) in terraces {
         let mut style = dice.usize(..house::STYLES);

@@ -25,11 +25,19 @@ pub fn festive(dice: &mut Rng) -> Piece {
     turn(&mut tree.standing, &[(0.0, 0.09), (0.6, 0.08)], 6, Paint::hex(BARK));
     for tier in 0..4 {
         let (foot_m, radius_m) = (0.45 + tier as f32 * 0.52, 0.95 - tier as f32 * 0.19);
-        turn(&mut tree.standing, &[(foot_m, radius_m), (foot_m + 0.85, radius_m * 0.1)], 9, Paint::hex(0x2a5f43));
+        // Steep above, and flaring to a skirt that holds snow.
+        let profile = [
+            (foot_m - 0.08, radius_m * 0.92),
+            (foot_m, radius_m),
+            (foot_m + 0.16, radius_m - 0.22),
+            (foot_m + 0.9, radius_m * 0.2),
+        ];
+        turn(&mut tree.standing, &profile, 9, Paint::hex(0x2a5f43));
         let bulbs = 11 - tier * 2;
         for bulb in 0..bulbs {
-            let up = 0.05 + dice.f32() * 0.3;
-            let at = vec3(radius_m * (1.0 - up * 0.9), foot_m + up * 0.85, 0.0).rotate_y((bulb as f32 + dice.f32() * 0.5) * TAU / bulbs as f32);
+            let up = dice.f32() * 0.25;
+            let at = vec3(radius_m - 0.21 - up * 0.5, foot_m + 0.2 + up, 0.0)
+                .rotate_y((bulb as f32 + dice.f32() * 0.5) * TAU / bulbs as f32);
             tree.standing.add_box(at - 0.03, at + 0.03, Paint::hex(BULBS[dice.usize(..BULBS.len())]).glowing(4.0));
         }
     }

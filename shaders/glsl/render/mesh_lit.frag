@@ -22,7 +22,9 @@ void main() {
     half sky = sky_seen(place);
 
     half catches = half(dusting) * smoothstep(half(0.35), half(0.7), normal.y) * min(sky * half(2.0), half(1.0));
+    // What glows brightly is warm, and stays bare.
+    catches *= step(half(paint.a), half(1.0));
     half white = smoothstep(half(0.0), half(0.2), catches * half(1.2) - grain.w);
     half3 lit = mix(albedo, SNOW_WHITE * mix(half(0.9), half(1.04), grain.x), white) * light_on(place, normal, half(0.0), sky);
-    colour = on_screen(lit + albedo * half(paint.a), place);
+    colour = on_screen(lit + albedo * (half(paint.a) * (half(1.0) - white)), place);
 }

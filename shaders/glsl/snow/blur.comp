@@ -13,7 +13,7 @@ uint strength_at(ivec2 cell) {
     uint strength = 0;
     for (int index = 0; index < patches.length(); index++) {
         ivec2 offset = cell - patches[index].first;
-        if (reaches(patches[index], offset)) strength = max(strength, plateau(distance_out(patches[index], offset)));
+        if (reaches(patches[index], offset)) strength = max(strength, plateau(distance_out(patches[index], offset), ONE * 3 / 4));
     }
     return strength;
 }

@@ -55,7 +55,8 @@ Parcel apply_round(Edit edit, uint distance, inout Cell cell, uint index) {
     case EDIT_SCOOP:
         return take_above(cell, edit.amount + part_of(part_of(edit.limit, distance), distance));
     default:
-        pack(cell, 0, FRESH_DENSITY + part_of(edit.density - FRESH_DENSITY, plateau(distance)));
+        uint as_fresh = cell.mass / FRESH_DENSITY, give_way = as_fresh - cell.mass / edit.density;
+        pack(cell, as_fresh - part_of(give_way, plateau(distance, edit.amount)), edit.density);
         return NOTHING;
     }
 }

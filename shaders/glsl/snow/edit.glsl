@@ -2,7 +2,7 @@
 
 SHARED uint EDIT_PILE = 0;  // Round. Adds `amount` µm of fresh snow at the centre.
 SHARED uint EDIT_DENT = 1;  // Round. Takes `amount` µm at the centre.
-SHARED uint EDIT_PRESS = 2; // Round. Packs the snow to `density`.
+SHARED uint EDIT_PRESS = 2; // Round. Packs the snow to `density`, easing off from `amount` out.
 SHARED uint EDIT_SCOOP = 3; // Round. Leaves `amount` µm at the centre, and `limit` more at the rim.
 SHARED uint EDIT_CUT = 4;   // Triangle. Packs to `density`, then takes what is still above `level`.
 SHARED uint EDIT_HEAP = 5;  // Adds a parcel of loose snow to each cell, from parcel `amount` on.
@@ -11,8 +11,9 @@ SHARED uint EDIT_FIRM = 7;  // Loose snow sets.
 
 // A round shape's radius is this, once scaled.
 SHARED int RADIUS_BITS = 24;
+// Shares and distances within it count up to ONE.
+SHARED uint ONE = 16384;
 const int ONE_BITS = 14;
-const uint ONE = 1u << ONE_BITS;
 
 // The value at an edit's first cell, and the change from cell to cell.
 struct Linear {
@@ -71,7 +72,7 @@ uint ease_out(uint distance) {
     return (part_of(left * left, ONE + 2 * distance) + ONE / 2) >> ONE_BITS;
 }
 
-// Level over the inner three quarters, with an eased rim.
-uint plateau(uint distance) {
-    return ease_out(max(distance, ONE * 3 / 4) * 4 - ONE * 3);
+// Level as far out as `core`, with an eased rim.
+uint plateau(uint distance, uint core) {
+    return ease_out((max(distance, core) - core) * ONE / (ONE - core));
 }

@@ -18,7 +18,6 @@ const int APRON = TILE + 2;
 const int NO_TOP = 0x7fffffff;
 // Its square must fit in half precision.
 const half STEEPEST = half(100.0);
-const half PACKED_DENSITY = half(450.0);
 
 shared int tops[APRON * APRON];
 
@@ -61,7 +60,7 @@ void main() {
 
         half hollow = clamp(dot(rise, half4(0.22)), half(0.0), half(0.5));
         half density = half(cell.mass / max(cell.depth, 1));
-        half packing = smoothstep(half(FRESH_DENSITY), PACKED_DENSITY, density) * half(0.6);
+        half packing = half(0.95) * max(half(1.0) - half(FRESH_DENSITY) / max(density, half(1.0)), half(0.0));
         half shade = hollow + packing - hollow * packing;
 
         imageStore(surface, corner + within, vec4(float(cell.depth) * 1e-6, normal.xz, shade));

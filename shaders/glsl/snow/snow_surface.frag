@@ -10,7 +10,7 @@ layout(location = 0) out vec4 colour;
 // Thinner snow than this lies in clumps, with the ground between them.
 const half FULL_COVER_M = half(0.025);
 // Light that has travelled through snow comes out blue.
-const half3 HOLLOW_TINT = half3(0.42, 0.52, 0.72);
+const half3 HOLLOW_TINT = half3(0.36, 0.45, 0.68);
 // It also comes out past the edge of the lit side.
 const half WRAP = half(0.15);
 
@@ -24,7 +24,7 @@ void main() {
     bool outside = any(lessThan(map_uv, vec2(0.0))) || any(greaterThan(map_uv, vec2(1.0)));
     if (outside || cover < clumps) discard;
 
-    half2 tilt = drawn.yz + (broad.yz - half(0.5)) * half(0.16) + (fine.yz - half(0.5)) * half(0.14);
+    half2 tilt = drawn.yz + (broad.yz - half(0.5)) * half(0.2) + (fine.yz - half(0.5)) * half(0.24);
     half upright = sqrt(max(half(1.0) - dot(drawn.yz, drawn.yz), half(0.0)));
     half3 normal = normalize(half3(tilt.x, upright, tilt.y));
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use spirq::ReflectConfig;
+use spirq::constant::ConstantValue;
 use spirq::spirv::ExecutionMode;
 use spirq::ty::{DescriptorType, SpirvType, StructType, Type};
 use spirq::var::Variable;
@@ -39,7 +40,10 @@ impl Interface {
             for entry in reflected.map_err(|cause| format!("{}: {cause}", source.name))? {
                 for mode in entry.exec_modes.iter().filter(|mode| mode.exec_mode == ExecutionMode::LocalSize) {
                     for (size, operand) in interface.group_size.iter_mut().zip(&mode.operands) {
-                        *size = operand.value.to_u32().map_or(1, |size| size as u32);
+                        let ConstantValue::U32(threads) = operand.value else {
+                            return Err(format!("{}: its local size must be plain numbers", source.name));
+                        };
+                        *size = threads;
                     }
                 }
                 for variable in entry.vars {

@@ -27,7 +27,8 @@ fn every_shader_compiles_in_both_precisions() {
 fn resources_become_borrows_that_say_who_writes() {
     let code = generate(&[(
         "add_up.comp",
-        "SHARED uint LANES = 4u;
+        "layout(local_size_x = 8, local_size_y = 4) in;
+         SHARED uint LANES = 4u;
          struct Pair { vec2 at; uint count; int sign; };
          layout(binding = 0) readonly buffer In { Pair pairs[]; };
          layout(binding = 1, r32f) uniform image2D sums;
@@ -42,6 +43,7 @@ fn resources_become_borrows_that_say_who_writes() {
         "pub r#shadow: &'a api::Image<api::Depth>",
         "binder.push(16, api::bytemuck::bytes_of(&self.r#tint))",
         "offset_of!(Pair, r#sign) == 12",
+        "group_size: [8, 4, 1]",
         "pub const LANES: u32 = 4;",
     ] {
         assert!(code.contains(expected), "{expected} is not in\n{code}");
@@ -56,7 +58,7 @@ fn mistakes_are_named() {
         ("a.comp", padded, "S.b follows 12 bytes of padding"),
         ("a.comp", "layout(binding = 0) buffer B { vec3 v[]; };", "padded to 16 bytes"),
         ("a.comp", twice, "two different resources"),
-        ("a.comp", "oops", "a.comp:3"),
+        ("a.comp", "oops", "a.comp:2"),
         ("a.comp", "#include \"gone.glsl\"", "gone.glsl"),
         ("a.vert", "layout(binding = 0) buffer B { uint v[]; };", "`v` must be readonly"),
         ("a.vert", "layout(location = 0) in vec3 position;", "vertex input `position`"),

@@ -22,7 +22,10 @@ impl WholeMap {
     pub fn record(&mut self, frame: &mut Frame, strokes: &[Stroke]) {
         let (everywhere, size) = (Dispatch::covering(self.0.size()), self.0.size().as_ivec2());
         for &Stroke { centre, amount_m } in strokes {
-            frame.compute(everywhere, WholeMapBrush { depth: &mut self.0, size, centre, radius: RADIUS_CELLS, amount_m });
+            frame.compute(
+                everywhere,
+                WholeMapBrush { depth: &mut self.0, size, centre, radius: RADIUS_CELLS, amount_m },
+            );
         }
     }
 

@@ -1,0 +1,90 @@
+//! The rules in `docs/architecture.md`, checked against the source.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::rig::in_repo;
+
+const MAY_BE_UNSAFE: [&str; 4] = ["gpu/", "platform/surface.rs", "platform/swapchain.rs", "jobs/parallel.rs"];
+const MAY_NAME_VULKAN: [&str; 3] = ["gpu/", "platform/", "graph/tests.rs"];
+
+/// The modules of each row of the page's table of layers, from the top.
+fn layers() -> Vec<Vec<String>> {
+    let page = fs::read_to_string(in_repo("docs/architecture.md")).unwrap();
+    let table = page.split("## Layers").nth(1).unwrap().lines().skip_while(|line| !line.starts_with("| `"));
+    let names = |row: &str| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2).map(String::from).collect();
+    table.take_while(|line| line.starts_with('|')).map(names).collect()
+}
+
+fn sources(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
+}
+
+/// `file` is named from `engine/src`.
+fn faults(layers: &[Vec<String>], file: &str, source: &str) -> Vec<String> {
+    let code = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
+    let own = file.split(['/', '.']).next().unwrap();
+    let row = |module: &str| layers.iter().position(|layer| layer.iter().any(|name| name == module));
+    let mut faults = Vec::new();
+    // As many `super`s as it takes to climb out of the module reach the root too.
+    let to_root = "super::".repeat(file.trim_end_matches("/mod.rs").split('/').count());
+    let paths = code.split("crate::").skip(1).chain(code.split(&to_root).skip(1).filter(|rest| !rest.starts_with('*')));
+    for used in paths.map(|rest| rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap())
+    {
+        if used != own && !matches!((row(used), row(own)), (Some(used), Some(own)) if used < own) {
+            faults.push(format!("{file} uses `{used}`, which is not in a row above `{own}`"));
+        }
+    }
+    for (word, allowed) in
+        [("unsafe", &MAY_BE_UNSAFE[..]), ("ash::", &MAY_NAME_VULKAN), ("gpu_allocator", &MAY_NAME_VULKAN)]
+    {
+        let is_word = |(at, _): (usize, &str)| !code[..at].ends_with(char::is_alphanumeric);
+        if code.match_indices(word).any(is_word) && !allowed.iter().any(|place| file.starts_with(place)) {
+            faults.push(format!("{file} has `{word}`"));
+        }
+    }
+    faults.extend(row(own).is_none().then(|| format!("`{own}` is in no row")));
+    faults
+}
+
+#[test]
+fn each_module_uses_only_the_rows_above_it() {
+    let (layers, root) = (layers(), in_repo("engine/src"));
+    let files: Vec<_> = sources(&root).into_iter().filter(|path| !path.ends_with("lib.rs")).collect();
+    let check = |path: &PathBuf| {
+        faults(&layers, path.strip_prefix(&root).unwrap().to_str().unwrap(), &fs::read_to_string(path).unwrap())
+    };
+    assert!(files.len() > 50);
+    assert_eq!(files.iter().flat_map(check).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn the_check_catches_each_kind_of_breach() {
+    for (file, source) in [
+        ("render/mesh.rs", "use crate::snow::Snow;"),
+        ("render/mesh.rs", "use crate::platform::Window;"),
+        ("render/mesh.rs", "use crate::{math, snow};"),
+        ("render/mod.rs", "use super::snow::Snow;"),
+        ("snow/heap.rs", "unsafe { slide() }"),
+        ("graph/raster.rs", "use ash::vk;"),
+        ("util.rs", ""),
+    ] {
+        assert_eq!(faults(&layers(), file, source).len(), 1, "{source}");
+    }
+}
+
+#[test]
+fn games_are_thin() {
+    let folders = fs::read_dir(in_repo("")).unwrap().map(|entry| entry.unwrap().path());
+    let games: Vec<_> =
+        folders.filter(|folder| folder.file_name().unwrap().to_str().unwrap().starts_with("game_")).collect();
+    assert!(!games.is_empty());
+    for game in games {
+        let manifest: toml::Table = fs::read_to_string(game.join("Cargo.toml")).unwrap().parse().unwrap();
+        for name in ["ash", "ash-window", "openxr", "winit", "gpu-allocator"] {
+            assert!(manifest["dependencies"].get(name).is_none(), "{} depends on {name}", game.display());
+        }
+        assert!(fs::read_to_string(game.join("src/main.rs")).unwrap().contains("#![forbid(unsafe_code)]"));
+    }
+}

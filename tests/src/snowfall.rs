@@ -1,0 +1,93 @@
+//! Falling snow, and what keeps it off.
+
+use firn_engine::geometry::{Model, Paint};
+use firn_engine::snow::{Fixture, Role};
+use glam::{Affine3A, Vec2, vec2, vec3};
+
+use crate::rig::{Field, assert_near, block, lying, solid};
+
+#[test]
+fn the_lightest_fall_adds_up_and_is_drawn_growing() {
+    let mut field = Field::open([1.0, 0.7], 0.05, 0.25);
+    let mut last = 0.25;
+    for tick in 1..=3600 * 72 {
+        field.snow.fall(0.3 / 3600.0 / 72.0).unwrap();
+        field.tick();
+        // No jump, up or down, when the map steps or its snapshot arrives.
+        let depth = field.depth(0.5, 0.3);
+        assert!((depth - last).abs() < 1e-6, "{last} to {depth} at tick {tick}");
+        last = depth;
+    }
+    assert_near(last, 0.253, 1e-6);
+    field.settled();
+    field.snow.mass_map().into_iter().for_each(|kg_per_m2| assert_near(kg_per_m2 - 25.0, 0.3, 0.003));
+}
+
+#[test]
+fn fall_stops_at_the_limit_and_never_trims_a_higher_pile() {
+    let mut field = Field::open([2.0, 2.0], 0.05, 0.3);
+    field.snow.brush(Vec2::ONE, 0.6, 0.7).unwrap();
+    let before = field.settled();
+    field.snow.fall(100.0).unwrap();
+    assert!(field.depth(0.1, 0.1) == 0.5 && field.depth(1.0, 1.0) > 0.95);
+    assert!(before.iter().zip(field.settled()).all(|(&(_, before), (_, after))| after == before.max(0.5)));
+}
+
+#[test]
+fn none_lies_under_a_roof_until_it_is_removed() {
+    let fixtures = vec![solid([1.0, 2.5, 1.0], [3.0, 2.6, 2.0]), solid([3.5, 0.0, 0.5], [4.5, 3.0, 2.5])];
+    let mut field = Field::new(&lying([5.0, 3.0], 0.1, 0.02), fixtures);
+    let inside = |at: Vec2, min: Vec2, max: Vec2| at.cmpgt(min).all() && at.cmplt(max).all();
+    let expect = |field: &mut Field, open: f32, roofed: f32| {
+        for (at, depth) in field.settled() {
+            let wanted = if inside(at, vec2(1.0, 1.0), vec2(3.0, 2.0)) { roofed } else { open };
+            assert_eq!(depth, if inside(at, vec2(3.5, 0.5), vec2(4.5, 2.5)) { 0.0 } else { wanted }, "at {at}");
+        }
+    };
+    field.snow.fall(10.0).unwrap();
+    assert_eq!(field.depth(2.0, 1.5), 0.02);
+    expect(&mut field, 0.12, 0.02);
+    assert_near(field.snow.ledger().fallen_kg, 110.0, 1e-9);
+
+    field.snow.remove_fixture(&mut field.frame, 0).unwrap();
+    assert!(field.snow.remove_fixture(&mut field.frame, 0).is_err());
+    field.snow.fall(5.0).unwrap();
+    expect(&mut field, 0.17, 0.07);
+}
+
+#[test]
+fn cover_follows_a_model_that_is_turned_mirrored_or_open_below() {
+    let turned = block([-1.0, 2.0, -0.2], [1.0, 2.1, 0.2]).placed(
+        Affine3A::from_translation(vec3(1.5, 0.0, 1.5))
+            * Affine3A::from_rotation_y(0.785)
+            * Affine3A::from_scale(vec3(-1.0, 1.0, 1.0)),
+    );
+    let mut tent = Model::default();
+    tent.add_face(&[vec3(3.0, 0.0, 1.0), vec3(3.0, 0.0, 2.0), vec3(4.0, 2.0, 2.0), vec3(4.0, 2.0, 1.0)], Paint::hex(0));
+    let mut field = Field::new(
+        &lying([5.0, 3.0], 0.05, 0.02),
+        [turned, tent].map(|model| Fixture::new(&model, Role::Solid)).into(),
+    );
+    field.snow.fall(10.0).unwrap();
+    field.settled();
+    for (x, z, wanted) in [(2.0, 1.0, 0.02), (1.0, 2.0, 0.02), (2.0, 2.0, 0.12), (3.7, 1.5, 0.0)] {
+        assert_near(field.depth(x, z), wanted, 1e-6);
+    }
+}
+
+#[test]
+fn an_odd_field_works_to_its_last_cell() {
+    for (size, stride) in [([10.0, 7.0], 1), ([10.0, 7.0], 3), ([1.7, 3.3], 2), ([0.1, 0.1], 1)] {
+        let mut settings = lying(size, 0.1, 0.1);
+        (settings.corner_m, settings.mesh_stride) = (vec2(-300.0, 41.0), stride);
+        let (mut field, far) = (Field::new(&settings, Vec::new()), settings.corner_m + settings.size_m);
+        field.snow.fall(1.0).unwrap();
+        field.snow.brush(far - 0.05, 0.05, 0.2).unwrap();
+        let cells = field.settled();
+        assert_eq!(cells.len() as f32, (size[0] * size[1] * 100.0).round());
+        assert_near(cells.last().unwrap().1, 0.31, 1e-4);
+        assert!(cells.iter().rev().skip(1).all(|&(_, depth)| depth == 0.11));
+        assert_near(field.snow.ledger().fallen_kg, cells.len() as f64 * 0.01, 1e-9);
+        assert!(field.snow.depth_at(far) > Some(0.2) && field.snow.depth_at(far + 0.01).is_none());
+    }
+}
