@@ -81,8 +81,6 @@ fn half_and_full_precision_hold_the_same_snow_and_draw_it_alike() {
 fn each_eye_of_one_pass_sees_what_it_would_alone() {
     let (both, _) = yard(frame(), &[-0.1, 0.1]);
     let eyes = [0, 1].map(|eye| Picture::from_fn(UVec2::new(360, 240), |at| pixel(&both, at + UVec2::X * 360 * eye)));
-    both.save("/tmp/both.png").unwrap();
-    yard(frame(), &[0.1]).0.save("/tmp/one.png").unwrap();
     assert!(share_differing(&eyes[0], &eyes[1], 2) > 0.1);
     assert!(share_differing(&eyes[1], &yard(frame(), &[0.1]).0, 2) < 0.001);
 }

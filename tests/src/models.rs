@@ -11,7 +11,7 @@ use firn_engine::render::{GpuModel, Lighting, RenderSettings, Renderer, Scene, V
 use glam::{UVec2, Vec2, Vec3, vec3};
 use serde_json::{Value, json};
 
-use crate::rig::{assert_near, frame, in_repo};
+use crate::rig::{assert_near, cases, frame, in_repo};
 
 /// A unit square that faces +z, with interleaved positions, colours and texture coordinates.
 fn square() -> Value {
@@ -168,7 +168,7 @@ fn no_mutation_of_a_model_panics() {
         "data:"
     ]);
     let (values, mut dice, mut loaded) = (values.as_array().unwrap(), Rng::with_seed(8), 0);
-    for _ in 0..6000 {
+    for _ in 0..cases(6000) {
         let mut gltf = original.clone();
         for _ in 0..dice.usize(1..3) {
             gltf.pointer_mut(dice.choice(&all).unwrap())
@@ -178,7 +178,7 @@ fn no_mutation_of_a_model_panics() {
         fs::write(folder.path().join("mutant.gltf"), gltf.to_string()).unwrap();
         loaded += usize::from(Model::load(folder.path().join("mutant.gltf")).is_ok());
     }
-    assert!((100..3000).contains(&loaded), "{loaded}");
+    assert!((cases(100)..cases(3000)).contains(&loaded), "{loaded}");
 }
 
 #[test]

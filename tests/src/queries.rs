@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
-use crate::rig::{Field, TICK, assert_near, edge, lying};
+use crate::rig::{Field, TICK, assert_near, cases, edge, lying};
 
 fn bumpy(stride: u32) -> Field {
     let mut settings = lying([3.0, 2.3], 0.05, 0.2);
@@ -24,7 +24,7 @@ fn a_ray_stops_at_the_first_point_of_the_surface() {
     let (field, mut dice) = (bumpy(2), Rng::with_seed(6));
     let is_under = |point: Vec3| field.snow.height_at(point.xz()).is_some_and(|height| point.y < height - 1e-4);
     let mut hits = 0;
-    for nth in 0..500 {
+    for nth in 0..cases(500) {
         let mut anywhere = |y: f32| vec3(dice.f32() * 4.0 - 0.5, y + dice.f32() * 0.3, dice.f32() * 3.3 - 0.5);
         let (from, to) = (anywhere(0.7), anywhere(0.0));
         let to = [to, from.with_y(0.0), to.with_x(from.x)][nth % 3];

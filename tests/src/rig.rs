@@ -12,6 +12,11 @@ use glam::{Vec2, Vec3};
 
 pub const TICK: f32 = 1.0 / 72.0;
 
+/// How many cases a seeded check tries: `usual`, or twenty times that under `tools/test --long`.
+pub fn cases(usual: usize) -> usize {
+    if env::var_os("FIRN_LONG").is_some() { usual * 20 } else { usual }
+}
+
 pub fn frame() -> Frame {
     frame_with(|_| {})
 }

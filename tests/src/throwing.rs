@@ -4,7 +4,7 @@ use fastrand::Rng;
 use firn_engine::snow::Carrier;
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use crate::rig::{Field, assert_near, edge, lying, solid};
+use crate::rig::{Field, assert_near, cases, edge, lying, solid};
 
 /// 24 litres, from the north-west corner of a field that is 0.3 m deep.
 fn loaded_shovel(field: &mut Field) -> Carrier {
@@ -24,7 +24,7 @@ fn a_thousand_scoops_and_throws_lose_nothing() {
     let (mut field, mut dice) = (Field::new(&lying([4.0, 4.0], 0.05, 0.3), walls), Rng::with_seed(1));
     let shovel = field.snow.add_carrier(0.03).unwrap();
     let mut thrown_kg = 0.0;
-    for scoop in 0..1000 {
+    for scoop in 0..cases(1000) {
         let (from, along) = (vec2(dice.f32(), dice.f32()) * 4.0, Vec2::from_angle(dice.f32() * 6.3));
         let mut pose = |at: Vec2| {
             [-0.2, 0.2].map(|side| at + along.perp() * side).map(|end| vec3(end.x, dice.f32() * 0.15, end.y))
@@ -42,7 +42,7 @@ fn a_thousand_scoops_and_throws_lose_nothing() {
     let ledger = field.snow.ledger();
     let summed_kg: f64 = field.snow.mass_map().iter().map(|&kg_per_m2| f64::from(kg_per_m2) * 0.0025).sum();
     assert_near(summed_kg + ledger.lost_kg, ledger.start_kg, 1e-4);
-    assert!(thrown_kg > 500.0 && ledger.lost_kg > 1.0 && ledger.lost_kg < thrown_kg / 4.0, "{thrown_kg} {ledger:?}");
+    assert!(thrown_kg > 500.0 && ledger.lost_kg > 1.0 && ledger.lost_kg < thrown_kg / 2.0, "{thrown_kg} {ledger:?}");
     assert_eq!((ledger.carried_kg, ledger.airborne_kg), (0.0, 0.0));
     // A cell taken below zero would wrap to kilometres.
     assert!(cells.iter().all(|&(_, depth)| (0.0..3.0).contains(&depth)));

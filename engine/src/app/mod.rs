@@ -13,6 +13,9 @@ use std::process::ExitCode;
 
 use glam::UVec2;
 pub use options::Options;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::error::Result;
 use crate::graph::Frame;
@@ -87,8 +90,9 @@ pub struct Moment {
 ///
 /// With no display, it plays a few seconds, saves the last frame and prints that file's path.
 pub fn run<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Result<G>) -> ExitCode {
-    // The program may have set up logging of its own.
-    tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).try_init().ok();
+    let lines = tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).finish();
+    // This fails if the program has set up logging of its own.
+    lines.with(Targets::new().with_default(Level::INFO).with_target("winit", Level::ERROR)).try_init().ok();
     play(options, make).map_or_else(
         |error| {
             eprintln!("error: {error}");

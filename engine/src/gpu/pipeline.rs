@@ -14,7 +14,8 @@ use crate::error::{Error, Result};
 const SHADOW_SLOPE_BIAS: f32 = -2.5;
 
 pub struct Pipeline {
-    pub(super) raw: vk::Pipeline,
+    /// For raster, one for each of [`Device::view_masks`].
+    pub(super) raw: Vec<vk::Pipeline>,
     pub(super) layout: vk::PipelineLayout,
     pub(super) set_layout: vk::DescriptorSetLayout,
     pub(super) stages: vk::ShaderStageFlags,
@@ -53,11 +54,15 @@ impl Pipeline {
             let info = vk::PipelineShaderStageCreateInfo::default().module(module).name(c"main");
             stages.push(info.stage(flags::shader_stage(stage.kind)));
         }
-        pipeline.raw = match target {
-            Some(target) => pipeline.create_raster(&stages, target)?,
-            None => pipeline.create_compute(stages[0])?,
-        };
-        device.name(pipeline.raw, program.name);
+        match target {
+            Some(target) => {
+                for view_mask in device.view_masks(target) {
+                    pipeline.raw.push(pipeline.create_raster(&stages, target, view_mask)?);
+                }
+            }
+            None => pipeline.raw.push(pipeline.create_compute(stages[0])?),
+        }
+        pipeline.raw.iter().for_each(|&raw| device.name(raw, program.name));
         Ok(Arc::new(pipeline))
     }
 
@@ -101,6 +106,7 @@ impl Pipeline {
         &self,
         stages: &[vk::PipelineShaderStageCreateInfo],
         target: TargetLayout,
+        view_mask: u32,
     ) -> Result<vk::Pipeline> {
         let RasterState { blend, two_sided, depth_bias } = self.program.raster;
         let vertices = vk::PipelineVertexInputStateCreateInfo::default();
@@ -143,7 +149,11 @@ impl Pipeline {
             .dynamic_state(&dynamic)
             .layout(self.layout)
             // Loads and stores do not affect which render passes a pipeline suits.
-            .render_pass(self.device.render_pass(RenderPassKey { target, operations: Default::default() })?);
+            .render_pass(self.device.render_pass(RenderPassKey {
+                target,
+                view_mask,
+                operations: Default::default(),
+            })?);
         // SAFETY: the layout was reflected from these shaders, and no optional feature is used.
         let made = unsafe { self.device.raw.create_graphics_pipelines(Default::default(), &[info], None) };
         made.map(|made| made[0]).map_err(|(_, code)| code).doing(self.program.name)
@@ -155,7 +165,7 @@ impl Drop for Pipeline {
         let device = &self.device.raw;
         // SAFETY: no commands hold it any more, and null handles are ignored.
         unsafe {
-            device.destroy_pipeline(self.raw, None);
+            self.raw.iter().for_each(|&raw| device.destroy_pipeline(raw, None));
             self.modules.iter().for_each(|&module| device.destroy_shader_module(module, None));
             device.destroy_pipeline_layout(self.layout, None);
             device.destroy_descriptor_set_layout(self.set_layout, None);

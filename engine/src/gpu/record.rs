@@ -144,7 +144,8 @@ impl Commands {
         unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, from.raw, layout, to.raw, &regions) };
     }
 
-    pub fn bind(&mut self, pipeline: &Arc<Pipeline>, arguments: &[Bound], push: &[u8]) -> Result<()> {
+    /// `round` is as given to [`Self::begin_raster`], or 0 for compute.
+    pub fn bind(&mut self, pipeline: &Arc<Pipeline>, round: usize, arguments: &[Bound], push: &[u8]) -> Result<()> {
         self.held.push(pipeline.clone());
         self.held.extend(arguments.iter().map(|argument| match *argument {
             Bound::Buffer(span) => span.buffer.clone() as _,
@@ -154,7 +155,7 @@ impl Commands {
         let (device, point) = (&self.device.raw, pipeline.bind_point());
         // SAFETY: the set and the push constants were made for this pipeline's layout.
         unsafe {
-            device.cmd_bind_pipeline(self.raw, point, pipeline.raw);
+            device.cmd_bind_pipeline(self.raw, point, pipeline.raw[round]);
             if let Some(set) = set {
                 device.cmd_bind_descriptor_sets(self.raw, point, pipeline.layout, 0, &[set], &[]);
             }
@@ -170,9 +171,15 @@ impl Commands {
         unsafe { self.device.raw.cmd_dispatch(self.raw, groups.x, groups.y, groups.z) };
     }
 
-    pub fn begin_raster(&mut self, target: TargetLayout, attachments: &[Attachment]) -> Result<()> {
+    /// How many times a raster pass must be recorded to cover all of its views.
+    pub fn rounds(&self, target: TargetLayout) -> usize {
+        self.device.view_masks(target).len()
+    }
+
+    pub fn begin_raster(&mut self, target: TargetLayout, round: usize, attachments: &[Attachment]) -> Result<()> {
         use vk::{AttachmentLoadOp as Load, AttachmentStoreOp as Store};
-        let mut key = RenderPassKey { target, operations: Default::default() };
+        let mut key =
+            RenderPassKey { target, view_mask: self.device.view_masks(target)[round], operations: Default::default() };
         let (mut views, mut clears) = (Vec::new(), Vec::new());
         for (attachment, operations) in attachments.iter().zip(&mut key.operations) {
             let load = match attachment {

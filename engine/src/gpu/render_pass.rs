@@ -21,10 +21,21 @@ pub struct TargetLayout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct RenderPassKey {
     pub target: TargetLayout,
+    pub view_mask: u32,
     pub operations: [(vk::AttachmentLoadOp, vk::AttachmentStoreOp); 3],
 }
 
 impl Device {
+    /// The views of each render pass that a target takes: all of them in one, except in software.
+    /// Debian 12's lavapipe draws a clipped triangle's later views into the first view's layer.
+    pub fn view_masks(&self, target: TargetLayout) -> Vec<u32> {
+        if self.info.software {
+            (0..target.views).map(|view| 1 << view).collect()
+        } else {
+            vec![(1 << target.views) - 1]
+        }
+    }
+
     pub(super) fn render_pass(&self, key: RenderPassKey) -> Result<vk::RenderPass> {
         let mut made = self.render_passes.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&pass) = made.get(&key) {
@@ -35,7 +46,10 @@ impl Device {
         Ok(pass)
     }
 
-    fn create_render_pass(&self, RenderPassKey { target, operations }: RenderPassKey) -> Result<vk::RenderPass> {
+    fn create_render_pass(
+        &self,
+        RenderPassKey { target, view_mask, operations }: RenderPassKey,
+    ) -> Result<vk::RenderPass> {
         let mut attachments = Vec::new();
         let mut attach = |format: TexelFormat, samples: u32| {
             let layout = match format {
@@ -67,7 +81,7 @@ impl Device {
         if let Some(depth) = &depth {
             subpass = subpass.depth_stencil_attachment(depth);
         }
-        let (subpasses, views) = ([subpass], [(1 << target.views) - 1]);
+        let (subpasses, views) = ([subpass], [view_mask]);
         let mut multiview = vk::RenderPassMultiviewCreateInfo::default().view_masks(&views).correlation_masks(&views);
         let info = vk::RenderPassCreateInfo::default()
             .attachments(&attachments)

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Frame;
-use super::pass::{Argument, Call, Work};
+use super::pass::{Argument, Call, RecordedDraw, Work};
 use super::resources::Memory;
 use crate::error::Result;
 use crate::gpu::{self, Attachment, Bound, Commands, DrawCall, Span, Transition};
@@ -67,7 +67,7 @@ impl Placed<'_> {
             (Work::ReadBuffer { from, to }, _) => commands.copy(span(self.buffer(0), from), to, 0),
             (Work::ReadImage { corner, size, to }, _) => commands.read_image(self.image(0), *corner, *size, to),
             (Work::Compute { call, groups }, _) => {
-                self.bind(call, commands)?;
+                self.bind(call, 0, commands)?;
                 commands.dispatch(*groups);
                 counters.dispatches += 1;
             }
@@ -75,23 +75,16 @@ impl Placed<'_> {
                 let attachments = clears.iter().zip(self.accesses).enumerate().map(|(index, (&clear, access))| {
                     Attachment { image: self.image(index), clear, load: access.load, store: access.store }
                 });
-                commands.begin_raster(*target, &attachments.collect::<Vec<_>>())?;
-                for draw in draws {
-                    self.bind(&draw.call, commands)?;
-                    let [indices, indirect] =
-                        [&draw.indices, &draw.indirect].map(|buffer| Some(self.span(buffer.as_ref()?)));
-                    commands.draw(DrawCall {
-                        indices,
-                        indirect,
-                        corners: draw.corners.clone(),
-                        instances: draw.instances,
-                    });
-                    counters.draws += 1;
-                    if indirect.is_none() {
-                        counters.triangles += draw.corners.len() as u64 / 3 * u64::from(draw.instances);
-                    }
+                let attachments: Vec<_> = attachments.collect();
+                for round in 0..commands.rounds(*target) {
+                    commands.begin_raster(*target, round, &attachments)?;
+                    draws.iter().try_for_each(|draw| self.draw(draw, round, commands))?;
+                    commands.end_raster();
                 }
-                commands.end_raster();
+                let direct = draws.iter().filter(|draw| draw.indirect.is_none());
+                counters.triangles +=
+                    direct.map(|draw| draw.corners.len() as u64 / 3 * u64::from(draw.instances)).sum::<u64>();
+                counters.draws += draws.len() as u64;
             }
             // Its barrier is all that there is to it.
             (Work::Present, _) => {}
@@ -99,7 +92,14 @@ impl Placed<'_> {
         Ok(())
     }
 
-    fn bind(&self, call: &Call, commands: &mut Commands) -> Result<()> {
+    fn draw(&self, draw: &RecordedDraw, round: usize, commands: &mut Commands) -> Result<()> {
+        self.bind(&draw.call, round, commands)?;
+        let [indices, indirect] = [&draw.indices, &draw.indirect].map(|buffer| Some(self.span(buffer.as_ref()?)));
+        commands.draw(DrawCall { indices, indirect, corners: draw.corners.clone(), instances: draw.instances });
+        Ok(())
+    }
+
+    fn bind(&self, call: &Call, round: usize, commands: &mut Commands) -> Result<()> {
         let bound = call.arguments.iter().map(|argument| match argument {
             &Argument::Use(index) if matches!(self.memory[index], Memory::Image(_)) => {
                 Bound::Image(self.image(index), self.accesses[index].layout)
@@ -108,6 +108,7 @@ impl Placed<'_> {
         });
         commands.bind(
             &call.pipeline,
+            round,
             &bound.collect::<Vec<_>>(),
             &call.push[..call.pipeline.program.push_bytes as usize],
         )

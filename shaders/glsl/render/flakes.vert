@@ -47,7 +47,7 @@ void main() {
 
     // A flake tumbles, so it takes light from every side.
     half3 light = half3(view.sky_colour + view.key_colour) * half(1.5) + lamplight(position, half3(0.0), half(100.0));
-    flake_colour = on_screen(SNOW_WHITE * light, place) * (opacity * radius_m / drawn_m);
+    flake_colour = on_screen(SNOW_WHITE * light, place) * (opacity * pow(radius_m / drawn_m, 1.5));
     from_centre = CORNERS[gl_VertexIndex % 4];
     gl_Position = clip + vec4(from_centre * clip_per_m * drawn_m * step(0.01, opacity), 0.0, 0.0);
 }
