@@ -3,6 +3,7 @@
 //! Start at [`app`] to write a game and at [`snow`] for the snow itself; [`graph`] runs your own
 //! passes. Units are metres, seconds, kilograms and °C. x is east, y is up and z is south.
 #![warn(missing_docs)]
+#![cfg_attr(not(feature = "window"), allow(dead_code, reason = "only a platform lends a screen"))]
 
 pub mod app;
 pub mod bodies;

@@ -74,7 +74,7 @@ fn half_and_full_precision_hold_the_same_snow_and_draw_it_alike() {
     assert!(half.gpu().half_precision, "this device has no half precision to test");
     let [(half, half_depths), (full, full_depths)] = [half, full].map(|frame| yard(frame, &[0.0]));
     assert_eq!(half_depths, full_depths);
-    assert!(half != full && share_differing(&half, &full, 2) <= 0.01, "{}", share_differing(&half, &full, 2));
+    assert!(half != full && share_differing(&half, &full, 2) <= 0.01);
 }
 
 #[test]

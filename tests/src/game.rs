@@ -22,12 +22,20 @@ pub fn shot(game: &mut Command) -> (Picture, String) {
     (Picture::load(file).unwrap(), warnings)
 }
 
+fn stroll() -> Command {
+    fiefdom("--size 640x360 --replay tests/replays/stroll.replay")
+}
+
 #[test]
-fn a_replayed_stroll_looks_as_it_should_in_both_precisions() {
-    let stroll = || fiefdom("--size 640x360 --replay tests/replays/stroll.replay");
+fn a_replayed_stroll_looks_as_it_should() {
+    // The game spends more on a real GPU, so the reference is of one device.
+    assert_looks_like("stroll", &shot(stroll().args(["--gpu", "llvmpipe"])).0);
+}
+
+#[test]
+fn the_corner_is_drawn_alike_in_half_and_full_precision() {
     let (half, full) = (shot(&mut stroll()).0, shot(stroll().env("FIRN_FULL_PRECISION", "1")).0);
-    assert!(half != full && share_differing(&half, &full, 2) <= 0.01, "{}", share_differing(&half, &full, 2));
-    assert_looks_like("stroll", &half);
+    assert!(half != full && share_differing(&half, &full, 2) <= 0.01);
 }
 
 #[test]

@@ -20,7 +20,9 @@ pub fn pixel(picture: &Picture, at: UVec2) -> [u8; 4] {
 pub fn share_differing(a: &Picture, b: &Picture, levels: u8) -> f32 {
     assert_eq!(a.size(), b.size());
     let differs = |(a, b): &(&[u8; 4], &[u8; 4])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > levels);
-    a.pixels().iter().zip(b.pixels()).filter(differs).count() as f32 / a.pixels().len() as f32
+    let share = a.pixels().iter().zip(b.pixels()).filter(differs).count() as f32 / a.pixels().len() as f32;
+    println!("{:.3}% of pixels differ by more than {levels}/255", share * 100.0);
+    share
 }
 
 /// Compares with `tests/pictures/NAME.png`. `FIRN_BLESS=1` replaces that, and fails so that it is looked at.

@@ -136,6 +136,9 @@ impl Drop for Device {
             ManuallyDrop::drop(&mut self.allocator);
             self.raw.destroy_device(None);
         }
+        if let (Err(unheard), false) = (self.instance.check(), std::thread::panicking()) {
+            panic!("{unheard}");
+        }
     }
 }
 

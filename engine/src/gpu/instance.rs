@@ -1,8 +1,7 @@
 //! The loader, the instance, and the validation layer's messages.
 
 use std::ffi::{CStr, c_void};
-use std::sync::Arc;
-use std::thread;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use ash::{ext, khr, vk};
 use crossbeam::queue::SegQueue;
@@ -23,6 +22,16 @@ pub struct Instance {
 
 impl Instance {
     pub fn new(settings: &GpuSettings, hook: &dyn Hook) -> Result<Arc<Self>> {
+        // The first is never destroyed, which keeps the drivers loaded. NVIDIA's crashes if it is
+        // unloaded while another thread loads it, and stops loading after a few dozen times.
+        static FIRST: Mutex<Option<Arc<Instance>>> = Mutex::new(None);
+        let mut first = FIRST.lock().unwrap_or_else(PoisonError::into_inner);
+        let instance = Self::create(settings, hook)?;
+        first.get_or_insert_with(|| instance.clone());
+        Ok(instance)
+    }
+
+    fn create(settings: &GpuSettings, hook: &dyn Hook) -> Result<Arc<Self>> {
         // SAFETY: the system's Vulkan loader is trusted, and `entry` outlives all that is made from it.
         let entry = unsafe { ash::Entry::load() }.map_err(|cause| no_driver(&cause.to_string()))?;
         // SAFETY: a query with no preconditions.
@@ -98,9 +107,6 @@ impl Drop for Instance {
                     .destroy_debug_utils_messenger(self.messenger, None);
             }
             self.raw.destroy_instance(None);
-        }
-        if let (Err(unheard), false) = (self.check(), thread::panicking()) {
-            panic!("{unheard}");
         }
     }
 }

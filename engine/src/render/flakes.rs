@@ -32,9 +32,10 @@ impl Flurry {
         let box_corner = scene.focus - Vec3::new(reach_m, BELOW_FOCUS_M, reach_m);
         let count = ((scene.flakes_per_m3 * box_size.element_product()) as u32).min(MOST_FLAKES);
         let seconds = (scene.seconds % CLOCK_WRAP_SECONDS) as f32;
+        let focus_m = scene.focus.distance(view.eye).max(1.0);
         pass.draw(
             Draw::indexed(&self.quads).range(0..count * 6),
-            Flakes { view, shadow_map, overhead_map, noise, box_corner, seconds, box_size, pixels_high },
+            Flakes { view, shadow_map, overhead_map, noise, box_corner, seconds, box_size, pixels_high, focus_m },
         );
     }
 }

@@ -24,9 +24,13 @@ const REBUILD_TICKS: u64 = 2;
 pub struct SnowCollider {
     /// Empty if the collider is turned off.
     chunks: Vec<Chunk>,
-    /// Each with the tick at which it is due.
-    rebuilds: VecDeque<(u64, Job<Vec<(u32, Chunk)>>)>,
+    rebuilds: VecDeque<Rebuild>,
     rebuilt: u64,
+}
+
+struct Rebuild {
+    due_tick: u64,
+    chunks: Job<Vec<(u32, Chunk)>>,
 }
 
 struct Chunk {
@@ -57,18 +61,18 @@ impl SnowCollider {
         let pieces: Vec<_> =
             distinct(chunks.map(|chunk| grid.chunks().index_of(chunk) as u32)).into_iter().map(frozen).collect();
         let build = move || pieces.iter().map(|(chunk, quads, piece)| (*chunk, Chunk::new(piece, *quads))).collect();
-        self.rebuilds.push_back((tick + REBUILD_TICKS, jobs.spawn(Priority::Frame, build)));
+        self.rebuilds.push_back(Rebuild { due_tick: tick + REBUILD_TICKS, chunks: jobs.spawn(Priority::Frame, build) });
     }
 
     /// Takes in the rebuilds that are due. `false` if one of them is late.
     pub fn catch_up(&mut self, tick: u64) -> Result<bool> {
-        while let Some((_, job)) = self.rebuilds.pop_front_if(|(due, job)| *due <= tick && job.is_done()) {
-            for (number, chunk) in job.wait()? {
+        while let Some(rebuild) = self.rebuilds.pop_front_if(|next| next.due_tick <= tick && next.chunks.is_done()) {
+            for (number, chunk) in rebuild.chunks.wait()? {
                 self.chunks[number as usize] = chunk;
                 self.rebuilt += 1;
             }
         }
-        Ok(self.rebuilds.front().is_none_or(|(due, _)| *due > tick))
+        Ok(self.rebuilds.front().is_none_or(|next| next.due_tick > tick))
     }
 
     pub fn is_current(&self) -> bool {

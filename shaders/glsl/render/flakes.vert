@@ -10,6 +10,7 @@ layout(push_constant) uniform Push {
     float seconds;
     vec3 box_size;
     float pixels_high;
+    float focus_m; // From the eye to what it looks at.
 };
 
 layout(location = 0) out vec4 flake_colour;
@@ -37,6 +38,9 @@ void main() {
     vec3 from_walls = min(within, 1.0 - within);
     float opacity = min(min(from_walls.x, from_walls.z) * 10.0, 1.0) * min((1.0 - within.y) * 6.0, 1.0);
     opacity *= textureLod(overhead_map, place.in_overhead_map, 0.0);
+
+    // One that brushes the lens would blot out the view.
+    opacity *= smoothstep(0.1, 0.4, distance(position, view.eye) / focus_m);
 
     mat4 clip_from_world = view.clip_from_world[gl_ViewIndex];
     vec4 clip = clip_from_world * vec4(position, 1.0);

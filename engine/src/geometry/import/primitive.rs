@@ -96,10 +96,11 @@ fn read_triangles(primitive: &Primitive, buffers: &[Vec<u8>], vertices: u32) -> 
     if let Some(stray) = listed.iter().find(|&&index| index >= vertices) {
         return Err(format!("index {stray} is outside its {vertices} vertices"));
     }
-    let threes = listed.windows(3).enumerate();
     Ok(match primitive.mode() {
-        Mode::TriangleStrip => threes.map(|(nth, run)| [run[0], run[1 + nth % 2], run[2 - nth % 2]]).collect(),
-        Mode::TriangleFan => threes.map(|(_, run)| [listed[0], run[1], run[2]]).collect(),
+        Mode::TriangleStrip => {
+            listed.windows(3).enumerate().map(|(nth, run)| [run[0], run[1 + nth % 2], run[2 - nth % 2]]).collect()
+        }
+        Mode::TriangleFan => listed.windows(3).map(|run| [listed[0], run[1], run[2]]).collect(),
         _ => listed.as_chunks().0.to_vec(),
     })
 }
