@@ -1,50 +1,38 @@
-//! A whole game: snow falls on a field, and WASD leaves a trail through it.
-
+//! A whole game: snow falls on a yard and caps its shed, and WASD leaves a trail through it.
 use firn_engine::app::{self, Game, Moment, Options, Tick};
-use firn_engine::glam::{Vec2, Vec3};
-use firn_engine::input::Key::{A, D, S, W};
-use firn_engine::render::{Lighting, RenderSettings, Renderer, Scene, View};
-use firn_engine::snow::{Snow, SnowSettings};
-use firn_engine::{Result, bodies::Footsteps, graph::Frame, math::Pose};
+use firn_engine::glam::{Vec2, Vec3, vec2, vec3};
+use firn_engine::render::{GpuModel, Lighting, RenderSettings, Renderer, Scene, View};
+use firn_engine::snow::{Fixture, Role, Snow, SnowSettings};
+use firn_engine::{Result, bodies::Footsteps, geometry::*, graph::Frame, input::Key::*, math::Pose, weather::Weather};
 
-struct Walk {
-    snow: Snow,
-    renderer: Renderer,
-    feet: Footsteps,
-    at: Vec2,
-}
+struct Walk(Snow, Footsteps, GpuModel, Renderer);
 
 impl Game for Walk {
     const NAME: &str = "walk";
 
-    fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
-        self.snow.ready(frame)
-    }
-
-    fn tick(&mut self, frame: &mut Frame, Tick { input, seconds, .. }: &Tick) -> Result<()> {
-        self.at += Vec2::new(input.axis(&[A], &[D]), input.axis(&[W], &[S])) * 1.5 * seconds;
-        self.feet.walk_to(&mut self.snow, self.at, false)?;
-        self.snow.fall(0.05 * f64::from(*seconds))?;
-        self.snow.tick(frame, *seconds)
+    fn tick(&mut self, frame: &mut Frame, &Tick { ref input, seconds, .. }: &Tick) -> Result<()> {
+        let Self(snow, feet, ..) = self;
+        let way = vec2(input.axis(&[A], &[D]), input.axis(&[W], &[S]));
+        feet.walk_to(snow, feet.position() + way * 1.5 * seconds, false)?;
+        snow.weather(&Weather::new(-5.0, 4.0), f64::from(seconds) * 300.0)?;
+        snow.tick(frame, seconds)
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
-        let (lighting, middle, size) = (Lighting::default(), Vec3::new(5.0, 0.0, 5.0), frame.screen_size().as_vec2());
-        let view = View::perspective(Pose::looking_at(Vec3::new(5.0, 6.0, 12.0), middle), 0.8, size.x / size.y);
-        self.renderer.draw(
-            frame,
-            Scene::new(&lighting, middle, 10.0).surface(&self.snow).flakes(2.0, moment.seconds),
-            &[view],
-        )
+        let (Self(snow, _, shed, renderer), lighting, middle) = (self, Lighting::default(), vec3(5.0, 0.0, 5.0));
+        let view = View::perspective(Pose::looking_at(vec3(5.0, 6.0, 12.0), middle), 0.8, frame.screen_aspect());
+        let mut scene = Scene::new(&lighting, middle, 10.0);
+        scene.model(shed, &[Pose::default()]).surface(snow).flakes(snow.flurry(), moment.blend);
+        renderer.draw(frame, &scene, &[view])
     }
 }
 
 fn main() -> std::process::ExitCode {
     app::run(&Options::from_command_line(), |frame, _| {
-        let mut settings = SnowSettings::new(Vec2::splat(10.0), 0.04);
-        settings.depth_m = 0.1;
-        let (snow, at) = (Snow::new(frame, &settings, Vec::new())?, Vec2::splat(5.0));
+        let (mut shed, settings) = (Model::default(), SnowSettings::new(Vec2::splat(10.0), 0.05));
+        shed.add_box(vec3(2.0, 0.0, 2.0), Vec3::new(4.0, 1.8, 3.5), Paint::hex(0xa8604a));
+        let snow = Snow::new(frame, &settings, vec![Fixture::new(&shed, Role::Solid)])?;
         let renderer = Renderer::new(frame, &RenderSettings::default(), &[&snow])?;
-        Ok(Walk { snow, renderer, feet: Footsteps::new(at), at })
+        Ok(Walk(snow, Footsteps::new(Vec2::splat(5.0)), GpuModel::new(frame, &shed)?, renderer))
     })
 }

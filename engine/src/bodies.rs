@@ -61,6 +61,11 @@ impl Footsteps {
         Ok(())
     }
 
+    /// Where the walker stands.
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
     /// The steps taken so far, to drive a walk cycle. The left foot lands at each odd number.
     pub fn steps(&self) -> f64 {
         self.steps

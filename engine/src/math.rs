@@ -1,6 +1,6 @@
 //! Poses, boxes and rectangles. Units are metres; x is east, y is up and z is south.
 
-use glam::{IVec2, Mat4, Quat, Vec3, Vec4};
+use glam::{IVec2, Mat4, Quat, Vec2, Vec3, Vec4};
 
 /// A place and a facing. Unturned, it looks along −z with y up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,7 +15,8 @@ impl Pose {
     /// Stands at `position` and faces `target`, as upright as it can.
     pub fn looking_at(position: Vec3, target: Vec3) -> Self {
         let ahead = (target - position).normalize_or(Vec3::NEG_Z);
-        let yaw = Quat::from_rotation_y(f32::atan2(-ahead.x, -ahead.z));
+        // Subtracting makes no negative zero, which would put south at the top when looking straight down.
+        let yaw = Quat::from_rotation_y(f32::atan2(0.0 - ahead.x, 0.0 - ahead.z));
         Self { position, orientation: yaw * Quat::from_rotation_x(ahead.y.clamp(-1.0, 1.0).asin()) }
     }
 
@@ -121,6 +122,19 @@ impl Rect {
         Self { min: self.min.max(limit.min), max: self.max.min(limit.max) }
     }
 
+    /// The least rectangle that holds both.
+    pub fn with(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self { min: self.min.min(other.min), max: self.max.max(other.max) },
+        }
+    }
+
+    pub fn row(self, nth: i32) -> Self {
+        Self { min: self.min + IVec2::Y * nth, max: self.max.with_y(self.min.y + nth + 1) }
+    }
+
     /// The squares that this touches in a grid `factor` times coarser.
     pub fn coarsened(self, factor: i32) -> Self {
         if self.is_empty() {
@@ -158,4 +172,15 @@ impl Rect {
         let width = self.size().x as usize;
         self.min + IVec2::new((index % width) as i32, (index / width) as i32)
     }
+}
+
+/// Smooth, between 0 and 1, with an unrelated value at each whole point.
+pub(crate) fn value_noise(at: Vec2) -> f32 {
+    let value = |x: i32, y: i32| {
+        let point = (at.floor().as_ivec2().wrapping_add(IVec2::new(x, y))).as_uvec2();
+        fastrand::Rng::with_seed(u64::from(point.x) << 32 | u64::from(point.y)).f32()
+    };
+    let Vec2 { x, y } = at.fract_gl().map(|along| along * along * (3.0 - 2.0 * along));
+    let row = |nth| value(0, nth) * (1.0 - x) + value(1, nth) * x;
+    row(0) * (1.0 - y) + row(1) * y
 }

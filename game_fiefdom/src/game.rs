@@ -8,12 +8,13 @@ use firn_engine::geometry::Collider;
 use firn_engine::graph::Frame;
 use firn_engine::input::{Input, Key};
 use firn_engine::math::Pose;
-use firn_engine::render::{GpuModel, Lighting, Renderer, Scene};
+use firn_engine::render::{GpuModel, Lamp, Renderer, Scene};
 use firn_engine::snow::Snow;
 use glam::{Vec2, vec2};
 
 use crate::camera::Camera;
 use crate::figure::Figure;
+use crate::sky::{Preset, Sky};
 use crate::street::ROAMING;
 use crate::walker::{Stroller, Walker};
 use crate::{history, props, street, tuning};
@@ -27,36 +28,37 @@ const STROLLERS: [([u32; 2], &[Vec2]); 2] = [
 
 pub struct Fiefdom {
     snow: Snow,
+    sky: Sky,
     obstacles: Collider,
     player: (Walker, Figure),
     strollers: Vec<(Stroller, Figure)>,
     camera: Camera,
     quit: bool,
-    ground: GpuModel,
-    standing: GpuModel,
-    lighting: Lighting,
+    street: GpuModel,
+    lamps: Vec<Lamp>,
     renderer: Renderer,
 }
 
 impl Fiefdom {
-    pub fn new(frame: &mut Frame, seed: u64, props: Option<&Path>) -> Result<Self> {
+    pub fn new(frame: &mut Frame, seed: u64, preset: Preset, props: Option<&Path>) -> Result<Self> {
         let mut street = street::corner(seed, props.is_none());
         props.into_iter().try_for_each(|folder| props::place(&mut street, folder))?;
         let mut snow = Snow::new(frame, &tuning::snow(), street.fixtures())?;
-        history::play(frame, &mut snow)?;
+        let sky = Sky::new(preset, seed)?;
+        history::play(frame, &mut snow, &preset.outlook(), &sky.weather()?)?;
         let strollers =
             STROLLERS.iter().map(|&(clothes, route)| Ok((Stroller::new(&snow, route), Figure::new(frame, clothes)?)));
         Ok(Self {
             strollers: strollers.collect::<Result<_>>()?,
-            obstacles: Collider::new(&street.obstacles()),
+            obstacles: Collider::new(&street.obstacles),
             player: (Walker::new(&snow, history::PLAYER_START), Figure::new(frame, PLAYER_CLOTHES)?),
             camera: Camera::new(),
             quit: false,
-            ground: GpuModel::new(frame, &street.ground)?,
-            standing: GpuModel::new(frame, &street.standing)?,
-            lighting: tuning::dusk(street.lights()),
+            street: GpuModel::new(frame, &street.model())?,
+            lamps: street.lights(),
             renderer: Renderer::new(frame, &tuning::rendering(frame.gpu().software), &[&snow])?,
             snow,
+            sky,
         })
     }
 
@@ -73,7 +75,8 @@ impl Fiefdom {
 
 impl Game for Fiefdom {
     const NAME: &str = "fiefdom";
-    const TITLE: &str = "Fiefdom · WASD walk · Shift run · Q E turn · Z X zoom · Esc quit";
+    const TITLE: &str =
+        "Fiefdom · WASD walk · Shift run · Q E turn · Z X zoom · 1–5 N weather · T hurry · M even melt · Esc quit";
 
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
         self.snow.ready(frame)
@@ -87,24 +90,24 @@ impl Game for Fiefdom {
         for (stroller, _) in &mut self.strollers {
             stroller.tick(&mut self.snow, &self.obstacles, seconds)?;
         }
-        let weather_hours = f64::from(seconds) * tuning::WEATHER_PACE / 3600.0;
-        self.snow.fall(tuning::PRECIPITATION_MM_PER_HOUR * weather_hours)?;
+        let weather_seconds = self.sky.tick(input, seconds);
+        self.snow.set_even_melt(self.sky.even_melt);
+        self.snow.weather(&self.sky.weather()?, weather_seconds)?;
         self.snow.tick(frame, seconds)
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
         let (player, figure) = (self.player.0.stance(moment.blend), &self.player.1);
         let view = self.camera.view(player.feet, moment.blend, frame.screen_size().as_vec2());
-        let flakes = if frame.gpu().software { tuning::SOFTWARE_FLAKES_PER_M3 } else { tuning::FLAKES_PER_M3 };
+        let lighting = tuning::lighting(&self.sky.weather()?, &self.lamps);
 
-        let mut scene = Scene::new(&self.lighting, player.feet, tuning::SCENE_RADIUS_M);
+        let mut scene = Scene::new(&lighting, player.feet, tuning::SCENE_RADIUS_M);
         figure.add_to(&mut scene, player);
         for (stroller, figure) in &self.strollers {
             figure.add_to(&mut scene, stroller.walker.stance(moment.blend));
         }
-        let in_place = [Pose::default()];
-        scene.dusted_model(&self.standing, &in_place, 1.0).model(&self.ground, &in_place);
-        self.renderer.draw(frame, scene.surface(&self.snow).flakes(flakes, moment.seconds), &[view])
+        scene.model(&self.street, &[Pose::default()]).surface(&self.snow).flakes(self.snow.flurry(), moment.blend);
+        self.renderer.draw(frame, &scene, &[view])
     }
 
     fn is_over(&self) -> bool {

@@ -1,18 +1,17 @@
-//! The hour before the game begins, played out on the snow so that the street looks lived in.
+//! The hours before the game begins, played out on the snow so that the street looks lived in.
 
 use firn_engine::Result;
 use firn_engine::bodies::Footsteps;
 use firn_engine::graph::Frame;
 use firn_engine::snow::Snow;
+use firn_engine::weather::Weather;
 use glam::{Vec2, vec2};
 
+use crate::sky::Outlook;
 use crate::street::{NORTH_WEST, SOUTH_EAST};
 
-/// In kg/m², which is also centimetres of snow.
-const EARLIER_FALL: f64 = 8.5;
-const LATER_FALL: f64 = 1.0;
-/// Softens the rim of the bare patch.
-const AWNING_BLURS: usize = 12;
+/// The share of the lying snow that came after the tracks were made.
+const LATER_FALL: f64 = 0.08;
 const TRACK_M: f32 = 1.55;
 const TYRE_M: f32 = 0.22;
 const PIECES: usize = 48;
@@ -33,13 +32,12 @@ const WALKS: [[Vec2; 3]; 3] = [
 /// The last walk is the player's own, and this is where it ends.
 pub const PLAYER_START: Vec2 = WALKS[2][2];
 
-pub fn play(frame: &mut Frame, snow: &mut Snow) -> Result<()> {
-    snow.fall(EARLIER_FALL)?;
+pub fn play(frame: &mut Frame, snow: &mut Snow, outlook: &Outlook, weather: &Weather) -> Result<()> {
+    snow.set_ground_temperature(outlook.ground_c)?;
+    // This tells it the wind to drift by.
+    snow.weather(weather, 0.0)?;
+    snow.fall(outlook.lying_cm * (1.0 - LATER_FALL))?;
     snow.settle(frame)?;
-    for _ in 0..AWNING_BLURS {
-        snow.blur(vec2(-3.5, 0.5), 5.5)?;
-        snow.tick_blocking(frame, 1.0)?;
-    }
     for curve in DRIVES {
         let wheels = |(at, heading): (Vec2, Vec2)| [-0.5, 0.5].map(|side| at + heading.perp() * side * TRACK_M);
         for pair in along(curve).map(wheels).collect::<Vec<_>>().windows(2) {
@@ -50,7 +48,8 @@ pub fn play(frame: &mut Frame, snow: &mut Snow) -> Result<()> {
         let mut feet = Footsteps::new(curve[0]);
         along(curve).try_for_each(|(at, _)| feet.walk_to(snow, at, false))?;
     }
-    snow.fall(LATER_FALL)?;
+    snow.fall(outlook.lying_cm * LATER_FALL)?;
+    snow.weather(weather, outlook.earlier_hours * 3600.0)?;
     snow.settle(frame)
 }
 

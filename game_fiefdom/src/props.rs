@@ -8,7 +8,7 @@ use firn_engine::geometry::Model;
 use firn_engine::{Error, Result};
 use glam::{Affine3A, Vec2, Vec3, vec2};
 
-use crate::street::{FAR_KERB, KERB_M, NEAR_KERB, Piece, above};
+use crate::street::{FAR_KERB, KERB_M, NEAR_KERB, Piece, Stuff, above};
 
 const GAP_M: f32 = 0.5;
 const DEEPEST_FOLDER: usize = 2;
@@ -70,9 +70,8 @@ pub fn place(street: &mut Piece, folder: &Path) -> Result<()> {
         let at = above(row.start, KERB_M) + Vec3::X.rotate_y(row.yaw) * *used_m;
         // A pole with an arm, such as a lamp, would shelter a stripe of ground that it has no right to.
         let is_thin = size.y > 2.5 && size.z < 1.3;
-        let (solids, posts) =
-            if is_thin { (Vec::new(), model.clone()) } else { (vec![model.clone()], Model::default()) };
-        street.add(&Piece { standing: model, solids, posts, ..Piece::default() }, at, row.yaw);
+        let stuff = if is_thin { Stuff::Thin } else { Stuff::Solid };
+        street.add(&Piece { standing: model.clone(), obstacles: model, ..Piece::of(stuff) }, at, row.yaw);
         (*used_m, placed) = (*used_m + size.x + GAP_M, placed + 1);
     }
     if placed == 0 {

@@ -3,22 +3,25 @@
 use firn_engine::Picture;
 use firn_engine::graph::{Frame, Shader};
 use firn_engine::math::Pose;
-use firn_engine::render::{GpuModel, Lamp, Lighting, RenderSettings, Renderer, Scene, View};
-use firn_shaders::passes::{Blur, Carve, Gather, Refresh, Slump, SnowSurface};
+use firn_engine::render::{Flurry, GpuModel, Lamp, Lighting, RenderSettings, Renderer, Scene, View};
+use firn_engine::weather::Weather;
+use firn_shaders::passes::{
+    Blur, Carve, Creep, Gather, Refresh, Slump, SnowSurface, Sunlight, WeatherCaps, WeatherField,
+};
 use glam::{UVec2, Vec2, Vec3, vec2, vec3};
 use spirq::spirv::Op;
 
 use crate::pictures::{assert_looks_like, pixel, share_differing};
 use crate::rig::{Field, assert_near, block, edge, frame, frame_with, lying, solid};
 
-fn shoot(frame: &mut Frame, renderer: &mut Renderer, scene: &Scene, views: &[View]) -> Picture {
+pub fn shoot(frame: &mut Frame, renderer: &mut Renderer, scene: &Scene, views: &[View]) -> Picture {
     renderer.draw(frame, scene, views).unwrap();
     let picture = frame.screenshot();
     frame.wait_for(picture).unwrap()
 }
 
 /// Looks straight down from `eye`, seeing only as far as `depth_m`. True where there is snow.
-fn snow_seen(field: &mut Field, eye: Vec3, size_m: Vec2, depth_m: f32, pixels: UVec2) -> Vec<bool> {
+pub fn snow_seen(field: &mut Field, eye: Vec3, size_m: Vec2, depth_m: f32, pixels: UVec2) -> Vec<bool> {
     field.frame.use_offscreen(pixels, 1).unwrap();
     let (mut settings, mut lighting) = (RenderSettings::default(), Lighting::default());
     (settings.shadow_texels, settings.multisampled, lighting.haze_colour) = (16, false, Vec3::ZERO);
@@ -31,8 +34,7 @@ fn snow_seen(field: &mut Field, eye: Vec3, size_m: Vec2, depth_m: f32, pixels: U
 /// A dug and trodden yard at night, with everything that the renderer draws.
 fn yard(frame: Frame, eyes: &[f32]) -> (Picture, Vec<f32>) {
     let (min, max) = ([0.5, 0.0, 0.3], [3.5, 1.1, 0.5]);
-    let mut field =
-        Field::on(frame, &lying([4.0, 3.0], 0.025, 0.16), vec![solid([0.55, 0.0, 0.35], [3.45, 1.1, 0.45])]);
+    let mut field = Field::on(frame, &lying([4.0, 3.0], 0.025, 0.16), vec![solid(min, max)]);
     let blade = field.snow.add_carrier(1.0).unwrap();
     field.snow.sweep(blade, edge(0.6, 0.12, 1.3, 0.5), edge(1.9, -0.04, 1.3, 0.5)).unwrap();
     field.snow.throw(blade, vec3(2.0, 0.8, 1.3), vec3(2.0, 0.5, -0.6)).unwrap();
@@ -56,8 +58,9 @@ fn yard(frame: Frame, eyes: &[f32]) -> (Picture, Vec<f32>) {
     lighting.lamps.push(Lamp::new(vec3(3.4, 1.3, 1.6), vec3(6.0, 3.4, 1.2), 4.0));
     let (middle, in_place) = (vec3(2.0, 0.2, 1.5), [Pose::default()]);
     let view = |&x: &f32| View::perspective(Pose::looking_at(vec3(2.0 + x, 2.6, 4.2), middle + Vec3::X * x), 0.7, 1.5);
-    let mut scene = Scene::new(&lighting, middle, 3.0);
-    scene.surface(&snow).dusted_model(&wall, &in_place, 1.0).model(&paving, &in_place).flakes(4.0, 2.0);
+    let (mut scene, mut flurry) = (Scene::new(&lighting, middle, 3.0), Flurry::default());
+    flurry.advance(&Weather::new(-5.0, 8.0), 1.0);
+    scene.surface(&snow).model(&wall, &in_place).model(&paving, &in_place).flakes(&flurry, 1.0);
     let picture = shoot(&mut frame, &mut renderer, &scene, &eyes.iter().map(view).collect::<Vec<_>>());
     assert_eq!(frame.counters().pipelines_built, built, "pipelines are built at load");
     (picture, snow.depth_map())
@@ -115,7 +118,8 @@ fn in_a_saddle_the_query_and_the_picture_agree_within_a_millimetre() {
         let mut field = Field::open([1.0, 1.0], 0.1, 0.3);
         high.into_iter().for_each(|corner| field.snow.brush(corner, 0.06, 0.1).unwrap());
         field.settled();
-        field.snow.fall(0.15).unwrap();
+        field.snow.weather(&Weather::new(-5.0, 60.0), 450.0).unwrap();
+        (0..5).for_each(|_| field.tick());
         let asked = field.depth(0.5, 0.5);
         let mut is_drawn_near = |y: f32| {
             snow_seen(&mut field, vec3(0.5, y + 0.001, 0.5), Vec2::splat(0.02), 0.002, UVec2::splat(65))[65 * 32 + 32]
@@ -177,7 +181,8 @@ fn most_arithmetic_in_shading_and_the_refresh_is_16_bit() {
 
 #[test]
 fn nothing_that_changes_the_snow_has_a_half_precision_build() {
-    for program in [Carve::program(), Slump::program(), Blur::program(), Gather::program()] {
+    let weather = [WeatherField::program(), WeatherCaps::program(), Creep::program(), Sunlight::program()];
+    for program in [Carve::program(), Slump::program(), Blur::program(), Gather::program()].into_iter().chain(weather) {
         assert!(program.stages[0].half.is_none(), "{}", program.name);
     }
 }

@@ -2,20 +2,42 @@
 
 use std::fs;
 
-use firn_engine::snow::Snow;
+use firn_engine::snow::{Fixture, Role, Snow};
+use firn_engine::weather::{Sun, Weather};
 use glam::vec2;
 
-use crate::rig::{Field, assert_near, edge, frame, in_repo};
+use crate::rig::{Field, assert_near, block, edge, frame, in_repo};
 
 #[test]
-fn a_version_1_snow_file_opens_whole() {
-    let snow = Snow::load(&mut frame(), in_repo("tests/stored/v1.snow"), Vec::new()).unwrap();
+fn a_version_1_snow_file_and_fixture_open_whole() {
+    let sign = Fixture::from_bytes(&fs::read(in_repo("tests/stored/v1.fixture")).unwrap()).unwrap();
+    let mut frame = frame();
+    let mut snow = Snow::load(&mut frame, in_repo("tests/stored/v1.snow"), vec![sign]).unwrap();
     let ledger = snow.ledger();
-    assert!(ledger.balanced && snow.cells() == (20, 10).into());
+    assert!(ledger.balanced && ledger.melted_kg > 0.0 && snow.cells() == (20, 10).into());
     assert_near(ledger.start_kg, 40.0, 1e-9);
     assert_near(ledger.fallen_kg, 2.0, 1e-9);
     assert_near(ledger.carried_kg, 4.2, 1e-9);
-    assert_eq!([0.75, 1.55].map(|x| snow.depth_at(vec2(x, 0.45))), [Some(0.0), Some(0.21)]);
+    assert_eq!(snow.depth_at(vec2(0.75, 0.45)), Some(0.0));
+    assert_near(snow.depth_at(vec2(1.55, 0.45)).unwrap(), 0.2075, 0.001);
+
+    // It was saved two minutes into a heavy fall.
+    let cap = snow.caps(&mut frame).unwrap()[0].unwrap();
+    assert_near(snow.ledger().fallen_kg, 4.0, 1e-3);
+    assert_near(cap.area_m2, 0.48, 1e-4);
+    assert_near(cap.thickest_m, 0.2175, 0.001);
+    assert_near(cap.longest_icicle_m, 0.0037, 1e-4);
+    assert!(snow.survey(&mut frame, Sun::new(0.0, 0.0)).unwrap().ground_c[4 * 20 + 7] < -0.001);
+    assert!(snow.weather(&Weather::new(0.0, 0.0), 1.0).is_ok());
+}
+
+#[test]
+fn a_stored_fixture_comes_back_the_same_and_a_damaged_one_is_refused() {
+    let bytes = Fixture::new(&block([1.0, 2.0, 0.2], [3.8, 2.1, 0.8]), Role::Solid).heated().to_bytes().unwrap();
+    assert_eq!(Fixture::from_bytes(&bytes).unwrap().to_bytes().unwrap(), bytes);
+    assert!((0..bytes.len()).all(|len| Fixture::from_bytes(&bytes[..len]).is_err()));
+    let newer = [&bytes[..8], &[2], &bytes[9..]].concat();
+    assert!(Fixture::from_bytes(&newer).is_err_and(|error| error.to_string().contains("version 2")));
 }
 
 #[test]

@@ -3,7 +3,10 @@
 //! Every device here runs with validation on, so any message from it fails the test.
 #![cfg(test)]
 
+mod air;
+mod caps;
 mod drawing;
+mod drifts;
 mod edits;
 mod formats;
 mod game;
@@ -13,7 +16,11 @@ mod models;
 mod pictures;
 mod queries;
 mod rig;
+mod run;
 mod sim;
 mod snowfall;
+mod steps;
+mod thaw;
 mod throwing;
+mod tracks;
 mod window;

@@ -110,6 +110,6 @@ fn idle_snow_costs_nothing_and_an_edit_costs_its_own_tiles() {
     field.settled();
     let after = field.frame.counters();
     assert_eq!(after.dispatches - before.dispatches, 3);
-    assert_eq!(after.bytes_read_back - before.bytes_read_back, 256 * 12 + 256 * 16);
+    assert_eq!(after.bytes_read_back - before.bytes_read_back, 256 * 16 + 256 * 16);
     assert_eq!(field.snow.collider_rebuilds() - rebuilds, 4);
 }

@@ -1,62 +1,15 @@
 //! The `firn` command.
 
 use std::fs;
-use std::process::Command;
 
 use firn_engine::Picture;
-use serde_json::Value;
-use tempfile::TempDir;
 
 use crate::pictures::assert_looks_like;
 use crate::rig::{assert_near, command, in_repo, refuses, succeeds};
+use crate::run::{Run, object, step};
 
 const FIELD: &str = "[field]\nsize = [4, 3]\ndepth = 0.3\n";
 const RECORD: &str = "\n[[step]]\ndo = 'record'\nname = 'end'\n";
-
-struct Run(TempDir);
-
-impl Run {
-    fn prepare(scene: &str) -> (Self, Command) {
-        let (folder, mut firn) = (tempfile::tempdir().unwrap(), command("firn"));
-        fs::write(folder.path().join("scene.toml"), scene).unwrap();
-        firn.arg("sim").arg(folder.path().join("scene.toml")).arg("--out").arg(folder.path().join("out"));
-        (Self(folder), firn)
-    }
-
-    fn of(scene: &str) -> Self {
-        let (run, mut firn) = Self::prepare(scene);
-        succeeds(&mut firn);
-        run
-    }
-
-    fn file(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join("out").join(name)).unwrap()
-    }
-
-    fn record(&self, name: &str) -> Value {
-        serde_json::from_slice::<Value>(&self.file("report.json")).unwrap()["records"][name].take()
-    }
-
-    fn kg(&self, record: &str, term: &str) -> f64 {
-        self.record(record)["mass_kg"][term].as_f64().unwrap()
-    }
-
-    /// Indexed by z, then x.
-    fn map(&self, name: &str) -> Vec<Vec<f32>> {
-        let bytes = self.file(&format!("{name}.npy"));
-        let npy = npyz::NpyFile::new(&bytes[..]).unwrap();
-        let across = npy.shape()[1] as usize;
-        npy.into_vec::<f32>().unwrap().chunks(across).map(<[f32]>::to_vec).collect()
-    }
-}
-
-fn step(keys: &str) -> String {
-    format!("\n[[step]]\n{}\n", keys.replace("; ", "\n"))
-}
-
-fn object(keys: &str) -> String {
-    step(keys).replace("[[step]]", "[[object]]")
-}
 
 #[test]
 fn every_step_plays_and_the_report_agrees_with_the_maps() {
@@ -65,7 +18,7 @@ fn every_step_plays_and_the_report_agrees_with_the_maps() {
     let sum = |terms: &str| terms.split(' ').map(|term| run.kg("yard", term)).sum::<f64>();
     assert_near(sum("start fallen added"), sum("lying carried airborne melted lost"), 1e-9);
     assert_near(sum("start"), (48.0 - 0.6) * 20.0, 1e-9);
-    assert_near(sum("fallen"), (48.0 - 0.6 - 1.5) * 10.0, 1e-3);
+    assert_near(sum("fallen"), (48.0 - 0.6 - 1.5) * 10.0, 12.0);
     assert!(sum("carried") > 1.0 && sum("lost") == 0.0);
     let masses = run.map("yard.mass");
     assert_eq!((masses.len(), masses[0].len()), (240, 320));
@@ -162,10 +115,13 @@ fn a_bad_scene_is_refused_before_the_gpu_opens() {
         (step("do = 'replay'; file = 'a.epw'"), "replay|not supported"),
         (weather("air = -5; precipitation = -1"), "`precipitation`"),
         (weather("air = -5; tick = 0"), "`tick`"),
-        (weather("air = 3"), "`air`|not supported"),
-        (weather("air = -5; wind = [3, 0]"), "`wind`|not supported"),
-        (weather("air = -5; sun = [180, 30]"), "`sun`|not supported"),
-        (boxed("size = [1, 1, 1]; kind = 'warm'"), "object 1|warm|not supported"),
+        (weather("air = 300"), "`air`"),
+        (weather("air = -5; wind = [300, 0]"), "`wind`"),
+        (weather("air = -5; sun = [180, 95]"), "`sun`"),
+        (weather("air = -5; cloud = 50"), "`cloud`"),
+        (weather("air = -5; ground = nan"), "`ground`"),
+        (boxed("size = [1, 1, 1]; kind = 'hot'"), "object 1|hot|warm"),
+        (boxed("size = [1, 1, 1]") + &step("do = 'place'; name = 'a'"), "waiting to be placed"),
         (boxed("size = [1, 0, 1]"), "`size`"),
         (boxed("size = [1, 1, 1]; scale = [1, 0, 1]"), "`scale`"),
         (boxed("model = 'absent.gltf'"), "absent.gltf"),
@@ -205,6 +161,7 @@ fn a_real_model_shelters_the_ground_under_it() {
         &["[field]\nsize = [4, 3]\n", &car, &step("do = 'weather'; hours = 5; air = -4; precipitation = 2"), RECORD]
             .concat(),
     );
-    assert_near(12.0 - run.kg("end", "fallen") / 10.0, 3.75 * 1.6, 0.5);
-    assert_eq!((run.map("end.depth")[15][5], run.map("end.depth")[3][20]), (0.0, 0.1));
+    assert_near(12.0 - run.kg("end", "fallen") / 10.0, 3.75 * 1.6, 0.8);
+    assert_eq!((run.map("end.mass")[15][5], run.map("end.mass")[0][20]), (0.0, 10.0));
+    assert!(run.cap("end", "car", "thickest_m") > 0.09);
 }

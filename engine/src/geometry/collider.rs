@@ -1,6 +1,7 @@
 //! Rays and spheres against a model.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
 use parry3d::query::{self, Ray, RayCast};
 use parry3d::shape::{Ball, Shape, TriMesh};
@@ -36,9 +37,12 @@ pub struct Collider(Option<TriMesh>);
 impl Collider {
     /// Triangles that are not finite are left out.
     pub fn new(model: &Model) -> Self {
-        let triangles = model.triangles().map(|corners| corners.map(|corner| corner.position));
+        Self::of(model.triangles().map(|corners| corners.map(|corner| corner.position)))
+    }
+
+    pub(crate) fn of(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
         let corners: Vec<_> =
-            triangles.filter(|corners| corners.iter().all(|corner| corner.is_finite())).flatten().collect();
+            triangles.into_iter().filter(|corners| corners.iter().all(|corner| corner.is_finite())).flatten().collect();
         let indices = (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
         Self(TriMesh::new(corners, indices).ok())
     }
@@ -51,6 +55,17 @@ impl Collider {
     /// `None` if the sphere touches nothing.
     pub fn contact(&self, centre: Vec3, radius_m: f32) -> Option<Contact> {
         sphere_contact(self.0.as_ref()?, centre, radius_m)
+    }
+
+    pub(crate) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.0.iter().flat_map(|mesh| mesh.vertices().as_chunks().0).copied()
+    }
+
+    /// Those that may lie over or under the rectangle between two corners, given as x and z.
+    pub(crate) fn triangles_over(&self, [min, max]: [Vec2; 2]) -> Vec<[Vec3; 3]> {
+        let Some(mesh) = &self.0 else { return Vec::new() };
+        let column = Aabb::new(Vec3::new(min.x, f32::MIN, min.y), Vec3::new(max.x, f32::MAX, max.y));
+        mesh.bvh().intersect_aabb(&column).map(|index| mesh.vertices().as_chunks().0[index as usize]).collect()
     }
 }
 

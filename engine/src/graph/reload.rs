@@ -121,8 +121,10 @@ mod tests {
             frame.adopt_shaders();
             frame.look_at_shaders();
             frame.adopt_shaders();
-            let (cells, tiles) =
-                (frame.stage(&[Cell { mass: 7, depth: 0, loose: 0 }; TILE_CELLS as usize]), frame.stage(&[0]));
+            let (cells, tiles) = (
+                frame.stage(&[Cell { mass: 7, depth: 0, loose: 0, change: 0 }; TILE_CELLS as usize]),
+                frame.stage(&[0]),
+            );
             let mut snapshot = frame.buffer("snapshot", cells.len()).unwrap();
             frame.compute(
                 Dispatch::groups(1),
@@ -132,10 +134,10 @@ mod tests {
             frame.wait_for(mass).unwrap()
         };
         assert_eq!(mass_after(source.clone()), 7);
-        assert_eq!(mass_after(source.replace(copying, "= Cell(8, 0, 0);")), 8);
-        assert_eq!(mass_after(source.replace(copying, "= Cell(9, 0, 0) oops")), 8);
+        assert_eq!(mass_after(source.replace(copying, "= Cell(8, 0, 0, 0);")), 8);
+        assert_eq!(mass_after(source.replace(copying, "= Cell(9, 0, 0, 0) oops")), 8);
         assert_eq!(mass_after(source.replace("binding = 0", "binding = 9")), 8);
-        assert_eq!(mass_after(source.replace(copying, "= Cell(10, 0, 0);")), 10);
+        assert_eq!(mass_after(source.replace(copying, "= Cell(10, 0, 0, 0);")), 10);
         fs::remove_dir_all(EDITABLE.source_dir).unwrap();
     }
 }

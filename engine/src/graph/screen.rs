@@ -32,6 +32,11 @@ impl Frame {
         self.screen_shape().map_or(UVec2::ZERO, |shape| shape.size)
     }
 
+    /// Its width over its height.
+    pub fn screen_aspect(&self) -> f32 {
+        self.screen_size().x as f32 / self.screen_size().y as f32
+    }
+
     pub(crate) fn screen_views(&self) -> u32 {
         self.screen_shape().map_or(0, |shape| shape.layers)
     }

@@ -6,6 +6,9 @@ use glam::Vec3;
 
 use super::View;
 use crate::math::{Bounds, Frustum};
+use crate::weather::Weather;
+
+const TO_MOON: Vec3 = Vec3::new(-0.75, 0.5, 0.45);
 
 /// A light that shines every way from a point. It casts no shadow.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +63,29 @@ impl Default for Lighting {
 }
 
 impl Lighting {
+    /// The open air in this weather, with no lamps. By day the key light is the sun, so the drawn
+    /// shadows are the ones that the snow melts by.
+    pub fn outdoors(weather: &Weather) -> Self {
+        let elevation = weather.sun.elevation_degrees as f32;
+        let ramp = |from: f32, to: f32| ((elevation - from) / (to - from)).clamp(0.0, 1.0);
+        let (day, clear) = (ramp(-7.0, 8.0).powi(2), 1.0 - weather.cloud);
+        let sunlight = Vec3::new(2.6, 1.2, 0.5).lerp(Vec3::new(2.3, 1.95, 1.45), ramp(2.0, 25.0)) * ramp(0.0, 4.0);
+        let moonlight = Vec3::new(0.15, 0.16, 0.27) * (1.0 - ramp(-4.0, 0.0));
+        let by_cloud = |overcast: Vec3, open: Vec3| overcast.lerp(open, clear);
+        let night = by_cloud(Vec3::new(0.085, 0.1, 0.235), Vec3::new(0.04, 0.06, 0.16));
+        let falling = weather.precipitation_mm_per_hour;
+        Self {
+            to_key: if elevation > 0.0 { weather.sun.direction() } else { TO_MOON },
+            key_colour: sunlight * (0.14 + 0.86 * clear) + moonlight,
+            sky_colour: night.lerp(by_cloud(Vec3::new(0.8, 0.88, 1.05), Vec3::new(0.27, 0.4, 0.72)), day),
+            bounce_colour: Vec3::new(0.15, 0.135, 0.2).lerp(Vec3::new(0.42, 0.44, 0.52), day),
+            haze_colour: (night * 0.85).lerp(by_cloud(Vec3::new(0.52, 0.56, 0.64), Vec3::new(0.45, 0.57, 0.75)), day),
+            haze_start_m: 16.0,
+            haze_halving_m: (60.0 + 140.0 * day) / (1.0 + falling * 0.7),
+            lamps: Vec::new(),
+        }
+    }
+
     /// All of the shaders' block but the depth maps' part.
     pub(super) fn block(&self, views: &[View], frusta: &[Frustum]) -> ViewBlock {
         // One eye serves both, so that they agree on the haze.

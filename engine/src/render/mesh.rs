@@ -56,7 +56,6 @@ impl GpuModel {
 pub(super) struct Placed<'a> {
     pub model: &'a GpuModel,
     pub poses: Vec<Pose>,
-    pub dusting: f32,
 }
 
 impl Placed<'_> {
@@ -70,22 +69,12 @@ impl Placed<'_> {
     pub fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading, white: &Image<Srgba8>) {
         let GpuModel { vertices, indices, parts, .. } = self.model;
         let Shading { view, shadow_map, overhead_map, noise, frusta } = *shading;
-        let (world_from_model, dusting) = (&pass.stage(&self.seen_by(frusta)), self.dusting);
+        let world_from_model = &pass.stage(&self.seen_by(frusta));
         for part in parts {
             let (base_colour, cutoff) = (part.texture.as_ref().unwrap_or(white), part.cutoff);
             pass.draw(
                 Draw::indexed(indices).range(part.corners.clone()).instances(world_from_model.len() as u32),
-                MeshLit {
-                    view,
-                    shadow_map,
-                    overhead_map,
-                    noise,
-                    base_colour,
-                    vertices,
-                    world_from_model,
-                    dusting,
-                    cutoff,
-                },
+                MeshLit { view, shadow_map, overhead_map, noise, base_colour, vertices, world_from_model, cutoff },
             );
         }
     }

@@ -12,6 +12,7 @@ mod view;
 use firn_shaders::passes::{MOST_VIEWS, MeshLit, ViewBlock};
 use glam::{Mat4, UVec2};
 
+pub use flakes::Flurry;
 pub use lighting::{Lamp, Lighting};
 pub use mesh::GpuModel;
 pub use scene::Scene;
@@ -22,8 +23,10 @@ use crate::graph::{Depth, Frame, Image, RasterPass, Rgba8, Srgba8, Target};
 use crate::math::Frustum;
 use crate::picture::Picture;
 use depth_maps::DepthMaps;
-use flakes::Flurry;
+use flakes::FlakeQuads;
 pub(crate) use sealed::{Drawn, Shading};
+
+const MOST_FLAKES: u32 = 1_000_000;
 
 /// What a [`Renderer`] spends on quality.
 #[derive(Clone, Debug)]
@@ -35,11 +38,13 @@ pub struct RenderSettings {
     pub shadow_texels: u32,
     /// Piles and trenches cast the key light's shadow, which draws the snow twice. Default: on.
     pub snow_shadows: bool,
+    /// Up to a million. Default: 40,000.
+    pub most_flakes: u32,
 }
 
 impl Default for RenderSettings {
     fn default() -> Self {
-        Self { multisampled: true, shadow_texels: 2048, snow_shadows: true }
+        Self { multisampled: true, shadow_texels: 2048, snow_shadows: true, most_flakes: 40_000 }
     }
 }
 
@@ -53,6 +58,8 @@ mod sealed {
         fn load(&self, frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()>;
         fn draw_depth(&self, pass: &mut RasterPass, clip_from_world: Mat4);
         fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading);
+        /// After all that is solid.
+        fn draw_blended(&self, pass: &mut RasterPass, shading: &Shading);
     }
 
     /// What every draw in the main pass is lit by and culled against.
@@ -68,7 +75,7 @@ mod sealed {
 /// Draws scenes to the screen.
 pub struct Renderer {
     maps: DepthMaps,
-    flurry: Flurry,
+    flakes: FlakeQuads,
     noise: Image<Rgba8>,
     white: Image<Srgba8>,
     multisampled: bool,
@@ -83,7 +90,7 @@ impl Renderer {
         surfaces.iter().try_for_each(|surface| surface.load(frame, &target, &Target::depth_only(&mut maps.shadow)))?;
         Ok(Self {
             maps,
-            flurry: Flurry::new(frame, &target)?,
+            flakes: FlakeQuads::new(frame, &target, settings.most_flakes.min(MOST_FLAKES))?,
             noise: frame.texture("noise", &noise::tiling())?,
             white: frame.texture("white", &Picture::from_fn(UVec2::ONE, |_| [u8::MAX; 4]))?,
             multisampled: settings.multisampled,
@@ -107,7 +114,8 @@ impl Renderer {
         // Snow hides most of the ground, so drawing it first saves shading that.
         scene.surfaces.iter().for_each(|surface| surface.draw_lit(&mut pass, &shading));
         scene.models.iter().for_each(|placed| placed.draw_lit(&mut pass, &shading, &self.white));
-        self.flurry.draw(&mut pass, &shading, scene, pixels_high);
+        scene.surfaces.iter().for_each(|surface| surface.draw_blended(&mut pass, &shading));
+        self.flakes.draw(&mut pass, &shading, scene, pixels_high);
         Ok(())
     }
 }

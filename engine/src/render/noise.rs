@@ -8,12 +8,15 @@ use crate::picture::Picture;
 const TEXELS: i32 = 128;
 /// Lattice points across the texture, and weight.
 const OCTAVES: [(i32, f32); 3] = [(8, 0.55), (16, 0.3), (32, 0.15)];
+/// Clumps have no fine octave, which would salt their edges with specks.
+const CLUMP_OCTAVES: [(i32, f32); 2] = [(8, 0.3), (16, 0.7)];
 const SLOPE_GAIN: f32 = 4.0;
 
 /// Red is brightness, green and blue a slope, and alpha takes each value equally often.
 pub fn tiling() -> Picture {
     let all = Rect::of_size(IVec2::splat(TEXELS));
-    let [bumps, clumps] = [1, 2].map(|seed| all.squares().map(|texel| fractal(seed, texel)).collect::<Vec<_>>());
+    let [bumps, clumps] = [(1, &OCTAVES[..]), (2, &CLUMP_OCTAVES)]
+        .map(|(seed, octaves)| all.squares().map(|texel| fractal(seed, octaves, texel)).collect::<Vec<_>>());
     let mut ranked = clumps.clone();
     ranked.sort_by(f32::total_cmp);
 
@@ -26,7 +29,7 @@ pub fn tiling() -> Picture {
     })
 }
 
-fn fractal(seed: u64, texel: IVec2) -> f32 {
+fn fractal(seed: u64, octaves: &[(i32, f32)], texel: IVec2) -> f32 {
     let octave = |(points, weight): (i32, f32)| {
         let at = texel.as_vec2() * points as f32 / TEXELS as f32;
         let value = |offset: IVec2| {
@@ -37,5 +40,5 @@ fn fractal(seed: u64, texel: IVec2) -> f32 {
         let row = |z| value(IVec2::new(0, z)) * (1.0 - x) + value(IVec2::new(1, z)) * x;
         weight * (row(0) * (1.0 - y) + row(1) * y)
     };
-    OCTAVES.into_iter().map(octave).sum()
+    octaves.iter().copied().map(octave).sum()
 }

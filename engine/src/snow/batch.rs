@@ -35,9 +35,6 @@ pub enum Purpose {
     Reshape,
     Add,
     Remove,
-    Fall {
-        depth_um: u32,
-    },
     /// Snow that was in the air is laid down.
     Land(Amount),
     /// `expected` is the CPU's own reckoning, until the GPU's arrives.

@@ -160,7 +160,11 @@ impl Lattice {
             if cut.outline.into_iter().all(|side| value(side) >= 0) {
                 let clearance = value(cut.level).wrapping_sub(self.grounds[at].height).max(0) as u32;
                 let above = self.cells[at].depth.saturating_sub(clearance);
-                taken += cell::take(self.cells.cell_mut(at), above);
+                if above > 0 {
+                    let cell = self.cells.cell_mut(at);
+                    taken += cell::take(cell, above);
+                    cell.change = 0;
+                }
             }
         }
         taken

@@ -3,6 +3,7 @@
 use std::ops::{Add, AddAssign};
 
 use firn_shaders::passes::{Cell, Tally};
+use glam::UVec2;
 
 use super::grid::Grid;
 
@@ -31,8 +32,7 @@ impl Amount {
 
 impl From<Tally> for Amount {
     fn from(tally: Tally) -> Self {
-        let [mass, depth] = [tally.mass, tally.depth].map(|sums| u64::from(sums.x) + (u64::from(sums.y) << 16));
-        Self { mass, depth }
+        Self { mass: whole(tally.mass), depth: whole(tally.depth) }
     }
 }
 
@@ -58,8 +58,14 @@ pub fn take(cell: &mut Cell, depth: u32) -> Amount {
         let (density, remainder) = (cell.mass / cell.depth, cell.mass % cell.depth);
         mass = density * depth + (((remainder >> shift) * (depth >> shift) / (cell.depth >> shift)) << shift);
     }
-    *cell = Cell { mass: cell.mass - mass, depth: cell.depth - depth, loose: cell.loose.saturating_sub(depth) };
+    *cell =
+        Cell { mass: cell.mass - mass, depth: cell.depth - depth, loose: cell.loose.saturating_sub(depth), ..*cell };
     Amount { mass: mass.into(), depth: depth.into() }
+}
+
+/// From the halves that `tally.glsl` sums.
+pub fn whole(halves: UVec2) -> u64 {
+    u64::from(halves.x) + (u64::from(halves.y) << 16)
 }
 
 pub fn micrometres(metres: f32) -> u32 {

@@ -99,7 +99,7 @@ fn quads_of(grid: Grid, chunk: u32) -> Rect {
 
 impl Snow {
     /// How a sphere sinks into the snow, by a collider that trails the other queries by two ticks
-    /// and omits the last 2 mm of fall. `None` if it is clear, or the collider is turned off.
+    /// and takes each step of weather at once. `None` if it is clear, or the collider is turned off.
     pub fn contact(&self, centre: Vec3, radius_m: f32) -> Option<Contact> {
         if self.collider.chunks.is_empty() {
             return None;

@@ -89,8 +89,15 @@ impl Snow {
         let rim_m = (cell_m * RIM_CELLS).min(WIDEST_RIM_M);
         let outer_m = radius_m.max(cell_m * LEAST_PRESS_RADIUS_CELLS) + rim_m * RIM_OVERHANG;
         let amount = ((1.0 - rim_m / outer_m) * ONE as f32) as u32;
-        let presses =
-            shape::stadium(self.grid, from, to, outer_m, EDIT_PRESS).map(|press| Edit { density, amount, ..press });
+        // A print's texels reach their full depth a quarter of the radius in.
+        let limit =
+            if self.grid.has_fine_prints() { ((radius_m / outer_m + 0.17).min(1.0) * ONE as f32) as u32 } else { 0 };
+        let presses = shape::stadium(self.grid, from, to, outer_m, EDIT_PRESS).map(|press| Edit {
+            density,
+            amount,
+            limit,
+            ..press
+        });
         self.batch.push(Purpose::Reshape, presses);
         Ok(())
     }

@@ -1,60 +1,73 @@
 //! The fixed things that snow lies on, under and against.
 
-use glam::{Vec3, Vec3Swizzles};
+use std::sync::{Arc, OnceLock};
 
-use super::grid::Grid;
-use super::{Snow, cover, shape};
-use crate::error::{Error, Result};
+use glam::Vec3;
+
+use super::caps::CapMesh;
 use crate::geometry::{Collider, Model};
-use crate::graph::Frame;
-use crate::math::{Bounds, Rect};
+use crate::math::Bounds;
 
-/// What a [`Fixture`] does to the snow. Leave out thin things, such as cables: they do nothing.
+/// What a [`Fixture`] does to the snow. All but walkable and warm ones gather a cap of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
-    /// Keeps snow from where it stands, shelters ground over 0.3 m below it, and stops thrown snow.
+    /// Keeps snow from where it stands, shelters what lies over 0.3 m below it, casts shade and a
+    /// lee, and stops thrown snow. One that stands on the ground and is under 0.5 m tall is ground
+    /// itself: the field runs over it, and it has no cap.
     Solid,
     /// Raises the ground, as a pavement or a stair does. Snow lies on top.
     Walkable,
+    /// Shelters nothing, as a cable, a signal arm or a bare tree.
+    Thin,
+    /// A leafy crown, which casts shade and lets three tenths of the fall through.
+    Foliage,
+    /// Melts all snow on the ground under its outline, as a manhole does.
+    Warm,
 }
 
-/// A model, already placed in the world, as the snow knows it.
+/// A model, already placed in the world, as the snow knows it. Clones share their shape and cap.
 #[derive(Clone)]
 pub struct Fixture {
-    pub(super) triangles: Vec<[Vec3; 3]>,
-    pub(super) bounds: Bounds,
-    /// Present if it is solid.
-    pub(super) collider: Option<Collider>,
+    pub(super) shape: Arc<Shape>,
+    pub(super) glass: bool,
+    pub(super) heated: bool,
+}
+
+pub struct Shape {
+    pub role: Role,
+    pub bounds: Bounds,
+    pub collider: Collider,
+    pub cap: OnceLock<CapMesh>,
 }
 
 impl Fixture {
-    /// Copies the model's shape.
+    /// Copies the model's shape. Triangles that are not finite are left out.
     pub fn new(model: &Model, role: Role) -> Self {
-        Self {
-            triangles: model.triangles().map(|corners| corners.map(|corner| corner.position)).collect(),
-            bounds: model.bounds(),
-            collider: (role == Role::Solid).then(|| Collider::new(model)),
-        }
+        Self::of(Collider::new(model), role, OnceLock::new())
     }
 
-    /// With a margin for the walls between cells.
-    pub(super) fn cells(&self, grid: Grid) -> Rect {
-        shape::centres_between(grid.locate(self.bounds.min.xz()) - 1.0, grid.locate(self.bounds.max.xz()) + 1.0)
-            .within(grid.bounds())
+    /// It takes more frost than other things do, on its sides too.
+    pub fn glass(self) -> Self {
+        Self { glass: true, ..self }
     }
-}
 
-impl Snow {
-    /// Takes away the fixture that came at `index` in the list that the snow was made with.
-    /// Snow that is lying stays as it is, so a bare patch remains until snow falls on it.
-    pub fn remove_fixture(&mut self, frame: &mut Frame, index: usize) -> Result<()> {
-        let fixture = self.fixtures.get_mut(index).and_then(Option::take);
-        let fixture = fixture.ok_or_else(|| Error::Invalid(format!("there is no fixture {index} to remove")))?;
-        let area = fixture.cells(self.grid).coarsened(firn_shaders::passes::TILE);
-        let baked = cover::bake(frame.jobs(), self.grid, &self.fixtures, area, &mut self.lattice.grounds)?;
-        self.passes.upload_grounds(frame, &self.lattice.grounds, &baked);
-        self.batch.disturbed.extend(baked);
-        Ok(())
+    /// Warmth from within slowly melts its cap, which feeds icicles by night as well as by day.
+    pub fn heated(self) -> Self {
+        Self { heated: true, ..self }
+    }
+
+    pub(super) fn of(collider: Collider, role: Role, cap: OnceLock<CapMesh>) -> Self {
+        let bounds = Bounds::around(collider.triangles().flatten());
+        Self { shape: Arc::new(Shape { role, bounds, collider, cap }), glass: false, heated: false }
+    }
+
+    pub(super) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.shape.collider.triangles()
+    }
+
+    /// Baked by whichever thread first asks.
+    pub(super) fn cap(&self) -> &CapMesh {
+        self.shape.cap.get_or_init(|| CapMesh::bake(self))
     }
 }

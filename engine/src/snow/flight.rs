@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::batch::Purpose;
 use super::cell::Amount;
-use super::{Carrier, Snow};
+use super::{Carrier, Role, Snow};
 use crate::error::{Result, require};
 use crate::geometry::Hit;
 
@@ -121,7 +121,9 @@ impl Snow {
     }
 
     fn first_solid(&self, from: Vec3, to: Vec3) -> Option<Hit> {
-        let hits = self.fixtures.iter().flatten().filter_map(|fixture| fixture.collider.as_ref()?.cast_ray(from, to));
+        let solids =
+            self.overhead.fixtures.iter().flatten().filter(|standing| standing.role() == Role::Solid && !standing.low);
+        let hits = solids.filter_map(|standing| standing.fixture.shape.collider.cast_ray(from, to));
         hits.min_by(|a, b| a.distance_m.total_cmp(&b.distance_m))
     }
 }

@@ -1,6 +1,6 @@
 //! Between the world's metres and the field's cells and tiles.
 
-use firn_shaders::passes::TILE;
+use firn_shaders::passes::{TILE, TILE_CELLS};
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::error::{Result, require};
@@ -9,6 +9,8 @@ use crate::math::Rect;
 /// Nearer than these, no shape's integer arithmetic can overflow.
 const FURTHEST_M: f64 = 10_000.0;
 const HIGHEST_M: f32 = 1_000.0;
+/// Cells wider than this blur a boot, so they carry prints at a quarter of their width.
+const WIDEST_SHARP_CELL_M: f64 = 0.06;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
@@ -50,6 +52,20 @@ impl Grid {
 
     pub fn position(self, located: DVec2) -> Vec2 {
         (self.corner_m + located * self.cell_m).as_vec2()
+    }
+
+    pub fn centre(self, cell: IVec2) -> Vec2 {
+        self.position(cell.as_dvec2() + 0.5)
+    }
+
+    /// Where a cell is in the GPU's buffers.
+    pub fn index_of(self, cell: IVec2) -> u32 {
+        let within = cell % TILE;
+        self.tiles().index_of(cell / TILE) as u32 * TILE_CELLS + (within.y * TILE + within.x) as u32
+    }
+
+    pub fn has_fine_prints(self) -> bool {
+        self.cell_m > WIDEST_SHARP_CELL_M
     }
 
     pub fn covers(self, position: Vec2) -> bool {

@@ -1,9 +1,10 @@
 //! The drawn grid, on the CPU: the same vertices and triangles as `snow_surface.vert`.
 //!
 //! Vertex `k` stands on the centre of cell `(k − 1) × stride`, so the first lies outside the field.
-//! Each quad is split from its north-east corner to its south-west.
+//! Each quad is split from its north-east corner to its south-west. Only the picture snaps
+//! vertices to the edges of steps, so within a quad of one the two differ.
 
-use firn_shaders::passes::{CHUNK, Cell, Ground, SHELTERED};
+use firn_shaders::passes::{BLOCKED, CHUNK, Cell, Ground};
 use glam::{DVec2, IVec2, Vec2};
 
 use super::cell::metres;
@@ -26,6 +27,13 @@ pub struct Sample {
     pub height_m: f32,
     /// Of its triangle, as rise over run along x and z.
     pub slope: Vec2,
+}
+
+/// The range of one tile's snow.
+#[derive(Clone, Copy)]
+pub struct Depths {
+    pub least_um: u32,
+    pub most_um: u32,
 }
 
 impl Grid {
@@ -58,26 +66,34 @@ impl Grid {
 }
 
 impl Lattice {
-    /// The depth and the height of a vertex, with `fall_um` more snow on it than the cells hold.
-    pub fn vertex(&self, vertex: IVec2, fall_um: f64) -> Vec2 {
+    /// The depth and the height of a vertex, with `step_left` of the last step of weather yet to show.
+    pub fn vertex(&self, vertex: IVec2, step_left: f32) -> Vec2 {
         let at = self.grid.cell_under(vertex);
-        let (stored, ground) = (self.cells[at].depth, self.grounds[at]);
-        let room = if ground.traits & SHELTERED == 0 { self.limit_um.saturating_sub(stored) } else { 0 };
-        let depth = f64::from(stored) + fall_um.min(room.into());
+        let (cell, ground) = (self.cells[at], self.grounds[at]);
+        let depth = (f64::from(cell.depth) - f64::from(cell.change) * f64::from(step_left)).max(0.0);
         Vec2::new(metres(depth), metres(depth + f64::from(ground.height)))
     }
 
-    pub fn sample(&self, in_quads: DVec2, fall_um: f64) -> Sample {
+    pub fn sample(&self, in_quads: DVec2, step_left: f32) -> Sample {
         let quad = in_quads.floor().as_ivec2();
         let within = (in_quads - quad.as_dvec2()).as_vec2();
         // Work from the triangle's right-angled corner.
         let (corner, way, reach) =
             if within.element_sum() <= 1.0 { (quad, 1, within) } else { (quad + 1, -1, 1.0 - within) };
-        let base = self.vertex(corner, fall_um);
-        let [east, south] = [IVec2::X, IVec2::Y].map(|axis| self.vertex(corner + axis * way, fall_um) - base);
+        let base = self.vertex(corner, step_left);
+        let [east, south] = [IVec2::X, IVec2::Y].map(|axis| self.vertex(corner + axis * way, step_left) - base);
         let [depth_m, height_m] = (base + east * reach.x + south * reach.y).to_array();
         let run_m = (f64::from(self.grid.stride * way) * self.grid.cell_m) as f32;
         Sample { depth_m, height_m, slope: Vec2::new(east.y, south.y) / run_m }
+    }
+
+    /// `None` if solids stand on all of the tile.
+    pub fn depths(&self, tile: u32) -> Option<Depths> {
+        let cells = self.cells.tile(tile).iter().zip(self.grounds.tile(tile).iter());
+        let depths = cells.filter(|(_, ground)| ground.traits & BLOCKED == 0).map(|(cell, _)| cell.depth);
+        let (least_um, most_um) =
+            depths.fold((u32::MAX, 0), |(least, most), depth| (least.min(depth), most.max(depth)));
+        (least_um <= most_um).then_some(Depths { least_um, most_um })
     }
 
     pub fn highest_m(&self, tiles: impl Iterator<Item = u32>) -> f32 {

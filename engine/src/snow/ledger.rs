@@ -4,13 +4,14 @@ use super::Snow;
 use super::batch::Purpose;
 use super::cell::{Amount, kilograms};
 
-/// The field's mass as of the last snapshot: start + fallen + added = lying + carried + airborne + lost.
+/// The field's mass as of the last snapshot: start + fallen + added = lying + carried + airborne + melted + lost.
+/// Caps are not counted, nor is rain.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ledger {
     /// Lying when the field was made.
     pub start_kg: f64,
-    /// Snowfall that lay. What was kept off by cover or the depth limit is not counted.
+    /// Snow and sleet that reached the ground. What the depth limit kept off is not counted.
     pub fallen_kg: f64,
     /// Put down by the brush.
     pub added_kg: f64,
@@ -20,6 +21,8 @@ pub struct Ledger {
     pub carried_kg: f64,
     /// Thrown or pushed aside, and not yet down.
     pub airborne_kg: f64,
+    /// Thawed, or melted as it landed.
+    pub melted_kg: f64,
     /// Taken by the brush, or thrown out of the field.
     pub lost_kg: f64,
     /// Whether the two sides are equal in the integers behind them.
@@ -32,13 +35,14 @@ pub struct Books {
     pub start: u128,
     pub fallen: u128,
     pub added: u128,
+    pub melted: u128,
     pub lost: u128,
 }
 
 impl Snow {
     /// Sums the whole map, so it is not for every frame.
     pub fn ledger(&self) -> Ledger {
-        let Books { start, fallen, added, lost } = self.books;
+        let Books { start, fallen, added, melted, lost } = self.books;
         let lying = self.lying_mass();
         let carried = self.carriers.iter().map(|hold| u128::from(hold.load.mass)).sum::<u128>();
         let landing =
@@ -53,8 +57,9 @@ impl Snow {
             lying_kg: kg(lying),
             carried_kg: kg(carried),
             airborne_kg: kg(airborne),
+            melted_kg: kg(melted),
             lost_kg: kg(lost),
-            balanced: start + fallen + added == lying + carried + airborne + lost,
+            balanced: start + fallen + added == lying + carried + airborne + melted + lost,
         }
     }
 
@@ -69,10 +74,6 @@ impl Snow {
             Purpose::Reshape => {}
             Purpose::Add => self.books.added += u128::from(moved.mass),
             Purpose::Remove => self.books.lost += u128::from(moved.mass),
-            Purpose::Fall { depth_um } => {
-                self.books.fallen += u128::from(moved.mass);
-                self.stepped_um -= u64::from(depth_um);
-            }
             // A cell that is as full as its integers allow turns snow away.
             Purpose::Land(sent) => self.books.lost += u128::from(sent.mass - moved.mass),
             Purpose::Carry { carrier, overflow, .. } => {

@@ -1,4 +1,4 @@
-//! A field of snow that can be walked on, cut, thrown and snowed on, and loses none of its mass.
+//! A field of snow that can be walked on, cut, thrown, snowed on and thawed, and loses none of its mass.
 //!
 //! The snow lives on the GPU. Edits are collected during a tick and applied together by
 //! [`Snow::tick`]. Queries read a copy that trails by a fixed number of ticks, with the blade's
@@ -28,10 +28,10 @@
 //! ```
 
 mod batch;
+mod caps;
 mod carry;
 mod cell;
 mod collider;
-mod cover;
 mod edits;
 mod fixture;
 mod flight;
@@ -39,7 +39,9 @@ mod grid;
 mod heap;
 mod lattice;
 mod ledger;
+mod overhead;
 mod passes;
+mod placing;
 mod query;
 mod save;
 mod settings;
@@ -51,20 +53,26 @@ mod surface;
 mod tests;
 mod tick;
 mod tile_map;
+mod winter;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use firn_shaders::passes::{Cell, Ground};
 
+pub use caps::Cap;
 pub use carry::{Carrier, Load};
 pub use fixture::{Fixture, Role};
 pub use ledger::Ledger;
+pub use overhead::Explanation;
 pub use settings::SnowSettings;
+pub use winter::Survey;
 
 use crate::error::Result;
 use crate::graph::Frame;
+use crate::render::Flurry;
 use grid::Grid;
 use lattice::Lattice;
+use overhead::{Overhead, Standing};
 use tile_map::TileMap;
 
 /// A rectangle of snow. See the [module](self) for how its calls fit together.
@@ -74,9 +82,13 @@ use tile_map::TileMap;
 pub struct Snow {
     settings: SnowSettings,
     grid: Grid,
-    /// A removed one leaves a gap, so the others keep their numbers.
-    fixtures: Vec<Option<Fixture>>,
+    overhead: Overhead,
+    caps: caps::Caps,
     passes: passes::Passes,
+    winter: winter::Winter,
+    clock: winter::Clock,
+    even_melt: bool,
+    flurry: Flurry,
     /// The cells as of the last snapshot taken in.
     confirmed: TileMap<Cell>,
     /// The same with later blade cuts played over them: what queries see.
@@ -92,16 +104,16 @@ pub struct Snow {
     carriers: Vec<carry::Hold>,
     flights: BTreeMap<u64, flight::Flight>,
     flights_begun: u64,
-    /// Fall that is drawn but not yet in the map.
-    unstepped_um: f64,
-    /// Fall that is in the map but in no snapshot yet.
-    stepped_um: u64,
+    /// When the last step of weather in `confirmed` was taken, if it is being eased in.
+    confirmed_easing_since: Option<u64>,
+    /// Of each tile.
+    depths: Vec<Option<lattice::Depths>>,
     /// No snow has stood higher, above y = 0.
     highest_m: f32,
 }
 
 impl Snow {
-    /// Lays the starting snow on all ground where no solid fixture stands.
+    /// Bakes the fixtures' maps and caps on the frame's jobs, and lays the starting snow.
     pub fn new(frame: &mut Frame, settings: &SnowSettings, fixtures: Vec<Fixture>) -> Result<Self> {
         let mut snow =
             Self::with_cells(frame, settings, fixtures, |grid, grounds| settings.starting_cells(grid, grounds))?;
@@ -116,19 +128,22 @@ impl Snow {
         cells: impl FnOnce(Grid, &TileMap<Ground>) -> TileMap<Cell>,
     ) -> Result<Self> {
         let grid = settings.grid()?;
-        let mut passes = passes::Passes::new(frame, grid)?;
-        let fixtures: Vec<_> = fixtures.into_iter().map(Some).collect();
+        let mut overhead = Overhead::new(grid, Standing::all(frame.jobs(), grid, fixtures)?);
         let mut grounds = TileMap::zeroed(grid.tiles());
-        let baked = cover::bake(frame.jobs(), grid, &fixtures, grid.tiles(), &mut grounds)?;
+        overhead.bake_around(frame.jobs(), &mut grounds, grid.bounds());
         let lattice =
             Lattice { grid, limit_um: cell::micrometres(settings.limit_m), cells: cells(grid, &grounds), grounds };
-        passes.upload_grounds(frame, &lattice.grounds, &baked);
-        passes.upload_cells(frame, &lattice.cells)?;
         Ok(Self {
             settings: settings.clone(),
             grid,
-            fixtures,
-            passes,
+            passes: passes::Passes::new(frame, &lattice)?,
+            caps: caps::Caps::new(frame, grid, &overhead.fixtures, settings.lying())?,
+            winter: winter::Winter::new(frame, grid, &overhead)?,
+            overhead,
+            clock: Default::default(),
+            even_melt: false,
+            flurry: Flurry::default(),
+            depths: frame.jobs().map(grid.tiles().area(), |tile| lattice.depths(tile as u32)),
             confirmed: lattice.cells.clone(),
             collider: collider::SnowCollider::new(frame.jobs(), &lattice, settings.collider),
             highest_m: lattice.highest_m(0..grid.tiles().area() as u32),
@@ -141,8 +156,7 @@ impl Snow {
             carriers: Vec::new(),
             flights: BTreeMap::new(),
             flights_begun: 0,
-            unstepped_um: 0.0,
-            stepped_um: 0,
+            confirmed_easing_since: None,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Questions about the snow. None of them blocks, and outside the field each answers `None`.
 
-use firn_shaders::passes::{BLOCKED, Cell};
+use firn_shaders::passes::{AT_STEP, BLOCKED, Cell};
 use glam::{DVec2, DVec3, IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Snow;
@@ -38,8 +38,8 @@ impl Snow {
         let (start, end) = (self.grid.locate_in_quads(from.xz()), self.grid.locate_in_quads(to.xz()));
         let (mut share, last) =
             self.stretch_over_field(from.xz(), to.xz()).filter(|_| from.is_finite() && to.is_finite())?;
-        let fall_um = self.unconfirmed_fall_um();
-        let sample = |share: f64| self.lattice.sample(start.lerp(end, share), fall_um);
+        let step_left = self.step_left();
+        let sample = |share: f64| self.lattice.sample(start.lerp(end, share), step_left);
         let clearance = |share: f64| from.as_dvec3().lerp(to.as_dvec3(), share).y - f64::from(sample(share).height_m);
 
         // The clearance is linear between the triangles' edges, which lie where x, z or x + z is whole.
@@ -83,11 +83,11 @@ impl Snow {
     }
 
     pub(super) fn sample(&self, at: Vec2) -> Option<Sample> {
-        self.grid.covers(at).then(|| self.lattice.sample(self.grid.locate_in_quads(at), self.unconfirmed_fall_um()))
+        self.grid.covers(at).then(|| self.lattice.sample(self.grid.locate_in_quads(at), self.step_left()))
     }
 
-    fn unconfirmed_fall_um(&self) -> f64 {
-        self.unstepped_um + self.stepped_um as f64
+    fn step_left(&self) -> f32 {
+        self.clock.step_left(self.confirmed_easing_since)
     }
 
     /// Central differences, or one-sided at a border or a wall, as in `refresh.comp`.
@@ -96,8 +96,15 @@ impl Snow {
             let ground = self.grid.bounds().contains(at).then(|| self.lattice.grounds[at])?;
             (ground.traits & BLOCKED == 0).then(|| ground.height + self.lattice.cells[at].depth as i32)
         };
+        let ledge = |at: IVec2| {
+            if self.lattice.grounds[at].traits & AT_STEP == 0 { 0 } else { self.lattice.grounds[at].height }
+        };
+        let rise = |other: IVec2| {
+            let (own, there) = (top(cell)?, top(other)?);
+            (ledge(other) <= own).then(|| there.max(ledge(cell)) - own)
+        };
         let slope = |axis: IVec2| {
-            let rises = [1, -1].map(|way| Some(metres((top(cell + axis * way)? - top(cell)?) * way)));
+            let rises = [1, -1].map(|way| Some(metres(rise(cell + axis * way)? * way)));
             rises.iter().flatten().sum::<f32>() / rises.iter().flatten().count().max(1) as f32
         };
         upward(Vec2::new(slope(IVec2::X), slope(IVec2::Y)) / self.grid.cell_m as f32)

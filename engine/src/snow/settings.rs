@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use firn_shaders::passes::{BLOCKED, Cell, FRESH_DENSITY, Ground};
+use bytemuck::Zeroable;
+use firn_shaders::passes::{BLOCKED, Cell, FRESH_DENSITY, Ground, RAISED};
 use glam::{UVec2, Vec2};
 
 use super::cell::micrometres;
@@ -29,7 +30,7 @@ pub struct SnowSettings {
     pub corner_m: Vec2,
     /// Cells from one vertex of the drawn grid to the next. Shading still uses every cell. Default: 1.
     pub mesh_stride: u32,
-    /// The snow lying at the start. Default: 0.
+    /// The snow lying at the start, on the caps and on all ground where no solid stands. Default: 0.
     pub depth_m: f32,
     /// Of that snow, in kg/m³. Default: 100, as fresh snow.
     pub density: f32,
@@ -87,20 +88,23 @@ impl SnowSettings {
         Ok(Grid { corner_m: corner_m.as_dvec2(), cell_m, cells: cells.as_ivec2(), stride: mesh_stride as i32 })
     }
 
-    pub(super) fn starting_cells(&self, grid: Grid, grounds: &TileMap<Ground>) -> TileMap<Cell> {
+    pub(super) fn lying(&self) -> Cell {
         let depth = micrometres(self.depth_m);
-        let lying = Cell { mass: (f64::from(depth) * f64::from(self.density)).round() as u32, depth, loose: 0 };
-        let mut cells = TileMap::filled(grid.tiles(), lying);
+        Cell { mass: (f64::from(depth) * f64::from(self.density)).round() as u32, depth, ..Cell::zeroed() }
+    }
+
+    pub(super) fn starting_cells(&self, grid: Grid, grounds: &TileMap<Ground>) -> TileMap<Cell> {
+        let mut cells = TileMap::filled(grid.tiles(), self.lying());
         for tile in 0..grid.tiles().area() as u32 {
             let is_bare = |(place, cell): (usize, _)| {
-                !grid.bounds().contains(cell) || grounds.tile(tile)[place].traits & BLOCKED != 0
+                !grid.bounds().contains(cell) || grounds.tile(tile)[place].traits & (BLOCKED | RAISED) != 0
             };
             for (place, _) in Grid::tile_cells(grid.tiles().square_at(tile as usize))
                 .squares()
                 .enumerate()
                 .filter(|&spot| is_bare(spot))
             {
-                Arc::make_mut(cells.tile_mut(tile))[place] = Cell { mass: 0, depth: 0, loose: 0 };
+                Arc::make_mut(cells.tile_mut(tile))[place] = Cell::zeroed();
             }
         }
         cells

@@ -68,10 +68,9 @@ pub fn swept(grid: Grid, from: [Vec3; 2], to: [Vec3; 2], kind: u32) -> impl Iter
 }
 
 /// A triangle seen from above. A cell on an edge belongs to exactly one of the two that share it.
-pub struct Triangle {
+struct Triangle {
     /// The field's cells that it may cover.
-    pub cells: Rect,
-    pub faces_up: bool,
+    cells: Rect,
     corners: [I64Vec2; 3],
     /// In µm, at the first corner and for each cell east and south.
     height: f64,
@@ -80,7 +79,7 @@ pub struct Triangle {
 
 impl Triangle {
     /// `None` if it is edge-on, or misses the field.
-    pub fn new(grid: Grid, points: [Vec3; 3]) -> Option<Self> {
+    fn new(grid: Grid, points: [Vec3; 3]) -> Option<Self> {
         let located = points.map(|point| (grid.locate(point.xz()) * SUBCELLS as f64).round());
         let (least, most) = (located[0].min(located[1]).min(located[2]), located[0].max(located[1]).max(located[2]));
         let cells = centres_between(least / SUBCELLS as f64, most / SUBCELLS as f64).within(grid.bounds());
@@ -93,14 +92,7 @@ impl Triangle {
         let slope =
             ((b - a).perp().as_dvec2() * (at_c - height) - (c - a).perp().as_dvec2() * (at_b - height)) / area as f64;
         let corners = if area > 0 { [a, b, c] } else { [a, c, b] };
-        Some(Self { cells, faces_up: area < 0, corners, height, slope: slope * SUBCELLS as f64 })
-    }
-
-    /// The cells of `within` that it covers, each with its height in µm.
-    pub fn heights(&self, within: Rect) -> impl Iterator<Item = (IVec2, i32)> {
-        let covered =
-            self.cells.within(within).squares().filter(|&cell| (0..3).all(|side| self.inward(side, cell) >= 0));
-        covered.map(|cell| (cell, self.height_at(cell, self.slope).round() as i32))
+        Some(Self { cells, corners, height, slope: slope * SUBCELLS as f64 })
     }
 
     fn edit(&self, kind: u32) -> Edit {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use firn_shaders::passes::{Cell, TILE_CELLS, Tally};
+use firn_shaders::passes::{Cell, TILE_CELLS, Tally, Turnover};
 
 use super::batch::Batch;
-use super::cell::Amount;
+use super::cell::{Amount, whole};
 use super::tile_map::Tile;
 use crate::error::Result;
 use crate::graph::{Arrival, Buffer, Frame, Readback};
@@ -20,6 +20,10 @@ pub struct Pending {
     /// The edit behind each tally.
     pub order: Vec<u32>,
     pub tallies: Fetch<Tally, Vec<Amount>>,
+    /// The mass that fell and that melted, if the weather stepped.
+    pub turnovers: Option<Fetch<Turnover, [u128; 2]>>,
+    /// When it did, unless that was shown at once.
+    pub easing_since: Option<u64>,
     /// The tiles in the snapshot.
     pub changed: Vec<u32>,
     pub snapshot: Fetch<Cell, Vec<Tile<Cell>>>,
@@ -27,7 +31,9 @@ pub struct Pending {
 
 impl Pending {
     pub fn has_arrived(&mut self, frame: &mut Frame) -> bool {
-        self.tallies.has_arrived(frame) & self.snapshot.has_arrived(frame)
+        self.turnovers.as_mut().is_none_or(|turnovers| turnovers.has_arrived(frame))
+            & self.tallies.has_arrived(frame)
+            & self.snapshot.has_arrived(frame)
     }
 }
 
@@ -43,6 +49,15 @@ pub struct Fetch<T, R> {
 impl Fetch<Tally, Vec<Amount>> {
     pub fn tallies(frame: &mut Frame, source: Buffer<Tally>, count: usize) -> Self {
         Self::new(frame, source, count, |tallies| tallies.iter().map(|&tally| tally.into()).collect())
+    }
+}
+
+impl Fetch<Turnover, [u128; 2]> {
+    pub fn turnovers(frame: &mut Frame, source: Buffer<Turnover>, count: usize) -> Self {
+        fn add([fallen, melted]: [u128; 2], tile: &Turnover) -> [u128; 2] {
+            [fallen + u128::from(whole(tile.fallen)), melted + u128::from(whole(tile.melted))]
+        }
+        Self::new(frame, source, count, |tiles| tiles.iter().fold([0; 2], add))
     }
 }
 

@@ -1,40 +1,65 @@
 //! The snow as something that the renderer can draw.
 
-use firn_shaders::passes::{CHUNK, DrawnMap, SnowDepth, SnowSurface};
+use firn_shaders::passes::{CHUNK, DrawnMap, SnowDepth, SnowFilm, SnowSurface};
 use glam::{IVec2, Mat4, Vec3};
 
 use super::Snow;
-use super::cell::metres;
+use super::caps::Caps;
+use super::lattice::Depths;
 use super::passes::Passes;
 use crate::error::Result;
 use crate::graph::{Buffer, Draw, Frame, Image, RasterPass, Rgba16f, Target};
-use crate::math::{Bounds, Frustum};
+use crate::math::{Bounds, Frustum, Rect};
 use crate::render::{Drawn, Shading, Surface};
 
 /// Room for a pile that is drawn but in no snapshot yet.
 const HEADROOM_M: f32 = 0.5;
+/// Where all the snow is deeper than this, it hides the ground and whatever is on that.
+const HIDING_UM: u32 = 110_000;
 
 impl Surface for Snow {}
 
 impl Drawn for Snow {
     fn load(&self, frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()> {
         frame.load_for::<SnowSurface>(lit)?;
-        frame.load_for::<SnowDepth>(depth)
+        frame.load_for::<SnowFilm>(lit)?;
+        frame.load_for::<SnowDepth>(depth)?;
+        Caps::load(frame, lit, depth)
     }
 
     fn draw_depth(&self, pass: &mut RasterPass, clip_from_world: Mat4) {
-        let Passes { surface, grounds, chunk_indices, .. } = &self.passes;
-        let (chunks, map) = (&self.visible_chunks(pass, &[Frustum::of(clip_from_world)]), &self.drawn_map());
+        let Passes { surface, grounds, cells, skins, chunk_indices, .. } = &self.passes;
+        let (chunks, map) = (&self.visible_chunks(pass, &[Frustum::of(clip_from_world)], |_| true), &self.drawn_map());
         let draw = Draw::indexed(chunk_indices).instances(chunks.len() as u32);
-        pass.draw(draw, SnowDepth { surface, grounds, chunks, map, clip_from_world });
+        pass.draw(draw, SnowDepth { surface, grounds, cells, skins, chunks, map, clip_from_world });
+        self.caps.draw_depth(pass, clip_from_world, self.shown());
     }
 
     fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading) {
         let Shading { view, shadow_map, overhead_map, noise, frusta } = *shading;
-        let Passes { surface, grounds, chunk_indices, .. } = &self.passes;
-        let (chunks, map) = (&self.visible_chunks(pass, frusta), &self.drawn_map());
+        let Passes { surface, grounds, cells, skins, chunk_indices, .. } = &self.passes;
+        self.caps.draw_lit(pass, shading, self.shown());
+        let (chunks, map) = (&self.visible_chunks(pass, frusta, |_| true), &self.drawn_map());
         let draw = Draw::indexed(chunk_indices).instances(chunks.len() as u32);
-        pass.draw(draw, SnowSurface { view, shadow_map, overhead_map, noise, surface, grounds, chunks, map });
+        pass.draw(
+            draw,
+            SnowSurface { view, shadow_map, overhead_map, noise, surface, grounds, cells, skins, chunks, map },
+        );
+    }
+
+    fn draw_blended(&self, pass: &mut RasterPass, shading: &Shading) {
+        let Shading { view, shadow_map, overhead_map, noise, frusta } = *shading;
+        let Passes { surface, grounds, cells, skins, chunk_indices, .. } = &self.passes;
+        let shown = self.shown();
+        let has_film =
+            |Depths { least_um, most_um }| least_um < HIDING_UM && (most_um > 0 || shown.wet || shown.frosted);
+        let (chunks, map) = (&self.visible_chunks(pass, frusta, has_film), &self.drawn_map());
+        let draw = Draw::indexed(chunk_indices).instances(chunks.len() as u32);
+        pass.draw(
+            draw,
+            SnowFilm { view, shadow_map, overhead_map, noise, surface, grounds, cells, skins, chunks, map },
+        );
+        self.caps.draw_film(pass, shading, shown);
     }
 }
 
@@ -51,27 +76,36 @@ impl Snow {
             corner_m: self.grid.corner_m.as_vec2(),
             cell_m: self.grid.cell_m as f32,
             stride: self.grid.stride,
-            unstepped_m: metres(self.unstepped_um),
-            limit_m: metres(self.lattice.limit_um),
+            step_left: self.shown().step_left,
+            fine_prints: self.grid.has_fine_prints().into(),
         }
     }
 
     /// Halves rectangles until they are out of view or one chunk, so cost follows what is seen.
-    fn visible_chunks(&self, pass: &mut RasterPass, frusta: &[Frustum]) -> Buffer<IVec2> {
-        let (mut visible, mut waiting) = (Vec::new(), vec![self.grid.chunks()]);
+    fn visible_chunks(
+        &self,
+        pass: &mut RasterPass,
+        frusta: &[Frustum],
+        wanted: impl Fn(Depths) -> bool,
+    ) -> Buffer<IVec2> {
+        let (grid, mut visible, mut waiting) = (self.grid, Vec::new(), vec![self.grid.chunks()]);
         while let Some(chunks) = waiting.pop() {
-            let [near, far] = [chunks.min, chunks.max].map(|corner| self.grid.vertex_position(corner * CHUNK));
-            let top_m = self.highest_m + HEADROOM_M;
-            if !Frustum::any_may_see(
-                frusta,
-                Bounds { min: Vec3::new(near.x, 0.0, near.y), max: Vec3::new(far.x, top_m, far.y) },
-            ) {
+            let [near, far] = [chunks.min, chunks.max].map(|corner| grid.vertex_position(corner * CHUNK));
+            let bounds = Bounds {
+                min: Vec3::new(near.x, 0.0, near.y),
+                max: Vec3::new(far.x, self.highest_m + HEADROOM_M, far.y),
+            };
+            if !Frustum::any_may_see(frusta, bounds) {
                 continue;
             }
-            if chunks.area() == 1 {
-                visible.push(chunks.min);
-            } else {
+            if chunks.area() > 1 {
                 waiting.extend(chunks.halves());
+                continue;
+            }
+            let cells = Rect { min: grid.cell_under(chunks.min * CHUNK), max: grid.cell_under(chunks.max * CHUNK) + 1 };
+            // A chunk that lies wholly inside a building has no depths.
+            if grid.tiles_under(cells).filter_map(|tile| self.depths[tile as usize]).any(&wanted) {
+                visible.push(chunks.min);
             }
         }
         pass.stage(&visible)

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use glam::{IVec2, Vec2, Vec3};
 
-use super::shape::Triangle;
 use super::*;
 use crate::geometry::{Model, Paint};
 use crate::graph::tests::validated;
@@ -47,7 +46,7 @@ fn play(frame: &mut Frame, snow: &mut Snow) -> Vec<String> {
         }
         .unwrap();
         at = next;
-        snow.fall(0.01).unwrap();
+        snow.weather(&crate::weather::Weather::new(-3.0, 2.0), 20.0).unwrap();
         snow.tick_blocking(frame, 1.0 / 72.0).unwrap();
         assert!(snow.ledger().balanced);
     }
@@ -129,10 +128,52 @@ fn a_fan_of_triangles_covers_each_cell_exactly_once() {
         for side in 0..rim.len() {
             let mut corners = [hub, rim[side], rim[(side + 1) % rim.len()]];
             dice.shuffle(&mut corners);
-            for (cell, _) in Triangle::new(grid, corners).iter().flat_map(|triangle| triangle.heights(grid.bounds())) {
+            let cuts = shape::swept(grid, [corners[0], corners[1]], [corners[0], corners[2]], 0);
+            let inside = |cut: firn_shaders::passes::Edit| {
+                shape::cells_of(&cut)
+                    .squares()
+                    .filter(move |&cell| cut.outline.iter().all(|&side| shape::value_at(side, cell - cut.first) >= 0))
+            };
+            for cell in cuts.flat_map(inside) {
                 *covered.entry(cell).or_default() += 1;
             }
         }
         assert!(covered.len() == 144 && covered.values().all(|&times| times == 1), "{hub}");
     }
+}
+
+#[test]
+fn moving_a_prop_bakes_only_its_surroundings_to_the_same_result_as_a_full_bake() {
+    let (mut frame, mut dice) = (validated(1), Rng::with_seed(8));
+    let mut prop = |nth: usize| {
+        let (mut model, size) = (Model::default(), Vec3::new(dice.f32() * 2.0, dice.f32() * 1.2, dice.f32()) + 0.03);
+        let foot = Vec3::new(dice.f32() * 27.0 - 1.0, [0.0, 0.0, 0.0, 2.0][nth % 4], dice.f32() * 21.0 - 1.0);
+        model.add_box(Vec3::ZERO, size, Paint::hex(0));
+        let placement = glam::Affine3A::from_rotation_translation(glam::Quat::from_rotation_y(dice.f32() * 6.0), foot);
+        Fixture::new(
+            &model.placed(placement),
+            [Role::Solid, Role::Solid, Role::Warm, Role::Foliage, Role::Solid][nth % 5],
+        )
+    };
+    let mut props: Vec<_> = (0..40).map(&mut prop).collect();
+    let windy = |frame: &mut Frame, props: &[Fixture]| {
+        let mut snow = Snow::new(frame, &SnowSettings::new(Vec2::new(25.0, 19.0), 0.1), props.to_vec()).unwrap();
+        snow.turn_wind(frame, Vec2::new(-0.6, 0.8));
+        frame.finish().unwrap();
+        snow
+    };
+    let mut moved = windy(&mut frame, &props);
+    for nth in 0..12 {
+        let before = moved.overhead.exposures.clone();
+        props.remove(0);
+        props.push(prop(nth));
+        moved.remove_fixture(&mut frame, nth).unwrap();
+        moved.add_fixture(&mut frame, props[39].clone()).unwrap();
+        let tiles = before.tiles().iter().zip(moved.overhead.exposures.tiles());
+        assert!(tiles.filter(|(old, new)| !std::sync::Arc::ptr_eq(old, new)).count() < 40, "of 192 tiles");
+    }
+    let whole = windy(&mut frame, &props);
+    assert!(moved.lattice.grounds.tiles() == whole.lattice.grounds.tiles());
+    assert!(moved.overhead.covers.tiles() == whole.overhead.covers.tiles());
+    assert!(moved.overhead.exposures.tiles() == whole.overhead.exposures.tiles());
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firn_shaders::passes::{EDIT_FALL, EDIT_FIRM, Edit, FRESH_DENSITY, MOST_DEPTH};
+use firn_shaders::passes::EDIT_FIRM;
 
 use super::batch::Purpose;
 use super::cell::Amount;
@@ -11,19 +11,9 @@ use super::{Snow, shape};
 use crate::error::{Result, require};
 use crate::graph::Frame;
 
-/// The map steps when this much has fallen. The picture and the queries grow in between.
-const STEP_UM: f64 = 2000.0;
 const SETTLING_TICK_SECONDS: f32 = 1.0 / 72.0;
 
 impl Snow {
-    /// Lets fresh snow fall on all open ground. A millimetre of water is 1 kg/m², or 1 cm of snow.
-    /// However little falls in a tick, none of it is rounded away.
-    pub fn fall(&mut self, kg_per_m2: f64) -> Result<()> {
-        require!(kg_per_m2.is_finite() && kg_per_m2 >= 0.0, "a fall of {kg_per_m2} kg/m² must be 0 or more");
-        self.unstepped_um = (self.unstepped_um + kg_per_m2 * 1e6 / f64::from(FRESH_DENSITY)).min(MOST_DEPTH.into());
-        Ok(())
-    }
-
     /// Whether the results that the coming tick must see have arrived. It never blocks.
     ///
     /// A game that holds its tick until this is true plays out the same whenever readbacks land.
@@ -39,14 +29,12 @@ impl Snow {
         Ok(self.collider.catch_up(tick)? && !self.pending.front().is_some_and(is_due))
     }
 
-    /// Ends a tick of `seconds` of action time: thrown snow moves, and the tick's edits are
-    /// recorded as a few passes. A tick in which nothing happens records none.
+    /// Ends a tick of `seconds` of action time: thrown snow moves, and the tick's edits and
+    /// weather are recorded as a few passes. A tick in which nothing happens records none.
     pub fn tick(&mut self, frame: &mut Frame, seconds: f32) -> Result<()> {
         require!(seconds > 0.0 && seconds <= 1.0, "a tick of {seconds} s must be above 0 and at most 1 s");
         self.fly(seconds);
-        if self.unstepped_um >= STEP_UM {
-            self.step_fall();
-        }
+        self.clock.latest.iter().for_each(|weather| self.flurry.advance(weather, seconds));
         let grid = self.grid;
         let asleep = self.awake.expire(self.tick);
         if !asleep.is_empty() {
@@ -54,8 +42,8 @@ impl Snow {
                 .push(Purpose::Reshape, asleep.into_iter().map(|tile| shape::over(grid.cells_of(tile), EDIT_FIRM)));
         }
         let awake = self.awake.tiles();
-        if !(self.batch.is_empty() && awake.is_empty()) {
-            self.pending.push_back(self.passes.record(frame, self.tick, &mut self.batch, &awake)?);
+        if !(self.batch.is_empty() && awake.is_empty() && self.clock.due.is_empty()) {
+            self.record(frame, &awake)?;
         }
         self.tick += 1;
         self.ready(frame).map(drop)
@@ -72,13 +60,18 @@ impl Snow {
         Ok(())
     }
 
-    /// Blocks, ticking, until all fall is in the map, all thrown snow has landed and come to rest,
-    /// and the queries and the ledger have caught up.
+    /// Blocks, ticking, until all weather is in the maps and the picture, all thrown snow has landed
+    /// and come to rest, and the queries and the ledger have caught up.
     pub fn settle(&mut self, frame: &mut Frame) -> Result<()> {
-        if self.unstepped_um >= 1.0 {
-            self.step_fall();
-        }
+        self.clock.flush();
+        self.come_to_rest(frame)?;
+        self.confirmed_easing_since = None;
+        Ok(())
+    }
+
+    pub(super) fn come_to_rest(&mut self, frame: &mut Frame) -> Result<()> {
         while !(self.batch.is_empty()
+            && self.clock.due.is_empty()
             && self.pending.is_empty()
             && self.flights.is_empty()
             && self.awake.is_empty()
@@ -89,23 +82,29 @@ impl Snow {
         Ok(())
     }
 
-    fn step_fall(&mut self) {
-        let depth_um = self.unstepped_um as u32;
-        self.unstepped_um -= f64::from(depth_um);
-        self.stepped_um += u64::from(depth_um);
-        let everywhere = shape::over(self.grid.bounds(), EDIT_FALL);
-        self.batch
-            .push(Purpose::Fall { depth_um }, [Edit { amount: depth_um, limit: self.lattice.limit_um, ..everywhere }]);
+    fn record(&mut self, frame: &mut Frame, awake: &[u32]) -> Result<()> {
+        let mut reserved = self.passes.reserve(frame, &self.batch, awake, !self.clock.due.is_empty())?;
+        self.passes.edit(frame, &mut reserved, &self.batch, awake);
+        reserved.turnovers.iter_mut().for_each(|turnovers| self.step_weather(frame, turnovers));
+        let pending = self.passes.conclude(frame, reserved, self.tick, std::mem::take(&mut self.batch));
+        self.pending.push_back(Pending { easing_since: self.clock.easing_since, ..pending });
+        Ok(())
     }
 
     fn take_in(&mut self, frame: &Frame, pending: Pending) {
-        let Pending { batch, order, tallies, changed, snapshot, .. } = pending;
+        let Pending { batch, order, tallies, turnovers, easing_since, changed, snapshot, .. } = pending;
+        if let Some([fallen, melted]) = turnovers.map(|fetch| fetch.into_result(&mut self.passes.spare_turnovers)) {
+            self.books.fallen += fallen;
+            self.books.melted += melted;
+            self.confirmed_easing_since = easing_since;
+        }
         for (&number, tile) in changed.iter().zip(snapshot.into_result(&mut self.passes.spare_snapshots)) {
             if tile.iter().any(|cell| cell.loose > 0) && tile != *self.confirmed.tile(number) {
                 self.wake(self.grid.cells_of(number));
             }
             *self.lattice.cells.tile_mut(number) = Arc::clone(&tile);
             *self.confirmed.tile_mut(number) = tile;
+            self.depths[number as usize] = self.lattice.depths(number);
         }
         self.highest_m = self.highest_m.max(self.lattice.highest_m(changed.iter().copied()));
         self.collider.rebuild(frame.jobs(), self.tick, &self.confirmed, &self.lattice, &changed);

@@ -8,7 +8,12 @@ use bytemuck::Pod;
 use firn_shaders::passes::{TILE, TILE_CELLS};
 use glam::IVec2;
 
+use crate::error::Result;
+use crate::graph::{Buffer, Frame};
 use crate::math::Rect;
+
+/// A large map is uploaded over several submits, to bound the staging memory.
+const TILES_PER_UPLOAD: usize = 8192;
 
 pub type Tile<T> = Arc<[T; TILE_CELLS as usize]>;
 
@@ -43,6 +48,29 @@ impl<T: Pod> TileMap<T> {
     pub fn cell_mut(&mut self, cell: IVec2) -> &mut T {
         let (tile, place) = self.find(cell);
         &mut Arc::make_mut(&mut self.tiles[tile])[place]
+    }
+
+    pub fn to_buffer(&self, frame: &mut Frame, name: &str) -> Result<Buffer<T>> {
+        let mut buffer = frame.buffer(name, self.tiles.len() * TILE_CELLS as usize)?;
+        let is_blank = |tile: &u32| {
+            bytemuck::cast_slice::<T, u8>(&self.tile(*tile)[..]).iter().fold(0, |any, byte| any | byte) == 0
+        };
+        let filled: Vec<_> = (0..self.tiles.len() as u32).filter(|tile| !is_blank(tile)).collect();
+        for (nth, tiles) in filled.chunks(TILES_PER_UPLOAD).enumerate() {
+            if nth > 0 {
+                frame.submit()?;
+            }
+            self.upload(frame, &mut buffer, tiles);
+        }
+        Ok(buffer)
+    }
+
+    /// `tiles` are numbers, in order.
+    pub fn upload(&self, frame: &mut Frame, buffer: &mut Buffer<T>, tiles: &[u32]) {
+        for run in tiles.chunk_by(|a, b| a + 1 == *b) {
+            let data: Vec<_> = run.iter().map(|&tile| **self.tile(tile)).collect();
+            frame.upload(buffer, (run[0] * TILE_CELLS) as usize, data.as_flattened());
+        }
     }
 
     /// The tiles that hold `cells`. Cells keep their coordinates, but tiles not their numbers.

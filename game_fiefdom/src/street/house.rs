@@ -6,7 +6,7 @@ use fastrand::Rng;
 use firn_engine::geometry::{Model, Paint};
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::Piece;
+use super::{Piece, Stuff};
 use crate::tuning::SHOP_LIGHT;
 
 pub const WIDTH_M: f32 = 5.2;
@@ -26,12 +26,10 @@ const BRICKS: [[u32; 3]; 5] = [
 const STONE: u32 = 0xcdbfa8;
 const LIT_GLASS: [u32; 3] = [0xffb95e, 0xffcf85, 0xff9f4d];
 const STOREY_M: f32 = 2.8;
-/// The snow runs this far into a wall, so that its coarser mesh leaves no gap there.
-const SNOW_OVERLAP_M: f32 = 0.12;
 
 pub fn row_house(dice: &mut Rng, style: usize) -> Piece {
     const FLOOR_M: f32 = 0.34;
-    let (mut house, [_, _, door]) = (Piece::default(), BRICKS[style]);
+    let (mut house, [_, _, door]) = (Piece::of(Stuff::House), BRICKS[style]);
     let storeys = dice.usize(2..=3);
     let height_m = FLOOR_M + storeys as f32 * STOREY_M + dice.f32() * 0.5;
     shell(&mut house, vec3(-WIDTH_M / 2.0, 0.0, -DEPTH_M), vec3(WIDTH_M / 2.0, height_m, 0.0), style);
@@ -59,7 +57,7 @@ pub fn row_house(dice: &mut Rng, style: usize) -> Piece {
 /// Its two fronts meet at the origin, and face south and east.
 pub fn corner_shop(dice: &mut Rng) -> Piece {
     const HEIGHT_M: f32 = 6.9;
-    let mut shop = Piece::default();
+    let mut shop = Piece::of(Stuff::House);
     shell(&mut shop, vec3(-SHOP_M, 0.0, -SHOP_M), vec3(0.0, HEIGHT_M, 0.0), 0);
     for (middle, yaw, is_main) in [(Vec3::NEG_X, 0.0, true), (Vec3::NEG_Z, FRAC_PI_2, false)] {
         let mut front = shop_front(is_main);
@@ -75,15 +73,14 @@ pub fn corner_shop(dice: &mut Rng) -> Piece {
 fn shell(house: &mut Piece, min: Vec3, max: Vec3, style: usize) {
     let (wall, stone) = (Paint::hex(BRICKS[style][0]), Paint::hex(STONE));
     house.standing.add_box(min, max, wall);
-    for (below_m, out_m) in [(0.42, 0.07), (0.16, 0.22)] {
+    for (below_m, out_m) in [(0.42, 0.07), (0.16, 0.14)] {
         let out = vec3(out_m, 0.0, out_m);
         house.standing.add_box(min.with_y(max.y - below_m) - out, max + out + Vec3::Y * out_m / 4.0, stone);
     }
     let chimney = vec3(min.x + 0.4, max.y, -2.6);
     house.standing.add_box(chimney, chimney + vec3(0.6, 1.0, 1.0), wall);
     house.standing.add_box(chimney + vec3(-0.06, 1.0, -0.06), chimney + vec3(0.66, 1.12, 1.06), stone);
-    let overlap = vec3(SNOW_OVERLAP_M, 0.0, SNOW_OVERLAP_M);
-    house.add_solid_box(min + overlap, max - overlap);
+    house.add_obstacle(min, max);
 }
 
 /// A scatter of odd bricks, which suggests the rest.
@@ -167,7 +164,7 @@ fn shop_front(is_main: bool) -> Piece {
 fn awning(front: &mut Piece, half_m: f32) {
     const STRIPES: usize = 15;
     // From the wall, out to the hem and down it, as z and y.
-    const PROFILE: [Vec2; 3] = [vec2(0.05, 3.3), vec2(1.45, 2.62), vec2(1.47, 2.36)];
+    const PROFILE: [Vec2; 3] = [vec2(0.05, 3.3), vec2(1.45, 2.62), vec2(1.44, 2.5)];
     for stripe in 0..STRIPES {
         let paint = Paint::hex([0xb8322f, 0xefe6d2][stripe % 2]).glowing(0.12);
         let [left, right] = [stripe, stripe + 1].map(|edge| half_m * (2.0 * edge as f32 / STRIPES as f32 - 1.0));
@@ -179,7 +176,6 @@ fn awning(front: &mut Piece, half_m: f32) {
             front.standing.add_face(&corners.map(|corner| corner - vec3(0.0, 0.02, 0.02)), paint);
         }
     }
-    front.add_solid_box(vec3(-half_m, PROFILE[2].y, -0.2), vec3(half_m, PROFILE[0].y, PROFILE[2].x));
 }
 
 /// A flat rectangle, `out_m` in front of the wall.

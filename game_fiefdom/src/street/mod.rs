@@ -2,15 +2,15 @@
 
 mod furniture;
 mod house;
+mod piece;
 mod tree;
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use fastrand::Rng;
-use firn_engine::geometry::{Model, Paint};
-use firn_engine::render::Lamp;
-use firn_engine::snow::{Fixture, Role};
-use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use firn_engine::geometry::Paint;
+use glam::{Vec2, Vec3, vec2, vec3};
+pub use piece::{Piece, Stuff};
 
 /// The snow's extent.
 pub const NORTH_WEST: Vec2 = vec2(-26.0, -24.0);
@@ -24,58 +24,9 @@ pub const NEAR_KERB: f32 = 4.6;
 pub const FAR_KERB: f32 = 11.4;
 const FAR_HOUSES: f32 = FAR_KERB + NEAR_KERB;
 
-/// Things built about their own origin, or the whole street built of them.
-#[derive(Default)]
-pub struct Piece {
-    /// Drawn as it is, since the snow field covers it.
-    pub ground: Model,
-    /// Drawn with its tops whitened.
-    pub standing: Model,
-    /// Plain shapes for the snow and for walkers.
-    pub solids: Vec<Model>,
-    /// Posts and trunks: in a walker's way, but too thin to matter to the snow.
-    pub posts: Model,
-    /// Position, colour and reach.
-    pub lamps: Vec<(Vec3, Vec3, f32)>,
-}
-
-impl Piece {
-    /// Unturned, a piece faces south.
-    pub fn add(&mut self, other: &Piece, at: Vec3, yaw: f32) {
-        let placement = Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), at);
-        self.ground.add(&other.ground, placement);
-        self.standing.add(&other.standing, placement);
-        self.posts.add(&other.posts, placement);
-        self.solids.extend(other.solids.iter().map(|solid| solid.placed(placement)));
-        self.lamps
-            .extend(other.lamps.iter().map(|&(at, colour, reach_m)| (placement.transform_point3(at), colour, reach_m)));
-    }
-
-    pub fn fixtures(&self) -> Vec<Fixture> {
-        let solids = self.solids.iter().map(|solid| Fixture::new(solid, Role::Solid));
-        solids.chain([Fixture::new(&self.ground, Role::Walkable)]).collect()
-    }
-
-    pub fn obstacles(&self) -> Model {
-        let mut all = self.posts.clone();
-        self.solids.iter().for_each(|solid| all.add(solid, Affine3A::IDENTITY));
-        all
-    }
-
-    pub fn lights(&self) -> Vec<Lamp> {
-        self.lamps.iter().map(|&(at, colour, reach_m)| Lamp::new(at, colour, reach_m)).collect()
-    }
-
-    fn add_solid_box(&mut self, corner: Vec3, opposite: Vec3) {
-        let mut solid = Model::default();
-        solid.add_box(corner, opposite, Paint::hex(0));
-        self.solids.push(solid);
-    }
-}
-
 /// `furnished` adds the game's own benches and the like, where props would otherwise go.
 pub fn corner(seed: u64, furnished: bool) -> Piece {
-    let (mut street, mut dice) = (Piece::default(), Rng::with_seed(seed));
+    let (mut street, mut dice) = (Piece::of(Stuff::Backdrop), Rng::with_seed(seed));
     pave(&mut street);
     build_houses(&mut street, &mut dice);
     let kerbside = NEAR_KERB - 0.4;
@@ -91,7 +42,10 @@ pub fn corner(seed: u64, furnished: bool) -> Piece {
     }
     street.add(&furniture::car(0x9c2f32), vec3(-11.5, 0.0, NEAR_KERB + 1.15), FRAC_PI_2);
     street.add(&furniture::car(0x33587a), vec3(FAR_KERB - 1.15, 0.0, -7.0), 0.0);
+    street.add(&furniture::manhole(), vec3(8.0, 0.0, 4.4), 0.0);
+    street.add(&furniture::cable(vec3(-12.8, 0.0, 0.0)), vec3(kerbside, 3.3 + KERB_M, kerbside), 0.0);
     if furnished {
+        street.add(&furniture::low_crate(), vec3(0.75, KERB_M, -1.2), 0.5);
         street.add(&furniture::bench(), vec3(-5.6, KERB_M, 3.7), 0.0);
         street.add(&furniture::bench(), vec3(1.0, KERB_M, 14.2), PI);
         street.add(&furniture::hydrant(), vec3(3.9, KERB_M, 1.2), 0.0);
@@ -114,9 +68,8 @@ fn pave(street: &mut Piece) {
             let (kerb, far, stone) = (vec2(kerb_x, kerb_z), vec2(far_x, far_z), Paint::hex(0x8f8d92));
             let inner = kerb + (far - kerb).signum() * KERBSTONE_M;
             street.ground.add_box(above(inner, 0.0), above(far, KERB_M), Paint::hex(0x5c5658));
-            // Kerbstones stand clear of the field, whose slope down to the road would cut through them.
-            street.standing.add_box(above(kerb, 0.0), vec3(inner.x, KERB_M, far.y), stone);
-            street.standing.add_box(vec3(inner.x, 0.0, kerb.y), vec3(far.x, KERB_M, inner.y), stone);
+            street.ground.add_box(above(kerb, 0.0), vec3(inner.x, KERB_M, far.y), stone);
+            street.ground.add_box(vec3(inner.x, 0.0, kerb.y), vec3(far.x, KERB_M, inner.y), stone);
         }
     }
     // The awning keeps these bare.

@@ -6,22 +6,22 @@ use fastrand::Rng;
 use firn_engine::geometry::{Model, Paint};
 use glam::{Vec3, vec3};
 
-use super::Piece;
 use super::furniture::turn;
+use super::{Piece, Stuff};
 
 const BARK: u32 = 0x4a3a33;
 
 pub fn bare(dice: &mut Rng) -> Piece {
-    let mut tree = Piece::default();
+    let mut tree = Piece::of(Stuff::Thin);
     limb(&mut tree.standing, dice, Vec3::ZERO, Vec3::Y * 2.1, 0.15, 4);
-    turn(&mut tree.posts, &[(0.0, 0.16), (2.0, 0.16)], 6, Paint::hex(BARK));
+    turn(&mut tree.obstacles, &[(0.0, 0.16), (2.0, 0.16)], 6, Paint::hex(BARK));
     tree
 }
 
 /// A small fir, strung with lights.
 pub fn festive(dice: &mut Rng) -> Piece {
     const BULBS: [u32; 4] = [0xffd27a, 0xff6a4d, 0xffd27a, 0x7fd0ff];
-    let mut tree = Piece::default();
+    let mut tree = Piece::of(Stuff::Leaves);
     turn(&mut tree.standing, &[(0.0, 0.09), (0.6, 0.08)], 6, Paint::hex(BARK));
     for tier in 0..4 {
         let (foot_m, radius_m) = (0.45 + tier as f32 * 0.52, 0.95 - tier as f32 * 0.19);
@@ -42,7 +42,7 @@ pub fn festive(dice: &mut Rng) -> Piece {
         }
     }
     turn(&mut tree.standing, &[(2.8, 0.01), (2.92, 0.09), (3.06, 0.01)], 4, Paint::hex(BULBS[0]).glowing(4.0));
-    turn(&mut tree.posts, &[(0.0, 0.7), (2.0, 0.7)], 8, Paint::hex(BARK));
+    turn(&mut tree.obstacles, &[(0.0, 0.7), (2.0, 0.7)], 8, Paint::hex(BARK));
     tree
 }
 

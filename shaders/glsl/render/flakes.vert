@@ -1,5 +1,5 @@
 #version 450
-// Falling flakes with no state: each is a function of its number and the time. They fill a box
+// Falling flakes and drops with no state: each is a function of its number and the time. They fill a box
 // that repeats through the world, so a moving camera leaves them where they are.
 #extension GL_EXT_multiview : require
 #pragma raster(blend, two_sided)
@@ -10,7 +10,10 @@ layout(push_constant) uniform Push {
     float seconds;
     vec3 box_size;
     float pixels_high;
-    float focus_m; // From the eye to what it looks at.
+    vec3 travelled; // By a flake of the least speed.
+    float focus_m;  // From the eye to what it looks at.
+    vec3 streak;    // How far behind a drop seems to stretch.
+    float fluffiness; // 1 for snow and 0 for rain.
 };
 
 layout(location = 0) out vec4 flake_colour;
@@ -30,8 +33,8 @@ vec4 random(uint number) {
 void main() {
     vec4 dice = random(gl_VertexIndex / 4);
     float speed = mix(1.0, 1.6, dice.w), swing = seconds * speed + dice.x * 400.0;
-    vec3 travelled = vec3(sin(swing) * 0.22, -speed * seconds, cos(swing * 0.8) * 0.22);
-    vec3 within = fract(dice.xyz + (travelled - box_corner) / box_size);
+    vec3 flutter = vec3(sin(swing), 0.0, cos(swing * 0.8)) * 0.22 * fluffiness * fluffiness;
+    vec3 within = fract(dice.xyz + (travelled * speed + flutter - box_corner) / box_size);
     vec3 position = box_corner + within * box_size;
 
     Place place = place_at(position, vec3(0.0));
@@ -46,12 +49,15 @@ void main() {
     vec4 clip = clip_from_world * vec4(position, 1.0);
     mat4 rows = transpose(clip_from_world);
     vec2 clip_per_m = vec2(length(rows[0].xyz), length(rows[1].xyz));
-    float radius_m = mix(0.010, 0.022, dice.w * dice.w);
+    float radius_m = mix(0.010, 0.022, dice.w * dice.w) * mix(0.45, 1.0, fluffiness);
     float drawn_m = max(radius_m, LEAST_RADIUS_PIXELS * 2.0 * clip.w / (clip_per_m.y * pixels_high));
 
     // A flake tumbles, so it takes light from every side.
     half3 light = half3(view.sky_colour + view.key_colour) * half(1.5) + lamplight(position, half3(0.0), half(100.0));
-    flake_colour = on_screen(SNOW_WHITE * light, place) * (opacity * pow(radius_m / drawn_m, 1.5));
+    flake_colour = on_screen(SNOW_WHITE * light, place) * (mix(0.55, 1.0, fluffiness) * opacity * pow(radius_m / drawn_m, 1.5));
     from_centre = CORNERS[gl_VertexIndex % 4];
-    gl_Position = clip + vec4(from_centre * clip_per_m * drawn_m * step(0.01, opacity), 0.0, 0.0);
+    vec4 tail = clip_from_world * vec4(streak, 0.0);
+    vec2 seen = (tail.xy - clip.xy / clip.w * tail.w) / clip_per_m, along = normalize(seen + vec2(0.0, 1e-6));
+    vec2 corner_m = vec2(along.y, -along.x) * from_centre.x * drawn_m + along * from_centre.y * (drawn_m + length(seen));
+    gl_Position = clip + vec4(corner_m * clip_per_m * step(0.01, opacity), 0.0, 0.0);
 }

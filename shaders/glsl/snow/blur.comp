@@ -25,5 +25,5 @@ uint flow(Spot high, Spot low, uint drop, bool diagonal) {
 }
 
 void main() {
-    exchange(cells_across, phase, false);
+    exchange(cells_across, phase, BLURS);
 }

@@ -2,6 +2,8 @@
 // Applies a tick's edits. Each tile is loaded once, takes its own edits in order, and is stored once.
 #include "snow/tile_group.glsl"
 #include "snow/edit.glsl"
+#include "snow/skin.glsl"
+#include "snow/tally.glsl"
 
 struct Bin {
     uint tile;
@@ -9,7 +11,7 @@ struct Bin {
     uint count;
 };
 
-// The snow that one edit moved in one tile. Low and high 16 bits are summed apart, so nothing carries.
+// The snow that one edit moved in one tile, each in halves.
 struct Tally {
     uvec2 mass;
     uvec2 depth;
@@ -22,11 +24,13 @@ layout(binding = 3) restrict readonly buffer Order { uint order[]; };
 layout(binding = 4) restrict readonly buffer Edits { Edit edits[]; };
 layout(binding = 5) restrict readonly buffer Parcels { Parcel parcels[]; };
 layout(binding = 6) restrict writeonly buffer Tallies { Tally tallies[]; };
-layout(push_constant) uniform Push { ivec2 cells_across; };
+layout(binding = 7) restrict buffer Skins { Skin skins[]; };
+layout(push_constant) uniform Push {
+    ivec2 cells_across;
+    uint any_tracks; // With none, the skins need not be read.
+};
 
 const Parcel NOTHING = Parcel(0, 0);
-
-shared uint sums[4];
 
 Parcel add(inout Cell cell, Parcel parcel, bool loose) {
     return give(cell, parcel, loose) ? parcel : NOTHING;
@@ -43,7 +47,7 @@ Parcel take_above(inout Cell cell, uint depth) {
 // Squeezes toward `depth`, but no denser than `density`. Doing it twice changes nothing more.
 void pack(inout Cell cell, uint depth, uint density) {
     uint packed_depth = max(depth, (cell.mass + density - 1) / density);
-    if (packed_depth < cell.depth) cell = Cell(cell.mass, packed_depth, 0);
+    if (packed_depth < cell.depth) cell = Cell(cell.mass, packed_depth, 0, 0);
 }
 
 Parcel apply_round(Edit edit, uint distance, inout Cell cell, uint index) {
@@ -71,9 +75,6 @@ Parcel apply(Edit edit, ivec2 offset, inout Cell cell, uint index) {
         return take_above(cell, clearance);
     case EDIT_HEAP:
         return add(cell, parcels[edit.amount + offset.y * edit.size.x + offset.x], true);
-    case EDIT_FALL:
-        if (has(grounds[index], SHELTERED)) return NOTHING;
-        return add_fresh(cell, min(edit.amount, edit.limit - min(edit.limit, cell.depth)));
     case EDIT_FIRM:
         cell.loose = 0;
         return NOTHING;
@@ -83,15 +84,26 @@ Parcel apply(Edit edit, ivec2 offset, inout Cell cell, uint index) {
     }
 }
 
-void tally(uint place, uvec4 moved) {
-    barrier();
-    for (int word = 0; word < 4; word++) {
-        if (moved[word] != 0) atomicAdd(sums[word], moved[word]);
+// A print's texels sink from 0 at its rim to 3, a level for each twelfth of the edit's radius.
+uint stamped(Edit edit, ivec2 offset, uint prints) {
+    for (int texel = 0; texel < PRINT_TEXELS * PRINT_TEXELS; texel++) {
+        uint distance = distance_out(edit, offset, ivec2(texel % PRINT_TEXELS, texel / PRINT_TEXELS) * 2 - 3);
+        uint sunk = min((edit.limit - min(edit.limit, distance)) * 12 / ONE, 3);
+        prints = bitfieldInsert(prints, max(sunk, bitfieldExtract(prints, texel * 2, 2)), texel * 2, 2);
     }
-    barrier();
-    if (gl_LocalInvocationIndex == 0) {
-        tallies[place] = Tally(uvec2(sums[0], sums[1]), uvec2(sums[2], sums[3]));
-        sums = uint[](0, 0, 0, 0);
+    return prints;
+}
+
+// Boots, tyres and underbodies leave a track for new snow to fill. Any other edit wipes it.
+void mark(Edit edit, ivec2 offset, uint depth_before, inout Cell cell, uint index) {
+    if (edit.kind == EDIT_PRESS && edit.limit != 0 && cell.depth > 0) skins[index].prints = stamped(edit, offset, skins[index].prints);
+    if (cell.depth == depth_before) return;
+    cell.change = 0;
+    if (edit.density != 0) {
+        skins[index].rut += depth_before - cell.depth;
+    } else if (any_tracks != 0 && skins[index].rut != 0) {
+        uint moved = abs(int(cell.depth - depth_before));
+        skins[index].rut = cell.depth == 0 ? 0 : skins[index].rut - min(skins[index].rut, moved);
     }
 }
 
@@ -100,7 +112,7 @@ void main() {
     Bin bin = bins[place_in_list()];
     ivec2 corner = tile_corner(bin.tile, cells_across);
     uint start = bin.tile * TILE_CELLS;
-    if (gl_LocalInvocationIndex == 0) sums = uint[](0, 0, 0, 0);
+    begin_tallies();
 
     Cell own[CELLS_PER_THREAD];
     for (uint nth = 0; nth < CELLS_PER_THREAD; nth++) own[nth] = cells[start + own_cell(nth)];
@@ -111,10 +123,13 @@ void main() {
         for (uint nth = 0; nth < CELLS_PER_THREAD; nth++) {
             ivec2 offset = corner + within_tile(own_cell(nth)) - edit.first;
             if (!reaches(edit, offset)) continue;
-            Parcel parcel = apply(edit, offset, own[nth], start + own_cell(nth));
-            moved += uvec4(parcel.mass & 0xffff, parcel.mass >> 16, parcel.depth & 0xffff, parcel.depth >> 16);
+            uint index = start + own_cell(nth), depth_before = own[nth].depth;
+            Parcel parcel = apply(edit, offset, own[nth], index);
+            mark(edit, offset, depth_before, own[nth], index);
+            moved += in_halves(uvec2(parcel.mass, parcel.depth));
         }
-        tally(place, moved);
+        moved = tally(moved);
+        if (gl_LocalInvocationIndex == 0) tallies[place] = Tally(moved.xy, moved.zw);
     }
 
     for (uint nth = 0; nth < CELLS_PER_THREAD; nth++) cells[start + own_cell(nth)] = own[nth];

@@ -1,25 +1,47 @@
 // The displaced grid: one chunk for each instance. `snow/lattice.rs` has the same vertices.
 #include "snow/drawn_map.glsl"
-#include "snow/field.glsl"
 
 layout(binding = 5) restrict readonly buffer Grounds { Ground grounds[]; };
 layout(binding = 6) restrict readonly buffer Chunks { ivec2 chunks[]; };
+layout(binding = 9) restrict readonly buffer Cells { Cell cells[]; };
+
+// Snow is this thick at a brink, so that it does not flicker with the ground.
+const float BRINK_M = 0.008;
 
 struct GridVertex {
     vec3 position;
     vec2 map_uv;
-    float fall_m;
+    uint index;
+    float depth_m;
+    float cover_m; // What to add to the stored depth, to judge how much ground it covers.
 };
+
+float depth_m_at(ivec2 cell, uint index) {
+    return drawn_depth_m(texelFetch(surface, cell, 0).x, cells[index], map.step_left);
+}
 
 GridVertex grid_vertex() {
     ivec2 vertex = chunks[gl_InstanceIndex] * CHUNK + ivec2(gl_VertexIndex % (CHUNK + 1), gl_VertexIndex / (CHUNK + 1));
     // The first row lies outside the field, so that the snow reaches the border's far edge.
     ivec2 cell = (vertex - 1) * map.stride, nearest = clamp(cell, ivec2(0), map.cells_across - 1);
-    Ground ground = grounds[cell_index(nearest, map.cells_across)];
-    float stored_m = texelFetch(surface, nearest, 0).x;
-    float fall_m = has(ground, SHELTERED) ? 0.0 : clamp(map.limit_m - stored_m, 0.0, map.unstepped_m);
+    uint index = cell_index(nearest, map.cells_across);
+    Ground ground = grounds[index];
+    float depth_m = depth_m_at(nearest, index), height_m = float(ground.height) * 1e-6 + depth_m;
+    float cover_m = float(cells[index].change) * -1e-6 * map.step_left;
 
-    vec2 centre = vec2(cell) + 0.5, across_m = map.corner_m + centre * map.cell_m;
-    vec3 position = vec3(across_m.x, float(ground.height) * 1e-6 + stored_m + fall_m, across_m.y);
-    return GridVertex(position, centre / vec2(map.cells_across), fall_m);
+    // At a step, the vertices on both sides move to just inside its face, which hides the sheet
+    // between them. The upper one comes down to its own ground, or to the snow below if that is higher.
+    int snap = int(ground.traits);
+    vec2 shift = vec2(bitfieldExtract(snap, SNAP_EAST_BIT, 8), bitfieldExtract(snap, SNAP_SOUTH_BIT, 8)) / SNAP_STEPS;
+    ivec2 down = ivec2(bitfieldExtract(snap, DOWN_EAST_BIT, 2), bitfieldExtract(snap, DOWN_SOUTH_BIT, 2));
+    if (down != ivec2(0)) {
+        ivec2 below = clamp(nearest + down * map.stride, ivec2(0), map.cells_across - 1);
+        uint other = cell_index(below, map.cells_across);
+        height_m = max(min(height_m, float(ground.height) * 1e-6 + BRINK_M), float(grounds[other].height) * 1e-6 + depth_m_at(below, other));
+        // It is thinner here for being rounded, and not for being patchy.
+        cover_m += depth_m * 0.4;
+    }
+
+    vec2 centre = vec2(cell) + 0.5, across_m = map.corner_m + (centre + shift * map.stride) * map.cell_m;
+    return GridVertex(vec3(across_m.x, height_m, across_m.y), centre / vec2(map.cells_across), index, depth_m, cover_m);
 }

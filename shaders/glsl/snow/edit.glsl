@@ -1,19 +1,17 @@
 // An edit's shape, as integer functions of the cell. `snow/shape.rs` makes them.
+#include "snow/field.glsl"
 
 SHARED uint EDIT_PILE = 0;  // Round. Adds `amount` µm of fresh snow at the centre.
 SHARED uint EDIT_DENT = 1;  // Round. Takes `amount` µm at the centre.
 SHARED uint EDIT_PRESS = 2; // Round. Packs the snow to `density`, easing off from `amount` out.
+                            // If `limit` is not 0, it also stamps a print that reaches that far out.
 SHARED uint EDIT_SCOOP = 3; // Round. Leaves `amount` µm at the centre, and `limit` more at the rim.
 SHARED uint EDIT_CUT = 4;   // Triangle. Packs to `density`, then takes what is still above `level`.
 SHARED uint EDIT_HEAP = 5;  // Adds a parcel of loose snow to each cell, from parcel `amount` on.
-SHARED uint EDIT_FALL = 6;  // Adds `amount` µm under open sky, up to a depth of `limit`.
-SHARED uint EDIT_FIRM = 7;  // Loose snow sets.
+SHARED uint EDIT_FIRM = 6;  // Loose snow sets.
 
 // A round shape's radius is this, once scaled.
 SHARED int RADIUS_BITS = 24;
-// Shares and distances within it count up to ONE.
-SHARED uint ONE = 16384;
-const int ONE_BITS = 14;
 
 // The value at an edit's first cell, and the change from cell to cell.
 struct Linear {
@@ -54,16 +52,17 @@ uint exact_root(uint square) {
     return root + uint((root + 1) * (root + 1) <= square);
 }
 
-// From 0 on a round shape's spine to ONE at its rim and beyond.
-uint distance_out(Edit edit, ivec2 offset) {
-    int along = max(abs(value_at(edit.outline[0], offset)) - edit.outline[2].first, 0);
-    uvec2 away = min(uvec2(along, abs(value_at(edit.outline[1], offset))) >> (RADIUS_BITS - ONE_BITS), ONE);
+// From 0 on a round shape's spine to ONE at its rim and beyond, at `eighths` of a cell from its centre.
+uint distance_out(Edit edit, ivec2 offset, ivec2 eighths) {
+    ivec2 from_middle = ivec2(value_at(edit.outline[0], offset), value_at(edit.outline[1], offset));
+    from_middle += (ivec2(edit.outline[0].east, edit.outline[1].east) >> 3) * eighths.x;
+    from_middle += (ivec2(edit.outline[0].south, edit.outline[1].south) >> 3) * eighths.y;
+    uvec2 away = min(uvec2(max(abs(from_middle) - ivec2(edit.outline[2].first, 0), 0)) >> (RADIUS_BITS - ONE_BITS), ONE);
     return min(exact_root(away.x * away.x + away.y * away.y), ONE);
 }
 
-// A `share` of ONE is the whole.
-uint part_of(uint whole, uint share) {
-    return (whole >> ONE_BITS) * share + (((whole & (ONE - 1)) * share) >> ONE_BITS);
+uint distance_out(Edit edit, ivec2 offset) {
+    return distance_out(edit, offset, ivec2(0));
 }
 
 // 1 − smoothstep, factored so that it is exactly 0 at the rim.

@@ -15,10 +15,15 @@ struct Spot {
     Ground ground;
 };
 
+// What becomes of the snow that moves.
+const uint SLIDES = 0; // It stays loose.
+const uint BLURS = 1;
+const uint CREEPS = 2; // It is eased in with the step of weather.
+
 // The µm to move from the higher spot to the lower, which lies `drop` µm below it.
 uint flow(Spot high, Spot low, uint drop, bool diagonal);
 
-void exchange(ivec2 cells_across, ivec2 phase, bool lands_loose) {
+void exchange(ivec2 cells_across, ivec2 phase, uint manner) {
     if (place_in_list() >= tiles.length()) return;
     ivec2 block = tile_corner(tiles[place_in_list()], cells_across) + ivec2(gl_LocalInvocationID.xy) * 2 + phase;
 
@@ -28,7 +33,7 @@ void exchange(ivec2 cells_across, ivec2 phase, bool lands_loose) {
     for (int corner = 0; corner < 4; corner++) {
         ivec2 at = block + ivec2(corner & 1, corner >> 1);
         uint index = cell_index(min(at, cells_across - 1), cells_across);
-        spots[corner] = Spot(at, Cell(0, 0, 0), grounds[index]);
+        spots[corner] = Spot(at, Cell(0, 0, 0, 0), grounds[index]);
         open[corner] = all(lessThan(at, cells_across)) && !has(spots[corner].ground, BLOCKED);
         if (open[corner]) spots[corner].cell = cells[index];
         after[corner] = spots[corner].cell;
@@ -46,13 +51,14 @@ void exchange(ivec2 cells_across, ivec2 phase, bool lands_loose) {
         int high = drop > 0 ? a : b, low = a + b - high;
         Cell giver = after[high];
         Parcel parcel = take(giver, flow(spots[high], spots[low], abs(drop), diagonal));
-        if (parcel.depth > 0 && give(after[low], parcel, lands_loose)) {
+        if (parcel.depth > 0 && give(after[low], parcel, manner == SLIDES)) {
             after[high] = giver;
             moved = true;
         }
     }
 
     for (int corner = 0; corner < 4; corner++) {
+        if (manner == CREEPS) after[corner].change += int(after[corner].depth - spots[corner].cell.depth);
         if (moved && open[corner]) cells[cell_index(spots[corner].at, cells_across)] = after[corner];
     }
 }

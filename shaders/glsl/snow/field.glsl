@@ -13,6 +13,7 @@ struct Cell {
     uint mass;  // mg/m²
     uint depth; // µm
     uint loose; // µm at the top that may still slump
+    int change; // µm that the last step of weather added, which the picture eases in
 };
 
 // Snow on its way from one cell to another.
@@ -27,10 +28,26 @@ struct Ground {
     uint traits;
 };
 
-SHARED uint SHELTERED = 1;  // No snow falls here.
+SHARED uint SHELTERED = 1;  // A solid stands or hangs over it.
 SHARED uint BLOCKED = 2;    // A solid stands here.
 SHARED uint WALL_EAST = 4;  // A solid stands between this cell and the next.
 SHARED uint WALL_SOUTH = 8;
+SHARED uint WARM = 16;
+SHARED uint LEAFY = 32;     // Under a crown.
+SHARED uint RAISED = 64;    // The ground is the top of a low solid.
+SHARED uint EAVED = 128;    // What shelters it is high overhead.
+SHARED uint AT_STEP = 256;  // The drawn vertex here snaps to an edge.
+// The rest of the traits say how, as signed numbers: its shift, in 8 bits each way and SNAP_STEPS to a
+// quad, and, on the upper side, the way to the lower, in 2 bits each way.
+SHARED int SNAP_EAST_BIT = 16;
+SHARED int SNAP_SOUTH_BIT = 24;
+SHARED int SNAP_STEPS = 100;
+SHARED int DOWN_EAST_BIT = 12;
+SHARED int DOWN_SOUTH_BIT = 14;
+
+// Shares count up to ONE.
+SHARED uint ONE = 16384;
+const int ONE_BITS = 14;
 
 SHARED uint FRESH_DENSITY = 100;
 // A cell takes no more than these, so nothing can overflow.
@@ -47,6 +64,20 @@ bool has(Ground ground, uint trait) {
     return (ground.traits & trait) != 0;
 }
 
+// `share` may be up to four times ONE.
+uint part_of(uint whole, uint share) {
+    return (whole >> ONE_BITS) * share + (((whole & (ONE - 1)) * share) >> ONE_BITS);
+}
+
+// `shade` is the height of the shadow over the cell.
+bool is_sunlit(Ground ground, uint depth, int shade) {
+    return !has(ground, SHELTERED | LEAFY) && ground.height + int(depth) >= shade;
+}
+
+float drawn_depth_m(float stored_m, Cell cell, float step_left) {
+    return max(stored_m - float(cell.change) * 1e-6 * step_left, 0.0);
+}
+
 // Lifts off the top `depth` of a cell, at the cell's own density. `snow/cell.rs` has the same rule.
 Parcel take(inout Cell cell, uint depth) {
     Parcel parcel = Parcel(cell.mass, cell.depth);
@@ -56,14 +87,14 @@ Parcel take(inout Cell cell, uint depth) {
         uint of_remainder = ((remainder >> shift) * (depth >> shift) / (cell.depth >> shift)) << shift;
         parcel = Parcel(density * depth + of_remainder, depth);
     }
-    cell = Cell(cell.mass - parcel.mass, cell.depth - parcel.depth, cell.loose - min(cell.loose, parcel.depth));
+    cell = Cell(cell.mass - parcel.mass, cell.depth - parcel.depth, cell.loose - min(cell.loose, parcel.depth), cell.change);
     return parcel;
 }
 
 // Lays the whole parcel on the cell, or none of it.
 bool give(inout Cell cell, Parcel parcel, bool loose) {
     if (parcel.mass > MOST_MASS - cell.mass || parcel.depth > MOST_DEPTH - cell.depth) return false;
-    cell = Cell(cell.mass + parcel.mass, cell.depth + parcel.depth, cell.loose + (loose ? parcel.depth : 0));
+    cell = Cell(cell.mass + parcel.mass, cell.depth + parcel.depth, cell.loose + (loose ? parcel.depth : 0), cell.change);
     return true;
 }
 

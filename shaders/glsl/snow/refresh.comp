@@ -20,17 +20,21 @@ const int NO_TOP = 0x7fffffff;
 const half STEEPEST = half(100.0);
 
 shared int tops[APRON * APRON];
+// The ground's height at a step, and 0 elsewhere.
+shared int ledges[APRON * APRON];
 
 void load_tops(ivec2 corner) {
     for (int place = int(gl_LocalInvocationIndex); place < APRON * APRON; place += 64) {
         ivec2 cell = corner + ivec2(place % APRON, place / APRON) - 1;
-        int top = NO_TOP;
+        int top = NO_TOP, ledge = 0;
         if (all(lessThan(uvec2(cell), uvec2(cells_across)))) {
             uint index = cell_index(cell, cells_across);
             Ground ground = grounds[index];
             if (!has(ground, BLOCKED)) top = ground.height + int(cells[index].depth);
+            if (has(ground, AT_STEP)) ledge = ground.height;
         }
         tops[place] = top;
+        ledges[place] = ledge;
     }
     barrier();
 }
@@ -38,7 +42,10 @@ void load_tops(ivec2 corner) {
 // Rise over run to the west, east, north and south, from exact integer differences.
 half4 rises(int place, out half4 present) {
     ivec4 around = ivec4(tops[place - 1], tops[place + 1], tops[place - APRON], tops[place + APRON]);
-    ivec4 counts = ivec4(notEqual(around, ivec4(NO_TOP))) * int(tops[place] != NO_TOP);
+    ivec4 ledges_around = ivec4(ledges[place - 1], ledges[place + 1], ledges[place - APRON], ledges[place + APRON]);
+    // Snow runs up to a ledge that stands above it, and rounds down to the brink of its own.
+    ivec4 counts = ivec4(notEqual(around, ivec4(NO_TOP))) * ivec4(lessThanEqual(ledges_around, ivec4(tops[place]))) * int(tops[place] != NO_TOP);
+    around = max(around, ledges[place]);
     present = half4(counts);
     return clamp(half4(vec4((around - tops[place]) * counts) * cells_per_um), -STEEPEST, STEEPEST);
 }

@@ -17,5 +17,5 @@ uint flow(Spot high, Spot low, uint drop, bool diagonal) {
 }
 
 void main() {
-    exchange(cells_across, phase, true);
+    exchange(cells_across, phase, SLIDES);
 }

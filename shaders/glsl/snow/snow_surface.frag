@@ -1,35 +1,40 @@
 #version 450
-#include "render/light.glsl"
-#include "snow/drawn_map.glsl"
+#include "snow/grid_fragment.glsl"
 
-layout(location = 0) in Place place;
-layout(location = 3) in vec2 map_uv;
-layout(location = 4) in float fall_m;
-layout(location = 0) out vec4 colour;
+// A print fades out as the last of its rut is filled.
+const half FAINTEST_RUT_M = half(0.012);
 
-// Thinner snow than this lies in clumps, with the ground between them.
-const half FULL_COVER_M = half(0.025);
-// Light that has travelled through snow comes out blue.
-const half3 HOLLOW_TINT = half3(0.36, 0.45, 0.68);
-// It also comes out past the edge of the lit side.
-const half WRAP = half(0.15);
+half print_texel(ivec2 texel) {
+    texel = clamp(texel, ivec2(0), map.cells_across * PRINT_TEXELS - 1);
+    ivec2 within = texel % PRINT_TEXELS;
+    uint prints = skins[cell_index(texel / PRINT_TEXELS, map.cells_across)].prints;
+    return half(bitfieldExtract(prints, (within.y * PRINT_TEXELS + within.x) * 2, 2));
+}
+
+// The tilt of a print's wall along x and z, and how far down in it the point lies.
+half3 print_here() {
+    vec2 at = (place.position.xz - map.corner_m) * (PRINT_TEXELS / map.cell_m) - 0.5;
+    ivec2 first = ivec2(floor(at));
+    half2 along = half2(fract(at));
+    half2 north = half2(print_texel(first), print_texel(first + ivec2(1, 0)));
+    half2 south = half2(print_texel(first + ivec2(0, 1)), print_texel(first + ivec2(1, 1)));
+    half2 middle = mix(north, south, along.y), down = south - north;
+    return half3(middle.y - middle.x, mix(down.x, down.y, along.x), mix(middle.x, middle.y, along.x)) / half(3.0);
+}
 
 void main() {
-    half4 drawn = half4(texture(surface, map_uv));
-    half4 broad = half4(texture(noise, place.position.xz * 0.17));
-    half4 fine = half4(texture(noise, place.position.xz * 1.1));
+    half4 drawn = half4(texture(surface, map_uv_and_depths.xy));
+    Grain grain = grain_of(place.position.xz);
+    half margin = cover_margin(cover_of(drawn), half(coat.z), grain);
+    if (is_outside() || margin < half(0.0)) discard;
 
-    half cover = (drawn.x + half(fall_m)) / FULL_COVER_M;
-    half clumps = half(0.03) + broad.w * half(0.7) + fine.w * half(0.25);
-    bool outside = any(lessThan(map_uv, vec2(0.0))) || any(greaterThan(map_uv, vec2(1.0)));
-    if (outside || cover < clumps) discard;
-
-    half2 tilt = drawn.yz + (broad.yz - half(0.5)) * half(0.2) + (fine.yz - half(0.5)) * half(0.24);
-    half upright = sqrt(max(half(1.0) - dot(drawn.yz, drawn.yz), half(0.0)));
-    half3 normal = normalize(half3(tilt.x, upright, tilt.y));
-
-    half thinness = half(1.0) - smoothstep(half(0.0), half(1.2), cover - clumps);
-    half3 albedo = SNOW_WHITE * mix(half(0.93), half(1.04), broad.x) * (half(1.0) - thinness * half(0.4));
-    albedo *= mix(half3(1.0), HOLLOW_TINT, drawn.w);
-    colour = on_screen(albedo * light_on(place, normal, WRAP, sky_seen(place)), place);
+    half upright = sqrt(max(half(1.0) - dot(drawn.yz, drawn.yz), half(0.0))), hollow = drawn.w;
+    half2 tilt = drawn.yz;
+    if (map.fine_prints != 0 && map_uv_and_depths.w > 0.0) {
+        half sharpness = min(half(map_uv_and_depths.w) / FAINTEST_RUT_M, half(1.0));
+        half3 print = print_here() * sharpness;
+        tilt = tilt * (half(1.0) - sharpness * half(0.2)) + print.xy * half(0.9);
+        hollow = max(hollow * (half(1.0) - sharpness * half(0.25)), print.z * half(0.9));
+    }
+    colour = lit_snow(place, half3(tilt.x, upright, tilt.y), grain, margin, hollow, half(coat.z));
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 const FURTHEST_M: f32 = 1000.0;
 
@@ -20,9 +20,4 @@ pub fn within(key: &str, value: impl Into<f64>, range: RangeInclusive<f64>) -> R
 
 pub fn near(key: &str, coordinates: &[f32]) -> Result<()> {
     coordinates.iter().try_for_each(|&metres| within(key, metres, (-FURTHEST_M).into()..=FURTHEST_M.into()))
-}
-
-/// For a part of the scene format that the engine cannot simulate, and will not pretend to.
-pub fn unsupported<T>(what: &str) -> Result<T> {
-    bail!("{what} is not supported yet: the weather is plain snowfall in calm, overcast, freezing air")
 }

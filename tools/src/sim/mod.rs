@@ -6,6 +6,7 @@ mod path;
 mod record;
 mod scene;
 mod step;
+mod weather;
 mod world;
 
 use std::fs;

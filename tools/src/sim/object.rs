@@ -8,14 +8,15 @@ use firn_engine::snow::{Fixture, Role};
 use glam::{Affine3A, Quat, Vec3};
 use serde::Deserialize;
 
-use super::limits::{near, unsupported, within};
+use super::limits::{near, within};
 
 pub struct Object {
     pub name: String,
     /// Already in its place.
     pub model: Model,
-    /// `None` for a thin thing, which the snow ignores.
-    pub role: Option<Role>,
+    pub fixture: Fixture,
+    /// It is not there until a `place` step.
+    pub later: bool,
 }
 
 #[derive(Deserialize)]
@@ -29,22 +30,23 @@ pub struct ObjectEntry {
     scale: Option<Vec3>,
     #[serde(default)]
     yaw: f32,
-}
-
-impl Object {
-    pub fn fixture(&self) -> Option<Fixture> {
-        self.role.map(|role| Fixture::new(&self.model, role))
-    }
+    #[serde(default)]
+    glass: bool,
+    #[serde(default)]
+    heated: bool,
+    #[serde(default)]
+    later: bool,
 }
 
 impl ObjectEntry {
     pub fn build(self, scene: &Path) -> Result<Object> {
         let (role, colour) = match self.kind.as_deref().unwrap_or("solid").to_lowercase().as_str() {
-            "solid" => (Some(Role::Solid), 0xa8604a),
-            "walkable" => (Some(Role::Walkable), 0x8a8782),
-            "thin" => (None, 0x33363d),
-            kind @ ("foliage" | "warm") => unsupported(&format!("`kind` \"{kind}\""))?,
-            kind => bail!("`kind` is \"{kind}\", but must be solid, walkable or thin"),
+            "solid" => (Role::Solid, 0xa8604a),
+            "walkable" => (Role::Walkable, 0x8a8782),
+            "thin" => (Role::Thin, 0x33363d),
+            "foliage" => (Role::Foliage, 0x2a5f43),
+            "warm" => (Role::Warm, 0x4a3b36),
+            kind => bail!("`kind` is \"{kind}\", but must be solid, walkable, thin, foliage or warm"),
         };
         let scale = self.scale.unwrap_or(Vec3::ONE);
         near("at", &self.at.to_array())?;
@@ -74,6 +76,9 @@ impl ObjectEntry {
             reach.cmple(Vec3::new(5000.0, 1000.0, 5000.0)).all(),
             "at this `scale` it reaches {reach} m, past the limit of 5 km across and 1 km up"
         );
-        Ok(Object { name: self.name, model, role })
+        let mut fixture = Fixture::new(&model, role);
+        fixture = if self.glass { fixture.glass() } else { fixture };
+        fixture = if self.heated { fixture.heated() } else { fixture };
+        Ok(Object { name: self.name, model, fixture, later: self.later })
     }
 }

@@ -8,7 +8,7 @@ use firn_engine::geometry::{Model, Paint};
 use firn_engine::graph::Frame;
 use firn_engine::math::Pose;
 use firn_engine::render::{GpuModel, Lighting, RenderSettings, Renderer, Scene, View};
-use firn_engine::snow::{Snow, SnowSettings};
+use firn_engine::snow::{Cap, Snow, SnowSettings, Survey};
 use firn_engine::weather::Sun;
 use glam::{Affine3A, UVec2, Vec3};
 use npyz::WriterBuilder;
@@ -38,13 +38,22 @@ impl Records {
         &mut self,
         frame: &mut Frame,
         name: &str,
-        snow: &Snow,
+        snow: &mut Snow,
         field: &SnowSettings,
-        objects: &[&Object],
+        objects: &[Option<&Object>],
         sun: Sun,
     ) -> Result<()> {
-        self.write(&format!("{name}.depth.npy"), npy(snow.cells(), snow.depth_map())?)?;
-        self.write(&format!("{name}.mass.npy"), npy(snow.cells(), snow.mass_map())?)?;
+        let Survey { sunlit, water_mm, frost, .. } = snow.survey(frame, sun)?;
+        let maps = [
+            ("depth", snow.depth_map()),
+            ("mass", snow.mass_map()),
+            ("sun", sunlit),
+            ("water", water_mm),
+            ("frost", frost),
+        ];
+        for (kind, map) in maps {
+            self.write(&format!("{name}.{kind}.npy"), npy(snow.cells(), map)?)?;
+        }
         self.draw(frame, snow, field, objects)?;
         let picture = frame.screenshot();
         frame.wait_for(picture)?.save(self.folder.join(format!("{name}.png")))?;
@@ -58,13 +67,24 @@ impl Records {
             "lying": ledger.lying_kg,
             "carried": ledger.carried_kg,
             "airborne": ledger.airborne_kg,
-            // Scenes with air warm enough to melt snow are refused.
-            "melted": 0.0,
+            "melted": ledger.melted_kg,
             "lost": ledger.lost_kg,
         });
+        let entry = |(object, cap): (&Option<&Object>, Option<Cap>)| {
+            let Cap { area_m2, thickest_m, longest_icicle_m, plaster_m, frost, .. } = cap?;
+            let figures = json!({
+                "area_m2": area_m2,
+                "thickest_m": thickest_m,
+                "longest_icicle_m": longest_icicle_m,
+                "plaster_m": plaster_m,
+                "frost": frost,
+            });
+            Some((object.as_ref()?.name.clone(), figures))
+        };
+        let caps: Map<_, _> = objects.iter().zip(snow.caps(frame)?).filter_map(entry).collect();
         self.entries.insert(
             name.to_owned(),
-            json!({ "sun": [sun.azimuth_degrees, sun.elevation_degrees], "mass_kg": mass_kg, "caps": {} }),
+            json!({ "sun": [sun.azimuth_degrees, sun.elevation_degrees], "mass_kg": mass_kg, "caps": caps }),
         );
         Ok(())
     }
@@ -74,12 +94,18 @@ impl Records {
     }
 
     /// The light is fixed and low, to show the snow's shape at any hour.
-    fn draw(&mut self, frame: &mut Frame, snow: &Snow, field: &SnowSettings, objects: &[&Object]) -> Result<()> {
+    fn draw(
+        &mut self,
+        frame: &mut Frame,
+        snow: &Snow,
+        field: &SnowSettings,
+        objects: &[Option<&Object>],
+    ) -> Result<()> {
         let extent = snow.cells().as_vec2() * field.cell_m;
         let far_corner = Vec3::new(extent.x, 0.0, extent.y);
         let mut model = Model::default();
         model.add_box(Vec3::NEG_Y * extent.length() / 50.0, far_corner, Paint::hex(0x45474e));
-        objects.iter().for_each(|object| model.add(&object.model, Affine3A::IDENTITY));
+        objects.iter().flatten().for_each(|object| model.add(&object.model, Affine3A::IDENTITY));
         let model = GpuModel::new(frame, &model)?;
 
         let (middle, radius_m) = ((far_corner / 2.0).with_y(field.depth_m), extent.length() / 2.0);

@@ -1,6 +1,6 @@
 //! The scene file, read and checked whole before the GPU opens.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -82,13 +82,17 @@ impl Scene {
 
         let field = written.field.settings().context("[field]")?;
         let start = written.site.check().context("[site]")?;
-        let (mut objects, mut standing) = (Vec::new(), HashSet::new());
+        let (mut objects, mut standing) = (Vec::new(), HashMap::new());
         for (index, table) in written.object.into_iter().enumerate() {
             let place = place("object", index, &table);
             let object = from_table::<ObjectEntry>(table.into_inner())
                 .and_then(|entry| entry.build(path))
                 .context(place.clone())?;
-            ensure!(standing.insert(object.name.clone()), "{place}: another object has the `name` \"{}\"", object.name);
+            ensure!(
+                standing.insert(object.name.clone(), !object.later).is_none(),
+                "{place}: another object has the `name` \"{}\"",
+                object.name
+            );
             objects.push(object);
         }
         let (mut steps, mut recorded) = (Vec::new(), HashSet::new());
@@ -97,7 +101,16 @@ impl Scene {
             let step = Step::read(table.into_inner()).context(place.clone())?;
             match &step {
                 Step::Remove { name } => {
-                    ensure!(standing.remove(name), "{place}: no object with the `name` \"{name}\" is there to remove")
+                    ensure!(
+                        standing.insert(name.clone(), false) == Some(true),
+                        "{place}: no object with the `name` \"{name}\" is there to remove"
+                    )
+                }
+                Step::Place { name } => {
+                    ensure!(
+                        standing.insert(name.clone(), true) == Some(false),
+                        "{place}: no object with the `name` \"{name}\" is waiting to be placed"
+                    )
                 }
                 // Some file systems ignore case.
                 Step::Record { name } => {

@@ -5,9 +5,10 @@ use glam::{Vec2, Vec3};
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::limits::{near, unsupported, within};
+use super::limits::{near, within};
 use super::path::{self, on_ground};
 use super::scene::from_table;
+use super::weather::Held;
 
 /// Poses a second, for every step that has no `rate` of its own.
 pub const RATE: f32 = 72.0;
@@ -15,16 +16,13 @@ pub const WALKING_SPEED: f32 = 1.4;
 pub const RUNNING_SPEED: f32 = 3.5;
 pub const ROLLING_SPEED: f32 = 1.0;
 
-/// Warmer than this, it would not all be snow, and what lies would melt.
-const WARMEST_AIR: f64 = -0.5;
-const MOST_WEATHER_TICKS: f64 = 1e8;
 const MOST_POSES: f32 = 1e6;
 const MOST_NAME_BYTES: usize = 100;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Step {
-    Weather(Weather),
+    Weather(Held),
     Brush {
         at: Vec2,
         radius: f32,
@@ -52,27 +50,13 @@ pub enum Step {
     Remove {
         name: String,
     },
+    Place {
+        name: String,
+    },
     Reload {},
     Record {
         name: String,
     },
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Weather {
-    pub hours: f64,
-    air: f64,
-    #[serde(default)]
-    pub precipitation: f64,
-    #[serde(default = "usual::tick")]
-    pub tick: f64,
-    #[serde(default)]
-    wind: Vec2,
-    #[serde(default = "usual::cloud")]
-    cloud: f32,
-    ground: Option<f32>,
-    sun: Option<Vec2>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -104,8 +88,6 @@ pub struct Drive {
 /// serde takes a default only as a function.
 #[rustfmt::skip]
 mod usual {
-    pub fn tick() -> f64 { 60.0 }
-    pub fn cloud() -> f32 { 1.0 }
     pub fn blade_speed() -> f32 { 1.0 }
     pub fn rate() -> f32 { super::RATE }
     pub fn track() -> f32 { 1.6 }
@@ -119,9 +101,7 @@ impl Step {
         let action = keys.remove("do");
         let action =
             action.as_ref().and_then(Value::as_str).context("it needs `do`, as in do = \"weather\"")?.to_lowercase();
-        if action == "replay" {
-            return unsupported("`do` = \"replay\"");
-        }
+        ensure!(action != "replay", "`do` = \"replay\" is not supported yet: Firn reads no weather files");
         let step: Self = from_table(Table::from_iter([(action, keys.into())]))?;
         step.check()?;
         Ok(step)
@@ -163,30 +143,8 @@ impl Step {
                 );
                 Ok(())
             }
-            Self::Remove { .. } | Self::Reload {} => Ok(()),
+            Self::Remove { .. } | Self::Place { .. } | Self::Reload {} => Ok(()),
         }
-    }
-}
-
-impl Weather {
-    fn check(&self) -> Result<()> {
-        within("hours", self.hours, 0.0..=20_000.0)?;
-        within("air", self.air, -90.0..=60.0)?;
-        within("precipitation", self.precipitation, 0.0..=500.0)?;
-        within("tick", self.tick, 0.0001..=1e8)?;
-        let ticks = self.hours * 3600.0 / self.tick;
-        ensure!(
-            ticks <= MOST_WEATHER_TICKS,
-            "`hours` and `tick` make {ticks:.0} updates, and the limit is {MOST_WEATHER_TICKS}"
-        );
-        let beyond_snowfall = [
-            (self.air > WARMEST_AIR, "`air` above -0.5 °C"),
-            (self.wind != Vec2::ZERO, "`wind`"),
-            (self.cloud != 1.0, "`cloud`"),
-            (self.ground.is_some(), "`ground`"),
-            (self.sun.is_some(), "`sun`"),
-        ];
-        beyond_snowfall.iter().find(|(is_used, _)| *is_used).map_or(Ok(()), |(_, key)| unsupported(key))
     }
 }
 

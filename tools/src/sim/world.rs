@@ -1,28 +1,35 @@
 //! A scene in play.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use firn_engine::bodies::Footsteps;
 use firn_engine::graph::{Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
-use firn_engine::snow::{Carrier, Snow};
-use firn_engine::weather::Sun;
+use firn_engine::snow::{Carrier, Fixture, Snow};
+use firn_engine::weather::{Climate, Sun};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::object::Object;
 use super::path::{Station, moves, on_ground};
 use super::record::Records;
 use super::scene::Scene;
-use super::step::{Blade, Drive, RATE, ROLLING_SPEED, RUNNING_SPEED, Step, WALKING_SPEED, Weather};
+use super::step::{Blade, Drive, RATE, ROLLING_SPEED, RUNNING_SPEED, Step, WALKING_SPEED};
+use super::weather::Held;
+
+/// The sun moves in steps of this many seconds, wherever the ticks fall.
+const SUN_SECONDS: f64 = 60.0;
+/// A longer tick is handed to the snow in pieces.
+const LONGEST_TICK_SECONDS: f64 = 3600.0;
 
 pub struct World<'a> {
     scene: &'a Scene,
-    standing: Vec<&'a Object>,
-    /// The names of the snow's fixtures, in its order.
-    fixtures: Vec<&'a str>,
-    time: SystemTime,
+    /// By the numbers of the snow's fixtures.
+    standing: Vec<Option<&'a Object>>,
+    climate: Climate,
+    /// Of weather, since the start.
+    seconds: f64,
+    held_sun: Option<Sun>,
     blade: Carrier,
     snow: Snow,
     records: Records,
@@ -32,17 +39,21 @@ pub struct World<'a> {
 impl<'a> World<'a> {
     pub fn new(scene: &'a Scene, gpu: &GpuSettings, out: &Path) -> Result<Self> {
         let mut frame = Frame::open(gpu, &Jobs::default())?;
-        let standing: Vec<_> = scene.objects.iter().collect();
-        let (fixtures, shapes) = fixtures_of(&standing);
-        let mut snow = Snow::new(&mut frame, &scene.field, shapes)?;
+        let standing: Vec<_> = scene.objects.iter().filter(|object| !object.later).map(Some).collect();
+        let mut snow = Snow::new(&mut frame, &scene.field, fixtures_of(&standing))?;
+        let climate = Climate::dated(scene.latitude, scene.longitude, scene.start, 0)?;
         let (blade, records) = (snow.add_carrier(f32::INFINITY)?, Records::new(&mut frame, &snow, out)?);
-        Ok(Self { scene, standing, fixtures, time: scene.start, blade, snow, records, frame })
+        Ok(Self { scene, standing, climate, seconds: 0.0, held_sun: None, blade, snow, records, frame })
     }
 
     /// Plays a step until the snow has come to rest.
     pub fn play(&mut self, step: &Step) -> Result<()> {
+        // These leave the weather since the last step pending, so that they do not change the result.
+        if !matches!(step, Step::Weather(_) | Step::Reload {}) {
+            self.snow.settle(&mut self.frame)?;
+        }
         match *step {
-            Step::Weather(ref weather) => self.hold_weather(weather)?,
+            Step::Weather(ref weather) => return self.hold_weather(weather),
             Step::Brush { at, radius, amount } => self.snow.brush(at, radius, amount)?,
             Step::Blade(ref blade) => self.push_blade(blade)?,
             Step::Throw { from, velocity } => self.snow.throw(self.blade, from, velocity)?,
@@ -51,10 +62,11 @@ impl<'a> World<'a> {
             Step::Drive(ref drive) => self.drive(drive)?,
             Step::Roll { ref path, radius } => self.roll(path, radius)?,
             Step::Remove { ref name } => self.remove(name)?,
-            Step::Reload {} => self.reload()?,
+            Step::Place { ref name } => self.place(name)?,
+            Step::Reload {} => return self.reload(),
             Step::Record { ref name } => {
-                let sun = Sun::at(self.scene.latitude, self.scene.longitude, self.time)?;
-                self.records.add(&mut self.frame, name, &self.snow, &self.scene.field, &self.standing, sun)?;
+                let sun = self.held_sun.map_or_else(|| self.climate.sun(self.seconds), Ok)?;
+                self.records.add(&mut self.frame, name, &mut self.snow, &self.scene.field, &self.standing, sun)?;
             }
         }
         Ok(self.snow.settle(&mut self.frame)?)
@@ -65,14 +77,30 @@ impl<'a> World<'a> {
         self.records.write_report(&self.frame.gpu().name)
     }
 
-    fn hold_weather(&mut self, weather: &Weather) -> Result<()> {
-        let seconds = weather.hours * 3600.0;
-        for nth in 0..(seconds / weather.tick).ceil() as u64 {
-            let length = weather.tick.min(seconds - nth as f64 * weather.tick).max(0.0);
-            self.snow.fall(weather.precipitation * length / 3600.0)?;
+    fn hold_weather(&mut self, held: &Held) -> Result<()> {
+        held.ground.into_iter().try_for_each(|celsius| self.snow.set_ground_temperature(celsius))?;
+        self.snow.set_even_melt(held.even_melt);
+        self.held_sun = held.sun();
+        let (start, end) = (self.seconds, self.seconds + held.hours * 3600.0);
+        let (tick, mut sun_until) = (held.tick().min(LONGEST_TICK_SECONDS), f64::MIN);
+        let mut weather = held.under(Sun::new(0.0, 0.0));
+        for nth in 1..=((end - start) / tick).ceil().max(1.0) as u64 {
+            let tick_end = (start + nth as f64 * tick).min(end);
+            loop {
+                if self.seconds >= sun_until {
+                    sun_until = ((self.seconds / SUN_SECONDS).floor() + 1.0) * SUN_SECONDS;
+                    weather.sun = self.held_sun.map_or_else(|| self.climate.sun(sun_until - SUN_SECONDS / 2.0), Ok)?;
+                }
+                // Rounded as the snow rounds it, so that no error builds up.
+                let [from, to] = [self.seconds, tick_end.min(sun_until)].map(|seconds| (seconds * 1e9).round());
+                self.snow.weather(&weather, (to - from) / 1e9)?;
+                self.seconds = tick_end.min(sun_until);
+                if self.seconds >= tick_end {
+                    break;
+                }
+            }
             self.snow.tick_blocking(&mut self.frame, RATE.recip())?;
         }
-        self.time += Duration::from_secs_f64(seconds);
         Ok(())
     }
 
@@ -121,9 +149,18 @@ impl<'a> World<'a> {
     }
 
     fn remove(&mut self, name: &str) -> Result<()> {
-        self.standing.retain(|object| object.name != name);
-        if let Some(index) = self.fixtures.iter().position(|&fixture| fixture == name) {
-            self.snow.remove_fixture(&mut self.frame, index)?;
+        for (index, object) in self.standing.iter_mut().enumerate() {
+            if object.take_if(|object| object.name == name).is_some() {
+                self.snow.remove_fixture(&mut self.frame, index)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn place(&mut self, name: &str) -> Result<()> {
+        for object in self.scene.objects.iter().filter(|object| object.name == name) {
+            self.snow.add_fixture(&mut self.frame, object.fixture.clone())?;
+            self.standing.push(Some(object));
         }
         Ok(())
     }
@@ -132,12 +169,12 @@ impl<'a> World<'a> {
         let folder = tempfile::tempdir()?;
         let file = folder.path().join("world.snow");
         self.snow.save(&mut self.frame, &file)?;
-        let (fixtures, shapes) = fixtures_of(&self.standing);
-        (self.snow, self.fixtures) = (Snow::load(&mut self.frame, &file, shapes)?, fixtures);
+        self.standing.retain(Option::is_some);
+        self.snow = Snow::load(&mut self.frame, &file, fixtures_of(&self.standing))?;
         Ok(())
     }
 }
 
-fn fixtures_of<'a>(objects: &[&'a Object]) -> (Vec<&'a str>, Vec<firn_engine::snow::Fixture>) {
-    objects.iter().filter_map(|object| Some((object.name.as_str(), object.fixture()?))).unzip()
+fn fixtures_of(objects: &[Option<&Object>]) -> Vec<Fixture> {
+    objects.iter().flatten().map(|object| object.fixture.clone()).collect()
 }

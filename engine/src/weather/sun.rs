@@ -21,6 +21,11 @@ pub struct Sun {
 }
 
 impl Sun {
+    /// A sun that is put there by hand.
+    pub const fn new(azimuth_degrees: f64, elevation_degrees: f64) -> Self {
+        Self { azimuth_degrees, elevation_degrees }
+    }
+
     /// As seen from a latitude (north positive) and longitude (east positive), in degrees.
     pub fn at(latitude: f64, longitude: f64, time: SystemTime) -> Result<Self> {
         let time = DateTime::<Utc>::from(time);

@@ -1,0 +1,189 @@
+//! A cap among the other fixtures: what shelters it, which of its edges are open, and where icicles hang.
+
+use firn_shaders::passes::{CapPoint, Icicle, NO_CELL, ON_EAVE, ON_GLASS, ON_HEATED, ON_WALL, ONE, RINGS};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::mesh::{Faces, LEAST_UPWARD, area_normal};
+use crate::math::{Bounds, value_noise};
+use crate::snow::cell::micrometres;
+use crate::snow::grid::Grid;
+use crate::snow::overhead::{PATCH_M, Sky, Skyline, Standing, THROUGH_LEAVES};
+
+/// Fixtures further apart than this have no effect on each other's caps.
+pub const REACH_M: f32 = 0.5;
+const PROBE_M: f32 = 0.01;
+/// A lip draws in by at most this share of the width, and this far.
+const INSET_SHARE: f32 = 0.36;
+const MOST_INSET_M: f32 = 0.16;
+const THICKEST_PLASTER_M: f32 = 0.02;
+const THICKEST_EAVE_M: f32 = 0.6;
+const LOWEST_EAVE_M: f32 = 0.8;
+const ICICLE_SPACING_M: f32 = 0.16;
+const MOST_ICICLES_ON_AN_EDGE: usize = 16;
+/// Each way, over each face, for its area under open sky.
+const AREA_PROBES: u32 = 6;
+
+/// Its indices count from its own first point.
+#[derive(Default)]
+pub struct Fitted {
+    /// The tops', then the walls'.
+    pub points: Vec<CapPoint>,
+    pub top_indices: Vec<u32>,
+    pub wall_indices: Vec<u32>,
+    pub icicles: Vec<Icicle>,
+    pub bounds: Option<Bounds>,
+}
+
+struct Fitter<'a> {
+    grid: Grid,
+    own: &'a Standing,
+    near: Vec<&'a Standing>,
+}
+
+impl Fitted {
+    pub fn among(grid: Grid, own: Option<&Standing>, all: &[Option<Standing>]) -> Self {
+        let Some(own) = own.filter(|own| !own.low) else { return Self::default() };
+        let (fitter, cap) = (Fitter::new(grid, own, all), own.fixture.cap());
+        let mut fitted = Self { bounds: Some(own.fixture.shape.bounds), ..Self::default() };
+        for ((&position, normal), &width_m) in cap.tops.points.iter().zip(cap.tops.normals()).zip(&cap.widths_m) {
+            let point = fitter.point(position, normal.with_y(normal.y.max(LEAST_UPWARD)), Vec3::Y * PROBE_M, 0);
+            fitted.points.push(CapPoint {
+                // Steep faces hold less, which domes the cap on anything round.
+                limit: micrometres(width_m * (normal.y * normal.y * 1.2 - 0.1).clamp(0.02, 1.0)),
+                inset_m: (width_m * INSET_SHARE).min(MOST_INSET_M),
+                ..point
+            });
+        }
+        fitted.top_indices.extend(cap.tops.triangles.as_flattened().iter().map(|index| index * RINGS + RINGS - 1));
+        fitted.add_lips(&fitter, &cap.tops);
+
+        let first = fitted.points.len() as u32;
+        for (&position, normal) in cap.walls.points.iter().zip(cap.walls.normals()) {
+            let point = fitter.point(position, normal, normal * PATCH_M as f32 / 2.0, ON_WALL);
+            fitted.points.push(CapPoint { limit: micrometres(THICKEST_PLASTER_M), ..point });
+        }
+        fitted.wall_indices.extend(cap.walls.triangles.as_flattened().iter().map(|index| (first + index) * RINGS));
+        fitted
+    }
+
+    fn add_lips(&mut self, fitter: &Fitter, tops: &Faces) {
+        let mut open_edges = vec![0.0; tops.points.len()];
+        for [a, b] in tops.rim() {
+            let ends = [a, b].map(|end| tops.points[end as usize]);
+            let (middle, outward) = (ends[0].midpoint(ends[1]), (ends[1] - ends[0]).xz().perp().normalize_or_zero());
+            let (skyline, out) =
+                (fitter.skyline(middle, PROBE_M * 2.0), Vec3::new(outward.x, 0.0, outward.y) * PROBE_M);
+            // Against a wall, or where another surface carries on, the snow runs straight on.
+            if skyline.sky(middle + out - Vec3::Y * PROBE_M * 2.0) != Sky::Buried {
+                for end in [a, b].map(|end| end as usize) {
+                    self.points[end].outward += outward;
+                    open_edges[end] += 1.0;
+                }
+                let drains_here = self.points[a as usize].normal.xz().dot(outward) > -0.1;
+                if let Some(hang_m) = fitter.eave_thickness_m(&skyline, middle, out).filter(|_| drains_here) {
+                    self.hang_icicles([a, b], ends.map(|end| end - out - Vec3::Y * hang_m));
+                }
+            }
+            for ring in 0..RINGS - 1 {
+                let [a, b] = [a, b].map(|end| end * RINGS + ring);
+                self.top_indices.extend([a, b, b + 1, a, b + 1, a + 1]);
+            }
+        }
+        // Mitred, so that the lip is as wide at a corner as along the sides.
+        for (point, count) in self.points.iter_mut().zip(open_edges).filter(|&(_, count)| count > 0.0) {
+            let mean = point.outward / count;
+            point.outward = mean / mean.length_squared().max(0.5);
+        }
+    }
+
+    fn hang_icicles(&mut self, points: [u32; 2], [from, to]: [Vec3; 2]) {
+        points.iter().for_each(|&point| self.points[point as usize].traits |= ON_EAVE);
+        let count = ((from.distance(to) / ICICLE_SPACING_M).round() as usize).clamp(1, MOST_ICICLES_ON_AN_EDGE);
+        for nth in 0..count {
+            let luck = |salt: f32| value_noise(((from.xz() + to.xz()) * 97.0).round() + Vec2::new(nth as f32, salt));
+            let share = (nth as f32 + luck(0.0)) / count as f32;
+            self.icicles.push(Icicle {
+                root: from.lerp(to, share),
+                scale: 0.1 + 0.9 * luck(1.0).powi(2),
+                point: points[usize::from(share > 0.5)],
+                drip_phase: luck(2.0),
+                unused: Vec2::ZERO,
+            });
+        }
+    }
+}
+
+/// The area of a fixture's cap that has open sky, seen from above.
+pub fn open_area_m2(grid: Grid, own: &Standing, all: &[Option<Standing>]) -> f64 {
+    let (fitter, tops) = (Fitter::new(grid, own, all), &own.fixture.cap().tops);
+    let area_m2 = |corners @ [a, b, c]: [Vec3; 3]| {
+        let Bounds { min, max } = Bounds::around(corners);
+        let skyline = Skyline::over([min.xz(), max.xz()], fitter.near.iter().copied());
+        let is_open = |probe: &u32| {
+            let weights =
+                (Vec2::new((probe % AREA_PROBES) as f32, (probe / AREA_PROBES) as f32) + 0.4) / AREA_PROBES as f32;
+            let weights = if weights.element_sum() > 1.0 { 1.0 - weights } else { weights };
+            skyline.sky(a + (b - a) * weights.x + (c - a) * weights.y + Vec3::Y * 0.002) <= Sky::Leafy
+        };
+        let open = (0..AREA_PROBES.pow(2)).filter(is_open).count() as f64 / f64::from(AREA_PROBES.pow(2));
+        f64::from(area_normal(corners).y) * open
+    };
+    tops.triangles.iter().map(|&triangle| area_m2(tops.corners(triangle))).sum()
+}
+
+impl<'a> Fitter<'a> {
+    fn new(grid: Grid, own: &'a Standing, all: &'a [Option<Standing>]) -> Self {
+        let [min, max] = own.outline();
+        Self {
+            grid,
+            own,
+            near: all.iter().flatten().filter(|other| other.overlaps([min - REACH_M, max + REACH_M])).collect(),
+        }
+    }
+
+    fn skyline(&self, around: Vec3, reach_m: f32) -> Skyline {
+        Skyline::over([around.xz() - reach_m, around.xz() + reach_m], self.near.iter().copied())
+    }
+
+    /// Its sun and sky are judged `off` the surface.
+    fn point(&self, position: Vec3, normal: Vec3, off: Vec3, traits: u32) -> CapPoint {
+        let (probe, reach_m) = (position + off, PATCH_M as f32 * 0.4);
+        let skyline = self.skyline(probe, reach_m);
+        let skies =
+            [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| skyline.sky(probe + way * reach_m));
+        let count = |wanted: Sky| skies.iter().filter(|&&sky| sky == wanted).count() as f32;
+        let share = (count(Sky::Open) + count(Sky::Leafy) * THROUGH_LEAVES)
+            / (skies.len() as f32 - count(Sky::Buried)).max(1.0);
+        let fixture = &self.own.fixture;
+        CapPoint {
+            position,
+            cell: if self.grid.covers(probe.xz()) {
+                self.grid.index_of(self.grid.nearest_cell(probe.xz()))
+            } else {
+                NO_CELL
+            },
+            normal,
+            inset_m: 0.0,
+            outward: Vec2::ZERO,
+            facing: (normal.xz() * ONE as f32).as_ivec2(),
+            height: micrometres(position.y) as i32,
+            limit: 0,
+            share: (share * ONE as f32) as u32,
+            traits: traits | (ON_GLASS * u32::from(fixture.glass)) | (ON_HEATED * u32::from(fixture.heated)),
+        }
+    }
+
+    /// How far below an edge its underside is, if there is free air under that.
+    fn eave_thickness_m(&self, skyline: &Skyline, edge: Vec3, out: Vec3) -> Option<f32> {
+        let (inside, ground_m) = (edge - out / 2.0, skyline.ground_m(edge.xz()));
+        let is_free = |height_m: f32| skyline.sky(inside.with_y(height_m - 0.05)) != Sky::Buried;
+        let hangs_at_m = match skyline.underside_m(inside + Vec3::Y * PROBE_M) {
+            Some(underside_m) if underside_m > ground_m + LOWEST_EAVE_M => {
+                Some(underside_m).filter(|&height_m| is_free(height_m))
+            }
+            // A sheet with no underside.
+            _ => Some(edge.y).filter(|_| self.own.foot_m() > ground_m + LOWEST_EAVE_M),
+        };
+        Some(edge.y - hangs_at_m?).filter(|&thickness_m| thickness_m <= THICKEST_EAVE_M)
+    }
+}

@@ -1,0 +1,187 @@
+//! Snow, frost and ice on everything that is not ground. Each point of each cap has its own.
+
+mod draw;
+mod fit;
+mod mesh;
+mod stored;
+mod width;
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+use firn_shaders::passes::{
+    CapPoint, CapSnow, Cell, FULL, Icicle, ON_WALL, ONE, PER_DEGREE, RINGS, Regroup, Skin, WeatherCaps,
+};
+use fit::Fitted;
+pub use mesh::CapMesh;
+
+use super::Snow;
+use super::cell::metres;
+use super::grid::Grid;
+use super::overhead::Standing;
+use crate::error::Result;
+use crate::graph::{Buffer, Dispatch, Frame};
+
+const POINTS_PER_GROUP: usize = 64;
+
+/// What lies on one fixture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cap {
+    /// Of its upward faces under open sky, seen from above.
+    pub area_m2: f64,
+    /// The deepest snow on them.
+    pub thickest_m: f32,
+    /// 0 if it has none.
+    pub longest_icicle_m: f32,
+    /// The thickest snow on its walls.
+    pub plaster_m: f32,
+    /// The most frost on it, from 0 to 1.
+    pub frost: f32,
+}
+
+pub struct Caps {
+    /// One for each fixture, and empty for a removed one.
+    fitted: Vec<Fitted>,
+    joined: Joined,
+    pub snows: Buffer<CapSnow>,
+}
+
+/// All the caps one after another, so that they take one dispatch and few draws.
+struct Joined {
+    points: Buffer<CapPoint>,
+    top_indices: Buffer<u32>,
+    wall_indices: Buffer<u32>,
+    icicles: Buffer<Icicle>,
+}
+
+impl Caps {
+    /// Each point starts with its share of `lying`, as far as its width allows.
+    pub fn new(frame: &mut Frame, grid: Grid, fixtures: &[Option<Standing>], lying: Cell) -> Result<Self> {
+        frame.load::<WeatherCaps>()?;
+        frame.load::<Regroup>()?;
+        let fitted = frame.jobs().map(fixtures.len(), |index| Fitted::among(grid, fixtures[index].as_ref(), fixtures));
+        let snow_on = |point: &CapPoint| {
+            let share = if point.traits & ON_WALL == 0 { point.share } else { 0 };
+            let depth = (u64::from(lying.depth) * u64::from(share) / u64::from(ONE)).min(point.limit.into());
+            let mass = depth * u64::from(lying.mass) / u64::from(lying.depth.max(1));
+            CapSnow { cell: Cell { mass: mass as u32, depth: depth as u32, ..Cell::zeroed() }, ..CapSnow::zeroed() }
+        };
+        let snows: Vec<_> = fitted.iter().flat_map(|cap| &cap.points).map(snow_on).collect();
+        Ok(Self { joined: Joined::of(frame, fitted.iter())?, snows: frame.buffer_from("cap snow", &snows)?, fitted })
+    }
+
+    /// Fixture `index` has come, at the end of the list, as warm as the air, or has gone. The others keep their snow.
+    pub fn replace(
+        &mut self,
+        frame: &mut Frame,
+        grid: Grid,
+        fixtures: &[Option<Standing>],
+        (index, changed): (usize, &Standing),
+        air_c: f32,
+    ) -> Result<()> {
+        let [min, max] = changed.outline();
+        let is_near = |standing: &Standing| standing.overlaps([min - fit::REACH_M, max + fit::REACH_M]);
+        let refitted = frame.jobs().map(fixtures.len(), |other| {
+            let standing = fixtures[other].as_ref();
+            (other == index || standing.is_some_and(is_near)).then(|| Fitted::among(grid, standing, fixtures))
+        });
+        let after = refitted.iter().enumerate().map(|(index, new)| new.as_ref().unwrap_or_else(|| &self.fitted[index]));
+        let joined = Joined::of(frame, after)?;
+        let mut snows = frame.buffer("cap snow", joined.points.len())?;
+
+        let cut = self.stretches().nth(index).unwrap_or(self.snows.len()..self.snows.len());
+        let kept = self.snows.len() - cut.len();
+        let [cut_start, cut_len] = [cut.start, cut.len()].map(|count| count as u32);
+        frame.compute(
+            groups_for(kept),
+            Regroup { before: &self.snows, after: &mut snows, kept: kept as u32, cut_start, cut_len },
+        );
+        let skin = Skin { cold: u32::from((air_c * PER_DEGREE as f32) as i16 as u16), ..Skin::zeroed() };
+        frame.upload(&mut snows, kept, &vec![CapSnow { skin, ..CapSnow::zeroed() }; joined.points.len() - kept]);
+        self.fitted.resize_with(fixtures.len(), Fitted::default);
+        for (old, new) in self.fitted.iter_mut().zip(refitted) {
+            new.into_iter().for_each(|new| *old = new);
+        }
+        (self.joined, self.snows) = (joined, snows);
+        Ok(())
+    }
+
+    pub fn points_and_snows(&mut self) -> (Dispatch, &Buffer<CapPoint>, &mut Buffer<CapSnow>) {
+        (groups_for(self.snows.len()), &self.joined.points, &mut self.snows)
+    }
+
+    /// Each fixture's points.
+    pub fn points(&self) -> impl Iterator<Item = &[CapPoint]> {
+        self.fitted.iter().map(|cap| &cap.points[..])
+    }
+
+    /// Where those lie among all the points.
+    pub fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
+        stretches(self.points().map(<[_]>::len))
+    }
+
+    pub fn read(&self, frame: &mut Frame) -> Result<Vec<CapSnow>> {
+        let snows = frame.read_back(&self.snows, 0..self.snows.len()).then(<[CapSnow]>::to_vec);
+        frame.wait_for(snows)
+    }
+}
+
+impl Joined {
+    fn of<'a>(frame: &mut Frame, caps: impl Iterator<Item = &'a Fitted>) -> Result<Self> {
+        let (mut points, mut top_indices, mut wall_indices, mut icicles) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for cap in caps {
+            let first = points.len() as u32;
+            points.extend(&cap.points);
+            top_indices.extend(cap.top_indices.iter().map(|index| first * RINGS + index));
+            wall_indices.extend(cap.wall_indices.iter().map(|index| first * RINGS + index));
+            icicles.extend(cap.icicles.iter().map(|&icicle| Icicle { point: first + icicle.point, ..icicle }));
+        }
+        Ok(Self {
+            points: frame.buffer_from::<CapPoint>("cap points", &points)?,
+            top_indices: frame.buffer_from("cap tops", &top_indices)?,
+            wall_indices: frame.buffer_from("cap walls", &wall_indices)?,
+            icicles: frame.buffer_from("icicles", &icicles)?,
+        })
+    }
+}
+
+impl Snow {
+    /// What lies on each fixture, by its index: `None` for one that has no cap, or was removed.
+    /// It [settles](Self::settle) the snow and waits for the GPU, so it is for tools and tests.
+    pub fn caps(&mut self, frame: &mut Frame) -> Result<Vec<Option<Cap>>> {
+        self.settle(frame)?;
+        let (snows, fixtures, grid) = (self.caps.read(frame)?, &self.overhead.fixtures, self.grid);
+        let stretches: Vec<_> = self.caps.points().zip(self.caps.stretches()).collect();
+        Ok(frame.jobs().map(fixtures.len(), |index| {
+            let (points, stretch) = &stretches[index];
+            let standing = fixtures[index].as_ref().filter(|_| !points.is_empty())?;
+            let most = |value: &dyn Fn(bool, &CapSnow) -> u32| {
+                let values = points
+                    .iter()
+                    .zip(&snows[stretch.clone()])
+                    .map(|(point, snow)| value(point.traits & ON_WALL != 0, snow));
+                values.max().unwrap_or(0)
+            };
+            Some(Cap {
+                area_m2: fit::open_area_m2(grid, standing, fixtures),
+                thickest_m: metres(most(&|on_wall, snow| if on_wall { 0 } else { snow.cell.depth })),
+                longest_icicle_m: metres(most(&|_, snow| snow.icicle)),
+                plaster_m: metres(most(&|on_wall, snow| if on_wall { snow.cell.depth } else { 0 })),
+                frost: most(&|_, snow| snow.skin.cold >> 16) as f32 / FULL as f32,
+            })
+        }))
+    }
+}
+
+fn groups_for(points: usize) -> Dispatch {
+    Dispatch::groups(points.div_ceil(POINTS_PER_GROUP))
+}
+
+fn stretches(lengths: impl Iterator<Item = usize>) -> impl Iterator<Item = Range<usize>> {
+    lengths.scan(0, |end, len| {
+        *end += len;
+        Some(*end - len..*end)
+    })
+}

@@ -1,0 +1,85 @@
+//! The ground map and the cover map.
+
+use std::sync::Arc;
+
+use firn_shaders::passes::{BLOCKED, Ground, TILE, WALL_EAST};
+use glam::IVec2;
+
+use super::skyline::Column;
+use super::standing::WALL_SLICE_M;
+use super::{Overhead, Skyline, Standing, snap};
+use crate::jobs::Jobs;
+use crate::math::Rect;
+use crate::snow::cell::micrometres;
+use crate::snow::grid::Grid;
+use crate::snow::tile_map::{Tile, TileMap};
+
+impl Overhead {
+    /// Bakes these tiles, and returns the numbers of those that changed.
+    pub(super) fn bake_cover(&mut self, jobs: &Jobs, grounds: &mut TileMap<Ground>, tiles: Rect) -> Vec<u32> {
+        let grid = self.grid;
+        let bare = (TileMap::zeroed(Rect::at(IVec2::ZERO)), TileMap::zeroed(Rect::at(IVec2::ZERO)));
+        let reaches = |standing: &&Standing, tiles: Rect| {
+            !standing.reach.within(tiles.refined(TILE).grown(grid.stride)).is_empty()
+        };
+        let rows = jobs.map(tiles.size().y as usize, |row| {
+            let row = tiles.row(row as i32);
+            let in_row: Vec<_> = self.fixtures.iter().flatten().filter(|standing| reaches(standing, row)).collect();
+            let changed = row.squares().filter_map(|tile| {
+                let near: Vec<_> =
+                    in_row.iter().copied().filter(|standing| reaches(standing, Rect::at(tile))).collect();
+                let number = grid.tiles().index_of(tile) as u32;
+                let fresh = if near.is_empty() {
+                    (bare.0.tile(0).clone(), bare.1.tile(0).clone())
+                } else {
+                    bake_tile(grid, &near, tile)
+                };
+                (fresh.0 != *grounds.tile(number) || fresh.1 != *self.covers.tile(number)).then_some((number, fresh))
+            });
+            changed.collect::<Vec<_>>()
+        });
+        let adopt = |(number, (ground, cover))| {
+            (*grounds.tile_mut(number), *self.covers.tile_mut(number)) = (ground, cover);
+            number
+        };
+        rows.into_iter().flatten().map(adopt).collect()
+    }
+}
+
+fn bake_tile(grid: Grid, near: &[&Standing], tile: IVec2) -> (Tile<Ground>, Tile<i32>) {
+    let cells = Grid::tile_cells(tile);
+    let around = cells.grown(grid.stride);
+    let skyline = Skyline::over([around.min, around.max].map(|cell| grid.centre(cell)), near.iter().copied());
+    let column =
+        |cell| if grid.bounds().contains(cell) { skyline.column(grid.centre(cell)) } else { Column::default() };
+    let columns: [_; _] = std::array::from_fn(|place| column(cells.square_at(place)));
+    let mut grounds =
+        columns.map(|column| Ground { height: micrometres(column.ground_m) as i32, traits: column.traits });
+    let mut covers = columns.map(|column| micrometres(column.cover_m) as i32);
+    let column_at = |cell: IVec2| {
+        if cells.contains(cell) { columns[cells.index_of(cell)] } else { skyline.column(grid.centre(cell)) }
+    };
+
+    for standing in near {
+        let from_row = |row: i32| standing.walls.partition_point(|wall| wall.cell.y < row);
+        for wall in standing.walls[from_row(cells.min.y)..from_row(cells.max.y)]
+            .iter()
+            .filter(|wall| cells.within(grid.bounds()).contains(wall.cell))
+        {
+            let place = cells.index_of(wall.cell);
+            if (standing.foot_m() - columns[place].ground_m).abs() > WALL_SLICE_M {
+                continue;
+            }
+            grounds[place].traits |= wall.side;
+            // A wall that stands between the centres must still cast its shade and its lee.
+            let beyond = column_at(wall.cell + if wall.side == WALL_EAST { IVec2::X } else { IVec2::Y });
+            if (columns[place].traits | beyond.traits) & BLOCKED == 0 {
+                covers[place] = covers[place].max(micrometres(wall.top_m) as i32);
+            }
+        }
+    }
+    for cell in cells.within(grid.bounds()).squares().filter(|cell| *cell % grid.stride == IVec2::ZERO) {
+        grounds[cells.index_of(cell)].traits |= snap::traits(grid, &skyline, cell, column_at);
+    }
+    (Arc::new(grounds), Arc::new(covers))
+}

@@ -1,0 +1,44 @@
+//! The still air behind anything upright.
+
+use firn_shaders::passes::{BLOCKED, EAVED, Ground, LEAFY};
+use glam::IVec2;
+
+use super::sweep::Shadow;
+use super::{Overhead, Sweep};
+use crate::math::Rect;
+use crate::snow::Role;
+use crate::snow::tile_map::TileMap;
+
+/// A lee is this many times as long as what makes it is tall. Rain's is a third of that.
+pub const LEE_HEIGHTS: f32 = 3.0;
+
+impl Overhead {
+    /// Carries the lees along every line through `cells`, and returns the cells that changed.
+    pub(super) fn bake_lees(&mut self, grounds: &TileMap<Ground>, cells: Rect) -> Rect {
+        let mut changed = Rect::of_size(IVec2::ZERO);
+        let Some(heading) = self.heading else { return changed };
+        let sweep = Sweep::new(self.grid, heading, LEE_HEIGHTS.recip());
+        let entries = sweep.entries(&self.fixtures, &[Role::Solid]);
+        for line in sweep.lines_through(cells) {
+            let mut wake = entries[line as usize];
+            for cell in sweep.cells(line) {
+                let ground = grounds[cell];
+                let [over, whole] =
+                    [wake.height, wake.caster].map(|height| i64::from(height) - i64::from(ground.height));
+                let lee = (over.max(0) * 255 / whole.max(1)) as u8;
+                if self.lees[cell] != lee {
+                    *self.lees.cell_mut(cell) = lee;
+                    changed = changed.with(Rect::at(cell));
+                }
+                // The wind blows on under roofs and crowns.
+                let is_open_below = ground.traits & (EAVED | LEAFY) != 0 && ground.traits & BLOCKED == 0;
+                let upright = if is_open_below { ground.height } else { self.covers[cell] };
+                if upright >= wake.height {
+                    wake = Shadow { height: upright, caster: upright };
+                }
+                wake.height -= sweep.drop;
+            }
+        }
+        changed
+    }
+}

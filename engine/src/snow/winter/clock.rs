@@ -1,0 +1,129 @@
+//! Weather time, gathered into steps.
+
+use firn_shaders::passes::{FRESH_DENSITY, PER_DEGREE};
+use glam::Vec2;
+
+use super::forcing::Step;
+use crate::weather::{Precipitation, Weather};
+
+const STEP_NANOSECONDS: u64 = 300_000_000_000;
+/// A storm has ended after this long with no snow.
+const LULL_NANOSECONDS: u64 = 12 * STEP_NANOSECONDS;
+/// Lighter air than this has no direction to speak of.
+const LEAST_WIND_M_PER_S: f32 = 0.3;
+/// Between storms, the lees follow the wind once it has turned by 20°.
+const SAME_WAY: f32 = 0.94;
+
+/// Some time in which nothing changed.
+#[derive(Clone, Copy)]
+pub struct Spell {
+    pub weather: Weather,
+    pub even_melt: bool,
+    pub nanoseconds: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Storm {
+    /// The way that the drifts stretch.
+    pub heading: Option<Vec2>,
+    /// They keep that way until this time.
+    pub lasts_until: u64,
+}
+
+#[derive(Default)]
+pub struct Clock {
+    /// Since the field was made.
+    pub nanoseconds: u64,
+    /// What has happened since the last step.
+    pub spells: Vec<Spell>,
+    pub latest: Option<Weather>,
+    pub storm: Storm,
+    pub ground_is_set: bool,
+    /// Fall that has not yet made a whole µm.
+    pub spare_um: f64,
+    pub due: Vec<Step>,
+    /// When the last step was taken, unless it was shown at once.
+    pub easing_since: Option<u64>,
+}
+
+pub fn steps_in(seconds: f64) -> usize {
+    (seconds * 1e9 / STEP_NANOSECONDS as f64).ceil() as usize
+}
+
+impl Clock {
+    pub fn hold(&mut self, mut spell: Spell) {
+        if !self.ground_is_set {
+            self.set_ground(spell.weather.air_c);
+        }
+        self.latest = Some(spell.weather);
+        while spell.nanoseconds > 0 {
+            let nanoseconds = spell.nanoseconds.min(STEP_NANOSECONDS - self.nanoseconds % STEP_NANOSECONDS);
+            match self.spells.last_mut() {
+                Some(last) if (last.weather, last.even_melt) == (spell.weather, spell.even_melt) => {
+                    last.nanoseconds += nanoseconds
+                }
+                _ => self.spells.push(Spell { nanoseconds, ..spell }),
+            }
+            (spell.nanoseconds, self.nanoseconds) = (spell.nanoseconds - nanoseconds, self.nanoseconds + nanoseconds);
+            if self.nanoseconds.is_multiple_of(STEP_NANOSECONDS) {
+                self.flush();
+                self.easing_since = Some(self.nanoseconds);
+            }
+        }
+    }
+
+    /// Steps now, if anything has happened, and shows the result at once.
+    pub fn flush(&mut self) {
+        self.easing_since = None;
+        if self.spells.is_empty() {
+            return;
+        }
+        let spells = std::mem::take(&mut self.spells);
+        spells.iter().for_each(|spell| self.blow(&spell.weather));
+        let step = Step::of(&spells, &mut self.spare_um);
+        self.due.push(Step { heading: self.storm.heading, nth: self.nanoseconds / STEP_NANOSECONDS, ..step });
+    }
+
+    pub fn lay(&mut self, kg_per_m2: f64) {
+        self.flush();
+        let weather = Weather { wind: self.latest.map_or(Vec2::ZERO, |latest| latest.wind), ..Weather::new(-5.0, 1.0) };
+        self.blow(&weather);
+        let mut step = Step::instant(&weather);
+        step.forcing.laid = (kg_per_m2 * 1e6 / f64::from(FRESH_DENSITY)).round() as u32;
+        self.due.push(Step { heading: self.storm.heading, ..step });
+    }
+
+    pub fn set_ground(&mut self, celsius: f32) {
+        self.flush();
+        self.ground_is_set = true;
+        let mut step = Step::instant(&Weather::new(celsius, 0.0));
+        // Away from 0, so that ground which is only just frozen stays so.
+        step.forcing.warmth_set = ((celsius.abs() * PER_DEGREE as f32).ceil() * celsius.signum()) as i32;
+        self.due.push(step);
+    }
+
+    pub fn step_left(&self, easing_since: Option<u64>) -> f32 {
+        easing_since.map_or(0.0, |since| (1.0 - (self.nanoseconds - since) as f32 / STEP_NANOSECONDS as f32).max(0.0))
+    }
+
+    /// For one that was read from a file.
+    pub fn is_possible(&self) -> bool {
+        let since_step = self.spells.iter().fold(0u64, |sum, spell| sum.saturating_add(spell.nanoseconds));
+        self.spells.iter().map(|spell| &spell.weather).chain(&self.latest).all(|weather| weather.check().is_ok())
+            && self.spells.iter().all(|spell| spell.nanoseconds > 0)
+            && since_step < STEP_NANOSECONDS
+            && self.nanoseconds < 1 << 63
+            && self.spare_um.abs() <= 1.0
+            && self.storm.heading.is_none_or(Vec2::is_normalized)
+    }
+
+    fn blow(&mut self, weather: &Weather) {
+        let (Some(falling), is_held) = (weather.falling(), self.nanoseconds < self.storm.lasts_until) else { return };
+        let blowing = weather.wind.try_normalize().filter(|_| weather.wind.length() >= LEAST_WIND_M_PER_S);
+        let has_turned = |way: &Vec2| self.storm.heading.is_none_or(|heading| heading.dot(*way) < SAME_WAY);
+        self.storm.heading = blowing.filter(|way| !is_held && has_turned(way)).or(self.storm.heading);
+        if falling == Precipitation::Snow && (is_held || blowing.is_some()) {
+            self.storm.lasts_until = self.nanoseconds + LULL_NANOSECONDS;
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The weather's work on the snow. The maps step every five minutes of weather time, at fixed
+//! times, so the result does not depend on how a game slices that time up.
+
+mod clock;
+mod forcing;
+mod passes;
+mod survey;
+
+pub use clock::{Clock, Spell, Storm};
+use firn_shaders::passes::Turnover;
+use glam::Vec2;
+pub use passes::Winter;
+pub use survey::Survey;
+
+use super::{Explanation, Snow};
+use crate::error::{Result, require};
+use crate::graph::{Buffer, Frame};
+use crate::render::Flurry;
+use crate::weather::Weather;
+
+/// So that a tile's turnover fits its integers.
+const MOST_STEPS_IN_A_TICK: usize = 200;
+const MOST_SECONDS: f64 = 12.0 * 3600.0;
+const MOST_FALL_KG_PER_M2: f64 = 1000.0;
+
+/// What the draws need to know of the weather.
+#[derive(Clone, Copy, Default)]
+pub struct Shown {
+    /// The share of the last step that the picture has yet to ease in.
+    pub step_left: f32,
+    pub seconds: f32,
+    pub thawing: bool,
+    // Until one of these has happened, its draws are left out.
+    pub wet: bool,
+    pub frosted: bool,
+    pub plastered: bool,
+    pub icy: bool,
+}
+
+impl Snow {
+    /// Holds `weather` for `seconds` of weather time, up to 12 hours in a tick. Snow falls, drifts,
+    /// settles and melts, on the ground and on every fixture, after the tick's edits.
+    ///
+    /// The maps step once in five minutes of weather, and the picture and the queries ease each
+    /// step in over the next five. The ground starts as warm as the first air that it is given.
+    pub fn weather(&mut self, weather: &Weather, seconds: f64) -> Result<()> {
+        weather.check()?;
+        require!((0.0..=MOST_SECONDS).contains(&seconds), "{seconds} s of weather must be 0 to {MOST_SECONDS} s");
+        self.check_room_for_steps(clock::steps_in(seconds))?;
+        self.clock.hold(Spell {
+            weather: *weather,
+            even_melt: self.even_melt,
+            nanoseconds: (seconds * 1e9).round() as u64,
+        });
+        Ok(())
+    }
+
+    /// Lays fresh snow at once, each spot and cap by its share, however warm the ground. It is for
+    /// setting a scene, and costs a step of the maps. 1 kg/m² is 1 cm of snow.
+    pub fn fall(&mut self, kg_per_m2: f64) -> Result<()> {
+        require!(
+            (0.0..=MOST_FALL_KG_PER_M2).contains(&kg_per_m2),
+            "a fall of {kg_per_m2} kg/m² must be 0 to {MOST_FALL_KG_PER_M2}"
+        );
+        self.check_room_for_steps(1)?;
+        self.clock.lay(kg_per_m2);
+        Ok(())
+    }
+
+    /// Sets the temperature of all bare ground and every fixture. Under lying snow it holds at 0 °C.
+    pub fn set_ground_temperature(&mut self, celsius: f32) -> Result<()> {
+        require!((-90.0..=60.0).contains(&celsius), "ground is {celsius} °C, but must be -90 to 60");
+        self.check_room_for_steps(1)?;
+        self.clock.set_ground(celsius);
+        Ok(())
+    }
+
+    /// Makes sunlit and shaded snow melt alike from now on, for comparison. Default: off.
+    pub fn set_even_melt(&mut self, even: bool) {
+        self.even_melt = even;
+    }
+
+    /// Why a spot gets the snow that it does, in the latest wind. `None` outside the field.
+    pub fn explain(&self, at: Vec2) -> Option<Explanation> {
+        let windiness = self.clock.latest.as_ref().map_or(0.0, forcing::windiness);
+        let explained = || self.overhead.explain(&self.lattice.grounds, self.grid.nearest_cell(at), windiness);
+        self.grid.covers(at).then(explained)
+    }
+
+    /// What is falling through the air, for [`Scene::flakes`](crate::render::Scene::flakes).
+    pub fn flurry(&self) -> &Flurry {
+        &self.flurry
+    }
+
+    pub(super) fn shown(&self) -> Shown {
+        Shown {
+            step_left: self.clock.step_left(self.clock.easing_since),
+            seconds: self.flurry.seconds(),
+            thawing: self.clock.latest.is_some_and(|weather| weather.air_c > 0.0),
+            ..self.winter.happened
+        }
+    }
+
+    /// Records the steps that are due, and adds up what they move in `turnovers`.
+    pub(super) fn step_weather(&mut self, frame: &mut Frame, turnovers: &mut Buffer<Turnover>) {
+        for (earlier, step) in std::mem::take(&mut self.clock.due).iter().enumerate() {
+            if let Some(heading) = step.heading.filter(|&heading| Some(heading) != self.overhead.heading) {
+                self.turn_wind(frame, heading);
+            }
+            step.to_sun.into_iter().for_each(|to_sun| self.winter.cast_shade(frame, &self.overhead, to_sun));
+            let limit = self.lattice.limit_um;
+            self.winter.step(frame, step, limit, (&mut self.passes, &mut self.caps), (turnovers, earlier as u32));
+        }
+    }
+
+    pub(super) fn turn_wind(&mut self, frame: &mut Frame, heading: Vec2) {
+        let baked = self.overhead.turn_wind(frame.jobs(), &self.lattice.grounds, heading);
+        self.winter.upload_overhead(frame, &self.overhead, &baked);
+    }
+
+    fn check_room_for_steps(&self, more: usize) -> Result<()> {
+        require!(
+            self.clock.due.len() + more <= MOST_STEPS_IN_A_TICK,
+            "that is too much weather for one tick: call `tick` first"
+        );
+        Ok(())
+    }
+}

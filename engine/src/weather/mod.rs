@@ -1,0 +1,114 @@
+//! The air, the sky and the sun: at one instant as a [`Weather`], and through the year as a [`Climate`].
+//!
+//! ```
+//! use firn_engine::weather::{Climate, Precipitation, Season, Weather};
+//!
+//! assert_eq!(Weather::new(-4.0, 1.5).falling(), Some(Precipitation::Snow));
+//!
+//! let philadelphia = Climate::four_months(39.95, -75.17, 7)?;
+//! let noon = 12.0 * 3600.0;
+//! assert_eq!(philadelphia.date(noon).season, Season::Winter);
+//! assert!(philadelphia.weather(noon)?.sun.elevation_degrees < 30.0);
+//! # Ok::<(), firn_engine::Error>(())
+//! ```
+
+mod climate;
+mod sun;
+#[cfg(test)]
+mod tests;
+
+pub use climate::{Climate, Date, Season};
+use glam::Vec2;
+pub use sun::Sun;
+
+use crate::error::{Result, require};
+
+const WARMEST_SNOW_C: f32 = -0.5;
+const WARMEST_SLEET_C: f32 = 1.5;
+/// The sun has its full strength from this high.
+const FULL_SUN_DEGREES: f32 = 15.0;
+const RAINDROP_M_PER_S: f32 = 7.0;
+
+/// The conditions at one instant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Weather {
+    /// From −90 to 60.
+    pub air_c: f32,
+    /// Of water, up to 500. A millimetre is 1 kg/m², or 1 cm of fresh snow.
+    pub precipitation_mm_per_hour: f32,
+    /// What falls is supercooled rain, whatever the air. Default: off.
+    pub freezing_rain: bool,
+    /// In m/s toward x and z, up to 100. Default: calm.
+    pub wind: Vec2,
+    /// From 0, clear, to 1, overcast. Default: 1.
+    pub cloud: f32,
+    /// Default: below the horizon.
+    pub sun: Sun,
+}
+
+/// What comes down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Precipitation {
+    /// In air below −0.5 °C.
+    Snow,
+    /// Up to 1.5 °C. It never lies on bare ground, but adds its mass to lying snow.
+    Sleet,
+    /// In warmer air.
+    Rain,
+    /// It adds its mass to lying snow, glazes the rest, and grows icicles.
+    FreezingRain,
+}
+
+impl Weather {
+    /// A calm, overcast night.
+    pub const fn new(air_c: f32, precipitation_mm_per_hour: f32) -> Self {
+        let sun = Sun::new(0.0, -90.0);
+        Self { air_c, precipitation_mm_per_hour, freezing_rain: false, wind: Vec2::ZERO, cloud: 1.0, sun }
+    }
+
+    /// `None` if it is dry.
+    pub fn falling(&self) -> Option<Precipitation> {
+        (self.precipitation_mm_per_hour > 0.0).then_some(match self.air_c {
+            _ if self.freezing_rain => Precipitation::FreezingRain,
+            ..WARMEST_SNOW_C => Precipitation::Snow,
+            ..=WARMEST_SLEET_C => Precipitation::Sleet,
+            _ => Precipitation::Rain,
+        })
+    }
+
+    /// How far what falls is blown along x and z for each metre down. Snow slants three times as far as rain.
+    pub fn slant(&self) -> Vec2 {
+        let lightness = match self.falling() {
+            Some(Precipitation::Snow) => 3.0,
+            Some(Precipitation::Sleet) => 2.0,
+            _ => 1.0,
+        };
+        self.wind / RAINDROP_M_PER_S * lightness
+    }
+
+    /// 1 under a clear sky with the sun at least 15° up, fading to 0 with cloud and toward the horizon.
+    pub fn direct_sun(&self) -> f32 {
+        (1.0 - self.cloud) * (self.sun.elevation_degrees as f32 / FULL_SUN_DEGREES).clamp(0.0, 1.0)
+    }
+
+    /// 1 by day and 0 by night, with a short twilight.
+    pub(crate) fn daylight(&self) -> f32 {
+        (self.sun.elevation_degrees as f32 / 4.0 + 0.5).clamp(0.0, 1.0)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let Self { air_c, precipitation_mm_per_hour: falling, wind, cloud, sun, .. } = *self;
+        require!((-90.0..=60.0).contains(&air_c), "air is {air_c} °C, but must be -90 to 60");
+        require!((0.0..=500.0).contains(&falling), "precipitation is {falling} mm/h, but must be 0 to 500");
+        require!(wind.length() <= 100.0, "wind is {wind}, but must be at most 100 m/s");
+        require!((0.0..=1.0).contains(&cloud), "cloud is {cloud}, but must be 0 to 1");
+        let Sun { azimuth_degrees, elevation_degrees } = sun;
+        require!(
+            azimuth_degrees.abs() <= 360.0 && elevation_degrees.abs() <= 90.0,
+            "the sun is at [{azimuth_degrees}, {elevation_degrees}], but must be within ±360° and ±90°"
+        );
+        Ok(())
+    }
+}

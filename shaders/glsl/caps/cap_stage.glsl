@@ -1,0 +1,23 @@
+// The vertex stage that a cap's snow and its film share.
+#extension GL_EXT_multiview : require
+#include "render/view.glsl"
+#include "caps/drawn_cap.glsl"
+
+layout(push_constant) uniform Push { float step_left; };
+
+layout(location = 0) out Place place;
+layout(location = 3) out vec4 normal_and_cover;
+layout(location = 4) out vec4 coat;
+layout(location = 5) out vec2 grain_at;
+
+void main() {
+    CapVertex vertex = cap_vertex(step_left);
+    place = place_at(vertex.position, vertex.normal);
+    normal_and_cover = vec4(vertex.normal, vertex.cover);
+    coat = vec4(0.0, vertex.film.frost, vertex.film.slush, 0.0) / FULL;
+    CapPoint point = points[gl_VertexIndex / RINGS];
+    vec3 at = point.position;
+    // A wall's clumps are smaller, and drawn out by the wind.
+    grain_at = (point.traits & ON_WALL) == 0 ? at.xz : vec2(dot(at.xz, normalize(vec2(point.normal.z, -point.normal.x))) * 1.7, at.y * 2.6);
+    gl_Position = view.clip_from_world[gl_ViewIndex] * vec4(vertex.position, 1.0);
+}

@@ -1,0 +1,35 @@
+// A cap's vertices: its faces raised by their snow, and a rounded lip down to each open edge.
+#include "caps/point.glsl"
+
+layout(binding = 4) restrict readonly buffer Points { CapPoint points[]; };
+layout(binding = 5) restrict readonly buffer Snows { CapSnow snows[]; };
+
+// Clear of the face under it, so that the two do not flicker.
+const float LIFT_M = 0.003;
+const float RISES[RINGS] = float[](0.0, 0.55, 1.0);
+const float INSETS[RINGS] = float[](0.0, -0.14, 1.0);
+const float UPWARDS[RINGS] = float[](-0.1, 0.55, 4.0);
+
+struct CapVertex {
+    vec3 position;
+    vec3 normal;
+    float cover; // 1 when the last clumps have joined.
+    Film film;
+};
+
+CapVertex cap_vertex(float step_left) {
+    uint ring = gl_VertexIndex % RINGS;
+    CapPoint point = points[gl_VertexIndex / RINGS];
+    CapSnow snow = snows[gl_VertexIndex / RINGS];
+    float depth_m = drawn_depth_m(float(snow.cell.depth) * 1e-6, snow.cell, step_left), limit_m = float(point.limit) * 1e-6;
+    if ((point.traits & ON_WALL) != 0) {
+        return CapVertex(point.position + point.normal * LIFT_M * 4.0, point.normal, depth_m / limit_m * 0.3, film_of(snow.skin));
+    }
+    vec3 outward = vec3(point.outward.x, 0.0, point.outward.y);
+    // Along the face, so that a sloping cap is as thick at its edges as in its middle.
+    vec3 along = outward - vec3(0.0, dot(outward, point.normal) / point.normal.y, 0.0);
+    vec3 position = point.position - along * (INSETS[ring] * min(depth_m * 0.8, point.inset_m));
+    position.y += RISES[ring] * depth_m + LIFT_M;
+    vec3 normal = normalize(outward * min(depth_m * 40.0, 1.0) * float(ring < 2 || point.inset_m < 0.05) + point.normal * (dot(outward, outward) > 0.0 ? UPWARDS[ring] : 1.0));
+    return CapVertex(position, normal, depth_m / clamp(limit_m * 0.5, 1e-4, 0.1), film_of(snow.skin));
+}

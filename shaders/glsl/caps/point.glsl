@@ -1,0 +1,31 @@
+// The points of the caps and the plastered walls, and the snow on each.
+#include "snow/field.glsl"
+#include "snow/skin.glsl"
+
+SHARED uint ON_WALL = 1;
+SHARED uint ON_GLASS = 2;
+SHARED uint ON_HEATED = 4;
+SHARED uint ON_EAVE = 8; // Icicles can hang here.
+// A point's cell, if it lies beyond the field.
+SHARED uint NO_CELL = 4294967295u;
+// Each point is drawn as three vertices: the foot of the lip, its bulge, and the top.
+SHARED uint RINGS = 3;
+
+struct CapPoint {
+    vec3 position;
+    uint cell;
+    vec3 normal;
+    float inset_m;  // The most that the top draws back from an open edge.
+    vec2 outward;   // Over that edge. 0 elsewhere.
+    ivec2 facing;   // The normal's x and z, up to ONE.
+    int height;     // µm
+    uint limit;     // µm
+    uint share;
+    uint traits;
+};
+
+struct CapSnow {
+    Cell cell;
+    Skin skin;
+    uint icicle; // µm
+};

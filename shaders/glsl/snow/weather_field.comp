@@ -1,0 +1,72 @@
+#version 450
+// One step of weather over the whole field.
+#include "snow/tile_group.glsl"
+#include "snow/tally.glsl"
+#include "snow/weathering.glsl"
+
+// A cell's shares of the weather. `snow/overhead/share.rs` bakes them.
+struct Exposure {
+    uint snow;  // In calm air and, above it, in a gale. Each counts up to ONE.
+    uint water; // A byte each: the open sky, rain in a gale, pool, and centimetres to an edge.
+};
+
+// The mass that fell on a tile and melted there, in halves as a tally's.
+struct Turnover {
+    uvec2 fallen;
+    uvec2 melted;
+};
+
+layout(binding = 1) restrict buffer Cells { Cell cells[]; };
+layout(binding = 2) restrict buffer Skins { Skin skins[]; };
+layout(binding = 3) restrict readonly buffer Grounds { Ground grounds[]; };
+layout(binding = 4) restrict readonly buffer Exposures { Exposure exposures[]; };
+layout(binding = 5) restrict readonly buffer Shade { int shade[]; };
+layout(binding = 6) restrict buffer Turnovers { Turnover turnovers[]; };
+layout(push_constant) uniform Push {
+    ivec2 cells_across;
+    uint tile_count;
+    uint earlier_steps; // In this tick, whose turnover is to be added to.
+};
+
+const uint GROUND_FROSTING = ONE * 3 / 5;
+
+uint between(uint calm, uint gale) {
+    return (calm * (ONE - forcing.windiness) + gale * forcing.windiness) >> ONE_BITS;
+}
+
+Aspect aspect_of(uint index, Ground ground, uint depth) {
+    Exposure exposure = exposures[index];
+    uvec3 water = (uvec3(exposure.water) >> uvec3(0, 8, 16) & 255u) * ONE / 255;
+    return Aspect(
+        between(exposure.snow & FULL, exposure.snow >> 16),
+        between(water.x, water.y),
+        water.z,
+        part_of(part_of(FULL, GROUND_FROSTING), water.x),
+        forcing.limit,
+        0,
+        is_sunlit(ground, depth, shade[index]),
+        has(ground, WARM));
+}
+
+void main() {
+    uint tile = place_in_list();
+    if (tile >= tile_count) return;
+    begin_tallies();
+
+    uvec4 turned = uvec4(0);
+    for (uint nth = 0; nth < CELLS_PER_THREAD; nth++) {
+        if (any(greaterThanEqual(tile_corner(tile, cells_across) + within_tile(own_cell(nth)), cells_across))) continue;
+        uint index = tile * TILE_CELLS + own_cell(nth);
+        Cell cell = cells[index];
+        Skin skin = skins[index];
+        uvec2 masses = weather(cell, skin, aspect_of(index, grounds[index], cell.depth));
+        turned += in_halves(masses);
+        cells[index] = cell;
+        skins[index] = skin;
+    }
+
+    turned = tally(turned);
+    if (gl_LocalInvocationIndex != 0) return;
+    if (earlier_steps > 0) turned += uvec4(turnovers[tile].fallen, turnovers[tile].melted);
+    turnovers[tile] = Turnover(turned.xy, turned.zw);
+}

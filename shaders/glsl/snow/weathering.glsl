@@ -1,0 +1,164 @@
+// One step of weather at one spot, on the ground or on a cap. `snow/winter/forcing.rs` has the rates.
+#include "snow/field.glsl"
+#include "snow/skin.glsl"
+
+SHARED int UNSET = -1000000;
+
+// What the step brings to open, level ground. Shares count up to ONE.
+layout(binding = 0) uniform Forcing {
+    ivec2 plaster;        // A wall's share of the fall is this, dotted with its normal.
+    uint laid;            // µm that lie, however warm the ground.
+    uint snow;            // µm
+    uint sleet;           // mg/m²
+    uint rain;            // µm
+    uint windiness;       // From calm to a gale.
+    uint limit;           // µm
+    uint melt_sunlit;     // mg/m²
+    uint melt_shaded;
+    uint settling;        // The share of the way to `densest`, in 2⁻²⁰.
+    uint densest;
+    int warmth_set;
+    int warmth_goal;      // For bare ground.
+    uint warmth_lag;      // The share of the way there.
+    int chillable;        // The warmest ground that the flakes cool to 0 °C.
+    uint chill_left;      // The share of its warmth that warmer ground keeps.
+    uint runoff;          // The share of bare ground's water that leaves.
+    uint drying_sunlit;   // µm
+    uint drying_shaded;
+    uint rime;            // The share of the way to full frost.
+    uint defrost_sunlit;  // Up to FULL.
+    uint defrost_shaded;
+    uint refreeze;
+} forcing;
+
+// How a spot stands to the weather.
+struct Aspect {
+    uint snow_share;
+    uint rain_share;
+    uint pool;     // ONE in a gutter or a dip.
+    uint frosting; // The most frost that it takes.
+    uint limit;
+    uint melt;     // mg/m², besides the weather's.
+    bool sunlit;
+    bool warm;
+};
+
+// Flakes cool the ground toward this.
+SHARED int SLUSH_WARMTH = -192;
+// Ground that is frozen, but held at 0 °C by the snow on it.
+const int FROZEN = -1;
+// On ground that has only just cooled, this share lies at first, and all of it at full cover.
+const uint FIRST_LYING = ONE * 2 / 5;
+const uint FULL_COVER_UM = 100000;
+const uint SLEET_DENSITY = 500;
+const uint ICE_DENSITY = 917;
+
+uint less(uint value, uint loss) {
+    return value - min(value, loss);
+}
+
+// In sixteenths of a kg/m³.
+uint fine_density(uint mass, uint depth) {
+    return clamp(mass / depth * 16 + mass % depth * 16 / depth, 16, ICE_DENSITY * 16);
+}
+
+// Trodden snow is packed already, so a track grows shallower as the snow around it sinks.
+void settle(inout Cell cell, inout uint rut) {
+    uint untrodden = cell.depth + rut, density = fine_density(cell.mass, untrodden), sinking, unused;
+    umulExtended(untrodden, min(forcing.settling * less(forcing.densest * 16, density) / density, 1 << 19) << 12, sinking, unused);
+    cell.depth -= less(sinking, rut);
+    rut = less(rut, sinking);
+}
+
+// Falling flakes draw the warmth from the ground, and melt until it is gone.
+uint share_that_lies(inout int warmth, uint depth) {
+    if (warmth < 0) return ONE;
+    if (warmth > forcing.chillable) {
+        warmth = max(int(part_of(warmth - SLUSH_WARMTH, forcing.chill_left)) + SLUSH_WARMTH, 1);
+        return 0;
+    }
+    uint in_time = ONE - warmth * ONE / forcing.chillable;
+    warmth = 0;
+    return part_of(in_time, FIRST_LYING + (ONE - FIRST_LYING) * min(depth, FULL_COVER_UM) / FULL_COVER_UM);
+}
+
+// A track takes the fall twice over, so it has gone once as much has fallen as it was deep.
+// Returns the mass laid.
+uint lay(inout Cell cell, inout uint rut, uint fall, uint limit) {
+    uint fresh = min(fall, less(limit, cell.depth + rut)), filled = min(fall, rut);
+    // The first of it only undoes the packing, which moved no mass.
+    uint blown_in = min(less((cell.depth + filled) * FRESH_DENSITY, cell.mass), filled * FRESH_DENSITY);
+    Parcel parcel = Parcel(fresh * FRESH_DENSITY + blown_in, fresh + filled);
+    if (!give(cell, parcel, false)) return 0;
+    rut -= filled;
+    return parcel.mass;
+}
+
+uint soak(inout Cell cell, uint mass, uint limit) {
+    uint depth = min(mass / SLEET_DENSITY, less(limit, cell.depth));
+    mass = min(mass, less(min(cell.depth + depth, MOST_MASS / ICE_DENSITY) * ICE_DENSITY, cell.mass));
+    return give(cell, Parcel(mass, depth), false) ? mass : 0;
+}
+
+uint melt(inout Cell cell, inout uint rut, uint mass) {
+    if (mass >= cell.mass) {
+        mass = cell.mass;
+        cell = Cell(0, 0, 0, 0);
+        rut = 0;
+    } else if (mass > 0) {
+        uint sixteenths = min(mass, 1 << 27) * 16, sinking = sixteenths / fine_density(cell.mass, cell.depth);
+        rut = less(rut, less(sixteenths / fine_density(cell.mass, cell.depth + rut), sinking));
+        cell.mass -= mass;
+        cell.depth = max(less(cell.depth, sinking), (cell.mass + ICE_DENSITY - 1) / ICE_DENSITY);
+        cell.loose = min(cell.loose, cell.depth);
+    }
+    return mass;
+}
+
+// Most of it soaks away or runs to the gutters, which hold it six times as long.
+uint water_after(uint water, uint gained_um, Aspect aspect, bool covered) {
+    water += part_of(gained_um, ONE * 3 / 10 + aspect.pool * 3);
+    if (covered) return min(water, FULL);
+    water -= part_of(water, part_of(forcing.runoff, ONE - aspect.pool * 5 / 6));
+    return min(less(water, aspect.sunlit ? forcing.drying_sunlit : forcing.drying_shaded), FULL);
+}
+
+// Returns the mass that fell, and the mass that melted.
+uvec2 weather(inout Cell cell, inout Skin skin, Aspect aspect) {
+    Film film = film_of(skin);
+    uint depth_before = cell.depth;
+    if (forcing.warmth_set != UNSET) film.warmth = forcing.warmth_set;
+    if (cell.depth > 0) {
+        film.warmth = clamp(film.warmth, FROZEN, 0);
+        settle(cell, skin.rut);
+    }
+
+    uint flakes = part_of(forcing.snow, aspect.snow_share), sleet = part_of(forcing.sleet, aspect.snow_share);
+    uint lying = flakes > 0 && !aspect.warm ? part_of(flakes, share_that_lies(film.warmth, cell.depth)) : 0;
+    uint melted = (flakes - lying) * FRESH_DENSITY + (cell.depth > 0 ? 0 : sleet), fallen = melted;
+    if (cell.depth > 0) fallen += soak(cell, sleet, aspect.limit);
+    if (!aspect.warm) lying += part_of(forcing.laid, aspect.snow_share);
+    fallen += lay(cell, skin.rut, lying, aspect.limit);
+
+    uint thaw = aspect.melt + (aspect.sunlit ? forcing.melt_sunlit : forcing.melt_shaded);
+    thaw = melt(cell, skin.rut, aspect.warm ? MOST_MASS : thaw);
+    melted += thaw;
+    cell.change = int(cell.depth - depth_before);
+
+    bool covered = cell.depth > 0;
+    if (covered) {
+        film.warmth = clamp(film.warmth, FROZEN, 0);
+    } else {
+        int goal = flakes > 0 ? min(forcing.warmth_goal, film.warmth) : forcing.warmth_goal;
+        int lagged = film.warmth + (((goal - film.warmth) * int(forcing.warmth_lag) + int(ONE / 2)) >> ONE_BITS);
+        // Ground that flakes are still melting on has not frozen.
+        film.warmth = flakes > 0 && film.warmth >= 0 ? max(lagged, min(film.warmth, 1)) : lagged;
+    }
+    film.water = water_after(film.water, melted / 1000 + part_of(forcing.rain, aspect.rain_share), aspect, covered);
+    film.slush = covered ? min(less(film.slush, forcing.refreeze + lying * 4) + min(thaw + sleet, 1 << 20) / 2, FULL) : 0;
+    film.frost += aspect.warm ? 0 : part_of(less(aspect.frosting, film.frost), forcing.rime);
+    film.frost = less(film.frost, (aspect.sunlit ? forcing.defrost_sunlit : forcing.defrost_shaded) + lying * 8);
+    skin = with_film(skin, film);
+    if (skin.rut == 0) skin.prints = 0;
+    return uvec2(fallen, melted);
+}
