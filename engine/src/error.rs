@@ -25,6 +25,9 @@ pub enum Error {
     /// The window could not be opened or drawn to.
     #[error("window: {0}")]
     Window(String),
+    /// There is no headset, or its runtime has failed.
+    #[error("OpenXR: {0}")]
+    Headset(String),
     /// A value is out of range or a call is out of place.
     #[error("{0}")]
     Invalid(String),

@@ -3,11 +3,14 @@
 //! Start at [`app`] to write a game and at [`snow`] for the snow itself; [`graph`] runs your own
 //! passes. Units are metres, seconds, kilograms and °C. x is east, y is up and z is south.
 #![warn(missing_docs)]
-#![cfg_attr(not(feature = "window"), allow(dead_code, reason = "only a platform lends a screen"))]
+#![cfg_attr(not(all(feature = "window", feature = "xr")), allow(dead_code, reason = "only platforms lend screens"))]
 
 pub mod app;
+#[cfg(feature = "sound")]
+mod audio;
 pub mod bodies;
 mod error;
+pub mod feedback;
 mod files;
 pub mod geometry;
 mod gpu;
@@ -17,7 +20,7 @@ pub mod jobs;
 pub mod math;
 mod picture;
 mod plan;
-#[cfg(feature = "window")]
+#[cfg(any(feature = "window", feature = "xr"))]
 mod platform;
 pub mod profile;
 pub mod render;

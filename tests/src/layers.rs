@@ -5,7 +5,14 @@ use std::path::{Path, PathBuf};
 
 use crate::rig::in_repo;
 
-const MAY_BE_UNSAFE: [&str; 4] = ["gpu/", "platform/surface.rs", "platform/swapchain.rs", "jobs/parallel.rs"];
+const MAY_BE_UNSAFE: [&str; 6] = [
+    "gpu/",
+    "platform/desktop/surface.rs",
+    "platform/desktop/swapchain.rs",
+    "platform/xr/runtime.rs",
+    "platform/xr/swapchain.rs",
+    "jobs/parallel.rs",
+];
 const MAY_NAME_VULKAN: [&str; 3] = ["gpu/", "platform/", "graph/tests.rs"];
 
 /// The modules of each row of the page's table of layers, from the top.

@@ -5,18 +5,22 @@
 
 mod air;
 mod caps;
+mod desktop;
 mod drawing;
 mod drifts;
 mod edits;
 mod formats;
 mod game;
 mod graph;
+mod headset;
+mod hohohunt;
 mod layers;
 mod models;
 mod pictures;
 mod queries;
 mod rig;
 mod run;
+mod shovel;
 mod sim;
 mod snowfall;
 mod steps;

@@ -1,106 +1,11 @@
-//! `fiefdom` in a real window, under Xvfb, driven by xdotool.
-
-use std::fs;
-use std::io::{BufRead, BufReader};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+//! `fiefdom` in a real window.
 
 use firn_engine::Picture;
 use glam::UVec2;
-use serde_json::Value;
 
+use crate::desktop::{Desktop, changes};
 use crate::game::{fiefdom, shot};
-use crate::pictures::{pixel, share_differing};
-use crate::rig::succeeds;
-
-/// Only so that a hang fails rather than lasting for ever.
-const PATIENCE: Duration = Duration::from_secs(120);
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).ok();
-    }
-}
-
-struct Desktop {
-    display: String,
-    window: String,
-    game: Running,
-    _server: Running,
-}
-
-impl Desktop {
-    fn play(game: &mut Command) -> Self {
-        let mut xvfb = Command::new("Xvfb");
-        xvfb.args("-displayfd 1 -nolisten tcp -noreset -screen 0 1600x900x24".split(' ')).stdout(Stdio::piped());
-        let mut server = Running(xvfb.spawn().expect("Xvfb is missing"));
-        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let game = Running(game.env("DISPLAY", &display).spawn().unwrap());
-        let mut desktop = Self { display, window: String::new(), game, _server: server };
-        desktop.until("the window opens", |desktop| {
-            let found =
-                desktop.tool("xdotool", "search --onlyvisible --name Fiefdom").output().expect("xdotool is missing");
-            desktop.window = String::from_utf8(found.stdout).unwrap().trim().to_owned();
-            found.status.success()
-        });
-        desktop.xdotool("windowfocus WINDOW");
-        desktop
-    }
-
-    fn tool(&self, name: &str, arguments: &str) -> Command {
-        let mut tool = Command::new(name);
-        tool.env("DISPLAY", &self.display).args(arguments.replace("WINDOW", &self.window).split(' '));
-        tool
-    }
-
-    fn xdotool(&self, arguments: &str) {
-        succeeds(&mut self.tool("xdotool", arguments));
-    }
-
-    fn until(&mut self, event: &str, mut has_happened: impl FnMut(&mut Self) -> bool) {
-        let started = Instant::now();
-        while !has_happened(self) {
-            assert!(
-                self.game.0.try_wait().unwrap().is_none_or(|status| status.success()),
-                "the game failed before {event}"
-            );
-            assert!(started.elapsed() < PATIENCE, "gave up waiting until {event}");
-            sleep(Duration::from_millis(50));
-        }
-    }
-
-    /// What the X server shows, once the game has drawn out to its corner at this size.
-    fn shown_at(&mut self, size: UVec2) -> Picture {
-        let (folder, mut shown) = (tempfile::tempdir().unwrap(), None);
-        let file = folder.path().join("shown.png");
-        self.until(&format!("it draws at {size}"), |desktop| {
-            succeeds(desktop.tool("import", "-silent -window WINDOW").arg(&file));
-            let picture = shown.insert(Picture::load(&file).unwrap());
-            picture.size() == size && pixel(picture, size - 1)[2] > 20
-        });
-        shown.unwrap()
-    }
-
-    fn let_ticks_pass(&mut self, recording: &Path, ticks: u64) {
-        let latest = || changes(recording).last().map_or(0, |change| change["tick"].as_u64().unwrap());
-        let goal = latest() + ticks;
-        self.until("ticks pass", |_| latest() >= goal);
-    }
-
-    fn quit(mut self) {
-        self.xdotool("key Escape");
-        self.until("it quits", |desktop| desktop.game.0.try_wait().unwrap().is_some());
-        assert!(self.game.0.wait().unwrap().success());
-    }
-}
-
-fn changes(recording: &Path) -> Vec<Value> {
-    fs::read_to_string(recording).unwrap_or_default().lines().skip(1).flat_map(serde_json::from_str).collect()
-}
+use crate::pictures::share_differing;
 
 #[test]
 fn keys_walk_through_resizes_and_hiding_and_the_recording_replays_exactly() {

@@ -1,31 +1,35 @@
-//! Running a game: a fixed tick, a window or none, record and replay, and the common flags.
+//! Running a game: a fixed tick, a window, a headset or neither, record and replay, and the common flags.
 //!
 //! `engine/examples/walk.rs` is a whole game.
 
 mod options;
 mod replay;
 mod session;
-#[cfg(feature = "window")]
+#[cfg(any(feature = "window", feature = "xr"))]
 mod shown;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 pub use options::Options;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::error::Result;
+use crate::feedback::Feedback;
 use crate::graph::Frame;
-use crate::input::Input;
+use crate::input::{Controls, Input};
 use crate::jobs::Jobs;
+use crate::math::{Eye, Pose};
+use crate::render::View;
 use session::Session;
 
 const HEADLESS_SIZE: UVec2 = UVec2::new(1280, 720);
 /// How long a headless run lasts when nothing else says.
 const DEMO_SECONDS: u64 = 5;
+const EYES_APART_M: f32 = 0.064;
 
 /// A game's state, and its rules for changing and showing it.
 pub trait Game {
@@ -33,8 +37,14 @@ pub trait Game {
     const NAME: &str;
     /// The window's title.
     const TITLE: &str = Self::NAME;
-    /// The rate of [`Self::tick`].
+    /// The rate of [`Self::tick`]. A headset is asked for this rate, and then ticks once for each frame.
     const TICKS_PER_SECOND: u32 = 60;
+    /// It uses a headset if there is one, and otherwise holds the mouse to look around with.
+    const FIRST_PERSON: bool = false;
+
+    /// A chance to change the controls before they are recorded: a bot's, or hands that follow a
+    /// mouse. It is not called in a replay, so it must change nothing else that ticks read.
+    fn steer(&mut self, _controls: &mut Controls, _seconds: f32) {}
 
     /// Whether the next tick may run. While it may not, drawing goes on. A game with snow returns
     /// [`Snow::ready`](crate::snow::Snow::ready), and so replays exactly.
@@ -45,12 +55,22 @@ pub trait Game {
     /// Advances the game. For replays to repeat, it must depend only on the seed and on `tick`.
     fn tick(&mut self, frame: &mut Frame, tick: &Tick) -> Result<()>;
 
+    /// What the last tick gave the player to hear and feel.
+    fn feedback(&mut self) -> Feedback {
+        Feedback::default()
+    }
+
     /// Draws to the frame's screen. It may be skipped, so it must change nothing that ticks read.
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()>;
 
     /// Ends the run.
     fn is_over(&self) -> bool {
         false
+    }
+
+    /// Called once, after the last frame.
+    fn end(&mut self) -> Result<()> {
+        Ok(())
     }
 }
 
@@ -62,6 +82,15 @@ pub struct Start {
     pub seed: u64,
     /// For saves and settings. It may not exist yet.
     pub data_folder: PathBuf,
+    /// The player is in a headset.
+    pub headset: bool,
+}
+
+impl Start {
+    /// With no headset. It is for a test that drives a game itself.
+    pub fn new(seed: u64, data_folder: PathBuf) -> Self {
+        Self { seed, data_folder, headset: false }
+    }
 }
 
 /// One step of action time.
@@ -76,6 +105,13 @@ pub struct Tick {
     pub input: Input,
 }
 
+impl Tick {
+    /// For a test that drives a game itself.
+    pub fn new(number: u64, seconds: f32, input: Input) -> Self {
+        Self { number, seconds, input }
+    }
+}
+
 /// The instant that a frame shows, which lies between the last two ticks.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -84,6 +120,26 @@ pub struct Moment {
     pub seconds: f64,
     /// From 0 at the state before the last tick to 1 at the state after it.
     pub blend: f32,
+    eyes: Vec<Eye>,
+    /// Its views, and its aspect.
+    screen: (u32, f32),
+}
+
+impl Moment {
+    /// With no headset. It is for a test that drives a game itself.
+    pub fn new(frame: &Frame, seconds: f64, blend: f32) -> Self {
+        Self { seconds, blend, eyes: Vec::new(), screen: (frame.screen_views(), frame.screen_aspect()) }
+    }
+
+    /// What to draw from: a headset's own eyes, or else `head`, with as many eyes as the screen has views.
+    pub fn views(&self, head: Pose, height_radians: f32) -> Vec<View> {
+        if !self.eyes.is_empty() {
+            return self.eyes.iter().copied().map(View::of_eye).collect();
+        }
+        let (views, aspect) = self.screen;
+        let eye = |nth: u32| head.point(Vec3::X * EYES_APART_M * (nth as f32 - (views as f32 - 1.0) / 2.0));
+        (0..views).map(|nth| View::perspective(Pose { position: eye(nth), ..head }, height_radians, aspect)).collect()
+    }
 }
 
 /// Runs a game as the flags ask, and reports a failure on standard error. Return it from `main`.
@@ -104,24 +160,33 @@ pub fn run<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> 
 
 fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Result<G>) -> Result<()> {
     let replay = options.replay.as_deref().map(|path| replay::Replay::read(path, G::NAME)).transpose()?;
-    let start = Start {
-        seed: replay.as_ref().map_or(options.seed, |replay| replay.seed),
-        data_folder: options.data_folder(G::NAME),
-    };
+    let start = Start::new(replay.as_ref().map_or(options.seed, |replay| replay.seed), options.data_folder(G::NAME));
     let frames = options.frames.or(replay.as_ref().map(|replay| replay.ticks));
     let jobs = Jobs::default();
-    let begin = |frame: &mut Frame| {
+    let begin = |frame: &mut Frame, headset: bool| {
         if frame.gpu().software {
             tracing::warn!("no GPU in use: running on software Vulkan ({}), which is slow", frame.gpu().name);
         }
-        Session::new(make(frame, &start)?, start.seed, replay, options.record.as_deref())
+        Session::new(make(frame, &Start { headset, ..start.clone() })?, start.seed, replay, options.record.as_deref())
     };
+
+    #[cfg(feature = "xr")]
+    if G::FIRST_PERSON && !options.headless && !options.desktop {
+        match crate::platform::Headset::open(G::NAME, options.size, G::TICKS_PER_SECOND as f32, &options.gpu(), &jobs) {
+            Ok((mut headset, mut frame)) => {
+                let mut session = begin(&mut frame, true)?;
+                shown::play(&mut session, &mut headset, &mut frame, options.frames)?;
+                return session.end(&mut frame, options.screenshot.as_deref());
+            }
+            Err(cause) => tracing::warn!("no headset, so playing on the desktop ({cause})"),
+        }
+    }
 
     #[cfg(feature = "window")]
     if let Some(events) = (!options.headless).then(|| winit::event_loop::EventLoop::new().ok()).flatten() {
         let (mut window, mut frame) =
-            crate::platform::Window::open(events, G::TITLE, options.size, &options.gpu(), &jobs)?;
-        let mut session = begin(&mut frame)?;
+            crate::platform::Window::open(events, G::TITLE, options.size, G::FIRST_PERSON, &options.gpu(), &jobs)?;
+        let mut session = begin(&mut frame, false)?;
         shown::play(&mut session, &mut window, &mut frame, options.frames)?;
         return session.end(&mut frame, options.screenshot.as_deref());
     }
@@ -133,7 +198,7 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
     }
     let mut frame = Frame::open(&options.gpu(), &jobs)?;
     frame.use_offscreen(options.size.unwrap_or(HEADLESS_SIZE), 1)?;
-    let mut session = begin(&mut frame)?;
+    let mut session = begin(&mut frame, false)?;
     session.play_unseen(&mut frame, frames.unwrap_or(DEMO_SECONDS * u64::from(G::TICKS_PER_SECOND)))?;
     session.end(&mut frame, screenshot.as_deref())?;
     screenshot.iter().filter(|_| !options.headless).for_each(|path| println!("{}", path.display()));

@@ -18,10 +18,13 @@ pub struct Options {
     /// Run with no window, one tick to a frame
     #[arg(long)]
     pub headless: bool,
+    /// Use the window even if there is a headset
+    #[arg(long)]
+    pub desktop: bool,
     /// Stop after this many frames [default: when closed; headless, the replay's length or 5 s]
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,
-    /// The picture's size in pixels
+    /// The picture's size in pixels, or each eye's
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     pub size: Option<UVec2>,
     /// Save the last frame as a PNG

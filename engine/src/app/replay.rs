@@ -1,6 +1,6 @@
 //! The replay file: a line of JSON for the seed, then one for each change of input.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::input::Key;
+use crate::input::Controls;
 
 const VERSION: u32 = 1;
 const MOST_MEGABYTES: u64 = 256;
@@ -26,17 +26,21 @@ struct Header {
 }
 
 /// The input from `tick` on. The last line's tick is the replay's length.
-#[derive(Serialize, Deserialize)]
-struct Change {
-    tick: u64,
-    held: BTreeSet<Key>,
+#[derive(Default, Serialize, Deserialize)]
+pub struct Moves {
+    pub tick: u64,
+    /// The length of each tick, where a headset set the pace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<f32>,
+    #[serde(flatten)]
+    pub controls: Controls,
 }
 
 pub struct Replay {
     pub seed: u64,
     pub ticks: u64,
-    changes: VecDeque<Change>,
-    held: BTreeSet<Key>,
+    changes: VecDeque<Moves>,
+    current: Moves,
 }
 
 impl Replay {
@@ -45,11 +49,11 @@ impl Replay {
     }
 
     /// Ticks must be asked for in order.
-    pub fn keys(&mut self, tick: u64) -> BTreeSet<Key> {
+    pub fn at(&mut self, tick: u64) -> &Moves {
         while let Some(change) = self.changes.pop_front_if(|change| change.tick <= tick) {
-            self.held = change.held;
+            self.current = change;
         }
-        self.held.clone()
+        &self.current
     }
 
     fn parse(bytes: &[u8], game: &str) -> Result<Self, String> {
@@ -63,8 +67,11 @@ impl Replay {
             return Err(format!("it is a replay of \"{}\", not of {game}", header.game));
         }
         let (mut changes, mut ticks) = (VecDeque::new(), 0);
-        for change in lines.into_iter::<Change>() {
+        for change in lines.into_iter::<Moves>() {
             match change {
+                Ok(Moves { tick, seconds: Some(seconds), .. }) if !(1e-4..=0.5).contains(&seconds) => {
+                    return Err(format!("tick {tick} lasts {seconds} s, but must last 0.0001 to 0.5 s"));
+                }
                 Ok(change) if (ticks..=MOST_TICKS).contains(&change.tick) => {
                     ticks = change.tick;
                     changes.push_back(change);
@@ -74,7 +81,7 @@ impl Replay {
                 Err(cause) => return Err(cause.to_string()),
             }
         }
-        Ok(Self { seed: header.seed, ticks, changes, held: BTreeSet::new() })
+        Ok(Self { seed: header.seed, ticks, changes, current: Moves::default() })
     }
 }
 
@@ -92,8 +99,8 @@ impl Recorder {
         Ok(recorder)
     }
 
-    pub fn note(&mut self, tick: u64, held: &BTreeSet<Key>) -> Result<()> {
-        self.write(&Change { tick, held: held.clone() })
+    pub fn note(&mut self, moves: Moves) -> Result<()> {
+        self.write(&moves)
     }
 
     fn write(&mut self, line: &impl Serialize) -> Result<()> {

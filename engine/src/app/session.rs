@@ -1,15 +1,16 @@
 //! One run of a game, tick by tick.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use glam::UVec2;
 
-use super::replay::{Recorder, Replay};
+use super::replay::{Moves, Recorder, Replay};
 use super::{Game, Moment, Tick};
 use crate::error::{Result, require};
+use crate::feedback::Feedback;
 use crate::graph::Frame;
-use crate::input::{Input, Key};
+use crate::input::{Controls, Input};
+use crate::math::Eye;
 
 /// A recording notes the time this often, so that a crash loses little of its length.
 const HEARTBEAT_TICKS: u64 = 60;
@@ -17,8 +18,11 @@ const HEARTBEAT_TICKS: u64 = 60;
 pub struct Session<G> {
     pub game: G,
     pub replay: Option<Replay>,
-    pub ticks: u64,
-    held: BTreeSet<Key>,
+    /// A headset's, as last seen.
+    pub eyes: Vec<Eye>,
+    ticks: u64,
+    seconds: f64,
+    last: Tick,
     recorder: Option<Recorder>,
 }
 
@@ -26,33 +30,52 @@ impl<G: Game> Session<G> {
     pub fn new(game: G, seed: u64, replay: Option<Replay>, record: Option<&Path>) -> Result<Self> {
         require!(G::TICKS_PER_SECOND > 0, "a game must tick at least once a second");
         let recorder = record.map(|path| Recorder::create(path, G::NAME, seed)).transpose()?;
-        Ok(Self { game, replay, ticks: 0, held: BTreeSet::new(), recorder })
+        let last = Tick::new(0, Self::FIXED_SECONDS, Input::default());
+        Ok(Self { game, replay, eyes: Vec::new(), ticks: 0, seconds: 0.0, last, recorder })
     }
 
-    /// A replay's keys take the place of the `live` ones.
-    pub fn tick(&mut self, frame: &mut Frame, live: BTreeSet<Key>) -> Result<()> {
+    const FIXED_SECONDS: f32 = 1.0 / G::TICKS_PER_SECOND as f32;
+
+    /// The length of the next tick, unless a headset sets the pace.
+    pub fn tick_seconds(&mut self) -> f32 {
+        self.replay.as_mut().and_then(|replay| replay.at(self.ticks).seconds).unwrap_or(Self::FIXED_SECONDS)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.game.is_over() || self.replay.as_ref().is_some_and(|replay| self.ticks >= replay.ticks)
+    }
+
+    /// A replay's controls take the place of the `live` ones.
+    pub fn tick(&mut self, frame: &mut Frame, seconds: f32, mut live: Controls) -> Result<Feedback> {
         let number = self.ticks;
-        let held = self.replay.as_mut().map_or(live, |replay| replay.keys(number));
-        if let Some(recorder) =
-            self.recorder.as_mut().filter(|_| held != self.held || number.is_multiple_of(HEARTBEAT_TICKS))
-        {
-            recorder.note(number, &held)?;
+        match &mut self.replay {
+            Some(replay) => live = replay.at(number).controls.clone(),
+            None => self.game.steer(&mut live, seconds),
         }
-        let input = Input { held_before: std::mem::replace(&mut self.held, held.clone()), held };
-        self.ticks += 1;
-        self.game.tick(frame, &Tick { number, seconds: (G::TICKS_PER_SECOND as f32).recip(), input })
+        let tick = Tick::new(number, seconds, self.last.input.then(live));
+        let has_changed = (tick.input.controls(), seconds) != (self.last.input.controls(), self.last.seconds);
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| has_changed || number.is_multiple_of(HEARTBEAT_TICKS))
+        {
+            let seconds = (seconds != Self::FIXED_SECONDS).then_some(seconds);
+            recorder.note(Moves { tick: number, seconds, controls: tick.input.controls().clone() })?;
+        }
+        (self.ticks, self.seconds, self.last) = (number + 1, self.seconds + f64::from(seconds), tick);
+        self.game.tick(frame, &self.last)?;
+        Ok(self.game.feedback())
     }
 
     pub fn draw(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
-        let seconds = (self.ticks as f64 - 1.0 + f64::from(blend)).max(0.0) / f64::from(G::TICKS_PER_SECOND);
-        self.game.draw(frame, &Moment { seconds, blend })
+        let seconds = (self.seconds - f64::from((1.0 - blend) * self.last.seconds)).max(0.0);
+        let moment = Moment { eyes: self.eyes.clone(), ..Moment::new(frame, seconds, blend) };
+        self.game.draw(frame, &moment)
     }
 
     /// Nobody sees these frames, so none is drawn.
     pub fn play_unseen(&mut self, frame: &mut Frame, ticks: u64) -> Result<()> {
         while self.ticks < ticks && !self.game.is_over() {
             if self.game.ready(frame)? {
-                self.tick(frame, BTreeSet::new())?;
+                let seconds = self.tick_seconds();
+                self.tick(frame, seconds, Controls::default())?;
                 frame.submit()?;
             } else {
                 frame.finish()?;
@@ -65,12 +88,15 @@ impl<G: Game> Session<G> {
     /// The screenshot shows the last tick exactly, so a replay's matches its recording's.
     pub fn end(mut self, frame: &mut Frame, screenshot: Option<&Path>) -> Result<()> {
         if let Some(recorder) = &mut self.recorder {
-            recorder.note(self.ticks, &BTreeSet::new())?;
+            recorder.note(Moves { tick: self.ticks, ..Moves::default() })?;
         }
-        let Some(path) = screenshot else { return frame.finish() };
-        frame.use_offscreen(frame.screen_size().max(UVec2::ONE), 1)?;
-        self.draw(frame, 1.0)?;
-        let picture = frame.screenshot();
-        frame.wait_for(picture)?.save(path)
+        if let Some(path) = screenshot {
+            frame.use_offscreen(frame.screen_size().max(UVec2::ONE), frame.screen_views())?;
+            self.draw(frame, 1.0)?;
+            let picture = frame.screenshot();
+            frame.wait_for(picture)?.save(path)?;
+        }
+        frame.finish()?;
+        self.game.end()
     }
 }

@@ -1,4 +1,4 @@
-//! The loop of a game that is being watched: fixed ticks against the display's own pace.
+//! The loop of a game that is being watched, at the display's own pace.
 
 use super::Game;
 use super::session::Session;
@@ -9,26 +9,42 @@ use crate::platform::Platform;
 /// After a longer stall the game loses time, rather than racing to catch up.
 const MOST_OWED_SECONDS: f32 = 0.25;
 
-pub fn play<G: Game>(
+pub fn play<G: Game, P: Platform>(
     session: &mut Session<G>,
-    platform: &mut impl Platform,
+    platform: &mut P,
     frame: &mut Frame,
     frames: Option<u64>,
 ) -> Result<()> {
-    let rate = G::TICKS_PER_SECOND as f32;
-    let is_over = |session: &Session<G>| {
-        session.game.is_over() || session.replay.as_ref().is_some_and(|replay| session.ticks >= replay.ticks)
-    };
-    let mut owed_ticks = 0.0;
+    #[cfg(feature = "sound")]
+    let mut speakers = None;
+    let mut owed_seconds = 0.0;
     for _ in 0..frames.unwrap_or(u64::MAX) {
-        let Some(elapsed) = platform.wait_for_frame(frame)?.filter(|_| !is_over(session)) else { break };
-        owed_ticks = (owed_ticks + elapsed.as_secs_f32() * rate).min(MOST_OWED_SECONDS * rate + 1.0);
-        while owed_ticks >= 1.0 && !is_over(session) && session.game.ready(frame)? {
-            session.tick(frame, platform.keys())?;
-            owed_ticks -= 1.0;
+        if session.is_over() {
+            break;
+        }
+        let Some(elapsed) = platform.wait_for_frame(frame)? else { break };
+        owed_seconds = (owed_seconds + elapsed).min(MOST_OWED_SECONDS + session.tick_seconds());
+        loop {
+            let is_paced = P::TICKS_WITH_FRAMES && session.replay.is_none();
+            let seconds = if is_paced { owed_seconds } else { session.tick_seconds() };
+            if seconds == 0.0 || owed_seconds < seconds || session.is_over() || !session.game.ready(frame)? {
+                break;
+            }
+            let feedback = session.tick(frame, seconds, platform.controls(seconds))?;
+            feedback.pulses.iter().try_for_each(|&pulse| platform.pulse(pulse))?;
+            #[cfg(feature = "sound")]
+            if !feedback.sounds.is_empty() {
+                speakers
+                    .get_or_insert_with(crate::audio::Speakers::open)
+                    .iter_mut()
+                    .for_each(|speakers| speakers.play(&feedback));
+            }
+            owed_seconds -= seconds;
         }
         if platform.begin_drawing(frame)? {
-            session.draw(frame, owed_ticks.min(1.0))?;
+            session.eyes = platform.eyes();
+            let blend = if P::TICKS_WITH_FRAMES { 1.0 } else { (owed_seconds / session.tick_seconds()).min(1.0) };
+            session.draw(frame, blend)?;
         }
         platform.end_frame(frame)?;
     }

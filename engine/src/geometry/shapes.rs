@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use super::model::Material;
 use super::{Model, Vertex};
-use crate::math::Bounds;
+use crate::math::{Bounds, value_noise};
 
 /// A plain colour for a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +53,43 @@ impl Model {
         }
     }
 
+    /// Adds a smooth ball of `sides` facets around, with a radius along each axis. `roughness` is
+    /// the share of that by which lumps stand out of it.
+    pub fn add_ball(&mut self, centre: Vec3, radii: Vec3, sides: u32, roughness: f32, Paint { colour, glow }: Paint) {
+        let (sides, rings) = (sides.max(3), sides.max(4) / 2);
+        let surface = |way: Vec3| {
+            let lumps = value_noise(Vec2::new(way.x, way.y) * 2.6 + 9.0)
+                + value_noise(Vec2::new(way.z, way.y + way.x) * 2.6 - 9.0);
+            way * radii * (1.0 + roughness * (lumps - 1.0))
+        };
+        let vertex = |nth: u32| {
+            let way = Vec3::Y
+                .rotate_z((nth / sides) as f32 / rings as f32 * TAU / 2.0)
+                .rotate_y((nth % sides) as f32 / sides as f32 * TAU);
+            let (a, b) = way.any_orthonormal_pair();
+            let [along_a, along_b] =
+                [a, b].map(|aside| surface((way + aside * 0.1).normalize()) - surface((way - aside * 0.1).normalize()));
+            Vertex {
+                position: centre + surface(way),
+                normal: along_a.cross(along_b).normalize_or(way),
+                uv: Vec2::ZERO,
+                colour,
+                glow,
+            }
+        };
+        let quad = |nth: u32| {
+            let next = nth - nth % sides + (nth + 1) % sides;
+            [[nth, nth + sides, next + sides], [nth, next + sides, next]]
+        };
+        let vertices: Vec<_> = (0..sides * (rings + 1)).map(vertex).collect();
+        self.add_placed(
+            &Material::default(),
+            &vertices,
+            &(0..sides * rings).flat_map(quad).collect::<Vec<_>>(),
+            Affine3A::IDENTITY,
+        );
+    }
+
     /// Adds a closed rod of `sides` flat sides between two ends, each a centre and a radius.
     pub fn add_rod(&mut self, from: (Vec3, f32), to: (Vec3, f32), sides: usize, paint: Paint) {
         let axis = (to.0 - from.0).normalize_or(Vec3::Y);
@@ -90,6 +127,18 @@ mod tests {
         for corners in [cube, rod, mirrored].iter().flat_map(Model::triangles) {
             let wound = face_normal(corners.map(|corner| corner.position)).normalize();
             assert!(wound.dot(corners[0].position) > 0.0 && wound.abs_diff_eq(corners[0].normal, 1e-5), "{corners:?}");
+        }
+    }
+
+    #[test]
+    fn a_ball_faces_outward() {
+        let mut ball = Model::default();
+        ball.add_ball(Vec3::ZERO, Vec3::new(1.0, 2.0, 3.0), 9, 0.2, Paint::hex(0));
+        for corners @ [first, ..] in ball.triangles() {
+            assert!(
+                face_normal(corners.map(|corner| corner.position)).dot(first.position) > -1e-5
+                    && first.normal.dot(first.position) > 0.0
+            );
         }
     }
 

@@ -33,7 +33,9 @@ pub struct Device {
     pub physical: vk::PhysicalDevice,
     pub info: GpuInfo,
     pub limits: vk::PhysicalDeviceLimits,
-    pub(super) queue_family: u32,
+    pub queue_family: u32,
+    /// Fragment density maps are turned on.
+    pub density_maps: bool,
     /// Zero if the queue has no clock.
     pub(super) timestamp_bits: u32,
     pub(super) samplers: [vk::Sampler; 4],
@@ -71,6 +73,7 @@ impl Device {
             info: GpuInfo { name: candidate.name.clone(), software: candidate.kind == Kind::Software, half_precision },
             limits: survey.properties.limits,
             queue_family,
+            density_maps: survey.density_maps && hook.wants_density_maps(),
             timestamp_bits: survey.queue_families[queue_family as usize].timestamp_valid_bits,
             samplers: Default::default(),
             render_passes: Mutex::default(),
@@ -150,11 +153,12 @@ struct Survey {
     queue_families: Vec<vk::QueueFamilyProperties>,
     extensions: Vec<vk::ExtensionProperties>,
     float16: bool,
+    density_maps: bool,
 }
 
 impl Survey {
     fn of(instance: &Instance, physical: vk::PhysicalDevice) -> Self {
-        // SAFETY: queries of a device that this instance listed. The float16 extension is checked first.
+        // SAFETY: queries of a device that this instance listed. Each extension is checked first.
         unsafe {
             let mut survey = Self {
                 physical,
@@ -163,12 +167,22 @@ impl Survey {
                 queue_families: instance.raw.get_physical_device_queue_family_properties(physical),
                 extensions: instance.raw.enumerate_device_extension_properties(physical).unwrap_or_default(),
                 float16: false,
+                density_maps: false,
             };
             if survey.properties.api_version >= vk::API_VERSION_1_1 && survey.offers(khr::shader_float16_int8::NAME) {
                 let mut float16 = vk::PhysicalDeviceShaderFloat16Int8Features::default();
                 let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut float16);
                 instance.raw.get_physical_device_features2(physical, &mut features);
                 survey.float16 = float16.shader_float16 == vk::TRUE;
+            }
+            if survey.properties.api_version >= vk::API_VERSION_1_1 && survey.offers(ext::fragment_density_map::NAME) {
+                let mut maps = vk::PhysicalDeviceFragmentDensityMapFeaturesEXT::default();
+                instance.raw.get_physical_device_features2(
+                    physical,
+                    &mut vk::PhysicalDeviceFeatures2::default().push_next(&mut maps),
+                );
+                survey.density_maps =
+                    maps.fragment_density_map & maps.fragment_density_map_non_subsampled_images == vk::TRUE;
             }
             survey
         }
@@ -211,6 +225,8 @@ impl Survey {
 
     fn open(&self, instance: &Instance, queue_family: u32, half: bool, hook: &dyn Hook) -> Result<ash::Device> {
         let mut extensions = hook.device_extensions();
+        let density_maps = self.density_maps && hook.wants_density_maps();
+        extensions.extend(density_maps.then_some(ext::fragment_density_map::NAME));
         extensions.extend(half.then_some(khr::shader_float16_int8::NAME));
         extensions.extend(Some(khr::portability_subset::NAME).filter(|name| self.offers(name)));
         let extensions: Vec<_> = extensions.into_iter().map(CStr::as_ptr).collect();
@@ -227,6 +243,12 @@ impl Survey {
             .push_next(&mut multiview);
         if half {
             info = info.push_next(&mut float16);
+        }
+        let mut maps = vk::PhysicalDeviceFragmentDensityMapFeaturesEXT::default()
+            .fragment_density_map(true)
+            .fragment_density_map_non_subsampled_images(true);
+        if density_maps {
+            info = info.push_next(&mut maps);
         }
         // SAFETY: Vulkan 1.1 guarantees both features, and the extensions were seen to be offered.
         unsafe { hook.create_device(&instance.raw, self.physical, &info) }.doing("opening the device")

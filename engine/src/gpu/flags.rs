@@ -5,6 +5,8 @@ use firn_shaders::interface::{BindingKind, StageKind, TexelFormat};
 
 use crate::plan::{Layout, Usage, Usages};
 
+pub const DENSITY_FORMAT: vk::Format = vk::Format::R8G8_UNORM;
+
 pub fn stages_and_access(usages: Usages) -> (Stage, Access) {
     let of = |usage| match usage {
         Usage::ComputeRead | Usage::ComputeSample => (Stage::COMPUTE_SHADER, Access::SHADER_READ),

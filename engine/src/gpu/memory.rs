@@ -80,6 +80,8 @@ impl Drop for Buffer {
 pub struct Image {
     pub(super) raw: vk::Image,
     pub(super) view: vk::ImageView,
+    /// Of the fragment density map that a headset lends with it.
+    pub(super) density_view: Option<vk::ImageView>,
     pub(super) filter: Filter,
     pub shape: ImageShape,
     /// `None` for a swapchain's image, which is not ours to destroy.
@@ -108,7 +110,15 @@ impl Image {
         unsafe {
             let raw = device.raw.create_image(&info, None).doing(name)?;
             let memory = Some(Allocation::default());
-            let mut image = Self { raw, view: Default::default(), filter, shape, memory, device: device.clone() };
+            let mut image = Self {
+                raw,
+                view: Default::default(),
+                density_view: None,
+                filter,
+                shape,
+                memory,
+                device: device.clone(),
+            };
             let needs = device.raw.get_image_memory_requirements(raw);
             let memory = image.memory.insert(allocate(device, name, needs, Location::GpuOnly, false)?);
             device.raw.bind_image_memory(raw, memory.memory(), memory.offset()).doing(name)?;
@@ -117,27 +127,34 @@ impl Image {
     }
 
     /// # Safety
-    /// `raw` must have this shape, and outlive all commands that use it.
-    #[cfg(feature = "window")]
-    pub unsafe fn lent(device: &Arc<Device>, raw: vk::Image, shape: ImageShape) -> Result<Arc<Self>> {
-        Self { raw, view: Default::default(), filter: Filter::Nearest, shape, memory: None, device: device.clone() }
-            .with_view("screen")
+    /// `raw` must have this shape, and it and its `density` map must outlive all commands that use them.
+    pub unsafe fn lent(
+        device: &Arc<Device>,
+        raw: vk::Image,
+        density: Option<vk::Image>,
+        shape: ImageShape,
+    ) -> Result<Arc<Self>> {
+        let (view, filter, device) = (Default::default(), Filter::Nearest, device.clone());
+        let mut image = Self { raw, view, density_view: None, filter, shape, memory: None, device };
+        image.density_view = density.map(|map| image.view_of(map, flags::DENSITY_FORMAT, "density map")).transpose()?;
+        image.with_view("screen")
     }
 
     fn with_view(mut self, name: &str) -> Result<Arc<Self>> {
-        let info = vk::ImageViewCreateInfo::default()
-            .image(self.raw)
-            .view_type(if self.shape.layers == 1 {
-                vk::ImageViewType::TYPE_2D
-            } else {
-                vk::ImageViewType::TYPE_2D_ARRAY
-            })
-            .format(flags::format(self.shape.format))
-            .subresource_range(self.everything());
-        // SAFETY: the view has the image's own format and extent.
-        self.view = unsafe { self.device.raw.create_image_view(&info, None) }.doing(name)?;
+        self.view = self.view_of(self.raw, flags::format(self.shape.format), name)?;
         self.device.name(self.raw, name);
         Ok(Arc::new(self))
+    }
+
+    fn view_of(&self, image: vk::Image, format: vk::Format, name: &str) -> Result<vk::ImageView> {
+        let kind = if self.shape.layers == 1 { vk::ImageViewType::TYPE_2D } else { vk::ImageViewType::TYPE_2D_ARRAY };
+        let info = vk::ImageViewCreateInfo::default()
+            .image(image)
+            .view_type(kind)
+            .format(format)
+            .subresource_range(self.everything());
+        // SAFETY: callers give an image of this format, with as many layers and levels as this one.
+        unsafe { self.device.raw.create_image_view(&info, None) }.doing(name)
     }
 
     pub(super) fn everything(&self) -> vk::ImageSubresourceRange {
@@ -154,6 +171,7 @@ impl Drop for Image {
         // SAFETY: no commands hold it any more.
         unsafe {
             self.device.raw.destroy_image_view(self.view, None);
+            self.device.raw.destroy_image_view(self.density_view.unwrap_or_default(), None);
             if let Some(memory) = &mut self.memory {
                 self.device.raw.destroy_image(self.raw, None);
                 free(&self.device, memory);

@@ -80,6 +80,11 @@ pub trait Hook {
         Vec::new()
     }
 
+    /// They are turned on only if the device has them.
+    fn wants_density_maps(&self) -> bool {
+        false
+    }
+
     fn accepts(&self, _physical: vk::PhysicalDevice, _queue_family: u32) -> bool {
         true
     }

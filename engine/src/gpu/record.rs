@@ -193,6 +193,7 @@ impl Commands {
             clears.push(vk::ClearValue { color: vk::ClearColorValue { float32 } });
             self.held.push(attachment.image.clone());
         }
+        views.extend(attachments.iter().find_map(|attachment| attachment.image.density_view));
         let render_pass = self.device.render_pass(key)?;
         let UVec2 { x: width, y: height } = attachments[0].image.shape.size;
         let area = vk::Rect2D::from(vk::Extent2D { width, height });

@@ -16,6 +16,8 @@ pub struct TargetLayout {
     /// Above 1, colour is resolved into a further attachment.
     pub samples: u32,
     pub views: u32,
+    /// A fragment density map comes last.
+    pub foveated: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -83,10 +85,27 @@ impl Device {
         }
         let (subpasses, views) = ([subpass], [view_mask]);
         let mut multiview = vk::RenderPassMultiviewCreateInfo::default().view_masks(&views).correlation_masks(&views);
-        let info = vk::RenderPassCreateInfo::default()
+        let layout = vk::ImageLayout::FRAGMENT_DENSITY_MAP_OPTIMAL_EXT;
+        let mut density = vk::RenderPassFragmentDensityMapCreateInfoEXT::default()
+            .fragment_density_map_attachment(vk::AttachmentReference { attachment: attachments.len() as u32, layout });
+        attachments.extend(target.foveated.then(|| {
+            vk::AttachmentDescription::default()
+                .format(flags::DENSITY_FORMAT)
+                .samples(vk::SampleCountFlags::TYPE_1)
+                .load_op(vk::AttachmentLoadOp::LOAD)
+                .store_op(vk::AttachmentStoreOp::DONT_CARE)
+                .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
+                .stencil_store_op(vk::AttachmentStoreOp::DONT_CARE)
+                .initial_layout(layout)
+                .final_layout(layout)
+        }));
+        let mut info = vk::RenderPassCreateInfo::default()
             .attachments(&attachments)
             .subpasses(&subpasses)
             .push_next(&mut multiview);
+        if target.foveated {
+            info = info.push_next(&mut density);
+        }
         // SAFETY: every reference indexes `attachments`, and all that `info` borrows outlives the call.
         unsafe { self.raw.create_render_pass(&info, None) }.doing("creating a render pass")
     }

@@ -129,14 +129,23 @@ impl Frame {
             "a multisampled target must have colour, and be cleared"
         );
         let samples = if target.multisampled { 4 } else { 1 };
-        Ok((TargetLayout { colour, depth: target.depth || colour.is_none(), samples, views: shape.layers }, shape))
+        Ok((
+            TargetLayout {
+                colour,
+                depth: target.depth || colour.is_none(),
+                samples,
+                views: shape.layers,
+                foveated: shape.foveated,
+            },
+            shape,
+        ))
     }
 
     fn attach(&mut self, target: &Target) -> Result<Open> {
         let (layout, shape) = self.describe(target)?;
         let image = target.image.map_or_else(|| self.screen_image(), Ok)?;
         let mut scratch = |name, format| {
-            let shape = Shape::Image(ImageShape { format, samples: layout.samples, ..shape });
+            let shape = Shape::Image(ImageShape { format, samples: layout.samples, foveated: false, ..shape });
             self.resources.add(Entry::Transient(name, shape)).id
         };
         let far = Some(Vec4::ZERO);

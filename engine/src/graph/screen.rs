@@ -15,15 +15,18 @@ pub struct Screen {
     /// A swapchain's may be blue first, whatever the type says; `shape` has the truth.
     image: Option<Image<Srgba8>>,
     /// Present while the image is on loan from a swapchain.
-    semaphores: Option<Semaphores>,
+    loan: Option<Loan>,
 }
+
+/// A window's image comes and goes by semaphores. A headset's needs none.
+type Loan = Option<Semaphores>;
 
 impl Frame {
     /// Gives a frame with no window a screen: an sRGB image with 1 to 6 views.
     pub fn use_offscreen(&mut self, size: UVec2, views: u32) -> Result<()> {
         let image = Some(self.multiview_image("screen", size, views)?);
         let shape = ImageShape { layers: views, ..ImageShape::plain(size, TexelFormat::Srgba8) };
-        self.screen = Some(Screen { shape, image, semaphores: None });
+        self.screen = Some(Screen { shape, image, loan: None });
         Ok(())
     }
 
@@ -64,26 +67,23 @@ impl Frame {
     }
 
     /// Ends a swapchain's loan.
-    pub(super) fn take_lent_screen(&mut self) -> Option<(Image<Srgba8>, Semaphores)> {
+    pub(super) fn take_lent_screen(&mut self) -> Option<(Image<Srgba8>, Loan)> {
         let screen = self.screen.as_mut()?;
-        let semaphores = screen.semaphores.take()?;
-        Some((screen.image.take()?, semaphores))
+        let loan = screen.loan.take()?;
+        Some((screen.image.take()?, loan))
     }
-}
 
-#[cfg(feature = "window")]
-impl Frame {
     pub(crate) fn expect_screen(&mut self, shape: ImageShape) {
-        self.screen = Some(Screen { shape, image: None, semaphores: None });
+        self.screen = Some(Screen { shape, image: None, loan: None });
     }
 
     /// Makes `image` the screen until the next submit, which leaves it ready to present.
-    pub(crate) fn borrow_screen(&mut self, image: std::sync::Arc<crate::gpu::Image>, semaphores: Semaphores) {
+    pub(crate) fn borrow_screen(&mut self, image: std::sync::Arc<crate::gpu::Image>, loan: Loan) {
         use super::resources::{Entry, Memory};
         let shape = image.shape;
         let image = Image::new(self.resources.add(Entry::Own(Memory::Image(image))), shape.size);
         self.history.acquire(crate::plan::Slot::Own(image.id()));
-        self.screen = Some(Screen { shape, image: Some(image), semaphores: Some(semaphores) });
+        self.screen = Some(Screen { shape, image: Some(image), loan: Some(loan) });
     }
 }
 

@@ -28,10 +28,12 @@ impl Frame {
     /// failure of the device, every later submit fails too.
     pub fn submit(&mut self) -> Result<()> {
         let lent = self.take_lent_screen();
-        if let Some((image, _)) = &lent {
-            self.push_on("present", image.id(), Usage::Present, false, Work::Present)?;
+        if let Some((image, semaphores)) = &lent {
+            // OpenXR takes its image back as a colour target.
+            let usage = if semaphores.is_some() { Usage::Present } else { Usage::ColourTarget };
+            self.push_on("present", image.id(), usage, false, Work::Present)?;
         }
-        let sent = self.send(lent.map(|(_, semaphores)| semaphores));
+        let sent = self.send(lent.and_then(|(_, semaphores)| semaphores));
         self.broken |= sent.is_err();
         self.recorded.passes.clear();
         self.recorded.work.clear();

@@ -21,11 +21,13 @@ pub struct ImageShape {
     pub layers: u32,
     pub mips: u32,
     pub samples: u32,
+    /// Drawing to it follows a fragment density map.
+    pub foveated: bool,
 }
 
 impl ImageShape {
     pub fn plain(size: UVec2, format: TexelFormat) -> Self {
-        Self { size, format, layers: 1, mips: 1, samples: 1 }
+        Self { size, format, layers: 1, mips: 1, samples: 1, foveated: false }
     }
 }
 

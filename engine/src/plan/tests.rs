@@ -7,8 +7,14 @@ use super::Usage::*;
 use super::*;
 
 const BUFFER: Shape = Shape::Buffer { bytes: 64 };
-const IMAGE: Shape =
-    Shape::Image(ImageShape { size: UVec2::ONE, format: TexelFormat::Rgba8, layers: 1, mips: 1, samples: 1 });
+const IMAGE: Shape = Shape::Image(ImageShape {
+    size: UVec2::ONE,
+    format: TexelFormat::Rgba8,
+    layers: 1,
+    mips: 1,
+    samples: 1,
+    foveated: false,
+});
 
 fn resource(id: u64, shape: Shape, transient: bool) -> Resource {
     Resource { id: ResourceId(id), shape, transient }

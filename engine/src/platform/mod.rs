@@ -1,31 +1,41 @@
 //! Where frames are shown and input comes from.
 
-mod keyboard;
-mod surface;
-mod swapchain;
-#[cfg(all(test, target_os = "linux"))]
-mod tests;
-mod window;
+#[cfg(feature = "window")]
+mod desktop;
+#[cfg(feature = "xr")]
+mod xr;
 
-use std::collections::BTreeSet;
-use std::time::Duration;
-
-pub use window::Window;
+#[cfg(feature = "window")]
+pub use desktop::Window;
+#[cfg(feature = "xr")]
+pub use xr::Headset;
 
 use crate::error::Result;
+use crate::feedback::Pulse;
 use crate::graph::Frame;
-use crate::input::Key;
+use crate::input::Controls;
+use crate::math::Eye;
 
 /// A display that sets the pace. The calls come in the order of OpenXR's frame loop: wait, begin, end.
 pub trait Platform {
-    /// Handles events and waits for the next frame. Returns the time since the last, or `None` once closed.
-    fn wait_for_frame(&mut self, frame: &mut Frame) -> Result<Option<Duration>>;
+    /// There is one tick for each frame, as long as the frame, in place of fixed ticks.
+    const TICKS_WITH_FRAMES: bool;
 
-    /// The keys for the next tick.
-    fn keys(&mut self) -> BTreeSet<Key>;
+    /// Handles events and waits for the next frame. Returns the seconds since the last, or `None` once closed.
+    fn wait_for_frame(&mut self, frame: &mut Frame) -> Result<Option<f32>>;
+
+    /// For the next tick, which lasts `seconds`.
+    fn controls(&mut self, seconds: f32) -> Controls;
+
+    fn pulse(&mut self, pulse: Pulse) -> Result<()>;
 
     /// Lends the frame a screen. `false` if there is nothing to draw on just now.
     fn begin_drawing(&mut self, frame: &mut Frame) -> Result<bool>;
+
+    /// Those of the frame being drawn. A window has none.
+    fn eyes(&self) -> Vec<Eye> {
+        Vec::new()
+    }
 
     /// Submits the frame, and shows it if it was drawn.
     fn end_frame(&mut self, frame: &mut Frame) -> Result<()>;

@@ -9,7 +9,7 @@ use super::Shading;
 use crate::error::Result;
 use crate::geometry::{Model, Vertex};
 use crate::graph::{Buffer, Draw, Frame, Image, RasterPass, Srgba8};
-use crate::math::{Bounds, Frustum, Pose};
+use crate::math::{Bounds, Frustum};
 
 /// A [`Model`] ready to draw.
 pub struct GpuModel {
@@ -55,7 +55,7 @@ impl GpuModel {
 
 pub(super) struct Placed<'a> {
     pub model: &'a GpuModel,
-    pub poses: Vec<Pose>,
+    pub placements: Vec<Mat4>,
 }
 
 impl Placed<'_> {
@@ -68,7 +68,7 @@ impl Placed<'_> {
 
     pub fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading, white: &Image<Srgba8>) {
         let GpuModel { vertices, indices, parts, .. } = self.model;
-        let Shading { view, shadow_map, overhead_map, noise, frusta } = *shading;
+        let Shading { view, shadow_map, overhead_map, noise, frusta, .. } = *shading;
         let world_from_model = &pass.stage(&self.seen_by(frusta));
         for part in parts {
             let (base_colour, cutoff) = (part.texture.as_ref().unwrap_or(white), part.cutoff);
@@ -82,10 +82,6 @@ impl Placed<'_> {
     fn seen_by(&self, frusta: &[Frustum]) -> Vec<Mat4> {
         let bounds =
             |placed: &Mat4| Bounds::around(self.model.bounds.corners().map(|corner| placed.transform_point3(corner)));
-        self.poses
-            .iter()
-            .map(|pose| pose.world_from_local())
-            .filter(|placed| Frustum::any_may_see(frusta, bounds(placed)))
-            .collect()
+        self.placements.iter().copied().filter(|placed| Frustum::any_may_see(frusta, bounds(placed))).collect()
     }
 }

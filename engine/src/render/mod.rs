@@ -1,20 +1,25 @@
-//! Forward rendering: models, snow and falling flakes under a shadowed key light and lamps, in
+//! Forward rendering: models, snow, words and falling flakes under a shadowed key light and lamps, in
 //! one multiview pass with no post-processing.
 
 mod depth_maps;
 mod flakes;
+mod grain;
 mod lighting;
 mod mesh;
 mod noise;
+mod powder;
 mod scene;
+mod text;
 mod view;
 
-use firn_shaders::passes::{MOST_VIEWS, MeshLit, ViewBlock};
+use firn_shaders::passes::{MOST_VIEWS, MeshLit, Powder as DrawPowder, ViewBlock};
 use glam::{Mat4, UVec2};
 
 pub use flakes::Flurry;
+pub use grain::SnowGrain;
 pub use lighting::{Lamp, Lighting};
 pub use mesh::GpuModel;
+pub use powder::Powder;
 pub use scene::Scene;
 pub use view::View;
 
@@ -40,11 +45,19 @@ pub struct RenderSettings {
     pub snow_shadows: bool,
     /// Up to a million. Default: 40,000.
     pub most_flakes: u32,
+    /// How snow looks from near by.
+    pub grain: SnowGrain,
 }
 
 impl Default for RenderSettings {
     fn default() -> Self {
-        Self { multisampled: true, shadow_texels: 2048, snow_shadows: true, most_flakes: 40_000 }
+        Self {
+            multisampled: true,
+            shadow_texels: 2048,
+            snow_shadows: true,
+            most_flakes: 40_000,
+            grain: SnowGrain::default(),
+        }
     }
 }
 
@@ -68,6 +81,7 @@ mod sealed {
         pub(crate) shadow_map: &'a Image<Depth>,
         pub(crate) overhead_map: &'a Image<Depth>,
         pub(crate) noise: &'a Image<Rgba8>,
+        pub(crate) detail: &'a Image<Rgba8>,
         pub(crate) frusta: &'a [Frustum],
     }
 }
@@ -76,7 +90,8 @@ mod sealed {
 pub struct Renderer {
     maps: DepthMaps,
     flakes: FlakeQuads,
-    noise: Image<Rgba8>,
+    grain: grain::Grain,
+    typeface: text::Typeface,
     white: Image<Srgba8>,
     multisampled: bool,
 }
@@ -86,12 +101,14 @@ impl Renderer {
     pub fn new(frame: &mut Frame, settings: &RenderSettings, surfaces: &[&dyn Surface]) -> Result<Self> {
         let target = screen_target(settings.multisampled, &Lighting::default());
         frame.load_for::<MeshLit>(&target)?;
+        frame.load_for::<DrawPowder>(&target)?;
         let mut maps = DepthMaps::new(frame, settings)?;
         surfaces.iter().try_for_each(|surface| surface.load(frame, &target, &Target::depth_only(&mut maps.shadow)))?;
         Ok(Self {
             maps,
             flakes: FlakeQuads::new(frame, &target, settings.most_flakes.min(MOST_FLAKES))?,
-            noise: frame.texture("noise", &noise::tiling())?,
+            grain: grain::Grain::new(frame, &settings.grain)?,
+            typeface: text::Typeface::new(frame, &target)?,
             white: frame.texture("white", &Picture::from_fn(UVec2::ONE, |_| [u8::MAX; 4]))?,
             multisampled: settings.multisampled,
         })
@@ -104,17 +121,20 @@ impl Renderer {
         require!(wanted <= MOST_VIEWS as usize, "the renderer draws at most {MOST_VIEWS} views");
 
         let frusta: Vec<_> = views.iter().map(|view| Frustum::of(view.clip_from_world())).collect();
-        let mut view = scene.lighting.block(views, &frusta);
+        let mut view = ViewBlock { grain: self.grain.scales, ..scene.lighting.block(views, &frusta) };
         self.maps.draw(frame, scene, &mut view);
 
         let pixels_high = frame.screen_size().y as f32;
         let (shadow_map, overhead_map) = (&self.maps.shadow, &self.maps.overhead);
-        let shading = Shading { view: &view, shadow_map, overhead_map, noise: &self.noise, frusta: &frusta };
+        let grain::Grain { noise, detail, .. } = &self.grain;
+        let shading = Shading { view: &view, shadow_map, overhead_map, noise, detail, frusta: &frusta };
         let mut pass = frame.raster("scene", screen_target(self.multisampled, scene.lighting));
         // Snow hides most of the ground, so drawing it first saves shading that.
         scene.surfaces.iter().for_each(|surface| surface.draw_lit(&mut pass, &shading));
         scene.models.iter().for_each(|placed| placed.draw_lit(&mut pass, &shading, &self.white));
         scene.surfaces.iter().for_each(|surface| surface.draw_blended(&mut pass, &shading));
+        self.typeface.draw(&mut pass, &shading, &scene.labels);
+        scene.powder.iter().for_each(|powder| powder.draw(&mut pass, &shading));
         self.flakes.draw(&mut pass, &shading, scene, pixels_high);
         Ok(())
     }

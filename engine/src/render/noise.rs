@@ -1,4 +1,4 @@
-//! The tiling noise texture, so that fragment shaders compute none.
+//! The tiling noise textures, so that fragment shaders compute none.
 
 use glam::{IVec2, UVec2, Vec2};
 
@@ -26,6 +26,35 @@ pub fn tiling() -> Picture {
         let slope = |step| 0.5 + (bump(texel + step) - bump(texel - step)) * SLOPE_GAIN;
         let rank = ranked.partition_point(|&value| value < clumps[all.index_of(texel)]) as f32 / ranked.len() as f32;
         [bump(texel), slope(IVec2::X), slope(IVec2::Y), rank].map(|value| (value * 255.0).round() as u8)
+    })
+}
+
+/// Red and green are a fine slope. Alpha marks scattered crystals, and blue is the same all over each.
+pub fn crystals() -> Picture {
+    const BLOCK: i32 = 4;
+    let all = Rect::of_size(IVec2::splat(TEXELS));
+    // Scattered round grains, since noise on a lattice looks woven under a low light.
+    let (mut bumps, mut dice) = (vec![0.0; all.area()], fastrand::Rng::with_seed(3));
+    for _ in 0..all.area() / 5 {
+        let (centre, radius) = (Vec2::new(dice.f32(), dice.f32()) * TEXELS as f32, 1.5 + dice.f32().powi(4) * 6.0);
+        for texel in Rect::at(centre.as_ivec2()).grown(radius as i32 + 1).squares() {
+            let inside = (1.0 - texel.as_vec2().distance_squared(centre) / (radius * radius)).max(0.0);
+            bumps[all.index_of(texel.rem_euclid(all.max))] += inside * inside * 0.13;
+        }
+    }
+    let bump = |texel: IVec2| bumps[all.index_of(texel.rem_euclid(all.max))];
+    Picture::from_fn(UVec2::splat(TEXELS as u32), |texel| {
+        let texel = texel.as_ivec2();
+        let slope = |step| 0.5 + (bump(texel + step) - bump(texel - step)) * 1.4;
+        let mut dice = fastrand::Rng::with_seed(all.index_of(texel / BLOCK) as u64);
+        let is_crystal = texel % BLOCK == IVec2::new(dice.i32(1..3), dice.i32(1..3)) && dice.f32() < 0.12;
+        [
+            slope(IVec2::X),
+            slope(IVec2::Y),
+            fastrand::Rng::with_seed(!all.index_of(texel / BLOCK) as u64).f32(),
+            is_crystal.into(),
+        ]
+        .map(|value| (value * 255.0).round() as u8)
     })
 }
 

@@ -1,9 +1,10 @@
 //! The list of what a frame shows.
 
-use glam::Vec3;
+use glam::{Mat4, Vec3, Vec4};
 
 use super::mesh::Placed;
-use super::{Flurry, GpuModel, Lighting, Surface};
+use super::text::Label;
+use super::{Flurry, GpuModel, Lighting, Powder, Surface};
 use crate::math::Pose;
 
 /// What to draw. Make it afresh each frame.
@@ -13,6 +14,8 @@ pub struct Scene<'a> {
     pub(super) radius_m: f32,
     pub(super) models: Vec<Placed<'a>>,
     pub(super) surfaces: Vec<&'a dyn Surface>,
+    pub(super) labels: Vec<Label>,
+    pub(super) powder: Vec<&'a Powder>,
     /// With the blend between its last two ticks.
     pub(super) flurry: (Flurry, f32),
 }
@@ -20,12 +23,41 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// Shadows and flakes are drawn within `radius_m` of `focus`. A smaller radius gives sharper shadows.
     pub fn new(lighting: &'a Lighting, focus: Vec3, radius_m: f32) -> Self {
-        Self { lighting, focus, radius_m, models: Vec::new(), surfaces: Vec::new(), flurry: Default::default() }
+        Self {
+            lighting,
+            focus,
+            radius_m,
+            models: Vec::new(),
+            surfaces: Vec::new(),
+            labels: Vec::new(),
+            powder: Vec::new(),
+            flurry: Default::default(),
+        }
     }
 
     /// Draws `model` once at each pose.
     pub fn model(&mut self, model: &'a GpuModel, poses: &[Pose]) -> &mut Self {
-        self.models.push(Placed { model, poses: poses.to_vec() });
+        self.scaled_model(model, poses.iter().map(|&pose| (pose, Vec3::ONE)))
+    }
+
+    /// As [`Self::model`], with each copy scaled along its own axes. Scales must be positive.
+    pub fn scaled_model(&mut self, model: &'a GpuModel, copies: impl IntoIterator<Item = (Pose, Vec3)>) -> &mut Self {
+        let placements = copies.into_iter().map(|(pose, scale)| pose.world_from_local() * Mat4::from_scale(scale));
+        self.models.push(Placed { model, placements: placements.collect() });
+        self
+    }
+
+    /// Writes lines of `text`, each centred and `line_m` high, the first with its middle at `pose`.
+    /// They read from the side that +z points to, and are not lit. `colour` is linear, with
+    /// opacity. Letters beyond the Latin ones of Europe show as �.
+    pub fn text(&mut self, text: impl Into<String>, pose: Pose, line_m: f32, colour: Vec4) -> &mut Self {
+        self.labels.push(Label { text: text.into(), pose, line_m, colour });
+        self
+    }
+
+    /// Draws spray.
+    pub fn powder(&mut self, powder: &'a Powder) -> &mut Self {
+        self.powder.push(powder);
         self
     }
 

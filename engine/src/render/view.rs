@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use crate::math::Pose;
+use crate::math::{Eye, Pose};
 
 const NEAR_M: f32 = 0.05;
 
@@ -17,11 +17,14 @@ pub struct View {
 impl View {
     /// Sees from 5 cm to infinity. `aspect` is width over height.
     pub fn perspective(pose: Pose, height_radians: f32, aspect: f32) -> Self {
-        let zoom = (height_radians / 2.0).tan().recip();
-        Self {
-            pose,
-            clip_from_view: Mat4::from_cols(Vec4::X * zoom / aspect, Vec4::Y * -zoom, Vec4::NEG_W, Vec4::Z * NEAR_M),
-        }
+        let up = (height_radians / 2.0).tan();
+        Self::of_eye(Eye { pose, tangents: [-up * aspect, up * aspect, -up, up] })
+    }
+
+    pub(crate) fn of_eye(Eye { pose, tangents: [left, right, down, up] }: Eye) -> Self {
+        let (zoom, middle) = (2.0 / Vec2::new(right - left, down - up), Vec2::new(left + right, down + up) / 2.0);
+        let ahead = (middle * zoom).extend(0.0).extend(-1.0);
+        Self { pose, clip_from_view: Mat4::from_cols(Vec4::X * zoom.x, Vec4::Y * zoom.y, ahead, Vec4::Z * NEAR_M) }
     }
 
     /// Sees a box, `size_m` wide and high, that reaches `depth_m` ahead of the pose.

@@ -44,9 +44,10 @@ pub enum Purpose {
         overflow: Verges,
     },
     PushAside(Verges),
-    /// It has no edits: whatever the carrier holds at this point goes to the flight.
+    /// It has no edits: this share of what the carrier holds at this point goes to the flight.
     Release {
         carrier: Carrier,
+        share: f32,
         flight: u64,
     },
 }

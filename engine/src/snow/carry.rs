@@ -112,7 +112,9 @@ impl Snow {
         for purpose in self.unbooked() {
             match purpose {
                 Purpose::Carry { carrier: other, expected: Some(snow), .. } if other == carrier => _ = hold.add(snow),
-                Purpose::Release { carrier: other, .. } if other == carrier => hold.load = Amount::default(),
+                Purpose::Release { carrier: other, share, .. } if other == carrier => {
+                    _ = hold.load.split_off_share(share)
+                }
                 _ => {}
             }
         }

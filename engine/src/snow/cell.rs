@@ -25,6 +25,10 @@ impl Amount {
         part
     }
 
+    pub fn split_off_share(&mut self, share: f32) -> Self {
+        self.split_off((self.depth as f64 * f64::from(share)).ceil() as u64)
+    }
+
     pub fn m3(self, grid: Grid) -> f64 {
         self.depth as f64 / 1e6 * grid.cell_area_m2()
     }

@@ -20,6 +20,7 @@ const WALKING_DENSITY: u32 = 330;
 const RUNNING_DENSITY: u32 = 430;
 const TYRE_DENSITY: u32 = 520;
 const UNDERBODY_DENSITY: u32 = 140;
+const PATTED_DENSITY: u32 = 170;
 /// A press eases off over this many cells, or a curved rut would have a jagged edge.
 const RIM_CELLS: f32 = 1.6;
 const WIDEST_RIM_M: f32 = 0.08;
@@ -73,6 +74,16 @@ impl Snow {
         self.check_edges(from, to)?;
         let cuts = shape::swept(self.grid, from, to, EDIT_CUT).map(|cut| Edit { density: UNDERBODY_DENSITY, ..cut });
         self.batch.push(Purpose::PushAside(Verges::of(from, to)), cuts);
+        Ok(())
+    }
+
+    /// Packs the snow down toward the flat between two edges, as the back of a shovel does. It
+    /// gives by two fifths at most, and none is moved.
+    pub fn pat(&mut self, back: [Vec3; 2], front: [Vec3; 2]) -> Result<()> {
+        self.check_edges(back, front)?;
+        let pats =
+            shape::swept(self.grid, back, front, EDIT_CUT).map(|cut| Edit { density: PATTED_DENSITY, limit: 1, ..cut });
+        self.batch.push(Purpose::Reshape, pats);
         Ok(())
     }
 

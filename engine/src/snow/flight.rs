@@ -12,7 +12,9 @@ use crate::error::{Result, require};
 use crate::geometry::Hit;
 
 const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
-const CLODS: usize = 12;
+/// A load flies as clods of about this size, up to this many.
+const CLOD_M3: f64 = 0.002;
+const MOST_CLODS: usize = 12;
 /// How far the clods fan out, as a share of the throw's speed.
 const SCATTER: f32 = 0.06;
 const MOST_SPEED: f32 = 100.0;
@@ -24,6 +26,18 @@ const MOST_KNOCKS: u32 = 8;
 pub struct Flight {
     pub cargo: Option<Amount>,
     clods: Vec<Clod>,
+    /// Of each, as it was reckoned at the throw.
+    clod_m3: f32,
+}
+
+/// A lump of thrown snow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lump {
+    /// Its middle.
+    pub position: Vec3,
+    /// Its volume.
+    pub m3: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -44,34 +58,66 @@ impl Snow {
     /// Throws all that the carrier holds. It drops at a wall, slides off a roof, and lands as a
     /// loose pile. What lands outside the field is lost.
     pub fn throw(&mut self, carrier: Carrier, from: Vec3, velocity: Vec3) -> Result<()> {
+        self.spill(carrier, 1.0, from, velocity)
+    }
+
+    /// As [`Self::throw`], with only a `share` of the load, from 0 to 1.
+    pub fn spill(&mut self, carrier: Carrier, share: f32, from: Vec3, velocity: Vec3) -> Result<()> {
+        require!((0.0..=1.0).contains(&share), "share is {share}, but must be 0 to 1");
         self.grid.check_points(&[from])?;
         require!(velocity.length() <= MOST_SPEED, "velocity is {velocity}, but must be at most {MOST_SPEED} m/s");
+        let clods = ((self.load_of(carrier).m3 * f64::from(share) / CLOD_M3).ceil() as usize).clamp(1, MOST_CLODS);
         let clod = |nth: usize| {
-            let fan =
-                Vec2::from_angle(nth as f32 * TAU / CLODS as f32) * [1.0, 0.5][nth % 2] * velocity.length() * SCATTER;
+            let fan = Vec2::from_angle(nth as f32 * TAU / clods as f32)
+                * [1.0, 0.5][nth % 2]
+                * f32::from(clods > 1)
+                * velocity.length()
+                * SCATTER;
             Clod::Flying { position: from, velocity: velocity + Vec3::new(fan.x, 0.0, fan.y), knocks: 0 }
         };
-        self.release(carrier, (0..CLODS).map(clod).collect())
+        self.release(carrier, share, (0..clods).map(clod).collect())
     }
 
     /// Sets down all that the carrier holds, as a loose pile.
     pub fn deposit(&mut self, carrier: Carrier, at: Vec2) -> Result<()> {
         self.grid.check_spots(&[at])?;
-        self.release(carrier, vec![Clod::Down { at, shunned: BLOCKED }])
+        self.release(carrier, 1.0, vec![Clod::Down { at, shunned: BLOCKED }])
     }
 
-    fn release(&mut self, carrier: Carrier, clods: Vec<Clod>) -> Result<()> {
+    /// What is in the air, to be drawn.
+    pub fn lumps(&self) -> impl Iterator<Item = Lump> {
+        self.flights.values().flat_map(|flight| {
+            flight.clods.iter().filter_map(|clod| match *clod {
+                Clod::Flying { position, .. } => Some(Lump { position, m3: flight.clod_m3 }),
+                Clod::Down { .. } => None,
+            })
+        })
+    }
+
+    /// What came down in the last tick, in the field or beyond it.
+    pub fn landed(&self) -> &[Lump] {
+        &self.landed
+    }
+
+    fn release(&mut self, carrier: Carrier, share: f32, clods: Vec<Clod>) -> Result<()> {
         self.check_carrier(carrier)?;
         self.flights_begun += 1;
-        self.flights.insert(self.flights_begun, Flight { cargo: None, clods });
-        self.batch.push(Purpose::Release { carrier, flight: self.flights_begun }, []);
+        let clod_m3 = self.load_of(carrier).m3 as f32 * share / clods.len() as f32;
+        self.flights.insert(self.flights_begun, Flight { cargo: None, clods, clod_m3 });
+        self.batch.push(Purpose::Release { carrier, share, flight: self.flights_begun }, []);
         Ok(())
     }
 
     pub(super) fn fly(&mut self, seconds: f32) {
         let mut flights = std::mem::take(&mut self.flights);
-        flights.retain(|_, Flight { cargo, clods }| {
-            clods.iter_mut().for_each(|clod| *clod = self.advance(*clod, seconds));
+        self.landed.clear();
+        flights.retain(|_, Flight { cargo, clods, clod_m3 }| {
+            for clod in clods.iter_mut() {
+                let before = std::mem::replace(clod, self.advance(*clod, seconds));
+                if let (Clod::Flying { position, .. }, Clod::Down { .. }) = (before, *clod) {
+                    self.landed.push(Lump { position, m3: *clod_m3 });
+                }
+            }
             let Some(cargo) = cargo else { return true };
             let mut sharers = clods.len() as u64;
             clods.retain(|&clod| {

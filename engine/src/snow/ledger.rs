@@ -81,8 +81,8 @@ impl Snow {
                 self.heap_aside(excess, overflow);
             }
             Purpose::PushAside(verges) => self.heap_aside(moved, verges),
-            Purpose::Release { carrier, flight } => {
-                let load = std::mem::take(&mut self.carriers[carrier.index()].load);
+            Purpose::Release { carrier, share, flight } => {
+                let load = self.carriers[carrier.index()].load.split_off_share(share);
                 self.flights.entry(flight).or_default().cargo = Some(load);
             }
         }

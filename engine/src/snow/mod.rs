@@ -62,6 +62,7 @@ use firn_shaders::passes::{Cell, Ground};
 pub use caps::Cap;
 pub use carry::{Carrier, Load};
 pub use fixture::{Fixture, Role};
+pub use flight::Lump;
 pub use ledger::Ledger;
 pub use overhead::Explanation;
 pub use settings::SnowSettings;
@@ -104,6 +105,7 @@ pub struct Snow {
     carriers: Vec<carry::Hold>,
     flights: BTreeMap<u64, flight::Flight>,
     flights_begun: u64,
+    landed: Vec<Lump>,
     /// When the last step of weather in `confirmed` was taken, if it is being eased in.
     confirmed_easing_since: Option<u64>,
     /// Of each tile.
@@ -156,6 +158,7 @@ impl Snow {
             carriers: Vec::new(),
             flights: BTreeMap::new(),
             flights_begun: 0,
+            landed: Vec::new(),
             confirmed_easing_since: None,
         })
     }

@@ -24,6 +24,12 @@ impl Snow {
         self.sample(at).map(|sample| sample.height_m - sample.depth_m)
     }
 
+    /// Of the nearest cell, in kg/m³. 0 where it is bare.
+    pub fn density_at(&self, at: Vec2) -> Option<f32> {
+        let cell = self.grid.covers(at).then(|| self.lattice.cells[self.grid.nearest_cell(at)])?;
+        Some(cell.mass as f32 / cell.depth.max(1) as f32)
+    }
+
     /// The smooth normal that the snow is shaded with.
     pub fn normal_at(&self, at: Vec2) -> Option<Vec3> {
         let between_centres = self.grid.covers(at).then(|| self.grid.locate(at) - 0.5)?;

@@ -36,19 +36,19 @@ impl Drawn for Snow {
     }
 
     fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading) {
-        let Shading { view, shadow_map, overhead_map, noise, frusta } = *shading;
+        let Shading { view, shadow_map, overhead_map, noise, detail, frusta } = *shading;
         let Passes { surface, grounds, cells, skins, chunk_indices, .. } = &self.passes;
         self.caps.draw_lit(pass, shading, self.shown());
         let (chunks, map) = (&self.visible_chunks(pass, frusta, |_| true), &self.drawn_map());
         let draw = Draw::indexed(chunk_indices).instances(chunks.len() as u32);
         pass.draw(
             draw,
-            SnowSurface { view, shadow_map, overhead_map, noise, surface, grounds, cells, skins, chunks, map },
+            SnowSurface { view, shadow_map, overhead_map, noise, detail, surface, grounds, cells, skins, chunks, map },
         );
     }
 
     fn draw_blended(&self, pass: &mut RasterPass, shading: &Shading) {
-        let Shading { view, shadow_map, overhead_map, noise, frusta } = *shading;
+        let Shading { view, shadow_map, overhead_map, noise, detail, frusta } = *shading;
         let Passes { surface, grounds, cells, skins, chunk_indices, .. } = &self.passes;
         let shown = self.shown();
         let has_film =
@@ -57,7 +57,7 @@ impl Drawn for Snow {
         let draw = Draw::indexed(chunk_indices).instances(chunks.len() as u32);
         pass.draw(
             draw,
-            SnowFilm { view, shadow_map, overhead_map, noise, surface, grounds, cells, skins, chunks, map },
+            SnowFilm { view, shadow_map, overhead_map, noise, detail, surface, grounds, cells, skins, chunks, map },
         );
         self.caps.draw_film(pass, shading, shown);
     }

@@ -50,6 +50,8 @@ void main() {
     mat4 rows = transpose(clip_from_world);
     vec2 clip_per_m = vec2(length(rows[0].xyz), length(rows[1].xyz));
     float radius_m = mix(0.010, 0.022, dice.w * dice.w) * mix(0.45, 1.0, fluffiness);
+    // They are drawn larger than life for a far camera.
+    radius_m *= clamp(focus_m / 10.0, 0.3, 1.0);
     float drawn_m = max(radius_m, LEAST_RADIUS_PIXELS * 2.0 * clip.w / (clip_per_m.y * pixels_high));
 
     // A flake tumbles, so it takes light from every side.

@@ -14,6 +14,8 @@ void main() {
     vec4 position = placed * vec4(vertex.position, 1.0);
     world_normal = normalize(mat3(placed) * vertex.normal);
     place = place_at(position.xyz, world_normal);
+    // What glows shines through the haze, as far lamps and stars do.
+    place.position.w /= 1.0 + vertex.glow * vertex.glow * 0.3;
     paint = vec4(vertex.colour, vertex.glow);
     uv = vec2(vertex.u, vertex.v);
     gl_Position = view.clip_from_world[gl_ViewIndex] * position;

@@ -28,6 +28,7 @@ layout(binding = 0) uniform ViewBlock {
     uint lamp_count;
     vec3 haze_colour;
     float haze_start_m;
+    vec4 grain; // Repeats of the noise and of the detail in a metre, the detail's fade in a metre, and sparkle.
     LampLight lamps[MOST_LAMPS];
 } view;
 

@@ -72,7 +72,7 @@ Parcel apply(Edit edit, ivec2 offset, inout Cell cell, uint index) {
         if (!in_triangle(edit, offset)) return NOTHING;
         uint clearance = max(value_at(edit.level, offset) - grounds[index].height, 0);
         if (edit.density != 0) pack(cell, clearance, edit.density);
-        return take_above(cell, clearance);
+        return edit.limit == 0 ? take_above(cell, clearance) : NOTHING;
     case EDIT_HEAP:
         return add(cell, parcels[edit.amount + offset.y * edit.size.x + offset.x], true);
     case EDIT_FIRM:

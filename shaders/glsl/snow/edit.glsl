@@ -6,7 +6,7 @@ SHARED uint EDIT_DENT = 1;  // Round. Takes `amount` µm at the centre.
 SHARED uint EDIT_PRESS = 2; // Round. Packs the snow to `density`, easing off from `amount` out.
                             // If `limit` is not 0, it also stamps a print that reaches that far out.
 SHARED uint EDIT_SCOOP = 3; // Round. Leaves `amount` µm at the centre, and `limit` more at the rim.
-SHARED uint EDIT_CUT = 4;   // Triangle. Packs to `density`, then takes what is still above `level`.
+SHARED uint EDIT_CUT = 4;   // Triangle. Packs to `density`, then, if `limit` is 0, takes what is still above `level`.
 SHARED uint EDIT_HEAP = 5;  // Adds a parcel of loose snow to each cell, from parcel `amount` on.
 SHARED uint EDIT_FIRM = 6;  // Loose snow sets.
 

@@ -1,6 +1,9 @@
 // How snow is shaded, on the ground and on caps alike, and the film of water and frost beside it.
 #include "render/light.glsl"
 
+// `render/grain.rs` says what its channels and the noise's hold.
+layout(binding = 10) uniform sampler2D detail;
+
 // Light that has travelled through snow comes out blue.
 const half3 HOLLOW_TINT = half3(0.36, 0.45, 0.68);
 // It also comes out past the edge of the lit side.
@@ -13,10 +16,16 @@ struct Grain {
     half4 vast;
     half4 broad;
     half4 fine;
+    half4 crystal;
 };
 
 Grain grain_of(vec2 at) {
-    return Grain(half4(texture(noise, mat2(0.033, 0.019, -0.019, 0.033) * at)), half4(texture(noise, at * 0.23)), half4(texture(noise, at * 1.1)));
+    vec2 broad = at * view.grain.x;
+    return Grain(
+        half4(texture(noise, mat2(0.143, 0.083, -0.083, 0.143) * broad)),
+        half4(texture(noise, broad)),
+        half4(texture(noise, mat2(3.9, -2.8, 2.8, 3.9) * broad)),
+        half4(texture(detail, at * view.grain.y)));
 }
 
 // Solid snow is drawn where this is positive: nowhere at first, and everywhere at a cover of 1.
@@ -28,13 +37,22 @@ half cover_margin(half cover, half slush, Grain grain) {
 }
 
 vec4 lit_snow(Place place, half3 smooth_normal, Grain grain, half margin, half hollow, half slush) {
-    half2 roughness = (grain.broad.yz - half(0.5)) * half(0.2) + (grain.fine.yz - half(0.5)) * (half(0.24) + slush * half(0.3));
+    half2 roughness = (grain.broad.yz - half(0.5)) * half(0.2) + (grain.fine.yz - half(0.5)) * (half(0.17) + slush * half(0.3));
+    // One eye serves both, so that they agree on every glint.
+    vec3 to_eye = view.eye - place.position.xyz;
+    float distance_m = length(to_eye);
+    half near = half(1.0) - smoothstep(half(0.15), half(1.0), half(distance_m * view.grain.z));
+    // The textures are laid from above, and would streak down a cut face.
+    half level = smoothstep(half(0.25), half(0.7), smooth_normal.y);
+    roughness = (roughness + (grain.crystal.xy - half(0.5)) * (near * half(0.75))) * level;
     half3 normal = normalize(smooth_normal + half3(roughness.x, 0.0, roughness.y));
     half thinness = half(1.0) - smoothstep(half(0.0), half(0.35), margin);
-    half3 albedo = SNOW_WHITE * mix(half(0.93), half(1.04), grain.broad.x) * (half(1.0) - thinness * half(0.2));
+    half3 albedo = SNOW_WHITE * mix(half(0.8), half(1.1), grain.broad.x) * (half(1.0) - thinness * half(0.2));
     albedo *= mix(half3(1.0), SLUSH_TINT, slush * min(half(0.35) + grain.broad.x * half(0.5) + thinness * half(0.3), half(1.0)));
     albedo *= mix(half3(1.0), HOLLOW_TINT, hollow);
-    return on_screen(albedo * light_on(place, normal, WRAP, sky_seen(place)), place);
+    half turn = fract(grain.crystal.z + dot(half3(to_eye / distance_m), half3(1.3, 0.9, 1.7)));
+    half glint = grain.crystal.w * smoothstep(half(0.3), half(0.5), abs(turn - half(0.5))) * (near * level * (half(1.0) - slush));
+    return on_screen((albedo + glint * half(view.grain.w * 14.0)) * light_on(place, normal, WRAP, sky_seen(place)), place);
 }
 
 // `coat` is water in mm, frost and slush. The result is premultiplied.

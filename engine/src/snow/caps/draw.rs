@@ -36,11 +36,11 @@ impl Caps {
     }
 
     pub fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading, shown: Shown) {
-        let Shading { view, shadow_map, overhead_map, noise, .. } = *shading;
+        let Shading { view, shadow_map, overhead_map, noise, detail, .. } = *shading;
         let (Joined { points, icicles, .. }, snows, Shown { step_left, seconds, .. }) =
             (&self.joined, &self.snows, shown);
         for draw in self.draws(shading, shown.plastered) {
-            pass.draw(draw, CapSurface { view, shadow_map, overhead_map, noise, points, snows, step_left });
+            pass.draw(draw, CapSurface { view, shadow_map, overhead_map, noise, detail, points, snows, step_left });
         }
         let draw = Draw::vertices(ICICLE_VERTICES).instances(if shown.icy { icicles.len() as u32 } else { 0 });
         pass.draw(
@@ -50,10 +50,10 @@ impl Caps {
     }
 
     pub fn draw_film(&self, pass: &mut RasterPass, shading: &Shading, shown: Shown) {
-        let Shading { view, shadow_map, overhead_map, noise, .. } = *shading;
+        let Shading { view, shadow_map, overhead_map, noise, detail, .. } = *shading;
         let (points, snows, step_left) = (&self.joined.points, &self.snows, shown.step_left);
         for draw in self.draws(shading, shown.plastered || shown.frosted) {
-            pass.draw(draw, CapFilm { view, shadow_map, overhead_map, noise, points, snows, step_left });
+            pass.draw(draw, CapFilm { view, shadow_map, overhead_map, noise, detail, points, snows, step_left });
         }
     }
 

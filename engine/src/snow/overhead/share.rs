@@ -50,7 +50,7 @@ pub struct Explanation {
     pub share: f32,
     /// The open sky in a patch 35 cm wide around it.
     pub shelter: f32,
-    /// 0 on a warm spot.
+    /// 0 on a warm spot, and below 1 around it.
     pub warmth: f32,
     /// Above 1 against a wall, a prop or a kerb, and most in a corner.
     pub bank: f32,
@@ -69,6 +69,7 @@ struct Surroundings<'a> {
     overhead: &'a Overhead,
     grounds: &'a TileMap<Ground>,
     open: Plane,
+    warm: Plane,
     banked: Plane,
     level: Plane,
     eaves: Plane,
@@ -115,7 +116,7 @@ impl Overhead {
         let in_gale = Surroundings::of(self, grounds, Rect::at(cell)).in_gale(cell);
         let [calm, gale] = [0, 16].map(|shift| f32::from((self.exposures[cell].snow >> shift) as u16) / ONE as f32);
         Explanation {
-            share: calm.lerp(gale, windiness) * in_gale.warmth,
+            share: calm.lerp(gale, windiness) * f32::from(in_gale.warmth > 0.0),
             wind: 1.0.lerp(in_gale.wind, windiness),
             ..in_gale
         }
@@ -164,6 +165,8 @@ impl<'a> Surroundings<'a> {
             overhead,
             grounds,
             open: Plane::new(area, |cell| (open(cell) * ONE as f32) as i32).averaged(PATCH_M / grid.cell_m, joined),
+            warm: Plane::new(area, |cell| ONE as i32 * i32::from(has(cell, WARM)))
+                .averaged(BANK_M * 1.4 / grid.cell_m, joined),
             banked: across_walls(Plane::new(area, |cell| {
                 heights[cell] + WALL_UM * i32::from(has(cell, BLOCKED) || is_fenced(cell))
             })),
@@ -184,7 +187,7 @@ impl<'a> Surroundings<'a> {
         let mut why = Explanation {
             share: 0.0,
             shelter: fraction(&self.open),
-            warmth: f32::from(ground.traits & WARM == 0),
+            warmth: f32::from(ground.traits & WARM == 0) * (1.0 - fraction(&self.warm) * 2.0).max(0.1),
             bank: 1.0 + BANK_GAIN * rise_m / (rise_m + HALF_BANK_M),
             ridge: 1.0 + RIDGE_GAIN * (fraction(&self.eaves) * 10.0).min(1.0) * (1.0 - fraction(&self.eaves)),
             rounding: AT_BRINK.lerp(1.0, from_brink * (2.0 - from_brink)),
@@ -202,7 +205,8 @@ impl<'a> Surroundings<'a> {
     fn exposure(&self, cell: IVec2) -> Exposure {
         let why = self.in_gale(cell);
         // The flakes still reach a warm spot, to melt there.
-        let calm = why.shelter * why.bank * why.ridge * why.rounding;
+        let warmth = if why.warmth == 0.0 { 1.0 } else { why.warmth };
+        let calm = why.shelter * warmth * why.bank * why.ridge * why.rounding;
         let [calm, gale] = [calm, calm * why.wind].map(|share| u32::from((share * ONE as f32).round() as u16));
         let rain_lee = (1.0 - (1.0 - self.lees[cell] as f32 / ONE as f32) * LEE_HEIGHTS).max(0.0);
         let pool = metres(self.level[cell] - self.grounds[cell].height) / POOL_M;

@@ -1,4 +1,4 @@
-//! Things that move through the snow and mark it.
+//! A walker's marks.
 
 use glam::{Vec2, Vec3};
 

@@ -75,7 +75,7 @@ impl Swapchain {
         };
         let Some(index) = index else { return Ok(false) };
         let semaphores = Semaphores { acquired: self.acquired[0], drawn: self.drawn[index as usize] };
-        frame.borrow_screen(self.images[index as usize].clone(), semaphores);
+        frame.borrow_screen(self.images[index as usize].clone(), Some(semaphores));
         self.acquired.rotate_left(1);
         self.lent = Some(index);
         Ok(true)
@@ -138,7 +138,7 @@ impl Swapchain {
             let new = self.functions.create_swapchain(&info, None).doing("creating the swapchain")?;
             self.functions.destroy_swapchain(std::mem::replace(&mut self.raw, new), None);
             for image in self.functions.get_swapchain_images(new).doing("listing the swapchain's images")? {
-                self.images.push(Image::lent(&self.device, image, ImageShape::plain(size, texels))?);
+                self.images.push(Image::lent(&self.device, image, None, ImageShape::plain(size, texels))?);
             }
         }
         add_semaphores(&self.device, &mut self.drawn, self.images.len())?;

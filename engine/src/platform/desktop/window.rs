@@ -1,25 +1,27 @@
 //! A desktop window.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event::{KeyEvent, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::PhysicalKey;
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
-use winit::window::{WindowAttributes, WindowId};
+use winit::window::{CursorGrabMode, WindowAttributes, WindowId};
 
-use super::Platform;
-use super::keyboard::Keyboard;
+#[cfg(feature = "gamepad")]
+use super::gamepad::Gamepads;
+use super::keyboard::{Keyboard, Switch};
 use super::swapchain::Swapchain;
 use crate::error::{Error, Result};
+use crate::feedback::Pulse;
 use crate::graph::{Frame, GpuSettings};
-use crate::input::Key;
+use crate::input::Controls;
 use crate::jobs::Jobs;
+use crate::platform::Platform;
 
 const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 /// A CPU cannot fill the usual size at a playable rate.
@@ -28,12 +30,17 @@ const SOFTWARE_SIZE: LogicalSize<u32> = LogicalSize::new(768, 432);
 const HIDDEN_FRAME: Duration = Duration::from_millis(16);
 /// More would add delay between a key and its picture.
 const FRAMES_AHEAD: usize = 1;
+const RADIANS_PER_MOUSE_COUNT: f32 = 0.0022;
 
 pub struct Window {
     pub(super) swapchain: Swapchain,
     state: State,
     last_frame: Option<Instant>,
     drew_last_frame: bool,
+    looks_by_mouse: bool,
+    holds_mouse: bool,
+    #[cfg(feature = "gamepad")]
+    gamepads: Option<Gamepads>,
     events: EventLoop<()>,
 }
 
@@ -42,6 +49,8 @@ struct State {
     wanted: Option<WindowAttributes>,
     window: Option<Result<Arc<winit::window::Window>, String>>,
     keyboard: Keyboard,
+    mouse_counts: Vec2,
+    unfocused: bool,
     occluded: bool,
     closed: bool,
 }
@@ -52,6 +61,7 @@ impl Window {
         mut events: EventLoop<()>,
         title: &str,
         size: Option<UVec2>,
+        looks_by_mouse: bool,
         gpu: &GpuSettings,
         jobs: &Jobs,
     ) -> Result<(Self, Frame)> {
@@ -69,22 +79,61 @@ impl Window {
         if frame.gpu().software && size.is_none() {
             _ = window.request_inner_size(SOFTWARE_SIZE);
         }
-        Ok((Self { swapchain, state, last_frame: None, drew_last_frame: true, events }, frame))
+        let window = Self {
+            swapchain,
+            state,
+            last_frame: None,
+            drew_last_frame: true,
+            looks_by_mouse,
+            holds_mouse: false,
+            #[cfg(feature = "gamepad")]
+            gamepads: Gamepads::open(),
+            events,
+        };
+        Ok((window, frame))
+    }
+
+    /// Hides and holds the pointer while the window has the focus. Systems differ in which grab they have.
+    fn hold_mouse(&mut self) {
+        let (window, wanted) = (self.swapchain.window(), self.looks_by_mouse && !self.state.unfocused);
+        if wanted != self.holds_mouse {
+            let modes: &[_] =
+                if wanted { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
+            self.holds_mouse = modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok()) && wanted;
+            window.set_cursor_visible(!self.holds_mouse);
+        }
     }
 }
 
 impl Platform for Window {
-    fn wait_for_frame(&mut self, frame: &mut Frame) -> Result<Option<Duration>> {
+    const TICKS_WITH_FRAMES: bool = false;
+
+    fn wait_for_frame(&mut self, frame: &mut Frame) -> Result<Option<f32>> {
         frame.let_gpu_catch_up(FRAMES_AHEAD)?;
         let patience = if self.drew_last_frame { Duration::ZERO } else { HIDDEN_FRAME };
         let status = self.events.pump_app_events(Some(patience), &mut self.state);
+        self.hold_mouse();
         let now = Instant::now();
         let elapsed = self.last_frame.replace(now).map_or(Duration::ZERO, |last| now - last);
-        Ok((matches!(status, PumpStatus::Continue) && !self.state.closed).then_some(elapsed))
+        Ok((matches!(status, PumpStatus::Continue) && !self.state.closed).then_some(elapsed.as_secs_f32()))
     }
 
-    fn keys(&mut self) -> BTreeSet<Key> {
-        self.state.keyboard.next_tick()
+    #[cfg_attr(not(feature = "gamepad"), allow(unused_mut, unused_variables, reason = "only gamepads need them"))]
+    fn controls(&mut self, seconds: f32) -> Controls {
+        let look = std::mem::take(&mut self.state.mouse_counts) * RADIANS_PER_MOUSE_COUNT * f32::from(self.holds_mouse);
+        let mut controls = Controls {
+            held: self.state.keyboard.next_tick(),
+            look,
+            unfocused: self.state.unfocused,
+            ..Controls::default()
+        };
+        #[cfg(feature = "gamepad")]
+        self.gamepads.iter_mut().for_each(|gamepads| gamepads.add_to(&mut controls, seconds));
+        controls
+    }
+
+    fn pulse(&mut self, _: Pulse) -> Result<()> {
+        Ok(())
     }
 
     fn begin_drawing(&mut self, frame: &mut Frame) -> Result<bool> {
@@ -106,16 +155,26 @@ impl ApplicationHandler for State {
         }
     }
 
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta: (right, down) } = event {
+            self.mouse_counts += Vec2::new(right as f32, down as f32);
+        }
+    }
+
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.closed = true,
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             // The keys' releases will go to another window.
-            WindowEvent::Focused(false) => self.keyboard = Keyboard::default(),
+            WindowEvent::Focused(false) => (self.keyboard, self.unfocused) = (Keyboard::default(), true),
+            WindowEvent::Focused(true) => self.unfocused = false,
+            WindowEvent::MouseInput { button, state, .. } => {
+                self.keyboard.set(Switch::Mouse(button), state.is_pressed())
+            }
             WindowEvent::KeyboardInput {
                 event: KeyEvent { physical_key: PhysicalKey::Code(code), state, .. }, ..
             } => {
-                self.keyboard.set(code, state.is_pressed());
+                self.keyboard.set(Switch::Key(code), state.is_pressed());
             }
             _ => {}
         }

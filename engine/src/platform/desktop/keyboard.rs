@@ -1,20 +1,27 @@
-//! From winit's key events to the keys held in each tick.
+//! From winit's key and button events to the keys held in each tick.
 
 use std::collections::BTreeSet;
 
+use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
 use crate::input::Key;
 
 #[derive(Default)]
 pub struct Keyboard {
-    down: BTreeSet<KeyCode>,
+    down: BTreeSet<Switch>,
     /// Pressed since the last tick, so that a quick tap is not missed.
-    tapped: BTreeSet<KeyCode>,
+    tapped: BTreeSet<Switch>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Switch {
+    Key(KeyCode),
+    Mouse(MouseButton),
 }
 
 impl Keyboard {
-    pub fn set(&mut self, code: KeyCode, down: bool) {
+    pub fn set(&mut self, code: Switch, down: bool) {
         if down {
             self.down.insert(code);
             self.tapped.insert(code);
@@ -28,7 +35,13 @@ impl Keyboard {
     }
 }
 
-fn key(code: KeyCode) -> Option<Key> {
+fn key(switch: Switch) -> Option<Key> {
+    let code = match switch {
+        Switch::Key(code) => code,
+        Switch::Mouse(MouseButton::Left) => return Some(Key::Primary),
+        Switch::Mouse(MouseButton::Right) => return Some(Key::Secondary),
+        Switch::Mouse(_) => return None,
+    };
     macro_rules! pairs {
         ($($($code:ident)|+ => $key:ident),* $(,)?) => {
             match code { $($(KeyCode::$code)|+ => Some(Key::$key),)* _ => None }

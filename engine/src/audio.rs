@@ -1,0 +1,50 @@
+//! The sound device.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
+use kira::{AudioManager, AudioManagerSettings, Decibels, Frame};
+
+use crate::feedback::{Feedback, Sound};
+
+/// Room for several sounds at once without clipping.
+const HEADROOM: f32 = 0.5;
+
+pub struct Speakers {
+    manager: AudioManager,
+    /// Each sound that has been played, in stereo.
+    known: Vec<(Sound, Arc<[Frame]>)>,
+}
+
+impl Speakers {
+    /// `None`, with a warning, if there is no device.
+    pub fn open() -> Option<Self> {
+        let manager = AudioManager::new(AudioManagerSettings::default());
+        let manager = manager.inspect_err(|cause| tracing::warn!("playing without sound: {cause}")).ok()?;
+        Some(Self { manager, known: Vec::new() })
+    }
+
+    pub fn play(&mut self, feedback: &Feedback) {
+        self.known.retain(|(sound, _)| Arc::strong_count(&sound.0) > 1);
+        for played in &feedback.sounds {
+            let (volume, pan) = played.heard_from(feedback.listener);
+            let settings = StaticSoundSettings::new()
+                .volume(Decibels(20.0 * (volume * HEADROOM).max(1e-4).log10()))
+                .panning(pan)
+                .playback_rate(f64::from(played.pitch.max(0.01)))
+                .start_time(Duration::try_from_secs_f32(played.delay_seconds).unwrap_or_default());
+            let frames = self.in_stereo(&played.sound);
+            // It fails only when over a hundred sounds are playing, and then this one will not be missed.
+            self.manager.play(StaticSoundData { sample_rate: Sound::RATE, frames, settings, slice: None }).ok();
+        }
+    }
+
+    fn in_stereo(&mut self, sound: &Sound) -> Arc<[Frame]> {
+        let index = self.known.iter().position(|(known, _)| Arc::ptr_eq(&known.0, &sound.0)).unwrap_or_else(|| {
+            self.known.push((sound.clone(), sound.0.iter().copied().map(Frame::from_mono).collect()));
+            self.known.len() - 1
+        });
+        self.known[index].1.clone()
+    }
+}

@@ -1,0 +1,85 @@
+//! A small solver for round things, over parry3d's contacts.
+
+use glam::{Quat, Vec3};
+
+use crate::geometry::{Collider, Contact};
+use crate::math::Pose;
+use crate::snow::Snow;
+
+const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+const BOUNCE: f32 = 0.2;
+/// In m/s²: snow stops things quickly, and holds them on any slope that it stands at itself.
+const BRAKING: f32 = 9.0;
+const RESTING_M_PER_S: f32 = 0.05;
+
+/// Something that falls, tumbles and comes to rest, as a sphere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ball {
+    /// Of its middle.
+    pub pose: Pose,
+    /// In m/s.
+    pub velocity: Vec3,
+    /// Of the sphere.
+    pub radius_m: f32,
+}
+
+impl Ball {
+    /// At rest.
+    pub fn new(pose: Pose, radius_m: f32) -> Self {
+        Self { pose, velocity: Vec3::ZERO, radius_m }
+    }
+
+    /// Moves it against the snow's collider, `obstacles`, and the plane y = 0. Returns how hard it
+    /// struck any of them, in m/s, or `None` if it is in the air.
+    pub fn tick(&mut self, snow: &Snow, obstacles: &Collider, seconds: f32) -> Option<f32> {
+        self.velocity += GRAVITY * seconds;
+        let start = self.pose.position;
+        self.pose.position += self.velocity * seconds;
+        let (centre, radius_m) = (self.pose.position, self.radius_m);
+        let floor = (centre.y < radius_m).then_some(Contact { normal: Vec3::Y, depth_m: radius_m - centre.y });
+        let contacts = [snow.contact(centre, radius_m).or(floor), obstacles.contact(centre, radius_m)];
+        let impact = contacts.into_iter().flatten().map(|contact| self.rebound(contact)).reduce(f32::max)?;
+
+        self.velocity = self.velocity.move_towards(Vec3::ZERO, BRAKING * seconds);
+        if self.is_still() {
+            // Being pushed out along a slope's normal would make it creep down.
+            self.pose.position = start.with_y(self.pose.position.y);
+        }
+        self.roll_by(self.pose.position - start);
+        Some(impact)
+    }
+
+    /// Pushes two apart if they overlap, the smaller the more. Returns whether they did.
+    pub fn collide(&mut self, other: &mut Self) -> bool {
+        let apart = self.pose.position - other.pose.position;
+        let (normal, depth_m) = (apart.normalize_or(Vec3::Y), self.radius_m + other.radius_m - apart.length());
+        if depth_m > 0.0 {
+            let share = other.radius_m.powi(3) / (self.radius_m.powi(3) + other.radius_m.powi(3));
+            let closing = (other.velocity - self.velocity).dot(normal).max(0.0) * (1.0 + BOUNCE);
+            for (ball, share) in [(self, share), (other, share - 1.0)] {
+                ball.pose.position += normal * depth_m * share;
+                ball.velocity += normal * closing * share;
+            }
+        }
+        depth_m > 0.0
+    }
+
+    /// Turns it as if it had rolled this far over level ground.
+    pub fn roll_by(&mut self, way: Vec3) {
+        self.pose.orientation =
+            (Quat::from_scaled_axis(Vec3::Y.cross(way) / self.radius_m) * self.pose.orientation).normalize();
+    }
+
+    /// Whether it has all but stopped.
+    pub fn is_still(&self) -> bool {
+        self.velocity.length() < RESTING_M_PER_S
+    }
+
+    fn rebound(&mut self, Contact { normal, depth_m }: Contact) -> f32 {
+        let impact = (-self.velocity.dot(normal)).max(0.0);
+        self.pose.position += normal * depth_m;
+        self.velocity += normal * impact * if impact > 1.0 { 1.0 + BOUNCE } else { 1.0 };
+        impact
+    }
+}

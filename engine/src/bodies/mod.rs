@@ -1,0 +1,11 @@
+//! Things that move through the snow and mark it.
+
+mod ball;
+mod footsteps;
+mod grip;
+mod shovel;
+mod swing;
+
+pub use ball::Ball;
+pub use footsteps::Footsteps;
+pub use shovel::{Shovel, Stroke};

@@ -1,0 +1,269 @@
+//! A snow shovel in the player's hands.
+
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+
+use super::grip::Grip;
+use super::swing::Swing;
+use crate::error::{Result, require};
+use crate::input::{Input, Key};
+use crate::math::{Bounds, Pose};
+use crate::snow::{Carrier, Load, Snow};
+
+const SHAFT_PER_EYE_HEIGHT: f32 = 0.68;
+/// So that nobody strikes the real floor, the cut goes this far below the edge.
+const FORGIVEN_M: f32 = 0.03;
+/// Further or faster than these, a move is the tracking's and not the player's.
+const JUMP_M: f32 = 0.5;
+const JUMP_M_PER_S: f32 = 20.0;
+/// A move digs only if the hands make this share of it, so a flick of the wrist just pats.
+const LEAST_ARM_SHARE: f32 = 0.25;
+/// How nearly edge first a scoop must be, as the cosine.
+const EDGE_FIRST: f32 = 0.35;
+/// The load slides off when the blade tips further than these, forward or sideways and backward.
+const SPILLING_RADIANS: [f32; 2] = [0.61, 1.1];
+const SPILLING_SECONDS: f32 = 0.22;
+const CRUMBS_M3: f64 = 0.0005;
+/// A finished cut is blurred over this many ticks, which is enough to hide the cells.
+const SOFTENING_TICKS: u32 = 4;
+/// With hard snow on, the edge goes only this far into snow that is denser than this.
+const HARD_BITE_M: f32 = 0.025;
+const HARD_DENSITY: f32 = 150.0;
+/// At full load.
+const LAG_SECONDS: f32 = 0.06;
+const SAG_M: f32 = 0.04;
+const MOST_LAG_M: f32 = 0.1;
+
+/// It is picked up by touching it, or with [`Key::Primary`], and held with either hand or both.
+///
+/// Edge first it scoops, face first it pats, and sideways it pushes a berm. Its load flies off
+/// when the blade slows hard, and slides off when it tips.
+#[derive(Clone, Debug)]
+pub struct Shovel {
+    carrier: Carrier,
+    shaft_m: f32,
+    grip: Grip,
+    /// The grip's, but kept above the ground.
+    handle: Pose,
+    swing: Swing,
+    /// Around the cut that is being made.
+    cutting: Option<Bounds>,
+    /// The last cut, and the ticks of softening that it has left.
+    softening: Option<(Bounds, u32)>,
+    /// Two lags in a row, which make a critically damped spring.
+    lagging: [Vec3; 2],
+    hard_snow: bool,
+}
+
+/// What a shovel did in one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stroke {
+    /// The edge entered the snow.
+    pub bit: bool,
+    /// How fast the edge is moving through snow, in m/s. 0 if it is still or clear.
+    pub cutting: f32,
+    /// It is cutting along the ground.
+    pub scraping: bool,
+    /// What left the blade, thrown or spilled.
+    pub shed: Load,
+    /// The velocity of that, if it was thrown.
+    pub thrown: Option<Vec3>,
+}
+
+impl Shovel {
+    /// Its width, and its length from neck to edge.
+    pub const BLADE_M: Vec2 = Vec2::new(0.45, 0.35);
+    /// The blade is bent up from the shaft by this.
+    pub const LIFT_RADIANS: f32 = 0.52;
+    /// 30 litres.
+    pub const CAPACITY_M3: f32 = 0.03;
+
+    /// It waits with its handle at `resting`, and suits a player whose eyes are 0.8 to 2.5 m up.
+    pub fn new(snow: &mut Snow, resting: Pose, eye_height_m: f32) -> Result<Self> {
+        require!((0.8..=2.5).contains(&eye_height_m), "eye height is {eye_height_m} m, but must be 0.8 to 2.5 m");
+        Ok(Self {
+            carrier: snow.add_carrier(Self::CAPACITY_M3)?,
+            shaft_m: eye_height_m * SHAFT_PER_EYE_HEIGHT,
+            grip: Grip::new(resting),
+            handle: resting,
+            swing: Swing::default(),
+            cutting: None,
+            softening: None,
+            lagging: [resting.position; 2],
+            hard_snow: false,
+        })
+    }
+
+    /// Makes snow that has been trodden or patted harder to dig. Default: off.
+    pub fn set_hard_snow(&mut self, hard: bool) {
+        self.hard_snow = hard;
+    }
+
+    /// Follows the hands, and cuts in the same tick. A loss of tracking or focus, a recentre or a
+    /// jump moves it without cutting or throwing. Call it for unfocused ticks too.
+    pub fn tick(&mut self, snow: &mut Snow, input: &Input, seconds: f32) -> Result<Stroke> {
+        let (controls, before) = (input.controls(), self.blade());
+        let hands = if controls.unfocused { [None; 2] } else { controls.hands };
+        let hands_move = self.grip.follow(hands, input.held(Key::Primary), self.shaft_m, seconds);
+        self.handle = self.above_ground(snow, self.grip.handle);
+        let (blade, moved_m) = (self.blade(), edge_of(self.blade()).distance(edge_of(before)));
+        let is_real = |way: &Vec3| !controls.recentred && way.length() < JUMP_M && moved_m < JUMP_M_PER_S * seconds;
+        let Some(hands_move) = hands_move.filter(is_real) else {
+            self.swing.forget();
+            self.lagging = [blade.position; 2];
+            return Ok(Stroke::default());
+        };
+
+        let mut stroke = self.dig(snow, [before, blade], hands_move, seconds)?;
+        let load_at = blade.point(Vec3::new(0.0, 0.06, -Self::BLADE_M.y / 2.0));
+        let (throw, load) = (self.swing.follow(load_at, seconds), self.load(snow));
+        if self.cutting.is_some() {
+            // Stopping in the snow is no throw.
+            self.swing.forget();
+        } else if load.m3 > 0.0 && (throw.is_some() || is_tipped(blade)) {
+            let share =
+                if throw.is_some() || load.m3 < CRUMBS_M3 { 1.0 } else { 1.0 - (-seconds / SPILLING_SECONDS).exp() };
+            let downhill = Vec3::NEG_Y.reject_from_normalized(blade.orientation * Vec3::Y);
+            let from = if throw.is_some() { load_at } else { load_at + downhill * Self::BLADE_M.y / 2.0 };
+            snow.spill(
+                self.carrier,
+                share,
+                from,
+                throw.unwrap_or((self.swing.velocity() + downhill * 0.5).clamp_length_max(5.0)),
+            )?;
+            (stroke.shed, stroke.thrown) =
+                (Load { kg: load.kg * f64::from(share), m3: load.m3 * f64::from(share) }, throw);
+        }
+
+        let fullness = self.fullness(snow);
+        let ease = 1.0 - (-2.0 * seconds / (LAG_SECONDS * fullness)).exp();
+        self.lagging[0] = self.lagging[0].lerp(blade.position - Vec3::Y * SAG_M * fullness, ease);
+        self.lagging[1] = self.lagging[1].lerp(self.lagging[0], ease);
+        Ok(stroke)
+    }
+
+    /// At its neck, facing its edge, with y out of its face.
+    pub fn blade(&self) -> Pose {
+        self.blade_on(self.handle)
+    }
+
+    /// The blade as it should be drawn: it lags and sags with the load, by 10 cm at most.
+    pub fn drawn_blade(&self, snow: &Snow) -> Pose {
+        let lag = (self.lagging[1] - self.blade().position).clamp_length_max(MOST_LAG_M) * f32::from(self.is_held());
+        let turn = Quat::from_rotation_arc(self.handle.ahead(), (self.handle.ahead() * self.shaft_m + lag).normalize());
+        self.blade_on(self.above_ground(snow, Pose { orientation: turn * self.handle.orientation, ..self.handle }))
+    }
+
+    /// The middle of the cutting edge.
+    pub fn edge(&self) -> Vec3 {
+        edge_of(self.blade())
+    }
+
+    /// Where that lies in the rear hand's own axes.
+    pub fn edge_from_handle(&self) -> Vec3 {
+        edge_of(self.blade_on(Pose::default()))
+    }
+
+    /// From the handle to the blade's neck.
+    pub fn shaft_m(&self) -> f32 {
+        self.shaft_m
+    }
+
+    /// The rear hand and the front one, as 0 for the left and 1 for the right.
+    pub fn hands(&self) -> [Option<usize>; 2] {
+        [self.grip.rear, self.grip.rear.filter(|_| self.grip.has_front).map(|rear| 1 - rear)]
+    }
+
+    /// Whether it has been picked up.
+    pub fn is_held(&self) -> bool {
+        self.grip.rear.is_some()
+    }
+
+    /// What is on the blade, this tick's cut included.
+    pub fn load(&self, snow: &Snow) -> Load {
+        snow.load_of(self.carrier)
+    }
+
+    /// That, from 0 to 1.
+    pub fn fullness(&self, snow: &Snow) -> f32 {
+        (self.load(snow).m3 as f32 / Self::CAPACITY_M3).min(1.0)
+    }
+
+    fn dig(&mut self, snow: &mut Snow, [before, blade]: [Pose; 2], hands_move: Vec3, seconds: f32) -> Result<Stroke> {
+        let (edge, way) = (edge_of(blade), edge_of(blade) - edge_of(before));
+        let [from, to] = [before, blade].map(|blade| self.across(snow, blade, 1.0));
+        // The snow at the edge itself is already cut, so it feels a little ahead.
+        let feelers = [0.1, 0.5, 0.9].map(|share| to[0].lerp(to[1], share) + blade.ahead().with_y(0.0) * 0.05);
+        let is_under = |point: Vec3| snow.height_at(point.xz()).is_some_and(|top_m| top_m > point.y.max(0.0) + 0.005);
+        let was_cutting = self.cutting.is_some();
+        let is_in = feelers.into_iter().any(is_under);
+
+        let (heading, local) = (way.normalize_or_zero(), (blade.orientation.inverse() * way).normalize_or_zero());
+        let by_arms = hands_move.dot(heading) >= way.length() * LEAST_ARM_SHARE;
+        let is_scoop = by_arms && -local.z > EDGE_FIRST && local.y < 0.75;
+        if is_scoop && (is_in || was_cutting) {
+            snow.sweep(self.carrier, from, to)?;
+        } else if is_in && by_arms && local.x.abs() > 0.7 {
+            let [from, to] = [before, blade]
+                .map(|blade| [0.0, 1.0].map(|along| self.across(snow, blade, along)[usize::from(local.x > 0.0)]));
+            snow.underbody(from, to)?;
+        } else if is_in && local.y < 0.0 {
+            snow.pat(self.across(snow, blade, 0.0), to)?;
+        }
+
+        if is_in {
+            let so_far = self.cutting.into_iter().flat_map(|cut| [cut.min, cut.max]);
+            self.cutting = Some(Bounds::around(so_far.chain(from).chain(to)));
+        } else if let Some(cut) = self.cutting.take() {
+            self.softening = Some((cut, SOFTENING_TICKS));
+        }
+        if let Some((cut, ticks)) = self.softening.take().filter(|&(_, ticks)| ticks > 0) {
+            snow.blur(cut.centre().xz(), cut.size().xz().length() / 2.0 + 0.15)?;
+            self.softening = Some((cut, ticks - 1));
+        }
+        let cutting = f32::from(is_in) * way.length() / seconds;
+        let scraping = is_scoop && snow.ground_at(edge.xz()).is_some_and(|ground_m| edge.y < ground_m + FORGIVEN_M);
+        Ok(Stroke { bit: is_in && !was_cutting, cutting, scraping, ..Stroke::default() })
+    }
+
+    /// The two ends of the line that it cuts on, `along` of the way from the neck to the edge.
+    fn across(&self, snow: &Snow, blade: Pose, along: f32) -> [Vec3; 2] {
+        let ahead = (blade.point(Vec3::NEG_Z * Self::BLADE_M.y * along) + blade.ahead() * 0.05).xz();
+        let is_hard = self.hard_snow && snow.density_at(ahead) > Some(HARD_DENSITY);
+        let lowest_m = snow.height_at(ahead).filter(|_| is_hard).map_or(f32::MIN, |top_m| top_m - HARD_BITE_M);
+        let ends =
+            [-0.5, 0.5].map(|side| blade.point(Vec3::new(side * Self::BLADE_M.x, 0.0, -Self::BLADE_M.y * along)));
+        ends.map(|end| end.with_y((end.y - FORGIVEN_M).max(lowest_m)))
+    }
+
+    fn blade_on(&self, handle: Pose) -> Pose {
+        Pose {
+            position: handle.point(Vec3::NEG_Z * self.shaft_m),
+            orientation: handle.orientation * Quat::from_rotation_x(Self::LIFT_RADIANS),
+        }
+    }
+
+    /// Swings it up about the hand until it clears the ground, so that it slides along that.
+    fn above_ground(&self, snow: &Snow, mut handle: Pose) -> Pose {
+        for tip in [self.edge_from_handle(), Vec3::NEG_Z * self.shaft_m] {
+            let (way, at) = (handle.orientation * tip, handle.point(tip));
+            let rise = (snow.ground_at(at.xz()).unwrap_or(0.0) - handle.position.y) / tip.length();
+            if way.y / tip.length() < rise && rise < 1.0 {
+                let level = way.with_y(0.0).normalize_or(handle.orientation * Vec3::Y) * (1.0 - rise * rise).sqrt();
+                handle.orientation =
+                    Quat::from_rotation_arc(way.normalize(), level.with_y(rise).normalize()) * handle.orientation;
+            }
+        }
+        handle
+    }
+}
+
+fn edge_of(blade: Pose) -> Vec3 {
+    blade.point(Vec3::NEG_Z * Shovel::BLADE_M.y)
+}
+
+/// Its raised back holds the load when it tips that way.
+fn is_tipped(blade: Pose) -> bool {
+    let down = blade.orientation.inverse() * Vec3::NEG_Y;
+    down.angle_between(Vec3::NEG_Y) > SPILLING_RADIANS[usize::from(down.z > down.x.abs() * 1.5)]
+}

@@ -1,0 +1,127 @@
+//! What the player is doing, as plain data that can be recorded.
+
+#[doc(hidden)]
+pub mod lifecycle;
+
+use std::collections::BTreeSet;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::math::Pose;
+
+/// Nothing that is tracked can be further than this from the origin.
+const FURTHEST_M: f32 = 1000.0;
+
+macro_rules! keys {
+    ($($key:ident)*) => {
+        /// A key by its place on a US keyboard, so WASD is the same shape in every layout, or a button.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[non_exhaustive]
+        #[allow(missing_docs, reason = "each is named for its key")]
+        pub enum Key {
+            $($key,)*
+            /// The left mouse button, a gamepad's right trigger, or either hand's trigger.
+            Primary,
+            /// The right mouse button, a gamepad's left trigger, or either hand's grip.
+            Secondary,
+            /// A gamepad's south button, a Touch controller's A or X, or a simple one's select.
+            Confirm,
+            /// A gamepad's east button, a Touch controller's B or Y, or a simple one's menu.
+            Back,
+            /// A click of any thumbstick.
+            Stick,
+            /// A gamepad's start, or the left Touch controller's menu.
+            Menu,
+        }
+    };
+}
+
+keys! {
+    A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
+    One Two Three Four Five
+    Up Down Left Right Space Enter Escape Tab Shift Control
+}
+
+/// Everything that the player can move or press, as it stands for one tick.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Controls {
+    /// A tap that is shorter than a tick is held for one.
+    pub held: BTreeSet<Key>,
+    /// Between the eyes, above the middle of the floor. `None` if it is not tracked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub head: Option<Pose>,
+    /// Left and right, as OpenXR's grip pose: −z runs through the fist toward the thumb.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hands: [Option<Pose>; 2],
+    /// The radians that the mouse or the right stick has turned in this tick, rightward and downward.
+    #[serde(skip_serializing_if = "is_default")]
+    pub look: Vec2,
+    /// A gamepad's left stick, rightward and backward.
+    #[serde(skip_serializing_if = "is_default")]
+    pub walk: Vec2,
+    /// The player is busy with something else, so the game should pause.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unfocused: bool,
+    /// The floor's origin has moved, so the poses have jumped although the player has not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub recentred: bool,
+}
+
+/// The controls during one tick, and what has changed since the last.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Input {
+    controls: Controls,
+    held_before: BTreeSet<Key>,
+}
+
+impl Controls {
+    /// Without what is not a number, or not a pose, such as the zeros of a lost controller.
+    pub(crate) fn sanitised(self) -> Self {
+        let real = |pose: Option<Pose>| {
+            pose.filter(|pose| pose.position.length() <= FURTHEST_M && pose.orientation.is_normalized())
+        };
+        let finite = |way: Vec2| if way.is_finite() { way } else { Vec2::ZERO };
+        Self {
+            head: real(self.head),
+            hands: self.hands.map(real),
+            look: finite(self.look),
+            walk: finite(self.walk),
+            ..self
+        }
+    }
+}
+
+impl Input {
+    /// The input of the tick after this one. A pose that is not a real one counts as untracked.
+    pub fn then(&self, controls: Controls) -> Self {
+        Self { controls: controls.sanitised(), held_before: self.controls.held.clone() }
+    }
+
+    /// As they stand.
+    pub fn controls(&self) -> &Controls {
+        &self.controls
+    }
+
+    /// Whether the key is down.
+    pub fn held(&self, key: Key) -> bool {
+        self.controls.held.contains(&key)
+    }
+
+    /// Whether the key went down in this tick.
+    pub fn pressed(&self, key: Key) -> bool {
+        self.held(key) && !self.held_before.contains(&key)
+    }
+
+    /// −1, 0 or 1, by which side has a key down.
+    pub fn axis(&self, negative: &[Key], positive: &[Key]) -> f32 {
+        let side = |keys: &[Key]| f32::from(keys.iter().any(|&key| self.held(key)));
+        side(positive) - side(negative)
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

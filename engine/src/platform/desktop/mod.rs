@@ -1,0 +1,12 @@
+//! A window, with its keyboard, mouse and gamepads.
+
+#[cfg(feature = "gamepad")]
+mod gamepad;
+mod keyboard;
+mod surface;
+mod swapchain;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
+mod window;
+
+pub use window::Window;

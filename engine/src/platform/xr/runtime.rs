@@ -1,0 +1,123 @@
+//! Finding an OpenXR runtime, and letting it open Vulkan.
+#![allow(unsafe_code, reason = "OpenXR takes Vulkan's objects as raw handles")]
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use ash::prelude::VkResult;
+use ash::vk::{self, Handle};
+use openxr as xr;
+
+use super::Asking;
+use crate::error::{Error, Result};
+use crate::gpu::{Device, GpuSettings, Hook, Instance};
+
+/// Without its development package, Linux has the loader only under this name.
+#[cfg(target_os = "linux")]
+const LOADER: &str = "libopenxr_loader.so.1";
+#[cfg(not(target_os = "linux"))]
+const LOADER: &str = if cfg!(windows) { "openxr_loader.dll" } else { "libopenxr_loader.dylib" };
+
+pub type Session = (xr::Session<xr::Vulkan>, xr::FrameWaiter, xr::FrameStream<xr::Vulkan>);
+
+pub struct Runtime {
+    pub instance: xr::Instance,
+    pub system: xr::SystemId,
+    /// Known once Vulkan's instance is made.
+    vulkan: Cell<Option<(xr::sys::platform::VkGetInstanceProcAddr, vk::PhysicalDevice)>>,
+}
+
+impl Runtime {
+    pub fn find(name: &str) -> Result<Self> {
+        // SAFETY: the system's OpenXR loader is trusted.
+        let entry = unsafe { xr::Entry::load_from(LOADER.as_ref(), &()) };
+        let entry = entry.map_err(|_| Error::Headset(format!("OpenXR's loader, {LOADER}, is not installed")))?;
+        let offered = entry.enumerate_extensions().asking("finding a runtime")?;
+        if !offered.khr_vulkan_enable2 {
+            return Err(Error::Headset("the runtime does not offer Vulkan".into()));
+        }
+        let mut wanted = xr::ExtensionSet::default();
+        (wanted.khr_vulkan_enable2, wanted.ext_local_floor) = (true, offered.ext_local_floor);
+        wanted.fb_display_refresh_rate = offered.fb_display_refresh_rate;
+        let foveates = offered.fb_foveation
+            && offered.fb_foveation_configuration
+            && offered.fb_foveation_vulkan
+            && offered.fb_swapchain_update_state;
+        (wanted.fb_foveation, wanted.fb_foveation_configuration) = (foveates, foveates);
+        (wanted.fb_foveation_vulkan, wanted.fb_swapchain_update_state) = (foveates, foveates);
+
+        let about = xr::ApplicationInfo { application_name: name, engine_name: "Firn", ..Default::default() };
+        let instance = entry.create_instance(&about, &wanted, &[], &()).asking("starting the runtime")?;
+        let system = instance.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY).asking("finding a headset")?;
+        Ok(Self { instance, system, vulkan: Cell::new(None) })
+    }
+
+    pub fn open_device(&self, settings: &GpuSettings) -> Result<Arc<Device>> {
+        let needs =
+            self.instance.graphics_requirements::<xr::Vulkan>(self.system).asking("asking what Vulkan it needs")?;
+        if needs.min_api_version_supported > xr::Version::new(1, 1, 0) {
+            return Err(Error::Headset(format!("the runtime needs Vulkan {}", needs.min_api_version_supported)));
+        }
+        Device::new(Instance::new(settings, self)?, settings, self)
+    }
+
+    pub fn start_session(&self, device: &Device) -> Result<Session> {
+        let info = xr::vulkan::SessionCreateInfo {
+            instance: device.instance.raw.handle().as_raw() as _,
+            physical_device: device.physical.as_raw() as _,
+            device: device.raw.handle().as_raw() as _,
+            queue_family_index: device.queue_family,
+            queue_index: 0,
+        };
+        // SAFETY: the runtime made these objects, and the headset keeps the device until the session has gone.
+        unsafe { self.instance.create_session(self.system, &info) }.asking("starting a session")
+    }
+}
+
+impl Hook for Runtime {
+    fn wants_density_maps(&self) -> bool {
+        self.instance.exts().fb_foveation.is_some()
+    }
+
+    fn accepts(&self, physical: vk::PhysicalDevice, _: u32) -> bool {
+        self.vulkan.get().is_some_and(|(_, wanted)| wanted == physical)
+    }
+
+    unsafe fn create_instance(&self, entry: &ash::Entry, info: &vk::InstanceCreateInfo) -> VkResult<ash::Instance> {
+        type Ours = unsafe extern "system" fn(vk::Instance, *const std::ffi::c_char) -> vk::PFN_vkVoidFunction;
+        // SAFETY: both crates spell the same C function, and `info` is the caller's promise.
+        unsafe {
+            let find = std::mem::transmute::<Ours, xr::sys::platform::VkGetInstanceProcAddr>(
+                entry.static_fn().get_instance_proc_addr,
+            );
+            let raw = made(self.instance.create_vulkan_instance(self.system, find, std::ptr::from_ref(info).cast()))?;
+            let physical = self.instance.vulkan_graphics_device(self.system, raw).unwrap_or(std::ptr::null());
+            self.vulkan.set(Some((find, vk::PhysicalDevice::from_raw(physical as u64))));
+            Ok(ash::Instance::load(entry.static_fn(), vk::Instance::from_raw(raw as u64)))
+        }
+    }
+
+    unsafe fn create_device(
+        &self,
+        instance: &ash::Instance,
+        physical: vk::PhysicalDevice,
+        info: &vk::DeviceCreateInfo,
+    ) -> VkResult<ash::Device> {
+        let (find, _) = self.vulkan.get().ok_or(vk::Result::ERROR_INITIALIZATION_FAILED)?;
+        // SAFETY: the caller's promise, for the device that the runtime named.
+        unsafe {
+            let raw = made(self.instance.create_vulkan_device(
+                self.system,
+                find,
+                physical.as_raw() as _,
+                std::ptr::from_ref(info).cast(),
+            ))?;
+            Ok(ash::Device::load(instance.fp_v1_0(), vk::Device::from_raw(raw as u64)))
+        }
+    }
+}
+
+/// Either OpenXR or Vulkan may have failed.
+fn made<T>(outcome: xr::Result<Result<T, i32>>) -> VkResult<T> {
+    outcome.map_err(|_| vk::Result::ERROR_INITIALIZATION_FAILED)?.map_err(vk::Result::from_raw)
+}

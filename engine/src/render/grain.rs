@@ -1,0 +1,59 @@
+//! The textures that give snow its grain.
+
+use glam::Vec4;
+
+use super::noise;
+use crate::error::{Result, require};
+use crate::graph::{Frame, Image, Rgba8};
+use crate::picture::Picture;
+
+/// How snow looks from near by. Both textures tile, at world x and z.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SnowGrain {
+    /// Red takes the white from 0.8 to 1.1. Green and blue are a slope. Alpha is the cover at
+    /// which a spot turns white, so it should take each value equally often. Default: made in code.
+    pub noise: Option<Picture>,
+    /// The width that it is laid at. Default: 4.35.
+    pub noise_m: f32,
+    /// Red and green are a finer slope. Alpha marks the crystals that sparkle, and blue says from
+    /// where each does. Default: made in code.
+    pub detail: Option<Picture>,
+    /// The width that it is laid at. Default: 0.45.
+    pub detail_m: f32,
+    /// It has faded out this far from the eye. Default: 6.
+    pub detail_reach_m: f32,
+    /// How bright the crystals are. Default: 1.
+    pub sparkle: f32,
+}
+
+impl Default for SnowGrain {
+    fn default() -> Self {
+        Self { noise: None, noise_m: 4.35, detail: None, detail_m: 0.45, detail_reach_m: 6.0, sparkle: 1.0 }
+    }
+}
+
+pub struct Grain {
+    pub noise: Image<Rgba8>,
+    pub detail: Image<Rgba8>,
+    /// As `view.glsl` has them.
+    pub scales: Vec4,
+}
+
+impl Grain {
+    pub fn new(
+        frame: &mut Frame,
+        SnowGrain { noise, noise_m, detail, detail_m, detail_reach_m, sparkle }: &SnowGrain,
+    ) -> Result<Self> {
+        let scales = Vec4::new(noise_m.recip(), detail_m.recip(), detail_reach_m.recip(), *sparkle);
+        require!(
+            scales.is_finite() && scales.min_element() >= 0.0,
+            "the grain's widths and reach must be above 0, and its sparkle 0 or more"
+        );
+        Ok(Self {
+            noise: frame.texture("noise", &noise.clone().unwrap_or_else(noise::tiling))?,
+            detail: frame.texture("detail", &detail.clone().unwrap_or_else(noise::crystals))?,
+            scales,
+        })
+    }
+}

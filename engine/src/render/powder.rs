@@ -1,0 +1,74 @@
+//! Spray and glitter. It is decoration, and carries no snow.
+
+use fastrand::Rng;
+use firn_shaders::passes::{Mote, Powder as DrawPowder};
+use glam::Vec3;
+
+use super::Shading;
+use crate::graph::{Draw, RasterPass};
+
+const MOST_GRAINS: usize = 1500;
+const GRAVITY: Vec3 = Vec3::new(0.0, -6.0, 0.0);
+const DRAG_PER_SECOND: f32 = 1.3;
+/// One grain in this many is a wide, faint puff.
+const PUFF_EVERY: usize = 7;
+
+/// Grains in the air, which slow, sink and fade within a second or so.
+#[derive(Clone, Debug)]
+pub struct Powder {
+    grains: Vec<Grain>,
+    dice: Rng,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Grain {
+    mote: Mote,
+    velocity: Vec3,
+    seconds_left: f32,
+}
+
+impl Default for Powder {
+    fn default() -> Self {
+        Self { grains: Vec::new(), dice: Rng::with_seed(0) }
+    }
+}
+
+impl Powder {
+    /// Sends grains off from about `at`, at about `velocity`, scattering by `spread` m/s.
+    /// They give off `glow`, which is 0 for plain snow.
+    pub fn spray(&mut self, at: Vec3, velocity: Vec3, spread: f32, count: usize, glow: Vec3) {
+        for nth in 0..count.min(MOST_GRAINS - self.grains.len()) {
+            let [offset, scatter] =
+                [(); 2].map(|()| Vec3::from_array([(); 3].map(|()| self.dice.f32() + self.dice.f32() - 1.0)));
+            let (radius_m, opacity) = if nth % PUFF_EVERY == PUFF_EVERY - 1 { (0.09, 0.16) } else { (0.009, 1.0) };
+            self.grains.push(Grain {
+                mote: Mote {
+                    position: at + offset * 0.14,
+                    radius_m: radius_m * (0.5 + self.dice.f32()),
+                    glow,
+                    opacity,
+                },
+                velocity: velocity * (0.55 + self.dice.f32() * 0.6) + scatter * spread,
+                seconds_left: 0.5 + self.dice.f32() * 0.7,
+            });
+        }
+    }
+
+    /// Moves on by a tick of action time.
+    pub fn tick(&mut self, seconds: f32) {
+        self.grains.retain_mut(|grain| {
+            grain.velocity += (GRAVITY - grain.velocity * DRAG_PER_SECOND) * seconds;
+            grain.mote.position += grain.velocity * seconds;
+            grain.seconds_left -= seconds;
+            grain.seconds_left > 0.0 && grain.mote.position.y > 0.0
+        });
+    }
+
+    pub(super) fn draw(&self, pass: &mut RasterPass, shading: &Shading) {
+        let Shading { view, shadow_map, overhead_map, noise, .. } = *shading;
+        let faded =
+            |grain: &Grain| Mote { opacity: grain.mote.opacity * (grain.seconds_left * 3.0).min(1.0), ..grain.mote };
+        let motes = &pass.stage(&self.grains.iter().map(faded).collect::<Vec<_>>());
+        pass.draw(Draw::vertices(motes.len() as u32 * 6), DrawPowder { view, shadow_map, overhead_map, noise, motes });
+    }
+}

@@ -1,0 +1,159 @@
+//! What ties the play, the player and the picture together.
+
+use firn_engine::Result;
+use firn_engine::app::{Game, Moment, Start, Tick};
+use firn_engine::feedback::Feedback;
+use firn_engine::graph::Frame;
+use firn_engine::input::{Controls, Key};
+
+use crate::look::Look;
+use crate::play::{Kind, Mode, Play};
+use crate::records::Records;
+use crate::sound::Band;
+use crate::steering::Steering;
+use crate::tuning::{EYE_HEIGHTS_M, USUAL_EYE_HEIGHT_M};
+
+/// The menu button quits when it has been held this long.
+const QUITTING_SECONDS: f32 = 2.0;
+/// A run that reports goes on this long after the round, for the last gift to land.
+const ENCORE_SECONDS: f32 = 3.0;
+
+#[derive(Default, clap::Args)]
+pub struct Choices {
+    /// Let a bot play. Headless, it plays one round and prints the result as JSON
+    #[arg(long)]
+    pub bot: bool,
+    /// What to start in
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub mode: Kind,
+    /// Of the bot or the desktop player, in metres [default: 1.65]
+    #[arg(long, value_name = "M", value_parser = parse_eye_height)]
+    pub eye_height: Option<f32>,
+    /// Draw both eyes, side by side in the screenshot
+    #[arg(long, requires = "headless")]
+    pub stereo: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Run {
+    /// It ends with the round, and prints the result.
+    pub reports: bool,
+    pub keeps_records: bool,
+}
+
+pub struct HoHoHunt {
+    pub play: Play,
+    pub records: Records,
+    steering: Steering,
+    band: Band,
+    look: Look,
+    run: Run,
+    next_seed: u64,
+    /// The yard is laid out afresh once the player's height is known.
+    is_measured: bool,
+    menu_seconds: f32,
+    quit: bool,
+}
+
+impl HoHoHunt {
+    pub fn new(frame: &mut Frame, start: &Start, choices: &Choices, run: Run) -> Result<Self> {
+        let records = Records::open(&start.data_folder, choices.bot, run.keeps_records)?;
+        let play = Play::new(frame, choices.mode, start.seed, USUAL_EYE_HEIGHT_M, records.next_day())?;
+        Ok(Self {
+            steering: Steering::new(choices.bot, start.headset, choices.eye_height.unwrap_or(USUAL_EYE_HEIGHT_M)),
+            look: Look::new(frame, &play, start.headset)?,
+            band: Band::new(),
+            play,
+            records,
+            run,
+            next_seed: start.seed,
+            is_measured: false,
+            menu_seconds: 0.0,
+            quit: false,
+        })
+    }
+
+    fn start(&mut self, frame: &mut Frame, kind: Kind, eye_height_m: f32) -> Result<()> {
+        let eye_height_m = eye_height_m.clamp(EYE_HEIGHTS_M[0], EYE_HEIGHTS_M[1]);
+        self.play = Play::new(frame, kind, self.next_seed, eye_height_m, self.records.next_day())?;
+        (self.next_seed, self.is_measured) = (self.next_seed.wrapping_add(1), true);
+        self.look.fit_shovel(frame, &self.play.shovel)
+    }
+}
+
+impl Game for HoHoHunt {
+    const NAME: &str = "hohohunt";
+    const TITLE: &str = "Ho-Ho Hunt";
+    const TICKS_PER_SECOND: u32 = 72;
+    const FIRST_PERSON: bool = true;
+
+    fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
+        self.play.snow.ready(frame)
+    }
+
+    fn steer(&mut self, controls: &mut Controls, seconds: f32) {
+        self.steering.steer(controls, &self.play, seconds);
+    }
+
+    fn tick(&mut self, frame: &mut Frame, &Tick { ref input, seconds, .. }: &Tick) -> Result<()> {
+        self.menu_seconds = if input.held(Key::Menu) { self.menu_seconds + seconds } else { 0.0 };
+        self.quit |= input.pressed(Key::Escape) || self.menu_seconds > QUITTING_SECONDS;
+        if let Some(head) = input.controls().head.filter(|_| !input.controls().unfocused) {
+            let (kind, confirms) = (self.play.mode.kind(), input.pressed(Key::Enter) || input.pressed(Key::Confirm));
+            // A thumb that slips must not end a round.
+            if input.pressed(Key::Tab) || (input.pressed(Key::Back) && !self.play.is_racing()) {
+                self.start(frame, kind.next(), head.position.y.max(self.play.eye_height_m - 0.1))?;
+            } else if !self.is_measured || (confirms && self.play.finished_seconds > Some(1.0)) {
+                self.start(frame, kind, head.position.y)?;
+            }
+        }
+
+        let was_finished = self.play.finished_seconds.is_some();
+        self.play.tick(frame, input, seconds)?;
+        if !was_finished && self.play.finished_seconds.is_some() {
+            self.records.add(&self.play);
+        }
+        if !input.controls().unfocused {
+            self.band.tick(&self.play, seconds);
+            self.look.tick(&self.play, seconds);
+        }
+        Ok(())
+    }
+
+    fn feedback(&mut self) -> Feedback {
+        self.band.take()
+    }
+
+    fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
+        self.look.draw(frame, moment, &self.play, &self.records)
+    }
+
+    fn is_over(&self) -> bool {
+        self.quit || (self.run.reports && self.play.finished_seconds > Some(ENCORE_SECONDS))
+    }
+
+    fn end(&mut self) -> Result<()> {
+        if self.run.reports {
+            let (found, total, seconds) = match &self.play.mode {
+                Mode::Hunt(hunt) => (hunt.found(), hunt.gifts.len(), hunt.clock),
+                _ => (0, 0, self.play.seconds),
+            };
+            let (effort, round) = (self.play.effort, |value: f64| (value * 100.0).round() / 100.0);
+            let result = serde_json::json!({
+                "gifts_found": found,
+                "gifts_total": total,
+                "seconds": round(seconds.into()),
+                "strokes": effort.strokes,
+                "litres": round(effort.litres),
+                "kilograms": round(effort.kilograms),
+            });
+            println!("{result}");
+        }
+        Ok(())
+    }
+}
+
+fn parse_eye_height(text: &str) -> Result<f32, String> {
+    let [least, most] = EYE_HEIGHTS_M;
+    text.parse().ok().filter(|metres| (least..=most).contains(metres)).ok_or(format!("it must be {least} to {most} m"))
+}

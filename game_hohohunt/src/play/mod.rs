@@ -1,0 +1,247 @@
+//! The yard, the shovel and the rules. Nothing here draws or makes a sound.
+
+pub mod advent;
+pub mod hunt;
+pub mod snowballs;
+
+use fastrand::Rng;
+use firn_engine::Result;
+use firn_engine::bodies::{Shovel, Stroke};
+use firn_engine::geometry::{Collider, Model, Paint};
+use firn_engine::graph::Frame;
+use firn_engine::input::{Input, Key};
+use firn_engine::math::Pose;
+use firn_engine::snow::{Fixture, Role, Snow, SnowSettings};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::tuning::{CELL_M, FENCE_M, HUNT_DEPTH_M, LEAST_STROKE_M3, YARD};
+use advent::Day;
+use hunt::Hunt;
+use snowballs::Snowballs;
+
+const STEP_M: f32 = 0.4;
+const FENCE_THICKNESS_M: f32 = 0.09;
+const DRIFTS: usize = 26;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub enum Kind {
+    /// Dig out every gift in 90 seconds
+    #[default]
+    Hunt,
+    /// No clock, and snowballs
+    Free,
+    /// A larger patch to clear on each of 24 days
+    Advent,
+}
+
+pub enum Mode {
+    Hunt(Hunt),
+    Free(Snowballs),
+    Advent(Day),
+}
+
+/// Something in this tick that the player should hear, feel or see.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    Crashed(Vec3),
+    Thudded(Vec3),
+    Stepped(Vec3),
+    Touched(Vec3),
+    Jingled(Vec3),
+    /// With how many were freed before it.
+    Freed(Vec3, usize),
+    Stowed(Vec3),
+    Switched,
+    /// Whether it was won.
+    Finished(bool),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Effort {
+    pub strokes: u32,
+    /// Of the snow that has left the blade.
+    pub litres: f64,
+    pub kilograms: f64,
+}
+
+pub struct Play {
+    pub snow: Snow,
+    pub shovel: Shovel,
+    pub mode: Mode,
+    pub eye_height_m: f32,
+    pub head: Pose,
+    pub hands: [Option<Pose>; 2],
+    pub effort: Effort,
+    pub seconds: f32,
+    /// Since the round or the day ended.
+    pub finished_seconds: Option<f32>,
+    pub paused: bool,
+    pub stroke: Stroke,
+    pub events: Vec<Event>,
+    fence: Collider,
+    /// Where the last step was, and which foot it was.
+    footing: (Vec2, f32),
+    /// The load when the blade bit, until the scoop has been counted.
+    load_at_bite: Option<f64>,
+}
+
+impl Kind {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Hunt => Self::Free,
+            Self::Free => Self::Advent,
+            Self::Advent => Self::Hunt,
+        }
+    }
+}
+
+impl Mode {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Hunt(_) => Kind::Hunt,
+            Self::Free(_) => Kind::Free,
+            Self::Advent(_) => Kind::Advent,
+        }
+    }
+}
+
+impl Play {
+    pub fn new(frame: &mut Frame, kind: Kind, seed: u64, eye_height_m: f32, day: u32) -> Result<Self> {
+        let mut dice = Rng::with_seed(seed);
+        let mode = match kind {
+            Kind::Hunt => Mode::Hunt(Hunt::new(&mut dice, eye_height_m)),
+            Kind::Free => Mode::Free(Snowballs::default()),
+            Kind::Advent => Mode::Advent(Day::new(day)),
+        };
+        let depth_m = if let Mode::Advent(day) = &mode { day.depth_m() } else { HUNT_DEPTH_M };
+        let mut snow = lay_snow(frame, &mut dice, depth_m)?;
+        // Stuck in the snow by the right hand.
+        let foot = vec3(0.52, 0.3, -0.52);
+        let resting = Pose::looking_at(foot + vec3(-0.08, 0.98, 0.18) * eye_height_m * 0.62, foot);
+        Ok(Self {
+            shovel: Shovel::new(&mut snow, resting, eye_height_m)?,
+            snow,
+            mode,
+            eye_height_m,
+            head: Pose { position: Vec3::Y * eye_height_m, ..Pose::default() },
+            hands: [None; 2],
+            effort: Effort::default(),
+            seconds: 0.0,
+            finished_seconds: None,
+            paused: false,
+            stroke: Stroke::default(),
+            events: Vec::new(),
+            fence: Collider::new(&fence()),
+            footing: (Vec2::ZERO, 1.0),
+            load_at_bite: None,
+        })
+    }
+
+    pub fn is_racing(&self) -> bool {
+        matches!(&self.mode, Mode::Hunt(hunt) if hunt.is_running) && self.finished_seconds.is_none()
+    }
+
+    pub fn tick(&mut self, frame: &mut Frame, input: &Input, seconds: f32) -> Result<()> {
+        let controls = input.controls();
+        (self.head, self.hands, self.paused) = (controls.head.unwrap_or(self.head), controls.hands, controls.unfocused);
+        self.events.clear();
+        let load_before = self.shovel.load(&self.snow).m3;
+        self.stroke = self.shovel.tick(&mut self.snow, input, seconds)?;
+        if self.paused {
+            return Ok(());
+        }
+        self.seconds += seconds;
+        self.finished_seconds = self.finished_seconds.map(|since| since + seconds);
+        if self.finished_seconds.is_none() {
+            self.count_effort(load_before);
+        }
+        self.step(controls.recentred)?;
+
+        let (confirms, events) = (input.pressed(Key::Enter) || input.pressed(Key::Confirm), &mut self.events);
+        let outcome = match &mut self.mode {
+            Mode::Hunt(hunt) => {
+                if confirms || self.shovel.is_held() && self.stroke.bit {
+                    hunt.skip_intro();
+                }
+                hunt.is_running |= self.effort.strokes > 0;
+                hunt.tick(&self.snow, &self.fence, self.shovel.edge(), events, seconds)
+            }
+            Mode::Free(snowballs) => {
+                if input.pressed(Key::H) || input.pressed(Key::Stick) {
+                    snowballs.hard_snow ^= true;
+                    self.shovel.set_hard_snow(snowballs.hard_snow);
+                    events.push(Event::Switched);
+                }
+                if confirms {
+                    snowballs
+                        .add(&mut self.snow, self.shovel.edge() + self.shovel.blade().ahead().with_y(0.0) * 0.3)?;
+                }
+                snowballs.tick(&mut self.snow, &self.fence, self.shovel.edge(), events, seconds)?;
+                None
+            }
+            Mode::Advent(day) => day.tick(&self.snow),
+        };
+        if let Some(won) = outcome.filter(|_| self.finished_seconds.is_none()) {
+            self.finished_seconds = Some(0.0);
+            self.events.push(Event::Finished(won));
+        }
+        self.snow.tick(frame, seconds)
+    }
+
+    fn count_effort(&mut self, load_before: f64) {
+        self.load_at_bite = if self.stroke.bit { Some(load_before) } else { self.load_at_bite };
+        let load = self.shovel.load(&self.snow).m3;
+        self.effort.strokes +=
+            u32::from(self.load_at_bite.take_if(|at_bite| load - *at_bite >= LEAST_STROKE_M3).is_some());
+        self.effort.litres += self.stroke.shed.m3 * 1000.0;
+        self.effort.kilograms += self.stroke.shed.kg;
+    }
+
+    /// Feet are not tracked, so a print is left each time that the head has gone a step.
+    fn step(&mut self, recentred: bool) -> Result<()> {
+        let (under, (last, side)) = (self.head.position.xz(), self.footing);
+        if recentred || under.distance(last) >= STEP_M {
+            self.footing = (under, -side);
+            let facing = self.head.ahead().xz().normalize_or(Vec2::NEG_Y);
+            let foot = under + facing.perp() * side * 0.11 - facing * 0.1;
+            // Treading a gift clear would be no way to win.
+            if !recentred && !matches!(&self.mode, Mode::Hunt(hunt) if hunt.has_gift_near(foot)) {
+                self.snow.boot(foot, facing, false)?;
+                self.events.push(Event::Stepped(vec3(foot.x, 0.0, foot.y)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// As plain slabs, for the snow and for what tumbles.
+fn fence() -> Model {
+    let (mut fence, [min, max]) = (Model::default(), [YARD[0] + 0.01, YARD[1] - 0.01]);
+    let [outer_min, outer_max] = [min - FENCE_THICKNESS_M, max + FENCE_THICKNESS_M];
+    for [from, to] in [
+        [outer_min, vec2(outer_max.x, min.y)],
+        [vec2(outer_min.x, max.y), outer_max],
+        [vec2(outer_min.x, min.y), vec2(min.x, max.y)],
+        [vec2(max.x, min.y), vec2(outer_max.x, max.y)],
+    ] {
+        fence.add_box(vec3(from.x, 0.0, from.y), vec3(to.x, FENCE_M, to.y), Paint::hex(0));
+    }
+    fence
+}
+
+/// Gently drifted, and trampled bare where the player stands.
+fn lay_snow(frame: &mut Frame, dice: &mut Rng, depth_m: f32) -> Result<Snow> {
+    let mut settings = SnowSettings::new(YARD[1] - YARD[0], CELL_M);
+    (settings.corner_m, settings.depth_m) = (YARD[0], depth_m);
+    // A CPU draws so slowly that many ticks must fit in a frame.
+    settings.lag_ticks = if frame.gpu().software { 12 } else { 4 };
+    let mut snow = Snow::new(frame, &settings, vec![Fixture::new(&fence(), Role::Solid)])?;
+    for nth in 0..DRIFTS {
+        let at = YARD[0] + (YARD[1] - YARD[0]) * vec2(dice.f32(), dice.f32());
+        snow.brush(at, 0.45 + dice.f32() * 0.5, depth_m * [0.13, -0.12][nth % 2])?;
+    }
+    snow.brush(vec2(0.0, 0.2), 0.75, depth_m * -1.7)?;
+    snow.settle(frame)?;
+    Ok(snow)
+}

@@ -1,0 +1,58 @@
+//! The chorus of "Jingle Bells" (James Lord Pierpont, 1857), ever faster as the clock runs down.
+
+use firn_engine::feedback::Feedback;
+use glam::FloatExt;
+
+use super::voices::Voices;
+use crate::play::{Mode, Play};
+use crate::tuning::{HURRY_SECONDS, ROUND_SECONDS};
+
+/// A letter for each half beat, and a bar between spaces.
+const TUNE: &str = "E.E.E... E.E.E... E.G.C..D E....... F.F.F..F F.E.E.EE E.D.D.E. D...G... \
+                    E.E.E... E.E.E... E.G.C..D E....... F.F.F..F F.E.E.EE G.G.F.D. C.......";
+/// One for each bar.
+const ROOTS: &[u8; 16] = b"CCCCFCDGCCCCFCGC";
+/// At the start, when the hurry begins, and at the end.
+const BEATS_PER_MINUTE: [f32; 3] = [150.0, 185.0, 250.0];
+
+#[derive(Default)]
+pub struct Music {
+    half_beats: f32,
+}
+
+pub fn tempo(clock: f32) -> f32 {
+    let hurry = ROUND_SECONDS - HURRY_SECONDS;
+    let [start, middle, end] = BEATS_PER_MINUTE;
+    if clock < hurry { start.lerp(middle, clock / hurry) } else { middle.lerp(end, (clock - hurry) / HURRY_SECONDS) }
+}
+
+impl Music {
+    pub fn tick(&mut self, play: &Play, voices: &Voices, feedback: &mut Feedback, seconds: f32) {
+        let (Mode::Hunt(hunt), true) = (&play.mode, play.is_racing()) else { return self.half_beats = 0.0 };
+        let (rate, before) = (tempo(hunt.clock) / 30.0, self.half_beats);
+        self.half_beats += rate * seconds;
+        for nth in before.ceil() as usize..self.half_beats.ceil() as usize {
+            let (bar, within) = (nth / 8 % ROOTS.len(), nth % 8);
+            let parts = [
+                (&voices.bell, semitones(TUNE.as_bytes()[bar * 9 + within]), 0.22),
+                (
+                    &voices.bass,
+                    semitones(ROOTS[bar]).filter(|_| within % 4 == 0).map(|root| root - (within / 4 * 5) as f32),
+                    0.3,
+                ),
+                (&voices.sleigh_bells, (within % 2 == 0).then_some(0.0), if within % 4 == 2 { 0.12 } else { 0.06 }),
+            ];
+            for (voice, semitones, volume) in
+                parts.into_iter().filter_map(|(voice, note, volume)| Some((voice, note?, volume)))
+            {
+                // Each is put off to its own moment in the tick, which keeps the beat even.
+                let note = feedback.play(voice, None, volume);
+                (note.pitch, note.delay_seconds) = ((semitones / 12.0).exp2(), (nth as f32 - before) / rate);
+            }
+        }
+    }
+}
+
+fn semitones(letter: u8) -> Option<f32> {
+    b"C D EF G".iter().position(|&known| known == letter).map(|semitones| semitones as f32)
+}

@@ -1,0 +1,48 @@
+//! Hands for a player who has no headset, and for the bot. The game sees only the poses.
+
+mod arms;
+mod bot;
+mod desktop;
+
+pub use arms::{Arms, Stance};
+use bot::Bot;
+use desktop::Desktop;
+pub use desktop::aim;
+use firn_engine::input::{Controls, Key};
+
+use crate::play::Play;
+
+pub enum Steering {
+    Headset,
+    Desktop(Desktop, Arms),
+    Bot(Bot, Arms),
+}
+
+impl Steering {
+    pub fn new(bot: bool, headset: bool, eye_height_m: f32) -> Self {
+        let arms = Arms::new(Stance::carrying(glam::Vec3::ZERO, 0.0, eye_height_m));
+        match (bot, headset) {
+            (true, _) => Self::Bot(Bot::new(eye_height_m), arms),
+            (false, true) => Self::Headset,
+            (false, false) => Self::Desktop(Desktop::new(eye_height_m), arms),
+        }
+    }
+
+    pub fn steer(&mut self, controls: &mut Controls, play: &Play, seconds: f32) {
+        let arms = match self {
+            Self::Headset => return,
+            _ if controls.unfocused => return,
+            Self::Desktop(desktop, arms) => {
+                desktop.steer(controls, arms, play, seconds);
+                arms
+            }
+            Self::Bot(bot, arms) => {
+                bot.steer(controls, arms, play, seconds);
+                arms
+            }
+        };
+        controls.hands = arms.advance(&play.shovel, seconds);
+        // These hands never reach for the shovel, so they call it.
+        controls.held.extend((!play.shovel.is_held()).then_some(Key::Primary));
+    }
+}

@@ -1,0 +1,93 @@
+//! The headset's life cycle, fed with what a runtime cannot be made to raise.
+
+use firn_engine::input::lifecycle::{Command, Event, Lifecycle};
+use firn_engine::math::Pose;
+use glam::Vec3;
+
+use super::*;
+
+const FRAME_NS: i64 = 13_888_889;
+
+struct Headset {
+    rig: Rig,
+    life: Lifecycle,
+    now: i64,
+}
+
+impl Headset {
+    /// With the blade in the snow, on the second stroke.
+    fn digging() -> Self {
+        let mut headset = Self { rig: Rig::new(Kind::Hunt, true), life: Lifecycle::default(), now: 0 };
+        assert_eq!(headset.hear(&[Event::Idle, Event::Ready, Event::Unfocused, Event::Focused]), [Command::Begin]);
+        headset.frame(Controls::default());
+        headset.rig.until(|rig| rig.game.play.effort.strokes == 2 && rig.game.play.stroke.cutting > 0.5);
+        headset
+    }
+
+    fn hear(&mut self, events: &[Event]) -> Vec<Command> {
+        events.iter().filter_map(|&event| self.life.hear(event)).collect()
+    }
+
+    fn frame(&mut self, controls: Controls) -> Controls {
+        self.now += FRAME_NS;
+        let (seconds, controls) = self.life.frame(self.now, controls);
+        self.rig.feed(seconds, controls.clone());
+        controls
+    }
+
+    /// The last poses, moved as one.
+    fn shifted(&self, way: Vec3) -> Controls {
+        let (mut controls, shift) =
+            (self.rig.input.controls().clone(), |pose: Pose| Pose { position: pose.position + way, ..pose });
+        (controls.head, controls.hands) = (controls.head.map(shift), controls.hands.map(|hand| hand.map(shift)));
+        controls
+    }
+
+    fn state(&mut self) -> (Vec<f32>, f32, f64) {
+        (self.rig.depths(), self.rig.hunt().clock, self.rig.game.play.shovel.load(&self.rig.game.play.snow).kg)
+    }
+}
+
+#[test]
+fn stopping_for_a_minute_is_one_end_and_one_begin_and_changes_nothing() {
+    let mut headset = Headset::digging();
+    let (before, elsewhere) = (headset.state(), headset.shifted(Vec3::NEG_Z * 0.2));
+    assert_eq!(headset.hear(&[Event::Unfocused, Event::Stopping, Event::Stopping, Event::Idle]), [Command::End]);
+    assert!(!headset.life.is_running());
+    headset.now += 60_000_000_000;
+    assert_eq!(headset.hear(&[Event::Ready, Event::Ready, Event::Unfocused, Event::Focused]), [Command::Begin]);
+    headset.frame(elsewhere.clone());
+    assert!(headset.state() == before && before.1 > 1.0);
+
+    headset.frame(elsewhere);
+    let after = headset.state();
+    assert!(after.0 == before.0 && (after.1 - before.1 - TICK).abs() < 1e-4);
+    assert_eq!(headset.hear(&[Event::Gone]), [Command::Quit]);
+}
+
+#[test]
+fn ten_seconds_unfocused_stop_the_clock_and_dig_nothing() {
+    let mut headset = Headset::digging();
+    let before = headset.state();
+    headset.hear(&[Event::Unfocused]);
+    for _ in 0..720 {
+        let controls = headset.rig.steered(&[]);
+        assert!(headset.life.is_running() && headset.frame(controls).unfocused);
+    }
+    assert!(headset.state() == before);
+}
+
+#[test]
+fn a_recentre_announced_three_times_applies_once_and_cuts_nothing() {
+    let mut headset = Headset::digging();
+    // Small enough to pass for a stroke, were it not announced.
+    let (before, [still, recentred]) = (headset.state(), [0.0, 0.2].map(|way| headset.shifted(Vec3::NEG_Z * way)));
+    let announcement = Event::Recentre { at: headset.now + FRAME_NS * 2 };
+    let mut applied = Vec::new();
+    for controls in [&still, &recentred, &recentred, &recentred] {
+        headset.hear(&[announcement; 3]);
+        applied.push(headset.frame(controls.clone()).recentred);
+    }
+    let after = headset.state();
+    assert!(applied == [false, true, false, false] && after.0 == before.0 && after.2 == before.2, "{applied:?}");
+}

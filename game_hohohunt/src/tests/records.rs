@@ -1,0 +1,48 @@
+//! The file of scores.
+
+use std::fs;
+
+use crate::records::Records;
+
+use super::*;
+
+/// As version 1 wrote it. Every later game must read it.
+const STORED: &str = r#"
+{"version":1,"time":1798210000,"round":{"name":"slow","gifts":10,"seconds":80.5,"strokes":40,"litres":900.0,"kilograms":90.0}}
+{"version":1,"time":1798210100,"round":{"name":"light","gifts":7,"seconds":90.0,"strokes":30,"litres":500.0,"kilograms":50.0}}
+{"version":1,"time":1798210200,"day":{"number":24,"strokes":60,"litres":1200.0,"kilograms":120.0}}
+{"version":1,"time":1798210300,"round":{"name":"heavy","gifts":7,"seconds":90.0,"strokes":30,"litres":600.0,"kilograms":60.0}}
+{"version":1,"time":1798210400,"round":{"name":"quick","gifts":10,"seconds":61.0,"strokes":29,"litres":780.0,"kilograms":78.0}}"#;
+
+fn folder_with(text: &str) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("records.jsonl"), text).unwrap();
+    folder
+}
+
+fn names(folder: &TempDir) -> Vec<String> {
+    Records::open(folder.path(), false, false).unwrap().scores.into_iter().map(|score| score.name).collect()
+}
+
+#[test]
+fn scores_rank_by_gifts_then_time_then_volume_however_the_file_was_saved() {
+    for text in [STORED.to_owned(), format!("\u{feff}{}\n\n", STORED.trim()).replace('\n', "\r\n")] {
+        let folder = folder_with(&text);
+        assert_eq!(names(&folder), ["quick", "slow", "heavy", "light"]);
+        let records = Records::open(folder.path(), false, false).unwrap();
+        assert_eq!((records.next_day(), records.advent.litres), (1, 1200.0));
+    }
+}
+
+#[test]
+fn a_line_cut_short_loses_only_itself_and_a_newer_file_is_left_alone() {
+    let torn = &STORED[..STORED.len() - 30];
+    let mut rig = Rig::with_data(Kind::Hunt, false, folder_with(torn));
+    rig.game.records.add(&rig.game.play);
+    assert_eq!((rig.game.records.latest, rig.game.records.could_not_save), (Some(3), false));
+    assert_eq!(names(&rig.data), ["slow", "heavy", "light", "Santa 4"]);
+    assert!(fs::read_to_string(rig.data.path().join("records.jsonl")).unwrap().starts_with(torn));
+
+    let newer = folder_with(r#"{"version":2,"anything":[]}"#);
+    assert!(Records::open(newer.path(), false, true).is_err_and(|error| error.to_string().contains("version 2")));
+}

@@ -1,0 +1,104 @@
+//! `hohohunt` as a command, and on the desktop.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use glam::{UVec2, Vec3};
+use serde_json::Value;
+
+use crate::desktop::{Desktop, changes};
+use crate::game::shot;
+use crate::pictures::assert_looks_like;
+use crate::rig::{cases, command, refuses, succeeds};
+
+pub fn hohohunt(flags: &str, data: &Path) -> Command {
+    let mut game = command("hohohunt");
+    game.arg("--data").arg(data).args(flags.split_whitespace());
+    game
+}
+
+pub fn result(game: &mut Command) -> Value {
+    serde_json::from_str(&succeeds(game).0).unwrap()
+}
+
+#[test]
+fn the_bot_wins_every_seed_in_an_even_time_with_human_hands() {
+    let data = tempfile::tempdir().unwrap();
+    let (recording, mut times) = (data.path().join("bot.replay"), Vec::new());
+    for seed in 0..cases(1).max(2) {
+        let round = result(hohohunt(&format!("--headless --bot --seed {seed} --record"), data.path()).arg(&recording));
+        let seconds = round["seconds"].as_f64().unwrap();
+        assert!(
+            round["gifts_found"] == round["gifts_total"] && round["strokes"].as_f64() <= Some(seconds),
+            "{seed}: {round}"
+        );
+        times.push(seconds);
+        let hands = |change: &Value| {
+            [0, 1].map(|side| serde_json::from_value::<Vec3>(change["hands"][side]["position"].clone()).ok())
+        };
+        let poses: Vec<_> = changes(&recording)
+            .iter()
+            .filter_map(|change| hands(change).into_iter().collect::<Option<Vec<_>>>())
+            .collect();
+        let fastest = poses
+            .windows(2)
+            .flat_map(|pair| [0, 1].map(|side| pair[0][side].distance(pair[1][side]) * 72.0))
+            .fold(0.0, f32::max);
+        assert!((1.5..3.0).contains(&fastest), "{fastest} m/s");
+        if seed == 0 {
+            assert_eq!(result(hohohunt("--headless --replay", data.path()).arg(&recording)), round);
+        }
+    }
+    times.sort_by(f64::total_cmp);
+    let median = times[times.len() / 2];
+    println!("{times:?}");
+    assert!(
+        (55.0..=80.0).contains(&median) && times.iter().all(|seconds| (seconds / median - 1.0).abs() <= 0.15),
+        "{times:?}"
+    );
+    let records = fs::read_to_string(data.path().join("records.jsonl")).unwrap();
+    assert_eq!(records.matches("\"Bot\"").count(), times.len(), "each round is stored, and no replay is");
+}
+
+#[test]
+fn the_yard_is_in_reach_at_any_eye_height() {
+    for eye_m in [1.1, 2.0] {
+        let data = tempfile::tempdir().unwrap();
+        let round = result(&mut hohohunt(&format!("--headless --bot --eye-height {eye_m}"), data.path()));
+        assert_eq!(round["gifts_found"], round["gifts_total"], "{eye_m}");
+    }
+}
+
+#[test]
+fn a_stereo_view_of_the_digging_looks_as_it_should() {
+    let data = tempfile::tempdir().unwrap();
+    assert_looks_like(
+        "digging",
+        &shot(&mut hohohunt("--bot --stereo --frames 1290 --size 330x330 --gpu llvmpipe", data.path())).0,
+    );
+}
+
+#[test]
+fn with_no_headset_it_says_so_and_the_mouse_digs() {
+    let data = tempfile::tempdir().unwrap();
+    assert!(succeeds(&mut hohohunt("--size 64x36 --frames 2", data.path())).1.contains("no headset"));
+    refuses(&mut hohohunt("--headless --eye-height 9", data.path()), &["--eye-height"]);
+
+    let recording = data.path().join("mouse.replay");
+    let mut desktop = Desktop::play(hohohunt("--desktop --size 96x54 --record", data.path()).arg(&recording));
+    desktop.shown_at(UVec2::new(96, 54));
+    desktop.xdotool("key Return");
+    desktop.until("the view turns down", |desktop| {
+        desktop.xdotool("mousemove_relative 0 60");
+        desktop.let_ticks_pass(&recording, 6);
+        changes(&recording).iter().filter_map(|change| change["look"][1].as_f64()).sum::<f64>() > 0.5
+    });
+    for action in ["mousedown 1", "mouseup 1"] {
+        desktop.xdotool(action);
+        desktop.let_ticks_pass(&recording, 120);
+    }
+    desktop.quit();
+    let played = result(hohohunt("--headless --replay", data.path()).arg(&recording));
+    assert!(played["strokes"] == 1 && played["litres"].as_f64() > Some(15.0), "{played}");
+}
