@@ -30,11 +30,11 @@ pub const VIEW_HEIGHT_RADIANS: f32 = 1.25;
 
 pub fn night() -> Lighting {
     let mut light = Lighting::default();
-    (light.to_key, light.key_colour) = (TO_MOON, vec3(0.26, 0.42, 0.86));
+    (light.to_key, light.key_colour) = (TO_MOON, vec3(0.3, 0.5, 0.95));
     (light.sky_colour, light.bounce_colour) = (vec3(0.045, 0.085, 0.24), vec3(0.1, 0.115, 0.2));
     (light.haze_colour, light.haze_start_m, light.haze_halving_m) = (vec3(0.008, 0.016, 0.055), 7.0, 16.0);
     light.lamps = vec![
-        Lamp::new(LANTERN, vec3(5.6, 3.1, 0.95), 4.3),
+        Lamp::new(LANTERN, vec3(6.0, 3.8, 1.7), 4.4),
         Lamp::new(DOOR_LAMP, vec3(3.6, 1.9, 0.6), 4.6),
         Lamp::new(STREET_LAMP, vec3(4.2, 2.5, 0.9), 7.0),
     ];

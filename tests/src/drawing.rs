@@ -47,7 +47,10 @@ fn yard(frame: Frame, eyes: &[f32]) -> (Picture, Vec<f32>) {
 
     let Field { mut frame, snow, .. } = field;
     frame.use_offscreen(UVec2::new(360, 240), eyes.len() as u32).unwrap();
-    let mut renderer = Renderer::new(&mut frame, &RenderSettings::default(), &[&snow]).unwrap();
+    // Grain that depends on where the head is would make a lone eye differ from one of a pair.
+    let mut settings = RenderSettings::default();
+    (settings.grain.sparkle, settings.grain.detail_reach_m) = (0.0, 100.0);
+    let mut renderer = Renderer::new(&mut frame, &settings, &[&snow]).unwrap();
     let [wall, paving] = [block(min, max), block([0.0, -0.2, 0.0], [4.0, 0.0, 3.0])]
         .map(|model| GpuModel::new(&mut frame, &model).unwrap());
     let built = frame.counters().pipelines_built;

@@ -11,6 +11,7 @@ mod drifts;
 mod edits;
 mod formats;
 mod game;
+mod grain;
 mod graph;
 mod headset;
 mod hohohunt;

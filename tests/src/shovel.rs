@@ -105,12 +105,13 @@ fn the_same_strokes_move_the_same_volume_at_any_rate_with_either_hand_or_both() 
 fn it_cuts_in_the_tick_that_it_enters_and_throws_where_it_is_swung() {
     let piles = [-1.0, 1.0].map(|side| {
         let mut digger = Digger::new(72.0, [true; 2]);
-        while !digger.strokes.last().unwrap().bit {
-            assert_eq!(digger.litres()[0], 0.0);
-            digger.at.0 += vec3(0.0, -0.02, -0.02);
-            digger.tick(|_| {});
-        }
-        assert!(digger.litres()[0] > 0.0 && digger.field.depth(0.0, digger.at.0.z + 0.011) < 0.3);
+        digger.go(vec3(0.0, 0.335, -0.7), LEVEL, 0.5);
+        assert!(digger.litres()[0] == 0.0 && !digger.strokes.iter().any(|stroke| stroke.bit));
+        digger.at.0 += vec3(0.0, -0.04, -0.06);
+        digger.tick(|_| {});
+        assert!(
+            digger.strokes.last().unwrap().bit && digger.litres()[0] > 0.0 && digger.field.depth(0.0, -0.75) < 0.28
+        );
         digger.tick(|_| {});
         assert_eq!(digger.strokes.last().unwrap().cutting, 0.0, "a still blade is silent");
         digger.scoop(0.0, 0.18);

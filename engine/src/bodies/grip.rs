@@ -105,7 +105,7 @@ impl Grip {
             let stays = if left == right { side } else { usize::from(right < left) };
             (self.rear, self.has_front, self.blend) =
                 (Some(stays), false, if stays == side { self.blend } else { 0.0 });
-        } else if along_m < -CLOSE_M[0] && aside_m < TAKING_M && way.length() < shaft_m / 2.0 {
+        } else if along_m < -CLOSE_M[0] && aside_m < TAKING_M && way.length() < shaft_m * 0.75 {
             (self.rear, self.has_front) = (Some(1 - side), true);
         } else if off_shaft(self.handle, shaft_m, other.position) < TAKING_M {
             self.has_front = true;

@@ -14,9 +14,9 @@ use super::lattice::Lattice;
 use super::{Snow, shape};
 use crate::error::{Result, require};
 
-const BALL_DENSITY: f64 = 350.0;
+const BALL_DENSITY: f64 = 200.0;
 /// How far a ball sinks in, as a share of its radius, and the half-width of the groove that makes.
-const BALL_BITE: f32 = 0.4;
+const BALL_BITE: f32 = 0.6;
 const BALL_GROOVE: f32 = 0.8;
 
 /// Something that holds snow taken from one field. It stays valid when the field is saved and loaded.

@@ -16,7 +16,7 @@ const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 const CLOD_M3: f64 = 0.002;
 const MOST_CLODS: usize = 12;
 /// How far the clods fan out, as a share of the throw's speed.
-const SCATTER: f32 = 0.06;
+const SCATTER: f32 = 0.1;
 const MOST_SPEED: f32 = 100.0;
 /// A clod that is wedged among solids comes down beside them after this many.
 const MOST_KNOCKS: u32 = 8;

@@ -14,7 +14,7 @@ use crate::tuning::{DOOR_LAMP, STREET_LAMP, TO_MOON, YARD};
 
 const WIDTH_M: f32 = 72.0;
 const CELL_M: f32 = 0.6;
-const FALL_CM: f64 = 26.0;
+const FALL_CM: f64 = 20.0;
 const SKY_M: f32 = 60.0;
 const EAVES_M: f32 = 2.3;
 const PITCH: f32 = 0.72;
@@ -50,12 +50,17 @@ pub fn build(frame: &mut Frame) -> Result<(GpuModel, Snow)> {
         all.add(&model, Affine3A::IDENTITY);
     };
     HOUSES.iter().for_each(|&(at, yaw, width_m, colour)| stand(house(width_m, colour), at, yaw, Role::Solid));
-    // Thin, since these coarse cells would make a crater of each one's shelter.
-    FIRS.iter().for_each(|&(at, height_m)| stand(fir(height_m), at, dice.f32(), Role::Thin));
+    let mut needles = Model::default();
+    for (at, height_m) in FIRS {
+        let [boughs, cones] = fir(height_m);
+        // Thin, since these coarse cells would make a crater of each one's shelter.
+        stand(boughs, at, 0.0, Role::Thin);
+        needles.add(&cones, Affine3A::from_translation(vec3(at.x, 0.0, at.y)));
+    }
     let mut furniture = yard::furniture();
     yard::lantern(&mut furniture, STREET_LAMP, 2.2);
     stand(furniture, Vec2::ZERO, 0.0, Role::Thin);
-    for model in [yard::paving(&mut dice), yard::fence(&mut dice), trimmings(&mut dice), sky(&mut dice)] {
+    for model in [needles, yard::paving(&mut dice), yard::fence(&mut dice), trimmings(&mut dice), sky(&mut dice)] {
         all.add(&model, Affine3A::IDENTITY);
     }
 
@@ -124,21 +129,18 @@ fn house(width_m: f32, colour: u32) -> Model {
     house
 }
 
-fn fir(height_m: f32) -> Model {
-    let mut fir = Model::default();
-    fir.add_rod((Vec3::ZERO, height_m * 0.03), (Vec3::Y * height_m * 0.3, height_m * 0.03), 5, Paint::hex(0x4a3a33));
+/// The boughs that hold snow, and the steep cones between them that hold none.
+fn fir(height_m: f32) -> [Model; 2] {
+    let ([mut boughs, mut cones], green) = (<[Model; 2]>::default(), Paint::hex(0x2f7a52));
+    cones.add_rod((Vec3::ZERO, height_m * 0.03), (Vec3::Y * height_m * 0.3, height_m * 0.03), 5, Paint::hex(0x4a3a33));
     for tier in (0..4).map(|tier| tier as f32) {
-        let (foot_m, radius_m) = (height_m * (0.18 + tier * 0.19), height_m * (0.3 - tier * 0.062));
-        let rings = [
-            (foot_m, radius_m),
-            (foot_m + height_m * 0.06, radius_m * 0.68),
-            (foot_m + height_m * 0.27, radius_m * 0.12),
-        ];
-        for pair in rings.windows(2) {
-            fir.add_rod((Vec3::Y * pair[0].0, pair[0].1), (Vec3::Y * pair[1].0, pair[1].1), 8, Paint::hex(0x2a6548));
-        }
+        let ring =
+            |up: f32, out: f32| (Vec3::Y * height_m * (0.18 + tier * 0.19 + up), height_m * (0.3 - tier * 0.062) * out);
+        cones.add_rod(ring(-0.035, 0.93), ring(0.0, 1.0), 9, green);
+        boughs.add_rod(ring(0.0, 1.0), ring(0.04, 0.78), 9, green);
+        cones.add_rod(ring(0.04, 0.8), ring(0.29, 0.08), 9, green);
     }
-    fir
+    [boughs, cones]
 }
 
 /// The lights along the house's eaves and on the near fir.

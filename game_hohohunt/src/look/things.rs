@@ -38,7 +38,7 @@ impl Things {
             ribbon: made(&|model| bow(model, Vec3::ZERO, 0.085, Paint::hex(RED).glowing(0.7)))?,
             sleigh: made(&sleigh)?,
             mitten: made(&mitten)?,
-            lump: made(&|model| model.add_ball(Vec3::ZERO, Vec3::ONE, 16, 0.2, Paint::hex(SNOW).glowing(0.04)))?,
+            lump: made(&|model| model.add_ball(Vec3::ZERO, Vec3::ONE, 16, 0.2, Paint::hex(SNOW).glowing(0.22)))?,
             face: made(&face)?,
             stake: made(&|model| {
                 model.add_rod((Vec3::ZERO, 0.012), (Vec3::Y * 0.45, 0.012), 6, Paint::hex(RED).glowing(0.3));

@@ -112,13 +112,16 @@ impl Arms {
         match self.moves.front() {
             None => self.from = self.now,
             Some(&(to, least_seconds)) => {
-                // An eased move is half as fast again in its middle as it is overall.
-                let [before, after] = [0.45, 0.55].map(|share| self.from.lerp(to, share).hands(shovel));
-                let travel_m =
-                    (0..2).map(|hand| before[hand].position.distance(after[hand].position) * 10.0).fold(0.0, f32::max);
+                // How far the faster hand would go if it kept its top speed throughout.
+                let hands = |tenths: u8| {
+                    self.from.lerp(to, eased(f32::from(tenths) / 10.0)).hands(shovel).map(|hand| hand.position)
+                };
+                let strides =
+                    (0..10).flat_map(|tenths| [0, 1].map(|hand| hands(tenths)[hand].distance(hands(tenths + 1)[hand])));
+                let travel_m = strides.fold(0.0, f32::max) * 10.0;
                 self.elapsed += seconds;
-                let share = (self.elapsed / least_seconds.max(travel_m * 1.5 / FASTEST_M_PER_S)).min(1.0);
-                self.now = self.from.lerp(to, share * share * (3.0 - 2.0 * share));
+                let share = (self.elapsed / least_seconds.max(travel_m / FASTEST_M_PER_S)).min(1.0);
+                self.now = self.from.lerp(to, eased(share));
                 if share >= 1.0 {
                     (self.from, self.elapsed) = (self.now, 0.0);
                     self.moves.pop_front();
@@ -127,4 +130,8 @@ impl Arms {
         }
         self.now.hands(shovel).map(Some)
     }
+}
+
+fn eased(share: f32) -> f32 {
+    share * share * (3.0 - 2.0 * share)
 }

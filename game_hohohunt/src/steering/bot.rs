@@ -8,8 +8,8 @@ use super::{Arms, Stance};
 use crate::play::{Mode, Play};
 use crate::tuning::PLAY_AREA_HALF_M;
 
-const STROKE_SECONDS: f32 = 2.15;
-const LAYER_M: f32 = 0.115;
+const STROKE_SECONDS: f32 = 1.85;
+const LAYER_M: f32 = 0.085;
 const STANDING_OFF_M: f32 = 1.15;
 const WALKING_M_PER_S: f32 = 0.6;
 const WATCHING_SECONDS: f32 = 6.0;

@@ -15,9 +15,6 @@ void main() {
     place = place_at(vertex.position, vertex.normal);
     normal_and_cover = vec4(vertex.normal, vertex.cover);
     coat = vec4(0.0, vertex.film.frost, vertex.film.slush, 0.0) / FULL;
-    CapPoint point = points[gl_VertexIndex / RINGS];
-    vec3 at = point.position;
-    // A wall's clumps are smaller, and drawn out by the wind.
-    grain_at = (point.traits & ON_WALL) == 0 ? vertex.position.xz + (vertex.position.y - at.y) * 0.7 : vec2(dot(at.xz, normalize(vec2(point.normal.z, -point.normal.x))) * 1.7, at.y * 2.6);
+    grain_at = vertex.grain_at;
     gl_Position = view.clip_from_world[gl_ViewIndex] * vec4(vertex.position, 1.0);
 }

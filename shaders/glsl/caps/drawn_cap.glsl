@@ -13,6 +13,7 @@ const float UPWARDS[RINGS] = float[](-0.1, 0.55, 4.0);
 struct CapVertex {
     vec3 position;
     vec3 normal;
+    vec2 grain_at; // With the lip unrolled, so that the grain does not streak down it.
     float cover; // 1 when the last clumps have joined.
     Film film;
 };
@@ -23,7 +24,9 @@ CapVertex cap_vertex(float step_left) {
     CapSnow snow = snows[gl_VertexIndex / RINGS];
     float depth_m = drawn_depth_m(float(snow.cell.depth) * 1e-6, snow.cell, step_left), limit_m = float(point.limit) * 1e-6;
     if ((point.traits & ON_WALL) != 0) {
-        return CapVertex(point.position + point.normal * LIFT_M * 4.0, point.normal, depth_m / limit_m * 0.3, film_of(snow.skin));
+        // A wall's clumps are smaller, and drawn out by the wind.
+        vec2 grain_at = vec2(dot(point.position.xz, normalize(vec2(point.normal.z, -point.normal.x))) * 1.7, point.position.y * 2.6);
+        return CapVertex(point.position + point.normal * LIFT_M * 4.0, point.normal, grain_at, depth_m / limit_m * 0.3, film_of(snow.skin));
     }
     vec3 outward = vec3(point.outward.x, 0.0, point.outward.y);
     // Along the face, so that a sloping cap is as thick at its edges as in its middle.
@@ -31,5 +34,6 @@ CapVertex cap_vertex(float step_left) {
     vec3 position = point.position - along * (INSETS[ring] * min(depth_m * 0.8, point.inset_m));
     position.y += RISES[ring] * depth_m + LIFT_M;
     vec3 normal = normalize(outward * min(depth_m * 40.0, 1.0) * float(ring < 2 || point.inset_m < 0.05) + point.normal * (dot(outward, outward) > 0.0 ? UPWARDS[ring] : 1.0));
-    return CapVertex(position, normal, depth_m / clamp(limit_m * 0.5, 1e-4, 0.1), film_of(snow.skin));
+    vec2 grain_at = position.xz + point.outward * (1.0 - RISES[ring]) * depth_m * 0.8;
+    return CapVertex(position, normal, grain_at, depth_m / clamp(limit_m * 0.5, 1e-4, 0.1), film_of(snow.skin));
 }

@@ -17,7 +17,10 @@ fn both_eyes_are_drawn_with_gamma_applied_once_and_the_session_ends_cleanly() {
         again.arg("run").arg(&script).arg("exec").arg(env::current_exe().unwrap()).arg("both_eyes_are_drawn");
         let output = again.env("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation").output().unwrap();
         let report = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        return assert!(report.contains("ok. 1 passed") && !report.contains("VALID_"), "{report}");
+        return assert!(
+            report.contains("ok. 1 passed") && report.contains("Core Validation") && !report.contains("VALID_ERROR"),
+            "{report}"
+        );
     }
     let gpu = GpuSettings { validation: true, ..GpuSettings::default() };
     let (mut headset, mut frame) = Headset::open("test", Some(UVec2::splat(32)), 72.0, &gpu, &Jobs::new(0)).unwrap();

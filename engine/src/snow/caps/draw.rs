@@ -18,7 +18,7 @@ const MARGIN_M: f32 = 0.5;
 /// A spike and a drop, of three faces each.
 const ICICLE_VERTICES: u32 = 18;
 /// Drawing this many unseen indices is cheaper than another draw.
-const MOST_BRIDGED: u32 = 600;
+const MOST_BRIDGED: u32 = 6000;
 
 impl Caps {
     pub fn load(frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()> {
