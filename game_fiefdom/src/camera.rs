@@ -2,11 +2,10 @@
 
 use firn_engine::input::{Input, Key};
 use firn_engine::math::Pose;
-use firn_engine::render::View;
 use glam::{FloatExt, Vec2, Vec3};
 
 const PITCH_RADIANS: f32 = 0.5;
-const HEIGHT_RADIANS: f32 = 0.62;
+pub const HEIGHT_RADIANS: f32 = 0.62;
 const TURN_RADIANS_PER_SECOND: f32 = 1.4;
 const ZOOM_PER_SECOND: f32 = 1.0;
 const DISTANCE_M: [f32; 2] = [6.0, 21.0];
@@ -43,10 +42,10 @@ impl Camera {
         Vec2::from_angle(-self.now.yaw).rotate(on_screen)
     }
 
-    pub fn view(&self, feet: Vec3, blend: f32, screen: Vec2) -> View {
+    pub fn pose(&self, feet: Vec3, blend: f32) -> Pose {
         let back = Vec3::Z.rotate_x(-PITCH_RADIANS).rotate_y(self.before.yaw.lerp(self.now.yaw, blend));
         let target = feet + Vec3::Y * AIM_M;
         let eye = target + back * self.before.distance_m.lerp(self.now.distance_m, blend);
-        View::perspective(Pose::looking_at(eye, target), HEIGHT_RADIANS, screen.x / screen.y)
+        Pose::looking_at(eye, target)
     }
 }

@@ -12,12 +12,12 @@ use firn_engine::render::{GpuModel, Lamp, Renderer, Scene};
 use firn_engine::snow::Snow;
 use glam::{Vec2, vec2};
 
-use crate::camera::Camera;
+use crate::camera::{Camera, HEIGHT_RADIANS};
 use crate::figure::Figure;
-use crate::sky::{Preset, Sky};
+use crate::sky::Sky;
 use crate::street::ROAMING;
 use crate::walker::{Stroller, Walker};
-use crate::{history, props, street, tuning};
+use crate::{history, notes, props, street, tuning};
 
 /// Coat and wool.
 const PLAYER_CLOTHES: [u32; 2] = [0x2f6f8f, 0xe5452f];
@@ -34,18 +34,18 @@ pub struct Fiefdom {
     strollers: Vec<(Stroller, Figure)>,
     camera: Camera,
     quit: bool,
+    shows_notes: bool,
     street: GpuModel,
     lamps: Vec<Lamp>,
     renderer: Renderer,
 }
 
 impl Fiefdom {
-    pub fn new(frame: &mut Frame, seed: u64, preset: Preset, props: Option<&Path>) -> Result<Self> {
+    pub fn new(frame: &mut Frame, seed: u64, sky: Sky, props: Option<&Path>) -> Result<Self> {
         let mut street = street::corner(seed, props.is_none());
         props.into_iter().try_for_each(|folder| props::place(&mut street, folder))?;
         let mut snow = Snow::new(frame, &tuning::snow(), street.fixtures())?;
-        let sky = Sky::new(preset, seed)?;
-        history::play(frame, &mut snow, &preset.outlook(), &sky.weather()?)?;
+        history::play(frame, &mut snow, &sky.outlook()?, &sky.weather()?)?;
         let strollers =
             STROLLERS.iter().map(|&(clothes, route)| Ok((Stroller::new(&snow, route), Figure::new(frame, clothes)?)));
         Ok(Self {
@@ -54,6 +54,7 @@ impl Fiefdom {
             player: (Walker::new(&snow, history::PLAYER_START), Figure::new(frame, PLAYER_CLOTHES)?),
             camera: Camera::new(),
             quit: false,
+            shows_notes: true,
             street: GpuModel::new(frame, &street.model())?,
             lamps: street.lights(),
             renderer: Renderer::new(frame, &tuning::rendering(frame.gpu().software), &[&snow])?,
@@ -75,8 +76,7 @@ impl Fiefdom {
 
 impl Game for Fiefdom {
     const NAME: &str = "fiefdom";
-    const TITLE: &str =
-        "Fiefdom · WASD walk · Shift run · Q E turn · Z X zoom · 1–5 N weather · T hurry · M even melt · Esc quit";
+    const TITLE: &str = "Fiefdom";
 
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
         self.snow.ready(frame)
@@ -84,6 +84,7 @@ impl Game for Fiefdom {
 
     fn tick(&mut self, frame: &mut Frame, &Tick { ref input, seconds, .. }: &Tick) -> Result<()> {
         self.quit = input.pressed(Key::Escape);
+        self.shows_notes ^= input.pressed(Key::I);
         self.camera.tick(input, seconds);
         let wish = self.player_wish(input);
         self.player.0.tick(&mut self.snow, &self.obstacles, wish, seconds)?;
@@ -98,8 +99,8 @@ impl Game for Fiefdom {
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
         let (player, figure) = (self.player.0.stance(moment.blend), &self.player.1);
-        let view = self.camera.view(player.feet, moment.blend, frame.screen_size().as_vec2());
-        let lighting = tuning::lighting(&self.sky.weather()?, &self.lamps);
+        let (eye, weather) = (self.camera.pose(player.feet, moment.blend), self.sky.weather()?);
+        let lighting = tuning::lighting(&weather, &self.lamps);
 
         let mut scene = Scene::new(&lighting, player.feet, tuning::SCENE_RADIUS_M);
         figure.add_to(&mut scene, player);
@@ -107,7 +108,10 @@ impl Game for Fiefdom {
             figure.add_to(&mut scene, stroller.walker.stance(moment.blend));
         }
         scene.model(&self.street, &[Pose::default()]).surface(&self.snow).flakes(self.snow.flurry(), moment.blend);
-        self.renderer.draw(frame, &scene, &[view])
+        if self.shows_notes {
+            notes::write(&mut scene, eye, HEIGHT_RADIANS, &weather, &self.snow, self.player.0.spot());
+        }
+        self.renderer.draw(frame, &scene, &moment.views(eye, HEIGHT_RADIANS))
     }
 
     fn is_over(&self) -> bool {

@@ -1,14 +1,19 @@
 //! The time and the weather, and the player's say in them.
 
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
 use firn_engine::Result;
 use firn_engine::input::{Input, Key};
-use firn_engine::weather::{Climate, Weather};
+use firn_engine::weather::{Climate, Weather, WeatherFile, spell_time};
 use glam::{Vec2, vec2};
 
 use crate::tuning::{LATITUDE, LONGITUDE, TIME_LAPSE, WEATHER_PACE};
 
 /// Late in winter, when the noon sun clears the houses.
 const OPENING_DAY: f64 = 27.0;
+/// A file's biggest snowfall is joined this long before it begins.
+const LEAD: Duration = Duration::from_secs(900);
 const PRESET_KEYS: [(Key, Preset); 5] = [
     (Key::One, Preset::FirstFlakes),
     (Key::Two, Preset::Blizzard),
@@ -30,6 +35,12 @@ pub enum Preset {
     MorningAfter,
     /// Warm sun, slush and puddles
     Thaw,
+    #[value(skip)]
+    Sleet,
+    #[value(skip)]
+    Rain,
+    #[value(skip)]
+    FreezingRain,
     /// Rime on a clear, still night
     FrostyNight,
 }
@@ -58,6 +69,9 @@ impl Preset {
             Self::Blizzard => Outlook { hour: 20.0, air_c: -9.0, lying_cm: 20.0, earlier_hours: 0.5, ..snowing(7.0, vec2(-5.0, -4.5)) },
             Self::MorningAfter => Outlook { hour: 10.0, air_c: -2.0, lying_cm: 24.0, earlier_hours: 6.0, ..calm },
             Self::Thaw => Outlook { hour: 14.6, air_c: 14.0, lying_cm: 16.0, earlier_hours: 5.5, ..calm },
+            Self::Sleet => Outlook { hour: 14.0, air_c: 0.5, ..snowing(4.0, vec2(1.5, 0.0)) },
+            Self::Rain => Outlook { hour: 14.0, air_c: 7.0, ..snowing(6.0, vec2(1.5, 0.0)) },
+            Self::FreezingRain => Outlook { hour: 14.0, air_c: -2.0, ..snowing(4.0, vec2(1.5, 0.0)) },
             Self::FrostyNight => Outlook { hour: 23.0, air_c: -8.0, earlier_hours: 4.0, ..calm },
         }
     }
@@ -66,22 +80,62 @@ impl Preset {
 pub struct Sky {
     climate: Climate,
     seconds: f64,
-    /// With none, the weather is left to the climate.
+    /// With neither, the weather is left to the climate.
     preset: Option<Preset>,
+    file: Option<WeatherFile>,
     pub even_melt: bool,
 }
 
 impl Sky {
     pub fn new(preset: Preset, seed: u64) -> Result<Self> {
         let climate = Climate::four_months(LATITUDE, LONGITUDE, seed)?;
-        let mut sky = Self { climate, seconds: 0.0, preset: None, even_melt: false };
+        let mut sky = Self { climate, seconds: 0.0, preset: None, file: None, even_melt: false };
         sky.choose(preset);
         Ok(sky)
+    }
+
+    /// Real weather, from `time` or else from just before its biggest snowfall.
+    pub fn from_file(path: &Path, time: Option<SystemTime>, seed: u64) -> Result<Self> {
+        let file = WeatherFile::read(path, [LATITUDE, LONGITUDE])?;
+        let time = time.unwrap_or_else(|| match file.biggest_snowfall() {
+            Some((start, mm)) => {
+                tracing::info!(
+                    "starting just before its biggest snowfall: {mm:.1} mm of water, from {}",
+                    spell_time(start)
+                );
+                (start - LEAD).max(file.start())
+            }
+            None => {
+                tracing::warn!("it never snows in {}, so starting at its beginning", path.display());
+                file.start()
+            }
+        });
+        let file = file.starting_at(time)?;
+        let seconds = time.duration_since(file.start()).unwrap_or_default().as_secs_f64();
+        Ok(Self { seconds, preset: None, file: Some(file), ..Self::new(Preset::default(), seed)? })
+    }
+
+    /// How the street came to be as it is at the start. A file's begins bare.
+    pub fn outlook(&self) -> Result<Outlook> {
+        let bare = Outlook {
+            lying_cm: 0.0,
+            earlier_hours: 0.0,
+            ground_c: self.weather()?.air_c,
+            ..Preset::default().outlook()
+        };
+        Ok(self.preset.map_or(bare, Preset::outlook))
     }
 
     /// Returns the seconds of weather that have passed.
     pub fn tick(&mut self, input: &Input, seconds: f32) -> f64 {
         PRESET_KEYS.iter().filter(|(key, _)| input.pressed(*key)).for_each(|&(_, preset)| self.choose(preset));
+        if input.pressed(Key::R) {
+            self.choose(match self.preset {
+                Some(Preset::Sleet) => Preset::Rain,
+                Some(Preset::Rain) => Preset::FreezingRain,
+                _ => Preset::Sleet,
+            });
+        }
         self.preset = self.preset.filter(|_| !input.pressed(Key::N));
         self.even_melt ^= input.pressed(Key::M);
         let passed = f64::from(seconds) * WEATHER_PACE * if input.held(Key::T) { TIME_LAPSE } else { 1.0 };
@@ -90,15 +144,18 @@ impl Sky {
     }
 
     pub fn weather(&self) -> Result<Weather> {
-        let mut weather = self.climate.weather(self.seconds)?;
+        let mut weather =
+            self.file.as_ref().map_or_else(|| self.climate.weather(self.seconds), |file| file.weather(self.seconds))?;
         if let Some(Outlook { air_c, precipitation_mm_per_hour, cloud, wind, .. }) = self.preset.map(Preset::outlook) {
             (weather.air_c, weather.precipitation_mm_per_hour) = (air_c, precipitation_mm_per_hour);
             (weather.cloud, weather.wind) = (cloud, wind);
+            weather.freezing_rain = matches!(self.preset, Some(Preset::FreezingRain));
         }
         Ok(weather)
     }
 
     fn choose(&mut self, preset: Preset) {
+        self.file = None;
         (self.preset, self.seconds) = (Some(preset), (OPENING_DAY * 24.0 + preset.outlook().hour) * 3600.0);
     }
 }

@@ -28,4 +28,5 @@ mod steps;
 mod thaw;
 mod throwing;
 mod tracks;
+mod weather_files;
 mod window;

@@ -112,7 +112,7 @@ fn a_bad_scene_is_refused_before_the_gpu_opens() {
         (step("do = 'record'; name = '../escape'"), "`name`|letters"),
         (RECORD.repeat(2), "another record"),
         (step("do = 'remove'; name = 'ghost'"), "ghost"),
-        (step("do = 'replay'; file = 'a.epw'"), "replay|not supported"),
+        (step("do = 'replay'; file = 'a.epw'"), "step 1|a.epw"),
         (weather("air = -5; precipitation = -1"), "`precipitation`"),
         (weather("air = -5; tick = 0"), "`tick`"),
         (weather("air = 300"), "`air`"),

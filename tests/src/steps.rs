@@ -103,3 +103,19 @@ fn thin_snow_spreads_from_soft_clumps_to_full_cover_at_10_cm() {
         "{covers:?}"
     );
 }
+
+#[test]
+fn a_print_is_drawn_finer_than_its_cells_and_turned_as_the_boot_points() {
+    let mut field = Field::open([4.0, 4.0], 0.1, 0.15);
+    let before = seen(&mut field, &Model::default(), from_above(0.6), 60);
+    field.snow.boot(Vec2::new(MIDDLE.x, MIDDLE.z), Vec2::ONE, false).unwrap();
+    field.settled();
+    let after = seen(&mut field, &Model::default(), from_above(0.6), 60);
+    // A pixel is a centimetre.
+    let darkening = |x: i32, z: i32| {
+        let index = ((30 + z) * 60 + 30 + x) as usize;
+        i32::from(before.pixels()[index][0]) - i32::from(after.pixels()[index][0])
+    };
+    let [toe, heel, left, right] = [(7, 7), (-7, -7), (7, -7), (-7, 7)].map(|(x, z)| darkening(x, z));
+    assert!(toe.min(heel) > 20 && left.max(right) * 2 < toe.min(heel), "{toe} {heel} {left} {right}");
+}

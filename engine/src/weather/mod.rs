@@ -1,4 +1,5 @@
-//! The air, the sky and the sun: at one instant as a [`Weather`], and through the year as a [`Climate`].
+//! The air, the sky and the sun: at one instant as a [`Weather`], through the year as a [`Climate`],
+//! and as they really were in a [`WeatherFile`].
 //!
 //! ```
 //! use firn_engine::weather::{Climate, Precipitation, Season, Weather};
@@ -13,11 +14,13 @@
 //! ```
 
 mod climate;
+mod file;
 mod sun;
 #[cfg(test)]
 mod tests;
 
 pub use climate::{Climate, Date, Season};
+pub use file::{WeatherFile, parse_time, spell_time};
 use glam::Vec2;
 pub use sun::Sun;
 

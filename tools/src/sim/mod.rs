@@ -4,6 +4,7 @@ mod limits;
 mod object;
 mod path;
 mod record;
+mod replay;
 mod scene;
 mod step;
 mod weather;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use firn_engine::geometry::{Model, Paint};
@@ -9,7 +10,7 @@ use firn_engine::graph::Frame;
 use firn_engine::math::Pose;
 use firn_engine::render::{GpuModel, Lighting, RenderSettings, Renderer, Scene, View};
 use firn_engine::snow::{Cap, Snow, SnowSettings, Survey};
-use firn_engine::weather::Sun;
+use firn_engine::weather::{Sun, Weather, spell_time};
 use glam::{Affine3A, UVec2, Vec3};
 use npyz::WriterBuilder;
 use serde_json::{Map, Value, json};
@@ -24,6 +25,7 @@ const TO_CAMERA: Vec3 = Vec3::new(0.25, 0.75, 0.7);
 pub struct Records {
     folder: PathBuf,
     entries: Map<String, Value>,
+    series: String,
     renderer: Renderer,
 }
 
@@ -31,7 +33,7 @@ impl Records {
     pub fn new(frame: &mut Frame, snow: &Snow, folder: &Path) -> Result<Self> {
         frame.use_offscreen(PICTURE_SIZE, 1)?;
         let renderer = Renderer::new(frame, &RenderSettings::default(), &[snow])?;
-        Ok(Self { folder: folder.to_owned(), entries: Map::new(), renderer })
+        Ok(Self { folder: folder.to_owned(), entries: Map::new(), series: String::new(), renderer })
     }
 
     pub fn add(
@@ -89,7 +91,22 @@ impl Records {
         Ok(())
     }
 
+    /// For an hour of a replay, which began at `time`.
+    pub fn add_hour(&mut self, time: SystemTime, weather: &Weather, snow: &Snow) {
+        let depths = snow.depth_map();
+        let depth_m = depths.iter().copied().map(f64::from).sum::<f64>() / depths.len() as f64;
+        self.series += &format!(
+            "{},{:.2},{:.3},{depth_m:.5}\n",
+            spell_time(time),
+            weather.air_c,
+            weather.precipitation_mm_per_hour
+        );
+    }
+
     pub fn write_report(&self, device: &str) -> Result<PathBuf> {
+        if !self.series.is_empty() {
+            self.write("series.csv", format!("time,air_c,precipitation_mm,depth_m\n{}", self.series).into_bytes())?;
+        }
         self.write("report.json", format!("{:#}\n", json!({ "device": device, "records": self.entries })).into_bytes())
     }
 

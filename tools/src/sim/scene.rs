@@ -98,8 +98,11 @@ impl Scene {
         let (mut steps, mut recorded) = (Vec::new(), HashSet::new());
         for (index, table) in written.step.into_iter().enumerate() {
             let place = place("step", index, &table);
-            let step = Step::read(table.into_inner()).context(place.clone())?;
-            match &step {
+            let mut step = Step::read(table.into_inner()).context(place.clone())?;
+            match &mut step {
+                Step::Replay(replay) => {
+                    replay.open(path, [written.site.latitude, written.site.longitude]).context(place.clone())?
+                }
                 Step::Remove { name } => {
                     ensure!(
                         standing.insert(name.clone(), false) == Some(true),
@@ -150,16 +153,21 @@ impl Site {
     fn check(&self) -> Result<SystemTime> {
         within("latitude", self.latitude, -90.0..=90.0)?;
         within("longitude", self.longitude, -180.0..=180.0)?;
-        let written = match &self.start {
-            Value::String(text) => text.clone(),
-            Value::Datetime(time) => time.to_string(),
-            other => other.to_string(),
-        };
+        let written = as_written(&self.start);
         let start = DateTime::parse_from_rfc3339(&written).map_err(|_| {
             anyhow!("`start` is {written}, but needs a date, a time and a zone, as in 2026-02-20T17:00:00Z")
         })?;
         within("start's year", chrono::Datelike::year(&start), 1800.0..=2500.0)?;
         Ok(start.into())
+    }
+}
+
+/// A time, whether or not it was put in quotes.
+pub fn as_written(time: &Value) -> String {
+    match time {
+        Value::String(text) => text.clone(),
+        Value::Datetime(time) => time.to_string(),
+        other => other.to_string(),
     }
 }
 

@@ -7,6 +7,7 @@ use toml::{Table, Value};
 
 use super::limits::{near, within};
 use super::path::{self, on_ground};
+use super::replay::Replay;
 use super::scene::from_table;
 use super::weather::Held;
 
@@ -23,6 +24,7 @@ const MOST_NAME_BYTES: usize = 100;
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Step {
     Weather(Held),
+    Replay(Replay),
     Brush {
         at: Vec2,
         radius: f32,
@@ -101,7 +103,6 @@ impl Step {
         let action = keys.remove("do");
         let action =
             action.as_ref().and_then(Value::as_str).context("it needs `do`, as in do = \"weather\"")?.to_lowercase();
-        ensure!(action != "replay", "`do` = \"replay\" is not supported yet: Firn reads no weather files");
         let step: Self = from_table(Table::from_iter([(action, keys.into())]))?;
         step.check()?;
         Ok(step)
@@ -143,7 +144,7 @@ impl Step {
                 );
                 Ok(())
             }
-            Self::Remove { .. } | Self::Place { .. } | Self::Reload {} => Ok(()),
+            Self::Replay(_) | Self::Remove { .. } | Self::Place { .. } | Self::Reload {} => Ok(()),
         }
     }
 }

@@ -1,13 +1,14 @@
 //! A scene in play.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 use firn_engine::bodies::Footsteps;
 use firn_engine::graph::{Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
 use firn_engine::snow::{Carrier, Fixture, Snow};
-use firn_engine::weather::{Climate, Sun};
+use firn_engine::weather::{Climate, Sun, WeatherFile};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::object::Object;
@@ -19,6 +20,9 @@ use super::weather::Held;
 
 /// The sun moves in steps of this many seconds, wherever the ticks fall.
 const SUN_SECONDS: f64 = 60.0;
+/// A file's weather changes only by the hour, so a replay takes longer steps than a game.
+const REPLAY_STEP_SECONDS: u32 = 1200;
+const GAME_STEP_SECONDS: u32 = 300;
 /// A longer tick is handed to the snow in pieces.
 const LONGEST_TICK_SECONDS: f64 = 3600.0;
 
@@ -54,6 +58,7 @@ impl<'a> World<'a> {
         }
         match *step {
             Step::Weather(ref weather) => return self.hold_weather(weather),
+            Step::Replay(ref replay) => replay.opened.iter().try_for_each(|(file, hours)| self.replay(file, *hours))?,
             Step::Brush { at, radius, amount } => self.snow.brush(at, radius, amount)?,
             Step::Blade(ref blade) => self.push_blade(blade)?,
             Step::Throw { from, velocity } => self.snow.throw(self.blade, from, velocity)?,
@@ -102,6 +107,26 @@ impl<'a> World<'a> {
             self.snow.tick_blocking(&mut self.frame, RATE.recip())?;
         }
         Ok(())
+    }
+
+    /// The steps after it carry on at the file's site and time.
+    fn replay(&mut self, file: &WeatherFile, hours: f64) -> Result<()> {
+        let [latitude, longitude] = file.site();
+        (self.climate, self.seconds, self.held_sun) =
+            (Climate::dated(latitude, longitude, file.start(), 0)?, 0.0, None);
+        self.snow.set_even_melt(false);
+        self.snow.set_weather_step(REPLAY_STEP_SECONDS)?;
+        for hour in 0..hours.ceil() as u64 {
+            let (end, weather) = ((hour as f64 + 1.0).min(hours) * 3600.0, file.weather(self.seconds)?);
+            while self.seconds < end {
+                let length = f64::from(REPLAY_STEP_SECONDS).min(end - self.seconds);
+                self.snow.weather(&file.weather(self.seconds + length / 2.0)?, length)?;
+                self.seconds += length;
+            }
+            self.snow.settle(&mut self.frame)?;
+            self.records.add_hour(file.start() + Duration::from_secs(hour * 3600), &weather, &self.snow);
+        }
+        Ok(self.snow.set_weather_step(GAME_STEP_SECONDS)?)
     }
 
     fn push_blade(&mut self, &Blade { ref path, width, speed, rate, capacity }: &Blade) -> Result<()> {

@@ -6,9 +6,11 @@ use glam::Vec2;
 use super::forcing::Step;
 use crate::weather::{Precipitation, Weather};
 
-const STEP_NANOSECONDS: u64 = 300_000_000_000;
+const SECOND: u64 = 1_000_000_000;
+const USUAL_STEP_SECONDS: u32 = 300;
+pub const LONGEST_STEP_SECONDS: u32 = 1800;
 /// A storm has ended after this long with no snow.
-const LULL_NANOSECONDS: u64 = 12 * STEP_NANOSECONDS;
+const LULL_NANOSECONDS: u64 = 3600 * SECOND;
 /// Lighter air than this has no direction to speak of.
 const LEAST_WIND_M_PER_S: f32 = 0.3;
 /// Between storms, the lees follow the wind once it has turned by 20°.
@@ -34,6 +36,8 @@ pub struct Storm {
 pub struct Clock {
     /// Since the field was made.
     pub nanoseconds: u64,
+    /// If it is not the usual.
+    pub step_seconds: Option<u32>,
     /// What has happened since the last step.
     pub spells: Vec<Spell>,
     pub latest: Option<Weather>,
@@ -46,18 +50,18 @@ pub struct Clock {
     pub easing_since: Option<u64>,
 }
 
-pub fn steps_in(seconds: f64) -> usize {
-    (seconds * 1e9 / STEP_NANOSECONDS as f64).ceil() as usize
-}
-
 impl Clock {
+    pub fn steps_in(&self, seconds: f64) -> usize {
+        (seconds * 1e9 / self.step() as f64).ceil() as usize
+    }
+
     pub fn hold(&mut self, mut spell: Spell) {
         if !self.ground_is_set {
             self.set_ground(spell.weather.air_c);
         }
         self.latest = Some(spell.weather);
         while spell.nanoseconds > 0 {
-            let nanoseconds = spell.nanoseconds.min(STEP_NANOSECONDS - self.nanoseconds % STEP_NANOSECONDS);
+            let nanoseconds = spell.nanoseconds.min(self.step() - self.nanoseconds % self.step());
             match self.spells.last_mut() {
                 Some(last) if (last.weather, last.even_melt) == (spell.weather, spell.even_melt) => {
                     last.nanoseconds += nanoseconds
@@ -65,7 +69,7 @@ impl Clock {
                 _ => self.spells.push(Spell { nanoseconds, ..spell }),
             }
             (spell.nanoseconds, self.nanoseconds) = (spell.nanoseconds - nanoseconds, self.nanoseconds + nanoseconds);
-            if self.nanoseconds.is_multiple_of(STEP_NANOSECONDS) {
+            if self.nanoseconds.is_multiple_of(self.step()) {
                 self.flush();
                 self.easing_since = Some(self.nanoseconds);
             }
@@ -81,7 +85,7 @@ impl Clock {
         let spells = std::mem::take(&mut self.spells);
         spells.iter().for_each(|spell| self.blow(&spell.weather));
         let step = Step::of(&spells, &mut self.spare_um);
-        self.due.push(Step { heading: self.storm.heading, nth: self.nanoseconds / STEP_NANOSECONDS, ..step });
+        self.due.push(Step { heading: self.storm.heading, nth: self.nanoseconds / self.step(), ..step });
     }
 
     pub fn lay(&mut self, kg_per_m2: f64) {
@@ -103,7 +107,7 @@ impl Clock {
     }
 
     pub fn step_left(&self, easing_since: Option<u64>) -> f32 {
-        easing_since.map_or(0.0, |since| (1.0 - (self.nanoseconds - since) as f32 / STEP_NANOSECONDS as f32).max(0.0))
+        easing_since.map_or(0.0, |since| (1.0 - (self.nanoseconds - since) as f32 / self.step() as f32).max(0.0))
     }
 
     /// For one that was read from a file.
@@ -111,10 +115,14 @@ impl Clock {
         let since_step = self.spells.iter().fold(0u64, |sum, spell| sum.saturating_add(spell.nanoseconds));
         self.spells.iter().map(|spell| &spell.weather).chain(&self.latest).all(|weather| weather.check().is_ok())
             && self.spells.iter().all(|spell| spell.nanoseconds > 0)
-            && since_step < STEP_NANOSECONDS
+            && since_step < u64::from(LONGEST_STEP_SECONDS) * SECOND
             && self.nanoseconds < 1 << 63
             && self.spare_um.abs() <= 1.0
             && self.storm.heading.is_none_or(Vec2::is_normalized)
+    }
+
+    fn step(&self) -> u64 {
+        u64::from(self.step_seconds.unwrap_or(USUAL_STEP_SECONDS)) * SECOND
     }
 
     fn blow(&mut self, weather: &Weather) {

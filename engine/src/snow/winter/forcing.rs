@@ -10,7 +10,7 @@ use crate::weather::Precipitation::{FreezingRain, Rain, Sleet, Snow};
 use crate::weather::Weather;
 
 // Rates are by the hour, and amounts are mm of water.
-const MELT_PER_DEGREE: f32 = 2.2 / 24.0;
+const MELT_PER_DEGREE: f32 = 2.0 / 24.0;
 const SUNLIT_MELT: f32 = 1.6;
 const SHADED_MELT: f32 = 0.35;
 /// Full sun melts as if the air were this warm, fading to nothing at the coldest.
@@ -66,7 +66,8 @@ pub struct Step {
 
 /// From 0 in calm air toward 1 in a gale.
 pub fn windiness(weather: &Weather) -> f32 {
-    weather.wind.length() / (weather.wind.length() + HALF_GALE_M_PER_S)
+    // Squared, since light air moves next to no snow.
+    weather.wind.length_squared() / (weather.wind.length_squared() + HALF_GALE_M_PER_S.powi(2))
 }
 
 impl Step {

@@ -46,7 +46,7 @@ impl Snow {
     pub fn weather(&mut self, weather: &Weather, seconds: f64) -> Result<()> {
         weather.check()?;
         require!((0.0..=MOST_SECONDS).contains(&seconds), "{seconds} s of weather must be 0 to {MOST_SECONDS} s");
-        self.check_room_for_steps(clock::steps_in(seconds))?;
+        self.check_room_for_steps(self.clock.steps_in(seconds))?;
         self.clock.hold(Spell {
             weather: *weather,
             even_melt: self.even_melt,
@@ -72,6 +72,19 @@ impl Snow {
         require!((-90.0..=60.0).contains(&celsius), "ground is {celsius} °C, but must be -90 to 60");
         self.check_room_for_steps(1)?;
         self.clock.set_ground(celsius);
+        Ok(())
+    }
+
+    /// Steps the maps once in this many seconds of weather, from 60 to 1,800. A longer step makes a
+    /// time-lapse cheaper. It is not saved. Default: 300.
+    pub fn set_weather_step(&mut self, seconds: u32) -> Result<()> {
+        require!(
+            (60..=clock::LONGEST_STEP_SECONDS).contains(&seconds),
+            "a step of {seconds} s must be 60 to {} s",
+            clock::LONGEST_STEP_SECONDS
+        );
+        self.clock.flush();
+        self.clock.step_seconds = Some(seconds);
         Ok(())
     }
 

@@ -1,0 +1,92 @@
+//! A column of times, as Open-Meteo or a spreadsheet has spelled them.
+
+use std::ops::RangeInclusive;
+
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
+
+use super::table::Row;
+
+pub const YEARS: RangeInclusive<i32> = 1800..=2500;
+/// With every separator turned to a dash.
+const YEAR_FIRST: [&str; 1] = ["%Y-%m-%d"];
+const NAMED: [&str; 3] = ["%d-%B-%y", "%d-%B-%Y", "%B-%d-%Y"];
+const DAY_FIRST: [&str; 2] = ["%d-%m-%y", "%d-%m-%Y"];
+const MONTH_FIRST: [&str; 2] = ["%m-%d-%y", "%m-%d-%Y"];
+const CLOCKS: [&str; 4] = ["%H:%M", "%H:%M:%S%.f", "%I:%M%p", "%I:%M:%S%p"];
+/// A spreadsheet's day 0, in days from 1970.
+const SERIAL_EPOCH_DAY: f64 = -25_569.0;
+
+/// In UTC. `offset` is that of times which give no zone of their own.
+pub fn in_column(rows: &[&Row], column: usize, offset: TimeDelta) -> Result<Vec<NaiveDateTime>, String> {
+    let read_all = |order: &[&str]| {
+        let read = |row: &&Row| {
+            let text = row.text(column);
+            let local = || {
+                year_first(text)
+                    .or_else(|| spelled(text, &NAMED))
+                    .or_else(|| spelled(text, order))
+                    .or_else(|| serial(text))
+            };
+            let time = absolute(text)
+                .or_else(|| local()?.checked_sub_signed(offset))
+                .filter(|time| YEARS.contains(&time.year()));
+            time.ok_or_else(|| (row.line, row.fault(&format!("{text:?} is not a time, as in 2024-02-13T07:00"))))
+        };
+        rows.iter().map(read).collect::<Result<Vec<_>, _>>()
+    };
+    let span =
+        |times: &[NaiveDateTime]| times.windows(2).map(|pair| (pair[1] - pair[0]).num_minutes().abs()).sum::<i64>();
+    match (read_all(&DAY_FIRST), read_all(&MONTH_FIRST)) {
+        (Err(a), Err(b)) => Err(a.max(b).1),
+        (Ok(times), Err(_)) | (Err(_), Ok(times)) => Ok(times),
+        // The wrong order makes the days leap by months. With dots, the day always comes first.
+        (Ok(days), Ok(months))
+            if days == months || span(&days) < span(&months) || rows[0].text(column).contains('.') =>
+        {
+            Ok(days)
+        }
+        (Ok(days), Ok(months)) if span(&months) < span(&days) => Ok(months),
+        _ => Err(rows[0].fault(&format!(
+            "{:?} is ambiguous: the day or the month could come first. Write it as 2024-02-13T07:00",
+            rows[0].text(column)
+        ))),
+    }
+}
+
+pub fn year_first(text: &str) -> Option<NaiveDateTime> {
+    spelled(text, &YEAR_FIRST).filter(|_| text.bytes().take(4).all(|byte| byte.is_ascii_digit()))
+}
+
+/// With a zone, or in seconds since 1970.
+fn absolute(text: &str) -> Option<NaiveDateTime> {
+    let zoned = DateTime::parse_from_rfc3339(text).or_else(|_| DateTime::parse_from_str(text, "%Y-%m-%dT%H:%M%#z"));
+    let counted = || DateTime::from_timestamp(text.parse().ok().filter(|seconds: &i64| seconds.abs() > 1_000_000)?, 0);
+    zoned.ok().map(|time| time.to_utc()).or_else(counted).map(|time| time.naive_utc())
+}
+
+fn serial(text: &str) -> Option<NaiveDateTime> {
+    let days = text.replace(',', ".").parse::<f64>().ok().filter(|days| (10_000.0..100_000.0).contains(days))?;
+    DateTime::from_timestamp(((days + SERIAL_EPOCH_DAY) * 1440.0).round() as i64 * 60, 0).map(|time| time.naive_utc())
+}
+
+fn spelled(text: &str, formats: &[&str]) -> Option<NaiveDateTime> {
+    let clock_at = text
+        .find(':')
+        .map_or(text.len(), |colon| text[..colon].trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
+    let (date, clock) =
+        (text[..clock_at].trim_end_matches(['T', 't']), text[clock_at..].replace(char::is_whitespace, ""));
+    let date = date
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("-");
+    let date = formats.iter().find_map(|format| NaiveDate::parse_from_str(&date, format).ok())?;
+    match clock.as_str() {
+        "" => Some(date.into()),
+        "24:00" | "24:00:00" => date.succ_opt().map(Into::into),
+        _ => CLOCKS
+            .iter()
+            .find_map(|format| NaiveTime::parse_from_str(&clock, format).ok())
+            .map(|clock| date.and_time(clock)),
+    }
+}

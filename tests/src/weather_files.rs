@@ -1,0 +1,113 @@
+//! Real weather through `firn sim` and `fiefdom`.
+
+use std::collections::HashMap;
+use std::fs;
+
+use crate::game::{fiefdom, shot};
+use crate::rig::{assert_near, built, in_repo, refuses, succeeds};
+use crate::run::{Run, step};
+
+const FIELD: &str = "[field]\nsize = [0.4, 0.4]\nlimit = 5\n";
+
+fn series(run: &Run) -> Vec<(String, [f64; 3])> {
+    let text = String::from_utf8(run.file("series.csv")).unwrap();
+    assert!(text.starts_with("time,air_c,precipitation_mm,depth_m\n"));
+    let row = |line: &str| {
+        let cells: Vec<_> = line.split(',').collect();
+        (cells[0].to_owned(), [1, 2, 3].map(|column| cells[column].parse().unwrap()))
+    };
+    text.lines().skip(1).map(row).collect()
+}
+
+fn real(name: &str, keys: &str) -> Run {
+    Run::of(
+        &(FIELD.to_owned()
+            + &step(&format!(
+                "do = 'replay'; file = {:?}; {keys}",
+                in_repo(&format!("../shared/data/weather/{name}"))
+            ))),
+    )
+}
+
+/// Of each day's modelled and measured depth, from 1 October.
+fn plot(depths: &[[f64; 2]]) -> String {
+    let at = |day: usize, depth_m: f64| (50.0 + day as f64 * 2.5, 290.0 - depth_m * 160.0);
+    let label =
+        |(x, y): (f64, f64), colour: &str, text: &str| format!("<text x='{x}' y='{y}' fill='{colour}'>{text}</text>\n");
+    let mut svg =
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 700 320' font-family='sans-serif' font-size='12'>\n"
+            .to_owned();
+    svg += "<rect width='700' height='320' fill='white'/>\n";
+    for depth_m in [0.0, 0.5, 1.0, 1.5] {
+        let y = at(0, depth_m).1;
+        svg += &(format!("<path d='M50 {y}H685' stroke='#ddd'/>")
+            + &label((8.0, y + 4.0), "#444", &format!("{depth_m:.1} m")));
+    }
+    for (nth, month) in "Oct Nov Dec Jan Feb Mar Apr May Jun".split(' ').enumerate() {
+        svg += &label(at(nth * 304 / 10, -0.11), "#444", month);
+    }
+    for (nth, colour, name) in [(1, "#222", "Measured, 2005–06 (Météo-France)"), (0, "#2a6fdb", "Firn")] {
+        let points: Vec<_> =
+            (0..depths.len()).map(|day| at(day, depths[day][nth])).map(|(x, y)| format!("{x},{y:.0}")).collect();
+        svg += &format!("<polyline points='{}' fill='none' stroke='{colour}' stroke-width='1.6'/>\n", points.join(" "));
+        svg += &label((56.0, 20.0 + nth as f64 * 16.0), colour, name);
+    }
+    svg + "</svg>\n"
+}
+
+#[test]
+fn a_replay_plays_at_the_files_site_and_appends_a_row_an_hour() {
+    let replay = |keys: &str| step(&format!("do = 'replay'; file = 'storm.csv'; {keys}"));
+    let steps = [
+        replay("hours = 1"),
+        step("do = 'reload'"),
+        replay("from = 2024-07-01T02:00:00Z"),
+        step("do = 'record'; name = 'end'"),
+    ];
+    let (run, mut firn) = Run::prepare(&(FIELD.to_owned() + &steps.concat()));
+    let storm = "latitude,longitude,utc_offset_seconds\n-40,120,0\n\ntime,temperature_2m (°C),precipitation (mm)
+2024-07-01T01:00,-5,2\n2024-07-01T02:00,-5,7\n2024-07-01T03:00,,1\n2024-07-01T04:00,-3,0\n";
+    fs::write(run.0.path().join("storm.csv"), storm).unwrap();
+    assert!(succeeds(&mut firn).1.contains("filled in 1 missing value"));
+    let rows = series(&run);
+    assert_eq!(rows.iter().map(|row| &row.0[11..]).collect::<Vec<_>>(), ["00:00:00Z", "02:00:00Z", "03:00:00Z"]);
+    assert_eq!(rows[1].1[..2], [-4.0, 1.0]);
+    assert_near(rows[2].1[2], 0.03, 0.001);
+    // Noon there, in the southern winter.
+    assert_near(run.record("end")["sun"][1].as_f64().unwrap(), 26.9, 0.2);
+
+    let (late, mut firn) = Run::prepare(&(FIELD.to_owned() + &replay("from = 2025-01-01T00:00:00Z")));
+    fs::write(late.0.path().join("storm.csv"), storm).unwrap();
+    refuses(&mut firn, &["step 1", "`from`", "runs from 2024-07-01T00:00:00Z"]);
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn real_storms_bring_their_known_water() {
+    for (name, keys, mm) in [
+        ("philadelphia_tmy3.epw", "from = 1994-02-08T05:00:00Z; hours = 96", 27.0),
+        ("new_york_open_meteo.csv", "from = 2024-02-13T00:00:00Z; hours = 30", 27.6),
+    ] {
+        assert_near(series(&real(name, keys)).iter().map(|row| row.1[1]).sum::<f64>(), mm, 1.0);
+    }
+    let warnings =
+        shot(&mut fiefdom("--size 64x36 --frames 2 --weather ../shared/data/weather/philadelphia_tmy3.epw")).1;
+    assert!(warnings.contains("biggest snowfall") && warnings.contains("-02-08T"), "{warnings}");
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn a_winter_at_col_de_porte_is_within_15_cm_of_what_was_measured() {
+    let (rows, mut days) = (series(&real("col_de_porte.csv", "")), HashMap::<_, Vec<f64>>::new());
+    rows.iter().for_each(|(time, [.., depth_m])| days.entry(&time[..10]).or_default().push(*depth_m));
+    let measured = fs::read_to_string(in_repo("../shared/data/weather/col_de_porte_measured.csv")).unwrap();
+    let pair = |(day, depth_m): (&str, &str)| {
+        [days[day].iter().sum::<f64>() / days[day].len() as f64, depth_m.parse().unwrap()]
+    };
+    let depths: Vec<_> = measured.lines().skip(1).filter_map(|line| line.split_once(',')).map(pair).collect();
+    fs::write(built("col-de-porte.svg"), plot(&depths)).unwrap();
+    let errors: Vec<_> = depths.iter().map(|[modelled, measured]| modelled - measured).collect();
+    let rmse = (errors.iter().map(|error| error * error).sum::<f64>() / errors.len() as f64).sqrt();
+    println!("RMSE {rmse:.3} m over {} days", errors.len());
+    assert!(errors.len() == 253 && rmse <= 0.15, "{rmse}");
+}

@@ -1,0 +1,38 @@
+//! The `replay` step.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use firn_engine::weather::{WeatherFile, parse_time};
+use serde::Deserialize;
+use toml::Value;
+
+use super::limits::within;
+use super::scene::as_written;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Replay {
+    file: PathBuf,
+    from: Option<Value>,
+    hours: Option<f64>,
+    /// The file from `from` on, and the hours of it to play.
+    #[serde(skip)]
+    pub opened: Option<(WeatherFile, f64)>,
+}
+
+impl Replay {
+    pub fn open(&mut self, scene: &Path, site: [f64; 2]) -> Result<()> {
+        within("hours", self.hours.unwrap_or(0.0), 0.0..=1e6)?;
+        let mut file = WeatherFile::read(scene.with_file_name("").join(&self.file), site)?;
+        if let Some(from) = &self.from {
+            file = parse_time(&as_written(from)).and_then(|time| file.starting_at(time)).context("`from`")?;
+        }
+        let left = file.hours() as f64;
+        if let Some(hours) = self.hours.filter(|&hours| hours > left) {
+            tracing::warn!("{}: only {left} of the {hours} hours are in the file", self.file.display());
+        }
+        self.opened = Some((file, self.hours.unwrap_or(left).min(left)));
+        Ok(())
+    }
+}
