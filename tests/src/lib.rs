@@ -18,6 +18,7 @@ mod hohohunt;
 mod layers;
 mod models;
 mod pictures;
+mod profiling;
 mod queries;
 mod rig;
 mod run;

@@ -1,7 +1,8 @@
-//! `firn`: scripted scenes and benchmarks.
+//! `firn`: scripted scenes, profiling and benchmarks.
 #![forbid(unsafe_code)]
 
 mod bench;
+mod profile;
 mod sim;
 
 use std::process::ExitCode;
@@ -26,6 +27,10 @@ enum Command {
     Sim(sim::Arguments),
     /// Time batched snow edits against one whole-map dispatch for each
     Bench(bench::Arguments),
+    /// Say what a capture's frames cost, and what was to blame for the worst
+    Report(profile::Arguments),
+    /// Say whether one capture is slower than another
+    Compare(profile::compare::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -33,15 +38,18 @@ fn main() -> ExitCode {
     tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).init();
     let mut gpu = GpuSettings::default();
     gpu.device = arguments.gpu.or(gpu.device);
-    let outcome = match arguments.command {
-        Command::Sim(arguments) => sim::run(&arguments, &gpu),
-        Command::Bench(arguments) => bench::run(&arguments, &gpu),
-    };
-    outcome.map_or_else(
-        |error| {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    run(arguments.command, &gpu).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: Command, gpu: &GpuSettings) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Sim(arguments) => sim::run(&arguments, gpu)?,
+        Command::Bench(arguments) => bench::run(&arguments, gpu)?,
+        Command::Report(arguments) => profile::report(&arguments)?,
+        Command::Compare(arguments) => return profile::compare::run(&arguments),
+    }
+    Ok(ExitCode::SUCCESS)
 }

@@ -3,6 +3,7 @@
 //! `engine/examples/walk.rs` is a whole game.
 
 mod options;
+mod profiler;
 mod replay;
 mod session;
 #[cfg(any(feature = "window", feature = "xr"))]
@@ -10,6 +11,7 @@ mod shown;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use glam::{UVec2, Vec3};
 pub use options::Options;
@@ -17,13 +19,14 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::feedback::Feedback;
 use crate::graph::Frame;
 use crate::input::{Controls, Input};
 use crate::jobs::Jobs;
 use crate::math::{Eye, Pose};
 use crate::render::View;
+use profiler::Profiler;
 use session::Session;
 
 const HEADLESS_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -163,18 +166,22 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
     let start = Start::new(replay.as_ref().map_or(options.seed, |replay| replay.seed), options.data_folder(G::NAME));
     let frames = options.frames.or(replay.as_ref().map(|replay| replay.ticks));
     let jobs = Jobs::default();
-    let begin = |frame: &mut Frame, headset: bool| {
+    let begin = |frame: &mut Frame, headset: bool, is_shown: bool| {
         if frame.gpu().software {
             tracing::warn!("no GPU in use: running on software Vulkan ({}), which is slow", frame.gpu().name);
         }
-        Session::new(make(frame, &Start { headset, ..start.clone() })?, start.seed, replay, options.record.as_deref())
+        require!(G::TICKS_PER_SECOND > 0, "a game must tick at least once a second");
+        let game = make(frame, &Start { headset, ..start.clone() })?;
+        let (tick, data) = (Duration::from_secs(1) / G::TICKS_PER_SECOND, is_shown.then_some(&*start.data_folder));
+        let profiler = Profiler::new(frame, G::NAME, tick, options.capture.as_deref(), data);
+        Session::new(game, profiler, start.seed, replay, options.record.as_deref())
     };
 
     #[cfg(feature = "xr")]
     if G::FIRST_PERSON && !options.headless && !options.desktop {
         match crate::platform::Headset::open(G::NAME, options.size, G::TICKS_PER_SECOND as f32, &options.gpu(), &jobs) {
             Ok((mut headset, mut frame)) => {
-                let mut session = begin(&mut frame, true)?;
+                let mut session = begin(&mut frame, true, true)?;
                 shown::play(&mut session, &mut headset, &mut frame, options.frames)?;
                 return session.end(&mut frame, options.screenshot.as_deref());
             }
@@ -186,7 +193,7 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
     if let Some(events) = (!options.headless).then(|| winit::event_loop::EventLoop::new().ok()).flatten() {
         let (mut window, mut frame) =
             crate::platform::Window::open(events, G::TITLE, options.size, G::FIRST_PERSON, &options.gpu(), &jobs)?;
-        let mut session = begin(&mut frame, false)?;
+        let mut session = begin(&mut frame, false, true)?;
         shown::play(&mut session, &mut window, &mut frame, options.frames)?;
         return session.end(&mut frame, options.screenshot.as_deref());
     }
@@ -198,7 +205,7 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
     }
     let mut frame = Frame::open(&options.gpu(), &jobs)?;
     frame.use_offscreen(options.size.unwrap_or(HEADLESS_SIZE), 1)?;
-    let mut session = begin(&mut frame, false)?;
+    let mut session = begin(&mut frame, false, false)?;
     session.play_unseen(&mut frame, frames.unwrap_or(DEMO_SECONDS * u64::from(G::TICKS_PER_SECOND)))?;
     session.end(&mut frame, screenshot.as_deref())?;
     screenshot.iter().filter(|_| !options.headless).for_each(|path| println!("{}", path.display()));

@@ -42,6 +42,9 @@ pub struct Options {
     /// Take the seed and the input from a replay file
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
+    /// Save what each frame cost, for `firn report`
+    #[arg(long, value_name = "FILE")]
+    pub capture: Option<PathBuf>,
     /// The Vulkan device, by index or part of its name [default: FIRN_GPU, or the best]
     #[arg(long, value_name = "NAME")]
     pub gpu: Option<String>,

@@ -4,19 +4,22 @@ use std::path::Path;
 
 use glam::UVec2;
 
+use super::profiler::Profiler;
 use super::replay::{Moves, Recorder, Replay};
 use super::{Game, Moment, Tick};
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::feedback::Feedback;
 use crate::graph::Frame;
 use crate::input::{Controls, Input};
 use crate::math::Eye;
+use crate::profile::zone;
 
 /// A recording notes the time this often, so that a crash loses little of its length.
 const HEARTBEAT_TICKS: u64 = 60;
 
 pub struct Session<G> {
     pub game: G,
+    pub profiler: Profiler,
     pub replay: Option<Replay>,
     /// A headset's, as last seen.
     pub eyes: Vec<Eye>,
@@ -27,11 +30,10 @@ pub struct Session<G> {
 }
 
 impl<G: Game> Session<G> {
-    pub fn new(game: G, seed: u64, replay: Option<Replay>, record: Option<&Path>) -> Result<Self> {
-        require!(G::TICKS_PER_SECOND > 0, "a game must tick at least once a second");
+    pub fn new(game: G, profiler: Profiler, seed: u64, replay: Option<Replay>, record: Option<&Path>) -> Result<Self> {
         let recorder = record.map(|path| Recorder::create(path, G::NAME, seed)).transpose()?;
         let last = Tick::new(0, Self::FIXED_SECONDS, Input::default());
-        Ok(Self { game, replay, eyes: Vec::new(), ticks: 0, seconds: 0.0, last, recorder })
+        Ok(Self { game, profiler, replay, eyes: Vec::new(), ticks: 0, seconds: 0.0, last, recorder })
     }
 
     const FIXED_SECONDS: f32 = 1.0 / G::TICKS_PER_SECOND as f32;
@@ -47,7 +49,7 @@ impl<G: Game> Session<G> {
 
     /// A replay's controls take the place of the `live` ones.
     pub fn tick(&mut self, frame: &mut Frame, seconds: f32, mut live: Controls) -> Result<Feedback> {
-        let number = self.ticks;
+        let (number, _zone) = (self.ticks, zone("tick"));
         match &mut self.replay {
             Some(replay) => live = replay.at(number).controls.clone(),
             None => self.game.steer(&mut live, seconds),
@@ -65,18 +67,23 @@ impl<G: Game> Session<G> {
     }
 
     pub fn draw(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
+        let _zone = zone("draw");
         let seconds = (self.seconds - f64::from((1.0 - blend) * self.last.seconds)).max(0.0);
         let moment = Moment { eyes: self.eyes.clone(), ..Moment::new(frame, seconds, blend) };
         self.game.draw(frame, &moment)
     }
 
-    /// Nobody sees these frames, so none is drawn.
+    /// Nobody sees these frames, so they are drawn only to be measured.
     pub fn play_unseen(&mut self, frame: &mut Frame, ticks: u64) -> Result<()> {
         while self.ticks < ticks && !self.game.is_over() {
             if self.game.ready(frame)? {
                 let seconds = self.tick_seconds();
                 self.tick(frame, seconds, Controls::default())?;
+                if self.profiler.was_asked_for() {
+                    self.draw(frame, 1.0)?;
+                }
                 frame.submit()?;
+                self.profiler.end_frame(frame, true);
             } else {
                 frame.finish()?;
                 std::thread::yield_now();
@@ -90,6 +97,7 @@ impl<G: Game> Session<G> {
         if let Some(recorder) = &mut self.recorder {
             recorder.note(Moves { tick: self.ticks, ..Moves::default() })?;
         }
+        let captured = self.profiler.end(frame);
         if let Some(path) = screenshot {
             frame.use_offscreen(frame.screen_size().max(UVec2::ONE), frame.screen_views())?;
             self.draw(frame, 1.0)?;
@@ -97,6 +105,6 @@ impl<G: Game> Session<G> {
             frame.wait_for(picture)?.save(path)?;
         }
         frame.finish()?;
-        self.game.end()
+        self.game.end().and(captured)
     }
 }

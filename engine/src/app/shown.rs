@@ -5,6 +5,7 @@ use super::session::Session;
 use crate::error::Result;
 use crate::graph::Frame;
 use crate::platform::Platform;
+use crate::profile::{Wait, waiting};
 
 /// After a longer stall the game loses time, rather than racing to catch up.
 const MOST_OWED_SECONDS: f32 = 0.25;
@@ -22,7 +23,7 @@ pub fn play<G: Game, P: Platform>(
         if session.is_over() {
             break;
         }
-        let Some(elapsed) = platform.wait_for_frame(frame)? else { break };
+        let Some(elapsed) = waiting(Wait::Display, || platform.wait_for_frame(frame))? else { break };
         owed_seconds = (owed_seconds + elapsed).min(MOST_OWED_SECONDS + session.tick_seconds());
         loop {
             let is_paced = P::TICKS_WITH_FRAMES && session.replay.is_none();
@@ -41,12 +42,14 @@ pub fn play<G: Game, P: Platform>(
             }
             owed_seconds -= seconds;
         }
-        if platform.begin_drawing(frame)? {
+        let is_drawn = waiting(Wait::Display, || platform.begin_drawing(frame))?;
+        if is_drawn {
             session.eyes = platform.eyes();
             let blend = if P::TICKS_WITH_FRAMES { 1.0 } else { (owed_seconds / session.tick_seconds()).min(1.0) };
             session.draw(frame, blend)?;
         }
         platform.end_frame(frame)?;
+        session.profiler.end_frame(frame, is_drawn);
     }
     Ok(())
 }

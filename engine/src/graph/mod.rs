@@ -45,7 +45,7 @@ use crate::gpu::{self, Commands, Device, Instance, Location};
 pub use crate::gpu::{GpuInfo, GpuSettings};
 use crate::jobs::{Job, Jobs};
 use crate::plan::History;
-use crate::profile::{Counters, PassTime};
+use crate::profile::{Counters, PassTime, Timed};
 
 /// The device, and the frame now being recorded for it. [`Frame::submit`] starts the next.
 ///
@@ -68,6 +68,7 @@ pub struct Frame {
     broken: bool,
     counters: Counters,
     pass_times: Vec<PassTime>,
+    timed: VecDeque<Timed>,
     jobs: Jobs,
     device: Arc<Device>,
     #[cfg(test)]
@@ -97,6 +98,7 @@ impl Frame {
             broken: false,
             counters: Counters::default(),
             pass_times: Vec::new(),
+            timed: VecDeque::new(),
             jobs: jobs.clone(),
             device,
             #[cfg(test)]
@@ -122,6 +124,11 @@ impl Frame {
     /// The passes of the latest frame that the GPU is known to have finished, in order.
     pub fn pass_times(&self) -> &[PassTime] {
         &self.pass_times
+    }
+
+    /// The submissions that have finished since the last call.
+    pub(crate) fn collect_timed(&mut self) -> impl Iterator<Item = Timed> {
+        self.timed.drain(..)
     }
 
     /// Runs a step of recording, and keeps its failure for [`Self::submit`].

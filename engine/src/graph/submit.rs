@@ -1,6 +1,7 @@
 //! Sending frames to the GPU, and taking back the ones that it has finished.
 
 use std::mem;
+use std::time::Instant;
 
 use super::Frame;
 use super::pass::Work;
@@ -9,13 +10,16 @@ use crate::error::{Error, Result};
 use crate::gpu::{Commands, Semaphores};
 use crate::jobs::Priority;
 use crate::plan::{Usage, plan};
-use crate::profile::PassTime;
+use crate::profile::{PassTime, Timed, Wait, waiting, zone};
 
 /// A CPU that gets further ahead than this waits, or queued frames would pile up without limit.
 const MOST_IN_FLIGHT: usize = 4;
+/// With no profiler to collect them, the oldest give way.
+const MOST_TIMED: usize = 64;
 
 pub struct Submission {
     commands: Commands,
+    sent: Instant,
     pass_names: Vec<&'static str>,
     deliveries: Vec<Delivery>,
 }
@@ -82,6 +86,7 @@ impl Frame {
             return Ok(());
         }
         self.let_gpu_catch_up(MOST_IN_FLIGHT - 1)?;
+        let _zone = zone("submit");
         let steps = plan(&self.recorded.passes, &mut self.history);
         self.counters.passes += steps.len() as u64;
         self.counters.culled_passes += (self.recorded.passes.len() - steps.len()) as u64;
@@ -90,11 +95,13 @@ impl Frame {
         self.execute(&steps, &mut commands)?;
         #[cfg(test)]
         self.faults.submission()?;
+        let sent = Instant::now();
         commands.submit(semaphores)?;
 
         let pass_names = steps.iter().map(|step| self.recorded.work[step.pass].0).collect();
         self.in_flight.push_back(Submission {
             commands,
+            sent,
             pass_names,
             deliveries: mem::take(&mut self.recorded.deliveries),
         });
@@ -104,12 +111,15 @@ impl Frame {
     }
 
     fn retire_oldest(&mut self) -> Result<()> {
-        let Some(Submission { mut commands, pass_names, deliveries }) = self.in_flight.pop_front() else {
+        let Some(Submission { mut commands, sent, pass_names, deliveries }) = self.in_flight.pop_front() else {
             return Ok(());
         };
-        let times = commands.wait().and_then(|()| commands.times());
+        // Software Vulkan blocks even to give the times of a finished frame.
+        let times = waiting(Wait::Gpu, || commands.wait().and_then(|()| commands.times()));
         self.broken |= times.is_err();
         self.pass_times = pass_names.into_iter().zip(times?).map(|(name, time)| PassTime { name, time }).collect();
+        self.timed.drain(..self.timed.len().saturating_sub(MOST_TIMED));
+        self.timed.push_back(Timed { sent, passes: self.pass_times.clone() });
         self.spare_commands.push(commands);
         self.deliver(deliveries);
         Ok(())

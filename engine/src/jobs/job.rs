@@ -3,12 +3,14 @@
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use crossbeam::channel;
 
 use super::Priority;
 use super::pool::{Pool, lock};
 use crate::error::{Error, Result};
+use crate::profile::job_zone;
 
 /// Work that was spawned. If it panics or is cancelled, its result is [`Error::Job`].
 pub struct Job<T> {
@@ -57,7 +59,7 @@ impl<T: Send + 'static> Job<T> {
         let (job, mut promise) = Job::promised(&self.pool);
         let pool = self.pool.clone();
         self.when_done(move |result| match result {
-            Ok(value) => pool.push(priority, Box::new(move || promise.keep_with(|| next(value)))),
+            Ok(value) => pool.push(priority, Box::new(promise.task(priority, || next(value)))),
             Err(error) => promise.settle(Err(error)),
         });
         job
@@ -76,7 +78,16 @@ impl<T: Send + 'static> Job<T> {
 }
 
 impl<T> Promise<T> {
-    pub fn keep_with(mut self, work: impl FnOnce() -> T) {
+    pub fn task(self, priority: Priority, work: impl FnOnce() -> T) -> impl FnOnce() {
+        let (name, spawned) =
+            (if priority == Priority::Frame { "frame job" } else { "background job" }, Instant::now());
+        move || {
+            let _zone = job_zone(name, spawned);
+            self.keep_with(work);
+        }
+    }
+
+    fn keep_with(mut self, work: impl FnOnce() -> T) {
         self.settle(catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
             let message = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
             Error::Job(format!("panicked: {}", message.unwrap_or("no message")))

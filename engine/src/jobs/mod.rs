@@ -53,7 +53,7 @@ impl Jobs {
     /// Queues `work`. Dropping the returned handle does not cancel it.
     pub fn spawn<T: Send + 'static>(&self, priority: Priority, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
         let (job, promise) = Job::promised(&self.0.pool);
-        self.0.pool.push(priority, Box::new(move || promise.keep_with(work)));
+        self.0.pool.push(priority, Box::new(promise.task(priority, work)));
         job
     }
 }

@@ -22,6 +22,7 @@ use crate::graph::{Frame, GpuSettings};
 use crate::input::Controls;
 use crate::jobs::Jobs;
 use crate::platform::Platform;
+use crate::profile::{Wait, waiting};
 
 const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 /// A CPU cannot fill the usual size at a playable rate.
@@ -144,7 +145,7 @@ impl Platform for Window {
 
     fn end_frame(&mut self, frame: &mut Frame) -> Result<()> {
         frame.submit()?;
-        self.swapchain.present()
+        waiting(Wait::Display, || self.swapchain.present())
     }
 }
 

@@ -21,6 +21,7 @@ use crate::input::Controls;
 use crate::input::lifecycle::{Command, Event, Lifecycle};
 use crate::jobs::Jobs;
 use crate::math::{Eye, Pose};
+use crate::profile::{Wait, waiting};
 use hands::Hands;
 use runtime::Runtime;
 use swapchain::Swapchain;
@@ -192,7 +193,10 @@ impl Platform for Headset {
         let projection = xr::CompositionLayerProjection::new().space(&self.floor).views(&views);
         let layers = (!views.is_empty()).then_some(&*projection);
         let _queue = self.device.queue();
-        self.stream.end(self.display_time, xr::EnvironmentBlendMode::OPAQUE, layers.as_slice()).asking("ending a frame")
+        waiting(Wait::Display, || {
+            self.stream.end(self.display_time, xr::EnvironmentBlendMode::OPAQUE, layers.as_slice())
+        })
+        .asking("ending a frame")
     }
 }
 

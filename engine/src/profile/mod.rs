@@ -1,6 +1,11 @@
-//! What frames cost: counts of work, and the GPU's time in each pass.
+//! What frames cost: zones of CPU time, counts of work, and the GPU's time in each pass.
 
-use std::time::Duration;
+mod zones;
+
+use std::time::{Duration, Instant};
+
+pub(crate) use zones::{Span, Wait, Waited, collect_spans, collect_waits, cpu_time, job_zone, waiting};
+pub use zones::{Zone, zone};
 
 /// Work done since the device was opened. Subtract two readings to measure a stretch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +33,30 @@ pub struct Counters {
     pub allocations: u64,
     /// Pipelines built.
     pub pipelines_built: u64,
+}
+
+impl Counters {
+    pub(crate) fn named(&self) -> [(&'static str, u64); 11] {
+        [
+            ("passes", self.passes),
+            ("culled_passes", self.culled_passes),
+            ("dispatches", self.dispatches),
+            ("draws", self.draws),
+            ("triangles", self.triangles),
+            ("barriers", self.barriers),
+            ("bytes_uploaded", self.bytes_uploaded),
+            ("readbacks", self.readbacks),
+            ("bytes_read_back", self.bytes_read_back),
+            ("allocations", self.allocations),
+            ("pipelines_built", self.pipelines_built),
+        ]
+    }
+}
+
+/// A submission that the GPU has finished.
+pub(crate) struct Timed {
+    pub sent: Instant,
+    pub passes: Vec<PassTime>,
 }
 
 /// The GPU's time from the end of the pass before to the end of this one, so with its barrier.

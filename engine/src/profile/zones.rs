@@ -1,0 +1,108 @@
+//! Stretches of time on any thread.
+
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use crossbeam::queue::ArrayQueue;
+
+/// With nobody to collect them, the oldest give way.
+const MOST_UNCOLLECTED: usize = 4096;
+
+static ENDED: LazyLock<ArrayQueue<Span>> = LazyLock::new(|| ArrayQueue::new(MOST_UNCOLLECTED));
+static UNNAMED_THREADS: AtomicU32 = AtomicU32::new(1);
+
+thread_local! {
+    static THREAD: Arc<str> = thread::current().name().map_or_else(
+        || format!("thread {}", UNNAMED_THREADS.fetch_add(1, Ordering::Relaxed)).into(),
+        Arc::from,
+    );
+    static WAITED: Cell<Waited> = Cell::default();
+    static IS_WAITING: Cell<bool> = Cell::default();
+}
+
+pub struct Span {
+    pub name: &'static str,
+    pub thread: Arc<str>,
+    pub start: Instant,
+    pub length: Duration,
+    /// How long a job waited for a worker.
+    pub queued: Option<Duration>,
+}
+
+/// Made by [`zone`]. It ends when it is dropped.
+#[must_use = "a zone ends when it is dropped"]
+pub struct Zone {
+    name: &'static str,
+    start: Instant,
+    spawned: Option<Instant>,
+    on_one_thread: PhantomData<*const ()>,
+}
+
+/// Names a stretch of this thread's time in the game's captures.
+///
+/// ```
+/// let _zone = firn_engine::profile::zone("find paths");
+/// ```
+pub fn zone(name: &'static str) -> Zone {
+    Zone { name, start: Instant::now(), spawned: None, on_one_thread: PhantomData }
+}
+
+pub fn job_zone(name: &'static str, spawned: Instant) -> Zone {
+    Zone { name, start: Instant::now(), spawned: Some(spawned), on_one_thread: PhantomData }
+}
+
+impl Drop for Zone {
+    fn drop(&mut self) {
+        let (name, start, length) = (self.name, self.start, self.start.elapsed());
+        let queued = self.spawned.map(|spawned| start - spawned);
+        // It fails only while the thread is ending.
+        THREAD.try_with(|thread| ENDED.force_push(Span { name, thread: thread.clone(), start, length, queued })).ok();
+    }
+}
+
+pub fn collect_spans() -> Vec<Span> {
+    (0..ENDED.len()).map_while(|_| ENDED.pop()).collect()
+}
+
+#[derive(Clone, Copy)]
+pub enum Wait {
+    Gpu,
+    Display,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Waited {
+    pub gpu: Duration,
+    pub display: Duration,
+    /// Drivers spin as they wait, which is not the game's work.
+    pub spinning: Duration,
+}
+
+/// A wait within another belongs to the outer one.
+pub fn waiting<T>(on: Wait, block: impl FnOnce() -> T) -> T {
+    if IS_WAITING.replace(true) {
+        return block();
+    }
+    let (zone, cpu_before) = (zone(["wait for the GPU", "wait for the display"][on as usize]), cpu_time());
+    let (result, mut waited) = (block(), WAITED.get());
+    waited.spinning += cpu_time().saturating_sub(cpu_before);
+    *[&mut waited.gpu, &mut waited.display][on as usize] += zone.start.elapsed();
+    WAITED.set(waited);
+    IS_WAITING.set(false);
+    result
+}
+
+/// This thread's, since it last asked.
+pub fn collect_waits() -> Waited {
+    WAITED.take()
+}
+
+/// How long this thread has spent on a core.
+pub fn cpu_time() -> Duration {
+    ThreadTime::try_now().map(|time| time.as_duration()).unwrap_or_default()
+}

@@ -1,0 +1,141 @@
+//! Reading a capture, which `docs/formats.md` describes.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+const VERSION: u64 = 1;
+const MOST_MEGABYTES: u64 = 512;
+pub const GPU_LANE: &str = "GPU";
+
+pub struct Capture {
+    pub header: Header,
+    /// At least one.
+    pub frames: Vec<Frame>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Header {
+    pub game: String,
+    pub gpu: String,
+    pub cores: u32,
+    pub software: bool,
+    pub debug: bool,
+    pub budget_ms: f64,
+}
+
+#[derive(Deserialize)]
+pub struct Frame {
+    pub number: u64,
+    pub start_ms: f64,
+    pub wall_ms: f64,
+    pub cpu_ms: f64,
+    pub gpu_wait_ms: f64,
+    pub display_wait_ms: f64,
+    pub zones: Vec<Zone>,
+    submissions: Vec<Submission>,
+    pub counters: BTreeMap<String, u64>,
+    /// As zones in [`GPU_LANE`].
+    #[serde(skip)]
+    pub passes: Vec<Zone>,
+}
+
+#[derive(Deserialize)]
+pub struct Zone {
+    pub name: String,
+    pub thread: String,
+    pub start_ms: f64,
+    pub ms: f64,
+    pub queued_ms: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct Submission {
+    start_ms: f64,
+    passes: Vec<(String, f64)>,
+}
+
+impl Capture {
+    pub fn read(path: &Path) -> Result<Self> {
+        let read = || {
+            ensure!(fs::metadata(path)?.is_file(), "not a file");
+            ensure!(fs::metadata(path)?.len() <= MOST_MEGABYTES << 20, "larger than the limit of {MOST_MEGABYTES} MB");
+            Self::parse(&String::from_utf8_lossy(&fs::read(path)?))
+        };
+        read().with_context(|| path.display().to_string())
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+        let mut lines = lines.filter(|(_, line)| !line.trim().is_empty()).peekable();
+        let header: Value = lines.next().and_then(|(_, line)| serde_json::from_str(line).ok()).unwrap_or_default();
+        let version = header["firn_capture"].as_u64().context("not a Firn capture")?;
+        ensure!(version == VERSION, "it has format version {version}, and this Firn reads up to {VERSION}");
+        let header = serde_json::from_value(header).context("line 1")?;
+        let (mut frames, mut gpu_free_ms) = (Vec::new(), 0.0);
+        while let Some((number, line)) = lines.next() {
+            match serde_json::from_str::<Frame>(line) {
+                Ok(frame) if !frame.is_possible() => bail!("line {number} has a time that is negative or absurd"),
+                Ok(frame) => frames.push(frame.with_passes(&mut gpu_free_ms)),
+                Err(cause) if cause.is_eof() && lines.peek().is_none() => {
+                    tracing::warn!("the capture is cut short in line {number}, which is left out")
+                }
+                Err(cause) => bail!("line {number} is damaged: {cause}"),
+            }
+        }
+        ensure!(!frames.is_empty(), "it has no frames");
+        Ok(Self { header, frames })
+    }
+}
+
+impl Header {
+    /// What a reader must know before trusting the times.
+    pub fn title(&self) -> String {
+        let software = if self.software { " · SOFTWARE RENDERING" } else { "" };
+        let debug = if self.debug { " · DEBUG BUILD" } else { "" };
+        format!("{} on {}, {} cores{software}{debug}", self.game, self.gpu, self.cores)
+    }
+}
+
+impl Frame {
+    pub fn gpu_ms(&self) -> f64 {
+        self.passes.iter().fold(0.0, |sum, pass| sum + pass.ms)
+    }
+
+    /// The CPU runs ahead, so a frame that is slow on the GPU may leave its own thread on time.
+    pub fn ms(&self) -> f64 {
+        self.wall_ms.max(self.gpu_ms())
+    }
+
+    /// Off its core for any other reason: a lock, a job, the disk, another program.
+    pub fn blocked_ms(&self) -> f64 {
+        (self.wall_ms - self.cpu_ms - self.gpu_wait_ms - self.display_wait_ms).max(0.0)
+    }
+
+    pub fn spans(&self) -> impl Iterator<Item = &Zone> {
+        self.zones.iter().chain(&self.passes)
+    }
+
+    fn is_possible(&self) -> bool {
+        let own = [self.start_ms, self.wall_ms, self.cpu_ms, self.gpu_wait_ms, self.display_wait_ms];
+        let zones = self.zones.iter().flat_map(|zone| [zone.start_ms, zone.ms]);
+        let passes = self.submissions.iter().flat_map(|sent| sent.passes.iter().map(|pass| pass.1));
+        own.into_iter().chain(zones).chain(passes).all(|ms| (0.0..1e12).contains(&ms))
+    }
+
+    /// The GPU's clock is its own, so passes are laid end to end from the earliest that they could have begun.
+    fn with_passes(mut self, gpu_free_ms: &mut f64) -> Self {
+        for Submission { start_ms, passes } in self.submissions.drain(..) {
+            *gpu_free_ms = gpu_free_ms.max(start_ms);
+            for (name, ms) in passes {
+                self.passes.push(Zone { name, thread: GPU_LANE.into(), start_ms: *gpu_free_ms, ms, queued_ms: None });
+                *gpu_free_ms += ms;
+            }
+        }
+        self
+    }
+}

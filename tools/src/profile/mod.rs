@@ -1,0 +1,45 @@
+//! `firn report` and `firn compare`, on the captures that games save.
+
+mod capture;
+pub mod compare;
+mod page;
+mod summary;
+mod table;
+mod trace;
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use capture::Capture;
+use summary::Summary;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// From a game's --capture, or from the `captures` in its data folder
+    capture: PathBuf,
+    /// Print JSON in place of the tables
+    #[arg(long)]
+    json: bool,
+    /// Also write one self-contained page, with a plot and the worst frames' timelines
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Also write a trace for Perfetto
+    #[arg(long, value_name = "FILE")]
+    perfetto: Option<PathBuf>,
+}
+
+pub fn report(arguments: &Arguments) -> Result<()> {
+    let capture = Capture::read(&arguments.capture)?;
+    let summary = Summary::of(&capture);
+    let write = |path: &Path, text: String| {
+        let is_the_capture = path.canonicalize().ok() == arguments.capture.canonicalize().ok();
+        ensure!(!is_the_capture, "{} is the capture itself", path.display());
+        fs::write(path, text).with_context(|| path.display().to_string())
+    };
+    arguments.html.iter().try_for_each(|path| write(path, page::of(&capture, &summary)))?;
+    arguments.perfetto.iter().try_for_each(|path| write(path, trace::of(&capture).to_string()))?;
+    let text = if arguments.json { serde_json::to_string_pretty(&summary)? } else { table::of(&summary) };
+    Ok(writeln!(std::io::stdout(), "{text}")?)
+}

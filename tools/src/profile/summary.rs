@@ -1,0 +1,130 @@
+//! A capture's percentiles, and what was to blame for its worst frames.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::capture::{Capture, Frame, GPU_LANE, Header};
+
+const WORST_FRAMES: usize = 5;
+const MOST_GROWTHS: usize = 4;
+/// A zone that explains less than this share of a frame's excess is not worth naming.
+const LEAST_SHARE: f64 = 0.1;
+
+pub type Measure = fn(&Frame) -> f64;
+pub const MEASURES: [(&str, Measure); 6] = [
+    ("frame", Frame::ms),
+    ("cpu", |frame| frame.cpu_ms),
+    ("gpu", Frame::gpu_ms),
+    ("blocked", Frame::blocked_ms),
+    ("gpu_wait", |frame| frame.gpu_wait_ms),
+    ("display_wait", |frame| frame.display_wait_ms),
+];
+/// For each of the measures after the first.
+const BLAMES: [&str; 5] = ["cpu", "gpu", "waiting", "gpu", "display"];
+
+#[derive(Serialize)]
+pub struct Summary {
+    #[serde(flatten)]
+    pub header: Header,
+    pub frames: usize,
+    pub misses: usize,
+    pub times_ms: BTreeMap<String, Spread>,
+    /// Totals for each frame, by name.
+    pub zones_ms: BTreeMap<String, Spread>,
+    pub counters: BTreeMap<String, Spread>,
+    pub worst: Vec<Worst>,
+}
+
+#[derive(Serialize)]
+pub struct Spread {
+    pub p50: f64,
+    pub p95: f64,
+    pub p99: f64,
+    pub max: f64,
+}
+
+#[derive(Serialize)]
+pub struct Worst {
+    #[serde(skip)]
+    pub index: usize,
+    pub frame: u64,
+    pub ms: f64,
+    pub blame: &'static str,
+    /// By how much each passed its median.
+    pub grew_ms: Vec<(String, f64)>,
+    pub counters_grew: Vec<(String, f64)>,
+}
+
+impl Spread {
+    /// By nearest rank. What `values` lacks of `count` is zeros.
+    fn of(mut values: Vec<f64>, count: usize) -> Self {
+        values.sort_by(f64::total_cmp);
+        let zeros = count - values.len();
+        let at =
+            |percent: usize| ((count * percent).div_ceil(100) - 1).checked_sub(zeros).map_or(0.0, |nth| values[nth]);
+        Self { p50: at(50), p95: at(95), p99: at(99), max: at(100) }
+    }
+}
+
+impl Summary {
+    pub fn of(Capture { header, frames }: &Capture) -> Self {
+        let spreads = |totals: fn(&Frame) -> BTreeMap<String, f64>| {
+            let mut columns = BTreeMap::<_, Vec<_>>::new();
+            frames.iter().flat_map(totals).for_each(|(name, value)| columns.entry(name).or_default().push(value));
+            columns.into_iter().map(|(name, values)| (name, Spread::of(values, frames.len()))).collect()
+        };
+        let mut summary = Self {
+            header: header.clone(),
+            frames: frames.len(),
+            misses: frames.iter().filter(|frame| frame.ms() > header.budget_ms).count(),
+            times_ms: spreads(|frame| MEASURES.map(|(name, measure)| (name.into(), measure(frame))).into()),
+            zones_ms: spreads(zone_totals),
+            counters: spreads(counts),
+            worst: Vec::new(),
+        };
+        let mut order: Vec<_> = frames.iter().enumerate().collect();
+        order.sort_by(|a, b| b.1.ms().total_cmp(&a.1.ms()));
+        summary.worst = order.iter().take(WORST_FRAMES).map(|&(index, frame)| summary.explain(index, frame)).collect();
+        summary
+    }
+
+    fn explain(&self, index: usize, frame: &Frame) -> Worst {
+        let [excess, growths @ ..] = MEASURES.map(|(name, measure)| measure(frame) - self.times_ms[name].p50);
+        let blame = BLAMES.into_iter().zip(growths).max_by(|a, b| a.1.total_cmp(&b.1)).filter(|most| most.1 > 0.0);
+        Worst {
+            index,
+            frame: frame.number,
+            ms: frame.ms(),
+            blame: blame.map_or("nothing", |most| most.0),
+            grew_ms: grown(zone_totals(frame), &self.zones_ms, |_| excess.max(0.0) * LEAST_SHARE),
+            counters_grew: grown(counts(frame), &self.counters, |usual| usual.p50 / 2.0),
+        }
+    }
+}
+
+fn grown(
+    values: BTreeMap<String, f64>,
+    usual: &BTreeMap<String, Spread>,
+    least: impl Fn(&Spread) -> f64,
+) -> Vec<(String, f64)> {
+    let growths = values.into_iter().map(|(name, value)| (value - usual[&name].p50, name));
+    let mut grown: Vec<_> =
+        growths.filter(|(by, name)| *by > least(&usual[name])).map(|(by, name)| (name, by)).collect();
+    grown.sort_by(|a, b| b.1.total_cmp(&a.1));
+    grown.truncate(MOST_GROWTHS);
+    grown
+}
+
+fn zone_totals(frame: &Frame) -> BTreeMap<String, f64> {
+    let mut totals = BTreeMap::new();
+    let passes = frame.passes.iter().map(|pass| (format!("{GPU_LANE} {}", pass.name), pass.ms));
+    for (name, ms) in frame.zones.iter().map(|zone| (zone.name.clone(), zone.ms)).chain(passes) {
+        *totals.entry(name).or_default() += ms;
+    }
+    totals
+}
+
+fn counts(frame: &Frame) -> BTreeMap<String, f64> {
+    frame.counters.iter().map(|(name, &count)| (name.clone(), count as f64)).collect()
+}
