@@ -3,13 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use kira::effect::compressor::CompressorBuilder;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
+use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Frame};
 
 use crate::feedback::{Feedback, Sound};
 
 /// Room for several sounds at once without clipping.
 const HEADROOM: f32 = 0.5;
+/// Past that, as when ten gifts land together, the mix is held down.
+const LIMIT_DECIBELS: f64 = -3.0;
 
 pub struct Speakers {
     manager: AudioManager,
@@ -20,7 +24,10 @@ pub struct Speakers {
 impl Speakers {
     /// `None`, with a warning, if there is no device.
     pub fn open() -> Option<Self> {
-        let manager = AudioManager::new(AudioManagerSettings::default());
+        let limiter =
+            CompressorBuilder::new().threshold(LIMIT_DECIBELS).ratio(20.0).attack_duration(Duration::from_micros(1));
+        let main_track_builder = MainTrackBuilder::new().with_effect(limiter);
+        let manager = AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() });
         let manager = manager.inspect_err(|cause| tracing::warn!("playing without sound: {cause}")).ok()?;
         Some(Self { manager, known: Vec::new() })
     }
