@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::capture::{Capture, Frame, Header};
 use super::summary::{MEASURES, Measure};
+use super::table::printable;
 
 const LEAST_FRAMES: usize = 100;
 /// The first tenth of a run builds pipelines and fills pools.
@@ -37,7 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let fewest = a.frames.len().min(b.frames.len());
     ensure!(fewest >= LEAST_FRAMES, "a capture has {fewest} frames, and it takes {LEAST_FRAMES} to compare");
 
-    println!("{}", titles[0].replace(char::is_control, "\u{fffd}"));
+    println!("{}", printable(&titles[0]));
     println!("{:<8}{:>10}{:>10}{:>10}  95% interval", "Mean ms", "A", "B", "change");
     let mut is_slower = false;
     for &(name, measure) in &MEASURES[..3] {

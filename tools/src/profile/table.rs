@@ -21,8 +21,12 @@ pub fn of(summary: &Summary) -> String {
     table("Counts in a frame", summary.counters.iter().map(|(name, spread)| (name.as_str(), spread)).collect(), 0);
     lines.extend([String::new(), "Worst frames".into()]);
     lines.extend(summary.worst.iter().map(verdict));
-    // Names come from the file, and must not drive the terminal.
-    lines.iter().map(|line| line.replace(char::is_control, "\u{fffd}")).collect::<Vec<_>>().join("\n")
+    lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// Names come from the file, and must not drive the terminal.
+pub fn printable(line: &str) -> String {
+    line.replace(char::is_control, "\u{fffd}")
 }
 
 pub fn verdict(worst: &Worst) -> String {
