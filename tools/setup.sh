@@ -1,11 +1,11 @@
 # shellcheck shell=bash
 # Machine set-up shared by tools/play and tools/test. Source it from the repository's root.
 
-play_packages=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
-hohohunt_packages=(pkg-config libasound2-dev libudev-dev libopenxr-loader1)
+play_packages=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
+    pkg-config libasound2-dev libudev-dev libopenxr-loader1)
 shaderc_packages=(g++ libshaderc-dev glslang-dev spirv-tools)
 # shellcheck disable=SC2034 # read by the scripts that source this one
-readonly play_packages hohohunt_packages shaderc_packages
+readonly play_packages shaderc_packages
 
 # Installs whichever of the named Debian packages are missing. Without apt, it lists them.
 install_packages() {

@@ -25,7 +25,10 @@ mod platform;
 pub mod profile;
 pub mod render;
 pub mod snow;
+#[cfg(feature = "ui")]
+pub mod ui;
 pub mod weather;
+pub mod world;
 
 pub use error::{Error, Result};
 pub use glam;

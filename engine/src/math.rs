@@ -1,5 +1,7 @@
 //! Poses, boxes and rectangles. Units are metres; x is east, y is up and z is south.
 
+use std::ops::Range;
+
 use glam::{IVec2, Mat4, Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
@@ -80,6 +82,10 @@ impl Bounds {
     /// The middle.
     pub fn centre(self) -> Vec3 {
         self.min.midpoint(self.max)
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
     }
 
     pub(crate) fn corners(self) -> [Vec3; 8] {
@@ -199,6 +205,21 @@ impl Rect {
         let width = self.size().x as usize;
         self.min + IVec2::new((index % width) as i32, (index / width) as i32)
     }
+}
+
+/// Of stretches that lie end to end, each a length and whether it is wanted, the runs that hold
+/// the wanted ones. A gap of up to `most_bridged` is included, being cheaper than another draw.
+pub(crate) fn runs(stretches: impl Iterator<Item = (u32, bool)>, most_bridged: u32) -> Vec<Range<u32>> {
+    let (mut runs, mut end) = (Vec::<Range<u32>>::new(), 0);
+    for (len, is_wanted) in stretches {
+        end += len;
+        match runs.last_mut() {
+            _ if !is_wanted || len == 0 => {}
+            Some(run) if end - len - run.end <= most_bridged => run.end = end,
+            _ => runs.push(end - len..end),
+        }
+    }
+    runs
 }
 
 /// Smooth, between 0 and 1, with an unrelated value at each whole point.

@@ -1,51 +1,73 @@
-//! The view, which follows the player from above.
+//! The view, which follows the player, turns by quarters and zooms by steps.
 
-use firn_engine::input::{Input, Key};
-use firn_engine::math::Pose;
-use glam::{FloatExt, Vec2, Vec3};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
-const PITCH_RADIANS: f32 = 0.5;
-pub const HEIGHT_RADIANS: f32 = 0.62;
-const TURN_RADIANS_PER_SECOND: f32 = 1.4;
-const ZOOM_PER_SECOND: f32 = 1.0;
-const DISTANCE_M: [f32; 2] = [6.0, 21.0];
-/// It looks a little over the player's head, to take in the houses.
-const AIM_M: f32 = 1.6;
+use firn_engine::render::pixel::PixelCamera;
+use firn_engine::world::World;
+use glam::{FloatExt, Vec3};
 
-#[derive(Clone, Copy)]
-struct Orbit {
-    /// From looking north, toward looking west.
-    yaw: f32,
-    distance_m: f32,
-}
+/// The picture crawls while it turns, so that is kept short.
+const TURN_SECONDS: f32 = 0.3;
+const PIXELS_PER_M: [f32; 4] = [14.0, 20.0, 28.0, 40.0];
+/// It looks this many pixels over the player's feet, to take in the houses.
+const AIM_PIXELS: f32 = 30.0;
+const OPENING_M: f32 = 3.4;
+const OPENING_M_PER_SECOND: f32 = 14.0;
 
 pub struct Camera {
-    before: Orbit,
-    now: Orbit,
+    /// In quarter turns: where the turn began, and where it ends.
+    quarters: [f32; 2],
+    /// How far through it, a tick ago and now.
+    turned: [f32; 2],
+    zoom: usize,
+    /// The radius of what is cut from buildings that hide the player.
+    pub opening_m: f32,
+    /// In place of the player.
+    pub target: Option<Vec3>,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { quarters: [0.0; 2], turned: [1.0; 2], zoom: 1, opening_m: 0.0, target: None }
+    }
 }
 
 impl Camera {
-    pub fn new() -> Self {
-        let orbit = Orbit { yaw: 0.55, distance_m: 16.0 };
-        Self { before: orbit, now: orbit }
+    pub fn turn(&mut self, quarters: f32) {
+        if quarters != 0.0 {
+            (self.quarters, self.turned) = ([self.quarters_at(1.0), self.quarters[1] + quarters], [0.0; 2]);
+        }
     }
 
-    pub fn tick(&mut self, input: &Input, seconds: f32) {
-        self.before = self.now;
-        self.now.yaw += input.axis(&[Key::Q], &[Key::E]) * TURN_RADIANS_PER_SECOND * seconds;
-        let zoom = 1.0 + input.axis(&[Key::Z], &[Key::X]) * ZOOM_PER_SECOND * seconds;
-        self.now.distance_m = (self.now.distance_m * zoom).clamp(DISTANCE_M[0], DISTANCE_M[1]);
+    pub fn is_turning(&self) -> bool {
+        self.turned[1] < 1.0
     }
 
-    /// Turns a direction on the screen, with y down, into one on the ground.
-    pub fn over_ground(&self, on_screen: Vec2) -> Vec2 {
-        Vec2::from_angle(-self.now.yaw).rotate(on_screen)
+    pub fn zoom(&mut self, steps: isize) {
+        self.zoom = self.zoom.saturating_add_signed(steps).min(PIXELS_PER_M.len() - 1);
     }
 
-    pub fn pose(&self, feet: Vec3, blend: f32) -> Pose {
-        let back = Vec3::Z.rotate_x(-PITCH_RADIANS).rotate_y(self.before.yaw.lerp(self.now.yaw, blend));
-        let target = feet + Vec3::Y * AIM_M;
-        let eye = target + back * self.before.distance_m.lerp(self.now.distance_m, blend);
-        Pose::looking_at(eye, target)
+    pub fn tick(&mut self, world: &World, feet: Vec3, seconds: f32) {
+        self.turned = [self.turned[1], (self.turned[1] + seconds / TURN_SECONDS).min(1.0)];
+        // From over the height of benches and railings, so that only buildings count.
+        let (chest, toward_eye) = (feet + Vec3::Y * 0.9, self.view(feet, 1.0).toward_eye());
+        let hit = world.cast_ray(chest + toward_eye * 80.0, chest);
+        let wanted_m = if hit.is_some_and(|hit| hit.position.y > feet.y + 2.0) { OPENING_M } else { 0.0 };
+        self.opening_m +=
+            (wanted_m - self.opening_m).clamp(-OPENING_M_PER_SECOND * seconds, OPENING_M_PER_SECOND * seconds);
+    }
+
+    pub fn view(&self, feet: Vec3, blend: f32) -> PixelCamera {
+        let pixels_per_m = PIXELS_PER_M[self.zoom];
+        // By a whole number of pixels, so that the player, who is snapped too, never jitters.
+        let aim = Vec3::Y * AIM_PIXELS / pixels_per_m / 0.75f32.sqrt();
+        let mut view = PixelCamera::new(self.target.unwrap_or(feet + aim));
+        (view.yaw, view.pixels_per_m) = (FRAC_PI_4 + self.quarters_at(blend).rem_euclid(4.0) * FRAC_PI_2, pixels_per_m);
+        view
+    }
+
+    fn quarters_at(&self, blend: f32) -> f32 {
+        let share = self.turned[0].lerp(self.turned[1], blend);
+        self.quarters[0].lerp(self.quarters[1], share * share * (3.0 - 2.0 * share))
     }
 }

@@ -1,76 +1,148 @@
 //! The sandbox's state, and its tick and its frame.
 
-use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
 
 use firn_engine::Result;
-use firn_engine::app::{Game, Moment, Tick};
-use firn_engine::geometry::Collider;
+use firn_engine::app::{Game, Moment, Start, Tick};
+use firn_engine::feedback::Feedback;
 use firn_engine::graph::Frame;
 use firn_engine::input::{Input, Key};
-use firn_engine::math::Pose;
-use firn_engine::render::{GpuModel, Lamp, Renderer, Scene};
-use firn_engine::snow::Snow;
-use glam::{Vec2, vec2};
+use firn_engine::profile::zone;
+use firn_engine::render::pixel::{PixelRenderer, PixelScene};
+use firn_engine::snow::{Explanation, Trodden};
+use firn_engine::ui::Panels;
+use firn_engine::world::{World, WorldSettings};
+use glam::{Vec2, Vec3Swizzles};
 
-use crate::camera::{Camera, HEIGHT_RADIANS};
-use crate::figure::Figure;
+use crate::build::City;
+use crate::camera::Camera;
+use crate::life::{Life, Orders, Wardrobe};
+use crate::panel::{self, Choices, Notes};
+use crate::plan::{Item, Plan, nearest_on};
+use crate::presets::Preset;
 use crate::sky::Sky;
-use crate::street::ROAMING;
-use crate::walker::{Stroller, Walker};
-use crate::{history, notes, props, street, tuning};
+use crate::{controls, tuning};
 
-/// Coat and wool.
-const PLAYER_CLOTHES: [u32; 2] = [0x2f6f8f, 0xe5452f];
-const STROLLERS: [([u32; 2], &[Vec2]); 2] = [
-    ([0x6b4a36, 0xe9c46a], &[vec2(-9.0, 1.7), vec2(1.2, 1.8), vec2(1.5, -19.0), vec2(1.7, 2.0), vec2(-20.0, 2.0)]),
-    ([0x4b3a5e, 0x7fc8a9], &[vec2(14.3, -3.0), vec2(14.4, 1.8), vec2(27.0, 1.9), vec2(14.2, 1.6), vec2(14.3, -20.0)]),
-];
+/// The weather that a game opens in.
+pub enum Opening {
+    Preset(Preset),
+    File(PathBuf, Option<SystemTime>),
+}
 
 pub struct Fiefdom {
-    snow: Snow,
-    sky: Sky,
-    obstacles: Collider,
-    player: (Walker, Figure),
-    strollers: Vec<(Stroller, Figure)>,
-    camera: Camera,
+    pub city: Arc<City>,
+    pub world: World,
+    pub sky: Sky,
+    pub life: Life,
+    pub camera: Camera,
+    pub choices: Choices,
     quit: bool,
-    shows_notes: bool,
-    street: GpuModel,
-    lamps: Vec<Lamp>,
-    renderer: Renderer,
+    panels: Panels,
+    wardrobe: Wardrobe,
+    renderer: PixelRenderer,
 }
 
 impl Fiefdom {
-    pub fn new(frame: &mut Frame, seed: u64, sky: Sky, props: Option<&Path>) -> Result<Self> {
-        let mut street = street::corner(seed, props.is_none());
-        props.into_iter().try_for_each(|folder| props::place(&mut street, folder))?;
-        let mut snow = Snow::new(frame, &tuning::snow(), street.fixtures())?;
-        history::play(frame, &mut snow, &sky.outlook()?, &sky.weather()?)?;
-        let strollers =
-            STROLLERS.iter().map(|&(clothes, route)| Ok((Stroller::new(&snow, route), Figure::new(frame, clothes)?)));
+    pub fn new(frame: &mut Frame, start: &Start, plan: Plan, opening: &Opening) -> Result<Self> {
+        let mut settings = WorldSettings::default();
+        settings.cache = Some(start.data_folder.join("chunks").join(&plan.name));
+        let (mut sky, city) = (Sky::new(&plan, start.seed)?, Arc::new(City::of(plan)));
+        let mut world = World::new(city.clone(), &settings)?;
+        match opening {
+            Opening::Preset(preset) => sky.choose(*preset, &mut world)?,
+            Opening::File(path, time) => {
+                sky.play_file(path, *time, [city.plan.latitude, city.plan.longitude], &mut world)?
+            }
+        }
+        world.settle(frame, city.plan.start)?;
+        let panels = Panels::new(frame)?;
+        panel::set_style(panels.context());
         Ok(Self {
-            strollers: strollers.collect::<Result<_>>()?,
-            obstacles: Collider::new(&street.obstacles),
-            player: (Walker::new(&snow, history::PLAYER_START), Figure::new(frame, PLAYER_CLOTHES)?),
-            camera: Camera::new(),
+            life: Life::new(city.clone(), &mut world, city.plan.start, tuning::POPULATION, start.seed),
+            camera: Camera::default(),
+            choices: Choices::default(),
             quit: false,
-            shows_notes: true,
-            street: GpuModel::new(frame, &street.model())?,
-            lamps: street.lights(),
-            renderer: Renderer::new(frame, &tuning::rendering(frame.gpu().software), &[&snow])?,
-            snow,
+            wardrobe: Wardrobe::new(frame)?,
+            renderer: PixelRenderer::new(frame)?,
+            city,
+            world,
             sky,
+            panels,
         })
     }
 
-    /// The velocity that the keys ask for, less whatever would leave the corner.
-    fn player_wish(&self, input: &Input) -> Vec2 {
-        let right = input.axis(&[Key::A, Key::Left], &[Key::D, Key::Right]);
-        let down = input.axis(&[Key::W, Key::Up], &[Key::S, Key::Down]);
-        let speed = if input.held(Key::Shift) { tuning::RUNNING_SPEED } else { tuning::WALKING_SPEED };
-        let (wish, spot) =
-            (self.camera.over_ground(vec2(right, down).normalize_or_zero()) * speed, self.player.0.spot());
-        wish.clamp((ROAMING[0] - spot) * speed, (ROAMING[1] - spot) * speed)
+    /// Puts the player down on foot, and waits for the city around them.
+    pub fn travel(&mut self, frame: &mut Frame, to: Vec2, facing: Vec2) -> Result<()> {
+        self.world.settle(frame, to)?;
+        self.life.player.put_at(&self.world, to, facing);
+        Ok(())
+    }
+
+    /// A tick, less the controls. The player lives through `seconds`, and all else through `pace` times as many.
+    pub fn advance(&mut self, frame: &mut Frame, orders: &Orders, seconds: f32, pace: f32) -> Result<()> {
+        self.world.set_even_melt(self.choices.even_melt);
+        self.sky.pass(&mut self.world, f64::from(seconds * pace) * tuning::WEATHER_PACE)?;
+        let living = zone("life");
+        self.life.tick(&mut self.world, &self.sky.weather()?, orders, seconds, pace)?;
+        self.camera.tick(&self.world, self.life.player.position(1.0), seconds);
+        drop(living);
+        let _zone = zone("world");
+        self.world.tick(frame, self.life.player.spot(), (seconds * pace).min(1.0))
+    }
+
+    fn heed_keys(&mut self, input: &Input) {
+        let choices = &mut self.choices;
+        self.quit = input.pressed(Key::Escape);
+        choices.is_open ^= input.pressed(Key::Tab) || input.pressed(Key::Menu);
+        choices.is_hidden ^= input.pressed(Key::I);
+        choices.even_melt ^= input.pressed(Key::M);
+        choices.preset = controls::preset(input);
+        if input.pressed(Key::O) {
+            choices.overlay = panel::next_overlay(choices.overlay);
+        }
+        if input.pressed(Key::R) {
+            self.sky.held = Some(controls::next_wet(self.sky.held));
+        }
+        self.sky.held.take_if(|_| input.pressed(Key::N));
+    }
+
+    fn lay_out_panel(&mut self, frame: &Frame, input: &Input, seconds: f32) -> Result<()> {
+        let (_zone, plan, spot) = (zone("panel"), &self.city.plan, self.life.player.spot());
+        let streets = self
+            .city
+            .index
+            .around(spot, 0.0)
+            .into_iter()
+            .filter_map(|item| if let Item::Street(nth) = item { Some(nth) } else { None });
+        let street = streets.min_by_key(|&nth| (nearest_on(plan.line(nth), spot).distance(spot) * 10.0) as u32);
+        let notes = Notes {
+            street: street.map_or("", |nth| &plan.streets[nth].name),
+            keys: if self.life.player.car().is_some() { controls::AT_THE_WHEEL } else { controls::ON_FOOT },
+            credit: plan.credit,
+            spot: input
+                .controls()
+                .pointer
+                .filter(|_| self.choices.is_open)
+                .and_then(|pointer| self.spot_under(frame, pointer)),
+        };
+        let (air, choices, sky) = (self.sky.air()?, &mut self.choices, &mut self.sky);
+        self.panels.tick(frame, input, seconds, |ui| panel::lay_out(ui, choices, sky, air, &notes));
+        Ok(())
+    }
+
+    fn spot_under(&self, frame: &Frame, pointer: Vec2) -> Option<(f32, Explanation)> {
+        let (screen, view) = (frame.screen_size(), self.camera.view(self.life.player.position(1.0), 1.0));
+        let at_height = |height_m: f32| view.point_at(screen, pointer * screen.y as f32, height_m).xz();
+        // Down the ray, until it is under the snow.
+        let heights = (0..40).rev().map(|nth| nth as f32 * 0.05);
+        let is_under = |&height_m: &f32| {
+            self.world.snow_at(at_height(height_m)).and_then(|snow| snow.height_at(at_height(height_m)))
+                >= Some(height_m)
+        };
+        let spot = at_height(heights.into_iter().find(is_under)?);
+        self.world.depth_at(spot).zip(self.world.snow_at(spot)?.explain(spot))
     }
 }
 
@@ -79,39 +151,34 @@ impl Game for Fiefdom {
     const TITLE: &str = "Fiefdom";
 
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
-        self.snow.ready(frame)
+        self.world.ready(frame)
     }
 
     fn tick(&mut self, frame: &mut Frame, &Tick { ref input, seconds, .. }: &Tick) -> Result<()> {
-        self.quit = input.pressed(Key::Escape);
-        self.shows_notes ^= input.pressed(Key::I);
-        self.camera.tick(input, seconds);
-        let wish = self.player_wish(input);
-        self.player.0.tick(&mut self.snow, &self.obstacles, wish, seconds)?;
-        for (stroller, _) in &mut self.strollers {
-            stroller.tick(&mut self.snow, &self.obstacles, seconds)?;
-        }
-        let weather_seconds = self.sky.tick(input, seconds);
-        self.snow.set_even_melt(self.sky.even_melt);
-        self.snow.weather(&self.sky.weather()?, weather_seconds)?;
-        self.snow.tick(frame, seconds)
+        self.heed_keys(input);
+        self.lay_out_panel(frame, input, seconds)?;
+        self.choices.preset.take().into_iter().try_for_each(|preset| self.sky.choose(preset, &mut self.world))?;
+        self.choices.ground_c.take().into_iter().try_for_each(|celsius| self.world.set_ground_temperature(celsius))?;
+        let has_mouse =
+            !(self.panels.context().is_pointer_over_egui() || self.panels.context().egui_is_using_pointer());
+        controls::move_camera(input, &mut self.camera, has_mouse);
+        let orders = controls::orders(input, &self.camera.view(self.life.player.position(1.0), 1.0), has_mouse);
+        let pace = if self.choices.time_lapse || input.held(Key::T) { tuning::TIME_LAPSE } else { 1.0 };
+        self.advance(frame, &orders, seconds, pace)
+    }
+
+    fn feedback(&mut self) -> Feedback {
+        self.life.feedback()
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
-        let (player, figure) = (self.player.0.stance(moment.blend), &self.player.1);
-        let (eye, weather) = (self.camera.pose(player.feet, moment.blend), self.sky.weather()?);
-        let lighting = tuning::lighting(&weather, &self.lamps);
-
-        let mut scene = Scene::new(&lighting, player.feet, tuning::SCENE_RADIUS_M);
-        figure.add_to(&mut scene, player);
-        for (stroller, figure) in &self.strollers {
-            figure.add_to(&mut scene, stroller.walker.stance(moment.blend));
-        }
-        scene.model(&self.street, &[Pose::default()]).surface(&self.snow).flakes(self.snow.flurry(), moment.blend);
-        if self.shows_notes {
-            notes::write(&mut scene, eye, HEIGHT_RADIANS, &weather, &self.snow, self.player.0.spot());
-        }
-        self.renderer.draw(frame, &scene, &moment.views(eye, HEIGHT_RADIANS))
+        let (mut scene, feet) =
+            (PixelScene::new(&self.sky.weather()?, self.life.seconds()), self.life.player.position(moment.blend));
+        self.world.add_to(&mut scene, moment.blend);
+        self.life.add_to(&mut scene, &self.wardrobe, &self.world, moment.blend);
+        scene.opening(feet, self.camera.opening_m).overlay(self.choices.overlay);
+        self.renderer.draw(frame, &scene, &self.camera.view(feet, moment.blend))?;
+        self.panels.draw(frame)
     }
 
     fn is_over(&self) -> bool {

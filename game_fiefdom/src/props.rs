@@ -2,13 +2,14 @@
 
 use std::f32::consts::FRAC_PI_2;
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use firn_engine::geometry::Model;
 use firn_engine::{Error, Result};
 use glam::{Affine3A, Vec2, Vec3, vec2};
 
-use crate::street::{FAR_KERB, KERB_M, NEAR_KERB, Piece, Stuff, above};
+use crate::plan::{Plan, Prop, Thing, nearest_on};
 
 const GAP_M: f32 = 0.5;
 const DEEPEST_FOLDER: usize = 2;
@@ -30,28 +31,28 @@ const PLAUSIBLE_M: [f32; 2] = [0.8, 3.0];
 /// A strip of pavement. Props face the street, with their fronts on its line.
 struct Row {
     start: Vec2,
-    yaw: f32,
+    facing: Vec2,
     length_m: f32,
     depth_m: f32,
 }
 
-/// Those nearest the player's start come first. The lamps stand between them.
+/// Those nearest the player's start come first, and the deep ones are in the square.
 const ROWS: [Row; 8] = [
-    Row { start: vec2(-8.0, NEAR_KERB - 0.25), yaw: 0.0, length_m: 7.5, depth_m: 1.9 },
-    Row { start: vec2(NEAR_KERB - 0.25, 0.2), yaw: FRAC_PI_2, length_m: 8.6, depth_m: 1.9 },
-    Row { start: vec2(FAR_KERB + 0.25, -3.6), yaw: -FRAC_PI_2, length_m: 5.0, depth_m: 1.9 },
-    Row { start: vec2(FAR_KERB + 0.4, NEAR_KERB - 0.25), yaw: 0.0, length_m: 5.6, depth_m: 1.9 },
-    Row { start: vec2(-15.0, NEAR_KERB - 0.25), yaw: 0.0, length_m: 6.0, depth_m: 1.9 },
-    Row { start: vec2(NEAR_KERB - 0.25, -9.6), yaw: FRAC_PI_2, length_m: 12.0, depth_m: 1.9 },
-    Row { start: vec2(-15.0, 22.5), yaw: 0.0, length_m: 19.0, depth_m: 7.5 },
-    Row { start: vec2(FAR_KERB + 2.0, 23.5), yaw: 0.0, length_m: 15.0, depth_m: 7.5 },
+    Row { start: vec2(-24.0, -4.6), facing: Vec2::Y, length_m: 11.0, depth_m: 1.6 },
+    Row { start: vec2(-4.6, -14.0), facing: Vec2::X, length_m: 12.0, depth_m: 1.6 },
+    Row { start: vec2(-12.2, -4.6), facing: Vec2::Y, length_m: 4.4, depth_m: 1.6 },
+    Row { start: vec2(-4.6, -8.0), facing: Vec2::X, length_m: 5.0, depth_m: 1.6 },
+    Row { start: vec2(-24.0, -2.4), facing: Vec2::Y, length_m: 15.0, depth_m: 2.0 },
+    Row { start: vec2(-2.4, -9.0), facing: Vec2::X, length_m: 16.0, depth_m: 2.0 },
+    Row { start: vec2(15.0, 15.6), facing: Vec2::Y, length_m: 26.0, depth_m: 7.5 },
+    Row { start: vec2(15.6, 38.0), facing: Vec2::X, length_m: 20.0, depth_m: 7.5 },
 ];
 
 /// A model that cannot be read, or has no room, is left out with a warning.
-pub fn place(street: &mut Piece, folder: &Path) -> Result<()> {
+pub fn place(plan: &mut Plan, folder: &Path) -> Result<()> {
     let fault = |cause: String| Error::File { path: folder.to_owned(), cause };
     let files = model_files(folder, DEEPEST_FOLDER).map_err(|cause| fault(cause.to_string()))?;
-    let (mut used_m, mut placed) = ([0.0; ROWS.len()], 0);
+    let (mut used_m, mut placed, mut hasher) = ([0.0; ROWS.len()], 0, DefaultHasher::new());
     for file in &files {
         let model = match Model::load(file) {
             Ok(model) => life_sized(&model, &file.file_stem().unwrap_or_default().to_string_lossy()),
@@ -67,16 +68,29 @@ pub fn place(street: &mut Piece, folder: &Path) -> Result<()> {
             tracing::warn!("left out {}: the pavement is full", file.display());
             continue;
         };
-        let at = above(row.start, KERB_M) + Vec3::X.rotate_y(row.yaw) * *used_m;
+        let along = -row.facing.perp();
+        let at = row.start + along * *used_m;
+        let taken = [at, at + along * size.x].map(|end| end - row.facing * size.z / 2.0);
+        let is_clear = |spot: Vec2, room_m: f32| nearest_on(taken, spot).distance(spot) > size.z / 2.0 + room_m;
+        plan.props.retain(|prop| {
+            is_clear(prop.at, 0.8)
+                || matches!(prop.thing, Thing::Lamp | Thing::Garland(_) | Thing::Signal(..) | Thing::Model(_))
+        });
+        plan.parked.retain(|car| is_clear(car.at + car.facing * 1.5, 0.6) && is_clear(car.at - car.facing * 1.5, 0.6));
+        let prop = Prop::on_pavement(Thing::Model(plan.models.len()), at, row.facing);
+        plan.props.push(if at.abs().min_element() < 4.4 { Prop { ground_m: 0.0, ..prop } } else { prop });
+        model.triangles().flatten().for_each(|corner| {
+            [corner.position, corner.colour].map(|part| part.to_array().map(f32::to_bits)).hash(&mut hasher)
+        });
+        model.textures().for_each(|texture| texture.pixels().hash(&mut hasher));
         // A pole with an arm, such as a lamp, would shelter a stripe of ground that it has no right to.
-        let is_thin = size.y > 2.5 && size.z < 1.3;
-        let stuff = if is_thin { Stuff::Thin } else { Stuff::Solid };
-        street.add(&Piece { standing: model.clone(), obstacles: model, ..Piece::of(stuff) }, at, row.yaw);
+        plan.models.push((model, size.y > 2.5 && size.z < 1.3));
         (*used_m, placed) = (*used_m + size.x + GAP_M, placed + 1);
     }
     if placed == 0 {
         return Err(fault("it holds no .gltf or .glb model that can be placed".into()));
     }
+    plan.fingerprint ^= hasher.finish();
     tracing::info!("placed {placed} props from {}", folder.display());
     Ok(())
 }

@@ -4,99 +4,62 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use firn_engine::Result;
-use firn_engine::input::{Input, Key};
-use firn_engine::weather::{Climate, Weather, WeatherFile, spell_time};
-use glam::{Vec2, vec2};
+use firn_engine::weather::{Climate, Date, Season, Weather, WeatherFile, spell_time};
+use firn_engine::world::World;
 
-use crate::tuning::{LATITUDE, LONGITUDE, TIME_LAPSE, WEATHER_PACE};
+use crate::plan::Plan;
+use crate::presets::{Air, Outlook, Preset};
 
+pub const HOUR: f64 = 3600.0;
+const DAY: f64 = 24.0 * HOUR;
+const SEASON_DAYS: f64 = 30.0;
 /// Late in winter, when the noon sun clears the houses.
 const OPENING_DAY: f64 = 27.0;
 /// A file's biggest snowfall is joined this long before it begins.
 const LEAD: Duration = Duration::from_secs(900);
-const PRESET_KEYS: [(Key, Preset); 5] = [
-    (Key::One, Preset::FirstFlakes),
-    (Key::Two, Preset::Blizzard),
-    (Key::Three, Preset::MorningAfter),
-    (Key::Four, Preset::Thaw),
-    (Key::Five, Preset::FrostyNight),
-];
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum Preset {
-    #[default]
-    #[value(skip)]
-    Dusk,
-    /// Snow begins on warm, bare ground
-    FirstFlakes,
-    /// Drifts grow and walls are plastered
-    Blizzard,
-    /// Deep snow and icicles under a clear sky
-    MorningAfter,
-    /// Warm sun, slush and puddles
-    Thaw,
-    #[value(skip)]
-    Sleet,
-    #[value(skip)]
-    Rain,
-    #[value(skip)]
-    FreezingRain,
-    /// Rime on a clear, still night
-    FrostyNight,
-}
-
-/// What a preset holds, and how a game that opens on it came to be so.
-pub struct Outlook {
-    pub hour: f64,
-    air_c: f32,
-    precipitation_mm_per_hour: f32,
-    cloud: f32,
-    wind: Vec2,
-    pub lying_cm: f64,
-    pub ground_c: f32,
-    /// Of this weather, before the game begins.
-    pub earlier_hours: f64,
-}
-
-impl Preset {
-    #[rustfmt::skip]
-    pub fn outlook(self) -> Outlook {
-        let calm = Outlook { hour: 12.0, air_c: -4.0, precipitation_mm_per_hour: 0.0, cloud: 0.0, wind: Vec2::ZERO, lying_cm: 0.0, ground_c: -3.0, earlier_hours: 0.0 };
-        let snowing = |precipitation_mm_per_hour, wind| Outlook { precipitation_mm_per_hour, cloud: 1.0, wind, ..calm };
-        match self {
-            Self::Dusk => Outlook { hour: 18.2, lying_cm: 13.0, ..snowing(2.5, vec2(0.7, 0.2)) },
-            Self::FirstFlakes => Outlook { hour: 15.0, ground_c: 3.0, earlier_hours: 0.5, ..snowing(5.0, vec2(0.5, 0.0)) },
-            Self::Blizzard => Outlook { hour: 20.0, air_c: -9.0, lying_cm: 20.0, earlier_hours: 0.5, ..snowing(7.0, vec2(-5.0, -4.5)) },
-            Self::MorningAfter => Outlook { hour: 10.0, air_c: -2.0, lying_cm: 24.0, earlier_hours: 6.0, ..calm },
-            Self::Thaw => Outlook { hour: 14.6, air_c: 14.0, lying_cm: 16.0, earlier_hours: 5.5, ..calm },
-            Self::Sleet => Outlook { hour: 14.0, air_c: 0.5, ..snowing(4.0, vec2(1.5, 0.0)) },
-            Self::Rain => Outlook { hour: 14.0, air_c: 7.0, ..snowing(6.0, vec2(1.5, 0.0)) },
-            Self::FreezingRain => Outlook { hour: 14.0, air_c: -2.0, ..snowing(4.0, vec2(1.5, 0.0)) },
-            Self::FrostyNight => Outlook { hour: 23.0, air_c: -8.0, earlier_hours: 4.0, ..calm },
-        }
-    }
-}
+/// Time passes in pieces no longer than this, so that the sun moves through them.
+const LONGEST_PIECE_SECONDS: f64 = 300.0;
 
 pub struct Sky {
     climate: Climate,
     seconds: f64,
-    /// With neither, the weather is left to the climate.
-    preset: Option<Preset>,
+    /// With neither of these, the days run by the climate.
+    pub held: Option<Air>,
     file: Option<WeatherFile>,
-    pub even_melt: bool,
 }
 
 impl Sky {
-    pub fn new(preset: Preset, seed: u64) -> Result<Self> {
-        let climate = Climate::four_months(LATITUDE, LONGITUDE, seed)?;
-        let mut sky = Self { climate, seconds: 0.0, preset: None, file: None, even_melt: false };
-        sky.choose(preset);
-        Ok(sky)
+    /// Over the plan's site. Choose a preset or a file next.
+    pub fn new(plan: &Plan, seed: u64) -> Result<Self> {
+        Ok(Self {
+            climate: Climate::four_months(plan.latitude, plan.longitude, seed)?,
+            seconds: 0.0,
+            held: None,
+            file: None,
+        })
     }
 
-    /// Real weather, from `time` or else from just before its biggest snowfall.
-    pub fn from_file(path: &Path, time: Option<SystemTime>, seed: u64) -> Result<Self> {
-        let file = WeatherFile::read(path, [LATITUDE, LONGITUDE])?;
+    /// Sweeps the city bare, and lives through the hours that lead up to the preset.
+    pub fn choose(&mut self, preset: Preset, world: &mut World) -> Result<()> {
+        let Outlook { hour, air, lying_cm, ground_c, earlier_hours } = preset.outlook();
+        (self.file, self.held, self.seconds) = (None, Some(air), OPENING_DAY * DAY + (hour - earlier_hours) * HOUR);
+        world.clear();
+        world.set_ground_temperature(ground_c)?;
+        // This tells it the wind to drift by.
+        world.weather(&self.weather()?, 0.0)?;
+        world.fall(lying_cm)?;
+        self.pass(world, earlier_hours * HOUR)
+    }
+
+    /// Real weather, from `time` or else from just before its biggest snowfall. `site` is for a file that names none.
+    pub fn play_file(
+        &mut self,
+        path: &Path,
+        time: Option<SystemTime>,
+        site: [f64; 2],
+        world: &mut World,
+    ) -> Result<()> {
+        let file = WeatherFile::read(path, site)?;
         let time = time.unwrap_or_else(|| match file.biggest_snowfall() {
             Some((start, mm)) => {
                 tracing::info!(
@@ -111,51 +74,50 @@ impl Sky {
             }
         });
         let file = file.starting_at(time)?;
-        let seconds = time.duration_since(file.start()).unwrap_or_default().as_secs_f64();
-        Ok(Self { seconds, preset: None, file: Some(file), ..Self::new(Preset::default(), seed)? })
+        self.seconds = time.duration_since(file.start()).unwrap_or_default().as_secs_f64();
+        (self.held, self.file) = (None, Some(file));
+        world.weather(&self.weather()?, 0.0)
     }
 
-    /// How the street came to be as it is at the start. A file's begins bare.
-    pub fn outlook(&self) -> Result<Outlook> {
-        let bare = Outlook {
-            lying_cm: 0.0,
-            earlier_hours: 0.0,
-            ground_c: self.weather()?.air_c,
-            ..Preset::default().outlook()
-        };
-        Ok(self.preset.map_or(bare, Preset::outlook))
-    }
-
-    /// Returns the seconds of weather that have passed.
-    pub fn tick(&mut self, input: &Input, seconds: f32) -> f64 {
-        PRESET_KEYS.iter().filter(|(key, _)| input.pressed(*key)).for_each(|&(_, preset)| self.choose(preset));
-        if input.pressed(Key::R) {
-            self.choose(match self.preset {
-                Some(Preset::Sleet) => Preset::Rain,
-                Some(Preset::Rain) => Preset::FreezingRain,
-                _ => Preset::Sleet,
-            });
+    pub fn pass(&mut self, world: &mut World, seconds: f64) -> Result<()> {
+        let pieces = (seconds / LONGEST_PIECE_SECONDS).ceil();
+        for _ in 0..pieces as u64 {
+            self.seconds += seconds / pieces;
+            world.weather(&self.weather()?, seconds / pieces)?;
         }
-        self.preset = self.preset.filter(|_| !input.pressed(Key::N));
-        self.even_melt ^= input.pressed(Key::M);
-        let passed = f64::from(seconds) * WEATHER_PACE * if input.held(Key::T) { TIME_LAPSE } else { 1.0 };
-        self.seconds += passed;
-        passed
+        Ok(())
     }
 
     pub fn weather(&self) -> Result<Weather> {
         let mut weather =
             self.file.as_ref().map_or_else(|| self.climate.weather(self.seconds), |file| file.weather(self.seconds))?;
-        if let Some(Outlook { air_c, precipitation_mm_per_hour, cloud, wind, .. }) = self.preset.map(Preset::outlook) {
-            (weather.air_c, weather.precipitation_mm_per_hour) = (air_c, precipitation_mm_per_hour);
-            (weather.cloud, weather.wind) = (cloud, wind);
-            weather.freezing_rain = matches!(self.preset, Some(Preset::FreezingRain));
+        if let Some(Air { celsius, precipitation_mm_per_hour, freezing_rain, cloud, wind }) = self.held {
+            (weather.air_c, weather.precipitation_mm_per_hour) = (celsius, precipitation_mm_per_hour);
+            (weather.freezing_rain, weather.cloud, weather.wind) = (freezing_rain, cloud, wind);
         }
         Ok(weather)
     }
 
-    fn choose(&mut self, preset: Preset) {
-        self.file = None;
-        (self.preset, self.seconds) = (Some(preset), (OPENING_DAY * 24.0 + preset.outlook().hour) * 3600.0);
+    /// As it is now, for the player to change.
+    pub fn air(&self) -> Result<Air> {
+        let Weather { air_c, precipitation_mm_per_hour, freezing_rain, cloud, wind, .. } = self.weather()?;
+        Ok(Air { celsius: air_c, precipitation_mm_per_hour, freezing_rain, cloud, wind })
+    }
+
+    /// The season and the hour, or a file's own time in UTC.
+    pub fn date(&self) -> Result<Date, String> {
+        let in_file =
+            |file: &WeatherFile| Err(spell_time(file.start() + Duration::from_secs(self.seconds as u64 / 60 * 60)));
+        self.file.as_ref().map_or_else(|| Ok(self.climate.date(self.seconds)), in_file)
+    }
+
+    /// Moves the clock, and so the sun. No weather passes.
+    pub fn set_hour(&mut self, hour: f64) {
+        self.seconds = (self.seconds / DAY).floor() * DAY + hour.clamp(0.0, 23.99) * HOUR;
+    }
+
+    /// To the same hour in the middle of it.
+    pub fn set_season(&mut self, season: Season) {
+        self.seconds = (season as u32 as f64 + 0.5) * SEASON_DAYS * DAY + self.seconds % DAY;
     }
 }

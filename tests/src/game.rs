@@ -33,9 +33,53 @@ fn a_replayed_stroll_looks_as_it_should() {
 }
 
 #[test]
-fn the_corner_is_drawn_alike_in_half_and_full_precision() {
-    let (half, full) = (shot(&mut stroll()).0, shot(stroll().env("FIRN_FULL_PRECISION", "1")).0);
-    assert!(half != full && share_differing(&half, &full, 2) <= 0.01);
+fn dragging_the_panels_sun_to_noon_brings_the_day() {
+    let folder = tempfile::tempdir().unwrap();
+    let brightness = |drags: bool| {
+        let (held, file) = (if drags { "\"Primary\"" } else { "" }, folder.path().join("panel.replay"));
+        let lines = [
+            r#"{"firn_replay":1,"game":"fiefdom"}"#.to_owned(),
+            r#"{"tick":0,"held":["Tab"]}"#.to_owned(),
+            r#"{"tick":3,"pointer":[0.29,0.08]}"#.to_owned(),
+            format!(r#"{{"tick":6,"held":[{held}],"pointer":[0.29,0.08]}}"#),
+            format!(r#"{{"tick":9,"held":[{held}],"pointer":[0.2,0.08]}}"#),
+            r#"{"tick":12,"pointer":[0.9,0.6]}"#.to_owned(),
+            r#"{"tick":15}"#.to_owned(),
+        ];
+        fs::write(&file, lines.join("\n")).unwrap();
+        let picture = shot(fiefdom("--size 1280x720 --replay").arg(&file)).0;
+        picture.save(crate::rig::built("city/panel.png")).unwrap();
+        picture.pixels().iter().map(|pixel| f32::from(pixel[1])).sum::<f32>() / picture.pixels().len() as f32
+    };
+    assert!(brightness(false) * 1.2 < brightness(true));
+}
+
+#[test]
+fn a_time_lapse_is_a_gif_of_changing_frames() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("new folder/storm.gif");
+    succeeds(fiefdom("--size 160x90 --frames 4 --timelapse").arg(&file));
+    let frames = gif::Decoder::new(fs::File::open(file).unwrap()).unwrap().into_iter();
+    let frames: Vec<_> = frames.map(Result::unwrap).collect();
+    assert!(
+        frames.len() == 4 && frames[0].width == 160 && frames.windows(2).all(|pair| pair[0].buffer != pair[1].buffer)
+    );
+    refuses(&mut fiefdom("--size 16x9 --frames 1 --timelapse README.md/storm.gif"), &["README.md/storm.gif"]);
+}
+
+#[test]
+fn a_scene_is_profiled_and_a_second_turn_makes_nothing_anew() {
+    let profile = "profile turn --height 90 --frames 490 --json --capture".split(' ');
+    let (folder, mut firn) = (tempfile::tempdir().unwrap(), command("firn"));
+    let capture = folder.path().join("turn.capture");
+    let report: serde_json::Value = serde_json::from_str(&succeeds(firn.args(profile).arg(&capture)).0).unwrap();
+    assert_eq!(report["frames"], 490);
+    assert!(report["counters"]["draws"]["max"].as_f64().unwrap() < 200.0, "{report}");
+    let frames: Vec<serde_json::Value> =
+        fs::read_to_string(capture).unwrap().lines().map(|line| line.parse().unwrap()).collect();
+    let total = |name: &str| frames[241..].iter().map(|frame| frame["counters"][name].as_u64().unwrap()).sum::<u64>();
+    assert_eq!([total("pipelines_built"), total("lamp_shadow_redraws"), total("chunks_loaded")], [0; 3]);
+    refuses(command("firn").args(["profile", "swim"]), &["swim"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 mod air;
 mod caps;
+mod city;
 mod desktop;
 mod drawing;
 mod drifts;
@@ -18,6 +19,7 @@ mod hohohunt;
 mod layers;
 mod models;
 mod pictures;
+mod play;
 mod profiling;
 mod queries;
 mod rig;
@@ -31,3 +33,4 @@ mod throwing;
 mod tracks;
 mod weather_files;
 mod window;
+mod world;

@@ -109,7 +109,11 @@ pub fn built(name: &str) -> PathBuf {
 pub fn command(name: &str) -> Command {
     assert!(built(name).exists(), "{name} is not built: run tools/test, or cargo test --workspace");
     let mut command = Command::new(built(name));
-    command.env("FIRN_VALIDATE", "1").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+        .env("FIRN_VALIDATE", "1")
+        .env("XDG_DATA_HOME", built("data"))
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY");
     command
 }
 

@@ -27,6 +27,8 @@ enum Command {
     Sim(sim::Arguments),
     /// Time batched snow edits against one whole-map dispatch for each
     Bench(bench::Arguments),
+    /// Play a scene in the city with no window, and say what its frames cost
+    Profile(profile::scene::Arguments),
     /// Say what a capture's frames cost, and what was to blame for the worst
     Report(profile::Arguments),
     /// Say whether one capture is slower than another
@@ -48,6 +50,7 @@ fn run(command: Command, gpu: &GpuSettings) -> anyhow::Result<ExitCode> {
     match command {
         Command::Sim(arguments) => sim::run(&arguments, gpu)?,
         Command::Bench(arguments) => bench::run(&arguments, gpu)?,
+        Command::Profile(arguments) => return profile::scene::run(arguments, gpu.device.clone()),
         Command::Report(arguments) => profile::report(&arguments)?,
         Command::Compare(arguments) => return profile::compare::run(&arguments),
     }

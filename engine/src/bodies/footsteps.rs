@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::error::Result;
-use crate::snow::Snow;
+use crate::snow::Trodden;
 
 const WALKING_STEP_M: f32 = 0.66;
 const RUNNING_STEP_M: f32 = 1.0;
@@ -32,7 +32,7 @@ impl Footsteps {
     }
 
     /// Moves the walker in a straight line. A move of over 5 m leaves no marks.
-    pub fn walk_to(&mut self, snow: &mut Snow, to: Vec2, running: bool) -> Result<()> {
+    pub fn walk_to(&mut self, snow: &mut impl Trodden, to: Vec2, running: bool) -> Result<()> {
         let from = std::mem::replace(&mut self.position, to);
         let (heading, distance_m) = (to - from).normalize_and_length();
         if distance_m == 0.0 || distance_m > LONGEST_MOVE_M {

@@ -5,7 +5,11 @@ mod footsteps;
 mod grip;
 mod shovel;
 mod swing;
+mod vehicle;
+mod walker;
 
 pub use ball::Ball;
 pub use footsteps::Footsteps;
 pub use shovel::{Shovel, Stroke};
+pub use vehicle::Vehicle;
+pub use walker::{Stance, Walker};

@@ -1,11 +1,13 @@
 //! Triangle models: built in code or read from glTF, and queried through parry3d.
 
 mod collider;
+mod finish;
 mod import;
 mod model;
 mod shapes;
 
 pub(crate) use collider::sphere_contact;
 pub use collider::{Collider, Contact, Hit};
+pub use finish::Finish;
 pub use model::{Model, Vertex};
 pub use shapes::Paint;

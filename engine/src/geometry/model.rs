@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3};
 
+use super::Finish;
 use crate::math::Bounds;
 use crate::picture::Picture;
 
@@ -21,6 +22,8 @@ pub struct Vertex {
     pub colour: Vec3,
     /// The light that it gives off, as a multiple of its colour.
     pub glow: f32,
+    /// What the pixel-art look makes of it.
+    pub finish: Finish,
 }
 
 /// Coloured, textured triangles. They face the side from which they run anticlockwise.

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::model::Material;
-use super::{Model, Vertex};
+use super::{Finish, Model, Vertex};
 use crate::math::{Bounds, value_noise};
 
 /// A plain colour for a shape.
@@ -13,6 +13,7 @@ use crate::math::{Bounds, value_noise};
 pub struct Paint {
     colour: Vec3,
     glow: f32,
+    finish: Finish,
 }
 
 impl Paint {
@@ -23,23 +24,36 @@ impl Paint {
             light => ((light + 0.055) / 1.055).powf(2.4),
         };
         let [_, red, green, blue] = rgb.to_be_bytes();
-        Self { colour: [red, green, blue].map(linear).into(), glow: 0.0 }
+        Self { colour: [red, green, blue].map(linear).into(), glow: 0.0, finish: Finish::Plain }
     }
 
     /// Also gives off light of its own colour, `glow` times as bright. That lights nothing else.
     pub fn glowing(self, glow: f32) -> Self {
         Self { glow, ..self }
     }
+
+    pub(crate) fn linear(self) -> Vec3 {
+        self.colour
+    }
+
+    /// With a finish for the pixel-art look.
+    pub fn finished(self, finish: Finish) -> Self {
+        Self { finish, ..self }
+    }
 }
 
 impl Model {
     /// Adds a flat, convex face whose corners run anticlockwise.
-    pub fn add_face(&mut self, corners: &[Vec3], Paint { colour, glow }: Paint) {
+    pub fn add_face(&mut self, corners: &[Vec3], Paint { colour, glow, finish }: Paint) {
+        const SQUARE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
         let fan: Vec<_> = (2..corners.len() as u32).map(|last| [0, last - 1, last]).collect();
         let areas = fan.iter().map(|&[a, b, c]| face_normal([a, b, c].map(|index| corners[index as usize])));
         let normal = areas.sum::<Vec3>().normalize_or(Vec3::Y);
-        let vertices: Vec<_> =
-            corners.iter().map(|&position| Vertex { position, normal, uv: Vec2::ZERO, colour, glow }).collect();
+        let vertices: Vec<_> = corners
+            .iter()
+            .zip(SQUARE.iter().cycle())
+            .map(|(&position, &uv)| Vertex { position, normal, uv, colour, glow, finish })
+            .collect();
         self.add_placed(&Material::default(), &vertices, &fan, Affine3A::IDENTITY);
     }
 
@@ -55,7 +69,14 @@ impl Model {
 
     /// Adds a smooth ball of `sides` facets around, with a radius along each axis. `roughness` is
     /// the share of that by which lumps stand out of it.
-    pub fn add_ball(&mut self, centre: Vec3, radii: Vec3, sides: u32, roughness: f32, Paint { colour, glow }: Paint) {
+    pub fn add_ball(
+        &mut self,
+        centre: Vec3,
+        radii: Vec3,
+        sides: u32,
+        roughness: f32,
+        Paint { colour, glow, finish }: Paint,
+    ) {
         let (sides, rings) = (sides.max(3), sides.max(4) / 2);
         let surface = |way: Vec3| {
             let lumps = value_noise(Vec2::new(way.x, way.y) * 2.6 + 9.0)
@@ -75,6 +96,7 @@ impl Model {
                 uv: Vec2::ZERO,
                 colour,
                 glow,
+                finish,
             }
         };
         let quad = |nth: u32| {

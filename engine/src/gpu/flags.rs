@@ -50,12 +50,13 @@ pub fn format(format: TexelFormat) -> vk::Format {
         TexelFormat::Rgba16f => vk::Format::R16G16B16A16_SFLOAT,
         TexelFormat::R32f => vk::Format::R32_SFLOAT,
         TexelFormat::R32u => vk::Format::R32_UINT,
+        TexelFormat::Rgba16u => vk::Format::R16G16B16A16_UINT,
         TexelFormat::Depth => vk::Format::D32_SFLOAT,
     }
 }
 
 pub fn texel_bytes(format: TexelFormat) -> u64 {
-    if format == TexelFormat::Rgba16f { 8 } else { 4 }
+    if matches!(format, TexelFormat::Rgba16f | TexelFormat::Rgba16u) { 8 } else { 4 }
 }
 
 pub fn shader_stage(kind: StageKind) -> vk::ShaderStageFlags {

@@ -102,7 +102,7 @@ impl Image {
             .usage(usage_for(shape));
         let filter = match shape.format {
             TexelFormat::Depth => Filter::Compare,
-            TexelFormat::R32f | TexelFormat::R32u => Filter::Nearest,
+            TexelFormat::R32f | TexelFormat::R32u | TexelFormat::Rgba16u => Filter::Nearest,
             _ if tiling => Filter::Tiling,
             _ => Filter::Clamped,
         };
@@ -203,6 +203,12 @@ fn usage_for(shape: ImageShape) -> vk::ImageUsageFlags {
     match shape.samples {
         1 => target | storage | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
         _ => target | Usage::TRANSIENT_ATTACHMENT,
+    }
+}
+
+impl Device {
+    pub fn reserved_bytes(&self) -> u64 {
+        self.allocator.lock().unwrap_or_else(PoisonError::into_inner).capacity()
     }
 }
 

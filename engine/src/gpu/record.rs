@@ -13,6 +13,7 @@ use glam::{UVec2, UVec3, Vec4};
 use super::render_pass::RenderPassKey;
 use super::{Bound, Buffer, Commands, Doing, Image, Pipeline, Span, TargetLayout, flags};
 use crate::error::Result;
+use crate::math::Rect;
 use crate::plan::{Barrier, Layout, Usages};
 
 /// A barrier, with the image and its new layout if it guards one.
@@ -211,6 +212,14 @@ impl Commands {
             device.cmd_set_scissor(self.raw, 0, &[area]);
         }
         Ok(())
+    }
+
+    /// `area` must lie within the target.
+    pub fn scissor(&mut self, area: Rect) {
+        let (offset, size) = (vk::Offset2D { x: area.min.x, y: area.min.y }, area.size().as_uvec2());
+        let area = vk::Rect2D { offset, extent: vk::Extent2D { width: size.x, height: size.y } };
+        // SAFETY: see the module's note.
+        unsafe { self.device.raw.cmd_set_scissor(self.raw, 0, &[area]) };
     }
 
     pub fn draw(&mut self, DrawCall { indices, indirect, corners, instances }: DrawCall) {

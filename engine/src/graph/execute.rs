@@ -94,6 +94,7 @@ impl Placed<'_> {
 
     fn draw(&self, draw: &RecordedDraw, round: usize, commands: &mut Commands) -> Result<()> {
         self.bind(&draw.call, round, commands)?;
+        draw.scissor.into_iter().for_each(|area| commands.scissor(area));
         let [indices, indirect] = [&draw.indices, &draw.indirect].map(|buffer| Some(self.span(buffer.as_ref()?)));
         commands.draw(DrawCall { indices, indirect, corners: draw.corners.clone(), instances: draw.instances });
         Ok(())

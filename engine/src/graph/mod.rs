@@ -34,8 +34,8 @@ pub use compute::Dispatch;
 #[doc(hidden)]
 pub use firn_shaders::interface as generated;
 pub use firn_shaders::interface::{
-    Buffer, ColourFormat, ComputeShader, Depth, Format, Image, R32f, R32u, RasterShader, Rgba8, Rgba16f, Sampled,
-    Shader, Srgba8,
+    Buffer, ColourFormat, ComputeShader, Depth, Format, Image, R32f, R32u, RasterShader, Rgba8, Rgba16f, Rgba16u,
+    Sampled, Shader, Srgba8,
 };
 pub use raster::{Draw, RasterPass, Target};
 pub use readback::{Arrival, Readback, Request};
@@ -116,9 +116,18 @@ impl Frame {
         &self.jobs
     }
 
+    /// The memory that it holds from the driver, on the device and for staging.
+    pub fn memory_bytes(&self) -> u64 {
+        self.device.reserved_bytes()
+    }
+
     /// Running totals of the work done.
     pub fn counters(&self) -> Counters {
         self.counters
+    }
+
+    pub(crate) fn count(&mut self, add: impl FnOnce(&mut Counters)) {
+        add(&mut self.counters);
     }
 
     /// The passes of the latest frame that the GPU is known to have finished, in order.

@@ -11,6 +11,7 @@ use super::readback::Delivery;
 use super::resources::Entry;
 use crate::error::{Result, require};
 use crate::gpu::{self, Pipeline, TargetLayout};
+use crate::math::Rect;
 use crate::plan::{Pass, Shape, Usage, Usages};
 
 /// The most that the shader generator allows.
@@ -73,6 +74,8 @@ pub struct RecordedDraw {
     pub indirect: Option<Argument>,
     pub corners: Range<u32>,
     pub instances: u32,
+    /// If it differs from that of the draw before.
+    pub scissor: Option<Rect>,
 }
 
 impl Recorded {

@@ -9,9 +9,10 @@ use glam::Vec4;
 
 use super::pass::{RecordedDraw, Work};
 use super::resources::Entry;
-use super::{Buffer, ColourFormat, Depth, Frame, Image, RasterShader};
+use super::{Buffer, ColourFormat, Depth, Frame, Image, RasterShader, Rgba16u};
 use crate::error::{Result, require};
 use crate::gpu::TargetLayout;
+use crate::math::Rect;
 use crate::plan::{ImageShape, Pass, Shape, Usage};
 
 /// Where a raster pass draws. It draws every view of its image at once.
@@ -34,6 +35,11 @@ impl<'a> Target<'a> {
     /// A colour image. What it holds is kept unless the target is cleared.
     pub fn colour<F: ColourFormat>(image: &'a mut Image<F>) -> Self {
         Self { image: Some(image.id()), ..Self::screen() }
+    }
+
+    /// Whole numbers, cleared to 0.
+    pub(crate) fn integers(image: &'a mut Image<Rgba16u>) -> Self {
+        Self { image: Some(image.id()), clear: Some(Vec4::ZERO), ..Self::screen() }
     }
 
     /// Depth alone, cleared to far, as for a shadow map.
@@ -107,6 +113,9 @@ struct Open {
     target: TargetLayout,
     clears: Vec<Option<Vec4>>,
     draws: Vec<RecordedDraw>,
+    whole: Rect,
+    /// For the next draw to set.
+    scissor: Option<Rect>,
 }
 
 impl Frame {
@@ -160,7 +169,9 @@ impl Frame {
                 ]
             }
         };
-        let mut open = Open { pass: Pass::default(), target: layout, clears: Vec::new(), draws: Vec::new() };
+        let whole = Rect::of_size(shape.size.as_ivec2());
+        let mut open =
+            Open { pass: Pass::default(), target: layout, clears: Vec::new(), draws: Vec::new(), whole, scissor: None };
         for (id, usage, clear, overwrites) in attachments.into_iter().flatten() {
             open.pass.add(self.resources.planned(id)?, usage.into(), overwrites);
             open.clears.push(clear);
@@ -184,10 +195,17 @@ impl RasterPass<'_> {
                 buffer.map(|buffer| frame.argument(&mut open.pass, buffer.id(), usage.into())).transpose()
             };
             let (indices, indirect) = (read(indices, Usage::Index)?, read(indirect, Usage::Indirect)?);
-            open.draws.push(RecordedDraw { call, indices, indirect, corners, instances });
+            open.draws.push(RecordedDraw { call, indices, indirect, corners, instances, scissor: open.scissor.take() });
             Ok(())
         });
         self
+    }
+
+    /// Later draws touch only these pixels.
+    pub(crate) fn keep_within(&mut self, area: Rect) {
+        if let Some(open) = &mut self.open {
+            open.scissor = Some(area.within(open.whole));
+        }
     }
 
     /// As [`Frame::stage`].
@@ -198,7 +216,7 @@ impl RasterPass<'_> {
 
 impl Drop for RasterPass<'_> {
     fn drop(&mut self) {
-        if let Some(Open { pass, target, clears, draws }) = self.open.take() {
+        if let Some(Open { pass, target, clears, draws, .. }) = self.open.take() {
             self.frame.recorded.push(self.name, pass, Work::Raster { target, clears, draws });
         }
     }

@@ -70,6 +70,11 @@ impl Frame {
         readback.0.try_recv().map_err(|_| Error::Invalid("the readback was lost".into()))
     }
 
+    /// As [`Self::wait_for`], but it waits only if the readback is still on its way.
+    pub(crate) fn arrived<R>(&mut self, readback: Readback<R>) -> Result<R> {
+        readback.0.try_recv().or_else(|_| self.wait_for(readback))
+    }
+
     pub(super) fn read_texels<T>(&mut self, id: ResourceId, corner: UVec2, size: UVec2) -> Request<'_, T> {
         let staging = self.attempt(|frame| {
             let Shape::Image(shape) = frame.resources.planned(id)?.shape else { unreachable!("handles are typed") };

@@ -62,6 +62,13 @@ pub struct Controls {
     /// A gamepad's left stick, rightward and backward.
     #[serde(skip_serializing_if = "is_default")]
     pub walk: Vec2,
+    /// The mouse's pointer, from the screen's top left corner and in screen heights. `None` if it
+    /// is elsewhere, or held for looking around.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pointer: Option<Vec2>,
+    /// The notches that the mouse's wheel has turned in this tick, away from the player.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wheel: f32,
     /// The player is busy with something else, so the game should pause.
     #[serde(skip_serializing_if = "is_default")]
     pub unfocused: bool,
@@ -89,6 +96,8 @@ impl Controls {
             hands: self.hands.map(real),
             look: finite(self.look),
             walk: finite(self.walk),
+            pointer: self.pointer.filter(|at| at.is_finite()),
+            wheel: finite(Vec2::X * self.wheel).x,
             ..self
         }
     }

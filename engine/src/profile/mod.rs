@@ -33,10 +33,16 @@ pub struct Counters {
     pub allocations: u64,
     /// Pipelines built.
     pub pipelines_built: u64,
+    /// Drawings of the pixel-art look's map of the sun's shadows.
+    pub sun_shadow_redraws: u64,
+    /// Drawings of one lamp's shadows.
+    pub lamp_shadow_redraws: u64,
+    /// Chunks that a world has taken in.
+    pub chunks_loaded: u64,
 }
 
 impl Counters {
-    pub(crate) fn named(&self) -> [(&'static str, u64); 11] {
+    pub(crate) fn named(&self) -> [(&'static str, u64); 14] {
         [
             ("passes", self.passes),
             ("culled_passes", self.culled_passes),
@@ -49,6 +55,9 @@ impl Counters {
             ("bytes_read_back", self.bytes_read_back),
             ("allocations", self.allocations),
             ("pipelines_built", self.pipelines_built),
+            ("sun_shadow_redraws", self.sun_shadow_redraws),
+            ("lamp_shadow_redraws", self.lamp_shadow_redraws),
+            ("chunks_loaded", self.chunks_loaded),
         ]
     }
 }

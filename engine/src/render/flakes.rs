@@ -1,7 +1,7 @@
 //! Falling flakes and drops. They are decoration: the snow's depth does not come from them.
 
 use firn_shaders::passes::Flakes;
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use super::{Scene, Shading};
 use crate::error::Result;
@@ -50,9 +50,28 @@ impl Flurry {
         (self.seconds, self.tick_seconds) = (self.seconds + f64::from(seconds), seconds);
     }
 
+    /// As it is at `blend` between the last two ticks.
+    pub(super) fn falling(&self, blend: f32) -> Falling {
+        let speed = (-self.velocity.y).max(1e-3);
+        Falling {
+            per_m3: self.per_m3,
+            fluffiness: self.fluffiness,
+            slant: Vec2::new(self.velocity.x, self.velocity.z) / speed,
+            fallen_m: WRAP as f32 / 512.0 - self.travelled.y as f32 - speed * (1.0 - blend) * self.tick_seconds,
+        }
+    }
+
     pub(crate) fn seconds(&self) -> f32 {
         (self.seconds % WRAP) as f32
     }
+}
+
+pub struct Falling {
+    pub per_m3: f32,
+    pub fluffiness: f32,
+    pub slant: Vec2,
+    /// By the slowest, from a start that keeps it above 0.
+    pub fallen_m: f32,
 }
 
 pub struct FlakeQuads(Buffer<u32>);

@@ -32,13 +32,8 @@ impl GpuModel {
         for part in &model.parts {
             let (first_vertex, first_corner) = (vertices.len() as u32, indices.len() as u32);
             indices.extend(part.triangles.as_flattened().iter().map(|index| first_vertex + index));
-            vertices.extend(part.vertices.iter().map(|&Vertex { position, normal, uv, colour, glow }| MeshVertex {
-                position,
-                u: uv.x,
-                normal,
-                v: uv.y,
-                colour,
-                glow,
+            vertices.extend(part.vertices.iter().map(|&Vertex { position, normal, uv, colour, glow, .. }| {
+                MeshVertex { position, u: uv.x, normal, v: uv.y, colour, glow }
             }));
             let texture =
                 part.material.texture.as_ref().map(|picture| frame.texture("base colour", picture)).transpose()?;

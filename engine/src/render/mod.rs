@@ -1,5 +1,5 @@
 //! Forward rendering: models, snow, words and falling flakes under a shadowed key light and lamps, in
-//! one multiview pass with no post-processing.
+//! one multiview pass with no post-processing. [`pixel`] is the other look.
 
 mod depth_maps;
 mod flakes;
@@ -7,12 +7,13 @@ mod grain;
 mod lighting;
 mod mesh;
 mod noise;
+pub mod pixel;
 mod powder;
 mod scene;
 mod text;
 mod view;
 
-use firn_shaders::passes::{MOST_VIEWS, MeshLit, Powder as DrawPowder, ViewBlock};
+use firn_shaders::passes::{MOST_VIEWS, MeshLit, PixelView, Powder as DrawPowder, ViewBlock};
 use glam::{Mat4, UVec2};
 
 pub use flakes::Flurry;
@@ -73,6 +74,11 @@ mod sealed {
         fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading);
         /// After all that is solid.
         fn draw_blended(&self, pass: &mut RasterPass, shading: &Shading);
+
+        // The rest are for the pixel-art look.
+        fn cell_m(&self) -> f32;
+        fn paint(&self, frame: &mut Frame, painting: pixel::Painting) -> Result<()>;
+        fn draw_pixel_caps(&self, pass: &mut RasterPass, page: &pixel::Page, view: &PixelView, noise: &Image<Rgba8>);
     }
 
     /// What every draw in the main pass is lit by and culled against.

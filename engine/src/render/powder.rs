@@ -64,11 +64,15 @@ impl Powder {
         });
     }
 
-    pub(super) fn draw(&self, pass: &mut RasterPass, shading: &Shading) {
-        let Shading { view, shadow_map, overhead_map, noise, .. } = *shading;
+    pub(super) fn motes(&self) -> impl Iterator<Item = Mote> {
         let faded =
             |grain: &Grain| Mote { opacity: grain.mote.opacity * (grain.seconds_left * 3.0).min(1.0), ..grain.mote };
-        let motes = &pass.stage(&self.grains.iter().map(faded).collect::<Vec<_>>());
+        self.grains.iter().map(faded)
+    }
+
+    pub(super) fn draw(&self, pass: &mut RasterPass, shading: &Shading) {
+        let Shading { view, shadow_map, overhead_map, noise, .. } = *shading;
+        let motes = &pass.stage(&self.motes().collect::<Vec<_>>());
         pass.draw(Draw::vertices(motes.len() as u32 * 6), DrawPowder { view, shadow_map, overhead_map, noise, motes });
     }
 }

@@ -32,6 +32,7 @@ pub struct Fixture {
     pub(super) shape: Arc<Shape>,
     pub(super) glass: bool,
     pub(super) heated: bool,
+    pub(super) bare: bool,
 }
 
 pub struct Shape {
@@ -57,9 +58,23 @@ impl Fixture {
         Self { heated: true, ..self }
     }
 
+    /// It shelters and shades, but gathers no cap: for what belongs to a neighbouring field, or
+    /// carries a [`Coat`](super::Coat) of its own. Adding and removing it refits no other cap.
+    pub fn bare(self) -> Self {
+        Self { bare: true, ..self }
+    }
+
+    pub(crate) fn is_bare(&self) -> bool {
+        self.bare
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.shape.bounds
+    }
+
     pub(super) fn of(collider: Collider, role: Role, cap: OnceLock<CapMesh>) -> Self {
         let bounds = Bounds::around(collider.triangles().flatten());
-        Self { shape: Arc::new(Shape { role, bounds, collider, cap }), glass: false, heated: false }
+        Self { shape: Arc::new(Shape { role, bounds, collider, cap }), glass: false, heated: false, bare: false }
     }
 
     pub(super) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
@@ -68,6 +83,6 @@ impl Fixture {
 
     /// Baked by whichever thread first asks.
     pub(super) fn cap(&self) -> &CapMesh {
-        self.shape.cap.get_or_init(|| CapMesh::bake(self))
+        self.shape.cap.get_or_init(|| if self.bare { CapMesh::default() } else { CapMesh::bake(self) })
     }
 }

@@ -34,6 +34,8 @@ pub struct Sample {
 pub struct Depths {
     pub least_um: u32,
     pub most_um: u32,
+    /// The highest that it stands, above y = 0.
+    pub top_m: f32,
 }
 
 impl Grid {
@@ -89,16 +91,14 @@ impl Lattice {
 
     /// `None` if solids stand on all of the tile.
     pub fn depths(&self, tile: u32) -> Option<Depths> {
-        let cells = self.cells.tile(tile).iter().zip(self.grounds.tile(tile).iter());
-        let depths = cells.filter(|(_, ground)| ground.traits & BLOCKED == 0).map(|(cell, _)| cell.depth);
-        let (least_um, most_um) =
-            depths.fold((u32::MAX, 0), |(least, most), depth| (least.min(depth), most.max(depth)));
-        (least_um <= most_um).then_some(Depths { least_um, most_um })
-    }
-
-    pub fn highest_m(&self, tiles: impl Iterator<Item = u32>) -> f32 {
-        let tops = tiles.flat_map(|tile| self.cells.tile(tile).iter().zip(self.grounds.tile(tile).iter()));
-        metres(tops.map(|(cell, ground)| ground.height + cell.depth as i32).max().unwrap_or(0))
+        let (mut least_um, mut most_um, mut top_um) = (u32::MAX, 0, 0);
+        for (cell, ground) in self.cells.tile(tile).iter().zip(self.grounds.tile(tile).iter()) {
+            if ground.traits & BLOCKED == 0 {
+                (least_um, most_um) = (least_um.min(cell.depth), most_um.max(cell.depth));
+                top_um = top_um.max(ground.height + cell.depth as i32);
+            }
+        }
+        (least_um <= most_um).then(|| Depths { least_um, most_um, top_m: metres(top_um) })
     }
 }
 

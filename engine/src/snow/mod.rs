@@ -31,6 +31,7 @@ mod batch;
 mod caps;
 mod carry;
 mod cell;
+mod coat;
 mod collider;
 mod edits;
 mod fixture;
@@ -41,39 +42,52 @@ mod lattice;
 mod ledger;
 mod overhead;
 mod passes;
+mod pixels;
 mod placing;
 mod query;
 mod save;
 mod settings;
 mod shape;
+mod site;
 mod slump;
 mod snapshot;
+mod streamed;
 mod surface;
 #[cfg(test)]
 mod tests;
 mod tick;
 mod tile_map;
+mod trodden;
 mod winter;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use firn_shaders::passes::{Cell, Ground};
+use firn_shaders::passes::Cell;
 
 pub use caps::Cap;
 pub use carry::{Carrier, Load};
+pub use coat::Coat;
 pub use fixture::{Fixture, Role};
 pub use flight::Lump;
 pub use ledger::Ledger;
 pub use overhead::Explanation;
 pub use settings::SnowSettings;
+pub use trodden::Trodden;
 pub use winter::Survey;
+pub(crate) use {
+    caps::StoredFixture,
+    cell::Amount,
+    site::Site,
+    streamed::{Keepsake, Turned},
+    winter::Log,
+};
 
 use crate::error::Result;
 use crate::graph::Frame;
 use crate::render::Flurry;
 use grid::Grid;
 use lattice::Lattice;
-use overhead::{Overhead, Standing};
+use overhead::Overhead;
 use tile_map::TileMap;
 
 /// A rectangle of snow. See the [module](self) for how its calls fit together.
@@ -117,38 +131,28 @@ pub struct Snow {
 impl Snow {
     /// Bakes the fixtures' maps and caps on the frame's jobs, and lays the starting snow.
     pub fn new(frame: &mut Frame, settings: &SnowSettings, fixtures: Vec<Fixture>) -> Result<Self> {
-        let mut snow =
-            Self::with_cells(frame, settings, fixtures, |grid, grounds| settings.starting_cells(grid, grounds))?;
+        let mut snow = Self::on(frame, Site::bake(frame.jobs(), settings, fixtures, None)?)?;
         snow.books.start = snow.lying_mass();
         Ok(snow)
     }
 
-    fn with_cells(
-        frame: &mut Frame,
-        settings: &SnowSettings,
-        fixtures: Vec<Fixture>,
-        cells: impl FnOnce(Grid, &TileMap<Ground>) -> TileMap<Cell>,
-    ) -> Result<Self> {
-        let grid = settings.grid()?;
-        let mut overhead = Overhead::new(grid, Standing::all(frame.jobs(), grid, fixtures)?);
-        let mut grounds = TileMap::zeroed(grid.tiles());
-        overhead.bake_around(frame.jobs(), &mut grounds, grid.bounds());
-        let lattice =
-            Lattice { grid, limit_um: cell::micrometres(settings.limit_m), cells: cells(grid, &grounds), grounds };
+    pub(crate) fn on(frame: &mut Frame, site: Site) -> Result<Self> {
+        let Site { settings, overhead, lattice, caps, depths, smooth } = site;
+        let grid = lattice.grid;
         Ok(Self {
-            settings: settings.clone(),
             grid,
-            passes: passes::Passes::new(frame, &lattice)?,
-            caps: caps::Caps::new(frame, grid, &overhead.fixtures, settings.lying())?,
+            passes: passes::Passes::new(frame, &lattice, smooth)?,
+            caps: caps::Caps::new(frame, caps, settings.lying())?,
             winter: winter::Winter::new(frame, grid, &overhead)?,
             overhead,
             clock: Default::default(),
             even_melt: false,
             flurry: Flurry::default(),
-            depths: frame.jobs().map(grid.tiles().area(), |tile| lattice.depths(tile as u32)),
             confirmed: lattice.cells.clone(),
             collider: collider::SnowCollider::new(frame.jobs(), &lattice, settings.collider),
-            highest_m: lattice.highest_m(0..grid.tiles().area() as u32),
+            highest_m: depths.iter().flatten().map(|depths| depths.top_m).fold(0.0, f32::max),
+            depths,
+            settings,
             lattice,
             tick: 0,
             batch: Default::default(),

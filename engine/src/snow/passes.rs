@@ -1,7 +1,7 @@
 //! The field's GPU resources, and the passes that a tick records.
 
 use firn_shaders::passes::{Blur, Carve, Cell, Gather, Ground, Refresh, Skin, Slump, TILE_CELLS, Tally, Turnover};
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, UVec2};
 
 use super::batch::{Batch, Bins, distinct};
 use super::grid::Grid;
@@ -29,6 +29,8 @@ pub struct Passes {
     pub spare_turnovers: Spares<Turnover>,
     pub spare_snapshots: Spares<Cell>,
     pub any_tracks: bool,
+    /// Whether `surface` is kept, which only the smooth look reads.
+    smooth: bool,
 }
 
 /// A tick that is being recorded. All that can fail is done, so a failed tick changes nothing.
@@ -43,7 +45,7 @@ pub struct Reserved {
 }
 
 impl Passes {
-    pub fn new(frame: &mut Frame, Lattice { grid, cells, grounds, .. }: &Lattice) -> Result<Self> {
+    pub fn new(frame: &mut Frame, Lattice { grid, cells, grounds, .. }: &Lattice, smooth: bool) -> Result<Self> {
         frame.load::<Carve>()?;
         frame.load::<Blur>()?;
         frame.load::<Slump>()?;
@@ -55,12 +57,13 @@ impl Passes {
             cells: cells.to_buffer(frame, "snow cells")?,
             skins: frame.buffer("snow skin", len)?,
             grounds: grounds.to_buffer(frame, "snow ground")?,
-            surface: frame.image("snow surface", grid.cells.as_uvec2())?,
+            surface: frame.image("snow surface", if smooth { grid.cells.as_uvec2() } else { UVec2::ONE })?,
             chunk_indices: frame.buffer_from("snow chunk", &super::lattice::chunk_indices())?,
             spare_tallies: Spares::new("snow tallies", usize::MAX),
             spare_turnovers: Spares::new("snow turnover", grid.tiles().area()),
             spare_snapshots: Spares::new("snow snapshot", len),
             any_tracks: false,
+            smooth,
         };
         passes.refresh(frame, &grid.tiles_under(grid.bounds()).collect::<Vec<_>>());
         Ok(passes)
@@ -147,6 +150,9 @@ impl Passes {
     }
 
     fn refresh(&mut self, frame: &mut Frame, tiles: &[u32]) {
+        if !self.smooth {
+            return;
+        }
         let (cells, grounds, surface) = (&self.cells, &self.grounds, &mut self.surface);
         let (cells_across, cells_per_um) = (self.grid.cells, (1e-6 / self.grid.cell_m) as f32);
         let tiles = &frame.stage(tiles);

@@ -13,7 +13,7 @@ use super::grid::Grid;
 use super::ledger::Books;
 use super::tile_map::TileMap;
 use super::winter::{Clock, Shown, Spell, Storm};
-use super::{Fixture, Snow, SnowSettings};
+use super::{Fixture, Site, Snow, SnowSettings};
 use crate::error::{Error, Result};
 use crate::files::{self, Packing};
 use crate::graph::Frame;
@@ -121,8 +121,9 @@ impl Snow {
         if !(saved.is_possible(settings.grid().map_err(Error::in_file(path))?) && clock.is_possible()) {
             return Err(Error::in_file(path)("it is damaged: its snow is impossible"));
         }
-        let mut snow =
-            Self::with_cells(frame, &settings, fixtures, |grid, _| saved.map(grid, |spot| unpack_spot(spot).0))?;
+        let site = Site::bake(frame.jobs(), &settings, fixtures, None)?;
+        let cells = saved.map(site.lattice.grid, |spot| unpack_spot(spot).0);
+        let mut snow = Self::on(frame, site.under(cells))?;
         let [start, fallen, added, melted, lost] = saved.books;
         snow.books = Books { start, fallen, added, melted, lost };
         let hold = |&[mass, depth, capacity]: &[u64; 3]| Hold { load: Amount { mass, depth }, capacity };

@@ -1,6 +1,6 @@
 //! The snow as something that the renderer can draw.
 
-use firn_shaders::passes::{CHUNK, DrawnMap, SnowDepth, SnowFilm, SnowSurface};
+use firn_shaders::passes::{CHUNK, DrawnMap, PixelView, SnowDepth, SnowFilm, SnowSurface};
 use glam::{IVec2, Mat4, Vec3};
 
 use super::Snow;
@@ -8,8 +8,9 @@ use super::caps::Caps;
 use super::lattice::Depths;
 use super::passes::Passes;
 use crate::error::Result;
-use crate::graph::{Buffer, Draw, Frame, Image, RasterPass, Rgba16f, Target};
+use crate::graph::{Buffer, Draw, Frame, Image, RasterPass, Rgba8, Rgba16f, Target};
 use crate::math::{Bounds, Frustum, Rect};
+use crate::render::pixel::{Page, Painting};
 use crate::render::{Drawn, Shading, Surface};
 
 /// Room for a pile that is drawn but in no snapshot yet.
@@ -20,6 +21,18 @@ const HIDING_UM: u32 = 110_000;
 impl Surface for Snow {}
 
 impl Drawn for Snow {
+    fn cell_m(&self) -> f32 {
+        self.grid.cell_m as f32
+    }
+
+    fn paint(&self, frame: &mut Frame, painting: Painting) -> Result<()> {
+        self.paint_window(frame, painting)
+    }
+
+    fn draw_pixel_caps(&self, pass: &mut RasterPass, page: &Page, view: &PixelView, noise: &Image<Rgba8>) {
+        self.caps.draw_pixels(pass, page, view, noise, self.shown());
+    }
+
     fn load(&self, frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()> {
         frame.load_for::<SnowSurface>(lit)?;
         frame.load_for::<SnowFilm>(lit)?;
@@ -52,7 +65,7 @@ impl Drawn for Snow {
         let Passes { surface, grounds, cells, skins, chunk_indices, .. } = &self.passes;
         let shown = self.shown();
         let has_film =
-            |Depths { least_um, most_um }| least_um < HIDING_UM && (most_um > 0 || shown.wet || shown.frosted);
+            |Depths { least_um, most_um, .. }| least_um < HIDING_UM && (most_um > 0 || shown.wet || shown.frosted);
         let (chunks, map) = (&self.visible_chunks(pass, frusta, has_film), &self.drawn_map());
         let draw = Draw::indexed(chunk_indices).instances(chunks.len() as u32);
         pass.draw(

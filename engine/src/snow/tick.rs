@@ -69,14 +69,18 @@ impl Snow {
         Ok(())
     }
 
-    pub(super) fn come_to_rest(&mut self, frame: &mut Frame) -> Result<()> {
-        while !(self.batch.is_empty()
+    /// Nothing is waiting to be applied, on its way back, or moving.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.batch.is_empty()
             && self.clock.due.is_empty()
             && self.pending.is_empty()
             && self.flights.is_empty()
             && self.awake.is_empty()
-            && self.collider.is_current())
-        {
+            && self.collider.is_current()
+    }
+
+    pub(super) fn come_to_rest(&mut self, frame: &mut Frame) -> Result<()> {
+        while !self.is_at_rest() {
             self.tick_blocking(frame, SETTLING_TICK_SECONDS)?;
         }
         Ok(())
@@ -104,9 +108,10 @@ impl Snow {
             }
             *self.lattice.cells.tile_mut(number) = Arc::clone(&tile);
             *self.confirmed.tile_mut(number) = tile;
-            self.depths[number as usize] = self.lattice.depths(number);
+            let depths = self.lattice.depths(number);
+            self.depths[number as usize] = depths;
+            self.highest_m = depths.map_or(self.highest_m, |depths| depths.top_m.max(self.highest_m));
         }
-        self.highest_m = self.highest_m.max(self.lattice.highest_m(changed.iter().copied()));
         self.collider.rebuild(frame.jobs(), self.tick, &self.confirmed, &self.lattice, &changed);
 
         let mut moved = vec![Amount::default(); batch.edits.len()];

@@ -3,18 +3,8 @@
 #extension GL_EXT_multiview : require
 #pragma raster(two_sided)
 #include "render/view.glsl"
-#include "caps/point.glsl"
+#include "caps/icicle.glsl"
 
-struct Icicle {
-    vec3 root;
-    float scale; // Of the length at its point.
-    uint point;
-    float drip_phase;
-    vec2 unused;
-};
-
-layout(binding = 4) restrict readonly buffer Icicles { Icicle icicles[]; };
-layout(binding = 5) restrict readonly buffer Snows { CapSnow snows[]; };
 layout(push_constant) uniform Push {
     float seconds;
     float dripping;
@@ -23,11 +13,9 @@ layout(push_constant) uniform Push {
 layout(location = 0) out Place place;
 layout(location = 3) out vec4 normal_and_tip;
 
-const float DRIP_SECONDS = 1.7;
-
 void main() {
     Icicle icicle = icicles[gl_InstanceIndex];
-    float length_m = float(snows[icicle.point].icicle) * 1e-6 * icicle.scale;
+    float length_m = length_m_of(icicle);
     float radius_m = min(length_m * 0.3, 0.008 + length_m * 0.05);
     vec3 root = icicle.root;
     if (gl_VertexIndex >= 9) {

@@ -1,14 +1,9 @@
 #version 450
 // One step of weather over the whole field.
 #include "snow/tile_group.glsl"
+#include "snow/exposure.glsl"
 #include "snow/tally.glsl"
 #include "snow/weathering.glsl"
-
-// A cell's shares of the weather. `snow/overhead/share.rs` bakes them.
-struct Exposure {
-    uint snow;  // In calm air and, above it, in a gale. Each counts up to ONE.
-    uint water; // A byte each: the open sky, rain in a gale, pool, and centimetres to an edge.
-};
 
 // The mass that fell on a tile and melted there, in halves as a tally's.
 struct Turnover {

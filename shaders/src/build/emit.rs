@@ -150,7 +150,8 @@ fn storage_format(format: ImageFormat) -> Result<&'static str> {
         ImageFormat::Rgba16f => Ok("Rgba16f"),
         ImageFormat::R32f => Ok("R32f"),
         ImageFormat::R32ui => Ok("R32u"),
-        other => Err(format!("image format {other:?} is not one of rgba8, rgba16f, r32f and r32ui")),
+        ImageFormat::Rgba16ui => Ok("Rgba16u"),
+        other => Err(format!("image format {other:?} is not one of rgba8, rgba16f, rgba16ui, r32f and r32ui")),
     }
 }
 

@@ -12,6 +12,7 @@ pub enum TexelFormat {
     Rgba16f,
     R32f,
     R32u,
+    Rgba16u,
     Depth,
 }
 
@@ -50,6 +51,8 @@ formats! {
     R32f: f32;
     /// GLSL's `r32ui`.
     R32u: u32;
+    /// GLSL's `rgba16ui`.
+    Rgba16u: [u16; 4];
     /// Reversed depth: 1 is near and 0 is far. A `sampler2DShadow` reads it.
     Depth: f32;
 }

@@ -1,8 +1,9 @@
-//! `firn report` and `firn compare`, on the captures that games save.
+//! `firn profile`, `firn report` and `firn compare`: making captures, and reading them.
 
 mod capture;
 pub mod compare;
 mod page;
+pub mod scene;
 mod summary;
 mod table;
 mod trace;

@@ -80,6 +80,7 @@ fn read_vertices(primitive: &Primitive, buffers: &[Vec<u8>]) -> Parsed<Vec<Verte
         uv: move_uv.transform_point2(uvs.next().map_or(Vec2::ZERO, Vec2::from)),
         colour: tint * colours.next().map_or(Vec3::ONE, Vec3::from),
         glow: 0.0,
+        finish: Default::default(),
     };
     Ok(reader.read_positions().into_iter().flatten().take(count).map(vertex).collect())
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use glam::{UVec2, Vec2};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event::{DeviceEvent, DeviceId, KeyEvent, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::PhysicalKey;
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
@@ -31,6 +31,7 @@ const SOFTWARE_SIZE: LogicalSize<u32> = LogicalSize::new(768, 432);
 const HIDDEN_FRAME: Duration = Duration::from_millis(16);
 /// More would add delay between a key and its picture.
 const FRAMES_AHEAD: usize = 1;
+const PIXELS_PER_NOTCH: f32 = 60.0;
 const RADIANS_PER_MOUSE_COUNT: f32 = 0.0022;
 
 pub struct Window {
@@ -51,6 +52,9 @@ struct State {
     window: Option<Result<Arc<winit::window::Window>, String>>,
     keyboard: Keyboard,
     mouse_counts: Vec2,
+    /// In pixels.
+    pointer: Option<Vec2>,
+    wheel: f32,
     unfocused: bool,
     occluded: bool,
     closed: bool,
@@ -122,9 +126,12 @@ impl Platform for Window {
     #[cfg_attr(not(feature = "gamepad"), allow(unused_mut, unused_variables, reason = "only gamepads need them"))]
     fn controls(&mut self, seconds: f32) -> Controls {
         let look = std::mem::take(&mut self.state.mouse_counts) * RADIANS_PER_MOUSE_COUNT * f32::from(self.holds_mouse);
+        let height = self.swapchain.window().inner_size().height.max(1) as f32;
         let mut controls = Controls {
             held: self.state.keyboard.next_tick(),
             look,
+            pointer: self.state.pointer.filter(|_| !self.looks_by_mouse).map(|at| at / height),
+            wheel: std::mem::take(&mut self.state.wheel),
             unfocused: self.state.unfocused,
             ..Controls::default()
         };
@@ -169,6 +176,14 @@ impl ApplicationHandler for State {
             // The keys' releases will go to another window.
             WindowEvent::Focused(false) => (self.keyboard, self.unfocused) = (Keyboard::default(), true),
             WindowEvent::Focused(true) => self.unfocused = false,
+            WindowEvent::CursorMoved { position, .. } => {
+                self.pointer = Some(Vec2::new(position.x as f32, position.y as f32))
+            }
+            WindowEvent::CursorLeft { .. } => self.pointer = None,
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => self.wheel += notches,
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(way), .. } => {
+                self.wheel += way.y as f32 / PIXELS_PER_NOTCH
+            }
             WindowEvent::MouseInput { button, state, .. } => {
                 self.keyboard.set(Switch::Mouse(button), state.is_pressed())
             }

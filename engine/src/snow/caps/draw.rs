@@ -6,10 +6,10 @@ use firn_shaders::passes::{CapDepth, CapFilm, CapSurface, Icicles};
 use glam::Mat4;
 
 use super::fit::Fitted;
-use super::{Caps, Joined, stretches};
+use super::{Caps, Joined};
 use crate::error::Result;
 use crate::graph::{Draw, Frame, RasterPass, Target};
-use crate::math::{Bounds, Frustum};
+use crate::math::{Bounds, Frustum, runs};
 use crate::render::Shading;
 use crate::snow::winter::Shown;
 
@@ -30,7 +30,8 @@ impl Caps {
 
     pub fn draw_depth(&self, pass: &mut RasterPass, clip_from_world: Mat4, Shown { step_left, .. }: Shown) {
         let (Joined { points, top_indices, .. }, snows) = (&self.joined, &self.snows);
-        for seen in self.seen(&[Frustum::of(clip_from_world)], |cap| &cap.top_indices) {
+        let frusta = [Frustum::of(clip_from_world)];
+        for seen in self.seen(&|bounds| Frustum::any_may_see(&frusta, bounds), |cap| &cap.top_indices) {
             pass.draw(Draw::indexed(top_indices).range(seen), CapDepth { points, snows, clip_from_world, step_left });
         }
     }
@@ -39,7 +40,7 @@ impl Caps {
         let Shading { view, shadow_map, overhead_map, noise, detail, .. } = *shading;
         let (Joined { points, icicles, .. }, snows, Shown { step_left, seconds, .. }) =
             (&self.joined, &self.snows, shown);
-        for draw in self.draws(shading, shown.plastered) {
+        for draw in self.draws(&|bounds| Frustum::any_may_see(shading.frusta, bounds), shown.plastered) {
             pass.draw(draw, CapSurface { view, shadow_map, overhead_map, noise, detail, points, snows, step_left });
         }
         let draw = Draw::vertices(ICICLE_VERTICES).instances(if shown.icy { icicles.len() as u32 } else { 0 });
@@ -52,30 +53,25 @@ impl Caps {
     pub fn draw_film(&self, pass: &mut RasterPass, shading: &Shading, shown: Shown) {
         let Shading { view, shadow_map, overhead_map, noise, detail, .. } = *shading;
         let (points, snows, step_left) = (&self.joined.points, &self.snows, shown.step_left);
-        for draw in self.draws(shading, shown.plastered || shown.frosted) {
+        for draw in self.draws(&|bounds| Frustum::any_may_see(shading.frusta, bounds), shown.plastered || shown.frosted)
+        {
             pass.draw(draw, CapFilm { view, shadow_map, overhead_map, noise, detail, points, snows, step_left });
         }
     }
 
-    fn draws(&self, shading: &Shading, with_walls: bool) -> impl Iterator<Item = Draw<'_>> {
-        let tops = self.seen(shading.frusta, |cap| &cap.top_indices);
-        let walls = if with_walls { self.seen(shading.frusta, |cap| &cap.wall_indices) } else { Vec::new() };
+    pub(super) fn draws(
+        &self,
+        may_see: &dyn Fn(Bounds) -> bool,
+        with_walls: bool,
+    ) -> impl Iterator<Item = Draw<'_>> + use<'_> {
+        let tops = self.seen(may_see, |cap| &cap.top_indices);
+        let walls = if with_walls { self.seen(may_see, |cap| &cap.wall_indices) } else { Vec::new() };
         let tops = tops.into_iter().map(|seen| Draw::indexed(&self.joined.top_indices).range(seen));
         tops.chain(walls.into_iter().map(|seen| Draw::indexed(&self.joined.wall_indices).range(seen)))
     }
 
-    fn seen(&self, frusta: &[Frustum], indices: impl Fn(&Fitted) -> &Vec<u32>) -> Vec<Range<u32>> {
-        let may_see =
-            |Bounds { min, max }| Frustum::any_may_see(frusta, Bounds { min: min - MARGIN_M, max: max + MARGIN_M });
-        let mut runs = Vec::<Range<u32>>::new();
-        for (cap, stretch) in self.fitted.iter().zip(stretches(self.fitted.iter().map(|cap| indices(cap).len()))) {
-            let stretch = stretch.start as u32..stretch.end as u32;
-            match runs.last_mut() {
-                _ if !cap.bounds.is_some_and(may_see) => {}
-                Some(run) if stretch.start - run.end <= MOST_BRIDGED => run.end = stretch.end,
-                _ => runs.push(stretch),
-            }
-        }
-        runs
+    fn seen(&self, may_see: &dyn Fn(Bounds) -> bool, indices: impl Fn(&Fitted) -> &Vec<u32>) -> Vec<Range<u32>> {
+        let is_seen = |Bounds { min, max }| may_see(Bounds { min: min - MARGIN_M, max: max + MARGIN_M });
+        runs(self.fitted.iter().map(|cap| (indices(cap).len() as u32, cap.bounds.is_some_and(is_seen))), MOST_BRIDGED)
     }
 }

@@ -42,7 +42,7 @@ struct Fitter<'a> {
 
 impl Fitted {
     pub fn among(grid: Grid, own: Option<&Standing>, all: &[Option<Standing>]) -> Self {
-        let Some(own) = own.filter(|own| !own.low) else { return Self::default() };
+        let Some(own) = own.filter(|own| !own.low && !own.fixture.bare) else { return Self::default() };
         let (fitter, cap) = (Fitter::new(grid, own, all), own.fixture.cap());
         let mut fitted = Self { bounds: Some(own.fixture.shape.bounds), ..Self::default() };
         for ((&position, normal), &width_m) in cap.tops.points.iter().zip(cap.tops.normals()).zip(&cap.widths_m) {

@@ -3,6 +3,7 @@
 mod draw;
 mod fit;
 mod mesh;
+mod pixels;
 mod stored;
 mod width;
 
@@ -12,8 +13,9 @@ use bytemuck::Zeroable;
 use firn_shaders::passes::{
     CapPoint, CapSnow, Cell, FULL, Icicle, ON_WALL, ONE, PER_DEGREE, RINGS, Regroup, Skin, WeatherCaps,
 };
-use fit::Fitted;
+pub use fit::Fitted;
 pub use mesh::CapMesh;
+pub use stored::StoredFixture;
 
 use super::Snow;
 use super::cell::metres;
@@ -57,10 +59,9 @@ struct Joined {
 
 impl Caps {
     /// Each point starts with its share of `lying`, as far as its width allows.
-    pub fn new(frame: &mut Frame, grid: Grid, fixtures: &[Option<Standing>], lying: Cell) -> Result<Self> {
+    pub fn new(frame: &mut Frame, fitted: Vec<Fitted>, lying: Cell) -> Result<Self> {
         frame.load::<WeatherCaps>()?;
         frame.load::<Regroup>()?;
-        let fitted = frame.jobs().map(fixtures.len(), |index| Fitted::among(grid, fixtures[index].as_ref(), fixtures));
         let snow_on = |point: &CapPoint| {
             let share = if point.traits & ON_WALL == 0 { point.share } else { 0 };
             let depth = (u64::from(lying.depth) * u64::from(share) / u64::from(ONE)).min(point.limit.into());
@@ -80,6 +81,10 @@ impl Caps {
         (index, changed): (usize, &Standing),
         air_c: f32,
     ) -> Result<()> {
+        if changed.fixture.bare {
+            self.fitted.resize_with(fixtures.len(), Fitted::default);
+            return Ok(());
+        }
         let [min, max] = changed.outline();
         let is_near = |standing: &Standing| standing.overlaps([min - fit::REACH_M, max + fit::REACH_M]);
         let refitted = frame.jobs().map(fixtures.len(), |other| {

@@ -14,7 +14,7 @@ const ROLES: [Role; 5] = [Role::Solid, Role::Walkable, Role::Thin, Role::Foliage
 
 /// Version 1.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+pub struct StoredFixture {
     /// Its place in `ROLES`.
     role: usize,
     glass: bool,
@@ -29,22 +29,29 @@ impl Fixture {
     /// Its shape and its cap, to keep with a level or a chunk. This bakes the cap if nothing has
     /// yet, so call it from a job.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        PACKING.pack(&self.stored()).map_err(Error::Invalid)
+    }
+
+    /// Reads what [`Self::to_bytes`] gave. The cap is not baked again.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::restored(PACKING.unpack(bytes).map_err(Error::Invalid)?)
+    }
+
+    pub(crate) fn stored(&self) -> StoredFixture {
         let CapMesh { tops, widths_m, walls } = self.cap().clone();
-        let stored = Stored {
+        StoredFixture {
             role: ROLES.iter().position(|&role| role == self.shape.role).unwrap_or(0),
             glass: self.glass,
             heated: self.heated,
             triangles: self.triangles().collect(),
             faces: [tops, walls].map(|faces| (faces.points, faces.triangles)),
             widths_m,
-        };
-        PACKING.pack(&stored).map_err(Error::Invalid)
+        }
     }
 
-    /// Reads what [`Self::to_bytes`] gave. The cap is not baked again.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let Stored { role, glass, heated, triangles, faces, widths_m } =
-            PACKING.unpack(bytes).map_err(Error::Invalid)?;
+    pub(crate) fn restored(
+        StoredFixture { role, glass, heated, triangles, faces, widths_m }: StoredFixture,
+    ) -> Result<Self> {
         let [tops, walls] = faces.map(|(points, triangles)| Faces { points, triangles });
         let is_whole = |faces: &Faces| {
             faces.points.iter().all(|point| point.is_finite())

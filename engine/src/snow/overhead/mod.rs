@@ -25,6 +25,7 @@ use super::tile_map::TileMap;
 use crate::jobs::Jobs;
 use crate::math::Rect;
 
+#[derive(Clone)]
 pub struct Overhead {
     grid: Grid,
     /// A removed one leaves a gap, so the others keep their numbers.

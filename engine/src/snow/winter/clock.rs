@@ -4,8 +4,11 @@ use firn_shaders::passes::{FRESH_DENSITY, PER_DEGREE};
 use glam::Vec2;
 
 use super::forcing::Step;
+use crate::error::{Result, require};
 use crate::weather::{Precipitation, Weather};
 
+const MOST_SECONDS: f64 = 12.0 * 3600.0;
+const MOST_FALL_KG_PER_M2: f64 = 1000.0;
 const SECOND: u64 = 1_000_000_000;
 const USUAL_STEP_SECONDS: u32 = 300;
 pub const LONGEST_STEP_SECONDS: u32 = 1800;
@@ -22,6 +25,14 @@ pub struct Spell {
     pub weather: Weather,
     pub even_melt: bool,
     pub nanoseconds: u64,
+}
+
+impl Spell {
+    pub fn checked(weather: &Weather, seconds: f64, even_melt: bool) -> Result<Self> {
+        weather.check()?;
+        require!((0.0..=MOST_SECONDS).contains(&seconds), "{seconds} s of weather must be 0 to {MOST_SECONDS} s");
+        Ok(Self { weather: *weather, even_melt, nanoseconds: (seconds * 1e9).round() as u64 })
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,7 +68,7 @@ impl Clock {
 
     pub fn hold(&mut self, mut spell: Spell) {
         if !self.ground_is_set {
-            self.set_ground(spell.weather.air_c);
+            self.warm_ground(spell.weather.air_c);
         }
         self.latest = Some(spell.weather);
         while spell.nanoseconds > 0 {
@@ -88,16 +99,27 @@ impl Clock {
         self.due.push(Step { heading: self.storm.heading, nth: self.nanoseconds / self.step(), ..step });
     }
 
-    pub fn lay(&mut self, kg_per_m2: f64) {
+    pub fn lay(&mut self, kg_per_m2: f64) -> Result<()> {
+        require!(
+            (0.0..=MOST_FALL_KG_PER_M2).contains(&kg_per_m2),
+            "a fall of {kg_per_m2} kg/m² must be 0 to {MOST_FALL_KG_PER_M2}"
+        );
         self.flush();
         let weather = Weather { wind: self.latest.map_or(Vec2::ZERO, |latest| latest.wind), ..Weather::new(-5.0, 1.0) };
         self.blow(&weather);
         let mut step = Step::instant(&weather);
         step.forcing.laid = (kg_per_m2 * 1e6 / f64::from(FRESH_DENSITY)).round() as u32;
         self.due.push(Step { heading: self.storm.heading, ..step });
+        Ok(())
     }
 
-    pub fn set_ground(&mut self, celsius: f32) {
+    pub fn set_ground(&mut self, celsius: f32) -> Result<()> {
+        require!((-90.0..=60.0).contains(&celsius), "ground is {celsius} °C, but must be -90 to 60");
+        self.warm_ground(celsius);
+        Ok(())
+    }
+
+    fn warm_ground(&mut self, celsius: f32) {
         self.flush();
         self.ground_is_set = true;
         let mut step = Step::instant(&Weather::new(celsius, 0.0));

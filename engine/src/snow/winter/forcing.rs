@@ -53,6 +53,7 @@ const ICICLE_FROM_SLEET: f32 = 12.0;
 const ICICLE_THAW_PER_DEGREE: f32 = 5.0;
 const COLDEST_ICICLES_C: f32 = -15.0;
 
+#[derive(Clone, Copy)]
 pub struct Step {
     pub forcing: Forcing,
     pub icing: Icing,

@@ -3,12 +3,16 @@
 
 mod clock;
 mod forcing;
+mod log;
+mod merging;
 mod passes;
 mod survey;
 
 pub use clock::{Clock, Spell, Storm};
 use firn_shaders::passes::Turnover;
+pub use forcing::Step;
 use glam::Vec2;
+pub use log::Log;
 pub use passes::Winter;
 pub use survey::Survey;
 
@@ -20,8 +24,6 @@ use crate::weather::Weather;
 
 /// So that a tile's turnover fits its integers.
 const MOST_STEPS_IN_A_TICK: usize = 200;
-const MOST_SECONDS: f64 = 12.0 * 3600.0;
-const MOST_FALL_KG_PER_M2: f64 = 1000.0;
 
 /// What the draws need to know of the weather.
 #[derive(Clone, Copy, Default)]
@@ -44,35 +46,23 @@ impl Snow {
     /// The maps step once in five minutes of weather, and the picture and the queries ease each
     /// step in over the next five. The ground starts as warm as the first air that it is given.
     pub fn weather(&mut self, weather: &Weather, seconds: f64) -> Result<()> {
-        weather.check()?;
-        require!((0.0..=MOST_SECONDS).contains(&seconds), "{seconds} s of weather must be 0 to {MOST_SECONDS} s");
+        let spell = Spell::checked(weather, seconds, self.even_melt)?;
         self.check_room_for_steps(self.clock.steps_in(seconds))?;
-        self.clock.hold(Spell {
-            weather: *weather,
-            even_melt: self.even_melt,
-            nanoseconds: (seconds * 1e9).round() as u64,
-        });
+        self.clock.hold(spell);
         Ok(())
     }
 
     /// Lays fresh snow at once, each spot and cap by its share, however warm the ground. It is for
     /// setting a scene, and costs a step of the maps. 1 kg/m² is 1 cm of snow.
     pub fn fall(&mut self, kg_per_m2: f64) -> Result<()> {
-        require!(
-            (0.0..=MOST_FALL_KG_PER_M2).contains(&kg_per_m2),
-            "a fall of {kg_per_m2} kg/m² must be 0 to {MOST_FALL_KG_PER_M2}"
-        );
         self.check_room_for_steps(1)?;
-        self.clock.lay(kg_per_m2);
-        Ok(())
+        self.clock.lay(kg_per_m2)
     }
 
     /// Sets the temperature of all bare ground and every fixture. Under lying snow it holds at 0 °C.
     pub fn set_ground_temperature(&mut self, celsius: f32) -> Result<()> {
-        require!((-90.0..=60.0).contains(&celsius), "ground is {celsius} °C, but must be -90 to 60");
         self.check_room_for_steps(1)?;
-        self.clock.set_ground(celsius);
-        Ok(())
+        self.clock.set_ground(celsius)
     }
 
     /// Steps the maps once in this many seconds of weather, from 60 to 1,800. A longer step makes a
@@ -95,7 +85,7 @@ impl Snow {
 
     /// Why a spot gets the snow that it does, in the latest wind. `None` outside the field.
     pub fn explain(&self, at: Vec2) -> Option<Explanation> {
-        let windiness = self.clock.latest.as_ref().map_or(0.0, forcing::windiness);
+        let windiness = self.windiness();
         let explained = || self.overhead.explain(&self.lattice.grounds, self.grid.nearest_cell(at), windiness);
         self.grid.covers(at).then(explained)
     }
@@ -103,6 +93,10 @@ impl Snow {
     /// What is falling through the air, for [`Scene::flakes`](crate::render::Scene::flakes).
     pub fn flurry(&self) -> &Flurry {
         &self.flurry
+    }
+
+    pub(super) fn windiness(&self) -> f32 {
+        self.clock.latest.as_ref().map_or(0.0, forcing::windiness)
     }
 
     pub(super) fn shown(&self) -> Shown {

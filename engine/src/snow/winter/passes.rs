@@ -24,12 +24,14 @@ const LINES_PER_GROUP: usize = 64;
 
 pub struct Winter {
     grid: Grid,
-    covers: Buffer<i32>,
-    exposures: Buffer<Exposure>,
+    pub covers: Buffer<i32>,
+    pub exposures: Buffer<Exposure>,
     pub shade: Buffer<i32>,
     /// The sun that `shade` is true for.
     shaded_from: Option<Vec3>,
     pub happened: Shown,
+    /// From a log.
+    pub steps_fed: u64,
 }
 
 impl Winter {
@@ -44,6 +46,7 @@ impl Winter {
             shade: frame.buffer("snow shade", grid.tiles().area() * TILE_CELLS as usize)?,
             shaded_from: None,
             happened: Shown::default(),
+            steps_fed: 0,
         })
     }
 

@@ -1,0 +1,153 @@
+//! Something on four wheels.
+
+use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
+
+use crate::error::Result;
+use crate::geometry::Contact;
+use crate::snow::Trodden;
+
+/// In m/s², on dry ground and on full snow.
+const GRIP: [f32; 2] = [9.0, 3.2];
+const COVERING_M: f32 = 0.02;
+const ENGINE: f32 = 5.5;
+/// In m/s, forward and back.
+const TOP_SPEED: [f32; 2] = [13.0, 5.0];
+const COASTING: f32 = 1.2;
+/// In m/s² for each metre of snow that the wheels break through.
+const WADING: f32 = 3.0;
+const LOCK_RADIANS: f32 = 0.6;
+const STEERING_PER_SECOND: f32 = 3.5;
+/// Its marks are made each time that it has gone this far. A much longer move is a jump.
+const MARK_M: [f32; 2] = [0.3, 6.0];
+const TYRE_M: f32 = 0.24;
+const CLEARANCE_M: f32 = 0.24;
+/// The spheres that meet obstacles clear this much.
+const BUMPER_M: f32 = 0.32;
+/// Its wheels stand this share of the way from its middle to its sides and ends.
+const WHEELS: Vec2 = Vec2::new(0.86, 0.62);
+
+/// A car or a truck, which is either driven or led along a path, and leaves ruts.
+#[derive(Clone, Debug)]
+pub struct Vehicle {
+    /// Half of its width and of its length.
+    half_size: Vec2,
+    /// Its middle, on the ground, and its facing: a tick ago, and now.
+    places: [(Vec3, Vec2); 2],
+    velocity: Vec2,
+    steering: f32,
+    marked: (Vec2, Vec2),
+}
+
+impl Vehicle {
+    /// At rest. It is at most 2 m wide to obstacles.
+    pub fn new(at: Vec2, facing: Vec2, width_m: f32, length_m: f32) -> Self {
+        let (half_size, place) = (Vec2::new(width_m, length_m) / 2.0, (Vec3::new(at.x, 0.0, at.y), facing));
+        Self { half_size, places: [place; 2], velocity: Vec2::ZERO, steering: 0.0, marked: (at, facing) }
+    }
+
+    /// `controls` are the wheel, rightward, and the pedals, forward, each from −1 to 1. On snow it
+    /// has a third of its grip, so it is slow to start and stop, and slides wide of a turn.
+    pub fn drive<S: Trodden>(
+        &mut self,
+        snow: &mut S,
+        contact: impl Fn(&S, Vec3, f32) -> Option<Contact>,
+        controls: Vec2,
+        seconds: f32,
+    ) -> Result<()> {
+        let (Vec2 { x: wheel, y: pedal }, (mut at, mut facing)) =
+            (controls.clamp(Vec2::NEG_ONE, Vec2::ONE), self.place());
+        let depth_m = snow.depth_at(at + facing * self.half_size.y).unwrap_or(0.0);
+        let grip = GRIP[0].lerp(GRIP[1], (depth_m / COVERING_M).min(1.0));
+        self.steering += (wheel - self.steering).clamp(-STEERING_PER_SECOND * seconds, STEERING_PER_SECOND * seconds);
+
+        let speed = self.speed();
+        // The tyres let it turn somewhat faster than they can make it follow, which is a skid.
+        let sharpest = grip * 1.7 / speed.abs().max(1.0);
+        let turning = speed * (self.steering * LOCK_RADIANS).tan() / (self.half_size.y * WHEELS.y * 2.0);
+        facing = Vec2::from_angle(turning.clamp(-sharpest, sharpest) * seconds).rotate(facing).normalize();
+        let push = if pedal * speed < 0.0 { grip } else { ENGINE.min(grip) } * pedal;
+        let drag = (COASTING * (1.0 - pedal.abs()) + WADING * depth_m) * seconds;
+        let toward_rest = |speed: f32, loss: f32| speed - speed.clamp(-loss, loss);
+        let ahead = toward_rest(self.velocity.dot(facing) + push * seconds, drag).clamp(-TOP_SPEED[1], TOP_SPEED[0]);
+        self.velocity = facing * ahead + facing.perp() * toward_rest(self.velocity.dot(facing.perp()), grip * seconds);
+        at += self.velocity * seconds;
+
+        let radius_m = self.half_size.x.min(1.0);
+        for end in [1.0, -1.0, 0.0] {
+            let spot = at + facing * (self.half_size.y - radius_m) * end;
+            let centre = Vec3::new(spot.x, self.places[1].0.y + BUMPER_M + radius_m, spot.y);
+            if let Some(Contact { normal, depth_m }) = contact(snow, centre, radius_m) {
+                let out = normal.xz().normalize_or_zero();
+                at += out * depth_m;
+                self.velocity -= out * self.velocity.dot(out).min(0.0) * 1.15;
+            }
+        }
+        self.arrive(snow, at, facing)
+    }
+
+    /// Puts it where its path says.
+    pub fn lead(&mut self, snow: &mut impl Trodden, at: Vec2, facing: Vec2, seconds: f32) -> Result<()> {
+        self.velocity = (at - self.place().0) / seconds;
+        self.arrive(snow, at, facing)
+    }
+
+    /// Brings it to a halt where it is.
+    pub fn park(&mut self) {
+        (self.places[0], self.velocity) = (self.places[1], Vec2::ZERO);
+    }
+
+    /// Its middle and its facing, as x and z.
+    pub fn place(&self) -> (Vec2, Vec2) {
+        (self.places[1].0.xz(), self.places[1].1)
+    }
+
+    /// The ground under its middle, and its facing, between the last two ticks.
+    pub fn stance(&self, blend: f32) -> (Vec3, Vec2) {
+        let [before, now] = self.places;
+        (before.0.lerp(now.0, blend), before.1.lerp(now.1, blend).normalize_or(now.1))
+    }
+
+    /// In m/s, forward.
+    pub fn speed(&self) -> f32 {
+        self.velocity.dot(self.places[1].1)
+    }
+
+    /// How a sphere overlaps its rounded outline, at any height.
+    pub fn contact(&self, centre: Vec3, radius_m: f32) -> Option<Contact> {
+        let ((at, facing), spine_m) = (self.place(), self.half_size.y - self.half_size.x);
+        let away = centre.xz() - at - facing * (centre.xz() - at).dot(facing).clamp(-spine_m, spine_m);
+        let (out, depth_m) = (away.normalize_or(facing.perp()), self.half_size.x + radius_m - away.length());
+        (depth_m > 0.0).then_some(Contact { normal: Vec3::new(out.x, 0.0, out.y), depth_m })
+    }
+
+    fn arrive(&mut self, snow: &mut impl Trodden, at: Vec2, facing: Vec2) -> Result<()> {
+        let wheel = |(at, facing): (Vec2, Vec2), way: Vec2| {
+            at + facing.rotate(Vec2::new(way.y, way.x) * self.half_size.yx() * WHEELS.yx())
+        };
+        let wheels = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::new(1.0, -1.0), Vec2::NEG_ONE];
+        let ground_m = wheels.iter().filter_map(|&way| snow.ground_at(wheel((at, facing), way))).sum::<f32>() / 4.0;
+        self.places = [self.places[1], (Vec3::new(at.x, self.places[1].0.y.lerp(ground_m, 0.3), at.y), facing)];
+        let (from, to) = (self.marked, (at, facing));
+        if from.0.distance(at) < MARK_M[0] {
+            return Ok(());
+        }
+        self.marked = to;
+        if from.0.distance(at) > MARK_M[1] {
+            return Ok(());
+        }
+        // Going straight, the rear wheels stay in the front ones' ruts.
+        let is_straight = from.1.dot(facing) > 0.999_99 && (at - from.0).normalize().dot(facing) > 0.999;
+        for &way in &wheels[..if is_straight { 2 } else { 4 }] {
+            snow.tyre(wheel(from, way), wheel(to, way), TYRE_M)?;
+        }
+        if snow.depth_at(at + facing * self.half_size.y).is_some_and(|depth_m| depth_m > CLEARANCE_M) {
+            let axle = |place| {
+                [wheels[1], wheels[0]]
+                    .map(|way| wheel(place, way))
+                    .map(|end| Vec3::new(end.x, ground_m + CLEARANCE_M, end.y))
+            };
+            snow.underbody(axle(from), axle(to))?;
+        }
+        Ok(())
+    }
+}

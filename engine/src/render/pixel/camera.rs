@@ -1,0 +1,154 @@
+//! The camera, and the pages that keep what it draws from crawling.
+
+use glam::{DVec2, IVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use crate::math::{Bounds, Rect};
+
+const PITCH_RADIANS: f32 = std::f32::consts::FRAC_PI_6;
+/// The picture is enlarged by whichever whole number brings its height nearest to this.
+const USUAL_HEIGHT: f32 = 360.0;
+const WIDEST: u32 = 1024;
+/// Depth is height, over this many metres, half of which is room for what shows through.
+const DEPTH_M: f32 = 1024.0;
+
+/// An orthographic view from 30° above the ground, snapped to whole pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PixelCamera {
+    /// What is in the middle of the picture.
+    pub target: Vec3,
+    /// From looking north, toward looking west. Odd multiples of 45° draw walls as clean 2:1 lines.
+    pub yaw: f32,
+    /// From 4 to 200. Default: 20.
+    pub pixels_per_m: f32,
+}
+
+impl PixelCamera {
+    /// Looking north-west.
+    pub fn new(target: Vec3) -> Self {
+        Self { target, yaw: std::f32::consts::FRAC_PI_4, pixels_per_m: 20.0 }
+    }
+
+    /// How many of a screen's pixels each way show one of the picture's.
+    pub fn enlargement(screen: UVec2) -> u32 {
+        ((screen.y as f32 / USUAL_HEIGHT).round() as u32).max(screen.x.div_ceil(WIDEST)).max(1)
+    }
+
+    /// The direction over the ground, as x and z, of one on the screen, whose y is down.
+    pub fn over_ground(&self, on_screen: Vec2) -> Vec2 {
+        Vec2::from_angle(-self.yaw).rotate(on_screen)
+    }
+
+    /// The unit vector from anything toward the camera.
+    pub fn toward_eye(&self) -> Vec3 {
+        Vec3::Z.rotate_x(-PITCH_RADIANS).rotate_y(self.yaw)
+    }
+
+    /// The point at `height_m` that is drawn at one of a screen's pixels.
+    pub fn point_at(&self, screen: UVec2, pixel: Vec2, height_m: f32) -> Vec3 {
+        let lens = self.lens();
+        lens.position(self.picture(screen).min.as_vec2() + 1.0 + pixel / Self::enlargement(screen) as f32, height_m)
+    }
+
+    pub(super) fn lens(&self) -> Lens {
+        Lens::along(self.toward_eye(), self.pixels_per_m)
+    }
+
+    /// The pixels that are drawn for a screen, with a margin of one for the outlines.
+    pub(super) fn picture(&self, screen: UVec2) -> Rect {
+        let size = screen.map(|side| side.div_ceil(Self::enlargement(screen))).as_ivec2();
+        let min = self.lens().pixel(self.target).round().as_ivec2() - size / 2;
+        Rect { min, max: min + size }.grown(1)
+    }
+}
+
+/// A parallel projection onto pixels that are numbered from the world's origin, rightward and down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lens {
+    pub right: Vec3,
+    pub up: Vec3,
+    pub per_m: f32,
+}
+
+/// The world's pixels are cut into fixed pages the size of an image, and each pixel is always drawn
+/// at its place in its own page. Its triangles then reach the rasteriser as the same numbers
+/// wherever the camera is. A view lies over up to four pages, whose parts fill the image between them.
+#[derive(Clone, Copy)]
+pub struct Page {
+    pub clip_from_world: Mat4,
+    pub(super) scissor: Rect,
+    lens: Lens,
+    pixels: Rect,
+}
+
+impl Lens {
+    pub fn along(toward_eye: Vec3, per_m: f32) -> Self {
+        let right = Vec3::Y.cross(toward_eye).normalize_or(Vec3::X);
+        Self { right, up: toward_eye.cross(right), per_m }
+    }
+
+    pub fn ahead(self) -> Vec3 {
+        Vec3::Y.cross(self.right)
+    }
+
+    pub fn pixel(self, position: Vec3) -> Vec2 {
+        Vec2::new(position.dot(self.right), -position.dot(self.up)) * self.per_m
+    }
+
+    pub fn position(self, pixel: Vec2, height_m: f32) -> Vec3 {
+        let (across_m, ahead) = (pixel / self.per_m, self.ahead());
+        self.right * across_m.x - ahead * ((across_m.y + height_m * self.up.y) / self.up.dot(ahead))
+            + Vec3::Y * height_m
+    }
+
+    /// Moved over the ground to the nearest corner of a pixel, so that it keeps its shape as it goes.
+    pub fn snapped(self, position: Vec3) -> Vec3 {
+        self.position(self.pixel(position).round(), position.y)
+    }
+
+    pub fn covering(self, bounds: Bounds) -> Rect {
+        let (middle, half) = (self.pixel(bounds.centre()), bounds.size() / 2.0);
+        let reach = Vec2::new(half.dot(self.right.abs()), half.dot(self.up.abs())) * self.per_m;
+        Rect {
+            min: (middle - reach).floor().as_ivec2(),
+            max: (middle + reach).ceil().as_ivec2().saturating_add(IVec2::ONE),
+        }
+    }
+
+    /// The corners, as x and z, of what some pixels show at these heights.
+    pub fn footprint(self, pixels: Rect, heights_m: [f32; 2]) -> impl Iterator<Item = Vec3> {
+        let corners = [pixels.min, pixels.max, pixels.min.with_x(pixels.max.x), pixels.max.with_x(pixels.min.x)];
+        heights_m.into_iter().flat_map(move |height_m| corners.map(|corner| self.position(corner.as_vec2(), height_m)))
+    }
+
+    /// The squares of ground that hold all of that.
+    pub fn squares_under(self, pixels: Rect, heights_m: [f32; 2], square_m: f32) -> Rect {
+        let Bounds { min, max } = Bounds::around(self.footprint(pixels, heights_m));
+        Rect { min: (min.xz() / square_m).floor().as_ivec2(), max: (max.xz() / square_m).ceil().as_ivec2() }
+    }
+
+    pub fn pages(self, pixels: Rect) -> Vec<Page> {
+        let size = pixels.size();
+        let first = pixels.min.div_euclid(size);
+        let page = |number: IVec2| {
+            let whole = Rect { min: number * size, max: (number + 1) * size };
+            let (part, per_pixel) = (whole.within(pixels), DVec2::splat(2.0) / size.as_dvec2());
+            let (zoom, shift) = ((per_pixel * f64::from(self.per_m)).as_vec2(), (-2 * number - 1).as_vec2());
+            let depth = Vec4::new(0.0, 1.0, 0.0, firn_shaders::passes::DEEPEST_M as f32) / DEPTH_M;
+            let rows = [(self.right * zoom.x).extend(shift.x), (-self.up * zoom.y).extend(shift.y), depth, Vec4::W];
+            (!part.is_empty()).then(|| Page {
+                clip_from_world: Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose(),
+                scissor: Rect { min: part.min - whole.min, max: part.max - whole.min },
+                lens: self,
+                pixels: part,
+            })
+        };
+        Rect { min: first, max: first + 2 }.squares().filter_map(page).collect()
+    }
+}
+
+impl Page {
+    pub fn may_show(&self, bounds: Bounds) -> bool {
+        bounds.min.cmple(bounds.max).all() && !self.lens.covering(bounds).within(self.pixels).is_empty()
+    }
+}

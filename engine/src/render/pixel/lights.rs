@@ -1,0 +1,165 @@
+//! Lights, and the lists of those and of the moving shadows that may reach each square of the picture.
+
+use firn_shaders::passes::{BIN_PIXELS, Blocker, LONGEST_SHADOW_M, PixelLamp};
+use glam::{IVec2, UVec4, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::PixelScene;
+use super::camera::Lens;
+use super::scene::Shadow;
+use crate::math::{Bounds, Rect};
+
+/// A reflection's streak reaches this far from its middle.
+const STREAK_M: Vec3 = Vec3::new(0.5, 2.4, 0.5);
+
+/// Which ramps a light brings out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "their names say it")]
+pub enum Hue {
+    Warm,
+    White,
+    Red,
+    Green,
+}
+
+/// A lamp, a lit window, a headlight or a signal. It shines only after dark.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Light {
+    pub(super) position: Vec3,
+    pub(super) reach_m: f32,
+    hue: Hue,
+    strength: f32,
+    aim: Vec3,
+    spread: f32,
+    halo_m: f32,
+    pub(super) casts_shadows: bool,
+}
+
+impl Light {
+    /// It shines every way, and fades to nothing at `reach_m`. A street lamp's strength is about 1.
+    pub fn new(position: Vec3, hue: Hue, strength: f32, reach_m: f32) -> Self {
+        Self { position, reach_m, hue, strength, aim: Vec3::ZERO, spread: -1.0, halo_m: 0.0, casts_shadows: false }
+    }
+
+    /// It shines only within this angle of `aim`.
+    pub fn aimed(self, aim: Vec3, radians: f32) -> Self {
+        Self { aim: aim.normalize_or_zero(), spread: radians.cos(), ..self }
+    }
+
+    /// It has a halo while something that glows is seen at its position.
+    pub fn with_halo(self, radius_m: f32) -> Self {
+        Self { halo_m: radius_m, ..self }
+    }
+
+    /// What is over half a metre below it casts shadows. They are cached, so it should not move.
+    pub fn with_shadows(self) -> Self {
+        Self { casts_shadows: true, ..self }
+    }
+
+    /// Moved by a rigid placement.
+    pub fn placed(self, placement: glam::Affine3A) -> Self {
+        Self { position: placement.transform_point3(self.position), aim: placement.transform_vector3(self.aim), ..self }
+    }
+
+    /// The pixels that it may light, and those that may mirror it.
+    fn reaches(&self, lens: Lens) -> [Rect; 2] {
+        // A narrow cone fits in a smaller ball than the whole reach does.
+        let (centre, radius_m) = match self.spread {
+            0.75.. => (self.position + self.aim * self.reach_m * 0.6, self.reach_m * 0.67),
+            _ => (self.position, self.reach_m),
+        };
+        let (middle, radius) = (lens.pixel(centre), radius_m * lens.per_m);
+        let mirrored = self.position.with_y(-self.position.y);
+        let lit = Rect { min: (middle - radius).as_ivec2(), max: (middle + radius).as_ivec2() }.grown(2);
+        [lit, lens.covering(Bounds { min: mirrored - STREAK_M, max: mirrored + STREAK_M + Vec3::Y * 0.4 })]
+    }
+}
+
+/// What `lamps.glsl` and `shadows.glsl` read.
+pub struct Binned {
+    pub area: Rect,
+    pub lights: Vec<Light>,
+    pub lamps: Vec<PixelLamp>,
+    pub blockers: Vec<Blocker>,
+    pub bins: Vec<UVec4>,
+    pub listed: Vec<u32>,
+}
+
+impl Binned {
+    pub fn of(scene: &PixelScene, lens: Lens, picture: Rect, to_sun: Option<Vec3>, darkness: f32) -> Self {
+        let area = picture.coarsened(BIN_PIXELS);
+        let bins_under = |pixels: Rect| pixels.coarsened(BIN_PIXELS).within(area);
+        let all = scene.scenery.iter().flat_map(|model| &model.lights).chain(&scene.lights);
+        let is_seen = |light: &&Light| light.reaches(lens).iter().any(|&pixels| !bins_under(pixels).is_empty());
+        let lights: Vec<_> = all.filter(|_| darkness > 0.0).filter(is_seen).copied().collect();
+
+        let mut lists = vec![[Vec::new(), Vec::new()]; area.area()];
+        for (index, light) in (0..).zip(&lights) {
+            let [lit, mirrored] = light.reaches(lens).map(bins_under);
+            let bins = lit.squares().chain(mirrored.squares().filter(|&bin| !lit.contains(bin)));
+            bins.for_each(|bin| lists[area.index_of(bin)][0].push(index));
+        }
+        // A lamp that is out of reach of the picture can cast no shadow into it.
+        let casting: Vec<_> = lights.iter().filter(|light| light.casts_shadows).collect();
+        let mut blockers = Vec::new();
+        for shadow in &scene.shadows {
+            let shadow = Shadow { centre: lens.snapped(shadow.centre), ..*shadow };
+            let bins = bins_under(shadow.reach(lens, to_sun, &casting));
+            bins.squares().for_each(|bin| lists[area.index_of(bin)][1].push(blockers.len() as u32));
+            blockers.extend((!bins.is_empty()).then(|| shadow.blocker()));
+        }
+
+        let mut listed = Vec::new();
+        let mut enter = |list: &Vec<u32>| {
+            listed.extend(list);
+            IVec2::new((listed.len() - list.len()) as i32, list.len() as i32).as_uvec2()
+        };
+        let bins = lists.iter().map(|[lamps, blockers]| (enter(lamps), enter(blockers)).into()).collect();
+        let lamp = |&Light { position, reach_m, hue, strength, aim, spread, halo_m, .. }: &Light| PixelLamp {
+            position,
+            reach_m,
+            aim,
+            spread,
+            pixel: lens.pixel(position),
+            strength: strength * darkness,
+            halo: halo_m * lens.per_m,
+            hue: hue as u32,
+            slot: -1,
+            unused: Vec2::ZERO,
+        };
+        Self { area, lamps: lights.iter().map(lamp).collect(), lights, blockers, bins, listed }
+    }
+}
+
+impl Shadow {
+    fn blocker(self) -> Blocker {
+        Blocker {
+            centre: self.centre,
+            is_round: self.facing.is_none().into(),
+            per_half_size: self.half_size.recip(),
+            unused: 0.0,
+            facing: self.facing.unwrap_or(Vec2::Y).extend(0.0).extend(0.0),
+        }
+    }
+
+    /// The pixels between it and the far ends of its shadows.
+    fn reach(self, lens: Lens, to_sun: Option<Vec3>, lamps: &[&Light]) -> Rect {
+        let (along, top_m) = (self.facing.unwrap_or(Vec2::Y).abs(), self.centre.y + self.half_size.y);
+        let half = along * self.half_size.z + Vec2::new(along.y, along.x) * self.half_size.x;
+        let half = Vec3::new(half.x, self.half_size.y, half.y);
+        let own = Bounds { min: (self.centre - half).with_y(0.0), max: self.centre + half };
+        let flat = |centre: Vec3, grown: f32| {
+            let (centre, half) = (centre.with_y(0.0), half.with_y(0.0) * grown);
+            lens.covering(Bounds { min: centre - half, max: centre + half + Vec3::Y * 0.5 })
+        };
+        let in_sun =
+            to_sun.map(|to_sun| flat(self.centre - to_sun * (top_m / to_sun.y).min(LONGEST_SHADOW_M as f32), 1.0));
+        let near = lamps.iter().filter(|lamp| lamp.position.distance(self.centre) < lamp.reach_m + half.length());
+        let under_lamps = near.map(|lamp| {
+            let grown = (lamp.position.y / (lamp.position.y - top_m).max(0.1)).min(3.0);
+            flat(lamp.position.lerp(self.centre, grown), grown)
+        });
+        in_sun.into_iter().chain(under_lamps).fold(lens.covering(own), Rect::with)
+    }
+}

@@ -1,0 +1,226 @@
+//! The pixel-art look: a small picture whose every pixel is a step on a short ramp of colours, and
+//! stays put when the camera moves. `docs/pixel-art.md` says how it is made.
+//!
+//! ```
+//! use firn_engine::geometry::{Model, Paint};
+//! use firn_engine::glam::{UVec2, Vec3};
+//! use firn_engine::graph::{Frame, GpuSettings};
+//! use firn_engine::render::pixel::{GpuPixelModel, PixelCamera, PixelRenderer, PixelScene};
+//! use firn_engine::{jobs::Jobs, weather::Weather};
+//!
+//! let mut frame = Frame::open(&GpuSettings::default(), &Jobs::default())?;
+//! frame.use_offscreen(UVec2::new(128, 72), 1)?;
+//! let mut shed = Model::default();
+//! shed.add_box(Vec3::NEG_ONE, Vec3::ONE, Paint::hex(0xac5a3d));
+//! let shed = GpuPixelModel::new(&mut frame, &(&shed).into())?;
+//!
+//! let mut scene = PixelScene::new(&Weather::new(-3.0, 0.0), 0.0);
+//! PixelRenderer::new(&mut frame)?.draw(&mut frame, scene.scenery(&shed), &PixelCamera::new(Vec3::ZERO))?;
+//! let picture = frame.screenshot();
+//! let picture = frame.wait_for(picture)?;
+//! assert_ne!(picture.pixels()[0], picture.pixels()[128 * 36 + 60]);
+//! # Ok::<(), firn_engine::Error>(())
+//! ```
+
+mod camera;
+mod lights;
+mod model;
+mod palette;
+mod scene;
+mod shadows;
+mod solids;
+mod window;
+
+use bytemuck::Zeroable;
+pub use camera::PixelCamera;
+use firn_shaders::passes::{
+    FLAKE_HEIGHT_M, FLAKE_SQUARE_M, Patch, PixelCap, PixelEnlarge, PixelFlakes, PixelIcicle, PixelLight, PixelMotes,
+    PixelPaint, PixelSnow, PixelSolid, PixelView,
+};
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
+pub use lights::{Hue, Light};
+pub use model::{GpuPixelModel, PixelModel};
+pub use scene::{Glass, Mover, Overlay, PixelScene};
+pub(crate) use {camera::Page, window::Painting};
+
+use crate::error::{Result, require};
+use crate::graph::{Buffer, Dispatch, Draw, Frame, Image, Rgba8, Rgba16u, Target};
+use crate::math::{Bounds, Rect};
+use crate::profile::zone;
+use camera::Lens;
+use lights::Binned;
+use window::Window;
+
+/// The clumps of thin snow are a sixteenth of this wide.
+const NOISE_M: f32 = 5.2;
+/// Of the smooth look's flakes, which are finer.
+const FLAKE_SHARE: f32 = 0.055;
+/// On one square of ground. With more they would hide over a fiftieth of the picture.
+const MOST_FLAKES: f32 = 130.0;
+/// Of the opening, the middle lies this far above the feet, and nothing is cut that is lower or less far in front.
+const OPENING_M: f32 = 0.9;
+
+/// Draws [`PixelScene`]s to the screen.
+pub struct PixelRenderer {
+    shadows: shadows::Shadows,
+    noise: Image<Rgba8>,
+    patches: Buffer<Patch>,
+}
+
+impl PixelRenderer {
+    /// Builds every pipeline that it will need. The frame must have a screen.
+    pub fn new(frame: &mut Frame) -> Result<Self> {
+        let mut solids = frame.transient_image("solids", UVec2::ONE)?;
+        let solids = Target::integers(&mut solids).with_depth();
+        frame.load_for::<PixelSolid>(&solids)?;
+        frame.load_for::<PixelCap>(&solids)?;
+        frame.load_for::<PixelIcicle>(&solids)?;
+        let mut picture = frame.transient_image::<Rgba8>("picture", UVec2::ONE)?;
+        frame.load_for::<PixelFlakes>(&Target::colour(&mut picture))?;
+        frame.load_for::<PixelMotes>(&Target::colour(&mut picture))?;
+        frame.load_for::<PixelEnlarge>(&Target::screen())?;
+        frame.load::<PixelPaint>()?;
+        frame.load::<PixelSnow>()?;
+        frame.load::<PixelLight>()?;
+        let noise = frame.texture("noise", &super::noise::tiling())?;
+        Ok(Self { shadows: shadows::Shadows::new(frame)?, noise, patches: frame.buffer("snow window", 1)? })
+    }
+
+    /// Records the passes that draw `scene` over the whole screen.
+    pub fn draw(&mut self, frame: &mut Frame, scene: &PixelScene, camera: &PixelCamera) -> Result<()> {
+        let PixelCamera { target, yaw, pixels_per_m } = *camera;
+        require!((4.0..=200.0).contains(&pixels_per_m), "pixels_per_m is {pixels_per_m}, but must be 4 to 200");
+        require!(
+            target.abs().max_element() <= 40_000.0 && target.is_finite() && yaw.is_finite(),
+            "the camera is not within 40 km"
+        );
+        let (_zone, screen) = (zone("pixel art"), frame.screen_size());
+        let (lens, pixels) = (camera.lens(), camera.picture(screen));
+        let (size, to_sun) = (pixels.size().as_uvec2(), shadows::stepped_sun(&scene.weather));
+
+        let cell_m = scene.surfaces.first().map_or(1.0, |surface| surface.cell_m());
+        let mut window = Window::new(lens, pixels, cell_m);
+        let mut lit = Binned::of(scene, lens, pixels, to_sun, palette::darkness(&scene.weather));
+        let mut view = PixelView { cell_m, ..view_of(scene, lens, pixels, &window, &lit) };
+        if let Some(to_sun) = to_sun {
+            let (sun, corner) = self.shadows.draw_sun(frame, &scene.scenery, to_sun, (lens, pixels));
+            (view.to_sun, view.sun_corner) = (to_sun, corner);
+            (view.sun_right, view.sun_up, view.sun_texels_per_m) = (sun.right, sun.up, sun.per_m);
+        }
+        self.shadows.draw_lamps(frame, &scene.scenery, &lit.lights, &mut lit.lamps);
+        let (view, noise, palette) = (&view, &self.noise, &palette::palette(&scene.weather));
+
+        if self.patches.len() < window.patches() {
+            self.patches = frame.buffer("snow window", window.patches())?;
+        }
+        for surface in &scene.surfaces {
+            surface.paint(frame, Painting { window: &mut window, view, patches: &mut self.patches })?;
+        }
+        let mut solids = frame.transient_image("solids", size)?;
+        let mut pass = frame.raster("solids", Target::integers(&mut solids).with_depth());
+        lens.pages(pixels).iter().for_each(|page| solids::draw(&mut pass, scene, lens, page, view, noise));
+        drop(pass);
+
+        let (patches, peaks) = (&self.patches, &frame.stage(&window.peaks));
+        let mut dots = frame.transient_image::<Rgba16u>("dots", size)?;
+        frame.compute(
+            Dispatch::covering(size),
+            PixelSnow { view, solids: &solids, dots: &mut dots, noise, patches, peaks },
+        );
+
+        let (dots, mut picture) = (&dots, frame.transient_image::<Rgba8>("picture", size)?);
+        let (lamps, bins, listed) = (&frame.stage(&lit.lamps), &frame.stage(&lit.bins), &frame.stage(&lit.listed));
+        let (blockers, sun_shadows, lamp_shadows) =
+            (&frame.stage(&lit.blockers), &self.shadows.sun, &self.shadows.lamps);
+        frame.compute(
+            Dispatch::covering(size),
+            PixelLight {
+                view,
+                dots,
+                picture: &mut picture,
+                lamps,
+                bins,
+                listed,
+                palette,
+                blockers,
+                sun_shadows,
+                lamp_shadows,
+            },
+        );
+
+        let falling = scene.flurry.0.falling(scene.flurry.1);
+        let (slant, fallen_m, fluffiness) = (falling.slant, falling.fallen_m, falling.fluffiness);
+        let flakes =
+            (falling.per_m3 * FLAKE_SHARE * (FLAKE_SQUARE_M.pow(2) * FLAKE_HEIGHT_M) as f32).min(MOST_FLAKES) as u32;
+        let (motes, squares) = (&frame.stage(&scene.motes), &frame.stage(&snowed_on(lens, pixels, slant)));
+        frame
+            .raster("sprites", Target::colour(&mut picture))
+            .draw(
+                Draw::vertices(motes.len() as u32 * 6),
+                PixelMotes { view, dots, lamps, bins, listed, palette, motes },
+            )
+            .draw(
+                Draw::vertices(flakes * 6).instances(squares.len() as u32),
+                PixelFlakes {
+                    view,
+                    dots,
+                    patches,
+                    peaks,
+                    lamps,
+                    bins,
+                    listed,
+                    palette,
+                    squares,
+                    slant,
+                    fallen_m,
+                    fluffiness,
+                },
+            );
+
+        let per_square = (PixelCamera::enlargement(screen) as f32).recip();
+        frame
+            .raster("enlarge", Target::screen().clear(Vec4::ZERO))
+            .draw(Draw::vertices(3), PixelEnlarge { picture: &picture, per_square });
+        Ok(())
+    }
+}
+
+/// All of the shaders' block but the sun's part.
+fn view_of(scene: &PixelScene, lens: Lens, pixels: Rect, window: &Window, lit: &Binned) -> PixelView {
+    let (feet, radius_m) = scene.opening.map_or((Vec3::ZERO, 0.0), |(feet, radius_m)| (lens.snapped(feet), radius_m));
+    let middle = lens.pixel(feet + Vec3::Y * OPENING_M).round();
+    PixelView {
+        right: lens.right,
+        pixels_per_m: lens.per_m,
+        ahead: lens.ahead(),
+        lights_on: scene.lights_are_on().into(),
+        overlay: scene.overlay.map_or(0, |overlay| overlay as u32),
+        corner: pixels.min,
+        size: pixels.size(),
+        first_bin: lit.area.min,
+        bins_wide: lit.area.size().x,
+        first_tile: window.tiles.min,
+        tiles_wide: window.tiles.size().x,
+        opening: middle.extend(radius_m * lens.per_m).extend(feet.dot(lens.ahead()) - OPENING_M / 2.0),
+        opening_floor_m: feet.y + OPENING_M / 2.0,
+        seconds: (scene.seconds % 8192.0) as f32,
+        noise_per_m: NOISE_M.recip(),
+        ..PixelView::zeroed()
+    }
+}
+
+/// The squares of ground whose flakes may cross the picture on their way down.
+fn snowed_on(lens: Lens, pixels: Rect, slant: Vec2) -> Vec<IVec2> {
+    let (square_m, height_m) = (FLAKE_SQUARE_M as f32, FLAKE_HEIGHT_M as f32);
+    let start = Vec3::new(-slant.x, 1.0, -slant.y) * height_m;
+    let back = -lens.pixel(start).as_ivec2();
+    let landing = pixels.with(Rect { min: pixels.min + back, max: pixels.max + back }).grown(8);
+    let is_near = |square: &IVec2| {
+        let corner = Vec3::new(square.x as f32, 0.0, square.y as f32) * square_m;
+        !lens
+            .covering(Bounds { min: corner, max: corner + Vec3::new(square_m, 1.0, square_m) })
+            .within(landing)
+            .is_empty()
+    };
+    lens.squares_under(landing, [0.0, 1.0], square_m).squares().filter(is_near).collect()
+}

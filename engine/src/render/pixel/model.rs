@@ -1,0 +1,121 @@
+//! Models, packed for the pixel-art look.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use firn_shaders::passes::{FIRST_MOVER, GLOWS, PixelVertex};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::Light;
+use crate::error::Result;
+use crate::geometry::{Model, Vertex};
+use crate::graph::{Buffer, Frame};
+use crate::math::{Bounds, runs};
+use crate::picture::Picture;
+
+/// Things and their lights. Each thing has its own outline, and is culled by itself.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PixelModel {
+    vertices: Vec<[u32; 5]>,
+    indices: Vec<u32>,
+    /// Each one's count of indices, and its least and greatest corner.
+    things: Vec<(u32, [Vec3; 2])>,
+    lights: Vec<Light>,
+}
+
+/// A [`PixelModel`] ready to draw.
+pub struct GpuPixelModel {
+    pub(super) vertices: Buffer<PixelVertex>,
+    pub(super) indices: Buffer<u32>,
+    pub(super) lights: Vec<Light>,
+    pub(super) bounds: Bounds,
+    /// No other has it, so a cached shadow can tell what it was drawn from.
+    pub(super) number: u64,
+    things: Vec<(u32, Bounds)>,
+}
+
+impl PixelModel {
+    /// Adds a thing. Each triangle takes one colour, that of its middle.
+    pub fn add(&mut self, model: &Model) {
+        let (first_index, thing) = (self.indices.len(), 1 + self.things.len() as u32 % (FIRST_MOVER - 2));
+        for part in &model.parts {
+            let first = self.vertices.len() as u32;
+            let Some(texture) = &part.material.texture else {
+                self.vertices.extend(part.vertices.iter().map(|vertex| packed(vertex, vertex.colour, thing)));
+                self.indices.extend(part.triangles.as_flattened().iter().map(|index| first + index));
+                continue;
+            };
+            for corners in part.triangles.iter().map(|triangle| triangle.map(|index| part.vertices[index as usize])) {
+                let texel = texel(texture, corners.iter().map(|corner| corner.uv).sum::<Vec2>() / 3.0);
+                self.indices.extend((0..3).map(|nth| self.vertices.len() as u32 + nth));
+                self.vertices.extend(corners.iter().map(|corner| packed(corner, corner.colour * texel, thing)));
+            }
+        }
+        let Bounds { min, max } = model.bounds();
+        if self.indices.len() > first_index {
+            self.things.push(((self.indices.len() - first_index) as u32, [min, max]));
+        }
+    }
+
+    /// Adds a light, which shines while the model is scenery.
+    pub fn add_light(&mut self, light: Light) {
+        self.lights.push(light);
+    }
+
+    /// For one that was read from a file.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.things.iter().map(|thing| thing.0 as usize).sum::<usize>() == self.indices.len()
+            && self.indices.iter().all(|&index| (index as usize) < self.vertices.len())
+    }
+}
+
+impl From<&Model> for PixelModel {
+    fn from(model: &Model) -> Self {
+        let mut packed = Self::default();
+        packed.add(model);
+        packed
+    }
+}
+
+impl GpuPixelModel {
+    /// Uploads a copy of `model`.
+    pub fn new(frame: &mut Frame, model: &PixelModel) -> Result<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        Ok(Self {
+            vertices: frame.buffer_from("pixel vertices", bytemuck::cast_slice(&model.vertices))?,
+            indices: frame.buffer_from("pixel indices", &model.indices)?,
+            lights: model.lights.clone(),
+            bounds: Bounds::around(model.things.iter().flat_map(|thing| thing.1)),
+            number: MADE.fetch_add(1, Ordering::Relaxed),
+            things: model.things.iter().map(|&(count, [min, max])| (count, Bounds { min, max })).collect(),
+        })
+    }
+
+    /// The indices of the things that are `wanted`, with few gaps.
+    pub(super) fn runs(&self, wanted: impl Fn(Bounds) -> bool) -> Vec<Range<u32>> {
+        let things = if wanted(self.bounds) { &self.things[..] } else { &[] };
+        runs(things.iter().map(|&(count, bounds)| (count, wanted(bounds))), 600)
+    }
+}
+
+/// Five, six and five bits of sRGB.
+pub(super) fn rgb565(linear: Vec3) -> u32 {
+    let srgb = linear.map(|part| if part <= 0.003_130_8 { part * 12.92 } else { 1.055 * part.powf(1.0 / 2.4) - 0.055 });
+    let bits = (srgb.clamp(Vec3::ZERO, Vec3::ONE) * Vec3::new(31.0, 63.0, 31.0)).round().as_uvec3();
+    bits.x << 11 | bits.y << 5 | bits.z
+}
+
+fn packed(vertex: &Vertex, colour: Vec3, thing: u32) -> [u32; 5] {
+    let level = (vertex.normal.xz() * 127.0).round().as_ivec2().as_uvec2() & 0xff;
+    let corner = u32::from(vertex.uv.x > 0.5) | u32::from(vertex.uv.y > 0.5) << 1;
+    let traits = vertex.finish as u32 | (GLOWS * u32::from(vertex.glow > 0.0)) | corner << 4 | thing << 6;
+    let [x, y, z] = vertex.position.to_array().map(f32::to_bits);
+    [x, y, z, level.x | level.y << 8 | rgb565(colour) << 16, traits]
+}
+
+fn texel(texture: &Picture, uv: Vec2) -> Vec3 {
+    let at = (uv.fract_gl() * texture.size().as_vec2()).as_uvec2().min(texture.size() - 1);
+    let [red, green, blue, _] = texture.pixels()[(at.y * texture.size().x + at.x) as usize];
+    Vec3::from([red, green, blue].map(|byte| (f32::from(byte) / 255.0).powf(2.2)))
+}

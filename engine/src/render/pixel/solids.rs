@@ -1,0 +1,66 @@
+//! The pass that draws all that has triangles.
+
+use bytemuck::Zeroable;
+use firn_shaders::passes::{FIRST_MOVER, GHOST, LIT, PixelCopy, PixelSolid, PixelView, SCENERY};
+use glam::{Quat, Vec3, Vec4};
+
+use super::camera::{Lens, Page};
+use super::model::rgb565;
+use super::{Glass, GpuPixelModel, Mover, PixelScene};
+use crate::graph::{Draw, Image, RasterPass, Rgba8};
+use crate::math::Bounds;
+
+pub fn draw(
+    pass: &mut RasterPass,
+    scene: &PixelScene,
+    lens: Lens,
+    page: &Page,
+    view: &PixelView,
+    noise: &Image<Rgba8>,
+) {
+    let clip_from_world = page.clip_from_world;
+    pass.keep_within(page.scissor);
+    let mut things = FIRST_MOVER;
+    for (GpuPixelModel { vertices, indices, bounds, .. }, movers) in &scene.movers {
+        let reach = Vec3::splat(bounds.min.length().max(bounds.max.length()));
+        let mut copies = Vec::new();
+        for mover in movers {
+            things += 1;
+            let (position, reach) = (mover.pose.position, reach * mover.scale);
+            if page.may_show(Bounds { min: position - reach, max: position + reach }) {
+                let copy = copy_of(mover, lens, FIRST_MOVER + things % FIRST_MOVER);
+                copies.push(copy);
+                copies.extend(mover.shows_through.then_some(PixelCopy { traits: copy.traits | GHOST, ..copy }));
+            }
+        }
+        let copies = &pass.stage(&copies);
+        pass.draw(
+            Draw::indexed(indices).instances(copies.len() as u32),
+            PixelSolid { view, noise, vertices, copies, clip_from_world },
+        );
+    }
+    // Caps hide the roofs, so drawing them first saves shading those.
+    scene.surfaces.iter().for_each(|surface| surface.draw_pixel_caps(pass, page, view, noise));
+    let copies =
+        &pass.stage(&[PixelCopy { scale: 1.0, turn: Quat::IDENTITY.into(), traits: SCENERY, ..PixelCopy::zeroed() }]);
+    for model @ GpuPixelModel { vertices, indices, .. } in scene.scenery.iter().copied() {
+        for run in model.runs(|bounds| page.may_show(bounds)) {
+            pass.draw(Draw::indexed(indices).range(run), PixelSolid { view, noise, vertices, copies, clip_from_world });
+        }
+    }
+}
+
+fn copy_of(mover: &Mover, lens: Lens, thing: u32) -> PixelCopy {
+    let Glass { frost, wiped, defrosted, stroke } = mover.glass;
+    let [dye, trim] = mover.dyes.map(|paint| rgb565(paint.linear()));
+    PixelCopy {
+        position: lens.snapped(mover.pose.position),
+        scale: mover.scale,
+        turn: mover.pose.orientation.into(),
+        glass: Vec4::new(frost, wiped, defrosted, stroke),
+        dyes: dye | trim << 16,
+        thing,
+        coat_m: mover.coat_m,
+        traits: LIT * u32::from(mover.lit),
+    }
+}

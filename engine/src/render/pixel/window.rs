@@ -1,0 +1,62 @@
+//! The snow that is in view, gathered from every field into one grid for a frame.
+
+use firn_shaders::passes::{Patch, PixelView, TILE, TILE_CELLS};
+use glam::{IVec2, Vec3};
+
+use super::camera::Lens;
+use crate::graph::Buffer;
+use crate::math::{Bounds, Rect};
+
+/// A ray is marched from this high, at most.
+const HIGHEST_M: f32 = 4.5;
+
+pub struct Window {
+    /// Square, and counted from the world's origin.
+    pub tiles: Rect,
+    /// For each, how high its snow stands. Below 0 until a field claims it.
+    pub peaks: Vec<f32>,
+    tile_m: f32,
+    lens: Lens,
+    picture: Rect,
+}
+
+/// What a field lays its tiles out with.
+pub struct Painting<'a> {
+    pub(crate) window: &'a mut Window,
+    pub(crate) view: &'a PixelView,
+    pub(crate) patches: &'a mut Buffer<Patch>,
+}
+
+impl Window {
+    pub fn new(lens: Lens, picture: Rect, cell_m: f32) -> Self {
+        let tile_m = cell_m * TILE as f32;
+        let under = lens.squares_under(picture, [0.0, HIGHEST_M], tile_m).grown(2);
+        // Its width depends on neither where the camera is nor how it is turned, so its buffer is made once.
+        let seen = Bounds::around(
+            lens.footprint(picture, [0.0, HIGHEST_M])
+                .map(|at| Vec3::new(at.dot(lens.right), 0.0, at.dot(lens.ahead()))),
+        );
+        let wide = ((seen.size().length() / tile_m) as i32 + 8).max(under.size().max_element());
+        let tiles = Rect { min: under.min, max: under.min + wide };
+        Self { tiles, peaks: vec![-1.0; tiles.area()], tile_m, lens, picture }
+    }
+
+    pub fn patches(&self) -> usize {
+        self.tiles.area() * TILE_CELLS as usize
+    }
+
+    /// Whether a tile, whose snow stands this high, should be laid out.
+    pub fn claim(&mut self, tile: IVec2, peak_m: f32) -> bool {
+        let corner =
+            |tile: IVec2, height_m| Vec3::new(tile.x as f32 * self.tile_m, height_m, tile.y as f32 * self.tile_m);
+        let reach =
+            Bounds { min: corner(tile, 0.0) - 0.5, max: corner(tile + 1, peak_m.max(1.5).min(HIGHEST_M)) + 0.5 };
+        // Those at the rim are left out, so that no ray can run off the grid.
+        let is_wanted =
+            self.tiles.grown(-1).contains(tile) && !self.lens.covering(reach).within(self.picture).is_empty();
+        if is_wanted {
+            self.peaks[self.tiles.index_of(tile)] = peak_m;
+        }
+        is_wanted
+    }
+}

@@ -1,0 +1,127 @@
+//! What a field needs in order to be one of many: to be put away and brought back, to have its
+//! lees baked elsewhere, and to trade snow with its neighbours.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+
+use firn_shaders::passes::{BLOCKED, CapSnow, Cell, Skin, TILE_CELLS};
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use glam::Vec2;
+
+use super::cell::{Amount, kilograms};
+use super::ledger::Books;
+use super::overhead::{Baked, Overhead};
+use super::tile_map::TileMap;
+use super::winter::Shown;
+use super::{Carrier, Load, Site, Snow};
+use crate::error::Result;
+use crate::graph::{Frame, Readback};
+use crate::jobs::Jobs;
+
+/// A field's state in main memory. It is meant for the same fixtures in the same run.
+pub struct Keepsake {
+    cells: TileMap<Cell>,
+    skins: Vec<Skin>,
+    caps: Vec<CapSnow>,
+    books: Books,
+}
+
+/// A field's maps for another wind.
+pub struct Turned(Overhead, Baked);
+
+impl Snow {
+    /// Asks the GPU for the parts of a keepsake that only it has. The field must be at rest.
+    pub(crate) fn ask_for_keepsake(&self, frame: &mut Frame) -> (Readback<Vec<Skin>>, Readback<Vec<CapSnow>>) {
+        let (skins, caps) = (&self.passes.skins, &self.caps.snows);
+        (
+            frame.read_back(skins, 0..skins.len()).then(<[_]>::to_vec),
+            frame.read_back(caps, 0..caps.len()).then(<[_]>::to_vec),
+        )
+    }
+
+    pub(crate) fn keepsake(&self, skins: Vec<Skin>, caps: Vec<CapSnow>) -> Keepsake {
+        Keepsake { cells: self.confirmed.clone(), skins, caps, books: self.books }
+    }
+
+    pub(crate) fn revived(frame: &mut Frame, site: Site, keepsake: Option<Keepsake>) -> Result<Self> {
+        let mut snow = Self::on(frame, site)?;
+        if let Some(Keepsake { skins, caps, books, .. }) = keepsake {
+            frame.upload(&mut snow.passes.skins, 0, &skins);
+            frame.upload(&mut snow.caps.snows, 0, &caps);
+            (snow.books, snow.passes.any_tracks) = (books, true);
+            snow.winter.happened = Shown { wet: true, frosted: true, plastered: true, icy: true, ..Shown::default() };
+        }
+        Ok(snow)
+    }
+
+    /// The work of turning the wind, for a worker. No fixture may change until it is adopted.
+    pub(crate) fn turning(&self, heading: Vec2) -> impl FnOnce(&Jobs) -> Turned + Send + use<> {
+        let (mut overhead, grounds) = (self.overhead.clone(), self.lattice.grounds.clone());
+        move |jobs| {
+            let baked = overhead.turn_wind(jobs, &grounds, heading);
+            Turned(overhead, baked)
+        }
+    }
+
+    pub(crate) fn adopt(&mut self, frame: &mut Frame, Turned(overhead, baked): Turned) {
+        self.winter.upload_overhead(frame, &overhead, &baked);
+        self.overhead = overhead;
+    }
+
+    /// Takes a carrier's booked load out of the field.
+    pub(crate) fn hand_over(&mut self, carrier: Carrier) -> Amount {
+        let load = std::mem::take(&mut self.carriers[carrier.index()].load);
+        self.books.lost += u128::from(load.mass);
+        load
+    }
+
+    /// Heaps up snow that another field has handed over.
+    pub(crate) fn receive(&mut self, snow: Amount, at: Vec2) {
+        self.books.added += u128::from(snow.mass);
+        self.heap(snow, at, BLOCKED);
+    }
+
+    pub(crate) fn measure(&self, snow: Amount) -> Load {
+        Load { kg: kilograms(snow.mass.into(), self.grid), m3: snow.m3(self.grid) }
+    }
+
+    /// In mg/m², at most.
+    pub(crate) fn heaviest_cell(&self) -> u32 {
+        self.confirmed.tiles().iter().flat_map(|tile| tile.iter()).map(|cell| cell.mass).max().unwrap_or(0)
+    }
+}
+
+impl Keepsake {
+    pub fn write(&self, to: impl Write) -> std::io::Result<()> {
+        let mut packer = GzEncoder::new(to, Compression::fast());
+        let Books { start, fallen, added, melted, lost } = self.books;
+        packer.write_all(bytemuck::bytes_of(&[start, fallen, added, melted, lost]))?;
+        self.cells.tiles().iter().try_for_each(|tile| packer.write_all(bytemuck::cast_slice(&tile[..])))?;
+        packer.write_all(bytemuck::cast_slice(&self.skins))?;
+        packer.write_all(bytemuck::cast_slice(&self.caps))?;
+        packer.finish()?.flush()
+    }
+
+    /// Also lays its snow on the site.
+    pub fn read(from: impl Read, site: Site) -> std::io::Result<(Site, Self)> {
+        fn take<T: bytemuck::Pod>(from: &mut impl Read, len: usize) -> std::io::Result<Vec<T>> {
+            let mut items = bytemuck::zeroed_vec(len);
+            from.read_exact(bytemuck::cast_slice_mut(&mut items)).map(|()| items)
+        }
+        let (mut from, tiles) = (GzDecoder::new(from), site.lattice.grid.tiles());
+        let mut totals = [0u128; 5];
+        from.read_exact(bytemuck::bytes_of_mut(&mut totals))?;
+        let ([start, fallen, added, melted, lost], mut cells) = (totals, TileMap::zeroed(tiles));
+        for (number, tile) in (0..).zip(take(&mut from, tiles.area())?) {
+            *cells.tile_mut(number) = Arc::new(tile);
+        }
+        let skins = take(&mut from, tiles.area() * TILE_CELLS as usize)?;
+        let caps = take(&mut from, site.caps.iter().map(|cap| cap.points.len()).sum())?;
+        // Reaching the end is what checks the checksum.
+        from.read_to_end(&mut Vec::new())?;
+        let books = Books { start, fallen, added, melted, lost };
+        Ok((site.under(cells.clone()), Self { cells, skins, caps, books }))
+    }
+}

@@ -1,0 +1,121 @@
+//! What a land is made of, and the cache of baked chunks. `docs/formats.md` describes its files.
+
+use std::path::{Path, PathBuf};
+
+use glam::{IVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::files::{self, Packing};
+use crate::geometry::{Collider, Model};
+use crate::render::pixel::PixelModel;
+use crate::snow::{Fixture, Snow, StoredFixture};
+
+/// The width of a chunk. Chunk (0, 0) has its north-west corner at the origin.
+pub const CHUNK_M: f32 = 32.0;
+
+const PACKING: Packing = Packing { magic: b"FIRNCHNK", what: "a baked chunk", version: 1, most_megabytes: 256 };
+
+/// Everything that stands still. It is asked from worker threads, for any chunk in any order.
+pub trait Land: Send + Sync + 'static {
+    /// Changes whenever [`Self::build`] would give anything else, which makes a cached bake stale.
+    fn stamp(&self, chunk: IVec2) -> u64;
+
+    /// What is in the chunk, in world space.
+    fn build(&self, chunk: IVec2) -> Chunk;
+
+    /// Things over the chunk that shelter the ground and may later move, such as parked cars. Each
+    /// has a number that is its own in the whole land.
+    fn covers(&self, _chunk: IVec2) -> Vec<(u64, Fixture)> {
+        Vec::new()
+    }
+
+    /// Marks the snow as the chunk's usual traffic would have. It is called for a chunk that nobody
+    /// has watched since a fall buried its tracks.
+    fn wear(&self, _chunk: IVec2, _snow: &mut Snow) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// One square of a [`Land`].
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Chunk {
+    /// What is drawn of it, with its lights.
+    pub picture: PixelModel,
+    /// Its own, and [bare](Fixture::bare) ones for whatever of its neighbours' reaches or shades it.
+    pub fixtures: Vec<Fixture>,
+    /// Plain shapes that stop bodies, with all that reach within a metre of it.
+    pub obstacles: Model,
+}
+
+pub struct Baked {
+    pub picture: PixelModel,
+    pub fixtures: Vec<Fixture>,
+    pub obstacles: Collider,
+    pub is_fresh: bool,
+}
+
+/// Version 1. Each fixture comes with whether it is bare.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    stamp: u64,
+    picture: PixelModel,
+    fixtures: Vec<(StoredFixture, bool)>,
+    obstacles: Vec<[Vec3; 3]>,
+}
+
+/// Bakes a chunk and its caps into a cache folder, ahead of any [`World`](super::World) that uses it.
+pub fn bake(land: &dyn Land, chunk: IVec2, cache: &Path) -> Result<()> {
+    Baked::built(land, chunk).store(land.stamp(chunk), &path_of(cache, chunk))
+}
+
+impl Baked {
+    /// From the cache, unless its file is missing, stale or damaged.
+    pub fn of(land: &dyn Land, chunk: IVec2, cache: Option<&Path>) -> Self {
+        let (stamp, path) = (land.stamp(chunk), cache.map(|folder| path_of(folder, chunk)));
+        path.as_deref().and_then(|path| Self::cached(stamp, path)).unwrap_or_else(|| {
+            let baked = Self::built(land, chunk);
+            if let Some(Err(error)) = path.map(|path| baked.store(stamp, &path)) {
+                static WARNED: std::sync::Once = std::sync::Once::new();
+                WARNED.call_once(|| tracing::warn!("chunks will be baked again next time: {error}"));
+            }
+            baked
+        })
+    }
+
+    fn built(land: &dyn Land, chunk: IVec2) -> Self {
+        let Chunk { picture, fixtures, obstacles } = land.build(chunk);
+        Self { picture, fixtures, obstacles: Collider::new(&obstacles), is_fresh: true }
+    }
+
+    fn cached(stamp: u64, path: &Path) -> Option<Self> {
+        let stored: Stored = PACKING.unpack(&files::read(path, PACKING.most_megabytes).ok()?).ok()?;
+        (stored.stamp == stamp && stored.picture.is_whole()).then_some(())?;
+        let restored =
+            |(fixture, is_bare)| Fixture::restored(fixture).ok().map(|own| if is_bare { own.bare() } else { own });
+        let fixtures = stored.fixtures.into_iter().map(restored).collect::<Option<_>>()?;
+        Some(Self { picture: stored.picture, fixtures, obstacles: Collider::of(stored.obstacles), is_fresh: false })
+    }
+
+    fn store(&self, stamp: u64, path: &Path) -> Result<()> {
+        let fixtures = self.fixtures.iter().map(|fixture| (fixture.stored(), fixture.is_bare())).collect();
+        let stored =
+            Stored { stamp, picture: self.picture.clone(), fixtures, obstacles: self.obstacles.triangles().collect() };
+        files::write(path, &PACKING.pack(&stored).map_err(Error::in_file(path))?)
+    }
+}
+
+fn path_of(cache: &Path, chunk: IVec2) -> PathBuf {
+    cache.join(format!("{}_{}.chunk", chunk.x, chunk.y))
+}
+
+pub fn under(spot: Vec2) -> IVec2 {
+    (spot / CHUNK_M).floor().as_ivec2()
+}
+
+/// To its nearest point.
+pub fn distance_m(chunk: IVec2, spot: Vec2) -> f32 {
+    let corner = chunk.as_vec2() * CHUNK_M;
+    spot.distance(spot.clamp(corner, corner + CHUNK_M))
+}

@@ -1,0 +1,103 @@
+//! Roadway, pavement, lawns, paths, paint and stairs.
+
+use firn_engine::geometry::{Finish, Paint};
+use glam::{IVec2, Vec2, vec3};
+
+use super::piece::{Piece, Stuff};
+use super::polygon::{add_flat, add_walls, strip, within, without};
+use super::{City, Square, above, standing};
+use crate::plan::{Item, KERB_M, Lane, Plan, Stairs};
+
+const ASPHALT: u32 = 0x4a4b55;
+const PAVING: u32 = 0x8f8985;
+const KERBSTONE: u32 = 0xb0aba6;
+const LAWN: u32 = 0x62703f;
+const GRAVEL: u32 = 0xa4937a;
+const KERBSTONE_M: f32 = 0.2;
+pub const PATH_HALF_WIDTH_M: f32 = 1.0;
+/// Each layer of paint lies this far above the last.
+const LAYER_M: f32 = 0.005;
+
+pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
+    let (mut piece, plan, whole) = (Piece::default(), &city.plan, square.rings());
+    let (mut roads, mut kerbed, mut lawns, mut paths, mut paint) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for item in city.index.over(chunk) {
+        match item {
+            Item::Street(street) => {
+                roads.extend(roadway(plan, street, 0.0));
+                kerbed.extend(roadway(plan, street, KERBSTONE_M));
+                paint.extend(markings(plan, street));
+            }
+            Item::Lawn(nth) => lawns.extend(plan.lawns[nth].iter().cloned()),
+            Item::Path(nth) => paths.push(strip(plan.paths[nth], PATH_HALF_WIDTH_M, PATH_HALF_WIDTH_M / 2.0)),
+            _ => {}
+        }
+    }
+    add_flat(&mut piece[Stuff::Detail], &whole, 0.0, Paint::hex(ASPHALT));
+    within(&paint, &whole)
+        .iter()
+        .for_each(|rings| add_flat(&mut piece[Stuff::Detail], rings, LAYER_M, Paint::hex(0xb9b6ac)));
+    for rings in without(&whole, &roads) {
+        add_flat(&mut piece[Stuff::Walkable], &rings, KERB_M, Paint::hex(KERBSTONE));
+        add_walls(&mut piece[Stuff::Detail], &rings, [0.0, KERB_M], Paint::hex(KERBSTONE));
+    }
+    let paved = without(&whole, &kerbed).concat();
+    let grass = within(&paved, &lawns).concat();
+    let layers = [
+        (without(&paved, &lawns), Paint::hex(PAVING).finished(Finish::Slabs)),
+        (without(&grass, &paths), Paint::hex(LAWN)),
+        (within(&grass, &paths), Paint::hex(GRAVEL)),
+    ];
+    for (shapes, paint) in layers {
+        shapes.iter().for_each(|rings| add_flat(&mut piece[Stuff::Detail], rings, KERB_M + LAYER_M, paint));
+    }
+    piece
+}
+
+/// A street, and the octagons that join it to the next.
+fn roadway(plan: &Plan, street: usize, grown_m: f32) -> [Vec<Vec2>; 3] {
+    let (line @ [from, to], half_m) = (plan.line(street), plan.streets[street].half_width_m + grown_m);
+    let corner = |nth: u32| {
+        Vec2::from_angle((nth as f32 + 0.5) * -std::f32::consts::FRAC_PI_4).rotate((to - from).normalize_or(Vec2::X))
+    };
+    let [first, last] = line.map(|end| (0..8).map(|nth| end + corner(nth) * half_m * 1.082).collect());
+    [strip(line, half_m, 0.0), first, last]
+}
+
+/// Zebra crossings at signals, and dashes down the middle of a busy street.
+fn markings(plan: &Plan, street: usize) -> Vec<Vec<Vec2>> {
+    let (own, mut marks) = (&plan.streets[street], Vec::new());
+    for from in own.ends.into_iter().filter(|&end| plan.junctions[end].has_signal) {
+        let heading = plan.heading(Lane { street, from });
+        let middle = plan.junctions[from].at + heading * (plan.reach_m(from) - 1.7);
+        let stripes = (own.half_width_m - 0.5) as i32;
+        marks.extend(
+            (-stripes..=stripes)
+                .map(|nth| middle + heading.perp() * nth as f32)
+                .map(|at| strip([at - heading, at + heading], 0.25, 0.0)),
+        );
+    }
+    let [from, to] = plan.run_of(Lane { street, from: own.ends[0] });
+    let (heading, dashes) =
+        ((to - from).normalize_or_zero(), if own.traffic > 0.45 { from.distance(to) / 4.0 } else { 0.0 });
+    let middle = crate::plan::nearest_on(plan.line(street), from);
+    marks.extend(
+        (0..dashes as u32)
+            .map(|nth| strip([1.0, 3.0].map(|on_m| middle + heading * (nth as f32 * 4.0 + on_m)), 0.07, 0.0)),
+    );
+    marks
+}
+
+pub fn stairs(Stairs { foot, head, width_m, steps, landing_m }: &Stairs) -> Piece {
+    let (mut piece, stone, run_m) = (Piece::default(), Paint::hex(0xa39c94), foot.distance(*head));
+    let mut block = |half_m: f32, [back_m, front_m]: [f32; 2], risers: u32| {
+        let (corner, opposite) = (vec3(-half_m, 0.0, back_m), vec3(half_m, KERB_M * risers as f32, front_m));
+        piece[Stuff::Walkable].add_box(corner, opposite, stone);
+        piece.add_obstacle(corner, opposite);
+    };
+    let tread_m = run_m / *steps as f32;
+    (0..*steps).for_each(|nth| block(width_m / 2.0, [nth, nth + 1].map(|edge| edge as f32 * tread_m), steps - nth));
+    block(landing_m.x / 2.0, [-landing_m.y, 0.0], *steps);
+    Piece::default().with(&piece, standing(above(*head, KERB_M), (foot - head).normalize_or(Vec2::Y)))
+}

@@ -1,0 +1,168 @@
+//! Turning a plan into chunks.
+
+mod building;
+mod facade;
+mod furniture;
+mod ground;
+mod lettering;
+mod piece;
+mod polygon;
+mod shop;
+mod tree;
+mod wear;
+
+use fastrand::Rng;
+use firn_engine::Result;
+use firn_engine::geometry::{Model, Paint};
+use firn_engine::snow::{Fixture, Role, Snow};
+use firn_engine::world::{CHUNK_M, Chunk, Land};
+pub use furniture::SIGNAL_LIGHTS_M;
+use glam::{Affine3A, IVec2, Vec2, Vec3, vec3};
+use piece::Piece;
+pub use polygon::area_m2;
+
+use crate::plan::{Index, Item, Make, Plan, Prop, Thing, extent, rectangle};
+
+/// Of the source that builds chunks, so that a change to it makes their bakes stale.
+const SOURCE_HASH: u64 = include!(concat!(env!("OUT_DIR"), "/source_hash"));
+/// A building up to this wide belongs whole to one chunk. A larger one is cut at their borders.
+const SMALL_M: f32 = 20.0;
+/// Buildings shade a chunk, and give it a lee, from this far off and from eight times their height.
+const SHADING_M: f32 = 64.0;
+
+pub struct City {
+    pub plan: Plan,
+    pub index: Index,
+}
+
+/// A chunk's square of ground.
+#[derive(Clone, Copy)]
+struct Square([Vec2; 2]);
+
+impl City {
+    pub fn of(plan: Plan) -> Self {
+        Self { index: Index::of(&plan), plan }
+    }
+
+    fn prop(&self, prop: &Prop) -> Piece {
+        let mut dice = Rng::with_seed(u64::from(prop.at.x.to_bits()) << 32 | u64::from(prop.at.y.to_bits()));
+        let piece = match prop.thing {
+            Thing::Lamp => furniture::street_lamp(),
+            Thing::Signal(..) => furniture::signal(),
+            Thing::Tree => tree::bare(&mut dice),
+            Thing::Fir => tree::fir(&mut dice, false),
+            Thing::FestiveFir => tree::fir(&mut dice, true),
+            Thing::Bench => furniture::bench(),
+            Thing::Bin => furniture::bin(),
+            Thing::Hydrant => furniture::hydrant(),
+            Thing::PostBox => furniture::post_box(),
+            Thing::Barrel => furniture::barrel(),
+            Thing::Crate => furniture::packing_case(),
+            Thing::Manhole => furniture::manhole(),
+            Thing::Pole(span_m) => furniture::pole(span_m),
+            Thing::Garland(span_m) => furniture::garland(span_m),
+            Thing::Fence(length_m) => furniture::fence(length_m),
+            Thing::Model(nth) => Piece::of_model(&self.plan.models[nth].0, self.plan.models[nth].1),
+        };
+        Piece::default().with(&piece, standing(above(prop.at, prop.ground_m), prop.facing))
+    }
+
+    /// The roofs of the buildings that are near enough to shade a square, and have no part in it.
+    fn skyline(&self, chunk: IVec2, square: Square) -> Fixture {
+        let (mut roofs, here) = (Model::default(), self.index.over(chunk).collect::<Vec<_>>());
+        for item in self.index.around(square.middle(), SHADING_M).into_iter().filter(|item| !here.contains(item)) {
+            let Item::Building(nth) = item else { continue };
+            let building = &self.plan.buildings[nth];
+            let [min, max] = extent(building.rings[0].iter().copied());
+            if (min - square.0[1]).max(square.0[0] - max).max(Vec2::ZERO).length() < building.height_m * 8.0 {
+                polygon::add_flat(&mut roofs, &building.rings, building.height_m, Paint::hex(0));
+            }
+        }
+        Fixture::new(&roofs, Role::Solid).bare()
+    }
+}
+
+impl Land for City {
+    fn stamp(&self, _: IVec2) -> u64 {
+        self.plan.fingerprint ^ SOURCE_HASH
+    }
+
+    fn build(&self, number: IVec2) -> Chunk {
+        let (mut chunk, square) = (Chunk::default(), Square::of(number));
+        ground::of(self, number, square).add_to(&mut chunk, true);
+        for item in self.index.over(number) {
+            match item {
+                Item::Building(nth) => {
+                    let building = &self.plan.buildings[nth];
+                    let [min, max] = extent(building.rings[0].iter().copied());
+                    if (max - min).max_element() <= SMALL_M {
+                        building::of(building, None).add_to(&mut chunk, square.holds(min.midpoint(max)));
+                    } else {
+                        building::of(building, Some(square)).add_to(&mut chunk, true);
+                        building::mass_around(building, square).add_to(&mut chunk, false);
+                    }
+                }
+                Item::Stairs(nth) => {
+                    let stairs = &self.plan.stairs[nth];
+                    ground::stairs(stairs).add_to(&mut chunk, square.holds(stairs.head));
+                }
+                Item::Prop(nth) => {
+                    self.prop(&self.plan.props[nth]).add_to(&mut chunk, square.holds(self.plan.props[nth].at))
+                }
+                _ => {}
+            }
+        }
+        chunk.fixtures.push(self.skyline(number, square));
+        chunk
+    }
+
+    fn covers(&self, chunk: IVec2) -> Vec<(u64, Fixture)> {
+        let cars =
+            self.index.over(chunk).filter_map(|item| if let Item::Parked(nth) = item { Some(nth) } else { None });
+        cars.map(|nth| (nth as u64, self.plan.parked[nth]))
+            .map(|(id, car)| (id, cover(car.make, car.at, car.facing)))
+            .collect()
+    }
+
+    fn wear(&self, chunk: IVec2, snow: &mut Snow) -> Result<()> {
+        wear::mark(self, chunk, Square::of(chunk), snow)
+    }
+}
+
+impl Square {
+    fn of(chunk: IVec2) -> Self {
+        Self([chunk, chunk + 1].map(|corner| corner.as_vec2() * CHUNK_M))
+    }
+
+    fn middle(self) -> Vec2 {
+        self.0[0].midpoint(self.0[1])
+    }
+
+    fn grown(self, margin_m: f32) -> Self {
+        Self([self.0[0] - margin_m, self.0[1] + margin_m])
+    }
+
+    fn holds(self, spot: Vec2) -> bool {
+        spot.cmpge(self.0[0]).all() && spot.cmplt(self.0[1]).all()
+    }
+
+    fn rings(self) -> Vec<Vec<Vec2>> {
+        vec![rectangle(self.0[0], self.0[1])]
+    }
+}
+
+/// The shelter that a parked vehicle gives.
+pub fn cover(make: Make, at: Vec2, facing: Vec2) -> Fixture {
+    let (mut body, half) = (Model::default(), make.size() * vec3(0.47, 0.8, 0.48));
+    body.add_box((-half).with_y(0.4), half, Paint::hex(0));
+    Fixture::new(&body.placed(standing(above(at, 0.0), facing)), Role::Solid)
+}
+
+pub fn above(spot: Vec2, height_m: f32) -> Vec3 {
+    vec3(spot.x, height_m, spot.y)
+}
+
+/// Places a thing that was built facing south.
+pub fn standing(at: Vec3, facing: Vec2) -> Affine3A {
+    Affine3A::from_cols(above(-facing.perp(), 0.0).into(), Vec3::Y.into(), above(facing, 0.0).into(), at.into())
+}

@@ -1,0 +1,120 @@
+//! One thing in the city, and what each part of it is to the snow.
+
+use firn_engine::geometry::{Finish, Model, Paint};
+use firn_engine::render::pixel::Light;
+use firn_engine::snow::{Fixture, Role};
+use firn_engine::world::Chunk;
+use glam::{Affine3A, Vec2, Vec3, vec2};
+
+#[derive(Clone, Copy)]
+pub enum Stuff {
+    Solid,
+    /// Its warmth grows icicles.
+    House,
+    Walkable,
+    Thin,
+    Leaves,
+    Warm,
+    /// The snow knows nothing of it.
+    Detail,
+    /// It is not drawn, but stops bodies.
+    Obstacle,
+}
+
+const DRAWN: [Stuff; 7] =
+    [Stuff::Solid, Stuff::House, Stuff::Walkable, Stuff::Thin, Stuff::Leaves, Stuff::Warm, Stuff::Detail];
+
+/// Index it by its stuff.
+#[derive(Default)]
+pub struct Piece {
+    models: [Model; DRAWN.len() + 1],
+    pub lights: Vec<Light>,
+}
+
+impl Piece {
+    pub fn of_model(model: &Model, is_thin: bool) -> Self {
+        let mut piece = Self::default();
+        piece[if is_thin { Stuff::Thin } else { Stuff::Solid }] = model.clone();
+        piece[Stuff::Obstacle] = model.clone();
+        piece
+    }
+
+    pub fn add(&mut self, other: &Self, placement: Affine3A) {
+        self.models.iter_mut().zip(&other.models).for_each(|(own, model)| own.add(model, placement));
+        self.lights.extend(other.lights.iter().map(|light| light.placed(placement)));
+    }
+
+    pub fn with(mut self, other: &Self, placement: Affine3A) -> Self {
+        self.add(other, placement);
+        self
+    }
+
+    /// A flat rectangle that faces south, `out_m` in front of z = 0.
+    pub fn pane(&mut self, min: Vec2, max: Vec2, out_m: f32, paint: Paint) {
+        self[Stuff::Detail]
+            .add_face(&[min, vec2(max.x, min.y), max, vec2(min.x, max.y)].map(|corner| corner.extend(out_m)), paint);
+    }
+
+    /// A block that stands out from a house's wall at z = 0.
+    pub fn ledge(&mut self, min: Vec2, max: Vec2, out_m: f32, paint: Paint) {
+        self[Stuff::House].add_box(min.extend(0.0), max.extend(out_m), paint);
+    }
+
+    /// A shape turned about the y axis, from pairs of height and radius.
+    pub fn turn(&mut self, stuff: Stuff, profile: &[(f32, f32)], sides: usize, paint: Paint) {
+        for pair in profile.windows(2) {
+            self[stuff].add_rod((Vec3::Y * pair[0].0, pair[0].1), (Vec3::Y * pair[1].0, pair[1].1), sides, paint);
+        }
+    }
+
+    pub fn add_obstacle(&mut self, corner: Vec3, opposite: Vec3) {
+        self[Stuff::Obstacle].add_box(corner, opposite, Paint::hex(0));
+    }
+
+    pub fn add_post_obstacle(&mut self, radius_m: f32) {
+        self.turn(Stuff::Obstacle, &[(0.0, radius_m), (1.8, radius_m)], 6, Paint::hex(0));
+    }
+
+    /// Only the chunk that owns it draws it and caps it. To its neighbours it is shelter and an obstacle.
+    pub fn add_to(&self, chunk: &mut Chunk, is_own: bool) {
+        let mut drawn = Model::default();
+        for stuff in DRAWN.into_iter().filter(|&stuff| self[stuff].triangles().next().is_some()) {
+            drawn.add(&self[stuff], Affine3A::IDENTITY);
+            let of = |role| Fixture::new(&self[stuff], role);
+            let fixture = match stuff {
+                Stuff::Solid => of(Role::Solid),
+                Stuff::House => of(Role::Solid).heated(),
+                Stuff::Walkable => of(Role::Walkable),
+                Stuff::Thin if is_own => of(Role::Thin),
+                Stuff::Leaves => of(Role::Foliage),
+                Stuff::Warm => of(Role::Warm),
+                _ => continue,
+            };
+            chunk.fixtures.push(if is_own { fixture } else { fixture.bare() });
+        }
+        chunk.obstacles.add(&self[Stuff::Obstacle], Affine3A::IDENTITY);
+        if is_own {
+            chunk.picture.add(&drawn);
+            self.lights.iter().for_each(|&light| chunk.picture.add_light(light));
+        }
+    }
+}
+
+impl std::ops::Index<Stuff> for Piece {
+    type Output = Model;
+
+    fn index(&self, stuff: Stuff) -> &Model {
+        &self.models[stuff as usize]
+    }
+}
+
+impl std::ops::IndexMut<Stuff> for Piece {
+    fn index_mut(&mut self, stuff: Stuff) -> &mut Model {
+        &mut self.models[stuff as usize]
+    }
+}
+
+/// Glass that shines this colour after dark.
+pub fn lit(rgb: u32) -> Paint {
+    Paint::hex(rgb).glowing(1.0).finished(Finish::Pane)
+}

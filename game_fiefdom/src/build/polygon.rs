@@ -1,0 +1,66 @@
+//! Flat shapes: cutting them, and making faces of them.
+
+use firn_engine::geometry::{Model, Paint};
+use glam::Vec2;
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::float::single::SingleFloatOverlay;
+
+use super::above;
+use crate::plan::{Rings, edges};
+
+/// What of `rings` lies within any of `others`, which may overlap.
+pub fn within(rings: &[Vec<Vec2>], others: &[Vec<Vec2>]) -> Vec<Rings> {
+    combined(rings, others, OverlayRule::Intersect)
+}
+
+pub fn without(rings: &[Vec<Vec2>], others: &[Vec<Vec2>]) -> Vec<Rings> {
+    combined(rings, others, OverlayRule::Difference)
+}
+
+fn combined(rings: &[Vec<Vec2>], others: &[Vec<Vec2>], rule: OverlayRule) -> Vec<Rings> {
+    // With north as its y, the library's rings run the way that ours do.
+    let [subject, clip] = [rings, others].map(|rings| {
+        rings
+            .iter()
+            .map(|ring| ring.iter().map(|spot| [f64::from(spot.x), -f64::from(spot.y)]).collect())
+            .collect::<Vec<Vec<_>>>()
+    });
+    let ours = |ring: Vec<[f64; 2]>| ring.into_iter().map(|[x, north]| Vec2::new(x as f32, -north as f32)).collect();
+    subject
+        .overlay(&clip, rule, FillRule::NonZero)
+        .into_iter()
+        .map(|shape| shape.into_iter().map(ours).collect())
+        .collect()
+}
+
+/// Less its holes. It is negative if the rings run the wrong way.
+pub fn area_m2(rings: &[Vec<Vec2>]) -> f64 {
+    let doubled = rings.iter().flat_map(|ring| edges(ring)).map(|[from, to]| to.as_dvec2().perp_dot(from.as_dvec2()));
+    doubled.sum::<f64>() / 2.0
+}
+
+/// A line with a width, and with its ends cut off `beyond_m` past its points.
+pub fn strip([from, to]: [Vec2; 2], half_width_m: f32, beyond_m: f32) -> Vec<Vec2> {
+    let along = (to - from).normalize_or(Vec2::X);
+    let (right, [from, to]) = (along.perp() * half_width_m, [from - along * beyond_m, to + along * beyond_m]);
+    vec![from + right, to + right, to - right, from - right]
+}
+
+/// Level, and facing up.
+pub fn add_flat(model: &mut Model, rings: &[Vec<Vec2>], height_m: f32, paint: Paint) {
+    let (spots, mut indices) = (rings.concat(), Vec::<u32>::new());
+    let holes: Vec<_> = (1..rings.len()).map(|ring| rings[..ring].iter().map(Vec::len).sum::<usize>() as u32).collect();
+    earcut::Earcut::new().earcut(spots.iter().map(|spot| spot.as_dvec2().to_array()), &holes, &mut indices);
+    for &[a, b, c] in indices.as_chunks().0 {
+        let [a, b, c] = [a, b, c].map(|index| spots[index as usize]);
+        let corners = if (b - a).perp_dot(c - a) < 0.0 { [a, b, c] } else { [a, c, b] };
+        model.add_face(&corners.map(|corner| above(corner, height_m)), paint);
+    }
+}
+
+pub fn add_walls(model: &mut Model, rings: &[Vec<Vec2>], [foot_m, top_m]: [f32; 2], paint: Paint) {
+    for [from, to] in rings.iter().flat_map(|ring| edges(ring)) {
+        model.add_face(&[above(from, foot_m), above(to, foot_m), above(to, top_m), above(from, top_m)], paint);
+    }
+}

@@ -1,0 +1,22 @@
+//! Fiefdom: a pixel-art city where snow drifts, is trodden and melts in the sun.
+//!
+//! This library is for the game's own program, its tests and `firn`. It is no public interface.
+
+#![forbid(unsafe_code)]
+
+pub mod build;
+mod camera;
+mod controls;
+mod game;
+pub mod life;
+mod panel;
+pub mod plan;
+pub mod presets;
+pub mod props;
+pub mod scenes;
+mod sky;
+mod sounds;
+pub mod timelapse;
+pub mod tuning;
+
+pub use game::{Fiefdom, Opening};

@@ -1,0 +1,126 @@
+//! One vehicle: its snow, its wipers and its lights, whoever drives it.
+
+use firn_engine::bodies::Vehicle;
+use firn_engine::geometry::Paint;
+use firn_engine::math::Pose;
+use firn_engine::render::pixel::{Glass, Hue, Light, Mover, PixelScene};
+use firn_engine::snow::Coat;
+use glam::{Quat, Vec2, Vec3, vec3};
+
+use super::{Stage, Wardrobe};
+use crate::build::above;
+use crate::plan::Make;
+
+const COLOURS: [u32; 8] = [0xb8383a, 0x3c6c9c, 0xd8cfb8, 0x3f7a5e, 0xd8a838, 0x50545f, 0x8a4a78, 0x70a0b0];
+const PLOUGH_COLOUR: u32 = 0xe8782c;
+const HEADINGS: f32 = 32.0;
+/// Out and back.
+const WIPE_SECONDS: f32 = 1.3;
+const STROKES_TO_CLEAR: f32 = 4.0;
+const DEFROST_SECONDS: f32 = 14.0;
+/// Above this speed the wind takes its snow, at this many metres a second for each m/s more.
+const SHEDDING_FROM: f32 = 2.0;
+const SHEDDING: f32 = 0.006;
+
+#[derive(Clone)]
+pub struct Car {
+    /// Its number among the covers of the land.
+    pub id: u64,
+    pub make: Make,
+    pub body: Vehicle,
+    pub coat: Coat,
+    pub glass: Glass,
+    pub has_driver: bool,
+    weathered_to: Option<u64>,
+    /// The wipers' strokes since they began. They park at whole numbers.
+    strokes: f32,
+}
+
+impl Car {
+    pub fn new(id: u64, make: Make, at: Vec2, facing: Vec2) -> Self {
+        let body = Vehicle::new(at, facing, make.size().x, make.size().z);
+        Self {
+            id,
+            make,
+            body,
+            coat: Coat::default(),
+            glass: Glass::default(),
+            has_driver: false,
+            weathered_to: None,
+            strokes: 0.0,
+        }
+    }
+
+    pub fn under(self, coat: Coat) -> Self {
+        Self { coat, ..self }
+    }
+
+    /// The weather's work on it, and its driver's.
+    pub(super) fn tick(&mut self, stage: &mut Stage) {
+        let (before_m, seconds) = (self.coat.depth_m, stage.seconds);
+        stage.world.weather_coat(&mut self.coat, &mut self.weathered_to);
+        if !self.has_driver {
+            // New snow covers what was wiped, and new frost what was thawed.
+            self.glass.wiped = (self.glass.wiped - (self.coat.depth_m - before_m).max(0.0) * 40.0).max(0.0);
+            self.glass.defrosted = (self.glass.defrosted - seconds / DEFROST_SECONDS / 8.0).max(0.0);
+            (self.glass.stroke, self.strokes) = (0.0, 0.0);
+            return;
+        }
+        let needs_wiping =
+            stage.weather.falling().is_some() || (self.glass.wiped < 1.0 && self.coat != Coat::default());
+        if needs_wiping || self.strokes.fract() > 0.0 {
+            let strokes = self.strokes + seconds / WIPE_SECONDS;
+            self.strokes = if needs_wiping { strokes % 1024.0 } else { strokes.min(self.strokes.ceil()) };
+            self.glass.stroke = 1.0 - (self.strokes.fract() * 2.0 - 1.0).abs();
+            // The first stroke opens the arcs as it goes, and each later one thins what is left in them.
+            let wiped = if self.strokes < 1.0 {
+                self.strokes.min(0.5)
+            } else {
+                0.5 + self.strokes.floor() / 2.0 / (STROKES_TO_CLEAR - 1.0)
+            };
+            self.glass.wiped = self.glass.wiped.max(wiped.min(1.0));
+        }
+        self.glass.defrosted = (self.glass.defrosted + seconds / DEFROST_SECONDS).min(1.0);
+        self.coat.frost = (self.coat.frost - seconds / DEFROST_SECONDS / 3.0).max(0.0);
+
+        let ((at, facing), speed) = (self.body.place(), self.body.speed());
+        let shed_m = ((speed.abs() - SHEDDING_FROM).max(0.0) * SHEDDING * seconds).min(self.coat.depth_m);
+        self.coat.depth_m -= shed_m;
+        let grains = (shed_m * 14_000.0 + stage.dice.f32()) as usize;
+        for _ in 0..grains {
+            let from = at - facing * stage.dice.f32() * 1.5 + facing.perp() * (stage.dice.f32() - 0.5) * 1.3;
+            stage.powder.spray(
+                above(from, self.make.size().y + 0.15),
+                above(facing * speed * 0.3, 2.0),
+                1.0,
+                1,
+                Vec3::ZERO,
+            );
+        }
+    }
+
+    pub(super) fn add_to<'a>(&self, scene: &mut PixelScene<'a>, wardrobe: &'a Wardrobe, blend: f32, is_players: bool) {
+        let ((position, facing), size) = (self.body.stance(blend), self.make.size());
+        let pose = Pose { position, orientation: Quat::from_rotation_y(super::quantised(facing, HEADINGS)) };
+        let colour = if self.make == Make::Plough {
+            PLOUGH_COLOUR
+        } else {
+            COLOURS[(self.id.wrapping_mul(0x9e37_79b9) >> 9) as usize % COLOURS.len()]
+        };
+        let mut mover = Mover::new(pose);
+        (mover.dyes[0], mover.coat_m, mover.glass) = (Paint::hex(colour), self.coat.depth_m, self.glass);
+        (mover.glass.frost, mover.lit, mover.shows_through) = (self.coat.frost, self.has_driver, is_players);
+        scene.mover(&wardrobe.vehicles[self.make as usize], mover);
+        let drawn_facing = Vec2::new(-pose.ahead().x, -pose.ahead().z);
+        scene.box_shadow(pose.point(Vec3::Y * size.y * 0.42), size * vec3(0.5, 0.2, 0.5), drawn_facing);
+        scene.box_shadow(pose.point(vec3(0.0, size.y * 0.8, -0.4)), size * vec3(0.42, 0.22, 0.26), drawn_facing);
+        if self.has_driver {
+            let beam = Light::new(pose.point(vec3(0.0, 0.75, size.z / 2.0 - 0.4)), Hue::White, 0.62, 10.0);
+            scene.light(beam.aimed(pose.orientation * vec3(0.0, -0.12, 1.0), 0.52));
+            scene.light(
+                Light::new(pose.point(vec3(0.0, 0.6, -size.z / 2.0 - 0.2)), Hue::Red, 0.26, 1.7)
+                    .aimed(pose.ahead(), 1.7),
+            );
+        }
+    }
+}

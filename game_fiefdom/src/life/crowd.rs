@@ -1,0 +1,135 @@
+//! People who walk from corner to corner, and cross when the signal or the traffic lets them.
+
+use firn_engine::Result;
+use firn_engine::bodies::{Stance, Walker};
+use glam::Vec2;
+
+use super::traffic::Traffic;
+use super::{Player, Population, Stage, signals};
+use crate::plan::{Lane, Plan};
+
+const COATS: [u32; 8] = [0x5a4234, 0x463a5c, 0x34485a, 0x3c5044, 0x6a3038, 0x3a3a44, 0x7a6448, 0x2c3450];
+const SCARVES: [u32; 6] = [0xe9c46a, 0x7fc8a9, 0xe8e2d4, 0xe08a4a, 0x8ab4e8, 0xd878a0];
+/// In m/s.
+const PACES: std::ops::Range<f32> = 1.0..1.55;
+/// From the kerb. Nearer are the lamps, and further the stoops.
+const INSETS_M: std::ops::Range<f32> = 1.15..1.6;
+const ARRIVED_M: f32 = 0.3;
+/// With no signal, nobody steps out while a moving car is this near.
+const SAFE_M: f32 = 11.0;
+
+#[derive(Default)]
+pub struct Crowd {
+    people: Vec<Person>,
+}
+
+struct Person {
+    walker: Walker,
+    dyes: [u32; 2],
+    pace: f32,
+    inset_m: f32,
+    /// The junction that they are making for, and which of its corners.
+    goal: (usize, usize),
+    target: Vec2,
+    /// The street that they last walked along, so that they seldom turn back.
+    came_by: usize,
+    /// The street between them and the goal, and whether they have stepped out.
+    crossing: Option<(usize, bool)>,
+}
+
+impl Crowd {
+    pub fn stances(&self, blend: f32) -> impl Iterator<Item = (Stance, [u32; 2])> {
+        self.people.iter().map(move |person| (person.walker.stance(blend), person.dyes))
+    }
+
+    /// Those who have stepped out.
+    pub fn crossing(&self) -> impl Iterator<Item = Vec2> {
+        self.people
+            .iter()
+            .filter(|person| matches!(person.crossing, Some((_, true))))
+            .map(|person| person.walker.spot())
+    }
+
+    pub(super) fn replenish(&mut self, stage: &mut Stage, wanted: Population, is_new_here: bool) {
+        self.people.retain(|person| person.walker.spot().distance(stage.focus) < wanted.reach_m + 6.0);
+        for _ in 0..if is_new_here { wanted.walkers * 40 } else { 1 } {
+            let Some((lane, share)) =
+                stage.somewhere(wanted.reach_m, is_new_here).filter(|_| self.people.len() < wanted.walkers)
+            else {
+                continue;
+            };
+            let (plan, dice) = (&stage.city.plan, &mut *stage.dice);
+            let [inset_m, pace] = [INSETS_M, PACES].map(|range| range.start + dice.f32() * (range.end - range.start));
+            let (goal, start) = (far_corner(plan, lane, true), far_corner(plan, plan.back_along(lane), false));
+            let [from, target] = [start, goal].map(|(junction, nth)| plan.corner(junction, nth, inset_m));
+            let dyes = [COATS[dice.usize(..COATS.len())], SCARVES[dice.usize(..SCARVES.len())]];
+            let walker = Walker::new(&*stage.world, from.lerp(target, share), plan.heading(lane));
+            self.people.push(Person {
+                walker,
+                dyes,
+                pace,
+                inset_m,
+                goal,
+                target,
+                came_by: lane.street,
+                crossing: None,
+            });
+        }
+    }
+
+    pub(super) fn tick(&mut self, stage: &mut Stage, player: &Player, traffic: &Traffic) -> Result<()> {
+        let plan = &stage.city.plan;
+        for person in &mut self.people {
+            let spot = person.walker.spot();
+            if spot.distance(person.target) < ARRIVED_M {
+                person.choose_way(plan, stage.dice);
+            }
+            if let Some((street, has_stepped_out @ false)) = &mut person.crossing {
+                let is_coming = |car: &super::Car| car.body.speed() > 0.5 && car.body.place().0.distance(spot) < SAFE_M;
+                *has_stepped_out = match plan.junctions[person.goal.0].has_signal {
+                    true => signals::may_cross(plan, person.goal.0, *street, stage.now),
+                    false => !traffic.cars().any(is_coming),
+                };
+            }
+            let pace = if matches!(person.crossing, Some((_, false))) { 0.0 } else { person.pace };
+            let wish = (person.target - spot).normalize_or_zero() * pace;
+            // They step round the player's car, and need look out for nothing else.
+            let contact = |_: &_, centre, radius_m| player.car()?.body.contact(centre, radius_m);
+            if let Some(depth_m) = person.walker.tick(stage.world, contact, (wish, false), stage.seconds)? {
+                stage.sounds.footstep(person.walker.stance(1.0).feet, stage.focus, depth_m, stage.dice);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Person {
+    /// A corner lies between two streets. Either can be followed, or crossed.
+    fn choose_way(&mut self, plan: &Plan, dice: &mut fastrand::Rng) {
+        let ((from, nth), streets) = (self.goal, &plan.junctions[self.goal.0].streets);
+        let sides = [(streets[nth], true), (streets[(nth + 1) % streets.len()], false)];
+        let (street, is_on_right) = sides[dice.usize(..2)];
+        let crosses = streets.len() > 2
+            && (street == self.came_by || dice.f32() < 0.3)
+            && (self.crossing.is_none() || street == self.came_by);
+        if crosses {
+            let next = if is_on_right { nth + streets.len() - 1 } else { nth + 1 };
+            (self.goal, self.crossing) = ((from, next % streets.len()), Some((street, false)));
+        } else {
+            let (street, is_on_right) = sides
+                .into_iter()
+                .find(|side| side.0 != self.came_by && street == self.came_by)
+                .unwrap_or((street, is_on_right));
+            (self.goal, self.came_by, self.crossing) =
+                (far_corner(plan, Lane { street, from }, is_on_right), street, None);
+        }
+        self.target = plan.corner(self.goal.0, self.goal.1, self.inset_m);
+    }
+}
+
+/// The corner that the pavement on one side of a lane leads to.
+fn far_corner(plan: &Plan, lane: Lane, is_on_right: bool) -> (usize, usize) {
+    let (junction, streets) = (plan.end_of(lane), &plan.junctions[plan.end_of(lane)].streets);
+    let nth = streets.iter().position(|&street| street == lane.street).unwrap_or(0);
+    (junction, (nth + streets.len() - usize::from(is_on_right)) % streets.len())
+}

@@ -1,0 +1,241 @@
+//! Cars that follow lanes and signals. Nobody enters a junction that they cannot leave, or that
+//! someone is crossing from another way, which is what keeps it from locking up.
+
+use firn_engine::Result;
+use glam::Vec2;
+
+use super::crowd::Crowd;
+use super::fleet::Fleet;
+use super::signals::{self, Aspect};
+use super::{Car, Player, Population, Stage};
+use crate::plan::{Curve, Lane, Make, Plan, nearest_on};
+
+/// In m/s, and m/s².
+const CRUISING: f32 = 7.0;
+const TURNING: f32 = 4.0;
+const ACCELERATION: f32 = 2.5;
+const BRAKING: f32 = 3.5;
+/// A driver tries their path at this many points, this far apart, from their own bumper on.
+const LOOKS: u32 = 9;
+const LOOK_M: f32 = 1.0;
+/// What comes this near the path is in the way.
+const CAR_CLEARANCE_M: f32 = 1.9;
+const WALKER_CLEARANCE_M: f32 = 1.35;
+/// A driver whom the player keeps waiting turns back after this long.
+const PATIENCE_SECONDS: f32 = 6.0;
+/// Their numbers lie above those of all parked cars.
+const FIRST_ID: u64 = 1 << 32;
+
+#[derive(Default)]
+pub struct Traffic {
+    drivers: Vec<Driver>,
+    set_out: u64,
+    /// The junctions that have been passed through, in all.
+    pub passages: u64,
+    /// The longest that anyone has stood still.
+    pub longest_wait_seconds: f32,
+}
+
+struct Driver {
+    car: Car,
+    lane: Lane,
+    next: Lane,
+    /// The lane's run, and the curve from its end to the next's.
+    path: ([Vec2; 2], Curve),
+    /// Along the run, and then the curve.
+    along_m: f32,
+    speed: f32,
+    /// It may pass the end of its lane.
+    is_cleared: bool,
+    waited_seconds: f32,
+}
+
+/// Something that a driver must not run into: a line, and how near it they may come.
+struct Obstruction {
+    line: [Vec2; 2],
+    clearance_m: f32,
+    is_players: bool,
+}
+
+impl Traffic {
+    pub fn cars(&self) -> impl Iterator<Item = &Car> {
+        self.drivers.iter().map(|driver| &driver.car)
+    }
+
+    pub(super) fn remove(&mut self, id: u64) {
+        self.drivers.retain(|driver| driver.car.id != id);
+    }
+
+    pub(super) fn replenish(&mut self, stage: &mut Stage, wanted: Population, is_new_here: bool) {
+        self.drivers.retain(|driver| driver.car.body.place().0.distance(stage.focus) < wanted.reach_m + 6.0);
+        for _ in 0..if is_new_here { wanted.cars * 40 } else { 1 } {
+            let Some((lane, share)) =
+                stage.somewhere(wanted.reach_m, is_new_here).filter(|_| self.drivers.len() < wanted.cars)
+            else {
+                continue;
+            };
+            let (plan, run) = (&stage.city.plan, stage.city.plan.run_of(lane));
+            let (at, along_m) = (run[0].lerp(run[1], share), run[0].distance(run[1]) * share);
+            if along_m < 8.0
+                || at.distance(run[1]) < 8.0
+                || self.cars().any(|car| car.body.place().0.distance(at) < 9.0)
+            {
+                continue;
+            }
+            self.set_out += 1;
+            let mut car = Car::new(FIRST_ID + self.set_out, Make::common(stage.dice), at, plan.heading(lane))
+                .under(stage.world.coat());
+            car.coat.depth_m *= stage.dice.f32().powi(2) * 0.5;
+            (car.has_driver, car.glass.wiped, car.glass.defrosted, car.coat.frost) = (true, 1.0, 1.0, 0.0);
+            let next = way_on(plan, lane, stage.dice);
+            let path = (run, plan.turn(lane, next));
+            self.drivers.push(Driver {
+                car,
+                lane,
+                next,
+                path,
+                along_m,
+                speed: 2.0,
+                is_cleared: false,
+                waited_seconds: 0.0,
+            });
+        }
+    }
+
+    pub(super) fn tick(&mut self, stage: &mut Stage, player: &Player, fleet: &Fleet, crowd: &Crowd) -> Result<()> {
+        let plan = &stage.city.plan;
+        let on_foot =
+            |spot: Vec2, is_players| Obstruction { line: [spot; 2], clearance_m: WALKER_CLEARANCE_M, is_players };
+        let mut obstructions: Vec<_> = self.cars().map(|car| Obstruction::of(car, false)).collect();
+        obstructions.extend(fleet.left_about().chain(player.car()).map(|car| Obstruction::of(car, true)));
+        obstructions.extend(crowd.crossing().map(|spot| on_foot(spot, false)).chain([on_foot(player.spot(), true)]));
+        for nth in 0..self.drivers.len() {
+            let driver = &self.drivers[nth];
+            let to_line_m = driver.run_m() - driver.along_m - driver.car.make.size().z / 2.0;
+            // It asks at the last moment at which it could still stop.
+            if !driver.is_cleared && to_line_m < driver.speed.powi(2) / 2.0 / BRAKING + 1.0 {
+                self.drivers[nth].is_cleared = self.may_enter(plan, nth, stage.now);
+            }
+            let driver = &mut self.drivers[nth];
+            let (clear_m, is_players) = driver.look_ahead(plan, &obstructions, nth);
+            let room_m = if driver.is_cleared { clear_m } else { clear_m.min(to_line_m) };
+            let is_turning = to_line_m < 4.0 && plan.heading(driver.lane).dot(plan.heading(driver.next)) < 0.8;
+            let limit =
+                (2.0 * BRAKING * (room_m - 0.3).max(0.0)).sqrt().min(if is_turning { TURNING } else { CRUISING });
+            driver.speed =
+                limit.clamp(driver.speed - BRAKING * 2.5 * stage.seconds, driver.speed + ACCELERATION * stage.seconds);
+            driver.along_m += driver.speed * stage.seconds;
+            driver.waited_seconds = if driver.speed < 0.1 { driver.waited_seconds + stage.seconds } else { 0.0 };
+            self.longest_wait_seconds = self.longest_wait_seconds.max(driver.waited_seconds);
+            if is_players && driver.waited_seconds > PATIENCE_SECONDS && driver.along_m < driver.run_m() {
+                driver.turn_back(plan);
+            }
+            if driver.along_m >= driver.run_m() + driver.path.1.length_m() {
+                driver.take_next_lane(plan, stage.dice);
+                self.passages += 1;
+            }
+            let (at, facing) = driver.ahead(plan, 0.0);
+            driver.car.body.lead(stage.world, at, facing, stage.seconds)?;
+            driver.car.tick(stage);
+        }
+        Ok(())
+    }
+
+    fn may_enter(&self, plan: &Plan, nth: usize, now: f64) -> bool {
+        let (own, others) = (&self.drivers[nth], || {
+            self.drivers.iter().enumerate().filter(|(other, _)| *other != nth).map(|(_, driver)| driver)
+        });
+        let junction = own.next.from;
+        let bears_left = |driver: &Driver| {
+            plan.heading(driver.lane).perp_dot(plan.heading(driver.next)) < -0.3
+                || driver.next.street == driver.lane.street
+        };
+        let conflicts = |other: &Driver| {
+            let is_oncoming = plan.heading(other.lane).dot(plan.heading(own.lane)) < -0.7;
+            let is_ahead_in_lane = other.lane == own.lane && other.along_m > own.along_m;
+            let crosses = other.next.from == junction
+                && other.lane != own.lane
+                && (!is_oncoming || bears_left(other) || bears_left(own));
+            if other.is_cleared { crosses } else { is_ahead_in_lane }
+        };
+        // Room beyond the junction, for itself and for all who are already on their way there.
+        let bound_there = others().filter(|other| other.is_cleared && other.next == own.next).count();
+        let standing = others().filter(|other| other.lane == own.next && other.speed < 2.0).map(|other| other.along_m);
+        let has_room = standing.fold(f32::INFINITY, f32::min) > (bound_there + 1) as f32 * 6.5 + 2.0;
+        plan.junctions[junction].streets.len() == 2
+            || (signals::aspect(plan, junction, own.lane.street, now) == Aspect::Green
+                && has_room
+                && !others().any(conflicts))
+    }
+}
+
+impl Driver {
+    fn run_m(&self) -> f32 {
+        self.path.0[0].distance(self.path.0[1])
+    }
+
+    /// Where it will be, and its heading there.
+    fn ahead(&self, plan: &Plan, further_m: f32) -> (Vec2, Vec2) {
+        let (([from, _], curve), past_m) = (self.path, self.along_m + further_m - self.run_m());
+        if past_m <= 0.0 {
+            return (from + plan.heading(self.lane) * (self.along_m + further_m), plan.heading(self.lane));
+        }
+        let (at, heading) = curve.at((past_m / curve.length_m()).min(1.0));
+        (at + heading * (past_m - curve.length_m()).max(0.0), heading)
+    }
+
+    /// How far it can go, and whether it is the player's doing that it can go no further.
+    fn look_ahead(&self, plan: &Plan, obstructions: &[Obstruction], own: usize) -> (f32, bool) {
+        let (at, facing) = self.car.body.place();
+        let is_near = |(nth, other): &(usize, &Obstruction)| {
+            let way = other.line[0].midpoint(other.line[1]) - at;
+            *nth != own && way.length_squared() < 16.0 * 16.0 && way.dot(facing) > 0.0
+        };
+        let near: Vec<_> = obstructions.iter().enumerate().filter(is_near).map(|(_, other)| other).collect();
+        let blocked = (0..if near.is_empty() { 0 } else { LOOKS }).find_map(|look| {
+            let spot = self.ahead(plan, self.car.make.size().z / 2.0 - 0.4 + look as f32 * LOOK_M).0;
+            let other = near.iter().find(|other| nearest_on(other.line, spot).distance(spot) < other.clearance_m)?;
+            Some((look as f32 * LOOK_M - LOOK_M / 2.0, other.is_players))
+        });
+        blocked.unwrap_or((f32::INFINITY, false))
+    }
+
+    fn take_next_lane(&mut self, plan: &Plan, dice: &mut fastrand::Rng) {
+        let (at, run) = (self.ahead(plan, 0.0).0, plan.run_of(self.next));
+        (self.lane, self.next, self.is_cleared) = (self.next, way_on(plan, self.next, dice), false);
+        (self.along_m, self.path) =
+            ((at - run[0]).dot(plan.heading(self.lane)), (run, plan.turn(self.lane, self.next)));
+    }
+
+    /// Its lane now ends where it stands.
+    fn turn_back(&mut self, plan: &Plan) {
+        let ((at, heading), back) = (self.ahead(plan, 0.0), plan.back_along(self.lane));
+        let across = nearest_on(plan.run_of(back), at);
+        self.path = ([self.path.0[0], at], Curve::joining((at, -heading.perp()), (across - heading * 2.0, -heading)));
+        (self.next, self.is_cleared, self.waited_seconds, self.along_m) = (back, true, 0.0, self.along_m + 0.05);
+    }
+}
+
+impl Obstruction {
+    fn of(car: &Car, is_players: bool) -> Self {
+        let ((at, facing), reach_m) = (car.body.place(), car.make.size().z / 2.0 - 0.9);
+        Self { line: [at - facing * reach_m, at + facing * reach_m], clearance_m: CAR_CLEARANCE_M, is_players }
+    }
+}
+
+/// Straight on and busy streets are likelier. It turns back only at a dead end.
+fn way_on(plan: &Plan, lane: Lane, dice: &mut fastrand::Rng) -> Lane {
+    let from = plan.end_of(lane);
+    let exits = plan.junctions[from]
+        .streets
+        .iter()
+        .filter(|&&street| street != lane.street)
+        .map(|&street| Lane { street, from });
+    let mut liking = |exit: Lane| {
+        (
+            dice.f32() * (plan.streets[exit.street].traffic + 0.3) * (2.0 + plan.heading(exit).dot(plan.heading(lane))),
+            exit,
+        )
+    };
+    exits.map(&mut liking).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(plan.back_along(lane), |(_, exit)| exit)
+}

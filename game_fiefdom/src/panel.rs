@@ -1,0 +1,189 @@
+//! The weather's panel, and the other words on the screen.
+
+use std::f32::consts::TAU;
+
+use firn_engine::render::pixel::Overlay;
+use firn_engine::snow::Explanation;
+use firn_engine::ui::egui::{self, Align2, Color32, CornerRadius, FontId, Sense, Slider, Stroke, TextStyle, Ui, vec2};
+use firn_engine::weather::Season;
+use glam::Vec2;
+
+use crate::presets::{Air, Preset};
+use crate::sky::Sky;
+
+const INK: Color32 = Color32::from_rgb(0xe6, 0xe2, 0xf2);
+const PAPER: Color32 = Color32::from_rgb(0x23, 0x22, 0x3c);
+const KEY: Color32 = Color32::from_rgb(0x3c, 0x3c, 0x64);
+const WARM: Color32 = Color32::from_rgb(0xf5, 0xd3, 0xa0);
+const WIDTH: f32 = 216.0;
+const SEASONS: [Season; 4] = [Season::Winter, Season::Spring, Season::Summer, Season::Autumn];
+const OVERLAYS: [(Overlay, &str, &str); 4] = [
+    (Overlay::Cover, "Cover", "Violet is open, green under leaves, orange sheltered"),
+    (Overlay::Share, "Share", "From violet, none of the fall, to orange, twice it"),
+    (Overlay::Sun, "Sun", "Yellow is in the sun now"),
+    (Overlay::Depth, "Depth", "From violet, bare, to orange, half a metre"),
+];
+
+/// What the player has chosen.
+#[derive(Default)]
+pub struct Choices {
+    pub is_open: bool,
+    /// No words are shown at all.
+    pub is_hidden: bool,
+    pub time_lapse: bool,
+    pub even_melt: bool,
+    pub overlay: Option<Overlay>,
+    /// These two are taken by the game.
+    pub preset: Option<Preset>,
+    pub ground_c: Option<f32>,
+    last_ground_c: f32,
+}
+
+/// What the game has to tell.
+pub struct Notes<'a> {
+    pub street: &'a str,
+    pub keys: &'a str,
+    pub credit: Option<&'a str>,
+    /// The depth at the spot under the pointer, and why it gets what it does.
+    pub spot: Option<(f32, Explanation)>,
+}
+
+pub fn set_style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        style.animation_time = 0.0;
+        style.interaction.selectable_labels = false;
+        style.text_styles =
+            [TextStyle::Body, TextStyle::Button, TextStyle::Small, TextStyle::Heading, TextStyle::Monospace]
+                .map(|kind| (kind, FontId::monospace(10.5)))
+                .into();
+        (style.spacing.slider_width, style.spacing.item_spacing, style.spacing.interact_size) =
+            (92.0, vec2(5.0, 3.0), vec2(54.0, 15.0));
+        let (visuals, square) = (&mut style.visuals, CornerRadius::ZERO);
+        (visuals.override_text_color, visuals.selection.bg_fill) = (Some(INK), Color32::from_rgb(0x9c, 0x60, 0x60));
+        for widget in [&mut visuals.widgets.inactive, &mut visuals.widgets.hovered, &mut visuals.widgets.active] {
+            (widget.corner_radius, widget.bg_fill, widget.weak_bg_fill) = (square, KEY, KEY);
+        }
+    });
+}
+
+pub fn lay_out(ui: &Ui, choices: &mut Choices, sky: &mut Sky, air: Air, notes: &Notes) {
+    let card = |name: &str, corner: Align2, contents: &mut dyn FnMut(&mut Ui)| {
+        let area = egui::Area::new(egui::Id::new(name)).anchor(corner, corner.to_sign() * -6.0).fade_in(false);
+        area.show(ui.ctx(), |ui| egui::Frame::NONE.fill(PAPER).inner_margin(5).show(ui, contents));
+    };
+    let line = |ui: &mut Ui, text: &str| _ = ui.add(egui::Label::new(text).extend());
+    notes.credit.into_iter().for_each(|credit| card("credit", Align2::RIGHT_TOP, &mut |ui| line(ui, credit)));
+    if choices.is_hidden {
+        return;
+    }
+    card("keys", Align2::CENTER_BOTTOM, &mut |ui| line(ui, notes.keys));
+    card("weather", Align2::LEFT_TOP, &mut |ui| {
+        let time = sky.date().map_or_else(
+            |in_file| in_file,
+            |date| format!("{:02}:{:02}", date.hour as u32, (date.hour.fract() * 60.0) as u32),
+        );
+        ui.horizontal(|ui| {
+            ui.toggle_value(&mut choices.is_open, "Tab");
+            line(ui, &format!("{time} · {:.0} °C · {}", air.celsius, notes.street));
+        });
+        if choices.is_open {
+            ui.set_max_width(WIDTH);
+            clock(ui, sky);
+            weather(ui, choices, sky, air);
+            maps(ui, choices, notes);
+        }
+    });
+}
+
+fn clock(ui: &mut Ui, sky: &mut Sky) {
+    let Ok(date) = sky.date() else { return };
+    let (area, response) = ui.allocate_exact_size(vec2(WIDTH, 40.0), Sense::click_and_drag());
+    let on_path = |day: f32| area.left_center() + vec2(day * area.width(), (day * TAU).cos() * 14.0);
+    ui.painter().hline(area.x_range(), area.center().y, Stroke::new(1.0, KEY));
+    ui.painter().line((0..=48).map(|nth| on_path(nth as f32 / 48.0)).collect(), Stroke::new(1.0, INK));
+    ui.painter().circle_filled(on_path(date.hour as f32 / 24.0), 5.5, WARM);
+    if let Some(pointer) = response.interact_pointer_pos() {
+        sky.set_hour(f64::from((pointer.x - area.left()) / area.width()) * 24.0);
+    }
+    ui.horizontal(|ui| {
+        for season in SEASONS {
+            if ui.selectable_label(date.season == season, format!("{season:?}")).clicked() {
+                sky.set_season(season);
+            }
+        }
+    });
+}
+
+fn weather(ui: &mut Ui, choices: &mut Choices, sky: &mut Sky, before: Air) {
+    fn slider(ui: &mut Ui, value: &mut f32, [least, most]: [f32; 2], name: &str, unit: &str) -> bool {
+        let text = format!("{name} {value:.*}{unit}", usize::from(most < 20.0));
+        ui.add(Slider::new(value, least..=most).show_value(false).clamping(egui::SliderClamping::Edits).text(text))
+            .changed()
+    }
+    let (mut air, mut speed) = (before, before.wind.length());
+    // As a forecast gives it: where it comes from, clockwise from north.
+    let mut from_degrees = (-air.wind.x).atan2(air.wind.y).to_degrees().rem_euclid(360.0);
+    slider(ui, &mut air.celsius, [-20.0, 25.0], "air", " °C");
+    if slider(ui, &mut choices.last_ground_c, [-20.0, 25.0], "set ground", " °C") {
+        choices.ground_c = Some(choices.last_ground_c);
+    }
+    slider(ui, &mut air.precipitation_mm_per_hour, [0.0, 10.0], "fall", " mm/h");
+    slider(ui, &mut air.cloud, [0.0, 1.0], "cloud", "");
+    if slider(ui, &mut speed, [0.0, 15.0], "wind", " m/s") | slider(ui, &mut from_degrees, [0.0, 359.0], "from", "°") {
+        air.wind = Vec2::from_angle(from_degrees.to_radians()).rotate(Vec2::Y) * speed.max(0.01);
+    }
+    let mut days_run = sky.held.is_none() && air == before;
+    ui.checkbox(&mut days_run, "Let the days run (N)");
+    sky.held = (!days_run).then_some(air);
+    ui.checkbox(&mut choices.time_lapse, "Time-lapse (hold T)");
+    ui.checkbox(&mut choices.even_melt, "Even melt (M)");
+    ui.horizontal_wrapped(|ui| {
+        for (preset, name) in Preset::NAMED {
+            choices.preset = ui.button(name).clicked().then_some(preset).or(choices.preset);
+        }
+    });
+}
+
+fn maps(ui: &mut Ui, choices: &mut Choices, notes: &Notes) {
+    ui.separator();
+    ui.horizontal(|ui| {
+        for (overlay, name, _) in OVERLAYS {
+            if ui.selectable_label(choices.overlay == Some(overlay), name).clicked() {
+                choices.overlay = Some(overlay).filter(|_| choices.overlay != Some(overlay));
+            }
+        }
+    });
+    OVERLAYS.iter().filter(|overlay| choices.overlay == Some(overlay.0)).for_each(|overlay| _ = ui.label(overlay.2));
+    ui.colored_label(
+        WARM,
+        notes.spot.map_or("Point at the snow to see why it lies so".into(), |(depth_m, why)| reasons(depth_m, why)),
+    );
+}
+
+fn reasons(
+    depth_m: f32,
+    Explanation { share, shelter, warmth, bank, ridge, rounding, wind, .. }: Explanation,
+) -> String {
+    let factors = [
+        ("shelter", shelter),
+        ("warmth", warmth),
+        ("bank", bank),
+        ("eaves", ridge),
+        ("edge", rounding),
+        ("wind", wind),
+    ];
+    let telling = factors
+        .iter()
+        .filter(|factor| (factor.1 - 1.0).abs() >= 0.01)
+        .map(|(name, factor)| format!("\n  {name} ×{factor:.2}"));
+    format!("{:.0} cm here; it gets {:.0}% of a fall{}", depth_m * 100.0, share * 100.0, telling.collect::<String>())
+}
+
+/// From none to the first, and from the last to none.
+pub fn next_overlay(overlay: Option<Overlay>) -> Option<Overlay> {
+    OVERLAYS
+        .iter()
+        .map(|entry| entry.0)
+        .nth(OVERLAYS.iter().position(|entry| Some(entry.0) == overlay).map_or(0, |nth| nth + 1))
+}

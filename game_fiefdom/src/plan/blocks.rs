@@ -1,0 +1,173 @@
+//! What stands within one block.
+
+use fastrand::Rng;
+use glam::{Vec2, vec2};
+
+use super::{Building, KERB_M, Kind, Plan, Prop, STOREY_M, Side, Stairs, Thing, rectangle};
+
+const HOUSE_WIDTH_M: f32 = 5.4;
+const CORNER_M: f32 = 7.2;
+/// The first frame shows a brick shop here.
+const OPENING_CORNER: Vec2 = vec2(-7.5, -7.5);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Terraces,
+    /// Of one storey.
+    Cottages,
+    /// Shops all along.
+    Parade,
+    /// A warehouse and its clutter.
+    Yard,
+    Square,
+    Landmark,
+}
+
+pub struct Block<'a> {
+    pub min: Vec2,
+    pub max: Vec2,
+    pub style: usize,
+    pub dice: Rng,
+    pub plan: &'a mut Plan,
+}
+
+impl Block<'_> {
+    pub fn fill(&mut self, used_for: Use) {
+        let (ring, middle) = (rectangle(self.min, self.max), self.min.midpoint(self.max).round());
+        if used_for == Use::Square {
+            return self.square(middle);
+        }
+        for side in 0..4 {
+            let (from, to) = (ring[side], ring[(side + 1) % 4]);
+            let along = (to - from).normalize();
+            let is_shop = used_for == Use::Parade || self.dice.f32() < 0.45 || to == OPENING_CORNER;
+            // Each side has the corner at its end, and begins after the corner of the side before.
+            let is_given_over = side == 0 && matches!(used_for, Use::Landmark | Use::Yard);
+            let kind = if is_shop && used_for != Use::Cottages { Kind::Shop } else { Kind::House };
+            let height_m = self.height_m(used_for, true);
+            let sides = vec![Side::Front, Side::Front, Side::Party, Side::Party];
+            if !(side == 3 && used_for == Use::Landmark) {
+                self.build([to - along * CORNER_M, to], CORNER_M, (kind, height_m), sides);
+            }
+            let row = [from + along * CORNER_M, to - along * CORNER_M];
+            match used_for {
+                Use::Landmark if is_given_over => self.landmark(row[0], along),
+                _ if is_given_over => self.warehouse(row, along),
+                _ => self.terrace(row, used_for),
+            }
+        }
+        let [min, max] = [self.min + CORNER_M + 0.2, self.max - CORNER_M - 0.2];
+        self.plan.lawns.push(vec![rectangle(min, max)]);
+        for _ in 0..if used_for == Use::Landmark { 0 } else { 4 } {
+            let at = vec2(min.x + 4.0 + self.dice.f32() * (max.x - min.x - 8.0), middle.y - self.dice.f32() * 3.0);
+            let thing = [Thing::Tree, Thing::Tree, Thing::Fir][self.dice.usize(..3)];
+            self.add(thing, at, Vec2::Y);
+        }
+    }
+
+    fn height_m(&mut self, used_for: Use, is_corner: bool) -> f32 {
+        let storeys = match used_for {
+            Use::Cottages => 1,
+            Use::Parade => 3,
+            _ if is_corner => 2,
+            _ => self.dice.u32(2..=3),
+        };
+        storeys as f32 * STOREY_M + if is_corner && storeys > 1 { 1.5 } else { 0.9 } + self.dice.u32(..4) as f32 * 0.15
+    }
+
+    fn terrace(&mut self, [from, to]: [Vec2; 2], used_for: Use) {
+        let houses = (from.distance(to) / HOUSE_WIDTH_M).floor();
+        // On whole decimetres, as the snow's cells are.
+        let boundary = |nth: f32| (from.lerp(to, nth / houses) * 10.0).round() / 10.0;
+        for nth in (0..houses as u32).map(|nth| nth as f32) {
+            let kind = if used_for == Use::Parade && self.dice.f32() < 0.6 { Kind::Shop } else { Kind::House };
+            let height_m = self.height_m(used_for, false);
+            self.build(
+                [boundary(nth), boundary(nth + 1.0)],
+                CORNER_M,
+                (kind, height_m),
+                vec![Side::Front, Side::Party, Side::Back, Side::Party],
+            );
+        }
+    }
+
+    fn landmark(&mut self, from: Vec2, along: Vec2) {
+        self.build(
+            [from, from + along * 5.0],
+            5.0,
+            (Kind::Tower, 15.0),
+            vec![Side::Front, Side::Back, Side::Back, Side::Back],
+        );
+        let hall = from + along * 5.0 - along.perp();
+        self.build(
+            [hall, hall + along * 18.0],
+            10.0,
+            (Kind::Hall, 6.5),
+            vec![Side::Front, Side::Back, Side::Back, Side::Party],
+        );
+        self.add(Thing::Fir, from - along * 3.5 - along.perp() * 3.5, Vec2::Y);
+    }
+
+    fn warehouse(&mut self, [from, to]: [Vec2; 2], along: Vec2) {
+        let (gate, inward) = (from + along * 17.0, -along.perp());
+        self.build([from, gate], 11.0, (Kind::Warehouse, 6.2), vec![Side::Front, Side::Back, Side::Back, Side::Party]);
+        self.add(Thing::Fence(gate.distance(to) - 4.0), gate + along * 4.0 + inward * 0.2, along);
+        for nth in 0..8 {
+            let at = gate
+                + along * (1.2 + (nth % 4) as f32 * 1.3)
+                + inward * (2.5 + (nth / 4) as f32 * 2.6 + self.dice.f32());
+            let thing = if self.dice.bool() { Thing::Barrel } else { Thing::Crate };
+            self.add(thing, at, along);
+        }
+    }
+
+    fn square(&mut self, middle: Vec2) {
+        const TERRACE_M: f32 = 7.0;
+        const STEPS: u32 = 5;
+        let ring = rectangle(self.min, self.max);
+        self.plan.lawns.push(vec![ring.clone()]);
+        let head = middle + Vec2::Y * TERRACE_M / 2.0;
+        self.plan.stairs.push(Stairs {
+            foot: head + Vec2::Y * 2.0,
+            head,
+            width_m: 3.6,
+            steps: STEPS,
+            landing_m: Vec2::splat(TERRACE_M),
+        });
+        self.plan.props.push(Prop {
+            ground_m: KERB_M * (STEPS + 1) as f32,
+            ..Prop::on_pavement(Thing::FestiveFir, middle - Vec2::Y, Vec2::Y)
+        });
+        let round = rectangle(middle - 7.0, middle + 7.0);
+        for side in 0..4 {
+            let (corner, inner, next) = (ring[side], round[side], (side + 1) % 4);
+            self.plan.paths.extend([[corner, inner], [inner, round[next]]]);
+            let (inward, along) = ((inner - corner).normalize(), (ring[next] - corner).normalize());
+            let seat = corner + inward * 6.5 + inward.perp() * 1.7;
+            self.add(Thing::Bench, seat, -inward.perp());
+            self.add(Thing::Bin, seat + inward * 1.6, -inward.perp());
+            self.add(Thing::Lamp, inner - inward * 2.5 - inward.perp() * 1.5, inward.perp());
+            let length_m = corner.distance(ring[next]);
+            self.add(Thing::Fence(length_m - 6.0), corner + along * 3.0 - along.perp() * 0.2, along);
+            for nth in 1..(length_m / 8.0) as u32 {
+                let at = corner + along * (nth as f32 * 8.0 + 1.0 + self.dice.f32() * 2.0)
+                    - along.perp() * (2.0 + self.dice.f32() * 1.5);
+                let thing = if self.dice.f32() < 0.3 { Thing::Fir } else { Thing::Tree };
+                self.add(thing, at, along);
+            }
+        }
+    }
+
+    /// Its first edge runs along `front`.
+    fn build(&mut self, [from, to]: [Vec2; 2], depth_m: f32, (kind, height_m): (Kind, f32), sides: Vec<Side>) {
+        let back = -(to - from).normalize().perp() * depth_m;
+        // Most houses are of the block's own brick.
+        let style = self.style + if self.dice.f32() < 0.55 || to == OPENING_CORNER { 0 } else { self.dice.usize(1..8) };
+        let rings = vec![vec![from, to, to + back, from + back]];
+        self.plan.buildings.push(Building { rings, sides, height_m, kind, style, seed: self.dice.u64(..) });
+    }
+
+    fn add(&mut self, thing: Thing, at: Vec2, facing: Vec2) {
+        self.plan.props.push(Prop::on_pavement(thing, at, facing));
+    }
+}

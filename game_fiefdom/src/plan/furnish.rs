@@ -1,0 +1,85 @@
+//! What goes with any plan's streets: lamps, signals, kerbside things and parked cars.
+
+use fastrand::Rng;
+use glam::Vec2;
+
+use super::{Lane, Make, Parked, Plan, Prop, Thing};
+
+/// Along one side. The other side's stand midway between.
+const LAMP_SPACING_M: f32 = 27.0;
+const KERBSIDE_M: f32 = 0.5;
+const PARKING_SPACE_M: f32 = 6.0;
+/// A street must be this wide from its middle for cars to park on it.
+const PARKING_HALF_WIDTH_M: f32 = 4.3;
+
+impl Plan {
+    /// Nothing is stood where `is_free` says no.
+    pub fn furnish(&mut self, dice: &mut Rng, is_free: &dyn Fn(&Prop) -> bool, with_trees: bool) {
+        let mut props = Vec::new();
+        for street in 0..self.streets.len() {
+            for (side, from) in self.streets[street].ends.into_iter().enumerate() {
+                self.furnish_side(Lane { street, from }, side, with_trees, dice, &mut props);
+            }
+        }
+        self.props.extend(props.into_iter().filter(is_free));
+    }
+
+    /// The side on a lane's right.
+    fn furnish_side(&mut self, lane: Lane, side: usize, with_trees: bool, dice: &mut Rng, props: &mut Vec<Prop>) {
+        let (heading, half_width_m, end) =
+            (self.heading(lane), self.streets[lane.street].half_width_m, self.end_of(lane));
+        let (from, to, right) = (self.junctions[lane.from].at, self.junctions[end].at, heading.perp());
+        let [first_m, last_m] = [self.reach_m(lane.from), from.distance(to) - self.reach_m(end)];
+        let beside = |along_m: f32, out_m: f32| from + heading * along_m + right * (half_width_m + out_m);
+        let mut add = |thing, along_m: f32, facing: Vec2| {
+            props.push(Prop::on_pavement(thing, beside(along_m, KERBSIDE_M), facing))
+        };
+        if self.junctions[end].has_signal {
+            add(Thing::Signal(end, lane.street), last_m, -heading);
+        }
+        if last_m - first_m < 8.0 {
+            return;
+        }
+        let lamps = ((last_m - first_m) / LAMP_SPACING_M).round().max(1.0);
+        let spacing_m = (last_m - first_m) / lamps;
+        for nth in 0..lamps as u32 {
+            let along_m = first_m + (nth as f32 + 0.25) * spacing_m;
+            add(Thing::Lamp, along_m, -right);
+            let cluster = along_m + spacing_m * (0.3 + dice.f32() * 0.1);
+            match dice.u32(..8) {
+                _ if spacing_m < 16.0 => {}
+                0..=3 if with_trees => add(Thing::Tree, cluster, -right),
+                4 => [(Thing::Bench, 0.0), (Thing::Bin, 1.5)]
+                    .into_iter()
+                    .for_each(|(thing, on_m)| add(thing, cluster + on_m, -right)),
+                5 => [(Thing::Barrel, 0.0), (Thing::Crate, 0.9)]
+                    .into_iter()
+                    .for_each(|(thing, on_m)| add(thing, cluster + on_m, -right)),
+                _ => {}
+            }
+            if side == 0 && with_trees && self.streets[lane.street].traffic < 0.45 {
+                add(
+                    Thing::Pole(if nth + 1 < lamps as u32 { spacing_m } else { 0.0 }),
+                    along_m + spacing_m * 0.55,
+                    heading,
+                );
+            }
+        }
+        add([Thing::Hydrant, Thing::PostBox, Thing::Hydrant, Thing::Bin][dice.usize(..4)], first_m + 1.0, -right);
+        if side == 0 && dice.f32() < 0.6 {
+            let at = from + heading * (first_m + dice.f32() * (last_m - first_m));
+            props.push(Prop { ground_m: 0.0, ..Prop::on_pavement(Thing::Manhole, at, heading) });
+        }
+        let spaces = if half_width_m < PARKING_HALF_WIDTH_M { 0.0 } else { (last_m - first_m - 6.0) / PARKING_SPACE_M };
+        for space in 0..spaces as u32 {
+            if dice.f32() < 0.42 {
+                let at = beside(first_m + 3.0 + (space as f32 + 0.45 + dice.f32() * 0.1) * PARKING_SPACE_M, -1.0);
+                self.parked.push(Parked {
+                    make: if dice.f32() < 0.01 { Make::Plough } else { Make::common(dice) },
+                    at,
+                    facing: heading,
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What of a plan lies over each chunk.
+
+use std::collections::HashMap;
+
+use firn_engine::world::CHUNK_M;
+use glam::{IVec2, Vec2};
+
+use super::{Plan, Thing, extent};
+
+/// Stoops, awnings and branches reach this far beyond what the plan says.
+const OVERHANG_M: f32 = 3.0;
+
+/// A place in one of a plan's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Item {
+    Building(usize),
+    Street(usize),
+    Lawn(usize),
+    Path(usize),
+    Stairs(usize),
+    Prop(usize),
+    Parked(usize),
+}
+
+pub struct Index(HashMap<IVec2, Vec<Item>>);
+
+impl Index {
+    pub fn of(plan: &Plan) -> Self {
+        let mut chunks = HashMap::<_, Vec<_>>::new();
+        let mut enter = |item: Item, spots: &[Vec2], reach_m: f32| {
+            let [min, max] = extent(spots.iter().copied());
+            squares(min - reach_m, max + reach_m).for_each(|chunk| chunks.entry(chunk).or_default().push(item));
+        };
+        for (nth, building) in plan.buildings.iter().enumerate() {
+            enter(Item::Building(nth), &building.rings[0], OVERHANG_M);
+        }
+        for (nth, street) in plan.streets.iter().enumerate() {
+            enter(Item::Street(nth), &plan.line(nth), street.half_width_m + OVERHANG_M);
+        }
+        plan.lawns.iter().enumerate().for_each(|(nth, lawn)| enter(Item::Lawn(nth), &lawn[0], 0.0));
+        plan.paths.iter().enumerate().for_each(|(nth, path)| enter(Item::Path(nth), path, OVERHANG_M));
+        for (nth, stairs) in plan.stairs.iter().enumerate() {
+            enter(Item::Stairs(nth), &[stairs.foot, stairs.head], stairs.landing_m.length() + stairs.width_m);
+        }
+        for (nth, prop) in plan.props.iter().enumerate() {
+            let (ahead_m, reach_m) = match prop.thing {
+                Thing::Fence(length_m) => (length_m, OVERHANG_M),
+                Thing::Model(model) => (0.0, plan.models[model].0.bounds().size().length() + 1.0),
+                _ => (0.0, OVERHANG_M),
+            };
+            enter(Item::Prop(nth), &[prop.at, prop.at + prop.facing * ahead_m], reach_m);
+        }
+        plan.parked.iter().enumerate().for_each(|(nth, car)| enter(Item::Parked(nth), &[car.at], OVERHANG_M));
+        Self(chunks)
+    }
+
+    pub fn over(&self, chunk: IVec2) -> impl Iterator<Item = Item> {
+        self.0.get(&chunk).into_iter().flatten().copied()
+    }
+
+    /// All that may be within reach of a spot, each once and in order.
+    pub fn around(&self, spot: Vec2, reach_m: f32) -> Vec<Item> {
+        let mut items: Vec<_> = squares(spot - reach_m, spot + reach_m).flat_map(|chunk| self.over(chunk)).collect();
+        items.sort_unstable();
+        items.dedup();
+        items
+    }
+}
+
+/// The chunks under a rectangle.
+pub fn squares(min: Vec2, max: Vec2) -> impl Iterator<Item = IVec2> {
+    let [first, last] = [min, max].map(|corner| (corner / CHUNK_M).floor().as_ivec2());
+    (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| IVec2::new(x, z)))
+}

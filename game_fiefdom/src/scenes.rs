@@ -1,0 +1,108 @@
+//! Named scenes that play themselves, the same on every run, to be profiled.
+
+use firn_engine::Result;
+use firn_engine::app::{Game, Moment, Start, Tick};
+use firn_engine::graph::Frame;
+use glam::{Vec2, Vec3, vec2};
+
+use crate::life::{Orders, Population};
+use crate::plan::Plan;
+use crate::presets::Preset;
+use crate::{Fiefdom, Opening};
+
+const PAN_M_PER_S: f32 = 1.2;
+const TICKS_PER_TURN: u64 = 60;
+/// Beside an estate car that faces south, down the street through the origin.
+const CAR_DOOR: Vec2 = vec2(-1.8, -17.0);
+/// Sized so that about a quarter of them are in view.
+const RUSH_HOUR: Population = Population { walkers: 200, cars: 50, reach_m: 85.0 };
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Scene {
+    /// Along the opening street
+    Walk,
+    /// The camera slides over a sunny morning
+    Pan,
+    /// The camera turns a quarter each second
+    Turn,
+    /// Due south at full speed, with chunks streaming in
+    Drive,
+    /// Puddles and slush, in a time-lapse
+    Thaw,
+    /// 200 walkers and 50 cars
+    BlizzardNight,
+}
+
+pub struct Scripted {
+    pub game: Fiefdom,
+    scene: Scene,
+}
+
+impl Scene {
+    pub fn frames(self) -> u64 {
+        if self == Self::Drive { 480 } else { 600 }
+    }
+}
+
+impl Scripted {
+    pub fn new(frame: &mut Frame, start: &Start, scene: Scene) -> Result<Self> {
+        let preset = match scene {
+            Scene::Walk | Scene::Turn | Scene::Drive => Preset::Dusk,
+            Scene::Pan => Preset::MorningAfter,
+            Scene::Thaw => Preset::Thaw,
+            Scene::BlizzardNight => Preset::Blizzard,
+        };
+        let mut game = Fiefdom::new(frame, start, Plan::generate(start.seed), &Opening::Preset(preset))?;
+        match scene {
+            Scene::BlizzardNight => game.life.population = RUSH_HOUR,
+            Scene::Drive => {
+                // Nothing may be in its way.
+                game.life.population.cars = 0;
+                game.travel(frame, CAR_DOOR, Vec2::NEG_X)?;
+            }
+            _ => {}
+        }
+        Ok(Self { game, scene })
+    }
+}
+
+impl Game for Scripted {
+    const NAME: &str = Fiefdom::NAME;
+
+    fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
+        self.game.ready(frame)
+    }
+
+    fn tick(&mut self, frame: &mut Frame, &Tick { number, seconds, .. }: &Tick) -> Result<()> {
+        let (game, mut orders) = (&mut self.game, Orders::default());
+        match self.scene {
+            Scene::Walk => orders.walk = Vec2::NEG_X * 0.9 + Vec2::Y * (-6.0 - game.life.player.spot().y),
+            Scene::Pan => game.camera.target = Some(Vec3::new(number as f32 * seconds * PAN_M_PER_S - 10.0, 0.0, -6.0)),
+            Scene::Turn => game.camera.turn(f32::from(number.is_multiple_of(TICKS_PER_TURN))),
+            Scene::Drive => match game.life.player.car().map(|car| car.body.place()) {
+                // Down the middle of the street.
+                Some((at, facing)) => orders.drive = vec2(facing.angle_to(vec2(-at.x, 9.0)) * 2.0, 1.0),
+                None => orders.door = true,
+            },
+            Scene::Thaw | Scene::BlizzardNight => {}
+        }
+        let pace = if self.scene == Scene::Thaw { crate::tuning::TIME_LAPSE } else { 1.0 };
+        game.advance(frame, &orders, seconds, pace)?;
+        game.feedback();
+        Ok(())
+    }
+
+    fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
+        self.game.draw(frame, moment)
+    }
+
+    fn end(&mut self) -> Result<()> {
+        let (life, census) = (&self.game.life, self.game.world.census());
+        let (walkers, cars) = (life.crowd.stances(1.0).count(), life.traffic.cars().count());
+        tracing::info!(
+            "it ended at {:.0} with {walkers} walkers and {cars} cars about; {census:?}",
+            life.player.spot()
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,61 @@
+//! The city's sounds, made in code.
+
+use fastrand::Rng;
+use firn_engine::feedback::{Feedback, Sound};
+use firn_engine::math::Pose;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+/// A step sounds like the last of these depths that it reaches: a tap on paving, a squeak, and a long crunch.
+const DEPTHS_M: [f32; 3] = [0.0, 0.01, 0.1];
+const EARSHOT_M: f32 = 7.0;
+
+pub struct Sounds {
+    steps: [Sound; 3],
+    scrape: Sound,
+    thud: Sound,
+    heard: Feedback,
+}
+
+impl Sounds {
+    pub fn new() -> Self {
+        Self {
+            steps: [grains(0.05, 4000.0, 0.12), grains(0.13, 420.0, 0.5), grains(0.26, 260.0, 0.22)],
+            scrape: grains(0.34, 2500.0, 0.7),
+            thud: Sound::from_fn(0.16, |seconds| (seconds * 600.0).sin() * (-seconds * 32.0).exp()),
+            heard: Feedback::default(),
+        }
+    }
+
+    pub fn footstep(&mut self, at: Vec3, listener: Vec2, depth_m: f32, dice: &mut Rng) {
+        if at.xz().distance(listener) < EARSHOT_M {
+            let step = &self.steps[DEPTHS_M.iter().rposition(|&least_m| depth_m >= least_m).unwrap_or(0)];
+            self.heard.play(step, Some(at), 0.25 + depth_m.min(0.3) * 1.5).pitch =
+                0.95 + dice.f32() * 0.2 - depth_m.min(0.4) * 0.6;
+        }
+    }
+
+    pub fn scrape(&mut self, at: Vec3, dice: &mut Rng) {
+        self.heard.play(&self.scrape, Some(at), 0.45).pitch = 0.9 + dice.f32() * 0.2;
+    }
+
+    pub fn thud(&mut self, at: Vec3, pitch: f32) {
+        self.heard.play(&self.thud, Some(at), 0.6).pitch = pitch;
+    }
+
+    /// All since the last call.
+    pub fn take(&mut self, ears: Vec3) -> Feedback {
+        self.heard.listener = Pose { position: ears, ..Pose::default() };
+        std::mem::take(&mut self.heard)
+    }
+}
+
+/// Bursts of noise, as crystals break. `brightness` runs from 0, muffled, to 1.
+fn grains(length_seconds: f32, per_second: f32, brightness: f32) -> Sound {
+    let (mut dice, mut burst, mut filtered) = (Rng::with_seed(1), 1.0, 0.0);
+    Sound::from_fn(length_seconds, |seconds| {
+        burst = if dice.f32() < per_second / Sound::RATE as f32 { dice.f32() } else { burst * 0.985 };
+        filtered += ((dice.f32() * 2.0 - 1.0) * burst - filtered) * brightness;
+        let share = seconds / length_seconds;
+        filtered * (share * 12.0).min(1.0) * (1.0 - share)
+    })
+}

@@ -1,0 +1,56 @@
+// The lamps near a pixel, and the ramps that light picks colours from.
+#include "pixel/view.glsl"
+
+// Shade, sun, and then three rings for each hue of lamp.
+SHARED int RAMPS = 14;
+SHARED int RAMP_STEPS = 5;
+
+struct PixelLamp {
+    vec3 position;
+    float reach_m;
+    vec3 aim;
+    float spread; // The cosine at the edge of its cone.
+    vec2 pixel;
+    float strength;
+    float halo;   // In pixels.
+    uint hue;
+    int slot;     // In the atlas of shadows, or -1.
+    vec2 unused;
+};
+
+layout(binding = 6) restrict readonly buffer Lamps { PixelLamp lamps[]; };
+// The first and the count, in `listed`, of a bin's lamps and then of its blockers.
+layout(binding = 7) restrict readonly buffer Bins { uvec4 bins[]; };
+layout(binding = 8) restrict readonly buffer Listed { uint listed[]; };
+layout(binding = 9) uniform Palette {
+    vec4 snow[RAMPS * RAMP_STEPS];
+    // Any other colour is multiplied by a gain, and has a lift added.
+    vec4 gains[RAMPS * RAMP_STEPS];
+    vec4 lifts[RAMPS * RAMP_STEPS];
+    vec4 sky;
+} palette;
+
+uvec4 bin_of(ivec2 pixel) {
+    ivec2 bin = (pixel >> 5) - view.first_bin;
+    return bins[bin.y * view.bins_wide + bin.x];
+}
+
+// Before its shadows, and whichever way the surface faces.
+float light_from(PixelLamp lamp, vec3 position) {
+    vec3 away = (position - lamp.position) / lamp.reach_m;
+    float square = dot(away, away), left = max(1.0 - square, 0.0);
+    return lamp.strength * left * left * clamp((dot(away, lamp.aim) * inversesqrt(square + 1e-6) - lamp.spread) * 12.0, 0.0, 1.0);
+}
+
+// From 0, unlit, to 3.
+int ring_of(float light) {
+    return int(light > 0.06) + int(light > 0.17) + int(light > 0.33);
+}
+
+int ramp_of(uint hue, int ring) {
+    return 1 + int(hue) * 3 + ring;
+}
+
+vec4 on_grid(vec3 colour) {
+    return vec4(colour, 1.0);
+}

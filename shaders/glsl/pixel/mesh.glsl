@@ -1,0 +1,19 @@
+// A pixel-art model's vertices.
+
+// `geometry::Finish`, in order.
+const uint PLAIN = 0, BRICK = 1, SLABS = 2, PANE = 3, DYED = 4, TRIMMED = 5, COAT = 6, WINDSCREEN = 7;
+SHARED uint GLOWS = 8;
+
+struct PixelVertex {
+    float x;
+    float y;
+    float z;
+    uint look;   // The normal's x and z, and above them the colour.
+    uint traits; // Four bits of finish and glow, two of u and v, and above them its thing's number.
+};
+
+layout(binding = 5) restrict readonly buffer Vertices { PixelVertex vertices[]; };
+
+vec3 position_of(PixelVertex vertex) {
+    return vec3(vertex.x, vertex.y, vertex.z);
+}

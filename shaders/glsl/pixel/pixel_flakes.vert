@@ -1,0 +1,53 @@
+#version 450
+// Falling flakes and drops with no state. Each instance is a square of ground, with the flakes that will land on it.
+#include "pixel/peaks.glsl"
+#include "pixel/sprite.glsl"
+
+SHARED int FLAKE_SQUARE_M = 8;
+SHARED int FLAKE_HEIGHT_M = 12;
+// After it lands, its clock runs on as if it fell this much further.
+const float RESTING_M = 1.6, GLINTING_M = 0.25;
+
+layout(binding = 10) restrict readonly buffer Squares { ivec2 squares[]; };
+layout(push_constant) uniform Push {
+    vec2 slant;       // How far it is blown for each metre down.
+    float fallen_m;   // By a flake of the least speed.
+    float fluffiness; // 1 for snow and 0 for rain.
+};
+
+void main() {
+    ivec2 square = squares[gl_InstanceIndex];
+    uint own = scrambled(uvec2(scrambled(uvec2(square)), gl_VertexIndex / 6));
+    vec4 nature = unpackUnorm4x8(own);
+    float speed = mix(1.0, 1.6, nature.x), falls = fallen_m * speed / (FLAKE_HEIGHT_M + RESTING_M) + nature.y + nature.w / 255.0;
+    vec2 landing = (vec2(square) + unpackUnorm2x16(scrambled(uvec2(own, falls)))) * FLAKE_SQUARE_M;
+    vec3 position = vec3(landing.x, 0.0, landing.y);
+
+    Patch below = Patch(NO_LEVELS, 0, 0, 0, 0);
+    if (peak_m(position) >= 0.0) below = patches[patch_index(cell_under(position))];
+    float floor_m = below.levels == NO_LEVELS ? 0.0 : levels_m(below.levels).x;
+    float height_m = FLAKE_HEIGHT_M - fract(falls) * (FLAKE_HEIGHT_M + RESTING_M), rested_m = floor_m - height_m;
+    position.y = max(height_m, floor_m);
+    float swing = position.y * 1.3 + nature.z * 60.0;
+    position.xz += (vec2(sin(swing), cos(swing * 0.8)) * (0.14 * fluffiness * fluffiness) * min(position.y, 1.0) - slant * position.y);
+
+    ivec2 pixel = ivec2(floor(pixel_of(position))), size = ivec2(nature.z > 0.7 && fluffiness > 0.7 ? 2 : 1);
+    bool is_seen = is_in_picture(pixel, 4) && height_m < FLAKE_HEIGHT_M - nature.w * 2.0;
+    if (is_seen && peak_m(position) >= 0.0) is_seen = position.y * 1e3 >= float(patches[patch_index(cell_under(position))].roof);
+    if (!is_seen) {
+        emit(pixel, ivec2(0), 0.0, 0.0, vec4(0.0));
+        return;
+    }
+    vec3 colour = airborne_colour(position, pixel, fluffiness > 0.7 ? 4 : fluffiness > 0.2 ? 2 : 1);
+    if (fluffiness < 0.2) size.y = 4;
+    if (rested_m > 0.0) {
+        bool on_snow = (below.shape >> 16 & 255) > 100;
+        // A drop makes a splash instead.
+        if (fluffiness < 0.2) size = ivec2(3, 1) * int(rested_m < 0.7);
+        else if (on_snow) size *= int(rested_m < GLINTING_M);
+        else size *= int(rested_m < RESTING_M * 0.9);
+        colour = on_snow ? min(colour * 1.2 + 0.08, 1.0) : airborne_colour(position, pixel, 4 - int(rested_m * 3.0));
+        colour *= rested_m > 1.0 ? 0.7 : 1.0;
+    }
+    emit(pixel, size, 0.0, position.y + 0.12, vec4(colour, 1.0));
+}

@@ -1,0 +1,70 @@
+#version 450
+#include "pixel/cover.glsl"
+#include "pixel/dot.glsl"
+
+const uint PLAIN = 0, BRICK = 1, SLABS = 2, PANE = 3, COAT = 6, WINDSCREEN = 7, GLOWS = 8;
+const uint LIT = 1, GHOST = 2, SCENERY = 4;
+const vec3 DARK_GLASS = vec3(0.2, 0.26, 0.38), WIPER = vec3(0.05);
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec4 own_spot_and_uv;
+layout(location = 2) flat in vec4 glass;
+layout(location = 3) flat in uvec4 look;
+layout(location = 4) in vec4 normal_and_coat;
+layout(location = 0) out uvec4 packed;
+
+int brick_tone(vec3 normal) {
+    float course = floor(position.y * 5.7735), along = dot(position.xz, vec2(-normal.z, normal.x));
+    uint luck = scrambled(uvec2(ivec2(floor(along * 2.83 + course * 0.5), course))) & 255;
+    return luck < 26 ? -1 : int(luck > 243);
+}
+
+// Two wipers, which park lying to the left and sweep toward the driver's pillar on the right.
+void windscreen(inout Dot seen) {
+    const float REACH = 0.95, LEAST = 0.1, WIDEST = 1.95;
+    vec2 at = own_spot_and_uv.zw * vec2(2.2, 1.0);
+    bool swept = false, on_blade = false;
+    for (float pivot = 0.85; pivot < 2.0; pivot += 0.85) {
+        vec2 arm = vec2(pivot - at.x, at.y + 0.08);
+        float angle = atan(arm.y, arm.x), reach = length(arm);
+        swept = swept || (reach < REACH && reach > 0.15 && angle < WIDEST && angle < mix(LEAST, WIDEST, glass.y * 2.0));
+        on_blade = on_blade || (reach < REACH && abs(angle - mix(LEAST, WIDEST, glass.w)) * reach < 0.075);
+    }
+    float left = swept ? clamp(1.6 - glass.y * 1.6, 0.0, 1.0) : 1.0, speckle = noise_at(own_spot_and_uv.xy, 2.5).a;
+    // What the wipers push aside packs into a line at the end of their stroke.
+    bool piled = at.x > 2.02 && glass.y > 0.3 && normal_and_coat.w > 0.001;
+    if (on_blade && glass.w > 0.0) {
+        seen.colour = WIPER;
+    } else if (piled || min(normal_and_coat.w * 30.0, 1.0) * left * float(!swept || glass.y < 0.9) > speckle * 0.9 + 0.05) {
+        seen = Dot(seen.height_m, seen.normal, vec3(0.0), SNOW, 0, seen.thing);
+    } else if (glass.x * left > speckle * 0.7 + 0.05 && at.y + speckle * 0.2 > glass.z * 1.25) {
+        seen.kind = FROST;
+    }
+}
+
+void main() {
+    ivec2 pixel = ivec2(floor(pixel_of(position)));
+    if ((look.w & SCENERY) != 0 && is_in_opening(position)) discard;
+    if ((look.w & GHOST) != 0 && (pixel.x + pixel.y & 1) != 0) discard;
+
+    uint finish = look.y & 7;
+    Dot seen = Dot(position.y, normalize(normal_and_coat.xyz), colour_of(look.x), (look.y & GLOWS) != 0 ? GLOWING : MATTE, 0, look.z);
+    if (finish == BRICK) {
+        seen.tone = brick_tone(seen.normal);
+    } else if (finish == SLABS) {
+        vec2 slab = position.xz / 1.6;
+        seen.tone = -int(any(lessThan(fract(slab), vec2(0.045))));
+    } else if (finish == COAT) {
+        if (!is_covered(own_spot_and_uv.xy, normal_and_coat.w * 20.0, 0.0)) discard;
+        seen = Dot(seen.height_m, seen.normal, vec3(0.0), SNOW, 0, seen.thing);
+    } else if (finish == PANE || finish == WINDSCREEN) {
+        bool is_on = (look.w & SCENERY) != 0 ? view.lights_on > 0.0 : (look.w & LIT) != 0;
+        if (seen.kind != GLOWING || !is_on) {
+            seen.colour = seen.kind == GLOWING && (look.w & SCENERY) == 0 ? seen.colour * 0.7 : DARK_GLASS;
+            seen.kind = GLASS;
+            if (finish == WINDSCREEN) windscreen(seen);
+            else if (glass.x > 0.0 && is_frosted(own_spot_and_uv.xy + position.y, pixel, glass.x)) seen.kind = FROST;
+        }
+    }
+    packed = pack_dot(seen);
+}

@@ -1,0 +1,49 @@
+#version 450
+#include "pixel/dot.glsl"
+#include "pixel/mesh.glsl"
+
+SHARED uint LIT = 1;
+// It shows, in every other pixel, through what stands before it.
+SHARED uint GHOST = 2;
+SHARED uint SCENERY = 4;
+
+struct PixelCopy {
+    vec3 position;
+    float scale;
+    vec4 turn;  // A quaternion.
+    vec4 glass; // Frost, how far the wipers have cleared, the defroster's reach, and the wipers' stroke.
+    uint dyes;
+    uint thing;
+    float coat_m;
+    uint traits;
+};
+
+layout(binding = 6) restrict readonly buffer Copies { PixelCopy copies[]; };
+layout(push_constant) uniform Push { mat4 clip_from_world; };
+
+layout(location = 0) out vec3 position;
+layout(location = 1) out vec4 own_spot_and_uv;
+layout(location = 2) flat out vec4 glass;
+layout(location = 3) flat out uvec4 look; // Colour, finish, thing and the copy's traits.
+layout(location = 4) out vec4 normal_and_coat;
+
+vec3 turned(vec4 turn, vec3 way) {
+    return way + 2.0 * cross(turn.xyz, cross(turn.xyz, way) + turn.w * way);
+}
+
+void main() {
+    PixelVertex vertex = vertices[gl_VertexIndex];
+    PixelCopy copy = copies[gl_InstanceIndex];
+    vec3 own = position_of(vertex), normal = normal_of(vertex.look);
+    uint finish = vertex.traits & 7, colour = vertex.look >> 16;
+    if (finish == DYED || finish == TRIMMED) colour = finish == DYED ? copy.dyes & 0xffff : copy.dyes >> 16;
+    if (finish == COAT && (normal.y > 0.95 || (vertex.traits & 32) != 0)) own.y += copy.coat_m * 0.7;
+
+    position = copy.position + turned(copy.turn, own * copy.scale);
+    own_spot_and_uv = vec4(own.xz + float(copy.thing), vertex.traits >> 4 & 1, vertex.traits >> 5 & 1);
+    glass = copy.glass;
+    look = uvec4(colour, vertex.traits & 15, (copy.traits & SCENERY) != 0 ? vertex.traits >> 6 : copy.thing, copy.traits);
+    normal_and_coat = vec4(turned(copy.turn, normal), copy.coat_m);
+    gl_Position = clip_from_world * vec4(position, 1.0);
+    if ((copy.traits & GHOST) != 0) gl_Position.z += 0.5;
+}

@@ -1,0 +1,65 @@
+// The pixel-art camera. Pixels are numbered over the whole world, and all that is worked out for one
+// depends on that number and never on where the camera is, so a pan is an exact shift.
+#ifndef PIXEL_VIEW
+#define PIXEL_VIEW
+
+// Lights and shadows are listed for squares of this many pixels.
+SHARED int BIN_PIXELS = 32;
+// Heights are kept from this far below y = 0, in 256ths of a metre. They serve as depth too.
+SHARED int DEEPEST_M = 4;
+// Of the camera's pitch.
+const float SINE = 0.5, COSINE = 0.8660254;
+
+layout(binding = 0) uniform PixelView {
+    vec3 right;
+    float pixels_per_m;
+    vec3 ahead; // Level.
+    float lights_on;
+    vec3 to_sun;
+    float sun_texels_per_m; // 0 if it casts no shadow.
+    vec3 sun_right;
+    uint overlay;
+    vec3 sun_up;
+    float cell_m;
+    ivec2 corner; // The picture's first pixel.
+    ivec2 size;
+    ivec2 sun_corner;
+    ivec2 first_bin;
+    ivec2 first_tile; // Of the window of snow.
+    int tiles_wide;
+    int bins_wide;
+    vec4 opening; // Its middle and radius in pixels, and how far ahead it reaches.
+    float opening_floor_m;
+    float unused;
+    float seconds;
+    float noise_per_m;
+} view;
+
+vec2 pixel_of(vec3 position) {
+    return vec2(dot(position, view.right), -dot(position, view.ahead) * SINE - position.y * COSINE) * view.pixels_per_m;
+}
+
+vec3 position_of(ivec2 pixel, float height_m) {
+    vec2 across_m = (vec2(pixel) + 0.5) / view.pixels_per_m;
+    return view.right * across_m.x - view.ahead * ((across_m.y + height_m * COSINE) / SINE) + vec3(0.0, height_m, 0.0);
+}
+
+// Whether it is cut away to show what is behind it.
+bool is_in_opening(vec3 position) {
+    if (view.opening.z == 0.0 || position.y < view.opening_floor_m || dot(position, view.ahead) > view.opening.w) return false;
+    return length((floor(pixel_of(position)) - view.opening.xy) * vec2(1.0, 1.3)) < view.opening.z;
+}
+
+// Where a pixel or texel of the whole world lies in an image that holds a moving part of it.
+ivec2 wrapped(ivec2 number, ivec2 size) {
+    return ivec2(uvec2(number + size * (0x1000000 / size)) % uvec2(size));
+}
+
+uint scrambled(uvec2 seed) {
+    uint bits = seed.x * 0x9e3779b1u ^ seed.y * 0x85ebca6bu;
+    bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
+    bits = (bits ^ bits >> 13) * 0x297a2d39u;
+    return bits ^ bits >> 16;
+}
+
+#endif

@@ -1,0 +1,180 @@
+//! Streaming: the cache, and what the world remembers.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use firn_engine::geometry::{Model, Paint};
+use firn_engine::graph::{Frame, GpuSettings};
+use firn_engine::jobs::Jobs;
+use firn_engine::snow::{Fixture, Role, Trodden};
+use firn_engine::weather::{Climate, Weather};
+use firn_engine::world::{CHUNK_M, Chunk, Land, World, WorldSettings};
+use glam::{IVec2, Vec2, Vec3, vec2, vec3};
+
+const HOME: Vec2 = vec2(16.0, 16.0);
+const AWAY: Vec2 = vec2(336.0, 16.0);
+
+/// A house and an awning in every chunk.
+struct Suburb(u64);
+
+impl Land for Suburb {
+    fn stamp(&self, _: IVec2) -> u64 {
+        self.0
+    }
+
+    fn build(&self, chunk: IVec2) -> Chunk {
+        assert!(std::thread::current().name().is_none_or(|name| !name.starts_with("world::")), "only workers bake");
+        let (mut built, mut house) = (Chunk::default(), Model::default());
+        let corner = vec3(chunk.x as f32, 0.0, chunk.y as f32) * CHUNK_M;
+        house.add_box(corner + vec3(10.0, 0.0, 20.0), corner + vec3(20.0, 6.0, 26.0), Paint::hex(0x884433));
+        house.add_box(corner + vec3(12.0, 2.5, 18.0), corner + vec3(16.0, 2.6, 20.0), Paint::hex(0x338844));
+        built.picture.add(&house);
+        built.fixtures.push(Fixture::new(&house, Role::Solid));
+        built
+    }
+}
+
+fn open() -> Frame {
+    Frame::open(&GpuSettings::default(), &Jobs::default()).unwrap()
+}
+
+fn suburb(stamp: u64, cache: Option<&Path>) -> World {
+    let mut settings = WorldSettings::default();
+    (settings.reach_m, settings.cache) = (4.0, cache.map(Path::to_owned));
+    World::new(Arc::new(Suburb(stamp)), &settings).unwrap()
+}
+
+fn depths(world: &World) -> Vec<f32> {
+    world.snow_at(HOME).unwrap().depth_map()
+}
+
+fn greatest_gap_m(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
+}
+
+/// By steps of five minutes: snow on warm ground, sun, a second storm from another side, and a thaw.
+fn two_storms() -> impl Iterator<Item = Weather> {
+    let climate = Climate::four_months(39.95, -75.17, 0).unwrap();
+    (0..40 * 12).map(move |step| {
+        let (air_c, mm, wind) = match step / 12 {
+            0..1 => (4.0, 0.0, Vec2::ZERO),
+            1..9 => (-4.0, 2.0, vec2(5.0, 1.0)),
+            9..18 => (3.0, 0.0, Vec2::ZERO),
+            18..23 => (-6.0, 1.5, vec2(-2.0, 6.0)),
+            23..33 => (-5.0, 0.0, Vec2::ZERO),
+            _ => (9.0, 0.0, Vec2::ZERO),
+        };
+        let mut weather = Weather::new(air_c, mm);
+        (weather.wind, weather.cloud) = (wind, f32::from(mm > 0.0));
+        weather.sun = climate.sun(27.0 * 86_400.0 + f64::from(step) * 300.0).unwrap();
+        weather
+    })
+}
+
+#[test]
+fn a_street_first_seen_after_storms_has_the_snow_that_it_would_have_had_if_watched() {
+    let (mut frame, mut watched, mut unseen) = (open(), suburb(0, None), suburb(0, None));
+    for weather in two_storms() {
+        watched.weather(&weather, 300.0).unwrap();
+        watched.settle(&mut frame, HOME).unwrap();
+        unseen.weather(&weather, 300.0).unwrap();
+    }
+    let before = frame.counters().dispatches;
+    unseen.settle(&mut frame, HOME).unwrap();
+    let (gap_m, dispatches) =
+        (greatest_gap_m(&depths(&watched), &depths(&unseen)), frame.counters().dispatches - before);
+    println!("at most {gap_m} m apart, in {dispatches} dispatches");
+    assert!(gap_m < 0.01 && depths(&unseen).iter().any(|&depth_m| depth_m > 0.15) && dispatches < 480);
+    assert!(unseen.snow_at(HOME).unwrap().ledger().balanced);
+}
+
+#[test]
+fn tracks_and_bare_patches_are_there_after_a_drive_of_300_m_changed_only_by_the_weather() {
+    let (mut frame, mut stayed, mut left) = (open(), suburb(0, None), suburb(0, None));
+    let mut most_resident = 0;
+    for (world, leaves) in [(&mut stayed, false), (&mut left, true)] {
+        world.set_ground_temperature(-5.0).unwrap();
+        world.fall(20.0).unwrap();
+        world.settle(&mut frame, HOME).unwrap();
+        world.tyre(vec2(2.0, 5.0), vec2(30.0, 6.0), 0.25).unwrap();
+        let (scoop, edge) = (world.add_scoop(), |x| [vec3(x, 0.0, 9.0), vec3(x, 0.0, 11.0)]);
+        world.sweep(scoop, edge(8.0), edge(12.0)).unwrap();
+        world.settle(&mut frame, HOME).unwrap();
+        for tick in 0..2400 {
+            while !world.ready(&mut frame).unwrap() {
+                frame.finish().unwrap();
+            }
+            world.weather(&Weather::new(-5.0, 1.0), 3.0).unwrap();
+            let out = (1.0 - (tick as f32 / 1100.0 - 1.0).abs()).max(0.0) * f32::from(leaves);
+            world.tick(&mut frame, HOME.lerp(AWAY, out), 1.0 / 60.0).unwrap();
+            frame.submit().unwrap();
+            most_resident = most_resident.max(world.census().resident);
+            assert!(tick != 1100 || world.snow_at(HOME).is_none() == leaves);
+        }
+        world.settle(&mut frame, HOME).unwrap();
+    }
+    assert!(most_resident <= 3 && left.census().loaded > 18 && left.census().put_away == 0);
+    let at = |x, z| left.depth_at(vec2(x, z)).unwrap();
+    assert!((at(10.0, 10.0) - 0.02).abs() < 0.003 && at(16.0, 5.5) < 0.1 && at(16.0, 8.0) > 0.2);
+    assert!(greatest_gap_m(&depths(&stayed), &depths(&left)) < 0.003 && left.snow_at(HOME).unwrap().ledger().balanced);
+}
+
+#[test]
+fn a_scoop_carries_snow_over_a_border_and_loses_none() {
+    let (mut frame, mut world, border) = (open(), suburb(0, None), vec2(32.0, 8.0));
+    world.fall(20.0).unwrap();
+    world.settle(&mut frame, border).unwrap();
+    let lying_kg =
+        |world: &World| [-1.0, 1.0].map(|side| world.snow_at(border + Vec2::X * side).unwrap().ledger().lying_kg);
+    let (before, scoop, edge) = (lying_kg(&world), world.add_scoop(), |x| [7.0, 9.0].map(|z| Vec3::new(x, 0.0, z)));
+    world.sweep(scoop, edge(31.0), edge(33.0)).unwrap();
+    world.settle(&mut frame, border).unwrap();
+    assert!((world.load_of(scoop).kg - 80.0).abs() < 1e-6, "{:?}", world.load_of(scoop));
+    world.pour(scoop, 1.0, vec2(35.0, 8.0)).unwrap();
+    world.settle(&mut frame, border).unwrap();
+    let after = lying_kg(&world);
+    assert!((after[0] - before[0] + 40.0).abs() < 1e-6 && (after[1] - before[1] - 40.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_stale_or_damaged_bake_is_rebuilt_and_a_good_one_is_not() {
+    let (mut frame, cache) = (open(), tempfile::tempdir().unwrap());
+    let mut bakes = |stamp: u64, folder: &Path| {
+        let mut world = suburb(stamp, Some(folder));
+        world.fall(10.0).unwrap();
+        world.settle(&mut frame, HOME).unwrap();
+        assert_eq!(world.depth_at(vec2(14.0, 19.5)), Some(0.0));
+        world.census().baked
+    };
+    assert_eq!([1, 1, 2, 2].map(|stamp| bakes(stamp, cache.path())), [1, 0, 1, 0]);
+    let file = cache.path().join("0_0.chunk");
+    let good = fs::read(&file).unwrap();
+    let mut flipped = good.clone();
+    flipped[good.len() / 2] ^= 4;
+    for bad in [&good[..good.len() - 5], &flipped, b"junk"] {
+        fs::write(&file, bad).unwrap();
+        assert_eq!([bakes(2, cache.path()), bakes(2, cache.path())], [1, 0]);
+    }
+    assert_eq!(bakes(2, &file.join("not a folder")), 1);
+}
+
+#[test]
+fn a_year_of_weather_is_forgotten_once_its_snow_has_gone() {
+    let (mut frame, mut world) = (open(), suburb(0, None));
+    world.fall(10.0).unwrap();
+    world.settle(&mut frame, HOME).unwrap();
+    world.boot(HOME, Vec2::X, false).unwrap();
+    world.settle(&mut frame, AWAY).unwrap();
+    assert_eq!(world.census().put_away, 1);
+    for _ in 0..60 {
+        world.weather(&Weather::new(20.0, 0.0), 43_200.0).unwrap();
+    }
+    world.tick(&mut frame, AWAY, 0.02).unwrap();
+    world.settle(&mut frame, HOME).unwrap();
+    assert!(
+        world.census().logged_steps < 200
+            && world.census().put_away == 0
+            && depths(&world).iter().all(|&depth_m| depth_m == 0.0)
+    );
+}
