@@ -38,6 +38,8 @@ pub struct Fiefdom {
     pub life: Life,
     pub camera: Camera,
     pub choices: Choices,
+    /// How far toward the camera the chunks are kept.
+    lead_m: f32,
     quit: bool,
     panels: Panels,
     wardrobe: Wardrobe,
@@ -46,9 +48,12 @@ pub struct Fiefdom {
 
 impl Fiefdom {
     pub fn new(frame: &mut Frame, start: &Start, plan: Plan, opening: &Opening) -> Result<Self> {
-        let mut settings = WorldSettings::default();
-        settings.cache = Some(start.data_folder.join("chunks").join(&plan.name));
         let (mut sky, city) = (Sky::new(&plan, start.seed)?, Arc::new(City::of(plan)));
+        let mut settings = WorldSettings::default();
+        settings.cache = Some(city.cache_in(&start.data_folder));
+        let tall = city.plan.buildings.iter().filter(|building| building.height_m > tuning::TALL_M).count();
+        let lead_m = if tall * 20 > city.plan.buildings.len() { tuning::LEAD_M } else { 0.0 };
+        settings.reach_m += lead_m / 2.0;
         let mut world = World::new(city.clone(), &settings)?;
         match opening {
             Opening::Preset(preset) => sky.choose(*preset, &mut world)?,
@@ -56,13 +61,14 @@ impl Fiefdom {
                 sky.play_file(path, *time, [city.plan.latitude, city.plan.longitude], &mut world)?
             }
         }
-        world.settle(frame, city.plan.start)?;
+        world.settle(frame, city.plan.start + Vec2::ONE.normalize() * lead_m)?;
         let panels = Panels::new(frame)?;
         panel::set_style(panels.context());
         Ok(Self {
             life: Life::new(city.clone(), &mut world, city.plan.start, tuning::POPULATION, start.seed),
             camera: Camera::default(),
             choices: Choices::default(),
+            lead_m,
             quit: false,
             wardrobe: Wardrobe::new(frame)?,
             renderer: PixelRenderer::new(frame)?,
@@ -89,7 +95,13 @@ impl Fiefdom {
         self.camera.tick(&self.world, self.life.player.position(1.0), seconds);
         drop(living);
         let _zone = zone("world");
-        self.world.tick(frame, self.life.player.spot(), (seconds * pace).min(1.0))
+        self.world.tick(frame, self.focus(), (seconds * pace).min(1.0))
+    }
+
+    /// What the world streams around.
+    pub fn focus(&self) -> Vec2 {
+        self.life.player.spot()
+            + self.camera.view(self.life.player.position(1.0), 1.0).over_ground(Vec2::Y) * self.lead_m
     }
 
     fn heed_keys(&mut self, input: &Input) {

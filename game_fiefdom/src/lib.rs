@@ -9,6 +9,7 @@ mod camera;
 mod controls;
 mod game;
 pub mod life;
+pub mod osm;
 mod panel;
 pub mod plan;
 pub mod presets;

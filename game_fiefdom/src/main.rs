@@ -10,6 +10,7 @@ use clap::Parser;
 use firn_engine::app::{self, Options, Start};
 use firn_engine::graph::Frame;
 use firn_engine::weather::parse_time;
+use game_fiefdom::osm::Map;
 use game_fiefdom::plan::Plan;
 use game_fiefdom::presets::Preset;
 use game_fiefdom::timelapse::{self, TimeLapse};
@@ -25,6 +26,9 @@ Q and E turn the view, Z and X zoom, Tab opens the panel, I hides all words, Esc
 holding T hurries them, M evens out the melt, and O steps through the overlays."
 )]
 struct Arguments {
+    /// Walk a real place, from OpenStreetMap XML or PBF
+    #[arg(long, value_name = "FILE", conflicts_with = "props")]
+    map: Option<PathBuf>,
     /// Stand the glTF models in this folder on the pavement
     #[arg(long, value_name = "DIR")]
     props: Option<PathBuf>,
@@ -45,12 +49,18 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let Arguments { props, preset, weather, from, timelapse, mut common } = Arguments::parse();
+    let Arguments { map, props, preset, weather, from, timelapse, mut common } = Arguments::parse();
     let tells_story = timelapse.is_some() && preset.is_none() && weather.is_none();
     let preset = preset.unwrap_or(if tells_story { Preset::FirstFlakes } else { Preset::default() });
     let opening = weather.map_or(Opening::Preset(preset), |path| Opening::File(path, from));
     let make = |frame: &mut Frame, start: &Start| {
-        let mut plan = Plan::generate(start.seed);
+        let mut plan = match map.as_deref().map(Map::read).transpose()? {
+            Some(Map { plan, report }) => {
+                report.warn();
+                plan
+            }
+            None => Plan::generate(start.seed),
+        };
         props.iter().try_for_each(|folder| props::place(&mut plan, folder))?;
         Fiefdom::new(frame, start, plan, &opening)
     };

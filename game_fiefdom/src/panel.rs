@@ -85,7 +85,7 @@ pub fn lay_out(ui: &Ui, choices: &mut Choices, sky: &mut Sky, air: Air, notes: &
         );
         ui.horizontal(|ui| {
             ui.toggle_value(&mut choices.is_open, "Tab");
-            line(ui, &format!("{time} · {:.0} °C · {}", air.celsius, notes.street));
+            line(ui, format!("{time} · {:.0} °C · {}", air.celsius, notes.street).trim_end_matches([' ', '·']));
         });
         if choices.is_open {
             ui.set_max_width(WIDTH);

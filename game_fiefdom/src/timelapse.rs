@@ -61,7 +61,7 @@ impl Game for TimeLapse {
         game.advance(frame, &Orders::default(), tick.seconds, ACTION_SECONDS / tick.seconds)?;
         game.tick(frame, tick)?;
         game.feedback();
-        game.world.settle(frame, game.life.player.spot())?;
+        game.world.settle(frame, game.focus())?;
         game.draw(frame, &Moment::new(frame, 0.0, 1.0))?;
         let picture = frame.screenshot();
         let picture = frame.wait_for(picture)?;

@@ -17,6 +17,7 @@ mod graph;
 mod headset;
 mod hohohunt;
 mod layers;
+mod maps;
 mod models;
 mod pictures;
 mod play;

@@ -1,6 +1,7 @@
-//! `firn`: scripted scenes, profiling and benchmarks.
+//! `firn`: scripted scenes, baking, profiling and benchmarks.
 #![forbid(unsafe_code)]
 
+mod bake;
 mod bench;
 mod profile;
 mod sim;
@@ -25,6 +26,8 @@ struct Arguments {
 enum Command {
     /// Run a scripted scene, and write its maps, pictures and mass ledger
     Sim(sim::Arguments),
+    /// Bake an OpenStreetMap file into city chunks, and report what was built
+    Bake(bake::Arguments),
     /// Time batched snow edits against one whole-map dispatch for each
     Bench(bench::Arguments),
     /// Play a scene in the city with no window, and say what its frames cost
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
 fn run(command: Command, gpu: &GpuSettings) -> anyhow::Result<ExitCode> {
     match command {
         Command::Sim(arguments) => sim::run(&arguments, gpu)?,
+        Command::Bake(arguments) => bake::run(&arguments)?,
         Command::Bench(arguments) => bench::run(&arguments, gpu)?,
         Command::Profile(arguments) => return profile::scene::run(arguments, gpu.device.clone()),
         Command::Report(arguments) => profile::report(&arguments)?,

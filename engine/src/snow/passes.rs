@@ -16,6 +16,8 @@ use crate::math::Rect;
 
 /// The shifts of `exchange.glsl`'s blocks.
 pub const PHASES: [IVec2; 4] = [IVec2::ZERO, IVec2::ONE, IVec2::X, IVec2::Y];
+/// A world has many fields, which cannot each keep spare copies of their whole maps.
+const MOST_SPARE_CELLS: usize = 64 * TILE_LEN;
 const TILE_LEN: usize = TILE_CELLS as usize;
 
 pub struct Passes {
@@ -65,6 +67,9 @@ impl Passes {
             any_tracks: false,
             smooth,
         };
+        if !smooth {
+            passes.spare_snapshots.most_kept_len = MOST_SPARE_CELLS;
+        }
         passes.refresh(frame, &grid.tiles_under(grid.bounds()).collect::<Vec<_>>());
         Ok(passes)
     }

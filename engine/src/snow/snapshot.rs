@@ -86,7 +86,7 @@ impl<T: Pod, R: Default + Send + 'static> Fetch<T, R> {
 
     /// Call it once it has arrived.
     pub fn into_result(self, spares: &mut Spares<T>) -> R {
-        spares.free.push(self.source);
+        spares.free.extend((self.source.len() <= spares.most_kept_len).then_some(self.source));
         if spares.free.len() > MOST_SPARES {
             spares.free.remove(0);
         }
@@ -98,12 +98,14 @@ impl<T: Pod, R: Default + Send + 'static> Fetch<T, R> {
 pub struct Spares<T> {
     name: &'static str,
     most_len: usize,
+    /// Longer ones are freed.
+    pub most_kept_len: usize,
     free: Vec<Buffer<T>>,
 }
 
 impl<T: Pod> Spares<T> {
     pub fn new(name: &'static str, most_len: usize) -> Self {
-        Self { name, most_len, free: Vec::new() }
+        Self { name, most_len, most_kept_len: usize::MAX, free: Vec::new() }
     }
 
     pub fn take(&mut self, frame: &mut Frame, len: usize) -> Result<Buffer<T>> {

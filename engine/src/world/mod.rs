@@ -198,18 +198,21 @@ impl World {
     pub fn settle(&mut self, frame: &mut Frame, focus: Vec2) -> Result<()> {
         self.log.flush();
         self.load_at_once(frame, focus)?;
-        let keys: Vec<_> = self.residents.keys().copied().collect();
-        while self.residents.values().any(|resident| !resident.is_settled(&self.log)) {
-            for &key in &keys {
+        // One at a time, since each has copies of its whole map on their way back meanwhile.
+        for key in self.residents.keys().copied().collect::<Vec<_>>() {
+            loop {
                 self.catch_up(frame, key, MOST_STEPS[0])?;
-            }
-            for resident in self.residents.values_mut() {
+                let Some(resident) = self.residents.get_mut(&key) else { break };
                 resident.finish_turning(frame)?;
                 resident.follow_covers(frame, &self.moved, self.moves)?;
+                if resident.is_settled(&self.log) {
+                    break;
+                }
                 resident.take_turn(frame, &mut self.scoops, 0.05)?;
+                frame.finish()?;
             }
-            frame.finish()?;
         }
+        self.lees_due = self.tick;
         for resident in self.residents.values_mut() {
             resident.hand_over(&mut self.scoops);
             self.log.show_on(&mut resident.snow, resident.place);

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::facade::{Facade, Style};
 use super::piece::{Piece, Stuff, lit};
-use super::polygon::{add_flat, add_walls, area_m2, within, without};
+use super::polygon::{add_flat, add_prism, add_walls, area_m2, within, without};
 use super::{Square, above, standing};
 use crate::plan::{Building, KERB_M, Kind, Rings, Side, edges, extent, is_inside, nearest_on};
 
@@ -27,8 +27,7 @@ pub fn of(building: &Building, part: Option<Square>) -> Piece {
         add_walls(&mut piece[Stuff::House], &rings, [0.0, top_m], Paint::hex(style.brick).finished(Finish::Brick));
         add_flat(&mut piece[Stuff::House], &rings, top_m, roofing);
         add_flat(&mut piece[Stuff::Detail], &rings, KERB_M + 0.03, Paint::hex(FLOOR));
-        add_walls(&mut piece[Stuff::Obstacle], &rings, [0.0, top_m], roofing);
-        add_flat(&mut piece[Stuff::Obstacle], &rings, top_m, roofing);
+        add_prism(&mut piece[Stuff::Obstacle], &rings, top_m, roofing);
     }
     let is_own = |spot: Vec2| part.is_none_or(|square| square.holds(spot));
     let mut has_door = false;
@@ -61,8 +60,7 @@ pub fn mass_around(building: &Building, square: Square) -> Piece {
     let (mut piece, top_m, plain) = (Piece::default(), KERB_M + building.height_m, Paint::hex(0));
     for rings in without(&within(&building.rings, &square.grown(super::SHADING_M).rings()).concat(), &square.rings()) {
         for stuff in [Stuff::Solid, Stuff::Obstacle] {
-            add_walls(&mut piece[stuff], &rings, [0.0, top_m], plain);
-            add_flat(&mut piece[stuff], &rings, top_m, plain);
+            add_prism(&mut piece[stuff], &rings, top_m, plain);
         }
     }
     piece

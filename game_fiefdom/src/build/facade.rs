@@ -77,7 +77,7 @@ impl Facade<'_> {
         let storeys = match kind {
             Kind::Hall => 1,
             Kind::Tower => ((height_m - 4.0) / 5.0) as u32,
-            _ => ((height_m - 0.7) / STOREY_M) as u32,
+            _ => ((height_m - 0.3) / STOREY_M) as u32,
         };
         for (storey, bay) in (u32::from(is_shop)..storeys).flat_map(|storey| (0..bays).map(move |bay| (storey, bay))) {
             let x = (bay as f32 + 0.5) / bays as f32 * (self.width_m - 0.2) - half_m + 0.1;

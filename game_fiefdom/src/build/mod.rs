@@ -11,6 +11,8 @@ mod shop;
 mod tree;
 mod wear;
 
+use std::path::{Path, PathBuf};
+
 use fastrand::Rng;
 use firn_engine::Result;
 use firn_engine::geometry::{Model, Paint};
@@ -21,7 +23,7 @@ use glam::{Affine3A, IVec2, Vec2, Vec3, vec3};
 use piece::Piece;
 pub use polygon::area_m2;
 
-use crate::plan::{Index, Item, Make, Plan, Prop, Thing, extent, rectangle};
+use crate::plan::{Index, Item, Make, Plan, Prop, Thing, extent, rectangle, squares};
 
 /// Of the source that builds chunks, so that a change to it makes their bakes stale.
 const SOURCE_HASH: u64 = include!(concat!(env!("OUT_DIR"), "/source_hash"));
@@ -42,6 +44,16 @@ struct Square([Vec2; 2]);
 impl City {
     pub fn of(plan: Plan) -> Self {
         Self { index: Index::of(&plan), plan }
+    }
+
+    /// Where its chunks are kept, within a data folder.
+    pub fn cache_in(&self, data: &Path) -> PathBuf {
+        data.join("chunks").join(&self.plan.name)
+    }
+
+    /// Those within its bounds.
+    pub fn chunks(&self) -> Vec<IVec2> {
+        squares(self.plan.bounds[0], self.plan.bounds[1]).collect()
     }
 
     fn prop(&self, prop: &Prop) -> Piece {
@@ -149,6 +161,15 @@ impl Square {
     fn rings(self) -> Vec<Vec<Vec2>> {
         vec![rectangle(self.0[0], self.0[1])]
     }
+}
+
+/// The plain bulk of a plan's buildings.
+pub fn masses(plan: &Plan) -> Model {
+    let mut model = Model::default();
+    for building in &plan.buildings {
+        polygon::add_prism(&mut model, &building.rings, building.height_m, Paint::hex(0xa8604a));
+    }
+    model
 }
 
 /// The shelter that a parked vehicle gives.

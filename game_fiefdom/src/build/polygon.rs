@@ -59,6 +59,12 @@ pub fn add_flat(model: &mut Model, rings: &[Vec<Vec2>], height_m: f32, paint: Pa
     }
 }
 
+/// Walls from the ground, and a roof.
+pub fn add_prism(model: &mut Model, rings: &[Vec<Vec2>], top_m: f32, paint: Paint) {
+    add_walls(model, rings, [0.0, top_m], paint);
+    add_flat(model, rings, top_m, paint);
+}
+
 pub fn add_walls(model: &mut Model, rings: &[Vec<Vec2>], [foot_m, top_m]: [f32; 2], paint: Paint) {
     for [from, to] in rings.iter().flat_map(|ring| edges(ring)) {
         model.add_face(&[above(from, foot_m), above(to, foot_m), above(to, top_m), above(from, top_m)], paint);

@@ -13,15 +13,15 @@ const PARKING_SPACE_M: f32 = 6.0;
 const PARKING_HALF_WIDTH_M: f32 = 4.3;
 
 impl Plan {
-    /// Nothing is stood where `is_free` says no.
-    pub fn furnish(&mut self, dice: &mut Rng, is_free: &dyn Fn(&Prop) -> bool, with_trees: bool) {
+    /// `with_trees` also brings poles and their cables.
+    pub fn furnish(&mut self, dice: &mut Rng, with_trees: bool) {
         let mut props = Vec::new();
         for street in 0..self.streets.len() {
             for (side, from) in self.streets[street].ends.into_iter().enumerate() {
                 self.furnish_side(Lane { street, from }, side, with_trees, dice, &mut props);
             }
         }
-        self.props.extend(props.into_iter().filter(is_free));
+        self.props.extend(props);
     }
 
     /// The side on a lane's right.

@@ -65,7 +65,7 @@ impl Plan {
             plan.junctions[junction].has_signal =
                 streets.len() > 2 && streets.iter().any(|&street| plan.streets[street].traffic > 0.45);
         }
-        plan.furnish(&mut dice, &|_| true, true);
+        plan.furnish(&mut dice, true);
         plan.dress_opening_corner();
         plan
     }

@@ -58,6 +58,10 @@ impl Index {
         self.0.get(&chunk).into_iter().flatten().copied()
     }
 
+    pub fn at(&self, spot: Vec2) -> impl Iterator<Item = Item> {
+        self.over((spot / CHUNK_M).floor().as_ivec2())
+    }
+
     /// All that may be within reach of a spot, each once and in order.
     pub fn around(&self, spot: Vec2, reach_m: f32) -> Vec<Item> {
         let mut items: Vec<_> = squares(spot - reach_m, spot + reach_m).flat_map(|chunk| self.over(chunk)).collect();

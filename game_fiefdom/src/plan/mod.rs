@@ -8,7 +8,7 @@ mod network;
 
 use firn_engine::geometry::Model;
 use glam::Vec2;
-pub use index::{Index, Item};
+pub use index::{Index, Item, squares};
 pub use network::{Curve, Lane};
 
 pub const KERB_M: f32 = 0.15;

@@ -1,5 +1,6 @@
 //! `firn sim`: a scene file played through the engine. `docs/sim.md` describes the file.
 
+mod chart;
 mod limits;
 mod object;
 mod path;

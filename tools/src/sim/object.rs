@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use firn_engine::geometry::{Model, Paint};
 use firn_engine::snow::{Fixture, Role};
+use game_fiefdom::build;
+use game_fiefdom::plan::Plan;
 use glam::{Affine3A, Quat, Vec3};
 use serde::Deserialize;
 
@@ -36,6 +38,14 @@ pub struct ObjectEntry {
     heated: bool,
     #[serde(default)]
     later: bool,
+}
+
+impl Object {
+    /// A map's buildings, with its north-west corner at the origin.
+    pub fn of_map(plan: &Plan) -> Self {
+        let model = build::masses(plan).placed(Affine3A::from_translation(build::above(-plan.bounds[0], 0.0)));
+        Self { name: "map".into(), fixture: Fixture::new(&model, Role::Solid), model, later: false }
+    }
 }
 
 impl ObjectEntry {

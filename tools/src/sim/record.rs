@@ -58,7 +58,7 @@ impl Records {
         }
         self.draw(frame, snow, field, objects)?;
         let picture = frame.screenshot();
-        frame.wait_for(picture)?.save(self.folder.join(format!("{name}.png")))?;
+        frame.wait_for(picture)?.save(self.path_of(&format!("{name}.png")))?;
 
         let ledger = snow.ledger();
         ensure!(ledger.balanced, "the ledger does not balance, which is a fault in Firn or the driver: {ledger:?}");
@@ -138,8 +138,12 @@ impl Records {
         Ok(self.renderer.draw(frame, scene.surface(snow).model(&model, &[Pose::default()]), &[view])?)
     }
 
+    pub fn path_of(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
     fn write(&self, name: &str, bytes: Vec<u8>) -> Result<PathBuf> {
-        let path = self.folder.join(name);
+        let path = self.path_of(name);
         fs::write(&path, bytes).with_context(|| path.display().to_string())?;
         Ok(path)
     }

@@ -3,12 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use chrono::DateTime;
 use firn_engine::snow::SnowSettings;
+use game_fiefdom::osm::Map;
+use game_fiefdom::plan::Plan;
+use game_fiefdom::tuning::{LATITUDE, LONGITUDE};
 use glam::Vec2;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
@@ -21,11 +24,16 @@ const MOST_MEGABYTES: usize = 16;
 /// The drawn grid is thinned to about this, which is all that a record's picture can show.
 const MOST_VERTICES_ACROSS: u32 = 400;
 
+/// A map's cells are the fewest decimetres that keep to this.
+const MAP_CELLS_ACROSS: f32 = 1024.0;
+
 pub struct Scene {
     pub field: SnowSettings,
     pub latitude: f64,
     pub longitude: f64,
     pub start: SystemTime,
+    /// Its buildings are the first object.
+    pub map: Option<Plan>,
     pub objects: Vec<Object>,
     /// Each with its place in the file.
     pub steps: Vec<(String, Step)>,
@@ -34,6 +42,8 @@ pub struct Scene {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
+    map: Option<PathBuf>,
+    #[serde(default)]
     field: Field,
     #[serde(default)]
     site: Site,
@@ -43,10 +53,10 @@ struct Written {
     step: Vec<Spanned<Table>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Field {
-    size: Vec2,
+    size: Option<Vec2>,
     cell: Option<f32>,
     depth: Option<f32>,
     density: Option<f32>,
@@ -56,14 +66,14 @@ struct Field {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, default)]
 struct Site {
-    latitude: f64,
-    longitude: f64,
+    latitude: Option<f64>,
+    longitude: Option<f64>,
     start: Value,
 }
 
 impl Default for Site {
     fn default() -> Self {
-        Self { latitude: 39.95, longitude: -75.17, start: "2026-02-20T17:00:00Z".into() }
+        Self { latitude: None, longitude: None, start: "2026-02-20T17:00:00Z".into() }
     }
 }
 
@@ -80,9 +90,13 @@ impl Scene {
             format!("{kind} {} (line {})", index + 1, line(table.span().start))
         };
 
-        let field = written.field.settings().context("[field]")?;
-        let start = written.site.check().context("[site]")?;
-        let (mut objects, mut standing) = (Vec::new(), HashMap::new());
+        let map =
+            written.map.map(|file| Map::read(&path.with_file_name("").join(file))).transpose().context("`map`")?;
+        let map = map.inspect(|map| map.report.warn()).map(|map| map.plan);
+        let field = written.field.settings(map.as_ref()).context("[field]")?;
+        let (site @ [latitude, longitude], start) = written.site.check(map.as_ref()).context("[site]")?;
+        let mut objects = Vec::from_iter(map.as_ref().map(Object::of_map));
+        let mut standing: HashMap<_, _> = objects.iter().map(|object| (object.name.clone(), true)).collect();
         for (index, table) in written.object.into_iter().enumerate() {
             let place = place("object", index, &table);
             let object = from_table::<ObjectEntry>(table.into_inner())
@@ -100,9 +114,7 @@ impl Scene {
             let place = place("step", index, &table);
             let mut step = Step::read(table.into_inner()).context(place.clone())?;
             match &mut step {
-                Step::Replay(replay) => {
-                    replay.open(path, [written.site.latitude, written.site.longitude]).context(place.clone())?
-                }
+                Step::Replay(replay) => replay.open(path, site).context(place.clone())?,
                 Step::Remove { name } => {
                     ensure!(
                         standing.insert(name.clone(), false) == Some(true),
@@ -123,7 +135,7 @@ impl Scene {
             }
             steps.push((place, step));
         }
-        Ok(Self { field, latitude: written.site.latitude, longitude: written.site.longitude, start, objects, steps })
+        Ok(Self { field, latitude, longitude, start, map, objects, steps })
     }
 }
 
@@ -137,8 +149,10 @@ fn describe(error: &toml::de::Error, text: &str) -> String {
 }
 
 impl Field {
-    fn settings(&self) -> Result<SnowSettings> {
-        let mut settings = SnowSettings::new(self.size, self.cell.unwrap_or(0.1));
+    fn settings(&self, map: Option<&Plan>) -> Result<SnowSettings> {
+        let size = self.size.or(map.map(|plan| plan.bounds[1] - plan.bounds[0])).context("`size` is missing")?;
+        let fitting_m = (size.max_element() / MAP_CELLS_ACROSS * 10.0).ceil().clamp(1.0, 20.0) / 10.0;
+        let mut settings = SnowSettings::new(size, self.cell.unwrap_or(if map.is_some() { fitting_m } else { 0.1 }));
         settings.depth_m = self.depth.unwrap_or(settings.depth_m);
         settings.density = self.density.unwrap_or(settings.density);
         settings.limit_m = self.limit.unwrap_or(settings.limit_m);
@@ -149,16 +163,18 @@ impl Field {
 }
 
 impl Site {
-    /// Returns the start.
-    fn check(&self) -> Result<SystemTime> {
-        within("latitude", self.latitude, -90.0..=90.0)?;
-        within("longitude", self.longitude, -180.0..=180.0)?;
+    /// Returns the latitude and longitude, and the start.
+    fn check(&self, map: Option<&Plan>) -> Result<([f64; 2], SystemTime)> {
+        let usual = map.map_or([LATITUDE, LONGITUDE], |plan| [plan.latitude, plan.longitude]);
+        let site = [self.latitude.unwrap_or(usual[0]), self.longitude.unwrap_or(usual[1])];
+        within("latitude", site[0], -90.0..=90.0)?;
+        within("longitude", site[1], -180.0..=180.0)?;
         let written = as_written(&self.start);
         let start = DateTime::parse_from_rfc3339(&written).map_err(|_| {
             anyhow!("`start` is {written}, but needs a date, a time and a zone, as in 2026-02-20T17:00:00Z")
         })?;
         within("start's year", chrono::Datelike::year(&start), 1800.0..=2500.0)?;
-        Ok(start.into())
+        Ok((site, start.into()))
     }
 }
 

@@ -11,6 +11,7 @@ use firn_engine::snow::{Carrier, Fixture, Snow};
 use firn_engine::weather::{Climate, Sun, WeatherFile};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::chart;
 use super::object::Object;
 use super::path::{Station, moves, on_ground};
 use super::record::Records;
@@ -72,6 +73,10 @@ impl<'a> World<'a> {
             Step::Record { ref name } => {
                 let sun = self.held_sun.map_or_else(|| self.climate.sun(self.seconds), Ok)?;
                 self.records.add(&mut self.frame, name, &mut self.snow, &self.scene.field, &self.standing, sun)?;
+                if let Some(plan) = &self.scene.map {
+                    chart::draw(plan, &self.snow, self.scene.field.cell_m)?
+                        .save(self.records.path_of(&format!("{name}.map.png")))?;
+                }
             }
         }
         Ok(self.snow.settle(&mut self.frame)?)

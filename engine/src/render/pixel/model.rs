@@ -14,6 +14,9 @@ use crate::graph::{Buffer, Frame};
 use crate::math::{Bounds, runs};
 use crate::picture::Picture;
 
+/// Drawing this many unseen indices is cheaper than another draw.
+const MOST_BRIDGED: u32 = 300;
+
 /// Things and their lights. Each thing has its own outline, and is culled by itself.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PixelModel {
@@ -95,7 +98,7 @@ impl GpuPixelModel {
     /// The indices of the things that are `wanted`, with few gaps.
     pub(super) fn runs(&self, wanted: impl Fn(Bounds) -> bool) -> Vec<Range<u32>> {
         let things = if wanted(self.bounds) { &self.things[..] } else { &[] };
-        runs(things.iter().map(|&(count, bounds)| (count, wanted(bounds))), 600)
+        runs(things.iter().map(|&(count, bounds)| (count, wanted(bounds))), MOST_BRIDGED)
     }
 }
 

@@ -31,7 +31,9 @@ impl Caps {
     pub fn draw_depth(&self, pass: &mut RasterPass, clip_from_world: Mat4, Shown { step_left, .. }: Shown) {
         let (Joined { points, top_indices, .. }, snows) = (&self.joined, &self.snows);
         let frusta = [Frustum::of(clip_from_world)];
-        for seen in self.seen(&|bounds| Frustum::any_may_see(&frusta, bounds), |cap| &cap.top_indices) {
+        for seen in
+            self.seen(&|bounds| Frustum::any_may_see(&frusta, bounds), MOST_BRIDGED, |cap| cap.top_indices.len())
+        {
             pass.draw(Draw::indexed(top_indices).range(seen), CapDepth { points, snows, clip_from_world, step_left });
         }
     }
@@ -40,7 +42,7 @@ impl Caps {
         let Shading { view, shadow_map, overhead_map, noise, detail, .. } = *shading;
         let (Joined { points, icicles, .. }, snows, Shown { step_left, seconds, .. }) =
             (&self.joined, &self.snows, shown);
-        for draw in self.draws(&|bounds| Frustum::any_may_see(shading.frusta, bounds), shown.plastered) {
+        for draw in self.draws(&|bounds| Frustum::any_may_see(shading.frusta, bounds), MOST_BRIDGED, shown.plastered) {
             pass.draw(draw, CapSurface { view, shadow_map, overhead_map, noise, detail, points, snows, step_left });
         }
         let draw = Draw::vertices(ICICLE_VERTICES).instances(if shown.icy { icicles.len() as u32 } else { 0 });
@@ -53,8 +55,11 @@ impl Caps {
     pub fn draw_film(&self, pass: &mut RasterPass, shading: &Shading, shown: Shown) {
         let Shading { view, shadow_map, overhead_map, noise, detail, .. } = *shading;
         let (points, snows, step_left) = (&self.joined.points, &self.snows, shown.step_left);
-        for draw in self.draws(&|bounds| Frustum::any_may_see(shading.frusta, bounds), shown.plastered || shown.frosted)
-        {
+        for draw in self.draws(
+            &|bounds| Frustum::any_may_see(shading.frusta, bounds),
+            MOST_BRIDGED,
+            shown.plastered || shown.frosted,
+        ) {
             pass.draw(draw, CapFilm { view, shadow_map, overhead_map, noise, detail, points, snows, step_left });
         }
     }
@@ -62,16 +67,23 @@ impl Caps {
     pub(super) fn draws(
         &self,
         may_see: &dyn Fn(Bounds) -> bool,
+        most_bridged: u32,
         with_walls: bool,
     ) -> impl Iterator<Item = Draw<'_>> + use<'_> {
-        let tops = self.seen(may_see, |cap| &cap.top_indices);
-        let walls = if with_walls { self.seen(may_see, |cap| &cap.wall_indices) } else { Vec::new() };
+        let tops = self.seen(may_see, most_bridged, |cap| cap.top_indices.len());
+        let walls =
+            if with_walls { self.seen(may_see, most_bridged, |cap| cap.wall_indices.len()) } else { Vec::new() };
         let tops = tops.into_iter().map(|seen| Draw::indexed(&self.joined.top_indices).range(seen));
         tops.chain(walls.into_iter().map(|seen| Draw::indexed(&self.joined.wall_indices).range(seen)))
     }
 
-    fn seen(&self, may_see: &dyn Fn(Bounds) -> bool, indices: impl Fn(&Fitted) -> &Vec<u32>) -> Vec<Range<u32>> {
+    pub(super) fn seen(
+        &self,
+        may_see: &dyn Fn(Bounds) -> bool,
+        most_bridged: u32,
+        corners: impl Fn(&Fitted) -> usize,
+    ) -> Vec<Range<u32>> {
         let is_seen = |Bounds { min, max }| may_see(Bounds { min: min - MARGIN_M, max: max + MARGIN_M });
-        runs(self.fitted.iter().map(|cap| (indices(cap).len() as u32, cap.bounds.is_some_and(is_seen))), MOST_BRIDGED)
+        runs(self.fitted.iter().map(|cap| (corners(cap) as u32, cap.bounds.is_some_and(is_seen))), most_bridged)
     }
 }

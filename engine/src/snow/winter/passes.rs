@@ -20,6 +20,8 @@ const CREEP_M2_PER_HOUR: f64 = 1e-4;
 const CREEP_SLOPE: f64 = 0.15;
 /// So that a cell never gives away its whole step.
 const MOST_YIELDING: f64 = 0.2;
+/// A wall that gets less than this share of the fall shows next to none, and is not drawn.
+const LEAST_PLASTER: f32 = 0.045;
 const LINES_PER_GROUP: usize = 64;
 
 pub struct Winter {
@@ -115,7 +117,8 @@ impl Winter {
         let Shown { wet, frosted, plastered, icy, .. } = &mut self.happened;
         *wet |= forcing.snow + forcing.sleet + forcing.rain + forcing.melt_sunlit > 0;
         *frosted |= forcing.rime > 0;
-        *plastered |= forcing.snow + forcing.laid > 0 && forcing.plaster != glam::IVec2::ZERO;
+        *plastered |=
+            forcing.snow + forcing.laid > 0 && forcing.plaster.as_vec2().length() > LEAST_PLASTER * ONE as f32;
         *icy |= icing.from_sun + icing.from_heat + icing.from_sleet > 0;
     }
 }

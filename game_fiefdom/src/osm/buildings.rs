@@ -1,0 +1,67 @@
+//! A map's buildings and its lawns.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use super::elements::Tags;
+use super::rings::Area;
+use super::{Survey, heights};
+use crate::build::area_m2;
+use crate::plan::{Building, Kind, extent};
+
+impl Survey<'_> {
+    pub(super) fn add_buildings(&mut self) {
+        for Area { name, tags, shapes, is_partial } in self.areas(|tags| tags.has("building")) {
+            if shapes.is_empty() {
+                self.skip("buildings that lack nodes or members, or are not closed", 1);
+                continue;
+            }
+            if !shapes.iter().flatten().flatten().any(|&corner| self.is_within(corner)) {
+                self.skip("buildings outside the bounds", 1);
+                continue;
+            }
+            let (height_m, doubt) = heights::of(tags);
+            let partial = is_partial.then(|| "it lacks members or nodes; built the rest".to_owned());
+            self.report.warnings.extend(doubt.into_iter().chain(partial).map(|warning| format!("{name}: {warning}")));
+            let seed = BuildHasherDefault::<DefaultHasher>::default().hash_one(&name);
+            self.report.buildings.push((name, height_m, shapes.iter().map(|rings| area_m2(rings)).sum()));
+            let building = |rings| Building {
+                rings,
+                sides: Vec::new(),
+                height_m,
+                kind: kind_of(tags),
+                style: (seed >> 40) as usize,
+                seed,
+            };
+            self.plan.buildings.extend(shapes.into_iter().map(building));
+        }
+        let parts = self
+            .elements
+            .ways
+            .values()
+            .filter(|way| way.tags.has("building:part") && !way.tags.has("building"))
+            .count();
+        self.skip("building parts", parts);
+
+        let is_green = |tags: &Tags| {
+            tags.is("leisure", &["park", "garden", "pitch", "playground"])
+                || tags.is("landuse", &["grass", "meadow", "forest", "cemetery", "village_green", "recreation_ground"])
+                || tags.is("natural", &["wood", "scrub", "grassland"])
+        };
+        for area in self.areas(is_green) {
+            self.skip("parks that lack nodes or members", usize::from(area.shapes.is_empty()));
+            let [min, max] = self.plan.bounds;
+            let is_near = |[near, far]: [glam::Vec2; 2]| near.cmple(max).all() && far.cmpge(min).all();
+            self.plan.lawns.extend(area.shapes.into_iter().filter(|rings| is_near(extent(rings[0].iter().copied()))));
+        }
+    }
+}
+
+fn kind_of(tags: &Tags) -> Kind {
+    match tags.get("building").unwrap_or_default() {
+        "church" | "cathedral" | "chapel" | "mosque" | "synagogue" | "temple" => Kind::Hall,
+        "industrial" | "warehouse" | "garage" | "garages" | "shed" | "service" | "roof" => Kind::Warehouse,
+        "retail" | "commercial" | "kiosk" | "supermarket" => Kind::Shop,
+        _ if tags.has("shop") => Kind::Shop,
+        _ => Kind::House,
+    }
+}

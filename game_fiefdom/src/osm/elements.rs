@@ -1,0 +1,96 @@
+//! What a file holds, in either format. Places are longitude and latitude.
+
+use std::collections::{BTreeMap, HashMap};
+
+use glam::DVec2;
+
+#[derive(Default)]
+pub struct Elements {
+    pub bounds: Option<[DVec2; 2]>,
+    pub places: HashMap<i64, DVec2>,
+    /// Those that have tags.
+    pub nodes: BTreeMap<i64, Tags>,
+    pub ways: BTreeMap<i64, Way>,
+    pub relations: BTreeMap<i64, Relation>,
+    pub deleted: usize,
+    pub misplaced: usize,
+    /// What a server had to say, such as that it ran out of time.
+    pub remarks: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Tags(pub Vec<(String, String)>);
+
+#[derive(Default)]
+pub struct Way {
+    pub nodes: Vec<i64>,
+    pub tags: Tags,
+}
+
+#[derive(Default)]
+pub struct Relation {
+    /// Each with its role.
+    pub ways: Vec<(i64, String)>,
+    pub tags: Tags,
+}
+
+impl Elements {
+    pub fn add_bounds(&mut self, corners: [DVec2; 2]) {
+        if corners.into_iter().all(is_on_earth) {
+            let [min, max] = self.bounds.unwrap_or(corners);
+            self.bounds = Some([min.min(corners[0]), max.max(corners[1])]);
+        }
+    }
+
+    pub fn add_node(&mut self, id: i64, place: DVec2, tags: Tags) {
+        if !is_on_earth(place) {
+            self.misplaced += 1;
+            return;
+        }
+        self.places.insert(id, place);
+        self.nodes.extend((!tags.0.is_empty()).then_some((id, tags)));
+    }
+
+    /// Overpass may give an element twice, the second time with no tags.
+    pub fn add_way(&mut self, id: i64, way: Way) {
+        if !way.tags.0.is_empty() || !self.ways.contains_key(&id) {
+            self.ways.insert(id, way);
+        }
+    }
+
+    pub fn add_relation(&mut self, id: i64, relation: Relation) {
+        self.relations.extend((!relation.tags.0.is_empty()).then_some((id, relation)));
+    }
+
+    pub fn median(&self) -> Option<DVec2> {
+        let along = |axis: usize| {
+            let mut values: Vec<_> = self.places.values().map(|place| place[axis]).collect();
+            values.sort_by(f64::total_cmp);
+            values.get(values.len() / 2).copied()
+        };
+        Some(DVec2::new(along(0)?, along(1)?))
+    }
+}
+
+impl Tags {
+    pub fn of<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        Self(pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(known, _)| known == key).map(|(_, value)| value.trim())
+    }
+
+    /// With any value but `no`.
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some_and(|value| value != "no")
+    }
+
+    pub fn is(&self, key: &str, values: &[&str]) -> bool {
+        self.get(key).is_some_and(|value| values.contains(&value))
+    }
+}
+
+fn is_on_earth(place: DVec2) -> bool {
+    place.x.abs() <= 180.0 && place.y.abs() <= 90.0
+}

@@ -1,0 +1,40 @@
+//! OpenStreetMap's binary format.
+
+use glam::DVec2;
+use osmpbf::{BlobDecode, BlobReader, Element, RelMemberType};
+
+use super::elements::{Elements, Relation, Tags, Way};
+
+pub fn read(bytes: &[u8]) -> Result<Elements, String> {
+    let (mut elements, damaged) =
+        (Elements::default(), |cause: osmpbf::Error| format!("it is not whole OpenStreetMap PBF: {cause}"));
+    for blob in BlobReader::new(bytes) {
+        match blob.map_err(damaged)?.decode().map_err(damaged)? {
+            BlobDecode::OsmHeader(header) => {
+                let corners =
+                    header.bbox().map(|area| [DVec2::new(area.left, area.bottom), DVec2::new(area.right, area.top)]);
+                corners.into_iter().for_each(|corners| elements.add_bounds(corners));
+            }
+            BlobDecode::OsmData(block) => block.for_each_element(|element| add(&mut elements, element)),
+            BlobDecode::Unknown(_) => {}
+        }
+    }
+    Ok(elements)
+}
+
+fn add(elements: &mut Elements, element: Element) {
+    match element {
+        Element::Node(node) => elements.add_node(node.id(), DVec2::new(node.lon(), node.lat()), Tags::of(node.tags())),
+        Element::DenseNode(node) => {
+            elements.add_node(node.id(), DVec2::new(node.lon(), node.lat()), Tags::of(node.tags()))
+        }
+        Element::Way(way) => {
+            elements.add_way(way.id(), Way { nodes: way.refs().collect(), tags: Tags::of(way.tags()) })
+        }
+        Element::Relation(relation) => {
+            let ways = relation.members().filter(|member| member.member_type == RelMemberType::Way);
+            let ways = ways.map(|member| (member.member_id, member.role().unwrap_or_default().to_owned())).collect();
+            elements.add_relation(relation.id(), Relation { ways, tags: Tags::of(relation.tags()) });
+        }
+    }
+}

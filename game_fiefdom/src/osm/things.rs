@@ -1,0 +1,166 @@
+//! What needs the buildings and streets to be in place: fronts, signals, props and the start.
+
+use fastrand::Rng;
+use glam::Vec2;
+
+use super::Survey;
+use crate::plan::{Index, Item, Kind, Plan, Prop, Side, Thing, edges, is_inside, nearest_on};
+
+/// A wall that has a street this far before it, or nearer, is a front.
+const FRONTAGE_M: f32 = 9.0;
+/// No lamp is placed this near to one that the map has.
+const LIT_M: f32 = 22.0;
+const SIGNAL_M: f32 = 25.0;
+
+/// Questions about a spot.
+struct Surroundings<'a>(&'a Plan, &'a Index);
+
+impl Survey<'_> {
+    pub(super) fn add_things(&mut self) {
+        let index = Index::of(&self.plan);
+        let around = Surroundings(&self.plan, &index);
+        let sides: Vec<Vec<_>> = self
+            .plan
+            .buildings
+            .iter()
+            .map(|own| edges(&own.rings[0]).map(|edge| around.side(edge, own.height_m)).collect())
+            .collect();
+        let (mut mapped, mut signals, mut shops, mut indoors) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        for (&node, tags) in &self.elements.nodes {
+            let Some(at) = self.spot(node).filter(|&at| self.is_within(at)) else { continue };
+            let thing = match () {
+                _ if tags.is("highway", &["street_lamp"]) => Thing::Lamp,
+                _ if tags.is("natural", &["tree"]) && tags.is("leaf_type", &["needleleaved"]) => Thing::Fir,
+                _ if tags.is("natural", &["tree"]) => Thing::Tree,
+                _ if tags.is("amenity", &["bench"]) => Thing::Bench,
+                _ if tags.is("amenity", &["waste_basket"]) => Thing::Bin,
+                _ if tags.is("amenity", &["post_box"]) => Thing::PostBox,
+                _ if tags.is("emergency", &["fire_hydrant"]) => Thing::Hydrant,
+                _ => {
+                    signals
+                        .extend(tags.is("highway", &["traffic_signals"]).then(|| around.crossroads_near(at)).flatten());
+                    shops.extend(
+                        (tags.has("shop") || tags.is("amenity", &["cafe", "restaurant"]))
+                            .then(|| around.building_at(at))
+                            .flatten(),
+                    );
+                    continue;
+                }
+            };
+            let (at, facing) = around.off_the_road(at);
+            indoors += usize::from(around.building_at(at).is_some());
+            mapped.extend(around.building_at(at).is_none().then(|| Prop::on_pavement(thing, at, facing)));
+        }
+        self.skip("lamps, trees and the like inside buildings", indoors);
+        let plan = &mut self.plan;
+        plan.buildings.iter_mut().zip(sides).for_each(|(building, sides)| building.sides = sides);
+        signals.into_iter().for_each(|junction| plan.junctions[junction].has_signal = true);
+        shops.into_iter().for_each(|nth| {
+            plan.buildings[nth].kind =
+                if plan.buildings[nth].kind == Kind::House { Kind::Shop } else { plan.buildings[nth].kind }
+        });
+
+        plan.furnish(&mut Rng::with_seed(0), false);
+        let (placed, parked) = (std::mem::replace(&mut plan.props, mapped), std::mem::take(&mut plan.parked));
+        let index = Index::of(plan);
+        let around = Surroundings(plan, &index);
+        let is_wanted = |prop: &Prop| {
+            let is_lamp_near = |item| matches!(item, Item::Prop(nth) if plan.props[nth].thing == Thing::Lamp && plan.props[nth].at.distance(prop.at) < LIT_M);
+            (prop.thing == Thing::Manhole || around.is_free(prop.at))
+                && !(prop.thing == Thing::Lamp && index.around(prop.at, LIT_M).into_iter().any(is_lamp_near))
+        };
+        let placed: Vec<_> = placed.into_iter().filter(is_wanted).collect();
+        let is_clear =
+            |end: Vec2| around.building_at(end).is_none() && around.kerbs(end).filter(|kerb| kerb.0 < 0.0).count() == 1;
+        let parked = parked
+            .into_iter()
+            .filter(|car| [-2.5, 2.5].iter().all(|&on_m| is_clear(car.at + car.facing * on_m)))
+            .collect();
+        (plan.start, plan.parked) = (around.start(), parked);
+        plan.props.extend(placed);
+    }
+}
+
+impl Surroundings<'_> {
+    fn building_at(&self, spot: Vec2) -> Option<usize> {
+        let holds = |item| {
+            if let Item::Building(nth) = item {
+                is_inside(&self.0.buildings[nth].rings, spot).then_some(nth)
+            } else {
+                None
+            }
+        };
+        self.1.at(spot).find_map(holds)
+    }
+
+    /// For each street near by, how far a spot is outside its kerb, and the way out from its middle.
+    fn kerbs(&self, spot: Vec2) -> impl Iterator<Item = (f32, Vec2)> {
+        self.1.at(spot).filter_map(move |item| {
+            let Item::Street(nth) = item else { return None };
+            let line = self.0.line(nth);
+            let out = spot - nearest_on(line, spot);
+            Some((
+                out.length() - self.0.streets[nth].half_width_m,
+                out.normalize_or((line[1] - line[0]).normalize().perp()),
+            ))
+        })
+    }
+
+    fn is_free(&self, spot: Vec2) -> bool {
+        self.building_at(spot).is_none() && self.kerbs(spot).all(|(outside_m, _)| outside_m > 0.2)
+    }
+
+    /// Our streets are not as wide as the real ones, so a thing may have to step back. It faces the nearest.
+    fn off_the_road(&self, spot: Vec2) -> (Vec2, Vec2) {
+        let nearest = self.kerbs(spot).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.map_or((spot, Vec2::Y), |(outside_m, out)| (spot + out * (0.5 - outside_m).max(0.0), -out))
+    }
+
+    fn side(&self, [from, to]: [Vec2; 2], height_m: f32) -> Side {
+        let before = |out_m: f32| from.midpoint(to) + (to - from).normalize().perp() * out_m;
+        match self.building_at(before(0.6)) {
+            Some(other) if self.0.buildings[other].height_m > height_m - 6.0 => Side::Party,
+            None if from.distance(to) > 2.5
+                && [0.4, 0.7, 1.0]
+                    .iter()
+                    .any(|share| self.kerbs(before(FRONTAGE_M * share)).any(|kerb| kerb.0 < 0.0)) =>
+            {
+                Side::Front
+            }
+            _ => Side::Back,
+        }
+    }
+
+    fn crossroads_near(&self, spot: Vec2) -> Option<usize> {
+        let streets = self
+            .1
+            .around(spot, SIGNAL_M)
+            .into_iter()
+            .filter_map(|item| if let Item::Street(nth) = item { Some(nth) } else { None });
+        let distance_m = |junction: &usize| self.0.junctions[*junction].at.distance(spot);
+        let ends = streets
+            .flat_map(|nth| self.0.streets[nth].ends)
+            .filter(|end| self.0.junctions[*end].streets.len() > 2 && distance_m(end) < SIGNAL_M);
+        ends.min_by(|a, b| distance_m(a).total_cmp(&distance_m(b)))
+    }
+
+    /// Near the middle, before a long front on a real street that the camera sees. Failing that, any free ground.
+    fn start(&self) -> Vec2 {
+        let ([min, max], plan) = (self.0.bounds, self.0);
+        let is_open = |spot: Vec2, out_m: f32| {
+            spot.cmpge(min).all() && spot.cmple(max).all() && self.building_at(spot + out_m).is_none()
+        };
+        let is_on_real_street = |spot: Vec2| {
+            let is_beside =
+                |nth: usize| plan.streets[nth].traffic > 0.2 && nearest_on(plan.line(nth), spot).distance(spot) < 10.0;
+            self.1.at(spot).any(|item| matches!(item, Item::Street(nth) if is_beside(nth)))
+        };
+        let fronts = plan.buildings.iter().flat_map(|own| edges(&own.rings[0]).zip(&own.sides));
+        let fronts = fronts.filter(|([from, to], side)| **side == Side::Front && from.distance(*to) > 8.0);
+        let doorsteps = fronts.map(|([from, to], _)| from.midpoint(to) + (to - from).normalize().perp() * 2.0);
+        let is_fine = |spot: &Vec2| (0..8).all(|nth| is_open(*spot, nth as f32 * 3.5)) && is_on_real_street(*spot);
+        let nearest = doorsteps.filter(is_fine).min_by_key(|spot| spot.distance(min.midpoint(max)) as u32);
+        let outward = (0..=50).map(|nth| min.midpoint(max).lerp(max, nth as f32 / 50.0));
+        nearest.or_else(|| outward.into_iter().find(|&spot| is_open(spot, 0.0))).unwrap_or(max)
+    }
+}

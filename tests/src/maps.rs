@@ -1,0 +1,206 @@
+//! OpenStreetMap files, through `firn bake`, `firn sim` and the game.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use firn_engine::Picture;
+use firn_engine::snow::Trodden;
+use firn_engine::weather::Weather;
+use firn_engine::world::{World, WorldSettings};
+use game_fiefdom::build::City;
+use game_fiefdom::life::{Life, Orders};
+use game_fiefdom::osm::Map;
+use game_fiefdom::tuning::POPULATION;
+use glam::vec2;
+use serde_json::Value;
+use tempfile::{TempDir, tempdir};
+
+use crate::game::{fiefdom, shot};
+use crate::pictures::share_differing;
+use crate::rig::{assert_near, cases, command, frame, in_repo, refuses, succeeds};
+
+fn court() -> String {
+    fs::read_to_string(in_repo("tests/scenes/court.osm")).unwrap()
+}
+
+fn written(text: impl AsRef<[u8]>) -> TempDir {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("a.osm"), text).unwrap();
+    folder
+}
+
+fn baking(map: &Path, out: &Path) -> std::process::Command {
+    let mut firn = command("firn");
+    firn.arg("bake").arg(map).arg("--out").arg(out);
+    firn
+}
+
+fn bake(map: &Path, out: &Path) -> Value {
+    serde_json::from_str(&fs::read_to_string(succeeds(&mut baking(map, out)).0.trim()).unwrap()).unwrap()
+}
+
+fn read(text: &str) -> Map {
+    Map::read(&written(text).path().join("a.osm")).unwrap()
+}
+
+#[test]
+fn a_multipolygon_is_one_building_and_snow_reaches_its_courtyard() {
+    let out = tempdir().unwrap();
+    let report = bake(&in_repo("tests/scenes/court.osm"), out.path());
+    let [building] = &report["buildings"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert!(
+        building["id"] == "relation/7"
+            && building["height_m"] == 9.0
+            && report["streets"] == 1
+            && report["lamps"].as_u64() > Some(2)
+    );
+    assert_near(building["roof_m2"].as_f64().unwrap(), 300.0, 0.5);
+
+    let city = City::of(read(&court()).plan);
+    let (middle, mut settings) =
+        (city.plan.buildings[0].rings[1].iter().sum::<glam::Vec2>() / 4.0, WorldSettings::default());
+    (settings.cache, settings.reach_m) = (Some(city.cache_in(out.path())), 12.0);
+    let mut world = World::new(Arc::new(city), &settings).unwrap();
+    world.fall(10.0).unwrap();
+    world.settle(&mut frame(), middle).unwrap();
+    assert_near(world.depth_at(middle).unwrap(), 0.1, 0.005);
+    assert!(world.depth_at(middle + vec2(7.5, 0.0)) == Some(0.0) && world.census().baked == 0);
+}
+
+#[test]
+fn heights_are_read_as_people_write_them() {
+    let with = |tags: &str| {
+        let tag = |pair: &str| {
+            pair.split_once('=').map(|(key, value)| format!("<tag k='{key}' v='{}'/>", value.replace('\'', "&apos;")))
+        };
+        let report =
+            read(&court().replace(r#"<tag k="height" v="9"/>"#, &tags.split('|').filter_map(tag).collect::<String>()))
+                .report;
+        (report.buildings[0].1, report.warnings.join("\n"))
+    };
+    for (tags, height_m) in [
+        ("height=574'", 174.96),
+        ("height=12'6\"", 3.81),
+        ("height=40 ft", 12.19),
+        ("height=12 m", 12.0),
+        ("height=12M", 12.0),
+        ("height=89,10", 89.1),
+        ("building:levels=9|building:height=7|height=5", 5.0),
+        ("building:levels=9|building:height=7", 7.0),
+        ("building:levels=2.5", 8.0),
+        ("", 6.4),
+    ] {
+        assert_near(with(tags).0, height_m, 0.005);
+        assert_eq!(with(tags).1, "");
+    }
+    for bad in ["tall", "-5", "NaN", "inf", "1e9", "0", "5 yd"] {
+        let (height_m, warning) = with(&format!("height={bad}|building:levels=5"));
+        assert!(
+            height_m == 16.0 && warning == format!("relation/7: height \"{bad}\" not understood; used 5 levels"),
+            "{warning}"
+        );
+    }
+}
+
+#[test]
+fn gaps_strays_and_unsaved_edits_load_and_are_counted() {
+    let without = |line: &str| court().lines().filter(|own| !own.contains(line)).collect::<String>();
+    let roofs = |map: &Map| map.report.buildings.iter().map(|building| building.2.round()).collect::<Vec<_>>();
+    let unbounded = read(&without("<bounds").replace("</osm>", "<node id='99' lat='41' lon='-70'/></osm>"));
+    assert!(roofs(&unbounded) == [300.0] && (unbounded.plan.bounds[1] - unbounded.plan.bounds[0]).max_element() < 70.0);
+    let no_courtyard = read(&without("<way id=\"3\""));
+    assert!(roofs(&no_courtyard) == [400.0] && no_courtyard.report.warnings[0].starts_with("relation/7"));
+    for lost in ["<way id=\"2\"", "<node id=\"4\""] {
+        let map = read(&without(lost));
+        assert!(
+            roofs(&map).is_empty()
+                && map.report.warnings == ["skipped buildings that lack nodes or members, or are not closed: 1"]
+        );
+    }
+    let shed = "<way id='-5' action='modify'><nd ref='5'/><nd ref='6'/><nd ref='-1'/><nd ref='5'/><tag k='building' v='shed'/></way>
+        <node id='-1' action='modify' lat='40.0000900' lon='-74.9998243'/></osm>";
+    let edited = read(&format!(
+        "\u{feff}{}",
+        court().replace("<relation id", "<relation action='delete' id").replace("</osm>", shed)
+    ));
+    assert!(
+        roofs(&edited) == [25.0]
+            && edited.report.buildings[0].0 == "way/-5"
+            && edited.report.skipped.values().sum::<usize>() == 1
+    );
+}
+
+#[test]
+fn what_is_no_map_is_refused_and_no_damage_is_a_panic() {
+    let wide = court().replace("maxlat=\"40.0004\"", "maxlat=\"41\"");
+    for (text, word) in [
+        ("", "XML"),
+        (&court()[..900], "XML"),
+        ("<gpx/>", "<gpx>"),
+        ("<osm/>", "no nodes"),
+        ("\0\0\0\x0dnot so", "PBF"),
+        (&wide, "limit"),
+    ] {
+        let folder = written(text);
+        refuses(&mut baking(&folder.path().join("a.osm"), folder.path()), &["a.osm", word]);
+    }
+    refuses(&mut fiefdom("--headless --map nowhere.osm"), &["nowhere.osm"]);
+    let mut dice = fastrand::Rng::with_seed(1);
+    let damaged = |_| {
+        let mut bytes = court().into_bytes();
+        let digits: Vec<_> = (200..bytes.len()).filter(|&nth| bytes[nth].is_ascii_digit()).collect();
+        (0..3).for_each(|_| bytes[digits[dice.usize(..digits.len())]] = dice.u8(b'0'..=b'9'));
+        let city = City::of(Map::read(&written(bytes).path().join("a.osm")).ok()?.plan);
+        Some(firn_engine::world::Land::build(&city, glam::IVec2::ZERO).fixtures.len())
+    };
+    assert!((0..cases(60)).filter_map(damaged).count() > cases(20));
+}
+
+#[test]
+fn the_last_snow_lies_north_of_the_building() {
+    let out = tempdir().unwrap();
+    succeeds(command("firn").arg("sim").arg(in_repo("tests/scenes/last-snow.toml")).arg("--out").arg(out.path()));
+    let chart = Picture::load(out.path().join("thaw.map.png")).unwrap();
+    chart.save(crate::rig::built("city/last snow.png")).unwrap();
+    // The building runs from 24.4 to 44.4 m south of the map's edge, at 18 pixels to a metre.
+    let blueness = |south_m: u32| crate::pictures::pixel(&chart, glam::uvec2(27 * 18, south_m * 18)).map(i32::from);
+    let (north, south) = (blueness(22), blueness(52));
+    assert!(north[2] - north[0] > south[2] - south[0] + 40, "{north:?} {south:?}");
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn real_maps_bake_and_play_and_their_traffic_flows() {
+    for (name, buildings, highways, lamps) in [
+        ("fremantle_josm.osm", 48..=48, 47, 0),
+        ("berlin_neukoelln_overpass.osm", 127..=127, 211, 52),
+        ("helsinki_centre.osm.pbf", 430..=452, 2650, 586),
+    ] {
+        let path = in_repo("../shared/data/osm").join(name);
+        let Map { plan, report } = Map::read(&path).unwrap();
+        let skipped: usize =
+            report.skipped.iter().filter(|(sort, _)| sort.starts_with("highways")).map(|(_, count)| count).sum();
+        assert!(
+            buildings.contains(&report.buildings.len()) && report.streets + skipped == highways && report.lamps > lamps,
+            "{name}"
+        );
+        let [dusk, noon] = ["", "--preset morning-after"]
+            .map(|flags| shot(fiefdom(&format!("--size 640x360 --frames 9 {flags} --map")).arg(&path)).0);
+        noon.save(crate::rig::built(&format!("city/{name}.png"))).unwrap();
+        assert!(share_differing(&dusk, &noon, 20) > 0.5);
+
+        let city = Arc::new(City::of(plan));
+        let mut world = World::new(city.clone(), &WorldSettings::default()).unwrap();
+        let mut life = Life::new(city.clone(), &mut world, city.plan.start, POPULATION, 0);
+        let mut passages_in_a_minute = |_| {
+            let before = life.traffic.passages;
+            (0..1200)
+                .for_each(|_| life.tick(&mut world, &Weather::new(-3.0, 0.0), &Orders::default(), 0.05, 1.0).unwrap());
+            life.traffic.passages - before
+        };
+        let passages = [0; 10].map(&mut passages_in_a_minute);
+        println!("{name}: {passages:?}, longest wait {} s", life.traffic.longest_wait_seconds);
+        assert!(passages[5..].iter().sum::<u64>() > 20 && life.traffic.longest_wait_seconds < 120.0, "{name}");
+    }
+}

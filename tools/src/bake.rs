@@ -1,0 +1,47 @@
+//! `firn bake`: an OpenStreetMap file as city chunks with their caps.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use firn_engine::jobs::Jobs;
+use firn_engine::world;
+use game_fiefdom::build::City;
+use game_fiefdom::osm::{Map, Report};
+use indicatif::ProgressBar;
+use serde_json::{Value, json};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// OpenStreetMap XML or PBF
+    map: PathBuf,
+    /// The folder for the chunks and the report. `fiefdom --map MAP --data DIR` uses it
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(Arguments { map, out }: &Arguments) -> Result<()> {
+    let Map { plan, report } = Map::read(map)?;
+    report.warn();
+    let city = City::of(plan);
+    let (chunks, cache) = (city.chunks(), city.cache_in(out));
+    fs::create_dir_all(&cache).with_context(|| cache.display().to_string())?;
+    let progress = ProgressBar::new(chunks.len() as u64);
+    let baked =
+        Jobs::default().map(chunks.len(), |nth| world::bake(&city, chunks[nth], &cache).map(|()| progress.inc(1)));
+    progress.finish_and_clear();
+    baked.into_iter().collect::<Result<(), _>>()?;
+
+    let path = out.join("report.json");
+    fs::write(&path, format!("{:#}\n", described(&report, chunks.len())))
+        .with_context(|| path.display().to_string())?;
+    println!("{}", path.display());
+    Ok(())
+}
+
+fn described(Report { buildings, streets, lamps, trees, skipped, warnings }: &Report, chunks: usize) -> Value {
+    let rounded = |value: f64| (value * 100.0).round() / 100.0;
+    let building = |(id, height_m, roof_m2): &(String, f32, f64)| json!({ "id": id, "height_m": rounded((*height_m).into()), "roof_m2": rounded(*roof_m2) });
+    let buildings: Vec<_> = buildings.iter().map(building).collect();
+    json!({ "buildings": buildings, "streets": streets, "lamps": lamps, "trees": trees, "chunks": chunks, "skipped": skipped, "warnings": warnings })
+}

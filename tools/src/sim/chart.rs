@@ -1,0 +1,98 @@
+//! Where the snow still lies on a map, seen from above, with a legend.
+
+use ab_glyph::{Font, FontRef, ScaleFont};
+use anyhow::Result;
+use firn_engine::Picture;
+use firn_engine::snow::Snow;
+use game_fiefdom::plan::{Index, Item, Plan, is_inside, nearest_on};
+use glam::{UVec2, Vec2};
+
+/// The longer side of the map, in pixels.
+const MAP_PIXELS: f32 = 1200.0;
+const LEGEND_PIXELS: u32 = 250;
+const LINE_PIXELS: u32 = 24;
+/// From this depth, in metres.
+const BANDS: [(f32, u32, &str); 5] = [
+    (0.2, 0x24348c, "20 cm or more"),
+    (0.1, 0x3468c0, "10 to 20 cm"),
+    (0.05, 0x58a0e0, "5 to 10 cm"),
+    (0.02, 0x9cd0f4, "2 to 5 cm"),
+    (0.002, 0xe2f4ff, "Under 2 cm"),
+];
+const BARE: [(u32, &str); 3] = [(0xb4a88c, "Bare ground"), (0x8a8272, "Bare street"), (0x6a4640, "Building")];
+const PAPER: u32 = 0xfaf8f2;
+const INK: u32 = 0x22222c;
+
+struct Canvas {
+    size: UVec2,
+    pixels: Vec<u32>,
+    font: FontRef<'static>,
+}
+
+/// The field's origin is the plan's north-west corner.
+pub fn draw(plan: &Plan, snow: &Snow, cell_m: f32) -> Result<Picture> {
+    let (cells, depths, index) = (snow.cells(), snow.depth_map(), Index::of(plan));
+    let pixel_m = cells.max_element() as f32 * cell_m / MAP_PIXELS;
+    let map = (cells.as_vec2() * cell_m / pixel_m).as_uvec2().max(UVec2::ONE);
+    let size = UVec2::new(map.x + LEGEND_PIXELS, map.y.max(LINE_PIXELS * 17));
+    let mut canvas = Canvas {
+        size,
+        pixels: vec![PAPER; size.element_product() as usize],
+        font: FontRef::try_from_slice(dejavu::sans::regular())?,
+    };
+    canvas.fill(UVec2::ZERO, map, |at| {
+        let in_field = (at.as_vec2() + 0.5) * pixel_m;
+        let (spot, cell) = (plan.bounds[0] + in_field, (in_field / cell_m).as_uvec2().min(cells - 1));
+        let is_building = |item| matches!(item, Item::Building(nth) if is_inside(&plan.buildings[nth].rings, spot));
+        let is_street = |item| matches!(item, Item::Street(nth) if nearest_on(plan.line(nth), spot).distance(spot) < plan.streets[nth].half_width_m);
+        match BANDS.iter().find(|band| depths[(cell.y * cells.x + cell.x) as usize] >= band.0) {
+            _ if index.at(spot).any(is_building) => BARE[2].0,
+            Some(band) => band.1,
+            None => BARE[usize::from(index.at(spot).any(is_street))].0,
+        }
+    });
+
+    let line = |nth: usize| UVec2::new(map.x + 16, 14 + nth as u32 * LINE_PIXELS);
+    canvas.write(line(0), 18.0, "Where the snow still lies");
+    for (nth, (colour, name)) in BANDS.iter().map(|band| (band.1, band.2)).chain(BARE).enumerate() {
+        canvas.fill(line(nth + 2) - 1, UVec2::new(26, 20), |_| INK);
+        canvas.fill(line(nth + 2), UVec2::new(24, 18), |_| colour);
+        canvas.write(line(nth + 2) + UVec2::X * 34, 16.0, name);
+    }
+    let bar_m = 10f32.powf((pixel_m * 200.0).log10().floor());
+    canvas.fill(line(12) - UVec2::Y * 7, UVec2::new((bar_m / pixel_m) as u32, 4), |_| INK);
+    canvas.write(line(12), 16.0, &format!("{bar_m} m. North is up."));
+    canvas.write(line(14), 13.0, "A model, not a snow load.");
+    canvas.write(line(15), 13.0, plan.credit.unwrap_or_default());
+    Ok(Picture::from_fn(size, |at| (canvas.pixels[(at.y * size.x + at.x) as usize] << 8 | 0xff).to_be_bytes()))
+}
+
+impl Canvas {
+    fn fill(&mut self, corner: UVec2, size: UVec2, colour: impl Fn(UVec2) -> u32) {
+        for at in (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y))) {
+            self.pixels[((corner.y + at.y) * self.size.x + corner.x + at.x) as usize] = colour(at);
+        }
+    }
+
+    /// On bare paper.
+    fn write(&mut self, corner: UVec2, pixels: f32, text: &str) {
+        let font = self.font.as_scaled(pixels);
+        let mut pen = corner.as_vec2() + Vec2::Y * font.ascent();
+        for letter in text.chars() {
+            if let Some(outline) =
+                font.outline_glyph(font.glyph_id(letter).with_scale_and_position(pixels, (pen.x, pen.y)))
+            {
+                let first = Vec2::new(outline.px_bounds().min.x, outline.px_bounds().min.y).as_uvec2();
+                outline.draw(|x, y, cover| {
+                    let at = (first + UVec2::new(x, y)).min(self.size - 1);
+                    let mixed = |shift: u32| {
+                        ((PAPER >> shift & 0xff) as f32 * (1.0 - cover) + (INK >> shift & 0xff) as f32 * cover) as u32
+                    };
+                    let pixel = &mut self.pixels[(at.y * self.size.x + at.x) as usize];
+                    *pixel = (*pixel).min(mixed(16) << 16 | mixed(8) << 8 | mixed(0));
+                });
+            }
+            pen.x += font.h_advance(font.glyph_id(letter));
+        }
+    }
+}
