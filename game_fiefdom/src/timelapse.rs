@@ -23,8 +23,8 @@ const HUNDREDTHS_SHOWN: u16 = 8;
 const STORY: [(f64, Air); 4] = [
     (0.0, Air::falling(-4.0, 2.2, vec2(1.5, 0.5))),
     (9.0, Air::clear(-5.0)),
-    (18.0, Air::clear(13.0)),
-    (40.0, Air::clear(18.0)),
+    (18.0, Air::clear(6.0)),
+    (40.0, Air::clear(16.0)),
 ];
 
 /// Each of its ticks is one picture.

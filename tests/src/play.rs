@@ -212,6 +212,6 @@ fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
             );
         }
         println!("seed {seed}: {passages:?} a minute, longest wait {} s", life.traffic.longest_wait_seconds);
-        assert!(passages.iter().all(|&count| count >= 8) && life.traffic.longest_wait_seconds < 120.0 && crossings > 0);
+        assert!(passages.iter().all(|&count| count >= 8) && life.traffic.longest_wait_seconds < 85.0 && crossings > 0);
     }
 }

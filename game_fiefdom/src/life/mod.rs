@@ -131,11 +131,11 @@ impl Life {
         snowballs.tick(stage)?;
         stage.powder.tick(seconds);
 
-        traffic.replenish(stage, self.population, is_new_here);
-        crowd.replenish(stage, self.population, is_new_here);
         let steps = (seconds * pace / LONGEST_STEP_SECONDS).ceil();
         stage.seconds = seconds * pace / steps;
-        for _ in 0..steps as u32 {
+        for step in 0..steps as u32 {
+            traffic.replenish(stage, self.population, is_new_here && step == 0);
+            crowd.replenish(stage, self.population, is_new_here && step == 0);
             traffic.tick(stage, player, fleet, crowd)?;
             crowd.tick(stage, player, traffic)?;
             stage.now += f64::from(stage.seconds);

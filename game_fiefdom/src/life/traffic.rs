@@ -23,6 +23,9 @@ const CAR_CLEARANCE_M: f32 = 1.9;
 const WALKER_CLEARANCE_M: f32 = 1.35;
 /// A driver whom the player keeps waiting turns back after this long.
 const PATIENCE_SECONDS: f32 = 6.0;
+/// A real map's lanes may overlap. Two drivers who have stood in each other's way this long squeeze
+/// past, and one who has stood for the longer time gives up and is gone.
+const STANDOFF_SECONDS: [f32; 2] = [15.0, 90.0];
 /// Their numbers lie above those of all parked cars.
 const FIRST_ID: u64 = 1 << 32;
 
@@ -48,6 +51,8 @@ struct Driver {
     /// It may pass the end of its lane.
     is_cleared: bool,
     waited_seconds: f32,
+    /// Until its next lane, it heeds no traffic that faces another way.
+    is_squeezing: bool,
 }
 
 /// Something that a driver must not run into: a line, and how near it they may come.
@@ -55,6 +60,8 @@ struct Obstruction {
     line: [Vec2; 2],
     clearance_m: f32,
     is_players: bool,
+    /// If it is traffic, its facing and how long it has stood.
+    driven: Option<(Vec2, f32)>,
 }
 
 impl Traffic {
@@ -67,8 +74,11 @@ impl Traffic {
     }
 
     pub(super) fn replenish(&mut self, stage: &mut Stage, wanted: Population, is_new_here: bool) {
-        self.drivers.retain(|driver| driver.car.body.place().0.distance(stage.focus) < wanted.reach_m + 6.0);
-        for _ in 0..if is_new_here { wanted.cars * 40 } else { 1 } {
+        self.drivers.retain(|driver| {
+            driver.car.body.place().0.distance(stage.focus) < wanted.reach_m + 6.0
+                && driver.waited_seconds < STANDOFF_SECONDS[1]
+        });
+        for _ in 0..if is_new_here { wanted.cars * 40 } else { 4 } {
             let Some((lane, share)) =
                 stage.somewhere(wanted.reach_m, is_new_here).filter(|_| self.drivers.len() < wanted.cars)
             else {
@@ -98,15 +108,27 @@ impl Traffic {
                 speed: 2.0,
                 is_cleared: false,
                 waited_seconds: 0.0,
+                is_squeezing: false,
             });
         }
     }
 
     pub(super) fn tick(&mut self, stage: &mut Stage, player: &Player, fleet: &Fleet, crowd: &Crowd) -> Result<()> {
         let plan = &stage.city.plan;
-        let on_foot =
-            |spot: Vec2, is_players| Obstruction { line: [spot; 2], clearance_m: WALKER_CLEARANCE_M, is_players };
-        let mut obstructions: Vec<_> = self.cars().map(|car| Obstruction::of(car, false)).collect();
+        let on_foot = |spot: Vec2, is_players| Obstruction {
+            line: [spot; 2],
+            clearance_m: WALKER_CLEARANCE_M,
+            is_players,
+            driven: None,
+        };
+        let mut obstructions: Vec<_> = self
+            .drivers
+            .iter()
+            .map(|driver| Obstruction {
+                driven: Some((driver.car.body.place().1, driver.waited_seconds)),
+                ..Obstruction::of(&driver.car, false)
+            })
+            .collect();
         obstructions.extend(fleet.left_about().chain(player.car()).map(|car| Obstruction::of(car, true)));
         obstructions.extend(crowd.crossing().map(|spot| on_foot(spot, false)).chain([on_foot(player.spot(), true)]));
         for nth in 0..self.drivers.len() {
@@ -117,7 +139,13 @@ impl Traffic {
                 self.drivers[nth].is_cleared = self.may_enter(plan, nth, stage.now);
             }
             let driver = &mut self.drivers[nth];
-            let (clear_m, is_players) = driver.look_ahead(plan, &obstructions, nth);
+            let blocked = driver.look_ahead(plan, &obstructions, nth);
+            let (clear_m, is_players) =
+                blocked.map_or((f32::INFINITY, false), |(clear_m, other)| (clear_m, other.is_players));
+            driver.is_squeezing |=
+                blocked.and_then(|(_, other)| other.driven).is_some_and(|(facing, waited_seconds)| {
+                    driver.is_at_odds_with(facing) && waited_seconds.min(driver.waited_seconds) > STANDOFF_SECONDS[0]
+                });
             let room_m = if driver.is_cleared { clear_m } else { clear_m.min(to_line_m) };
             let is_turning = to_line_m < 4.0 && plan.heading(driver.lane).dot(plan.heading(driver.next)) < 0.8;
             let limit =
@@ -184,25 +212,36 @@ impl Driver {
         (at + heading * (past_m - curve.length_m()).max(0.0), heading)
     }
 
-    /// How far it can go, and whether it is the player's doing that it can go no further.
-    fn look_ahead(&self, plan: &Plan, obstructions: &[Obstruction], own: usize) -> (f32, bool) {
+    fn is_at_odds_with(&self, facing: Vec2) -> bool {
+        facing.dot(self.car.body.place().1) < 0.8
+    }
+
+    /// How far it can go, and what is then in its way.
+    fn look_ahead<'a>(
+        &self,
+        plan: &Plan,
+        obstructions: &'a [Obstruction],
+        own: usize,
+    ) -> Option<(f32, &'a Obstruction)> {
         let (at, facing) = self.car.body.place();
         let is_near = |(nth, other): &(usize, &Obstruction)| {
             let way = other.line[0].midpoint(other.line[1]) - at;
-            *nth != own && way.length_squared() < 16.0 * 16.0 && way.dot(facing) > 0.0
+            let is_heeded =
+                !(self.is_squeezing && other.driven.is_some_and(|(facing, _)| self.is_at_odds_with(facing)));
+            *nth != own && is_heeded && way.length_squared() < 16.0 * 16.0 && way.dot(facing) > 0.0
         };
         let near: Vec<_> = obstructions.iter().enumerate().filter(is_near).map(|(_, other)| other).collect();
-        let blocked = (0..if near.is_empty() { 0 } else { LOOKS }).find_map(|look| {
+        (0..if near.is_empty() { 0 } else { LOOKS }).find_map(|look| {
             let spot = self.ahead(plan, self.car.make.size().z / 2.0 - 0.4 + look as f32 * LOOK_M).0;
             let other = near.iter().find(|other| nearest_on(other.line, spot).distance(spot) < other.clearance_m)?;
-            Some((look as f32 * LOOK_M - LOOK_M / 2.0, other.is_players))
-        });
-        blocked.unwrap_or((f32::INFINITY, false))
+            Some((look as f32 * LOOK_M - LOOK_M / 2.0, *other))
+        })
     }
 
     fn take_next_lane(&mut self, plan: &Plan, dice: &mut fastrand::Rng) {
         let (at, run) = (self.ahead(plan, 0.0).0, plan.run_of(self.next));
         (self.lane, self.next, self.is_cleared) = (self.next, way_on(plan, self.next, dice), false);
+        self.is_squeezing = false;
         (self.along_m, self.path) =
             ((at - run[0]).dot(plan.heading(self.lane)), (run, plan.turn(self.lane, self.next)));
     }
@@ -219,7 +258,12 @@ impl Driver {
 impl Obstruction {
     fn of(car: &Car, is_players: bool) -> Self {
         let ((at, facing), reach_m) = (car.body.place(), car.make.size().z / 2.0 - 0.9);
-        Self { line: [at - facing * reach_m, at + facing * reach_m], clearance_m: CAR_CLEARANCE_M, is_players }
+        Self {
+            line: [at - facing * reach_m, at + facing * reach_m],
+            clearance_m: CAR_CLEARANCE_M,
+            is_players,
+            driven: None,
+        }
     }
 }
 
