@@ -7,13 +7,31 @@ use glam::vec2;
 use crate::camera::Camera;
 use crate::life::Orders;
 use crate::presets::{Air, Preset};
+use crate::settings::Settings;
 
-pub const ON_FOOT: &str =
-    "WASD walk · Shift run · Space shovel · B snowball · F get in · Q E turn · Z X zoom · 1–5 weather";
-pub const AT_THE_WHEEL: &str = "W S pedals · A D steer · F get out · Q E turn · Z X zoom · 1–5 weather";
 const PRESET_KEYS: [Key; 5] = [Key::One, Key::Two, Key::Three, Key::Four, Key::Five];
 /// The right stick turns the camera once it is pushed this far, in radians a tick.
 const FLICK: f32 = 0.02;
+
+/// The line of keys at the foot of the screen.
+pub fn hints(settings: &Settings, is_driving: bool) -> String {
+    let hint = |(keys, action): &(&[Key], &str)| {
+        keys.iter().map(|&key| format!("{:?} ", settings.key_for(key))).collect::<String>() + action
+    };
+    let own: &[(&[Key], _)] = match is_driving {
+        true => &[(&[Key::W, Key::S], "pedals"), (&[Key::A, Key::D], "steer"), (&[Key::F], "get out")],
+        false => &[
+            (&[Key::W, Key::A, Key::S, Key::D], "walk"),
+            (&[Key::Shift], "run"),
+            (&[Key::Space], "shovel"),
+            (&[Key::B], "snowball"),
+            (&[Key::F], "get in"),
+        ],
+    };
+    let shared: [(&[Key], _); 4] =
+        [(&[Key::Q, Key::E], "turn"), (&[Key::Z, Key::X], "zoom"), (&[Key::P], "pause"), (&[], "1–5 weather")];
+    own.iter().chain(&shared).map(hint).collect::<Vec<_>>().join(" · ")
+}
 
 /// `has_mouse` is false while the panel has it.
 pub fn orders(input: &Input, view: &PixelCamera, has_mouse: bool) -> Orders {

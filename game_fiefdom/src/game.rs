@@ -1,6 +1,6 @@
 //! The sandbox's state, and its tick and its frame.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -8,22 +8,26 @@ use firn_engine::Result;
 use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::feedback::Feedback;
 use firn_engine::graph::Frame;
-use firn_engine::input::{Input, Key};
+use firn_engine::input::{Controls, Input, Key};
 use firn_engine::profile::zone;
 use firn_engine::render::pixel::{PixelRenderer, PixelScene};
 use firn_engine::snow::{Explanation, Trodden};
 use firn_engine::ui::Panels;
 use firn_engine::world::{World, WorldSettings};
-use glam::{Vec2, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3Swizzles};
 
 use crate::build::City;
 use crate::camera::Camera;
 use crate::life::{Life, Orders, Wardrobe};
-use crate::panel::{self, Choices, Notes};
+use crate::panel::{self, Choices, Errand, Notes};
 use crate::plan::{Item, Plan, nearest_on};
 use crate::presets::Preset;
+use crate::saves::{Saves, Slot};
+use crate::settings::Settings;
 use crate::sky::Sky;
 use crate::{controls, tuning};
+
+const NEWS_TICKS: u32 = 150;
 
 /// The weather that a game opens in.
 pub enum Opening {
@@ -40,6 +44,10 @@ pub struct Fiefdom {
     pub choices: Choices,
     /// How far toward the camera the chunks are kept.
     lead_m: f32,
+    pub saves: Saves,
+    pub(crate) world_settings: WorldSettings,
+    /// What the player is being told, and for how many more ticks.
+    news: (String, u32),
     quit: bool,
     panels: Panels,
     wardrobe: Wardrobe,
@@ -69,6 +77,9 @@ impl Fiefdom {
             camera: Camera::default(),
             choices: Choices::default(),
             lead_m,
+            saves: Saves::default(),
+            world_settings: settings,
+            news: Default::default(),
             quit: false,
             wardrobe: Wardrobe::new(frame)?,
             renderer: PixelRenderer::new(frame)?,
@@ -98,6 +109,44 @@ impl Fiefdom {
         self.world.tick(frame, self.focus(), (seconds * pace).min(1.0))
     }
 
+    /// Lets it read and write the player's settings, saves and screenshots. A recorded game must not, or it would not repeat.
+    pub fn keep_things_in(&mut self, data: &Path) {
+        self.choices.settings = Settings::open(&data.join("settings.json"));
+        self.saves.folder = Some(data.join("saves"));
+    }
+
+    pub(crate) fn tell(&mut self, news: Result<String>) {
+        let text = news.inspect_err(|error| tracing::warn!("{error}")).unwrap_or_else(|error| error.to_string());
+        self.news = (text, NEWS_TICKS);
+    }
+
+    fn run_errand(&mut self, frame: &mut Frame, number: u64) -> Result<()> {
+        self.news.1 = self.news.1.saturating_sub(1);
+        self.finish_saving(false);
+        let is_autosave_due = self
+            .saves
+            .autosave_every
+            .is_some_and(|every| number >= every && (number.is_multiple_of(every) || self.quit));
+        match (self.choices.errand.take(), self.saves.folder.clone()) {
+            (Some(_), None) => self.tell(Ok("Not while recording or replaying".into())),
+            (Some(Errand::Save), _) => self.save(frame, Slot::Own)?,
+            (Some(Errand::Load(slot)), _) => self.load_slot(frame, slot),
+            (Some(Errand::Screenshot), Some(saves)) => {
+                let names = (1..).map(|nth| saves.with_file_name("screenshots").join(format!("{nth}.png")));
+                let path = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
+                // A window's own image is lent only for drawing.
+                frame.use_offscreen(frame.screen_size().max(UVec2::ONE), 1)?;
+                self.draw_city(frame, 1.0)?;
+                let picture = frame.screenshot();
+                let saved = frame.wait_for(picture)?.save(&path);
+                self.tell(saved.map(|()| format!("Saved to {}", path.display())));
+            }
+            (None, _) if is_autosave_due => self.save(frame, Slot::Auto)?,
+            (None, _) => {}
+        }
+        Ok(())
+    }
+
     /// What the world streams around.
     pub fn focus(&self) -> Vec2 {
         self.life.player.spot()
@@ -110,7 +159,10 @@ impl Fiefdom {
         choices.is_open ^= input.pressed(Key::Tab) || input.pressed(Key::Menu);
         choices.is_hidden ^= input.pressed(Key::I);
         choices.even_melt ^= input.pressed(Key::M);
+        choices.is_paused ^= input.pressed(Key::P);
         choices.preset = controls::preset(input);
+        let errands = [(Key::K, Errand::Save), (Key::L, Errand::Load(Slot::Own)), (Key::C, Errand::Screenshot)];
+        choices.errand = errands.into_iter().find(|(key, _)| input.pressed(*key)).map(|(_, errand)| errand);
         if input.pressed(Key::O) {
             choices.overlay = panel::next_overlay(choices.overlay);
         }
@@ -131,7 +183,8 @@ impl Fiefdom {
         let street = streets.min_by_key(|&nth| (nearest_on(plan.line(nth), spot).distance(spot) * 10.0) as u32);
         let notes = Notes {
             street: street.map_or("", |nth| &plan.streets[nth].name),
-            keys: if self.life.player.car().is_some() { controls::AT_THE_WHEEL } else { controls::ON_FOOT },
+            keys: &controls::hints(&self.choices.settings, self.life.player.car().is_some()),
+            news: (self.news.1 > 0).then_some(&self.news.0),
             credit: plan.credit,
             spot: input
                 .controls()
@@ -142,6 +195,15 @@ impl Fiefdom {
         let (air, choices, sky) = (self.sky.air()?, &mut self.choices, &mut self.sky);
         self.panels.tick(frame, input, seconds, |ui| panel::lay_out(ui, choices, sky, air, &notes));
         Ok(())
+    }
+
+    fn draw_city(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
+        let (mut scene, feet) =
+            (PixelScene::new(&self.sky.weather()?, self.life.seconds()), self.life.player.position(blend));
+        self.world.add_to(&mut scene, blend);
+        self.life.add_to(&mut scene, &self.wardrobe, &self.world, blend);
+        scene.opening(feet, self.camera.opening_m).overlay(self.choices.overlay);
+        self.renderer.draw(frame, &scene, &self.camera.view(feet, blend))
     }
 
     fn spot_under(&self, frame: &Frame, pointer: Vec2) -> Option<(f32, Explanation)> {
@@ -162,35 +224,46 @@ impl Game for Fiefdom {
     const NAME: &str = "fiefdom";
     const TITLE: &str = "Fiefdom";
 
+    fn steer(&mut self, controls: &mut Controls, _: f32) {
+        controls.held = self.choices.settings.translated(&controls.held);
+    }
+
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
         self.world.ready(frame)
     }
 
-    fn tick(&mut self, frame: &mut Frame, &Tick { ref input, seconds, .. }: &Tick) -> Result<()> {
+    fn tick(&mut self, frame: &mut Frame, &Tick { ref input, seconds, number, .. }: &Tick) -> Result<()> {
         self.heed_keys(input);
         self.lay_out_panel(frame, input, seconds)?;
+        self.run_errand(frame, number)?;
         self.choices.preset.take().into_iter().try_for_each(|preset| self.sky.choose(preset, &mut self.world))?;
         self.choices.ground_c.take().into_iter().try_for_each(|celsius| self.world.set_ground_temperature(celsius))?;
         let has_mouse =
             !(self.panels.context().is_pointer_over_egui() || self.panels.context().egui_is_using_pointer());
         controls::move_camera(input, &mut self.camera, has_mouse);
         let orders = controls::orders(input, &self.camera.view(self.life.player.position(1.0), 1.0), has_mouse);
+        if self.choices.is_paused {
+            self.camera.tick(&self.world, self.life.player.position(1.0), seconds);
+            return Ok(());
+        }
         let pace = if self.choices.time_lapse || input.held(Key::T) { tuning::TIME_LAPSE } else { 1.0 };
         self.advance(frame, &orders, seconds, pace)
     }
 
     fn feedback(&mut self) -> Feedback {
-        self.life.feedback()
+        let mut feedback = self.life.feedback();
+        feedback.sounds.iter_mut().for_each(|played| played.volume *= self.choices.settings.volume);
+        feedback
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
-        let (mut scene, feet) =
-            (PixelScene::new(&self.sky.weather()?, self.life.seconds()), self.life.player.position(moment.blend));
-        self.world.add_to(&mut scene, moment.blend);
-        self.life.add_to(&mut scene, &self.wardrobe, &self.world, moment.blend);
-        scene.opening(feet, self.camera.opening_m).overlay(self.choices.overlay);
-        self.renderer.draw(frame, &scene, &self.camera.view(feet, moment.blend))?;
+        self.draw_city(frame, if self.choices.is_paused { 1.0 } else { moment.blend })?;
         self.panels.draw(frame)
+    }
+
+    fn end(&mut self) -> Result<()> {
+        self.finish_saving(true);
+        Ok(())
     }
 
     fn is_over(&self) -> bool {

@@ -14,10 +14,13 @@ mod panel;
 pub mod plan;
 pub mod presets;
 pub mod props;
+mod saves;
 pub mod scenes;
+mod settings;
 mod sky;
 mod sounds;
 pub mod timelapse;
 pub mod tuning;
 
 pub use game::{Fiefdom, Opening};
+pub use saves::Slot;

@@ -9,6 +9,8 @@ use firn_engine::weather::Season;
 use glam::Vec2;
 
 use crate::presets::{Air, Preset};
+use crate::saves::Slot;
+use crate::settings::{ACTIONS, Settings};
 use crate::sky::Sky;
 
 const INK: Color32 = Color32::from_rgb(0xe6, 0xe2, 0xf2);
@@ -33,16 +35,28 @@ pub struct Choices {
     pub time_lapse: bool,
     pub even_melt: bool,
     pub overlay: Option<Overlay>,
-    /// These two are taken by the game.
+    /// These three are taken by the game.
     pub preset: Option<Preset>,
     pub ground_c: Option<f32>,
+    pub errand: Option<Errand>,
+    pub is_paused: bool,
+    pub settings: Settings,
     last_ground_c: f32,
+    shows_game: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Errand {
+    Save,
+    Load(Slot),
+    Screenshot,
 }
 
 /// What the game has to tell.
 pub struct Notes<'a> {
     pub street: &'a str,
     pub keys: &'a str,
+    pub news: Option<&'a str>,
     pub credit: Option<&'a str>,
     /// The depth at the spot under the pointer, and why it gets what it does.
     pub spot: Option<(f32, Explanation)>,
@@ -77,6 +91,11 @@ pub fn lay_out(ui: &Ui, choices: &mut Choices, sky: &mut Sky, air: Air, notes: &
     if choices.is_hidden {
         return;
     }
+    notes
+        .news
+        .or(choices.is_paused.then_some("Paused"))
+        .into_iter()
+        .for_each(|news| card("news", Align2::CENTER_CENTER, &mut |ui| line(ui, news)));
     card("keys", Align2::CENTER_BOTTOM, &mut |ui| line(ui, notes.keys));
     card("weather", Align2::LEFT_TOP, &mut |ui| {
         let time = sky.date().map_or_else(
@@ -85,15 +104,47 @@ pub fn lay_out(ui: &Ui, choices: &mut Choices, sky: &mut Sky, air: Air, notes: &
         );
         ui.horizontal(|ui| {
             ui.toggle_value(&mut choices.is_open, "Tab");
+            if choices.is_open {
+                ui.toggle_value(&mut choices.shows_game, "Game");
+            }
             line(ui, format!("{time} · {:.0} °C · {}", air.celsius, notes.street).trim_end_matches([' ', '·']));
         });
-        if choices.is_open {
+        if choices.is_open && choices.shows_game {
+            ui.set_max_width(WIDTH);
+            game(ui, choices);
+        } else if choices.is_open {
             ui.set_max_width(WIDTH);
             clock(ui, sky);
             weather(ui, choices, sky, air);
             maps(ui, choices, notes);
         }
     });
+}
+
+fn game(ui: &mut Ui, choices: &mut Choices) {
+    ui.horizontal_wrapped(|ui| {
+        ui.toggle_value(&mut choices.is_paused, "Pause");
+        let errands = [
+            (Errand::Save, "Save"),
+            (Errand::Load(Slot::Own), "Load"),
+            (Errand::Load(Slot::Auto), "Load autosave"),
+            (Errand::Screenshot, "Screenshot"),
+        ];
+        for (errand, name) in errands {
+            choices.errand = ui.button(name).clicked().then_some(errand).or(choices.errand);
+        }
+    });
+    let settings = &mut choices.settings;
+    if ui.add(Slider::new(&mut settings.volume, 0.0..=1.0).show_value(false).text("volume")).drag_stopped() {
+        settings.store();
+    }
+    for (known, action) in ACTIONS {
+        let is_asking = settings.rebinding == Some(known);
+        let key = if is_asking { "press a key".to_owned() } else { format!("{:?}", settings.key_for(known)) };
+        if ui.selectable_label(is_asking, format!("{action:<12}{key}")).clicked() {
+            settings.rebinding = Some(known).filter(|_| !is_asking);
+        }
+    }
 }
 
 fn clock(ui: &mut Ui, sky: &mut Sky) {

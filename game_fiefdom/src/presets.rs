@@ -20,7 +20,7 @@ pub enum Preset {
 }
 
 /// Weather that is held, whatever the hour.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Air {
     pub celsius: f32,
     pub precipitation_mm_per_hour: f32,

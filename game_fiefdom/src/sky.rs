@@ -111,6 +111,18 @@ impl Sky {
         self.file.as_ref().map_or_else(|| Ok(self.climate.date(self.seconds)), in_file)
     }
 
+    /// A file is not kept, so its weather of the moment is held.
+    pub fn saved(&self) -> Result<(f64, Option<Air>)> {
+        Ok(match self.file {
+            Some(_) => (OPENING_DAY * DAY + 12.0 * HOUR, Some(self.air()?)),
+            None => (self.seconds, self.held),
+        })
+    }
+
+    pub fn restore(&mut self, (seconds, held): (f64, Option<Air>)) {
+        (self.seconds, self.held, self.file) = (seconds, held, None);
+    }
+
     /// Moves the clock, and so the sun. No weather passes.
     pub fn set_hour(&mut self, hour: f64) {
         self.seconds = (self.seconds / DAY).floor() * DAY + hour.clamp(0.0, 23.99) * HOUR;

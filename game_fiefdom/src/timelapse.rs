@@ -8,6 +8,7 @@ use firn_engine::app::{Game, Moment, Tick};
 use firn_engine::graph::Frame;
 use firn_engine::{Error, Result};
 use glam::vec2;
+use indicatif::ProgressBar;
 
 use crate::game::Fiefdom;
 use crate::life::Orders;
@@ -32,12 +33,13 @@ pub struct TimeLapse {
     game: Fiefdom,
     tells_story: bool,
     path: PathBuf,
+    progress: ProgressBar,
     /// `None` once it is finished.
     gif: Option<gif::Encoder<BufWriter<File>>>,
 }
 
 impl TimeLapse {
-    pub fn new(frame: &Frame, mut game: Fiefdom, path: &Path, tells_story: bool) -> Result<Self> {
+    pub fn new(frame: &Frame, mut game: Fiefdom, path: &Path, tells_story: bool, pictures: u64) -> Result<Self> {
         let size = frame.screen_size().as_u16vec2();
         let file = std::fs::create_dir_all(path.parent().unwrap_or(path))
             .and_then(|()| File::create(path))
@@ -45,7 +47,7 @@ impl TimeLapse {
         let mut gif = gif::Encoder::new(BufWriter::new(file), size.x, size.y, &[]).map_err(at(path))?;
         gif.set_repeat(gif::Repeat::Infinite).map_err(at(path))?;
         game.choices.is_hidden = true;
-        Ok(Self { game, tells_story, path: path.to_owned(), gif: Some(gif) })
+        Ok(Self { game, tells_story, path: path.to_owned(), progress: ProgressBar::new(pictures), gif: Some(gif) })
     }
 }
 
@@ -61,6 +63,7 @@ impl Game for TimeLapse {
         game.advance(frame, &Orders::default(), tick.seconds, ACTION_SECONDS / tick.seconds)?;
         game.tick(frame, tick)?;
         game.feedback();
+        self.progress.inc(1);
         game.world.settle(frame, game.focus())?;
         game.draw(frame, &Moment::new(frame, 0.0, 1.0))?;
         let picture = frame.screenshot();
@@ -76,6 +79,7 @@ impl Game for TimeLapse {
     }
 
     fn end(&mut self) -> Result<()> {
+        self.progress.finish_and_clear();
         let Some(gif) = self.gif.take() else { return Ok(()) };
         gif.into_inner().map_err(at(&self.path))?.flush().map_err(at(&self.path))
     }

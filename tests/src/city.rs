@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use firn_engine::Picture;
 use firn_engine::app::{Game, Moment, Start, Tick};
-use firn_engine::graph::{Frame, GpuSettings};
-use firn_engine::jobs::Jobs;
+use firn_engine::graph::Frame;
 use firn_engine::render::pixel::Overlay;
 use game_fiefdom::life::Orders;
 use game_fiefdom::plan::{Plan, Thing};
@@ -14,8 +13,8 @@ use game_fiefdom::scenes::{Scene, Scripted};
 use game_fiefdom::{Fiefdom, Opening};
 use glam::{IVec2, UVec2, Vec2, vec2};
 
-use crate::pictures::{pixel, share_differing};
-use crate::rig::built;
+use crate::pictures::{assert_looks_like, pixel, share_differing};
+use crate::rig::{built, frame, frame_with};
 
 pub const TICK: f32 = 1.0 / 60.0;
 
@@ -26,7 +25,10 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn open(preset: Preset) -> Self {
-        let mut frame = Frame::open(&GpuSettings::default(), &Jobs::default()).unwrap();
+        Self::on(frame(), preset)
+    }
+
+    fn on(mut frame: Frame, preset: Preset) -> Self {
         frame.use_offscreen(UVec2::new(640, 360), 1).unwrap();
         let start = Start::new(0, built("data/firn/fiefdom"));
         Self { game: Fiefdom::new(&mut frame, &start, Plan::generate(0), &Opening::Preset(preset)).unwrap(), frame }
@@ -174,6 +176,22 @@ fn each_preset_and_overlay_changes_the_scene_within_five_seconds() {
     for (nth, picture) in seen.iter().enumerate() {
         assert!(seen[..nth].iter().all(|other| share_differing(picture, other, 6) > 0.1), "picture {nth}");
     }
+}
+
+#[test]
+fn the_contact_sheet_looks_as_it_should() {
+    // Devices rasterise an edge's pixels differently, so the reference is of one.
+    let mut sandbox = Sandbox::on(frame_with(|gpu| gpu.device = Some("llvmpipe".into())), Preset::Dusk);
+    let presets =
+        [Preset::MorningAfter, Preset::Dusk, Preset::FrostyNight, Preset::Blizzard, Preset::FirstFlakes, Preset::Thaw];
+    let pictures = presets.map(|preset| {
+        sandbox.game.sky.choose(preset, &mut sandbox.game.world).unwrap();
+        sandbox.settle();
+        sandbox.play(Orders::default(), 1.2);
+        sandbox.picture()
+    });
+    let sheet = |at: UVec2| pixel(&pictures[(at.y / 360 * 3 + at.x / 640) as usize], at % UVec2::new(640, 360));
+    assert_looks_like("city", &Picture::from_fn(UVec2::new(1920, 720), sheet));
 }
 
 #[test]

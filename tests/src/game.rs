@@ -56,6 +56,20 @@ fn dragging_the_panels_sun_to_noon_brings_the_day() {
 }
 
 #[test]
+fn a_paused_game_stands_still() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("pause.replay");
+    fs::write(
+        &file,
+        r#"{"firn_replay":1,"game":"fiefdom"} {"tick":5,"held":["P"]} {"tick":9,"held":["W"]} {"tick":90}"#,
+    )
+    .unwrap();
+    let [early, late] =
+        [10, 90].map(|frames| shot(fiefdom(&format!("--size 320x180 --frames {frames} --replay")).arg(&file)).0);
+    assert!(early == late);
+}
+
+#[test]
 fn a_time_lapse_is_a_gif_of_changing_frames() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("new folder/storm.gif");

@@ -25,6 +25,7 @@ mod profiling;
 mod queries;
 mod rig;
 mod run;
+mod saves;
 mod shovel;
 mod sim;
 mod snowfall;

@@ -141,6 +141,7 @@ fn what_is_no_map_is_refused_and_no_damage_is_a_panic() {
         ("<osm/>", "no nodes"),
         ("\0\0\0\x0dnot so", "PBF"),
         (&wide, "limit"),
+        (&"<osm>".repeat(100_000), "deep"),
     ] {
         let folder = written(text);
         refuses(&mut baking(&folder.path().join("a.osm"), folder.path()), &["a.osm", word]);

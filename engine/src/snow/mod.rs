@@ -79,7 +79,7 @@ pub(crate) use {
     cell::Amount,
     site::Site,
     streamed::{Keepsake, Turned},
-    winter::Log,
+    winter::{Log, SavedLog},
 };
 
 use crate::error::Result;

@@ -20,7 +20,10 @@ use crate::error::Result;
 use crate::graph::{Frame, Readback};
 use crate::jobs::Jobs;
 
-/// A field's state in main memory. It is meant for the same fixtures in the same run.
+const MOST_CAP_BYTES: u64 = 256 << 20;
+const _: () = assert!(size_of::<Cell>() == 16 && size_of::<Skin>() == 16 && size_of::<CapSnow>() == 36);
+
+/// A field's state in main memory. A saved world holds what `write` gives, so that is a stored format.
 pub struct Keepsake {
     cells: TileMap<Cell>,
     skins: Vec<Skin>,
@@ -118,9 +121,15 @@ impl Keepsake {
             *cells.tile_mut(number) = Arc::new(tile);
         }
         let skins = take(&mut from, tiles.area() * TILE_CELLS as usize)?;
-        let caps = take(&mut from, site.caps.iter().map(|cap| cap.points.len()).sum())?;
-        // Reaching the end is what checks the checksum.
-        from.read_to_end(&mut Vec::new())?;
+        let mut rest = Vec::new();
+        from.take(MOST_CAP_BYTES).read_to_end(&mut rest)?;
+        // If the land has been rebuilt with other caps since, they start bare.
+        let points = site.caps.iter().map(|cap| cap.points.len()).sum();
+        let caps = if rest.len() == points * size_of::<CapSnow>() {
+            take(&mut &rest[..], points)?
+        } else {
+            bytemuck::zeroed_vec(points)
+        };
         let books = Books { start, fallen, added, melted, lost };
         Ok((site.under(cells.clone()), Self { cells, skins, caps, books }))
     }

@@ -14,7 +14,7 @@ const SPREAD_M: f32 = 0.4;
 
 /// Something that holds any amount of a world's snow, from whichever chunks it passes over.
 /// Its load trails its cuts by a quarter of a second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Scoop(usize);
 
 impl World {

@@ -9,6 +9,7 @@ mod attic;
 mod chunk;
 mod edits;
 mod resident;
+mod save;
 mod streaming;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub use chunk::{CHUNK_M, Chunk, Land, bake};
 pub use edits::Scoop;
 use glam::{IVec2, Vec2};
+pub use save::Save;
 
 use crate::error::{Result, require};
 use crate::graph::Frame;

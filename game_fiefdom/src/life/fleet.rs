@@ -12,7 +12,7 @@ use crate::plan::{Item, Plan};
 #[derive(Default)]
 pub struct Fleet {
     /// By number: where each was left, or `None` while it is being driven.
-    driven: BTreeMap<u64, Option<Car>>,
+    pub(super) driven: BTreeMap<u64, Option<Car>>,
 }
 
 impl Fleet {

@@ -7,6 +7,7 @@ mod crowd;
 mod figure;
 mod fleet;
 mod player;
+mod saved;
 mod signals;
 mod snowballs;
 mod traffic;
@@ -24,6 +25,7 @@ use firn_engine::weather::Weather;
 use firn_engine::world::World;
 use glam::{Vec2, Vec3Swizzles};
 pub use player::{Orders, Player};
+pub use saved::SavedLife;
 
 use crate::build::{City, above};
 use crate::plan::{Item, Lane, Thing};

@@ -49,8 +49,8 @@ pub struct Orders {
 
 pub struct Player {
     walker: Walker,
-    car: Option<Car>,
-    scoop: Scoop,
+    pub(super) car: Option<Car>,
+    pub(super) scoop: Scoop,
     /// How far through one of the shovel, from 0 to 1.
     stroke: Option<f32>,
     /// Where the shovel's or the plough's edge last cut.

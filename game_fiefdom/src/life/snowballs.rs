@@ -66,13 +66,21 @@ impl Snowballs {
             oldest.scoop
         };
         self.held = Some(self.balls.len());
+        self.add(scoop, at);
+        Ok(())
+    }
+
+    pub(super) fn add(&mut self, scoop: Scoop, at: Vec2) {
         self.balls.push(Ball {
             scoop,
             pose: Pose { position: above(at, 0.0), ..Pose::default() },
             radius_m: CORE_M,
             carved_to: at,
         });
-        Ok(())
+    }
+
+    pub(super) fn saved(&self) -> Vec<(Scoop, Vec2)> {
+        self.balls.iter().map(|ball| (ball.scoop, ball.carved_to)).collect()
     }
 
     pub(super) fn push(&mut self, stage: &mut Stage, spot: Vec2, facing: Vec2) -> Result<()> {

@@ -26,13 +26,16 @@ const PATIENCE_SECONDS: f32 = 6.0;
 /// A real map's lanes may overlap. Two drivers who have stood in each other's way this long squeeze
 /// past, and one who has stood for the longer time gives up and is gone.
 const STANDOFF_SECONDS: [f32; 2] = [15.0, 90.0];
+/// In a new place, the first car is put this near, so that one is seen to pass.
+const PASSING_M: f32 = 12.0;
+const PASSING_TRIES: usize = 3000;
 /// Their numbers lie above those of all parked cars.
 const FIRST_ID: u64 = 1 << 32;
 
 #[derive(Default)]
 pub struct Traffic {
     drivers: Vec<Driver>,
-    set_out: u64,
+    pub(super) set_out: u64,
     /// The junctions that have been passed through, in all.
     pub passages: u64,
     /// The longest that anyone has stood still.
@@ -78,15 +81,18 @@ impl Traffic {
             driver.car.body.place().0.distance(stage.focus) < wanted.reach_m + 6.0
                 && driver.waited_seconds < STANDOFF_SECONDS[1]
         });
-        for _ in 0..if is_new_here { wanted.cars * 40 } else { 4 } {
-            let Some((lane, share)) =
-                stage.somewhere(wanted.reach_m, is_new_here).filter(|_| self.drivers.len() < wanted.cars)
+        for attempt in 0..if is_new_here { PASSING_TRIES + wanted.cars * 40 } else { 4 } {
+            let is_passing = is_new_here && attempt < PASSING_TRIES && self.drivers.is_empty();
+            let Some((lane, share)) = stage
+                .somewhere(if is_passing { PASSING_M } else { wanted.reach_m }, is_new_here)
+                .filter(|_| self.drivers.len() < wanted.cars)
             else {
                 continue;
             };
             let (plan, run) = (&stage.city.plan, stage.city.plan.run_of(lane));
             let (at, along_m) = (run[0].lerp(run[1], share), run[0].distance(run[1]) * share);
             if along_m < 8.0
+                || (is_passing && plan.heading(lane).dot(stage.focus - at) < 0.0)
                 || at.distance(run[1]) < 8.0
                 || self.cars().any(|car| car.body.place().0.distance(at) < 9.0)
             {

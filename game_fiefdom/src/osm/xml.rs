@@ -5,8 +5,14 @@ use roxmltree::{Document, Node};
 
 use super::elements::{Elements, Relation, Tags, Way};
 
+/// The parser calls itself for each level.
+const DEEPEST: i32 = 64;
+
 pub fn read(bytes: &[u8]) -> Result<Elements, String> {
     let text = std::str::from_utf8(bytes).map_err(|_| "it is neither OpenStreetMap XML, in UTF-8, nor PBF")?;
+    if is_too_deep(bytes) {
+        return Err(format!("its elements nest over {DEEPEST} deep, which no map's do"));
+    }
     let document = Document::parse(text).map_err(|cause| format!("it is not whole OpenStreetMap XML: {cause}"))?;
     let (root, mut elements) = (document.root_element(), Elements::default());
     if !root.has_tag_name("osm") {
@@ -57,6 +63,19 @@ pub fn read(bytes: &[u8]) -> Result<Elements, String> {
         }
     }
     Ok(elements)
+}
+
+fn is_too_deep(bytes: &[u8]) -> bool {
+    let change = |pair: &[u8]| match pair {
+        b"</" | b"/>" => -1,
+        [b'<', next] => i32::from(!b"!?".contains(next)),
+        _ => 0,
+    };
+    let mut depth = 0;
+    bytes.windows(2).any(|pair| {
+        depth = (depth + change(pair)).max(0);
+        depth > DEEPEST
+    })
 }
 
 fn named<'a, 'text>(parent: Node<'a, 'text>, name: &'static str) -> impl Iterator<Item = Node<'a, 'text>> {

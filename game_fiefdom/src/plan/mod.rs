@@ -143,7 +143,7 @@ pub struct Parked {
     pub facing: Vec2,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Make {
     Saloon,
     Estate,

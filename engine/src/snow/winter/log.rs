@@ -19,21 +19,21 @@ const ONSET_UM: u32 = 6_000;
 /// With no snow anywhere, this many steps are kept, for the ground's warmth, water and frost.
 const BARE_STEPS: usize = 72;
 
-struct Entry {
-    step: Step,
-    stands_alone: bool,
+pub struct Entry {
+    pub step: Step,
+    pub stands_alone: bool,
 }
 
 /// A field's place in it is the number of the next step that it needs.
 #[derive(Default)]
 pub struct Log {
-    clock: Clock,
-    entries: Vec<Entry>,
-    first: u64,
+    pub(super) clock: Clock,
+    pub(super) entries: Vec<Entry>,
+    pub(super) first: u64,
     /// The steps and the µm of the present fall.
-    falling: (u32, u32),
+    pub(super) falling: (u32, u32),
     /// No cell can hold more than this many mg/m².
-    heaviest: u64,
+    pub(super) heaviest: u64,
     /// In µm, of all the snow that has fallen.
     pub fallen_um: u64,
     /// On something that has stood in the open all along.

@@ -6,6 +6,7 @@ mod forcing;
 mod log;
 mod merging;
 mod passes;
+mod saved_log;
 mod survey;
 
 pub use clock::{Clock, Spell, Storm};
@@ -14,6 +15,7 @@ pub use forcing::Step;
 use glam::Vec2;
 pub use log::Log;
 pub use passes::Winter;
+pub use saved_log::SavedLog;
 pub use survey::Survey;
 
 use super::{Explanation, Snow};

@@ -1,0 +1,125 @@
+//! The player's volume and keys, which are kept between runs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use firn_engine::input::Key;
+use serde::{Deserialize, Serialize};
+
+const VERSION: u32 = 1;
+
+/// What can be rebound, each by the key that the game knows it as.
+pub const ACTIONS: [(Key, &str); 17] = [
+    (Key::W, "up"),
+    (Key::A, "left"),
+    (Key::S, "down"),
+    (Key::D, "right"),
+    (Key::Shift, "run"),
+    (Key::Space, "shovel"),
+    (Key::B, "snowball"),
+    (Key::F, "door"),
+    (Key::Q, "turn left"),
+    (Key::E, "turn right"),
+    (Key::Z, "zoom in"),
+    (Key::X, "zoom out"),
+    (Key::T, "time-lapse"),
+    (Key::P, "pause"),
+    (Key::C, "screenshot"),
+    (Key::K, "save"),
+    (Key::L, "load"),
+];
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    version: u32,
+    pub volume: f32,
+    /// From the key that the game knows to the one that is pressed, where they differ.
+    keys: BTreeMap<Key, Key>,
+    /// The action whose key is the next one pressed.
+    #[serde(skip)]
+    pub rebinding: Option<Key>,
+    /// `None` if the file is not to be written.
+    #[serde(skip)]
+    path: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { version: VERSION, volume: 1.0, keys: BTreeMap::new(), rebinding: None, path: None }
+    }
+}
+
+impl Settings {
+    /// A file that cannot be understood is reported, and left as it is.
+    pub fn open(path: &Path) -> Self {
+        let read = match std::fs::read(path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            Err(cause) => Err(cause.to_string()),
+            Ok(bytes) => serde_json::from_slice::<Self>(&bytes).map_err(|cause| cause.to_string()),
+        };
+        let read = read.and_then(|own| {
+            if own.version == VERSION { Ok(own) } else { Err(format!("it has format version {}", own.version)) }
+        });
+        let read = read
+            .inspect_err(|cause| tracing::warn!("using the usual settings, and keeping {}: {cause}", path.display()));
+        read.map_or_else(
+            |_| Self::default(),
+            |own| Self { volume: own.volume.clamp(0.0, 1.0), path: Some(path.to_owned()), ..own },
+        )
+    }
+
+    pub fn store(&self) {
+        let Some((path, folder)) = self.path.as_ref().and_then(|path| Some((path, path.parent()?))) else { return };
+        let replace = || {
+            std::fs::create_dir_all(folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            file.write_all(&serde_json::to_vec_pretty(self)?)?;
+            file.persist(path).map_err(|failed| failed.error)
+        };
+        _ = replace().inspect_err(|cause| tracing::warn!("the settings were not kept: {}: {cause}", path.display()));
+    }
+
+    pub fn key_for(&self, known: Key) -> Key {
+        self.keys.get(&known).copied().unwrap_or(known)
+    }
+
+    /// From the keys that are pressed to those that the game knows. Rebinding swaps two keys, so no action loses its own.
+    pub fn translated(&mut self, pressed: &BTreeSet<Key>) -> BTreeSet<Key> {
+        let known = |keys: &BTreeMap<Key, Key>, key: Key| {
+            keys.iter().find(|(_, own)| **own == key).map_or(key, |(&known, _)| known)
+        };
+        let may_bind = |key: &&Key| **key < Key::Primary && !matches!(key, Key::Escape | Key::Tab);
+        if let Some((action, &key)) = self.rebinding.zip(pressed.iter().find(may_bind)) {
+            let (other, old) = (known(&self.keys, key), self.key_for(action));
+            self.keys.extend([(other, old), (action, key)]);
+            self.keys.retain(|known, own| known != own);
+            self.rebinding = None;
+            self.store();
+        }
+        pressed.iter().map(|&key| known(&self.keys, key)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rebinding_swaps_two_keys_and_is_kept_and_a_damaged_file_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, rebind) = (folder.path().join("settings.json"), |settings: &mut Settings| {
+            settings.rebinding = Some(Key::Space);
+            settings.translated(&[Key::Primary, Key::B].into());
+        });
+        rebind(&mut Settings::open(&path));
+        let mut again = Settings::open(&path);
+        assert_eq!(
+            [Key::B, Key::Space, Key::W].map(|key| again.translated(&[key].into())),
+            [Key::Space, Key::B, Key::W].map(|key| [key].into())
+        );
+        std::fs::write(&path, "{").unwrap();
+        rebind(&mut Settings::open(&path));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), "{");
+    }
+}
