@@ -6,8 +6,9 @@ use std::process::Command;
 fn help_lists_the_flags_and_the_keys() {
     let help = Command::new(env!("CARGO_BIN_EXE_fiefdom")).arg("--help").output().unwrap();
     let help = String::from_utf8(help.stdout).unwrap();
-    for word in "street --headless --frames --size --screenshot --seed --data --record --replay --props WASD".split(' ')
-    {
+    let words =
+        "city --headless --frames --size --screenshot --seed --data --record --replay --props --map --load WASD";
+    for word in words.split(' ') {
         assert!(help.contains(word), "{word} is not in:\n{help}");
     }
 }

@@ -132,6 +132,21 @@ fn gaps_strays_and_unsaved_edits_load_and_are_counted() {
 }
 
 #[test]
+fn overpass_may_give_places_inside_ways_and_members() {
+    let [a, b, c] = ["lat='40' lon='-75'", "lat='40' lon='-74.9997658'", "lat='40.0001801' lon='-74.9997658'"];
+    let way = format!(
+        "<way id='1'><nd ref='1' {a}/><nd ref='2' {b}/><nd ref='3' {c}/><nd ref='1' {a}/><tag k='building' v='yes'/></way>"
+    );
+    let members = format!(
+        "<member type='way' ref='2'><nd {a}/><nd {b}/><nd {c}/></member><member type='way' ref='3'><nd {a}/><nd {c}/></member>"
+    );
+    let map = read(&format!("<osm>{way}<relation id='4'>{members}<tag k='building' v='yes'/></relation></osm>"));
+    let roofs: Vec<_> =
+        map.report.buildings.iter().map(|(name, _, roof_m2)| (name.as_str(), roof_m2.round())).collect();
+    assert_eq!(roofs, [("way/1", 200.0), ("relation/4", 200.0)]);
+}
+
+#[test]
 fn what_is_no_map_is_refused_and_no_damage_is_a_panic() {
     let wide = court().replace("maxlat=\"40.0004\"", "maxlat=\"41\"");
     for (text, word) in [
