@@ -174,12 +174,7 @@ impl Fiefdom {
 
     fn lay_out_panel(&mut self, frame: &Frame, input: &Input, seconds: f32) -> Result<()> {
         let (_zone, plan, spot) = (zone("panel"), &self.city.plan, self.life.player.spot());
-        let streets = self
-            .city
-            .index
-            .around(spot, 0.0)
-            .into_iter()
-            .filter_map(|item| if let Item::Street(nth) = item { Some(nth) } else { None });
+        let streets = self.city.index.at(spot).filter_map(Item::street);
         let street = streets.min_by_key(|&nth| (nearest_on(plan.line(nth), spot).distance(spot) * 10.0) as u32);
         let notes = Notes {
             street: street.map_or("", |nth| &plan.streets[nth].name),

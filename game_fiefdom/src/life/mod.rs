@@ -190,7 +190,7 @@ impl Stage<'_> {
     fn somewhere(&mut self, reach_m: f32, is_new_here: bool) -> Option<(Lane, f32)> {
         let [first, end] =
             [Item::Street(0), Item::Lawn(0)].map(|item| self.near.partition_point(|other| *other < item));
-        let &Item::Street(street) = self.dice.choice(&self.near[first..end])? else { return None };
+        let street = self.dice.choice(&self.near[first..end])?.street()?;
         let own = &self.city.plan.streets[street];
         let (lane, share) = (Lane { street, from: own.ends[self.dice.usize(..2)] }, self.dice.f32());
         let [from, to] = self.city.plan.run_of(lane);

@@ -96,7 +96,7 @@ impl Surroundings<'_> {
     /// For each street near by, how far a spot is outside its kerb, and the way out from its middle.
     fn kerbs(&self, spot: Vec2) -> impl Iterator<Item = (f32, Vec2)> {
         self.1.at(spot).filter_map(move |item| {
-            let Item::Street(nth) = item else { return None };
+            let nth = item.street()?;
             let line = self.0.line(nth);
             let out = spot - nearest_on(line, spot);
             Some((
@@ -132,11 +132,7 @@ impl Surroundings<'_> {
     }
 
     fn crossroads_near(&self, spot: Vec2) -> Option<usize> {
-        let streets = self
-            .1
-            .around(spot, SIGNAL_M)
-            .into_iter()
-            .filter_map(|item| if let Item::Street(nth) = item { Some(nth) } else { None });
+        let streets = self.1.around(spot, SIGNAL_M).into_iter().filter_map(Item::street);
         let distance_m = |junction: &usize| self.0.junctions[*junction].at.distance(spot);
         let ends = streets
             .flat_map(|nth| self.0.streets[nth].ends)
@@ -153,7 +149,7 @@ impl Surroundings<'_> {
         let is_on_real_street = |spot: Vec2| {
             let is_beside =
                 |nth: usize| plan.streets[nth].traffic > 0.2 && nearest_on(plan.line(nth), spot).distance(spot) < 10.0;
-            self.1.at(spot).any(|item| matches!(item, Item::Street(nth) if is_beside(nth)))
+            self.1.at(spot).filter_map(Item::street).any(is_beside)
         };
         let fronts = plan.buildings.iter().flat_map(|own| edges(&own.rings[0]).zip(&own.sides));
         let fronts = fronts.filter(|([from, to], side)| **side == Side::Front && from.distance(*to) > 8.0);

@@ -22,6 +22,12 @@ pub enum Item {
     Parked(usize),
 }
 
+impl Item {
+    pub fn street(self) -> Option<usize> {
+        if let Self::Street(nth) = self { Some(nth) } else { None }
+    }
+}
+
 pub struct Index(HashMap<IVec2, Vec<Item>>);
 
 impl Index {
