@@ -37,7 +37,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// A binary format: its name, its version, and then gzip, whose checksum catches damage, of postcard.
-pub struct Packing {
+pub(crate) struct Packing {
     pub magic: &'static [u8; 8],
     pub what: &'static str,
     pub version: u32,

@@ -11,7 +11,8 @@ mod audio;
 pub mod bodies;
 mod error;
 pub mod feedback;
-mod files;
+#[doc(hidden)]
+pub mod files;
 pub mod geometry;
 mod gpu;
 pub mod graph;

@@ -32,9 +32,21 @@ impl Picture {
     /// Writes a PNG file, creating its folder if need be.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
+        files::write(path, &self.to_png().map_err(Error::in_file(path))?)
+    }
+
+    /// The bytes of a PNG file.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
         let mut png = Cursor::new(Vec::new());
-        self.0.write_to(&mut png, ImageFormat::Png).map_err(Error::in_file(path))?;
-        files::write(path, png.get_ref())
+        self.0.write_to(&mut png, ImageFormat::Png).map_err(|cause| Error::Invalid(cause.to_string()))?;
+        Ok(png.into_inner())
+    }
+
+    /// A copy with the same aspect and no side longer than `pixels`.
+    pub fn shrunk_to(&self, pixels: u32) -> Self {
+        let scale = (pixels as f32 / self.size().max_element() as f32).min(1.0);
+        let size = (self.size().as_vec2() * scale).round().as_uvec2().max(UVec2::ONE);
+        Self(imageops::resize(&self.0, size.x, size.y, FilterType::Triangle))
     }
 
     /// Width and height in pixels.

@@ -1,14 +1,18 @@
 //! What ties the play, the player and the picture together.
 
+use std::path::PathBuf;
+
 use firn_engine::Result;
 use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::feedback::Feedback;
 use firn_engine::graph::Frame;
 use firn_engine::input::{Controls, Key};
 
+use crate::brand::Brand;
+use crate::desk::Desk;
+use crate::event;
 use crate::look::Look;
 use crate::play::{Kind, Mode, Play};
-use crate::records::Records;
 use crate::sound::Band;
 use crate::steering::Steering;
 use crate::tuning::{EYE_HEIGHTS_M, USUAL_EYE_HEIGHT_M};
@@ -32,6 +36,21 @@ pub struct Choices {
     /// Draw both eyes, side by side in the screenshot
     #[arg(long, requires = "headless")]
     pub stereo: bool,
+    /// A sponsor's folder, with its brand.toml [default: `brand` in the data folder, if it is there]
+    #[arg(long, value_name = "DIR")]
+    pub brand: Option<PathBuf>,
+    /// Send scores to this `firn board` [default: as board.toml in the data folder says]
+    #[arg(long, value_name = "URL")]
+    pub board: Option<String>,
+    /// The event's token, which `firn board` prints
+    #[arg(long, requires = "board")]
+    pub token: Option<String>,
+    /// The APK's assets.
+    #[arg(skip)]
+    pub packed: Option<PathBuf>,
+    /// The result is not printed.
+    #[arg(skip)]
+    pub quiet: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -43,31 +62,40 @@ pub struct Run {
 
 pub struct HoHoHunt {
     pub play: Play,
-    pub records: Records,
+    pub desk: Desk,
+    brand: Brand,
     steering: Steering,
     band: Band,
     look: Look,
     run: Run,
+    /// Every new player starts with this mode and seed, so all dig the same yard.
+    opening: (Kind, u64),
     next_seed: u64,
     /// The yard is laid out afresh once the player's height is known.
     is_measured: bool,
+    is_vacant: bool,
     menu_seconds: f32,
     quit: bool,
 }
 
 impl HoHoHunt {
     pub fn new(frame: &mut Frame, start: &Start, choices: &Choices, run: Run) -> Result<Self> {
-        let records = Records::open(&start.data_folder, choices.bot, run.keeps_records)?;
-        let play = Play::new(frame, choices.mode, start.seed, USUAL_EYE_HEIGHT_M, records.next_day())?;
+        let (brand, board) = event::set_up(choices, &start.data_folder)?;
+        let desk = Desk::open(&start.data_folder, &brand, board, choices.bot, run.keeps_records)?;
+        let play =
+            Play::new(frame, choices.mode, start.seed, USUAL_EYE_HEIGHT_M, desk.records.next_day(), brand.round)?;
         Ok(Self {
             steering: Steering::new(choices.bot, start.headset, choices.eye_height.unwrap_or(USUAL_EYE_HEIGHT_M)),
-            look: Look::new(frame, &play, start.headset)?,
+            look: Look::new(frame, &play, &brand, start.headset)?,
             band: Band::new(),
             play,
-            records,
+            desk,
+            brand,
             run,
+            opening: (choices.mode, start.seed),
             next_seed: start.seed,
             is_measured: false,
+            is_vacant: false,
             menu_seconds: 0.0,
             quit: false,
         })
@@ -75,9 +103,10 @@ impl HoHoHunt {
 
     fn start(&mut self, frame: &mut Frame, kind: Kind, eye_height_m: f32) -> Result<()> {
         let eye_height_m = eye_height_m.clamp(EYE_HEIGHTS_M[0], EYE_HEIGHTS_M[1]);
-        self.play = Play::new(frame, kind, self.next_seed, eye_height_m, self.records.next_day())?;
+        self.play =
+            Play::new(frame, kind, self.next_seed, eye_height_m, self.desk.records.next_day(), self.brand.round)?;
         (self.next_seed, self.is_measured) = (self.next_seed.wrapping_add(1), true);
-        self.look.fit_shovel(frame, &self.play.shovel)
+        self.look.begin(frame, &self.play, &self.brand)
     }
 }
 
@@ -86,6 +115,7 @@ impl Game for HoHoHunt {
     const TITLE: &str = "Ho-Ho Hunt";
     const TICKS_PER_SECOND: u32 = 72;
     const FIRST_PERSON: bool = true;
+    const TURNOVER_SECONDS: Option<f32> = Some(10.0);
 
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
         self.play.snow.ready(frame)
@@ -98,12 +128,19 @@ impl Game for HoHoHunt {
     fn tick(&mut self, frame: &mut Frame, &Tick { ref input, seconds, .. }: &Tick) -> Result<()> {
         self.menu_seconds = if input.held(Key::Menu) { self.menu_seconds + seconds } else { 0.0 };
         self.quit |= input.pressed(Key::Escape) || self.menu_seconds > QUITTING_SECONDS;
+        self.is_vacant = input.controls().vacant;
+        if self.is_vacant {
+            (self.is_measured, self.next_seed) = (false, self.opening.1);
+            self.desk.forget_player();
+        }
         if let Some(head) = input.controls().head.filter(|_| !input.controls().unfocused) {
             let (kind, confirms) = (self.play.mode.kind(), input.pressed(Key::Enter) || input.pressed(Key::Confirm));
             // A thumb that slips must not end a round.
             if input.pressed(Key::Tab) || (input.pressed(Key::Back) && !self.play.is_racing()) {
                 self.start(frame, kind.next(), head.position.y.max(self.play.eye_height_m - 0.1))?;
-            } else if !self.is_measured || (confirms && self.play.finished_seconds > Some(1.0)) {
+            } else if !self.is_measured {
+                self.start(frame, self.opening.0, head.position.y)?;
+            } else if confirms && self.play.finished_seconds > Some(1.0) {
                 self.start(frame, kind, head.position.y)?;
             }
         }
@@ -111,8 +148,9 @@ impl Game for HoHoHunt {
         let was_finished = self.play.finished_seconds.is_some();
         self.play.tick(frame, input, seconds)?;
         if !was_finished && self.play.finished_seconds.is_some() {
-            self.records.add(&self.play);
+            self.desk.add(&self.play);
         }
+        self.desk.tick(&self.play, self.is_vacant);
         if !input.controls().unfocused {
             self.band.tick(&self.play, seconds);
             self.look.tick(&self.play, seconds);
@@ -125,7 +163,10 @@ impl Game for HoHoHunt {
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
-        self.look.draw(frame, moment, &self.play, &self.records)
+        if self.is_vacant {
+            return self.look.draw_welcome(frame, moment, self.play.head, &self.brand);
+        }
+        self.look.draw(frame, moment, &self.play, &self.brand, &self.desk)
     }
 
     fn is_over(&self) -> bool {
@@ -133,6 +174,7 @@ impl Game for HoHoHunt {
     }
 
     fn end(&mut self) -> Result<()> {
+        self.desk.close();
         if self.run.reports {
             let (found, total, seconds) = match &self.play.mode {
                 Mode::Hunt(hunt) => (hunt.found(), hunt.gifts.len(), hunt.clock),

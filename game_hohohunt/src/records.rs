@@ -1,29 +1,22 @@
 //! Scores and advent days, each a line of JSON that is on the disk before it is shown.
 
-use std::cmp::Ordering;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use firn_engine::{Error, Result};
+use firn_engine::{Error, Result, files};
 use serde::{Deserialize, Serialize};
 
 use crate::play::advent::DAYS;
 use crate::play::{Effort, Mode, Play};
+use crate::score::{Played, Score, Standings, now, random_letters};
 
-const FILE: &str = "records.jsonl";
+pub const FILE: &str = "records.jsonl";
 const VERSION: u32 = 1;
 const MOST_MEGABYTES: u64 = 64;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Score {
-    pub name: String,
-    pub gifts: usize,
-    pub seconds: f32,
-    #[serde(flatten)]
-    pub effort: Effort,
-}
+/// Three headsets share their letters at one event in 1,400. Their rounds' ids differ even then.
+const HEADSET_LETTERS: usize = 3;
+const ID_LETTERS: usize = 24;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -39,69 +32,55 @@ enum Record {
 #[derive(Serialize, Deserialize)]
 struct Line<T> {
     version: u32,
-    /// In seconds since 1970.
     #[serde(default)]
     time: u64,
     #[serde(flatten)]
     record: T,
 }
 
+#[derive(Default)]
 pub struct Records {
     /// The best first.
-    pub scores: Vec<Score>,
-    /// Where the latest of this run stands among them.
-    pub latest: Option<usize>,
+    pub rounds: Vec<Played>,
     /// Over all advent days.
     pub advent: Effort,
+    /// What this headset's tickets begin with.
+    pub headset: String,
     pub could_not_save: bool,
+    pub damaged_lines: usize,
     last_day: u32,
-    is_bot: bool,
     /// `None` if nothing is to be written.
     path: Option<PathBuf>,
 }
 
-impl Score {
-    /// By gifts, then time, then volume.
-    fn rank(&self, other: &Self) -> Ordering {
-        other
-            .gifts
-            .cmp(&self.gifts)
-            .then(self.seconds.total_cmp(&other.seconds))
-            .then(other.effort.litres.total_cmp(&self.effort.litres))
-    }
-}
-
 impl Records {
-    /// A damaged line is passed over with a warning, and stays in the file.
-    pub fn open(folder: &Path, is_bot: bool, writes: bool) -> Result<Self> {
+    pub fn open(folder: &Path, writes: bool) -> Result<Self> {
         let path = folder.join(FILE);
-        let fault = |cause: String| Error::File { path: path.clone(), cause };
-        let bytes = read(&path).map_err(|cause| fault(cause.to_string()))?;
-        let mut records = Self {
-            scores: Vec::new(),
-            latest: None,
-            advent: Effort::default(),
-            could_not_save: false,
-            last_day: 0,
-            is_bot,
-            path: None,
-        };
+        let mut records = if path.exists() { Self::read(&path)? } else { Self::default() };
+        if records.headset.is_empty() {
+            records.headset = random_letters(HEADSET_LETTERS);
+        }
+        Ok(Self { path: writes.then_some(path), ..records })
+    }
+
+    /// A damaged line is passed over with a warning, and stays in the file.
+    pub fn read(path: &Path) -> Result<Self> {
+        let (bytes, mut records) = (files::read(path, MOST_MEGABYTES)?, Self::default());
         let text = String::from_utf8_lossy(&bytes);
-        for (number, line) in
-            (1..).zip(text.trim_start_matches('\u{feff}').lines()).filter(|(_, line)| !line.trim().is_empty())
-        {
+        let lines = (1..).zip(text.lines().map(|line| line.trim_start_matches('\u{feff}')));
+        for (number, line) in lines.filter(|(_, line)| !line.trim().is_empty()) {
             if let Ok(Line { version: newer @ 2.., record: (), .. }) = serde_json::from_str(line) {
-                return Err(fault(format!(
-                    "line {number} has format version {newer}, and this game reads up to {VERSION}"
-                )));
+                let cause = format!("line {number} has format version {newer}, and this game reads up to {VERSION}");
+                return Err(Error::File { path: path.to_owned(), cause });
             }
-            match serde_json::from_str::<Line<Record>>(line) {
-                Ok(line) => records.count(line.record),
-                Err(cause) => tracing::warn!("{}: passing over line {number}: {cause}", path.display()),
+            let line = serde_json::from_str(line).map_err(|cause| cause.to_string());
+            if let Err(cause) = line.and_then(|line| records.count(line)) {
+                tracing::warn!("{}: passing over line {number}: {cause}", path.display());
+                records.damaged_lines += 1;
             }
         }
-        records.scores.sort_by(Score::rank);
-        Ok(Self { path: writes.then_some(path), ..records })
+        records.rounds.sort_by(|a, b| a.round.rank(&b.round));
+        Ok(records)
     }
 
     /// After the last, the calendar starts again.
@@ -109,33 +88,53 @@ impl Records {
         self.last_day % DAYS + 1
     }
 
-    /// For a round or a day that has just ended.
-    pub fn add(&mut self, Play { mode, effort, .. }: &Play) {
-        let record = match mode {
-            Mode::Hunt(hunt) => {
-                let name = if self.is_bot { "Bot".into() } else { format!("Santa {}", self.scores.len() + 1) };
-                Record::Round(Score { name, gifts: hunt.found(), seconds: hunt.clock, effort: *effort })
-            }
-            Mode::Advent(day) => Record::Day { number: day.number, effort: *effort },
-            Mode::Free(_) => return,
-        };
-        if let Some(path) = &self.path {
-            let saved = append(path, &record)
-                .inspect_err(|cause| tracing::warn!("{}: could not save: {cause}", path.display()));
-            self.could_not_save = saved.is_err();
-        }
-        if let Record::Round(score) = record {
-            let place = self.scores.partition_point(|other| other.rank(&score).is_le());
-            self.scores.insert(place, score);
-            self.latest = Some(place);
-        } else {
-            self.count(record);
-        }
+    /// The name and the ticket that the next round will get.
+    pub fn next_player(&self, names: &[String]) -> (String, String) {
+        let number = self.rounds.len() + 1;
+        // Each headset starts elsewhere in the list, so that they seldom give out one name.
+        let nth = number + self.headset.bytes().map(usize::from).sum::<usize>();
+        (format!("{} {number}", names[nth % names.len()]), format!("{}-{number}", self.headset))
     }
 
-    fn count(&mut self, record: Record) {
+    pub fn standings(&self, own: Option<&str>) -> Standings {
+        Standings::of(self.rounds.iter().map(|played| &played.round), own)
+    }
+
+    /// For a round or a day that has just ended. Returns the round.
+    pub(crate) fn add(&mut self, Play { mode, effort, .. }: &Play, names: &[String]) -> Option<Played> {
+        let record = match mode {
+            Mode::Hunt(hunt) => {
+                let (id, (name, ticket)) = (random_letters(ID_LETTERS), self.next_player(names));
+                Record::Round(Score { id, ticket, name, gifts: hunt.found(), seconds: hunt.clock, effort: *effort })
+            }
+            Mode::Advent(day) => Record::Day { number: day.number, effort: *effort },
+            Mode::Free(_) => return None,
+        };
+        let line = Line { version: VERSION, time: now(), record };
+        if let Some(path) = &self.path {
+            let saved = append(path, &line);
+            self.could_not_save = saved.is_err();
+            saved.unwrap_or_else(|cause| tracing::warn!("{}: could not save: {cause}", path.display()));
+        }
+        self.count(line).ok()?;
+        let played = self.rounds.last().cloned().filter(|_| matches!(mode, Mode::Hunt(_)));
+        self.rounds.sort_by(|a, b| a.round.rank(&b.round));
+        played
+    }
+
+    fn count(&mut self, Line { time, record, .. }: Line<Record>) -> Result<(), String> {
         match record {
-            Record::Round(score) => self.scores.push(score),
+            Record::Round(mut round) => {
+                if round.id.is_empty() {
+                    round.id = format!("{time} {} {}", round.name, round.seconds);
+                }
+                let played = Played { time, round };
+                played.check()?;
+                if let Some((headset, _)) = played.round.ticket.split_once('-').filter(|split| split.0.len() <= 8) {
+                    self.headset = headset.to_owned();
+                }
+                self.rounds.push(played);
+            }
             Record::Day { number, effort } => {
                 self.last_day = number;
                 self.advent.strokes = self.advent.strokes.saturating_add(effort.strokes);
@@ -143,23 +142,13 @@ impl Records {
                 self.advent.kilograms += effort.kilograms;
             }
         }
+        Ok(())
     }
-}
-
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if path.exists()
-        && File::open(path)?.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes)? as u64 > MOST_MEGABYTES << 20
-    {
-        return Err(io::Error::other(format!("larger than the limit of {MOST_MEGABYTES} MB")));
-    }
-    Ok(bytes)
 }
 
 /// It starts with a line break, so that a line which a crash cut short cannot spoil it.
-fn append(path: &Path, record: &Record) -> io::Result<()> {
-    let time = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
-    let line = format!("\n{}", serde_json::to_string(&Line { version: VERSION, time, record })?);
+fn append(path: &Path, line: &Line<Record>) -> io::Result<()> {
+    let line = format!("\n{}", serde_json::to_string(line)?);
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut file = File::options().create(true).append(true).open(path)?;
     file.write_all(line.as_bytes())?;

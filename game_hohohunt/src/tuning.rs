@@ -3,6 +3,8 @@
 use firn_engine::render::{Lamp, Lighting, RenderSettings};
 use glam::{Vec2, Vec3, vec2, vec3};
 
+use crate::brand::Difficulty;
+
 /// The player starts at the origin and faces north, toward the house.
 pub const YARD: [Vec2; 2] = [vec2(-1.8, -2.2), vec2(1.8, 1.4)];
 pub const PLAY_AREA_HALF_M: f32 = 1.0;
@@ -12,10 +14,8 @@ pub const FENCE_M: f32 = 0.72;
 pub const USUAL_EYE_HEIGHT_M: f32 = 1.65;
 pub const EYE_HEIGHTS_M: [f32; 2] = [1.0, 2.1];
 
-pub const HUNT_DEPTH_M: f32 = 0.36;
 pub const INTRO_SECONDS: f32 = 6.0;
-pub const ROUND_SECONDS: f32 = 90.0;
-/// The music races for these last ones.
+/// The music races for these last ones, or for the last third of a short round.
 pub const HURRY_SECONDS: f32 = 20.0;
 /// A gift pops out once this much of it is clear.
 pub const FREED_EXPOSURE: f32 = 0.65;
@@ -27,6 +27,15 @@ pub const DOOR_LAMP: Vec3 = vec3(-2.7, 1.9, -4.7);
 pub const STREET_LAMP: Vec3 = vec3(8.2, 3.3, -6.5);
 pub const TO_MOON: Vec3 = vec3(0.62, 0.47, -0.63);
 pub const VIEW_HEIGHT_RADIANS: f32 = 1.25;
+
+/// How many gifts are buried, and how deep the snow lies.
+pub fn burial(difficulty: Difficulty) -> (usize, f32) {
+    match difficulty {
+        Difficulty::Easy => (7, 0.3),
+        Difficulty::Normal => (10, 0.36),
+        Difficulty::Hard => (10, 0.43),
+    }
+}
 
 pub fn night() -> Lighting {
     let mut light = Lighting::default();

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -12,19 +12,9 @@ use glam::UVec2;
 use serde_json::Value;
 
 use crate::pictures::pixel;
-use crate::rig::succeeds;
+use crate::rig::{PATIENCE, Running, succeeds};
 
 /// Only so that a hang fails rather than lasting for ever.
-pub const PATIENCE: Duration = Duration::from_secs(120);
-
-pub struct Running(pub Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).ok();
-    }
-}
-
 pub struct Desktop {
     display: String,
     window: String,

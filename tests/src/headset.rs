@@ -14,9 +14,9 @@ use firn_engine::math::Pose;
 use glam::{Quat, Vec3, vec3};
 use serde_json::Value;
 
-use crate::desktop::{PATIENCE, Running, changes};
+use crate::desktop::changes;
 use crate::hohohunt::{hohohunt, result};
-use crate::rig::{built, in_repo};
+use crate::rig::{PATIENCE, Running, built, in_repo};
 
 /// Offsets in the remote driver's packet, and in each controller's part of it.
 const PACKET_BYTES: usize = 376;

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::desktop::{Desktop, changes};
 use crate::game::shot;
 use crate::pictures::assert_looks_like;
-use crate::rig::{cases, command, refuses, succeeds};
+use crate::rig::{cases, command, frame_with, refuses, succeeds};
 
 pub fn hohohunt(flags: &str, data: &Path) -> Command {
     let mut game = command("hohohunt");
@@ -58,7 +58,7 @@ fn the_bot_wins_every_seed_in_an_even_time_with_human_hands() {
         "{times:?}"
     );
     let records = fs::read_to_string(data.path().join("records.jsonl")).unwrap();
-    assert_eq!(records.matches("\"Bot\"").count(), times.len(), "each round is stored, and no replay is");
+    assert_eq!(records.matches("\"Bot ").count(), times.len(), "each round is stored, and no replay is");
 }
 
 #[test]
@@ -76,6 +76,43 @@ fn a_stereo_view_of_the_digging_looks_as_it_should() {
     assert_looks_like(
         "digging",
         &shot(&mut hohohunt("--bot --stereo --frames 1290 --size 330x330 --gpu llvmpipe", data.path())).0,
+    );
+}
+
+#[test]
+fn with_every_optional_feature_off_it_plays_and_looks_the_same() {
+    let data = tempfile::tempdir().unwrap();
+    let mut game = hohohunt("--bot --stereo --frames 1290 --size 330x330 --gpu llvmpipe", data.path());
+    assert_looks_like("digging", &shot(game.env("FIRN_BASELINE", "1")).0);
+
+    let mut frame = frame_with(|settings| settings.baseline = true);
+    let _zeroed = frame.buffer::<u32>("one", 1).unwrap();
+    frame.finish().unwrap();
+    assert!(!frame.gpu().half_precision && frame.pass_times().is_empty());
+}
+
+#[test]
+fn pipelines_are_kept_between_runs_and_a_damaged_cache_is_replaced() {
+    let data = tempfile::tempdir().unwrap();
+    let (cache, play) = (data.path().join("pipelines.cache"), || {
+        succeeds(&mut hohohunt("--desktop --size 16x16 --frames 1", data.path()))
+    });
+    play();
+    let kept = fs::read(&cache).unwrap();
+    fs::write(&cache, &kept[..kept.len() - 3]).unwrap();
+    play();
+    assert!(kept.starts_with(b"FIRNPIPE") && fs::read(&cache).unwrap().len() >= kept.len());
+}
+
+#[test]
+fn firn_shaders_lists_them_and_says_when_a_driver_gives_no_figures() {
+    let list = succeeds(command("firn").arg("shaders")).0;
+    assert!(list.lines().any(|line| line.starts_with("snow_surface") && line.contains("full and half")), "{list}");
+    let output = command("firn").args(["shaders", "--stats"]).output().unwrap();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(
+        said.contains(if output.status.success() { "snow_surface" } else { "gives no shader statistics" }),
+        "{said}"
     );
 }
 

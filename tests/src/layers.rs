@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::rig::in_repo;
 
-const MAY_BE_UNSAFE: [&str; 6] = [
+const MAY_BE_UNSAFE: [&str; 8] = [
+    "app/android.rs",
     "gpu/",
+    "platform/android.rs",
     "platform/desktop/surface.rs",
     "platform/desktop/swapchain.rs",
     "platform/xr/runtime.rs",
@@ -31,6 +33,8 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
 /// `file` is named from `engine/src`.
 fn faults(layers: &[Vec<String>], file: &str, source: &str) -> Vec<String> {
     let code = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
+    // In a macro, these name the caller's view of the crate.
+    let code = code.replace("$crate::", "");
     let own = file.split(['/', '.']).next().unwrap();
     let row = |module: &str| layers.iter().position(|layer| layer.iter().any(|name| name == module));
     let mut faults = Vec::new();
@@ -92,6 +96,8 @@ fn games_are_thin() {
         for name in ["ash", "ash-window", "openxr", "winit", "gpu-allocator"] {
             assert!(manifest["dependencies"].get(name).is_none(), "{} depends on {name}", game.display());
         }
-        assert!(fs::read_to_string(game.join("src/main.rs")).unwrap().contains("#![forbid(unsafe_code)]"));
+        for root in ["src/lib.rs", "src/main.rs"] {
+            assert!(fs::read_to_string(game.join(root)).unwrap().contains("#![forbid(unsafe_code)]"));
+        }
     }
 }

@@ -4,6 +4,9 @@
 #![cfg(test)]
 
 mod air;
+mod board;
+mod brand;
+mod browser;
 mod caps;
 mod city;
 mod desktop;

@@ -1,8 +1,10 @@
 //! What the tests share: a validated device, a field of snow, and the built commands.
 
 use std::env;
+use std::fmt::Debug;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
 
 use firn_engine::geometry::{Model, Paint};
 use firn_engine::graph::{Frame, GpuSettings};
@@ -11,6 +13,8 @@ use firn_engine::snow::{Fixture, Role, Snow, SnowSettings};
 use glam::{Vec2, Vec3};
 
 pub const TICK: f32 = 1.0 / 72.0;
+/// It is only there to end a test that would wait for ever.
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// How many cases a seeded check tries: `usual`, or twenty times that under `tools/test --long`.
 pub fn cases(usual: usize) -> usize {
@@ -138,4 +142,36 @@ pub fn refuses(command: &mut Command, words: &[&str]) {
         messages.len() == 1 && words.iter().all(|word| messages[0].contains(word)),
         "{words:?} is not in: {errors}"
     );
+}
+
+/// A process that is killed when this is dropped.
+pub struct Running(pub Child);
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap_or_else(|cause| panic!("{command:?}: {cause}")))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+/// Tries until it works.
+#[track_caller]
+pub fn eventually<T, E: Debug>(mut attempt: impl FnMut() -> Result<T, E>) -> T {
+    let began = Instant::now();
+    loop {
+        match attempt() {
+            Err(_) if began.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(100)),
+            outcome => return outcome.unwrap(),
+        }
+    }
+}
+
+/// It hands back every answer as it came.
+pub fn http() -> ureq::Agent {
+    ureq::Agent::config_builder().proxy(None).http_status_as_error(false).max_redirects(0).build().into()
 }

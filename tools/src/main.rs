@@ -1,13 +1,18 @@
-//! `firn`: scripted scenes, baking, profiling and benchmarks.
+//! `firn`: scripted scenes, baking, profiling, benchmarks, the Quest build and the event board.
 #![forbid(unsafe_code)]
 
+mod apk;
 mod bake;
 mod bench;
+mod board;
 mod profile;
+mod shaders;
 mod sim;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{Parser, Subcommand};
 use firn_engine::graph::GpuSettings;
 
@@ -36,6 +41,12 @@ enum Command {
     Report(profile::Arguments),
     /// Say whether one capture is slower than another
     Compare(profile::compare::Arguments),
+    /// List the shaders that a headset runs, or what this GPU's compiler makes of them
+    Shaders(shaders::Arguments),
+    /// Build Ho-Ho Hunt for a Quest. Run it inside a checkout of Firn
+    Apk(apk::Arguments),
+    /// Serve an event's leaderboard, with a page for the TV and one for the operator
+    Board(board::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -57,6 +68,15 @@ fn run(command: Command, gpu: &GpuSettings) -> anyhow::Result<ExitCode> {
         Command::Profile(arguments) => return profile::scene::run(arguments, gpu.device.clone()),
         Command::Report(arguments) => profile::report(&arguments)?,
         Command::Compare(arguments) => return profile::compare::run(&arguments),
+        Command::Shaders(arguments) => shaders::run(&arguments, gpu)?,
+        Command::Apk(arguments) => apk::run(&arguments)?,
+        Command::Board(arguments) => board::run(arguments)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Beside the games' own.
+fn data_folder(name: &str) -> anyhow::Result<PathBuf> {
+    let folders = directories::ProjectDirs::from("", "", "firn").context("there is no home folder to keep data in")?;
+    Ok(folders.data_dir().join(name))
 }

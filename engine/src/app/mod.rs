@@ -2,6 +2,8 @@
 //!
 //! `engine/examples/walk.rs` is a whole game.
 
+#[doc(hidden)]
+pub mod android;
 mod options;
 mod profiler;
 mod replay;
@@ -44,6 +46,10 @@ pub trait Game {
     const TICKS_PER_SECOND: u32 = 60;
     /// It uses a headset if there is one, and otherwise holds the mouse to look around with.
     const FIRST_PERSON: bool = false;
+    /// A headset that has been off for this long is waiting for another player, and the controls
+    /// are [`vacant`](Controls::vacant) until they have worn it for 1.5 s. The world's origin then
+    /// moves to where they stand and face.
+    const TURNOVER_SECONDS: Option<f32> = None;
 
     /// A chance to change the controls before they are recorded: a bot's, or hands that follow a
     /// mouse. It is not called in a replay, so it must change nothing else that ticks read.
@@ -165,13 +171,14 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
     let replay = options.replay.as_deref().map(|path| replay::Replay::read(path, G::NAME)).transpose()?;
     let start = Start::new(replay.as_ref().map_or(options.seed, |replay| replay.seed), options.data_folder(G::NAME));
     let frames = options.frames.or(replay.as_ref().map(|replay| replay.ticks));
-    let jobs = Jobs::default();
+    let (jobs, gpu) = (Jobs::default(), options.gpu(&start.data_folder));
     let begin = |frame: &mut Frame, headset: bool, is_shown: bool| {
         if frame.gpu().software {
             tracing::warn!("no GPU in use: running on software Vulkan ({}), which is slow", frame.gpu().name);
         }
         require!(G::TICKS_PER_SECOND > 0, "a game must tick at least once a second");
         let game = make(frame, &Start { headset, ..start.clone() })?;
+        frame.keep_pipelines();
         let (tick, data) = (Duration::from_secs(1) / G::TICKS_PER_SECOND, is_shown.then_some(&*start.data_folder));
         let profiler = Profiler::new(frame, G::NAME, tick, options.capture.as_deref(), data);
         Session::new(game, profiler, start.seed, replay, options.record.as_deref())
@@ -179,12 +186,14 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
 
     #[cfg(feature = "xr")]
     if G::FIRST_PERSON && !options.headless && !options.desktop {
-        match crate::platform::Headset::open(G::NAME, options.size, G::TICKS_PER_SECOND as f32, &options.gpu(), &jobs) {
-            Ok((mut headset, mut frame)) => {
+        match crate::platform::Headset::open(G::NAME, options.size, G::TICKS_PER_SECOND as f32, &gpu, &jobs) {
+            Ok((headset, mut frame)) => {
+                let mut headset = headset.with_turnover(G::TURNOVER_SECONDS);
                 let mut session = begin(&mut frame, true, true)?;
                 shown::play(&mut session, &mut headset, &mut frame, options.frames)?;
                 return session.end(&mut frame, options.screenshot.as_deref());
             }
+            Err(cause) if cfg!(target_os = "android") => return Err(cause),
             Err(cause) => tracing::warn!("no headset, so playing on the desktop ({cause})"),
         }
     }
@@ -192,7 +201,7 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
     #[cfg(feature = "window")]
     if let Some(events) = (!options.headless).then(|| winit::event_loop::EventLoop::new().ok()).flatten() {
         let (mut window, mut frame) =
-            crate::platform::Window::open(events, G::TITLE, options.size, G::FIRST_PERSON, &options.gpu(), &jobs)?;
+            crate::platform::Window::open(events, G::TITLE, options.size, G::FIRST_PERSON, &gpu, &jobs)?;
         let mut session = begin(&mut frame, false, true)?;
         shown::play(&mut session, &mut window, &mut frame, options.frames)?;
         return session.end(&mut frame, options.screenshot.as_deref());
@@ -203,7 +212,7 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
         tracing::warn!("there is no display, so here is a short demo as a picture");
         screenshot.get_or_insert_with(|| start.data_folder.join("demo.png"));
     }
-    let mut frame = Frame::open(&options.gpu(), &jobs)?;
+    let mut frame = Frame::open(&gpu, &jobs)?;
     frame.use_offscreen(options.size.unwrap_or(HEADLESS_SIZE), 1)?;
     let mut session = begin(&mut frame, false, false)?;
     session.play_unseen(&mut frame, frames.unwrap_or(DEMO_SECONDS * u64::from(G::TICKS_PER_SECOND)))?;

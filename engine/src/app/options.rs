@@ -1,6 +1,6 @@
 //! The flags that every game takes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 use glam::UVec2;
@@ -56,9 +56,10 @@ impl Options {
         clap::Parser::parse()
     }
 
-    pub(super) fn gpu(&self) -> GpuSettings {
+    pub(super) fn gpu(&self, data_folder: &Path) -> GpuSettings {
         let usual = GpuSettings::default();
-        GpuSettings { device: self.gpu.clone().or(usual.device), ..usual }
+        let pipeline_cache = (!self.headless).then(|| data_folder.join("pipelines.cache"));
+        GpuSettings { device: self.gpu.clone().or(usual.device), pipeline_cache, ..usual }
     }
 
     pub(super) fn data_folder(&self, game: &str) -> PathBuf {

@@ -17,7 +17,7 @@ pub fn play<G: Game, P: Platform>(
     frames: Option<u64>,
 ) -> Result<()> {
     #[cfg(feature = "sound")]
-    let mut speakers = None;
+    let mut speakers = crate::audio::Speakers::open();
     let mut owed_seconds = 0.0;
     for _ in 0..frames.unwrap_or(u64::MAX) {
         if session.is_over() {
@@ -34,12 +34,7 @@ pub fn play<G: Game, P: Platform>(
             let feedback = session.tick(frame, seconds, platform.controls(seconds))?;
             feedback.pulses.iter().try_for_each(|&pulse| platform.pulse(pulse))?;
             #[cfg(feature = "sound")]
-            if !feedback.sounds.is_empty() {
-                speakers
-                    .get_or_insert_with(crate::audio::Speakers::open)
-                    .iter_mut()
-                    .for_each(|speakers| speakers.play(&feedback));
-            }
+            speakers.iter_mut().for_each(|speakers| speakers.play(&feedback));
             owed_seconds -= seconds;
         }
         let is_drawn = waiting(Wait::Display, || platform.begin_drawing(frame))?;

@@ -45,6 +45,8 @@ pub(crate) struct Material {
     pub texture: Option<Arc<Picture>>,
     /// Texels with less alpha are holes.
     pub cutoff: f32,
+    /// The texture shows as it is, whatever the light.
+    pub unlit: bool,
 }
 
 impl Model {

@@ -1,12 +1,14 @@
 //! Models made in code.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::model::Material;
 use super::{Finish, Model, Vertex};
 use crate::math::{Bounds, value_noise};
+use crate::picture::Picture;
 
 /// A plain colour for a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +34,8 @@ impl Paint {
         Self { glow, ..self }
     }
 
-    pub(crate) fn linear(self) -> Vec3 {
+    /// Its colour, as lights and words take theirs.
+    pub fn linear(self) -> Vec3 {
         self.colour
     }
 
@@ -44,17 +47,31 @@ impl Paint {
 
 impl Model {
     /// Adds a flat, convex face whose corners run anticlockwise.
-    pub fn add_face(&mut self, corners: &[Vec3], Paint { colour, glow, finish }: Paint) {
-        const SQUARE: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+    pub fn add_face(&mut self, corners: &[Vec3], paint: Paint) {
+        self.add_flat(corners, &Material::default(), paint);
+    }
+
+    /// Adds a face that shows `picture`, from its top left corner and anticlockwise. With a `tint`
+    /// it is lit as any paint is. With none, the smooth look shows its exact colours.
+    pub fn add_picture(&mut self, corners: [Vec3; 4], picture: &Picture, tint: Option<Paint>) {
+        let material = Material { texture: Some(Arc::new(picture.clone())), cutoff: 0.0, unlit: tint.is_none() };
+        self.add_flat(&corners, &material, tint.unwrap_or(Paint::hex(0xffffff)));
+    }
+
+    fn add_flat(&mut self, corners: &[Vec3], material: &Material, Paint { colour, glow, finish }: Paint) {
+        let square = match material.texture {
+            Some(_) => [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X],
+            None => [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y],
+        };
         let fan: Vec<_> = (2..corners.len() as u32).map(|last| [0, last - 1, last]).collect();
         let areas = fan.iter().map(|&[a, b, c]| face_normal([a, b, c].map(|index| corners[index as usize])));
         let normal = areas.sum::<Vec3>().normalize_or(Vec3::Y);
         let vertices: Vec<_> = corners
             .iter()
-            .zip(SQUARE.iter().cycle())
+            .zip(square.iter().cycle())
             .map(|(&position, &uv)| Vertex { position, normal, uv, colour, glow, finish })
             .collect();
-        self.add_placed(&Material::default(), &vertices, &fan, Affine3A::IDENTITY);
+        self.add_placed(material, &vertices, &fan, Affine3A::IDENTITY);
     }
 
     /// Adds the box between two opposite corners.

@@ -87,7 +87,7 @@ impl Commands {
 
     /// Notes when everything recorded so far has finished.
     pub fn mark_time(&mut self) {
-        if self.device.timestamp_bits > 0 && self.timestamps_written < self.timestamp_capacity {
+        if self.device.features.timestamp_bits > 0 && self.timestamps_written < self.timestamp_capacity {
             let end = vk::PipelineStageFlags::BOTTOM_OF_PIPE;
             // SAFETY: recording, outside a render pass, into a query that `begin` reset.
             unsafe { self.device.raw.cmd_write_timestamp(self.raw, end, self.timestamps, self.timestamps_written) };
@@ -138,7 +138,7 @@ impl Commands {
             unsafe { self.device.raw.get_query_pool_results(self.timestamps, 0, &mut ticks, flags) }
                 .doing("reading timestamps")?;
         }
-        let valid = u64::MAX.unbounded_shr(64 - self.device.timestamp_bits);
+        let valid = u64::MAX.unbounded_shr(64 - self.device.features.timestamp_bits);
         let period_ns = f64::from(self.device.limits.timestamp_period);
         let between =
             |pair: &[u64]| Duration::from_nanos(((pair[1].wrapping_sub(pair[0]) & valid) as f64 * period_ns) as u64);

@@ -1,17 +1,19 @@
 //! The logical device, its one queue, and the objects that last as long as it does.
 
-use std::ffi::{CStr, CString};
+use std::ffi::CString;
 use std::mem::ManuallyDrop;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ash::{ext, khr, vk};
+use ash::{ext, vk};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use rustc_hash::FxHashMap;
 
-use super::choice::{Candidate, Kind, choose};
+use super::cache::PipelineCache;
+use super::choice::{Kind, choose};
 use super::instance::no_driver;
 use super::render_pass::RenderPassKey;
+use super::survey::{Features, Survey};
 use super::{Doing, GpuInfo, GpuSettings, Hook, Instance};
 use crate::error::{Error, Result};
 
@@ -34,10 +36,8 @@ pub struct Device {
     pub info: GpuInfo,
     pub limits: vk::PhysicalDeviceLimits,
     pub queue_family: u32,
-    /// Fragment density maps are turned on.
-    pub density_maps: bool,
-    /// Zero if the queue has no clock.
-    pub(super) timestamp_bits: u32,
+    pub features: Features,
+    pub(super) pipeline_cache: PipelineCache,
     pub(super) samplers: [vk::Sampler; 4],
     pub(super) render_passes: Mutex<FxHashMap<RenderPassKey, vk::RenderPass>>,
     pub(super) allocator: ManuallyDrop<Mutex<Allocator>>,
@@ -58,8 +58,8 @@ impl Device {
         let (chosen, queue_family) = choose(&candidates, settings.device.as_deref())?;
         let (survey, candidate) = (&surveys[chosen], &candidates[chosen]);
 
-        let half_precision = survey.float16 && !settings.full_precision;
-        let raw = survey.open(&instance, queue_family, half_precision, hook)?;
+        let features @ Features { half_precision, .. } = survey.features(&instance, queue_family, settings, hook);
+        let raw = survey.open(&instance, queue_family, features, hook)?;
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
             device: raw.clone(),
@@ -73,8 +73,8 @@ impl Device {
             info: GpuInfo { name: candidate.name.clone(), software: candidate.kind == Kind::Software, half_precision },
             limits: survey.properties.limits,
             queue_family,
-            density_maps: survey.density_maps && hook.wants_density_maps(),
-            timestamp_bits: survey.queue_families[queue_family as usize].timestamp_valid_bits,
+            features,
+            pipeline_cache: PipelineCache::default(),
             samplers: Default::default(),
             render_passes: Mutex::default(),
             allocator: ManuallyDrop::new(Mutex::new(allocator.map_err(|cause| Error::Vulkan(cause.to_string()))?)),
@@ -86,6 +86,9 @@ impl Device {
         };
         for filter in [Filter::Nearest, Filter::Clamped, Filter::Tiling, Filter::Compare] {
             device.samplers[filter as usize] = device.create_sampler(filter)?;
+        }
+        if let Some(path) = &settings.pipeline_cache {
+            device.pipeline_cache = PipelineCache::open(&device.raw, path)?;
         }
         Ok(Arc::new(device))
     }
@@ -136,121 +139,12 @@ impl Drop for Device {
         unsafe {
             render_passes.values().for_each(|&pass| self.raw.destroy_render_pass(pass, None));
             self.samplers.iter().for_each(|&sampler| self.raw.destroy_sampler(sampler, None));
+            self.raw.destroy_pipeline_cache(self.pipeline_cache.raw, None);
             ManuallyDrop::drop(&mut self.allocator);
             self.raw.destroy_device(None);
         }
         if let (Err(unheard), false) = (self.instance.check(), std::thread::panicking()) {
             panic!("{unheard}");
         }
-    }
-}
-
-/// What a physical device reports.
-struct Survey {
-    physical: vk::PhysicalDevice,
-    properties: vk::PhysicalDeviceProperties,
-    memory: vk::PhysicalDeviceMemoryProperties,
-    queue_families: Vec<vk::QueueFamilyProperties>,
-    extensions: Vec<vk::ExtensionProperties>,
-    float16: bool,
-    density_maps: bool,
-}
-
-impl Survey {
-    fn of(instance: &Instance, physical: vk::PhysicalDevice) -> Self {
-        // SAFETY: queries of a device that this instance listed. Each extension is checked first.
-        unsafe {
-            let mut survey = Self {
-                physical,
-                properties: instance.raw.get_physical_device_properties(physical),
-                memory: instance.raw.get_physical_device_memory_properties(physical),
-                queue_families: instance.raw.get_physical_device_queue_family_properties(physical),
-                extensions: instance.raw.enumerate_device_extension_properties(physical).unwrap_or_default(),
-                float16: false,
-                density_maps: false,
-            };
-            if survey.properties.api_version >= vk::API_VERSION_1_1 && survey.offers(khr::shader_float16_int8::NAME) {
-                let mut float16 = vk::PhysicalDeviceShaderFloat16Int8Features::default();
-                let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut float16);
-                instance.raw.get_physical_device_features2(physical, &mut features);
-                survey.float16 = float16.shader_float16 == vk::TRUE;
-            }
-            if survey.properties.api_version >= vk::API_VERSION_1_1 && survey.offers(ext::fragment_density_map::NAME) {
-                let mut maps = vk::PhysicalDeviceFragmentDensityMapFeaturesEXT::default();
-                instance.raw.get_physical_device_features2(
-                    physical,
-                    &mut vk::PhysicalDeviceFeatures2::default().push_next(&mut maps),
-                );
-                survey.density_maps =
-                    maps.fragment_density_map & maps.fragment_density_map_non_subsampled_images == vk::TRUE;
-            }
-            survey
-        }
-    }
-
-    fn offers(&self, name: &CStr) -> bool {
-        self.extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
-    }
-
-    fn candidate(&self, hook: &dyn Hook) -> Candidate {
-        let draws_and_computes = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-        let queue_family = if self.properties.api_version < vk::API_VERSION_1_1 {
-            Err("Vulkan 1.1")
-        } else {
-            (0..)
-                .zip(&self.queue_families)
-                .filter(|_| hook.device_extensions().iter().all(|name| self.offers(name)))
-                .find(|&(index, family)| {
-                    family.queue_flags.contains(draws_and_computes) && hook.accepts(self.physical, index)
-                })
-                .map(|(index, _)| index)
-                .ok_or("a queue that can draw to this display")
-        };
-        let heaps = self.memory.memory_heaps_as_slice().iter();
-        Candidate {
-            name: self.properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
-            kind: match self.properties.device_type {
-                vk::PhysicalDeviceType::DISCRETE_GPU => Kind::Discrete,
-                vk::PhysicalDeviceType::INTEGRATED_GPU => Kind::Integrated,
-                vk::PhysicalDeviceType::CPU => Kind::Software,
-                _ => Kind::Other,
-            },
-            memory_bytes: heaps
-                .filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL))
-                .map(|heap| heap.size)
-                .sum(),
-            queue_family,
-        }
-    }
-
-    fn open(&self, instance: &Instance, queue_family: u32, half: bool, hook: &dyn Hook) -> Result<ash::Device> {
-        let mut extensions = hook.device_extensions();
-        let density_maps = self.density_maps && hook.wants_density_maps();
-        extensions.extend(density_maps.then_some(ext::fragment_density_map::NAME));
-        extensions.extend(half.then_some(khr::shader_float16_int8::NAME));
-        extensions.extend(Some(khr::portability_subset::NAME).filter(|name| self.offers(name)));
-        let extensions: Vec<_> = extensions.into_iter().map(CStr::as_ptr).collect();
-
-        let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
-        // Users' shaders run through a safe API, so a stray index must not reach other memory.
-        let features = vk::PhysicalDeviceFeatures::default().robust_buffer_access(true);
-        let mut multiview = vk::PhysicalDeviceMultiviewFeatures::default().multiview(true);
-        let mut float16 = vk::PhysicalDeviceShaderFloat16Int8Features::default().shader_float16(true);
-        let mut info = vk::DeviceCreateInfo::default()
-            .queue_create_infos(&queues)
-            .enabled_extension_names(&extensions)
-            .enabled_features(&features)
-            .push_next(&mut multiview);
-        if half {
-            info = info.push_next(&mut float16);
-        }
-        let mut maps = vk::PhysicalDeviceFragmentDensityMapFeaturesEXT::default()
-            .fragment_density_map(true)
-            .fragment_density_map_non_subsampled_images(true);
-        if density_maps {
-            info = info.push_next(&mut maps);
-        }
-        // SAFETY: Vulkan 1.1 guarantees both features, and the extensions were seen to be offered.
-        unsafe { hook.create_device(&instance.raw, self.physical, &info) }.doing("opening the device")
     }
 }

@@ -86,6 +86,8 @@ pub struct Image {
     pub shape: ImageShape,
     /// `None` for a swapchain's image, which is not ours to destroy.
     memory: Option<Allocation>,
+    /// In place of that, for an attachment that never leaves a tiler's on-chip memory.
+    lazy_memory: vk::DeviceMemory,
     device: Arc<Device>,
 }
 
@@ -117,11 +119,22 @@ impl Image {
                 filter,
                 shape,
                 memory,
+                lazy_memory: Default::default(),
                 device: device.clone(),
             };
             let needs = device.raw.get_image_memory_requirements(raw);
-            let memory = image.memory.insert(allocate(device, name, needs, Location::GpuOnly, false)?);
-            device.raw.bind_image_memory(raw, memory.memory(), memory.offset()).doing(name)?;
+            let lazy_kinds = needs.memory_type_bits & device.features.lazy_memory;
+            let (memory, offset) = if lazy_kinds != 0 {
+                // Only transient attachments accept these kinds, which gpu-allocator never picks.
+                let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size);
+                let lazy = device.raw.allocate_memory(&info.memory_type_index(lazy_kinds.trailing_zeros()), None);
+                image.lazy_memory = lazy.doing(name)?;
+                (image.lazy_memory, 0)
+            } else {
+                let memory = image.memory.insert(allocate(device, name, needs, Location::GpuOnly, false)?);
+                (memory.memory(), memory.offset())
+            };
+            device.raw.bind_image_memory(raw, memory, offset).doing(name)?;
             image.with_view(name)
         }
     }
@@ -134,8 +147,9 @@ impl Image {
         density: Option<vk::Image>,
         shape: ImageShape,
     ) -> Result<Arc<Self>> {
-        let (view, filter, device) = (Default::default(), Filter::Nearest, device.clone());
-        let mut image = Self { raw, view, density_view: None, filter, shape, memory: None, device };
+        let (view, lazy_memory, filter, device) =
+            (Default::default(), Default::default(), Filter::Nearest, device.clone());
+        let mut image = Self { raw, view, density_view: None, filter, shape, memory: None, lazy_memory, device };
         image.density_view = density.map(|map| image.view_of(map, flags::DENSITY_FORMAT, "density map")).transpose()?;
         image.with_view("screen")
     }
@@ -174,6 +188,7 @@ impl Drop for Image {
             self.device.raw.destroy_image_view(self.density_view.unwrap_or_default(), None);
             if let Some(memory) = &mut self.memory {
                 self.device.raw.destroy_image(self.raw, None);
+                self.device.raw.free_memory(self.lazy_memory, None);
                 free(&self.device, memory);
             }
         }

@@ -4,6 +4,7 @@
 //! it records until its fence has signalled. So nothing is destroyed while the GPU uses it.
 #![allow(unsafe_code, reason = "this is the Vulkan boundary")]
 
+mod cache;
 mod choice;
 mod commands;
 mod descriptors;
@@ -14,9 +15,12 @@ mod memory;
 mod pipeline;
 mod record;
 mod render_pass;
+mod statistics;
+mod survey;
 
 use std::env;
 use std::ffi::CStr;
+use std::path::PathBuf;
 
 use ash::prelude::VkResult;
 use ash::vk;
@@ -30,6 +34,7 @@ pub use memory::{Buffer, Image, Location, Span};
 pub use pipeline::Pipeline;
 pub use record::{Attachment, DrawCall, Transition};
 pub use render_pass::TargetLayout;
+pub use statistics::Executable;
 
 use crate::error::{Error, Result};
 
@@ -44,6 +49,12 @@ pub struct GpuSettings {
     /// Run Vulkan's validation and synchronisation validation. Any message makes the next submit
     /// fail, or panics if the device is closing. Default: `FIRN_VALIDATE=1`.
     pub validation: bool,
+    /// Use nothing that Vulkan 1.1 leaves optional: half precision, foveation, lazily allocated
+    /// memory or timestamps. Default: `FIRN_BASELINE=1`.
+    pub baseline: bool,
+    #[doc(hidden)]
+    pub shader_statistics: bool,
+    pub(crate) pipeline_cache: Option<PathBuf>,
 }
 
 impl Default for GpuSettings {
@@ -53,6 +64,9 @@ impl Default for GpuSettings {
             device: env::var("FIRN_GPU").ok().filter(|name| !name.is_empty()),
             full_precision: is_on("FIRN_FULL_PRECISION"),
             validation: is_on("FIRN_VALIDATE"),
+            baseline: is_on("FIRN_BASELINE"),
+            shader_statistics: false,
+            pipeline_cache: None,
         }
     }
 }

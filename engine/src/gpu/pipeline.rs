@@ -73,6 +73,11 @@ impl Pipeline {
         }
     }
 
+    fn flags(&self) -> vk::PipelineCreateFlags {
+        use vk::PipelineCreateFlags as Flags;
+        if self.device.features.statistics { Flags::CAPTURE_STATISTICS_KHR } else { Flags::empty() }
+    }
+
     fn create_layout(&mut self) -> Result<()> {
         let bindings = self.program.bindings.iter().map(|binding| {
             vk::DescriptorSetLayoutBinding::default()
@@ -96,9 +101,9 @@ impl Pipeline {
     }
 
     fn create_compute(&self, stage: vk::PipelineShaderStageCreateInfo) -> Result<vk::Pipeline> {
-        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout);
+        let info = vk::ComputePipelineCreateInfo::default().flags(self.flags()).stage(stage).layout(self.layout);
         // SAFETY: the layout was reflected from this very shader.
-        let made = unsafe { self.device.raw.create_compute_pipelines(Default::default(), &[info], None) };
+        let made = unsafe { self.device.raw.create_compute_pipelines(self.device.pipeline_cache.raw, &[info], None) };
         made.map(|made| made[0]).map_err(|(_, code)| code).doing(self.program.name)
     }
 
@@ -138,6 +143,7 @@ impl Pipeline {
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let info = vk::GraphicsPipelineCreateInfo::default()
+            .flags(self.flags())
             .stages(stages)
             .vertex_input_state(&vertices)
             .input_assembly_state(&assembly)
@@ -155,7 +161,7 @@ impl Pipeline {
                 operations: Default::default(),
             })?);
         // SAFETY: the layout was reflected from these shaders, and no optional feature is used.
-        let made = unsafe { self.device.raw.create_graphics_pipelines(Default::default(), &[info], None) };
+        let made = unsafe { self.device.raw.create_graphics_pipelines(self.device.pipeline_cache.raw, &[info], None) };
         made.map(|made| made[0]).map_err(|(_, code)| code).doing(self.program.name)
     }
 }

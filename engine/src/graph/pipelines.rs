@@ -3,12 +3,13 @@
 use std::ptr;
 use std::sync::Arc;
 
-use firn_shaders::interface::Program;
+use firn_shaders::interface::{Program, StageKind, TexelFormat};
 use rustc_hash::FxHashMap;
 
 use super::{ComputeShader, Frame, RasterShader, Target};
 use crate::error::Result;
-use crate::gpu::{Pipeline, TargetLayout};
+use crate::gpu::{Executable, Pipeline, TargetLayout};
+use crate::jobs::Priority;
 
 /// A program is known by its address, since two crates may use one name.
 pub type ProgramKey = usize;
@@ -37,6 +38,26 @@ impl Frame {
     pub fn load_for<S: RasterShader>(&mut self, target: &Target) -> Result<()> {
         let (layout, _) = self.describe(target)?;
         self.pipeline(S::program(), Some(layout)).map(drop)
+    }
+
+    /// For `firn shaders`. A raster program is built for a headset's main pass, or for its depth maps.
+    #[doc(hidden)]
+    pub fn statistics(&mut self, program: &'static Program) -> Result<Vec<Executable>> {
+        let depth = TargetLayout { colour: None, depth: true, samples: 1, views: 1, foveated: false };
+        let target = match program.stages {
+            [stage] => (stage.kind != StageKind::Compute).then_some(depth),
+            _ => Some(TargetLayout { colour: Some(TexelFormat::Srgba8), samples: 4, views: 2, ..depth }),
+        };
+        let pipeline = self.pipeline(program, target)?;
+        self.device.statistics(&pipeline)
+    }
+
+    /// Stores those built so far, on a worker, so that the next start is quicker.
+    pub(crate) fn keep_pipelines(&self) {
+        let device = self.device.clone();
+        self.jobs.spawn(Priority::Background, move || {
+            device.save_pipeline_cache().unwrap_or_else(|cause| tracing::warn!("pipelines not kept: {cause}"))
+        });
     }
 
     pub(super) fn pipeline(

@@ -1,22 +1,33 @@
 //! An OpenXR session's life as a pure state machine, so that tests can feed it any event.
 
+use std::time::SystemTime;
+
+use glam::Vec3;
+
 use super::Controls;
+use crate::math::Pose;
 
 /// A longer gap between frames is a stall, and the game loses that time.
 const LONGEST_FRAME_SECONDS: f32 = 0.1;
 const USUAL_FRAME_SECONDS: f32 = 1.0 / 72.0;
+/// A headset that has just gone on is still in its wearer's hands, and their head is still bowed.
+const SETTLING_SECONDS: f32 = 1.5;
 
 /// Times are the runtime's, in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     Idle,
     Ready,
-    /// Synchronised or visible.
+    /// Running, but not shown.
+    Hidden,
+    /// Shown, behind the system's menu.
     Unfocused,
     Focused,
     Stopping,
     /// Exiting, or about to be lost.
     Gone,
+    /// From a runtime that can tell whether the headset is on a head.
+    Worn(bool),
     Recentre {
         at: i64,
     },
@@ -32,30 +43,49 @@ pub enum Command {
 #[derive(Debug, Default)]
 pub struct Lifecycle {
     running: bool,
+    shown: bool,
     focused: bool,
+    doffed: bool,
     last_frame: Option<i64>,
     recentre_due: Option<i64>,
     last_recentre: Option<i64>,
+
+    turnover_seconds: Option<f32>,
+    /// By the wall clock, since the runtime's may stop while the headset sleeps.
+    last_seen: Option<SystemTime>,
+    has_been_off: bool,
+    /// While the next player is awaited: how long they have had it on.
+    settled_seconds: Option<f32>,
+    /// Where the player stood and faced when they were measured, on the runtime's floor.
+    origin: Pose,
 }
 
 impl Lifecycle {
+    /// After being off for `turnover_seconds`, it expects a new player.
+    pub fn new(turnover_seconds: Option<f32>) -> Self {
+        Self { turnover_seconds, ..Self::default() }
+    }
+
     /// Whether the frame loop must run.
     pub fn is_running(&self) -> bool {
         self.running
     }
 
     pub fn hear(&mut self, event: Event) -> Option<Command> {
-        if let Event::Recentre { at } = event {
+        match event {
             // It is announced once for each space, and by some runtimes again afterwards.
-            if self.last_recentre.is_none_or(|applied| at > applied) {
-                self.recentre_due = self.recentre_due.max(Some(at));
+            Event::Recentre { at } if self.last_recentre.is_some_and(|applied| at <= applied) => {}
+            Event::Recentre { at } => self.recentre_due = self.recentre_due.max(Some(at)),
+            Event::Worn(worn) => self.doffed = !worn,
+            _ => {
+                (self.shown, self.focused) =
+                    (matches!(event, Event::Unfocused | Event::Focused), event == Event::Focused)
             }
-            return None;
         }
-        self.focused = event == Event::Focused;
+        self.has_been_off |= !self.is_on();
         match event {
             Event::Ready if !self.running => {
-                (self.running, self.last_frame) = (true, None);
+                (self.running, self.last_frame, self.doffed) = (true, None, false);
                 Some(Command::Begin)
             }
             Event::Stopping if self.running => {
@@ -67,16 +97,56 @@ impl Lifecycle {
         }
     }
 
-    /// For the frame to be shown at `time`: its length in seconds, and the controls with their flags set.
-    pub fn frame(&mut self, time: i64, controls: Controls) -> (f32, Controls) {
+    /// For the frame to be shown at `time`: its length in seconds, and the controls as the game gets them.
+    pub fn frame(&mut self, time: i64, now: SystemTime, controls: Controls) -> (f32, Controls) {
         let last = self.last_frame.replace(time);
         let seconds =
             last.map_or(USUAL_FRAME_SECONDS, |last| ((time - last) as f32 / 1e9).clamp(1e-3, LONGEST_FRAME_SECONDS));
-        let recentred = self.recentre_due.take_if(|at| *at <= time).is_some();
-        self.last_recentre = if recentred { Some(time) } else { self.last_recentre };
+        let mut recentred = self.recentre_due.take_if(|at| *at <= time).is_some();
+        if recentred {
+            (self.last_recentre, self.origin) = (Some(time), Pose::default());
+        }
+        let is_attending = self.focused && !self.doffed;
+        self.notice_absence(now);
+        recentred |= self.welcome(controls.head.filter(|_| is_attending), seconds);
+
+        let vacant = self.settled_seconds.is_some();
         // The first frame always counts as a pause, since anything may have moved before it.
-        let unfocused = !self.focused || last.is_none();
+        let unfocused = !is_attending || vacant || last.is_none();
         let controls = if unfocused { Controls { head: controls.head, ..Controls::default() } } else { controls };
-        (seconds, Controls { unfocused, recentred, ..controls })
+        let [head, left, right] =
+            [controls.head, controls.hands[0], controls.hands[1]].map(|pose| pose.map(|pose| self.in_world(pose)));
+        (seconds, Controls { head, hands: [left, right], unfocused, recentred, vacant, ..controls })
+    }
+
+    /// Where a pose on the runtime's floor lies in the game's world.
+    pub fn in_world(&self, Pose { position, orientation }: Pose) -> Pose {
+        let back = self.origin.orientation.inverse();
+        Pose { position: back * (position - self.origin.position), orientation: back * orientation }
+    }
+
+    fn is_on(&self) -> bool {
+        self.shown && !self.doffed
+    }
+
+    fn notice_absence(&mut self, now: SystemTime) {
+        let away = self.last_seen.filter(|_| self.has_been_off).and_then(|seen| now.duration_since(seen).ok());
+        if away.zip(self.turnover_seconds).is_some_and(|(away, turnover)| away.as_secs_f32() >= turnover) {
+            self.settled_seconds = Some(0.0);
+        }
+        if self.is_on() {
+            (self.last_seen, self.has_been_off) = (Some(now), false);
+        }
+    }
+
+    /// Whether a new player has just been given the middle of the world.
+    fn welcome(&mut self, head: Option<Pose>, seconds: f32) -> bool {
+        self.settled_seconds = self.settled_seconds.map(|settled| head.map_or(0.0, |_| settled + seconds));
+        let settled = self.settled_seconds.take_if(|settled| *settled >= SETTLING_SECONDS);
+        let Some(head) = settled.and(head) else { return false };
+        // By the ears, which stay level when the face looks straight down.
+        let (feet, ahead) = (head.position.with_y(0.0), Vec3::Y.cross(head.orientation * Vec3::X));
+        self.origin = Pose::looking_at(feet, feet + ahead);
+        true
     }
 }

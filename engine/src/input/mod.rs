@@ -75,6 +75,10 @@ pub struct Controls {
     /// The floor's origin has moved, so the poses have jumped although the player has not.
     #[serde(skip_serializing_if = "is_default")]
     pub recentred: bool,
+    /// The last player has gone, and the next is not ready. See
+    /// [`Game::TURNOVER_SECONDS`](crate::app::Game::TURNOVER_SECONDS).
+    #[serde(skip_serializing_if = "is_default")]
+    pub vacant: bool,
 }
 
 /// The controls during one tick, and what has changed since the last.

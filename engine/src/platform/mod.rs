@@ -1,5 +1,7 @@
 //! Where frames are shown and input comes from.
 
+#[cfg(all(target_os = "android", feature = "xr"))]
+pub mod android;
 #[cfg(feature = "window")]
 mod desktop;
 #[cfg(feature = "xr")]

@@ -23,6 +23,7 @@ struct GpuPart {
     corners: Range<u32>,
     texture: Option<Image<Srgba8>>,
     cutoff: f32,
+    unlit: u32,
 }
 
 impl GpuModel {
@@ -37,7 +38,8 @@ impl GpuModel {
             }));
             let texture =
                 part.material.texture.as_ref().map(|picture| frame.texture("base colour", picture)).transpose()?;
-            parts.push(GpuPart { corners: first_corner..indices.len() as u32, texture, cutoff: part.material.cutoff });
+            let (cutoff, unlit) = (part.material.cutoff, part.material.unlit.into());
+            parts.push(GpuPart { corners: first_corner..indices.len() as u32, texture, cutoff, unlit });
         }
         Ok(Self {
             vertices: frame.buffer_from("model vertices", &vertices)?,
@@ -66,10 +68,20 @@ impl Placed<'_> {
         let Shading { view, shadow_map, overhead_map, noise, frusta, .. } = *shading;
         let world_from_model = &pass.stage(&self.seen_by(frusta));
         for part in parts {
-            let (base_colour, cutoff) = (part.texture.as_ref().unwrap_or(white), part.cutoff);
+            let (base_colour, cutoff, unlit) = (part.texture.as_ref().unwrap_or(white), part.cutoff, part.unlit);
             pass.draw(
                 Draw::indexed(indices).range(part.corners.clone()).instances(world_from_model.len() as u32),
-                MeshLit { view, shadow_map, overhead_map, noise, base_colour, vertices, world_from_model, cutoff },
+                MeshLit {
+                    view,
+                    shadow_map,
+                    overhead_map,
+                    noise,
+                    base_colour,
+                    vertices,
+                    world_from_model,
+                    cutoff,
+                    unlit,
+                },
             );
         }
     }

@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3, Vec4};
 
 use super::mesh::Placed;
-use super::text::Label;
+use super::text::{Label, alphabet};
 use super::{Flurry, GpuModel, Lighting, Powder, Surface};
 use crate::math::Pose;
 
@@ -53,6 +53,11 @@ impl<'a> Scene<'a> {
     pub fn text(&mut self, text: impl Into<String>, pose: Pose, line_m: f32, colour: Vec4) -> &mut Self {
         self.labels.push(Label { text: text.into(), pose, line_m, colour });
         self
+    }
+
+    /// Whether [`Self::text`] has this letter.
+    pub fn can_write(letter: char) -> bool {
+        letter == '\n' || alphabet().any(|known| known == letter)
     }
 
     /// Draws spray.

@@ -35,7 +35,7 @@ impl Typeface {
         frame.load_for::<Glyphs>(target)?;
         let font = FontRef::try_from_slice(dejavu::sans::bold()).map_err(|cause| Error::Invalid(cause.to_string()))?;
         let font = font.as_scaled(LINE_TEXELS);
-        let letters: Vec<_> = (' '..='~').chain('\u{a0}'..='\u{17f}').chain("–—’…€★\u{fffd}".chars()).collect();
+        let letters: Vec<_> = alphabet().collect();
         let size = UVec2::new(COLUMNS, (letters.len() as u32).div_ceil(COLUMNS)) * CELL_TEXELS;
         let mut ink = vec![0; size.element_product() as usize];
         for (nth, &letter) in letters.iter().enumerate() {
@@ -89,6 +89,11 @@ impl Typeface {
         }
         glyphs
     }
+}
+
+/// In order, ending with what stands for all others.
+pub fn alphabet() -> impl Iterator<Item = char> {
+    (' '..='~').chain('\u{a0}'..='\u{17f}').chain("–—‘’‚“”„•…€™★\u{fffd}".chars())
 }
 
 fn cell_of(nth: usize) -> UVec2 {

@@ -1,6 +1,8 @@
 //! The picture.
 
+mod logo;
 mod neighbourhood;
+pub mod notice;
 mod signs;
 mod things;
 mod yard;
@@ -15,11 +17,14 @@ use firn_engine::snow::Snow;
 use firn_engine::weather::Weather;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
+use crate::brand::Brand;
+use crate::desk::Desk;
 use crate::play::hunt::{self, Stage};
 use crate::play::{Event, Mode, Play};
-use crate::records::Records;
 use crate::steering::aim;
 use crate::tuning::{self, VIEW_HEIGHT_RADIANS};
+use logo::Logo;
+use notice::Notice;
 use things::Things;
 
 const FOCUS: Vec3 = vec3(0.0, 0.4, -0.8);
@@ -34,6 +39,7 @@ pub struct Look {
     /// All around the yard, and on everything there.
     surroundings: Snow,
     things: Things,
+    logo: Option<Logo>,
     shovel: GpuModel,
     powder: Powder,
     flurry: Flurry,
@@ -43,15 +49,16 @@ pub struct Look {
 }
 
 impl Look {
-    pub fn new(frame: &mut Frame, play: &Play, in_headset: bool) -> Result<Self> {
-        let (scenery, surroundings) = neighbourhood::build(frame)?;
+    pub fn new(frame: &mut Frame, play: &Play, brand: &Brand, in_headset: bool) -> Result<Self> {
+        let (scenery, surroundings) = neighbourhood::build(frame, brand)?;
         Ok(Self {
             renderer: Renderer::new(frame, &tuning::rendering(frame.gpu().software), &[&play.snow])?,
             lighting: tuning::night(),
             scenery,
             surroundings,
-            things: Things::new(frame)?,
-            shovel: GpuModel::new(frame, &things::shovel(play.shovel.shaft_m()))?,
+            things: Things::new(frame, brand)?,
+            logo: brand.logo.as_ref().map(|picture| Logo::new(frame, picture)).transpose()?,
+            shovel: GpuModel::new(frame, &things::shovel(play.shovel.shaft_m(), brand.colours.shovel))?,
             powder: Powder::default(),
             flurry: Flurry::default(),
             in_headset,
@@ -59,8 +66,10 @@ impl Look {
         })
     }
 
-    pub fn fit_shovel(&mut self, frame: &mut Frame, shovel: &Shovel) -> Result<()> {
-        self.shovel = GpuModel::new(frame, &things::shovel(shovel.shaft_m()))?;
+    /// For a yard that has just been laid out.
+    pub fn begin(&mut self, frame: &mut Frame, play: &Play, brand: &Brand) -> Result<()> {
+        self.shovel = GpuModel::new(frame, &things::shovel(play.shovel.shaft_m(), brand.colours.shovel))?;
+        self.powder = Powder::default();
         Ok(())
     }
 
@@ -89,20 +98,28 @@ impl Look {
         }
     }
 
-    pub fn draw(&mut self, frame: &mut Frame, moment: &Moment, play: &Play, records: &Records) -> Result<()> {
+    pub fn draw_welcome(&mut self, frame: &mut Frame, moment: &Moment, head: Pose, brand: &Brand) -> Result<()> {
+        let mut scene = Scene::new(&self.lighting, FOCUS, SHADOWED_M);
+        signs::welcome(&mut scene, brand, head);
+        self.renderer.draw(frame, &scene, &moment.views(head, VIEW_HEIGHT_RADIANS))
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, moment: &Moment, play: &Play, brand: &Brand, desk: &Desk) -> Result<()> {
         let [head, blade] =
             self.poses.map(|[before, now]| if play.paused { now } else { before.lerp(now, moment.blend) });
         let (mut scene, things) = (Scene::new(&self.lighting, FOCUS, SHADOWED_M), &self.things);
         scene.surface(&play.snow).surface(&self.surroundings).model(&self.shovel, &[blade]);
         scene.model(&things.mitten, &mittens(play, blade)).model(&self.scenery, &[Pose::default()]);
 
-        let mut lumps = lumps(play, blade);
+        let (mut lumps, mut seen_gifts) = (lumps(play, blade), Vec::new());
         match &play.mode {
             Mode::Hunt(hunt) => {
                 for (wrapping, model) in things.gifts.iter().enumerate() {
                     let gifts = hunt.gifts.iter().skip(wrapping).step_by(things.gifts.len());
                     let seen = gifts.filter(|gift| gift.stage != Stage::Spilling || hunt.has_crashed());
-                    scene.model(model, &seen.map(|gift| gift.body.pose).collect::<Vec<_>>());
+                    let poses: Vec<_> = seen.map(|gift| gift.body.pose).collect();
+                    scene.model(model, &poses);
+                    seen_gifts.extend(poses);
                 }
                 let poking_out = |gift: Vec3| {
                     (on_snow(play, gift.xz()).position.y > gift.y + hunt::GIFT_M.y / 2.0)
@@ -129,7 +146,10 @@ impl Look {
         }
         let sleigh = if let Mode::Hunt(hunt) = &play.mode { hunt.sleigh() } else { hunt::wreck() };
         scene.model(&things.sleigh, &[sleigh]).scaled_model(&things.lump, lumps);
-        signs::write(&mut scene, play, records, self.in_headset);
+        if let Some(logo) = &self.logo {
+            logo.place(&mut scene, blade, &seen_gifts, play.finished_seconds.is_some());
+        }
+        signs::write(&mut scene, Notice::of(play, brand, desk, self.in_headset), brand, desk);
         if !self.in_headset && play.stroke.cutting == 0.0 {
             signs::mark(&mut scene, aim(play, head), head);
         }

@@ -10,6 +10,7 @@ use firn_engine::weather::Weather;
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::yard::{self, BULBS};
+use crate::brand::Brand;
 use crate::tuning::{DOOR_LAMP, STREET_LAMP, TO_MOON, YARD};
 
 const WIDTH_M: f32 = 72.0;
@@ -41,7 +42,7 @@ const FIRS: [(Vec2, f32); 9] = [
     (vec2(16.5, -12.0), 5.5),
 ];
 
-pub fn build(frame: &mut Frame) -> Result<(GpuModel, Snow)> {
+pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(GpuModel, Snow)> {
     let (mut dice, mut all, mut fixtures) = (Rng::with_seed(24), Model::default(), Vec::new());
     let mut stand = |model: Model, at: Vec2, yaw: f32, role: Role| {
         let model =
@@ -57,7 +58,7 @@ pub fn build(frame: &mut Frame) -> Result<(GpuModel, Snow)> {
         stand(boughs, at, 0.0, Role::Thin);
         needles.add(&cones, Affine3A::from_translation(vec3(at.x, 0.0, at.y)));
     }
-    let mut furniture = yard::furniture();
+    let mut furniture = yard::furniture(brand);
     yard::lantern(&mut furniture, STREET_LAMP, 2.2);
     stand(furniture, Vec2::ZERO, 0.0, Role::Thin);
     for model in [needles, yard::paving(&mut dice), yard::fence(&mut dice), trimmings(&mut dice), sky(&mut dice)] {

@@ -4,128 +4,91 @@ use firn_engine::math::Pose;
 use firn_engine::render::Scene;
 use glam::{Quat, Vec3, Vec4, vec3, vec4};
 
-use crate::play::advent::DAYS;
-use crate::play::hunt::Hunt;
-use crate::play::{Effort, Mode, Play};
-use crate::records::Records;
-use crate::tuning::{HURRY_SECONDS, INTRO_SECONDS, ROUND_SECONDS};
+use super::notice::Notice;
+use crate::brand::{Brand, Colour, Text};
+use crate::desk::Desk;
+use crate::score::Standings;
 
-/// Each is a middle, a yaw, and a width and height.
-pub const CLOCK: (Vec3, f32, [f32; 2]) = (vec3(0.0, 0.95, -2.17), 0.0, [1.5, 0.74]);
-pub const LEADERS: (Vec3, f32, [f32; 2]) = (vec3(1.62, 1.3, -2.2), -0.55, [1.0, 0.74]);
-const SHOWN_LEADERS: usize = 5;
+/// A middle, a yaw, and a width and height.
+pub type Sign = (Vec3, f32, [f32; 2]);
 
-const CHALK: Vec4 = vec4(0.85, 0.85, 0.8, 1.0);
-const GOLD: Vec4 = vec4(1.0, 0.62, 0.13, 1.0);
+pub const CLOCK: Sign = (vec3(0.0, 0.95, -2.17), 0.0, [1.5, 0.74]);
+pub const LEADERS: Sign = (vec3(1.62, 1.3, -2.2), -0.55, [1.0, 0.74]);
+/// It stands only if there is a logo.
+pub const BANNER: Sign = (vec3(-1.68, 1.6, -2.4), 0.5, [1.25, 0.62]);
+
 const ALARM: Vec4 = vec4(1.0, 0.16, 0.1, 1.0);
-const FAINT: Vec4 = vec4(0.4, 0.52, 0.55, 1.0);
+const FAINT: f32 = 0.5;
+/// Of a usual letter, as a share of its line's height.
+const LETTER_WIDTH: f32 = 0.56;
 
-/// What the clock's board says, from the top down.
-struct Notice {
-    headline: (String, Vec4),
-    figures: String,
-    advice: String,
+/// At a point of the sign's face, from its middle.
+pub fn on((position, yaw, _): Sign, x: f32, y: f32) -> Pose {
+    let sign = Pose { position, orientation: Quat::from_rotation_y(yaw) };
+    Pose { position: sign.point(vec3(x, y, 0.03)), ..sign }
 }
 
-pub fn pose_of((position, yaw, _): (Vec3, f32, [f32; 2])) -> Pose {
-    Pose { position, orientation: Quat::from_rotation_y(yaw) }
-}
-
-pub fn write(scene: &mut Scene, play: &Play, records: &Records, in_headset: bool) {
-    let mut write = |board, (x, y), line_m, colour, text: &str| {
-        scene.text(text, Pose { position: pose_of(board).point(vec3(x, y, 0.03)), ..pose_of(board) }, line_m, colour);
+pub fn write(scene: &mut Scene, Notice { headline, is_urgent, figures, advice }: Notice, brand: &Brand, desk: &Desk) {
+    let [accent, chalk] = [brand.colours.accent, brand.colours.text].map(ink);
+    let mut write = |text: &str, pose: Pose, line_m: f32, room: [f32; 2], colour: Vec4| {
+        scene.text(text, pose, line_m.min(fitting(text, room)), colour);
     };
-    let Notice { headline, figures, advice } = notice(play, records, in_headset);
-    write(CLOCK, (0.0, 0.19), (2.2 / headline.0.chars().count() as f32).min(0.3), headline.1, &headline.0);
-    write(CLOCK, (0.0, -0.035), 0.088, CHALK, &figures);
-    write(CLOCK, (0.0, -0.22), 0.066, FAINT, &advice);
+    write(&headline, on(CLOCK, 0.0, 0.19), 0.3, [1.3, 0.3], if is_urgent { ALARM } else { accent });
+    write(&figures, on(CLOCK, 0.0, -0.02), 0.088, [1.45, 0.26], chalk);
+    let from_foot = advice.lines().count().min(2) as f32 * 0.073;
+    write(&advice, on(CLOCK, 0.0, from_foot - 0.375), 0.066, [1.45, 0.15], chalk.with_w(FAINT));
 
-    write(LEADERS, (0.0, 0.26), 0.1, GOLD, "Best Santas");
-    let latest = records.latest.filter(|&place| place >= SHOWN_LEADERS);
-    let places = (0..SHOWN_LEADERS - usize::from(latest.is_some())).chain(latest);
-    for (row, (place, score)) in places.filter_map(|place| Some((place, records.scores.get(place)?))).enumerate() {
-        let colour = if Some(place) == records.latest { GOLD } else { CHALK };
-        let name: String = score.name.chars().take(10).collect();
+    write(&brand.texts.say(Text::Leaders, &[]), on(LEADERS, 0.0, 0.26), 0.1, [0.95, 0.11], accent);
+    let Standings { leaders, own, .. } = &desk.standings;
+    let below = own.as_ref().filter(|own| own.0 >= Standings::LEADERS).map(|(place, score)| (*place, score));
+    let rows = leaders.iter().enumerate().take(Standings::LEADERS - usize::from(below.is_some())).chain(below);
+    for (row, (place, score)) in rows.enumerate() {
+        let colour = if own.as_ref().is_some_and(|own| own.0 == place) { accent } else { chalk };
         let cells = [
-            (-0.41, (place + 1).to_string()),
-            (-0.16, name),
-            (0.13, format!("{}★", score.gifts)),
-            (0.35, format!("{:.1} s", score.seconds)),
+            (-0.42, 0.12, place.saturating_add(1).to_string()),
+            (-0.16, 0.4, score.name.clone()),
+            (0.13, 0.16, format!("{}★", score.gifts)),
+            (0.35, 0.27, format!("{:.1} s", score.seconds)),
         ];
-        cells.iter().for_each(|(x, text)| write(LEADERS, (*x, 0.13 - row as f32 * 0.1), 0.07, colour, text));
+        for (x, width_m, text) in cells {
+            write(&text, on(LEADERS, x, 0.13 - row as f32 * 0.1), 0.07, [width_m, 0.08], colour);
+        }
     }
-    if records.could_not_save || records.scores.is_empty() {
-        let text = if records.could_not_save { "The last result could not be saved" } else { "Be the first!" };
-        write(LEADERS, (0.0, if records.scores.is_empty() { 0.0 } else { -0.34 }), 0.055, FAINT, text);
+    let notes = [(desk.records.could_not_save, Text::Unsaved, -0.34), (leaders.is_empty(), Text::Nobody, 0.0)];
+    for (_, text, y) in notes.into_iter().filter(|note| note.0) {
+        write(&brand.texts.say(text, &[]), on(LEADERS, 0.0, y), 0.055, [0.95, 0.13], chalk.with_w(FAINT));
+    }
+}
+
+/// Before the eyes, in the dark, since the yard is about to move.
+pub fn welcome(scene: &mut Scene, brand: &Brand, head: Pose) {
+    let lines = [
+        (brand.title.clone(), brand.colours.accent, 0.14),
+        (brand.texts.say(Text::Welcome, &[]), brand.colours.text, -0.08),
+    ];
+    for (text, colour, y) in lines {
+        let line_m = fitting(&text, [1.5, 0.17]);
+        scene.text(text, Pose { position: head.point(vec3(0.0, y, -2.0)), ..head }, line_m, ink(colour));
     }
 }
 
 /// Where a desktop player's scoop will go.
 pub fn mark(scene: &mut Scene, spot: Vec3, head: Pose) {
-    scene.text("+", Pose { position: spot.move_towards(head.position, 0.15), ..head }, 0.07, GOLD.with_w(0.8));
+    scene.text(
+        "+",
+        Pose { position: spot.move_towards(head.position, 0.15), ..head },
+        0.07,
+        vec4(1.0, 0.62, 0.13, 0.8),
+    );
 }
 
-fn notice(play: &Play, records: &Records, in_headset: bool) -> Notice {
-    let [confirm, back, toggle] = if in_headset { ["A", "B", "Stick click"] } else { ["Enter", "Tab", "H"] };
-    let how = match (in_headset, play.shovel.is_held()) {
-        (true, false) => "Take hold of the shovel",
-        (true, true) => "Scoop, lift and fling",
-        (false, _) => "Hold the mouse to scoop, let go to throw",
-    };
-    let (is_finished, gold) = (play.finished_seconds.is_some(), |text: &str| (text.to_owned(), GOLD));
-    let (headline, figures, advice) = match &play.mode {
-        _ if play.paused => (gold("Paused"), String::new(), String::new()),
-        Mode::Hunt(hunt) if is_finished => {
-            let rank = records
-                .latest
-                .map_or(String::new(), |place| format!(" · rank {} of {}", place + 1, records.scores.len()));
-            let figures = format!("{} gifts · {:.1} s{rank}\n{}", hunt.found(), hunt.clock, effort(play.effort));
-            let headline = if hunt.found() == hunt.gifts.len() { "Christmas is saved!" } else { "Time is up!" };
-            (gold(headline), figures, format!("\n{confirm}: again · {back}: free play"))
-        }
-        Mode::Hunt(hunt) if hunt.is_running => {
-            (clock(hunt), format!("{} of {} gifts", hunt.found(), hunt.gifts.len()), String::new())
-        }
-        Mode::Hunt(hunt) if hunt.intro_seconds < INTRO_SECONDS => {
-            (gold("Ho-Ho Hunt"), "Look out, Santa!".into(), format!("{confirm}: skip"))
-        }
-        Mode::Hunt(hunt) => (
-            clock(hunt),
-            format!("Dig out {} gifts at the ribbons", hunt.gifts.len()),
-            format!("{how}\n{back}: free play"),
-        ),
-        Mode::Free(snowballs) => {
-            let hardness = if snowballs.hard_snow { "on" } else { "off" };
-            let advice =
-                format!("{confirm}: a snowball to push and stack\n{toggle}: hard snow {hardness} · {back}: advent");
-            (gold("Free play"), effort(play.effort), advice)
-        }
-        Mode::Advent(day) if is_finished => {
-            let figures = format!(
-                "{}\nIn all {:.0} l · {:.0} kg",
-                effort(play.effort),
-                records.advent.litres,
-                records.advent.kilograms
-            );
-            (
-                gold(&format!("Day {} is done!", day.number)),
-                figures,
-                format!("\n{confirm}: day {} · {back}: the hunt", records.next_day()),
-            )
-        }
-        Mode::Advent(day) => {
-            let figures = format!("{:.0}% clear between the stakes\n{}", day.progress * 100.0, effort(play.effort));
-            (gold(&format!("Day {} of {DAYS}", day.number)), figures, format!("\n{back}: the hunt"))
-        }
-    };
-    Notice { headline, figures, advice }
+/// The tallest lines in which `text` fills no more than this width and height.
+fn fitting(text: &str, [width_m, height_m]: [f32; 2]) -> f32 {
+    let weight = |letter: char| if letter.is_uppercase() { 1.25 } else { 1.0 };
+    let letters = text.lines().map(|line| line.chars().map(weight).sum()).fold(1.0, f32::max);
+    (width_m / (letters * LETTER_WIDTH)).min(height_m / (text.lines().count().max(1) as f32 * 1.1 - 0.1))
 }
 
-fn clock(hunt: &Hunt) -> (String, Vec4) {
-    let left = (ROUND_SECONDS - hunt.clock).ceil();
-    (format!("{}:{:02}", left as u32 / 60, left as u32 % 60), if left <= HURRY_SECONDS { ALARM } else { GOLD })
-}
-
-fn effort(Effort { strokes, litres, kilograms }: Effort) -> String {
-    format!("{litres:.0} l · {kilograms:.0} kg · {strokes} strokes")
+fn ink(colour: Colour) -> Vec4 {
+    colour.paint().linear().extend(1.0)
 }

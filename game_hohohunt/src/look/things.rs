@@ -7,13 +7,12 @@ use firn_engine::graph::Frame;
 use firn_engine::render::GpuModel;
 use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
+use crate::brand::{Brand, Colour, Wrapping};
 use crate::play::hunt::GIFT_M;
 
 const RED: u32 = 0xd8302c;
 const GOLD: u32 = 0xf2c14e;
 const SNOW: u32 = 0xf3f5fa;
-/// Paper and ribbon.
-const WRAPPINGS: [[u32; 2]; 3] = [[RED, GOLD], [0x23a05a, 0xf4efe2], [0x3f7fe0, 0xff6a5a]];
 
 pub struct Things {
     pub gifts: Vec<GpuModel>,
@@ -27,14 +26,18 @@ pub struct Things {
 }
 
 impl Things {
-    pub fn new(frame: &mut Frame) -> Result<Self> {
+    pub fn new(frame: &mut Frame, brand: &Brand) -> Result<Self> {
         let mut made = |build: &dyn Fn(&mut Model)| {
             let mut model = Model::default();
             build(&mut model);
             GpuModel::new(frame, &model)
         };
         Ok(Self {
-            gifts: WRAPPINGS.iter().map(|&colours| made(&|model| gift(model, colours))).collect::<Result<_>>()?,
+            gifts: brand
+                .wrappings
+                .iter()
+                .map(|wrapping| made(&|model| gift(model, wrapping)))
+                .collect::<Result<_>>()?,
             ribbon: made(&|model| bow(model, Vec3::ZERO, 0.085, Paint::hex(RED).glowing(0.7)))?,
             sleigh: made(&sleigh)?,
             mitten: made(&mitten)?,
@@ -49,8 +52,9 @@ impl Things {
 }
 
 /// About the blade's neck.
-pub fn shovel(shaft_m: f32) -> Model {
-    let (mut model, red, steel) = (Model::default(), Paint::hex(RED).glowing(0.06), Paint::hex(0xc4ccd6).glowing(0.08));
+pub fn shovel(shaft_m: f32, colour: Colour) -> Model {
+    let (mut model, painted, steel) =
+        (Model::default(), colour.paint().glowing(0.06), Paint::hex(0xc4ccd6).glowing(0.08));
     let Vec2 { x: width_m, y: length_m } = Shovel::BLADE_M;
     // Across it, and along it from the back wall to the edge, as a reach and a rise.
     let across = [vec2(-0.52, 0.06), vec2(-0.47, 0.0), vec2(-0.2, -0.004), vec2(-0.16, 0.008), vec2(-0.12, -0.004)];
@@ -61,28 +65,37 @@ pub fn shovel(shaft_m: f32) -> Model {
         |side: Vec2, end: Vec2| vec3(side.x * width_m, end.y.max(side.y * (1.0 - end.x * end.x)), -end.x * length_m);
     for (sides, ends) in across.windows(2).flat_map(|sides| along.windows(2).map(move |ends| (sides, ends))) {
         let mut corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(side, end)| point(sides[side], ends[end]));
-        let paint = if ends[1].x == 1.0 { steel } else { red };
+        let paint = if ends[1].x == 1.0 { steel } else { painted };
         model.add_face(&corners, paint);
         corners.reverse();
         model.add_face(&corners, paint);
     }
     let shaft = |back_m: f32| Vec3::Z.rotate_x(-Shovel::LIFT_RADIANS) * back_m;
-    model.add_rod((shaft(0.0) + vec3(0.0, 0.012, -0.04), 0.016), (shaft(0.22), 0.024), 10, red);
+    model.add_rod((shaft(0.0) + vec3(0.0, 0.012, -0.04), 0.016), (shaft(0.22), 0.024), 10, painted);
     model.add_rod((shaft(0.2), 0.018), (shaft(shaft_m + 0.06), 0.018), 10, Paint::hex(0xc8965a).glowing(0.06));
     model.add_rod(
         (shaft(shaft_m + 0.07) - Vec3::X * 0.06, 0.018),
         (shaft(shaft_m + 0.07) + Vec3::X * 0.06, 0.018),
         8,
-        red,
+        painted,
     );
     model
 }
 
-fn gift(model: &mut Model, [paper, ribbon]: [u32; 2]) {
+fn gift(model: &mut Model, Wrapping { paper, ribbon, picture }: &Wrapping) {
     // They glow a little, to stay bright at the bottom of a hole.
-    let (half, [paper, ribbon]) = (GIFT_M / 2.0, [paper, ribbon].map(|colour| Paint::hex(colour).glowing(0.3)));
+    let (half, [paper, ribbon]) = (GIFT_M / 2.0, [paper, ribbon].map(|colour| colour.paint().glowing(0.3)));
     model.add_box(-half * vec3(0.95, 1.0, 0.95), half * 0.95, paper);
     model.add_box((-half).with_y(half.y * 0.55), half, paper);
+    if let Some(picture) = picture {
+        let (side_m, lid, print) = (half.x * 0.95 + 0.001, half + 0.001, Some(Paint::hex(0xffffff).glowing(0.3)));
+        let square = [vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0)];
+        model.add_picture(square.map(|corner| lid * vec3(corner.x, 1.0, -corner.y)), picture, print);
+        for turn in (0..4).map(|side| side as f32 * std::f32::consts::FRAC_PI_2) {
+            let corners = square.map(|corner| vec3(corner.x * side_m, corner.y * half.y, side_m).rotate_y(turn));
+            model.add_picture(corners, picture, print);
+        }
+    }
     for band in [half.with_x(0.018), half.with_z(0.018)].map(|band| band + 0.003) {
         model.add_box(-band, band, ribbon);
     }

@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 use firn_engine::geometry::{Model, Paint};
-use glam::{Affine3A, Vec3, vec2, vec3};
+use glam::{Affine3A, Quat, Vec3, vec2, vec3};
 
-use super::signs::{self, CLOCK, LEADERS};
+use super::signs::{BANNER, CLOCK, LEADERS};
+use crate::brand::Brand;
 use crate::tuning::{FENCE_M, LANTERN, YARD};
 
 pub const BULBS: [u32; 5] = [0xffcf70, 0xff5a40, 0x5fd67a, 0xffcf70, 0x62b4ff];
@@ -59,19 +60,20 @@ pub fn fence(dice: &mut Rng) -> Model {
     fence
 }
 
-/// The lantern's post and the two boards.
-pub fn furniture() -> Model {
+/// The lantern's post and the boards.
+pub fn furniture(brand: &Brand) -> Model {
     let mut model = Model::default();
     lantern(&mut model, LANTERN, 1.0);
-    for board @ (middle, _, [width_m, height_m]) in [CLOCK, LEADERS] {
-        let (mut sign, half, pose) = (Model::default(), vec3(width_m, height_m, 0.03) / 2.0, signs::pose_of(board));
-        sign.add_box(-half, half, Paint::hex(0x142a26));
-        sign.add_box(-half - vec3(0.04, 0.04, 0.04), half + vec3(0.04, 0.04, -0.01), Paint::hex(0xa8322c));
+    for (middle, yaw, [width_m, height_m]) in [CLOCK, LEADERS].into_iter().chain(brand.logo.is_some().then_some(BANNER))
+    {
+        let (mut sign, half) = (Model::default(), vec3(width_m, height_m, 0.03) / 2.0);
+        sign.add_box(-half, half, brand.colours.background.paint());
+        sign.add_box(-half - vec3(0.04, 0.04, 0.04), half + vec3(0.04, 0.04, -0.01), brand.colours.frame.paint());
         sign.add_box(vec3(-half.x - 0.08, half.y + 0.04, -0.09), half + vec3(0.08, 0.065, 0.05), Paint::hex(WOOD[1]));
         for x in [-0.8, 0.8].map(|side| side * half.x) {
             sign.add_box(vec3(x - 0.03, -middle.y, -0.11), vec3(x + 0.03, 0.0, -0.055), Paint::hex(WOOD[1]));
         }
-        model.add(&sign, Affine3A::from_rotation_translation(pose.orientation, pose.position));
+        model.add(&sign, Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), middle));
     }
     model
 }

@@ -8,7 +8,8 @@ use firn_engine::snow::Snow;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::Event;
-use crate::tuning::{FREED_EXPOSURE, INTRO_SECONDS, ROUND_SECONDS, USUAL_EYE_HEIGHT_M};
+use crate::brand::Round;
+use crate::tuning::{FREED_EXPOSURE, HURRY_SECONDS, INTRO_SECONDS, USUAL_EYE_HEIGHT_M, burial};
 
 pub const GIFT_M: Vec3 = vec3(0.24, 0.2, 0.24);
 pub const WRECK: Vec3 = vec3(-0.7, 2.86, -5.45);
@@ -28,8 +29,8 @@ const PLACES: [(f32, f32); 10] = [
     (0.0, 1.8),
 ];
 const JITTER_M: f32 = 0.06;
-/// The first lies this far off the ground, just under the surface.
-const SHALLOW_M: f32 = 0.13;
+/// The first stands this far down in the snow, so it is only just covered.
+const SHALLOW_M: f32 = 0.23;
 const LONGEST_TUMBLE_SECONDS: f32 = 2.0;
 const FLIGHT_SECONDS: f32 = 1.1;
 const JINGLE_SECONDS: f32 = 5.0;
@@ -59,16 +60,18 @@ pub struct Hunt {
     pub is_running: bool,
     /// The seconds used.
     pub clock: f32,
+    length_seconds: f32,
     since_jingle: f32,
 }
 
 impl Hunt {
-    pub fn new(dice: &mut Rng, eye_height_m: f32) -> Self {
+    pub fn new(dice: &mut Rng, eye_height_m: f32, round: Round) -> Self {
+        let (gifts, depth_m) = burial(round.difficulty);
         // Nearer for a child, or someone seated.
         let reach = (eye_height_m / USUAL_EYE_HEIGHT_M).clamp(0.85, 1.0);
         let gift = |(nth, &(degrees, out_m)): (usize, &(f32, f32))| {
             let jitter = (vec3(dice.f32(), 0.5, dice.f32()) * 2.0 - 1.0) * JITTER_M;
-            let height_m = GIFT_M.y / 2.0 + if nth == 0 { SHALLOW_M } else { 0.0 };
+            let height_m = GIFT_M.y / 2.0 + if nth == 0 { depth_m - SHALLOW_M } else { 0.0 };
             let from = (Vec3::NEG_Z.rotate_y(degrees.to_radians()) * out_m * reach + jitter).with_y(height_m);
             let body = Ball::new(
                 Pose { position: WRECK, orientation: Quat::from_rotation_y(dice.f32() * 6.0) },
@@ -77,12 +80,21 @@ impl Hunt {
             Gift { body, stage: Stage::Spilling, from, stage_seconds: 0.0, is_touched: false }
         };
         Self {
-            gifts: PLACES.iter().enumerate().map(gift).collect(),
+            gifts: PLACES.iter().take(gifts).enumerate().map(gift).collect(),
             intro_seconds: 0.0,
             is_running: false,
             clock: 0.0,
+            length_seconds: round.seconds,
             since_jingle: 0.0,
         }
+    }
+
+    pub fn seconds_left(&self) -> f32 {
+        self.length_seconds - self.clock
+    }
+
+    pub fn hurry_seconds(&self) -> f32 {
+        HURRY_SECONDS.min(self.length_seconds / 3.0)
     }
 
     pub fn skip_intro(&mut self) {
@@ -129,7 +141,7 @@ impl Hunt {
         self.intro_seconds = (self.intro_seconds + seconds).min(INTRO_SECONDS);
         events.extend((was_flying && self.has_crashed()).then_some(Event::Crashed(WRECK)));
         if self.is_running && self.outcome().is_none() {
-            self.clock = (self.clock + seconds).min(ROUND_SECONDS);
+            self.clock = (self.clock + seconds).min(self.length_seconds);
         }
         for nth in 0..self.gifts.len() {
             let (found, is_open) = (self.found(), self.outcome().is_none());
@@ -166,7 +178,7 @@ impl Hunt {
 
     fn outcome(&self) -> Option<bool> {
         let is_won = self.found() == self.gifts.len();
-        (is_won || self.clock >= ROUND_SECONDS).then_some(is_won)
+        (is_won || self.clock >= self.length_seconds).then_some(is_won)
     }
 
     fn hint(&mut self, blade: Vec3, events: &mut Vec<Event>, seconds: f32) {

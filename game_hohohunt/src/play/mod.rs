@@ -15,7 +15,8 @@ use firn_engine::snow::{Fixture, Role, Snow, SnowSettings};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{CELL_M, FENCE_M, HUNT_DEPTH_M, LEAST_STROKE_M3, YARD};
+use crate::brand::Round;
+use crate::tuning::{CELL_M, FENCE_M, LEAST_STROKE_M3, YARD, burial};
 use advent::Day;
 use hunt::Hunt;
 use snowballs::Snowballs;
@@ -26,7 +27,7 @@ const DRIFTS: usize = 26;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Kind {
-    /// Dig out every gift in 90 seconds
+    /// Dig out every gift against the clock
     #[default]
     Hunt,
     /// No clock, and snowballs
@@ -107,14 +108,14 @@ impl Mode {
 }
 
 impl Play {
-    pub fn new(frame: &mut Frame, kind: Kind, seed: u64, eye_height_m: f32, day: u32) -> Result<Self> {
+    pub fn new(frame: &mut Frame, kind: Kind, seed: u64, eye_height_m: f32, day: u32, round: Round) -> Result<Self> {
         let mut dice = Rng::with_seed(seed);
         let mode = match kind {
-            Kind::Hunt => Mode::Hunt(Hunt::new(&mut dice, eye_height_m)),
+            Kind::Hunt => Mode::Hunt(Hunt::new(&mut dice, eye_height_m, round)),
             Kind::Free => Mode::Free(Snowballs::default()),
             Kind::Advent => Mode::Advent(Day::new(day)),
         };
-        let depth_m = if let Mode::Advent(day) = &mode { day.depth_m() } else { HUNT_DEPTH_M };
+        let depth_m = if let Mode::Advent(day) = &mode { day.depth_m() } else { burial(round.difficulty).1 };
         let mut snow = lay_snow(frame, &mut dice, depth_m)?;
         // Stuck in the snow by the right hand.
         let foot = vec3(0.52, 0.3, -0.52);

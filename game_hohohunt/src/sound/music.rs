@@ -4,8 +4,8 @@ use firn_engine::feedback::Feedback;
 use glam::FloatExt;
 
 use super::voices::Voices;
+use crate::play::hunt::Hunt;
 use crate::play::{Mode, Play};
-use crate::tuning::{HURRY_SECONDS, ROUND_SECONDS};
 
 /// A letter for each half beat, and a bar between spaces.
 const TUNE: &str = "E.E.E... E.E.E... E.G.C..D E....... F.F.F..F F.E.E.EE E.D.D.E. D...G... \
@@ -20,16 +20,20 @@ pub struct Music {
     half_beats: f32,
 }
 
-pub fn tempo(clock: f32) -> f32 {
-    let hurry = ROUND_SECONDS - HURRY_SECONDS;
+fn tempo(hunt: &Hunt) -> f32 {
+    let (clock, hurry) = (hunt.clock, hunt.clock + hunt.seconds_left() - hunt.hurry_seconds());
     let [start, middle, end] = BEATS_PER_MINUTE;
-    if clock < hurry { start.lerp(middle, clock / hurry) } else { middle.lerp(end, (clock - hurry) / HURRY_SECONDS) }
+    if clock < hurry {
+        start.lerp(middle, clock / hurry)
+    } else {
+        middle.lerp(end, (clock - hurry) / hunt.hurry_seconds())
+    }
 }
 
 impl Music {
     pub fn tick(&mut self, play: &Play, voices: &Voices, feedback: &mut Feedback, seconds: f32) {
         let (Mode::Hunt(hunt), true) = (&play.mode, play.is_racing()) else { return self.half_beats = 0.0 };
-        let (rate, before) = (tempo(hunt.clock) / 30.0, self.half_beats);
+        let (rate, before) = (tempo(hunt) / 30.0, self.half_beats);
         self.half_beats += rate * seconds;
         for nth in before.ceil() as usize..self.half_beats.ceil() as usize {
             let (bar, within) = (nth / 8 % ROOTS.len(), nth % 8);

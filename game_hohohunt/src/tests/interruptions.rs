@@ -1,5 +1,7 @@
 //! The headset's life cycle, fed with what a runtime cannot be made to raise.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use firn_engine::input::lifecycle::{Command, Event, Lifecycle};
 use firn_engine::math::Pose;
 use glam::Vec3;
@@ -8,29 +10,35 @@ use super::*;
 
 const FRAME_NS: i64 = 13_888_889;
 
-struct Headset {
-    rig: Rig,
-    life: Lifecycle,
-    now: i64,
+pub struct Headset {
+    pub rig: Rig,
+    pub life: Lifecycle,
+    pub now: i64,
 }
 
 impl Headset {
-    /// With the blade in the snow, on the second stroke.
-    fn digging() -> Self {
-        let mut headset = Self { rig: Rig::new(Kind::Hunt, true), life: Lifecycle::default(), now: 0 };
+    pub fn on(rig: Rig) -> Self {
+        let mut headset = Self { rig, life: Lifecycle::new(HoHoHunt::TURNOVER_SECONDS), now: 0 };
         assert_eq!(headset.hear(&[Event::Idle, Event::Ready, Event::Unfocused, Event::Focused]), [Command::Begin]);
         headset.frame(Controls::default());
+        headset
+    }
+
+    /// With the blade in the snow, on the second stroke.
+    pub fn digging() -> Self {
+        let mut headset = Self::on(Rig::new(Kind::Hunt, true));
         headset.rig.until(|rig| rig.game.play.effort.strokes == 2 && rig.game.play.stroke.cutting > 0.5);
         headset
     }
 
-    fn hear(&mut self, events: &[Event]) -> Vec<Command> {
+    pub fn hear(&mut self, events: &[Event]) -> Vec<Command> {
         events.iter().filter_map(|&event| self.life.hear(event)).collect()
     }
 
-    fn frame(&mut self, controls: Controls) -> Controls {
+    pub fn frame(&mut self, controls: Controls) -> Controls {
         self.now += FRAME_NS;
-        let (seconds, controls) = self.life.frame(self.now, controls);
+        let (seconds, controls) =
+            self.life.frame(self.now, UNIX_EPOCH + Duration::from_nanos(self.now as u64), controls);
         self.rig.feed(seconds, controls.clone());
         controls
     }
@@ -49,12 +57,12 @@ impl Headset {
 }
 
 #[test]
-fn stopping_for_a_minute_is_one_end_and_one_begin_and_changes_nothing() {
+fn stopping_for_a_moment_is_one_end_and_one_begin_and_changes_nothing() {
     let mut headset = Headset::digging();
     let (before, elsewhere) = (headset.state(), headset.shifted(Vec3::NEG_Z * 0.2));
     assert_eq!(headset.hear(&[Event::Unfocused, Event::Stopping, Event::Stopping, Event::Idle]), [Command::End]);
     assert!(!headset.life.is_running());
-    headset.now += 60_000_000_000;
+    headset.now += 6_000_000_000;
     assert_eq!(headset.hear(&[Event::Ready, Event::Ready, Event::Unfocused, Event::Focused]), [Command::Begin]);
     headset.frame(elsewhere.clone());
     assert!(headset.state() == before && before.1 > 1.0);
@@ -66,11 +74,11 @@ fn stopping_for_a_minute_is_one_end_and_one_begin_and_changes_nothing() {
 }
 
 #[test]
-fn ten_seconds_unfocused_stop_the_clock_and_dig_nothing() {
+fn a_long_visit_to_the_system_menu_stops_the_clock_and_digs_nothing() {
     let mut headset = Headset::digging();
     let before = headset.state();
     headset.hear(&[Event::Unfocused]);
-    for _ in 0..720 {
+    for _ in 0..800 {
         let controls = headset.rig.steered(&[]);
         assert!(headset.life.is_running() && headset.frame(controls).unfocused);
     }

@@ -1,8 +1,10 @@
 //! The game from the inside. The `tests` crate runs it as a command, in a window and in a headset.
 
+mod brands;
 mod interruptions;
 mod modes;
 mod records;
+mod turnover;
 
 use firn_engine::app::{Game, Start, Tick};
 use firn_engine::feedback::Feedback;

@@ -7,7 +7,7 @@ use super::*;
 use crate::play::hunt::Stage;
 use crate::play::snowballs::Snowballs;
 use crate::play::{Event, advent};
-use crate::tuning::{INTRO_SECONDS, ROUND_SECONDS};
+use crate::tuning::INTRO_SECONDS;
 
 #[test]
 fn the_intro_is_short_and_can_be_skipped_and_the_clock_waits_for_the_first_scoop() {
@@ -69,7 +69,7 @@ fn a_freed_gift_settles_on_the_snow_and_stays_found_and_the_rest_wait_out_the_cl
     rig.until(|rig| rig.game.play.finished_seconds.is_some());
     rig.game.play.snow.brush(spot * 0.0, 5.0, -9.0).unwrap();
     (0..80).for_each(|_| _ = rig.tick(&[]));
-    assert!(rig.hunt().found() == 1 && rig.hunt().clock == ROUND_SECONDS && rig.game.records.scores[0].gifts == 1);
+    assert!(rig.hunt().found() == 1 && rig.hunt().clock == 90.0 && rig.game.desk.standings.leaders[0].gifts == 1);
     rig.tick(&[Key::Confirm]);
     assert!(rig.hunt().found() == 0 && rig.game.play.finished_seconds.is_none());
 }
@@ -113,7 +113,7 @@ fn advent_grows_each_day_and_remembers() {
 
     let rig = Rig::with_data(Kind::Advent, false, rig.data);
     assert!(matches!(&rig.game.play.mode, Mode::Advent(day) if day.number == 2));
-    assert_eq!(rig.game.records.advent.strokes, effort.strokes);
+    assert_eq!(rig.game.desk.records.advent.strokes, effort.strokes);
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn folder_with(text: &str) -> TempDir {
 }
 
 fn names(folder: &TempDir) -> Vec<String> {
-    Records::open(folder.path(), false, false).unwrap().scores.into_iter().map(|score| score.name).collect()
+    Records::open(folder.path(), false).unwrap().rounds.into_iter().map(|played| played.round.name).collect()
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn scores_rank_by_gifts_then_time_then_volume_however_the_file_was_saved() {
     for text in [STORED.to_owned(), format!("\u{feff}{}\n\n", STORED.trim()).replace('\n', "\r\n")] {
         let folder = folder_with(&text);
         assert_eq!(names(&folder), ["quick", "slow", "heavy", "light"]);
-        let records = Records::open(folder.path(), false, false).unwrap();
+        let records = Records::open(folder.path(), false).unwrap();
         assert_eq!((records.next_day(), records.advent.litres), (1, 1200.0));
     }
 }
@@ -38,11 +38,14 @@ fn scores_rank_by_gifts_then_time_then_volume_however_the_file_was_saved() {
 fn a_line_cut_short_loses_only_itself_and_a_newer_file_is_left_alone() {
     let torn = &STORED[..STORED.len() - 30];
     let mut rig = Rig::with_data(Kind::Hunt, false, folder_with(torn));
-    rig.game.records.add(&rig.game.play);
-    assert_eq!((rig.game.records.latest, rig.game.records.could_not_save), (Some(3), false));
-    assert_eq!(names(&rig.data), ["slow", "heavy", "light", "Santa 4"]);
+    rig.game.desk.add(&rig.game.play);
+    let (place, score) = rig.game.desk.standings.own.clone().unwrap();
+    assert!(place == 3 && !rig.game.desk.records.could_not_save && score.name.ends_with(" 4"));
+    assert_eq!(names(&rig.data), ["slow", "heavy", "light", &score.name]);
+    let next = Records::open(rig.data.path(), false).unwrap().next_player(&["Elf".into()]);
+    assert_eq!(next, ("Elf 5".into(), score.ticket.replace("-4", "-5")), "the headset keeps its letters");
     assert!(fs::read_to_string(rig.data.path().join("records.jsonl")).unwrap().starts_with(torn));
 
     let newer = folder_with(r#"{"version":2,"anything":[]}"#);
-    assert!(Records::open(newer.path(), false, true).is_err_and(|error| error.to_string().contains("version 2")));
+    assert!(Records::open(newer.path(), true).is_err_and(|error| error.to_string().contains("version 2")));
 }

@@ -15,6 +15,7 @@ pub struct Emitter<'a> {
     root: &'a str,
     source_dir: &'a Path,
     types: RustTypes,
+    programs: String,
 }
 
 struct Argument {
@@ -26,11 +27,13 @@ struct Argument {
 
 impl<'a> Emitter<'a> {
     pub fn new(root: &'a str, source_dir: &'a Path) -> Self {
-        Self { root, source_dir, types: RustTypes::new(root) }
+        Self { root, source_dir, types: RustTypes::new(root), programs: String::new() }
     }
 
     pub fn finish(self) -> String {
-        self.types.into_source()
+        let Self { root, types, programs, .. } = self;
+        let list = format!("pub const EVERY_PROGRAM: &[fn() -> &'static {root}::Program] = &[{programs}];");
+        format!("{}#[doc(hidden)]\n#[allow(dead_code)]\n{list}\n", types.into_source())
     }
 
     pub fn program(&mut self, name: &str, stages: &[StoredStage], interface: &Interface) -> Result<()> {
@@ -73,6 +76,7 @@ impl<'a> Emitter<'a> {
              #[allow(unused_variables)]\n\
              fn bind(self, binder: &mut impl {root}::Binder) {{\n{binds}}}\n}}\n"
         );
+        self.programs += &format!("<{ty} as {root}::Shader>::program,");
         self.types.define(&ty, source)
     }
 

@@ -38,6 +38,7 @@ pub fn add(model: &mut Model, primitive: &Primitive, placement: Affine3A, source
     let material = Material {
         texture: texture.and_then(|info| sources.picture(info.texture().source().index())),
         cutoff: if paint.alpha_mode() == AlphaMode::Opaque { 0.0 } else { paint.alpha_cutoff().unwrap_or(0.5) },
+        unlit: false,
     };
     model.add_placed(&material, &vertices, &triangles, placement);
     Ok(())

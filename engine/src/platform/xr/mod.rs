@@ -7,7 +7,7 @@ mod swapchain;
 mod tests;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use glam::{Quat, UVec2, Vec3};
 use openxr::{self as xr, SessionState, ViewStateFlags};
@@ -72,14 +72,7 @@ impl Headset {
         let swapchain = Swapchain::new(&runtime, &session, &device, size)?;
         let mut frame = Frame::on(device.clone(), jobs);
         frame.expect_screen(swapchain.shape());
-        if runtime.instance.exts().fb_display_refresh_rate.is_some() {
-            let rates = session.enumerate_display_refresh_rates().asking("listing refresh rates")?;
-            let nearest = rates.into_iter().min_by(|a, b| (a - hertz).abs().total_cmp(&(b - hertz).abs()));
-            nearest
-                .into_iter()
-                .try_for_each(|rate| session.request_display_refresh_rate(rate))
-                .asking("setting the refresh rate")?;
-        }
+        runtime.tune(&session, hertz).unwrap_or_else(|cause| tracing::warn!("{cause}"));
         // A local floor follows the player's recentring, where the stage stays with the room.
         let has_local_floor = runtime.instance.exts().ext_local_floor.is_some();
         let headset = Self {
@@ -105,8 +98,17 @@ impl Headset {
         Ok((headset, frame))
     }
 
+    pub fn with_turnover(mut self, seconds: Option<f32>) -> Self {
+        self.life = Lifecycle::new(seconds);
+        self
+    }
+
     /// `false` once it is time to quit.
     fn hear_events(&mut self) -> Result<bool> {
+        #[cfg(target_os = "android")]
+        if !super::android::answer_events()? {
+            return Ok(false);
+        }
         let mut buffer = xr::EventDataBuffer::new();
         while let Some(event) = self.runtime.instance.poll_event(&mut buffer).asking("polling events")? {
             match event_of(event).and_then(|event| self.life.hear(event)) {
@@ -141,11 +143,12 @@ impl Platform for Headset {
 
         let mut controls = self.hands.read(&self.session, &self.floor, self.display_time)?;
         controls.head = located(&self.head, &self.floor, self.display_time)?;
-        let (seconds, controls) = self.life.frame(self.display_time.as_nanos(), controls);
+        let (seconds, controls) = self.life.frame(self.display_time.as_nanos(), SystemTime::now(), controls);
         // If the last frame's tick was held, its flags must not be lost.
-        let (unfocused, recentred) =
-            (controls.unfocused | self.controls.unfocused, controls.recentred | self.controls.recentred);
-        self.controls = Controls { unfocused, recentred, ..controls };
+        let Controls { unfocused, recentred, vacant, .. } = std::mem::replace(&mut self.controls, controls);
+        self.controls.unfocused |= unfocused;
+        self.controls.recentred |= recentred;
+        self.controls.vacant |= vacant;
         Ok(Some(seconds))
     }
 
@@ -171,7 +174,7 @@ impl Platform for Headset {
 
     fn eyes(&self) -> Vec<Eye> {
         let eye = |&xr::View { pose, fov }: &xr::View| Eye {
-            pose: pose_of(pose),
+            pose: self.life.in_world(pose_of(pose)),
             tangents: [fov.angle_left, fov.angle_right, fov.angle_down, fov.angle_up].map(f32::tan),
         };
         self.views.iter().map(eye).collect()
@@ -204,12 +207,14 @@ fn event_of(event: xr::Event) -> Option<Event> {
     Some(match event {
         xr::Event::SessionStateChanged(change) => match change.state() {
             SessionState::READY => Event::Ready,
-            SessionState::SYNCHRONIZED | SessionState::VISIBLE => Event::Unfocused,
+            SessionState::SYNCHRONIZED => Event::Hidden,
+            SessionState::VISIBLE => Event::Unfocused,
             SessionState::FOCUSED => Event::Focused,
             SessionState::STOPPING => Event::Stopping,
             SessionState::EXITING | SessionState::LOSS_PENDING => Event::Gone,
             _ => Event::Idle,
         },
+        xr::Event::UserPresenceChangedEXT(change) => Event::Worn(change.is_user_present()),
         xr::Event::InstanceLossPending(_) => Event::Gone,
         xr::Event::ReferenceSpaceChangePending(change) => Event::Recentre { at: change.change_time().as_nanos() },
         _ => return None,

@@ -12,11 +12,13 @@ use super::Asking;
 use crate::error::{Error, Result};
 use crate::gpu::{Device, GpuSettings, Hook, Instance};
 
-/// Without its development package, Linux has the loader only under this name.
-#[cfg(target_os = "linux")]
-const LOADER: &str = "libopenxr_loader.so.1";
-#[cfg(not(target_os = "linux"))]
-const LOADER: &str = if cfg!(windows) { "openxr_loader.dll" } else { "libopenxr_loader.dylib" };
+const LOADER: &str = match () {
+    // Without its development package, Linux has it only under this name.
+    () if cfg!(target_os = "linux") => "libopenxr_loader.so.1",
+    () if cfg!(target_os = "macos") => "libopenxr_loader.dylib",
+    () if cfg!(windows) => "openxr_loader.dll",
+    () => "libopenxr_loader.so",
+};
 
 pub type Session = (xr::Session<xr::Vulkan>, xr::FrameWaiter, xr::FrameStream<xr::Vulkan>);
 
@@ -29,9 +31,15 @@ pub struct Runtime {
 
 impl Runtime {
     pub fn find(name: &str) -> Result<Self> {
+        #[cfg(target_os = "android")]
+        let host = &crate::platform::android::openxr_host()?;
+        #[cfg(not(target_os = "android"))]
+        let host = &();
         // SAFETY: the system's OpenXR loader is trusted.
-        let entry = unsafe { xr::Entry::load_from(LOADER.as_ref(), &()) };
-        let entry = entry.map_err(|_| Error::Headset(format!("OpenXR's loader, {LOADER}, is not installed")))?;
+        let entry = unsafe { xr::Entry::load_from(LOADER.as_ref(), host) }.map_err(|cause| match cause {
+            xr::EntryError::Xr(code) => Error::Headset(format!("starting the loader failed: {code}")),
+            _ => Error::Headset(format!("OpenXR's loader, {LOADER}, is not installed")),
+        })?;
         let offered = entry.enumerate_extensions().asking("finding a runtime")?;
         if !offered.khr_vulkan_enable2 {
             return Err(Error::Headset("the runtime does not offer Vulkan".into()));
@@ -39,6 +47,12 @@ impl Runtime {
         let mut wanted = xr::ExtensionSet::default();
         (wanted.khr_vulkan_enable2, wanted.ext_local_floor) = (true, offered.ext_local_floor);
         wanted.fb_display_refresh_rate = offered.fb_display_refresh_rate;
+        (wanted.ext_user_presence, wanted.fb_color_space) = (offered.ext_user_presence, offered.fb_color_space);
+        #[cfg(target_os = "android")]
+        {
+            wanted.khr_android_create_instance = true;
+            wanted.khr_android_thread_settings = offered.khr_android_thread_settings;
+        }
         let foveates = offered.fb_foveation
             && offered.fb_foveation_configuration
             && offered.fb_foveation_vulkan
@@ -47,7 +61,7 @@ impl Runtime {
         (wanted.fb_foveation_vulkan, wanted.fb_swapchain_update_state) = (foveates, foveates);
 
         let about = xr::ApplicationInfo { application_name: name, engine_name: "Firn", ..Default::default() };
-        let instance = entry.create_instance(&about, &wanted, &[], &()).asking("starting the runtime")?;
+        let instance = entry.create_instance(&about, &wanted, &[], host).asking("starting the runtime")?;
         let system = instance.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY).asking("finding a headset")?;
         Ok(Self { instance, system, vulkan: Cell::new(None) })
     }
@@ -71,6 +85,24 @@ impl Runtime {
         };
         // SAFETY: the runtime made these objects, and the headset keeps the device until the session has gone.
         unsafe { self.instance.create_session(self.system, &info) }.asking("starting a session")
+    }
+
+    /// Asks for what a game can do without.
+    pub fn tune(&self, session: &xr::Session<xr::Vulkan>, hertz: f32) -> Result<()> {
+        #[cfg(target_os = "android")]
+        crate::platform::android::claim_frame_thread(session);
+        if let Some(colours) = self.instance.exts().fb_color_space {
+            // These are sRGB's primaries. A Quest otherwise assumes wider ones, which oversaturates.
+            // SAFETY: the session is live. A runtime that refuses keeps its own.
+            unsafe { (colours.set_color_space)(session.as_raw(), xr::sys::ColorSpaceFB::REC709) };
+        }
+        if self.instance.exts().fb_display_refresh_rate.is_some() {
+            let rates = session.enumerate_display_refresh_rates().asking("listing refresh rates")?;
+            if let Some(nearest) = rates.into_iter().min_by(|a, b| (a - hertz).abs().total_cmp(&(b - hertz).abs())) {
+                session.request_display_refresh_rate(nearest).asking("setting the refresh rate")?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -42,14 +42,14 @@ impl Swapchain {
         let offered = session.enumerate_swapchain_formats().asking("listing formats")?;
         let usable = FORMATS.into_iter().find(|(format, _)| offered.contains(&(format.as_raw() as u32)));
         let (format, texels) = usable.ok_or(Error::Headset("it offers no 8-bit sRGB format".into()))?;
-        let shape = ImageShape { layers: 2, foveated: device.density_maps, ..ImageShape::plain(size, texels) };
+        let shape = ImageShape { layers: 2, foveated: device.features.density_maps, ..ImageShape::plain(size, texels) };
 
         let raw = create(session, shape, format).asking("making the swapchain")?;
         let images = list_images(&raw, shape.foveated).asking("listing the swapchain's images")?;
         // SAFETY: the runtime made them to this shape, and `drop` waits for the GPU before they go.
         let images = images.into_iter().map(|(image, density)| unsafe { Image::lent(device, image, density, shape) });
         if shape.foveated {
-            foveate(session, &raw).asking("turning foveation on")?;
+            foveate(session, &raw).asking("turning foveation on").unwrap_or_else(|cause| tracing::warn!("{cause}"));
         }
         Ok(Self { images: images.collect::<Result<_>>()?, raw, shape, device: device.clone() })
     }

@@ -1,0 +1,52 @@
+//! Ho-Ho Hunt: the sleigh has crashed, and its gifts lie buried in the yard below.
+//!
+//! This library is internal. The Quest build is made from it, and `firn` shares its brands and scores.
+#![forbid(unsafe_code)]
+
+pub mod brand;
+mod desk;
+pub mod event;
+mod game;
+mod look;
+mod play;
+pub mod records;
+pub mod score;
+mod sound;
+mod steering;
+#[cfg(test)]
+mod tests;
+mod tuning;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use firn_engine::app::{self, Options};
+pub use game::Choices;
+use game::{HoHoHunt, Run};
+pub use look::notice::clock;
+
+/// Longer than any round, so that a bot's run ends with its round.
+const BOT_FRAMES: u64 = 50_000;
+
+firn_engine::android_main!(play_on_quest);
+
+fn play_on_quest(options: Options, assets: &Path) -> ExitCode {
+    play(Choices { packed: Some(assets.to_owned()), ..Choices::default() }, options)
+}
+
+pub fn play(choices: Choices, mut options: Options) -> ExitCode {
+    let reports = options.headless && (choices.bot || options.replay.is_some());
+    if options.headless && choices.bot && options.replay.is_none() {
+        options.frames.get_or_insert(BOT_FRAMES);
+    }
+    app::run(&options, |frame, start| {
+        if choices.stereo {
+            frame.use_offscreen(frame.screen_size(), 2)?;
+        }
+        if !cfg!(feature = "sound") && !options.headless {
+            tracing::warn!("this build is silent: tools/play, or `--features sound,gamepad`, makes one that is not");
+        }
+        let run = Run { reports: reports && !choices.quiet, keeps_records: options.replay.is_none() };
+        HoHoHunt::new(frame, start, &choices, run)
+    })
+}

@@ -1,0 +1,97 @@
+//! What the clock's board says.
+
+use std::fmt::Display;
+
+use crate::brand::{Brand, Text};
+use crate::desk::Desk;
+use crate::play::advent::DAYS;
+use crate::play::hunt::Hunt;
+use crate::play::{Effort, Mode, Play};
+use crate::tuning::INTRO_SECONDS;
+
+/// From the top down.
+pub struct Notice {
+    pub headline: String,
+    pub is_urgent: bool,
+    pub figures: String,
+    pub advice: String,
+}
+
+impl Notice {
+    pub fn of(play: &Play, brand: &Brand, desk: &Desk, in_headset: bool) -> Self {
+        let stick = brand.texts.say(Text::Stick, &[]);
+        let [confirm, back, toggle] = if in_headset { ["A", "B", &stick] } else { ["Enter", "Tab", "H"] };
+        let keys: [(&str, &dyn Display); 3] = [("confirm", &confirm), ("back", &back), ("toggle", &toggle)];
+        let say = |text: Text, blanks: &[(&str, &dyn Display)]| brand.texts.say(text, &[&keys, blanks].concat());
+        let plain = |text: Text| say(text, &[]);
+        let effort = |text: Text, Effort { strokes, litres, kilograms }: Effort| {
+            say(text, &[("litres", &litres.round()), ("kilograms", &kilograms.round()), ("strokes", &strokes)])
+        };
+        let own_effort = effort(Text::Effort, play.effort);
+        let gifts = |text: Text, hunt: &Hunt| say(text, &[("found", &hunt.found()), ("total", &hunt.gifts.len())]);
+
+        let is_finished = play.finished_seconds.is_some();
+        let (headline, figures, advice) = match &play.mode {
+            _ if play.paused => (plain(Text::Paused), vec![], vec![]),
+            Mode::Hunt(hunt) if is_finished => {
+                let mut figures = vec![own_effort];
+                if let Some((place, score)) = &desk.standings.own {
+                    let (seconds, rank) = (format!("{:.1}", score.seconds), place.saturating_add(1));
+                    let players = desk.standings.players;
+                    figures.insert(
+                        0,
+                        say(
+                            Text::Result,
+                            &[("found", &score.gifts), ("seconds", &seconds), ("rank", &rank), ("players", &players)],
+                        ),
+                    );
+                    figures.extend(
+                        desk.has_board()
+                            .then(|| say(Text::Ticket, &[("name", &score.name), ("ticket", &score.ticket)])),
+                    );
+                }
+                (
+                    plain(if hunt.found() == hunt.gifts.len() { Text::Won } else { Text::Lost }),
+                    figures,
+                    vec![plain(Text::Again)],
+                )
+            }
+            Mode::Hunt(hunt) if hunt.is_running => {
+                (clock(hunt.seconds_left()), vec![gifts(Text::Progress, hunt)], vec![])
+            }
+            Mode::Hunt(hunt) if hunt.intro_seconds < INTRO_SECONDS => {
+                (brand.title.clone(), vec![plain(Text::Intro)], vec![plain(Text::Skip)])
+            }
+            Mode::Hunt(hunt) => {
+                let how = match (in_headset, play.shovel.is_held()) {
+                    (true, false) => Text::Take,
+                    (true, true) => Text::Scoop,
+                    (false, _) => Text::Mouse,
+                };
+                (clock(hunt.seconds_left()), vec![gifts(Text::Task, hunt)], vec![plain(how), plain(Text::ToFree)])
+            }
+            Mode::Free(snowballs) => {
+                let state = plain(if snowballs.hard_snow { Text::On } else { Text::Off });
+                (plain(Text::Free), vec![own_effort], vec![say(Text::FreeAdvice, &[("state", &state)])])
+            }
+            Mode::Advent(day) if is_finished => (
+                say(Text::DayDone, &[("day", &day.number)]),
+                vec![own_effort, effort(Text::DayTotal, desk.records.advent)],
+                vec![say(Text::NextDay, &[("day", &desk.records.next_day())])],
+            ),
+            Mode::Advent(day) => (
+                say(Text::Day, &[("day", &day.number), ("days", &DAYS)]),
+                vec![say(Text::DayProgress, &[("percent", &(day.progress * 100.0).round())]), own_effort],
+                vec![plain(Text::ToHunt)],
+            ),
+        };
+        let is_hurrying = matches!(&play.mode, Mode::Hunt(hunt) if hunt.seconds_left() <= hunt.hurry_seconds());
+        let is_urgent = is_hurrying && play.is_racing() && !play.paused;
+        Self { headline, is_urgent, figures: figures.join("\n"), advice: advice.join("\n") }
+    }
+}
+
+pub fn clock(seconds_left: f32) -> String {
+    let left = seconds_left.ceil() as u32;
+    format!("{}:{:02}", left / 60, left % 60)
+}

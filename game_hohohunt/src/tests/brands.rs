@@ -1,0 +1,87 @@
+//! Reading a brand, and finding an event's files.
+
+use std::fs;
+use std::path::Path;
+
+use super::*;
+use crate::brand::{Brand, Colour, Difficulty, Text};
+use crate::event::set_up;
+
+fn read(text: &str) -> Result<Brand, String> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("brand.toml"), text).unwrap();
+    fs::write(folder.path().join("broken.png"), "PNG").unwrap();
+    Brand::read(folder.path()).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_brand_reads_the_same_however_it_was_typed() {
+    for text in [
+        "language = 'de'\n[colours]\naccent = '#ffaa00'\n[round]\nseconds = 60.0\ndifficulty = 'hard'",
+        "\u{feff}language = 'DE-ch'\r\n\r\n[colors]\r\naccent = ' FA0'\r\n[round]\r\nseconds = 60\r\ndifficulty = 'Hard '\r\n",
+    ] {
+        let brand = read(text).unwrap();
+        assert_eq!(
+            (brand.colours.accent, brand.round.seconds, brand.round.difficulty),
+            (Colour(0xffaa00), 60.0, Difficulty::Hard)
+        );
+        assert_eq!(brand.texts.say(Text::Ticket, &[("name", &"{ticket}"), ("ticket", &7)]), "{ticket} · Los 7");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_brand_names_its_field() {
+    for (text, words) in [
+        ("titel = 'x'", "titel"),
+        ("title = ''", "title"),
+        ("title = '雪'", "title: the game's font has no '雪'"),
+        ("language = 'tlh'", "language"),
+        ("logo = 'missing.png'", "logo: "),
+        ("logo = 'broken.png'", "logo: "),
+        ("logo = '../logo.png'", "logo: \"../logo.png\" must be the name of a file beside"),
+        ("\n[colours]\naccent = 'teal'", "line 3: colours.accent"),
+        ("round.seconds = nan", "round.seconds"),
+        ("round.seconds = -90", "round.seconds"),
+        ("round.seconds = 1e30", "round.seconds"),
+        ("round.seconds = 'long'", "round.seconds"),
+        ("round.difficulty = 'brutal'", "round.difficulty"),
+        ("wrapping = []", "wrapping"),
+        ("[[wrapping]]\npaper = '#123'", "wrapping[0]: missing field `ribbon`"),
+        ("[[wrapping]]\npaper = '#123'\nribbon = '#123'\npicture = 'x.png'", "wrapping[0].picture"),
+        ("texts.wonn = 'x'", "wonn"),
+        ("texts.progress = '{gifts} found'", "texts.progress: {gifts}"),
+        ("texts.progress = '{found'", "texts.progress"),
+        ("texts.names = ' , '", "texts.names"),
+        ("version = 2\nnew = true", "version 2"),
+        ("title = 'x", "line 1"),
+    ] {
+        let error = read(text).err().unwrap();
+        assert!(error.contains("brand.toml") && error.contains(words), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_flag_wins_over_a_pushed_file_and_that_over_the_apk() {
+    let [data, packed, flagged] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    let write = |brand: &Path, board: &Path, name: &str| {
+        fs::create_dir_all(brand).unwrap();
+        fs::write(brand.join("brand.toml"), format!("title = '{name}'")).unwrap();
+        fs::write(board.join("board.toml"), format!("url = '{name}:8024/'\ntoken = '{name}-token'")).unwrap();
+    };
+    let mut choices = Choices { packed: Some(packed.path().into()), ..Choices::default() };
+    let found = |choices: &Choices| {
+        let (brand, address) = set_up(choices, data.path()).unwrap();
+        (brand.title, address.map(|address| address.to_toml()))
+    };
+    let wanted = |name: &str, token: &str| {
+        (name.into(), Some(format!("version = 1\nurl = \"http://{name}:8024\"\ntoken = \"{token}-token\"\n")))
+    };
+    assert_eq!(found(&choices), ("Ho-Ho Hunt".into(), None));
+    write(packed.path(), packed.path(), "packed");
+    assert_eq!(found(&choices), wanted("packed", "packed"));
+    write(&data.path().join("brand"), data.path(), "pushed");
+    assert_eq!(found(&choices), wanted("pushed", "pushed"));
+    write(flagged.path(), flagged.path(), "flagged");
+    (choices.brand, choices.board) = (Some(flagged.path().into()), Some("http://flagged:8024".into()));
+    assert_eq!(found(&choices), wanted("flagged", "pushed"));
+}

@@ -1,0 +1,112 @@
+//! One visitor after another, with nobody touching a button.
+
+use firn_engine::app::Moment;
+use firn_engine::input::lifecycle::Event;
+use firn_engine::math::Pose;
+use glam::{Vec3, vec3};
+
+use super::interruptions::Headset;
+use super::*;
+use crate::tuning::INTRO_SECONDS;
+
+/// As a runtime that sleeps takes it off and puts it on, and as one that can only tell.
+const WAYS_OFF: [(&[Event], &[Event]); 3] = [
+    (
+        &[Event::Unfocused, Event::Hidden, Event::Stopping, Event::Idle],
+        &[Event::Ready, Event::Hidden, Event::Unfocused, Event::Focused],
+    ),
+    (&[Event::Unfocused, Event::Hidden], &[Event::Unfocused, Event::Focused]),
+    (&[Event::Worn(false)], &[Event::Worn(true)]),
+];
+
+impl Headset {
+    fn take_off_for(&mut self, seconds: i64, way: usize) {
+        let (off, on) = WAYS_OFF[way % WAYS_OFF.len()];
+        self.hear(off);
+        if self.life.is_running() {
+            assert!(self.frame(Controls::default()).unfocused && self.rig.game.play.paused);
+        }
+        self.now += seconds * 1_000_000_000;
+        self.hear(on);
+    }
+
+    /// Returns the seconds until the game was theirs.
+    fn put_on(&mut self, head: Pose) -> f32 {
+        let mut controls = Controls::default();
+        controls.head = Some(head);
+        (1..1000).find(|_| !self.frame(controls.clone()).unfocused).unwrap() as f32 * TICK
+    }
+}
+
+fn standing(at: Vec3, toward: Vec3) -> Pose {
+    Pose::looking_at(at, at + toward)
+}
+
+#[test]
+fn nine_seconds_off_is_a_pause_and_ten_is_a_new_player_who_is_measured_and_centred() {
+    let mut headset = Headset::digging();
+    for way in 0..WAYS_OFF.len() {
+        let (before, head) = (headset.rig.hunt().clock, headset.rig.game.play.head);
+        headset.take_off_for(9, way);
+        assert!(headset.put_on(head) < 0.05 && (before..before + 0.11).contains(&headset.rig.hunt().clock), "{way}");
+    }
+    for (way, eye_m) in [1.2, 1.9, 1.5].into_iter().enumerate() {
+        headset.take_off_for(10, way);
+        let seconds = headset.put_on(standing(vec3(0.7, eye_m, -0.4), vec3(1.0, -0.5, 0.3)));
+        let play = &headset.rig.game.play;
+        assert!((1.0..2.0).contains(&seconds) && play.eye_height_m == eye_m && play.seconds == TICK, "{seconds}");
+        assert!(
+            play.head.position.abs_diff_eq(Vec3::Y * eye_m, 1e-5)
+                && play.head.ahead().x.abs() < 1e-5
+                && play.head.ahead().z < 0.0
+        );
+    }
+}
+
+#[test]
+fn every_round_of_a_long_day_starts_as_the_first_did_in_the_same_memory() {
+    let rounds = if std::env::var_os("FIRN_LONG").is_some() { 200 } else { 18 };
+    let data = tempfile::tempdir().unwrap();
+    std::fs::create_dir(data.path().join("brand")).unwrap();
+    std::fs::write(data.path().join("brand/brand.toml"), "round.seconds = 5").unwrap();
+    let mut headset = Headset::on(Rig::with_data(Kind::Hunt, true, data));
+    let is_finished = |rig: &Rig| rig.game.play.finished_seconds.is_some();
+    let states: [&dyn Fn(&mut Rig); 6] = [
+        &|rig| rig.until(|rig| rig.game.play.seconds > INTRO_SECONDS / 2.0),
+        &|rig| rig.until(|rig| rig.game.play.stroke.cutting > 0.5),
+        &|rig| rig.until(|rig| rig.game.play.snow.lumps().count() > 0),
+        &|rig| rig.until(is_finished),
+        &|rig| (0..2).for_each(|nth| _ = rig.tick(&[[Key::Tab, Key::Enter][nth]])),
+        &|rig| (0..3).for_each(|nth| _ = rig.tick(&[[Key::Tab, Key::H][nth % 2]])),
+    ];
+    let (mut first, mut memory) = (None, Vec::new());
+    for round in 0..rounds {
+        headset.take_off_for(30, round / states.len());
+        headset.put_on(standing(vec3(0.3, 1.65, 0.1), Vec3::X));
+        let rig = &mut headset.rig;
+        let moment = Moment::new(&rig.frame, 0.0, 1.0);
+        rig.game.draw(&mut rig.frame, &moment).unwrap();
+        let gifts: Vec<_> = rig.hunt().gifts.iter().map(|gift| gift.body.pose).collect();
+        let start = (rig.depths(), gifts, rig.game.play.effort, rig.game.desk.standings.own.is_some());
+        assert!(*first.get_or_insert_with(|| start.clone()) == start, "round {round}");
+        memory.push((rig.frame.memory_bytes(), resident_bytes()));
+
+        states[round % states.len()](rig);
+        headset.hear(&[Event::Unfocused]);
+        (0..3).for_each(|_| _ = headset.frame(Controls::default()));
+        headset.hear(&[Event::Focused]);
+        if headset.rig.game.play.mode.kind() == Kind::Hunt && round % 2 == 1 {
+            headset.rig.until(is_finished);
+        }
+    }
+    assert!(headset.rig.game.desk.records.rounds.len() >= rounds / 3 - 1);
+    let (early, last) = (memory[rounds / 3], memory[rounds - 1]);
+    println!("GPU and resident bytes: {early:?} a third of the way, {last:?} at the end");
+    assert_eq!(early.0, last.0);
+    // The other tests share this process, and are over by then only in a long run.
+    assert!(rounds < 200 || last.1 < early.1 + (16 << 20), "{memory:?}");
+}
+
+fn resident_bytes() -> u64 {
+    std::fs::read_to_string("/proc/self/statm").unwrap().split(' ').nth(1).unwrap().parse::<u64>().unwrap() * 4096
+}

@@ -1,0 +1,42 @@
+//! Khronos's OpenXR loader, which the user supplies.
+
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use firn_engine::files;
+use object::{Architecture, Object};
+
+pub const LIBRARY: &str = "libopenxr_loader.so";
+pub const WHERE_FROM: &str = "A Quest game needs Khronos's OpenXR loader: get the AAR of \
+org.khronos.openxr:openxr_loader_for_android from Maven Central, or from github.com/KhronosGroup/OpenXR-SDK-Source/releases";
+const MOST_MEGABYTES: u64 = 256;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let bytes = files::read(path, MOST_MEGABYTES)?;
+    let library = if bytes.starts_with(b"PK") { from_aar(&bytes) } else { Ok(bytes) };
+    library.and_then(checked).with_context(|| path.display().to_string())
+}
+
+fn from_aar(bytes: &[u8]) -> Result<Vec<u8>> {
+    let (mut aar, mut library) = (zip::ZipArchive::new(Cursor::new(bytes))?, Vec::new());
+    let is_loader = |name: &&str| name.ends_with(&format!("arm64-v8a/{LIBRARY}"));
+    let name =
+        aar.file_names().find(is_loader).with_context(|| format!("it holds no arm64-v8a/{LIBRARY}. {WHERE_FROM}"))?;
+    aar.by_name(&String::from(name))?.take(MOST_MEGABYTES << 20).read_to_end(&mut library)?;
+    Ok(library)
+}
+
+fn checked(library: Vec<u8>) -> Result<Vec<u8>> {
+    let elf = object::File::parse(&*library)
+        .ok()
+        .with_context(|| format!("it is neither an AAR nor a library. {WHERE_FROM}"))?;
+    ensure!(
+        elf.architecture() == Architecture::Aarch64,
+        "it is built for {:?}, and a Quest is arm64",
+        elf.architecture()
+    );
+    let is_loader = elf.exports()?.iter().any(|export| export.name() == b"xrGetInstanceProcAddr");
+    ensure!(is_loader, "it is not an OpenXR loader. {WHERE_FROM}");
+    Ok(library)
+}

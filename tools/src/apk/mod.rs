@@ -1,0 +1,89 @@
+//! `firn apk`: Ho-Ho Hunt, built, packed and signed for a Quest.
+
+mod compile;
+mod icon;
+mod install;
+mod loader;
+mod package;
+mod programs;
+mod sign;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use firn_engine::files;
+use game_hohohunt::brand::Brand;
+use game_hohohunt::event::Address;
+use programs::Programs;
+
+const MOST_APK_MEGABYTES: u64 = 1024;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The APK to write
+    #[arg(long, value_name = "FILE", default_value = "hohohunt.apk")]
+    out: PathBuf,
+    /// Khronos's OpenXR loader for Android: its AAR, or the arm64 libopenxr_loader.so in that
+    #[arg(long, value_name = "FILE")]
+    loader: Option<PathBuf>,
+    /// Build with no loader, for inspection. The result will not start
+    #[arg(long, conflicts_with_all = ["loader", "install"])]
+    without_loader: bool,
+    /// A sponsor's folder, with its brand.toml
+    #[arg(long, value_name = "DIR")]
+    brand: Option<PathBuf>,
+    /// The address that `firn board` printed
+    #[arg(long, value_name = "URL", requires = "token")]
+    board: Option<String>,
+    /// The token that `firn board` printed
+    #[arg(long, requires = "board")]
+    token: Option<String>,
+    /// Sign with this release keystore. Its password is asked for, or read from FIRN_KEYSTORE_PASSWORD [default: a debug key]
+    #[arg(long, value_name = "FILE")]
+    keystore: Option<PathBuf>,
+    /// Which of the keystore's keys, if it has several
+    #[arg(long, value_name = "NAME", requires = "keystore")]
+    key_alias: Option<String>,
+    /// The application's id. Another id installs beside this one, with scores of its own
+    #[arg(long, value_name = "ID", default_value = "org.firn.hohohunt", value_parser = parse_package)]
+    package: String,
+    /// A store wants a higher one for each upload
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=2_100_000_000))]
+    version_code: u32,
+    /// Then install it on every headset that adb sees
+    #[arg(long)]
+    install: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    // All that can be refused comes before the minutes of building.
+    ensure!(arguments.loader.is_some() || arguments.without_loader, "give --loader FILE. {}", loader::WHERE_FROM);
+    let loader = arguments.loader.as_deref().map(loader::read).transpose()?;
+    let brand = arguments.brand.as_deref().map(Brand::read).transpose()?.unwrap_or_default();
+    let address = arguments.board.as_ref().zip(arguments.token.as_ref()).map(|(url, token)| Address::new(url, token));
+    let address = address.transpose().map_err(|cause| anyhow!("--board: {cause}"))?;
+    let checkout = compile::find_checkout()?;
+    let programs = Programs::find(arguments)?;
+    let key = sign::Key::find(arguments, &programs)?;
+
+    let game = compile::game(&checkout, &programs)?;
+    let work = tempfile::tempdir().context("making a folder to work in")?;
+    let contents = package::Contents { game, loader, brand, address };
+    let aligned = package::assemble(arguments, &contents, &programs, work.path())?;
+    let signed = key.sign(&aligned, &programs)?;
+    files::write(&arguments.out, &files::read(&signed, MOST_APK_MEGABYTES)?)?;
+    println!("{}", arguments.out.display());
+    if arguments.without_loader {
+        tracing::warn!("this APK has no OpenXR loader, so it will not start on a headset");
+    }
+    programs.adb.iter().try_for_each(|adb| install::everywhere(adb, &arguments.out))
+}
+
+fn parse_package(text: &str) -> Result<String, String> {
+    let is_word = |word: &str| {
+        word.starts_with(|first: char| first.is_ascii_alphabetic())
+            && word.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+    };
+    let is_id = text.contains('.') && text.split('.').all(is_word);
+    is_id.then(|| text.into()).ok_or("write it as words joined by dots, such as com.example.hunt".into())
+}

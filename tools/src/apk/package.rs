@@ -1,0 +1,58 @@
+//! Putting the manifest, the icon, the libraries and the event's files into one aligned archive.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use game_hohohunt::brand::Brand;
+use game_hohohunt::event::{ADDRESS_FILE, Address};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::programs::{Programs, run};
+use super::{Arguments, compile, icon, loader};
+
+const MANIFEST: &str = include_str!("../../android/AndroidManifest.xml");
+const ICON: &str = "res/mipmap-xxxhdpi/icon.png";
+const LINK: &str = "link --warn-manifest-validation --compile-sdk-version-code 34 --compile-sdk-version-name 14 \
+--manifest AndroidManifest.xml -o linked.apk icon.zip -I";
+
+pub struct Contents {
+    pub game: Vec<u8>,
+    pub loader: Option<Vec<u8>>,
+    pub brand: Brand,
+    pub address: Option<Address>,
+}
+
+pub fn assemble(arguments: &Arguments, contents: &Contents, programs: &Programs, work: &Path) -> Result<PathBuf> {
+    fs::write(work.join("AndroidManifest.xml"), manifest(arguments, &contents.brand.title))?;
+    icon::of(&contents.brand).save(work.join(ICON))?;
+    run(Command::new(&programs.aapt2).current_dir(work).args(["compile", "--dir", "res", "-o", "icon.zip"]))?;
+    run(Command::new(&programs.aapt2).current_dir(work).args(LINK.split(' ')).arg(&programs.framework))?;
+
+    let mut apk = ZipWriter::new_append(File::options().read(true).write(true).open(work.join("linked.apk"))?)?;
+    let mut add = |folder: &str, name: &str, bytes: &[u8]| -> Result<()> {
+        apk.start_file(format!("{folder}/{name}"), SimpleFileOptions::default())?;
+        Ok(apk.write_all(bytes)?)
+    };
+    add("lib/arm64-v8a", compile::LIBRARY, &contents.game)?;
+    contents.loader.iter().try_for_each(|library| add("lib/arm64-v8a", loader::LIBRARY, library))?;
+    contents.address.iter().try_for_each(|address| add("assets", ADDRESS_FILE, address.to_toml().as_bytes()))?;
+    contents.brand.files.iter().try_for_each(|(name, path)| add("assets", name, &fs::read(path)?))?;
+    apk.finish()?;
+
+    run(Command::new(&programs.zipalign).current_dir(work).args(["-p", "4", "linked.apk", "aligned.apk"]))?;
+    Ok(work.join("aligned.apk"))
+}
+
+fn manifest(arguments: &Arguments, title: &str) -> String {
+    // To aapt2, a backslash escapes, and a leading @ or ? names a resource.
+    let title = title.replace('\\', "\\\\").replace('@', "\\@").replace('?', "\\?");
+    MANIFEST
+        .replace("{package}", &arguments.package)
+        .replace("{version_code}", &arguments.version_code.to_string())
+        .replace("{version}", env!("CARGO_PKG_VERSION"))
+        .replace("{title}", &html_escape::encode_double_quoted_attribute(&title))
+}

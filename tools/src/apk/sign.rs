@@ -1,0 +1,66 @@
+//! Signing, with the user's release key or with a debug key that is made once and kept.
+
+use std::io::{IsTerminal, stdin};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use super::Arguments;
+use super::programs::{Programs, run};
+
+const PASSWORD_VARIABLE: &str = "FIRN_KEYSTORE_PASSWORD";
+/// Android's own debug keys have this one, and it guards nothing.
+const DEBUG_PASSWORD: &str = "android";
+
+pub struct Key {
+    store: PathBuf,
+    alias: Option<String>,
+    /// As apksigner takes it.
+    password_source: String,
+}
+
+impl Key {
+    pub fn find(arguments: &Arguments, programs: &Programs) -> Result<Self> {
+        let Some(store) = arguments.keystore.clone() else {
+            let store = crate::data_folder("apk")?.join("debug.keystore");
+            // A headset takes an update, and so keeps its scores, only under the key that it first saw.
+            if let Some(keytool) = programs.keytool.as_ref().filter(|_| !store.exists()) {
+                make_debug_key(keytool, &store).with_context(|| store.display().to_string())?;
+            }
+            return Ok(Self { store, alias: None, password_source: format!("pass:{DEBUG_PASSWORD}") });
+        };
+        ensure!(store.is_file(), "{}: there is no such keystore", store.display());
+        let is_set = env::var_os(PASSWORD_VARIABLE).is_some();
+        ensure!(
+            is_set || stdin().is_terminal(),
+            "there is no terminal to ask for the keystore's password: set {PASSWORD_VARIABLE}"
+        );
+        let password_source = if is_set { format!("env:{PASSWORD_VARIABLE}") } else { "stdin".into() };
+        Ok(Self { store, alias: arguments.key_alias.clone(), password_source })
+    }
+
+    pub fn sign(&self, apk: &Path, programs: &Programs) -> Result<PathBuf> {
+        let (signed, mut apksigner) = (apk.with_file_name("signed.apk"), Command::new(&programs.apksigner));
+        // From API 28 it would leave v2 out, which Meta's store wants.
+        apksigner
+            .args(["sign", "--min-sdk-version", "24", "--ks-pass", &self.password_source, "--ks"])
+            .arg(&self.store);
+        apksigner.args(self.alias.iter().flat_map(|alias| ["--ks-key-alias", alias]));
+        if self.password_source == "stdin" {
+            apksigner.stdin(Stdio::inherit()).stdout(Stdio::inherit());
+        }
+        run(apksigner.arg("--out").arg(&signed).arg(apk))?;
+        run(Command::new(&programs.apksigner).args(["verify", "--min-sdk-version", "24"]).arg(&signed))?;
+        Ok(signed)
+    }
+}
+
+fn make_debug_key(keytool: &Path, store: &Path) -> Result<()> {
+    fs::create_dir_all(store.parent().unwrap_or(store))?;
+    let flags = "-genkeypair -alias debug -keyalg RSA -keysize 2048 -validity 10000 -dname CN=Debug -storepass";
+    run(Command::new(keytool).args(flags.split(' ')).args([DEBUG_PASSWORD, "-keystore"]).arg(store))?;
+    tracing::info!("made a debug key, {}. Keep it: updates must be signed with the same one", store.display());
+    Ok(())
+}
