@@ -5,6 +5,9 @@ mod apk;
 mod bake;
 mod bench;
 mod board;
+mod passes {
+    include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+}
 mod profile;
 mod shaders;
 mod sim;
@@ -35,12 +38,14 @@ enum Command {
     Bake(bake::Arguments),
     /// Time batched snow edits against one whole-map dispatch for each
     Bench(bench::Arguments),
-    /// Play a scene in the city with no window, and say what its frames cost
+    /// Play a scene with no window, and say what its frames cost
     Profile(profile::scene::Arguments),
     /// Say what a capture's frames cost, and what was to blame for the worst
     Report(profile::Arguments),
     /// Say whether one capture is slower than another
     Compare(profile::compare::Arguments),
+    /// Draw the passes, barriers and memory of a scene's last frame
+    Graph(profile::graph::Arguments),
     /// List the shaders that a headset runs, or what this GPU's compiler makes of them
     Shaders(shaders::Arguments),
     /// Build Ho-Ho Hunt for a Quest. Run it inside a checkout of Firn
@@ -66,8 +71,9 @@ fn run(command: Command, gpu: &GpuSettings) -> anyhow::Result<ExitCode> {
         Command::Bake(arguments) => bake::run(&arguments)?,
         Command::Bench(arguments) => bench::run(&arguments, gpu)?,
         Command::Profile(arguments) => return profile::scene::run(arguments, gpu.device.clone()),
-        Command::Report(arguments) => profile::report(&arguments)?,
+        Command::Report(arguments) => _ = profile::report(&arguments)?,
         Command::Compare(arguments) => return profile::compare::run(&arguments),
+        Command::Graph(arguments) => return profile::graph::run(arguments, gpu.device.clone()),
         Command::Shaders(arguments) => shaders::run(&arguments, gpu)?,
         Command::Apk(arguments) => apk::run(&arguments)?,
         Command::Board(arguments) => board::run(arguments)?,

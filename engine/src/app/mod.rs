@@ -180,7 +180,10 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
         let game = make(frame, &Start { headset, ..start.clone() })?;
         frame.keep_pipelines();
         let (tick, data) = (Duration::from_secs(1) / G::TICKS_PER_SECOND, is_shown.then_some(&*start.data_folder));
-        let profiler = Profiler::new(frame, G::NAME, tick, options.capture.as_deref(), data);
+        let mut profiler = Profiler::new(frame, G::NAME, tick, options.capture.as_deref(), data);
+        if options.overlay {
+            profiler.switch_overlay(frame)?;
+        }
         Session::new(game, profiler, start.seed, replay, options.record.as_deref())
     };
 
@@ -215,7 +218,7 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
     let mut frame = Frame::open(&gpu, &jobs)?;
     frame.use_offscreen(options.size.unwrap_or(HEADLESS_SIZE), 1)?;
     let mut session = begin(&mut frame, false, false)?;
-    session.play_unseen(&mut frame, frames.unwrap_or(DEMO_SECONDS * u64::from(G::TICKS_PER_SECOND)))?;
+    session.play_unseen(&mut frame, frames.unwrap_or(DEMO_SECONDS * u64::from(G::TICKS_PER_SECOND)), options.sketch.as_deref())?;
     session.end(&mut frame, screenshot.as_deref())?;
     screenshot.iter().filter(|_| !options.headless).for_each(|path| println!("{}", path.display()));
     Ok(())

@@ -45,6 +45,13 @@ pub struct Options {
     /// Save what each frame cost, for `firn report`
     #[arg(long, value_name = "FILE")]
     pub capture: Option<PathBuf>,
+    /// Start with the profiler's overlay showing. F3 switches it, or a stick click with Menu held
+    #[arg(long)]
+    pub overlay: bool,
+    /// For `firn graph`: where the plan of a headless run's last frame goes.
+    #[doc(hidden)]
+    #[arg(skip)]
+    pub sketch: Option<PathBuf>,
     /// The Vulkan device, by index or part of its name [default: FIRN_GPU, or the best]
     #[arg(long, value_name = "NAME")]
     pub gpu: Option<String>,

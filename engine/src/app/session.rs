@@ -7,15 +7,17 @@ use glam::UVec2;
 use super::profiler::Profiler;
 use super::replay::{Moves, Recorder, Replay};
 use super::{Game, Moment, Tick};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::feedback::Feedback;
+use crate::files;
 use crate::graph::Frame;
-use crate::input::{Controls, Input};
+use crate::input::{Controls, Input, Key};
 use crate::math::Eye;
 use crate::profile::zone;
 
 /// A recording notes the time this often, so that a crash loses little of its length.
 const HEARTBEAT_TICKS: u64 = 60;
+const WARM_UP_FRAMES: u64 = 12;
 
 pub struct Session<G> {
     pub game: G,
@@ -62,6 +64,10 @@ impl<G: Game> Session<G> {
             recorder.note(Moves { tick: number, seconds, controls: tick.input.controls().clone() })?;
         }
         (self.ticks, self.seconds, self.last) = (number + 1, self.seconds + f64::from(seconds), tick);
+        let input = &self.last.input;
+        if input.pressed(Key::F3) || (input.pressed(Key::Stick) && input.held(Key::Menu)) {
+            self.profiler.switch_overlay(frame)?;
+        }
         self.game.tick(frame, &self.last)?;
         Ok(self.game.feedback())
     }
@@ -70,17 +76,23 @@ impl<G: Game> Session<G> {
         let _zone = zone("draw");
         let seconds = (self.seconds - f64::from((1.0 - blend) * self.last.seconds)).max(0.0);
         let moment = Moment { eyes: self.eyes.clone(), ..Moment::new(frame, seconds, blend) };
-        self.game.draw(frame, &moment)
+        self.game.draw(frame, &moment)?;
+        self.profiler.draw_overlay(frame, &self.eyes)
     }
 
     /// Nobody sees these frames, so they are drawn only to be measured.
-    pub fn play_unseen(&mut self, frame: &mut Frame, ticks: u64) -> Result<()> {
+    pub fn play_unseen(&mut self, frame: &mut Frame, ticks: u64, sketch: Option<&Path>) -> Result<()> {
         while self.ticks < ticks && !self.game.is_over() {
             if self.game.ready(frame)? {
                 let seconds = self.tick_seconds();
                 self.tick(frame, seconds, Controls::default())?;
-                if self.profiler.was_asked_for() {
+                // The first frames are unlike the rest: they draw what is then cached.
+                let is_sketched = sketch.is_some() && (self.ticks + WARM_UP_FRAMES > ticks || self.game.is_over());
+                if self.profiler.was_asked_for() || is_sketched {
                     self.draw(frame, 1.0)?;
+                }
+                if let Some(path) = sketch.filter(|_| is_sketched) {
+                    files::write(path, &serde_json::to_vec(&frame.sketch()?).map_err(Error::in_file(path))?)?;
                 }
                 frame.submit()?;
                 self.profiler.end_frame(frame, true);

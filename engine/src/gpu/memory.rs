@@ -16,6 +16,7 @@ const MAPPED_ALIGNMENT: u64 = 64;
 
 pub struct Buffer {
     pub(super) raw: vk::Buffer,
+    pub name: String,
     pub bytes: u64,
     memory: Allocation,
     device: Arc<Device>,
@@ -44,7 +45,7 @@ impl Buffer {
         // SAFETY: the memory meets the new buffer's requirements. `Drop` copes with a half-made buffer.
         unsafe {
             let raw = device.raw.create_buffer(&info, None).doing(name)?;
-            let mut buffer = Self { raw, bytes, memory: Allocation::default(), device: device.clone() };
+            let mut buffer = Self { raw, name: name.into(), bytes, memory: Allocation::default(), device: device.clone() };
             let mut needs = device.raw.get_buffer_memory_requirements(raw);
             needs.alignment = needs.alignment.max(MAPPED_ALIGNMENT);
             buffer.memory = allocate(device, name, needs, location, true)?;
@@ -83,6 +84,7 @@ pub struct Image {
     /// Of the fragment density map that a headset lends with it.
     pub(super) density_view: Option<vk::ImageView>,
     pub(super) filter: Filter,
+    pub name: String,
     pub shape: ImageShape,
     /// `None` for a swapchain's image, which is not ours to destroy.
     memory: Option<Allocation>,
@@ -117,6 +119,7 @@ impl Image {
                 view: Default::default(),
                 density_view: None,
                 filter,
+                name: String::new(),
                 shape,
                 memory,
                 lazy_memory: Default::default(),
@@ -149,7 +152,7 @@ impl Image {
     ) -> Result<Arc<Self>> {
         let (view, lazy_memory, filter, device) =
             (Default::default(), Default::default(), Filter::Nearest, device.clone());
-        let mut image = Self { raw, view, density_view: None, filter, shape, memory: None, lazy_memory, device };
+        let mut image = Self { raw, view, density_view: None, filter, name: String::new(), shape, memory: None, lazy_memory, device };
         image.density_view = density.map(|map| image.view_of(map, flags::DENSITY_FORMAT, "density map")).transpose()?;
         image.with_view("screen")
     }
@@ -157,6 +160,7 @@ impl Image {
     fn with_view(mut self, name: &str) -> Result<Arc<Self>> {
         self.view = self.view_of(self.raw, flags::format(self.shape.format), name)?;
         self.device.name(self.raw, name);
+        self.name = name.into();
         Ok(Arc::new(self))
     }
 

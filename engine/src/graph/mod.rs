@@ -22,6 +22,8 @@ mod readback;
 mod reload;
 mod resources;
 mod screen;
+#[doc(hidden)]
+pub mod sketch;
 mod staging;
 mod submit;
 #[cfg(test)]

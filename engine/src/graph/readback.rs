@@ -15,6 +15,7 @@ use super::{Buffer, Format, Frame, Image};
 use crate::error::{Error, Result, require};
 use crate::gpu;
 use crate::plan::{Shape, Usage};
+use crate::profile::Awaited;
 
 /// Runs on a worker once the copy's fence has signalled.
 pub type Delivery = Box<dyn FnOnce() + Send>;
@@ -30,7 +31,7 @@ pub struct Request<'a, T> {
 
 /// The result of a readback, some frames from now.
 #[derive(Debug)]
-pub struct Readback<R>(Receiver<R>);
+pub struct Readback<R>(Receiver<R>, Awaited);
 
 /// How a [`Readback`] stands.
 #[derive(Debug, PartialEq)]
@@ -67,12 +68,12 @@ impl Frame {
     /// Submits the frame and blocks until `readback` arrives. It is for tools and tests; a game polls.
     pub fn wait_for<R>(&mut self, readback: Readback<R>) -> Result<R> {
         self.finish()?;
-        readback.0.try_recv().map_err(|_| Error::Invalid("the readback was lost".into()))
+        readback.take().map_err(|_| Error::Invalid("the readback was lost".into()))
     }
 
     /// As [`Self::wait_for`], but it waits only if the readback is still on its way.
     pub(crate) fn arrived<R>(&mut self, readback: Readback<R>) -> Result<R> {
-        readback.0.try_recv().or_else(|_| self.wait_for(readback))
+        readback.take().or_else(|_| self.wait_for(readback))
     }
 
     pub(super) fn read_texels<T>(&mut self, id: ResourceId, corner: UVec2, size: UVec2) -> Request<'_, T> {
@@ -110,21 +111,25 @@ impl<T: Pod> Request<'_, T> {
         self.frame.recorded.deliveries.push(Box::new(move || {
             sender.send(finish(bytemuck::cast_slice(&staging.mapped()[..bytes]))).ok();
         }));
-        Readback(receiver)
+        Readback(receiver, Awaited::from_now("readback"))
     }
 }
 
 impl<R> Readback<R> {
     /// Never blocks. Results move along as the frame is submitted or polled.
     pub fn poll(&mut self) -> Arrival<R> {
-        match self.0.try_recv() {
+        match self.take() {
             Ok(result) => Arrival::Ready(result),
             Err(TryRecvError::Empty) => Arrival::Pending,
             Err(TryRecvError::Disconnected) => Arrival::Lost,
         }
     }
 
+    fn take(&self) -> Result<R, TryRecvError> {
+        self.0.try_recv().inspect(|_| self.1.used())
+    }
+
     pub(super) fn lost() -> Self {
-        Self(channel::bounded(0).1)
+        Self(channel::bounded(0).1, Awaited::from_now("readback"))
     }
 }

@@ -40,7 +40,7 @@ macro_rules! keys {
 keys! {
     A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
     One Two Three Four Five
-    Up Down Left Right Space Enter Escape Tab Shift Control
+    Up Down Left Right Space Enter Escape Tab Shift Control F3
 }
 
 /// Everything that the player can move or press, as it stands for one tick.

@@ -3,19 +3,19 @@
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use crossbeam::channel;
 
 use super::Priority;
 use super::pool::{Pool, lock};
 use crate::error::{Error, Result};
-use crate::profile::job_zone;
+use crate::profile::{Awaited, job_zone};
 
 /// Work that was spawned. If it panics or is cancelled, its result is [`Error::Job`].
 pub struct Job<T> {
     pool: Arc<Pool>,
     slot: Arc<Mutex<Slot<T>>>,
+    pub(super) awaited: Awaited,
 }
 
 enum Slot<T> {
@@ -28,9 +28,10 @@ enum Slot<T> {
 pub(super) struct Promise<T>(Option<Arc<Mutex<Slot<T>>>>);
 
 impl<T: Send + 'static> Job<T> {
-    pub(super) fn promised(pool: &Arc<Pool>) -> (Self, Promise<T>) {
+    pub(super) fn promised(pool: &Arc<Pool>, priority: Priority) -> (Self, Promise<T>) {
+        let awaited = Awaited::from_now(if priority == Priority::Frame { "frame job" } else { "background job" });
         let slot = Arc::new(Mutex::new(Slot::Running));
-        (Self { pool: pool.clone(), slot: slot.clone() }, Promise(Some(slot)))
+        (Self { pool: pool.clone(), slot: slot.clone(), awaited }, Promise(Some(slot)))
     }
 
     /// Whether [`Self::wait`] would return at once.
@@ -40,6 +41,12 @@ impl<T: Send + 'static> Job<T> {
 
     /// Blocks until the job has ended. A worker that waits runs other jobs meanwhile.
     pub fn wait(self) -> Result<T> {
+        let (awaited, result) = (self.awaited, self.block());
+        awaited.used();
+        result
+    }
+
+    fn block(self) -> Result<T> {
         if let Slot::Done(result) = mem::replace(&mut *lock(&self.slot), Slot::Running) {
             return result;
         }
@@ -56,10 +63,10 @@ impl<T: Send + 'static> Job<T> {
 
     /// Runs `next` on this job's result, as a job of its own. A failure skips it and is passed on.
     pub fn then<U: Send + 'static>(self, priority: Priority, next: impl FnOnce(T) -> U + Send + 'static) -> Job<U> {
-        let (job, mut promise) = Job::promised(&self.pool);
-        let pool = self.pool.clone();
+        let (job, mut promise) = Job::promised(&self.pool, priority);
+        let (pool, awaited) = (self.pool.clone(), job.awaited);
         self.when_done(move |result| match result {
-            Ok(value) => pool.push(priority, Box::new(promise.task(priority, || next(value)))),
+            Ok(value) => pool.push(priority, Box::new(promise.task(Awaited::from_now(awaited.name), || next(value)))),
             Err(error) => promise.settle(Err(error)),
         });
         job
@@ -78,11 +85,9 @@ impl<T: Send + 'static> Job<T> {
 }
 
 impl<T> Promise<T> {
-    pub fn task(self, priority: Priority, work: impl FnOnce() -> T) -> impl FnOnce() {
-        let (name, spawned) =
-            (if priority == Priority::Frame { "frame job" } else { "background job" }, Instant::now());
+    pub fn task(self, queued: Awaited, work: impl FnOnce() -> T) -> impl FnOnce() {
         move || {
-            let _zone = job_zone(name, spawned);
+            let _zone = job_zone(queued);
             self.keep_with(work);
         }
     }

@@ -14,6 +14,7 @@ use crossbeam::queue::ArrayQueue;
 const MOST_UNCOLLECTED: usize = 4096;
 
 static ENDED: LazyLock<ArrayQueue<Span>> = LazyLock::new(|| ArrayQueue::new(MOST_UNCOLLECTED));
+static USED: LazyLock<ArrayQueue<Awaited>> = LazyLock::new(|| ArrayQueue::new(MOST_UNCOLLECTED));
 static UNNAMED_THREADS: AtomicU32 = AtomicU32::new(1);
 
 thread_local! {
@@ -52,7 +53,7 @@ pub fn zone(name: &'static str) -> Zone {
     Zone { name, start: Instant::now(), spawned: None, on_one_thread: PhantomData }
 }
 
-pub fn job_zone(name: &'static str, spawned: Instant) -> Zone {
+pub fn job_zone(Awaited { name, start: spawned, .. }: Awaited) -> Zone {
     Zone { name, start: Instant::now(), spawned: Some(spawned), on_one_thread: PhantomData }
 }
 
@@ -63,6 +64,28 @@ impl Drop for Zone {
         // It fails only while the thread is ending.
         THREAD.try_with(|thread| ENDED.force_push(Span { name, thread: thread.clone(), start, length, queued })).ok();
     }
+}
+
+/// A job or a readback, from being asked for to being used.
+#[derive(Clone, Copy, Debug)]
+pub struct Awaited {
+    pub name: &'static str,
+    pub start: Instant,
+    pub length: Duration,
+}
+
+impl Awaited {
+    pub fn from_now(name: &'static str) -> Self {
+        Self { name, start: Instant::now(), length: Duration::ZERO }
+    }
+
+    pub fn used(self) {
+        USED.force_push(Self { length: self.start.elapsed(), ..self });
+    }
+}
+
+pub fn collect_results() -> Vec<Awaited> {
+    (0..USED.len()).map_while(|_| USED.pop()).collect()
 }
 
 pub fn collect_spans() -> Vec<Span> {

@@ -35,6 +35,12 @@ impl Snow {
         Ok(())
     }
 
+    /// For benchmarks: the maps of ground and cover over the whole field, without the shares that follow from them.
+    #[doc(hidden)]
+    pub fn bake_cover_afresh(&mut self, frame: &Frame) {
+        self.overhead.bake_cover(frame.jobs(), &mut self.lattice.grounds, self.grid.tiles());
+    }
+
     fn bake_around(&mut self, frame: &mut Frame, changed: &Standing) {
         let baked = self.overhead.bake_around(frame.jobs(), &mut self.lattice.grounds, changed.reach);
         self.passes.upload_grounds(frame, &self.lattice.grounds, &baked.covered);

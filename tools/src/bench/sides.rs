@@ -7,8 +7,7 @@ use glam::{UVec2, Vec2, Vec4};
 
 use super::reference::Reference;
 use super::{CELL_M, DEPTH_M, RADIUS_CELLS, Stroke};
-
-include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+use crate::passes::WholeMapBrush;
 
 pub struct WholeMap(Image<R32f>);
 

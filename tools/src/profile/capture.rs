@@ -1,10 +1,10 @@
 //! Reading a capture, which `docs/formats.md` describes.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use firn_engine::files;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -37,6 +37,8 @@ pub struct Frame {
     pub gpu_wait_ms: f64,
     pub display_wait_ms: f64,
     pub zones: Vec<Zone>,
+    #[serde(default)]
+    pub results: Vec<Awaited>,
     submissions: Vec<Submission>,
     pub counters: BTreeMap<String, u64>,
     /// As zones in [`GPU_LANE`].
@@ -53,6 +55,14 @@ pub struct Zone {
     pub queued_ms: Option<f64>,
 }
 
+/// A job or a readback, from being asked for to being used.
+#[derive(Deserialize)]
+pub struct Awaited {
+    pub name: String,
+    pub start_ms: f64,
+    pub ms: f64,
+}
+
 #[derive(Deserialize)]
 struct Submission {
     start_ms: f64,
@@ -61,12 +71,7 @@ struct Submission {
 
 impl Capture {
     pub fn read(path: &Path) -> Result<Self> {
-        let read = || {
-            ensure!(fs::metadata(path)?.is_file(), "not a file");
-            ensure!(fs::metadata(path)?.len() <= MOST_MEGABYTES << 20, "larger than the limit of {MOST_MEGABYTES} MB");
-            Self::parse(&String::from_utf8_lossy(&fs::read(path)?))
-        };
-        read().with_context(|| path.display().to_string())
+        Self::parse(&String::from_utf8_lossy(&files::read(path, MOST_MEGABYTES)?)).with_context(|| path.display().to_string())
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -124,7 +129,8 @@ impl Frame {
         let own = [self.start_ms, self.wall_ms, self.cpu_ms, self.gpu_wait_ms, self.display_wait_ms];
         let zones = self.zones.iter().flat_map(|zone| [zone.start_ms, zone.ms]);
         let passes = self.submissions.iter().flat_map(|sent| sent.passes.iter().map(|pass| pass.1));
-        own.into_iter().chain(zones).chain(passes).all(|ms| (0.0..1e12).contains(&ms))
+        let lengths = passes.chain(self.results.iter().map(|result| result.ms));
+        own.into_iter().chain(zones).chain(lengths).all(|ms| (0.0..1e12).contains(&ms))
     }
 
     /// The GPU's clock is its own, so passes are laid end to end from the earliest that they could have begun.

@@ -1,11 +1,11 @@
 //! Whether one capture is slower than another, beyond their noise.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::capture::{Capture, Frame, Header};
+use super::capture::{Capture, Frame};
 use super::summary::{MEASURES, Measure};
 use super::table::printable;
 
@@ -15,14 +15,16 @@ const WARM_UP_PARTS: usize = 10;
 /// Neighbouring frames rise and fall together, so they are resampled in stretches.
 const STRETCHES: usize = 20;
 const RESAMPLES: usize = 2000;
+/// For 1 degree of freedom and up. The last serves for any more.
+const STUDENT_95: [f64; 9] = [12.71, 4.3, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26];
 /// Apart from 1 and 2, which mean that there was no comparison.
 const SLOWER: u8 = 3;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The capture from before
+    /// The capture from before, or a folder of several runs' .capture files
     a: PathBuf,
-    /// The capture from after. If it is slower, the exit code is 3
+    /// The same from after. If it is slower, the exit code is 3
     b: PathBuf,
     /// A change of up to this many percent is no change
     #[arg(long, value_name = "PERCENT", default_value_t = 2.0)]
@@ -32,19 +34,25 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let tolerance = arguments.tolerance;
     ensure!((0.0..=100.0).contains(&tolerance), "--tolerance is {tolerance}, but must be 0 to 100");
-    let [a, b] = [Capture::read(&arguments.a)?, Capture::read(&arguments.b)?];
-    let titles = [&a.header, &b.header].map(Header::title);
-    ensure!(titles[0] == titles[1], "these are not alike: {:?} and {:?}", titles[0], titles[1]);
-    let fewest = a.frames.len().min(b.frames.len());
-    ensure!(fewest >= LEAST_FRAMES, "a capture has {fewest} frames, and it takes {LEAST_FRAMES} to compare");
+    let [a, b] = [runs_in(&arguments.a)?, runs_in(&arguments.b)?];
+    let title = a[0].header.title();
+    for Capture { header, frames } in a.iter().chain(&b) {
+        ensure!(header.title() == title, "these are not alike: {title:?} and {:?}", header.title());
+        ensure!(frames.len() >= LEAST_FRAMES, "a capture has {} frames, and it takes {LEAST_FRAMES} to compare", frames.len());
+    }
+    ensure!((a.len() > 1) == (b.len() > 1), "give one run on each side, or several on each");
 
-    println!("{}", printable(&titles[0]));
+    println!("{}", printable(&title));
     println!("{:<8}{:>10}{:>10}{:>10}  95% interval", "Mean ms", "A", "B", "change");
     let mut is_slower = false;
     for &(name, measure) in &MEASURES[..3] {
-        let stretches = [&a, &b].map(|capture| stretch_means(&capture.frames, measure));
-        let [before, after] = stretches.each_ref().map(|means| mean(means));
-        let [low, high] = interval(&stretches, a.frames.len() == b.frames.len());
+        let stretches = [&a, &b].map(|runs| runs.iter().map(|run| stretch_means(&run.frames, measure)).collect::<Vec<_>>());
+        let runs = stretches.each_ref().map(|runs| runs.iter().map(|means| mean(means)).collect::<Vec<_>>());
+        let [before, after] = runs.each_ref().map(|means| mean(means));
+        let [low, high] = match stretches.each_ref().map(Vec::as_slice) {
+            [[before], [after]] => interval([before, after], a[0].frames.len() == b[0].frames.len()),
+            _ => interval_across_runs(&runs),
+        };
         is_slower |= low > tolerance;
         let verdict = match () {
             () if low > tolerance => "slower",
@@ -54,7 +62,32 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         let change = percent(before, after);
         println!("{name:<8}{before:>10.3}{after:>10.3}{change:>+9.1}%  {low:+.1}% to {high:+.1}%: {verdict}");
     }
+    if a.len() == 1 {
+        tracing::info!("one run each cannot tell a change from a drift of the machine: two folders of runs can");
+    }
     Ok(if is_slower { ExitCode::from(SLOWER) } else { ExitCode::SUCCESS })
+}
+
+fn runs_in(path: &Path) -> Result<Vec<Capture>> {
+    if !path.is_dir() {
+        return Ok(vec![Capture::read(path)?]);
+    }
+    let files = path.read_dir().with_context(|| path.display().to_string())?.flatten().map(|entry| entry.path());
+    let files = files.filter(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("capture")));
+    let runs: Vec<_> = files.map(|file| Capture::read(&file)).collect::<Result<_>>()?;
+    ensure!(!runs.is_empty(), "{} holds no .capture file", path.display());
+    Ok(runs)
+}
+
+/// Student's interval, with each run as one sample, and with the degrees of freedom of the smaller side.
+fn interval_across_runs(sides: &[Vec<f64>; 2]) -> [f64; 2] {
+    let [before, after] = sides.each_ref().map(|runs| mean(runs));
+    let variance_of_mean = |runs: &Vec<f64>| {
+        runs.iter().map(|run| (run - mean(runs)).powi(2)).sum::<f64>() / (runs.len() * (runs.len() - 1)) as f64
+    };
+    let freedom = (sides[0].len().min(sides[1].len()) - 1).min(STUDENT_95.len());
+    let reach = STUDENT_95[freedom - 1] * sides.iter().map(variance_of_mean).sum::<f64>().sqrt();
+    [after - reach, after + reach].map(|end| percent(before, end))
 }
 
 fn stretch_means(frames: &[Frame], measure: Measure) -> Vec<f64> {
@@ -64,7 +97,7 @@ fn stretch_means(frames: &[Frame], measure: Measure) -> Vec<f64> {
 }
 
 /// Runs of one length are taken to be of one scene, and paired, so that its own ups and downs cancel.
-fn interval([a, b]: &[Vec<f64>; 2], are_paired: bool) -> [f64; 2] {
+fn interval([a, b]: [&[f64]; 2], are_paired: bool) -> [f64; 2] {
     let mut dice = fastrand::Rng::with_seed(0);
     let mut resample = || {
         let picks = (0..STRETCHES).map(|_| {

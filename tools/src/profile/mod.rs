@@ -1,7 +1,9 @@
-//! `firn profile`, `firn report` and `firn compare`: making captures, and reading them.
+//! `firn profile`, `firn report`, `firn compare` and `firn graph`: what frames cost, and why.
 
 mod capture;
 pub mod compare;
+mod floor;
+pub mod graph;
 mod page;
 pub mod scene;
 mod summary;
@@ -31,7 +33,7 @@ pub struct Arguments {
     perfetto: Option<PathBuf>,
 }
 
-pub fn report(arguments: &Arguments) -> Result<()> {
+pub fn report(arguments: &Arguments) -> Result<Summary> {
     let capture = Capture::read(&arguments.capture)?;
     let summary = Summary::of(&capture);
     let write = |path: &Path, text: String| {
@@ -42,5 +44,6 @@ pub fn report(arguments: &Arguments) -> Result<()> {
     arguments.html.iter().try_for_each(|path| write(path, page::of(&capture, &summary)))?;
     arguments.perfetto.iter().try_for_each(|path| write(path, trace::of(&capture).to_string()))?;
     let text = if arguments.json { serde_json::to_string_pretty(&summary)? } else { table::of(&summary) };
-    Ok(writeln!(std::io::stdout(), "{text}")?)
+    writeln!(std::io::stdout(), "{text}")?;
+    Ok(summary)
 }

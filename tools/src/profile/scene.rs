@@ -1,33 +1,56 @@
 //! `firn profile`: playing a named scene or a replay with no window, and reporting on its frames.
 
-use std::path::PathBuf;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use firn_engine::app::{self, Options};
 use game_fiefdom::plan::Plan;
 use game_fiefdom::presets::Preset;
-use game_fiefdom::scenes::{Scene, Scripted};
+use game_fiefdom::scenes::{self, Scripted};
 use game_fiefdom::{Fiefdom, Opening};
+use game_hohohunt::Choices;
 use glam::UVec2;
+
+/// A Quest 3's, for each eye.
+const EYE: UVec2 = UVec2::new(1680, 1760);
+const SCREEN: UVec2 = UVec2::new(1920, 1080);
+/// 30 s, the first six of them the crash.
+const DIG_FRAMES: u64 = 2160;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scene {
+    City(scenes::Scene),
+    Dig,
+}
+
+/// What to play.
+#[derive(clap::Args)]
+pub struct Playing {
+    /// What to play [default: walk]
+    #[arg(conflicts_with = "replay")]
+    scene: Option<Scene>,
+    /// Play a replay of either game in its place
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Stop after this many frames [default: the scene's own length]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    frames: Option<u64>,
+    /// The picture's height in pixels [default: 1080, and 1760 for each eye in the yard]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(9..=4320))]
+    height: Option<u32>,
+}
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// What to play in the city
-    #[arg(required_unless_present = "replay", conflicts_with = "replay")]
-    scene: Option<Scene>,
-    /// Play a replay of `fiefdom` in its place
-    #[arg(long, value_name = "FILE")]
-    replay: Option<PathBuf>,
+    #[command(flatten)]
+    playing: Playing,
     /// Keep the capture, for `firn report` and `firn compare`
     #[arg(long, value_name = "FILE")]
     capture: Option<PathBuf>,
-    /// Stop after this many frames [default: the scene's own length]
-    #[arg(long, value_name = "N")]
-    frames: Option<u64>,
-    /// The picture's height in pixels. It is 16:9
-    #[arg(long, value_name = "PIXELS", default_value_t = 1080, value_parser = clap::value_parser!(u32).range(9..=4320))]
-    height: u32,
     /// Save the last frame as a PNG
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
@@ -36,23 +59,69 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: Arguments, gpu: Option<String>) -> Result<ExitCode> {
-    let Arguments { scene, replay, capture, frames, height, screenshot, json } = arguments;
-    ensure!(frames != Some(0), "--frames is 0, which leaves nothing to report");
+impl ValueEnum for Scene {
+    fn value_variants<'a>() -> &'a [Self] {
+        use scenes::Scene::*;
+        &[Self::City(Walk), Self::City(Pan), Self::City(Turn), Self::City(Drive), Self::City(Thaw), Self::City(BlizzardNight), Self::Dig]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::City(scene) => scene.to_possible_value(),
+            Self::Dig => Some(PossibleValue::new("dig").help("The bot in Ho-Ho Hunt's yard, in stereo")),
+        }
+    }
+}
+
+impl Playing {
+    pub fn options(&self, gpu: Option<String>) -> Options {
+        let (mut options, usual) = (Options::default(), if self.is_in_yard() { EYE } else { SCREEN });
+        let size = self.height.map_or(usual, |height| UVec2::new(usual.x * height / usual.y, height));
+        (options.headless, options.size, options.gpu, options.replay) = (true, Some(size), gpu, self.replay.clone());
+        options.frames = self.frames.or(self.scene().map(|scene| if let Scene::City(scene) = scene { scene.frames() } else { DIG_FRAMES }));
+        options
+    }
+
+    pub fn play(&self, mut options: Options) -> Result<ExitCode> {
+        if self.is_in_yard() {
+            // The user's own scores, brand and board stay out of it.
+            let data = tempfile::tempdir()?;
+            options.data = Some(data.path().into());
+            return Ok(game_hohohunt::play(Choices { bot: true, stereo: true, quiet: true, ..Choices::default() }, options));
+        }
+        Ok(match self.scene() {
+            Some(Scene::City(scene)) => app::run(&options, |frame, start| Scripted::new(frame, start, scene)),
+            _ => app::run(&options, |frame, start| {
+                Fiefdom::new(frame, start, Plan::generate(start.seed), &Opening::Preset(Preset::default()))
+            }),
+        })
+    }
+
+    fn scene(&self) -> Option<Scene> {
+        self.replay.is_none().then(|| self.scene.unwrap_or(Scene::City(scenes::Scene::Walk)))
+    }
+
+    fn is_in_yard(&self) -> bool {
+        self.scene == Some(Scene::Dig) || self.replay.as_deref().is_some_and(is_of_hohohunt)
+    }
+}
+
+pub fn run(Arguments { playing, capture, screenshot, json }: Arguments, gpu: Option<String>) -> Result<ExitCode> {
     let folder = tempfile::tempdir()?;
-    let capture = capture.unwrap_or_else(|| folder.path().join("run.capture"));
-    let mut options = Options::default();
-    (options.headless, options.size, options.gpu) = (true, Some(UVec2::new(height * 16 / 9, height)), gpu);
-    (options.replay, options.capture, options.screenshot) = (replay, Some(capture.clone()), screenshot);
-    options.frames = frames.or(scene.map(Scene::frames));
-    let ended = match scene {
-        Some(scene) => app::run(&options, |frame, start| Scripted::new(frame, start, scene)),
-        None => app::run(&options, |frame, start| {
-            Fiefdom::new(frame, start, Plan::generate(start.seed), &Opening::Preset(Preset::default()))
-        }),
-    };
+    let (mut options, capture) = (playing.options(gpu), capture.unwrap_or_else(|| folder.path().join("run.capture")));
+    (options.capture, options.screenshot) = (Some(capture.clone()), screenshot);
+    let (ended, view) = (playing.play(options.clone())?, options.size.filter(|_| playing.is_in_yard() && !json));
     if ended == ExitCode::SUCCESS {
-        super::report(&super::Arguments { capture, json, html: None, perfetto: None })?;
+        let gpu_ms = super::report(&super::Arguments { capture, json, html: None, perfetto: None })?.times_ms["gpu"].p50;
+        if let Some(floor_ms) = view.map(|size| super::floor::fill_ms(size, options.gpu)).transpose()? {
+            println!("\nFilling both eyes with a flat colour takes {floor_ms:.3} ms. The median frame is {:.2}× that.", gpu_ms / floor_ms);
+        }
     }
     Ok(ended)
+}
+
+/// The game itself reports one that cannot be read.
+fn is_of_hohohunt(replay: &Path) -> bool {
+    let start = std::fs::File::open(replay).map(|file| BufReader::new(file).fill_buf().map(<[u8]>::to_vec));
+    start.flatten().is_ok_and(|start| String::from_utf8_lossy(&start).contains("\"hohohunt\""))
 }

@@ -32,6 +32,8 @@ pub struct Summary {
     pub times_ms: BTreeMap<String, Spread>,
     /// Totals for each frame, by name.
     pub zones_ms: BTreeMap<String, Spread>,
+    /// Of each job and readback, from being asked for to being used.
+    pub results_ms: BTreeMap<String, Spread>,
     pub counters: BTreeMap<String, Spread>,
     pub worst: Vec<Worst>,
 }
@@ -74,12 +76,17 @@ impl Summary {
             frames.iter().flat_map(totals).for_each(|(name, value)| columns.entry(name).or_default().push(value));
             columns.into_iter().map(|(name, values)| (name, Spread::of(values, frames.len()))).collect()
         };
+        let mut results = BTreeMap::<_, Vec<_>>::new();
+        for result in frames.iter().flat_map(|frame| &frame.results) {
+            results.entry(result.name.clone()).or_default().push(result.ms);
+        }
         let mut summary = Self {
             header: header.clone(),
             frames: frames.len(),
             misses: frames.iter().filter(|frame| frame.ms() > header.budget_ms).count(),
             times_ms: spreads(|frame| MEASURES.map(|(name, measure)| (name.into(), measure(frame))).into()),
             zones_ms: spreads(zone_totals),
+            results_ms: results.into_iter().map(|(name, all)| (name, Spread::of(all.clone(), all.len()))).collect(),
             counters: spreads(counts),
             worst: Vec::new(),
         };

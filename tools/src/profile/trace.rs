@@ -19,6 +19,11 @@ pub fn of<'a>(capture: &'a Capture) -> Value {
             let args = Value::from_iter(zone.queued_ms.map(|ms| ("queued_ms", ms)));
             events.push(slice(&zone.thread, &zone.name, [zone.start_ms, zone.ms], args));
         }
+        // These overlap, so each is a pair of asynchronous events.
+        for result in &frame.results {
+            let (id, ends) = (events.len(), [("b", result.start_ms), ("e", result.start_ms + result.ms)]);
+            events.extend(ends.map(|(end, ms)| json!({ "ph": end, "pid": 1, "cat": "results", "id": id, "name": result.name, "ts": ms * 1e3 })));
+        }
         events
             .push(json!({ "ph": "C", "pid": 1, "name": "count", "ts": frame.start_ms * 1e3, "args": frame.counters }));
     }

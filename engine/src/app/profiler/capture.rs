@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::graph::Frame;
-use crate::profile::{Counters, Span, Timed, Waited};
+use crate::profile::{Awaited, Counters, Span, Timed, Waited};
 
 const VERSION: u32 = 1;
 
@@ -28,7 +28,7 @@ pub struct Header {
     cores: usize,
     software: bool,
     debug: bool,
-    budget_ms: f64,
+    pub budget_ms: f64,
 }
 
 pub struct Cost {
@@ -38,9 +38,17 @@ pub struct Cost {
     pub cpu: Duration,
     pub waited: Waited,
     pub spans: Vec<Span>,
+    pub results: Vec<Awaited>,
     pub submissions: Vec<Timed>,
     /// Before and after.
     pub counters: [Counters; 2],
+}
+
+impl Cost {
+    pub fn counts(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        let [before, after] = self.counters.map(|counters| counters.named());
+        before.into_iter().zip(after).map(|((name, before), (_, after))| (name, after - before))
+    }
 }
 
 impl Header {
@@ -76,8 +84,7 @@ impl Capture {
             let passes: Vec<_> = timed.passes.iter().map(|pass| (pass.name, ms(pass.time))).collect();
             json!({ "start_ms": at(timed.sent), "passes": passes })
         };
-        let [before, after] = cost.counters.map(|counters| counters.named());
-        let counters = before.into_iter().zip(after).map(|((name, before), (_, after))| (name, after - before));
+        let result = |result: &Awaited| json!({ "name": result.name, "start_ms": at(result.start), "ms": ms(result.length) });
         json!({
             "number": cost.number,
             "start_ms": at(cost.start),
@@ -86,8 +93,9 @@ impl Capture {
             "gpu_wait_ms": ms(cost.waited.gpu),
             "display_wait_ms": ms(cost.waited.display),
             "zones": Value::from_iter(cost.spans.iter().map(zone)),
+            "results": Value::from_iter(cost.results.iter().map(result)),
             "submissions": Value::from_iter(cost.submissions.iter().map(submission)),
-            "counters": Value::from_iter(counters),
+            "counters": Value::from_iter(cost.counts()),
         })
     }
 }

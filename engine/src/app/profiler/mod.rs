@@ -1,7 +1,9 @@
 //! Keeps what each recent frame cost.
 
 mod capture;
+mod card;
 mod misses;
+mod overlay;
 #[cfg(test)]
 mod tests;
 
@@ -11,10 +13,12 @@ use std::time::{Duration, Instant};
 
 use capture::{Capture, Cost, Header};
 use misses::Misses;
+use overlay::Overlay;
 
 use crate::error::Result;
 use crate::graph::Frame;
 use crate::jobs::Priority;
+use crate::math::Eye;
 use crate::profile::{self, Counters};
 
 const RECENT: Duration = Duration::from_secs(10);
@@ -28,6 +32,7 @@ pub struct Profiler {
     /// From `--capture`, which keeps the whole run.
     file: Option<PathBuf>,
     misses: Option<Misses>,
+    overlay: Option<Overlay>,
     frames: u64,
     began: Mark,
 }
@@ -50,7 +55,7 @@ impl Profiler {
     pub fn new(frame: &Frame, game: &'static str, tick: Duration, file: Option<&Path>, shown: Option<&Path>) -> Self {
         let budget = tick.mul_f32(if shown.is_some() { DISPLAYED_BUDGET_TICKS } else { 1.0 });
         // Loading is no part of the first frame.
-        drop((profile::collect_spans(), profile::collect_waits()));
+        drop((profile::collect_spans(), profile::collect_results(), profile::collect_waits()));
         let began = Mark::now(frame);
         Self {
             capture: Capture { header: Header::new(frame, game, budget), origin: began.time, costs: VecDeque::new() },
@@ -59,13 +64,24 @@ impl Profiler {
             misses: shown
                 .filter(|_| !frame.gpu().software && file.is_none())
                 .map(|data| Misses::new(data.join("captures"), budget)),
+            overlay: None,
             frames: 0,
             began,
         }
     }
 
     pub fn was_asked_for(&self) -> bool {
-        self.file.is_some()
+        self.file.is_some() || self.overlay.is_some()
+    }
+
+    pub fn switch_overlay(&mut self, frame: &mut Frame) -> Result<()> {
+        self.overlay = self.overlay.is_none().then(|| Overlay::new(frame)).transpose()?;
+        Ok(())
+    }
+
+    pub fn draw_overlay(&mut self, frame: &mut Frame, eyes: &[Eye]) -> Result<()> {
+        let Capture { costs, header, .. } = &self.capture;
+        self.overlay.iter_mut().try_for_each(|overlay| overlay.draw(frame, costs, header.budget_ms as f32, eyes))
     }
 
     /// A frame that was not drawn, as when the window is hidden, is left out.
@@ -80,6 +96,7 @@ impl Profiler {
             cpu: self.began.cpu.saturating_sub(began.cpu + waited.spinning),
             waited,
             spans: profile::collect_spans(),
+            results: profile::collect_results(),
             submissions: Vec::new(),
             counters: [began.counters, self.began.counters],
         };

@@ -53,7 +53,7 @@ fn key(switch: Switch) -> Option<Key> {
         KeyS => S, KeyT => T, KeyU => U, KeyV => V, KeyW => W, KeyX => X, KeyY => Y, KeyZ => Z,
         Digit1 => One, Digit2 => Two, Digit3 => Three, Digit4 => Four, Digit5 => Five,
         ArrowUp => Up, ArrowDown => Down, ArrowLeft => Left, ArrowRight => Right,
-        Space => Space, Enter => Enter, Escape => Escape, Tab => Tab,
+        Space => Space, Enter => Enter, Escape => Escape, Tab => Tab, F3 => F3,
         ShiftLeft | ShiftRight => Shift, ControlLeft | ControlRight => Control,
     }
 }

@@ -16,7 +16,7 @@ use crate::snow::tile_map::{Tile, TileMap};
 
 impl Overhead {
     /// Bakes these tiles, and returns the numbers of those that changed.
-    pub(super) fn bake_cover(&mut self, jobs: &Jobs, grounds: &mut TileMap<Ground>, tiles: Rect) -> Vec<u32> {
+    pub fn bake_cover(&mut self, jobs: &Jobs, grounds: &mut TileMap<Ground>, tiles: Rect) -> Vec<u32> {
         let grid = self.grid;
         let bare = (TileMap::zeroed(Rect::at(IVec2::ZERO)), TileMap::zeroed(Rect::at(IVec2::ZERO)));
         let reaches = |standing: &&Standing, tiles: Rect| {

@@ -1,0 +1,84 @@
+//! The recorded frame as its plan has it, for `firn graph`.
+
+use serde::{Deserialize, Serialize};
+
+use super::Frame;
+use super::pass::Work;
+use super::resources::{Entry, Memory};
+use crate::error::Result;
+use crate::gpu::texel_bytes;
+use crate::plan::{Access, Shape, Slot, Usages, Use, plan};
+
+#[derive(Serialize, Deserialize)]
+#[allow(missing_docs, reason = "it is not public interface")]
+pub struct Sketch {
+    pub passes: Vec<SketchedPass>,
+    pub staged_bytes: usize,
+    /// All that is held from the driver, whether this frame uses it or not.
+    pub reserved_bytes: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[allow(missing_docs, reason = "it is not public interface")]
+pub struct SketchedPass {
+    pub name: String,
+    pub work: String,
+    /// Empty if it was culled.
+    pub uses: Vec<SketchedUse>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[allow(missing_docs, reason = "it is not public interface")]
+pub struct SketchedUse {
+    pub resource: String,
+    /// The same for transients that share it.
+    pub memory: String,
+    pub bytes: u64,
+    pub is_transient: bool,
+    pub writes: bool,
+    pub barrier: Option<String>,
+}
+
+impl Frame {
+    /// What [`Self::submit`] would do now.
+    pub(crate) fn sketch(&self) -> Result<Sketch> {
+        let (recorded, mut passes) = (&self.recorded, Vec::new());
+        passes.extend(recorded.work.iter().map(|(name, work)| SketchedPass { name: (*name).into(), work: amount(work), uses: Vec::new() }));
+        for step in plan(&recorded.passes, &mut self.history.clone()) {
+            let uses = recorded.passes[step.pass].uses.iter().zip(&step.accesses);
+            passes[step.pass].uses = uses.map(|(used, access)| self.sketch_use(used, access)).collect::<Result<_>>()?;
+        }
+        Ok(Sketch { passes, staged_bytes: recorded.staged.len(), reserved_bytes: self.memory_bytes() })
+    }
+
+    fn sketch_use(&self, Use { resource, usages, .. }: &Use, access: &Access) -> Result<SketchedUse> {
+        let name = match self.resources.entry(resource.id)? {
+            Entry::Own(Memory::Buffer(buffer)) => &buffer.name,
+            Entry::Own(Memory::Image(image)) => &image.name,
+            Entry::Transient(name, _) => *name,
+            Entry::Staged(_) => "staged data",
+        };
+        let bytes = match resource.shape {
+            Shape::Buffer { bytes } => bytes,
+            Shape::Image(shape) => {
+                let texels = (0..shape.mips).map(|mip| (shape.size >> mip).as_u64vec2().element_product()).sum::<u64>();
+                texels * u64::from(shape.layers * shape.samples) * texel_bytes(shape.format)
+            }
+        };
+        let listed = |usages: Usages| format!("{:?}", usages.iter().collect::<Vec<_>>());
+        let barrier = access.barrier.map(|barrier| {
+            let turn = (matches!(resource.shape, Shape::Image(_))).then(|| format!(", from {:?} to {:?}", barrier.from, access.layout));
+            format!("{} waits for {}{}", listed(barrier.before), listed(barrier.after), turn.unwrap_or_default())
+        });
+        let (memory, is_transient) = (format!("{:?}", access.slot), matches!(access.slot, Slot::Pooled { .. }));
+        Ok(SketchedUse { resource: name.into(), memory, bytes, is_transient, writes: usages.writes(), barrier })
+    }
+}
+
+fn amount(work: &Work) -> String {
+    match work {
+        Work::Compute { groups, .. } => format!("{} groups", groups.element_product()),
+        Work::Raster { draws, .. } => format!("{} draws", draws.len()),
+        _ => String::new(),
+    }
+}

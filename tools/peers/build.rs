@@ -1,0 +1,3 @@
+fn main() {
+    firn_shaders::generate();
+}
