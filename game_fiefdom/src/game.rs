@@ -56,8 +56,17 @@ pub struct Fiefdom {
 
 impl Fiefdom {
     pub fn new(frame: &mut Frame, start: &Start, plan: Plan, opening: &Opening) -> Result<Self> {
+        Self::streaming(frame, start, plan, opening, WorldSettings::default())
+    }
+
+    pub(crate) fn streaming(
+        frame: &mut Frame,
+        start: &Start,
+        plan: Plan,
+        opening: &Opening,
+        mut settings: WorldSettings,
+    ) -> Result<Self> {
         let (mut sky, city) = (Sky::new(&plan, start.seed)?, Arc::new(City::of(plan)));
-        let mut settings = WorldSettings::default();
         settings.cache = Some(city.cache_in(&start.data_folder));
         let tall = city.plan.buildings.iter().filter(|building| building.height_m > tuning::TALL_M).count();
         let lead_m = if tall * 20 > city.plan.buildings.len() { tuning::LEAD_M } else { 0.0 };

@@ -3,7 +3,8 @@
 use firn_engine::Result;
 use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::graph::Frame;
-use glam::{Vec2, Vec3, vec2};
+use firn_engine::world::WorldSettings;
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 
 use crate::life::{Orders, Population};
 use crate::plan::Plan;
@@ -14,8 +15,8 @@ const PAN_M_PER_S: f32 = 1.2;
 const TICKS_PER_TURN: u64 = 60;
 /// Beside an estate car that faces south, down the street through the origin.
 const CAR_DOOR: Vec2 = vec2(-1.8, -17.0);
-/// Sized so that about a quarter of them are in view.
-const RUSH_HOUR: Population = Population { walkers: 200, cars: 50, reach_m: 85.0 };
+/// The cars need this much street. The walkers keep nearer, so that a quarter of all are in view.
+const RUSH_HOUR: Population = Population { walkers: 200, cars: 50, reach_m: 75.0, walkers_reach_m: 40.0 };
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Scene {
@@ -36,6 +37,7 @@ pub enum Scene {
 pub struct Scripted {
     pub game: Fiefdom,
     scene: Scene,
+    screen: UVec2,
 }
 
 impl Scene {
@@ -45,14 +47,19 @@ impl Scene {
 }
 
 impl Scripted {
-    pub fn new(frame: &mut Frame, start: &Start, scene: Scene) -> Result<Self> {
+    pub fn new(frame: &mut Frame, start: &Start, plan: Plan, scene: Scene) -> Result<Self> {
         let preset = match scene {
             Scene::Walk | Scene::Turn | Scene::Drive => Preset::Dusk,
             Scene::Pan => Preset::MorningAfter,
             Scene::Thaw => Preset::Thaw,
             Scene::BlizzardNight => Preset::Blizzard,
         };
-        let mut game = Fiefdom::new(frame, start, Plan::generate(start.seed), &Opening::Preset(preset))?;
+        let mut settings = WorldSettings::default();
+        if scene == Scene::BlizzardNight {
+            // There must be snow under all of them, and they are forgotten only a little beyond their reach.
+            settings.reach_m = RUSH_HOUR.reach_m + 6.0;
+        }
+        let mut game = Fiefdom::streaming(frame, start, plan, &Opening::Preset(preset), settings)?;
         match scene {
             Scene::BlizzardNight => game.life.population = RUSH_HOUR,
             Scene::Drive => {
@@ -62,7 +69,7 @@ impl Scripted {
             }
             _ => {}
         }
-        Ok(Self { game, scene })
+        Ok(Self { game, scene, screen: frame.screen_size() })
     }
 }
 
@@ -97,11 +104,24 @@ impl Game for Scripted {
     }
 
     fn end(&mut self) -> Result<()> {
-        let (life, census) = (&self.game.life, self.game.world.census());
-        let (walkers, cars) = (life.crowd.stances(1.0).count(), life.traffic.cars().count());
+        let Fiefdom { life, world, camera, .. } = &self.game;
+        let walkers: Vec<_> = life.crowd.stances(1.0).map(|(stance, _)| stance.feet.xz()).collect();
+        let all: Vec<_> = life.traffic.cars().map(|car| car.body.place().0).chain(walkers.iter().copied()).collect();
+        let (view, screen) = (camera.view(life.player.position(1.0), 1.0), self.screen.as_vec2());
+        let [corner, right, down] =
+            [Vec2::ZERO, screen * Vec2::X, screen * Vec2::Y].map(|pixel| view.point_at(self.screen, pixel, 0.0).xz());
+        let is_seen = |spot: &&Vec2| {
+            [right, down]
+                .iter()
+                .all(|&end| (0.0..end.distance_squared(corner)).contains(&(end - corner).dot(**spot - corner)))
+        };
         tracing::info!(
-            "it ended at {:.0} with {walkers} walkers and {cars} cars about; {census:?}",
-            life.player.spot()
+            "it ended with {} walkers and {} cars, {} of them on snow and {} in view; {:?}",
+            walkers.len(),
+            all.len() - walkers.len(),
+            all.iter().filter(|&&spot| world.snow_at(spot).is_some()).count(),
+            all.iter().filter(is_seen).count(),
+            world.census(),
         );
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! The player's volume and keys, which are kept between runs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use firn_engine::files;
 use firn_engine::input::Key;
 use serde::{Deserialize, Serialize};
 
@@ -53,11 +53,10 @@ impl Default for Settings {
 impl Settings {
     /// A file that cannot be understood is reported, and left as it is.
     pub fn open(path: &Path) -> Self {
-        let read = match std::fs::read(path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Self::default()),
-            Err(cause) => Err(cause.to_string()),
-            Ok(bytes) => serde_json::from_slice::<Self>(&bytes).map_err(|cause| cause.to_string()),
-        };
+        let bytes = path.exists().then(|| files::read(path, 1).map_err(|cause| cause.to_string()));
+        let read = bytes.map_or(Ok(Self::default()), |bytes| {
+            serde_json::from_slice::<Self>(&bytes?).map_err(|cause| cause.to_string())
+        });
         let read = read.and_then(|own| {
             if own.version == VERSION { Ok(own) } else { Err(format!("it has format version {}", own.version)) }
         });
@@ -70,14 +69,8 @@ impl Settings {
     }
 
     pub fn store(&self) {
-        let Some((path, folder)) = self.path.as_ref().and_then(|path| Some((path, path.parent()?))) else { return };
-        let replace = || {
-            std::fs::create_dir_all(folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(&serde_json::to_vec_pretty(self)?)?;
-            file.persist(path).map_err(|failed| failed.error)
-        };
-        _ = replace().inspect_err(|cause| tracing::warn!("the settings were not kept: {}: {cause}", path.display()));
+        let Some((path, text)) = self.path.as_ref().zip(serde_json::to_vec_pretty(self).ok()) else { return };
+        files::write(path, &text).unwrap_or_else(|cause| tracing::warn!("the settings were not kept: {cause}"));
     }
 
     pub fn key_for(&self, known: Key) -> Key {

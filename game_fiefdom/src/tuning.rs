@@ -16,4 +16,4 @@ pub const LONGITUDE: f64 = -75.17;
 /// kept this much further that way.
 pub const TALL_M: f32 = 16.0;
 pub const LEAD_M: f32 = 14.0;
-pub const POPULATION: Population = Population { walkers: 56, cars: 10, reach_m: 60.0 };
+pub const POPULATION: Population = Population { walkers: 56, cars: 10, reach_m: 60.0, walkers_reach_m: 60.0 };

@@ -216,7 +216,8 @@ fn the_player_shows_from_behind_a_house() {
 fn memory_stays_flat_on_a_long_drive() {
     let Sandbox { mut frame, game } = Sandbox::open(Preset::FrostyNight);
     drop(game);
-    let mut drive = Scripted::new(&mut frame, &Start::new(0, built("data/firn/fiefdom")), Scene::Drive).unwrap();
+    let mut drive =
+        Scripted::new(&mut frame, &Start::new(0, built("data/firn/fiefdom")), Plan::generate(0), Scene::Drive).unwrap();
     let (far_m, mut peaks) = (if std::env::var_os("FIRN_LONG").is_some() { 950.0 } else { 130.0 }, (0, 0));
     for number in 0..8000 {
         while !drive.ready(&mut frame).unwrap() {

@@ -48,6 +48,10 @@ impl Desktop {
         tool
     }
 
+    pub fn game_id(&self) -> u32 {
+        self.game.0.id()
+    }
+
     pub fn xdotool(&self, arguments: &str) {
         succeeds(&mut self.tool("xdotool", arguments));
     }

@@ -4,6 +4,9 @@ use std::fs;
 
 use firn_engine::snow::{Fixture, Role, Snow};
 use firn_engine::weather::{Sun, Weather};
+use game_hohohunt::brand::{Brand, Text};
+use game_hohohunt::event::Address;
+use game_hohohunt::records::Records;
 use glam::vec2;
 
 use crate::rig::{Field, assert_near, block, edge, frame, in_repo};
@@ -29,6 +32,17 @@ fn a_version_1_snow_file_and_fixture_open_whole() {
     assert_near(cap.longest_icicle_m, 0.0037, 1e-4);
     assert!(snow.survey(&mut frame, Sun::new(0.0, 0.0)).unwrap().ground_c[4 * 20 + 7] < -0.001);
     assert!(snow.weather(&Weather::new(0.0, 0.0), 1.0).is_ok());
+}
+
+#[test]
+fn version_1_of_an_events_files_open_whole() {
+    let records = Records::read(&in_repo("tests/stored/v1.records.jsonl")).unwrap();
+    let tickets: Vec<_> = records.rounds.iter().map(|played| &*played.round.ticket).collect();
+    assert!(tickets == ["KTM-2", "KTM-1"] && records.next_day() == 4 && records.damaged_lines == 0);
+    let brand = Brand::read(&in_repo("tests/stored/v1.brand.toml")).unwrap();
+    assert!(brand.title == "Winterfest" && brand.round.seconds == 75.0 && brand.wrappings.len() == 1);
+    assert_eq!(brand.texts.say(Text::Progress, &[("found", &1), ("total", &7)]), "1 / 7");
+    assert!(Address::read(&in_repo("tests/stored/v1.board.toml")).unwrap().to_toml().contains("192.0.2.1:8024"));
 }
 
 #[test]

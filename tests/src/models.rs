@@ -132,6 +132,21 @@ fn a_broken_model_is_refused_with_its_cause() {
 }
 
 #[test]
+fn the_guides_example_snows_on_a_model() {
+    let folder = tempfile::tempdir().unwrap();
+    write_sources(folder.path());
+    let path = folder.path().join("square.gltf");
+    fs::write(&path, square().to_string()).unwrap();
+    let after = |frames: &str| {
+        crate::game::shot(
+            crate::rig::command("examples/snow_on_model").arg(&path).args(["--size", "96x54", "--frames", frames]),
+        )
+        .0
+    };
+    assert!(crate::pictures::share_differing(&after("1"), &after("300"), 24) > 0.3);
+}
+
+#[test]
 fn no_mutation_of_a_model_panics() {
     fn places(value: &Value, path: String, all: &mut Vec<String>) {
         match value {

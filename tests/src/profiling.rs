@@ -101,6 +101,21 @@ fn five_percent_is_found_in_noise_and_nothing_is_not() {
 }
 
 #[test]
+fn folders_of_runs_tell_a_change_from_a_drift() {
+    let runs = |levels: [f64; 5]| {
+        let folder = tempdir().unwrap();
+        levels.into_iter().for_each(|cpu| _ = made_up(&folder, &format!("{cpu}.capture"), "snow", |_| [cpu, 2.0, 0.0]));
+        folder
+    };
+    let code = |a: [f64; 5], b: [f64; 5]| {
+        let folders = [a, b].map(runs);
+        firn("compare", &[folders[0].path(), folders[1].path()]).output().unwrap().status.code()
+    };
+    let [steady, drifting] = [[4.0, 4.02, 3.98, 4.01, 3.99], [4.0, 4.7, 3.9, 4.3, 4.6]];
+    assert_eq!([code(steady, steady.map(|ms| ms * 1.05)), code(steady, drifting)], [Some(3), Some(0)]);
+}
+
+#[test]
 fn names_stay_text() {
     let folder = tempdir().unwrap();
     let (capture, page) = (made_up(&folder, "a", "<script>\u{1b}[2J", |_| [4.0, 3.0, 0.0]), folder.path().join("page"));

@@ -57,6 +57,10 @@ enum Command {
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).init();
+    // A server must outlive a client that hangs up. Anything else ends quietly when its reader does.
+    if !matches!(arguments.command, Command::Board(_)) {
+        sigpipe::reset();
+    }
     let mut gpu = GpuSettings::default();
     gpu.device = arguments.gpu.or(gpu.device);
     run(arguments.command, &gpu).unwrap_or_else(|error| {

@@ -12,7 +12,7 @@ const COLUMNS: [(&str, &[&str]); 4] = [
     ("instructions", &["instruction count", "instructions"]),
     ("registers", &["registers used", "register count", "vgprs", "number of gprs"]),
     ("waves", &["max waves per core", "subgroups per simd", "max warps/sm"]),
-    ("spills", &["stp count", "spilled vgprs", "spill count", "spills to memory", "local memory size"]),
+    ("spills", &["stp count", "spilled vgprs", "spill count", "spills to memory"]),
 ];
 
 #[derive(clap::Args)]

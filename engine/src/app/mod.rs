@@ -218,7 +218,11 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
     let mut frame = Frame::open(&gpu, &jobs)?;
     frame.use_offscreen(options.size.unwrap_or(HEADLESS_SIZE), 1)?;
     let mut session = begin(&mut frame, false, false)?;
-    session.play_unseen(&mut frame, frames.unwrap_or(DEMO_SECONDS * u64::from(G::TICKS_PER_SECOND)), options.sketch.as_deref())?;
+    session.play_unseen(
+        &mut frame,
+        frames.unwrap_or(DEMO_SECONDS * u64::from(G::TICKS_PER_SECOND)),
+        options.sketch.as_deref(),
+    )?;
     session.end(&mut frame, screenshot.as_deref())?;
     screenshot.iter().filter(|_| !options.headless).for_each(|path| println!("{}", path.display()));
     Ok(())

@@ -20,6 +20,7 @@ pub struct Semaphores {
 pub struct Commands {
     pub(super) raw: vk::CommandBuffer,
     pub(super) descriptors: Descriptors,
+    pub(super) bound: (vk::Pipeline, vk::DescriptorSet),
     pub(super) framebuffers: Vec<vk::Framebuffer>,
     /// Whatever the commands refer to.
     pub(super) held: Vec<Arc<dyn Any + Send + Sync>>,
@@ -37,6 +38,7 @@ impl Commands {
         let mut commands = Self {
             raw: Default::default(),
             descriptors: Descriptors::new(device),
+            bound: Default::default(),
             framebuffers: Vec::new(),
             held: Vec::new(),
             device: device.clone(),
@@ -80,7 +82,7 @@ impl Commands {
             device.begin_command_buffer(self.raw, &info).doing(action)?;
             device.cmd_reset_query_pool(self.raw, self.timestamps, 0, passes + 1);
         }
-        self.timestamps_written = 0;
+        (self.timestamps_written, self.bound) = Default::default();
         self.mark_time();
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::slice;
 use std::sync::Arc;
 
-use ash::vk;
+use ash::vk::{self, Handle};
 
 use super::{Device, Doing, Image, Pipeline, Span, flags};
 use crate::error::Result;
@@ -22,12 +22,14 @@ pub(super) struct Descriptors {
     pools: Vec<vk::DescriptorPool>,
     pools_in_use: usize,
     room: u32,
+    /// The last two, with what they hold. Runs of draws repeat one, and chains of passes swap between two.
+    recent: [(Vec<[u64; 3]>, vk::DescriptorSet); 2],
     device: Arc<Device>,
 }
 
 impl Descriptors {
     pub fn new(device: &Arc<Device>) -> Self {
-        Self { pools: Vec::new(), pools_in_use: 0, room: 0, device: device.clone() }
+        Self { pools: Vec::new(), pools_in_use: 0, room: 0, recent: Default::default(), device: device.clone() }
     }
 
     /// # Safety
@@ -39,10 +41,29 @@ impl Descriptors {
                 .doing("resetting descriptors")?;
         }
         (self.pools_in_use, self.room) = (0, 0);
+        self.recent.iter_mut().for_each(|(contents, _)| contents.clear());
         Ok(())
     }
 
-    pub fn write(&mut self, pipeline: &Pipeline, arguments: &[Bound]) -> Result<vk::DescriptorSet> {
+    /// With whether it is new, and so holds what the commands may not have seen yet.
+    pub fn set_of(&mut self, pipeline: &Pipeline, arguments: &[Bound]) -> Result<(vk::DescriptorSet, bool)> {
+        let contents = arguments.iter().map(|argument| match *argument {
+            Bound::Buffer(Span { buffer, offset, bytes }) => [buffer.raw.as_raw(), offset, bytes],
+            Bound::Image(image, layout) => [image.view.as_raw(), layout as u64, 0],
+        });
+        let contents = std::iter::once([pipeline.set_layout.as_raw(); 3]).chain(contents);
+        if let Some((_, set)) = self.recent.iter().find(|(known, _)| known.iter().copied().eq(contents.clone())) {
+            return Ok((*set, false));
+        }
+        let set = if arguments.is_empty() { Default::default() } else { self.write(pipeline, arguments)? };
+        self.recent.swap(0, 1);
+        self.recent[0].0.clear();
+        self.recent[0].0.extend(contents);
+        self.recent[0].1 = set;
+        Ok((set, true))
+    }
+
+    fn write(&mut self, pipeline: &Pipeline, arguments: &[Bound]) -> Result<vk::DescriptorSet> {
         let pool = self.pool_with_room(arguments.len() as u32)?;
         let info = vk::DescriptorSetAllocateInfo::default()
             .descriptor_pool(pool)

@@ -45,7 +45,8 @@ impl Buffer {
         // SAFETY: the memory meets the new buffer's requirements. `Drop` copes with a half-made buffer.
         unsafe {
             let raw = device.raw.create_buffer(&info, None).doing(name)?;
-            let mut buffer = Self { raw, name: name.into(), bytes, memory: Allocation::default(), device: device.clone() };
+            let mut buffer =
+                Self { raw, name: name.into(), bytes, memory: Allocation::default(), device: device.clone() };
             let mut needs = device.raw.get_buffer_memory_requirements(raw);
             needs.alignment = needs.alignment.max(MAPPED_ALIGNMENT);
             buffer.memory = allocate(device, name, needs, location, true)?;
@@ -152,7 +153,17 @@ impl Image {
     ) -> Result<Arc<Self>> {
         let (view, lazy_memory, filter, device) =
             (Default::default(), Default::default(), Filter::Nearest, device.clone());
-        let mut image = Self { raw, view, density_view: None, filter, name: String::new(), shape, memory: None, lazy_memory, device };
+        let mut image = Self {
+            raw,
+            view,
+            density_view: None,
+            filter,
+            name: String::new(),
+            shape,
+            memory: None,
+            lazy_memory,
+            device,
+        };
         image.density_view = density.map(|map| image.view_of(map, flags::DENSITY_FORMAT, "density map")).transpose()?;
         image.with_view("screen")
     }

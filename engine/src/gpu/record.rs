@@ -147,17 +147,22 @@ impl Commands {
 
     /// `round` is as given to [`Self::begin_raster`], or 0 for compute.
     pub fn bind(&mut self, pipeline: &Arc<Pipeline>, round: usize, arguments: &[Bound], push: &[u8]) -> Result<()> {
-        self.held.push(pipeline.clone());
-        self.held.extend(arguments.iter().map(|argument| match *argument {
-            Bound::Buffer(span) => span.buffer.clone() as _,
-            Bound::Image(image, _) => image.clone() as _,
-        }));
-        let set = (!arguments.is_empty()).then(|| self.descriptors.write(pipeline, arguments)).transpose()?;
+        let (set, is_new) = self.descriptors.set_of(pipeline, arguments)?;
+        if is_new {
+            self.held.push(pipeline.clone());
+            self.held.extend(arguments.iter().map(|argument| match *argument {
+                Bound::Buffer(span) => span.buffer.clone() as _,
+                Bound::Image(image, _) => image.clone() as _,
+            }));
+        }
         let (device, point) = (&self.device.raw, pipeline.bind_point());
+        let (last_pipeline, last_set) = std::mem::replace(&mut self.bound, (pipeline.raw[round], set));
         // SAFETY: the set and the push constants were made for this pipeline's layout.
         unsafe {
-            device.cmd_bind_pipeline(self.raw, point, pipeline.raw[round]);
-            if let Some(set) = set {
+            if last_pipeline != pipeline.raw[round] {
+                device.cmd_bind_pipeline(self.raw, point, pipeline.raw[round]);
+            }
+            if last_set != set && !arguments.is_empty() {
                 device.cmd_bind_descriptor_sets(self.raw, point, pipeline.layout, 0, &[set], &[]);
             }
             if !push.is_empty() {
@@ -196,6 +201,8 @@ impl Commands {
         }
         views.extend(attachments.iter().find_map(|attachment| attachment.image.density_view));
         let render_pass = self.device.render_pass(key)?;
+        // Multiview forgets what was bound.
+        self.bound = Default::default();
         let UVec2 { x: width, y: height } = attachments[0].image.shape.size;
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
         let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);

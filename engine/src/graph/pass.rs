@@ -16,6 +16,7 @@ use crate::plan::{Pass, Shape, Usage, Usages};
 
 /// The most that the shader generator allows.
 const PUSH_BYTES: usize = 128;
+const MOST_KEPT_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 pub struct Recorded {
@@ -25,6 +26,7 @@ pub struct Recorded {
     /// Bytes for the GPU, sent together in one staging buffer.
     pub staged: Vec<u8>,
     pub deliveries: Vec<Delivery>,
+    uniforms: Vec<Range<u64>>,
 }
 
 /// Uploads, zeroing and readbacks act on their pass's only use.
@@ -86,11 +88,35 @@ impl Recorded {
 
     /// Never gives an empty range, which Vulkan cannot bind.
     pub fn stage(&mut self, bytes: &[u8]) -> Range<u64> {
+        self.stage_parts(std::iter::once(if bytes.is_empty() { &[0; 4] } else { bytes }))
+    }
+
+    /// Most draws are given the block that the last was, and can then share its descriptors.
+    fn stage_uniform(&mut self, bytes: &[u8]) -> Range<u64> {
+        let is_same = |range: &&Range<u64>| self.staged[range.start as usize..range.end as usize] == *bytes;
+        self.uniforms.iter().rev().take(2).find(is_same).cloned().unwrap_or_else(|| {
+            let range = self.stage(bytes);
+            self.uniforms.push(range.clone());
+            range
+        })
+    }
+
+    /// For the next frame. Room for staged bytes is kept, since fresh pages are slow to touch.
+    pub fn clear(&mut self) {
+        self.passes.clear();
+        self.work.clear();
+        self.deliveries.clear();
+        self.uniforms.clear();
+        self.staged.clear();
+        self.staged.shrink_to(MOST_KEPT_BYTES);
+    }
+
+    pub fn stage_parts<'a>(&mut self, parts: impl Iterator<Item = &'a [u8]>) -> Range<u64> {
         // No device asks for more than this of a bound offset.
         const ALIGNMENT: usize = 256;
         let start = self.staged.len().next_multiple_of(ALIGNMENT);
         self.staged.resize(start, 0);
-        self.staged.extend_from_slice(if bytes.is_empty() { &[0; 4] } else { bytes });
+        parts.for_each(|part| self.staged.extend_from_slice(part));
         start as u64..self.staged.len() as u64
     }
 }
@@ -113,7 +139,7 @@ impl Binder for Given<'_> {
     }
 
     fn uniform(&mut self, bytes: &[u8]) {
-        self.values.push(Value::Uniform(self.recorded.stage(bytes)));
+        self.values.push(Value::Uniform(self.recorded.stage_uniform(bytes)));
     }
 
     fn push(&mut self, offset: usize, bytes: &[u8]) {
@@ -126,10 +152,14 @@ impl Frame {
     pub(super) fn call<S: Shader>(&mut self, pass: &mut Pass, shader: S, target: Option<TargetLayout>) -> Result<Call> {
         let program = S::program();
         let pipeline = self.pipeline(program, target)?;
-        let mut given = Given { recorded: &mut self.recorded, values: Vec::new(), push: [0; PUSH_BYTES] };
+        let mut given = Given {
+            recorded: &mut self.recorded,
+            values: Vec::with_capacity(program.bindings.len()),
+            push: [0; PUSH_BYTES],
+        };
         shader.bind(&mut given);
         let Given { values, push, .. } = given;
-        let arguments = program.bindings.iter().zip(values).map(|(binding, value)| match value {
+        let mut arguments = program.bindings.iter().zip(values).map(|(binding, value)| match value {
             Value::Uniform(range) => Ok(Argument::Staged(range)),
             Value::Resource(id) => {
                 let usages = binding.stages.iter().map(|&stage| usage(binding.kind, stage).into());
@@ -142,7 +172,9 @@ impl Frame {
                 Ok(argument)
             }
         });
-        Ok(Call { pipeline, arguments: arguments.collect::<Result<_>>()?, push })
+        let mut all = Vec::with_capacity(program.bindings.len());
+        arguments.try_for_each(|argument| argument.map(|argument| all.push(argument)))?;
+        Ok(Call { pipeline, arguments: all, push })
     }
 
     pub(super) fn argument(&self, pass: &mut Pass, id: ResourceId, usages: Usages) -> Result<Argument> {

@@ -161,13 +161,25 @@ impl Frame {
 
     /// A pass that replaces the elements from `start` on with `data`.
     pub fn upload<T: Pod>(&mut self, buffer: &mut Buffer<T>, start: usize, data: &[T]) {
+        self.upload_parts(buffer, start, std::iter::once(data));
+    }
+
+    /// As [`Self::upload`], of slices that are to lie end to end.
+    pub(crate) fn upload_parts<'a, T: Pod>(
+        &mut self,
+        buffer: &mut Buffer<T>,
+        start: usize,
+        parts: impl Iterator<Item = &'a [T]> + Clone,
+    ) {
         self.attempt(|frame| {
-            let bytes = byte_range(buffer, start..start.saturating_add(data.len()))?;
+            let len = parts.clone().map(<[T]>::len).sum();
+            let bytes = byte_range(buffer, start..start.saturating_add(len))?;
             if bytes.is_empty() {
                 return Ok(());
             }
-            let work = Work::Upload { from: frame.recorded.stage(bytemuck::cast_slice(data)), offset: bytes.start };
-            frame.push_on("upload", buffer.id(), Usage::CopyTo, data.len() == buffer.len(), work)
+            let work =
+                Work::Upload { from: frame.recorded.stage_parts(parts.map(bytemuck::cast_slice)), offset: bytes.start };
+            frame.push_on("upload", buffer.id(), Usage::CopyTo, len == buffer.len(), work)
         });
     }
 

@@ -43,7 +43,11 @@ impl Frame {
     /// What [`Self::submit`] would do now.
     pub(crate) fn sketch(&self) -> Result<Sketch> {
         let (recorded, mut passes) = (&self.recorded, Vec::new());
-        passes.extend(recorded.work.iter().map(|(name, work)| SketchedPass { name: (*name).into(), work: amount(work), uses: Vec::new() }));
+        passes.extend(recorded.work.iter().map(|(name, work)| SketchedPass {
+            name: (*name).into(),
+            work: amount(work),
+            uses: Vec::new(),
+        }));
         for step in plan(&recorded.passes, &mut self.history.clone()) {
             let uses = recorded.passes[step.pass].uses.iter().zip(&step.accesses);
             passes[step.pass].uses = uses.map(|(used, access)| self.sketch_use(used, access)).collect::<Result<_>>()?;
@@ -67,7 +71,8 @@ impl Frame {
         };
         let listed = |usages: Usages| format!("{:?}", usages.iter().collect::<Vec<_>>());
         let barrier = access.barrier.map(|barrier| {
-            let turn = (matches!(resource.shape, Shape::Image(_))).then(|| format!(", from {:?} to {:?}", barrier.from, access.layout));
+            let turn = (matches!(resource.shape, Shape::Image(_)))
+                .then(|| format!(", from {:?} to {:?}", barrier.from, access.layout));
             format!("{} waits for {}{}", listed(barrier.before), listed(barrier.after), turn.unwrap_or_default())
         });
         let (memory, is_transient) = (format!("{:?}", access.slot), matches!(access.slot, Slot::Pooled { .. }));

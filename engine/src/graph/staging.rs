@@ -7,7 +7,8 @@ use crate::gpu::{Buffer, Device, Location};
 use crate::profile::Counters;
 
 const LEAST_BYTES: u64 = 64 << 10;
-const MOST_IDLE_FRAMES: u32 = 240;
+/// Longer than from one step of weather to the next, at a game's usual pace.
+const MOST_IDLE_FRAMES: u32 = 400;
 
 pub struct HostBuffers {
     name: &'static str,

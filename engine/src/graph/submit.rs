@@ -39,10 +39,7 @@ impl Frame {
         }
         let sent = self.send(lent.and_then(|(_, semaphores)| semaphores));
         self.broken |= sent.is_err();
-        self.recorded.passes.clear();
-        self.recorded.work.clear();
-        self.recorded.deliveries.clear();
-        self.recorded.staged = Vec::new();
+        self.recorded.clear();
         self.resources.end_frame(&mut self.history);
         #[cfg(feature = "hot-reload")]
         self.watch_shaders();

@@ -10,7 +10,7 @@ use super::pool::lock;
 use super::{Jobs, Priority};
 
 /// Enough to even out unequal items, few enough that claiming them costs nothing.
-const BATCHES_PER_THREAD: usize = 8;
+const BATCHES_PER_THREAD: usize = 24;
 
 type Body<'a> = dyn Fn(usize) + Sync + 'a;
 

@@ -20,6 +20,8 @@ pub struct Pool {
     stealers: Vec<ByPriority<Stealer<Task>>>,
     closed: AtomicBool,
     sleepers: AtomicUsize,
+    /// Awake with nothing to do. While there is one, a new task needs to wake nobody.
+    searchers: AtomicUsize,
     bed: Mutex<()>,
     alarm: Condvar,
 }
@@ -39,6 +41,7 @@ impl Pool {
             stealers: queues.iter().map(|queues| queues.each_ref().map(Worker::stealer)).collect(),
             closed: AtomicBool::new(false),
             sleepers: AtomicUsize::new(0),
+            searchers: AtomicUsize::new(0),
             bed: Mutex::new(()),
             alarm: Condvar::new(),
         });
@@ -69,7 +72,13 @@ impl Pool {
         fence(SeqCst);
         if self.closed.load(SeqCst) {
             self.cancel_queued();
-        } else if self.sleepers.load(SeqCst) > 0 {
+        } else {
+            self.wake_searcher();
+        }
+    }
+
+    fn wake_searcher(&self) {
+        if self.searchers.load(SeqCst) == 0 && self.sleepers.load(SeqCst) > 0 {
             drop(lock(&self.bed));
             self.alarm.notify_one();
         }
@@ -92,18 +101,39 @@ impl Pool {
 
     /// Runs tasks, or sleeps, until `done`. Whoever makes that true must call [`Self::wake_all`].
     pub fn help_until(&self, done: impl Fn() -> bool) {
-        let backoff = Backoff::new();
         while !done() {
-            if let Some(task) = self.next_task() {
+            if let Some(task) = self.next_task().or_else(|| self.search(&done)) {
                 // Jobs catch their own panics, but dropping an unclaimed result can raise another.
                 catch_unwind(AssertUnwindSafe(task)).ok();
-                backoff.reset();
-            } else if backoff.is_completed() {
-                self.sleep_unless(&done);
-            } else {
-                backoff.snooze();
             }
         }
+    }
+
+    /// Looks for a while, and then sleeps.
+    fn search(&self, done: impl Fn() -> bool) -> Option<Task> {
+        let (backoff, mut task) = (Backoff::new(), None);
+        self.searchers.fetch_add(1, SeqCst);
+        while task.is_none() && !done() {
+            if backoff.is_completed() {
+                self.searchers.fetch_sub(1, SeqCst);
+                self.sleep_unless(&done);
+                self.searchers.fetch_add(1, SeqCst);
+                backoff.reset();
+            }
+            backoff.snooze();
+            task = self.next_task();
+        }
+        self.searchers.fetch_sub(1, SeqCst);
+        // Tasks that were pushed meanwhile woke nobody.
+        fence(SeqCst);
+        if !self.is_idle() {
+            self.wake_searcher();
+        }
+        task
+    }
+
+    fn is_idle(&self) -> bool {
+        self.shared.iter().all(Injector::is_empty) && self.stealers.iter().flatten().all(Stealer::is_empty)
     }
 
     #[cfg(test)]
@@ -120,8 +150,7 @@ impl Pool {
         let bed = lock(&self.bed);
         self.sleepers.fetch_add(1, SeqCst);
         fence(SeqCst);
-        let idle = self.shared.iter().all(Injector::is_empty) && self.stealers.iter().flatten().all(Stealer::is_empty);
-        if idle && !done() {
+        if self.is_idle() && !done() {
             drop(self.alarm.wait(bed));
         }
         self.sleepers.fetch_sub(1, SeqCst);

@@ -77,7 +77,8 @@ pub struct Usages(u16);
 
 impl Usages {
     pub fn iter(self) -> impl Iterator<Item = Usage> {
-        Usage::ALL.into_iter().filter(move |&usage| self.contains(usage.into()))
+        let left = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
+        left.map_while(|bits| Usage::ALL.get(bits.trailing_zeros() as usize).copied())
     }
 
     pub fn is_empty(self) -> bool {

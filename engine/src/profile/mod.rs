@@ -4,7 +4,9 @@ mod zones;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use zones::{Awaited, Span, Wait, Waited, collect_results, collect_spans, collect_waits, cpu_time, job_zone, waiting};
+pub(crate) use zones::{
+    Awaited, Span, Wait, Waited, collect_results, collect_spans, collect_waits, cpu_time, job_zone, waiting,
+};
 pub use zones::{Zone, zone};
 
 /// Work done since the device was opened. Subtract two readings to measure a stretch.

@@ -61,6 +61,10 @@ impl Drop for Zone {
     fn drop(&mut self) {
         let (name, start, length) = (self.name, self.start, self.start.elapsed());
         let queued = self.spawned.map(|spawned| start - spawned);
+        // A flood of jobs must not crowd out the frame's own zones, or fight over the queue.
+        if queued.is_some() && ENDED.len() >= MOST_UNCOLLECTED / 2 {
+            return;
+        }
         // It fails only while the thread is ending.
         THREAD.try_with(|thread| ENDED.force_push(Span { name, thread: thread.clone(), start, length, queued })).ok();
     }
@@ -80,7 +84,9 @@ impl Awaited {
     }
 
     pub fn used(self) {
-        USED.force_push(Self { length: self.start.elapsed(), ..self });
+        if !USED.is_full() {
+            USED.push(Self { length: self.start.elapsed(), ..self }).ok();
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use firn_shaders::passes::{MeshDepth, MeshLit, MeshVertex};
+use firn_shaders::passes::{MeshDepth, MeshLit, MeshPicture, MeshVertex};
 use glam::Mat4;
 
 use super::Shading;
@@ -23,7 +23,7 @@ struct GpuPart {
     corners: Range<u32>,
     texture: Option<Image<Srgba8>>,
     cutoff: f32,
-    unlit: u32,
+    unlit: f32,
 }
 
 impl GpuModel {
@@ -63,26 +63,29 @@ impl Placed<'_> {
         pass.draw(draw, MeshDepth { vertices, world_from_model, clip_from_world });
     }
 
-    pub fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading, white: &Image<Srgba8>) {
+    pub fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading) {
         let GpuModel { vertices, indices, parts, .. } = self.model;
         let Shading { view, shadow_map, overhead_map, noise, frusta, .. } = *shading;
         let world_from_model = &pass.stage(&self.seen_by(frusta));
-        for part in parts {
-            let (base_colour, cutoff, unlit) = (part.texture.as_ref().unwrap_or(white), part.cutoff, part.unlit);
-            pass.draw(
-                Draw::indexed(indices).range(part.corners.clone()).instances(world_from_model.len() as u32),
-                MeshLit {
-                    view,
-                    shadow_map,
-                    overhead_map,
-                    noise,
-                    base_colour,
-                    vertices,
-                    world_from_model,
-                    cutoff,
-                    unlit,
-                },
-            );
+        for &GpuPart { ref corners, ref texture, cutoff, unlit } in parts {
+            let draw = Draw::indexed(indices).range(corners.clone()).instances(world_from_model.len() as u32);
+            match texture {
+                Some(base_colour) => pass.draw(
+                    draw,
+                    MeshPicture {
+                        view,
+                        shadow_map,
+                        overhead_map,
+                        noise,
+                        base_colour,
+                        vertices,
+                        world_from_model,
+                        cutoff,
+                        unlit,
+                    },
+                ),
+                None => pass.draw(draw, MeshLit { view, shadow_map, overhead_map, noise, vertices, world_from_model }),
+            };
         }
     }
 

@@ -13,8 +13,8 @@ mod scene;
 mod text;
 mod view;
 
-use firn_shaders::passes::{MOST_VIEWS, MeshLit, PixelView, Powder as DrawPowder, ViewBlock};
-use glam::{Mat4, UVec2};
+use firn_shaders::passes::{MOST_VIEWS, MeshLit, MeshPicture, PixelView, Powder as DrawPowder, ViewBlock};
+use glam::Mat4;
 
 pub use flakes::Flurry;
 pub use grain::SnowGrain;
@@ -25,9 +25,8 @@ pub use scene::Scene;
 pub use view::View;
 
 use crate::error::{Result, require};
-use crate::graph::{Depth, Frame, Image, RasterPass, Rgba8, Srgba8, Target};
+use crate::graph::{Depth, Frame, Image, RasterPass, Rgba8, Target};
 use crate::math::Frustum;
-use crate::picture::Picture;
 use depth_maps::DepthMaps;
 use flakes::FlakeQuads;
 pub(crate) use sealed::{Drawn, Shading};
@@ -98,7 +97,6 @@ pub struct Renderer {
     flakes: FlakeQuads,
     grain: grain::Grain,
     typeface: text::Typeface,
-    white: Image<Srgba8>,
     multisampled: bool,
 }
 
@@ -107,6 +105,7 @@ impl Renderer {
     pub fn new(frame: &mut Frame, settings: &RenderSettings, surfaces: &[&dyn Surface]) -> Result<Self> {
         let target = screen_target(settings.multisampled, &Lighting::default());
         frame.load_for::<MeshLit>(&target)?;
+        frame.load_for::<MeshPicture>(&target)?;
         frame.load_for::<DrawPowder>(&target)?;
         let mut maps = DepthMaps::new(frame, settings)?;
         surfaces.iter().try_for_each(|surface| surface.load(frame, &target, &Target::depth_only(&mut maps.shadow)))?;
@@ -115,7 +114,6 @@ impl Renderer {
             flakes: FlakeQuads::new(frame, &target, settings.most_flakes.min(MOST_FLAKES))?,
             grain: grain::Grain::new(frame, &settings.grain)?,
             typeface: text::Typeface::new(frame, &target)?,
-            white: frame.texture("white", &Picture::from_fn(UVec2::ONE, |_| [u8::MAX; 4]))?,
             multisampled: settings.multisampled,
         })
     }
@@ -137,7 +135,7 @@ impl Renderer {
         let mut pass = frame.raster("scene", screen_target(self.multisampled, scene.lighting));
         // Snow hides most of the ground, so drawing it first saves shading that.
         scene.surfaces.iter().for_each(|surface| surface.draw_lit(&mut pass, &shading));
-        scene.models.iter().for_each(|placed| placed.draw_lit(&mut pass, &shading, &self.white));
+        scene.models.iter().for_each(|placed| placed.draw_lit(&mut pass, &shading));
         scene.surfaces.iter().for_each(|surface| surface.draw_blended(&mut pass, &shading));
         self.typeface.draw(&mut pass, &shading, &scene.labels);
         scene.powder.iter().for_each(|powder| powder.draw(&mut pass, &shading));

@@ -9,7 +9,7 @@ use glam::{DVec2, IVec2, Vec2};
 
 use super::cell::metres;
 use super::grid::Grid;
-use super::tile_map::TileMap;
+use super::tile_map::{Tile, TileMap};
 use crate::math::Rect;
 
 #[derive(Clone)]
@@ -89,16 +89,20 @@ impl Lattice {
         Sample { depth_m, height_m, slope: Vec2::new(east.y, south.y) / run_m }
     }
 
-    /// `None` if solids stand on all of the tile.
     pub fn depths(&self, tile: u32) -> Option<Depths> {
+        Depths::of(self.cells.tile(tile), self.grounds.tile(tile))
+    }
+}
+
+impl Depths {
+    /// `None` if solids stand on all of the tile.
+    pub fn of(cells: &Tile<Cell>, grounds: &Tile<Ground>) -> Option<Self> {
         let (mut least_um, mut most_um, mut top_um) = (u32::MAX, 0, 0);
-        for (cell, ground) in self.cells.tile(tile).iter().zip(self.grounds.tile(tile).iter()) {
-            if ground.traits & BLOCKED == 0 {
-                (least_um, most_um) = (least_um.min(cell.depth), most_um.max(cell.depth));
-                top_um = top_um.max(ground.height + cell.depth as i32);
-            }
+        for (cell, ground) in cells.iter().zip(grounds.iter()).filter(|(_, ground)| ground.traits & BLOCKED == 0) {
+            (least_um, most_um) = (least_um.min(cell.depth), most_um.max(cell.depth));
+            top_um = top_um.max(ground.height + cell.depth as i32);
         }
-        (least_um <= most_um).then(|| Depths { least_um, most_um, top_m: metres(top_um) })
+        (least_um <= most_um).then(|| Self { least_um, most_um, top_m: metres(top_um) })
     }
 }
 

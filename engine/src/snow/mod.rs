@@ -78,6 +78,7 @@ pub(crate) use {
     caps::StoredFixture,
     cell::Amount,
     site::Site,
+    snapshot::Shelf,
     streamed::{Keepsake, Turned},
     winter::{Log, SavedLog},
 };

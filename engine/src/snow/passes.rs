@@ -16,8 +16,6 @@ use crate::math::Rect;
 
 /// The shifts of `exchange.glsl`'s blocks.
 pub const PHASES: [IVec2; 4] = [IVec2::ZERO, IVec2::ONE, IVec2::X, IVec2::Y];
-/// A world has many fields, which cannot each keep spare copies of their whole maps.
-const MOST_SPARE_CELLS: usize = 64 * TILE_LEN;
 const TILE_LEN: usize = TILE_CELLS as usize;
 
 pub struct Passes {
@@ -67,9 +65,6 @@ impl Passes {
             any_tracks: false,
             smooth,
         };
-        if !smooth {
-            passes.spare_snapshots.most_kept_len = MOST_SPARE_CELLS;
-        }
         passes.refresh(frame, &grid.tiles_under(grid.bounds()).collect::<Vec<_>>());
         Ok(passes)
     }
@@ -89,7 +84,7 @@ impl Passes {
         let changed = distinct(touched.iter().flat_map(|&cells| grid.tiles_under(cells)));
         Ok(Reserved {
             // The normals of the cells around a change alter too.
-            stale: distinct(touched.iter().flat_map(|cells| grid.tiles_under(cells.grown(1)))),
+            stale: distinct(touched.iter().filter(|_| self.smooth).flat_map(|cells| grid.tiles_under(cells.grown(1)))),
             tallies: self.spare_tallies.take(frame, bins.order.len())?,
             turnovers: weathered.then(|| self.spare_turnovers.take(frame, changed.len())).transpose()?,
             snapshot: self.spare_snapshots.take(frame, changed.len() * TILE_LEN)?,
@@ -106,7 +101,14 @@ impl Passes {
     }
 
     /// Redraws what has changed, and asks for a copy of it.
-    pub fn conclude(&mut self, frame: &mut Frame, reserved: Reserved, tick: u64, batch: Batch) -> Pending {
+    pub fn conclude(
+        &mut self,
+        frame: &mut Frame,
+        reserved: Reserved,
+        grounds: &TileMap<Ground>,
+        tick: u64,
+        batch: Batch,
+    ) -> Pending {
         let Reserved { bins, changed, stale, tallies, turnovers, mut snapshot } = reserved;
         self.refresh(frame, &stale);
         let tiles = &frame.stage(&changed);
@@ -117,7 +119,7 @@ impl Passes {
             tallies: Fetch::tallies(frame, tallies, bins.order.len()),
             turnovers: turnovers.map(|turnovers| Fetch::turnovers(frame, turnovers, changed.len())),
             easing_since: None,
-            snapshot: Fetch::tiles(frame, snapshot, changed.len()),
+            snapshot: Fetch::tiles(frame, snapshot, changed.iter().map(|&tile| grounds.tile(tile).clone()).collect()),
             order: bins.order,
             changed,
         }

@@ -1,18 +1,20 @@
 //! A tick's results on their way back from the GPU.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bytemuck::Pod;
-use firn_shaders::passes::{Cell, TILE_CELLS, Tally, Turnover};
+use firn_shaders::passes::{Cell, Ground, TILE_CELLS, Tally, Turnover};
 
 use super::batch::Batch;
 use super::cell::{Amount, whole};
+use super::lattice::Depths;
 use super::tile_map::Tile;
 use crate::error::Result;
 use crate::graph::{Arrival, Buffer, Frame, Readback};
 
 const LEAST_LEN: usize = 4096;
-const MOST_SPARES: usize = 32;
+const MOST_SPARES: usize = 64;
+const MOST_SPARE_BYTES: usize = 24 << 20;
 
 pub struct Pending {
     pub tick: u64,
@@ -26,7 +28,14 @@ pub struct Pending {
     pub easing_since: Option<u64>,
     /// The tiles in the snapshot.
     pub changed: Vec<u32>,
-    pub snapshot: Fetch<Cell, Vec<Tile<Cell>>>,
+    pub snapshot: Fetch<Cell, Vec<Shot>>,
+}
+
+/// One tile of a snapshot, with all that a worker can work out from it.
+pub struct Shot {
+    pub cells: Tile<Cell>,
+    pub depths: Option<Depths>,
+    pub is_loose: bool,
 }
 
 impl Pending {
@@ -37,11 +46,13 @@ impl Pending {
     }
 }
 
+type Finish<T, R> = dyn Fn(&[T]) -> R + Send + Sync;
+
 /// A readback that keeps its source on the GPU, so that it can be asked for again if it is lost.
 pub struct Fetch<T, R> {
     source: Buffer<T>,
     len: usize,
-    finish: fn(&[T]) -> R,
+    finish: Arc<Finish<T, R>>,
     readback: Readback<R>,
     result: Option<R>,
 }
@@ -61,16 +72,31 @@ impl Fetch<Turnover, [u128; 2]> {
     }
 }
 
-impl Fetch<Cell, Vec<Tile<Cell>>> {
-    pub fn tiles(frame: &mut Frame, source: Buffer<Cell>, count: usize) -> Self {
-        let split = |cells: &[Cell]| cells.as_chunks().0.iter().map(|&tile| Arc::new(tile)).collect();
-        Self::new(frame, source, count * TILE_CELLS as usize, split)
+impl Fetch<Cell, Vec<Shot>> {
+    /// `grounds` are those of its tiles.
+    pub fn tiles(frame: &mut Frame, source: Buffer<Cell>, grounds: Vec<Tile<Ground>>) -> Self {
+        fn shot((cells, grounds): (&[Cell; TILE_CELLS as usize], &Tile<Ground>)) -> Shot {
+            let cells = Arc::new(*cells);
+            Shot { depths: Depths::of(&cells, grounds), is_loose: cells.iter().any(|cell| cell.loose > 0), cells }
+        }
+        let len = grounds.len() * TILE_CELLS as usize;
+        Self::new(frame, source, len, move |cells| cells.as_chunks().0.iter().zip(&grounds).map(shot).collect())
     }
 }
 
 impl<T: Pod, R: Default + Send + 'static> Fetch<T, R> {
-    fn new(frame: &mut Frame, source: Buffer<T>, len: usize, finish: fn(&[T]) -> R) -> Self {
-        Self { readback: frame.read_back(&source, 0..len).then(finish), source, len, finish, result: None }
+    fn new(
+        frame: &mut Frame,
+        source: Buffer<T>,
+        len: usize,
+        finish: impl Fn(&[T]) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let finish: Arc<Finish<T, R>> = Arc::new(finish);
+        Self { readback: Self::ask(frame, &source, len, finish.clone()), source, len, finish, result: None }
+    }
+
+    fn ask(frame: &mut Frame, source: &Buffer<T>, len: usize, finish: Arc<Finish<T, R>>) -> Readback<R> {
+        frame.read_back(source, 0..len).then(move |data| finish(data))
     }
 
     fn has_arrived(&mut self, frame: &mut Frame) -> bool {
@@ -78,18 +104,15 @@ impl<T: Pod, R: Default + Send + 'static> Fetch<T, R> {
             match self.readback.poll() {
                 Arrival::Pending => {}
                 Arrival::Ready(result) => self.result = Some(result),
-                Arrival::Lost => self.readback = frame.read_back(&self.source, 0..self.len).then(self.finish),
+                Arrival::Lost => self.readback = Self::ask(frame, &self.source, self.len, self.finish.clone()),
             }
         }
         self.result.is_some()
     }
 
     /// Call it once it has arrived.
-    pub fn into_result(self, spares: &mut Spares<T>) -> R {
-        spares.free.extend((self.source.len() <= spares.most_kept_len).then_some(self.source));
-        if spares.free.len() > MOST_SPARES {
-            spares.free.remove(0);
-        }
+    pub fn into_result(self, spares: &Spares<T>) -> R {
+        spares.shelf.put(self.source);
         self.result.unwrap_or_default()
     }
 }
@@ -98,21 +121,46 @@ impl<T: Pod, R: Default + Send + 'static> Fetch<T, R> {
 pub struct Spares<T> {
     name: &'static str,
     most_len: usize,
-    /// Longer ones are freed.
-    pub most_kept_len: usize,
-    free: Vec<Buffer<T>>,
+    pub shelf: Shelf<T>,
 }
+
+/// A world's fields share one, since they cannot each keep spare copies of their whole maps.
+#[derive(Clone)]
+pub struct Shelf<T>(Arc<Mutex<Vec<Buffer<T>>>>);
 
 impl<T: Pod> Spares<T> {
     pub fn new(name: &'static str, most_len: usize) -> Self {
-        Self { name, most_len, most_kept_len: usize::MAX, free: Vec::new() }
+        Self { name, most_len, shelf: Shelf::default() }
     }
 
     pub fn take(&mut self, frame: &mut Frame, len: usize) -> Result<Buffer<T>> {
-        let len = len.max(LEAST_LEN).next_power_of_two().min(self.most_len);
-        match self.free.iter().position(|buffer| buffer.len() == len) {
-            Some(index) => Ok(self.free.remove(index)),
+        let (len, mut free) = (len.max(LEAST_LEN).next_power_of_two().min(self.most_len), self.shelf.lock());
+        match free.iter().position(|buffer| buffer.len() == len) {
+            Some(index) => Ok(free.remove(index)),
             None => frame.buffer(self.name, len),
         }
+    }
+}
+
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<T: Pod> Shelf<T> {
+    /// The oldest make room, but the newest always stays.
+    fn put(&self, buffer: Buffer<T>) {
+        let mut free = self.lock();
+        free.push(buffer);
+        while free.len() > MOST_SPARES
+            || free[..free.len() - 1].iter().map(Buffer::len).sum::<usize>() * size_of::<T>() > MOST_SPARE_BYTES
+        {
+            free.remove(0);
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Buffer<T>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -15,7 +15,7 @@ use super::ledger::Books;
 use super::overhead::{Baked, Overhead};
 use super::tile_map::TileMap;
 use super::winter::Shown;
-use super::{Carrier, Load, Site, Snow};
+use super::{Carrier, Load, Shelf, Site, Snow};
 use crate::error::Result;
 use crate::graph::{Frame, Readback};
 use crate::jobs::Jobs;
@@ -48,8 +48,14 @@ impl Snow {
         Keepsake { cells: self.confirmed.clone(), skins, caps, books: self.books }
     }
 
-    pub(crate) fn revived(frame: &mut Frame, site: Site, keepsake: Option<Keepsake>) -> Result<Self> {
+    pub(crate) fn revived(
+        frame: &mut Frame,
+        site: Site,
+        keepsake: Option<Keepsake>,
+        snapshots: &Shelf<Cell>,
+    ) -> Result<Self> {
         let mut snow = Self::on(frame, site)?;
+        snow.passes.spare_snapshots.shelf = snapshots.clone();
         if let Some(Keepsake { skins, caps, books, .. }) = keepsake {
             frame.upload(&mut snow.passes.skins, 0, &skins);
             frame.upload(&mut snow.caps.snows, 0, &caps);

@@ -1,6 +1,6 @@
 //! The snow as something that the renderer can draw.
 
-use firn_shaders::passes::{CHUNK, DrawnMap, PixelView, SnowDepth, SnowFilm, SnowSurface};
+use firn_shaders::passes::{CHUNK, DrawnMap, PixelView, SnowDeep, SnowDepth, SnowFilm, SnowSurface};
 use glam::{IVec2, Mat4, Vec3};
 
 use super::Snow;
@@ -8,7 +8,7 @@ use super::caps::Caps;
 use super::lattice::Depths;
 use super::passes::Passes;
 use crate::error::Result;
-use crate::graph::{Buffer, Draw, Frame, Image, RasterPass, Rgba8, Rgba16f, Target};
+use crate::graph::{Draw, Frame, Image, RasterPass, Rgba8, Rgba16f, Target};
 use crate::math::{Bounds, Frustum, Rect};
 use crate::render::pixel::{Page, Painting};
 use crate::render::{Drawn, Shading, Surface};
@@ -17,6 +17,9 @@ use crate::render::{Drawn, Shading, Surface};
 const HEADROOM_M: f32 = 0.5;
 /// Where all the snow is deeper than this, it hides the ground and whatever is on that.
 const HIDING_UM: u32 = 110_000;
+const DEEP: usize = 0;
+const THIN: usize = 1;
+const BARE: usize = 2;
 
 impl Surface for Snow {}
 
@@ -35,6 +38,7 @@ impl Drawn for Snow {
 
     fn load(&self, frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()> {
         frame.load_for::<SnowSurface>(lit)?;
+        frame.load_for::<SnowDeep>(lit)?;
         frame.load_for::<SnowFilm>(lit)?;
         frame.load_for::<SnowDepth>(depth)?;
         Caps::load(frame, lit, depth)
@@ -42,7 +46,8 @@ impl Drawn for Snow {
 
     fn draw_depth(&self, pass: &mut RasterPass, clip_from_world: Mat4) {
         let Passes { surface, grounds, cells, skins, chunk_indices, .. } = &self.passes;
-        let (chunks, map) = (&self.visible_chunks(pass, &[Frustum::of(clip_from_world)], |_| true), &self.drawn_map());
+        let chunks = &pass.stage(&self.visible_chunks(&[Frustum::of(clip_from_world)]).concat());
+        let map = &self.drawn_map();
         let draw = Draw::indexed(chunk_indices).instances(chunks.len() as u32);
         pass.draw(draw, SnowDepth { surface, grounds, cells, skins, chunks, map, clip_from_world });
         self.caps.draw_depth(pass, clip_from_world, self.shown());
@@ -52,7 +57,15 @@ impl Drawn for Snow {
         let Shading { view, shadow_map, overhead_map, noise, detail, frusta } = *shading;
         let Passes { surface, grounds, cells, skins, chunk_indices, .. } = &self.passes;
         self.caps.draw_lit(pass, shading, self.shown());
-        let (chunks, map) = (&self.visible_chunks(pass, frusta, |_| true), &self.drawn_map());
+        let ([deep, thin, bare], map) = (self.visible_chunks(frusta), &self.drawn_map());
+        let chunks = &pass.stage(&deep);
+        let draw = Draw::indexed(chunk_indices).instances(chunks.len() as u32);
+        pass.draw(
+            draw,
+            SnowDeep { view, shadow_map, overhead_map, noise, detail, surface, grounds, cells, skins, chunks, map },
+        );
+        // Bare ground may have snow on it that is in no snapshot yet.
+        let chunks = &pass.stage(&[thin, bare].concat());
         let draw = Draw::indexed(chunk_indices).instances(chunks.len() as u32);
         pass.draw(
             draw,
@@ -63,10 +76,9 @@ impl Drawn for Snow {
     fn draw_blended(&self, pass: &mut RasterPass, shading: &Shading) {
         let Shading { view, shadow_map, overhead_map, noise, detail, frusta } = *shading;
         let Passes { surface, grounds, cells, skins, chunk_indices, .. } = &self.passes;
-        let shown = self.shown();
-        let has_film =
-            |Depths { least_um, most_um, .. }| least_um < HIDING_UM && (most_um > 0 || shown.wet || shown.frosted);
-        let (chunks, map) = (&self.visible_chunks(pass, frusta, has_film), &self.drawn_map());
+        let (shown, [_, mut filmed, bare]) = (self.shown(), self.visible_chunks(frusta));
+        filmed.extend(bare.into_iter().filter(|_| shown.wet || shown.frosted));
+        let (chunks, map) = (&pass.stage(&filmed), &self.drawn_map());
         let draw = Draw::indexed(chunk_indices).instances(chunks.len() as u32);
         pass.draw(
             draw,
@@ -94,14 +106,10 @@ impl Snow {
         }
     }
 
-    /// Halves rectangles until they are out of view or one chunk, so cost follows what is seen.
-    fn visible_chunks(
-        &self,
-        pass: &mut RasterPass,
-        frusta: &[Frustum],
-        wanted: impl Fn(Depths) -> bool,
-    ) -> Buffer<IVec2> {
-        let (grid, mut visible, mut waiting) = (self.grid, Vec::new(), vec![self.grid.chunks()]);
+    /// Those whose snow is deep all over, those with some that is thin, and those with none. It
+    /// halves rectangles until they are out of view or one chunk, so cost follows what is seen.
+    fn visible_chunks(&self, frusta: &[Frustum]) -> [Vec<IVec2>; 3] {
+        let (grid, mut visible, mut waiting) = (self.grid, [const { Vec::new() }; 3], vec![self.grid.chunks()]);
         while let Some(chunks) = waiting.pop() {
             let [near, far] = [chunks.min, chunks.max].map(|corner| grid.vertex_position(corner * CHUNK));
             let bounds = Bounds {
@@ -116,11 +124,17 @@ impl Snow {
                 continue;
             }
             let cells = Rect { min: grid.cell_under(chunks.min * CHUNK), max: grid.cell_under(chunks.max * CHUNK) + 1 };
+            let kind = |Depths { least_um, most_um, .. }| match () {
+                () if least_um >= HIDING_UM => DEEP,
+                () if most_um > 0 => THIN,
+                () => BARE,
+            };
             // A chunk that lies wholly inside a building has no depths.
-            if grid.tiles_under(cells).filter_map(|tile| self.depths[tile as usize]).any(&wanted) {
-                visible.push(chunks.min);
+            let kinds = grid.tiles_under(cells).filter_map(|tile| self.depths[tile as usize]).map(kind);
+            if let Some(kind) = kinds.reduce(|a, b| if a == b { a } else { THIN }) {
+                visible[kind].push(chunks.min);
             }
         }
-        pass.stage(&visible)
+        visible
     }
 }

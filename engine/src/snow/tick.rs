@@ -6,7 +6,7 @@ use firn_shaders::passes::EDIT_FIRM;
 
 use super::batch::Purpose;
 use super::cell::Amount;
-use super::snapshot::Pending;
+use super::snapshot::{Pending, Shot};
 use super::{Snow, shape};
 use crate::error::{Result, require};
 use crate::graph::Frame;
@@ -90,32 +90,34 @@ impl Snow {
         let mut reserved = self.passes.reserve(frame, &self.batch, awake, !self.clock.due.is_empty())?;
         self.passes.edit(frame, &mut reserved, &self.batch, awake);
         reserved.turnovers.iter_mut().for_each(|turnovers| self.step_weather(frame, turnovers));
-        let pending = self.passes.conclude(frame, reserved, self.tick, std::mem::take(&mut self.batch));
+        let pending =
+            self.passes.conclude(frame, reserved, &self.lattice.grounds, self.tick, std::mem::take(&mut self.batch));
         self.pending.push_back(Pending { easing_since: self.clock.easing_since, ..pending });
         Ok(())
     }
 
     fn take_in(&mut self, frame: &Frame, pending: Pending) {
         let Pending { batch, order, tallies, turnovers, easing_since, changed, snapshot, .. } = pending;
-        if let Some([fallen, melted]) = turnovers.map(|fetch| fetch.into_result(&mut self.passes.spare_turnovers)) {
+        if let Some([fallen, melted]) = turnovers.map(|fetch| fetch.into_result(&self.passes.spare_turnovers)) {
             self.books.fallen += fallen;
             self.books.melted += melted;
             self.confirmed_easing_since = easing_since;
         }
-        for (&number, tile) in changed.iter().zip(snapshot.into_result(&mut self.passes.spare_snapshots)) {
-            if tile.iter().any(|cell| cell.loose > 0) && tile != *self.confirmed.tile(number) {
+        for (&number, Shot { cells: tile, depths, is_loose }) in
+            changed.iter().zip(snapshot.into_result(&self.passes.spare_snapshots))
+        {
+            if is_loose && tile != *self.confirmed.tile(number) {
                 self.wake(self.grid.cells_of(number));
             }
             *self.lattice.cells.tile_mut(number) = Arc::clone(&tile);
             *self.confirmed.tile_mut(number) = tile;
-            let depths = self.lattice.depths(number);
             self.depths[number as usize] = depths;
             self.highest_m = depths.map_or(self.highest_m, |depths| depths.top_m.max(self.highest_m));
         }
         self.collider.rebuild(frame.jobs(), self.tick, &self.confirmed, &self.lattice, &changed);
 
         let mut moved = vec![Amount::default(); batch.edits.len()];
-        for (&edit, amount) in order.iter().zip(tallies.into_result(&mut self.passes.spare_tallies)) {
+        for (&edit, amount) in order.iter().zip(tallies.into_result(&self.passes.spare_tallies)) {
             moved[edit as usize] += amount;
         }
         for action in &batch.actions {

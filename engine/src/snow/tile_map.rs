@@ -53,7 +53,9 @@ impl<T: Pod> TileMap<T> {
     pub fn to_buffer(&self, frame: &mut Frame, name: &str) -> Result<Buffer<T>> {
         let mut buffer = frame.buffer(name, self.tiles.len() * TILE_CELLS as usize)?;
         let is_blank = |tile: &u32| {
-            bytemuck::cast_slice::<T, u8>(&self.tile(*tile)[..]).iter().fold(0, |any, byte| any | byte) == 0
+            bytemuck::cast_slice::<T, u8>(&self.tile(*tile)[..])
+                .chunks(64)
+                .all(|bytes| bytes.iter().fold(0, |any, byte| any | byte) == 0)
         };
         let filled: Vec<_> = (0..self.tiles.len() as u32).filter(|tile| !is_blank(tile)).collect();
         for (nth, tiles) in filled.chunks(TILES_PER_UPLOAD).enumerate() {
@@ -68,8 +70,7 @@ impl<T: Pod> TileMap<T> {
     /// `tiles` are numbers, in order.
     pub fn upload(&self, frame: &mut Frame, buffer: &mut Buffer<T>, tiles: &[u32]) {
         for run in tiles.chunk_by(|a, b| a + 1 == *b) {
-            let data: Vec<_> = run.iter().map(|&tile| **self.tile(tile)).collect();
-            frame.upload(buffer, (run[0] * TILE_CELLS) as usize, data.as_flattened());
+            frame.upload_parts(buffer, (run[0] * TILE_CELLS) as usize, run.iter().map(|&tile| &self.tile(tile)[..]));
         }
     }
 

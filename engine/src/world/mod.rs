@@ -26,7 +26,7 @@ use crate::graph::Frame;
 use crate::jobs::Jobs;
 use crate::render::Flurry;
 use crate::render::pixel::PixelScene;
-use crate::snow::{Amount, Coat, Fixture, Log};
+use crate::snow::{Amount, Coat, Fixture, Log, Shelf};
 use crate::weather::Weather;
 use resident::Resident;
 
@@ -87,6 +87,7 @@ pub struct World {
     moved: BTreeMap<u64, (u64, Option<Fixture>)>,
     moves: u64,
     scoops: Vec<Amount>,
+    snapshots: Shelf<firn_shaders::passes::Cell>,
     /// Its own, so that a long bake never delays a readback.
     loaders: Jobs,
     /// When the last lees that were asked for are due.
@@ -111,6 +112,7 @@ impl World {
             moved: BTreeMap::new(),
             moves: 0,
             scoops: Vec::new(),
+            snapshots: Shelf::default(),
             loaders: Jobs::default(),
             lees_due: 0,
             tick: 0,

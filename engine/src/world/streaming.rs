@@ -127,7 +127,7 @@ impl World {
         let _zone = zone("take in chunk");
         let resident = Resident {
             is_touched: keepsake.is_some(),
-            snow: Snow::revived(frame, site, keepsake)?,
+            snow: Snow::revived(frame, site, keepsake, &self.snapshots)?,
             picture: GpuPixelModel::new(frame, &picture)?,
             obstacles,
             corner_m: IVec2::from(key).as_vec2() * CHUNK_M,

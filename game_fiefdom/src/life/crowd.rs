@@ -51,10 +51,10 @@ impl Crowd {
     }
 
     pub(super) fn replenish(&mut self, stage: &mut Stage, wanted: Population, is_new_here: bool) {
-        self.people.retain(|person| person.walker.spot().distance(stage.focus) < wanted.reach_m + 6.0);
-        for _ in 0..if is_new_here { wanted.walkers * 40 } else { 1 } {
+        self.people.retain(|person| person.walker.spot().distance(stage.focus) < wanted.walkers_reach_m + 6.0);
+        for _ in 0..if is_new_here { wanted.walkers * 40 } else { wanted.walkers.div_ceil(64) } {
             let Some((lane, share)) =
-                stage.somewhere(wanted.reach_m, is_new_here).filter(|_| self.people.len() < wanted.walkers)
+                stage.somewhere(wanted.walkers_reach_m, is_new_here).filter(|_| self.people.len() < wanted.walkers)
             else {
                 continue;
             };

@@ -42,6 +42,8 @@ pub struct Population {
     pub walkers: usize,
     pub cars: usize,
     pub reach_m: f32,
+    /// No further than that.
+    pub walkers_reach_m: f32,
 }
 
 pub struct Life {

@@ -81,20 +81,26 @@ impl Traffic {
             driver.car.body.place().0.distance(stage.focus) < wanted.reach_m + 6.0
                 && driver.waited_seconds < STANDOFF_SECONDS[1]
         });
-        for attempt in 0..if is_new_here { PASSING_TRIES + wanted.cars * 40 } else { 4 } {
+        for attempt in 0..if is_new_here { PASSING_TRIES + wanted.cars * 40 } else { wanted.cars.pow(2).div_ceil(25) } {
             let is_passing = is_new_here && attempt < PASSING_TRIES && self.drivers.is_empty();
-            let Some((lane, share)) = stage
-                .somewhere(if is_passing { PASSING_M } else { wanted.reach_m }, is_new_here)
-                .filter(|_| self.drivers.len() < wanted.cars)
+            if self.drivers.len() >= wanted.cars {
+                break;
+            }
+            let Some((lane, share)) = stage.somewhere(if is_passing { PASSING_M } else { wanted.reach_m }, is_new_here)
             else {
                 continue;
             };
             let (plan, run) = (&stage.city.plan, stage.city.plan.run_of(lane));
             let (at, along_m) = (run[0].lerp(run[1], share), run[0].distance(run[1]) * share);
+            let is_in_the_way = |(other, facing): (Vec2, Vec2)| {
+                let is_across_the_street =
+                    facing.dot(plan.heading(lane)) < -0.9 && facing.perp_dot(at - other).abs() > CAR_CLEARANCE_M;
+                other.distance(at) < 9.0 && !is_across_the_street
+            };
             if along_m < 8.0
                 || (is_passing && plan.heading(lane).dot(stage.focus - at) < 0.0)
                 || at.distance(run[1]) < 8.0
-                || self.cars().any(|car| car.body.place().0.distance(at) < 9.0)
+                || self.cars().map(|car| car.body.place()).any(is_in_the_way)
             {
                 continue;
             }

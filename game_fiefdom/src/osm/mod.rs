@@ -11,7 +11,6 @@ mod xml;
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
-use std::io::Read;
 use std::path::Path;
 
 use elements::Elements;
@@ -58,16 +57,7 @@ impl Map {
     /// Reads XML or PBF, whatever the file is called.
     pub fn read(path: &Path) -> Result<Self> {
         let fault = |cause: String| Error::File { path: path.to_owned(), cause };
-        let (file, mut bytes) = (std::fs::File::open(path), Vec::new());
-        let too_large = || fault(format!("larger than the limit of {MOST_MEGABYTES} MB"));
-        if file.as_ref().is_ok_and(|file| file.metadata().is_ok_and(|facts| facts.len() > MOST_MEGABYTES << 20)) {
-            return Err(too_large());
-        }
-        file.and_then(|file| file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes))
-            .map_err(|cause| fault(cause.to_string()))?;
-        if bytes.len() as u64 > MOST_MEGABYTES << 20 {
-            return Err(too_large());
-        }
+        let bytes = firn_engine::files::read(path, MOST_MEGABYTES)?;
         // A PBF file begins with the length of its first header, whose top byte is 0.
         let elements = if bytes.first() == Some(&0) { pbf::read(&bytes) } else { xml::read(&bytes) };
         let mut map = elements.and_then(|elements| Self::of(&elements)).map_err(fault)?;

@@ -20,7 +20,13 @@ const ENDINGS: [[&str; 5]; 2] = [["gate", "wick", "ton", "side", "ham"], ["field
 
 impl Plan {
     pub fn generate(seed: u64) -> Self {
-        let (mut dice, name) = (Rng::with_seed(seed), format!("city-{seed}"));
+        Self::enlarged(seed, 1)
+    }
+
+    /// With this many times the usual area.
+    pub fn enlarged(seed: u64, area: u32) -> Self {
+        let (mut dice, name) =
+            (Rng::with_seed(seed), if area == 1 { format!("city-{seed}") } else { format!("city-{seed}x{area}") });
         let mut plan = Self {
             name,
             fingerprint: seed,
@@ -29,7 +35,7 @@ impl Plan {
             start: vec2(-8.4, -5.2),
             ..Self::default()
         };
-        let [xs, zs] = SPACING_M.map(|spacing| lines(&mut dice, spacing));
+        let [xs, zs] = SPACING_M.map(|spacing| lines(&mut dice, spacing, HALF_SIZE_M * (area as f32).sqrt()));
         let middle = IVec2::from([&xs, &zs].map(|lines| lines.partition_point(|&line| line < 0.0) as i32));
         plan.bounds = [vec2(xs[0], zs[0]) - FRONTAGE_M, vec2(xs[xs.len() - 1], zs[zs.len() - 1]) + FRONTAGE_M];
         for (&z, &x) in zs.iter().flat_map(|z| xs.iter().map(move |x| (z, x))) {
@@ -113,11 +119,11 @@ impl Plan {
 }
 
 /// Where the streets that cross one axis lie, in order. One is at 0.
-fn lines(dice: &mut Rng, spacing_m: std::ops::RangeInclusive<u32>) -> Vec<f32> {
+fn lines(dice: &mut Rng, spacing_m: std::ops::RangeInclusive<u32>, half_size_m: f32) -> Vec<f32> {
     let mut lines = vec![0.0f32];
     for way in [-1.0, 1.0] {
         let mut reach_m = 0.0f32;
-        while reach_m < HALF_SIZE_M {
+        while reach_m < half_size_m {
             reach_m += dice.u32(spacing_m.clone()) as f32;
             lines.push(reach_m * way);
         }

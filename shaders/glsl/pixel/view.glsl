@@ -44,9 +44,10 @@ vec3 position_of(ivec2 pixel, float height_m) {
     return view.right * across_m.x - view.ahead * ((across_m.y + height_m * COSINE) / SINE) + vec3(0.0, height_m, 0.0);
 }
 
-// Whether it is cut away to show what is behind it.
+// Whether it is cut away to show what is behind it. It must not branch on the uniforms alone:
+// Debian 12's lavapipe then recompiles the shader for every draw, and leaks each copy.
 bool is_in_opening(vec3 position) {
-    if (view.opening.z == 0.0 || position.y < view.opening_floor_m || dot(position, view.ahead) > view.opening.w) return false;
+    if (position.y < view.opening_floor_m || dot(position, view.ahead) > view.opening.w) return false;
     return length((floor(pixel_of(position)) - view.opening.xy) * vec2(1.0, 1.3)) < view.opening.z;
 }
 

@@ -22,7 +22,7 @@ float depth_m_at(ivec2 cell, uint index) {
 
 GridVertex grid_vertex() {
     ivec2 vertex = chunks[gl_InstanceIndex] * CHUNK + ivec2(gl_VertexIndex % (CHUNK + 1), gl_VertexIndex / (CHUNK + 1));
-    // The first row lies outside the field, so that the snow reaches the border's far edge.
+    // The first row lies outside the field, and is drawn on its border, so that the snow reaches that.
     ivec2 cell = (vertex - 1) * map.stride, nearest = clamp(cell, ivec2(0), map.cells_across - 1);
     uint index = cell_index(nearest, map.cells_across);
     Ground ground = grounds[index];
@@ -42,6 +42,7 @@ GridVertex grid_vertex() {
         cover_m += depth_m * 0.4;
     }
 
-    vec2 centre = vec2(cell) + 0.5, across_m = map.corner_m + (centre + shift * map.stride) * map.cell_m;
-    return GridVertex(vec3(across_m.x, height_m, across_m.y), centre / vec2(map.cells_across), index, depth_m, cover_m);
+    vec2 whole = vec2(map.cells_across), centre = clamp(vec2(cell) + 0.5, vec2(0.0), whole);
+    vec2 across_m = map.corner_m + clamp(vec2(cell) + 0.5 + shift * map.stride, vec2(0.0), whole) * map.cell_m;
+    return GridVertex(vec3(across_m.x, height_m, across_m.y), centre / whole, index, depth_m, cover_m);
 }

@@ -10,10 +10,6 @@ layout(location = 0) out vec4 colour;
 // Thinner snow lies in clumps, with the ground between them.
 const half FULL_COVER_M = half(0.1);
 
-bool is_outside() {
-    return any(greaterThan(abs(map_uv_and_depths.xy - 0.5), vec2(0.5)));
-}
-
 // Packing snow uncovers no ground, so a track counts as it lay before, until it is worn through.
 half cover_of(half4 drawn) {
     half depth_m = max(drawn.x + half(map_uv_and_depths.z), half(0.0));

@@ -4,6 +4,5 @@
 void main() {
     half cover = cover_of(half4(texture(surface, map_uv_and_depths.xy)));
     Grain grain = grain_of(place.position.xz);
-    if (is_outside()) discard;
     colour = lit_film(place, half3(0.0, 1.0, 0.0), grain, cover, half3(coat));
 }

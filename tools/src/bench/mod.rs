@@ -15,7 +15,6 @@ use glam::Vec2;
 use reference::Reference;
 use sides::{Batched, WholeMap};
 
-const STROKES: usize = 256;
 const RADIUS_CELLS: f32 = 24.0;
 const CELL_M: f32 = 0.02;
 const DEPTH_M: f32 = 0.3;
@@ -30,6 +29,9 @@ pub struct Arguments {
     /// Timed rounds; the medians are reported
     #[arg(long, default_value_t = 41, value_parser = clap::value_parser!(u32).range(1..=1000))]
     rounds: u32,
+    /// In each round
+    #[arg(long, default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=4096))]
+    strokes: u32,
 }
 
 /// `centre` is in cells.
@@ -47,7 +49,7 @@ struct Times {
     cpu: Vec<Duration>,
 }
 
-pub fn run(&Arguments { cells, rounds }: &Arguments, gpu: &GpuSettings) -> Result<()> {
+pub fn run(&Arguments { cells, rounds, strokes: count }: &Arguments, gpu: &GpuSettings) -> Result<()> {
     let mut frame = Frame::open(gpu, &Jobs::default())?;
     let mut whole_map = WholeMap::new(&mut frame, cells)?;
     let mut fields = [Batched::new(&mut frame, cells)?, Batched::new(&mut frame, cells * 4)?];
@@ -56,7 +58,7 @@ pub fn run(&Arguments { cells, rounds }: &Arguments, gpu: &GpuSettings) -> Resul
 
     let (mut whole_map_times, mut times, mut clock) = (Vec::new(), [Times::default(), Times::default()], None);
     for round in 0..WARM_UP_ROUNDS + rounds {
-        let strokes = strokes(cells, round);
+        let strokes = strokes(count, cells, round);
         reference.apply(&strokes);
         // The long pass comes first in the same submission, so the GPU's clock is up for the short ones.
         whole_map.record(&mut frame, &strokes);
@@ -89,7 +91,7 @@ pub fn run(&Arguments { cells, rounds }: &Arguments, gpu: &GpuSettings) -> Resul
     let gpu = frame.gpu();
     println!("Device: {}{}", gpu.name, if gpu.software { " (software: these times say nothing of a GPU)" } else { "" });
     println!("Graphics clock: {}", clock.as_deref().unwrap_or("not reported"));
-    println!("{STROKES} strokes of radius {RADIUS_CELLS} cells; medians of {rounds} rounds, by GPU timestamps\n");
+    println!("{count} strokes of radius {RADIUS_CELLS} cells; medians of {rounds} rounds, by GPU timestamps\n");
     let row = |label: String, ms: f64, note: String| println!("{label:<52}{ms:>10.4} ms  {note}");
     row(format!("One whole-map dispatch a stroke, {cells}²"), whole_map_ms, String::new());
     row(
@@ -110,13 +112,13 @@ pub fn run(&Arguments { cells, rounds }: &Arguments, gpu: &GpuSettings) -> Resul
 }
 
 /// The same places each round. They dent and pile by turns, so the depth stays near where it began.
-fn strokes(cells: u32, round: u32) -> Vec<Stroke> {
+fn strokes(count: u32, cells: u32, round: u32) -> Vec<Stroke> {
     let mut dice = fastrand::Rng::with_seed(1);
     let stroke = |nth: usize| Stroke {
         centre: Vec2::new(dice.f32(), dice.f32()) * (cells as f32 - RADIUS_CELLS * 2.0) + RADIUS_CELLS,
         amount_m: [-0.05, 0.048][(nth + round as usize) % 2],
     };
-    (0..STROKES).map(stroke).collect()
+    (0..count as usize).map(stroke).collect()
 }
 
 fn total(passes: &[PassTime], names: &[&str]) -> Duration {

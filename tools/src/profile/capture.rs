@@ -71,7 +71,8 @@ struct Submission {
 
 impl Capture {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&String::from_utf8_lossy(&files::read(path, MOST_MEGABYTES)?)).with_context(|| path.display().to_string())
+        Self::parse(&String::from_utf8_lossy(&files::read(path, MOST_MEGABYTES)?))
+            .with_context(|| path.display().to_string())
     }
 
     fn parse(text: &str) -> Result<Self> {

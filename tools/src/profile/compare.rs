@@ -38,7 +38,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let title = a[0].header.title();
     for Capture { header, frames } in a.iter().chain(&b) {
         ensure!(header.title() == title, "these are not alike: {title:?} and {:?}", header.title());
-        ensure!(frames.len() >= LEAST_FRAMES, "a capture has {} frames, and it takes {LEAST_FRAMES} to compare", frames.len());
+        ensure!(
+            frames.len() >= LEAST_FRAMES,
+            "a capture has {} frames, and it takes {LEAST_FRAMES} to compare",
+            frames.len()
+        );
     }
     ensure!((a.len() > 1) == (b.len() > 1), "give one run on each side, or several on each");
 
@@ -46,7 +50,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     println!("{:<8}{:>10}{:>10}{:>10}  95% interval", "Mean ms", "A", "B", "change");
     let mut is_slower = false;
     for &(name, measure) in &MEASURES[..3] {
-        let stretches = [&a, &b].map(|runs| runs.iter().map(|run| stretch_means(&run.frames, measure)).collect::<Vec<_>>());
+        let stretches =
+            [&a, &b].map(|runs| runs.iter().map(|run| stretch_means(&run.frames, measure)).collect::<Vec<_>>());
         let runs = stretches.each_ref().map(|runs| runs.iter().map(|means| mean(means)).collect::<Vec<_>>());
         let [before, after] = runs.each_ref().map(|means| mean(means));
         let [low, high] = match stretches.each_ref().map(Vec::as_slice) {
@@ -73,7 +78,8 @@ fn runs_in(path: &Path) -> Result<Vec<Capture>> {
         return Ok(vec![Capture::read(path)?]);
     }
     let files = path.read_dir().with_context(|| path.display().to_string())?.flatten().map(|entry| entry.path());
-    let files = files.filter(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("capture")));
+    let files =
+        files.filter(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("capture")));
     let runs: Vec<_> = files.map(|file| Capture::read(&file)).collect::<Result<_>>()?;
     ensure!(!runs.is_empty(), "{} holds no .capture file", path.display());
     Ok(runs)

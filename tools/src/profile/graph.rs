@@ -56,7 +56,11 @@ fn line(SketchedPass { name, work, uses }: &SketchedPass) -> String {
         names.dedup();
         (!names.is_empty()).then(|| format!("{verb} {}", names.join(", ")))
     };
-    let lists = [list("writes", |used| used.writes), list("reads", |used| !used.writes), list("barrier on", |used| used.barrier.is_some())];
+    let lists = [
+        list("writes", |used| used.writes),
+        list("reads", |used| !used.writes),
+        list("barrier on", |used| used.barrier.is_some()),
+    ];
     let lists: Vec<_> = lists.into_iter().flatten().collect();
     format!("{name:<16}{work:>14}  {}", if uses.is_empty() { "culled".into() } else { lists.join("; ") })
 }
@@ -85,7 +89,12 @@ fn columns(passes: &[SketchedPass]) -> Vec<Column<'_>> {
     let mut columns: Vec<Column> = Vec::new();
     for (row, used) in passes.iter().enumerate().flat_map(|(row, pass)| pass.uses.iter().map(move |used| (row, used))) {
         let nth = columns.iter().position(|column| column.name == used.resource).unwrap_or_else(|| {
-            columns.push(Column { name: &used.resource, is_transient: used.is_transient, bytes: BTreeMap::new(), passes: Vec::new() });
+            columns.push(Column {
+                name: &used.resource,
+                is_transient: used.is_transient,
+                bytes: BTreeMap::new(),
+                passes: Vec::new(),
+            });
             columns.len() - 1
         });
         columns[nth].bytes.insert(&used.memory, used.bytes);

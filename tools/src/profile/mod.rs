@@ -10,11 +10,10 @@ mod summary;
 mod table;
 mod trace;
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use capture::Capture;
 use summary::Summary;
 
@@ -39,7 +38,7 @@ pub fn report(arguments: &Arguments) -> Result<Summary> {
     let write = |path: &Path, text: String| {
         let is_the_capture = path.canonicalize().ok() == arguments.capture.canonicalize().ok();
         ensure!(!is_the_capture, "{} is the capture itself", path.display());
-        fs::write(path, text).with_context(|| path.display().to_string())
+        Ok(firn_engine::files::write(path, text.as_bytes())?)
     };
     arguments.html.iter().try_for_each(|path| write(path, page::of(&capture, &summary)))?;
     arguments.perfetto.iter().try_for_each(|path| write(path, trace::of(&capture).to_string()))?;

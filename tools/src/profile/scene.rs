@@ -42,6 +42,12 @@ pub struct Playing {
     /// The picture's height in pixels [default: 1080, and 1760 for each eye in the yard]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(9..=4320))]
     height: Option<u32>,
+    /// In the city: this many walkers, in place of the scene's own number
+    #[arg(long, value_name = "N", conflicts_with = "replay", value_parser = clap::value_parser!(u16).range(..=10_000))]
+    walkers: Option<u16>,
+    /// In the city: this many times its area
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "replay", value_parser = clap::value_parser!(u32).range(1..=20))]
+    area: u32,
 }
 
 #[derive(clap::Args)]
@@ -62,7 +68,15 @@ pub struct Arguments {
 impl ValueEnum for Scene {
     fn value_variants<'a>() -> &'a [Self] {
         use scenes::Scene::*;
-        &[Self::City(Walk), Self::City(Pan), Self::City(Turn), Self::City(Drive), Self::City(Thaw), Self::City(BlizzardNight), Self::Dig]
+        &[
+            Self::City(Walk),
+            Self::City(Pan),
+            Self::City(Turn),
+            Self::City(Drive),
+            Self::City(Thaw),
+            Self::City(BlizzardNight),
+            Self::Dig,
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -78,7 +92,9 @@ impl Playing {
         let (mut options, usual) = (Options::default(), if self.is_in_yard() { EYE } else { SCREEN });
         let size = self.height.map_or(usual, |height| UVec2::new(usual.x * height / usual.y, height));
         (options.headless, options.size, options.gpu, options.replay) = (true, Some(size), gpu, self.replay.clone());
-        options.frames = self.frames.or(self.scene().map(|scene| if let Scene::City(scene) = scene { scene.frames() } else { DIG_FRAMES }));
+        options.frames = self
+            .frames
+            .or(self.scene().map(|scene| if let Scene::City(scene) = scene { scene.frames() } else { DIG_FRAMES }));
         options
     }
 
@@ -87,10 +103,18 @@ impl Playing {
             // The user's own scores, brand and board stay out of it.
             let data = tempfile::tempdir()?;
             options.data = Some(data.path().into());
-            return Ok(game_hohohunt::play(Choices { bot: true, stereo: true, quiet: true, ..Choices::default() }, options));
+            return Ok(game_hohohunt::play(
+                Choices { bot: true, stereo: true, quiet: true, ..Choices::default() },
+                options,
+            ));
         }
         Ok(match self.scene() {
-            Some(Scene::City(scene)) => app::run(&options, |frame, start| Scripted::new(frame, start, scene)),
+            Some(Scene::City(scene)) => app::run(&options, |frame, start| {
+                let mut scripted = Scripted::new(frame, start, Plan::enlarged(start.seed, self.area), scene)?;
+                let walkers = &mut scripted.game.life.population.walkers;
+                *walkers = self.walkers.map_or(*walkers, usize::from);
+                Ok(scripted)
+            }),
             _ => app::run(&options, |frame, start| {
                 Fiefdom::new(frame, start, Plan::generate(start.seed), &Opening::Preset(Preset::default()))
             }),
@@ -112,9 +136,13 @@ pub fn run(Arguments { playing, capture, screenshot, json }: Arguments, gpu: Opt
     (options.capture, options.screenshot) = (Some(capture.clone()), screenshot);
     let (ended, view) = (playing.play(options.clone())?, options.size.filter(|_| playing.is_in_yard() && !json));
     if ended == ExitCode::SUCCESS {
-        let gpu_ms = super::report(&super::Arguments { capture, json, html: None, perfetto: None })?.times_ms["gpu"].p50;
+        let gpu_ms =
+            super::report(&super::Arguments { capture, json, html: None, perfetto: None })?.times_ms["gpu"].p50;
         if let Some(floor_ms) = view.map(|size| super::floor::fill_ms(size, options.gpu)).transpose()? {
-            println!("\nFilling both eyes with a flat colour takes {floor_ms:.3} ms. The median frame is {:.2}× that.", gpu_ms / floor_ms);
+            println!(
+                "\nFilling both eyes with a flat colour takes {floor_ms:.3} ms. The median frame is {:.2}× that.",
+                gpu_ms / floor_ms
+            );
         }
     }
     Ok(ended)

@@ -18,7 +18,11 @@ pub fn of(summary: &Summary) -> String {
     zones.sort_by(|a, b| b.1.p99.total_cmp(&a.1.p99));
     zones.truncate(MOST_ZONES);
     table("Dearest zones, ms", zones, 3);
-    table("Asked for to used, ms", summary.results_ms.iter().map(|(name, spread)| (name.as_str(), spread)).collect(), 3);
+    table(
+        "Asked for to used, ms",
+        summary.results_ms.iter().map(|(name, spread)| (name.as_str(), spread)).collect(),
+        3,
+    );
     table("Counts in a frame", summary.counters.iter().map(|(name, spread)| (name.as_str(), spread)).collect(), 0);
     lines.extend([String::new(), "Worst frames".into()]);
     lines.extend(summary.worst.iter().map(verdict));

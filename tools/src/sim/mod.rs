@@ -31,7 +31,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { scene: file, out }: &Arguments, gpu: &GpuSettings) -> Result<()> {
     let in_file = || file.display().to_string();
-    let scene = Scene::read(file).with_context(in_file)?;
+    let scene = Scene::read(file)?;
     fs::create_dir_all(out).with_context(|| out.display().to_string())?;
     let mut world = World::new(&scene, gpu, out).with_context(in_file)?;
     for (place, step) in &scene.steps {

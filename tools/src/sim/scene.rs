@@ -1,13 +1,12 @@
 //! The scene file, read and checked whole before the GPU opens.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use chrono::DateTime;
+use firn_engine::files;
 use firn_engine::snow::SnowSettings;
 use game_fiefdom::osm::Map;
 use game_fiefdom::plan::Plan;
@@ -20,7 +19,7 @@ use super::limits::within;
 use super::object::{Object, ObjectEntry};
 use super::step::Step;
 
-const MOST_MEGABYTES: usize = 16;
+const MOST_MEGABYTES: u64 = 16;
 /// The drawn grid is thinned to about this, which is all that a record's picture can show.
 const MOST_VERTICES_ACROSS: u32 = 400;
 
@@ -79,8 +78,12 @@ impl Default for Site {
 
 impl Scene {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = io::read_to_string(File::open(path)?.take((MOST_MEGABYTES << 20) as u64 + 1))?;
-        ensure!(text.len() <= MOST_MEGABYTES << 20, "larger than the limit of {MOST_MEGABYTES} MB");
+        let bytes = files::read(path, MOST_MEGABYTES)?;
+        Self::parse(bytes, path).with_context(|| path.display().to_string())
+    }
+
+    fn parse(bytes: Vec<u8>, path: &Path) -> Result<Self> {
+        let text = String::from_utf8(bytes)?;
         let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let line = |offset: usize| line_ends.partition_point(|&end| end < offset) + 1;
         let written: Written = toml::from_str(&text).map_err(|error| {

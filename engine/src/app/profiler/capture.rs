@@ -84,7 +84,8 @@ impl Capture {
             let passes: Vec<_> = timed.passes.iter().map(|pass| (pass.name, ms(pass.time))).collect();
             json!({ "start_ms": at(timed.sent), "passes": passes })
         };
-        let result = |result: &Awaited| json!({ "name": result.name, "start_ms": at(result.start), "ms": ms(result.length) });
+        let result =
+            |result: &Awaited| json!({ "name": result.name, "start_ms": at(result.start), "ms": ms(result.length) });
         json!({
             "number": cost.number,
             "start_ms": at(cost.start),

@@ -17,7 +17,8 @@ const LINE_HEIGHT: u32 = 16;
 const DEAREST: usize = 4;
 const BACKGROUND: Vec4 = Vec4::new(0.07, 0.08, 0.12, 0.96);
 /// Of the frame, the CPU and the GPU.
-const INKS: [Vec4; 3] = [Vec4::new(0.85, 0.87, 0.9, 1.0), Vec4::new(0.45, 0.7, 1.0, 1.0), Vec4::new(1.0, 0.65, 0.3, 1.0)];
+const INKS: [Vec4; 3] =
+    [Vec4::new(0.85, 0.87, 0.9, 1.0), Vec4::new(0.45, 0.7, 1.0, 1.0), Vec4::new(1.0, 0.65, 0.3, 1.0)];
 const LATE: Vec4 = Vec4::new(1.0, 0.3, 0.25, 1.0);
 
 pub struct Card {
@@ -37,7 +38,9 @@ impl Card {
             let passes = cost.submissions.iter().flat_map(|sent| &sent.passes);
             card.times_ms.push([cost.wall, cost.cpu, passes.clone().map(|pass| pass.time).sum()].map(ms));
             let zones = cost.spans.iter().filter(|span| !span.name.starts_with("wait for"));
-            for (side, name, time) in zones.map(|span| (0, span.name, span.length)).chain(passes.map(|pass| (1, pass.name, pass.time))) {
+            for (side, name, time) in
+                zones.map(|span| (0, span.name, span.length)).chain(passes.map(|pass| (1, pass.name, pass.time)))
+            {
                 *card.parts_ms[side].entry(name).or_default() += ms(time) * share;
             }
             cost.counts().for_each(|(name, count)| *card.counts.entry(name).or_default() += count as f32 * share);
@@ -52,7 +55,8 @@ impl Card {
             let mut times: Vec<_> = self.times_ms.iter().map(|times| times[nth]).collect();
             times.sort_by(f32::total_cmp);
             let [median, worst] = [times.get(times.len() / 2), times.last()].map(|ms| ms.copied().unwrap_or(0.0));
-            for (x, text) in [(0, name.into()), (60, format!("{median:.2} ms")), (150, format!("worst {worst:.2} ms"))] {
+            for (x, text) in [(0, name.into()), (60, format!("{median:.2} ms")), (150, format!("worst {worst:.2} ms"))]
+            {
                 canvas.write(x, nth as u32, &text, INKS[nth]);
             }
         }
@@ -67,18 +71,31 @@ impl Card {
         let count = |name: &str| self.counts.get(name).copied().unwrap_or(0.0);
         let lines = [
             format!("{:.0} draws · {:.0} triangles", count("draws"), count("triangles")),
-            format!("{:.0} dispatches · {:.0} barriers · {:.1} allocations", count("dispatches"), count("barriers"), count("allocations")),
+            format!(
+                "{:.0} dispatches · {:.0} barriers · {:.1} allocations",
+                count("dispatches"),
+                count("barriers"),
+                count("allocations")
+            ),
             format!("{:.0} kB up · {:.0} kB back", count("bytes_uploaded") / 1e3, count("bytes_read_back") / 1e3),
         ];
         (3 + DEAREST as u32..).zip(lines).for_each(|(line, text)| canvas.write(0, line, &text, INKS[0]));
-        canvas.0.into_iter().map(|pixel| u32::from_le_bytes((pixel * 255.0).to_array().map(|level| level as u8))).collect()
+        canvas
+            .0
+            .into_iter()
+            .map(|pixel| u32::from_le_bytes((pixel * 255.0).to_array().map(|level| level as u8)))
+            .collect()
     }
 
     /// The budget lies half way up.
     fn plot(&self, canvas: &mut Canvas) {
         let row = |ms: f32| MARGIN + PLOT_HEIGHT - ((ms / self.budget_ms / 2.0).min(1.0) * PLOT_HEIGHT as f32) as u32;
         for (left, &[frame_ms, cpu_ms, gpu_ms]) in (MARGIN..).step_by(BAR as usize).zip(&self.times_ms) {
-            let bars = [(0..BAR, frame_ms, if frame_ms > self.budget_ms { LATE } else { INKS[0] }, 0.35), (0..1, cpu_ms, INKS[1], 1.0), (1..2, gpu_ms, INKS[2], 1.0)];
+            let bars = [
+                (0..BAR, frame_ms, if frame_ms > self.budget_ms { LATE } else { INKS[0] }, 0.35),
+                (0..1, cpu_ms, INKS[1], 1.0),
+                (1..2, gpu_ms, INKS[2], 1.0),
+            ];
             for (columns, ms, ink, cover) in bars {
                 for (x, y) in columns.flat_map(|x| (row(ms)..=row(0.0)).map(move |y| (x, y))) {
                     canvas.mark(UVec2::new(left + x, y), ink, cover);

@@ -106,9 +106,19 @@ impl Lens {
         self.position(self.pixel(position).round(), position.y)
     }
 
+    /// Whether [`Self::covering`] would overlap `pixels`, without its rounding, which is slow.
+    pub fn may_touch(self, bounds: Bounds, pixels: Rect) -> bool {
+        let (middle, reach) = self.middle_and_reach(bounds);
+        (middle - reach).cmplt(pixels.max.as_vec2()).all() && (middle + reach + 1.0).cmpgt(pixels.min.as_vec2()).all()
+    }
+
+    fn middle_and_reach(self, bounds: Bounds) -> (Vec2, Vec2) {
+        let half = bounds.size() / 2.0;
+        (self.pixel(bounds.centre()), Vec2::new(half.dot(self.right.abs()), half.dot(self.up.abs())) * self.per_m)
+    }
+
     pub fn covering(self, bounds: Bounds) -> Rect {
-        let (middle, half) = (self.pixel(bounds.centre()), bounds.size() / 2.0);
-        let reach = Vec2::new(half.dot(self.right.abs()), half.dot(self.up.abs())) * self.per_m;
+        let (middle, reach) = self.middle_and_reach(bounds);
         Rect {
             min: (middle - reach).floor().as_ivec2(),
             max: (middle + reach).ceil().as_ivec2().saturating_add(IVec2::ONE),
@@ -149,6 +159,6 @@ impl Lens {
 
 impl Page {
     pub fn may_show(&self, bounds: Bounds) -> bool {
-        bounds.min.cmple(bounds.max).all() && !self.lens.covering(bounds).within(self.pixels).is_empty()
+        bounds.min.cmple(bounds.max).all() && self.lens.may_touch(bounds, self.pixels)
     }
 }

@@ -1,7 +1,7 @@
 //! Lights, and the lists of those and of the moving shadows that may reach each square of the picture.
 
 use firn_shaders::passes::{BIN_PIXELS, Blocker, LONGEST_SHADOW_M, PixelLamp};
-use glam::{IVec2, UVec4, Vec2, Vec3};
+use glam::{UVec2, UVec4, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::PixelScene;
@@ -91,14 +91,24 @@ impl Binned {
         let area = picture.coarsened(BIN_PIXELS);
         let bins_under = |pixels: Rect| pixels.coarsened(BIN_PIXELS).within(area);
         let all = scene.scenery.iter().flat_map(|model| &model.lights).chain(&scene.lights);
-        let is_seen = |light: &&Light| light.reaches(lens).iter().any(|&pixels| !bins_under(pixels).is_empty());
+        let is_near = |light: &Light| {
+            let reach = Vec3::splat(light.reach_m * 1.3 + STREAK_M.y)
+                .with_y(light.reach_m * 1.3 + STREAK_M.y + light.position.y.abs() * 2.0);
+            lens.may_touch(
+                Bounds { min: light.position - reach, max: light.position + reach },
+                area.refined(BIN_PIXELS),
+            )
+        };
+        let is_seen =
+            |light: &&Light| is_near(light) && light.reaches(lens).iter().any(|&pixels| !bins_under(pixels).is_empty());
         let lights: Vec<_> = all.filter(|_| darkness > 0.0).filter(is_seen).copied().collect();
 
-        let mut lists = vec![[Vec::new(), Vec::new()]; area.area()];
+        // Each is a bin's list of lamps or of blockers, and an entry in it.
+        let mut entries = Vec::new();
         for (index, light) in (0..).zip(&lights) {
             let [lit, mirrored] = light.reaches(lens).map(bins_under);
             let bins = lit.squares().chain(mirrored.squares().filter(|&bin| !lit.contains(bin)));
-            bins.for_each(|bin| lists[area.index_of(bin)][0].push(index));
+            bins.for_each(|bin| entries.push((area.index_of(bin) * 2, index)));
         }
         // A lamp that is out of reach of the picture can cast no shadow into it.
         let casting: Vec<_> = lights.iter().filter(|light| light.casts_shadows).collect();
@@ -106,16 +116,18 @@ impl Binned {
         for shadow in &scene.shadows {
             let shadow = Shadow { centre: lens.snapped(shadow.centre), ..*shadow };
             let bins = bins_under(shadow.reach(lens, to_sun, &casting));
-            bins.squares().for_each(|bin| lists[area.index_of(bin)][1].push(blockers.len() as u32));
+            bins.squares().for_each(|bin| entries.push((area.index_of(bin) * 2 + 1, blockers.len() as u32)));
             blockers.extend((!bins.is_empty()).then(|| shadow.blocker()));
         }
 
-        let mut listed = Vec::new();
-        let mut enter = |list: &Vec<u32>| {
-            listed.extend(list);
-            IVec2::new((listed.len() - list.len()) as i32, list.len() as i32).as_uvec2()
-        };
-        let bins = lists.iter().map(|[lamps, blockers]| (enter(lamps), enter(blockers)).into()).collect();
+        let (mut lists, mut listed) = (vec![UVec2::ZERO; area.area() * 2], vec![0; entries.len()]);
+        entries.iter().for_each(|&(list, _)| lists[list].y += 1);
+        lists.iter_mut().fold(0, |first, list| first + std::mem::replace(list, UVec2::new(first, 0)).y);
+        for (list, entry) in entries {
+            listed[lists[list].element_sum() as usize] = entry;
+            lists[list].y += 1;
+        }
+        let bins = lists.chunks(2).map(|pair| (pair[0], pair[1]).into()).collect();
         let lamp = |&Light { position, reach_m, hue, strength, aim, spread, halo_m, .. }: &Light| PixelLamp {
             position,
             reach_m,

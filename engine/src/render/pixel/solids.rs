@@ -33,6 +33,9 @@ pub fn draw(
                 copies.extend(mover.shows_through.then_some(PixelCopy { traits: copy.traits | GHOST, ..copy }));
             }
         }
+        if copies.is_empty() {
+            continue;
+        }
         let copies = &pass.stage(&copies);
         pass.draw(
             Draw::indexed(indices).instances(copies.len() as u32),

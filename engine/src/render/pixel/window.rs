@@ -51,8 +51,7 @@ impl Window {
             |tile: IVec2, height_m| Vec3::new(tile.x as f32 * self.tile_m, height_m, tile.y as f32 * self.tile_m);
         let reach = Bounds { min: corner(tile, 0.0) - 0.5, max: corner(tile + 1, peak_m.clamp(1.5, HIGHEST_M)) + 0.5 };
         // Those at the rim are left out, so that no ray can run off the grid.
-        let is_wanted =
-            self.tiles.grown(-1).contains(tile) && !self.lens.covering(reach).within(self.picture).is_empty();
+        let is_wanted = self.tiles.grown(-1).contains(tile) && self.lens.may_touch(reach, self.picture);
         if is_wanted {
             self.peaks[self.tiles.index_of(tile)] = peak_m;
         }

@@ -84,6 +84,10 @@ impl Caps {
         corners: impl Fn(&Fitted) -> usize,
     ) -> Vec<Range<u32>> {
         let is_seen = |Bounds { min, max }| may_see(Bounds { min: min - MARGIN_M, max: max + MARGIN_M });
-        runs(self.fitted.iter().map(|cap| (corners(cap) as u32, cap.bounds.is_some_and(is_seen))), most_bridged)
+        let caps = if self.joined.bounds.is_some_and(is_seen) { &self.fitted[..] } else { &[] };
+        runs(
+            caps.iter().map(|cap| (corners(cap) as u32, corners(cap) > 0 && cap.bounds.is_some_and(is_seen))),
+            most_bridged,
+        )
     }
 }

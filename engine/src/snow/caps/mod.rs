@@ -23,6 +23,7 @@ use super::grid::Grid;
 use super::overhead::Standing;
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame};
+use crate::math::Bounds;
 
 const POINTS_PER_GROUP: usize = 64;
 
@@ -55,6 +56,7 @@ struct Joined {
     top_indices: Buffer<u32>,
     wall_indices: Buffer<u32>,
     icicles: Buffer<Icicle>,
+    bounds: Option<Bounds>,
 }
 
 impl Caps {
@@ -136,7 +138,11 @@ impl Joined {
     fn of<'a>(frame: &mut Frame, caps: impl Iterator<Item = &'a Fitted>) -> Result<Self> {
         let (mut points, mut top_indices, mut wall_indices, mut icicles) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut corners = Vec::new();
         for cap in caps {
+            corners.extend(
+                cap.bounds.filter(|_| !cap.points.is_empty()).iter().flat_map(|bounds| [bounds.min, bounds.max]),
+            );
             let first = points.len() as u32;
             points.extend(&cap.points);
             top_indices.extend(cap.top_indices.iter().map(|index| first * RINGS + index));
@@ -148,6 +154,7 @@ impl Joined {
             top_indices: frame.buffer_from("cap tops", &top_indices)?,
             wall_indices: frame.buffer_from("cap walls", &wall_indices)?,
             icicles: frame.buffer_from("icicles", &icicles)?,
+            bounds: (!corners.is_empty()).then(|| Bounds::around(corners)),
         })
     }
 }

@@ -6,6 +6,7 @@ mod peer;
 use std::process::Command;
 
 use anyhow::Result;
+use bevy_elements::ElementsQuality;
 use firn::Firn;
 use firn_engine::glam::{Vec2, Vec3, vec3};
 use firn_peers::{WARM_UP_ROUNDS, median, print_heading, print_row};
@@ -16,17 +17,23 @@ const WHEELS: usize = 16;
 const TYRE_M: f32 = 0.25;
 const TRACK_CELLS: u32 = 1024;
 const TRACK_CELL_M: f32 = 0.05;
+const FIELD_CELLS: u32 = 2048;
 const FIELD_CELL_M: f32 = 0.1;
 const BOX_HALF_M: Vec3 = vec3(1.5, 0.1, 1.5);
 
 fn main() -> Result<()> {
-    let cells = std::env::args().nth(1).map_or(Ok(2048), |cells| cells.parse())?;
-    let (mut firn, mut peer) = (Firn::open(cells)?, Peer::open(cells)?);
+    let cells = FIELD_CELLS;
+    let mut firn = Firn::open(cells)?;
+    let (mut tracked, mut field) =
+        (Peer::open(ElementsQuality::High, 512)?, Peer::open(ElementsQuality::Ultra, cells)?);
     let mut rounds = Vec::new();
     for round in 0..WARM_UP_ROUNDS + ROUNDS {
         let ours = firn.round(round)?;
         firn.raise_clock()?;
-        rounds.push((ours, peer.round(round)?));
+        let [trails, ..] = tracked.round(round)?;
+        firn.raise_clock()?;
+        let [_, weather, shelter] = field.round(round)?;
+        rounds.push((ours, [trails, weather, shelter]));
     }
     let clock = Command::new("nvidia-smi").args(["--query-gpu=clocks.gr", "--format=csv,noheader"]).output();
     let clock = clock.map_or("an unknown clock".into(), |said| String::from_utf8_lossy(&said.stdout).trim().to_owned());

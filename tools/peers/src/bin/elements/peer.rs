@@ -29,34 +29,35 @@ pub struct Peer {
 }
 
 impl Peer {
-    pub fn open(cells: u32) -> Result<Self> {
+    /// Only `High` has trails of Firn's size, and only `Ultra` a field of it.
+    pub fn open(quality: ElementsQuality, cells: u32) -> Result<Self> {
         let mut app = App::new();
         // Those queries would add a tenth to its spans.
         let gpu = WgpuSettings { disabled_features: Some(WgpuFeatures::PIPELINE_STATISTICS_QUERY), ..default() };
         let render = RenderPlugin { render_creation: gpu.into(), synchronous_pipeline_compilation: true, ..default() };
         let window = WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() };
-        app.add_plugins((DefaultPlugins.set(window).set(render), RenderDiagnosticsPlugin))
-            .insert_resource(ElementsQuality::High)
-            .insert_resource(SnowSettings { max_rate_hz: 0.0, ..default() })
-            .insert_resource(HydrologySettings { time_scale: 0.0, ..default() })
-            .insert_resource(ElementsReadback { interval: Duration::from_secs(3600) })
-            .add_plugins((
-                ClimatePlugin,
-                CelestialPlugin,
-                WindPlugin,
-                TerrainPlugin,
-                HydrologyPlugin,
-                GroundCoverPlugin,
-                TrailsPlugin,
-            ))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
-            .add_systems(
-                Update,
-                (
-                    drop_repeated_functions,
-                    hold_gale.after(ElementsSystems::Weather).before(ElementsSystems::Simulation),
-                ),
-            );
+        app.add_plugins((
+            DefaultPlugins.set(window).set(render).disable::<bevy::log::LogPlugin>(),
+            RenderDiagnosticsPlugin,
+        ))
+        .insert_resource(quality)
+        .insert_resource(SnowSettings { max_rate_hz: 0.0, ..default() })
+        .insert_resource(HydrologySettings { time_scale: 0.0, ..default() })
+        .insert_resource(ElementsReadback { interval: Duration::from_secs(3600) })
+        .add_plugins((
+            ClimatePlugin,
+            CelestialPlugin,
+            WindPlugin,
+            TerrainPlugin,
+            HydrologyPlugin,
+            GroundCoverPlugin,
+            TrailsPlugin,
+        ))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
+        .add_systems(
+            Update,
+            (drop_repeated_functions, hold_gale.after(ElementsSystems::Weather).before(ElementsSystems::Simulation)),
+        );
         while app.plugins_state() == bevy::app::PluginsState::Adding {
             bevy::tasks::tick_global_task_pools_on_main_thread();
         }
@@ -81,7 +82,10 @@ impl Peer {
             }
         }
         let trails = peer.app.world().resource::<TrailState>();
-        ensure!((trails.texels, trails.texel_m) == (TRACK_CELLS, TRACK_CELL_M), "its trails are not Firn's size");
+        ensure!(
+            quality != ElementsQuality::High || (trails.texels, trails.texel_m) == (TRACK_CELLS, TRACK_CELL_M),
+            "its trails are not Firn's size"
+        );
         ensure!(peer.app.world().resource::<TerrainState>().grid.size.x == cells, "its field is not Firn's size");
         Ok(peer)
     }

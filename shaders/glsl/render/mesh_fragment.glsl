@@ -1,0 +1,12 @@
+// What a fragment of a model is given, and its lit colour.
+#include "render/light.glsl"
+
+layout(location = 0) in Place place;
+layout(location = 3) in vec3 world_normal;
+layout(location = 4) in vec4 paint;
+layout(location = 5) in vec2 uv;
+layout(location = 0) out vec4 colour;
+
+vec4 lit_model(half3 albedo) {
+    return on_screen(albedo * (light_on(place, normalize(half3(world_normal)), half(0.0), sky_seen(place)) + half(paint.a)), place);
+}
