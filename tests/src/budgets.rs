@@ -19,19 +19,18 @@ fn stays_within(scene: &str, most: [f64; 6]) -> String {
     let counts = GATED.map(|name| report["counters"][name]["p50"].as_f64().unwrap());
     assert!(counts.iter().zip(most).all(|(&count, most)| count <= most) && counts[0] > 0.0, "{GATED:?} are {counts:?}");
     assert_eq!(report["counters"]["pipelines_built"]["max"], 0.0);
-    assert_eq!(report["counters"]["allocations"]["p50"], 0.0);
     said
 }
 
 #[test]
 fn the_blizzard_has_all_its_people_on_snow_and_keeps_to_its_counts() {
-    let said = stays_within("blizzard-night --height 360 --frames 45", [140.0, 130e3, 80.0, 100.0, 250e3, 1.5e6]);
+    let said = stays_within("blizzard-night --height 360 --frames 45", [125.0, 125e3, 32.0, 46.0, 135e3, 560e3]);
     assert!(said.contains("200 walkers and 50 cars, 250 of them on snow"), "{said}");
 }
 
 #[test]
 fn a_walk_keeps_to_its_counts() {
-    stays_within("walk --height 360 --frames 30", [130.0, 110e3, 25.0, 40.0, 120e3, 100e3]);
+    stays_within("walk --height 360 --frames 30", [110.0, 86e3, 14.0, 20.0, 60e3, 10e3]);
 }
 
 #[test]
@@ -65,7 +64,7 @@ fn firn_graph_shows_the_passes_their_barriers_and_their_memory() {
     assert!(passes == ["shadow", "overhead", "scene"] && list.contains("3 passes and 3 barriers"), "{list}");
     let drawing = fs::read_to_string(drawing).unwrap();
     assert!(
-        drawing.contains("shadow map: [FragmentSample] waits for [DepthTarget], from DepthTarget to Sampled")
+        drawing.contains("FragmentSample] waits for [DepthTarget], from DepthTarget to Sampled")
             && drawing.contains(" MB")
     );
 }

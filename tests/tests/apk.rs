@@ -38,7 +38,7 @@ fn assert_has(text: &str, parts: &[&str]) {
 
 /// An arm64 library that exports one name.
 fn library(folder: &Path, name: &str) -> PathBuf {
-    fs::write(folder.join("one.s"), format!(".globl {name}\n{name}: ret\n")).unwrap();
+    fs::write(folder.join("one.s"), format!(".globl {name}\n.type {name}, %function\n{name}: ret\n")).unwrap();
     let flags = "--target=aarch64-linux-android32 -fuse-ld=lld -nostdlib -shared one.s -o";
     succeeds(Command::new("clang").current_dir(folder).args(flags.split(' ')).arg(name));
     folder.join(name)

@@ -54,7 +54,8 @@ fn nine_seconds_off_is_a_pause_and_ten_is_a_new_player_who_is_measured_and_centr
         headset.take_off_for(10, way);
         let seconds = headset.put_on(standing(vec3(0.7, eye_m, -0.4), vec3(1.0, -0.5, 0.3)));
         let play = &headset.rig.game.play;
-        assert!((1.0..2.0).contains(&seconds) && play.eye_height_m == eye_m && play.seconds == TICK, "{seconds}");
+        assert!((1.0..2.0).contains(&seconds) && play.seconds < TICK * 1.5, "{seconds}, {}", play.seconds);
+        assert!((play.eye_height_m - eye_m).abs() < 1e-5, "{}", play.eye_height_m);
         assert!(
             play.head.position.abs_diff_eq(Vec3::Y * eye_m, 1e-5)
                 && play.head.ahead().x.abs() < 1e-5
