@@ -9,6 +9,7 @@ use firn_engine::geometry::Paint;
 use firn_engine::{Error, Result, files};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use unicode_normalization::UnicodeNormalization;
 
 use super::texts::{Text, check_letters};
 
@@ -164,6 +165,8 @@ impl fmt::Display for Colour {
 pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
     let fault = |cause: String| Error::File { path: path.to_owned(), cause };
     let text = String::from_utf8(files::read(path, 1)?).map_err(|_| fault("it must be saved as UTF-8".into()))?;
+    // Text pasted on a Mac can hold an accent apart from its letter, and the font has only the two joined.
+    let text: String = text.nfc().collect();
     let placed = |field: String, cause: &toml::de::Error| {
         let line = text.bytes().take(cause.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
         fault(format!("line {}: {field}{}", line + 1, cause.message().trim()))

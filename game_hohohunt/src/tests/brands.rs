@@ -27,6 +27,7 @@ fn a_brand_reads_the_same_however_it_was_typed() {
         );
         assert_eq!(brand.texts.say(Text::Ticket, &[("name", &"{ticket}"), ("ticket", &7)]), "{ticket} · Los 7");
     }
+    assert_eq!(read("title = 'Zoe\u{308}'").unwrap().title, "Zoë");
 }
 
 #[test]
