@@ -45,7 +45,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn in_file<C: Display>(path: &Path) -> impl Fn(C) -> Self {
+    #[doc(hidden)]
+    pub fn in_file<C: Display>(path: &Path) -> impl Fn(C) -> Self {
         move |cause| Self::File { path: path.to_owned(), cause: cause.to_string() }
     }
 }

@@ -18,6 +18,8 @@ mod gpu;
 pub mod graph;
 pub mod input;
 pub mod jobs;
+#[doc(hidden)]
+pub mod lettering;
 pub mod math;
 mod picture;
 mod plan;

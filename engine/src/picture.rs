@@ -5,12 +5,13 @@ use std::path::Path;
 
 use glam::UVec2;
 use image::imageops::{self, FilterType};
-use image::{ImageFormat, RgbaImage};
+use image::{ImageFormat, ImageReader, RgbaImage};
 
 use crate::error::{Error, Result};
 use crate::files;
 
 const MOST_MEGABYTES: u64 = 256;
+const MOST_PIXELS_ACROSS: u32 = 8192;
 
 /// sRGB pixels with alpha, in rows from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,11 +23,10 @@ impl Picture {
         Self(RgbaImage::from_fn(size.x, size.y, |x, y| colour(UVec2::new(x, y)).into()))
     }
 
-    /// Reads a PNG or JPEG file.
+    /// Reads a PNG or JPEG file of up to 256 MB, and 8,192 pixels each way.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let image = image::load_from_memory(&files::read(path, MOST_MEGABYTES)?).map_err(Error::in_file(path))?;
-        Ok(Self(image.into_rgba8()))
+        Self::decode(&files::read(path, MOST_MEGABYTES)?).map_err(Error::in_file(path))
     }
 
     /// Writes a PNG file, creating its folder if need be.
@@ -57,6 +57,19 @@ impl Picture {
     /// Every pixel as red, green, blue and alpha.
     pub fn pixels(&self) -> &[[u8; 4]] {
         self.0.as_chunks().0
+    }
+
+    /// By a file's header alone.
+    pub(crate) fn measure(bytes: &[u8]) -> Result<UVec2, String> {
+        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| cause.to_string())?;
+        let size = UVec2::from(reader.into_dimensions().map_err(|cause| cause.to_string())?);
+        let fits = size.max_element() <= MOST_PIXELS_ACROSS;
+        fits.then_some(size).ok_or(format!("it is over the limit of {MOST_PIXELS_ACROSS} pixels each way"))
+    }
+
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
+        Self::measure(bytes)?;
+        Ok(Self(image::load_from_memory(bytes).map_err(|cause| cause.to_string())?.into_rgba8()))
     }
 
     /// The next mipmap level, or `None` at one pixel.

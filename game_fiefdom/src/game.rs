@@ -1,6 +1,6 @@
 //! The sandbox's state, and its tick and its frame.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -14,7 +14,7 @@ use firn_engine::render::pixel::{PixelRenderer, PixelScene};
 use firn_engine::snow::{Explanation, Trodden};
 use firn_engine::ui::Panels;
 use firn_engine::world::{World, WorldSettings};
-use glam::{UVec2, Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 
 use crate::build::City;
 use crate::camera::Camera;
@@ -23,16 +23,14 @@ use crate::panel::{self, Choices, Errand, Notes};
 use crate::plan::{Item, Plan, nearest_on};
 use crate::presets::Preset;
 use crate::saves::{Saves, Slot};
-use crate::settings::Settings;
 use crate::sky::Sky;
 use crate::{controls, tuning};
 
-const NEWS_TICKS: u32 = 150;
-
-/// The weather that a game opens in.
+/// The weather that a game opens in, or the save that it carries on from.
 pub enum Opening {
     Preset(Preset),
     File(PathBuf, Option<SystemTime>),
+    Saved(PathBuf),
 }
 
 pub struct Fiefdom {
@@ -47,8 +45,8 @@ pub struct Fiefdom {
     pub saves: Saves,
     pub(crate) world_settings: WorldSettings,
     /// What the player is being told, and for how many more ticks.
-    news: (String, u32),
-    quit: bool,
+    pub(crate) news: (String, u32),
+    pub(crate) quit: bool,
     panels: Panels,
     wardrobe: Wardrobe,
     renderer: PixelRenderer,
@@ -77,11 +75,14 @@ impl Fiefdom {
             Opening::File(path, time) => {
                 sky.play_file(path, *time, [city.plan.latitude, city.plan.longitude], &mut world)?
             }
+            Opening::Saved(_) => {}
         }
-        world.settle(frame, city.plan.start + Vec2::ONE.normalize() * lead_m)?;
+        if !matches!(opening, Opening::Saved(_)) {
+            world.settle(frame, city.plan.start + Vec2::ONE.normalize() * lead_m)?;
+        }
         let panels = Panels::new(frame)?;
         panel::set_style(panels.context());
-        Ok(Self {
+        let mut game = Self {
             life: Life::new(city.clone(), &mut world, city.plan.start, tuning::POPULATION, start.seed),
             camera: Camera::default(),
             choices: Choices::default(),
@@ -96,7 +97,11 @@ impl Fiefdom {
             world,
             sky,
             panels,
-        })
+        };
+        if let Opening::Saved(path) = opening {
+            game.load(frame, path)?;
+        }
+        Ok(game)
     }
 
     /// Puts the player down on foot, and waits for the city around them.
@@ -116,44 +121,6 @@ impl Fiefdom {
         drop(living);
         let _zone = zone("world");
         self.world.tick(frame, self.focus(), (seconds * pace).min(1.0))
-    }
-
-    /// Lets it read and write the player's settings, saves and screenshots. A recorded game must not, or it would not repeat.
-    pub fn keep_things_in(&mut self, data: &Path) {
-        self.choices.settings = Settings::open(&data.join("settings.json"));
-        self.saves.folder = Some(data.join("saves"));
-    }
-
-    pub(crate) fn tell(&mut self, news: Result<String>) {
-        let text = news.inspect_err(|error| tracing::warn!("{error}")).unwrap_or_else(|error| error.to_string());
-        self.news = (text, NEWS_TICKS);
-    }
-
-    fn run_errand(&mut self, frame: &mut Frame, number: u64) -> Result<()> {
-        self.news.1 = self.news.1.saturating_sub(1);
-        self.finish_saving(false);
-        let is_autosave_due = self
-            .saves
-            .autosave_every
-            .is_some_and(|every| number >= every && (number.is_multiple_of(every) || self.quit));
-        match (self.choices.errand.take(), self.saves.folder.clone()) {
-            (Some(_), None) => self.tell(Ok("Not while recording or replaying".into())),
-            (Some(Errand::Save), _) => self.save(frame, Slot::Own)?,
-            (Some(Errand::Load(slot)), _) => self.load_slot(frame, slot),
-            (Some(Errand::Screenshot), Some(saves)) => {
-                let names = (1..).map(|nth| saves.with_file_name("screenshots").join(format!("{nth}.png")));
-                let path = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
-                // A window's own image is lent only for drawing.
-                frame.use_offscreen(frame.screen_size().max(UVec2::ONE), 1)?;
-                self.draw_city(frame, 1.0)?;
-                let picture = frame.screenshot();
-                let saved = frame.wait_for(picture)?.save(&path);
-                self.tell(saved.map(|()| format!("Saved to {}", path.display())));
-            }
-            (None, _) if is_autosave_due => self.save(frame, Slot::Auto)?,
-            (None, _) => {}
-        }
-        Ok(())
     }
 
     /// What the world streams around.
@@ -181,7 +148,7 @@ impl Fiefdom {
         self.sky.held.take_if(|_| input.pressed(Key::N));
     }
 
-    fn lay_out_panel(&mut self, frame: &Frame, input: &Input, seconds: f32) -> Result<()> {
+    pub(crate) fn lay_out_panel(&mut self, frame: &Frame, input: &Input, seconds: f32) -> Result<()> {
         let (_zone, plan, spot) = (zone("panel"), &self.city.plan, self.life.player.spot());
         let streets = self.city.index.at(spot).filter_map(Item::street);
         let street = streets.min_by_key(|&nth| (nearest_on(plan.line(nth), spot).distance(spot) * 10.0) as u32);
@@ -201,7 +168,7 @@ impl Fiefdom {
         Ok(())
     }
 
-    fn draw_city(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
+    pub(crate) fn draw_city(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
         let (mut scene, feet) =
             (PixelScene::new(&self.sky.weather()?, self.life.seconds()), self.life.player.position(blend));
         self.world.add_to(&mut scene, blend);

@@ -7,6 +7,7 @@
 pub mod build;
 mod camera;
 mod controls;
+mod errands;
 mod game;
 pub mod life;
 pub mod osm;

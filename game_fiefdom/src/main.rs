@@ -68,6 +68,7 @@ fn main() -> ExitCode {
     let autosave = autosave.unwrap_or(if common.headless || timelapse.is_some() { 0.0 } else { AUTOSAVE_SECONDS });
     let preset = preset.unwrap_or(if tells_story { Preset::FirstFlakes } else { Preset::default() });
     let opening = weather.map_or(Opening::Preset(preset), |path| Opening::File(path, from));
+    let opening = load.map_or(opening, Opening::Saved);
     let make = |frame: &mut Frame, start: &Start| {
         let mut plan = match map.as_deref().map(Map::read).transpose()? {
             Some(Map { plan, report }) => {
@@ -78,7 +79,6 @@ fn main() -> ExitCode {
         };
         props.iter().try_for_each(|folder| props::place(&mut plan, folder))?;
         let mut game = Fiefdom::new(frame, start, plan, &opening)?;
-        load.iter().try_for_each(|path| game.load(frame, path))?;
         if !must_repeat {
             game.keep_things_in(&start.data_folder);
             game.saves.autosave_every =

@@ -50,7 +50,7 @@ const ROWS: [Row; 8] = [
 
 /// A model that cannot be read, or has no room, is left out with a warning.
 pub fn place(plan: &mut Plan, folder: &Path) -> Result<()> {
-    let fault = |cause: String| Error::File { path: folder.to_owned(), cause };
+    let fault = Error::in_file::<String>(folder);
     let files = model_files(folder, DEEPEST_FOLDER).map_err(|cause| fault(cause.to_string()))?;
     let (mut used_m, mut placed, mut hasher) = ([0.0; ROWS.len()], 0, DefaultHasher::new());
     for file in &files {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use firn_engine::graph::Frame;
 use firn_engine::jobs::{Job, Priority};
 use firn_engine::world::{Save, World};
-use firn_engine::{Error, Result};
+use firn_engine::{Error, Result, files};
 use serde::{Deserialize, Serialize};
 
 use crate::Fiefdom;
@@ -99,7 +99,7 @@ impl Fiefdom {
         let (save, Notes { city, sky, life, .. }) = read(path)?;
         if city != self.city.plan.name {
             let cause = format!("it is of {city}, and this is {}: give the same --seed or --map", self.city.plan.name);
-            return Err(Error::File { path: path.to_owned(), cause });
+            return Err(Error::in_file(path)(cause));
         }
         let mut world = World::restored(self.city.clone(), &self.world_settings, save)?;
         let life = Life::restored(self.city.clone(), &mut world, frame, life, self.life.population)?;
@@ -123,14 +123,11 @@ impl Fiefdom {
 }
 
 fn read(path: &Path) -> Result<(Save, Notes)> {
-    let (save, fault) = (Save::read(path)?, |cause: String| Error::File { path: path.to_owned(), cause });
+    let (save, fault) = (Save::read(path)?, Error::in_file::<String>(path));
     let notes: serde_json::Value =
         serde_json::from_str(save.notes()).map_err(|_| fault("it is no save of Fiefdom".into()))?;
     if notes["fiefdom"] != VERSION {
-        return Err(fault(format!(
-            "it has format version {}, and this Fiefdom reads up to {VERSION}",
-            notes["fiefdom"]
-        )));
+        return Err(fault(files::unknown_version(&notes["fiefdom"], VERSION)));
     }
     Ok((save, serde_json::from_value(notes).map_err(|cause| fault(format!("it is damaged: {cause}")))?))
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use firn_engine::files;
 use firn_engine::input::Key;
+use firn_engine::{Error, Result, files};
 use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
@@ -53,19 +53,23 @@ impl Default for Settings {
 impl Settings {
     /// A file that cannot be understood is reported, and left as it is.
     pub fn open(path: &Path) -> Self {
-        let bytes = path.exists().then(|| files::read(path, 1).map_err(|cause| cause.to_string()));
-        let read = bytes.map_or(Ok(Self::default()), |bytes| {
-            serde_json::from_slice::<Self>(&bytes?).map_err(|cause| cause.to_string())
-        });
-        let read = read.and_then(|own| {
-            if own.version == VERSION { Ok(own) } else { Err(format!("it has format version {}", own.version)) }
-        });
-        let read = read
-            .inspect_err(|cause| tracing::warn!("using the usual settings, and keeping {}: {cause}", path.display()));
-        read.map_or_else(
-            |_| Self::default(),
-            |own| Self { volume: own.volume.clamp(0.0, 1.0), path: Some(path.to_owned()), ..own },
-        )
+        match if path.exists() { Self::read(path) } else { Ok(Self::default()) } {
+            Ok(own) => Self { volume: own.volume.clamp(0.0, 1.0), path: Some(path.to_owned()), ..own },
+            Err(error) => {
+                tracing::warn!("using the usual settings, and keeping {error}");
+                Self::default()
+            }
+        }
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let bytes = files::read(path, 1)?;
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let fields: serde_json::Value = serde_json::from_slice(text).map_err(Error::in_file(path))?;
+        if fields["version"] != VERSION {
+            return Err(Error::in_file(path)(files::unknown_version(&fields["version"], VERSION)));
+        }
+        serde_json::from_value(fields).map_err(Error::in_file(path))
     }
 
     pub fn store(&self) {
@@ -99,7 +103,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn rebinding_swaps_two_keys_and_is_kept_and_a_damaged_file_is_left_alone() {
+    fn rebinding_swaps_two_keys_and_is_kept_and_a_damaged_or_newer_file_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let (path, rebind) = (folder.path().join("settings.json"), |settings: &mut Settings| {
             settings.rebinding = Some(Key::Space);
@@ -111,8 +115,16 @@ mod tests {
             [Key::B, Key::Space, Key::W].map(|key| again.translated(&[key].into())),
             [Key::Space, Key::B, Key::W].map(|key| [key].into())
         );
-        std::fs::write(&path, "{").unwrap();
-        rebind(&mut Settings::open(&path));
-        assert_eq!(std::fs::read_to_string(&path).unwrap(), "{");
+        for unreadable in ["{", r#"{"version":2,"volume":1,"keys":{}}"#] {
+            std::fs::write(&path, unreadable).unwrap();
+            rebind(&mut Settings::open(&path));
+            assert_eq!(std::fs::read_to_string(&path).unwrap(), unreadable);
+        }
+    }
+
+    #[test]
+    fn version_1_opens_whole() {
+        let stored = Settings::open(Path::new("../tests/stored/v1.settings.json"));
+        assert_eq!((stored.volume, stored.key_for(Key::Space)), (0.25, Key::B));
     }
 }

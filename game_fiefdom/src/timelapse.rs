@@ -1,10 +1,10 @@
 //! `--timelapse`: a storm and its thaw, as a GIF.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use firn_engine::app::{Game, Moment, Tick};
+use firn_engine::files::Draft;
 use firn_engine::graph::Frame;
 use firn_engine::{Error, Result};
 use glam::vec2;
@@ -35,17 +35,15 @@ pub struct TimeLapse {
     path: PathBuf,
     progress: ProgressBar,
     /// `None` once it is finished.
-    gif: Option<gif::Encoder<BufWriter<File>>>,
+    gif: Option<gif::Encoder<BufWriter<Draft>>>,
 }
 
 impl TimeLapse {
     pub fn new(frame: &Frame, mut game: Fiefdom, path: &Path, tells_story: bool, pictures: u64) -> Result<Self> {
         let size = frame.screen_size().as_u16vec2();
-        let file = std::fs::create_dir_all(path.parent().unwrap_or(path))
-            .and_then(|()| File::create(path))
-            .map_err(at(path))?;
-        let mut gif = gif::Encoder::new(BufWriter::new(file), size.x, size.y, &[]).map_err(at(path))?;
-        gif.set_repeat(gif::Repeat::Infinite).map_err(at(path))?;
+        let mut gif =
+            gif::Encoder::new(BufWriter::new(Draft::of(path)?), size.x, size.y, &[]).map_err(Error::in_file(path))?;
+        gif.set_repeat(gif::Repeat::Infinite).map_err(Error::in_file(path))?;
         game.choices.is_hidden = true;
         Ok(Self { game, tells_story, path: path.to_owned(), progress: ProgressBar::new(pictures), gif: Some(gif) })
     }
@@ -61,7 +59,8 @@ impl Game for TimeLapse {
         }
         game.sky.pass(&mut game.world, WEATHER_SECONDS)?;
         game.advance(frame, &Orders::default(), tick.seconds, ACTION_SECONDS / tick.seconds)?;
-        game.tick(frame, tick)?;
+        // For a map's credit.
+        game.lay_out_panel(frame, &tick.input, tick.seconds)?;
         game.feedback();
         self.progress.inc(1);
         game.world.settle(frame, game.focus())?;
@@ -71,7 +70,7 @@ impl Game for TimeLapse {
         let (size, mut pixels) = (picture.size().as_u16vec2(), picture.pixels().concat());
         let shown =
             gif::Frame { delay: HUNDREDTHS_SHOWN, ..gif::Frame::from_rgba_speed(size.x, size.y, &mut pixels, 10) };
-        self.gif.iter_mut().try_for_each(|gif| gif.write_frame(&shown)).map_err(at(&self.path))
+        self.gif.iter_mut().try_for_each(|gif| gif.write_frame(&shown)).map_err(Error::in_file(&self.path))
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
@@ -81,10 +80,8 @@ impl Game for TimeLapse {
     fn end(&mut self) -> Result<()> {
         self.progress.finish_and_clear();
         let Some(gif) = self.gif.take() else { return Ok(()) };
-        gif.into_inner().map_err(at(&self.path))?.flush().map_err(at(&self.path))
+        let written =
+            gif.into_inner().map_err(Error::in_file(&self.path))?.into_inner().map_err(Error::in_file(&self.path))?;
+        written.keep().map_err(Error::in_file(&self.path))
     }
-}
-
-fn at<C: ToString>(path: &Path) -> impl Fn(C) -> Error {
-    move |cause| Error::File { path: path.to_owned(), cause: cause.to_string() }
 }

@@ -61,7 +61,8 @@ impl Desk {
         }
     }
 
-    pub fn close(&self) {
+    pub fn close(&mut self) {
+        self.records.save();
         self.board.iter().for_each(|(link, _)| link.flush());
     }
 }

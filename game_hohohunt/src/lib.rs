@@ -15,6 +15,7 @@ mod sound;
 mod steering;
 #[cfg(test)]
 mod tests;
+mod toml_file;
 mod tuning;
 
 use std::path::Path;

@@ -46,9 +46,10 @@ pub struct Records {
     pub advent: Effort,
     /// What this headset's tickets begin with.
     pub headset: String,
-    pub could_not_save: bool,
     pub damaged_lines: usize,
     last_day: u32,
+    /// Lines that the disk has not taken yet.
+    unsaved: Vec<String>,
     /// `None` if nothing is to be written.
     path: Option<PathBuf>,
 }
@@ -70,8 +71,7 @@ impl Records {
         let lines = (1..).zip(text.lines().map(|line| line.trim_start_matches('\u{feff}')));
         for (number, line) in lines.filter(|(_, line)| !line.trim().is_empty()) {
             if let Ok(Line { version: newer @ 2.., record: (), .. }) = serde_json::from_str(line) {
-                let cause = format!("line {number} has format version {newer}, and this game reads up to {VERSION}");
-                return Err(Error::File { path: path.to_owned(), cause });
+                return Err(Error::in_file(path)(format!("line {number}: {}", files::unknown_version(newer, VERSION))));
             }
             let line = serde_json::from_str(line).map_err(|cause| cause.to_string());
             if let Err(cause) = line.and_then(|line| records.count(line)) {
@@ -111,15 +111,24 @@ impl Records {
             Mode::Free(_) => return None,
         };
         let line = Line { version: VERSION, time: now(), record };
-        if let Some(path) = &self.path {
-            let saved = append(path, &line);
-            self.could_not_save = saved.is_err();
-            saved.unwrap_or_else(|cause| tracing::warn!("{}: could not save: {cause}", path.display()));
-        }
+        self.unsaved.extend(self.path.as_ref().and(serde_json::to_string(&line).ok()));
+        self.save();
         self.count(line).ok()?;
         let played = self.rounds.last().cloned().filter(|_| matches!(mode, Mode::Hunt(_)));
         self.rounds.sort_by(|a, b| a.round.rank(&b.round));
         played
+    }
+
+    pub(crate) fn could_not_save(&self) -> bool {
+        !self.unsaved.is_empty()
+    }
+
+    /// What fails is tried again at the next call.
+    pub(crate) fn save(&mut self) {
+        let Some(path) = &self.path else { return };
+        let warn = |cause: &io::Error| tracing::warn!("{}: could not save: {cause}", path.display());
+        let saved = self.unsaved.iter().take_while(|line| append(path, line).inspect_err(warn).is_ok()).count();
+        self.unsaved.drain(..saved);
     }
 
     fn count(&mut self, Line { time, record, .. }: Line<Record>) -> Result<(), String> {
@@ -147,10 +156,9 @@ impl Records {
 }
 
 /// It starts with a line break, so that a line which a crash cut short cannot spoil it.
-fn append(path: &Path, line: &Line<Record>) -> io::Result<()> {
-    let line = format!("\n{}", serde_json::to_string(line)?);
+fn append(path: &Path, line: &str) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut file = File::options().create(true).append(true).open(path)?;
-    file.write_all(line.as_bytes())?;
+    file.write_all(format!("\n{line}").as_bytes())?;
     file.sync_all()
 }

@@ -9,7 +9,8 @@ use game_hohohunt::event::Address;
 use game_hohohunt::records::Records;
 use glam::vec2;
 
-use crate::rig::{Field, assert_near, block, edge, frame, in_repo};
+use crate::rig::{Field, assert_near, block, edge, frame, in_repo, refuses};
+use crate::run::Run;
 
 #[test]
 fn a_version_1_snow_file_and_fixture_open_whole() {
@@ -43,6 +44,15 @@ fn version_1_of_an_events_files_open_whole() {
     assert!(brand.title == "Winterfest" && brand.round.seconds == 75.0 && brand.wrappings.len() == 1);
     assert_eq!(brand.texts.say(Text::Progress, &[("found", &1), ("total", &7)]), "1 / 7");
     assert!(Address::read(&in_repo("tests/stored/v1.board.toml")).unwrap().to_toml().contains("192.0.2.1:8024"));
+}
+
+#[test]
+fn a_version_1_scene_plays_and_a_newer_one_is_refused() {
+    let stored = fs::read_to_string(in_repo("tests/stored/v1.scene.toml")).unwrap();
+    let run = Run::of(&stored);
+    assert_near(run.kg("end", "carried"), 2.0, 1e-6);
+    assert_near(run.cap("end", "shelf", "area_m2"), 0.2, 1e-4);
+    refuses(&mut Run::prepare(&stored.replace("version = 1", "version = 2\nnew = true")).1, &["version 2"]);
 }
 
 #[test]

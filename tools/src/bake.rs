@@ -33,8 +33,7 @@ pub fn run(Arguments { map, out }: &Arguments) -> Result<()> {
     baked.into_iter().collect::<Result<(), _>>()?;
 
     let path = out.join("report.json");
-    fs::write(&path, format!("{:#}\n", described(&report, chunks.len())))
-        .with_context(|| path.display().to_string())?;
+    firn_engine::files::write(&path, format!("{:#}\n", described(&report, chunks.len())).as_bytes())?;
     println!("{}", path.display());
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The replay file: a line of JSON for the seed, then one for each change of input.
 
 use std::collections::VecDeque;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -61,7 +61,7 @@ impl Replay {
             serde_json::Deserializer::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
         let header = Header::deserialize(&mut lines).map_err(|cause| format!("not a replay: {cause}"))?;
         if header.firn_replay != VERSION {
-            return Err(format!("it has format version {}, and this Firn reads up to {VERSION}", header.firn_replay));
+            return Err(files::unknown_version(header.firn_replay, VERSION));
         }
         if header.game != game {
             return Err(format!("it is a replay of \"{}\", not of {game}", header.game));
@@ -93,18 +93,15 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn create(path: &Path, game: &str, seed: u64) -> Result<Self> {
-        let file = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| File::create(path));
-        let mut recorder = Self { file: file.map_err(Error::in_file(path))?, path: path.to_owned() };
-        recorder.write(&Header { firn_replay: VERSION, game: game.to_owned(), seed })?;
-        Ok(recorder)
+        files::write(path, &line(&Header { firn_replay: VERSION, game: game.to_owned(), seed }, path)?)?;
+        Ok(Self { file: File::options().append(true).open(path).map_err(Error::in_file(path))?, path: path.to_owned() })
     }
 
     pub fn note(&mut self, moves: Moves) -> Result<()> {
-        self.write(&moves)
+        self.file.write_all(&line(&moves, &self.path)?).map_err(Error::in_file(&self.path))
     }
+}
 
-    fn write(&mut self, line: &impl Serialize) -> Result<()> {
-        let line = serde_json::to_string(line).map_err(Error::in_file(&self.path))? + "\n";
-        self.file.write_all(line.as_bytes()).map_err(Error::in_file(&self.path))
-    }
+fn line(value: &impl Serialize, path: &Path) -> Result<Vec<u8>> {
+    Ok((serde_json::to_string(value).map_err(Error::in_file(path))? + "\n").into())
 }

@@ -4,12 +4,14 @@
 //! it records until its fence has signalled. So nothing is destroyed while the GPU uses it.
 #![allow(unsafe_code, reason = "this is the Vulkan boundary")]
 
+mod buffer;
 mod cache;
 mod choice;
 mod commands;
 mod descriptors;
 mod device;
 mod flags;
+mod image;
 mod instance;
 mod memory;
 mod pipeline;
@@ -25,12 +27,14 @@ use std::path::PathBuf;
 use ash::prelude::VkResult;
 use ash::vk;
 
+pub use buffer::{Buffer, Span};
 pub use commands::{Commands, Semaphores};
 pub use descriptors::Bound;
 pub use device::{Device, Filter};
 pub use flags::texel_bytes;
+pub use image::Image;
 pub use instance::Instance;
-pub use memory::{Buffer, Image, Location, Span};
+pub use memory::Location;
 pub use pipeline::Pipeline;
 pub use record::{Attachment, DrawCall, Transition};
 pub use render_pass::TargetLayout;

@@ -1,12 +1,12 @@
 //! Words in the world, from one atlas of glyphs and in one draw.
 
-use ab_glyph::{Font, FontRef, ScaleFont};
 use firn_shaders::passes::{Glyph, Glyphs};
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::Shading;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::graph::{Draw, Frame, Image, RasterPass, Rgba8, Target};
+use crate::lettering::Pen;
 use crate::math::Pose;
 use crate::picture::Picture;
 
@@ -33,26 +33,18 @@ pub struct Typeface {
 impl Typeface {
     pub fn new(frame: &mut Frame, target: &Target) -> Result<Self> {
         frame.load_for::<Glyphs>(target)?;
-        let font = FontRef::try_from_slice(dejavu::sans::bold()).map_err(|cause| Error::Invalid(cause.to_string()))?;
-        let font = font.as_scaled(LINE_TEXELS);
-        let letters: Vec<_> = alphabet().collect();
+        let (pen, letters) = (Pen::new(LINE_TEXELS), alphabet().collect::<Vec<_>>());
         let size = UVec2::new(COLUMNS, (letters.len() as u32).div_ceil(COLUMNS)) * CELL_TEXELS;
         let mut ink = vec![0; size.element_product() as usize];
         for (nth, &letter) in letters.iter().enumerate() {
-            let Some(outline) = font.outline_glyph(font.scaled_glyph(letter)) else { continue };
-            let corner = ORIGIN_TEXELS + Vec2::new(outline.px_bounds().min.x, outline.px_bounds().min.y);
-            outline.draw(|x, y, cover| {
-                let at = cell_of(nth) * CELL_TEXELS
-                    + (corner.as_uvec2() + UVec2::new(x, y)).min(UVec2::splat(CELL_TEXELS - 1));
+            pen.write(&letter.to_string(), ORIGIN_TEXELS, |within, cover| {
+                let at = cell_of(nth) * CELL_TEXELS + within.min(UVec2::splat(CELL_TEXELS - 1));
                 ink[(at.y * size.x + at.x) as usize] = (cover * 255.0) as u8;
             });
         }
         Ok(Self {
             atlas: frame.texture("glyphs", &Picture::from_fn(size, |at| [ink[(at.y * size.x + at.x) as usize]; 4]))?,
-            letters: letters
-                .into_iter()
-                .map(|letter| (letter, font.h_advance(font.glyph_id(letter)) / LINE_TEXELS))
-                .collect(),
+            letters: letters.into_iter().map(|letter| (letter, pen.advance(letter) / LINE_TEXELS)).collect(),
         })
     }
 

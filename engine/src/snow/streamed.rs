@@ -23,7 +23,7 @@ use crate::jobs::Jobs;
 const MOST_CAP_BYTES: u64 = 256 << 20;
 const _: () = assert!(size_of::<Cell>() == 16 && size_of::<Skin>() == 16 && size_of::<CapSnow>() == 36);
 
-/// A field's state in main memory. A saved world holds what `write` gives, so that is a stored format.
+/// A field's state in main memory. A saved world holds what `packed` gives, so that is a stored format.
 pub struct Keepsake {
     cells: TileMap<Cell>,
     skins: Vec<Skin>,
@@ -103,18 +103,22 @@ impl Snow {
 }
 
 impl Keepsake {
-    pub fn write(&self, to: impl Write) -> std::io::Result<()> {
-        let mut packer = GzEncoder::new(to, Compression::fast());
+    pub fn packed(&self) -> Vec<u8> {
         let Books { start, fallen, added, melted, lost } = self.books;
-        packer.write_all(bytemuck::bytes_of(&[start, fallen, added, melted, lost]))?;
-        self.cells.tiles().iter().try_for_each(|tile| packer.write_all(bytemuck::cast_slice(&tile[..])))?;
-        packer.write_all(bytemuck::cast_slice(&self.skins))?;
-        packer.write_all(bytemuck::cast_slice(&self.caps))?;
-        packer.finish()?.flush()
+        let (totals, mut packer) =
+            ([start, fallen, added, melted, lost], GzEncoder::new(Vec::new(), Compression::fast()));
+        let tiles = self.cells.tiles().iter().map(|tile| bytemuck::cast_slice(&tile[..]));
+        let rest = [bytemuck::cast_slice(&self.skins), bytemuck::cast_slice(&self.caps)];
+        let written = [bytemuck::bytes_of(&totals)]
+            .into_iter()
+            .chain(tiles)
+            .chain(rest)
+            .try_for_each(|part| packer.write_all(part));
+        written.and_then(|()| packer.finish()).expect("writing to memory cannot fail")
     }
 
     /// Also lays its snow on the site.
-    pub fn read(from: impl Read, site: Site) -> std::io::Result<(Site, Self)> {
+    pub fn unpacked(from: &[u8], site: Site) -> std::io::Result<(Site, Self)> {
         fn take<T: bytemuck::Pod>(from: &mut impl Read, len: usize) -> std::io::Result<Vec<T>> {
             let mut items = bytemuck::zeroed_vec(len);
             from.read_exact(bytemuck::cast_slice_mut(&mut items)).map(|()| items)

@@ -1,12 +1,12 @@
 //! The snow of chunks that have left memory, compressed into a folder that goes when the world does.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufReader, BufWriter, Write};
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::{Arc, Once, OnceLock};
 
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir, TempPath};
 
 use super::Key;
 use crate::error::{Error, Result};
@@ -16,17 +16,21 @@ use crate::snow::{Keepsake, Site};
 #[derive(Default)]
 pub struct Attic {
     boxes: BTreeMap<Key, PutAway>,
-    folder: Option<TempDir>,
-    files_made: u64,
+    folder: Arc<OnceLock<io::Result<TempDir>>>,
 }
 
 pub struct PutAway {
     /// In the log of weather.
     pub place: u64,
     pub fallen_um: u64,
-    path: PathBuf,
-    /// `None` once it is known to be.
-    written: Option<Job<std::io::Result<()>>>,
+    stowing: Option<Job<Stowed>>,
+    /// Empty until that job has been waited for.
+    stowed: Stowed,
+}
+
+enum Stowed {
+    OnDisk(TempPath),
+    InMemory(Vec<u8>),
 }
 
 /// A chunk's snow, as a save holds it.
@@ -39,40 +43,20 @@ pub struct Boxed {
 }
 
 impl Attic {
-    pub fn put(&mut self, jobs: &Jobs, key: Key, keepsake: Keepsake, place: u64, fallen_um: u64) -> Result<()> {
-        self.put_with(jobs, (key, place, fallen_um), move |file| keepsake.write(BufWriter::new(file)))
+    pub fn put(&mut self, jobs: &Jobs, key: Key, keepsake: Keepsake, place: u64, fallen_um: u64) {
+        self.put_with(jobs, (key, place, fallen_um), move || keepsake.packed());
     }
 
-    pub fn put_boxed(&mut self, jobs: &Jobs, Boxed { key, place, fallen_um, packed }: Boxed) -> Result<()> {
-        self.put_with(jobs, (key, place, fallen_um), move |mut file| file.write_all(&packed))
+    pub fn put_boxed(&mut self, jobs: &Jobs, Boxed { key, place, fallen_um, packed }: Boxed) {
+        self.put_with(jobs, (key, place, fallen_um), move || packed);
     }
 
     /// Copies of all that it holds.
     pub fn boxes(&mut self) -> Result<Vec<Boxed>> {
         let copy = |(&key, kept): (&Key, &mut PutAway)| {
-            kept.wait()?;
-            let packed = std::fs::read(&kept.path).map_err(Error::in_file(&kept.path))?;
-            Ok(Boxed { key, place: kept.place, fallen_um: kept.fallen_um, packed })
+            Ok(Boxed { key, place: kept.place, fallen_um: kept.fallen_um, packed: kept.packed()? })
         };
         self.boxes.iter_mut().map(copy).collect()
-    }
-
-    fn put_with(
-        &mut self,
-        jobs: &Jobs,
-        (key, place, fallen_um): (Key, u64, u64),
-        write: impl FnOnce(File) -> std::io::Result<()> + Send + 'static,
-    ) -> Result<()> {
-        let folder = match &mut self.folder {
-            Some(folder) => folder,
-            none => none.insert(TempDir::with_prefix("firn-").map_err(Error::in_file(&std::env::temp_dir()))?),
-        };
-        self.files_made += 1;
-        let path = folder.path().join(self.files_made.to_string());
-        let file = path.clone();
-        let written = Some(jobs.spawn(Priority::Background, move || write(File::create(file)?)));
-        self.boxes.insert(key, PutAway { place, fallen_um, path, written });
-        Ok(())
     }
 
     pub fn take(&mut self, key: Key) -> Option<PutAway> {
@@ -81,26 +65,58 @@ impl Attic {
 
     /// Forgets the snow that was put away before `place`, all of which has melted since.
     pub fn forget_before(&mut self, jobs: &Jobs, place: u64) {
-        for (_, mut kept) in self.boxes.extract_if(.., |_, kept| kept.place < place) {
-            jobs.spawn(Priority::Background, move || kept.wait().map(|()| std::fs::remove_file(kept.path).ok()));
+        for (_, kept) in self.boxes.extract_if(.., |_, kept| kept.place < place) {
+            jobs.spawn(Priority::Background, move || drop(kept));
         }
     }
 
     pub fn len(&self) -> usize {
         self.boxes.len()
     }
+
+    fn put_with(
+        &mut self,
+        jobs: &Jobs,
+        (key, place, fallen_um): (Key, u64, u64),
+        pack: impl FnOnce() -> Vec<u8> + Send + 'static,
+    ) {
+        let folder = self.folder.clone();
+        let stow = move || Stowed::of(pack(), folder.get_or_init(|| TempDir::with_prefix("firn-")));
+        let stowing = Some(jobs.spawn(Priority::Background, stow));
+        self.boxes.insert(key, PutAway { place, fallen_um, stowing, stowed: Stowed::InMemory(Vec::new()) });
+    }
 }
 
 impl PutAway {
-    fn wait(&mut self) -> Result<()> {
-        self.written.take().map_or(Ok(()), |job| job.wait()?.map_err(Error::in_file(&self.path)))
-    }
-
     /// Call it from a worker.
     pub fn fetch(mut self, site: Site) -> Result<(Site, Keepsake)> {
-        self.wait()?;
-        let read = File::open(&self.path).and_then(|file| Keepsake::read(BufReader::new(file), site));
-        std::fs::remove_file(&self.path).ok();
-        read.map_err(Error::in_file(&self.path))
+        let damaged = |cause| Error::Invalid(format!("a chunk's snow is damaged: {cause}"));
+        Keepsake::unpacked(&self.packed()?, site).map_err(damaged)
+    }
+
+    fn packed(&mut self) -> Result<Vec<u8>> {
+        if let Some(job) = self.stowing.take() {
+            self.stowed = job.wait()?;
+        }
+        match &self.stowed {
+            Stowed::OnDisk(path) => std::fs::read(path).map_err(Error::in_file(path)),
+            Stowed::InMemory(packed) => Ok(packed.clone()),
+        }
+    }
+}
+
+impl Stowed {
+    /// A disk that is full must not cost the player their tracks.
+    fn of(packed: Vec<u8>, folder: &io::Result<TempDir>) -> Self {
+        let write = |folder: &Path| {
+            let mut file = NamedTempFile::new_in(folder)?;
+            file.write_all(&packed).map(|()| Self::OnDisk(file.into_temp_path()))
+        };
+        let folder = folder.as_ref().map_err(ToString::to_string);
+        folder.and_then(|folder| write(folder.path()).map_err(|cause| cause.to_string())).unwrap_or_else(|cause| {
+            static WARNED: Once = Once::new();
+            WARNED.call_once(|| tracing::warn!("keeping distant snow in memory: {cause}"));
+            Self::InMemory(packed)
+        })
     }
 }

@@ -57,7 +57,7 @@ impl Default for WorldSettings {
 pub struct Census {
     /// In memory now.
     pub resident: usize,
-    /// With their snow on disk now.
+    /// With their snow on disk now, or compressed in memory if the disk is full.
     pub put_away: usize,
     /// Loaded so far.
     pub loaded: u64,

@@ -49,10 +49,10 @@ impl World {
 
     /// As it was saved, with nothing loaded yet. Its scoops are valid again.
     pub fn restored(land: Arc<dyn Land>, settings: &WorldSettings, save: Save) -> Result<Self> {
-        let (mut world, Saved { log, scoops, chunks, .. }) = (Self::new(land, settings)?, save.packed()?);
+        let (mut world, Saved { log, scoops, chunks, .. }) = (Self::new(land, settings)?, save.packed());
         world.log = Log::restored(log);
         world.scoops = scoops.into_iter().map(|[mass, depth]| Amount { mass, depth }).collect();
-        chunks.into_iter().try_for_each(|boxed| world.attic.put_boxed(&world.loaders, boxed))?;
+        chunks.into_iter().for_each(|boxed| world.attic.put_boxed(&world.loaders, boxed));
         Ok(world)
     }
 }
@@ -61,7 +61,7 @@ impl Save {
     /// Slow, so call it from a job. An older file at `path` stays whole until the new one is.
     pub fn write(self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        files::write(path, &PACKING.pack(&self.packed()?).map_err(Error::in_file(path))?)
+        files::write(path, &PACKING.pack(&self.packed()).map_err(Error::in_file(path))?)
     }
 
     /// Refuses a file that is damaged, or of a newer version.
@@ -79,10 +79,8 @@ impl Save {
         &self.saved.notes
     }
 
-    fn packed(mut self) -> Result<Saved> {
-        for (nth, keepsake) in self.loose {
-            keepsake.write(&mut self.saved.chunks[nth].packed).map_err(|cause| Error::Invalid(cause.to_string()))?;
-        }
-        Ok(self.saved)
+    fn packed(mut self) -> Saved {
+        self.loose.into_iter().for_each(|(nth, keepsake)| self.saved.chunks[nth].packed = keepsake.packed());
+        self.saved
     }
 }

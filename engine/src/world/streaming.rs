@@ -161,7 +161,7 @@ impl World {
                     let keepsake = resident.snow.keepsake(frame.arrived(skins)?, frame.arrived(caps)?);
                     self.log.note_heap(resident.snow.heaviest_cell());
                     let fallen_um = if resident.owes_wear { 0 } else { self.log.fallen_um };
-                    self.attic.put(&self.loaders, key, keepsake, resident.place, fallen_um)?;
+                    self.attic.put(&self.loaders, key, keepsake, resident.place, fallen_um);
                     gone.push(key);
                     None
                 }

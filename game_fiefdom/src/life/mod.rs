@@ -4,6 +4,7 @@
 mod bodywork;
 mod car;
 mod crowd;
+mod driver;
 mod figure;
 mod fleet;
 mod player;

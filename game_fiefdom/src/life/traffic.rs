@@ -5,21 +5,19 @@ use firn_engine::Result;
 use glam::Vec2;
 
 use super::crowd::Crowd;
+use super::driver::{Driver, Obstruction, way_on};
 use super::fleet::Fleet;
 use super::signals::{self, Aspect};
 use super::{Car, Player, Population, Stage};
-use crate::plan::{Curve, Lane, Make, Plan, nearest_on};
+use crate::plan::{Make, Plan};
 
 /// In m/s, and m/s².
 const CRUISING: f32 = 7.0;
 const TURNING: f32 = 4.0;
 const ACCELERATION: f32 = 2.5;
 const BRAKING: f32 = 3.5;
-/// A driver tries their path at this many points, this far apart, from their own bumper on.
-const LOOKS: u32 = 9;
-const LOOK_M: f32 = 1.0;
 /// What comes this near the path is in the way.
-const CAR_CLEARANCE_M: f32 = 1.9;
+pub const CAR_CLEARANCE_M: f32 = 1.9;
 const WALKER_CLEARANCE_M: f32 = 1.35;
 /// A driver whom the player keeps waiting turns back after this long.
 const PATIENCE_SECONDS: f32 = 6.0;
@@ -40,31 +38,6 @@ pub struct Traffic {
     pub passages: u64,
     /// The longest that anyone has stood still.
     pub longest_wait_seconds: f32,
-}
-
-struct Driver {
-    car: Car,
-    lane: Lane,
-    next: Lane,
-    /// The lane's run, and the curve from its end to the next's.
-    path: ([Vec2; 2], Curve),
-    /// Along the run, and then the curve.
-    along_m: f32,
-    speed: f32,
-    /// It may pass the end of its lane.
-    is_cleared: bool,
-    waited_seconds: f32,
-    /// Until its next lane, it heeds no traffic that faces another way.
-    is_squeezing: bool,
-}
-
-/// Something that a driver must not run into: a line, and how near it they may come.
-struct Obstruction {
-    line: [Vec2; 2],
-    clearance_m: f32,
-    is_players: bool,
-    /// If it is traffic, its facing and how long it has stood.
-    driven: Option<(Vec2, f32)>,
 }
 
 impl Traffic {
@@ -207,91 +180,4 @@ impl Traffic {
                 && has_room
                 && !others().any(conflicts))
     }
-}
-
-impl Driver {
-    fn run_m(&self) -> f32 {
-        self.path.0[0].distance(self.path.0[1])
-    }
-
-    /// Where it will be, and its heading there.
-    fn ahead(&self, plan: &Plan, further_m: f32) -> (Vec2, Vec2) {
-        let (([from, _], curve), past_m) = (self.path, self.along_m + further_m - self.run_m());
-        if past_m <= 0.0 {
-            return (from + plan.heading(self.lane) * (self.along_m + further_m), plan.heading(self.lane));
-        }
-        let (at, heading) = curve.at((past_m / curve.length_m()).min(1.0));
-        (at + heading * (past_m - curve.length_m()).max(0.0), heading)
-    }
-
-    fn is_at_odds_with(&self, facing: Vec2) -> bool {
-        facing.dot(self.car.body.place().1) < 0.8
-    }
-
-    /// How far it can go, and what is then in its way.
-    fn look_ahead<'a>(
-        &self,
-        plan: &Plan,
-        obstructions: &'a [Obstruction],
-        own: usize,
-    ) -> Option<(f32, &'a Obstruction)> {
-        let (at, facing) = self.car.body.place();
-        let is_near = |(nth, other): &(usize, &Obstruction)| {
-            let way = other.line[0].midpoint(other.line[1]) - at;
-            let is_heeded =
-                !(self.is_squeezing && other.driven.is_some_and(|(facing, _)| self.is_at_odds_with(facing)));
-            *nth != own && is_heeded && way.length_squared() < 16.0 * 16.0 && way.dot(facing) > 0.0
-        };
-        let near: Vec<_> = obstructions.iter().enumerate().filter(is_near).map(|(_, other)| other).collect();
-        (0..if near.is_empty() { 0 } else { LOOKS }).find_map(|look| {
-            let spot = self.ahead(plan, self.car.make.size().z / 2.0 - 0.4 + look as f32 * LOOK_M).0;
-            let other = near.iter().find(|other| nearest_on(other.line, spot).distance(spot) < other.clearance_m)?;
-            Some((look as f32 * LOOK_M - LOOK_M / 2.0, *other))
-        })
-    }
-
-    fn take_next_lane(&mut self, plan: &Plan, dice: &mut fastrand::Rng) {
-        let (at, run) = (self.ahead(plan, 0.0).0, plan.run_of(self.next));
-        (self.lane, self.next, self.is_cleared) = (self.next, way_on(plan, self.next, dice), false);
-        self.is_squeezing = false;
-        (self.along_m, self.path) =
-            ((at - run[0]).dot(plan.heading(self.lane)), (run, plan.turn(self.lane, self.next)));
-    }
-
-    /// Its lane now ends where it stands.
-    fn turn_back(&mut self, plan: &Plan) {
-        let ((at, heading), back) = (self.ahead(plan, 0.0), plan.back_along(self.lane));
-        let across = nearest_on(plan.run_of(back), at);
-        self.path = ([self.path.0[0], at], Curve::joining((at, -heading.perp()), (across - heading * 2.0, -heading)));
-        (self.next, self.is_cleared, self.waited_seconds, self.along_m) = (back, true, 0.0, self.along_m + 0.05);
-    }
-}
-
-impl Obstruction {
-    fn of(car: &Car, is_players: bool) -> Self {
-        let ((at, facing), reach_m) = (car.body.place(), car.make.size().z / 2.0 - 0.9);
-        Self {
-            line: [at - facing * reach_m, at + facing * reach_m],
-            clearance_m: CAR_CLEARANCE_M,
-            is_players,
-            driven: None,
-        }
-    }
-}
-
-/// Straight on and busy streets are likelier. It turns back only at a dead end.
-fn way_on(plan: &Plan, lane: Lane, dice: &mut fastrand::Rng) -> Lane {
-    let from = plan.end_of(lane);
-    let exits = plan.junctions[from]
-        .streets
-        .iter()
-        .filter(|&&street| street != lane.street)
-        .map(|&street| Lane { street, from });
-    let mut liking = |exit: Lane| {
-        (
-            dice.f32() * (plan.streets[exit.street].traffic + 0.3) * (2.0 + plan.heading(exit).dot(plan.heading(lane))),
-            exit,
-        )
-    };
-    exits.map(&mut liking).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(plan.back_along(lane), |(_, exit)| exit)
 }

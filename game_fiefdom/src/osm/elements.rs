@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::DVec2;
 
+const MOST_ELEMENTS: usize = 5_000_000;
+
 #[derive(Default)]
 pub struct Elements {
     pub bounds: Option<[DVec2; 2]>,
@@ -40,6 +42,15 @@ impl Elements {
             let [min, max] = self.bounds.unwrap_or(corners);
             self.bounds = Some([min.min(corners[0]), max.max(corners[1])]);
         }
+    }
+
+    /// For refusing a file before the rest of it is read.
+    pub fn check_so_far(&self) -> Result<(), String> {
+        if self.places.len() + self.ways.len() + self.relations.len() > MOST_ELEMENTS {
+            return Err(format!("it has more than the limit of {MOST_ELEMENTS} elements"));
+        }
+        let size_m = |[min, max]: [DVec2; 2]| (max - min).abs() * super::metres_per_degree(min.y.midpoint(max.y));
+        self.bounds.map_or(Ok(()), |corners| super::check_size(size_m(corners).as_vec2()))
     }
 
     pub fn add_node(&mut self, id: i64, place: DVec2, tags: Tags) {

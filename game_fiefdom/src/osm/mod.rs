@@ -17,11 +17,13 @@ use elements::Elements;
 use firn_engine::{Error, Result};
 use glam::{DVec2, Vec2};
 
-use crate::plan::{Plan, Thing, extent};
+use crate::plan::{Index, Plan, Thing, extent};
 
 const MOST_MEGABYTES: u64 = 256;
 /// Each way, of the area that is built.
 const MOST_M: f32 = 10_000.0;
+/// About a hundred times the area of the largest map.
+const MOST_CHUNKS_SPANNED: u64 = 10_000_000;
 /// A map with no bounds is taken to end this far from the middle of its nodes.
 const STRAY_M: f32 = 4_900.0;
 
@@ -56,11 +58,10 @@ struct Survey<'a> {
 impl Map {
     /// Reads XML or PBF, whatever the file is called.
     pub fn read(path: &Path) -> Result<Self> {
-        let fault = |cause: String| Error::File { path: path.to_owned(), cause };
         let bytes = firn_engine::files::read(path, MOST_MEGABYTES)?;
         // A PBF file begins with the length of its first header, whose top byte is 0.
         let elements = if bytes.first() == Some(&0) { pbf::read(&bytes) } else { xml::read(&bytes) };
-        let mut map = elements.and_then(|elements| Self::of(&elements)).map_err(fault)?;
+        let mut map = elements.and_then(|elements| Self::of(&elements)).map_err(Error::in_file(path))?;
         let mut hasher = DefaultHasher::new();
         hasher.write(&bytes);
         (map.plan.fingerprint, map.plan.name) = (hasher.finish(), format!("map-{:016x}", hasher.finish()));
@@ -82,15 +83,7 @@ impl Map {
         let mut survey =
             Survey { elements, origin: (middle, metres_per_degree(middle.y)), plan, report: Report::default() };
         survey.plan.bounds = survey.bounds();
-        let size = survey.plan.bounds[1] - survey.plan.bounds[0];
-        if size.max_element() > MOST_M {
-            return Err(format!(
-                "it covers {:.1} by {:.1} km, and the limit is {} km each way",
-                size.x / 1e3,
-                size.y / 1e3,
-                MOST_M / 1e3
-            ));
-        }
+        check_size(survey.plan.bounds[1] - survey.plan.bounds[0])?;
         survey.skip("elements that an editor has deleted", elements.deleted);
         survey.skip("nodes with no place on the Earth", elements.misplaced);
         survey.add_buildings();
@@ -100,6 +93,9 @@ impl Map {
                 "it has no building or street to build{}",
                 survey.report.skips().map(|skip| format!("; {skip}")).collect::<String>()
             ));
+        }
+        if Index::entries_for(&survey.plan) > MOST_CHUNKS_SPANNED {
+            return Err(format!("its ways span more than the limit of {MOST_CHUNKS_SPANNED} chunks between them"));
         }
         survey.add_things();
         let Survey { plan, mut report, .. } = survey;
@@ -170,6 +166,12 @@ impl Survey<'_> {
         let [min, max] = around(&["building"]).or_else(|| around(&["highway"])).unwrap_or_default();
         [min - 20.0, max + 20.0]
     }
+}
+
+fn check_size(size_m: Vec2) -> Result<(), String> {
+    let (size, most) = (size_m / 1e3, MOST_M / 1e3);
+    let fault = || format!("it covers {:.1} by {:.1} km, and the limit is {most} km each way", size.x, size.y);
+    (size.max_element() <= most).then_some(()).ok_or_else(fault)
 }
 
 /// East and north, on the WGS 84 ellipsoid.

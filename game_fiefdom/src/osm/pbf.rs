@@ -18,6 +18,7 @@ pub fn read(bytes: &[u8]) -> Result<Elements, String> {
             BlobDecode::OsmData(block) => block.for_each_element(|element| add(&mut elements, element)),
             BlobDecode::Unknown(_) => {}
         }
+        elements.check_so_far()?;
     }
     Ok(elements)
 }

@@ -19,6 +19,7 @@ pub fn read(bytes: &[u8]) -> Result<Elements, String> {
         return Err(format!("it holds <{}>, where a map has <osm>", root.tag_name().name()));
     }
     for element in root.children().filter(Node::is_element) {
+        elements.check_so_far()?;
         if element.attribute("action") == Some("delete") || element.attribute("visible") == Some("false") {
             elements.deleted += 1;
             continue;

@@ -60,6 +60,14 @@ impl Index {
         Self(chunks)
     }
 
+    /// Roughly how many it would hold for a plan's buildings, streets, lawns and paths, which may be of any size.
+    pub fn entries_for(plan: &Plan) -> u64 {
+        let areas = plan.buildings.iter().map(|building| &building.rings).chain(&plan.lawns);
+        let lines = (0..plan.streets.len()).map(|nth| plan.line(nth)).chain(plan.paths.iter().copied());
+        let extents = areas.map(|rings| extent(rings[0].iter().copied())).chain(lines.map(extent));
+        extents.map(|[min, max]| ((max - min) / CHUNK_M + 1.0).as_u64vec2().element_product()).sum()
+    }
+
     pub fn over(&self, chunk: IVec2) -> impl Iterator<Item = Item> {
         self.0.get(&chunk).into_iter().flatten().copied()
     }

@@ -1,19 +1,14 @@
 //! `brand.toml` as it is written, with its defaults and limits.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
-use firn_engine::geometry::Paint;
-use firn_engine::{Error, Result, files};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use unicode_normalization::UnicodeNormalization;
 
+use super::Colour;
 use super::texts::{Text, check_letters};
+use crate::toml_file::VERSION;
 
-const VERSION: u32 = 1;
 const ROUND_SECONDS: RangeInclusive<f32> = 5.0..=600.0;
 const WRAPPINGS: RangeInclusive<usize> = 1..=10;
 const MOST_TITLE_LETTERS: usize = 40;
@@ -66,11 +61,6 @@ pub enum Difficulty {
     Normal,
     Hard,
 }
-
-/// sRGB, as `0xRRGGBB`.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Colour(pub u32);
 
 impl Default for File {
     fn default() -> Self {
@@ -127,57 +117,4 @@ impl TryFrom<String> for Difficulty {
     fn try_from(text: String) -> Result<Self, String> {
         clap::ValueEnum::from_str(text.trim(), true).map_err(|_| format!("{text:?} is not easy, normal or hard"))
     }
-}
-
-impl Colour {
-    pub fn paint(self) -> Paint {
-        Paint::hex(self.0)
-    }
-
-    pub fn bytes(self) -> [u8; 3] {
-        let [_, rest @ ..] = self.0.to_be_bytes();
-        rest
-    }
-
-    pub fn opaque(self) -> [u8; 4] {
-        (self.0 << 8 | 0xff).to_be_bytes()
-    }
-}
-
-impl TryFrom<String> for Colour {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let digits = text.trim().trim_start_matches('#');
-        let digits: String = digits.chars().flat_map(|digit| vec![digit; 1 + usize::from(digits.len() == 3)]).collect();
-        let rgb = u32::from_str_radix(&digits, 16).ok().filter(|_| digits.len() == 6 && !digits.starts_with('+'));
-        rgb.map(Self).ok_or(format!("{text:?} is not a colour: write it as \"#1a2b3c\""))
-    }
-}
-
-impl fmt::Display for Colour {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "#{:06x}", self.0)
-    }
-}
-
-/// A small file whose `version`, if it has one, is 1. An error names the line and the field.
-pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let fault = |cause: String| Error::File { path: path.to_owned(), cause };
-    let text = String::from_utf8(files::read(path, 1)?).map_err(|_| fault("it must be saved as UTF-8".into()))?;
-    // Text pasted on a Mac can hold an accent apart from its letter, and the font has only the two joined.
-    let text: String = text.nfc().collect();
-    let placed = |field: String, cause: &toml::de::Error| {
-        let line = text.bytes().take(cause.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
-        fault(format!("line {}: {field}{}", line + 1, cause.message().trim()))
-    };
-    let table: toml::Table = text.parse().map_err(|cause| placed(String::new(), &cause))?;
-    if let Some(version) = table.get("version").filter(|version| version.as_integer() != Some(VERSION.into())) {
-        return Err(fault(format!("it has format version {version}, and this game reads up to {VERSION}")));
-    }
-    let fields = toml::Deserializer::parse(&text).map_err(|cause| placed(String::new(), &cause))?;
-    serde_path_to_error::deserialize(fields).map_err(|cause| {
-        let field = if cause.path().iter().len() == 0 { String::new() } else { format!("{}: ", cause.path()) };
-        placed(field, cause.inner())
-    })
 }

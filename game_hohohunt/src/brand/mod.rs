@@ -1,19 +1,20 @@
 //! A sponsor's look, words and rules, from a folder that `docs/brand.md` describes.
 
+mod colour;
 mod file;
 mod texts;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use file::{Colour, Colours, Difficulty, Round, read_toml};
+pub use colour::Colour;
+pub use file::{Colours, Difficulty, Round};
 use file::{File, WrappingEntry};
 use firn_engine::{Error, Picture, Result};
 use glam::{UVec2, Vec3, Vec4, Vec4Swizzles};
 pub use texts::{Text, Texts};
 
 pub const FILE: &str = "brand.toml";
-const MOST_PIXELS_ACROSS: u32 = 8192;
 const LOGO_PIXELS: u32 = 1024;
 const PAPER_PIXELS: u32 = 512;
 /// Around the logo, as a share of its shorter side.
@@ -49,8 +50,8 @@ impl Brand {
     /// From its folder, or from the TOML file in that.
     pub fn read(path: &Path) -> Result<Self> {
         let path = if path.is_file() { path.to_owned() } else { path.join(FILE) };
-        let brand = Self::of(read_toml(&path)?, path.parent().unwrap_or(&path));
-        let mut brand = brand.map_err(|cause| Error::File { path: path.clone(), cause })?;
+        let brand = Self::of(crate::toml_file::read(&path)?, path.parent().unwrap_or(&path));
+        let mut brand = brand.map_err(Error::in_file(&path))?;
         brand.files.insert(FILE.into(), path);
         Ok(brand)
     }
@@ -87,11 +88,7 @@ fn read_picture(folder: &Path, name: &str) -> Result<Picture, String> {
     if Path::new(name).file_name() != Some(name.as_ref()) || name.contains('\\') {
         return Err(format!("{name:?} must be the name of a file beside {FILE}"));
     }
-    let picture = Picture::load(folder.join(name)).map_err(|cause| cause.to_string())?;
-    if picture.size().max_element() > MOST_PIXELS_ACROSS {
-        return Err(format!("{name} is over the limit of {MOST_PIXELS_ACROSS} pixels each way"));
-    }
-    Ok(picture)
+    Picture::load(folder.join(name)).map_err(|cause| cause.to_string())
 }
 
 /// Laid on `backing`, as a browser would lay it.

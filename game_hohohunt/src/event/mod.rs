@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use ureq::http::Uri;
 
 use crate::Choices;
-use crate::brand::{self, Brand, read_toml};
+use crate::brand::{self, Brand};
 use crate::score::Played;
 
 pub const ADDRESS_FILE: &str = "board.toml";
@@ -75,12 +75,12 @@ impl Address {
         if token.is_empty() || token.len() > 256 || !token.bytes().all(|letter| letter.is_ascii_graphic()) {
             return Err("token: it must be the one that `firn board` printed".into());
         }
-        Ok(Self { version: 1, url: format!("http://{place}"), token: token.into() })
+        Ok(Self { version: crate::toml_file::VERSION, url: format!("http://{place}"), token: token.into() })
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let Self { url, token, .. } = read_toml(path)?;
-        Self::new(&url, &token).map_err(|cause| Error::File { path: path.to_owned(), cause })
+        let Self { url, token, .. } = crate::toml_file::read(path)?;
+        Self::new(&url, &token).map_err(Error::in_file(path))
     }
 
     pub fn to_toml(&self) -> String {

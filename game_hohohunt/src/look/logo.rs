@@ -10,7 +10,7 @@ use firn_engine::{Picture, Result};
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use super::signs::{self, BANNER, CLOCK};
-use crate::play::hunt::GIFT_M;
+use crate::play::gift::GIFT_M;
 
 const ON_BLADE_M: Vec2 = vec2(0.3, 0.17);
 const ON_GIFT_M: Vec2 = vec2(0.18, 0.12);

@@ -19,7 +19,8 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
 use crate::brand::Brand;
 use crate::desk::Desk;
-use crate::play::hunt::{self, Stage};
+use crate::play::gift::{GIFT_M, Stage};
+use crate::play::hunt;
 use crate::play::{Event, Mode, Play};
 use crate::steering::aim;
 use crate::tuning::{self, VIEW_HEIGHT_RADIANS};
@@ -122,8 +123,7 @@ impl Look {
                     seen_gifts.extend(poses);
                 }
                 let poking_out = |gift: Vec3| {
-                    (on_snow(play, gift.xz()).position.y > gift.y + hunt::GIFT_M.y / 2.0)
-                        .then(|| on_snow(play, gift.xz()))
+                    (on_snow(play, gift.xz()).position.y > gift.y + GIFT_M.y / 2.0).then(|| on_snow(play, gift.xz()))
                 };
                 scene.model(&things.ribbon, &hunt.buried().filter_map(poking_out).collect::<Vec<_>>());
             }

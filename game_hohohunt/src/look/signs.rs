@@ -54,7 +54,7 @@ pub fn write(scene: &mut Scene, Notice { headline, is_urgent, figures, advice }:
             write(&text, on(LEADERS, x, 0.13 - row as f32 * 0.1), 0.07, [width_m, 0.08], colour);
         }
     }
-    let notes = [(desk.records.could_not_save, Text::Unsaved, -0.34), (leaders.is_empty(), Text::Nobody, 0.0)];
+    let notes = [(desk.records.could_not_save(), Text::Unsaved, -0.34), (leaders.is_empty(), Text::Nobody, 0.0)];
     for (_, text, y) in notes.into_iter().filter(|note| note.0) {
         write(&brand.texts.say(text, &[]), on(LEADERS, 0.0, y), 0.055, [0.95, 0.13], chalk.with_w(FAINT));
     }

@@ -8,7 +8,7 @@ use firn_engine::render::GpuModel;
 use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
 use crate::brand::{Brand, Colour, Wrapping};
-use crate::play::hunt::GIFT_M;
+use crate::play::gift::GIFT_M;
 
 const RED: u32 = 0xd8302c;
 const GOLD: u32 = 0xf2c14e;

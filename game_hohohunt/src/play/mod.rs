@@ -1,29 +1,29 @@
 //! The yard, the shovel and the rules. Nothing here draws or makes a sound.
 
 pub mod advent;
+pub mod gift;
 pub mod hunt;
 pub mod snowballs;
+mod yard;
 
 use fastrand::Rng;
 use firn_engine::Result;
 use firn_engine::bodies::{Shovel, Stroke};
-use firn_engine::geometry::{Collider, Model, Paint};
+use firn_engine::geometry::Collider;
 use firn_engine::graph::Frame;
 use firn_engine::input::{Input, Key};
 use firn_engine::math::Pose;
-use firn_engine::snow::{Fixture, Role, Snow, SnowSettings};
-use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+use firn_engine::snow::Snow;
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::brand::Round;
-use crate::tuning::{CELL_M, FENCE_M, LEAST_STROKE_M3, YARD, burial};
+use crate::tuning::{LEAST_STROKE_M3, burial};
 use advent::Day;
 use hunt::Hunt;
 use snowballs::Snowballs;
 
 const STEP_M: f32 = 0.4;
-const FENCE_THICKNESS_M: f32 = 0.09;
-const DRIFTS: usize = 26;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Kind {
@@ -116,7 +116,7 @@ impl Play {
             Kind::Advent => Mode::Advent(Day::new(day)),
         };
         let depth_m = if let Mode::Advent(day) = &mode { day.depth_m() } else { burial(round.difficulty).1 };
-        let mut snow = lay_snow(frame, &mut dice, depth_m)?;
+        let mut snow = yard::lay_snow(frame, &mut dice, depth_m)?;
         // Stuck in the snow by the right hand.
         let foot = vec3(0.52, 0.3, -0.52);
         let resting = Pose::looking_at(foot + vec3(-0.08, 0.98, 0.18) * eye_height_m * 0.62, foot);
@@ -133,7 +133,7 @@ impl Play {
             paused: false,
             stroke: Stroke::default(),
             events: Vec::new(),
-            fence: Collider::new(&fence()),
+            fence: Collider::new(&yard::fence()),
             footing: (Vec2::ZERO, 1.0),
             load_at_bite: None,
         })
@@ -214,35 +214,4 @@ impl Play {
         }
         Ok(())
     }
-}
-
-/// As plain slabs, for the snow and for what tumbles.
-fn fence() -> Model {
-    let (mut fence, [min, max]) = (Model::default(), [YARD[0] + 0.01, YARD[1] - 0.01]);
-    let [outer_min, outer_max] = [min - FENCE_THICKNESS_M, max + FENCE_THICKNESS_M];
-    for [from, to] in [
-        [outer_min, vec2(outer_max.x, min.y)],
-        [vec2(outer_min.x, max.y), outer_max],
-        [vec2(outer_min.x, min.y), vec2(min.x, max.y)],
-        [vec2(max.x, min.y), vec2(outer_max.x, max.y)],
-    ] {
-        fence.add_box(vec3(from.x, 0.0, from.y), vec3(to.x, FENCE_M, to.y), Paint::hex(0));
-    }
-    fence
-}
-
-/// Gently drifted, and trampled bare where the player stands.
-fn lay_snow(frame: &mut Frame, dice: &mut Rng, depth_m: f32) -> Result<Snow> {
-    let mut settings = SnowSettings::new(YARD[1] - YARD[0], CELL_M);
-    (settings.corner_m, settings.depth_m) = (YARD[0], depth_m);
-    // A CPU draws so slowly that many ticks must fit in a frame.
-    settings.lag_ticks = if frame.gpu().software { 12 } else { 4 };
-    let mut snow = Snow::new(frame, &settings, vec![Fixture::new(&fence(), Role::Solid)])?;
-    for nth in 0..DRIFTS {
-        let at = YARD[0] + (YARD[1] - YARD[0]) * vec2(dice.f32(), dice.f32());
-        snow.brush(at, 0.45 + dice.f32() * 0.5, depth_m * [0.13, -0.12][nth % 2])?;
-    }
-    snow.brush(vec2(0.0, 0.2), 0.75, depth_m * -1.7)?;
-    snow.settle(frame)?;
-    Ok(snow)
 }

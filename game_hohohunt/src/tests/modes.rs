@@ -4,7 +4,7 @@ use firn_engine::app::Moment;
 use glam::{Vec3, Vec3Swizzles, vec3};
 
 use super::*;
-use crate::play::hunt::Stage;
+use crate::play::gift::Stage;
 use crate::play::snowballs::Snowballs;
 use crate::play::{Event, advent};
 use crate::tuning::INTRO_SECONDS;

@@ -40,7 +40,7 @@ fn a_line_cut_short_loses_only_itself_and_a_newer_file_is_left_alone() {
     let mut rig = Rig::with_data(Kind::Hunt, false, folder_with(torn));
     rig.game.desk.add(&rig.game.play);
     let (place, score) = rig.game.desk.standings.own.clone().unwrap();
-    assert!(place == 3 && !rig.game.desk.records.could_not_save && score.name.ends_with(" 4"));
+    assert!(place == 3 && !rig.game.desk.records.could_not_save() && score.name.ends_with(" 4"));
     assert_eq!(names(&rig.data), ["slow", "heavy", "light", &score.name]);
     let next = Records::open(rig.data.path(), false).unwrap().next_player(&["Elf".into()]);
     assert_eq!(next, ("Elf 5".into(), score.ticket.replace("-4", "-5")), "the headset keeps its letters");
@@ -48,4 +48,17 @@ fn a_line_cut_short_loses_only_itself_and_a_newer_file_is_left_alone() {
 
     let newer = folder_with(r#"{"version":2,"anything":[]}"#);
     assert!(Records::open(newer.path(), true).is_err_and(|error| error.to_string().contains("version 2")));
+}
+
+#[test]
+fn a_round_that_could_not_be_saved_is_saved_once_it_can_be() {
+    let mut rig = Rig::new(Kind::Hunt, false);
+    let path = rig.data.path().join("records.jsonl");
+    fs::create_dir(&path).unwrap();
+    rig.game.desk.add(&rig.game.play);
+    rig.game.desk.add(&rig.game.play);
+    assert!(rig.game.desk.records.could_not_save());
+    fs::remove_dir(&path).unwrap();
+    rig.game.desk.close();
+    assert!(names(&rig.data).len() == 2 && !rig.game.desk.records.could_not_save());
 }

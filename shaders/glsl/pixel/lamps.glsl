@@ -50,7 +50,3 @@ int ring_of(float light) {
 int ramp_of(uint hue, int ring) {
     return 1 + int(hue) * 3 + ring;
 }
-
-vec4 on_grid(vec3 colour) {
-    return vec4(colour, 1.0);
-}

@@ -1,9 +1,5 @@
 // A pixel-art model's vertices.
 
-// `geometry::Finish`, in order.
-const uint PLAIN = 0, BRICK = 1, SLABS = 2, PANE = 3, DYED = 4, TRIMMED = 5, COAT = 6, WINDSCREEN = 7;
-SHARED uint GLOWS = 8;
-
 struct PixelVertex {
     float x;
     float y;

@@ -126,7 +126,7 @@ void main() {
     if (any(greaterThanEqual(at, view.size))) return;
     Dot seen = unpack_dot(imageLoad(dots, at));
     if (seen.kind == GLOWING) {
-        imageStore(picture, at, on_grid(seen.colour));
+        imageStore(picture, at, vec4(seen.colour, 1.0));
         return;
     }
     vec3 position = position_of(pixel, seen.height_m), to_light = -view.right - view.ahead * 0.3;
@@ -155,5 +155,5 @@ void main() {
     bool is_field = seen.kind == SNOW && seen.thing == FIRST_MOVER - 1;
     if (view.overlay == OVERLAY_SUN && !is_moving) colour = mix(colour, SCALE[is_sunlit ? 4 : 0], 0.6);
     else if (view.overlay != 0 && is_field) colour = SCALE[min(int(seen.colour.g * 5.0 + 0.5), 5)] * (level < 3 ? 0.9 : 1.0);
-    imageStore(picture, at, on_grid(colour));
+    imageStore(picture, at, vec4(colour, 1.0));
 }

@@ -1,9 +1,8 @@
 #version 450
 #include "pixel/cover.glsl"
 #include "pixel/dot.glsl"
+#include "pixel/traits.glsl"
 
-const uint PLAIN = 0, BRICK = 1, SLABS = 2, PANE = 3, COAT = 6, WINDSCREEN = 7, GLOWS = 8;
-const uint LIT = 1, GHOST = 2, SCENERY = 4;
 const vec3 DARK_GLASS = vec3(0.2, 0.26, 0.38), WIPER = vec3(0.05);
 
 layout(location = 0) in vec3 position;

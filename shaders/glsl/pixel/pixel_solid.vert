@@ -1,11 +1,7 @@
 #version 450
 #include "pixel/dot.glsl"
 #include "pixel/mesh.glsl"
-
-SHARED uint LIT = 1;
-// It shows, in every other pixel, through what stands before it.
-SHARED uint GHOST = 2;
-SHARED uint SCENERY = 4;
+#include "pixel/traits.glsl"
 
 struct PixelCopy {
     vec3 position;

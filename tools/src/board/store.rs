@@ -48,7 +48,7 @@ impl Store {
         let mut database = Connection::open(path)?;
         let change = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let version: u32 = change.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        ensure!(version <= VERSION, "it has format version {version}, and this Firn reads up to {VERSION}");
+        ensure!(version <= VERSION, firn_engine::files::unknown_version(version, VERSION));
         if version == 0 {
             let pin = format!("{:0PIN_DIGITS$}", getrandom::u64()? % 10u64.pow(PIN_DIGITS as u32));
             change.execute_batch(TABLES)?;

@@ -80,7 +80,7 @@ impl Capture {
         let mut lines = lines.filter(|(_, line)| !line.trim().is_empty()).peekable();
         let header: Value = lines.next().and_then(|(_, line)| serde_json::from_str(line).ok()).unwrap_or_default();
         let version = header["firn_capture"].as_u64().context("not a Firn capture")?;
-        ensure!(version == VERSION, "it has format version {version}, and this Firn reads up to {VERSION}");
+        ensure!(version == VERSION, files::unknown_version(version, VERSION));
         let header = serde_json::from_value(header).context("line 1")?;
         let (mut frames, mut gpu_free_ms) = (Vec::new(), 0.0);
         while let Some((number, line)) = lines.next() {

@@ -1,16 +1,17 @@
 //! Where the snow still lies on a map, seen from above, with a legend.
 
-use ab_glyph::{Font, FontRef, ScaleFont};
-use anyhow::Result;
 use firn_engine::Picture;
+use firn_engine::lettering::Pen;
 use firn_engine::snow::Snow;
 use game_fiefdom::plan::{Index, Item, Plan, is_inside, nearest_on};
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 
 /// The longer side of the map, in pixels.
 const MAP_PIXELS: f32 = 1200.0;
 const LEGEND_PIXELS: u32 = 250;
 const LINE_PIXELS: u32 = 24;
+/// The share of a line that lies above its baseline.
+const ASCENT: f32 = 0.8;
 /// From this depth, in metres.
 const BANDS: [(f32, u32, &str); 5] = [
     (0.2, 0x24348c, "20 cm or more"),
@@ -26,20 +27,15 @@ const INK: u32 = 0x22222c;
 struct Canvas {
     size: UVec2,
     pixels: Vec<u32>,
-    font: FontRef<'static>,
 }
 
 /// The field's origin is the plan's north-west corner.
-pub fn draw(plan: &Plan, snow: &Snow, cell_m: f32) -> Result<Picture> {
+pub fn draw(plan: &Plan, snow: &Snow, cell_m: f32) -> Picture {
     let (cells, depths, index) = (snow.cells(), snow.depth_map(), Index::of(plan));
     let pixel_m = cells.max_element() as f32 * cell_m / MAP_PIXELS;
     let map = (cells.as_vec2() * cell_m / pixel_m).as_uvec2().max(UVec2::ONE);
     let size = UVec2::new(map.x + LEGEND_PIXELS, map.y.max(LINE_PIXELS * 17));
-    let mut canvas = Canvas {
-        size,
-        pixels: vec![PAPER; size.element_product() as usize],
-        font: FontRef::try_from_slice(dejavu::sans::regular())?,
-    };
+    let mut canvas = Canvas { size, pixels: vec![PAPER; size.element_product() as usize] };
     canvas.fill(UVec2::ZERO, map, |at| {
         let in_field = (at.as_vec2() + 0.5) * pixel_m;
         let (spot, cell) = (plan.bounds[0] + in_field, (in_field / cell_m).as_uvec2().min(cells - 1));
@@ -64,7 +60,7 @@ pub fn draw(plan: &Plan, snow: &Snow, cell_m: f32) -> Result<Picture> {
     canvas.write(line(12), 16.0, &format!("{bar_m} m. North is up."));
     canvas.write(line(14), 13.0, "A model, not a snow load.");
     canvas.write(line(15), 13.0, plan.credit.unwrap_or_default());
-    Ok(Picture::from_fn(size, |at| (canvas.pixels[(at.y * size.x + at.x) as usize] << 8 | 0xff).to_be_bytes()))
+    Picture::from_fn(size, |at| (canvas.pixels[(at.y * size.x + at.x) as usize] << 8 | 0xff).to_be_bytes())
 }
 
 impl Canvas {
@@ -74,25 +70,12 @@ impl Canvas {
         }
     }
 
-    /// On bare paper.
     fn write(&mut self, corner: UVec2, pixels: f32, text: &str) {
-        let font = self.font.as_scaled(pixels);
-        let mut pen = corner.as_vec2() + Vec2::Y * font.ascent();
-        for letter in text.chars() {
-            if let Some(outline) =
-                font.outline_glyph(font.glyph_id(letter).with_scale_and_position(pixels, (pen.x, pen.y)))
-            {
-                let first = Vec2::new(outline.px_bounds().min.x, outline.px_bounds().min.y).as_uvec2();
-                outline.draw(|x, y, cover| {
-                    let at = (first + UVec2::new(x, y)).min(self.size - 1);
-                    let mixed = |shift: u32| {
-                        ((PAPER >> shift & 0xff) as f32 * (1.0 - cover) + (INK >> shift & 0xff) as f32 * cover) as u32
-                    };
-                    let pixel = &mut self.pixels[(at.y * self.size.x + at.x) as usize];
-                    *pixel = (*pixel).min(mixed(16) << 16 | mixed(8) << 8 | mixed(0));
-                });
-            }
-            pen.x += font.h_advance(font.glyph_id(letter));
-        }
+        Pen::new(pixels).write(text, corner.as_vec2() + Vec2::Y * pixels * ASCENT, |at, cover| {
+            let at = at.min(self.size - 1);
+            let pixel = &mut self.pixels[(at.y * self.size.x + at.x) as usize];
+            let [under, ink] = [*pixel, INK].map(|colour| Vec4::from(colour.to_be_bytes().map(f32::from)));
+            *pixel = u32::from_be_bytes(under.lerp(ink, cover).to_array().map(|level| level as u8));
+        });
     }
 }

@@ -1,10 +1,10 @@
 //! What a `record` step writes: maps, a picture, and an entry in the report.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use firn_engine::files;
 use firn_engine::geometry::{Model, Paint};
 use firn_engine::graph::Frame;
 use firn_engine::math::Pose;
@@ -144,7 +144,7 @@ impl Records {
 
     fn write(&self, name: &str, bytes: Vec<u8>) -> Result<PathBuf> {
         let path = self.path_of(name);
-        fs::write(&path, bytes).with_context(|| path.display().to_string())?;
+        files::write(&path, &bytes)?;
         Ok(path)
     }
 }

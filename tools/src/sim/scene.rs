@@ -19,7 +19,10 @@ use super::limits::within;
 use super::object::{Object, ObjectEntry};
 use super::step::Step;
 
+const VERSION: i64 = 1;
 const MOST_MEGABYTES: u64 = 16;
+const MOST_OBJECTS: usize = 10_000;
+const MOST_TRIANGLES: usize = 5_000_000;
 /// The drawn grid is thinned to about this, which is all that a record's picture can show.
 const MOST_VERTICES_ACROSS: u32 = 400;
 
@@ -41,6 +44,8 @@ pub struct Scene {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
+    #[serde(default, rename = "version")]
+    _version: i64,
     map: Option<PathBuf>,
     #[serde(default)]
     field: Field,
@@ -50,6 +55,12 @@ struct Written {
     object: Vec<Spanned<Table>>,
     #[serde(default)]
     step: Vec<Spanned<Table>>,
+}
+
+/// All that can be understood of a newer file.
+#[derive(Deserialize)]
+struct Versioned {
+    version: i64,
 }
 
 #[derive(Default, Deserialize)]
@@ -86,9 +97,13 @@ impl Scene {
         let text = String::from_utf8(bytes)?;
         let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let line = |offset: usize| line_ends.partition_point(|&end| end < offset) + 1;
+        if let Ok(Versioned { version }) = toml::from_str(&text) {
+            ensure!(version == VERSION, files::unknown_version(version, VERSION));
+        }
         let written: Written = toml::from_str(&text).map_err(|error| {
             anyhow!("line {}: {}", line(error.span().unwrap_or_default().start), describe(&error, &text))
         })?;
+        ensure!(written.object.len() <= MOST_OBJECTS, "it has more than the limit of {MOST_OBJECTS} objects");
         let place = |kind: &str, index: usize, table: &Spanned<Table>| {
             format!("{kind} {} (line {})", index + 1, line(table.span().start))
         };
@@ -100,6 +115,7 @@ impl Scene {
         let (site @ [latitude, longitude], start) = written.site.check(map.as_ref()).context("[site]")?;
         let mut objects = Vec::from_iter(map.as_ref().map(Object::of_map));
         let mut standing: HashMap<_, _> = objects.iter().map(|object| (object.name.clone(), true)).collect();
+        let mut triangles = 0;
         for (index, table) in written.object.into_iter().enumerate() {
             let place = place("object", index, &table);
             let object = from_table::<ObjectEntry>(table.into_inner())
@@ -110,6 +126,8 @@ impl Scene {
                 "{place}: another object has the `name` \"{}\"",
                 object.name
             );
+            triangles += object.model.triangles().count();
+            ensure!(triangles <= MOST_TRIANGLES, "{place}: the objects pass the limit of {MOST_TRIANGLES} triangles");
             objects.push(object);
         }
         let (mut steps, mut recorded) = (Vec::new(), HashSet::new());

@@ -74,7 +74,7 @@ impl<'a> World<'a> {
                 let sun = self.held_sun.map_or_else(|| self.climate.sun(self.seconds), Ok)?;
                 self.records.add(&mut self.frame, name, &mut self.snow, &self.scene.field, &self.standing, sun)?;
                 if let Some(plan) = &self.scene.map {
-                    chart::draw(plan, &self.snow, self.scene.field.cell_m)?
+                    chart::draw(plan, &self.snow, self.scene.field.cell_m)
                         .save(self.records.path_of(&format!("{name}.map.png")))?;
                 }
             }

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use ab_glyph::{Font, FontRef, ScaleFont};
 use firn_shaders::passes::{CARD_HEIGHT, CARD_WIDTH};
 use glam::{UVec2, Vec4};
 
 use super::capture::Cost;
+use crate::lettering::Pen;
 
 const FRAMES: usize = 128;
 const MARGIN: u32 = 8;
@@ -111,20 +111,13 @@ struct Canvas(Vec<Vec4>);
 impl Canvas {
     fn mark(&mut self, at: UVec2, ink: Vec4, cover: f32) {
         if let Some(pixel) = self.0.get_mut((at.y * CARD_WIDTH + at.x) as usize).filter(|_| at.x < CARD_WIDTH) {
-            *pixel = pixel.lerp(ink, cover.min(1.0));
+            *pixel = pixel.lerp(ink, cover);
         }
     }
 
     /// Lines count from under the plot.
     fn write(&mut self, x: u32, line: u32, text: &str, ink: Vec4) {
-        let Ok(font) = FontRef::try_from_slice(dejavu::sans::bold()) else { return };
-        let (font, mut pen) = (font.as_scaled(14.0), (MARGIN + x) as f32);
-        for mut glyph in text.chars().map(|letter| font.scaled_glyph(letter)) {
-            glyph.position = (pen.round(), (MARGIN + PLOT_HEIGHT + (line + 1) * LINE_HEIGHT + 2) as f32).into();
-            pen += font.h_advance(glyph.id);
-            let Some(outline) = font.outline_glyph(glyph) else { continue };
-            let corner = UVec2::new(outline.px_bounds().min.x as u32, outline.px_bounds().min.y as u32);
-            outline.draw(|x, y, cover| self.mark(corner + UVec2::new(x, y), ink, cover));
-        }
+        let start = UVec2::new(MARGIN + x, MARGIN + PLOT_HEIGHT + (line + 1) * LINE_HEIGHT + 2);
+        Pen::new(14.0).write(text, start.as_vec2(), |at, cover| self.mark(at, ink, cover));
     }
 }

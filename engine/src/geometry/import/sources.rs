@@ -11,26 +11,42 @@ use super::{MOST_MEGABYTES, Parsed, check};
 use crate::files;
 use crate::picture::Picture;
 
+/// Of all its textures together: four of 8192², which take 1 GB.
+const MOST_TEXELS: u64 = 1 << 28;
+
 pub struct Sources<'a> {
     pub path: &'a Path,
     pub buffers: Vec<Vec<u8>>,
     document: &'a Document,
     pictures: FxHashMap<usize, Option<Arc<Picture>>>,
+    texels_left: u64,
 }
 
 impl<'a> Sources<'a> {
     pub fn open(document: &'a Document, mut blob: Option<Vec<u8>>, path: &'a Path) -> Parsed<Self> {
+        let stated = document.buffers().map(|buffer| buffer.length() as u64).fold(0, u64::saturating_add);
+        if stated > MOST_MEGABYTES << 20 {
+            return Err(format!("its buffers are larger than the limit of {MOST_MEGABYTES} MB"));
+        }
         let buffers = document.buffers().map(|buffer| {
-            let bytes = match buffer.source() {
+            let mut bytes = match buffer.source() {
                 Source::Uri(uri) => fetch(uri, path)?,
                 Source::Bin => blob.take().unwrap_or_default(),
             };
             if bytes.len() < buffer.length() {
                 return Err(format!("buffer {} has {} of its {} bytes", buffer.index(), bytes.len(), buffer.length()));
             }
+            bytes.truncate(buffer.length());
+            bytes.shrink_to_fit();
             Ok(bytes)
         });
-        Ok(Self { path, buffers: buffers.collect::<Parsed<_>>()?, document, pictures: FxHashMap::default() })
+        Ok(Self {
+            path,
+            buffers: buffers.collect::<Parsed<_>>()?,
+            document,
+            pictures: FxHashMap::default(),
+            texels_left: MOST_TEXELS,
+        })
     }
 
     /// Warns once of a picture that cannot be read.
@@ -43,7 +59,7 @@ impl<'a> Sources<'a> {
         self.pictures[&index].clone()
     }
 
-    fn decode(&self, index: usize) -> Parsed<Picture> {
+    fn decode(&mut self, index: usize) -> Parsed<Picture> {
         let image = &self.document.as_json().images[index];
         let bytes = match (&image.uri, image.buffer_view.and_then(|view| self.document.views().nth(view.value()))) {
             (Some(uri), _) => fetch(uri, self.path)?,
@@ -52,8 +68,11 @@ impl<'a> Sources<'a> {
             }
             _ => return Err(format!("image {index} has no data")),
         };
-        let decoded = image::load_from_memory(&bytes).map_err(|cause| format!("image {index}: {cause}"))?;
-        Ok(Picture(decoded.into_rgba8()))
+        let fault = |cause: String| format!("image {index}: {cause}");
+        let texels = Picture::measure(&bytes).map_err(fault)?.as_u64vec2().element_product();
+        let too_many = || fault(format!("the textures pass the limit of {MOST_TEXELS} texels"));
+        self.texels_left = self.texels_left.checked_sub(texels).ok_or_else(too_many)?;
+        Picture::decode(&bytes).map_err(fault)
     }
 }
 

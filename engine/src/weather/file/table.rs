@@ -1,6 +1,8 @@
 //! Rows of cells, however a spreadsheet has separated them.
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// A row takes far more memory than its text may.
+const MOST_ROWS: usize = 2_000_000;
 const NOTHING: [&str; 9] = ["", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--"];
 
 pub struct Row {
@@ -10,6 +12,9 @@ pub struct Row {
 
 /// Those that are not blank.
 pub fn rows(text: &str) -> Result<Vec<Row>, String> {
+    if text.split(['\n', '\r']).filter(|line| !line.is_empty()).nth(MOST_ROWS).is_some() {
+        return Err(format!("it has more than the limit of {MOST_ROWS} rows"));
+    }
     let mut lines = text.split(['\n', '\r']).map(str::to_lowercase);
     let is_header = |line: &String| {
         line.contains("temperature") || line.trim_start_matches(['\u{feff}', '"']).starts_with("location")

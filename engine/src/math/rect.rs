@@ -1,0 +1,95 @@
+//! Rectangles of cells, tiles or pixels.
+
+use glam::IVec2;
+
+/// The grid squares from `min` up to, but not including, `max`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Rect {
+    pub fn of_size(size: IVec2) -> Self {
+        Self { min: IVec2::ZERO, max: size }
+    }
+
+    pub fn at(square: IVec2) -> Self {
+        Self { min: square, max: square + 1 }
+    }
+
+    pub fn size(self) -> IVec2 {
+        (self.max - self.min).max(IVec2::ZERO)
+    }
+
+    pub fn area(self) -> usize {
+        self.size().x as usize * self.size().y as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.area() == 0
+    }
+
+    pub fn contains(self, square: IVec2) -> bool {
+        square.cmpge(self.min).all() && square.cmplt(self.max).all()
+    }
+
+    pub fn grown(self, margin: i32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn within(self, limit: Self) -> Self {
+        Self { min: self.min.max(limit.min), max: self.max.min(limit.max) }
+    }
+
+    /// The least rectangle that holds both.
+    pub fn with(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self { min: self.min.min(other.min), max: self.max.max(other.max) },
+        }
+    }
+
+    pub fn row(self, nth: i32) -> Self {
+        Self { min: self.min + IVec2::Y * nth, max: self.max.with_y(self.min.y + nth + 1) }
+    }
+
+    /// The squares that this touches in a grid `factor` times coarser.
+    pub fn coarsened(self, factor: i32) -> Self {
+        if self.is_empty() {
+            return Self::of_size(IVec2::ZERO);
+        }
+        let factor = IVec2::splat(factor);
+        Self { min: self.min.div_euclid(factor), max: (self.max - 1).div_euclid(factor) + 1 }
+    }
+
+    /// The squares that this covers in a grid `factor` times finer.
+    pub fn refined(self, factor: i32) -> Self {
+        Self { min: self.min * factor, max: self.max * factor }
+    }
+
+    /// Split across its longer side.
+    pub fn halves(self) -> [Self; 2] {
+        let (axis, mut first, mut second) = (self.size().max_position(), self, self);
+        first.max[axis] = self.min[axis].midpoint(self.max[axis]);
+        second.min[axis] = first.max[axis];
+        [first, second]
+    }
+
+    /// Row by row.
+    pub fn squares(self) -> impl Iterator<Item = IVec2> + Clone {
+        (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    /// Where a square comes in [`Self::squares`].
+    pub fn index_of(self, square: IVec2) -> usize {
+        let offset = square - self.min;
+        offset.y as usize * self.size().x as usize + offset.x as usize
+    }
+
+    pub fn square_at(self, index: usize) -> IVec2 {
+        let width = self.size().x as usize;
+        self.min + IVec2::new((index % width) as i32, (index / width) as i32)
+    }
+}

@@ -1,0 +1,95 @@
+//! Disks that are full or read-only. Each is a real file system, which only the command under test sees.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
+use std::process::Command;
+
+use firn_engine::Picture;
+use glam::UVec2;
+
+use crate::game::fiefdom;
+use crate::rig::{command, in_repo, refuses, succeeds};
+
+/// Each with what the system calls it.
+const FAULTS: [(&str, &str); 2] = [
+    (r#"cat /dev/zero >"$0/disk/filling" 2>/dev/null"#, "No space left"),
+    (r#"mount -o remount,ro,bind "$0/disk""#, "Read-only"),
+];
+
+/// `disk` starts as a copy of `before`, and ends copied to `after`.
+fn on_faulty_disk(folder: &Path, fault: &str, program: &Command) -> Command {
+    let script = format!(
+        r#"mkdir -p "$0/disk" "$0/after" && mount -t tmpfs -o size=8m disk "$0/disk" && cp -r "$0/before/." "$0/disk" || exit 9
+        {fault}
+        "$@"; code=$?
+        cp -r "$0/disk/." "$0/after" && rm -f "$0/after/filling" && exit $code"#
+    );
+    let mut shell = Command::new("unshare");
+    shell.args(["--map-root-user", "--mount", "sh", "-c", &script]).arg(folder);
+    shell.arg(program.get_program()).args(program.get_args()).current_dir(folder);
+    for (name, value) in program.get_envs() {
+        value.map(|value| shell.env(name, value)).is_none().then(|| shell.env_remove(name));
+    }
+    shell
+}
+
+#[test]
+fn a_write_that_fails_is_an_error_that_names_the_file_and_leaves_the_old_one() {
+    let [scene, capture] = ["scene.toml", "capture"].map(|kind| in_repo(&format!("tests/stored/v1.{kind}")));
+    let firn = |verb: &str, input: &Path, flags: [&str; 2]| {
+        let mut firn = command("firn");
+        firn.arg(verb).arg(input).args(flags);
+        firn
+    };
+    let yard = |flag: &str| {
+        let mut game = command("hohohunt");
+        game.args(["--headless", "--size", "16x9", "--frames", "1", flag, "disk/old"]);
+        game
+    };
+    let writers = [
+        ("end.depth.npy", firn("sim", &scene, ["--out", "disk"])),
+        ("old", firn("report", &capture, ["--html", "disk/old"])),
+        ("old", yard("--record")),
+        ("old", yard("--capture")),
+        ("old", fiefdom("--size 16x9 --frames 1 --timelapse disk/old")),
+    ];
+    for ((name, writer), (fault, cause)) in writers.iter().flat_map(|writer| FAULTS.map(|fault| (writer, fault))) {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("before")).unwrap();
+        fs::write(folder.path().join("before").join(name), "precious").unwrap();
+        refuses(&mut on_faulty_disk(folder.path(), fault, writer), &[name, cause]);
+        assert_eq!(fs::read_to_string(folder.path().join("after").join(name)).unwrap(), "precious", "{writer:?}");
+        assert_eq!(fs::read_dir(folder.path().join("after")).unwrap().count(), 1, "{writer:?} left a draft");
+    }
+}
+
+#[test]
+fn with_no_room_anywhere_the_city_still_loads_and_plays_and_keeps_its_last_save() {
+    let (folder, save) = (tempfile::tempdir().unwrap(), fs::read(in_repo("tests/stored/v1.save")).unwrap());
+    fs::create_dir_all(folder.path().join("before/saves")).unwrap();
+    fs::write(folder.path().join("before/saves/city-0-auto.save"), &save).unwrap();
+    let mut game =
+        fiefdom("--headless --size 16x9 --frames 3 --autosave 0.02 --data disk --load disk/saves/city-0-auto.save");
+    game.env("TMPDIR", folder.path().join("disk"));
+    let (_, warnings) = succeeds(&mut on_faulty_disk(folder.path(), FAULTS[0].0, &game));
+    for warning in ["baked again", "snow in memory", "city-0-auto.save: No space left"] {
+        assert!(warnings.contains(warning), "{warning:?} is not in: {warnings}");
+    }
+    assert!(fs::read(folder.path().join("after/saves/city-0-auto.save")).unwrap() == save);
+}
+
+#[test]
+fn a_write_goes_through_a_link_and_leaves_a_protected_file_or_a_pipe_alone() {
+    let (folder, picture) = (tempfile::tempdir().unwrap(), Picture::from_fn(UVec2::ONE, |_| [1, 2, 3, 4]));
+    let [real, link, pipe] = ["real.png", "link.png", "pipe"].map(|name| folder.path().join(name));
+    fs::write(&real, "old").and_then(|()| symlink(&real, &link)).unwrap();
+    picture.save(&link).unwrap();
+    assert!(link.is_symlink() && Picture::load(&real).unwrap() == picture);
+
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o444)).unwrap();
+    succeeds(Command::new("mkfifo").arg(&pipe));
+    for path in [real, pipe] {
+        assert!(picture.save(path).unwrap_err().to_string().contains("read-only, or is not a file"));
+    }
+}
