@@ -4,11 +4,68 @@ use std::fs;
 
 use firn_engine::bodies::Footsteps;
 use firn_engine::weather::{Sun, Weather};
+use game_fiefdom::life::Orders;
+use game_fiefdom::presets::Preset;
 use glam::{UVec2, Vec2, vec2};
 
+use crate::city::{Sandbox, TICK};
 use crate::desktop::Desktop;
 use crate::game::fiefdom;
 use crate::rig::{Field, cases, edge, lying, solid};
+
+fn resident_mb_of(process: u32) -> u64 {
+    let pages = fs::read_to_string(format!("/proc/{process}/statm")).unwrap();
+    pages.split(' ').nth(1).unwrap().parse::<u64>().unwrap() / 256
+}
+
+#[test]
+fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
+    let is_whole = cases(1) > 1;
+    let (outings, hours_apart) = if is_whole { (120, 24) } else { (2, 1) };
+    let (mut sandbox, mut memory_mb, mut depths_m) = (Sandbox::open(Preset::Dusk), Vec::new(), Vec::new());
+    let (mut home, mut drives, door) = (vec2(12.5, -1.6), 0, Orders { door: true, ..Orders::default() });
+    sandbox.game.sky.held = None;
+    for outing in 0..outings {
+        for _ in 0..hours_apart {
+            sandbox.game.sky.pass(&mut sandbox.game.world, 3600.0).unwrap();
+            sandbox.play(Orders::default(), 4.0 * TICK);
+        }
+        let is_away = outing % 60 == 1;
+        sandbox.travel(if is_away { home + vec2(300.0, 0.0) } else { home }, Vec2::NEG_Y);
+        sandbox.play(door, TICK);
+        sandbox.play(Orders { drive: Vec2::Y * [1.0, -1.0][drives % 2], ..Orders::default() }, 0.5);
+        drives += usize::from(sandbox.game.life.player.car().is_some());
+        // The door opens only once the car has all but stopped.
+        for _ in 0..600 {
+            if sandbox.game.life.player.car().is_some() {
+                sandbox.play(door, TICK);
+            }
+        }
+        if !is_away {
+            home = sandbox.game.life.player.spot();
+        }
+        sandbox.play(Orders { walk: Vec2::X, ..Orders::default() }, 0.5);
+        sandbox.settle();
+        sandbox.picture();
+        let (world, spot) = (&sandbox.game.world, sandbox.game.life.player.spot());
+        for corner in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
+            let ledger = world.snow_at(spot + Vec2::from(corner) * 16.0).unwrap().ledger();
+            assert!(ledger.balanced, "outing {outing}: {ledger:?}");
+        }
+        let depths = world.snow_at(spot).unwrap().depth_map();
+        depths_m.push(depths.iter().sum::<f32>() / depths.len() as f32);
+        memory_mb.push([sandbox.frame.memory_bytes() >> 20, resident_mb_of(std::process::id())]);
+        println!("{outing}: {drives} drives, {:.3} m, GPU and resident MB {:?}", depths_m[outing], memory_mb[outing]);
+    }
+    assert!(drives > outings / 2 && depths_m.iter().any(|&depth_m| depth_m > 0.05));
+    assert!(!is_whole || depths_m.iter().any(|&depth_m| depth_m < 0.001));
+    let (earlier, later) = memory_mb.split_at(outings / 2);
+    for kind in [0, 1] {
+        let most = |half: &[[u64; 2]]| half.iter().map(|both| both[kind]).max().unwrap();
+        // Under a plain `cargo test`, other tests share the resident memory.
+        assert!(most(later) <= most(earlier) + 48 || (kind == 1 && !is_whole), "{memory_mb:?}");
+    }
+}
 
 #[test]
 fn a_year_of_weather_with_walking_and_driving_keeps_its_ledger_and_its_memory() {
@@ -50,8 +107,7 @@ fn resizing_the_window_again_and_again_takes_no_more_memory() {
         let size = UVec2::new(dice.u32(40..120), dice.u32(30..70));
         desktop.xdotool(&format!("windowsize WINDOW {} {}", size.x, size.y));
         desktop.shown_at(size);
-        let pages = fs::read_to_string(format!("/proc/{}/statm", desktop.game_id())).unwrap();
-        resident_mb.push(pages.split(' ').nth(1).unwrap().parse::<u64>().unwrap() / 256);
+        resident_mb.push(resident_mb_of(desktop.game_id()));
     }
     desktop.quit();
     println!("Resident MB: {:?}", resident_mb.iter().step_by(resizes / 8).collect::<Vec<_>>());

@@ -47,10 +47,7 @@ struct Loaded {
 
 impl World {
     pub(super) fn stream(&mut self, frame: &mut Frame, focus: Vec2) -> Result<()> {
-        require!(
-            focus.abs().max_element() <= FURTHEST_M && focus.is_finite(),
-            "{focus} is not within {FURTHEST_M} m of the origin"
-        );
+        check_focus(focus)?;
         self.attic.forget_before(&self.loaders, self.log.first());
         self.send_away(frame, focus, LEAVING_TICKS)?;
         let reach_m = self.settings.reach_m;
@@ -72,18 +69,14 @@ impl World {
         Ok(self.arriving.front().is_none_or(|next| next.due_tick > tick))
     }
 
+    /// Distant chunks go first, so that a leap never holds two neighbourhoods in memory.
     pub(super) fn load_at_once(&mut self, frame: &mut Frame, focus: Vec2) -> Result<()> {
+        check_focus(focus)?;
+        self.take_in_all(frame)?;
         loop {
-            self.stream(frame, focus)?;
-            while let Some(next) = self.arriving.pop_front() {
-                self.take_in(frame, next)?;
-                frame.submit()?;
-            }
             self.send_away(frame, focus, 0)?;
             if self.residents.values().all(|resident| resident.leaving.is_none()) {
-                return self.stream(frame, focus).and_then(|()| {
-                    std::mem::take(&mut self.arriving).into_iter().try_for_each(|next| self.take_in(frame, next))
-                });
+                break;
             }
             for resident in self.residents.values_mut() {
                 resident.finish_turning(frame)?;
@@ -92,6 +85,17 @@ impl World {
             frame.finish()?;
             self.tick += LEAVING_TICKS;
         }
+        frame.finish()?;
+        self.stream(frame, focus)?;
+        self.take_in_all(frame)
+    }
+
+    fn take_in_all(&mut self, frame: &mut Frame) -> Result<()> {
+        while let Some(next) = self.arriving.pop_front() {
+            self.take_in(frame, next)?;
+            frame.submit()?;
+        }
+        Ok(())
     }
 
     fn send_for(&mut self, chunk: IVec2) {
@@ -171,4 +175,12 @@ impl World {
         self.residents.retain(|key, _| !gone.contains(key));
         Ok(())
     }
+}
+
+fn check_focus(focus: Vec2) -> Result<()> {
+    require!(
+        focus.abs().max_element() <= FURTHEST_M && focus.is_finite(),
+        "{focus} is not within {FURTHEST_M} m of the origin"
+    );
+    Ok(())
 }
