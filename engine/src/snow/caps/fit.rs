@@ -12,6 +12,8 @@ use crate::snow::overhead::{PATCH_M, Sky, Skyline, Standing, THROUGH_LEAVES};
 /// Fixtures further apart than this have no effect on each other's caps.
 pub const REACH_M: f32 = 0.5;
 const PROBE_M: f32 = 0.01;
+/// Past this, gathering the triangles around each point costs more than a query for each of its probes.
+const FINE_POINTS_PER_M2: f32 = 4000.0;
 /// A lip draws in by at most this share of the width, and this far.
 const INSET_SHARE: f32 = 0.36;
 const MOST_INSET_M: f32 = 0.16;
@@ -38,6 +40,7 @@ struct Fitter<'a> {
     grid: Grid,
     own: &'a Standing,
     near: Vec<&'a Standing>,
+    is_fine: bool,
 }
 
 impl Fitted {
@@ -138,6 +141,7 @@ impl<'a> Fitter<'a> {
             grid,
             own,
             near: all.iter().flatten().filter(|other| other.overlaps([min - REACH_M, max + REACH_M])).collect(),
+            is_fine: own.fixture.cap().tops.points.len() as f32 > (max - min).element_product() * FINE_POINTS_PER_M2,
         }
     }
 
@@ -148,9 +152,9 @@ impl<'a> Fitter<'a> {
     /// Its sun and sky are judged `off` the surface.
     fn point(&self, position: Vec3, normal: Vec3, off: Vec3, traits: u32) -> CapPoint {
         let (probe, reach_m) = (position + off, PATCH_M as f32 * 0.4);
-        let skyline = self.skyline(probe, reach_m);
-        let skies =
-            [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| skyline.sky(probe + way * reach_m));
+        let shared = (!self.is_fine).then(|| self.skyline(probe, reach_m));
+        let sky = |at: Vec3| shared.as_ref().map_or_else(|| self.skyline(at, 0.0).sky(at), |skyline| skyline.sky(at));
+        let skies = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| sky(probe + way * reach_m));
         let count = |wanted: Sky| skies.iter().filter(|&&sky| sky == wanted).count() as f32;
         let share = (count(Sky::Open) + count(Sky::Leafy) * THROUGH_LEAVES)
             / (skies.len() as f32 - count(Sky::Buried)).max(1.0);
