@@ -8,6 +8,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 use super::programs::{Programs, TARGET, run};
+use super::turn;
 
 pub const LIBRARY: &str = "libgame_hohohunt.so";
 /// API 32 is the manifest's minimum.
@@ -24,6 +25,7 @@ pub fn find_checkout() -> Result<PathBuf> {
 
 pub fn game(checkout: &Path, programs: &Programs) -> Result<Vec<u8>> {
     let build = checkout.join("target/quest");
+    let _turn = turn::wait_for(&build)?;
     // With `defs`, a name that Android lacks fails here, and not on the headset.
     let mut link = vec![CLANG_TARGET.into(), "-Wl,-z,max-page-size=16384,-z,defs".to_owned()];
     if programs.has_ndk {

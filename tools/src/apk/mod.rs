@@ -7,6 +7,7 @@ mod loader;
 mod package;
 mod programs;
 mod sign;
+mod turn;
 
 use std::path::PathBuf;
 

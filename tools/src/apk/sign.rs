@@ -1,14 +1,14 @@
 //! Signing, with the user's release key or with a debug key that is made once and kept.
 
+use std::env;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Arguments;
 use super::programs::{Programs, run};
+use super::{Arguments, turn};
 
 const PASSWORD_VARIABLE: &str = "FIRN_KEYSTORE_PASSWORD";
 /// Android's own debug keys have this one, and it guards nothing.
@@ -24,7 +24,8 @@ pub struct Key {
 impl Key {
     pub fn find(arguments: &Arguments, programs: &Programs) -> Result<Self> {
         let Some(store) = arguments.keystore.clone() else {
-            let store = crate::data_folder("apk")?.join("debug.keystore");
+            let folder = crate::data_folder("apk")?;
+            let (_turn, store) = (turn::wait_for(&folder)?, folder.join("debug.keystore"));
             // A headset takes an update, and so keeps its scores, only under the key that it first saw.
             if let Some(keytool) = programs.keytool.as_ref().filter(|_| !store.exists()) {
                 make_debug_key(keytool, &store).with_context(|| store.display().to_string())?;
@@ -58,7 +59,6 @@ impl Key {
 }
 
 fn make_debug_key(keytool: &Path, store: &Path) -> Result<()> {
-    fs::create_dir_all(store.parent().unwrap_or(store))?;
     let flags = "-genkeypair -alias debug -keyalg RSA -keysize 2048 -validity 10000 -dname CN=Debug -storepass";
     run(Command::new(keytool).args(flags.split(' ')).args([DEBUG_PASSWORD, "-keystore"]).arg(store))?;
     tracing::info!("made a debug key, {}. Keep it: updates must be signed with the same one", store.display());
