@@ -3,6 +3,7 @@
 use std::fs;
 
 use firn_engine::bodies::Footsteps;
+use firn_engine::render::pixel::Overlay;
 use firn_engine::weather::{Sun, Weather};
 use game_fiefdom::life::Orders;
 use game_fiefdom::presets::Preset;
@@ -16,6 +17,11 @@ use crate::rig::{Field, cases, edge, lying, solid};
 fn resident_mb_of(process: u32) -> u64 {
     let pages = fs::read_to_string(format!("/proc/{process}/statm")).unwrap();
     pages.split(' ').nth(1).unwrap().parse::<u64>().unwrap() / 256
+}
+
+/// As under `tools/test`. Under a plain `cargo test`, other tests share the resident memory.
+fn is_alone() -> bool {
+    std::env::args().any(|argument| argument == "--exact")
 }
 
 #[test]
@@ -62,8 +68,23 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
     let (earlier, later) = memory_mb.split_at(outings / 2);
     for kind in [0, 1] {
         let most = |half: &[[u64; 2]]| half.iter().map(|both| both[kind]).max().unwrap();
-        // Under a plain `cargo test`, other tests share the resident memory.
-        assert!(most(later) <= most(earlier) + 48 || (kind == 1 && !is_whole), "{memory_mb:?}");
+        assert!(most(later) <= most(earlier) + 48 || (kind == 1 && !is_alone()), "{memory_mb:?}");
+    }
+}
+
+/// Mesa 22.3 compiles some shaders again at each use, and frees none: see `docs/shaders.md`.
+#[test]
+fn drawing_the_city_again_and_again_takes_no_more_memory() {
+    let mut sandbox = Sandbox::open(Preset::Blizzard);
+    sandbox.frame.use_offscreen(UVec2::new(96, 54), 1).unwrap();
+    for (hour, overlay) in [(23.0, None), (12.0, None), (12.0, Some(Overlay::Depth))] {
+        sandbox.game.sky.set_hour(hour);
+        sandbox.game.choices.overlay = overlay;
+        let [warm_mb, later_mb] = [4, 30].map(|pictures| {
+            (0..pictures).for_each(|_| _ = sandbox.picture());
+            resident_mb_of(std::process::id())
+        });
+        assert!(later_mb < warm_mb + 8 || !is_alone(), "{warm_mb} MB, then {later_mb} MB at {hour} h with {overlay:?}");
     }
 }
 

@@ -129,17 +129,13 @@ void main() {
         imageStore(picture, at, vec4(seen.colour, 1.0));
         return;
     }
-    vec3 position = position_of(pixel, seen.height_m), to_light = -view.right - view.ahead * 0.3;
+    bool has_sun = view.sun_texels_per_m > 0.0, is_moving = seen.thing >= FIRST_MOVER;
+    vec3 position = position_of(pixel, seen.height_m), to_light = mix(-view.right - view.ahead * 0.3, view.to_sun, bvec3(has_sun));
     uvec4 bin = bin_of(pixel);
-    bool is_moving = seen.thing >= FIRST_MOVER, is_sunlit = false;
-    int ramp = 0;
-    if (view.sun_texels_per_m > 0.0) {
-        to_light = view.to_sun;
-        is_sunlit = dot(seen.normal, view.to_sun) > (seen.kind == SNOW ? -0.12 : 0.04)
-            && !is_in_sun_shadow(position + seen.normal * (1.6 / view.sun_texels_per_m))
-            && (is_moving || !is_blocked(bin, position, view.to_sun * LONGEST_SHADOW_M));
-        ramp = int(is_sunlit);
-    }
+    bool is_sunlit = dot(seen.normal, view.to_sun) > (seen.kind == SNOW ? -0.12 : 0.04) && has_sun
+        && !is_in_sun_shadow(position + seen.normal * (1.6 / view.sun_texels_per_m))
+        && (is_moving || !is_blocked(bin, position, view.to_sun * LONGEST_SHADOW_M));
+    int ramp = int(is_sunlit);
     Lamplight light = lamplight(bin, seen, position, pixel);
     // A strip of checks, a pixel or two wide, joins each ring to the next.
     int ring = ring_of(light.sum * ((pixel.x + pixel.y & 1) != 0 ? 1.04 : 0.96));

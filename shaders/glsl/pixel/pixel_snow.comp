@@ -68,6 +68,7 @@ void main() {
     if (any(greaterThanEqual(at, view.size))) return;
     uvec4 packed = imageLoad(solids, wrapped(pixel, view.size));
     Dot seen = unpack_dot(packed);
+    bool is_overlaid = all(notEqual(uvec2(view.overlay), uvec2(0, OVERLAY_SUN)));
     vec3 solid = position_of(pixel, seen.height_m), rise = vec3(0.0, 1.0, 0.0) - view.ahead * (COSINE / SINE);
     float peak = seen.height_m < HIGHEST_M ? peak_m(solid) : -1.0;
     if (peak >= 0.0) {
@@ -89,7 +90,7 @@ void main() {
             bool is_face = snow.top_m > height_m + 0.02, is_ground = abs(seen.height_m - levels.y) < SKIN_M && seen.normal.y > 0.8;
             position = solid + rise * (height_m - seen.height_m);
             snow = blend_at(position, levels.y);
-            if (view.overlay != 0 && view.overlay != OVERLAY_SUN || is_covered(position.xz, snow.shape.z * 2.0, snow.film.x)) {
+            if (is_covered(position.xz, snow.shape.z * 2.0, snow.film.x) || is_overlaid) {
                 packed = pack_dot(snow_at(position, snow, is_face));
                 packed.w |= (FIRST_MOVER - 1) << 6;
             } else if (is_ground && seen.thing < FIRST_MOVER) {

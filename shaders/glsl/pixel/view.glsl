@@ -1,5 +1,6 @@
 // The pixel-art camera. Pixels are numbered over the whole world, and all that is worked out for one
 // depends on that number and never on where the camera is, so a pan is an exact shift.
+// Do not branch on `view` alone: Mesa 22.3's lavapipe may then compile the shader at each use, and leak each copy.
 #ifndef PIXEL_VIEW
 #define PIXEL_VIEW
 
@@ -44,8 +45,7 @@ vec3 position_of(ivec2 pixel, float height_m) {
     return view.right * across_m.x - view.ahead * ((across_m.y + height_m * COSINE) / SINE) + vec3(0.0, height_m, 0.0);
 }
 
-// Whether it is cut away to show what is behind it. It must not branch on the uniforms alone:
-// Debian 12's lavapipe then recompiles the shader for every draw, and leaks each copy.
+// Whether it is cut away to show what is behind it.
 bool is_in_opening(vec3 position) {
     if (position.y < view.opening_floor_m || dot(position, view.ahead) > view.opening.w) return false;
     return length((floor(pixel_of(position)) - view.opening.xy) * vec2(1.0, 1.3)) < view.opening.z;
