@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::UVec2;
 use image::imageops::{self, FilterType};
-use image::{ImageFormat, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use crate::error::{Error, Result};
 use crate::files;
@@ -26,7 +26,7 @@ impl Picture {
     /// Reads a PNG or JPEG file of up to 256 MB, and 8,192 pixels each way.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::decode(&files::read(path, MOST_MEGABYTES)?).map_err(Error::in_file(path))
+        Self::decode(&files::read(path, MOST_MEGABYTES)?, |_| Ok(())).map_err(Error::in_file(path))
     }
 
     /// Writes a PNG file, creating its folder if need be.
@@ -60,16 +60,16 @@ impl Picture {
     }
 
     /// By a file's header alone.
-    pub(crate) fn measure(bytes: &[u8]) -> Result<UVec2, String> {
+    /// `admit` may refuse it by its size, before any memory is taken.
+    pub(crate) fn decode(bytes: &[u8], admit: impl FnOnce(UVec2) -> Result<(), String>) -> Result<Self, String> {
         let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| cause.to_string())?;
-        let size = UVec2::from(reader.into_dimensions().map_err(|cause| cause.to_string())?);
-        let fits = size.max_element() <= MOST_PIXELS_ACROSS;
-        fits.then_some(size).ok_or(format!("it is over the limit of {MOST_PIXELS_ACROSS} pixels each way"))
-    }
-
-    pub(crate) fn decode(bytes: &[u8]) -> Result<Self, String> {
-        Self::measure(bytes)?;
-        Ok(Self(image::load_from_memory(bytes).map_err(|cause| cause.to_string())?.into_rgba8()))
+        let decoder = reader.into_decoder().map_err(|cause| cause.to_string())?;
+        let size = UVec2::from(decoder.dimensions());
+        if size.max_element() > MOST_PIXELS_ACROSS {
+            return Err(format!("it is over the limit of {MOST_PIXELS_ACROSS} pixels each way"));
+        }
+        admit(size)?;
+        Ok(Self(DynamicImage::from_decoder(decoder).map_err(|cause| cause.to_string())?.into_rgba8()))
     }
 
     /// The next mipmap level, or `None` at one pixel.

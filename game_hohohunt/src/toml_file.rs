@@ -4,6 +4,7 @@ use std::path::Path;
 
 use firn_engine::{Error, Result, files};
 use serde::de::DeserializeOwned;
+use toml::de::DeTable;
 use unicode_normalization::UnicodeNormalization;
 
 pub const VERSION: u32 = 1;
@@ -18,12 +19,12 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
         let line = text.bytes().take(cause.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
         fault(format!("line {}: {field}{}", line + 1, cause.message().trim()))
     };
-    let table: toml::Table = text.parse().map_err(|cause| placed(String::new(), &cause))?;
-    if let Some(version) = table.get("version").filter(|version| version.as_integer() != Some(VERSION.into())) {
+    let document = DeTable::parse(&text).map_err(|cause| placed(String::new(), &cause))?;
+    let version = document.get_ref().get("version").and_then(|version| version.get_ref().as_integer());
+    if let Some(version) = version.filter(|version| version.as_str().parse() != Ok(VERSION)) {
         return Err(fault(files::unknown_version(version, VERSION)));
     }
-    let fields = toml::Deserializer::parse(&text).map_err(|cause| placed(String::new(), &cause))?;
-    serde_path_to_error::deserialize(fields).map_err(|cause| {
+    serde_path_to_error::deserialize(toml::Deserializer::from(document)).map_err(|cause| {
         let field = if cause.path().iter().len() == 0 { String::new() } else { format!("{}: ", cause.path()) };
         placed(field, cause.inner())
     })

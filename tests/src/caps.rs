@@ -91,6 +91,24 @@ fn a_cap_has_a_lip_at_open_edges_and_none_at_seams_or_walls() {
 }
 
 #[test]
+fn a_finely_meshed_sheet_half_under_a_roof_holds_the_snow_that_a_plain_one_does() {
+    let [plain, fine] = [1, 100].map(|across| {
+        let mut sheet = Model::default();
+        for nth in 0..across * across {
+            let corner =
+                |(x, z)| (vec3((nth % across + x) as f32, 0.0, (nth / across + z) as f32) / across as f32) + 1.0;
+            sheet.add_face(&[(0, 0), (0, 1), (1, 1), (1, 0)].map(corner), Paint::hex(0));
+        }
+        let roof = solid([1.5, 9.5, 0.0], [3.0, 9.6, 3.0]);
+        let (mut field, _) = snowed_on(vec![Fixture::new(&sheet, Role::Solid), roof]);
+        snow_seen(&mut field, vec3(1.5, 9.0, 1.5), vec2(1.0, 0.01), 9.0 - 1.2, UVec2::new(100, 1))
+    });
+    for tops in [plain, fine] {
+        assert!(tops[15..35].iter().all(|&top| top) && tops[65..].iter().all(|&top| !top), "{tops:?}");
+    }
+}
+
+#[test]
 fn mirrored_sheltered_and_degenerate_shapes_get_the_right_caps() {
     let objects = [
         "name = 'mirrored'; size = [1, 1, 1]; at = [1, 0, 1]; scale = [-1, 1, 1]",

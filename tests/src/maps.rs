@@ -156,6 +156,8 @@ fn what_is_no_map_is_refused_and_no_damage_is_a_panic() {
         ("<osm/>", "no nodes"),
         ("\0\0\0\x0dnot so", "PBF"),
         (&wide, "limit"),
+        // Its bounds are enough, and the cut is never reached.
+        (&wide[..900], "limit"),
         (&"<osm>".repeat(100_000), "deep"),
     ] {
         let folder = written(text);

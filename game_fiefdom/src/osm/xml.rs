@@ -7,12 +7,23 @@ use super::elements::{Elements, Relation, Tags, Way};
 
 /// The parser calls itself for each level.
 const DEEPEST: i32 = 64;
+const HEAD_BYTES: usize = 1 << 16;
 
 pub fn read(bytes: &[u8]) -> Result<Elements, String> {
     let text = std::str::from_utf8(bytes).map_err(|_| "it is neither OpenStreetMap XML, in UTF-8, nor PBF")?;
     if is_too_deep(bytes) {
         return Err(format!("its elements nest over {DEEPEST} deep, which no map's do"));
     }
+    // The bounds come before the nodes, so too wide a map is refused before those are parsed.
+    let head =
+        text[..text.floor_char_boundary(HEAD_BYTES)].split_once("<node").map(|(head, _)| format!("{head}</osm>"));
+    if let Some(Ok(elements)) = head.as_deref().map(parse) {
+        elements.check_so_far()?;
+    }
+    parse(text)
+}
+
+fn parse(text: &str) -> Result<Elements, String> {
     let document = Document::parse(text).map_err(|cause| format!("it is not whole OpenStreetMap XML: {cause}"))?;
     let (root, mut elements) = (document.root_element(), Elements::default());
     if !root.has_tag_name("osm") {

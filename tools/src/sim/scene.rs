@@ -13,6 +13,7 @@ use game_fiefdom::plan::Plan;
 use game_fiefdom::tuning::{LATITUDE, LONGITUDE};
 use glam::Vec2;
 use serde::Deserialize;
+use toml::de::DeTable;
 use toml::{Spanned, Table, Value};
 
 use super::limits::within;
@@ -57,12 +58,6 @@ struct Written {
     step: Vec<Spanned<Table>>,
 }
 
-/// All that can be understood of a newer file.
-#[derive(Deserialize)]
-struct Versioned {
-    version: i64,
-}
-
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Field {
@@ -97,12 +92,14 @@ impl Scene {
         let text = String::from_utf8(bytes)?;
         let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let line = |offset: usize| line_ends.partition_point(|&end| end < offset) + 1;
-        if let Ok(Versioned { version }) = toml::from_str(&text) {
-            ensure!(version == VERSION, files::unknown_version(version, VERSION));
-        }
-        let written: Written = toml::from_str(&text).map_err(|error| {
+        let placed = |error: toml::de::Error| {
             anyhow!("line {}: {}", line(error.span().unwrap_or_default().start), describe(&error, &text))
-        })?;
+        };
+        let document = DeTable::parse(&text).map_err(placed)?;
+        if let Some(version) = document.get_ref().get("version").and_then(|version| version.get_ref().as_integer()) {
+            ensure!(version.as_str().parse() == Ok(VERSION), files::unknown_version(version, VERSION));
+        }
+        let written = Written::deserialize(toml::Deserializer::from(document)).map_err(placed)?;
         ensure!(written.object.len() <= MOST_OBJECTS, "it has more than the limit of {MOST_OBJECTS} objects");
         let place = |kind: &str, index: usize, table: &Spanned<Table>| {
             format!("{kind} {} (line {})", index + 1, line(table.span().start))

@@ -50,6 +50,7 @@ impl Card {
 
     pub fn paint(&self) -> Vec<u32> {
         let mut canvas = Canvas(vec![BACKGROUND; (CARD_WIDTH * CARD_HEIGHT) as usize]);
+        let pen = Pen::new(14.0);
         self.plot(&mut canvas);
         for (nth, name) in ["frame", "cpu", "gpu"].into_iter().enumerate() {
             let mut times: Vec<_> = self.times_ms.iter().map(|times| times[nth]).collect();
@@ -57,15 +58,15 @@ impl Card {
             let [median, worst] = [times.get(times.len() / 2), times.last()].map(|ms| ms.copied().unwrap_or(0.0));
             for (x, text) in [(0, name.into()), (60, format!("{median:.2} ms")), (150, format!("worst {worst:.2} ms"))]
             {
-                canvas.write(x, nth as u32, &text, INKS[nth]);
+                canvas.write(&pen, x, nth as u32, &text, INKS[nth]);
             }
         }
-        canvas.write(295, 0, &format!("budget {:.1}", self.budget_ms), LATE);
+        canvas.write(&pen, 295, 0, &format!("budget {:.1}", self.budget_ms), LATE);
         for (side, parts) in (0..).zip(&self.parts_ms) {
             let mut parts: Vec<_> = parts.iter().collect();
             parts.sort_by(|a, b| b.1.total_cmp(a.1));
             for (line, (name, ms)) in (3..).zip(parts.into_iter().take(DEAREST)) {
-                canvas.write(side * 196, line, &format!("{ms:.2}  {name:.18}"), INKS[side as usize + 1]);
+                canvas.write(&pen, side * 196, line, &format!("{ms:.2}  {name:.18}"), INKS[side as usize + 1]);
             }
         }
         let count = |name: &str| self.counts.get(name).copied().unwrap_or(0.0);
@@ -79,7 +80,7 @@ impl Card {
             ),
             format!("{:.0} kB up · {:.0} kB back", count("bytes_uploaded") / 1e3, count("bytes_read_back") / 1e3),
         ];
-        (3 + DEAREST as u32..).zip(lines).for_each(|(line, text)| canvas.write(0, line, &text, INKS[0]));
+        (3 + DEAREST as u32..).zip(lines).for_each(|(line, text)| canvas.write(&pen, 0, line, &text, INKS[0]));
         canvas
             .0
             .into_iter()
@@ -116,8 +117,8 @@ impl Canvas {
     }
 
     /// Lines count from under the plot.
-    fn write(&mut self, x: u32, line: u32, text: &str, ink: Vec4) {
+    fn write(&mut self, pen: &Pen, x: u32, line: u32, text: &str, ink: Vec4) {
         let start = UVec2::new(MARGIN + x, MARGIN + PLOT_HEIGHT + (line + 1) * LINE_HEIGHT + 2);
-        Pen::new(14.0).write(text, start.as_vec2(), |at, cover| self.mark(at, ink, cover));
+        pen.write(text, start.as_vec2(), |at, cover| self.mark(at, ink, cover));
     }
 }

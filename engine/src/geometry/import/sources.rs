@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use glam::UVec2;
 use gltf::Document;
 use gltf::buffer::{Data, Source};
 use rustc_hash::FxHashMap;
@@ -68,11 +69,12 @@ impl<'a> Sources<'a> {
             }
             _ => return Err(format!("image {index} has no data")),
         };
-        let fault = |cause: String| format!("image {index}: {cause}");
-        let texels = Picture::measure(&bytes).map_err(fault)?.as_u64vec2().element_product();
-        let too_many = || fault(format!("the textures pass the limit of {MOST_TEXELS} texels"));
-        self.texels_left = self.texels_left.checked_sub(texels).ok_or_else(too_many)?;
-        Picture::decode(&bytes).map_err(fault)
+        let admit = |size: UVec2| {
+            let left = self.texels_left.checked_sub(size.as_u64vec2().element_product());
+            self.texels_left = left.ok_or(format!("the textures pass the limit of {MOST_TEXELS} texels"))?;
+            Ok(())
+        };
+        Picture::decode(&bytes, admit).map_err(|cause| format!("image {index}: {cause}"))
     }
 }
 
