@@ -18,6 +18,7 @@ impl Rect {
         Self { min: square, max: square + 1 }
     }
 
+    #[inline]
     pub fn size(self) -> IVec2 {
         (self.max - self.min).max(IVec2::ZERO)
     }
@@ -30,6 +31,7 @@ impl Rect {
         self.area() == 0
     }
 
+    #[inline]
     pub fn contains(self, square: IVec2) -> bool {
         square.cmpge(self.min).all() && square.cmplt(self.max).all()
     }
@@ -83,11 +85,13 @@ impl Rect {
     }
 
     /// Where a square comes in [`Self::squares`].
+    #[inline]
     pub fn index_of(self, square: IVec2) -> usize {
         let offset = square - self.min;
         offset.y as usize * self.size().x as usize + offset.x as usize
     }
 
+    #[inline]
     pub fn square_at(self, index: usize) -> IVec2 {
         let width = self.size().x as usize;
         self.min + IVec2::new((index % width) as i32, (index / width) as i32)

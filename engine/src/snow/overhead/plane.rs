@@ -8,7 +8,7 @@ use glam::IVec2;
 use crate::math::Rect;
 
 /// Fractions of a cell count up to this.
-const PARTS: i64 = 256;
+const PARTS: usize = 256;
 
 #[derive(Clone)]
 pub struct Plane {
@@ -24,21 +24,19 @@ impl Plane {
     /// The mean over a square `width` cells wide, along x and then z. It stops wherever a cell is
     /// not `joined` to the next along that axis.
     pub fn averaged(mut self, width: f64, joined: impl Fn(IVec2, usize) -> bool) -> Self {
-        if self.values.iter().all(|&value| value == self.values[0]) {
+        if is_level(&self.values, 1) {
             return self;
         }
-        let reach = ((width / 2.0 - 0.5).max(0.0) * PARTS as f64) as i64;
-        let (area, mut run, mut sums) = (self.area, Vec::new(), Vec::new());
-        for axis in 0..2 {
-            let (along, aside) = (IVec2::AXES[axis], IVec2::AXES[1 - axis]);
-            for line in 0..area.size()[1 - axis] {
-                for nth in 0..area.size()[axis] {
-                    let cell = area.min + aside * line + along * nth;
-                    run.push(area.index_of(cell));
-                    if nth + 1 == area.size()[axis] || !joined(cell, axis) {
-                        self.average_run(&run, reach, &mut sums);
-                        run.clear();
-                    }
+        let reach = ((width / 2.0 - 0.5).max(0.0) * PARTS as f64) as usize;
+        let (area, mut sums) = (self.area, Vec::new());
+        for (axis, stride) in [1, area.size().x as usize].into_iter().enumerate() {
+            let (along, aside, length) = (IVec2::AXES[axis], IVec2::AXES[1 - axis], area.size()[axis]);
+            for first in (0..area.size()[1 - axis]).map(|line| area.min + aside * line) {
+                let mut start = 0;
+                for end in (0..length).filter(|&nth| nth + 1 == length || !joined(first + along * nth, axis)) {
+                    let [from, to] = [start, end].map(|nth| area.index_of(first + along * nth));
+                    average_run(&mut self.values[from..=to], stride, reach, &mut sums);
+                    start = end + 1;
                 }
             }
         }
@@ -47,6 +45,9 @@ impl Plane {
 
     /// Each value becomes the least of any other plus `straight` or `diagonal` for each step to it.
     pub fn spread(mut self, straight: i32, diagonal: i32) -> Self {
+        if is_level(&self.values, 1) {
+            return self;
+        }
         let behind = [
             (IVec2::NEG_X, straight),
             (IVec2::NEG_Y, straight),
@@ -64,28 +65,57 @@ impl Plane {
         }
         self
     }
+}
 
-    fn average_run(&mut self, run: &[usize], reach: i64, sums: &mut Vec<i64>) {
-        sums.clear();
-        sums.push(0);
-        for &index in run {
-            sums.push(sums[sums.len() - 1] + i64::from(self.values[index]));
-        }
-        let sum_to = |parts: i64| {
-            let whole = (parts / PARTS) as usize;
-            sums[whole] * PARTS + (sums[(whole + 1).min(run.len())] - sums[whole]) * (parts % PARTS)
-        };
-        for (nth, &index) in (0..).zip(run) {
-            let (from, to) = ((nth * PARTS - reach).max(0), ((nth + 1) * PARTS + reach).min(run.len() as i64 * PARTS));
-            self.values[index] = ((sum_to(to) - sum_to(from)) / (to - from)) as i32;
-        }
+fn is_level(values: &[i32], stride: usize) -> bool {
+    values.iter().step_by(stride).all(|&value| value == values[0])
+}
+
+/// Blurs every `stride`th value, over `reach` parts of a cell to either side. `sums` is room to work in.
+fn average_run(values: &mut [i32], stride: usize, reach: usize, sums: &mut Vec<i64>) {
+    if is_level(values, stride) {
+        return;
+    }
+    sums.clear();
+    sums.push(0);
+    sums.extend(values.iter().step_by(stride).scan(0, |sum, &value| {
+        *sum += i64::from(value);
+        Some(*sum)
+    }));
+    let length = sums.len() - 1;
+    let sum_to = |parts: usize| {
+        let (whole, part) = (parts / PARTS, parts % PARTS);
+        sums[whole] * (PARTS - part) as i64 + sums[(whole + 1).min(length)] * part as i64
+    };
+    for (nth, value) in values.iter_mut().step_by(stride).enumerate() {
+        let (from, to) = ((nth * PARTS).saturating_sub(reach), ((nth + 1) * PARTS + reach).min(length * PARTS));
+        // Below 2⁵³ this truncates as integers do, and many processors divide floats faster.
+        *value = ((sum_to(to) - sum_to(from)) as f64 / (to - from) as f64) as i32;
     }
 }
 
 impl Index<IVec2> for Plane {
     type Output = i32;
 
+    #[inline]
     fn index(&self, cell: IVec2) -> &i32 {
         &self.values[self.area.index_of(cell)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_blur_shares_out_parts_of_cells_and_stops_at_a_wall() {
+        for axis in 0..2 {
+            let area = Rect { min: IVec2::splat(-2), max: IVec2::splat(4) };
+            let ridge = Plane::new(area, |cell| if cell[axis] == 0 { 800 } else { 0 });
+            let across = |plane: Plane| (-2..4).map(|nth| plane[IVec2::AXES[axis] * nth]).collect::<Vec<_>>();
+            assert_eq!(across(ridge.clone().averaged(2.0, |_, _| true)), [0, 200, 400, 200, 0, 0]);
+            let walled = ridge.averaged(2.0, |cell, way| way != axis || cell[axis] != 0);
+            assert_eq!(across(walled), [0, 200, 533, 0, 0, 0]);
+        }
     }
 }
