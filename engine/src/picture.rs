@@ -59,7 +59,6 @@ impl Picture {
         self.0.as_chunks().0
     }
 
-    /// By a file's header alone.
     /// `admit` may refuse it by its size, before any memory is taken.
     pub(crate) fn decode(bytes: &[u8], admit: impl FnOnce(UVec2) -> Result<(), String>) -> Result<Self, String> {
         let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| cause.to_string())?;

@@ -122,7 +122,12 @@ fn a_year_of_weather_with_walking_and_driving_keeps_its_ledger_and_its_memory() 
 #[test]
 fn resizing_the_window_again_and_again_takes_no_more_memory() {
     let (resizes, mut dice) = (if cases(1) > 1 { 1000 } else { 16 }, fastrand::Rng::with_seed(2));
-    let mut desktop = Desktop::play(&mut fiefdom("--size 96x54 --autosave 0"));
+    let mut game = fiefdom("--size 96x54 --autosave 0");
+    if cases(1) > 1 {
+        // When it follows submits, Debian 12's validation layer itself keeps more at every present.
+        game.env_remove("VK_LAYER_ENABLES");
+    }
+    let mut desktop = Desktop::play(&mut game);
     let mut resident_mb = Vec::new();
     for _ in 0..resizes {
         let size = UVec2::new(dice.u32(40..120), dice.u32(30..70));
