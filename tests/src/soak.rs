@@ -1,6 +1,7 @@
 //! Long runs, which must end in the memory that they began with. `tools/test --long` runs them whole.
 
-use std::fs;
+use std::process::Command;
+use std::{env, fs, thread};
 
 use firn_engine::bodies::Footsteps;
 use firn_engine::render::pixel::Overlay;
@@ -12,20 +13,29 @@ use glam::{UVec2, Vec2, vec2};
 use crate::city::{Sandbox, TICK};
 use crate::desktop::Desktop;
 use crate::game::fiefdom;
-use crate::rig::{Field, cases, edge, lying, solid};
+use crate::rig::{Field, cases, edge, lying, solid, succeeds};
 
 fn resident_mb_of(process: u32) -> u64 {
     let pages = fs::read_to_string(format!("/proc/{process}/statm")).unwrap();
     pages.split(' ').nth(1).unwrap().parse::<u64>().unwrap() / 256
 }
 
-/// As under `tools/test`. Under a plain `cargo test`, other tests share the resident memory.
-fn is_alone() -> bool {
-    std::env::args().any(|argument| argument == "--exact")
+/// Under a plain `cargo test`, other tests share the resident memory, so this runs the caller in a process of its own.
+fn has_passed_apart() -> bool {
+    if env::args().any(|argument| argument == "--exact") {
+        return false;
+    }
+    let mut again = Command::new(env::current_exe().unwrap());
+    let said = succeeds(again.args(["--nocapture", "--exact"]).args(thread::current().name())).0;
+    assert!(said.contains("ok. 1 passed"), "{said}");
+    true
 }
 
 #[test]
 fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
+    if has_passed_apart() {
+        return;
+    }
     let is_whole = cases(1) > 1;
     let (outings, hours_apart) = if is_whole { (120, 24) } else { (2, 1) };
     let (mut sandbox, mut memory_mb, mut depths_m) = (Sandbox::open(Preset::Dusk), Vec::new(), Vec::new());
@@ -68,13 +78,16 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
     let (earlier, later) = memory_mb.split_at(outings / 2);
     for kind in [0, 1] {
         let most = |half: &[[u64; 2]]| half.iter().map(|both| both[kind]).max().unwrap();
-        assert!(most(later) <= most(earlier) + 48 || (kind == 1 && !is_alone()), "{memory_mb:?}");
+        assert!(most(later) <= most(earlier) + 48, "{memory_mb:?}");
     }
 }
 
 /// Mesa 22.3 compiles some shaders again at each use, and frees none: see `docs/shaders.md`.
 #[test]
 fn drawing_the_city_again_and_again_takes_no_more_memory() {
+    if has_passed_apart() {
+        return;
+    }
     let mut sandbox = Sandbox::open(Preset::Blizzard);
     sandbox.frame.use_offscreen(UVec2::new(96, 54), 1).unwrap();
     for (hour, overlay) in [(23.0, None), (12.0, None), (12.0, Some(Overlay::Depth))] {
@@ -84,7 +97,7 @@ fn drawing_the_city_again_and_again_takes_no_more_memory() {
             (0..pictures).for_each(|_| _ = sandbox.picture());
             resident_mb_of(std::process::id())
         });
-        assert!(later_mb < warm_mb + 8 || !is_alone(), "{warm_mb} MB, then {later_mb} MB at {hour} h with {overlay:?}");
+        assert!(later_mb < warm_mb + 8, "{warm_mb} MB, then {later_mb} MB at {hour} h with {overlay:?}");
     }
 }
 
