@@ -28,10 +28,7 @@ impl Fiefdom {
     pub(crate) fn run_errand(&mut self, frame: &mut Frame, number: u64) -> Result<()> {
         self.news.1 = self.news.1.saturating_sub(1);
         self.finish_saving(false);
-        let is_autosave_due = self
-            .saves
-            .autosave_every
-            .is_some_and(|every| number >= every && (number.is_multiple_of(every) || self.quit));
+        let is_autosave_due = self.saves.autosave_every.is_some_and(|every| number > 0 && number.is_multiple_of(every));
         match (self.choices.errand.take(), self.saves.folder.clone()) {
             (Some(_), None) => self.tell(Ok("Not while recording or replaying".into())),
             (Some(Errand::Save), _) => self.save(frame, Slot::Own)?,

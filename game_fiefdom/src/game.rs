@@ -46,7 +46,7 @@ pub struct Fiefdom {
     pub(crate) world_settings: WorldSettings,
     /// What the player is being told, and for how many more ticks.
     pub(crate) news: (String, u32),
-    pub(crate) quit: bool,
+    quit: bool,
     panels: Panels,
     wardrobe: Wardrobe,
     renderer: PixelRenderer,
@@ -232,7 +232,11 @@ impl Game for Fiefdom {
         self.panels.draw(frame)
     }
 
-    fn end(&mut self) -> Result<()> {
+    fn end(&mut self, frame: &mut Frame) -> Result<()> {
+        // A mere look at the city must not replace the last autosave.
+        if self.saves.has_autosaved {
+            self.save(frame, Slot::Auto)?;
+        }
         self.finish_saving(true);
         Ok(())
     }

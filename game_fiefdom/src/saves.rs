@@ -26,6 +26,7 @@ pub struct Saves {
     pub folder: Option<PathBuf>,
     /// In ticks.
     pub autosave_every: Option<u64>,
+    pub(crate) has_autosaved: bool,
     writing: Option<Job<Result<(PathBuf, Slot)>>>,
 }
 
@@ -42,6 +43,7 @@ impl Fiefdom {
     /// It is written on a worker.
     pub fn save(&mut self, frame: &mut Frame, slot: Slot) -> Result<()> {
         let Some(names) = self.names_of(slot) else { return Ok(()) };
+        self.saves.has_autosaved |= slot == Slot::Auto;
         self.finish_saving(true);
         let notes = Notes {
             fiefdom: VERSION,

@@ -103,7 +103,7 @@ impl Game for Scripted {
         self.game.draw(frame, moment)
     }
 
-    fn end(&mut self) -> Result<()> {
+    fn end(&mut self, _: &mut Frame) -> Result<()> {
         let Fiefdom { life, world, camera, .. } = &self.game;
         let walkers: Vec<_> = life.crowd.stances(1.0).map(|(stance, _)| stance.feet.xz()).collect();
         let all: Vec<_> = life.traffic.cars().map(|car| car.body.place().0).chain(walkers.iter().copied()).collect();

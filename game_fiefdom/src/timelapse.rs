@@ -77,7 +77,7 @@ impl Game for TimeLapse {
         self.game.draw(frame, moment)
     }
 
-    fn end(&mut self) -> Result<()> {
+    fn end(&mut self, _: &mut Frame) -> Result<()> {
         self.progress.finish_and_clear();
         let Some(gif) = self.gif.take() else { return Ok(()) };
         let written =

@@ -173,7 +173,7 @@ impl Game for HoHoHunt {
         self.quit || (self.run.reports && self.play.finished_seconds > Some(ENCORE_SECONDS))
     }
 
-    fn end(&mut self) -> Result<()> {
+    fn end(&mut self, _: &mut Frame) -> Result<()> {
         self.desk.close();
         if self.run.reports {
             let (found, total, seconds) = match &self.play.mode {

@@ -10,10 +10,11 @@ use game_fiefdom::Slot;
 use game_fiefdom::life::Orders;
 use game_fiefdom::presets::Preset;
 use glam::{Vec2, vec2};
+use serde_json::Value;
 
 use crate::city::{Sandbox, TICK};
 use crate::game::fiefdom;
-use crate::rig::{in_repo, refuses};
+use crate::rig::{assert_near, in_repo, refuses};
 
 #[test]
 fn a_save_brings_back_the_snow_and_the_car_and_a_damaged_one_is_kept() {
@@ -51,6 +52,16 @@ fn a_save_brings_back_the_snow_and_the_car_and_a_damaged_one_is_kept() {
     sandbox.game.load(&mut sandbox.frame, &in_repo("tests/stored/v1.save")).unwrap();
     let depth_m = |z| sandbox.game.world.depth_at(vec2(7.0, z)).unwrap();
     assert!(depth_m(-3.3) < 0.01 && depth_m(-6.9) > 0.08 && sandbox.game.life.player.car().is_some());
+}
+
+#[test]
+fn leaving_autosaves_the_last_tick_even_if_the_screenshot_cannot_be_written() {
+    let data = tempfile::tempdir().unwrap();
+    let mut game = fiefdom("--headless --size 16x9 --frames 5 --autosave 0.04 --screenshot tests --data");
+    refuses(game.arg(data.path()), &["tests", "not a file"]);
+    let notes: Value = Save::read(data.path().join("saves/city-0-auto.save")).unwrap().notes().parse().unwrap();
+    let opening_seconds = Preset::default().outlook().hour * 3600.0;
+    assert_near(notes["sky"][0].as_f64().unwrap() % 86_400.0, opening_seconds + 5.0, 0.01);
 }
 
 #[test]

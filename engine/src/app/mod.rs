@@ -77,8 +77,8 @@ pub trait Game {
         false
     }
 
-    /// Called once, after the last frame.
-    fn end(&mut self) -> Result<()> {
+    /// Called once, after the last frame, however the player left. It is the place to save.
+    fn end(&mut self, _frame: &mut Frame) -> Result<()> {
         Ok(())
     }
 }

@@ -104,19 +104,20 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    /// The screenshot shows the last tick exactly, so a replay's matches its recording's.
+    /// A file that cannot be written stops none of the others, nor the game's own saving.
     pub fn end(mut self, frame: &mut Frame, screenshot: Option<&Path>) -> Result<()> {
-        if let Some(recorder) = &mut self.recorder {
-            recorder.note(Moves { tick: self.ticks, ..Moves::default() })?;
-        }
+        let last = Moves { tick: self.ticks, ..Moves::default() };
+        let recorded = self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.note(last));
         let captured = self.profiler.end(frame);
-        if let Some(path) = screenshot {
-            frame.use_offscreen(frame.screen_size().max(UVec2::ONE), frame.screen_views())?;
-            self.draw(frame, 1.0)?;
-            let picture = frame.screenshot();
-            frame.wait_for(picture)?.save(path)?;
-        }
-        frame.finish()?;
-        self.game.end().and(captured)
+        let pictured = screenshot.map_or(Ok(()), |path| self.save_screenshot(frame, path));
+        self.game.end(frame).and(frame.finish()).and(recorded).and(captured).and(pictured)
+    }
+
+    /// It shows the last tick exactly, so a replay's matches its recording's.
+    fn save_screenshot(&mut self, frame: &mut Frame, path: &Path) -> Result<()> {
+        frame.use_offscreen(frame.screen_size().max(UVec2::ONE), frame.screen_views())?;
+        self.draw(frame, 1.0)?;
+        let picture = frame.screenshot();
+        frame.wait_for(picture)?.save(path)
     }
 }
