@@ -69,6 +69,11 @@ fn a_multipolygon_is_one_building_and_snow_reaches_its_courtyard() {
 }
 
 #[test]
+fn a_map_keeps_the_name_that_its_saves_know_it_by() {
+    assert_eq!(read(&court()).plan.name, "map-0000053b7b9c7736");
+}
+
+#[test]
 fn heights_are_read_as_people_write_them() {
     let with = |tags: &str| {
         let tag = |pair: &str| {

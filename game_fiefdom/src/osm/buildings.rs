@@ -1,7 +1,5 @@
 //! A map's buildings and its lawns.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use super::elements::Tags;
 use super::rings::Area;
 use super::{Survey, heights};
@@ -22,7 +20,7 @@ impl Survey<'_> {
             let (height_m, doubt) = heights::of(tags);
             let partial = is_partial.then(|| "it lacks members or nodes; built the rest".to_owned());
             self.report.warnings.extend(doubt.into_iter().chain(partial).map(|warning| format!("{name}: {warning}")));
-            let seed = BuildHasherDefault::<DefaultHasher>::default().hash_one(&name);
+            let seed = fastrand::Rng::with_seed(crc32fast::hash(name.as_bytes()).into()).u64(..);
             self.report.buildings.push((name, height_m, shapes.iter().map(|rings| area_m2(rings)).sum()));
             let building = |rings| Building {
                 rings,

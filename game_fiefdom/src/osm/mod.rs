@@ -10,7 +10,6 @@ mod things;
 mod xml;
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 
 use elements::Elements;
@@ -62,9 +61,9 @@ impl Map {
         // A PBF file begins with the length of its first header, whose top byte is 0.
         let elements = if bytes.first() == Some(&0) { pbf::read(&bytes) } else { xml::read(&bytes) };
         let mut map = elements.and_then(|elements| Self::of(&elements)).map_err(Error::in_file(path))?;
-        let mut hasher = DefaultHasher::new();
-        hasher.write(&bytes);
-        (map.plan.fingerprint, map.plan.name) = (hasher.finish(), format!("map-{:016x}", hasher.finish()));
+        // Saves know their map by this name, so it cannot come from std's hasher, which may change with Rust.
+        map.plan.fingerprint = (bytes.len() as u64) << 32 | u64::from(crc32fast::hash(&bytes));
+        map.plan.name = format!("map-{:016x}", map.plan.fingerprint);
         Ok(map)
     }
 
