@@ -3,6 +3,7 @@
 //! Every device here runs with validation on, so any message from it fails the test.
 #![cfg(test)]
 
+mod absurd;
 mod air;
 mod board;
 mod brand;

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
+use super::check_move;
 use super::grip::Grip;
 use super::swing::Swing;
 use crate::error::{Result, require};
@@ -102,6 +103,7 @@ impl Shovel {
     /// Follows the hands, and cuts in the same tick. A loss of tracking or focus, a recentre or a
     /// jump moves it without cutting or throwing. Call it for unfocused ticks too.
     pub fn tick(&mut self, snow: &mut Snow, input: &Input, seconds: f32) -> Result<Stroke> {
+        check_move(Vec2::ZERO, seconds)?;
         let (controls, before) = (input.controls(), self.blade());
         let hands = if controls.unfocused { [None; 2] } else { controls.hands };
         let hands_move = self.grip.follow(hands, input.held(Key::Primary), self.shaft_m, seconds);

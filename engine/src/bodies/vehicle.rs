@@ -2,6 +2,7 @@
 
 use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
+use super::check_move;
 use crate::error::Result;
 use crate::geometry::Contact;
 use crate::snow::Trodden;
@@ -54,6 +55,7 @@ impl Vehicle {
         controls: Vec2,
         seconds: f32,
     ) -> Result<()> {
+        check_move(controls, seconds)?;
         let (Vec2 { x: wheel, y: pedal }, (mut at, mut facing)) =
             (controls.clamp(Vec2::NEG_ONE, Vec2::ONE), self.place());
         let depth_m = snow.depth_at(at + facing * self.half_size.y).unwrap_or(0.0);
@@ -87,6 +89,7 @@ impl Vehicle {
 
     /// Puts it where its path says.
     pub fn lead(&mut self, snow: &mut impl Trodden, at: Vec2, facing: Vec2, seconds: f32) -> Result<()> {
+        check_move(at + facing, seconds)?;
         self.velocity = (at - self.place().0) / seconds;
         self.arrive(snow, at, facing)
     }
@@ -114,7 +117,7 @@ impl Vehicle {
 
     /// How a sphere overlaps its rounded outline, at any height.
     pub fn contact(&self, centre: Vec3, radius_m: f32) -> Option<Contact> {
-        let ((at, facing), spine_m) = (self.place(), self.half_size.y - self.half_size.x);
+        let ((at, facing), spine_m) = (self.place(), (self.half_size.y - self.half_size.x).max(0.0));
         let away = centre.xz() - at - facing * (centre.xz() - at).dot(facing).clamp(-spine_m, spine_m);
         let (out, depth_m) = (away.normalize_or(facing.perp()), self.half_size.x + radius_m - away.length());
         (depth_m > 0.0).then_some(Contact { normal: Vec3::new(out.x, 0.0, out.y), depth_m })

@@ -2,7 +2,7 @@
 
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
-use super::Footsteps;
+use super::{Footsteps, check_move};
 use crate::error::Result;
 use crate::geometry::Contact;
 use crate::snow::Trodden;
@@ -48,6 +48,7 @@ pub struct Walker {
 impl Walker {
     /// Standing at a spot.
     pub fn new(snow: &impl Trodden, at: Vec2, facing: Vec2) -> Self {
+        let facing = facing.normalize_or(Vec2::Y);
         let stance = Stance { feet: Vec3::new(at.x, footing(snow, at), at.y), facing, steps: 0.5, speed: 0.0 };
         Self { before: stance, now: stance, velocity: Vec2::ZERO, footsteps: Footsteps::new(at) }
     }
@@ -61,6 +62,7 @@ impl Walker {
         (wish, running): (Vec2, bool),
         seconds: f32,
     ) -> Result<Option<f32>> {
+        check_move(wish, seconds)?;
         let (from, ease) = (self.spot(), (AGILITY * seconds).min(1.0));
         let depth_m = snow.depth_at(from + wish.normalize_or(self.now.facing) * STRIDE_AHEAD_M).unwrap_or(0.0);
         let hindered = f32::inverse_lerp(HINDERING_M[0], HINDERING_M[1], depth_m).clamp(0.0, 1.0);

@@ -28,7 +28,7 @@ impl Rect {
     }
 
     pub fn is_empty(self) -> bool {
-        self.area() == 0
+        self.max.cmple(self.min).any()
     }
 
     #[inline]
@@ -37,7 +37,8 @@ impl Rect {
     }
 
     pub fn grown(self, margin: i32) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
+        let margin = IVec2::splat(margin);
+        Self { min: self.min.saturating_sub(margin), max: self.max.saturating_add(margin) }
     }
 
     pub fn within(self, limit: Self) -> Self {

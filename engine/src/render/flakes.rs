@@ -34,7 +34,11 @@ pub struct Flurry {
 
 impl Flurry {
     /// Moves on by a tick of action time. When the wind turns, the flakes turn where they are.
+    /// Impossible weather, or time that runs backward, changes nothing.
     pub fn advance(&mut self, weather: &Weather, seconds: f32) {
+        if weather.check().is_err() || !(0.0..f32::INFINITY).contains(&seconds) {
+            return;
+        }
         let (fluffiness, speed) = match weather.falling() {
             Some(Precipitation::Snow) => (1.0, 1.0),
             Some(Precipitation::Sleet) => (0.45, 2.6),
