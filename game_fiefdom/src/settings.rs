@@ -63,9 +63,7 @@ impl Settings {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let bytes = files::read(path, 1)?;
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let fields: serde_json::Value = serde_json::from_slice(text).map_err(Error::in_file(path))?;
+        let fields: serde_json::Value = files::read_text(path, 1)?.parse().map_err(Error::in_file(path))?;
         if fields["version"] != VERSION {
             return Err(Error::in_file(path)(files::unknown_version(&fields["version"], VERSION)));
         }

@@ -45,7 +45,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn read(path: &Path, game: &str) -> Result<Self> {
-        Self::parse(&files::read(path, MOST_MEGABYTES)?, game).map_err(Error::in_file(path))
+        Self::parse(&files::read_text(path, MOST_MEGABYTES)?, game).map_err(Error::in_file(path))
     }
 
     /// Ticks must be asked for in order.
@@ -56,9 +56,8 @@ impl Replay {
         &self.current
     }
 
-    fn parse(bytes: &[u8], game: &str) -> Result<Self, String> {
-        let mut lines =
-            serde_json::Deserializer::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
+    fn parse(text: &str, game: &str) -> Result<Self, String> {
+        let mut lines = serde_json::Deserializer::from_str(text);
         let header = Header::deserialize(&mut lines).map_err(|cause| format!("not a replay: {cause}"))?;
         if header.firn_replay != VERSION {
             return Err(files::unknown_version(header.firn_replay, VERSION));

@@ -21,8 +21,8 @@ pub(super) struct PipelineCache {
 impl PipelineCache {
     /// A file that is missing, damaged or another driver's gives an empty cache.
     pub fn open(device: &ash::Device, path: &Path) -> Result<Self> {
-        let stored = files::read(path, FILE.most_megabytes).ok().and_then(|bytes| FILE.unpack::<Vec<u8>>(&bytes).ok());
-        let stored = stored.unwrap_or_default();
+        let stored = files::read(path, FILE.most_megabytes).ok().and_then(|bytes| FILE.unpack(&bytes).ok());
+        let stored: Vec<u8> = stored.and_then(|record| record.parse().ok()).unwrap_or_default();
         let info = vk::PipelineCacheCreateInfo::default().initial_data(&stored);
         // SAFETY: the bytes are whole, as a driver gave them.
         let raw = unsafe { device.create_pipeline_cache(&info, None) }.doing("opening the pipeline cache")?;

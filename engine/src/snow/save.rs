@@ -116,7 +116,8 @@ impl Snow {
     /// gets its cap back, in whatever order they come.
     pub fn load(frame: &mut Frame, path: impl AsRef<Path>, fixtures: Vec<Fixture>) -> Result<Self> {
         let path = path.as_ref();
-        let saved: Saved = PACKING.unpack(&files::read(path, PACKING.most_megabytes)?).map_err(Error::in_file(path))?;
+        let record = PACKING.unpack(&files::read(path, PACKING.most_megabytes)?);
+        let saved: Saved = record.and_then(|record| record.parse()).map_err(Error::in_file(path))?;
         let (settings, clock) = (saved.settings(), saved.clock.unpacked());
         if !(saved.is_possible(settings.grid().map_err(Error::in_file(path))?) && clock.is_possible()) {
             return Err(Error::in_file(path)("it is damaged: its snow is impossible"));

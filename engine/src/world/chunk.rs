@@ -90,7 +90,7 @@ impl Baked {
     }
 
     fn cached(stamp: u64, path: &Path) -> Option<Self> {
-        let stored: Stored = PACKING.unpack(&files::read(path, PACKING.most_megabytes).ok()?).ok()?;
+        let stored: Stored = PACKING.unpack(&files::read(path, PACKING.most_megabytes).ok()?).ok()?.parse().ok()?;
         (stored.stamp == stamp && stored.picture.is_whole()).then_some(())?;
         let restored =
             |(fixture, is_bare)| Fixture::restored(fixture).ok().map(|own| if is_bare { own.bare() } else { own });

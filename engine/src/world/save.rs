@@ -67,7 +67,8 @@ impl Save {
     /// Refuses a file that is damaged, or of a newer version.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let saved: Saved = PACKING.unpack(&files::read(path, PACKING.most_megabytes)?).map_err(Error::in_file(path))?;
+        let record = PACKING.unpack(&files::read(path, PACKING.most_megabytes)?);
+        let saved: Saved = record.and_then(|record| record.parse()).map_err(Error::in_file(path))?;
         if !saved.log.holds(saved.chunks.iter().map(|boxed| (boxed.place, boxed.fallen_um))) {
             return Err(Error::in_file(path)("it is damaged: its weather is impossible"));
         }

@@ -34,7 +34,7 @@ impl Fixture {
 
     /// Reads what [`Self::to_bytes`] gave. The cap is not baked again.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::restored(PACKING.unpack(bytes).map_err(Error::Invalid)?)
+        Self::restored(PACKING.unpack(bytes).and_then(|record| record.parse()).map_err(Error::Invalid)?)
     }
 
     pub(crate) fn stored(&self) -> StoredFixture {

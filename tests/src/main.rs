@@ -1,7 +1,6 @@
 //! Firn as its users meet it: through the public API, the commands and a real window.
 //!
 //! Every device here runs with validation on, so any message from it fails the test.
-#![cfg(test)]
 
 mod absurd;
 mod air;
