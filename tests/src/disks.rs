@@ -48,18 +48,18 @@ fn a_write_that_fails_is_an_error_that_names_the_file_and_leaves_the_old_one() {
         game
     };
     let writers = [
-        ("end.depth.npy", firn("sim", &scene, ["--out", "disk"])),
-        ("old", firn("report", &capture, ["--html", "disk/old"])),
-        ("old", yard("--record")),
-        ("old", yard("--capture")),
-        ("old", fiefdom("--size 16x9 --frames 1 --timelapse disk/old")),
+        ("end.depth.npy", "precious", firn("sim", &scene, ["--out", "disk"])),
+        ("old", "precious", firn("report", &capture, ["--html", "disk/old"])),
+        ("old", r#"{"firn_replay":1}"#, yard("--record")),
+        ("old", r#"{"firn_capture":1}"#, yard("--capture")),
+        ("old", "GIF89a", fiefdom("--size 16x9 --frames 1 --timelapse disk/old")),
     ];
-    for ((name, writer), (fault, cause)) in writers.iter().flat_map(|writer| FAULTS.map(|fault| (writer, fault))) {
+    for ((name, old, writer), (fault, cause)) in writers.iter().flat_map(|writer| FAULTS.map(|fault| (writer, fault))) {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("before")).unwrap();
-        fs::write(folder.path().join("before").join(name), "precious").unwrap();
+        fs::write(folder.path().join("before").join(name), old).unwrap();
         refuses(&mut on_faulty_disk(folder.path(), fault, writer), &[name, cause]);
-        assert_eq!(fs::read_to_string(folder.path().join("after").join(name)).unwrap(), "precious", "{writer:?}");
+        assert_eq!(fs::read_to_string(folder.path().join("after").join(name)).unwrap(), *old, "{writer:?}");
         assert_eq!(fs::read_dir(folder.path().join("after")).unwrap().count(), 1, "{writer:?} left a draft");
     }
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use crate::rig::in_repo;
 
-const MAY_BE_UNSAFE: [&str; 8] = [
+const MAY_BE_UNSAFE: [&str; 9] = [
     "app/android.rs",
+    "app/signals.rs",
     "gpu/",
     "platform/android.rs",
     "platform/desktop/surface.rs",

@@ -10,7 +10,9 @@ mod replay;
 mod session;
 #[cfg(any(feature = "window", feature = "xr"))]
 mod shown;
+mod signals;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -29,6 +31,7 @@ use crate::jobs::Jobs;
 use crate::math::{Eye, Pose};
 use crate::render::View;
 use profiler::Profiler;
+use replay::{Header, Recorder, Replay};
 use session::Session;
 
 const HEADLESS_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -51,6 +54,12 @@ pub trait Game {
     /// moves to where they stand and face.
     const TURNOVER_SECONDS: Option<f32> = None;
 
+    /// JSON for all that the game was started with, besides the seed: its flags, and any files that
+    /// they name. A replay holds it, and hands it back as [`Start::setup`].
+    fn setup(&self) -> Option<String> {
+        None
+    }
+
     /// A chance to change the controls before they are recorded: a bot's, or hands that follow a
     /// mouse. It is not called in a replay, so it must change nothing else that ticks read.
     fn steer(&mut self, _controls: &mut Controls, _seconds: f32) {}
@@ -61,7 +70,7 @@ pub trait Game {
         Ok(true)
     }
 
-    /// Advances the game. For replays to repeat, it must depend only on the seed and on `tick`.
+    /// Advances the game. For replays to repeat, it must depend only on the seed, the setup and `tick`.
     fn tick(&mut self, frame: &mut Frame, tick: &Tick) -> Result<()>;
 
     /// What the last tick gave the player to hear and feel.
@@ -77,7 +86,8 @@ pub trait Game {
         false
     }
 
-    /// Called once, after the last frame, however the player left. It is the place to save.
+    /// Called once, after the last frame, and is the place to save. It is also called after Ctrl-C,
+    /// a request to terminate, a closed terminal, an error or a panic, when the GPU may be lost.
     fn end(&mut self, _frame: &mut Frame) -> Result<()> {
         Ok(())
     }
@@ -91,6 +101,10 @@ pub struct Start {
     pub seed: u64,
     /// For saves and settings. It may not exist yet.
     pub data_folder: PathBuf,
+    /// For what can be made again, and so may be deleted at any time. It may not exist yet.
+    pub cache_folder: PathBuf,
+    /// In a replay, what [`Game::setup`] gave when it was recorded. It takes the place of the game's flags.
+    pub setup: Option<String>,
     /// The player is in a headset.
     pub headset: bool,
 }
@@ -98,7 +112,7 @@ pub struct Start {
 impl Start {
     /// With no headset. It is for a test that drives a game itself.
     pub fn new(seed: u64, data_folder: PathBuf) -> Self {
-        Self { seed, data_folder, headset: false }
+        Self { seed, cache_folder: data_folder.clone(), data_folder, setup: None, headset: false }
     }
 }
 
@@ -155,12 +169,14 @@ impl Moment {
 ///
 /// With no display, it plays a few seconds, saves the last frame and prints that file's path.
 pub fn run<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Result<G>) -> ExitCode {
-    let lines = tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).finish();
+    // Once the terminal has closed, nothing can be printed, and that must not stop the game from saving.
+    let lines = tracing_subscriber::fmt().with_writer(std::io::stderr).log_internal_errors(false);
+    let lines = lines.without_time().with_target(false).finish();
     // This fails if the program has set up logging of its own.
     lines.with(Targets::new().with_default(Level::INFO).with_target("winit", Level::ERROR)).try_init().ok();
     play(options, make).map_or_else(
         |error| {
-            eprintln!("error: {error}");
+            writeln!(std::io::stderr(), "error: {error}").ok();
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,
@@ -168,8 +184,15 @@ pub fn run<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> 
 }
 
 fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Result<G>) -> Result<()> {
-    let replay = options.replay.as_deref().map(|path| replay::Replay::read(path, G::NAME)).transpose()?;
-    let start = Start::new(replay.as_ref().map_or(options.seed, |replay| replay.seed), options.data_folder(G::NAME));
+    options.check_outputs()?;
+    let replay = options.replay.as_deref().map(|path| Replay::read(path, G::NAME)).transpose()?;
+    let header = replay.as_ref().map(|replay| &replay.header);
+    let start = Start {
+        cache_folder: options.cache_folder(G::NAME),
+        setup: header.and_then(|header| header.setup.as_ref()).map(ToString::to_string),
+        ..Start::new(header.map_or(options.seed, |header| header.seed), options.data_folder(G::NAME))
+    };
+    let size = options.size.or(header.and_then(|header| header.size));
     let frames = options.frames.or(replay.as_ref().map(|replay| replay.ticks));
     let (jobs, gpu) = (Jobs::default(), options.gpu(&start.data_folder));
     let begin = |frame: &mut Frame, headset: bool, is_shown: bool| {
@@ -184,7 +207,12 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
         if options.overlay {
             profiler.switch_overlay(frame)?;
         }
-        Session::new(game, profiler, start.seed, replay, options.record.as_deref())
+        let record = |path| {
+            let size = (!headset).then(|| frame.screen_size().max(UVec2::ONE));
+            Recorder::create(path, &Header::new(G::NAME, start.seed, size, game.setup().as_deref())?)
+        };
+        let recorder = options.record.as_deref().map(record).transpose()?;
+        Session::new(game, profiler, replay, recorder)
     };
 
     #[cfg(feature = "xr")]
@@ -192,9 +220,11 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
         match crate::platform::Headset::open(G::NAME, options.size, G::TICKS_PER_SECOND as f32, &gpu, &jobs) {
             Ok((headset, mut frame)) => {
                 let mut headset = headset.with_turnover(G::TURNOVER_SECONDS);
-                let mut session = begin(&mut frame, true, true)?;
-                shown::play(&mut session, &mut headset, &mut frame, options.frames)?;
-                return session.end(&mut frame, options.screenshot.as_deref());
+                return begin(&mut frame, true, true)?.run(
+                    &mut frame,
+                    options.screenshot.as_deref(),
+                    |session, frame| shown::play(session, &mut headset, frame, options.frames),
+                );
             }
             Err(cause) if cfg!(target_os = "android") => return Err(cause),
             Err(cause) => tracing::warn!("no headset, so playing on the desktop ({cause})"),
@@ -204,10 +234,10 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
     #[cfg(feature = "window")]
     if let Some(events) = (!options.headless).then(|| winit::event_loop::EventLoop::new().ok()).flatten() {
         let (mut window, mut frame) =
-            crate::platform::Window::open(events, G::TITLE, options.size, G::FIRST_PERSON, &gpu, &jobs)?;
-        let mut session = begin(&mut frame, false, true)?;
-        shown::play(&mut session, &mut window, &mut frame, options.frames)?;
-        return session.end(&mut frame, options.screenshot.as_deref());
+            crate::platform::Window::open(events, G::TITLE, size, G::FIRST_PERSON, &gpu, &jobs)?;
+        return begin(&mut frame, false, true)?.run(&mut frame, options.screenshot.as_deref(), |session, frame| {
+            shown::play(session, &mut window, frame, options.frames)
+        });
     }
 
     let mut screenshot = options.screenshot.clone();
@@ -216,14 +246,13 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
         screenshot.get_or_insert_with(|| start.data_folder.join("demo.png"));
     }
     let mut frame = Frame::open(&gpu, &jobs)?;
-    frame.use_offscreen(options.size.unwrap_or(HEADLESS_SIZE), 1)?;
-    let mut session = begin(&mut frame, false, false)?;
-    session.play_unseen(
-        &mut frame,
-        frames.unwrap_or(DEMO_SECONDS * u64::from(G::TICKS_PER_SECOND)),
-        options.sketch.as_deref(),
-    )?;
-    session.end(&mut frame, screenshot.as_deref())?;
-    screenshot.iter().filter(|_| !options.headless).for_each(|path| println!("{}", path.display()));
+    frame.use_offscreen(size.unwrap_or(HEADLESS_SIZE), 1)?;
+    let ticks = frames.unwrap_or(DEMO_SECONDS * u64::from(G::TICKS_PER_SECOND));
+    begin(&mut frame, false, false)?.run(&mut frame, screenshot.as_deref(), |session, frame| {
+        session.play_unseen(frame, ticks, options.sketch.as_deref())
+    })?;
+    if let Some(path) = screenshot.filter(|_| !options.headless) {
+        println!("{}", path.display());
+    }
     Ok(())
 }

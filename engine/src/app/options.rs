@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use directories::ProjectDirs;
 use glam::UVec2;
 
+use crate::error::Result;
+use crate::files::{self, Output};
 use crate::graph::GpuSettings;
 
-const MOST_PIXELS_ACROSS: u32 = 8192;
+pub const MOST_PIXELS_ACROSS: u32 = 8192;
 
 /// The common flags. Read them with [`Options::from_command_line`], or `#[command(flatten)]` them
 /// into a clap 4 parser that adds the game's own.
@@ -36,10 +38,10 @@ pub struct Options {
     /// The folder for saves and settings [default: the platform's data folder]
     #[arg(long, value_name = "DIR")]
     pub data: Option<PathBuf>,
-    /// Write the seed and the input to a replay file
+    /// Write the game's setup and the input to a replay file
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Take the seed and the input from a replay file
+    /// Take the game's setup and the input from a replay file
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
     /// Save what each frame cost, for `firn report`
@@ -55,12 +57,28 @@ pub struct Options {
     /// The Vulkan device, by index or part of its name [default: FIRN_GPU, or the best]
     #[arg(long, value_name = "NAME")]
     pub gpu: Option<String>,
+    /// The files and folders that the game's own flags name. No output may replace any of them.
+    #[arg(skip)]
+    pub inputs: Vec<PathBuf>,
 }
 
 impl Options {
     /// Parses the program's arguments. On `--help` or a mistake, it prints and exits.
     pub fn from_command_line() -> Self {
         clap::Parser::parse()
+    }
+
+    /// Refuses an output that would replace an input, or a file of another kind.
+    pub(super) fn check_outputs(&self) -> Result<()> {
+        let replay = |path| Output { path, kind: "a replay", signature: br#"{"firn_replay""# };
+        let capture = |path| Output { path, kind: "a capture", signature: br#"{"firn_capture""# };
+        let outputs = [
+            self.screenshot.as_deref().map(Output::png),
+            self.record.as_deref().map(replay),
+            self.capture.as_deref().map(capture),
+        ];
+        let inputs: Vec<_> = self.inputs.iter().chain(&self.replay).map(PathBuf::as_path).collect();
+        files::check_outputs(&outputs.into_iter().flatten().collect::<Vec<_>>(), &inputs)
     }
 
     pub(super) fn gpu(&self, data_folder: &Path) -> GpuSettings {
@@ -71,6 +89,12 @@ impl Options {
 
     pub(super) fn data_folder(&self, game: &str) -> PathBuf {
         let usual = || ProjectDirs::from("", "", "firn").map(|folders| folders.data_dir().join(game));
+        self.data.clone().or_else(usual).unwrap_or_default()
+    }
+
+    /// With `--data`, everything goes in that one folder.
+    pub(super) fn cache_folder(&self, game: &str) -> PathBuf {
+        let usual = || ProjectDirs::from("", "", "firn").map(|folders| folders.cache_dir().join(game));
         self.data.clone().or_else(usual).unwrap_or_default()
     }
 }

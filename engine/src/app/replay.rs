@@ -1,28 +1,46 @@
-//! The replay file: a line of JSON for the seed, then one for each change of input.
+//! The replay file: a line of JSON for what the game started from, then one for each change of input.
 
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use glam::UVec2;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use super::options::MOST_PIXELS_ACROSS;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::input::Controls;
 
-const VERSION: u32 = 1;
-const MOST_MEGABYTES: u64 = 256;
+const VERSION: u32 = 2;
+const MOST_MEGABYTES: u64 = 1024;
 /// Over 19 days at 60 Hz.
 const MOST_TICKS: u64 = 100_000_000;
 
+/// The first line. Version 1 has no size and no setup.
 #[derive(Serialize, Deserialize)]
-struct Header {
+pub struct Header {
     firn_replay: u32,
     #[serde(default)]
     game: String,
     #[serde(default)]
-    seed: u64,
+    pub seed: u64,
+    /// The screen's, on which it depends what the pointer is over. A headset's replay has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<UVec2>,
+    /// What [`Game::setup`](super::Game::setup) gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Value>,
+}
+
+impl Header {
+    pub fn new(game: &str, seed: u64, size: Option<UVec2>, setup: Option<&str>) -> Result<Self> {
+        let setup = setup.map(str::parse).transpose();
+        let setup = setup.map_err(|cause| Error::Invalid(format!("the game's setup is not JSON: {cause}")))?;
+        Ok(Self { firn_replay: VERSION, game: game.to_owned(), seed, size, setup })
+    }
 }
 
 /// The input from `tick` on. The last line's tick is the replay's length.
@@ -37,7 +55,7 @@ pub struct Moves {
 }
 
 pub struct Replay {
-    pub seed: u64,
+    pub header: Header,
     pub ticks: u64,
     changes: VecDeque<Moves>,
     current: Moves,
@@ -59,11 +77,15 @@ impl Replay {
     fn parse(text: &str, game: &str) -> Result<Self, String> {
         let mut lines = serde_json::Deserializer::from_str(text);
         let header = Header::deserialize(&mut lines).map_err(|cause| format!("not a replay: {cause}"))?;
-        if header.firn_replay != VERSION {
+        if !(1..=VERSION).contains(&header.firn_replay) {
             return Err(files::unknown_version(header.firn_replay, VERSION));
         }
         if header.game != game {
             return Err(format!("it is a replay of \"{}\", not of {game}", header.game));
+        }
+        if let Some(size) = header.size.filter(|size| size.min_element() < 1 || size.max_element() > MOST_PIXELS_ACROSS)
+        {
+            return Err(format!("its size is {size}, but each side must be from 1 to {MOST_PIXELS_ACROSS}"));
         }
         let (mut changes, mut ticks) = (VecDeque::new(), 0);
         for change in lines.into_iter::<Moves>() {
@@ -80,7 +102,7 @@ impl Replay {
                 Err(cause) => return Err(cause.to_string()),
             }
         }
-        Ok(Self { seed: header.seed, ticks, changes, current: Moves::default() })
+        Ok(Self { header, ticks, changes, current: Moves::default() })
     }
 }
 
@@ -91,8 +113,12 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn create(path: &Path, game: &str, seed: u64) -> Result<Self> {
-        files::write(path, &line(&Header { firn_replay: VERSION, game: game.to_owned(), seed }, path)?)?;
+    pub fn create(path: &Path, header: &Header) -> Result<Self> {
+        let first_line = line(header, path)?;
+        if first_line.len() as u64 > (MOST_MEGABYTES / 2) << 20 {
+            return Err(Error::in_file(path)(format!("the game's setup is over {} MB", MOST_MEGABYTES / 2)));
+        }
+        files::write(path, &first_line)?;
         Ok(Self { file: File::options().append(true).open(path).map_err(Error::in_file(path))?, path: path.to_owned() })
     }
 

@@ -1,11 +1,13 @@
 //! One run of a game, tick by tick.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
 use glam::UVec2;
 
 use super::profiler::Profiler;
 use super::replay::{Moves, Recorder, Replay};
+use super::signals::Signals;
 use super::{Game, Moment, Tick};
 use crate::error::{Error, Result};
 use crate::feedback::Feedback;
@@ -29,13 +31,14 @@ pub struct Session<G> {
     seconds: f64,
     last: Tick,
     recorder: Option<Recorder>,
+    signals: Signals,
 }
 
 impl<G: Game> Session<G> {
-    pub fn new(game: G, profiler: Profiler, seed: u64, replay: Option<Replay>, record: Option<&Path>) -> Result<Self> {
-        let recorder = record.map(|path| Recorder::create(path, G::NAME, seed)).transpose()?;
+    pub fn new(game: G, profiler: Profiler, replay: Option<Replay>, recorder: Option<Recorder>) -> Result<Self> {
         let last = Tick::new(0, Self::FIXED_SECONDS, Input::default());
-        Ok(Self { game, profiler, replay, eyes: Vec::new(), ticks: 0, seconds: 0.0, last, recorder })
+        let signals = Signals::catch()?;
+        Ok(Self { game, profiler, replay, eyes: Vec::new(), ticks: 0, seconds: 0.0, last, recorder, signals })
     }
 
     const FIXED_SECONDS: f32 = 1.0 / G::TICKS_PER_SECOND as f32;
@@ -46,7 +49,11 @@ impl<G: Game> Session<G> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.game.is_over() || self.replay.as_ref().is_some_and(|replay| self.ticks >= replay.ticks)
+        self.must_stop() || self.replay.as_ref().is_some_and(|replay| self.ticks >= replay.ticks)
+    }
+
+    fn must_stop(&self) -> bool {
+        self.game.is_over() || self.signals.has_one_come()
     }
 
     /// A replay's controls take the place of the `live` ones.
@@ -82,7 +89,7 @@ impl<G: Game> Session<G> {
 
     /// Nobody sees these frames, so they are drawn only to be measured.
     pub fn play_unseen(&mut self, frame: &mut Frame, ticks: u64, sketch: Option<&Path>) -> Result<()> {
-        while self.ticks < ticks && !self.game.is_over() {
+        while self.ticks < ticks && !self.must_stop() {
             if self.game.ready(frame)? {
                 let seconds = self.tick_seconds();
                 self.tick(frame, seconds, Controls::default())?;
@@ -104,8 +111,26 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
+    /// Runs `play`, and then lets the game save, even after an error, a panic or a signal.
+    pub fn run(
+        mut self,
+        frame: &mut Frame,
+        screenshot: Option<&Path>,
+        play: impl FnOnce(&mut Self, &mut Frame) -> Result<()>,
+    ) -> Result<()> {
+        let played = panic::catch_unwind(AssertUnwindSafe(|| play(&mut self, frame)));
+        let is_whole = matches!(played, Ok(Ok(()))) && !self.signals.has_one_come();
+        let ended = self.end(frame, screenshot.filter(|_| is_whole));
+        if let (Err(error), false) = (&ended, matches!(played, Ok(Ok(())))) {
+            tracing::error!("{error}");
+        }
+        played.unwrap_or_else(|panic| panic::resume_unwind(panic)).and(ended)?;
+        self.signals.obey();
+        Ok(())
+    }
+
     /// A file that cannot be written stops none of the others, nor the game's own saving.
-    pub fn end(mut self, frame: &mut Frame, screenshot: Option<&Path>) -> Result<()> {
+    fn end(&mut self, frame: &mut Frame, screenshot: Option<&Path>) -> Result<()> {
         let last = Moves { tick: self.ticks, ..Moves::default() };
         let recorded = self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.note(last));
         let captured = self.profiler.end(frame);

@@ -1,5 +1,6 @@
 //! Reading within a limit, and writing without ever leaving half a file.
 
+mod attachment;
 mod draft;
 mod outputs;
 mod packing;
@@ -9,6 +10,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
+pub use attachment::Attachment;
 pub use draft::Draft;
 pub use outputs::{Output, check_outputs};
 pub(crate) use packing::Packing;
