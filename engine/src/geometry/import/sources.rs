@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use gltf::Document;
-use gltf::buffer::{Data, Source};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use gltf::buffer::Source;
 use rustc_hash::FxHashMap;
 
 use super::{MOST_MEGABYTES, Parsed, check};
@@ -80,7 +81,8 @@ impl<'a> Sources<'a> {
 
 fn fetch(uri: &str, model: &Path) -> Parsed<Vec<u8>> {
     if uri.starts_with("data:") {
-        return Data::from_source(Source::Uri(uri), None).map(|data| data.0).map_err(|cause| cause.to_string());
+        let (_, encoded) = uri.split_once(";base64,").ok_or("a data URI is not base64")?;
+        return BASE64_STANDARD.decode(encoded).map_err(|cause| cause.to_string());
     }
     let name = urlencoding::decode(uri).map_err(|cause| format!("{uri}: {cause}"))?;
     files::read(&model.parent().unwrap_or(model).join(&*name), MOST_MEGABYTES).map_err(|error| error.to_string())
