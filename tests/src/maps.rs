@@ -69,8 +69,30 @@ fn a_multipolygon_is_one_building_and_snow_reaches_its_courtyard() {
 }
 
 #[test]
-fn a_map_keeps_the_name_that_its_saves_know_it_by() {
-    assert_eq!(read(&court()).plan.name, "map-0000053b7b9c7736");
+fn a_map_is_named_by_its_place_and_keeps_the_name_that_version_1_saves_know() {
+    let original = read(&court()).plan;
+    assert_eq!(original.name, "map-40n000-75w000");
+    assert_eq!(original.file_name_v1, "map-0000053b7b9c7736");
+    let resaved = read(&court().replace('\n', "\r\n").replace("v=\"9\"", "v=\"12\"")).plan;
+    assert_eq!((&resaved.name, resaved.origin()), (&original.name, original.origin()));
+    assert_ne!(resaved.fingerprint, original.fingerprint);
+}
+
+#[test]
+fn a_wider_download_lines_up_with_a_given_origin_and_another_place_is_refused() {
+    let original = read(&court()).plan;
+    let folder = written(court().replace("maxlat=\"40.0004\"", "maxlat=\"40.01\""));
+    let path = folder.path().join("a.osm");
+    let by_itself = Map::read(&path).unwrap().plan;
+    let lined_up = Map::read_around(&path, original.origin()).unwrap().plan;
+    assert_ne!(by_itself.buildings, original.buildings);
+    assert_eq!(lined_up.buildings, original.buildings);
+    assert_eq!((&lined_up.name, lined_up.origin()), (&original.name, original.origin()));
+    assert_ne!(lined_up.fingerprint, by_itself.fingerprint);
+    for origin in [[40.1, -75.0], [-40.0, 105.0], [f64::NAN; 2]] {
+        let message = Map::read_around(&path, origin).err().unwrap().to_string();
+        assert!(message.contains("far from"), "{message}");
+    }
 }
 
 #[test]

@@ -18,13 +18,15 @@ use glam::{DVec2, Vec2};
 
 use crate::plan::{Index, Plan, Thing, extent};
 
-const MOST_MEGABYTES: u64 = 256;
+const MAX_MEGABYTES: u64 = 256;
 /// Each way, of the area that is built.
-const MOST_M: f32 = 10_000.0;
+const MAX_SIZE_M: f32 = 10_000.0;
 /// About a hundred times the area of the largest map.
-const MOST_CHUNKS_SPANNED: u64 = 10_000_000;
-/// A map with no bounds is taken to end this far from the middle of its nodes.
-const STRAY_M: f32 = 4_900.0;
+const MAX_CHUNKS_SPANNED: u64 = 10_000_000;
+/// From a given origin to the nearest edge of a map. It keeps the far edge within a world's reach.
+const MAX_ORIGIN_DISTANCE_M: f32 = 5_000.0;
+/// A map with no bounds ends this far beyond its buildings.
+const BORDER_M: f32 = 20.0;
 
 /// A map's plan, and an account of how it was read.
 pub struct Map {
@@ -55,34 +57,52 @@ struct Survey<'a> {
 }
 
 impl Map {
-    /// Reads XML or PBF, whatever the file is called.
+    /// Reads XML or PBF, whatever the file is called. The origin is the middle of the file's bounds, or of its nodes.
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = firn_engine::files::read(path, MOST_MEGABYTES)?;
+        Self::open(path, None)
+    }
+
+    /// Reads a map so that it lines up with an earlier plan, whose [`Plan::origin`] is given, and takes that plan's
+    /// name. It is refused if it lies more than 5 km from that origin.
+    pub fn read_around(path: &Path, [latitude, longitude]: [f64; 2]) -> Result<Self> {
+        Self::open(path, Some(DVec2::new(longitude, latitude)))
+    }
+
+    fn open(path: &Path, origin: Option<DVec2>) -> Result<Self> {
+        let bytes = firn_engine::files::read(path, MAX_MEGABYTES)?;
         // A PBF file begins with the length of its first header, whose top byte is 0.
         let elements = if bytes.first() == Some(&0) { pbf::read(&bytes) } else { xml::read(&bytes) };
-        let mut map = elements.and_then(|elements| Self::of(&elements)).map_err(Error::in_file(path))?;
-        // Saves know their map by this name, so it cannot come from std's hasher, which may change with Rust.
-        map.plan.fingerprint = (bytes.len() as u64) << 32 | u64::from(crc32fast::hash(&bytes));
-        map.plan.name = format!("map-{:016x}", map.plan.fingerprint);
+        let mut map = elements.and_then(|elements| Self::of(&elements, origin)).map_err(Error::in_file(path))?;
+        let checksum = (bytes.len() as u64) << 32 | u64::from(crc32fast::hash(&bytes));
+        let [latitude, longitude] = map.plan.origin().map(f64::to_bits);
+        map.plan.file_name_v1 = format!("map-{checksum:016x}");
+        map.plan.fingerprint = checksum ^ latitude ^ longitude.rotate_left(32);
         Ok(map)
     }
 
-    fn of(elements: &Elements) -> Result<Self, String> {
+    fn of(elements: &Elements, origin: Option<DVec2>) -> Result<Self, String> {
         let middle = elements
             .bounds
             .map(|[min, max]| min.midpoint(max))
             .or_else(|| elements.median())
             .ok_or("it has no nodes")?;
+        let origin = origin.unwrap_or(middle);
         let plan = Plan {
-            latitude: middle.y,
-            longitude: middle.x,
+            name: format!("map-{}-{}", degrees_in_name(origin.y, ["n", "s"]), degrees_in_name(origin.x, ["e", "w"])),
+            latitude: origin.y,
+            longitude: origin.x,
             credit: Some("© OpenStreetMap contributors"),
             ..Plan::default()
         };
         let mut survey =
-            Survey { elements, origin: (middle, metres_per_degree(middle.y)), plan, report: Report::default() };
-        survey.plan.bounds = survey.bounds();
-        check_size(survey.plan.bounds[1] - survey.plan.bounds[0])?;
+            Survey { elements, origin: (origin, metres_per_degree(origin.y)), plan, report: Report::default() };
+        let [min, max] = survey.bounds(survey.project(middle));
+        survey.plan.bounds = [min, max];
+        if origin != middle && !(min.is_finite() && min.max(-max).max_element() <= MAX_ORIGIN_DISTANCE_M) {
+            let [here, there] = [middle, origin].map(|place| format!("{:.3}, {:.3}", place.y, place.x));
+            return Err(format!("it is a map of {here}, which is far from {there}"));
+        }
+        check_size(max - min)?;
         survey.skip("elements that an editor has deleted", elements.deleted);
         survey.skip("nodes with no place on the Earth", elements.misplaced);
         survey.add_buildings();
@@ -93,8 +113,8 @@ impl Map {
                 survey.report.skips().map(|skip| format!("; {skip}")).collect::<String>()
             ));
         }
-        if Index::entries_for(&survey.plan) > MOST_CHUNKS_SPANNED {
-            return Err(format!("its ways span more than the limit of {MOST_CHUNKS_SPANNED} chunks between them"));
+        if Index::entries_for(&survey.plan) > MAX_CHUNKS_SPANNED {
+            return Err(format!("its ways span more than the limit of {MAX_CHUNKS_SPANNED} chunks between them"));
         }
         survey.add_things();
         let Survey { plan, mut report, .. } = survey;
@@ -142,8 +162,9 @@ impl Survey<'_> {
         }
     }
 
-    /// Without any of its own, those of its buildings, since streets run on far beyond an extract.
-    fn bounds(&self) -> [Vec2; 2] {
+    /// The file's bounds, or else those of its buildings, since streets run on far beyond an extract.
+    /// If the buildings do not all fit in the largest map, those nearest to `middle` are kept.
+    fn bounds(&self, middle: Vec2) -> [Vec2; 2] {
         if let Some(corners) = self.elements.bounds {
             return extent(corners.map(|corner| self.project(corner)));
         }
@@ -160,17 +181,37 @@ impl Survey<'_> {
                 .filter_map(|id| self.elements.ways.get(&id))
                 .flat_map(|way| &way.nodes)
                 .filter_map(|&node| self.spot(node));
-            Some(extent(spots.filter(|spot| spot.abs().max_element() < STRAY_M))).filter(|[min, _]| min.is_finite())
+            extent_within_limit(spots.collect(), middle)
         };
-        let [min, max] = around(&["building"]).or_else(|| around(&["highway"])).unwrap_or_default();
-        [min - 20.0, max + 20.0]
+        let [min, max] = around(&["building"]).or_else(|| around(&["highway"])).unwrap_or([middle; 2]);
+        [min - BORDER_M, max + BORDER_M]
     }
 }
 
+/// Grows from `middle` by each spot in turn, and passes over those that would make the map too large.
+fn extent_within_limit(mut spots: Vec<Vec2>, middle: Vec2) -> Option<[Vec2; 2]> {
+    spots.retain(|spot| (spot - middle).abs().max_element() < MAX_SIZE_M);
+    spots.sort_by_cached_key(|spot| (spot - middle).abs().max_element() as u32);
+    let grow = |[min, max]: [Vec2; 2], &spot: &Vec2| {
+        let fits = (max.max(spot) - min.min(spot)).max_element() < MAX_SIZE_M - BORDER_M * 2.0 - 1.0;
+        if fits { [min.min(spot), max.max(spot)] } else { [min, max] }
+    };
+    Some(spots.iter().fold([*spots.first()?; 2], grow))
+}
+
+/// Rounds to about 100 m, with the hemisphere's letter as the decimal point: 47.26° N is `47n260`.
+fn degrees_in_name(degrees: f64, hemispheres: [&str; 2]) -> String {
+    let thousandths = (degrees * 1e3).round() as i64;
+    let whole = thousandths.unsigned_abs();
+    format!("{}{}{:03}", whole / 1000, hemispheres[usize::from(thousandths < 0)], whole % 1000)
+}
+
 fn check_size(size_m: Vec2) -> Result<(), String> {
-    let (size, most) = (size_m / 1e3, MOST_M / 1e3);
-    let fault = || format!("it covers {:.1} by {:.1} km, and the limit is {most} km each way", size.x, size.y);
-    (size.max_element() <= most).then_some(()).ok_or_else(fault)
+    if size_m.max_element() <= MAX_SIZE_M {
+        return Ok(());
+    }
+    let [east, south, limit] = [size_m.x, size_m.y, MAX_SIZE_M].map(|metres| metres / 1e3);
+    Err(format!("it covers {east:.1} by {south:.1} km, and the limit is {limit} km each way"))
 }
 
 /// East and north, on the WGS 84 ellipsoid.

@@ -42,7 +42,8 @@ impl<'a> Survey<'a> {
 
     /// As an outline. `None` if it is open, has no area, or lacks a node.
     fn ring(&self, nodes: &[i64]) -> Option<Vec<Vec2>> {
-        let spots = nodes.iter().map(|&node| self.spot(node).filter(|spot| spot.length() < FURTHEST_M));
+        let middle = self.plan.bounds[0].midpoint(self.plan.bounds[1]);
+        let spots = nodes.iter().map(|&node| self.spot(node).filter(|spot| spot.distance(middle) < FURTHEST_M));
         let mut ring = spots.collect::<Option<Vec<_>>>()?;
         ring.dedup_by(|a, b| a.distance(*b) < 0.01);
         ring.pop().filter(|last| ring.first().is_some_and(|first| first.distance(*last) < 0.01))?;

@@ -28,6 +28,7 @@ impl Plan {
         let (mut dice, name) =
             (Rng::with_seed(seed), if area == 1 { format!("city-{seed}") } else { format!("city-{seed}x{area}") });
         let mut plan = Self {
+            file_name_v1: name.clone(),
             name,
             fingerprint: seed,
             latitude: LATITUDE,

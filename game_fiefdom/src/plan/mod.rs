@@ -23,10 +23,13 @@ pub type Rings = Vec<Vec<Vec2>>;
 /// All ground that is not roadway is paved, a kerb higher.
 #[derive(Default)]
 pub struct Plan {
-    /// Names its folder of baked chunks.
+    /// Names its saves and its folder of baked chunks. A map's name comes from its origin, so it outlasts an edit.
     pub name: String,
+    /// The name that version 1 saves know it by. For a map, that is its file's length and CRC-32.
+    pub file_name_v1: String,
     /// Differs between any two plans of one name.
     pub fingerprint: u64,
+    /// With `longitude`, the exact place on the Earth of x = 0, z = 0.
     pub latitude: f64,
     pub longitude: f64,
     /// To be shown, if its data is someone else's.
@@ -151,6 +154,13 @@ pub enum Make {
     Estate,
     Truck,
     Plough,
+}
+
+impl Plan {
+    /// The latitude and longitude of x = 0, z = 0. Two plans of a place line up only if this is the same.
+    pub fn origin(&self) -> [f64; 2] {
+        [self.latitude, self.longitude]
+    }
 }
 
 impl Prop {
