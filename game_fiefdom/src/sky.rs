@@ -94,6 +94,7 @@ impl Sky {
         if let Some(Air { celsius, precipitation_mm_per_hour, freezing_rain, cloud, wind }) = self.held {
             (weather.air_c, weather.precipitation_mm_per_hour) = (celsius, precipitation_mm_per_hour);
             (weather.freezing_rain, weather.cloud, weather.wind) = (freezing_rain, cloud, wind);
+            weather.snow_share = None;
         }
         Ok(weather)
     }

@@ -36,6 +36,25 @@ fn a_version_1_snow_file_and_fixture_open_whole() {
 }
 
 #[test]
+fn a_version_2_snow_file_opens_whole() {
+    let sign = Fixture::from_bytes(&fs::read(in_repo("tests/stored/v1.fixture")).unwrap()).unwrap();
+    let mut frame = frame();
+    let mut snow = Snow::load(&mut frame, in_repo("tests/stored/v2.snow"), vec![sign]).unwrap();
+    let ledger = snow.ledger();
+    assert!(ledger.balanced);
+    assert_near(ledger.start_kg, 40.0, 1e-9);
+    assert_near(ledger.fallen_kg, 4.0, 1e-3);
+    assert_near(ledger.carried_kg, 4.2, 1e-9);
+    assert_near(snow.depth_at(vec2(1.55, 0.45)).unwrap(), 0.2175, 0.001);
+
+    // It was saved two minutes into a heavy fall at 2 °C, of which half was snow.
+    let cap = snow.caps(&mut frame).unwrap()[0].unwrap();
+    assert_near(snow.ledger().fallen_kg, 6.0, 1e-3);
+    assert_near(cap.thickest_m, 0.2275, 0.001);
+    assert_near(cap.longest_icicle_m, 0.0035, 2e-4);
+}
+
+#[test]
 fn version_1_of_an_events_files_open_whole() {
     let records = Records::read(&in_repo("tests/stored/v1.records.jsonl")).unwrap();
     let tickets: Vec<_> = records.rounds.iter().map(|played| &*played.round.ticket).collect();
@@ -78,7 +97,7 @@ fn a_damaged_or_newer_snow_file_is_refused_and_left_alone() {
     let with = |index: usize, byte: u8| [&good[..index], &[byte], &good[index + 1..]].concat();
     let cut_short = (0..good.len()).map(|len| (good[..len].to_vec(), "a.snow"));
     for (bytes, cause) in
-        cut_short.chain([(with(8, 2), "version 2"), (with(40, !good[40]), "damaged"), (with(0, 0), "not a snow file")])
+        cut_short.chain([(with(8, 3), "version 3"), (with(40, !good[40]), "damaged"), (with(0, 0), "not a snow file")])
     {
         fs::write(&path, &bytes).unwrap();
         let message = Snow::load(&mut field.frame, &path, Vec::new()).err().unwrap().to_string();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use firn_shaders::passes::{BLOCKED, Cell, FRESH_DENSITY, Ground, RAISED};
+use firn_shaders::passes::{BLOCKED, Cell, FRESH_DENSITY, Ground, RAISED, WARM};
 use glam::{UVec2, Vec2};
 
 use super::cell::micrometres;
@@ -30,11 +30,11 @@ pub struct SnowSettings {
     pub corner_m: Vec2,
     /// Cells from one vertex of the drawn grid to the next. Shading still uses every cell. Default: 1.
     pub mesh_stride: u32,
-    /// The snow lying at the start, on the caps and on all ground where no solid stands. Default: 0.
+    /// The snow lying at the start, on the caps and on all ground where no solid or warm fixture stands. Default: 0.
     pub depth_m: f32,
     /// Of that snow, in kg/m³. Default: 100, as fresh snow.
     pub density: f32,
-    /// Snowfall raises no spot above this depth. Default: 0.5.
+    /// Snowfall raises no spot above this depth, which is up to 10 m, or infinite for no limit. Default: 0.5.
     pub limit_m: f32,
     /// How far queries trail the GPU. It also bounds the ticks in one frame, so raise it for a
     /// game that must keep its pace at a low frame rate. Default: 4.
@@ -77,7 +77,7 @@ impl SnowSettings {
         require!(corner_m.is_finite(), "corner {corner_m} is not finite");
         require!((1..=64).contains(&mesh_stride), "mesh_stride is {mesh_stride}, but must be 1 to 64");
         require!((1..=64).contains(&lag_ticks), "lag_ticks is {lag_ticks}, but must be 1 to 64");
-        for (name, value) in [("depth", depth_m), ("limit", limit_m)] {
+        for (name, value) in [("depth", depth_m), ("limit", if limit_m == f32::INFINITY { 0.0 } else { limit_m })] {
             require!((0.0..=MOST_DEPTH_M).contains(&value), "{name} is {value} m, but must be 0 to {MOST_DEPTH_M} m");
         }
         require!(
@@ -97,7 +97,7 @@ impl SnowSettings {
         let mut cells = TileMap::filled(grid.tiles(), self.lying());
         for tile in 0..grid.tiles().area() as u32 {
             let is_bare = |(place, cell): (usize, _)| {
-                !grid.bounds().contains(cell) || grounds.tile(tile)[place].traits & (BLOCKED | RAISED) != 0
+                !grid.bounds().contains(cell) || grounds.tile(tile)[place].traits & (BLOCKED | RAISED | WARM) != 0
             };
             for (place, _) in Grid::tile_cells(grid.tiles().square_at(tile as usize))
                 .squares()

@@ -102,6 +102,7 @@ impl Climate {
         Ok(Weather {
             air_c: seasonal_c as f32 + daily_c + (front * 2.0 - 1.0) * FRONT_SWING_C,
             precipitation_mm_per_hour: stormy(0.74, 1.0) * HEAVIEST_MM_PER_HOUR,
+            snow_share: None,
             freezing_rain: false,
             wind: Vec2::from_angle(veer * 7.0) * storm * storm * STRONGEST_WIND_M_PER_S,
             cloud: stormy(0.4, 0.72),

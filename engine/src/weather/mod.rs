@@ -30,6 +30,8 @@ const WARMEST_SNOW_C: f32 = -0.5;
 const WARMEST_SLEET_C: f32 = 1.5;
 /// The sun has its full strength from this high.
 const FULL_SUN_DEGREES: f32 = 15.0;
+/// Rain and snow together are sleet to the eye while the snow's share is between these.
+const MIXED_SNOW_SHARES: [f32; 2] = [0.25, 0.75];
 const RAINDROP_M_PER_S: f32 = 7.0;
 
 /// The conditions at one instant.
@@ -40,7 +42,10 @@ pub struct Weather {
     pub air_c: f32,
     /// Of water, up to 500. A millimetre is 1 kg/m², or 1 cm of fresh snow.
     pub precipitation_mm_per_hour: f32,
-    /// What falls is supercooled rain, whatever the air. Default: off.
+    /// The share of the precipitation that is snow, from 0 to 1, where that is known. The rest is rain, which
+    /// freezes in air below 0 °C, and soaks into lying snow up to 1.5 °C. Default: `None`, which lets the air decide.
+    pub snow_share: Option<f32>,
+    /// What falls is supercooled rain, whatever the air and the snow share. Default: off.
     pub freezing_rain: bool,
     /// In m/s toward x and z, up to 100. Default: calm.
     pub wind: Vec2,
@@ -50,7 +55,7 @@ pub struct Weather {
     pub sun: Sun,
 }
 
-/// What comes down.
+/// What comes down. The temperatures hold unless [`Weather::snow_share`] is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Precipitation {
@@ -64,21 +69,56 @@ pub enum Precipitation {
     FreezingRain,
 }
 
+/// The mm of water an hour in each form.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Fall {
+    pub snow: f32,
+    /// Sleet, freezing rain, and any rain in air as cold as sleet's. They add their mass to lying snow.
+    pub icy: f32,
+    pub rain: f32,
+}
+
 impl Weather {
     /// A calm, overcast night.
     pub const fn new(air_c: f32, precipitation_mm_per_hour: f32) -> Self {
         let sun = Sun::new(0.0, -90.0);
-        Self { air_c, precipitation_mm_per_hour, freezing_rain: false, wind: Vec2::ZERO, cloud: 1.0, sun }
+        Self {
+            air_c,
+            precipitation_mm_per_hour,
+            snow_share: None,
+            freezing_rain: false,
+            wind: Vec2::ZERO,
+            cloud: 1.0,
+            sun,
+        }
     }
 
-    /// `None` if it is dry.
+    /// The main kind of what is falling, or `None` if it is dry.
     pub fn falling(&self) -> Option<Precipitation> {
-        (self.precipitation_mm_per_hour > 0.0).then_some(match self.air_c {
+        let [mostly_rain, mostly_snow] = MIXED_SNOW_SHARES;
+        (self.precipitation_mm_per_hour > 0.0).then_some(match (self.snow_share, self.air_c) {
             _ if self.freezing_rain => Precipitation::FreezingRain,
-            ..WARMEST_SNOW_C => Precipitation::Snow,
-            ..=WARMEST_SLEET_C => Precipitation::Sleet,
+            (Some(share), _) if share >= mostly_snow => Precipitation::Snow,
+            (Some(share), _) if share > mostly_rain => Precipitation::Sleet,
+            (Some(_), ..0.0) => Precipitation::FreezingRain,
+            (None, ..WARMEST_SNOW_C) => Precipitation::Snow,
+            (None, ..=WARMEST_SLEET_C) => Precipitation::Sleet,
             _ => Precipitation::Rain,
         })
+    }
+
+    /// Divides the precipitation among its forms.
+    pub(crate) fn fall(&self) -> Fall {
+        let total = self.precipitation_mm_per_hour;
+        match (self.snow_share.filter(|_| !self.freezing_rain), self.falling()) {
+            (Some(share), _) if self.air_c <= WARMEST_SLEET_C => {
+                Fall { snow: total * share, icy: total * (1.0 - share), rain: 0.0 }
+            }
+            (Some(share), _) => Fall { snow: total * share, icy: 0.0, rain: total * (1.0 - share) },
+            (None, Some(Precipitation::Snow)) => Fall { snow: total, ..Fall::default() },
+            (None, Some(Precipitation::Rain)) => Fall { rain: total, ..Fall::default() },
+            (None, _) => Fall { icy: total, ..Fall::default() },
+        }
     }
 
     /// How far what falls is blown along x and z for each metre down. Snow slants three times as far as rain.
@@ -105,6 +145,8 @@ impl Weather {
         let Self { air_c, precipitation_mm_per_hour: falling, wind, cloud, sun, .. } = *self;
         require!((-90.0..=60.0).contains(&air_c), "air is {air_c} °C, but must be -90 to 60");
         require!((0.0..=500.0).contains(&falling), "precipitation is {falling} mm/h, but must be 0 to 500");
+        let snow_share = self.snow_share.unwrap_or(0.0);
+        require!((0.0..=1.0).contains(&snow_share), "the snow share is {snow_share}, but must be 0 to 1");
         require!(wind.length() <= 100.0, "wind is {wind}, but must be at most 100 m/s");
         require!((0.0..=1.0).contains(&cloud), "cloud is {cloud}, but must be 0 to 1");
         let Sun { azimuth_degrees, elevation_degrees } = sun;

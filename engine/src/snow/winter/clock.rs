@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::forcing::Step;
 use crate::error::{Result, require};
-use crate::weather::{Precipitation, Weather};
+use crate::weather::Weather;
 
 const MOST_SECONDS: f64 = 12.0 * 3600.0;
 const MOST_FALL_KG_PER_M2: f64 = 1000.0;
@@ -148,11 +148,14 @@ impl Clock {
     }
 
     fn blow(&mut self, weather: &Weather) {
-        let (Some(falling), is_held) = (weather.falling(), self.nanoseconds < self.storm.lasts_until) else { return };
+        if weather.falling().is_none() {
+            return;
+        }
+        let is_held = self.nanoseconds < self.storm.lasts_until;
         let blowing = weather.wind.try_normalize().filter(|_| weather.wind.length() >= LEAST_WIND_M_PER_S);
         let has_turned = |way: &Vec2| self.storm.heading.is_none_or(|heading| heading.dot(*way) < SAME_WAY);
         self.storm.heading = blowing.filter(|way| !is_held && has_turned(way)).or(self.storm.heading);
-        if falling == Precipitation::Snow && (is_held || blowing.is_some()) {
+        if weather.fall().snow > 0.0 && (is_held || blowing.is_some()) {
             self.storm.lasts_until = self.nanoseconds + LULL_NANOSECONDS;
         }
     }

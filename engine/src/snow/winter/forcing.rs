@@ -6,7 +6,6 @@ use firn_shaders::passes::{FRESH_DENSITY, FULL, Forcing, Icing, ONE, PER_DEGREE,
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
 use super::Spell;
-use crate::weather::Precipitation::{FreezingRain, Rain, Sleet, Snow};
 use crate::weather::Weather;
 
 // Rates are by the hour, and amounts are mm of water.
@@ -90,12 +89,9 @@ impl Step {
             spells.iter().map(|spell| f64::from(rate(spell)) * hours_of(spell)).sum::<f64>()
         };
         let total = |rate: &dyn Fn(&Weather) -> f32| exact(&|spell| rate(&spell.weather)) as f32;
-        let falling = |kinds: &'static [_]| {
-            move |weather: &Weather| {
-                weather.falling().filter(|kind| kinds.contains(kind)).map_or(0.0, |_| weather.precipitation_mm_per_hour)
-            }
-        };
-        let (hours, snow, icy_rain) = (total(&|_| 1.0), falling(&[Snow]), falling(&[Sleet, FreezingRain]));
+        let hours = total(&|_| 1.0);
+        let snow = |weather: &Weather| weather.fall().snow;
+        let icy_rain = |weather: &Weather| weather.fall().icy;
         let fallen = total(&|weather| weather.precipitation_mm_per_hour).max(f32::MIN_POSITIVE);
         let wind = [0, 1].map(|axis| total(&|weather| weather.wind[axis] * weather.precipitation_mm_per_hour) / fallen);
         let to_sun =
@@ -120,7 +116,7 @@ impl Step {
         let forcing = Forcing {
             snow: snow_um as u32,
             sleet: milligrams(total(&icy_rain)),
-            rain: micrometres(total(&falling(&[Rain]))),
+            rain: micrometres(total(&|weather| weather.fall().rain)),
             windiness: share(total(&|weather| windiness(weather) * weather.precipitation_mm_per_hour) / fallen),
             melt_sunlit: melt(SUNLIT_MELT),
             melt_shaded: melt(SHADED_MELT),
@@ -158,7 +154,7 @@ impl Step {
 }
 
 fn even_melt(weather: &Weather) -> f32 {
-    let rain = if weather.falling() == Some(Rain) { weather.precipitation_mm_per_hour } else { 0.0 };
+    let rain = weather.fall().rain;
     let sun_c = SUN_FLOOR_C * weather.direct_sun() * (1.0 - weather.air_c / COLDEST_MELT_C).clamp(0.0, 1.0);
     weather.air_c.max(sun_c) * (MELT_PER_DEGREE * (1.0 + RAINY_MELT * rain.min(1.0)) + RAIN_HEAT * rain)
 }
@@ -177,7 +173,7 @@ fn riming(weather: &Weather) -> f32 {
 }
 
 fn defrost(weather: &Weather, sun: f32) -> f32 {
-    let washing = if weather.falling() == Some(Snow) { 0.0 } else { weather.precipitation_mm_per_hour };
+    let washing = weather.fall().icy + weather.fall().rain;
     SUN_DEFROST * sun + DEFROST_PER_DEGREE * weather.air_c.max(0.0) + DAY_DEFROST * weather.daylight() + washing
 }
 

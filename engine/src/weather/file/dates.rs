@@ -1,5 +1,6 @@
 //! A column of times, as Open-Meteo or a spreadsheet has spelled them.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
@@ -16,23 +17,19 @@ const CLOCKS: [&str; 4] = ["%H:%M", "%H:%M:%S%.f", "%I:%M%p", "%I:%M:%S%p"];
 /// A spreadsheet's day 0, in days from 1970.
 const SERIAL_EPOCH_DAY: f64 = -25_569.0;
 
-/// In UTC. `offset` is that of times which give no zone of their own.
-pub fn in_column(rows: &[&Row], column: usize, offset: TimeDelta) -> Result<Vec<NaiveDateTime>, String> {
+/// Reads each row's time, in UTC. `offset` is that of times which give no zone of their own.
+pub fn in_column(cells: &[(&Row, Cow<str>)], offset: &Result<TimeDelta, String>) -> Result<Vec<NaiveDateTime>, String> {
     let read_all = |order: &[&str]| {
-        let read = |row: &&Row| {
-            let text = row.text(column);
-            let local = || {
-                year_first(text)
-                    .or_else(|| spelled(text, &NAMED))
-                    .or_else(|| spelled(text, order))
-                    .or_else(|| serial(text))
+        let read = |(row, text): &(&Row, Cow<str>)| {
+            let time = match (absolute(text), offset) {
+                (Some(time), _) => Some(time),
+                (None, Ok(offset)) => local(text, order).and_then(|time| time.checked_sub_signed(*offset)),
+                (None, Err(cause)) => return Err((row.line, cause.clone())),
             };
-            let time = absolute(text)
-                .or_else(|| local()?.checked_sub_signed(offset))
-                .filter(|time| YEARS.contains(&time.year()));
+            let time = time.filter(|time| YEARS.contains(&time.year()));
             time.ok_or_else(|| (row.line, row.fault(&format!("{text:?} is not a time, as in 2024-02-13T07:00"))))
         };
-        rows.iter().map(read).collect::<Result<Vec<_>, _>>()
+        cells.iter().map(read).collect::<Result<Vec<_>, _>>()
     };
     let span =
         |times: &[NaiveDateTime]| times.windows(2).map(|pair| (pair[1] - pair[0]).num_minutes().abs()).sum::<i64>();
@@ -40,17 +37,25 @@ pub fn in_column(rows: &[&Row], column: usize, offset: TimeDelta) -> Result<Vec<
         (Err(a), Err(b)) => Err(a.max(b).1),
         (Ok(times), Err(_)) | (Err(_), Ok(times)) => Ok(times),
         // The wrong order makes the days leap by months. With dots, the day always comes first.
-        (Ok(days), Ok(months))
-            if days == months || span(&days) < span(&months) || rows[0].text(column).contains('.') =>
-        {
-            Ok(days)
-        }
+        (Ok(days), Ok(months)) if days == months || span(&days) < span(&months) || cells[0].1.contains('.') => Ok(days),
         (Ok(days), Ok(months)) if span(&months) < span(&days) => Ok(months),
-        _ => Err(rows[0].fault(&format!(
+        _ => Err(cells[0].0.fault(&format!(
             "{:?} is ambiguous: the day or the month could come first. Write it as 2024-02-13T07:00",
-            rows[0].text(column)
+            cells[0].1
         ))),
     }
+}
+
+/// Tells a time, even a damaged one, from a label such as "Total".
+pub fn looks_like_time(text: &str) -> bool {
+    let is_total = text.to_lowercase().contains("total");
+    !is_total
+        && (text.starts_with(|letter: char| letter.is_ascii_digit())
+            || absolute(text).or_else(|| local(text, &[])).is_some())
+}
+
+fn local(text: &str, order: &[&str]) -> Option<NaiveDateTime> {
+    year_first(text).or_else(|| spelled(text, &NAMED)).or_else(|| spelled(text, order)).or_else(|| serial(text))
 }
 
 pub fn year_first(text: &str) -> Option<NaiveDateTime> {

@@ -3,12 +3,18 @@
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta};
 
 use super::Contents;
+use super::codes::Kind;
 use super::dates::YEARS;
-use super::hours::Reading;
-use super::table::Row;
+use super::readings::{Reading, Series};
+use super::table::{self, Row};
 
+// The columns of the LOCATION line. The last four are latitude, longitude, time zone and elevation.
+const SOURCE: usize = 4;
 const LATITUDE: usize = 6;
-const ZONE: usize = 8;
+const LOCATION_COLUMNS: usize = 10;
+/// A source that begins with one of these makes typical years.
+const TYPICAL_SOURCES: [&str; 6] = ["tmy", "iwec", "cwec", "try", "mn", "meteonorm"];
+
 // Each is a column, and the least value that means "missing".
 const DRY_BULB: (usize, f64) = (6, 99.9);
 const GLOBAL_RADIATION: (usize, f64) = (13, 9999.0);
@@ -18,54 +24,98 @@ const TOTAL_SKY_COVER: (usize, f64) = (22, 99.0);
 const OPAQUE_SKY_COVER: (usize, f64) = (23, 99.0);
 const PRECIPITATION: (usize, f64) = (33, 999.0);
 const PRECIPITATION_HOURS: (usize, f64) = (34, 99.0);
+/// It is 0 if the weather codes in the next column were observed.
+const WEATHER_OBSERVATION: usize = 26;
 
 /// Year, month, day and hour.
 type Stamp = [i32; 4];
 
-pub fn contents(rows: &[Row]) -> Result<Contents, String> {
-    let mut from_location = rows.iter().skip_while(|row| !row.starts_with("location"));
-    let location = from_location.next().ok_or("it has no LOCATION line")?;
-    let site = [location.required(LATITUDE, "latitude")?, location.required(LATITUDE + 1, "longitude")?];
-    let zone_hours = Some(location.required(ZONE, "time zone")?).filter(|hours| hours.abs() <= 14.0);
-    let zone =
-        TimeDelta::minutes((zone_hours.ok_or(location.fault("the time zone must be within ±14 hours"))? * 60.0) as i64);
+#[derive(PartialEq)]
+struct Location {
+    site: [f64; 2],
+    zone: TimeDelta,
+}
 
-    let data: Vec<_> = from_location.skip_while(|row| !matches!(row.number(0), Ok(Some(_)))).collect();
-    let stamp = |row: &&Row| {
-        let [year, month, day, hour] =
-            [(0, "year"), (1, "month"), (2, "day"), (3, "hour")].map(|(column, what)| row.required(column, what));
-        let stamp @ [_, month, day, hour] = [year?, month?, day?, hour?].map(|number| number as i32);
-        let is_real = NaiveDate::from_ymd_opt(2000, month as u32, day as u32).is_some() && (1..=24).contains(&hour);
-        is_real.then_some(stamp).ok_or_else(|| row.fault(&format!("there is no month {month}, day {day}, hour {hour}")))
-    };
-    let stamps = data.iter().map(stamp).collect::<Result<Vec<_>, _>>()?;
+/// `rows` begins with the LOCATION line. More files of the same place may follow.
+pub fn contents(rows: &[Row]) -> Result<Contents, String> {
+    let location = Location::of(&rows[0])?;
+    let mut warnings = Vec::new();
+    let mut data = Vec::new();
+    for file in rows.chunk_by(|_, next| !next.starts_with("location")) {
+        if Location::of(&file[0])? != location {
+            return Err(file[0].fault("a second place begins here, and a file must hold one"));
+        }
+        let has_time = |row: &Row| row.text(0).starts_with(|letter: char| letter.is_ascii_digit());
+        let first = file.iter().position(has_time).unwrap_or(file.len());
+        data.extend(table::without_totals(&file[first..], has_time, &mut warnings));
+    }
+
+    let stamps = data.iter().map(|row| stamp(row)).collect::<Result<Vec<_>, _>>()?;
     let written_year = stamps.first().map_or(2001, |first| first[0]);
     let first_year = if YEARS.contains(&written_year) { written_year } else { 2001 };
     let dates = (first_year..first_year + 9)
         .find_map(|year| dates_from(year, &stamps))
         .ok_or("its 29 Februaries fit no calendar")?;
+    let mut readings = Vec::new();
+    for ((row, &[.., hour]), date) in data.iter().zip(&stamps).zip(&dates) {
+        let end = date.and_time(NaiveTime::MIN) + TimeDelta::hours(hour.into()) - location.zone;
+        readings.push(Reading { end, ..reading(row)? });
+    }
 
-    let reading = |((row, stamp), date): ((&&Row, &Stamp), &NaiveDate)| {
-        let value =
-            |(column, missing): (usize, f64)| Ok::<_, String>(row.number(column)?.filter(|&value| value < missing));
-        Ok(Reading {
-            line: row.line,
-            end: date.and_time(NaiveTime::MIN) + TimeDelta::hours(stamp[3].into()) - zone,
-            part: row.number(4)?.unwrap_or(0.0) as i64,
-            air_c: value(DRY_BULB)?,
-            precipitation_mm: value(PRECIPITATION)?,
-            gathered_hours: value(PRECIPITATION_HOURS)?.unwrap_or(1.0) as usize,
-            wind_m_per_s: value(WIND_SPEED)?,
-            wind_from_degrees: value(WIND_DIRECTION)?,
-            cloud: value(OPAQUE_SKY_COVER)?.or(value(TOTAL_SKY_COVER)?).map(|tenths| tenths / 10.0),
-            radiation: value(GLOBAL_RADIATION)?,
-            freezing_rain: false,
-        })
-    };
+    let source = rows[0].text(SOURCE + Location::shift(&rows[0])).to_lowercase();
+    let has_mixed_years = stamps.iter().zip(&dates).any(|(stamp, date)| stamp[0] != date.year());
     Ok(Contents {
-        site: Some(site),
-        readings: data.iter().zip(&stamps).zip(&dates).map(reading).collect::<Result<_, String>>()?,
-        is_typical: stamps.iter().zip(&dates).any(|(stamp, date)| stamp[0] != date.year()),
+        site: Some(location.site),
+        series: vec![Series { readings, step_hours: 1 }],
+        is_typical: has_mixed_years || TYPICAL_SOURCES.iter().any(|typical| source.starts_with(typical)),
+        warnings,
+    })
+}
+
+impl Location {
+    fn of(row: &Row) -> Result<Self, String> {
+        let first = LATITUDE + Self::shift(row);
+        let site = [row.required(first, "latitude")?, row.required(first + 1, "longitude")?];
+        let zone_hours = row.required(first + 2, "time zone")?;
+        let zone_minutes = (zone_hours * 60.0).round();
+        if !(zone_hours.abs() <= 14.0 && zone_minutes % 3.0 == 0.0) {
+            let ending = "it must end with the latitude, longitude, time zone and elevation";
+            return Err(row.fault(&format!("{zone_hours} hours is no time zone: {ending}")));
+        }
+        Ok(Self { site, zone: TimeDelta::minutes(zone_minutes as i64) })
+    }
+
+    /// Each comma in the place's name moves the later columns along by one.
+    fn shift(row: &Row) -> usize {
+        let last_number = (0..row.cells.len()).rfind(|&column| matches!(row.number(column), Ok(Some(_))));
+        last_number.map_or(0, |last| (last + 1).saturating_sub(LOCATION_COLUMNS))
+    }
+}
+
+fn stamp(row: &Row) -> Result<Stamp, String> {
+    let year = row.whole_number(0)?.ok_or_else(|| row.fault("it has no year"))?;
+    let stamp = [year, row.required(1, "month")?, row.required(2, "day")?, row.required(3, "hour")?];
+    let stamp @ [_, month, day, hour] = stamp.map(|number| number as i32);
+    let is_real = NaiveDate::from_ymd_opt(2000, month as u32, day as u32).is_some() && (1..=24).contains(&hour);
+    is_real.then_some(stamp).ok_or_else(|| row.fault(&format!("there is no month {month}, day {day}, hour {hour}")))
+}
+
+/// Reads all of a row but its time.
+fn reading(row: &Row) -> Result<Reading, String> {
+    let value = |(column, missing): (usize, f64)| Ok::<_, String>(row.number(column)?.filter(|&value| value < missing));
+    let is_observed = row.number(WEATHER_OBSERVATION) == Ok(Some(0.0));
+    Ok(Reading {
+        line: row.line,
+        part: row.number(4)?.unwrap_or(0.0) as i64,
+        air_c: value(DRY_BULB)?,
+        precipitation_mm: value(PRECIPITATION)?,
+        gathered_hours: value(PRECIPITATION_HOURS)?.unwrap_or(1.0) as usize,
+        kind: if is_observed { Kind::of_epw_codes(row.text(WEATHER_OBSERVATION + 1)) } else { Kind::default() },
+        wind_m_per_s: value(WIND_SPEED)?,
+        wind_from_degrees: value(WIND_DIRECTION)?,
+        cloud: value(OPAQUE_SKY_COVER)?.or(value(TOTAL_SKY_COVER)?).map(|tenths| tenths / 10.0),
+        radiation: value(GLOBAL_RADIATION)?,
+        ..Reading::default()
     })
 }
 

@@ -1,9 +1,12 @@
 //! Real weather, hour by hour, from an EnergyPlus or Open-Meteo file. `docs/weather-files.md` has the rules.
 
+mod codes;
 mod dates;
 mod epw;
 mod hours;
+mod numbers;
 mod open_meteo;
+mod readings;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -13,12 +16,14 @@ use std::time::SystemTime;
 
 use chrono::{DateTime, Datelike, SecondsFormat, TimeDelta, Utc};
 
-use super::{Precipitation, Sun, Weather};
+use super::{Sun, Weather};
 use crate::error::{Error, Result, require};
 use crate::files;
-use hours::Reading;
+use readings::Series;
 
-const MOST_MEGABYTES: u64 = 64;
+const MAX_MEGABYTES: u64 = 64;
+/// The hours in a common year and in a leap year.
+const YEAR_HOURS: [usize; 2] = [365 * 24, 366 * 24];
 /// A snowfall has ended after this many hours with none.
 const LULL_HOURS: usize = 12;
 
@@ -29,15 +34,17 @@ pub struct WeatherFile {
     start: DateTime<Utc>,
     /// Their suns are not set.
     hours: Vec<Weather>,
-    /// Its months come from different years, so it stands for any year.
+    /// It stands for any year, as when its months come from different ones.
     is_typical: bool,
 }
 
 /// A file's rows, in any order, before their gaps are filled.
 struct Contents {
     site: Option<[f64; 2]>,
-    readings: Vec<Reading>,
+    /// Its tables, with the most trusted first.
+    series: Vec<Series>,
     is_typical: bool,
+    warnings: Vec<String>,
 }
 
 impl WeatherFile {
@@ -45,24 +52,31 @@ impl WeatherFile {
     /// `site` is the latitude and longitude to use if the file names none.
     pub fn read(path: impl AsRef<Path>, site: [f64; 2]) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = files::read(path, MOST_MEGABYTES)?;
-        let (file, warnings) = Self::parse(&String::from_utf8_lossy(&bytes), site).map_err(Error::in_file(path))?;
-        warnings.iter().for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
+        let bytes = files::read(path, MAX_MEGABYTES)?;
+        let (file, warnings) = Self::parse(&files::decode(&bytes), site).map_err(Error::in_file(path))?;
+        for warning in warnings {
+            tracing::warn!("{}: {warning}", path.display());
+        }
         Ok(file)
     }
 
-    /// From the hour that holds `time` on. A typical year takes any year's date.
+    /// Returns the file from the hour that holds `time` on. A typical year takes any year's date, and one that
+    /// [repeats](Self::repeats) is still a whole year long.
     pub fn starting_at(&self, time: SystemTime) -> Result<Self> {
         let time = DateTime::<Utc>::from(time);
         let years = self.start.year()..=self.start.year() + 1;
-        let in_own_year = years.filter(|_| self.is_typical).filter_map(|year| time.with_year(year));
+        // A year with no 29 February has the day before in its place.
+        let in_year = |year| time.with_year(year).or_else(|| (time - TimeDelta::days(1)).with_year(year));
+        let in_own_year = years.filter(|_| self.is_typical).filter_map(in_year);
         let holds = |time: &DateTime<Utc>| *time >= self.start && *time < self.time_of(self.hours.len());
         let Some(found) = in_own_year.chain([time]).find(holds) else {
             let [time, first, end] = [time, self.start, self.time_of(self.hours.len())].map(spelled);
             return Err(Error::Invalid(format!("{time} is not in the file, which runs from {first} to {end}")));
         };
         let skipped = (found - self.start).num_hours() as usize;
-        Ok(Self { start: self.time_of(skipped) + (time - found), hours: self.hours[skipped..].to_vec(), ..*self })
+        let (earlier, later) = self.hours.split_at(skipped);
+        let hours = if self.repeats() { [later, earlier].concat() } else { later.to_vec() };
+        Ok(Self { start: self.time_of(skipped) + (time - found), hours, ..*self })
     }
 
     /// When its first hour begins.
@@ -80,21 +94,32 @@ impl WeatherFile {
         self.hours.len()
     }
 
-    /// At `seconds` from its start. Past its end, the last hour goes on, but dry.
+    /// Whether it is a whole typical year, which runs on from December into January and has no end.
+    pub fn repeats(&self) -> bool {
+        self.is_typical && YEAR_HOURS.contains(&self.hours.len())
+    }
+
+    /// The weather at `seconds` from its start. Past the end of a file that does not repeat, the last hour
+    /// goes on, but dry.
     pub fn weather(&self, seconds: f64) -> Result<Weather> {
         require!((0.0..1e10).contains(&seconds), "a time of {seconds} s must be 0 to 1e10 s");
         let after = Weather { precipitation_mm_per_hour: 0.0, ..self.hours[self.hours.len() - 1] };
         let time = self.start + TimeDelta::milliseconds((seconds * 1e3) as i64);
         let sun = Sun::at(self.site[0], self.site[1], time.into())?;
-        Ok(Weather { sun, ..self.hours.get((seconds / 3600.0) as usize).copied().unwrap_or(after) })
+        let hour = (seconds / 3600.0) as usize;
+        let hour = if self.repeats() { hour % self.hours.len() } else { hour };
+        Ok(Weather { sun, ..self.hours.get(hour).copied().unwrap_or(after) })
     }
 
     /// When its heaviest snowfall begins, and the mm of water in that. `None` if it never snows.
     pub fn biggest_snowfall(&self) -> Option<(SystemTime, f32)> {
-        let snowy: Vec<_> =
-            (0..self.hours.len()).filter(|&nth| self.hours[nth].falling() == Some(Precipitation::Snow)).collect();
-        let total = |storm: &[usize]| storm.iter().map(|&nth| self.hours[nth].precipitation_mm_per_hour).sum::<f32>();
-        let storm = snowy.chunk_by(|a, b| b - a <= LULL_HOURS).max_by(|a, b| total(a).total_cmp(&total(b)))?;
+        let snow_mm = |hour: usize| self.hours[hour % self.hours.len()].fall().snow;
+        // A typical year is followed round twice, so that a storm at the turn of the year counts whole.
+        let end = self.hours.len() * if self.repeats() { 2 } else { 1 };
+        let snowy: Vec<_> = (0..end).filter(|&hour| snow_mm(hour) > 0.0).collect();
+        let total = |storm: &[usize]| storm.iter().take(self.hours.len()).map(|&hour| snow_mm(hour)).sum::<f32>();
+        let storms = snowy.chunk_by(|a, b| b - a <= LULL_HOURS).filter(|storm| storm[0] < self.hours.len());
+        let storm = storms.max_by(|a, b| total(a).total_cmp(&total(b)))?;
         Some((self.time_of(storm[0]).into(), total(storm)))
     }
 
@@ -104,19 +129,22 @@ impl WeatherFile {
 
     fn parse(text: &str, usual_site: [f64; 2]) -> Result<(Self, Vec<String>), String> {
         let rows = table::rows(text)?;
-        let is_epw = rows.iter().any(|row| row.starts_with("location"));
-        let Contents { site, readings, is_typical } =
-            if is_epw { epw::contents(&rows)? } else { open_meteo::contents(&rows)? };
+        // A table of several places may have a column named "location", but an EPW's first line has numbers.
+        let location = rows.iter().position(|row| row.starts_with("location") && row.has_numbers());
+        let contents = location.map_or_else(|| open_meteo::contents(&rows), |first| epw::contents(&rows[first..]));
+        let Contents { site, series, is_typical, mut warnings } = contents?;
         let [latitude, longitude] = site.unwrap_or(usual_site);
         if !(latitude.abs() <= 90.0 && longitude.abs() <= 180.0) {
             return Err(format!("latitude {latitude} and longitude {longitude} are nowhere on Earth"));
         }
-        let hours::Even { start, hours, mut warnings } = hours::evenly(readings, [latitude, longitude])?;
-        warnings.extend(
-            site.is_none()
-                .then(|| format!("it names no site, so its times are taken as UTC at {latitude}, {longitude}")),
-        );
-        Ok((Self { site: [latitude, longitude], start, hours, is_typical }, warnings))
+        let (start, readings) = readings::by_the_hour(series)?;
+        let hours = hours::filled_in(&readings, start, [latitude, longitude], &mut warnings)?;
+        if site.is_none() {
+            warnings.push(format!(
+                "it names no site, so it is played at {latitude}, {longitude}, and a time with no zone is UTC"
+            ));
+        }
+        Ok((Self { site: [latitude, longitude], start: start.and_utc(), hours, is_typical }, warnings))
     }
 }
 

@@ -1,43 +1,57 @@
 //! Rows of cells, however a spreadsheet has separated them.
 
+use super::numbers::{self, DecimalMarks};
+
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// The separator is the commonest one in this many lines, which is enough to outvote any title.
+const SAMPLED_LINES: usize = 200;
 /// A row takes far more memory than its text may.
-const MOST_ROWS: usize = 2_000_000;
+const MAX_ROWS: usize = 2_000_000;
 const NOTHING: [&str; 9] = ["", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--"];
 
 pub struct Row {
     pub line: u64,
     pub cells: csv::StringRecord,
+    /// The decimal marks that the whole file uses.
+    marks: DecimalMarks,
 }
 
-/// Those that are not blank.
+/// Returns the rows that are not blank.
 pub fn rows(text: &str) -> Result<Vec<Row>, String> {
-    if text.split(['\n', '\r']).filter(|line| !line.is_empty()).nth(MOST_ROWS).is_some() {
-        return Err(format!("it has more than the limit of {MOST_ROWS} rows"));
+    let lines = || text.split(['\n', '\r']).filter(|line| !line.is_empty());
+    if lines().nth(MAX_ROWS).is_some() {
+        return Err(format!("it has more than the limit of {MAX_ROWS} rows"));
     }
-    let mut lines = text.split(['\n', '\r']).map(str::to_lowercase);
-    let is_header = |line: &String| {
-        line.contains("temperature") || line.trim_start_matches(['\u{feff}', '"']).starts_with("location")
-    };
-    let header = lines
-        .clone()
-        .find(|line| is_header(line) && line.contains("time"))
-        .or_else(|| lines.find(is_header))
-        .unwrap_or_default();
-    // Beside any other separator, commas may be decimal ones, so it wins a tie.
-    let separator = SEPARATORS
-        .into_iter()
-        .max_by_key(|&separator| header.bytes().filter(|&byte| byte == separator).count())
-        .unwrap_or(b',');
+    // Quoted text holds no separator. Beside any other separator, commas may be decimal ones, so it wins a tie.
+    let unquoted: String = lines().take(SAMPLED_LINES).flat_map(|line| line.split('"').step_by(2)).collect();
+    let count = |&separator: &u8| unquoted.bytes().filter(|&byte| byte == separator).count();
+    let separator = SEPARATORS.into_iter().max_by_key(count).unwrap_or(b',');
 
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-    let row = |cells: csv::StringRecord| Row { line: cells.position().map_or(0, csv::Position::line), cells };
-    let rows = reader
-        .from_reader(text.as_bytes())
-        .into_records()
-        .map(|cells| cells.map(row).map_err(|cause| cause.to_string()));
-    rows.filter(|row| !row.as_ref().is_ok_and(|row| row.cells.iter().all(str::is_empty))).collect()
+    let records = reader.from_reader(text.as_bytes()).into_records().collect::<Result<Vec<_>, _>>();
+    let mut records = records.map_err(|cause| cause.to_string())?;
+    records.retain(|cells| cells.iter().any(|cell| !cell.trim().is_empty()));
+    let marks = DecimalMarks::used_in(records.iter().flatten());
+    let row = |cells: csv::StringRecord| Row { line: cells.position().map_or(0, csv::Position::line), cells, marks };
+    Ok(records.into_iter().map(row).collect())
+}
+
+/// Leaves out a table's notes and totals. `has_time` says whether a row looks like an hour of weather.
+///
+/// A row of numbers that has no time is a total only if it says so or comes last. Any other is kept, to be refused.
+pub fn without_totals<'a>(
+    rows: &'a [Row],
+    has_time: impl Fn(&Row) -> bool,
+    warnings: &mut Vec<String>,
+) -> Vec<&'a Row> {
+    let end = rows.iter().rposition(&has_time).map_or(0, |last| last + 1);
+    let is_total = |row: &Row| row.cells.iter().any(|cell| cell.to_lowercase().contains("total"));
+    let is_kept = |row: &&Row| has_time(row) || (row.has_numbers() && !is_total(row));
+    if let Some(row) = rows[end..].iter().find(|row| row.has_numbers() && !is_total(row)) {
+        warnings.push(format!("line {} has no time, so it is taken as a total and left out", row.line));
+    }
+    rows[..end].iter().filter(is_kept).collect()
 }
 
 impl Row {
@@ -50,14 +64,18 @@ impl Row {
         self.text(0).eq_ignore_ascii_case(name)
     }
 
+    pub fn has_numbers(&self) -> bool {
+        (0..self.cells.len()).any(|column| matches!(self.number(column), Ok(Some(_))))
+    }
+
     /// `None` if the cell says that there is no value.
     pub fn number(&self, column: usize) -> Result<Option<f64>, String> {
-        let text = self.text(column);
-        if NOTHING.iter().any(|word| text.eq_ignore_ascii_case(word)) {
-            return Ok(None);
-        }
-        let number = text.replace(',', ".").replace('−', "-").parse::<f64>();
-        number.map(Some).map_err(|_| self.fault(&format!("column {} has {text:?}, which is not a number", column + 1)))
+        self.read(column, |text| numbers::parse(text, self.marks))
+    }
+
+    /// Reads a number that is known to be whole, so that "2,025" and "2.025" are both 2025.
+    pub fn whole_number(&self, column: usize) -> Result<Option<f64>, String> {
+        self.read(column, numbers::parse_whole)
     }
 
     pub fn required(&self, column: usize, what: &str) -> Result<f64, String> {
@@ -66,5 +84,13 @@ impl Row {
 
     pub fn fault(&self, cause: &str) -> String {
         format!("line {}: {cause}", self.line)
+    }
+
+    fn read(&self, column: usize, parse: impl Fn(&str) -> Result<f64, &'static str>) -> Result<Option<f64>, String> {
+        let text = self.text(column);
+        if NOTHING.iter().any(|word| text.eq_ignore_ascii_case(word)) {
+            return Ok(None);
+        }
+        parse(text).map(Some).map_err(|cause| self.fault(&format!("column {} has {text:?}, which {cause}", column + 1)))
     }
 }
