@@ -40,7 +40,7 @@ fn bake(map: &Path, out: &Path) -> Value {
     serde_json::from_str(&fs::read_to_string(succeeds(&mut baking(map, out)).0.trim()).unwrap()).unwrap()
 }
 
-fn read(text: &str) -> Map {
+pub fn read(text: &str) -> Map {
     Map::read(&written(text).path().join("a.osm")).unwrap()
 }
 
@@ -116,10 +116,19 @@ fn heights_are_read_as_people_write_them() {
         ("building:levels=9|building:height=7|height=5", 5.0),
         ("building:levels=9|building:height=7", 7.0),
         ("building:levels=2.5", 8.0),
+        ("building:levels=3|roof:levels=1", 12.8),
+        ("building:levels=3|roof:levels=1|roof:height=2", 11.6),
+        ("height=10|roof:levels=1", 10.0),
+        ("building:levels=0|roof:levels=2", 6.4),
+        ("building:levels=0", 3.2),
         ("", 6.4),
     ] {
         assert_near(with(tags).0, height_m, 0.005);
         assert_eq!(with(tags).1, "");
+    }
+    for low in ["shed", "garage", "kiosk"] {
+        let text = court().replace(r#"v="yes"/><tag k="height" v="9"/>"#, &format!("v='{low}'/>"));
+        assert_eq!(read(&text).report.buildings[0].1, 3.2);
     }
     for bad in ["tall", "-5", "NaN", "inf", "1e9", "0", "5 yd"] {
         let (height_m, warning) = with(&format!("height={bad}|building:levels=5"));
@@ -171,6 +180,39 @@ fn overpass_may_give_places_inside_ways_and_members() {
     let roofs: Vec<_> =
         map.report.buildings.iter().map(|(name, _, roof_m2)| (name.as_str(), roof_m2.round())).collect();
     assert_eq!(roofs, [("way/1", 200.0), ("relation/4", 200.0)]);
+
+    // A member that has tags is given again, with its nodes' numbers.
+    let tagged = format!("<way id='3'><nd ref='1' {a}/><nd ref='3' {c}/><tag k='highway' v='service'/></way>");
+    let relation = format!("<relation id='4'>{members}<tag k='building' v='yes'/></relation>");
+    for elements in [[&*tagged, &relation], [&relation, &tagged]] {
+        let report = read(&format!("<osm>{}</osm>", elements.concat())).report;
+        assert_eq!((report.buildings.len(), report.streets, report.warnings), (1, 1, Vec::new()));
+    }
+}
+
+#[test]
+fn a_map_in_utf_16_or_in_two_downloads_is_the_same_map() {
+    let wide: Vec<_> = format!("\u{feff}{}", court()).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let joined = court().replace("<relation", "</osm><?xml version='1.0'?><osm><relation");
+    for bytes in [wide, joined.into_bytes()] {
+        assert_eq!(
+            Map::read(&written(bytes).path().join("a.osm")).unwrap().plan.buildings,
+            read(&court()).plan.buildings
+        );
+    }
+}
+
+#[test]
+fn a_pbf_that_requires_an_unknown_feature_is_refused() {
+    let field = |number: u8, bytes: &[u8]| [&[number << 3 | 2, bytes.len() as u8], bytes].concat();
+    let refusal = |feature: &str| {
+        let blob = field(1, &field(4, feature.as_bytes()));
+        let header = [field(1, b"OSMHeader"), vec![3 << 3, blob.len() as u8]].concat();
+        let folder = written([&(header.len() as u32).to_be_bytes()[..], &header, &blob].concat());
+        Map::read(&folder.path().join("a.osm")).err().unwrap().to_string()
+    };
+    assert!(refusal("HistoricalInformation").contains("requires the PBF feature \"HistoricalInformation\""));
+    assert!(refusal("DenseNodes").contains("no nodes"));
 }
 
 #[test]
@@ -181,6 +223,9 @@ fn what_is_no_map_is_refused_and_no_damage_is_a_panic() {
         (&court()[..900], "XML"),
         ("<gpx/>", "<gpx>"),
         ("<osm/>", "no nodes"),
+        ("{\"version\": 0.6, \"elements\": []}", "[out:xml]"),
+        ("BZh91AY&SY", "unpack it first"),
+        (&court().replace("</osm>", "<remark> runtime error: Query timed out </remark></osm>"), "incomplete"),
         ("\0\0\0\x0dnot so", "PBF"),
         (&wide, "limit"),
         // Its bounds are enough, and the cut is never reached.
@@ -190,6 +235,8 @@ fn what_is_no_map_is_refused_and_no_damage_is_a_panic() {
         let folder = written(text);
         refuses(&mut baking(&folder.path().join("a.osm"), folder.path()), &["a.osm", word]);
     }
+    let gzip = written(b"\x1f\x8b\x08\0");
+    refuses(&mut baking(&gzip.path().join("a.osm"), gzip.path()), &["unpack it first"]);
     refuses(&mut fiefdom("--headless --map nowhere.osm"), &["nowhere.osm"]);
     let mut dice = fastrand::Rng::with_seed(1);
     let damaged = |_| {

@@ -21,13 +21,16 @@ const LONGEST_FACADE_M: f32 = 19.0;
 
 /// All of it, or the part within a square.
 pub fn of(building: &Building, part: Option<Square>) -> Piece {
+    if building.clearance_m > 0.0 {
+        return raised(building, part);
+    }
     let (mut piece, mut dice, style) = (Piece::default(), Rng::with_seed(building.seed), Style::of(building));
     let (top_m, roofing) = (KERB_M + building.height_m, Paint::hex(ROOFING[dice.usize(..ROOFING.len())]));
     for rings in part.map_or_else(|| vec![building.rings.clone()], |square| within(&building.rings, &square.rings())) {
         add_walls(&mut piece[Stuff::House], &rings, [0.0, top_m], Paint::hex(style.brick).finished(Finish::Brick));
         add_flat(&mut piece[Stuff::House], &rings, top_m, roofing);
         add_flat(&mut piece[Stuff::Detail], &rings, KERB_M + 0.03, Paint::hex(FLOOR));
-        add_prism(&mut piece[Stuff::Obstacle], &rings, top_m, roofing);
+        add_prism(&mut piece[Stuff::Obstacle], &rings, [0.0, top_m], roofing);
     }
     let is_own = |spot: Vec2| part.is_none_or(|square| square.holds(spot));
     let mut has_door = false;
@@ -55,12 +58,33 @@ pub fn of(building: &Building, part: Option<Square>) -> Piece {
     piece
 }
 
+/// A canopy or an upper storey, on posts, with open ground under it.
+fn raised(building: &Building, part: Option<Square>) -> Piece {
+    let mut piece = Piece::default();
+    let span_m @ [foot_m, _] = span_m(building);
+    for rings in part.map_or_else(|| vec![building.rings.clone()], |square| within(&building.rings, &square.rings())) {
+        add_prism(&mut piece[Stuff::Solid], &rings, span_m, Paint::hex(ROOFING[1]));
+        add_prism(&mut piece[Stuff::Obstacle], &rings, span_m, Paint::hex(0));
+    }
+    for &corner in building.rings[0].iter().filter(|&&corner| part.is_none_or(|square| square.holds(corner))) {
+        let [bottom, top] = [0.0, foot_m].map(|height_m| (above(corner, height_m), 0.12));
+        piece[Stuff::Detail].add_rod(bottom, top, 4, Paint::hex(ROOFING[2]));
+    }
+    piece
+}
+
+/// The heights of its foot and its top, when it stands on the pavement.
+fn span_m(building: &Building) -> [f32; 2] {
+    let foot_m = if building.clearance_m > 0.0 { KERB_M + building.clearance_m } else { 0.0 };
+    [foot_m, KERB_M + building.height_m]
+}
+
 /// The plain bulk of what lies just outside a square.
 pub fn mass_around(building: &Building, square: Square) -> Piece {
-    let (mut piece, top_m, plain) = (Piece::default(), KERB_M + building.height_m, Paint::hex(0));
+    let mut piece = Piece::default();
     for rings in without(&within(&building.rings, &square.grown(super::SHADING_M).rings()).concat(), &square.rings()) {
         for stuff in [Stuff::Solid, Stuff::Obstacle] {
-            add_prism(&mut piece[stuff], &rings, top_m, plain);
+            add_prism(&mut piece[stuff], &rings, span_m(building), Paint::hex(0));
         }
     }
     piece

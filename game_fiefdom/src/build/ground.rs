@@ -4,9 +4,9 @@ use firn_engine::geometry::{Finish, Paint};
 use glam::{IVec2, Vec2, vec3};
 
 use super::piece::{Piece, Stuff};
-use super::polygon::{add_flat, add_walls, strip, within, without};
-use super::{City, Square, above, standing};
-use crate::plan::{Item, KERB_M, Lane, Plan, Stairs};
+use super::polygon::{add_flat, add_walls, strip, thick_line, within, without};
+use super::{City, Square, above, standing, water};
+use crate::plan::{Item, KERB_M, Lane, Plan, Stairs, edges};
 
 const ASPHALT: u32 = 0x4a4b55;
 const PAVING: u32 = 0x8f8985;
@@ -14,6 +14,7 @@ const KERBSTONE: u32 = 0xb0aba6;
 const LAWN: u32 = 0x62703f;
 const GRAVEL: u32 = 0xa4937a;
 const KERBSTONE_M: f32 = 0.2;
+const QUAY_M: f32 = 0.4;
 pub const PATH_HALF_WIDTH_M: f32 = 1.0;
 /// Each layer of paint lies this far above the last.
 const LAYER_M: f32 = 0.005;
@@ -22,6 +23,7 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
     let (mut piece, plan, whole) = (Piece::default(), &city.plan, square.rings());
     let (mut roads, mut kerbed, mut lawns, mut paths, mut paint) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut waters = Vec::new();
     for item in city.index.over(chunk) {
         match item {
             Item::Street(street) => {
@@ -31,8 +33,16 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
             }
             Item::Lawn(nth) => lawns.extend(plan.lawns[nth].iter().cloned()),
             Item::Path(nth) => paths.push(strip(plan.paths[nth], PATH_HALF_WIDTH_M, PATH_HALF_WIDTH_M / 2.0)),
+            Item::Water(index) => waters.extend(within(&plan.waters[index], &square.grown(2.0).rings()).concat()),
             _ => {}
         }
+    }
+    if !waters.is_empty() {
+        piece = water::of(&waters, chunk, square);
+        // The pavement ends at a quay as it does at a street, in kerbstones.
+        kerbed.extend(waters.iter().flat_map(|ring| edges(ring)).map(|edge| strip(edge, QUAY_M, QUAY_M / 2.0)));
+        kerbed.extend(waters.iter().cloned());
+        roads.extend(waters);
     }
     add_flat(&mut piece[Stuff::Detail], &whole, 0.0, Paint::hex(ASPHALT));
     within(&paint, &whole)
@@ -55,14 +65,8 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
     piece
 }
 
-/// A street, and the octagons that join it to the next.
 fn roadway(plan: &Plan, street: usize, grown_m: f32) -> [Vec<Vec2>; 3] {
-    let (line @ [from, to], half_m) = (plan.line(street), plan.streets[street].half_width_m + grown_m);
-    let corner = |nth: u32| {
-        Vec2::from_angle((nth as f32 + 0.5) * -std::f32::consts::FRAC_PI_4).rotate((to - from).normalize_or(Vec2::X))
-    };
-    let [first, last] = line.map(|end| (0..8).map(|nth| end + corner(nth) * half_m * 1.082).collect());
-    [strip(line, half_m, 0.0), first, last]
+    thick_line(plan.line(street), plan.streets[street].half_width_m + grown_m)
 }
 
 /// Zebra crossings at signals, and dashes down the middle of a busy street.

@@ -6,9 +6,10 @@ mod furniture;
 mod ground;
 mod lettering;
 mod piece;
-mod polygon;
+pub(crate) mod polygon;
 mod shop;
 mod tree;
+mod water;
 mod wear;
 
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use furniture::SIGNAL_LIGHTS_M;
 use glam::{Affine3A, IVec2, Vec2, Vec3, vec3};
 use piece::Piece;
 pub use polygon::area_m2;
+pub use water::water_surface;
 
 use crate::plan::{Index, Item, Make, Plan, Prop, Thing, extent, rectangle, squares};
 
@@ -49,6 +51,11 @@ impl City {
     /// Where its chunks are kept, within a data folder.
     pub fn cache_in(&self, data: &Path) -> PathBuf {
         data.join("chunks").join(&self.plan.name)
+    }
+
+    /// Returns the spot if it is dry, and otherwise the city's start.
+    pub fn ashore(&self, spot: Vec2) -> Vec2 {
+        if self.index.is_water(&self.plan, spot) { self.plan.start } else { spot }
     }
 
     /// Those within its bounds.
@@ -86,7 +93,9 @@ impl City {
             let Item::Building(nth) = item else { continue };
             let building = &self.plan.buildings[nth];
             let [min, max] = extent(building.rings[0].iter().copied());
-            if (min - square.0[1]).max(square.0[0] - max).max(Vec2::ZERO).length() < building.height_m * 8.0 {
+            let distance_m = (min - square.0[1]).max(square.0[0] - max).max(Vec2::ZERO).length();
+            // A bare roof would shade as if it had walls, which a canopy lacks.
+            if distance_m < building.height_m * 8.0 && building.clearance_m == 0.0 {
                 polygon::add_flat(&mut roofs, &building.rings, building.height_m, Paint::hex(0));
             }
         }
@@ -167,7 +176,12 @@ impl Square {
 pub fn masses(plan: &Plan) -> Model {
     let mut model = Model::default();
     for building in &plan.buildings {
-        polygon::add_prism(&mut model, &building.rings, building.height_m, Paint::hex(0xa8604a));
+        polygon::add_prism(
+            &mut model,
+            &building.rings,
+            [building.clearance_m, building.height_m],
+            Paint::hex(0xa8604a),
+        );
     }
     model
 }

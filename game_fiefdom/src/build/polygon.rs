@@ -47,22 +47,42 @@ pub fn strip([from, to]: [Vec2; 2], half_width_m: f32, beyond_m: f32) -> Vec<Vec
     vec![from + right, to + right, to - right, from - right]
 }
 
+/// A line with a width, and the octagons that round off its ends.
+pub fn thick_line(line @ [from, to]: [Vec2; 2], half_width_m: f32) -> [Vec<Vec2>; 3] {
+    let along = (to - from).normalize_or(Vec2::X);
+    let corner = |index: u32| Vec2::from_angle((index as f32 + 0.5) * -std::f32::consts::FRAC_PI_4).rotate(along);
+    let [first, last] = line.map(|end| (0..8).map(|index| end + corner(index) * half_width_m * 1.082).collect());
+    [strip(line, half_width_m, 0.0), first, last]
+}
+
 /// Level, and facing up.
 pub fn add_flat(model: &mut Model, rings: &[Vec<Vec2>], height_m: f32, paint: Paint) {
-    let (spots, mut indices) = (rings.concat(), Vec::<u32>::new());
-    let holes: Vec<_> = (1..rings.len()).map(|ring| rings[..ring].iter().map(Vec::len).sum::<usize>() as u32).collect();
-    earcut::Earcut::new().earcut(spots.iter().map(|spot| spot.as_dvec2().to_array()), &holes, &mut indices);
-    for &[a, b, c] in indices.as_chunks().0 {
-        let [a, b, c] = [a, b, c].map(|index| spots[index as usize]);
-        let corners = if (b - a).perp_dot(c - a) < 0.0 { [a, b, c] } else { [a, c, b] };
+    for corners in triangles(rings) {
         model.add_face(&corners.map(|corner| above(corner, height_m)), paint);
     }
 }
 
-/// Walls from the ground, and a roof.
-pub fn add_prism(model: &mut Model, rings: &[Vec<Vec2>], top_m: f32, paint: Paint) {
-    add_walls(model, rings, [0.0, top_m], paint);
+/// Each runs anticlockwise, seen from above.
+fn triangles(rings: &[Vec<Vec2>]) -> Vec<[Vec2; 3]> {
+    let (spots, mut indices) = (rings.concat(), Vec::<u32>::new());
+    let holes: Vec<_> = (1..rings.len()).map(|ring| rings[..ring].iter().map(Vec::len).sum::<usize>() as u32).collect();
+    earcut::Earcut::new().earcut(spots.iter().map(|spot| spot.as_dvec2().to_array()), &holes, &mut indices);
+    let triangle = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|index| spots[index as usize]);
+        if (b - a).perp_dot(c - a) < 0.0 { [a, b, c] } else { [a, c, b] }
+    };
+    indices.as_chunks().0.iter().map(triangle).collect()
+}
+
+/// Walls and a roof, and an underside if its foot is off the ground.
+pub fn add_prism(model: &mut Model, rings: &[Vec<Vec2>], [foot_m, top_m]: [f32; 2], paint: Paint) {
+    add_walls(model, rings, [foot_m, top_m], paint);
     add_flat(model, rings, top_m, paint);
+    if foot_m > 0.0 {
+        for [a, b, c] in triangles(rings) {
+            model.add_face(&[a, c, b].map(|corner| above(corner, foot_m)), paint);
+        }
+    }
 }
 
 pub fn add_walls(model: &mut Model, rings: &[Vec<Vec2>], [foot_m, top_m]: [f32; 2], paint: Paint) {

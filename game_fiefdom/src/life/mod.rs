@@ -89,7 +89,7 @@ pub struct Wardrobe {
 impl Life {
     pub fn new(city: Arc<City>, world: &mut World, start: Vec2, population: Population, seed: u64) -> Self {
         Self {
-            player: Player::new(world, start),
+            player: Player::new(world, city.ashore(start)),
             fleet: Default::default(),
             traffic: Default::default(),
             crowd: Default::default(),

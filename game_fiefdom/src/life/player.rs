@@ -155,7 +155,7 @@ impl Player {
             let (from, to) = (above(at, 1.0), above(**door, 1.0));
             contact(stage.world, others, to, 0.3).is_none() && stage.world.cast_ray(from, to).is_none()
         };
-        self.put_at(stage.world, *doors.iter().find(is_free).unwrap_or(&at), facing);
+        self.put_at(stage.world, stage.city.ashore(*doors.iter().find(is_free).unwrap_or(&at)), facing);
         stage.sounds.thud(self.position(1.0), 1.6);
         fleet.leave(stage, car);
     }

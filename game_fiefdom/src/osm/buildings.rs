@@ -1,6 +1,7 @@
 //! A map's buildings and its lawns.
 
 use super::elements::Tags;
+use super::heights::Heights;
 use super::rings::Area;
 use super::{Survey, heights};
 use crate::build::area_m2;
@@ -8,7 +9,11 @@ use crate::plan::{Building, Kind, extent};
 
 impl Survey<'_> {
     pub(super) fn add_buildings(&mut self) {
-        for Area { name, tags, shapes, is_partial } in self.areas(|tags| tags.has("building")) {
+        for Area { name, tags, shapes, is_partial, .. } in self.areas(|tags| tags.has("building")) {
+            if is_underground(&tags) {
+                self.skip("buildings that are underground", 1);
+                continue;
+            }
             if shapes.is_empty() {
                 self.skip("buildings that lack nodes or members, or are not closed", 1);
                 continue;
@@ -17,16 +22,17 @@ impl Survey<'_> {
                 self.skip("buildings outside the bounds", 1);
                 continue;
             }
-            let (height_m, doubt) = heights::of(tags);
+            let Heights { top_m: height_m, clearance_m, warning } = heights::of(&tags);
             let partial = is_partial.then(|| "it lacks members or nodes; built the rest".to_owned());
-            self.report.warnings.extend(doubt.into_iter().chain(partial).map(|warning| format!("{name}: {warning}")));
+            self.report.warnings.extend(warning.into_iter().chain(partial).map(|warning| format!("{name}: {warning}")));
             let seed = fastrand::Rng::with_seed(crc32fast::hash(name.as_bytes()).into()).u64(..);
             self.report.buildings.push((name, height_m, shapes.iter().map(|rings| area_m2(rings)).sum()));
             let building = |rings| Building {
                 rings,
                 sides: Vec::new(),
                 height_m,
-                kind: kind_of(tags),
+                clearance_m,
+                kind: kind_of(&tags),
                 style: (seed >> 40) as usize,
                 seed,
             };
@@ -52,6 +58,16 @@ impl Survey<'_> {
             self.plan.lawns.extend(area.shapes.into_iter().filter(|rings| is_near(extent(rings[0].iter().copied()))));
         }
     }
+}
+
+fn is_underground(tags: &Tags) -> bool {
+    let has_no_level = tags.is("building:levels", &["0"]);
+    let rises = !has_no_level && ["height", "building:levels"].iter().any(|key| tags.has(key));
+    // A house may have a cellar or a car park under it, so these count only if nothing rises over the ground.
+    let has_part_below = tags.has("underground") || tags.is("parking", &["underground"]);
+    tags.is("location", &["underground", "underwater"])
+        || (has_part_below && !rises)
+        || (has_no_level && tags.has("building:levels:underground") && !tags.has("height"))
 }
 
 fn kind_of(tags: &Tags) -> Kind {

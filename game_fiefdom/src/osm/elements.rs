@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::DVec2;
 
-const MOST_ELEMENTS: usize = 5_000_000;
+const MAX_ELEMENTS: usize = 5_000_000;
 
 #[derive(Default)]
 pub struct Elements {
@@ -20,7 +20,7 @@ pub struct Elements {
     pub remarks: Vec<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tags(pub Vec<(String, String)>);
 
 #[derive(Default)]
@@ -46,8 +46,8 @@ impl Elements {
 
     /// For refusing a file before the rest of it is read.
     pub fn check_so_far(&self) -> Result<(), String> {
-        if self.places.len() + self.ways.len() + self.relations.len() > MOST_ELEMENTS {
-            return Err(format!("it has more than the limit of {MOST_ELEMENTS} elements"));
+        if self.places.len() + self.ways.len() + self.relations.len() > MAX_ELEMENTS {
+            return Err(format!("it has more than the limit of {MAX_ELEMENTS} elements"));
         }
         let size_m = |[min, max]: [DVec2; 2]| (max - min).abs() * super::metres_per_degree(min.y.midpoint(max.y));
         self.bounds.map_or(Ok(()), |corners| super::check_size(size_m(corners).as_vec2()))
@@ -62,10 +62,17 @@ impl Elements {
         self.nodes.extend((!tags.0.is_empty()).then_some((id, tags)));
     }
 
-    /// Overpass may give an element twice, the second time with no tags.
+    /// Overpass may give a way twice, once with no tags or with no nodes. Its parts are put together.
     pub fn add_way(&mut self, id: i64, way: Way) {
-        if !way.tags.0.is_empty() || !self.ways.contains_key(&id) {
-            self.ways.insert(id, way);
+        let known = self.ways.entry(id).or_default();
+        let is_placed = |nodes: &[i64]| !nodes.is_empty() && nodes.iter().all(|node| self.places.contains_key(node));
+        // A tagged way's own nodes are best, since their numbers join it to other streets.
+        let is_better = !way.tags.0.is_empty() || !is_placed(&known.nodes);
+        if known.nodes.is_empty() || (is_better && is_placed(&way.nodes)) {
+            known.nodes = way.nodes;
+        }
+        if !way.tags.0.is_empty() {
+            known.tags = way.tags;
         }
     }
 
@@ -95,6 +102,14 @@ impl Tags {
     /// With any value but `no`.
     pub fn has(&self, key: &str) -> bool {
         self.get(key).is_some_and(|value| value != "no")
+    }
+
+    /// `layer` is no sign of this: it only orders things that cross.
+    pub fn is_underground(&self) -> bool {
+        self.is("location", &["underground", "underwater"])
+            || self.has("tunnel")
+            || self.has("underground")
+            || self.get("level").is_some_and(|levels| levels.starts_with('-'))
     }
 
     pub fn is(&self, key: &str, values: &[&str]) -> bool {

@@ -7,6 +7,7 @@ mod pbf;
 mod rings;
 mod roads;
 mod things;
+mod water;
 mod xml;
 
 use std::collections::BTreeMap;
@@ -113,10 +114,10 @@ impl Map {
                 survey.report.skips().map(|skip| format!("; {skip}")).collect::<String>()
             ));
         }
-        if Index::entries_for(&survey.plan) > MAX_CHUNKS_SPANNED {
-            return Err(format!("its ways span more than the limit of {MAX_CHUNKS_SPANNED} chunks between them"));
-        }
-        survey.add_things();
+        check_span(&survey.plan)?;
+        survey.add_water();
+        check_span(&survey.plan)?;
+        survey.add_things()?;
         let Survey { plan, mut report, .. } = survey;
         let count = |things: &[Thing]| plan.props.iter().filter(|prop| things.contains(&prop.thing)).count();
         (report.lamps, report.trees) = (count(&[Thing::Lamp]), count(&[Thing::Tree, Thing::Fir]));
@@ -204,6 +205,13 @@ fn degrees_in_name(degrees: f64, hemispheres: [&str; 2]) -> String {
     let thousandths = (degrees * 1e3).round() as i64;
     let whole = thousandths.unsigned_abs();
     format!("{}{}{:03}", whole / 1000, hemispheres[usize::from(thousandths < 0)], whole % 1000)
+}
+
+fn check_span(plan: &Plan) -> Result<(), String> {
+    if Index::entries_for(plan) > MAX_CHUNKS_SPANNED {
+        return Err(format!("its ways span more than the limit of {MAX_CHUNKS_SPANNED} chunks between them"));
+    }
+    Ok(())
 }
 
 fn check_size(size_m: Vec2) -> Result<(), String> {

@@ -117,8 +117,7 @@ impl Survey<'_> {
 }
 
 fn sort_of(tags: &Tags) -> Option<Sort> {
-    let is_below = ["level", "layer"].iter().any(|key| tags.get(key).is_some_and(|level| level.starts_with('-')));
-    if is_below || ["tunnel", "indoor", "area"].iter().any(|key| tags.has(key)) {
+    if tags.is_underground() || ["indoor", "area"].iter().any(|key| tags.has(key)) {
         return None;
     }
     Some(match tags.get("highway")?.trim_end_matches("_link") {

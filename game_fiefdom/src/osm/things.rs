@@ -1,22 +1,24 @@
 //! What needs the buildings and streets to be in place: fronts, signals, props and the start.
 
 use fastrand::Rng;
-use glam::Vec2;
+use glam::{Vec2, vec2};
 
 use super::Survey;
-use crate::plan::{Index, Item, Kind, Plan, Prop, Side, Thing, edges, is_inside, nearest_on};
+use crate::plan::{Index, Item, Kind, Plan, Prop, Side, Thing, edges, nearest_on};
 
 /// A wall that has a street this far before it, or nearer, is a front.
 const FRONTAGE_M: f32 = 9.0;
 /// No lamp is placed this near to one that the map has.
 const LIT_M: f32 = 22.0;
 const SIGNAL_M: f32 = 25.0;
+/// The player starts at least this far from water.
+const SHORE_M: f32 = 0.8;
 
 /// Questions about a spot.
 struct Surroundings<'a>(&'a Plan, &'a Index);
 
 impl Survey<'_> {
-    pub(super) fn add_things(&mut self) {
+    pub(super) fn add_things(&mut self) -> Result<(), String> {
         let index = Index::of(&self.plan);
         let around = Surroundings(&self.plan, &index);
         let sides: Vec<Vec<_>> = self
@@ -26,7 +28,7 @@ impl Survey<'_> {
             .map(|own| edges(&own.rings[0]).map(|edge| around.side(edge, own.height_m)).collect())
             .collect();
         let (mut mapped, mut signals, mut shops, mut indoors) = (Vec::new(), Vec::new(), Vec::new(), 0);
-        for (&node, tags) in &self.elements.nodes {
+        for (&node, tags) in self.elements.nodes.iter().filter(|(_, tags)| !tags.is_underground()) {
             let Some(at) = self.spot(node).filter(|&at| self.is_within(at)) else { continue };
             let thing = match () {
                 _ if tags.is("highway", &["street_lamp"]) => Thing::Lamp,
@@ -48,10 +50,13 @@ impl Survey<'_> {
                 }
             };
             let (at, facing) = around.off_the_road(at);
-            indoors += usize::from(around.building_at(at).is_some());
-            mapped.extend(around.building_at(at).is_none().then(|| Prop::on_pavement(thing, at, facing)));
+            if around.is_open_ground(at) {
+                mapped.push(Prop::on_pavement(thing, at, facing));
+            } else {
+                indoors += 1;
+            }
         }
-        self.skip("lamps, trees and the like inside buildings", indoors);
+        self.skip("lamps, trees and the like inside buildings or in water", indoors);
         let plan = &mut self.plan;
         plan.buildings.iter_mut().zip(sides).for_each(|(building, sides)| building.sides = sides);
         signals.into_iter().for_each(|junction| plan.junctions[junction].has_signal = true);
@@ -76,21 +81,20 @@ impl Survey<'_> {
             .into_iter()
             .filter(|car| [-2.5, 2.5].iter().all(|&on_m| is_clear(car.at + car.facing * on_m)))
             .collect();
-        (plan.start, plan.parked) = (around.start(), parked);
+        plan.start = around.start().ok_or("it has no dry ground within its bounds")?;
+        plan.parked = parked;
         plan.props.extend(placed);
+        Ok(())
     }
 }
 
 impl Surroundings<'_> {
     fn building_at(&self, spot: Vec2) -> Option<usize> {
-        let holds = |item| {
-            if let Item::Building(nth) = item {
-                is_inside(&self.0.buildings[nth].rings, spot).then_some(nth)
-            } else {
-                None
-            }
-        };
-        self.1.at(spot).find_map(holds)
+        self.1.building_at(self.0, spot)
+    }
+
+    fn is_open_ground(&self, spot: Vec2) -> bool {
+        self.building_at(spot).is_none() && !self.1.is_water(self.0, spot)
     }
 
     /// For each street near by, how far a spot is outside its kerb, and the way out from its middle.
@@ -107,7 +111,7 @@ impl Surroundings<'_> {
     }
 
     fn is_free(&self, spot: Vec2) -> bool {
-        self.building_at(spot).is_none() && self.kerbs(spot).all(|(outside_m, _)| outside_m > 0.2)
+        self.is_open_ground(spot) && self.kerbs(spot).all(|(outside_m, _)| outside_m > 0.2)
     }
 
     /// Our streets are not as wide as the real ones, so a thing may have to step back. It faces the nearest.
@@ -140,11 +144,15 @@ impl Surroundings<'_> {
         ends.min_by(|a, b| distance_m(a).total_cmp(&distance_m(b)))
     }
 
-    /// Near the middle, before a long front on a real street that the camera sees. Failing that, any free ground.
-    fn start(&self) -> Vec2 {
+    /// Near the middle, before a long front on a real street that the camera sees. Failing that, any dry ground.
+    fn start(&self) -> Option<Vec2> {
         let ([min, max], plan) = (self.0.bounds, self.0);
         let is_open = |spot: Vec2, out_m: f32| {
             spot.cmpge(min).all() && spot.cmple(max).all() && self.building_at(spot + out_m).is_none()
+        };
+        let is_dry = |spot: &Vec2| {
+            let around = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+            around.iter().all(|&aside| !self.1.is_water(plan, spot + aside * SHORE_M))
         };
         let is_on_real_street = |spot: Vec2| {
             let is_beside =
@@ -155,8 +163,14 @@ impl Surroundings<'_> {
         let fronts = fronts.filter(|([from, to], side)| **side == Side::Front && from.distance(*to) > 8.0);
         let doorsteps = fronts.map(|([from, to], _)| from.midpoint(to) + (to - from).normalize().perp() * 2.0);
         let is_fine = |spot: &Vec2| (0..8).all(|nth| is_open(*spot, nth as f32 * 3.5)) && is_on_real_street(*spot);
-        let nearest = doorsteps.filter(is_fine).min_by_key(|spot| spot.distance(min.midpoint(max)) as u32);
+        let nearest =
+            doorsteps.filter(is_fine).filter(is_dry).min_by_key(|spot| spot.distance(min.midpoint(max)) as u32);
         let outward = (0..=50).map(|nth| min.midpoint(max).lerp(max, nth as f32 / 50.0));
-        nearest.or_else(|| outward.into_iter().find(|&spot| is_open(spot, 0.0))).unwrap_or(max)
+        let on_streets = plan.junctions.iter().map(|junction| junction.at);
+        let anywhere =
+            (0..=50).flat_map(|z| (0..=50).map(move |x| min + (max - min) * vec2(x as f32, z as f32) / 50.0));
+        let mut others = outward.chain(on_streets).chain(anywhere).filter(is_dry);
+        // If a building fills the bounds, the corner is as near to the outside as can be.
+        nearest.or_else(|| others.find(|&spot| is_open(spot, 0.0))).or(Some(max).filter(is_dry))
     }
 }

@@ -164,7 +164,15 @@ impl Block<'_> {
         // Most houses are of the block's own brick.
         let style = self.style + if self.dice.f32() < 0.55 || to == OPENING_CORNER { 0 } else { self.dice.usize(1..8) };
         let rings = vec![vec![from, to, to + back, from + back]];
-        self.plan.buildings.push(Building { rings, sides, height_m, kind, style, seed: self.dice.u64(..) });
+        self.plan.buildings.push(Building {
+            rings,
+            sides,
+            height_m,
+            clearance_m: 0.0,
+            kind,
+            style,
+            seed: self.dice.u64(..),
+        });
     }
 
     fn add(&mut self, thing: Thing, at: Vec2, facing: Vec2) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use firn_engine::world::CHUNK_M;
 use glam::{IVec2, Vec2};
 
-use super::{Plan, Thing, extent};
+use super::{Plan, Thing, extent, is_inside};
 
 /// Stoops, awnings and branches reach this far beyond what the plan says.
 const OVERHANG_M: f32 = 3.0;
@@ -20,6 +20,7 @@ pub enum Item {
     Stairs(usize),
     Prop(usize),
     Parked(usize),
+    Water(usize),
 }
 
 impl Item {
@@ -57,12 +58,15 @@ impl Index {
             enter(Item::Prop(nth), &[prop.at, prop.at + prop.facing * ahead_m], reach_m);
         }
         plan.parked.iter().enumerate().for_each(|(nth, car)| enter(Item::Parked(nth), &[car.at], OVERHANG_M));
+        for (index, water) in plan.waters.iter().enumerate() {
+            enter(Item::Water(index), &water[0], OVERHANG_M);
+        }
         Self(chunks)
     }
 
-    /// Roughly how many it would hold for a plan's buildings, streets, lawns and paths, which may be of any size.
+    /// Roughly how many it would hold for a plan's buildings, streets, lawns, waters and paths, which may be of any size.
     pub fn entries_for(plan: &Plan) -> u64 {
-        let areas = plan.buildings.iter().map(|building| &building.rings).chain(&plan.lawns);
+        let areas = plan.buildings.iter().map(|building| &building.rings).chain(&plan.lawns).chain(&plan.waters);
         let lines = (0..plan.streets.len()).map(|nth| plan.line(nth)).chain(plan.paths.iter().copied());
         let extents = areas.map(|rings| extent(rings[0].iter().copied())).chain(lines.map(extent));
         extents.map(|[min, max]| ((max - min) / CHUNK_M + 1.0).as_u64vec2().element_product()).sum()
@@ -74,6 +78,18 @@ impl Index {
 
     pub fn at(&self, spot: Vec2) -> impl Iterator<Item = Item> {
         self.over((spot / CHUNK_M).floor().as_ivec2())
+    }
+
+    /// The building that stands on a spot. The ground under a canopy has none.
+    pub fn building_at(&self, plan: &Plan, spot: Vec2) -> Option<usize> {
+        let buildings =
+            self.at(spot).filter_map(|item| if let Item::Building(index) = item { Some(index) } else { None });
+        let mut standing = buildings.filter(|&index| plan.buildings[index].clearance_m == 0.0);
+        standing.find(|&index| is_inside(&plan.buildings[index].rings, spot))
+    }
+
+    pub fn is_water(&self, plan: &Plan, spot: Vec2) -> bool {
+        self.at(spot).any(|item| matches!(item, Item::Water(index) if is_inside(&plan.waters[index], spot)))
     }
 
     /// All that may be within reach of a spot, each once and in order.

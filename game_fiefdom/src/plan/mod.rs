@@ -20,7 +20,7 @@ pub const STOREY_M: f32 = 2.9;
 /// clockwise, so `perp` of any edge points out.
 pub type Rings = Vec<Vec<Vec2>>;
 
-/// All ground that is not roadway is paved, a kerb higher.
+/// All ground that is not roadway or water is paved, a kerb higher.
 #[derive(Default)]
 pub struct Plan {
     /// Names its saves and its folder of baked chunks. A map's name comes from its origin, so it outlasts an edit.
@@ -41,6 +41,8 @@ pub struct Plan {
     pub junctions: Vec<Junction>,
     pub streets: Vec<Street>,
     pub lawns: Vec<Rings>,
+    /// Open water, less the bridges and piers over it.
+    pub waters: Vec<Rings>,
     pub paths: Vec<[Vec2; 2]>,
     pub stairs: Vec<Stairs>,
     pub props: Vec<Prop>,
@@ -55,6 +57,8 @@ pub struct Building {
     /// For the outline's edges, from the first on. Any others are backs.
     pub sides: Vec<Side>,
     pub height_m: f32,
+    /// The open space under it, as under a canopy. It is 0 if the building stands on the ground.
+    pub clearance_m: f32,
     pub kind: Kind,
     /// Which bricks and trim.
     pub style: usize,
