@@ -48,8 +48,12 @@ fn a_write_that_fails_is_an_error_that_names_the_file_and_leaves_the_old_one() {
         game
     };
     let writers = [
-        ("end.depth.npy", "precious", firn("sim", &scene, ["--out", "disk"])),
-        ("old", "precious", firn("report", &capture, ["--html", "disk/old"])),
+        ("report.json", r#"{"device":"","records":{}}"#, firn("sim", &scene, ["--out", "disk"])),
+        (
+            "old",
+            "<!doctype html><html lang=en><meta charset=utf-8><title>",
+            firn("report", &capture, ["--html", "disk/old"]),
+        ),
         ("old", r#"{"firn_replay":1}"#, yard("--record")),
         ("old", r#"{"firn_capture":1}"#, yard("--capture")),
         ("old", "GIF89a", fiefdom("--size 16x9 --frames 1 --timelapse disk/old")),
@@ -58,7 +62,9 @@ fn a_write_that_fails_is_an_error_that_names_the_file_and_leaves_the_old_one() {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("before")).unwrap();
         fs::write(folder.path().join("before").join(name), old).unwrap();
-        refuses(&mut on_faulty_disk(folder.path(), fault, writer), &[name, cause]);
+        // A scene's results are drafted together, in a folder.
+        let named = if *name == "report.json" { "disk/.firn-sim" } else { name };
+        refuses(&mut on_faulty_disk(folder.path(), fault, writer), &[named, cause]);
         assert_eq!(fs::read_to_string(folder.path().join("after").join(name)).unwrap(), *old, "{writer:?}");
         assert_eq!(fs::read_dir(folder.path().join("after")).unwrap().count(), 1, "{writer:?} left a draft");
     }

@@ -50,7 +50,7 @@ fn deep_nesting_is_refused() {
     assert!(refusal(BRAND, format!("title = {nest}")).contains("recurs"));
     // What glTF's reader does not know, it passes over without recursing.
     assert!(refusal(MODEL, format!(r#"{{"extensions":{{"a":{nest}}}}}"#)).contains("missing field `asset`"));
-    refuses(&mut Run::prepare(&format!("[[step]]\npath = {nest}")).1, &["recurs"]);
+    assert!(Run::refusal(&format!("[[step]]\npath = {nest}")).contains("recurs"));
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, format!("{{\"firn_replay\":1,\"game\":\"fiefdom\"}}\n{{\"tick\":0,\"held\":{nest}}}")).unwrap();
     refuses(fiefdom("--headless --replay").arg(file.path()), &["recurs"]);

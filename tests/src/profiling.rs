@@ -122,7 +122,7 @@ fn names_stay_text() {
     let (table, _) = succeeds(firn("report", &[&capture]).arg("--html").arg(&page));
     let page = fs::read_to_string(page).unwrap();
     assert!(!table.contains('\u{1b}') && !page.contains("<script") && page.contains("&lt;script"));
-    refuses(firn("report", &[&capture]).arg("--html").arg(&capture), &["the capture itself"]);
+    refuses(firn("report", &[&capture]).arg("--html").arg(&capture), &["inputs"]);
 }
 
 #[test]

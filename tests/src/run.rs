@@ -24,6 +24,14 @@ impl Run {
         run
     }
 
+    /// Returns the whole message, which may show a line of the scene.
+    pub fn refusal(scene: &str) -> String {
+        let (_run, mut firn) = Self::prepare(scene);
+        let output = firn.output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        String::from_utf8(output.stderr).unwrap()
+    }
+
     pub fn file(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join("out").join(name)).unwrap()
     }

@@ -94,8 +94,6 @@ fn a_bad_scene_is_refused_before_the_gpu_opens() {
     let weather = |keys: &str| step(&format!("do = 'weather'; hours = 1; {keys}"));
     let boxed = |keys: &str| object(&format!("name = 'a'; at = [1, 0, 1]; {keys}"));
     let cases = [
-        ("cel = 0.1".to_owned(), "line 4|unknown field `cel`"),
-        ("cell = 'fine'".to_owned(), "line 4|cell"),
         ("cell = nan".to_owned(), "[field]|cell"),
         ("limit = -1".to_owned(), "[field]|limit"),
         ("[site]\nlatitude = 91".to_owned(), "[site]|latitude"),
@@ -132,6 +130,14 @@ fn a_bad_scene_is_refused_before_the_gpu_opens() {
         let (run, mut firn) = Run::prepare(&format!("{FIELD}{rest}"));
         refuses(firn.env("VK_ICD_FILENAMES", "none"), &words.split('|').chain(["scene.toml"]).collect::<Vec<_>>());
         assert!(!run.0.path().join("out").exists());
+    }
+    for (line, cause) in
+        [("cel = 0.1", "unknown field `cel`"), ("cell = 'fine'", "expected f32"), ("cell = “1”", "quoted")]
+    {
+        let message = Run::refusal(&format!("{FIELD}{line}"));
+        for words in ["scene.toml", "line 4", line, cause] {
+            assert!(message.contains(words), "{message}");
+        }
     }
     refuses(&mut Run::prepare("[field]\nsize = [1e6, 1e6]").1, &["size", "8192"]);
     refuses(command("firn").args(["sim", "absent.toml", "--out", "unused"]), &["absent.toml"]);

@@ -7,7 +7,7 @@ use crate::game::{fiefdom, shot};
 use crate::rig::{assert_near, built, in_repo, refuses, succeeds};
 use crate::run::{Run, step};
 
-const FIELD: &str = "[field]\nsize = [0.4, 0.4]\nlimit = 5\n";
+const FIELD: &str = "[field]\nsize = [0.4, 0.4]\n";
 
 fn series(run: &Run) -> Vec<(String, [f64; 3])> {
     let text = String::from_utf8(run.file("series.csv")).unwrap();
@@ -19,14 +19,16 @@ fn series(run: &Run) -> Vec<(String, [f64; 3])> {
     text.lines().skip(1).map(row).collect()
 }
 
+/// Plays a file from the repository's root, and records the `end`. Returns the warnings too.
+fn replayed(path: &str, keys: &str) -> (Run, String) {
+    let replay = step(&format!("do = 'replay'; file = {:?}; {keys}", in_repo(path)));
+    let (run, mut firn) = Run::prepare(&[FIELD, &replay, &step("do = 'record'; name = 'end'")].concat());
+    let warnings = succeeds(firn.arg("--no-pictures")).1;
+    (run, warnings)
+}
+
 fn real(name: &str, keys: &str) -> Run {
-    Run::of(
-        &(FIELD.to_owned()
-            + &step(&format!(
-                "do = 'replay'; file = {:?}; {keys}",
-                in_repo(&format!("../shared/data/weather/{name}"))
-            ))),
-    )
+    replayed(&format!("../shared/data/weather/{name}"), keys).0
 }
 
 /// Of each day's modelled and measured depth, from 1 October.
@@ -82,6 +84,47 @@ fn a_replay_plays_at_the_files_site_and_appends_a_row_an_hour() {
 }
 
 #[test]
+fn wet_snow_lies_and_rain_below_zero_is_glaze() {
+    let (wet, warnings) = replayed("tests/scenes/weather/wet-snow.csv", "");
+    assert_near(wet.kg("end", "fallen") / 0.16, 24.0, 0.01);
+    assert!(wet.map("end.mass")[1][1] > 16.0, "{}", wet.record("end"));
+    assert!(!warnings.contains("WARN"), "{warnings}");
+    for name in ["rain-below-zero.csv", "freezing-rain-code.epw"] {
+        let glazed = replayed(&format!("tests/scenes/weather/{name}"), "").0;
+        assert_eq!(glazed.map("end.depth")[1][1], 0.0, "{name}");
+        assert!(glazed.map("end.water")[1][1] > 2.0, "{name}");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_give_all_its_weather_says_so() {
+    for (name, words) in [
+        ("rain-only.csv", "no snowfall column"),
+        ("zeros-with-snow-codes.epw", "no usable precipitation"),
+        ("two-models.csv", "only that of \"temperature_2m_icon_seamless"),
+    ] {
+        let warnings = replayed(&format!("tests/scenes/weather/{name}"), "").1;
+        assert!(warnings.contains(words), "{warnings}");
+    }
+}
+
+#[test]
+fn a_scene_has_no_limit_unless_it_states_one() {
+    let steps = [
+        "hours = 10; air = -10; precipitation = 60",
+        "do = 'reload'",
+        "hours = 10; air = -10; precipitation = 60",
+        "record end",
+    ];
+    assert_near(Run::scene([1, 1], "", &[], &steps).map("end.mass")[5][5], 1200.0, 0.01);
+    assert!(Run::scene([1, 1], "limit = 0.5", &[], &steps).map("end.depth")[5][5] <= 0.5);
+
+    let glacier = ["do = 'weather'; hours = 6; air = -10; precipitation = 400", "do = 'record'; name = 'end'"];
+    let (_run, mut firn) = Run::prepare(&(FIELD.to_owned() + &glacier.map(step).concat()));
+    assert!(succeeds(firn.arg("--no-pictures")).1.contains("a spot holds at most 2000 kg/m²"));
+}
+
+#[test]
 #[ignore = "needs ../shared/data"]
 fn real_storms_bring_their_known_water() {
     for (name, keys, mm) in [
@@ -90,6 +133,11 @@ fn real_storms_bring_their_known_water() {
     ] {
         assert_near(series(&real(name, keys)).iter().map(|row| row.1[1]).sum::<f64>(), mm, 1.0);
     }
+    let new_york = real("new_york_open_meteo.csv", "from = 2024-02-13T00:00:00Z; hours = 20");
+    println!("New York: {} m, {} kg/m²", new_york.map("end.depth")[1][1], new_york.map("end.mass")[1][1]);
+    assert!(new_york.map("end.mass")[1][1] > 27.6 / 2.0);
+    let new_year = series(&real("philadelphia_tmy3.epw", "from = 2025-12-31T00:00:00Z; hours = 48"));
+    assert_eq!(new_year[47].0, "2026-01-01T23:00:00Z");
     let warnings =
         shot(&mut fiefdom("--size 64x36 --frames 2 --weather ../shared/data/weather/philadelphia_tmy3.epw")).1;
     assert!(warnings.contains("biggest snowfall") && warnings.contains("-02-08T"), "{warnings}");
@@ -97,7 +145,7 @@ fn real_storms_bring_their_known_water() {
 
 #[test]
 #[ignore = "needs ../shared/data"]
-fn a_winter_at_col_de_porte_is_within_15_cm_of_what_was_measured() {
+fn a_winter_at_col_de_porte_is_within_12_cm_of_what_was_measured() {
     let (rows, mut days) = (series(&real("col_de_porte.csv", "")), HashMap::<_, Vec<f64>>::new());
     rows.iter().for_each(|(time, [.., depth_m])| days.entry(&time[..10]).or_default().push(*depth_m));
     let measured = fs::read_to_string(in_repo("../shared/data/weather/col_de_porte_measured.csv")).unwrap();
@@ -109,5 +157,5 @@ fn a_winter_at_col_de_porte_is_within_15_cm_of_what_was_measured() {
     let errors: Vec<_> = depths.iter().map(|[modelled, measured]| modelled - measured).collect();
     let rmse = (errors.iter().map(|error| error * error).sum::<f64>() / errors.len() as f64).sqrt();
     println!("RMSE {rmse:.3} m over {} days", errors.len());
-    assert!(errors.len() == 253 && rmse <= 0.15, "{rmse}");
+    assert!(errors.len() == 253 && rmse <= 0.12, "{rmse}");
 }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use firn_engine::files::{self, Output, check_outputs};
 use firn_engine::jobs::Jobs;
 use firn_engine::world;
 use game_fiefdom::build::City;
@@ -21,6 +22,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { map, out }: &Arguments) -> Result<()> {
+    let path = out.join("report.json");
+    check_outputs(&[Output { path: &path, kind: "the report of a bake", signature: b"{\n  \"buildings\":" }], &[map])?;
     let Map { plan, report } = Map::read(map)?;
     report.warn();
     let city = City::of(plan);
@@ -32,8 +35,7 @@ pub fn run(Arguments { map, out }: &Arguments) -> Result<()> {
     progress.finish_and_clear();
     baked.into_iter().collect::<Result<(), _>>()?;
 
-    let path = out.join("report.json");
-    firn_engine::files::write(&path, format!("{:#}\n", described(&report, chunks.len())).as_bytes())?;
+    files::write(&path, format!("{:#}\n", described(&report, chunks.len())).as_bytes())?;
     println!("{}", path.display());
     Ok(())
 }

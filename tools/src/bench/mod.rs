@@ -11,6 +11,7 @@ use firn_engine::graph::{Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
 use firn_engine::profile::PassTime;
 use glam::Vec2;
+use statrs::statistics::{Data, Median};
 
 use reference::Reference;
 use sides::{Batched, WholeMap};
@@ -126,10 +127,9 @@ fn total(passes: &[PassTime], names: &[&str]) -> Duration {
 }
 
 fn median_ms(rounds: &[Duration]) -> Result<f64> {
-    let mut timed = rounds.get(WARM_UP_ROUNDS as usize..).unwrap_or_default().to_vec();
+    let timed: Vec<_> = rounds.iter().skip(WARM_UP_ROUNDS as usize).map(|time| time.as_secs_f64() * 1e3).collect();
     ensure!(!timed.is_empty(), "this device gives no timestamps");
-    timed.sort();
-    Ok(timed[timed.len() / 2].as_secs_f64() * 1e3)
+    Ok(Data::new(timed).median())
 }
 
 /// An idle card slows itself several times over, so the clock belongs with the figures.

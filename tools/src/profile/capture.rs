@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 const VERSION: u64 = 1;
-const MOST_MEGABYTES: u64 = 512;
+const MAX_MEGABYTES: u64 = 512;
 pub const GPU_LANE: &str = "GPU";
 
 pub struct Capture {
@@ -71,12 +71,11 @@ struct Submission {
 
 impl Capture {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&String::from_utf8_lossy(&files::read(path, MOST_MEGABYTES)?))
-            .with_context(|| path.display().to_string())
+        Self::parse(&files::decode(&files::read(path, MAX_MEGABYTES)?)).with_context(|| path.display().to_string())
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+        let lines = (1..).zip(text.lines());
         let mut lines = lines.filter(|(_, line)| !line.trim().is_empty()).peekable();
         let header: Value = lines.next().and_then(|(_, line)| serde_json::from_str(line).ok()).unwrap_or_default();
         let version = header["firn_capture"].as_u64().context("not a Firn capture")?;

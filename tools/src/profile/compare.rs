@@ -4,19 +4,21 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::statistics::{Data, OrderStatistics, Statistics};
 
 use super::capture::{Capture, Frame};
 use super::summary::{MEASURES, Measure};
 use super::table::printable;
 
-const LEAST_FRAMES: usize = 100;
-/// The first tenth of a run builds pipelines and fills pools.
+const MIN_FRAMES: usize = 100;
+/// The first teindex of a run builds pipelines and fills pools.
 const WARM_UP_PARTS: usize = 10;
 /// Neighbouring frames rise and fall together, so they are resampled in stretches.
 const STRETCHES: usize = 20;
 const RESAMPLES: usize = 2000;
-/// For 1 degree of freedom and up. The last serves for any more.
-const STUDENT_95: [f64; 9] = [12.71, 4.3, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26];
+/// The quantiles between which 95% lies.
+const INTERVAL: [f64; 2] = [0.025, 0.975];
 /// Apart from 1 and 2, which mean that there was no comparison.
 const SLOWER: u8 = 3;
 
@@ -39,8 +41,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     for Capture { header, frames } in a.iter().chain(&b) {
         ensure!(header.title() == title, "these are not alike: {title:?} and {:?}", header.title());
         ensure!(
-            frames.len() >= LEAST_FRAMES,
-            "a capture has {} frames, and it takes {LEAST_FRAMES} to compare",
+            frames.len() >= MIN_FRAMES,
+            "a capture has {} frames, and it takes {MIN_FRAMES} to compare",
             frames.len()
         );
     }
@@ -52,17 +54,19 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     for &(name, measure) in &MEASURES[..3] {
         let stretches =
             [&a, &b].map(|runs| runs.iter().map(|run| stretch_means(&run.frames, measure)).collect::<Vec<_>>());
-        let runs = stretches.each_ref().map(|runs| runs.iter().map(|means| mean(means)).collect::<Vec<_>>());
-        let [before, after] = runs.each_ref().map(|means| mean(means));
+        let runs = stretches.each_ref().map(|runs| runs.iter().map(Statistics::mean).collect::<Vec<_>>());
+        let [before, after] = runs.each_ref().map(Statistics::mean);
         let [low, high] = match stretches.each_ref().map(Vec::as_slice) {
             [[before], [after]] => interval([before, after], a[0].frames.len() == b[0].frames.len()),
-            _ => interval_across_runs(&runs),
+            _ => interval_across_runs(&runs)?,
         };
         is_slower |= low > tolerance;
-        let verdict = match () {
-            () if low > tolerance => "slower",
-            () if high < -tolerance => "faster",
-            () => "no change found",
+        let verdict = if low > tolerance {
+            "slower"
+        } else if high < -tolerance {
+            "faster"
+        } else {
+            "no change found"
         };
         let change = percent(before, after);
         println!("{name:<8}{before:>10.3}{after:>10.3}{change:>+9.1}%  {low:+.1}% to {high:+.1}%: {verdict}");
@@ -86,42 +90,34 @@ fn runs_in(path: &Path) -> Result<Vec<Capture>> {
 }
 
 /// Student's interval, with each run as one sample, and with the degrees of freedom of the smaller side.
-fn interval_across_runs(sides: &[Vec<f64>; 2]) -> [f64; 2] {
-    let [before, after] = sides.each_ref().map(|runs| mean(runs));
-    let variance_of_mean = |runs: &Vec<f64>| {
-        runs.iter().map(|run| (run - mean(runs)).powi(2)).sum::<f64>() / (runs.len() * (runs.len() - 1)) as f64
-    };
-    let freedom = (sides[0].len().min(sides[1].len()) - 1).min(STUDENT_95.len());
-    let reach = STUDENT_95[freedom - 1] * sides.iter().map(variance_of_mean).sum::<f64>().sqrt();
-    [after - reach, after + reach].map(|end| percent(before, end))
+fn interval_across_runs(sides: &[Vec<f64>; 2]) -> Result<[f64; 2]> {
+    let [before, after] = sides.each_ref().map(Statistics::mean);
+    let error = sides.iter().map(|runs| runs.variance() / runs.len() as f64).sum::<f64>().sqrt();
+    let student = StudentsT::new(0.0, 1.0, (sides[0].len().min(sides[1].len()) - 1) as f64)?;
+    Ok(INTERVAL.map(|share| percent(before, after + student.inverse_cdf(share) * error)))
 }
 
 fn stretch_means(frames: &[Frame], measure: Measure) -> Vec<f64> {
     let values: Vec<_> = frames[frames.len() / WARM_UP_PARTS..].iter().map(measure).collect();
-    let edge = |nth: usize| values.len() * nth / STRETCHES;
-    (0..STRETCHES).map(|nth| mean(&values[edge(nth)..edge(nth + 1)])).collect()
+    let edge = |index: usize| values.len() * index / STRETCHES;
+    (0..STRETCHES).map(|index| values[edge(index)..edge(index + 1)].iter().mean()).collect()
 }
 
 /// Runs of one length are taken to be of one scene, and paired, so that its own ups and downs cancel.
 fn interval([a, b]: [&[f64]; 2], are_paired: bool) -> [f64; 2] {
-    let mut dice = fastrand::Rng::with_seed(0);
+    let mut rng = fastrand::Rng::with_seed(0);
     let mut resample = || {
         let picks = (0..STRETCHES).map(|_| {
-            let first = dice.usize(..STRETCHES);
-            (a[first], b[if are_paired { first } else { dice.usize(..STRETCHES) }])
+            let first = rng.usize(..STRETCHES);
+            (a[first], b[if are_paired { first } else { rng.usize(..STRETCHES) }])
         });
         let (before, after) = picks.fold((0.0, 0.0), |sum, pick| (sum.0 + pick.0, sum.1 + pick.1));
         percent(before, after)
     };
-    let mut changes: Vec<_> = (0..RESAMPLES).map(|_| resample()).collect();
-    changes.sort_by(f64::total_cmp);
-    [changes[RESAMPLES / 40], changes[RESAMPLES - 1 - RESAMPLES / 40]]
+    let mut changes = Data::new((0..RESAMPLES).map(|_| resample()).collect::<Vec<_>>());
+    INTERVAL.map(|share| changes.quantile(share))
 }
 
 fn percent(before: f64, after: f64) -> f64 {
     if before == after { 0.0 } else { (after / before - 1.0) * 100.0 }
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
 }

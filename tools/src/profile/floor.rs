@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use firn_engine::graph::{Draw, Frame, GpuSettings, Target};
 use firn_engine::jobs::Jobs;
 use glam::{UVec2, Vec4};
+use statrs::statistics::{Data, Median};
 
 use crate::passes::Flat;
 
@@ -20,9 +21,8 @@ pub fn fill_ms(eye: UVec2, device: Option<String>) -> Result<f64> {
     for _ in 0..FILLS {
         frame.raster("fill", target.clone()).draw(Draw::vertices(3), Flat {});
         frame.finish()?;
-        times.extend(frame.pass_times().last().map(|pass| pass.time));
+        times.extend(frame.pass_times().last().map(|pass| pass.time.as_secs_f64() * 1e3));
     }
     ensure!(!times.is_empty(), "this device gives no timestamps");
-    times.sort();
-    Ok(times[times.len() / 2].as_secs_f64() * 1e3)
+    Ok(Data::new(times).median())
 }

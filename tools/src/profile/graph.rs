@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use firn_engine::files;
+use firn_engine::files::{self, Output, check_outputs};
 use firn_engine::graph::sketch::{Sketch, SketchedPass, SketchedUse};
 use maud::{Markup, html};
 
 use super::scene::Playing;
 
+/// How every such drawing begins, which tells it from a user's own SVG.
+const SIGNATURE: &[u8] = br#"<svg id="firn-graph""#;
 const STEP: usize = 17;
 const LEFT: usize = 240;
 const TOP: usize = 270;
@@ -36,6 +38,8 @@ struct Column<'a> {
 }
 
 pub fn run(Arguments { playing, out }: Arguments, gpu: Option<String>) -> Result<ExitCode> {
+    let output = Output { path: &out, kind: "a drawing of a frame", signature: SIGNATURE };
+    check_outputs(&[output], playing.replay.as_deref().as_slice())?;
     let folder = tempfile::tempdir()?;
     let (mut options, path) = (playing.options(gpu), folder.path().join("sketch.json"));
     options.sketch = Some(path.clone());
@@ -108,7 +112,7 @@ fn drawing(sketch: &Sketch) -> Markup {
     let (columns, y) = (columns(&sketch.passes), |row: usize| TOP + row * STEP);
     let (width, height) = ((LEFT + columns.len() * STEP + 130).max(900), y(sketch.passes.len()) + 10);
     html! {
-        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) font-family="sans-serif" font-size="12" {
+        svg id="firn-graph" xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) font-family="sans-serif" font-size="12" {
             rect width="100%" height="100%" fill="white" {}
             text x="10" y="22" font-size="14" { (totals(sketch)) }
             text x="10" y="44" {

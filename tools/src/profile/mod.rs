@@ -11,10 +11,11 @@ mod table;
 mod trace;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use capture::Capture;
+use firn_engine::files::{self, Output, check_outputs};
 use summary::Summary;
 
 #[derive(clap::Args)]
@@ -33,15 +34,23 @@ pub struct Arguments {
 }
 
 pub fn report(arguments: &Arguments) -> Result<Summary> {
+    let page = arguments.html.as_deref().map(|path| Output {
+        path,
+        kind: "a report's page",
+        signature: page::START.as_bytes(),
+    });
+    let trace =
+        arguments.perfetto.as_deref().map(|path| Output { path, kind: "a trace", signature: b"{\"traceEvents\":" });
+    check_outputs(&page.into_iter().chain(trace).collect::<Vec<_>>(), &[&arguments.capture])?;
+
     let capture = Capture::read(&arguments.capture)?;
     let summary = Summary::of(&capture);
-    let write = |path: &Path, text: String| {
-        let is_the_capture = path.canonicalize().ok() == arguments.capture.canonicalize().ok();
-        ensure!(!is_the_capture, "{} is the capture itself", path.display());
-        Ok(firn_engine::files::write(path, text.as_bytes())?)
-    };
-    arguments.html.iter().try_for_each(|path| write(path, page::of(&capture, &summary)))?;
-    arguments.perfetto.iter().try_for_each(|path| write(path, trace::of(&capture).to_string()))?;
+    if let Some(path) = &arguments.html {
+        files::write(path, page::of(&capture, &summary).as_bytes())?;
+    }
+    if let Some(path) = &arguments.perfetto {
+        files::write(path, trace::of(&capture).to_string().as_bytes())?;
+    }
     let text = if arguments.json { serde_json::to_string_pretty(&summary)? } else { table::of(&summary) };
     writeln!(std::io::stdout(), "{text}")?;
     Ok(summary)

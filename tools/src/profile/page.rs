@@ -8,6 +8,8 @@ use super::capture::{Capture, Frame, GPU_LANE, Zone};
 use super::summary::{MEASURES, Summary};
 use super::table;
 
+/// How every such page begins, which tells it from a user's own.
+pub const START: &str = "<!doctype html><html lang=en><meta charset=utf-8><title>";
 const STYLE: &str = "body{font:15px system-ui,sans-serif;max-width:1000px;margin:2em auto;padding:0 1em;color:#1c2433}\
 svg{width:100%;font-size:11px}pre{overflow:auto}h3{font-size:1em;margin-bottom:.3em}text{pointer-events:none}";
 const LEFT: f64 = 110.0;
@@ -25,7 +27,7 @@ pub fn of(capture: &Capture, summary: &Summary) -> String {
         format!("<h3 id=f{}>{}</h3>{timeline}", worst.index, encode_text(&verdict))
     });
     format!(
-        "<!doctype html><html lang=en><meta charset=utf-8><title>{title}</title><style>{STYLE}</style>\
+        "{START}{title}</title><style>{STYLE}</style>\
          <h2>{title}</h2>{}{}<h2>Summary</h2><pre>{}</pre></html>",
         plot(capture, summary),
         timelines.collect::<String>(),

@@ -35,7 +35,7 @@ pub struct Playing {
     scene: Option<Scene>,
     /// Play a replay of either game in its place
     #[arg(long, value_name = "FILE")]
-    replay: Option<PathBuf>,
+    pub replay: Option<PathBuf>,
     /// Stop after this many frames [default: the scene's own length]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     frames: Option<u64>,

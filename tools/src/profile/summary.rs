@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use statrs::statistics::{Data, OrderStatistics};
 
 use super::capture::{Capture, Frame, GPU_LANE, Header};
 
@@ -61,10 +62,9 @@ pub struct Worst {
 impl Spread {
     /// By nearest rank. What `values` lacks of `count` is zeros.
     fn of(mut values: Vec<f64>, count: usize) -> Self {
-        values.sort_by(f64::total_cmp);
-        let zeros = count - values.len();
-        let at =
-            |percent: usize| ((count * percent).div_ceil(100) - 1).checked_sub(zeros).map_or(0.0, |nth| values[nth]);
+        values.resize(count, 0.0);
+        let mut values = Data::new(values);
+        let mut at = |percent: usize| values.order_statistic((count * percent).div_ceil(100));
         Self { p50: at(50), p95: at(95), p99: at(99), max: at(100) }
     }
 }

@@ -3,13 +3,14 @@
 use firn_engine::Picture;
 use firn_engine::lettering::Pen;
 use firn_engine::snow::Snow;
-use game_fiefdom::plan::{Index, Item, Plan, is_inside, nearest_on};
+use game_fiefdom::plan::{Index, Item, Plan, nearest_on};
 use glam::{UVec2, Vec2, Vec4};
 
 /// The longer side of the map, in pixels.
 const MAP_PIXELS: f32 = 1200.0;
 const LEGEND_PIXELS: u32 = 250;
 const LINE_PIXELS: u32 = 24;
+const CREDIT_PIXELS: f32 = 15.0;
 /// The share of a line that lies above its baseline.
 const ASCENT: f32 = 0.8;
 /// From this depth, in metres.
@@ -20,7 +21,8 @@ const BANDS: [(f32, u32, &str); 5] = [
     (0.02, 0x9cd0f4, "2 to 5 cm"),
     (0.002, 0xe2f4ff, "Under 2 cm"),
 ];
-const BARE: [(u32, &str); 3] = [(0xb4a88c, "Bare ground"), (0x8a8272, "Bare street"), (0x6a4640, "Building")];
+const BARE: [(u32, &str); 4] =
+    [(0xb4a88c, "Bare ground"), (0x8a8272, "Bare street"), (0x6a4640, "Building"), (0x123a4a, "Water")];
 const PAPER: u32 = 0xfaf8f2;
 const INK: u32 = 0x22222c;
 
@@ -34,15 +36,15 @@ pub fn draw(plan: &Plan, snow: &Snow, cell_m: f32) -> Picture {
     let (cells, depths, index) = (snow.cells(), snow.depth_map(), Index::of(plan));
     let pixel_m = cells.max_element() as f32 * cell_m / MAP_PIXELS;
     let map = (cells.as_vec2() * cell_m / pixel_m).as_uvec2().max(UVec2::ONE);
-    let size = UVec2::new(map.x + LEGEND_PIXELS, map.y.max(LINE_PIXELS * 17));
+    let size = UVec2::new(map.x + LEGEND_PIXELS, map.y.max(LINE_PIXELS * 18));
     let mut canvas = Canvas { size, pixels: vec![PAPER; size.element_product() as usize] };
     canvas.fill(UVec2::ZERO, map, |at| {
         let in_field = (at.as_vec2() + 0.5) * pixel_m;
         let (spot, cell) = (plan.bounds[0] + in_field, (in_field / cell_m).as_uvec2().min(cells - 1));
-        let is_building = |item| matches!(item, Item::Building(nth) if is_inside(&plan.buildings[nth].rings, spot));
         let is_street = |item| matches!(item, Item::Street(nth) if nearest_on(plan.line(nth), spot).distance(spot) < plan.streets[nth].half_width_m);
         match BANDS.iter().find(|band| depths[(cell.y * cells.x + cell.x) as usize] >= band.0) {
-            _ if index.at(spot).any(is_building) => BARE[2].0,
+            _ if index.building_at(plan, spot).is_some() => BARE[2].0,
+            _ if index.is_water(plan, spot) => BARE[3].0,
             Some(band) => band.1,
             None => BARE[usize::from(index.at(spot).any(is_street))].0,
         }
@@ -56,14 +58,32 @@ pub fn draw(plan: &Plan, snow: &Snow, cell_m: f32) -> Picture {
         canvas.write(line(nth + 2) + UVec2::X * 34, 16.0, name);
     }
     let bar_m = 10f32.powf((pixel_m * 200.0).log10().floor());
-    canvas.fill(line(12) - UVec2::Y * 7, UVec2::new((bar_m / pixel_m) as u32, 4), |_| INK);
-    canvas.write(line(12), 16.0, &format!("{bar_m} m. North is up."));
-    canvas.write(line(14), 13.0, "A model, not a snow load.");
-    canvas.write(line(15), 13.0, plan.credit.unwrap_or_default());
-    Picture::from_fn(size, |at| (canvas.pixels[(at.y * size.x + at.x) as usize] << 8 | 0xff).to_be_bytes())
+    canvas.fill(line(13) - UVec2::Y * 7, UVec2::new((bar_m / pixel_m) as u32, 4), |_| INK);
+    canvas.write(line(13), 16.0, &format!("{bar_m} m. North is up."));
+    canvas.write(line(15), 13.0, "A model, not a snow load.");
+    canvas.write(line(16), 13.0, plan.credit.unwrap_or_default());
+    canvas.picture()
+}
+
+/// Returns a picture of a map with the map's credit in its lower left corner.
+pub fn with_credit(picture: &Picture, plan: &Plan) -> Picture {
+    let pixels = picture.pixels().iter().map(|&pixel| u32::from_be_bytes(pixel) >> 8).collect();
+    let mut canvas = Canvas { size: picture.size(), pixels };
+    if let Some(credit) = plan.credit {
+        let pen = Pen::new(CREDIT_PIXELS);
+        let width = credit.chars().map(|letter| pen.advance(letter)).sum::<f32>() as u32;
+        let corner = UVec2::new(0, canvas.size.y - LINE_PIXELS);
+        canvas.fill(corner, UVec2::new(width + 12, LINE_PIXELS), |_| PAPER);
+        canvas.write(corner + UVec2::new(6, 5), CREDIT_PIXELS, credit);
+    }
+    canvas.picture()
 }
 
 impl Canvas {
+    fn picture(&self) -> Picture {
+        Picture::from_fn(self.size, |at| (self.pixels[(at.y * self.size.x + at.x) as usize] << 8 | 0xff).to_be_bytes())
+    }
+
     fn fill(&mut self, corner: UVec2, size: UVec2, colour: impl Fn(UVec2) -> u32) {
         for at in (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y))) {
             self.pixels[((corner.y + at.y) * self.size.x + corner.x + at.x) as usize] = colour(at);

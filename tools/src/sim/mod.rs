@@ -6,17 +6,18 @@ mod object;
 mod path;
 mod record;
 mod replay;
+mod results;
 mod scene;
 mod step;
 mod weather;
 mod world;
 
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use firn_engine::graph::GpuSettings;
 
+use results::Results;
 use scene::Scene;
 use world::World;
 
@@ -27,13 +28,16 @@ pub struct Arguments {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Write no PNG, and build no renderer
+    #[arg(long)]
+    no_pictures: bool,
 }
 
-pub fn run(Arguments { scene: file, out }: &Arguments, gpu: &GpuSettings) -> Result<()> {
+pub fn run(Arguments { scene: file, out, no_pictures }: &Arguments, gpu: &GpuSettings) -> Result<()> {
     let in_file = || file.display().to_string();
     let scene = Scene::read(file)?;
-    fs::create_dir_all(out).with_context(|| out.display().to_string())?;
-    let mut world = World::new(&scene, gpu, out).with_context(in_file)?;
+    let results = Results::open(out, record::file_names(&scene, !no_pictures), scene.inputs.clone())?;
+    let mut world = World::new(&scene, gpu, results, !no_pictures).with_context(in_file)?;
     for (place, step) in &scene.steps {
         world.play(step).with_context(|| place.clone()).with_context(in_file)?;
     }

@@ -1,6 +1,6 @@
 //! A scene's `[[object]]`s.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use firn_engine::geometry::{Model, Paint};
@@ -11,6 +11,7 @@ use glam::{Affine3A, Quat, Vec3};
 use serde::Deserialize;
 
 use super::limits::{near, within};
+use super::scene::Inputs;
 
 pub struct Object {
     pub name: String,
@@ -41,15 +42,20 @@ pub struct ObjectEntry {
 }
 
 impl Object {
-    /// A map's buildings, with its north-west corner at the origin.
-    pub fn of_map(plan: &Plan) -> Self {
-        let model = build::masses(plan).placed(Affine3A::from_translation(build::above(-plan.bounds[0], 0.0)));
-        Self { name: "map".into(), fixture: Fixture::new(&model, Role::Solid), model, later: false }
+    /// A map's buildings, and its water if it has any, with its north-west corner at the origin.
+    pub fn of_map(plan: &Plan) -> Vec<Self> {
+        let object = |name: &str, model: Model, role| {
+            let model = model.placed(Affine3A::from_translation(build::above(-plan.bounds[0], 0.0)));
+            Self { name: name.into(), fixture: Fixture::new(&model, role), model, later: false }
+        };
+        let water = Some(build::water_surface(plan)).filter(|model| model.triangles().next().is_some());
+        let water = water.map(|model| object("map water", model, Role::Warm));
+        [object("map", build::masses(plan), Role::Solid)].into_iter().chain(water).collect()
     }
 }
 
 impl ObjectEntry {
-    pub fn build(self, scene: &Path) -> Result<Object> {
+    pub fn build(self, inputs: &mut Inputs) -> Result<Object> {
         let (role, colour) = match self.kind.as_deref().unwrap_or("solid").to_lowercase().as_str() {
             "solid" => (Role::Solid, 0xa8604a),
             "walkable" => (Role::Walkable, 0x8a8782),
@@ -72,7 +78,7 @@ impl ObjectEntry {
                 size.to_array().into_iter().try_for_each(|metres| within("size", metres, 0.0001..=2000.0))?;
                 shape.add_box(size * Vec3::new(-0.5, 0.0, -0.5), size * Vec3::new(0.5, 1.0, 0.5), Paint::hex(colour));
             }
-            (None, Some(file)) => shape = Model::load(scene.with_file_name("").join(file))?,
+            (None, Some(file)) => shape = Model::load(inputs.add(&file))?,
             _ => bail!("it needs either `size` or `model`"),
         }
         let model = shape.placed(Affine3A::from_scale_rotation_translation(

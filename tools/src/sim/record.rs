@@ -1,10 +1,10 @@
 //! What a `record` step writes: maps, a picture, and an entry in the report.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
-use firn_engine::files;
+use firn_engine::Picture;
 use firn_engine::geometry::{Model, Paint};
 use firn_engine::graph::Frame;
 use firn_engine::math::Pose;
@@ -15,25 +15,57 @@ use glam::{Affine3A, UVec2, Vec3};
 use npyz::WriterBuilder;
 use serde_json::{Map, Value, json};
 
+use super::chart;
 use super::object::Object;
+use super::results::{CHART_ENDING, MAP_ENDINGS, PICTURE_ENDING, REPORT, Results, SERIES, SERIES_HEADER};
+use super::step::Step;
 
 const PICTURE_SIZE: UVec2 = UVec2::new(800, 560);
 const VIEW_HEIGHT_RADIANS: f32 = 0.5;
 /// From the south-south-east, and high enough to see into a trench.
 const TO_CAMERA: Vec3 = Vec3::new(0.25, 0.75, 0.7);
 
-pub struct Records {
-    folder: PathBuf,
+pub struct Records<'a> {
+    scene: &'a super::Scene,
+    results: Results,
     entries: Map<String, Value>,
     series: String,
-    renderer: Renderer,
+    /// It is `None` if no pictures are wanted.
+    renderer: Option<Renderer>,
 }
 
-impl Records {
-    pub fn new(frame: &mut Frame, snow: &Snow, folder: &Path) -> Result<Self> {
-        frame.use_offscreen(PICTURE_SIZE, 1)?;
-        let renderer = Renderer::new(frame, &RenderSettings::default(), &[snow])?;
-        Ok(Self { folder: folder.to_owned(), entries: Map::new(), series: String::new(), renderer })
+/// The names of all the files that a scene writes, besides its report.
+pub fn file_names(scene: &super::Scene, with_pictures: bool) -> Vec<String> {
+    let mut endings = MAP_ENDINGS.to_vec();
+    endings.extend(with_pictures.then_some(PICTURE_ENDING));
+    endings.extend((with_pictures && scene.map.is_some()).then_some(CHART_ENDING));
+    let mut names = Vec::new();
+    let mut has_series = false;
+    for (_, step) in &scene.steps {
+        match step {
+            Step::Record { name } => names.extend(endings.iter().map(|ending| format!("{name}.{ending}"))),
+            Step::Replay(replay) => has_series |= replay.opened.as_ref().is_some_and(|&(_, hours)| hours > 0.0),
+            _ => {}
+        }
+    }
+    names.extend(has_series.then(|| SERIES.to_owned()));
+    names
+}
+
+impl<'a> Records<'a> {
+    pub fn new(
+        frame: &mut Frame,
+        scene: &'a super::Scene,
+        snow: &Snow,
+        results: Results,
+        with_pictures: bool,
+    ) -> Result<Self> {
+        let mut renderer = None;
+        if with_pictures {
+            frame.use_offscreen(PICTURE_SIZE, 1)?;
+            renderer = Some(Renderer::new(frame, &RenderSettings::default(), &[snow])?);
+        }
+        Ok(Self { scene, results, entries: Map::new(), series: String::new(), renderer })
     }
 
     pub fn add(
@@ -41,24 +73,22 @@ impl Records {
         frame: &mut Frame,
         name: &str,
         snow: &mut Snow,
-        field: &SnowSettings,
         objects: &[Option<&Object>],
         sun: Sun,
     ) -> Result<()> {
+        let write = |ending: &str, bytes: Vec<u8>| self.results.write(&format!("{name}.{ending}"), &bytes);
         let Survey { sunlit, water_mm, frost, .. } = snow.survey(frame, sun)?;
-        let maps = [
-            ("depth", snow.depth_map()),
-            ("mass", snow.mass_map()),
-            ("sun", sunlit),
-            ("water", water_mm),
-            ("frost", frost),
-        ];
-        for (kind, map) in maps {
-            self.write(&format!("{name}.{kind}.npy"), npy(snow.cells(), map)?)?;
+        for (ending, map) in MAP_ENDINGS.into_iter().zip([snow.depth_map(), snow.mass_map(), sunlit, water_mm, frost]) {
+            write(ending, npy(snow.cells(), map)?)?;
         }
-        self.draw(frame, snow, field, objects)?;
-        let picture = frame.screenshot();
-        frame.wait_for(picture)?.save(self.path_of(&format!("{name}.png")))?;
+        if let Some(renderer) = &mut self.renderer {
+            let mut picture = draw(renderer, frame, snow, &self.scene.field, objects)?;
+            if let Some(plan) = &self.scene.map {
+                picture = chart::with_credit(&picture, plan);
+                write(CHART_ENDING, chart::draw(plan, snow, self.scene.field.cell_m).to_png()?)?;
+            }
+            write(PICTURE_ENDING, picture.to_png()?)?;
+        }
 
         let ledger = snow.ledger();
         ensure!(ledger.balanced, "the ledger does not balance, which is a fault in Firn or the driver: {ledger:?}");
@@ -103,50 +133,45 @@ impl Records {
         );
     }
 
-    pub fn write_report(&self, device: &str) -> Result<PathBuf> {
+    /// Puts all the results in their place, and returns the report's path.
+    pub fn keep(self, device: &str) -> Result<PathBuf> {
         if !self.series.is_empty() {
-            self.write("series.csv", format!("time,air_c,precipitation_mm,depth_m\n{}", self.series).into_bytes())?;
+            self.results.write(SERIES, [SERIES_HEADER, &self.series].concat().as_bytes())?;
         }
-        self.write("report.json", format!("{:#}\n", json!({ "device": device, "records": self.entries })).into_bytes())
+        let report = json!({ "device": device, "files": self.results.names(), "records": self.entries });
+        self.results.write(REPORT, format!("{report:#}\n").as_bytes())?;
+        self.results.keep()
     }
+}
 
-    /// The light is fixed and low, to show the snow's shape at any hour.
-    fn draw(
-        &mut self,
-        frame: &mut Frame,
-        snow: &Snow,
-        field: &SnowSettings,
-        objects: &[Option<&Object>],
-    ) -> Result<()> {
-        let extent = snow.cells().as_vec2() * field.cell_m;
-        let far_corner = Vec3::new(extent.x, 0.0, extent.y);
-        let mut model = Model::default();
-        model.add_box(Vec3::NEG_Y * extent.length() / 50.0, far_corner, Paint::hex(0x45474e));
-        objects.iter().flatten().for_each(|object| model.add(&object.model, Affine3A::IDENTITY));
-        let model = GpuModel::new(frame, &model)?;
+/// The light is fixed and low, to show the snow's shape at any hour.
+fn draw(
+    renderer: &mut Renderer,
+    frame: &mut Frame,
+    snow: &Snow,
+    field: &SnowSettings,
+    objects: &[Option<&Object>],
+) -> Result<Picture> {
+    let extent = snow.cells().as_vec2() * field.cell_m;
+    let far_corner = Vec3::new(extent.x, 0.0, extent.y);
+    let mut model = Model::default();
+    model.add_box(Vec3::NEG_Y * extent.length() / 50.0, far_corner, Paint::hex(0x45474e));
+    objects.iter().flatten().for_each(|object| model.add(&object.model, Affine3A::IDENTITY));
+    let model = GpuModel::new(frame, &model)?;
 
-        let (middle, radius_m) = ((far_corner / 2.0).with_y(field.depth_m), extent.length() / 2.0);
-        let eye = middle + TO_CAMERA.normalize() * radius_m * 0.9 / (VIEW_HEIGHT_RADIANS / 2.0).tan();
-        let view = View::perspective(
-            Pose::looking_at(eye, middle),
-            VIEW_HEIGHT_RADIANS,
-            PICTURE_SIZE.x as f32 / PICTURE_SIZE.y as f32,
-        );
-        let mut lighting = Lighting::default();
-        lighting.haze_colour = Vec3::new(0.035, 0.05, 0.085);
-        let mut scene = Scene::new(&lighting, middle, radius_m * 1.3);
-        Ok(self.renderer.draw(frame, scene.surface(snow).model(&model, &[Pose::default()]), &[view])?)
-    }
-
-    pub fn path_of(&self, name: &str) -> PathBuf {
-        self.folder.join(name)
-    }
-
-    fn write(&self, name: &str, bytes: Vec<u8>) -> Result<PathBuf> {
-        let path = self.path_of(name);
-        files::write(&path, &bytes)?;
-        Ok(path)
-    }
+    let (middle, radius_m) = ((far_corner / 2.0).with_y(field.depth_m), extent.length() / 2.0);
+    let eye = middle + TO_CAMERA.normalize() * radius_m * 0.9 / (VIEW_HEIGHT_RADIANS / 2.0).tan();
+    let view = View::perspective(
+        Pose::looking_at(eye, middle),
+        VIEW_HEIGHT_RADIANS,
+        PICTURE_SIZE.x as f32 / PICTURE_SIZE.y as f32,
+    );
+    let mut lighting = Lighting::default();
+    lighting.haze_colour = Vec3::new(0.035, 0.05, 0.085);
+    let mut scene = Scene::new(&lighting, middle, radius_m * 1.3);
+    renderer.draw(frame, scene.surface(snow).model(&model, &[Pose::default()]), &[view])?;
+    let picture = frame.screenshot();
+    Ok(frame.wait_for(picture)?)
 }
 
 fn npy(cells: UVec2, values: Vec<f32>) -> Result<Vec<u8>> {

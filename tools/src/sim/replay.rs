@@ -1,6 +1,6 @@
 //! The `replay` step.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use firn_engine::weather::{WeatherFile, parse_time};
@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Value;
 
 use super::limits::within;
-use super::scene::as_written;
+use super::scene::{Inputs, as_written};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,17 +22,18 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn open(&mut self, scene: &Path, site: [f64; 2]) -> Result<()> {
+    pub fn open(&mut self, inputs: &mut Inputs, site: [f64; 2]) -> Result<()> {
         within("hours", self.hours.unwrap_or(0.0), 0.0..=1e6)?;
-        let mut file = WeatherFile::read(scene.with_file_name("").join(&self.file), site)?;
+        let mut file = WeatherFile::read(inputs.add(&self.file), site)?;
         if let Some(from) = &self.from {
             file = parse_time(&as_written(from)).and_then(|time| file.starting_at(time)).context("`from`")?;
         }
-        let left = file.hours() as f64;
+        let length = file.hours() as f64;
+        let left = if file.repeats() { f64::INFINITY } else { length };
         if let Some(hours) = self.hours.filter(|&hours| hours > left) {
             tracing::warn!("{}: only {left} of the {hours} hours are in the file", self.file.display());
         }
-        self.opened = Some((file, self.hours.unwrap_or(left).min(left)));
+        self.opened = Some((file, self.hours.unwrap_or(length).min(left)));
         Ok(())
     }
 }

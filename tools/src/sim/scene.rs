@@ -13,7 +13,6 @@ use game_fiefdom::plan::Plan;
 use game_fiefdom::tuning::{LATITUDE, LONGITUDE};
 use glam::Vec2;
 use serde::Deserialize;
-use toml::de::DeTable;
 use toml::{Spanned, Table, Value};
 
 use super::limits::within;
@@ -21,11 +20,11 @@ use super::object::{Object, ObjectEntry};
 use super::step::Step;
 
 const VERSION: i64 = 1;
-const MOST_MEGABYTES: u64 = 16;
-const MOST_OBJECTS: usize = 10_000;
-const MOST_TRIANGLES: usize = 5_000_000;
+const MAX_MEGABYTES: u64 = 16;
+const MAX_OBJECTS: usize = 10_000;
+const MAX_TRIANGLES: usize = 5_000_000;
 /// The drawn grid is thinned to about this, which is all that a record's picture can show.
-const MOST_VERTICES_ACROSS: u32 = 400;
+const MAX_VERTICES_ACROSS: u32 = 400;
 
 /// A map's cells are the fewest decimetres that keep to this.
 const MAP_CELLS_ACROSS: f32 = 1024.0;
@@ -35,11 +34,21 @@ pub struct Scene {
     pub latitude: f64,
     pub longitude: f64,
     pub start: SystemTime,
-    /// Its buildings are the first object.
+    /// Its buildings and its water are the first objects.
     pub map: Option<Plan>,
     pub objects: Vec<Object>,
     /// Each with its place in the file.
     pub steps: Vec<(String, Step)>,
+    /// Its own file, and those that it names.
+    pub inputs: Vec<PathBuf>,
+}
+
+/// The files that a scene has read, beginning with its own.
+pub struct Inputs(Vec<PathBuf>);
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: Option<i64>,
 }
 
 #[derive(Deserialize)]
@@ -84,39 +93,33 @@ impl Default for Site {
 
 impl Scene {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = files::read(path, MOST_MEGABYTES)?;
-        Self::parse(bytes, path).with_context(|| path.display().to_string())
+        let text = files::read_text(path, MAX_MEGABYTES)?;
+        Self::parse(&text, Inputs(vec![path.to_owned()])).with_context(|| path.display().to_string())
     }
 
-    fn parse(bytes: Vec<u8>, path: &Path) -> Result<Self> {
-        let text = String::from_utf8(bytes)?;
+    fn parse(text: &str, mut inputs: Inputs) -> Result<Self> {
+        // A newer scene is refused for its version, and not for the first key that is new in it.
+        let version = toml::from_str::<Versioned>(text)?.version.unwrap_or(VERSION);
+        ensure!(version == VERSION, files::unknown_version(version, VERSION));
+        let written: Written = toml::from_str(text)?;
         let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
         let line = |offset: usize| line_ends.partition_point(|&end| end < offset) + 1;
-        let placed = |error: toml::de::Error| {
-            anyhow!("line {}: {}", line(error.span().unwrap_or_default().start), describe(&error, &text))
-        };
-        let document = DeTable::parse(&text).map_err(placed)?;
-        if let Some(version) = document.get_ref().get("version").and_then(|version| version.get_ref().as_integer()) {
-            ensure!(version.as_str().parse() == Ok(VERSION), files::unknown_version(version, VERSION));
-        }
-        let written = Written::deserialize(toml::Deserializer::from(document)).map_err(placed)?;
-        ensure!(written.object.len() <= MOST_OBJECTS, "it has more than the limit of {MOST_OBJECTS} objects");
+        ensure!(written.object.len() <= MAX_OBJECTS, "it has more than the limit of {MAX_OBJECTS} objects");
         let place = |kind: &str, index: usize, table: &Spanned<Table>| {
             format!("{kind} {} (line {})", index + 1, line(table.span().start))
         };
 
-        let map =
-            written.map.map(|file| Map::read(&path.with_file_name("").join(file))).transpose().context("`map`")?;
+        let map = written.map.map(|file| Map::read(&inputs.add(&file))).transpose().context("`map`")?;
         let map = map.inspect(|map| map.report.warn()).map(|map| map.plan);
         let field = written.field.settings(map.as_ref()).context("[field]")?;
         let (site @ [latitude, longitude], start) = written.site.check(map.as_ref()).context("[site]")?;
-        let mut objects = Vec::from_iter(map.as_ref().map(Object::of_map));
+        let mut objects = map.as_ref().map(Object::of_map).unwrap_or_default();
         let mut standing: HashMap<_, _> = objects.iter().map(|object| (object.name.clone(), true)).collect();
         let mut triangles = 0;
         for (index, table) in written.object.into_iter().enumerate() {
             let place = place("object", index, &table);
             let object = from_table::<ObjectEntry>(table.into_inner())
-                .and_then(|entry| entry.build(path))
+                .and_then(|entry| entry.build(&mut inputs))
                 .context(place.clone())?;
             ensure!(
                 standing.insert(object.name.clone(), !object.later).is_none(),
@@ -124,7 +127,7 @@ impl Scene {
                 object.name
             );
             triangles += object.model.triangles().count();
-            ensure!(triangles <= MOST_TRIANGLES, "{place}: the objects pass the limit of {MOST_TRIANGLES} triangles");
+            ensure!(triangles <= MAX_TRIANGLES, "{place}: the objects pass the limit of {MAX_TRIANGLES} triangles");
             objects.push(object);
         }
         let (mut steps, mut recorded) = (Vec::new(), HashSet::new());
@@ -132,7 +135,7 @@ impl Scene {
             let place = place("step", index, &table);
             let mut step = Step::read(table.into_inner()).context(place.clone())?;
             match &mut step {
-                Step::Replay(replay) => replay.open(path, site).context(place.clone())?,
+                Step::Replay(replay) => replay.open(&mut inputs, site).context(place.clone())?,
                 Step::Remove { name } => {
                     ensure!(
                         standing.insert(name.clone(), false) == Some(true),
@@ -153,17 +156,19 @@ impl Scene {
             }
             steps.push((place, step));
         }
-        Ok(Self { field, latitude, longitude, start, map, objects, steps })
+        Ok(Self { field, latitude, longitude, start, map, objects, steps, inputs: inputs.0 })
     }
 }
 
-/// The parser's message, with the line that it is about.
-fn describe(error: &toml::de::Error, text: &str) -> String {
-    const MOST_QUOTED: usize = 60;
-    let offset = error.span().unwrap_or_default().start;
-    let start = text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
-    let quoted: String = text[start..].lines().next().unwrap_or_default().trim().chars().take(MOST_QUOTED).collect();
-    format!("{} (at {quoted:?})", error.message())
+impl Inputs {
+    /// Notes a file that the scene names, and returns its path, which is relative to the scene's folder.
+    pub fn add(&mut self, file: &Path) -> PathBuf {
+        let path = self.0[0].with_file_name("").join(file);
+        if !self.0.contains(&path) {
+            self.0.push(path.clone());
+        }
+        path
+    }
 }
 
 impl Field {
@@ -173,8 +178,8 @@ impl Field {
         let mut settings = SnowSettings::new(size, self.cell.unwrap_or(if map.is_some() { fitting_m } else { 0.1 }));
         settings.depth_m = self.depth.unwrap_or(settings.depth_m);
         settings.density = self.density.unwrap_or(settings.density);
-        settings.limit_m = self.limit.unwrap_or(settings.limit_m);
-        settings.mesh_stride = settings.cells()?.max_element().div_ceil(MOST_VERTICES_ACROSS);
+        settings.limit_m = self.limit.unwrap_or(f32::INFINITY);
+        settings.mesh_stride = settings.cells()?.max_element().div_ceil(MAX_VERTICES_ACROSS);
         settings.collider = false;
         Ok(settings)
     }

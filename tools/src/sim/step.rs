@@ -17,8 +17,8 @@ pub const WALKING_SPEED: f32 = 1.4;
 pub const RUNNING_SPEED: f32 = 3.5;
 pub const ROLLING_SPEED: f32 = 1.0;
 
-const MOST_POSES: f32 = 1e6;
-const MOST_NAME_BYTES: usize = 100;
+const MAX_POSES: f32 = 1e6;
+const MAX_NAME_BYTES: usize = 100;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
@@ -139,8 +139,8 @@ impl Step {
             Self::Record { name } => {
                 let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
                 ensure!(
-                    is_plain && (1..=MOST_NAME_BYTES).contains(&name.len()),
-                    "`name` is {name:?}, but must be 1 to {MOST_NAME_BYTES} letters, digits, - and _"
+                    is_plain && (1..=MAX_NAME_BYTES).contains(&name.len()),
+                    "`name` is {name:?}, but must be 1 to {MAX_NAME_BYTES} letters, digits, - and _"
                 );
                 Ok(())
             }
@@ -157,6 +157,6 @@ fn check_path(points: &[Vec3], stride_m: f32) -> Result<()> {
     ensure!(points.len() >= 2, "`path` needs at least two points");
     points.iter().try_for_each(|point| near("path", &point.to_array()))?;
     let poses = path::length(points) / stride_m;
-    ensure!(poses <= MOST_POSES, "`path` takes {poses:.0} poses at this speed, and the limit is {MOST_POSES}");
+    ensure!(poses <= MAX_POSES, "`path` takes {poses:.0} poses at this speed, and the limit is {MAX_POSES}");
     Ok(())
 }

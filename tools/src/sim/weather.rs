@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::limits::within;
 
-const MOST_TICKS: f64 = 1e8;
+const MAX_TICKS: f64 = 1e8;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -58,7 +58,7 @@ impl Held {
         );
         within("tick", self.tick(), 0.0001..=1e8)?;
         let ticks = self.hours * 3600.0 / self.tick();
-        ensure!(ticks <= MOST_TICKS, "`hours` and `tick` make {ticks:.0} updates, and the limit is {MOST_TICKS}");
+        ensure!(ticks <= MAX_TICKS, "`hours` and `tick` make {ticks:.0} updates, and the limit is {MAX_TICKS}");
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! A scene in play.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,12 +9,13 @@ use firn_engine::graph::{Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
 use firn_engine::snow::{Carrier, Fixture, Snow};
 use firn_engine::weather::{Climate, Sun, WeatherFile};
+use firn_shaders::passes::{MOST_DEPTH, MOST_MASS};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::chart;
 use super::object::Object;
 use super::path::{Station, moves, on_ground};
 use super::record::Records;
+use super::results::Results;
 use super::scene::Scene;
 use super::step::{Blade, Drive, RATE, ROLLING_SPEED, RUNNING_SPEED, Step, WALKING_SPEED};
 use super::weather::Held;
@@ -26,6 +27,8 @@ const REPLAY_STEP_SECONDS: u32 = 1200;
 const GAME_STEP_SECONDS: u32 = 300;
 /// A longer tick is handed to the snow in pieces.
 const LONGEST_TICK_SECONDS: f64 = 3600.0;
+/// A cell refuses the whole of a fall that would overfill it, so it stops short of its most.
+const NEARLY_FULL: f32 = 0.9;
 
 pub struct World<'a> {
     scene: &'a Scene,
@@ -37,18 +40,31 @@ pub struct World<'a> {
     held_sun: Option<Sun>,
     blade: Carrier,
     snow: Snow,
-    records: Records,
+    records: Records<'a>,
+    has_warned_of_depth: bool,
     frame: Frame,
 }
 
 impl<'a> World<'a> {
-    pub fn new(scene: &'a Scene, gpu: &GpuSettings, out: &Path) -> Result<Self> {
+    pub fn new(scene: &'a Scene, gpu: &GpuSettings, results: Results, with_pictures: bool) -> Result<Self> {
         let mut frame = Frame::open(gpu, &Jobs::default())?;
         let standing: Vec<_> = scene.objects.iter().filter(|object| !object.later).map(Some).collect();
         let mut snow = Snow::new(&mut frame, &scene.field, fixtures_of(&standing))?;
         let climate = Climate::dated(scene.latitude, scene.longitude, scene.start, 0)?;
-        let (blade, records) = (snow.add_carrier(f32::INFINITY)?, Records::new(&mut frame, &snow, out)?);
-        Ok(Self { scene, standing, climate, seconds: 0.0, held_sun: None, blade, snow, records, frame })
+        let blade = snow.add_carrier(f32::INFINITY)?;
+        let records = Records::new(&mut frame, scene, &snow, results, with_pictures)?;
+        Ok(Self {
+            scene,
+            standing,
+            climate,
+            seconds: 0.0,
+            held_sun: None,
+            blade,
+            snow,
+            records,
+            has_warned_of_depth: false,
+            frame,
+        })
     }
 
     /// Plays a step until the snow has come to rest.
@@ -72,11 +88,8 @@ impl<'a> World<'a> {
             Step::Reload {} => return self.reload(),
             Step::Record { ref name } => {
                 let sun = self.held_sun.map_or_else(|| self.climate.sun(self.seconds), Ok)?;
-                self.records.add(&mut self.frame, name, &mut self.snow, &self.scene.field, &self.standing, sun)?;
-                if let Some(plan) = &self.scene.map {
-                    chart::draw(plan, &self.snow, self.scene.field.cell_m)
-                        .save(self.records.path_of(&format!("{name}.map.png")))?;
-                }
+                self.records.add(&mut self.frame, name, &mut self.snow, &self.standing, sun)?;
+                self.warn_if_full();
             }
         }
         Ok(self.snow.settle(&mut self.frame)?)
@@ -84,7 +97,21 @@ impl<'a> World<'a> {
 
     pub fn write_report(mut self) -> Result<PathBuf> {
         self.frame.finish()?;
-        self.records.write_report(&self.frame.gpu().name)
+        self.records.keep(&self.frame.gpu().name)
+    }
+
+    /// Even with no `limit`, a cell's integers hold only so much.
+    fn warn_if_full(&mut self) {
+        let [kg_per_m2, depth_m] = [MOST_MASS, MOST_DEPTH].map(|most| most as f32 / 1e6);
+        let is_full = |map: Vec<f32>, most: f32| map.into_iter().any(|value| value > most * NEARLY_FULL);
+        if !self.has_warned_of_depth
+            && (is_full(self.snow.mass_map(), kg_per_m2) || is_full(self.snow.depth_map(), depth_m))
+        {
+            tracing::warn!(
+                "a spot holds at most {kg_per_m2} kg/m² and {depth_m} m of snow, and takes no fall beyond that"
+            );
+            self.has_warned_of_depth = true;
+        }
     }
 
     fn hold_weather(&mut self, held: &Held) -> Result<()> {
@@ -130,6 +157,9 @@ impl<'a> World<'a> {
             }
             self.snow.settle(&mut self.frame)?;
             self.records.add_hour(file.start() + Duration::from_secs(hour * 3600), &weather, &self.snow);
+            if hour % 24 == 23 {
+                self.warn_if_full();
+            }
         }
         Ok(self.snow.set_weather_step(GAME_STEP_SECONDS)?)
     }

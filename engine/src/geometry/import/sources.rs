@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::UVec2;
 use gltf::Document;
-use base64::prelude::{BASE64_STANDARD, Engine};
 use gltf::buffer::Source;
 use rustc_hash::FxHashMap;
 
