@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3, Vec4};
 
 use super::mesh::Placed;
-use super::text::{Label, alphabet};
+use super::text::Label;
 use super::{Flurry, GpuModel, Lighting, Powder, Surface};
 use crate::math::Pose;
 
@@ -49,7 +49,7 @@ impl<'a> Scene<'a> {
 
     /// Writes lines of `text`, each centred and `line_m` high, the first with its middle at `pose`.
     /// They read from the side that +z points to, and are not lit. `colour` is linear, with
-    /// opacity. Letters beyond the Latin ones of Europe show as �.
+    /// opacity. It has Latin, Greek and Cyrillic letters, and others show as �.
     pub fn text(&mut self, text: impl Into<String>, pose: Pose, line_m: f32, colour: Vec4) -> &mut Self {
         self.labels.push(Label { text: text.into(), pose, line_m, colour });
         self
@@ -57,7 +57,7 @@ impl<'a> Scene<'a> {
 
     /// Whether [`Self::text`] has this letter.
     pub fn can_write(letter: char) -> bool {
-        letter == '\n' || alphabet().any(|known| known == letter)
+        crate::lettering::can_write(letter)
     }
 
     /// Draws spray.

@@ -120,7 +120,7 @@ pub fn check_letters(text: &str, most: usize) -> Result<(), String> {
         return Err(format!("it is over the limit of {most} letters"));
     }
     let missing = text.chars().find(|&letter| !Scene::can_write(letter));
-    missing.map_or(Ok(()), |letter| Err(format!("the game's font has no {letter:?}, only Europe's Latin letters")))
+    missing.map_or(Ok(()), |letter| Err(format!("the game's font has no {letter:?}, only Latin, Greek and Cyrillic letters")))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The words in the world: the clock on the fence, what to do, and the leaderboard.
 
+use firn_engine::lettering;
 use firn_engine::math::Pose;
 use firn_engine::render::Scene;
 use glam::{Quat, Vec3, Vec4, vec3, vec4};
@@ -19,8 +20,6 @@ pub const BANNER: Sign = (vec3(-1.68, 1.6, -2.4), 0.5, [1.25, 0.62]);
 
 const ALARM: Vec4 = vec4(1.0, 0.16, 0.1, 1.0);
 const FAINT: f32 = 0.5;
-/// Of a usual letter, as a share of its line's height.
-const LETTER_WIDTH: f32 = 0.56;
 
 /// At a point of the sign's face, from its middle.
 pub fn on((position, yaw, _): Sign, x: f32, y: f32) -> Pose {
@@ -84,9 +83,7 @@ pub fn mark(scene: &mut Scene, spot: Vec3, head: Pose) {
 
 /// The tallest lines in which `text` fills no more than this width and height.
 fn fitting(text: &str, [width_m, height_m]: [f32; 2]) -> f32 {
-    let weight = |letter: char| if letter.is_uppercase() { 1.25 } else { 1.0 };
-    let letters = text.lines().map(|line| line.chars().map(weight).sum()).fold(1.0, f32::max);
-    (width_m / (letters * LETTER_WIDTH)).min(height_m / (text.lines().count().max(1) as f32 * 1.1 - 0.1))
+    (width_m / lettering::width(text)).min(height_m / (text.lines().count().max(1) as f32 * 1.1 - 0.1))
 }
 
 fn ink(colour: Colour) -> Vec4 {
