@@ -1,5 +1,6 @@
 //! Sun and shade, meltwater, icicles and frost.
 
+use firn_engine::geometry::Model;
 use firn_engine::math::Pose;
 use firn_engine::render::{GpuModel, Lighting, RenderSettings, Renderer, Scene, View};
 use firn_engine::snow::{Fixture, Role};
@@ -33,19 +34,54 @@ fn sunlit_snow_melts_at_1_6_and_shaded_at_0_35_of_the_even_rate() {
 
 #[test]
 fn the_sun_map_agrees_with_drawn_shadows_even_of_buildings_beyond_the_field() {
-    let turned = |model: firn_engine::geometry::Model, x, z| {
-        model.placed(Affine3A::from_translation(vec3(x, 0.0, z)) * Affine3A::from_rotation_y(0.5))
-    };
+    let turned =
+        |model: Model, x, z| model.placed(Affine3A::from_translation(vec3(x, 0.0, z)) * Affine3A::from_rotation_y(0.5));
     let mut town = turned(block([0.0; 3], [1.5, 2.0, 1.0]), 4.0, 4.0);
     for (x, z) in [(3.0, 12.0), (-6.0, 5.0), (14.0, 9.0), (7.0, -5.0)] {
         town.add(&turned(block([0.0; 3], [2.0, 7.0, 2.0]), x, z), Affine3A::IDENTITY);
     }
-    let mut field = Field::new(&lying([10.0, 8.0], 0.1, 0.12), vec![Fixture::new(&town, Role::Solid)]);
+    assert_sun_map_matches_shadows(&town);
+}
+
+#[test]
+fn the_sun_passes_under_and_between_overhangs_within_the_field_and_beyond_it() {
+    let mut town = block([4.0, 0.0, 1.0], [6.0, 3.5, 2.0]);
+    for (min, max) in [
+        ([4.0, 2.4, 2.0], [6.0, 2.5, 3.0]),
+        ([1.0, 2.0, 5.0], [8.0, 2.1, 5.8]),
+        ([2.0, 2.6, 7.0], [9.0, 2.7, 8.8]),
+        ([0.0, 4.0, 11.0], [7.0, 4.3, 12.0]),
+        ([-4.0, 3.0, 1.0], [-3.0, 3.2, 9.0]),
+    ] {
+        town.add(&block(min, max), Affine3A::IDENTITY);
+    }
+    assert_sun_map_matches_shadows(&town);
+}
+
+#[test]
+fn an_awning_shades_its_own_width_and_the_cap_of_what_stands_there() {
+    let objects = [
+        "name = 'awning'; size = [4, 0.1, 1]; at = [2, 2.5, 8.5]",
+        "name = 'under'; size = [0.4, 0.6, 0.4]; at = [1, 0, 6.5]",
+        "name = 'shaded'; size = [0.4, 0.6, 0.4]; at = [3, 0, 3.9]",
+    ];
+    let steps = ["hours = 3; air = 5; cloud = 0; sun = [180, 22]", "record end"];
+    let run = Run::scene([4, 10], "depth = 0.1", &objects, &steps);
+    let sun = run.at("end.sun");
+    let shaded_m: Vec<_> = (0..100).map(|row| row as f32 * 0.1 + 0.05).filter(|&z| sun(2.0, z) == 0.0).collect();
+    // The awning's width, and 0.25 m for its thickness.
+    assert_near(shaded_m.len() as f32 * 0.1, 1.25, 0.16);
+    assert_near(shaded_m[0], 8.0 - 2.55 / 22_f64.to_radians().tan(), 0.2);
+    assert!(run.cap("end", "shaded", "thickest_m") > run.cap("end", "under", "thickest_m") + 0.01);
+}
+
+fn assert_sun_map_matches_shadows(town: &Model) {
+    let mut field = Field::new(&lying([10.0, 8.0], 0.1, 0.12), vec![Fixture::new(town, Role::Solid)]);
     field.frame.use_offscreen(UVec2::new(100, 80), 1).unwrap();
     let mut settings = RenderSettings::default();
     settings.snow_shadows = false;
     let mut renderer = Renderer::new(&mut field.frame, &settings, &[&field.snow]).unwrap();
-    let (town, middle) = (GpuModel::new(&mut field.frame, &town).unwrap(), vec3(5.0, 0.0, 4.0));
+    let (town, middle) = (GpuModel::new(&mut field.frame, town).unwrap(), vec3(5.0, 0.0, 4.0));
     let view = View::orthographic(Pose::looking_at(middle + Vec3::Y, middle), Vec2::new(10.0, 8.0), 2.0);
     for (azimuth, elevation) in [(180.0, 35.0), (118.0, 22.0), (262.0, 40.0), (20.0, 30.0), (225.0, 15.0)] {
         let (sun, mut lighting) = (Sun::new(azimuth, elevation), Lighting::default());

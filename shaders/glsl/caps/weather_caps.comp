@@ -7,7 +7,7 @@ layout(local_size_x = 64) in;
 
 layout(binding = 1) restrict readonly buffer Points { CapPoint points[]; };
 layout(binding = 2) restrict buffer Snows { CapSnow snows[]; };
-layout(binding = 3) restrict readonly buffer Shade { int shade[]; };
+layout(binding = 3) restrict readonly buffer Shade { Span shade[]; };
 // Icicles grow by these µm from each source, and shrink by these.
 layout(binding = 4) uniform Icing {
     ivec2 to_sun; // Level, up to ONE.
@@ -38,7 +38,7 @@ void main() {
     CapPoint point = points[index];
     CapSnow snow = snows[index];
 
-    bool sunlit = point.cell == NO_CELL || point.height + int(snow.cell.depth) + icing.shade_slack >= shade[point.cell];
+    bool sunlit = point.cell == NO_CELL || is_clear_of(shade[point.cell], point.height + int(snow.cell.depth), icing.shade_slack);
     uint share = point.share, frosting = part_of(is(point, ON_GLASS) ? FULL : FULL * 3 / 5, share);
     if (is(point, ON_WALL)) {
         sunlit = sunlit && toward(point.facing, icing.to_sun) > 0;

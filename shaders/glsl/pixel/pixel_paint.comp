@@ -8,7 +8,7 @@
 layout(binding = 1) restrict readonly buffer Cells { Cell cells[]; };
 layout(binding = 2) restrict readonly buffer Grounds { Ground grounds[]; };
 layout(binding = 3) restrict readonly buffer Skins { Skin skins[]; };
-layout(binding = 4) restrict readonly buffer Covers { int covers[]; };
+layout(binding = 4) restrict readonly buffer Covers { Span covers[]; };
 layout(binding = 5) restrict readonly buffer Exposures { Exposure exposures[]; };
 layout(binding = 6) restrict readonly buffer Tiles { uint tiles[]; };
 layout(binding = 7) restrict writeonly buffer Patches { Patch patches[]; };
@@ -41,7 +41,7 @@ void main() {
         uint index = tile * TILE_CELLS + own_cell(nth);
         ivec2 at = tile_corner(tile, cells_across) + within_tile(own_cell(nth));
         Ground ground = grounds[index];
-        uint roof = has(ground, SHELTERED) ? uint(covers[index]) / 1000 : 0;
+        uint roof = has(ground, SHELTERED) ? uint(covers[index].top) / 1000 : 0;
         if (has(ground, BLOCKED) || any(greaterThanEqual(at, cells_across))) {
             patches[patch_index(first_cell + at)] = Patch(NO_LEVELS, 0, 0, 0, roof);
             continue;

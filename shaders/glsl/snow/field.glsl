@@ -1,6 +1,7 @@
 // The snow's state. All of it is integer, so every device holds the same snow.
 #ifndef SNOW_FIELD
 #define SNOW_FIELD
+#include "snow/span.glsl"
 
 // Buffers hold tile after tile, and each tile row after row.
 SHARED int TILE = 16;
@@ -69,9 +70,8 @@ uint part_of(uint whole, uint share) {
     return (whole >> ONE_BITS) * share + (((whole & (ONE - 1)) * share) >> ONE_BITS);
 }
 
-// `shade` is the height of the shadow over the cell.
-bool is_sunlit(Ground ground, uint depth, int shade) {
-    return !has(ground, SHELTERED | LEAFY) && ground.height + int(depth) >= shade;
+bool is_sunlit(Ground ground, uint depth, Span shade) {
+    return !has(ground, BLOCKED) && is_clear_of(shade, ground.height + int(depth), 0);
 }
 
 float drawn_depth_m(float stored_m, Cell cell, float step_left) {

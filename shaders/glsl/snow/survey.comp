@@ -6,7 +6,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(binding = 0) restrict readonly buffer Cells { Cell cells[]; };
 layout(binding = 1) restrict readonly buffer Grounds { Ground grounds[]; };
-layout(binding = 2) restrict readonly buffer Shade { int shade[]; };
+layout(binding = 2) restrict readonly buffer Shade { Span shade[]; };
 layout(binding = 3, r32f) restrict writeonly uniform image2D sunlit;
 layout(push_constant) uniform Push { ivec2 cells_across; };
 

@@ -15,7 +15,7 @@ layout(binding = 1) restrict buffer Cells { Cell cells[]; };
 layout(binding = 2) restrict buffer Skins { Skin skins[]; };
 layout(binding = 3) restrict readonly buffer Grounds { Ground grounds[]; };
 layout(binding = 4) restrict readonly buffer Exposures { Exposure exposures[]; };
-layout(binding = 5) restrict readonly buffer Shade { int shade[]; };
+layout(binding = 5) restrict readonly buffer Shade { Span shade[]; };
 layout(binding = 6) restrict buffer Turnovers { Turnover turnovers[]; };
 layout(push_constant) uniform Push {
     ivec2 cells_across;

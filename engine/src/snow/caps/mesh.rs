@@ -47,17 +47,20 @@ impl CapMesh {
         let is_wall = |normal: Vec3| {
             role == Role::Solid && normal.normalize().y.abs() <= LEAST_UPWARD && normal.length() > LEAST_WALL_M2
         };
+        let skyline = |probe: Vec3| Skyline::over([probe.xz(); 2], [&alone].into_iter());
         let is_exposed = |corners: [Vec3; 3], off_m: f32, worst: Sky| {
-            let (middle, off) = (corners.iter().sum::<Vec3>() / 3.0, area_normal(corners).normalize_or_zero() * off_m);
-            let probes = [middle].into_iter().chain(corners.map(|corner| corner.lerp(middle, 0.1)));
-            probes
-                .map(|probe| probe + off)
-                .any(|probe| Skyline::over([probe.xz(); 2], [&alone].into_iter()).sky(probe) <= worst)
+            let off = area_normal(corners).normalize_or_zero() * off_m;
+            probes(corners).map(|probe| probe + off).any(|probe| skyline(probe).sky(probe) <= worst)
         };
 
         let tops = Faces::welded(faces().filter(|face| is_top(face.1)).map(|face| (face.0, Vec3::ZERO)));
         let worst = if role == Role::Foliage { Sky::Open } else { Sky::Sheltered };
-        let tops = tops.cut_to(CAP_SPACING_M).keeping(|corners| is_exposed(corners, 0.002, worst));
+        let mut tops = tops.cut_to(CAP_SPACING_M).keeping(|corners| is_exposed(corners, 0.002, worst));
+        // A lining loses its faces, and so holds no snow. Its points stay, because saves number them.
+        let Faces { points, triangles } = &mut tops;
+        triangles.retain(|triangle| {
+            !probes(triangle.map(|index| points[index as usize])).all(|probe| skyline(probe).is_lining(probe))
+        });
         let walls = Faces::welded(faces().filter(|face| is_wall(face.1)).map(|face| (face.0, face.1.normalize())));
         let walls = walls.cut_to(WALL_SPACING_M).keeping(|corners| is_exposed(corners, 0.02, Sky::Sheltered));
         Self { widths_m: width::at_points(&tops), tops, walls }
@@ -143,6 +146,12 @@ impl Faces {
         }
         kept
     }
+}
+
+/// A triangle's middle, and a point just inside each corner.
+fn probes(corners: [Vec3; 3]) -> impl Iterator<Item = Vec3> {
+    let middle = corners.iter().sum::<Vec3>() / 3.0;
+    [middle].into_iter().chain(corners.map(|corner| corner.lerp(middle, 0.1)))
 }
 
 /// Its length is the triangle's area.

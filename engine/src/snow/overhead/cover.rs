@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firn_shaders::passes::{BLOCKED, Ground, TILE, WALL_EAST};
+use firn_shaders::passes::{BLOCKED, GAP_STEP_UM, Ground, Span, TILE, WALL_EAST};
 use glam::IVec2;
 
 use super::skyline::Column;
@@ -46,7 +46,7 @@ impl Overhead {
     }
 }
 
-fn bake_tile(grid: Grid, near: &[&Standing], tile: IVec2) -> (Tile<Ground>, Tile<i32>) {
+fn bake_tile(grid: Grid, near: &[&Standing], tile: IVec2) -> (Tile<Ground>, Tile<Span>) {
     let cells = Grid::tile_cells(tile);
     let around = cells.grown(grid.stride);
     let skyline = Skyline::over([around.min, around.max].map(|cell| grid.centre(cell)), near.iter().copied());
@@ -55,7 +55,7 @@ fn bake_tile(grid: Grid, near: &[&Standing], tile: IVec2) -> (Tile<Ground>, Tile
     let columns: [_; _] = std::array::from_fn(|place| column(cells.square_at(place)));
     let mut grounds =
         columns.map(|column| Ground { height: micrometres(column.ground_m) as i32, traits: column.traits });
-    let mut covers = columns.map(|column| micrometres(column.cover_m) as i32);
+    let mut walled = columns;
     let column_at = |cell: IVec2| {
         if cells.contains(cell) { columns[cells.index_of(cell)] } else { skyline.column(grid.centre(cell)) }
     };
@@ -74,12 +74,28 @@ fn bake_tile(grid: Grid, near: &[&Standing], tile: IVec2) -> (Tile<Ground>, Tile
             // A wall that stands between the centres must still cast its shade and its lee.
             let beyond = column_at(wall.cell + if wall.side == WALL_EAST { IVec2::X } else { IVec2::Y });
             if (columns[place].traits | beyond.traits) & BLOCKED == 0 {
-                covers[place] = covers[place].max(micrometres(wall.top_m) as i32);
+                // It is taken to reach any roof that its own fixture may have there.
+                let roof_m = columns[place].cover_m.max(beyond.cover_m).min(standing.fixture.bounds().max.y);
+                let column = &mut walled[place];
+                column.floor_m = column.floor_m.max(wall.top_m).max(roof_m);
+                column.cover_m = column.cover_m.max(column.floor_m);
             }
         }
     }
     for cell in cells.within(grid.bounds()).squares().filter(|cell| *cell % grid.stride == IVec2::ZERO) {
         grounds[cells.index_of(cell)].traits |= snap::traits(grid, &skyline, cell, column_at);
     }
-    (Arc::new(grounds), Arc::new(covers))
+    (Arc::new(grounds), Arc::new(walled.map(span)))
+}
+
+/// `span.glsl` packs a gap in the same way.
+fn span(column: Column) -> Span {
+    let top = micrometres(column.cover_m) as i32;
+    let Some(ceiling_m) = column.ceiling_m.filter(|_| column.floor_m < column.cover_m) else {
+        return Span { top, gap: 0 };
+    };
+    let steps = |height_m: f32| (micrometres(height_m) / GAP_STEP_UM as u32).min(0xfffe);
+    // A bush that reaches the ground keeps a token gap, since that marks it as shading its own cell.
+    let floor = steps(column.floor_m);
+    Span { top, gap: floor | steps(ceiling_m).max(floor + 1) << 16 }
 }

@@ -3,7 +3,6 @@
 use firn_shaders::passes::{BLOCKED, EAVED, Ground, LEAFY};
 use glam::IVec2;
 
-use super::sweep::Shadow;
 use super::{Overhead, Sweep};
 use crate::math::Rect;
 use crate::snow::Role;
@@ -12,13 +11,34 @@ use crate::snow::tile_map::TileMap;
 /// A lee is this many times as long as what makes it is tall. Rain's is a third of that.
 pub const LEE_HEIGHTS: f32 = 3.0;
 
+/// In µm: how high a lee stands, and how high the thing that makes it.
+#[derive(Clone, Copy, Default)]
+struct Wake {
+    height: i32,
+    caster: i32,
+}
+
 impl Overhead {
+    /// For each line, the lee that solids beyond the border throw on its first cell.
+    fn entering_lees(&self, sweep: Sweep) -> Vec<Wake> {
+        let mut entries = vec![Wake::default(); sweep.lines as usize];
+        sweep.cut_outsiders(&self.fixtures, &[Role::Solid], |line, ends| {
+            for end in ends.into_iter().filter(|end| end.steps > 0.0) {
+                let height = sweep.shadow_um(end);
+                if height > entries[line].height {
+                    entries[line] = Wake { height, caster: end.height_um as i32 };
+                }
+            }
+        });
+        entries
+    }
+
     /// Carries the lees along every line through `cells`, and returns the cells that changed.
     pub(super) fn bake_lees(&mut self, grounds: &TileMap<Ground>, cells: Rect) -> Rect {
         let mut changed = Rect::of_size(IVec2::ZERO);
         let Some(heading) = self.heading else { return changed };
         let sweep = Sweep::new(self.grid, heading, LEE_HEIGHTS.recip());
-        let entries = sweep.entries(&self.fixtures, &[Role::Solid]);
+        let entries = self.entering_lees(sweep);
         for line in sweep.lines_through(cells) {
             let mut wake = entries[line as usize];
             for cell in sweep.cells(line) {
@@ -32,9 +52,9 @@ impl Overhead {
                 }
                 // The wind blows on under roofs and crowns.
                 let is_open_below = ground.traits & (EAVED | LEAFY) != 0 && ground.traits & BLOCKED == 0;
-                let upright = if is_open_below { ground.height } else { self.covers[cell] };
+                let upright = if is_open_below { ground.height } else { self.covers[cell].top };
                 if upright >= wake.height {
-                    wake = Shadow { height: upright, caster: upright };
+                    wake = Wake { height: upright, caster: upright };
                 }
                 wake.height -= sweep.drop;
             }

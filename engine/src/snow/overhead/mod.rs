@@ -7,13 +7,14 @@
 mod cover;
 mod lee;
 mod plane;
+mod shade;
 mod share;
 mod skyline;
 mod snap;
 mod standing;
 mod sweep;
 
-use firn_shaders::passes::{Exposure, Ground, TILE};
+use firn_shaders::passes::{Exposure, Ground, Span, TILE};
 use glam::Vec2;
 pub use share::{Explanation, PATCH_M, THROUGH_LEAVES};
 pub use skyline::{Sky, Skyline};
@@ -30,8 +31,8 @@ pub struct Overhead {
     grid: Grid,
     /// A removed one leaves a gap, so the others keep their numbers.
     pub fixtures: Vec<Option<Standing>>,
-    /// The height of the topmost surface, in µm.
-    pub covers: TileMap<i32>,
+    /// The topmost surface, and the open air under it if it overhangs.
+    pub covers: TileMap<Span>,
     pub exposures: TileMap<Exposure>,
     /// How deep in a lee each cell lies, up to 255.
     lees: TileMap<u8>,

@@ -12,6 +12,7 @@ const SHELTER_M: f32 = 0.3;
 pub const STANDING_M: f32 = 0.05;
 /// Snow slides and blows from a roof this high, to lie in a ridge below it.
 const EAVE_M: f32 = 1.8;
+const SAME_HEIGHT_M: f32 = 5e-5;
 /// Points are moved by this, so that one on an edge belongs to the side that is east or south of it.
 pub const NUDGE_M: DVec2 = DVec2::new(2e-4, 1.3e-4);
 
@@ -37,7 +38,12 @@ struct Facet {
 #[derive(Clone, Copy, Default)]
 pub struct Column {
     pub ground_m: f32,
+    /// The topmost surface.
     pub cover_m: f32,
+    /// The top of the ground, or of what stands on it.
+    pub floor_m: f32,
+    /// The lowest underside of what hangs over it.
+    pub ceiling_m: Option<f32>,
     pub traits: u32,
 }
 
@@ -79,7 +85,7 @@ impl Skyline {
                 (ground_m, traits) = (top_m, RAISED);
             }
         }
-        let mut cover_m = ground_m;
+        let mut column = Column { ground_m, cover_m: ground_m, floor_m: ground_m, ceiling_m: None, traits };
         for outline in
             self.0.iter().filter(|outline| !outline.low && ![Role::Walkable, Role::Thin].contains(&outline.role))
         {
@@ -93,10 +99,17 @@ impl Skyline {
                 Role::Foliage if is_over => LEAFY,
                 _ => 0,
             };
-            traits |= found;
-            cover_m = if found & (SHELTERED | LEAFY) == 0 { cover_m } else { cover_m.max(top_m) };
+            column.traits |= found;
+            if found & BLOCKED != 0 {
+                column.floor_m = column.floor_m.max(top_m);
+            } else if found & (SHELTERED | LEAFY) != 0 {
+                column.ceiling_m = Some(column.ceiling_m.map_or(lowest_m, |ceiling_m| ceiling_m.min(lowest_m)));
+            } else {
+                continue;
+            }
+            column.cover_m = column.cover_m.max(top_m);
         }
-        Column { ground_m, cover_m, traits }
+        column
     }
 
     pub fn sky(&self, point: Vec3) -> Sky {
@@ -115,6 +128,18 @@ impl Skyline {
             }
         };
         self.0.iter().map(under).max().unwrap_or(Sky::Open)
+    }
+
+    /// Whether the upward face at `point` is the inside of a thin double-sided shell: the back of a
+    /// downward face, with another surface close above it.
+    pub fn is_lining(&self, point: Vec3) -> bool {
+        let layers = || self.0.iter().flat_map(|outline| outline.layers(point.xz()));
+        let tops = layers().filter(|&(_, faces_up)| faces_up).map(|(height_m, _)| height_m);
+        let Some(face_m) = tops.min_by(|a, b| (a - point.y).abs().total_cmp(&(b - point.y).abs())) else {
+            return false;
+        };
+        layers().any(|(height_m, faces_up)| !faces_up && (height_m - face_m).abs() < SAME_HEIGHT_M)
+            && layers().any(|(height_m, _)| (SAME_HEIGHT_M..=SHELTER_M).contains(&(height_m - face_m)))
     }
 
     /// The highest face that looks down from no higher than `point`.

@@ -27,11 +27,12 @@ pub struct Sweep {
     pub lines: i32,
 }
 
-/// In µm: how high a shadow stands, and how high the thing that casts it.
-#[derive(Clone, Copy, Default)]
-pub struct Shadow {
-    pub height: i32,
-    pub caster: i32,
+/// A point on a line.
+#[derive(Clone, Copy)]
+pub struct Crossing {
+    /// How far it lies before the line's first cell.
+    pub steps: f64,
+    pub height_um: f64,
 }
 
 impl Sweep {
@@ -68,27 +69,37 @@ impl Sweep {
         (first - 2).max(0)..(last + 3).min(self.lines)
     }
 
-    /// For each line, what the `casting` fixtures beyond the border throw on its first cell.
-    pub fn entries(self, fixtures: &[Option<Standing>], casting: &[Role]) -> Vec<Shadow> {
-        let mut entries = vec![Shadow::default(); self.lines as usize];
+    /// Cuts the triangles of the `casting` fixtures that reach beyond the border by each line.
+    /// `visit` is given the line, and the two ends of the cut.
+    pub fn cut_outsiders(
+        self,
+        fixtures: &[Option<Standing>],
+        casting: &[Role],
+        mut visit: impl FnMut(usize, [Crossing; 2]),
+    ) {
         let outside = |standing: &&Standing| standing.reach.within(self.grid.bounds()) != standing.reach;
         let casters = fixtures.iter().flatten().filter(|standing| casting.contains(&standing.role())).filter(outside);
-        // Along one line, a triangle's highest shadow comes from one of its edges.
         for corners in casters.flat_map(|standing| standing.fixture.triangles()) {
-            let located = corners
+            let [a, b, c] = corners
                 .map(|corner: Vec3| self.locate(self.grid.locate(corner.xz())).extend(f64::from(corner.y) * 1e6));
-            for (a, b) in [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (located[a], located[b])) {
-                for line in (a.y.min(b.y).ceil() as i32).max(0)..(a.y.max(b.y).ceil() as i32).min(self.lines) {
-                    let point = a.lerp(b, (f64::from(line) - a.y) / (b.y - a.y));
-                    let steps = self.first_step(line) - point.x;
-                    let height = (point.z - steps * f64::from(self.drop)) as i32;
-                    if steps > 0.0 && height > entries[line as usize].height {
-                        entries[line as usize] = Shadow { height, caster: point.z as i32 };
-                    }
+            let [first, end] = [a.min(b).min(c), a.max(b).max(c)].map(|bound| bound.y.ceil() as i32);
+            for line in first.max(0)..end.min(self.lines) {
+                let across = f64::from(line);
+                let first_step = self.first_step(line);
+                let edges = [(a, b), (b, c), (c, a)].into_iter().filter(|(a, b)| (a.y <= across) != (b.y <= across));
+                let mut ends = edges
+                    .map(|(a, b)| a.lerp(b, (across - a.y) / (b.y - a.y)))
+                    .map(|point| Crossing { steps: first_step - point.x, height_um: point.z });
+                if let (Some(from), Some(to)) = (ends.next(), ends.next()) {
+                    visit(line as usize, [from, to]);
                 }
             }
         }
-        entries
+    }
+
+    /// The height at which a point's shadow reaches its line's first cell.
+    pub fn shadow_um(self, point: Crossing) -> i32 {
+        (point.height_um - point.steps * f64::from(self.drop)) as i32
     }
 
     /// From cells to steps and lines.

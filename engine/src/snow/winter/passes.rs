@@ -1,7 +1,7 @@
 //! The weather's GPU resources, and the passes of one step.
 
 use firn_shaders::passes::{
-    Creep, Exposure, Forcing, Icing, ONE, Sunlight, TILE_CELLS, Turnover, WeatherCaps, WeatherField,
+    Creep, Exposure, Forcing, Icing, ONE, Span, Sunlight, TILE_CELLS, Turnover, WeatherCaps, WeatherField,
 };
 use glam::{Vec3, Vec3Swizzles};
 
@@ -9,7 +9,6 @@ use super::Shown;
 use super::forcing::Step;
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame};
-use crate::snow::Role;
 use crate::snow::caps::Caps;
 use crate::snow::grid::Grid;
 use crate::snow::overhead::{Baked, Overhead, Sweep};
@@ -26,9 +25,9 @@ const LINES_PER_GROUP: usize = 64;
 
 pub struct Winter {
     grid: Grid,
-    pub covers: Buffer<i32>,
+    pub covers: Buffer<Span>,
     pub exposures: Buffer<Exposure>,
-    pub shade: Buffer<i32>,
+    pub shade: Buffer<Span>,
     /// The sun that `shade` is true for.
     shaded_from: Option<Vec3>,
     pub happened: Shown,
@@ -63,8 +62,7 @@ impl Winter {
             return;
         }
         let sweep = Sweep::new(self.grid, -to_sun.xz(), to_sun.y / to_sun.xz().length());
-        let entries = sweep.entries(&overhead.fixtures, &[Role::Solid, Role::Walkable, Role::Foliage]);
-        let entries = &frame.stage(&entries.iter().map(|shadow| shadow.height).collect::<Vec<_>>());
+        let entries = &frame.stage(&overhead.entering_shade(sweep));
         let Sweep { origin, along, aside, shear, drop, steps, .. } = sweep;
         let (covers, shade, cells_across) = (&self.covers, &mut self.shade, self.grid.cells);
         frame.compute(
