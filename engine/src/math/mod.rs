@@ -8,4 +8,4 @@ mod runs;
 
 pub use bounds::Bounds;
 pub use pose::Pose;
-pub(crate) use {bounds::Frustum, noise::value_noise, pose::Eye, rect::Rect, runs::runs};
+pub(crate) use {bounds::Frustum, noise::seeded_noise, noise::value_noise, pose::Eye, rect::Rect, runs::runs};

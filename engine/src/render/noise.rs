@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2};
 
-use crate::math::Rect;
+use crate::math::{Rect, seeded_noise};
 use crate::picture::Picture;
 
 const TEXELS: i32 = 128;
@@ -34,9 +34,9 @@ pub fn crystals() -> Picture {
     const BLOCK: i32 = 4;
     let all = Rect::of_size(IVec2::splat(TEXELS));
     // Scattered round grains, since noise on a lattice looks woven under a low light.
-    let (mut bumps, mut dice) = (vec![0.0; all.area()], fastrand::Rng::with_seed(3));
+    let (mut bumps, mut rng) = (vec![0.0; all.area()], fastrand::Rng::with_seed(3));
     for _ in 0..all.area() / 5 {
-        let (centre, radius) = (Vec2::new(dice.f32(), dice.f32()) * TEXELS as f32, 1.5 + dice.f32().powi(4) * 6.0);
+        let (centre, radius) = (Vec2::new(rng.f32(), rng.f32()) * TEXELS as f32, 1.5 + rng.f32().powi(4) * 6.0);
         for texel in Rect::at(centre.as_ivec2()).grown(radius as i32 + 1).squares() {
             let inside = (1.0 - texel.as_vec2().distance_squared(centre) / (radius * radius)).max(0.0);
             bumps[all.index_of(texel.rem_euclid(all.max))] += inside * inside * 0.13;
@@ -46,8 +46,8 @@ pub fn crystals() -> Picture {
     Picture::from_fn(UVec2::splat(TEXELS as u32), |texel| {
         let texel = texel.as_ivec2();
         let slope = |step| 0.5 + (bump(texel + step) - bump(texel - step)) * 1.4;
-        let mut dice = fastrand::Rng::with_seed(all.index_of(texel / BLOCK) as u64);
-        let is_crystal = texel % BLOCK == IVec2::new(dice.i32(1..3), dice.i32(1..3)) && dice.f32() < 0.12;
+        let mut rng = fastrand::Rng::with_seed(all.index_of(texel / BLOCK) as u64);
+        let is_crystal = texel % BLOCK == IVec2::new(rng.i32(1..3), rng.i32(1..3)) && rng.f32() < 0.12;
         [
             slope(IVec2::X),
             slope(IVec2::Y),
@@ -61,13 +61,9 @@ pub fn crystals() -> Picture {
 fn fractal(seed: u64, octaves: &[(i32, f32)], texel: IVec2) -> f32 {
     let octave = |(points, weight): (i32, f32)| {
         let at = texel.as_vec2() * points as f32 / TEXELS as f32;
-        let value = |offset: IVec2| {
-            let point = (at.as_ivec2() + offset) % points;
-            fastrand::Rng::with_seed(seed << 48 | (points << 16 | point.y << 8 | point.x) as u64).f32()
-        };
-        let Vec2 { x, y } = at.fract().map(|along| along * along * (3.0 - 2.0 * along));
-        let row = |z| value(IVec2::new(0, z)) * (1.0 - x) + value(IVec2::new(1, z)) * x;
-        weight * (row(0) * (1.0 - y) + row(1) * y)
+        let tiling_seed =
+            |point: IVec2| seed << 48 | (points << 16 | (point.y % points) << 8 | (point.x % points)) as u64;
+        weight * seeded_noise(at, tiling_seed)
     };
     octaves.iter().copied().map(octave).sum()
 }
