@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use firn_engine::geometry::Model;
@@ -13,20 +14,26 @@ use crate::plan::{Plan, Prop, Thing, nearest_on};
 
 const GAP_M: f32 = 0.5;
 const DEEPEST_FOLDER: usize = 2;
-/// Packs come at any scale, so a word in the file's name gives its longest side in metres.
-const LIFE_SIZES: [(&[&str], f32); 9] = [
-    (&["building", "house"], 7.0),
-    (&["car", "taxi", "sedan", "truck", "van"], 4.0),
-    (&["streetlight", "trafficlight", "lightposts", "lamp", "tree", "trees"], 4.2),
-    (&["watertower", "tower", "lantern", "fountain"], 3.0),
-    (&["dumpster", "skip"], 2.1),
-    (&["bench", "table"], 1.8),
-    (&["bush", "hedge"], 1.5),
-    (&["firehydrant", "hydrant", "bin", "barrel", "chair"], 0.9),
-    (&["box", "crate"], 0.7),
+/// Packs come at any scale. A word in a file's name gives the metres that the longest side of the real
+/// thing can have. A model outside those is brought to the usual length, which comes last.
+const LIFE_SIZES: [(&[&str], RangeInclusive<f32>, f32); 12] = [
+    (&["building", "house"], 3.0..=100.0, 7.0),
+    (&["car", "taxi", "sedan", "truck", "van"], 2.3..=20.0, 4.0),
+    (&["streetlight", "trafficlight", "lightposts", "tree", "trees"], 1.5..=50.0, 4.2),
+    (&["lamp"], 0.2..=15.0, 4.2),
+    (&["watertower", "tower"], 2.5..=100.0, 3.0),
+    (&["lantern"], 0.2..=6.0, 3.0),
+    (&["fountain"], 1.2..=20.0, 3.0),
+    (&["dumpster", "skip"], 1.2..=7.0, 2.1),
+    (&["bench", "table"], 0.5..=5.0, 1.8),
+    (&["bush", "hedge"], 0.5..=25.0, 1.5),
+    (&["firehydrant", "hydrant", "bin", "barrel", "chair"], 0.4..=2.0, 0.9),
+    (&["box", "crate"], 0.25..=3.0, 0.7),
 ];
-/// Anything else keeps its size if that is within these, in metres.
-const PLAUSIBLE_M: [f32; 2] = [0.8, 3.0];
+/// Any other model is taken to be in metres if its longest side is within the first range, and is
+/// otherwise brought within the second.
+const PLAUSIBLE_M: RangeInclusive<f32> = 0.1..=25.0;
+const FALLBACK_M: RangeInclusive<f32> = 0.8..=3.0;
 
 /// A strip of pavement. Props face the street, with their fronts on its line.
 struct Row {
@@ -37,7 +44,7 @@ struct Row {
 }
 
 /// Those nearest the player's start come first, and the deep ones are in the square.
-const ROWS: [Row; 8] = [
+const ROWS: [Row; 9] = [
     Row { start: vec2(-24.0, -4.6), facing: Vec2::Y, length_m: 11.0, depth_m: 1.6 },
     Row { start: vec2(-4.6, -14.0), facing: Vec2::X, length_m: 12.0, depth_m: 1.6 },
     Row { start: vec2(-12.2, -4.6), facing: Vec2::Y, length_m: 4.4, depth_m: 1.6 },
@@ -46,6 +53,7 @@ const ROWS: [Row; 8] = [
     Row { start: vec2(-2.4, -9.0), facing: Vec2::X, length_m: 16.0, depth_m: 2.0 },
     Row { start: vec2(15.0, 15.6), facing: Vec2::Y, length_m: 26.0, depth_m: 7.5 },
     Row { start: vec2(15.6, 38.0), facing: Vec2::X, length_m: 20.0, depth_m: 7.5 },
+    Row { start: vec2(17.0, 40.0), facing: Vec2::Y, length_m: 33.0, depth_m: 23.0 },
 ];
 
 /// A model that cannot be read, or has no room, is left out with a warning.
@@ -65,7 +73,7 @@ pub fn place(plan: &mut Plan, folder: &Path) -> Result<()> {
         let size = model.bounds().size();
         let has_room = |(row, used_m): &(&Row, &mut f32)| size.z <= row.depth_m && **used_m + size.x <= row.length_m;
         let Some((row, used_m)) = ROWS.iter().zip(&mut used_m).find(has_room) else {
-            tracing::warn!("left out {}: the pavement is full", file.display());
+            tracing::warn!("left out {}: there is no room for its {:.1} by {:.1} m", file.display(), size.x, size.z);
             continue;
         };
         let along = -row.facing.perp();
@@ -112,13 +120,18 @@ fn model_files(folder: &Path, depth: usize) -> std::io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Scaled, with its long side along x, and its front left foot at the origin.
+/// Scaled if it is not life size, with its long side along x, and its front left foot at the origin.
 fn life_sized(model: &Model, name: &str) -> Model {
     let (size, name) = (model.bounds().size(), name.to_lowercase());
     let words: Vec<_> = name.split(|letter: char| !letter.is_alphabetic()).collect();
-    let named = LIFE_SIZES.iter().find(|(kinds, _)| kinds.iter().any(|kind| words.contains(kind)));
+    let named = LIFE_SIZES.iter().find(|(kinds, ..)| kinds.iter().any(|kind| words.contains(kind)));
     let longest_m = size.max_element().max(f32::EPSILON);
-    let scale = named.map_or(longest_m.clamp(PLAUSIBLE_M[0], PLAUSIBLE_M[1]), |&(_, metres)| metres) / longest_m;
+    let wanted_m = match named {
+        Some((_, real_m, usual_m)) if !real_m.contains(&longest_m) => *usual_m,
+        None if !PLAUSIBLE_M.contains(&longest_m) => longest_m.clamp(*FALLBACK_M.start(), *FALLBACK_M.end()),
+        _ => longest_m,
+    };
+    let scale = wanted_m / longest_m;
 
     let yaw = if size.z > size.x * 1.5 { FRAC_PI_2 } else { 0.0 };
     let turned = model.placed(Affine3A::from_rotation_y(yaw) * Affine3A::from_scale(Vec3::splat(scale)));
@@ -134,10 +147,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn toys_and_giants_come_to_life_size_with_their_feet_on_the_ground() {
+    fn only_toys_and_giants_are_scaled_and_all_have_their_feet_on_the_ground() {
         for (name, size, expected) in [
             ("Car_sedan", vec3(0.4, 0.4, 1.0), vec3(4.0, 1.6, 1.6)),
             ("bench2", vec3(0.4, 0.1, 0.2), vec3(1.8, 0.45, 0.9)),
+            ("van", vec3(5.9, 2.6, 2.0), vec3(5.9, 2.6, 2.0)),
+            ("oak_tree", vec3(6.0, 11.0, 6.0), vec3(6.0, 11.0, 6.0)),
+            ("gnome", vec3(0.2, 0.4, 0.2), vec3(0.2, 0.4, 0.2)),
+            ("bus", vec3(12.0, 3.2, 2.5), vec3(12.0, 3.2, 2.5)),
             ("carpet", vec3(1.0, 0.1, 1.0), vec3(1.0, 0.1, 1.0)),
             ("statue", vec3(10.0, 30.0, 10.0), vec3(1.0, 3.0, 1.0)),
         ] {
