@@ -151,10 +151,5 @@ fn real_props_stand_on_the_pavement() {
     assert!(warnings.contains("placed 11 props") && !warnings.contains("left out"), "{warnings}");
     assert!(share_differing(&furnished, &view("").0, 20) > 0.03);
     let warnings = view("--props ../shared/data/gltf/khronos").1;
-    assert!(
-        ["KHR_draco_mesh_compression", "without a texture", "placed 5 props"]
-            .iter()
-            .all(|word| warnings.contains(word)),
-        "{warnings}"
-    );
+    assert!(["without a texture", "placed 6 props"].iter().all(|word| warnings.contains(word)), "{warnings}");
 }

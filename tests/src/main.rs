@@ -18,6 +18,7 @@ mod edits;
 mod formats;
 mod fuzz;
 mod game;
+mod gltf;
 mod grain;
 mod graph;
 mod headset;

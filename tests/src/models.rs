@@ -36,7 +36,11 @@ fn square() -> Value {
     })
 }
 
-fn write_sources(folder: &Path) {
+fn two_tone() -> Picture {
+    Picture::from_fn(UVec2::splat(16), |at| if at.y < 8 { [255, 0, 255, 255] } else { [0, 255, 255, 255] })
+}
+
+fn write_sources(folder: &Path, texture: &Picture) {
     let corners =
         [[0.0f32, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|[x, y]| [x, y, 0.0, 1.0, 1.0, 0.0, x, 1.0 - y]);
     let floats = |floats: &[f32]| floats.iter().flat_map(|float| float.to_le_bytes()).collect::<Vec<_>>();
@@ -45,19 +49,24 @@ fn write_sources(folder: &Path) {
         [floats(corners.as_flattened()), vec![0, 1, 2, 2, 1, 3, 0, 0], floats(&[0.0, 0.0, 7.0])].concat(),
     )
     .unwrap();
-    let tone = |at: UVec2| if at.y < 8 { [255, 0, 255, 255] } else { [0, 255, 255, 255] };
-    Picture::from_fn(UVec2::splat(16), tone).save(folder.join("two tone.png")).unwrap();
+    texture.save(folder.join("two tone.png")).unwrap();
 }
 
-fn load(change: impl FnOnce(&mut Value)) -> firn_engine::Result<Model> {
-    let (folder, mut gltf) = (tempfile::tempdir().unwrap(), square());
-    write_sources(folder.path());
+/// Loads the square after changing its JSON.
+pub fn load(change: impl FnOnce(&mut Value)) -> firn_engine::Result<Model> {
+    load_with(&two_tone(), change)
+}
+
+pub fn load_with(texture: &Picture, change: impl FnOnce(&mut Value)) -> firn_engine::Result<Model> {
+    let folder = tempfile::tempdir().unwrap();
+    write_sources(folder.path(), texture);
+    let mut gltf = square();
     change(&mut gltf);
     fs::write(folder.path().join("square.gltf"), gltf.to_string()).unwrap();
     Model::load(folder.path().join("square.gltf"))
 }
 
-fn wound_normal([a, b, c]: [Vertex; 3]) -> Vec3 {
+pub fn wound_normal([a, b, c]: [Vertex; 3]) -> Vec3 {
     (b.position - a.position).cross(c.position - a.position).normalize()
 }
 
@@ -118,7 +127,7 @@ fn a_broken_model_is_refused_with_its_cause() {
     for (place, value, cause) in [
         ("/buffers/0/uri", json!("gone.bin"), "gone.bin"),
         ("/buffers/0/byteLength", json!(9999), "148 of its 9999 bytes"),
-        ("/accessors/0/count", json!(5), "outside its buffer"),
+        ("/accessors/0/count", json!(5), "accessor 0: accessor range is out of bounds"),
         ("/accessors/0/count", json!(4_000_000_000u32), "limit"),
         ("/accessors/1/count", json!(3), "4 positions but 3"),
         ("/accessors/3/componentType", json!(5126), "does not allow"),
@@ -134,7 +143,7 @@ fn a_broken_model_is_refused_with_its_cause() {
 #[test]
 fn the_guides_example_snows_on_a_model() {
     let folder = tempfile::tempdir().unwrap();
-    write_sources(folder.path());
+    write_sources(folder.path(), &two_tone());
     let path = folder.path().join("square.gltf");
     fs::write(&path, square().to_string()).unwrap();
     let after = |frames: &str| {
@@ -159,7 +168,7 @@ fn no_mutation_of_a_model_panics() {
         all.push(path);
     }
     let (folder, mut original, mut all) = (tempfile::tempdir().unwrap(), square(), Vec::new());
-    write_sources(folder.path());
+    write_sources(folder.path(), &two_tone());
     make_sparse(&mut original);
     places(&original, String::new(), &mut all);
     let values = json!([
@@ -199,10 +208,11 @@ fn no_mutation_of_a_model_panics() {
 #[test]
 #[ignore = "needs ../shared/data"]
 fn the_khronos_samples_load_with_their_known_shapes() {
-    for name in ["BoxInterleaved.glb", "BoxVertexColors.glb"] {
+    for name in ["BoxInterleaved.glb", "BoxVertexColors.glb", "Box_Draco.glb"] {
         let cube = real(&format!("khronos/{name}")).unwrap();
-        assert!(cube.bounds().size().abs_diff_eq(Vec3::ONE, 1e-5) && cube.triangles().count() == 12);
-        assert!(cube.triangles().all(|corners| wound_normal(corners).abs_diff_eq(corners[0].normal, 1e-4)));
+        assert!(cube.bounds().size().abs_diff_eq(Vec3::ONE, 1e-3), "{name}");
+        assert_eq!(cube.triangles().count(), 12);
+        assert!(cube.triangles().all(|corners| wound_normal(corners).abs_diff_eq(corners[0].normal, 0.02)));
     }
     let colours: Vec<_> =
         real("khronos/BoxVertexColors.glb").unwrap().triangles().flatten().map(|corner| corner.colour).collect();
@@ -221,7 +231,6 @@ fn the_khronos_samples_load_with_their_known_shapes() {
     let lantern = real("khronos/Lantern/Lantern.gltf").unwrap();
     assert_near(lantern.bounds().size().y, 26.0, 0.5);
     assert_eq!(lantern.textures().count(), 0);
-    assert!(real("khronos/Box_Draco.glb").unwrap_err().to_string().contains("KHR_draco_mesh_compression"));
 }
 
 #[test]

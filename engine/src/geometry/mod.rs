@@ -1,6 +1,7 @@
 //! Triangle models: built in code or read from glTF, and queried through parry3d.
 
 mod collider;
+mod cutout;
 mod finish;
 mod import;
 mod model;

@@ -1,8 +1,9 @@
 //! A model in main memory.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Vec2, Vec3};
 
 use super::Finish;
 use crate::math::Bounds;
@@ -20,6 +21,8 @@ pub struct Vertex {
     pub uv: Vec2,
     /// Linear; it multiplies the texture.
     pub colour: Vec3,
+    /// Multiplies the texture's alpha, before that is tested against the material's cutoff.
+    pub(crate) alpha: f32,
     /// The light that it gives off, as a multiple of its colour.
     pub glow: f32,
     /// What the pixel-art look makes of it.
@@ -43,7 +46,7 @@ pub(crate) struct Part {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Material {
     pub texture: Option<Arc<Picture>>,
-    /// Texels with less alpha are holes.
+    /// Where there is less alpha than this, there is a hole.
     pub cutoff: f32,
     /// The texture shows as it is, whatever the light.
     pub unlit: bool,
@@ -71,9 +74,7 @@ impl Model {
 
     /// Every triangle, as its three corners.
     pub fn triangles(&self) -> impl Iterator<Item = [Vertex; 3]> {
-        self.parts
-            .iter()
-            .flat_map(|part| part.triangles.iter().map(|corners| corners.map(|index| part.vertices[index as usize])))
+        self.parts.iter().flat_map(Part::corners)
     }
 
     /// Its base-colour textures.
@@ -96,18 +97,42 @@ impl Model {
             self.parts.len() - 1
         });
         let part = &mut self.parts[index];
-        let (first, mirrors) = (part.vertices.len() as u32, placement.matrix3.determinant() < 0.0);
+        let first = part.vertices.len() as u32;
+        let mirrors = placement.matrix3.determinant() < 0.0;
         part.triangles.extend(
             triangles.iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] }.map(|index| first + index)),
         );
+        part.vertices.extend(vertices.iter().map(Vertex::mover(placement)));
+    }
+}
 
+impl Material {
+    /// The texture, with no dark colours in its holes to show as a fringe.
+    pub fn drawn_texture(&self) -> Option<Cow<'_, Picture>> {
+        let texture = self.texture.as_deref()?;
+        let min_alpha = (self.cutoff * 255.0).ceil() as u8;
+        Some(if min_alpha > 0 { Cow::Owned(texture.bled_into_holes(min_alpha)) } else { Cow::Borrowed(texture) })
+    }
+}
+
+impl Part {
+    /// Every triangle, as its three corners.
+    pub fn corners(&self) -> impl Iterator<Item = [Vertex; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))
+    }
+}
+
+impl Vertex {
+    /// A function that moves a vertex by `placement`, and turns its normal to match.
+    pub(super) fn mover(placement: Affine3A) -> impl Fn(&Self) -> Self {
         // Cofactors turn normals as the inverse transpose does, and exist even for a flattened model.
         let [x, y, z] = [0, 1, 2].map(|axis| Vec3::from(placement.matrix3.col(axis)));
-        let turn = glam::Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * if mirrors { -1.0 } else { 1.0 };
-        part.vertices.extend(vertices.iter().map(|vertex| Vertex {
+        let outward = if placement.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
+        let turn = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * outward;
+        move |vertex| Self {
             position: placement.transform_point3(vertex.position),
             normal: (turn * vertex.normal).normalize_or(Vec3::Y),
             ..*vertex
-        }));
+        }
     }
 }

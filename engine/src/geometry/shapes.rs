@@ -21,12 +21,8 @@ pub struct Paint {
 impl Paint {
     /// From sRGB written as `0xRRGGBB`.
     pub fn hex(rgb: u32) -> Self {
-        let linear = |byte: u8| match f32::from(byte) / 255.0 {
-            dark @ ..=0.04045 => dark / 12.92,
-            light => ((light + 0.055) / 1.055).powf(2.4),
-        };
         let [_, red, green, blue] = rgb.to_be_bytes();
-        Self { colour: [red, green, blue].map(linear).into(), glow: 0.0, finish: Finish::Plain }
+        Self { colour: [red, green, blue].map(fast_srgb8::srgb8_to_f32).into(), glow: 0.0, finish: Finish::Plain }
     }
 
     /// Also gives off light of its own colour, `glow` times as bright. That lights nothing else.
@@ -69,7 +65,7 @@ impl Model {
         let vertices: Vec<_> = corners
             .iter()
             .zip(square.iter().cycle())
-            .map(|(&position, &uv)| Vertex { position, normal, uv, colour, glow, finish })
+            .map(|(&position, &uv)| Vertex { position, normal, uv, colour, alpha: 1.0, glow, finish })
             .collect();
         self.add_placed(material, &vertices, &fan, Affine3A::IDENTITY);
     }
@@ -112,6 +108,7 @@ impl Model {
                 normal: along_a.cross(along_b).normalize_or(way),
                 uv: Vec2::ZERO,
                 colour,
+                alpha: 1.0,
                 glow,
                 finish,
             }

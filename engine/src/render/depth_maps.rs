@@ -1,6 +1,6 @@
 //! The models' depth as seen by the key light, for shadows, and from straight above, for shelter.
 
-use firn_shaders::passes::{MeshDepth, ViewBlock};
+use firn_shaders::passes::{MeshCutoutDepth, MeshDepth, ViewBlock};
 use glam::{Mat4, UVec2, Vec2, Vec3};
 
 use super::{RenderSettings, Scene, Surface, View};
@@ -23,6 +23,7 @@ impl DepthMaps {
     pub fn new(frame: &mut Frame, settings: &RenderSettings) -> Result<Self> {
         let mut shadow = frame.image("shadow map", UVec2::splat(settings.shadow_texels))?;
         frame.load_for::<MeshDepth>(&Target::depth_only(&mut shadow))?;
+        frame.load_for::<MeshCutoutDepth>(&Target::depth_only(&mut shadow))?;
         Ok(Self {
             shadow,
             overhead: frame.image("overhead map", UVec2::splat(OVERHEAD_TEXELS))?,

@@ -1,15 +1,18 @@
 //! Models on the GPU, and their draws.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use firn_shaders::passes::{MeshDepth, MeshLit, MeshPicture, MeshVertex};
-use glam::Mat4;
+use firn_shaders::passes::{Caster, MeshCutoutDepth, MeshDepth, MeshLit, MeshPicture, MeshVertex};
+use glam::{Mat4, UVec2};
+use half::f16;
 
 use super::Shading;
 use crate::error::Result;
 use crate::geometry::{Model, Vertex};
 use crate::graph::{Buffer, Draw, Frame, Image, RasterPass, Srgba8};
 use crate::math::{Bounds, Frustum};
+use crate::picture::Picture;
 
 /// A [`Model`] ready to draw.
 pub struct GpuModel {
@@ -33,11 +36,11 @@ impl GpuModel {
         for part in &model.parts {
             let (first_vertex, first_corner) = (vertices.len() as u32, indices.len() as u32);
             indices.extend(part.triangles.as_flattened().iter().map(|index| first_vertex + index));
-            vertices.extend(part.vertices.iter().map(|&Vertex { position, normal, uv, colour, glow, .. }| {
-                MeshVertex { position, u: uv.x, normal, v: uv.y, colour, glow }
-            }));
-            let texture =
-                part.material.texture.as_ref().map(|picture| frame.texture("base colour", picture)).transpose()?;
+            vertices.extend(part.vertices.iter().map(packed));
+            // Only the textured shaders cut holes, so a plain part that has some gets a white texel.
+            let white = || Cow::Owned(Picture::from_fn(UVec2::ONE, |_| [u8::MAX; 4]));
+            let picture = part.material.drawn_texture().or_else(|| (part.material.cutoff > 0.0).then(white));
+            let texture = picture.map(|picture| frame.texture("base colour", &picture)).transpose()?;
             let (cutoff, unlit) = (part.material.cutoff, part.material.unlit.into());
             parts.push(GpuPart { corners: first_corner..indices.len() as u32, texture, cutoff, unlit });
         }
@@ -50,6 +53,11 @@ impl GpuModel {
     }
 }
 
+fn packed(&Vertex { position, normal, uv, colour, alpha, glow, .. }: &Vertex) -> MeshVertex {
+    let [glow, alpha] = [glow, alpha].map(|value| u32::from(f16::from_f32(value).to_bits()));
+    MeshVertex { position, u: uv.x, normal, v: uv.y, colour, glow_alpha: glow | alpha << 16 }
+}
+
 pub(super) struct Placed<'a> {
     pub model: &'a GpuModel,
     pub placements: Vec<Mat4>,
@@ -57,10 +65,20 @@ pub(super) struct Placed<'a> {
 
 impl Placed<'_> {
     pub fn draw_depth(&self, pass: &mut RasterPass, clip_from_world: Mat4) {
-        let GpuModel { vertices, indices, .. } = self.model;
+        let GpuModel { vertices, indices, parts, .. } = self.model;
         let world_from_model = &pass.stage(&self.seen_by(&[Frustum::of(clip_from_world)]));
-        let draw = Draw::indexed(indices).instances(world_from_model.len() as u32);
-        pass.draw(draw, MeshDepth { vertices, world_from_model, clip_from_world });
+        // Neighbouring parts that have no holes share a draw.
+        for run in parts.chunk_by(|a, b| a.cutoff == 0.0 && b.cutoff == 0.0) {
+            let corners = run[0].corners.start..run[run.len() - 1].corners.end;
+            let draw = Draw::indexed(indices).range(corners).instances(world_from_model.len() as u32);
+            match run[0] {
+                GpuPart { texture: Some(ref base_colour), cutoff, .. } if cutoff > 0.0 => {
+                    let caster = &Caster { clip_from_world };
+                    pass.draw(draw, MeshCutoutDepth { caster, base_colour, vertices, world_from_model, cutoff })
+                }
+                _ => pass.draw(draw, MeshDepth { vertices, world_from_model, clip_from_world }),
+            };
+        }
     }
 
     pub fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading) {

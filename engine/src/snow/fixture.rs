@@ -43,9 +43,9 @@ pub struct Shape {
 }
 
 impl Fixture {
-    /// Copies the model's shape. Triangles that are not finite are left out.
+    /// Copies the model's shape, without the holes that its alpha cuts, or triangles that are not finite.
     pub fn new(model: &Model, role: Role) -> Self {
-        Self::of(Collider::new(model), role, OnceLock::new())
+        Self::of(Collider::of(model.solid_triangles()), role, OnceLock::new())
     }
 
     /// It takes more frost than other things do, on its sides too.

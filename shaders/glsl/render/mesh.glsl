@@ -6,7 +6,7 @@ struct MeshVertex {
     vec3 normal;
     float v;
     vec3 colour;
-    float glow;
+    uint glow_alpha; // Two halves.
 };
 
 layout(binding = 5) restrict readonly buffer Vertices { MeshVertex vertices[]; };

@@ -4,7 +4,7 @@
 layout(location = 0) in Place place;
 layout(location = 3) in vec3 world_normal;
 layout(location = 4) in vec4 paint;
-layout(location = 5) in vec2 uv;
+layout(location = 5) in vec3 uv_alpha;
 layout(location = 0) out vec4 colour;
 
 vec4 lit_model(half3 albedo) {

@@ -1,52 +1,82 @@
-//! glTF 2.0: the default scene's meshes, with their vertex colours and base-colour textures.
+//! glTF 2.0: the default scene in its rest pose, with its vertex colours and base-colour textures.
 
-mod check;
+mod accessors;
+mod buffers;
+mod materials;
+mod nodes;
 mod primitive;
-mod sources;
+mod schema;
 
 use std::path::Path;
-
-use glam::{Affine3A, Mat4};
-use gltf::{Document, Gltf, Node};
 
 use super::Model;
 use crate::error::{Error, Result};
 use crate::files;
-use sources::Sources;
+use accessors::Accessors;
+use materials::Materials;
+use nodes::Nodes;
+use schema::{Gltf, item};
 
-const MOST_MEGABYTES: u64 = 512;
-/// Counted once for each node that uses them.
-const MOST_CORNERS: usize = 15_000_000;
+const MAX_MEGABYTES: u64 = 512;
+/// Counted once for each copy of a mesh.
+const MAX_CORNERS: usize = 15_000_000;
+
+/// The beginnings of the names that a file may require. Each is read, or changes no shape.
+const ALLOWED_EXTENSIONS: [&str; 15] = [
+    "animation_",
+    "audio",
+    "draco_mesh_compression",
+    "implicit_shapes",
+    "interactivity",
+    "lights_",
+    "materials_",
+    "mesh_gpu_instancing",
+    "mesh_quantization",
+    "meshopt_compression",
+    "node_",
+    "physics_",
+    "techniques_",
+    "texture_",
+    "xmp",
+];
 
 /// What is wrong with the file, without its name.
 type Parsed<T> = Result<T, String>;
 
 impl Model {
-    /// Reads a `.gltf` or `.glb` file, flattening its default scene into one model.
+    /// Reads a `.gltf` or `.glb` file, and flattens its default scene into one model.
     ///
-    /// A texture that cannot be read is a warning, and its triangles keep their plain colour. Files
-    /// may be up to 512 MB, with 5 million triangles. Skins and animations are ignored.
+    /// Skins and morph targets stand in their rest pose, and animations are ignored. A texture that
+    /// cannot be read is a warning, and its triangles keep their plain colour. A file may be up to
+    /// 512 MB, with 5 million triangles.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        import(&files::read(path, MOST_MEGABYTES)?, path).map_err(Error::in_file(path))
+        import(&files::read(path, MAX_MEGABYTES)?, path).map_err(Error::in_file(path))
     }
 }
 
 fn import(bytes: &[u8], path: &Path) -> Parsed<Model> {
-    let Gltf { document, blob } = check::parse(bytes)?;
-    let placed = placed_meshes(&document)?;
-    let corners =
-        placed.iter().flat_map(|(mesh, _)| mesh.primitives()).map(|primitive| primitive::corner_count(&primitive));
-    if corners.fold(0, usize::saturating_add) > MOST_CORNERS {
-        return Err(format!("it has more than the limit of {} triangles", MOST_CORNERS / 3));
-    }
+    let (json, blob) = buffers::split_glb(bytes)?;
+    let json = files::decode(json);
+    let json = json.trim_end_matches('\0');
+    let gltf: Gltf = serde_json::from_str(json).map_err(|cause| format!("not glTF 2.0: {cause}"))?;
+    check_support(&gltf)?;
+    let nodes = Nodes::of(&gltf)?;
+    let shown = nodes.shown_meshes()?;
+    check_size(&gltf, &shown)?;
 
-    let mut sources = Sources::open(&document, blob, path)?;
+    let accessors = Accessors::new(&gltf, json, buffers::load(&gltf, blob, path)?)?;
+    let mut materials = Materials::new(&gltf, &accessors, path);
     let mut model = Model::default();
-    for (mesh, placement) in placed {
-        for part in mesh.primitives() {
-            primitive::add(&mut model, &part, placement, &mut sources)
-                .map_err(|cause| format!("mesh {}: {cause}", mesh.index()))?;
+    for shown in &shown {
+        let in_mesh = |cause| format!("mesh {}: {cause}", shown.mesh);
+        let pose = nodes.pose(shown, &accessors).map_err(in_mesh)?;
+        for primitive in &gltf.meshes[shown.mesh].primitives {
+            if primitive.has_triangles() {
+                primitive::add(&mut model, primitive, &pose, &accessors, &mut materials).map_err(in_mesh)?;
+            } else {
+                tracing::warn!("{}: skipped a part of mesh {}: only triangles are drawn", path.display(), shown.mesh);
+            }
         }
     }
     if model.parts.is_empty() {
@@ -58,19 +88,32 @@ fn import(bytes: &[u8], path: &Path) -> Parsed<Model> {
     Ok(model)
 }
 
-fn placed_meshes(document: &Document) -> Parsed<Vec<(gltf::Mesh<'_>, Affine3A)>> {
-    let Some(scene) = document.default_scene().or_else(|| document.scenes().next()) else {
-        return Ok(document.meshes().map(|mesh| (mesh, Affine3A::IDENTITY)).collect());
-    };
-    let mut waiting: Vec<(Node, Affine3A)> = scene.nodes().map(|node| (node, Affine3A::IDENTITY)).collect();
-    let (mut seen, mut placed) = (vec![false; document.nodes().len()], Vec::new());
-    while let Some((node, parent)) = waiting.pop() {
-        if std::mem::replace(&mut seen[node.index()], true) {
-            return Err(format!("node {} has two parents, or is its own ancestor", node.index()));
-        }
-        let placement = parent * Affine3A::from_mat4(Mat4::from_cols_array_2d(&node.transform().matrix()));
-        placed.extend(node.mesh().map(|mesh| (mesh, placement)));
-        waiting.extend(node.children().map(|child| (child, placement)));
+fn check_support(gltf: &Gltf) -> Parsed<()> {
+    let version = &gltf.asset.as_ref().ok_or("not glTF 2.0: missing field `asset`")?.version;
+    if !version.starts_with('2') {
+        return Err(format!("it is glTF {version}, and Firn reads 2.0"));
     }
-    Ok(placed)
+    let is_allowed = |name: &str| {
+        let (_vendor, name) = name.split_once('_').unwrap_or_default();
+        ALLOWED_EXTENSIONS.iter().any(|allowed| name.starts_with(allowed))
+    };
+    match gltf.extensions_required.iter().find(|name| !is_allowed(name)) {
+        Some(name) => Err(format!("it needs the extension {name}, which Firn does not support; export it without")),
+        None => Ok(()),
+    }
+}
+
+/// Goes by the counts that the file states, so nothing need be read first.
+fn check_size(gltf: &Gltf, shown: &[nodes::ShownMesh]) -> Parsed<()> {
+    let mut total = 0_usize;
+    for shown in shown {
+        let copies = shown.copies(gltf)?.max(1);
+        for primitive in &item(&gltf.meshes, shown.mesh, "mesh")?.primitives {
+            total = total.saturating_add(primitive.max_corners(gltf)?.max(3).saturating_mul(copies));
+            if total > MAX_CORNERS {
+                return Err(format!("it has more than the limit of {} triangles", MAX_CORNERS / 3));
+            }
+        }
+    }
+    Ok(())
 }

@@ -1,110 +1,158 @@
-//! One glTF primitive as vertices and triangles.
+//! One glTF primitive as vertices and triangles, in its rest pose.
 
-use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
-use gltf::accessor::DataType::{F32, U8, U16, U32};
-use gltf::accessor::Dimensions::{self, Scalar};
-use gltf::material::AlphaMode;
-use gltf::mesh::Mode;
-use gltf::{Primitive, Semantic};
+use glam::{Affine3A, Mat4, Vec2, Vec3};
 
-use super::sources::Sources;
-use super::{Parsed, check};
-use crate::geometry::model::Material;
+use super::Parsed;
+use super::accessors::{Accessors, Array, Usage};
+use super::materials::{Appearance, Materials};
+use super::nodes::RestPose;
+use super::schema::{Primitive, TRIANGLE_FAN, TRIANGLE_STRIP, item};
 use crate::geometry::shapes::face_normal;
-use crate::geometry::{Model, Vertex};
+use crate::geometry::{Finish, Model, Vertex};
 
-/// An upper bound, known before anything is read.
-pub fn corner_count(primitive: &Primitive) -> usize {
-    let vertices = primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count());
-    let listed = primitive.indices().map_or(vertices, |indices| indices.count());
-    listed.saturating_mul(if primitive.mode() == Mode::Triangles { 1 } else { 3 }).max(vertices)
-}
-
-pub fn add(model: &mut Model, primitive: &Primitive, placement: Affine3A, sources: &mut Sources) -> Parsed<()> {
-    if !matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
-        tracing::warn!("{}: skipped {:?}; only triangles are drawn", sources.path.display(), primitive.mode());
-        return Ok(());
+pub fn add(
+    model: &mut Model,
+    primitive: &Primitive,
+    pose: &RestPose,
+    accessors: &Accessors,
+    materials: &mut Materials,
+) -> Parsed<()> {
+    let appearance = materials.appearance(primitive.material)?;
+    let reader = Reader { primitive, pose, accessors, draco: accessors.decode_draco(primitive)? };
+    let mut vertices = reader.vertices(&appearance)?;
+    let mut triangles = reader.triangles(vertices.len())?;
+    let mut placements = &pose.placements[..];
+    if let Some(moves) = reader.skin(vertices.len())? {
+        bend(&mut vertices, &mut triangles, &moves);
+        placements = &[Affine3A::IDENTITY];
     }
-    let mut vertices = read_vertices(primitive, &sources.buffers)?;
-    let mut triangles = read_triangles(primitive, &sources.buffers, vertices.len() as u32)?;
-    if primitive.get(&Semantic::Normals).is_none() {
+    if !primitive.attributes.contains_key("NORMAL") {
         shade_flat(&mut vertices, &mut triangles);
     }
-    let paint = primitive.material();
-    if paint.double_sided() {
+    if appearance.is_double_sided {
         add_backs(&mut vertices, &mut triangles);
     }
-    let texture = paint.pbr_metallic_roughness().base_color_texture();
-    let material = Material {
-        texture: texture.and_then(|info| sources.picture(info.texture().source().index())),
-        cutoff: if paint.alpha_mode() == AlphaMode::Opaque { 0.0 } else { paint.alpha_cutoff().unwrap_or(0.5) },
-        unlit: false,
-    };
-    model.add_placed(&material, &vertices, &triangles, placement);
+    let material = appearance.material(&vertices);
+    for &placement in placements {
+        model.add_placed(&material, &vertices, &triangles, placement);
+    }
     Ok(())
 }
 
-fn read_vertices(primitive: &Primitive, buffers: &[Vec<u8>]) -> Parsed<Vec<Vertex>> {
-    let surface = primitive.material().pbr_metallic_roughness();
-    let tint = Vec4::from(surface.base_color_factor()).truncate();
-    let texture = surface.base_color_texture();
-    let transform = texture.as_ref().and_then(|info| info.texture_transform());
-    let uv_set =
-        transform.as_ref().and_then(|moved| moved.tex_coord()).or(texture.as_ref().map(|info| info.tex_coord()));
-    let uv_set = uv_set.unwrap_or(0);
-    // glTF turns its textures the other way, since v points down.
-    let move_uv = transform.map_or(Affine2::IDENTITY, |moved| {
-        Affine2::from_scale_angle_translation(moved.scale().into(), -moved.rotation(), moved.offset().into())
-    });
-
-    let count = primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count());
-    for (semantic, shapes, types) in [
-        (Semantic::Positions, &[Dimensions::Vec3][..], &[F32][..]),
-        (Semantic::Normals, &[Dimensions::Vec3], &[F32]),
-        (Semantic::TexCoords(uv_set), &[Dimensions::Vec2], &[F32, U8, U16]),
-        (Semantic::Colors(0), &[Dimensions::Vec3, Dimensions::Vec4], &[F32, U8, U16]),
-    ] {
-        let Some(accessor) = primitive.get(&semantic) else { continue };
-        check::accessor(&accessor, shapes, types)?;
-        if accessor.count() != count {
-            return Err(format!("it has {count} positions but {} {semantic:?}", accessor.count()));
-        }
-    }
-
-    let reader = primitive.reader(|buffer| Some(&buffers[buffer.index()]));
-    let mut normals = reader.read_normals().into_iter().flatten();
-    let mut uvs = reader.read_tex_coords(uv_set).into_iter().flat_map(|uvs| uvs.into_f32());
-    let mut colours = reader.read_colors(0).into_iter().flat_map(|colours| colours.into_rgb_f32());
-    let vertex = |position: [f32; 3]| Vertex {
-        position: position.into(),
-        normal: normals.next().map_or(Vec3::Y, Vec3::from),
-        uv: move_uv.transform_point2(uvs.next().map_or(Vec2::ZERO, Vec2::from)),
-        colour: tint * colours.next().map_or(Vec3::ONE, Vec3::from),
-        glow: 0.0,
-        finish: Default::default(),
-    };
-    Ok(reader.read_positions().into_iter().flatten().take(count).map(vertex).collect())
+struct Reader<'a> {
+    primitive: &'a Primitive,
+    pose: &'a RestPose<'a>,
+    accessors: &'a Accessors<'a>,
+    draco: Option<draco_core::Mesh>,
 }
 
-fn read_triangles(primitive: &Primitive, buffers: &[Vec<u8>], vertices: u32) -> Parsed<Vec<[u32; 3]>> {
-    let listed: Vec<u32> = match primitive.indices() {
-        Some(accessor) => {
-            check::accessor(&accessor, &[Scalar], &[U8, U16, U32])?;
-            let indices = primitive.reader(|buffer| Some(&buffers[buffer.index()])).read_indices();
-            indices.into_iter().flat_map(|indices| indices.into_u32()).take(accessor.count()).collect()
-        }
-        None => (0..vertices).collect(),
-    };
-    if let Some(stray) = listed.iter().find(|&&index| index >= vertices) {
-        return Err(format!("index {stray} is outside its {vertices} vertices"));
+impl Reader<'_> {
+    fn vertices(&self, appearance: &Appearance) -> Parsed<Vec<Vertex>> {
+        let Some(positions) = self.attribute("POSITION", Usage::Vectors(3))? else { return Ok(Vec::new()) };
+        let count = positions.len();
+        let normals = self.for_each_vertex("NORMAL", Usage::Vectors(3), count)?;
+        let uvs = self.for_each_vertex(&format!("TEXCOORD_{}", appearance.uv_set), Usage::Vectors(2), count)?;
+        let colours = self.for_each_vertex("COLOR_0", Usage::Colours, count)?;
+        let vertex = |index: usize| {
+            let colour = colours.as_ref().map_or(&[1.0; 4][..], |all| all.get(index));
+            let colour = appearance.tint * Vec3::from_slice(colour).extend(colour.get(3).copied().unwrap_or(1.0));
+            let uv = uvs.as_ref().map_or(Vec2::ZERO, |all| Vec2::from_slice(all.get(index)));
+            Vertex {
+                position: Vec3::from_slice(positions.get(index)),
+                normal: normals.as_ref().map_or(Vec3::Y, |all| Vec3::from_slice(all.get(index))),
+                uv: appearance.uv_transform.transform_point2(uv),
+                colour: colour.truncate(),
+                alpha: appearance.vertex_alpha(colour.w),
+                glow: 0.0,
+                finish: Finish::Plain,
+            }
+        };
+        Ok((0..count).map(vertex).collect())
     }
-    Ok(match primitive.mode() {
-        Mode::TriangleStrip => {
-            listed.windows(3).enumerate().map(|(nth, run)| [run[0], run[1 + nth % 2], run[2 - nth % 2]]).collect()
+
+    fn triangles(&self, vertices: usize) -> Parsed<Vec<[u32; 3]>> {
+        let listed: Vec<u32> = match (&self.draco, self.primitive.indices) {
+            (Some(mesh), _) => mesh.faces().as_flattened().iter().map(|point| point.0).collect(),
+            (None, Some(index)) => {
+                self.accessors.read(index, Usage::Indices)?.numbers.into_iter().map(|index| index as u32).collect()
+            }
+            (None, None) => (0..vertices as u32).collect(),
+        };
+        if let Some(stray) = listed.iter().find(|&&index| index as usize >= vertices) {
+            return Err(format!("index {stray} is outside its {vertices} vertices"));
         }
-        Mode::TriangleFan => listed.windows(3).map(|run| [listed[0], run[1], run[2]]).collect(),
-        _ => listed.as_chunks().0.to_vec(),
-    })
+        let runs = listed.windows(3);
+        Ok(match self.primitive.mode() {
+            _ if self.draco.is_some() => listed.as_chunks().0.to_vec(),
+            TRIANGLE_STRIP => runs.enumerate().map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]).collect(),
+            TRIANGLE_FAN => runs.map(|run| [listed[0], run[1], run[2]]).collect(),
+            _ => listed.as_chunks().0.to_vec(),
+        })
+    }
+
+    /// What the skin does to each vertex, if there is one.
+    fn skin(&self, count: usize) -> Parsed<Option<Vec<Affine3A>>> {
+        if self.pose.joints.is_empty() || !self.primitive.attributes.contains_key("JOINTS_0") {
+            return Ok(None);
+        }
+        let mut sums = vec![Mat4::ZERO; count];
+        for set in 0.. {
+            let joints = self.for_each_vertex(&format!("JOINTS_{set}"), Usage::Vectors(4), count)?;
+            let weights = self.for_each_vertex(&format!("WEIGHTS_{set}"), Usage::Vectors(4), count)?;
+            let (Some(joints), Some(weights)) = (joints, weights) else { break };
+            for (index, sum) in sums.iter_mut().enumerate() {
+                for (&joint, &weight) in joints.get(index).iter().zip(weights.get(index)).filter(|pair| *pair.1 > 0.0) {
+                    *sum += Mat4::from(*item(&self.pose.joints, joint as usize, "joint")?) * weight;
+                }
+            }
+        }
+        // The last element is the total weight. A vertex with none follows the first joint.
+        let mean =
+            |sum: Mat4| if sum.w_axis.w > 0.0 { Affine3A::from_mat4(sum / sum.w_axis.w) } else { self.pose.joints[0] };
+        Ok(Some(sums.into_iter().map(mean).collect()))
+    }
+
+    fn for_each_vertex(&self, name: &str, usage: Usage, count: usize) -> Parsed<Option<Array>> {
+        match self.attribute(name, usage)? {
+            Some(array) if array.len() != count => Err(format!("it has {count} positions but {} {name}", array.len())),
+            array => Ok(array),
+        }
+    }
+
+    /// An attribute, with its morph targets added by their weights.
+    fn attribute(&self, name: &str, usage: Usage) -> Parsed<Option<Array>> {
+        let Some(&index) = self.primitive.attributes.get(name) else { return Ok(None) };
+        let draco_id = self.primitive.extensions.draco.as_ref().and_then(|draco| draco.attributes.get(name));
+        let mut array = match self.draco.as_ref().zip(draco_id) {
+            Some((mesh, &id)) => self.accessors.read_draco(mesh, id, index, usage)?,
+            None => self.accessors.read(index, usage)?,
+        };
+        for (target, &weight) in self.primitive.targets.iter().zip(self.pose.weights) {
+            let Some(&index) = target.get(name).filter(|_| weight != 0.0) else { continue };
+            let shifts = self.accessors.read(index, usage)?;
+            if shifts.len() != array.len() {
+                return Err(format!("it has {} {name}, but a morph target has {}", array.len(), shifts.len()));
+            }
+            for (element, shift) in array.numbers.chunks_mut(array.width).zip(shifts.numbers.chunks(shifts.width)) {
+                for (number, shift) in element.iter_mut().zip(shift) {
+                    *number += shift * weight;
+                }
+            }
+        }
+        Ok(Some(array))
+    }
+}
+
+/// Moves each vertex in its own way. A triangle that is mirrored still faces outward.
+fn bend(vertices: &mut [Vertex], triangles: &mut [[u32; 3]], moves: &[Affine3A]) {
+    for (vertex, &placement) in vertices.iter_mut().zip(moves) {
+        *vertex = Vertex::mover(placement)(vertex);
+    }
+    for triangle in triangles {
+        if moves[triangle[0] as usize].matrix3.determinant() < 0.0 {
+            triangle.swap(1, 2);
+        }
+    }
 }
 
 /// Gives each triangle corners of its own, with its own normal.
@@ -119,10 +167,13 @@ fn shade_flat(vertices: &mut Vec<Vertex>, triangles: &mut [[u32; 3]]) {
 }
 
 fn add_backs(vertices: &mut Vec<Vertex>, triangles: &mut Vec<[u32; 3]>) {
-    let (first_vertex, first_triangle) = (vertices.len(), triangles.len());
+    let first_vertex = vertices.len();
+    let first_triangle = triangles.len();
     vertices.extend_from_within(..);
     triangles.extend_from_within(..);
-    vertices[first_vertex..].iter_mut().for_each(|vertex| vertex.normal *= -1.0);
+    for vertex in &mut vertices[first_vertex..] {
+        vertex.normal *= -1.0;
+    }
     for triangle in &mut triangles[first_triangle..] {
         *triangle = [triangle[0], triangle[2], triangle[1]].map(|index| index + first_vertex as u32);
     }

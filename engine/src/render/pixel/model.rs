@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use fast_srgb8::{f32_to_srgb8, srgb8_to_f32};
 use firn_shaders::passes::{FIRST_MOVER, GLOWS, PixelVertex};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,6 @@ use crate::error::Result;
 use crate::geometry::{Model, Vertex};
 use crate::graph::{Buffer, Frame};
 use crate::math::{Bounds, runs};
-use crate::picture::Picture;
 
 /// Drawing this many unseen indices is cheaper than another draw.
 const MOST_BRIDGED: u32 = 300;
@@ -42,16 +42,19 @@ impl PixelModel {
     /// Adds a thing. Each triangle takes one colour, that of its middle.
     pub fn add(&mut self, model: &Model) {
         let (first_index, thing) = (self.indices.len(), 1 + self.things.len() as u32 % (FIRST_MOVER - 2));
-        for part in &model.parts {
-            let first = self.vertices.len() as u32;
-            let Some(texture) = &part.material.texture else {
+        for (part, pieces) in model.cut_parts() {
+            let texture = part.material.drawn_texture();
+            if texture.is_none() && pieces.is_none() {
+                let first = self.vertices.len() as u32;
                 self.vertices.extend(part.vertices.iter().map(|vertex| packed(vertex, vertex.colour, thing)));
                 self.indices.extend(part.triangles.as_flattened().iter().map(|index| first + index));
                 continue;
-            };
-            for corners in part.triangles.iter().map(|triangle| triangle.map(|index| part.vertices[index as usize])) {
-                let texel = texel(texture, corners.iter().map(|corner| corner.uv).sum::<Vec2>() / 3.0);
-                self.indices.extend((0..3).map(|nth| self.vertices.len() as u32 + nth));
+            }
+            for corners in pieces.unwrap_or_else(|| part.corners().collect()) {
+                let middle = corners.iter().map(|corner| corner.uv).sum::<Vec2>() / 3.0;
+                let [red, green, blue, _] = texture.as_ref().map_or([u8::MAX; 4], |texture| texture.texel(middle));
+                let texel = Vec3::from([red, green, blue].map(srgb8_to_f32));
+                self.indices.extend((0..3).map(|corner| self.vertices.len() as u32 + corner));
                 self.vertices.extend(corners.iter().map(|corner| packed(corner, corner.colour * texel, thing)));
             }
         }
@@ -104,8 +107,8 @@ impl GpuPixelModel {
 
 /// Five, six and five bits of sRGB.
 pub(super) fn rgb565(linear: Vec3) -> u32 {
-    let srgb = linear.map(|part| if part <= 0.003_130_8 { part * 12.92 } else { 1.055 * part.powf(1.0 / 2.4) - 0.055 });
-    let bits = (srgb.clamp(Vec3::ZERO, Vec3::ONE) * Vec3::new(31.0, 63.0, 31.0)).round().as_uvec3();
+    let srgb = Vec3::from(linear.to_array().map(|part| f32::from(f32_to_srgb8(part)))) / 255.0;
+    let bits = (srgb * Vec3::new(31.0, 63.0, 31.0)).round().as_uvec3();
     bits.x << 11 | bits.y << 5 | bits.z
 }
 
@@ -115,10 +118,4 @@ fn packed(vertex: &Vertex, colour: Vec3, thing: u32) -> [u32; 5] {
     let traits = vertex.finish as u32 | (GLOWS * u32::from(vertex.glow > 0.0)) | corner << 4 | thing << 6;
     let [x, y, z] = vertex.position.to_array().map(f32::to_bits);
     [x, y, z, level.x | level.y << 8 | rgb565(colour) << 16, traits]
-}
-
-fn texel(texture: &Picture, uv: Vec2) -> Vec3 {
-    let at = (uv.fract_gl() * texture.size().as_vec2()).as_uvec2().min(texture.size() - 1);
-    let [red, green, blue, _] = texture.pixels()[(at.y * texture.size().x + at.x) as usize];
-    Vec3::from([red, green, blue].map(|byte| (f32::from(byte) / 255.0).powf(2.2)))
 }
