@@ -3,29 +3,36 @@
 use std::path::Path;
 
 use firn_engine::{Error, Result, files};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use toml::de::DeTable;
 use unicode_normalization::UnicodeNormalization;
 
 pub const VERSION: u32 = 1;
 
-/// A small file whose `version`, if it has one, is 1. An error names the line and the field.
+#[derive(Deserialize)]
+struct Versioned {
+    version: Option<u32>,
+}
+
+/// Reads a small file whose `version`, if it has one, is 1. An error shows the line at fault.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let fault = Error::in_file::<String>(path);
-    let text = String::from_utf8(files::read(path, 1)?).map_err(|_| fault("it must be saved as UTF-8".into()))?;
     // Text pasted on a Mac can hold an accent apart from its letter, and the font has only the two joined.
-    let text: String = text.nfc().collect();
-    let placed = |field: String, cause: &toml::de::Error| {
-        let line = text.bytes().take(cause.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
-        fault(format!("line {}: {field}{}", line + 1, cause.message().trim()))
-    };
-    let document = DeTable::parse(&text).map_err(|cause| placed(String::new(), &cause))?;
-    let version = document.get_ref().get("version").and_then(|version| version.get_ref().as_integer());
-    if let Some(version) = version.filter(|version| version.as_str().parse() != Ok(VERSION)) {
-        return Err(fault(files::unknown_version(version, VERSION)));
+    let text: String = files::read_text(path, 1)?.nfc().collect();
+    let Versioned { version } =
+        toml::from_str(&text).map_err(|cause| Error::in_file(path)(explained(&text, &cause)))?;
+    if let Some(version) = version.filter(|&version| version != VERSION) {
+        return Err(Error::in_file(path)(files::unknown_version(version, VERSION)));
     }
-    serde_path_to_error::deserialize(toml::Deserializer::from(document)).map_err(|cause| {
-        let field = if cause.path().iter().len() == 0 { String::new() } else { format!("{}: ", cause.path()) };
-        placed(field, cause.inner())
-    })
+    toml::from_str(&text).map_err(Error::in_file(path))
+}
+
+/// TOML calls a pasted Windows path a bad escape, which an operator would not understand.
+fn explained(text: &str, cause: &toml::de::Error) -> String {
+    let line = cause.span().and_then(|span| text.get(..span.start)?.rsplit('\n').next());
+    match line.and_then(|before| before.rfind('\\').map(|backslash| &before[..=backslash])) {
+        Some(start) => {
+            format!("{cause}See the backslash in `{start}`: write a backslash twice, or use 'single quotes'")
+        }
+        None => cause.to_string(),
+    }
 }

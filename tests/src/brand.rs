@@ -1,12 +1,14 @@
-//! A sponsor's logo in the yard.
+//! A sponsor's brand, as its files really come and as the yard shows it.
 
 use std::fs;
 
-use firn_engine::Picture;
+use firn_engine::{Picture, lettering};
+use game_hohohunt::brand::{Brand, Colour};
 use glam::{IVec2, UVec2};
 
 use crate::game::shot;
 use crate::hohohunt::hohohunt;
+use crate::pictures::pixel;
 use crate::rig::{in_repo, refuses};
 
 const INK: [u8; 4] = [230, 0, 200, 255];
@@ -54,4 +56,116 @@ fn the_example_brand_sets_the_rules_and_a_bad_one_is_refused() {
     refuses(hohohunt("--headless --brand", data.path()).arg(data.path()), &["brand.toml"]);
     refuses(&mut hohohunt("--headless --board https://127.0.0.1 --token T", data.path()), &["--board", "http://"]);
     refuses(&mut hohohunt("--headless --board 127.0.0.1:1", data.path()), &["--token"]);
+}
+
+fn case(name: &str) -> Result<Brand, String> {
+    Brand::read(&in_repo(&format!("tests/cases/brand-{name}"))).map_err(|error| error.to_string())
+}
+
+/// Reads a brand that has one other file.
+fn with_file(toml: &str, name: &str, bytes: impl AsRef<[u8]>) -> Result<Brand, String> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("brand.toml"), toml).unwrap();
+    fs::write(folder.path().join(name), bytes).unwrap();
+    Brand::read(folder.path()).map_err(|error| error.to_string())
+}
+
+fn with_svg(toml: &str, shapes: &str) -> Result<Brand, String> {
+    let svg = format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 100 100'>{shapes}</svg>");
+    with_file(&format!("logo = 'logo.svg'\n{toml}"), "logo.svg", svg)
+}
+
+fn colour_at(logo: &Picture, shares: [f32; 2]) -> Colour {
+    let [red, green, blue, _] = pixel(logo, (logo.size().as_vec2() * glam::Vec2::from(shares)).as_uvec2());
+    Colour(u32::from_be_bytes([0, red, green, blue]))
+}
+
+#[test]
+fn a_logo_is_upright_and_trimmed_whatever_its_format() {
+    for name in ["exif-turned", "svg", "wide-padding"] {
+        let logo = case(&format!("logo-{name}")).unwrap().logo.unwrap();
+        assert!(logo.size().x > logo.size().y * 2, "{name}: {}", logo.size());
+        let [red, green, _] = colour_at(&logo, [0.12, 0.3]).bytes();
+        assert!(red > 200 && green < 40, "{name} has no red square at its top left");
+    }
+}
+
+#[test]
+fn a_logos_colour_profile_is_honoured() {
+    // The file holds (200, 100, 20), under a profile whose red and blue have changed places.
+    let shown = colour_at(&case("logo-profile").unwrap().logo.unwrap(), [0.5; 2]).bytes();
+    assert!(shown.iter().zip([20, 100, 200]).all(|(got, wanted)| got.abs_diff(wanted) <= 2), "{shown:?}");
+}
+
+#[test]
+fn a_logo_gets_a_backing_on_which_all_of_it_shows() {
+    let white = case("logo-white-on-clear").unwrap().logo.unwrap();
+    assert!(colour_at(&white, [0.12, 0.3]).contrast(colour_at(&white, [0.0; 2])) > 7.0);
+
+    let disc = |x: u32, radius: u32, fill: &str| format!("<circle cx='{x}' cy='50' r='{radius}' fill='{fill}'/>");
+    let backing = |shapes: String| colour_at(&with_svg("", &shapes).unwrap().logo.unwrap(), [0.0; 2]);
+    assert_eq!(backing(disc(50, 40, "#c00") + &disc(50, 35, "#fff")), Colour::LIGHT);
+    let between = backing(disc(25, 20, "#fff") + &disc(75, 20, "#141c20"));
+    assert!(between.contrast(Colour::LIGHT).min(between.contrast(Colour::DARK)) > 3.0, "{between}");
+
+    let refusal = with_svg("colours.behind_logo = '#fff'", &disc(50, 40, "#fff")).err().unwrap();
+    assert!(refusal.contains("colours.behind_logo #ffffff"), "{refusal}");
+}
+
+#[test]
+fn a_logo_that_would_be_drawn_wrong_is_refused_with_the_remedy() {
+    for (brand, words) in [
+        (with_svg("", "<rect width='9' height='9'/><text y='50'>Fjell</text>"), "convert the text to outlines"),
+        (with_svg("", "<image href='mark.png' width='9' height='9'/>"), "embed"),
+        (with_svg("", ""), "wholly clear"),
+        (with_file("logo = 'logo.pdf'", "logo.pdf", "%PDF-1.7"), "PNG, JPEG, WebP or SVG"),
+    ] {
+        let refusal = brand.err().unwrap();
+        assert!(refusal.contains(words), "{refusal}");
+    }
+}
+
+#[test]
+fn a_picture_is_found_however_its_accent_is_stored() {
+    let png = Picture::from_fn(UVec2::ONE, |_| INK).to_png().unwrap();
+    let spellings = ["caf\u{e9}.png", "cafe\u{301}.png"];
+    for (typed, stored) in spellings.into_iter().flat_map(|typed| spellings.map(|stored| (typed, stored))) {
+        let brand = with_file(&format!("logo = '{typed}'"), stored, &png).unwrap();
+        assert!(brand.files[spellings[0]].ends_with(stored));
+    }
+}
+
+#[test]
+fn words_can_be_read_on_any_background_or_their_colours_are_named() {
+    let coloured = |keys: &str| with_file(&format!("[colours]\n{keys}"), "unused", "").map(|brand| brand.colours);
+    let greys = (0..16).map(|level| coloured(&format!("background = '#{level:x}{level:x}{level:x}'")).unwrap());
+    for colours in greys.chain([case("colours-unreadable").unwrap().colours, coloured("text = '#111'").unwrap()]) {
+        for ink in [colours.text, colours.accent] {
+            assert!(ink.contrast(colours.background) >= 3.0, "{ink} on {}", colours.background);
+        }
+    }
+    let refusal = coloured("background = '#fff'\naccent = '#ffe'").err().unwrap();
+    assert!(refusal.contains("colours.accent #ffffee cannot be read on colours.background #ffffff"), "{refusal}");
+}
+
+#[test]
+fn a_title_may_be_in_any_of_europes_alphabets_and_have_any_spaces() {
+    let width = |name: &str| lettering::width(&case(name).unwrap().title);
+    assert_eq!(width("text-french-thin-space"), lettering::width("Joyeux Noël !"));
+    assert_eq!(width("text-soft-hyphen"), lettering::width("Geschenkejagd im Weihnachtsland"));
+    assert!(case("text-romanian").unwrap().title.contains('ș'));
+    for title in ["Κυνήγι δώρων", "Пошук подарунків ґ", "Ёлка и щенок", "Săn quà Giáng sinh ở Huế"]
+    {
+        assert_eq!(with_file(&format!("title = '{title}'"), "unused", "").unwrap().title, title);
+    }
+    assert!(!lettering::can_write('雪'));
+}
+
+#[test]
+fn a_mistake_in_the_toml_is_shown_in_its_line() {
+    let refusal = case("toml-curly-quotes").err().unwrap();
+    assert!(refusal.contains("2 | title = “Fjell Gift Dig”\n  |         ^"), "{refusal}");
+    let refusal = case("toml-backslash-path").err().unwrap();
+    assert!(refusal.contains(r#"1 | logo = "C:\Users\Public\Pictures\logo.png""#), "{refusal}");
+    assert!(refusal.contains(r#"See the backslash in `logo = "C:\`"#), "{refusal}");
 }

@@ -3,7 +3,11 @@
 use std::fmt;
 
 use firn_engine::geometry::Paint;
+use glam::vec3;
 use serde::Deserialize;
+
+/// The least contrast at which large words are easy to read, by WCAG.
+const READABLE: f32 = 3.0;
 
 /// sRGB, as `0xRRGGBB`.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -11,6 +15,13 @@ use serde::Deserialize;
 pub struct Colour(pub u32);
 
 impl Colour {
+    pub const LIGHT: Self = Self(0xffffff);
+    pub const DARK: Self = Self(0x10161c);
+
+    pub(super) fn of([red, green, blue, _]: [u8; 4]) -> Self {
+        Self(u32::from_be_bytes([0, red, green, blue]))
+    }
+
     pub fn paint(self) -> Paint {
         Paint::hex(self.0)
     }
@@ -23,16 +34,28 @@ impl Colour {
     pub fn opaque(self) -> [u8; 4] {
         (self.0 << 8 | 0xff).to_be_bytes()
     }
+
+    /// WCAG's ratio, from 1 for equally bright colours to 21 for black and white.
+    pub fn contrast(self, other: Self) -> f32 {
+        let [a, b] = [self, other].map(|colour| colour.paint().linear().dot(vec3(0.2126, 0.7152, 0.0722)) + 0.05);
+        a.max(b) / a.min(b)
+    }
+
+    /// The first of `inks` that is easy to read on this colour, or else white or near black.
+    pub fn readable_ink(self, inks: &[Self]) -> Self {
+        let mut choices = inks.iter().copied().chain([Self::LIGHT]);
+        choices.find(|ink| ink.contrast(self) >= READABLE).unwrap_or(Self::DARK)
+    }
 }
 
 impl TryFrom<String> for Colour {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let digits = text.trim().trim_start_matches('#');
-        let digits: String = digits.chars().flat_map(|digit| vec![digit; 1 + usize::from(digits.len() == 3)]).collect();
-        let rgb = u32::from_str_radix(&digits, 16).ok().filter(|_| digits.len() == 6 && !digits.starts_with('+'));
-        rgb.map(Self).ok_or(format!("{text:?} is not a colour: write it as \"#1a2b3c\""))
+        match csscolorparser::parse(&text).map(|colour| colour.to_rgba8()) {
+            Ok(opaque @ [.., u8::MAX]) => Ok(Self::of(opaque)),
+            _ => Err(format!("{text:?} is not an opaque colour: write it as \"#1a2b3c\"")),
+        }
     }
 }
 

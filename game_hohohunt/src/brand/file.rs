@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use firn_engine::lettering;
 use serde::Deserialize;
 
 use super::Colour;
+use super::palette::ColoursEntry;
 use super::texts::{Text, check_letters};
 use crate::toml_file::VERSION;
 
 const ROUND_SECONDS: RangeInclusive<f32> = 5.0..=600.0;
 const WRAPPINGS: RangeInclusive<usize> = 1..=10;
-const MOST_TITLE_LETTERS: usize = 40;
+const MAX_TITLE_LETTERS: usize = 40;
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -22,21 +24,10 @@ pub struct File {
     pub language: String,
     pub logo: Option<String>,
     #[serde(alias = "colors")]
-    pub colours: Colours,
+    pub colours: ColoursEntry,
     pub wrapping: Vec<WrappingEntry>,
     pub round: Round,
     pub texts: BTreeMap<Text, String>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Colours {
-    pub background: Colour,
-    pub frame: Colour,
-    pub accent: Colour,
-    pub text: Colour,
-    pub shovel: Colour,
-    pub behind_logo: Colour,
 }
 
 #[derive(Deserialize)]
@@ -71,19 +62,11 @@ impl Default for File {
             title: "Ho-Ho Hunt".into(),
             language: "en".into(),
             logo: None,
-            colours: Colours::default(),
+            colours: ColoursEntry::default(),
             wrapping: [[0xd8302c, 0xf2c14e], [0x23a05a, 0xf4efe2], [0x3f7fe0, 0xff6a5a]].map(wrap).into(),
             round: Round::default(),
             texts: BTreeMap::new(),
         }
-    }
-}
-
-impl Default for Colours {
-    fn default() -> Self {
-        let [background, frame, accent, text, shovel, behind_logo] =
-            [0x142a26, 0xa8322c, 0xffce65, 0xedede7, 0xd8302c, 0xffffff].map(Colour);
-        Self { background, frame, accent, text, shovel, behind_logo }
     }
 }
 
@@ -95,17 +78,17 @@ impl Default for Round {
 
 impl File {
     pub fn check(&self) -> Result<(), String> {
-        check_letters(&self.title, MOST_TITLE_LETTERS).map_err(|cause| format!("title: {cause}"))?;
-        if self.title.trim().is_empty() || self.title.contains('\n') {
+        check_letters(&self.title, MAX_TITLE_LETTERS).map_err(|cause| format!("title: {cause}"))?;
+        if lettering::width(self.title.trim()) == 0.0 || self.title.contains('\n') {
             return Err("title: it must be one line of text".into());
         }
         if !ROUND_SECONDS.contains(&self.round.seconds) {
-            let (least, most) = ROUND_SECONDS.into_inner();
-            return Err(format!("round.seconds: it is {}, but must be {least} to {most}", self.round.seconds));
+            let (min, max) = ROUND_SECONDS.into_inner();
+            return Err(format!("round.seconds: it is {}, but must be {min} to {max}", self.round.seconds));
         }
         if !WRAPPINGS.contains(&self.wrapping.len()) {
-            let (least, most) = WRAPPINGS.into_inner();
-            return Err(format!("wrapping: there are {}, but must be {least} to {most}", self.wrapping.len()));
+            let (min, max) = WRAPPINGS.into_inner();
+            return Err(format!("wrapping: there are {}, but must be {min} to {max}", self.wrapping.len()));
         }
         Ok(())
     }

@@ -2,29 +2,28 @@
 
 mod colour;
 mod file;
+mod palette;
+mod pictures;
+mod svg;
 mod texts;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use colour::Colour;
-pub use file::{Colours, Difficulty, Round};
+pub use file::{Difficulty, Round};
 use file::{File, WrappingEntry};
 use firn_engine::{Error, Picture, Result};
-use glam::{UVec2, Vec3, Vec4, Vec4Swizzles};
+pub use palette::Colours;
 pub use texts::{Text, Texts};
 
 pub const FILE: &str = "brand.toml";
-const LOGO_PIXELS: u32 = 1024;
-const PAPER_PIXELS: u32 = 512;
-/// Around the logo, as a share of its shorter side.
-const MARGIN: f32 = 0.14;
 
 #[derive(Clone)]
 pub struct Brand {
     pub title: String,
     pub colours: Colours,
-    /// Opaque, with a margin of its backing colour.
+    /// Ready to show: upright, in sRGB, and opaque, with a margin of a colour on which it can be seen.
     pub logo: Option<Picture>,
     pub wrappings: Vec<Wrapping>,
     pub round: Round,
@@ -58,47 +57,22 @@ impl Brand {
 
     fn of(file: File, folder: &Path) -> Result<Self, String> {
         file.check()?;
+        let colours = file.colours.complete()?;
         let mut files = BTreeMap::new();
-        let mut picture = |field: &str, name: &str, pixels: u32, backing: Colour, margin: f32| {
-            files.insert(name.to_owned(), folder.join(name));
-            let picture = read_picture(folder, name).map_err(|cause| format!("{field}: {cause}"))?;
-            Ok::<_, String>(mounted(&picture, backing, margin).shrunk_to(pixels))
+        let mut find = |name: &str| {
+            let path = pictures::find(folder, name)?;
+            files.insert(name.to_owned(), path.clone());
+            Ok::<_, String>(path)
         };
-        let logo = file.logo.as_ref().map(|name| picture("logo", name, LOGO_PIXELS, file.colours.behind_logo, MARGIN));
-        let wrap = |(nth, WrappingEntry { paper, ribbon, picture: name }): (usize, &WrappingEntry)| {
-            let field = format!("wrapping[{nth}].picture");
-            let picture = name.as_ref().map(|name| picture(&field, name, PAPER_PIXELS, *paper, 0.0)).transpose()?;
-            Ok(Wrapping { paper: *paper, ribbon: *ribbon, picture })
-        };
-        let wrappings = file.wrapping.iter().enumerate().map(wrap).collect::<Result<_, String>>()?;
-        Ok(Self {
-            texts: Texts::new(&file.language, file.texts)?,
-            title: file.title,
-            colours: file.colours,
-            logo: logo.transpose()?,
-            wrappings,
-            round: file.round,
-            files,
-        })
+        let logo = file.logo.map(|name| pictures::logo(&find(&name)?, file.colours.behind_logo, colours.background));
+        let logo = logo.transpose().map_err(|cause| format!("logo: {cause}"))?;
+        let mut wrappings = Vec::new();
+        for (index, WrappingEntry { paper, ribbon, picture }) in file.wrapping.into_iter().enumerate() {
+            let picture = picture.map(|name| pictures::paper(&find(&name)?, paper));
+            let picture = picture.transpose().map_err(|cause| format!("wrapping[{index}].picture: {cause}"))?;
+            wrappings.push(Wrapping { paper, ribbon, picture });
+        }
+        let texts = Texts::new(&file.language, file.texts)?;
+        Ok(Self { title: file.title, colours, logo, wrappings, round: file.round, texts, files })
     }
-}
-
-fn read_picture(folder: &Path, name: &str) -> Result<Picture, String> {
-    // An APK's assets are one flat folder.
-    if Path::new(name).file_name() != Some(name.as_ref()) || name.contains('\\') {
-        return Err(format!("{name:?} must be the name of a file beside {FILE}"));
-    }
-    Picture::load(folder.join(name)).map_err(|cause| cause.to_string())
-}
-
-/// Laid on `backing`, as a browser would lay it.
-fn mounted(picture: &Picture, backing: Colour, margin: f32) -> Picture {
-    let (size, backing) = (picture.size(), Vec3::from(backing.bytes().map(f32::from)));
-    let margin = UVec2::splat((size.min_element() as f32 * margin) as u32);
-    Picture::from_fn(size + margin * 2, |at| {
-        let at = at.wrapping_sub(margin);
-        let ink = if at.cmplt(size).all() { picture.pixels()[(at.y * size.x + at.x) as usize] } else { [0; 4] };
-        let ink = Vec4::from(ink.map(f32::from));
-        backing.lerp(ink.xyz(), ink.w / 255.0).extend(255.0).round().to_array().map(|level| level as u8)
-    })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use firn_engine::render::Scene;
+use firn_engine::lettering;
 use serde::{Deserialize, Serialize};
 
 const LANGUAGES: [(&str, &str); 4] = [
@@ -12,8 +12,8 @@ const LANGUAGES: [(&str, &str); 4] = [
     ("es", include_str!("../../texts/es.toml")),
     ("fr", include_str!("../../texts/fr.toml")),
 ];
-const MOST_LETTERS: usize = 300;
-const MOST_NAME_LETTERS: usize = 20;
+const MAX_LETTERS: usize = 300;
+const MAX_NAME_LETTERS: usize = 20;
 
 /// `texts/en.toml` shows where each appears.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -103,14 +103,14 @@ fn blanks_in(text: &str) -> Vec<&str> {
 }
 
 fn check(key: Text, text: &str, usual: &str) -> Result<(), String> {
-    check_letters(text, MOST_LETTERS)?;
+    check_letters(text, MAX_LETTERS)?;
     let known = blanks_in(usual);
     if let Some(blank) = blanks_in(text).into_iter().find(|blank| !known.contains(blank)) {
         return Err(format!("{{{blank} cannot be filled in here, where the usual text is {usual:?}"));
     }
     match key {
         Text::Names if names_in(text).next().is_none() => Err("it needs at least one name".into()),
-        Text::Names => names_in(text).try_for_each(|name| check_letters(name, MOST_NAME_LETTERS)),
+        Text::Names => names_in(text).try_for_each(|name| check_letters(name, MAX_NAME_LETTERS)),
         _ => Ok(()),
     }
 }
@@ -119,8 +119,10 @@ pub fn check_letters(text: &str, most: usize) -> Result<(), String> {
     if text.chars().count() > most {
         return Err(format!("it is over the limit of {most} letters"));
     }
-    let missing = text.chars().find(|&letter| !Scene::can_write(letter));
-    missing.map_or(Ok(()), |letter| Err(format!("the game's font has no {letter:?}, only Latin, Greek and Cyrillic letters")))
+    let missing = text.chars().find(|&letter| !lettering::can_write(letter));
+    missing.map_or(Ok(()), |letter| {
+        Err(format!("the game's font has no {letter:?}, only Latin, Greek and Cyrillic letters"))
+    })
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use firn_engine::render::Scene;
 use glam::{Quat, Vec3, Vec4, vec3, vec4};
 
 use super::notice::Notice;
-use crate::brand::{Brand, Colour, Text};
+use crate::brand::{Brand, Colour, Colours, Text};
 use crate::desk::Desk;
 use crate::score::Standings;
 
@@ -18,8 +18,10 @@ pub const LEADERS: Sign = (vec3(1.62, 1.3, -2.2), -0.55, [1.0, 0.74]);
 /// It stands only if there is a logo.
 pub const BANNER: Sign = (vec3(-1.68, 1.6, -2.4), 0.5, [1.25, 0.62]);
 
-const ALARM: Vec4 = vec4(1.0, 0.16, 0.1, 1.0);
-const FAINT: f32 = 0.5;
+const ALARM: Colour = Colour(0xff6f59);
+/// The opacity of small print. Dark ink fades much faster than light ink does.
+const FAINT_LIGHT: f32 = 0.5;
+const FAINT_DARK: f32 = 0.92;
 
 /// At a point of the sign's face, from its middle.
 pub fn on((position, yaw, _): Sign, x: f32, y: f32) -> Pose {
@@ -28,14 +30,17 @@ pub fn on((position, yaw, _): Sign, x: f32, y: f32) -> Pose {
 }
 
 pub fn write(scene: &mut Scene, Notice { headline, is_urgent, figures, advice }: Notice, brand: &Brand, desk: &Desk) {
-    let [accent, chalk] = [brand.colours.accent, brand.colours.text].map(ink);
+    let Colours { background, accent, text, .. } = brand.colours;
+    let is_light = text.contrast(Colour::DARK) > background.contrast(Colour::DARK);
+    let faint = ink(text).with_w(if is_light { FAINT_LIGHT } else { FAINT_DARK });
+    let [accent, chalk, alarm] = [accent, text, background.readable_ink(&[ALARM, Colour(0xc01000)])].map(ink);
     let mut write = |text: &str, pose: Pose, line_m: f32, room: [f32; 2], colour: Vec4| {
         scene.text(text, pose, line_m.min(fitting(text, room)), colour);
     };
-    write(&headline, on(CLOCK, 0.0, 0.19), 0.3, [1.3, 0.3], if is_urgent { ALARM } else { accent });
+    write(&headline, on(CLOCK, 0.0, 0.19), 0.3, [1.3, 0.3], if is_urgent { alarm } else { accent });
     write(&figures, on(CLOCK, 0.0, -0.02), 0.088, [1.45, 0.26], chalk);
     let from_foot = advice.lines().count().min(2) as f32 * 0.073;
-    write(&advice, on(CLOCK, 0.0, from_foot - 0.375), 0.066, [1.45, 0.15], chalk.with_w(FAINT));
+    write(&advice, on(CLOCK, 0.0, from_foot - 0.375), 0.066, [1.45, 0.15], faint);
 
     write(&brand.texts.say(Text::Leaders, &[]), on(LEADERS, 0.0, 0.26), 0.1, [0.95, 0.11], accent);
     let Standings { leaders, own, .. } = &desk.standings;
@@ -55,7 +60,7 @@ pub fn write(scene: &mut Scene, Notice { headline, is_urgent, figures, advice }:
     }
     let notes = [(desk.records.could_not_save(), Text::Unsaved, -0.34), (leaders.is_empty(), Text::Nobody, 0.0)];
     for (_, text, y) in notes.into_iter().filter(|note| note.0) {
-        write(&brand.texts.say(text, &[]), on(LEADERS, 0.0, y), 0.055, [0.95, 0.13], chalk.with_w(FAINT));
+        write(&brand.texts.say(text, &[]), on(LEADERS, 0.0, y), 0.055, [0.95, 0.13], faint);
     }
 }
 
@@ -67,7 +72,12 @@ pub fn welcome(scene: &mut Scene, brand: &Brand, head: Pose) {
     ];
     for (text, colour, y) in lines {
         let line_m = fitting(&text, [1.5, 0.17]);
-        scene.text(text, Pose { position: head.point(vec3(0.0, y, -2.0)), ..head }, line_m, ink(colour));
+        scene.text(
+            text,
+            Pose { position: head.point(vec3(0.0, y, -2.0)), ..head },
+            line_m,
+            ink(Colour::DARK.readable_ink(&[colour])),
+        );
     }
 }
 

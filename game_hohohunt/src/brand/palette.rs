@@ -1,0 +1,50 @@
+//! A brand's colours: those that it gives, and others chosen so that its words can be read.
+
+use serde::Deserialize;
+
+use super::Colour;
+
+/// A brand's own words are refused only below this contrast, where they are hard to make out.
+const MIN_CONTRAST: f32 = 2.0;
+
+#[derive(Clone, Copy)]
+pub struct Colours {
+    pub background: Colour,
+    pub frame: Colour,
+    pub accent: Colour,
+    pub text: Colour,
+    pub shovel: Colour,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ColoursEntry {
+    background: Option<Colour>,
+    frame: Option<Colour>,
+    accent: Option<Colour>,
+    text: Option<Colour>,
+    shovel: Option<Colour>,
+    pub behind_logo: Option<Colour>,
+}
+
+impl ColoursEntry {
+    pub fn complete(&self) -> Result<Colours, String> {
+        let [green, red, gold, chalk, blade] = [0x142a26, 0xa8322c, 0xffce65, 0xedede7, 0xd8302c].map(Colour);
+        let inks = || self.accent.into_iter().chain(self.text);
+        let suits = |background: &Colour| inks().all(|ink| ink.contrast(*background) >= MIN_CONTRAST);
+        let background = self.background.or([green, Colour::LIGHT].into_iter().find(suits)).unwrap_or(green);
+        let ink = |field: &str, given: Option<Colour>, usual: &[Colour]| match given {
+            Some(ink) if ink.contrast(background) < MIN_CONTRAST => Err(format!(
+                "colours.{field} {ink} cannot be read on colours.background {background}: make one lighter or darker"
+            )),
+            _ => Ok(given.unwrap_or_else(|| background.readable_ink(usual))),
+        };
+        Ok(Colours {
+            background,
+            frame: self.frame.unwrap_or(red),
+            accent: ink("accent", self.accent, &[gold, Colour(0x8c1d18)])?,
+            text: ink("text", self.text, &[chalk])?,
+            shovel: self.shovel.unwrap_or(blade),
+        })
+    }
+}
