@@ -116,6 +116,7 @@ impl Map {
         }
         check_span(&survey.plan)?;
         survey.add_water();
+        // Water adds to the span, but is laid out only for a map that has passed the check.
         check_span(&survey.plan)?;
         survey.add_things()?;
         let Survey { plan, mut report, .. } = survey;

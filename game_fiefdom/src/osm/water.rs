@@ -1,12 +1,12 @@
 //! A map's rivers, lakes and sea.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use super::elements::Tags;
 use super::rings::{Line, join};
 use super::{Survey, heights};
 use crate::build::polygon::{area_m2, strip, thick_line, within, without};
-use crate::plan::{Rings, is_inside, nearest_on, rectangle};
+use crate::plan::{Rings, extent, is_inside, nearest_on, rectangle};
 
 /// Water runs on this far past the bounds, so that it does not end in view.
 const MARGIN_M: f32 = 120.0;
@@ -16,6 +16,7 @@ const CUT_OFF_M: f32 = 100.0;
 const FOOTWAY_M: f32 = 2.4;
 /// Half the width of a footbridge or a pier.
 const WALKWAY_M: f32 = 1.5;
+const TILE_M: f32 = 256.0;
 /// This many nodes of buildings and streets are enough to tell land from water.
 const MAX_LANDMARKS: usize = 2000;
 
@@ -38,7 +39,8 @@ impl Survey<'_> {
 
         let rings = [water.concat(), self.streams_outside(&water)].concat();
         if !rings.is_empty() {
-            self.plan.waters = without(&within(&rings, &self.surroundings()).concat(), &self.bridges());
+            let open_water = without(&within(&rings, &self.surroundings()).concat(), &self.bridges());
+            self.plan.waters = open_water.iter().flat_map(in_tiles).collect();
         }
     }
 
@@ -152,6 +154,21 @@ impl Survey<'_> {
         let nodes: Vec<_> = ways.flat_map(|way| &way.nodes).collect();
         nodes.iter().step_by(nodes.len() / MAX_LANDMARKS + 1).filter_map(|&&node| self.spot(node)).collect()
     }
+}
+
+/// Cuts a shape into tiles that overlap a little, so that work on one spot need not visit the whole of a long shore.
+fn in_tiles(shape: &Rings) -> Vec<Rings> {
+    let [min, max] = extent(shape[0].iter().copied());
+    let [first, last] = [min, max].map(|corner| (corner / TILE_M).floor().as_ivec2());
+    let tiles = |from: IVec2, to: IVec2| [rectangle(from.as_vec2() * TILE_M - 1.0, (to + 1).as_vec2() * TILE_M + 1.0)];
+    let mut pieces = Vec::new();
+    for x in first.x..=last.x {
+        let column = within(shape, &tiles(first.with_x(x), last.with_x(x))).concat();
+        for z in first.y..=last.y {
+            pieces.extend(within(&column, &tiles(IVec2::new(x, z), IVec2::new(x, z))));
+        }
+    }
+    pieces
 }
 
 fn is_water_area(tags: &Tags) -> bool {

@@ -41,7 +41,7 @@ pub struct Plan {
     pub junctions: Vec<Junction>,
     pub streets: Vec<Street>,
     pub lawns: Vec<Rings>,
-    /// Open water, less the bridges and piers over it.
+    /// Open water, less the bridges and piers over it. The shapes may overlap.
     pub waters: Vec<Rings>,
     pub paths: Vec<[Vec2; 2]>,
     pub stairs: Vec<Stairs>,

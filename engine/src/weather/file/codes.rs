@@ -1,5 +1,7 @@
 //! What a file's codes of present weather say is falling.
 
+use super::numbers;
+
 /// The kind of what fell in an hour. The default says nothing of it.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Kind {
@@ -23,11 +25,10 @@ impl Kind {
     /// From an EPW's nine digits, in which 9 means none. The second and third are rain and drizzle, which
     /// freeze from 6 to 8. The fourth and fifth are snow. A spreadsheet may have dropped leading zeros.
     pub fn of_epw_codes(text: &str) -> Self {
-        let digits: Vec<_> = text.chars().filter_map(|letter| letter.to_digit(10)).collect();
-        let is_plain = !text.contains(char::is_alphabetic) && (4..=9).contains(&digits.len());
-        let Some(codes) = is_plain.then(|| [vec![0; 9 - digits.len()], digits].concat()) else {
-            return Self::default();
-        };
+        // An exponent has lost most of the digits.
+        let number = numbers::parse_whole(text.trim_matches('\'')).ok().filter(|_| !text.contains(['e', 'E']));
+        let Some(number) = number.filter(|number| (1e3..1e9).contains(number)) else { return Self::default() };
+        let codes: Vec<_> = (0..9).rev().map(|place| number as u32 / 10u32.pow(place) % 10).collect();
         let rains = codes[1..3].iter().any(|&code| code != 9);
         let snows = codes[3..5].iter().any(|&code| code != 9);
         match (rains, snows) {

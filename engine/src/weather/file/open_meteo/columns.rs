@@ -17,9 +17,13 @@ const SNOW_DEPTHS: Units =
 const SPEEDS: Units = &[("kmh", 1.0 / 3.6, 0.0), ("ms", 1.0, 0.0), ("mph", 0.44704, 0.0), ("kn", 0.514_444, 0.0)];
 const AS_WRITTEN: Units = &[("", 1.0, 0.0)];
 
+/// A unit follows one of these.
+const BRACKETS: [char; 3] = ['(', '[', '（'];
 const AIR: &str = "temperature2m";
 /// With one of these after it, the air's column is a day's figure, and not a model's.
 const DAILY_ENDINGS: [&str; 3] = ["max", "min", "mean"];
+/// Nor is one of these a model's name.
+const SCALES: [&str; 6] = ["c", "f", "k", "celsius", "fahrenheit", "kelvin"];
 /// Open-Meteo counts 7 cm of snow to 10 mm of water.
 const SNOW_PER_WATER: f64 = 7.0;
 
@@ -58,7 +62,7 @@ impl<'a> Header<'a> {
         if row.text(0).starts_with(|letter: char| letter.is_ascii_digit()) {
             return None;
         }
-        let names = row.cells.iter().map(|cell| plain(cell.split(['(', '[']).next().unwrap_or(cell))).collect();
+        let names = row.cells.iter().map(|cell| plain(cell.split(BRACKETS).next().unwrap_or(cell))).collect();
         let mut header = Self { row, names, date: None, time: None };
         header.date = header.find(&["date"]);
         header.time = header.find(&["time", "datetime", "timestamp"]);
@@ -88,7 +92,9 @@ impl<'a> Header<'a> {
     fn models(&self) -> impl Iterator<Item = (usize, &str)> {
         self.names.iter().enumerate().filter_map(|(index, name)| {
             let ending = name.strip_prefix(AIR).or((name == "temperature").then_some(""))?;
-            (!DAILY_ENDINGS.iter().any(|daily| ending.starts_with(daily))).then_some((index, ending))
+            let is_daily = DAILY_ENDINGS.iter().any(|daily| ending.starts_with(daily));
+            let is_unit = SCALES.contains(&ending.trim_start_matches("degrees").trim_start_matches("deg"));
+            (!is_daily && !is_unit).then_some((index, ending))
         })
     }
 }
@@ -184,7 +190,7 @@ impl Column {
     fn of(header: &Row, units: Option<&Row>, index: usize, known: Units) -> Result<Self, String> {
         let title = header.text(index);
         let under = units.map_or("", |units| units.text(index));
-        let written = title.split_once(['(', '[']).map_or(under, |(_, unit)| unit);
+        let written = title.split_once(BRACKETS).map_or(under, |(_, unit)| unit);
         let letters = plain(written);
         match known.iter().find(|(ending, ..)| letters.is_empty() || letters.ends_with(ending)) {
             Some(&(_, scale, zero)) => Ok(Self { index, scale, zero }),
