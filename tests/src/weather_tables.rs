@@ -62,6 +62,9 @@ fn tables_of_other_intervals_fill_in_what_the_hourly_one_lacks() {
 
     let coarse = read(text("3-hourly.csv").replace("T03:00,-5.0", "T03:00,-2.0")).unwrap();
     assert_eq!(hours(&coarse)[2..6].iter().map(|hour| hour.air_c).collect::<Vec<_>>(), [-5.0, -4.0, -3.0, -2.0]);
+    let clocks_go_back =
+        "time,temperature_2m,precipitation,utc_offset_seconds\n2024-10-27T02:00,1,1,7200\n2024-10-27T02:00,1,2,3600";
+    assert_eq!(falls_mm(&read(clocks_go_back).unwrap()), [1.0, 2.0]);
     // A regional model has no values outside its region.
     assert_eq!(falls_mm(&read(text("two-models.csv").replace("-5.0,2.00", "NaN,NaN")).unwrap()), [1.5; 4]);
 }

@@ -17,10 +17,17 @@ const CLOCKS: [&str; 4] = ["%H:%M", "%H:%M:%S%.f", "%I:%M%p", "%I:%M:%S%p"];
 /// A spreadsheet's day 0, in days from 1970.
 const SERIAL_EPOCH_DAY: f64 = -25_569.0;
 
-/// Reads each row's time, in UTC. `offset` is that of times which give no zone of their own.
-pub fn in_column(cells: &[(&Row, Cow<str>)], offset: &Result<TimeDelta, String>) -> Result<Vec<NaiveDateTime>, String> {
+pub struct TimeCell<'a> {
+    pub row: &'a Row,
+    pub text: Cow<'a, str>,
+    /// Its offset from UTC, which is needed only if the text gives no zone.
+    pub offset: Result<TimeDelta, String>,
+}
+
+/// Reads each cell's time, in UTC.
+pub fn in_column(cells: &[TimeCell]) -> Result<Vec<NaiveDateTime>, String> {
     let read_all = |order: &[&str]| {
-        let read = |(row, text): &(&Row, Cow<str>)| {
+        let read = |TimeCell { row, text, offset }: &TimeCell| {
             let time = match (absolute(text), offset) {
                 (Some(time), _) => Some(time),
                 (None, Ok(offset)) => local(text, order).and_then(|time| time.checked_sub_signed(*offset)),
@@ -37,11 +44,13 @@ pub fn in_column(cells: &[(&Row, Cow<str>)], offset: &Result<TimeDelta, String>)
         (Err(a), Err(b)) => Err(a.max(b).1),
         (Ok(times), Err(_)) | (Err(_), Ok(times)) => Ok(times),
         // The wrong order makes the days leap by months. With dots, the day always comes first.
-        (Ok(days), Ok(months)) if days == months || span(&days) < span(&months) || cells[0].1.contains('.') => Ok(days),
+        (Ok(days), Ok(months)) if days == months || span(&days) < span(&months) || cells[0].text.contains('.') => {
+            Ok(days)
+        }
         (Ok(days), Ok(months)) if span(&months) < span(&days) => Ok(months),
-        _ => Err(cells[0].0.fault(&format!(
+        _ => Err(cells[0].row.fault(&format!(
             "{:?} is ambiguous: the day or the month could come first. Write it as 2024-02-13T07:00",
-            cells[0].1
+            cells[0].text
         ))),
     }
 }

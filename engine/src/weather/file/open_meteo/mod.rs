@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use columns::{Columns, Header};
 use place::Place;
 
+use super::dates::TimeCell;
 use super::readings::{Reading, Series};
 use super::table::{self, Row};
 use super::{Contents, dates};
@@ -44,18 +45,19 @@ pub fn contents(rows: &[Row]) -> Result<Contents, String> {
         let units = body.first().filter(|row| !has_time(row) && !row.has_numbers());
         let columns = Columns::of(header, units, &model)?;
         let data = table::without_totals(body, has_time, &mut warnings);
-        let has_times =
-            |index: Option<usize>| index.and_then(|index| tables.get(index)).is_some_and(|table| table.0.has_times());
-        let is_current = data.len() == 1 && !has_times(index.checked_sub(1)) && has_times(Some(index + 1));
+        // The current weather is one row, in the first of a download's several tables.
+        let is_first = index == 0 || !tables[index - 1].0.has_times();
+        let is_current = data.len() == 1 && is_first && tables.get(index + 1).is_some_and(|(next, _)| next.has_times());
         if !columns.has_weather() || data.is_empty() || is_current {
             continue;
         }
-        for row in &data {
-            place::note(&mut first_place, Place::of_data(header, row, &places)?)?;
+        let mut times = Vec::new();
+        for &row in &data {
+            let place = Place::of_data(header, row, &places)?;
+            times.push(TimeCell { row, text: header.time_in(row), offset: place.utc_offset() });
+            place::note(&mut first_place, place)?;
         }
-        let offset = Place::of_data(header, data[0], &places)?.utc_offset();
-        let times: Vec<_> = data.iter().map(|row| (*row, header.time_in(row))).collect();
-        let ends = dates::in_column(&times, &offset)?;
+        let ends = dates::in_column(&times)?;
         let readings = data.iter().zip(ends).map(|(row, end)| Ok(Reading { end, ..columns.read(row)? }));
         let readings = readings.collect::<Result<Vec<_>, String>>()?;
         by_step.entry(step_minutes(&readings)).or_default().extend(readings);
