@@ -149,6 +149,17 @@ fn words_can_be_read_on_any_background_or_their_colours_are_named() {
 }
 
 #[test]
+fn the_night_does_not_dim_the_signs_behind_dark_words() {
+    let data = tempfile::tempdir().unwrap();
+    let mut game = hohohunt("--frames 1 --size 320x180 --brand", data.path());
+    let picture = shot(game.arg(in_repo("tests/cases/brand-colours-unreadable"))).0;
+    let leaderboard = (218..268).flat_map(|x| (64..94).map(move |y| UVec2::new(x, y)));
+    let greens: Vec<_> = leaderboard.map(|at| pixel(&picture, at)[1]).collect();
+    assert!(greens.iter().filter(|&&green| green >= 250).count() > greens.len() * 2 / 3);
+    assert!(greens.iter().filter(|&&green| green < 170).count() > 20, "it has no words");
+}
+
+#[test]
 fn a_title_may_be_in_any_of_europes_alphabets_and_have_any_spaces() {
     let width = |name: &str| lettering::width(&case(name).unwrap().title);
     assert_eq!(width("text-french-thin-space"), lettering::width("Joyeux Noël !"));

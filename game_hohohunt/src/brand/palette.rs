@@ -27,6 +27,14 @@ pub struct ColoursEntry {
     pub behind_logo: Option<Colour>,
 }
 
+impl Colours {
+    /// Whether the text or the accent is darker than the background.
+    pub fn has_dark_words(&self) -> bool {
+        let lightness = |colour: Colour| colour.contrast(Colour(0));
+        lightness(self.text).min(lightness(self.accent)) < lightness(self.background)
+    }
+}
+
 impl ColoursEntry {
     pub fn complete(&self) -> Result<Colours, String> {
         let [green, red, gold, chalk, blade] = [0x142a26, 0xa8322c, 0xffce65, 0xedede7, 0xd8302c].map(Colour);

@@ -31,18 +31,17 @@ pub fn on((position, yaw, _): Sign, x: f32, y: f32) -> Pose {
 
 pub fn write(scene: &mut Scene, Notice { headline, is_urgent, figures, advice }: Notice, brand: &Brand, desk: &Desk) {
     let Colours { background, accent, text, .. } = brand.colours;
-    let is_light = text.contrast(Colour::DARK) > background.contrast(Colour::DARK);
-    let faint = ink(text).with_w(if is_light { FAINT_LIGHT } else { FAINT_DARK });
+    let faint = ink(text).with_w(if brand.colours.has_dark_words() { FAINT_DARK } else { FAINT_LIGHT });
     let [accent, chalk, alarm] = [accent, text, background.readable_ink(&[ALARM, Colour(0xc01000)])].map(ink);
     let mut write = |text: &str, pose: Pose, line_m: f32, room: [f32; 2], colour: Vec4| {
         scene.text(text, pose, line_m.min(fitting(text, room)), colour);
     };
     write(&headline, on(CLOCK, 0.0, 0.19), 0.3, [1.3, 0.3], if is_urgent { alarm } else { accent });
-    write(&figures, on(CLOCK, 0.0, -0.02), 0.088, [1.45, 0.26], chalk);
+    write(&figures, on(CLOCK, 0.0, -0.02), 0.088, [1.4, 0.26], chalk);
     let from_foot = advice.lines().count().min(2) as f32 * 0.073;
-    write(&advice, on(CLOCK, 0.0, from_foot - 0.375), 0.066, [1.45, 0.15], faint);
+    write(&advice, on(CLOCK, 0.0, from_foot - 0.375), 0.066, [1.4, 0.15], faint);
 
-    write(&brand.texts.say(Text::Leaders, &[]), on(LEADERS, 0.0, 0.26), 0.1, [0.95, 0.11], accent);
+    write(&brand.texts.say(Text::Leaders, &[]), on(LEADERS, 0.0, 0.26), 0.1, [0.9, 0.11], accent);
     let Standings { leaders, own, .. } = &desk.standings;
     let below = own.as_ref().filter(|own| own.0 >= Standings::LEADERS).map(|(place, score)| (*place, score));
     let rows = leaders.iter().enumerate().take(Standings::LEADERS - usize::from(below.is_some())).chain(below);
@@ -60,7 +59,7 @@ pub fn write(scene: &mut Scene, Notice { headline, is_urgent, figures, advice }:
     }
     let notes = [(desk.records.could_not_save(), Text::Unsaved, -0.34), (leaders.is_empty(), Text::Nobody, 0.0)];
     for (_, text, y) in notes.into_iter().filter(|note| note.0) {
-        write(&brand.texts.say(text, &[]), on(LEADERS, 0.0, y), 0.055, [0.95, 0.13], faint);
+        write(&brand.texts.say(text, &[]), on(LEADERS, 0.0, y), 0.055, [0.9, 0.13], faint);
     }
 }
 

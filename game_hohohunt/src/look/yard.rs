@@ -1,8 +1,9 @@
 //! The paving, the fence, the lantern and the boards.
 
 use fastrand::Rng;
+use firn_engine::Picture;
 use firn_engine::geometry::{Model, Paint};
-use glam::{Affine3A, Quat, Vec3, vec2, vec3};
+use glam::{Affine3A, Quat, UVec2, Vec3, vec2, vec3};
 
 use super::signs::{BANNER, CLOCK, LEADERS};
 use crate::brand::Brand;
@@ -68,6 +69,12 @@ pub fn furniture(brand: &Brand) -> Model {
     {
         let (mut sign, half) = (Model::default(), vec3(width_m, height_m, 0.03) / 2.0);
         sign.add_box(-half, half, brand.colours.background.paint());
+        // Dark words would be lost on a board that the night has dimmed, so theirs keeps its exact colour.
+        if brand.colours.has_dark_words() {
+            let face = Picture::from_fn(UVec2::ONE, |_| brand.colours.background.opaque());
+            let corners = [[-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [1.0, 1.0]].map(|[x, y]| half * vec3(x, y, 1.3));
+            sign.add_picture(corners, &face, None);
+        }
         sign.add_box(-half - vec3(0.04, 0.04, 0.04), half + vec3(0.04, 0.04, -0.01), brand.colours.frame.paint());
         sign.add_box(vec3(-half.x - 0.08, half.y + 0.04, -0.09), half + vec3(0.08, 0.065, 0.05), Paint::hex(WOOD[1]));
         for x in [-0.8, 0.8].map(|side| side * half.x) {
