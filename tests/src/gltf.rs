@@ -185,7 +185,9 @@ fn an_empty_default_scene_gives_way_and_a_hidden_node_is_left_out() {
 }
 
 #[test]
-fn a_byte_order_mark_or_a_badly_padded_glb_changes_nothing() {
+fn a_zero_stride_a_byte_order_mark_or_a_badly_padded_glb_changes_nothing() {
+    let packed = changed("quantized", |gltf| gltf["bufferViews"][1]["byteStride"] = json!(0));
+    assert_eq!(packed.unwrap().triangles().count(), 12);
     let text = fs::read_to_string(in_repo("tests/cases/gltf-quantized/m.gltf")).unwrap();
     let json = format!("{text:\0<2001}");
     let glb = [b"glTF\x02\0\0\0\0\0\0\0", &2001_u32.to_le_bytes()[..], b"JSON", json.as_bytes(), b"\n"].concat();

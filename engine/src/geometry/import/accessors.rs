@@ -49,7 +49,15 @@ pub struct Accessors<'a> {
 impl<'a> Accessors<'a> {
     /// `json` is the text that `gltf` was read from.
     pub fn new(gltf: &'a Gltf, json: &str, buffers: Vec<Vec<u8>>) -> Parsed<Self> {
-        let document = Document::from_json_bytes(json.as_bytes()).map_err(|cause| cause.to_string())?;
+        let mut document = Document::from_json_bytes(json.as_bytes()).map_err(|cause| cause.to_string())?;
+        // Some exporters write a stride of 0 where they should leave it out.
+        for (index, _) in gltf.buffer_views.iter().enumerate().filter(|(_, view)| view.byte_stride == Some(0)) {
+            let view =
+                document.as_value_mut().get_mut("bufferViews").and_then(|views| views.as_array_mut()?.get_mut(index));
+            if let Some(fields) = view.and_then(|view| view.as_object_mut()) {
+                fields.retain(|(name, _)| name != "byteStride");
+            }
+        }
         Ok(Self { gltf, document, store: ResourceStore { buffers } })
     }
 

@@ -21,14 +21,16 @@ const MAX_MEGABYTES: u64 = 512;
 /// Counted once for each copy of a mesh.
 const MAX_CORNERS: usize = 15_000_000;
 
-/// The beginnings of the names that a file may require. Each is read, or changes no shape.
-const ALLOWED_EXTENSIONS: [&str; 15] = [
+/// How the extensions that a file may require begin, after the vendor's prefix. Each is read, or changes no shape.
+const ALLOWED_EXTENSIONS: [&str; 17] = [
+    "RTC",
     "animation_",
     "audio",
     "draco_mesh_compression",
     "implicit_shapes",
     "interactivity",
     "lights_",
+    "lod",
     "materials_",
     "mesh_gpu_instancing",
     "mesh_quantization",

@@ -207,6 +207,7 @@ pub struct BufferView {
     pub buffer: usize,
     pub byte_offset: usize,
     pub byte_length: usize,
+    pub byte_stride: Option<usize>,
     pub extensions: BufferViewExtensions,
 }
 
