@@ -213,3 +213,22 @@ fn what_cannot_fit_is_an_error() {
     }
     frame.finish().unwrap();
 }
+
+#[test]
+fn threads_can_open_use_and_close_validated_devices_side_by_side() {
+    let open_use_and_close = |rounds: u32| {
+        for extra in 0..rounds {
+            let mut frame = frame();
+            let (from, mut to) = (frame.buffer_from("from", &[1u32]).unwrap(), frame.buffer("to", 1).unwrap());
+            for _ in 0..100 {
+                frame.compute(Dispatch::groups(1), Add { from: &from, to: &mut to, extra });
+                frame.submit().unwrap();
+            }
+            let sum = frame.read_back(&to, 0..1).then(|sums| sums[0]);
+            assert_eq!(frame.wait_for(sum).unwrap(), extra + 1);
+        }
+    };
+    std::thread::scope(|scope| {
+        (0..6).for_each(|_| _ = scope.spawn(|| open_use_and_close(crate::rig::cases(4) as u32)))
+    });
+}

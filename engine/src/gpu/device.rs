@@ -14,6 +14,7 @@ use super::choice::{Kind, choose};
 use super::instance::no_driver;
 use super::render_pass::RenderPassKey;
 use super::survey::{Features, Survey};
+use super::validation_turn::ValidationTurn;
 use super::{Doing, GpuInfo, GpuSettings, Hook, Instance};
 use crate::error::{Error, Result};
 
@@ -44,10 +45,15 @@ pub struct Device {
     queue: Mutex<vk::Queue>,
     names: Option<ext::debug_utils::Device>,
     pub instance: Arc<Instance>,
+    /// It comes last, so that it is held until the instance has gone too.
+    _turn: Option<ValidationTurn>,
 }
 
 impl Device {
     pub fn new(instance: Arc<Instance>, settings: &GpuSettings, hook: &dyn Hook) -> Result<Arc<Self>> {
+        let turn = settings.validation.then(ValidationTurn::take);
+        // Bound again, so that after a failure it is dropped before the turn is.
+        let instance = { instance };
         // SAFETY: a query of a live instance.
         let physicals = unsafe { instance.raw.enumerate_physical_devices() }.unwrap_or_default();
         if physicals.is_empty() {
@@ -83,6 +89,7 @@ impl Device {
             names: instance.debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             raw,
             instance,
+            _turn: turn,
         };
         for filter in [Filter::Nearest, Filter::Clamped, Filter::Tiling, Filter::Compare] {
             device.samplers[filter as usize] = device.create_sampler(filter)?;

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ash::{ext, khr, vk};
 use crossbeam::queue::SegQueue;
 
+use super::validation_turn::ValidationTurn;
 use super::{Doing, GpuSettings, Hook};
 use crate::error::{Error, Result};
 
@@ -22,6 +23,7 @@ pub struct Instance {
 
 impl Instance {
     pub fn new(settings: &GpuSettings, hook: &dyn Hook) -> Result<Arc<Self>> {
+        let _turn = settings.validation.then(ValidationTurn::take);
         // The first is never destroyed, which keeps the drivers loaded. NVIDIA's crashes if it is
         // unloaded while another thread loads it, and stops loading after a few dozen times.
         static FIRST: Mutex<Option<Arc<Instance>>> = Mutex::new(None);

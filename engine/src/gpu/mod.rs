@@ -19,6 +19,7 @@ mod record;
 mod render_pass;
 mod statistics;
 mod survey;
+mod validation_turn;
 
 use std::env;
 use std::ffi::CStr;
