@@ -1,6 +1,6 @@
 //! The sandbox's state, and its tick and its frame.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -13,27 +13,44 @@ use firn_engine::profile::zone;
 use firn_engine::render::pixel::{PixelRenderer, PixelScene};
 use firn_engine::snow::{Explanation, Trodden};
 use firn_engine::ui::Panels;
-use firn_engine::world::{World, WorldSettings};
+use firn_engine::world::{SaveKind, World, WorldSettings};
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::build::City;
 use crate::camera::Camera;
 use crate::life::{Life, Orders, Wardrobe};
-use crate::panel::{self, Choices, Errand, Notes};
+use crate::panel::{self, Choices, Command, Notes};
 use crate::plan::{Item, Plan, nearest_on};
 use crate::presets::Preset;
-use crate::saves::{Saves, Slot};
+use crate::saves::Saves;
+use crate::setup::Setup;
 use crate::sky::Sky;
 use crate::{controls, tuning};
 
-/// The weather that a game opens in, or the save that it carries on from.
+/// The weather that a game opens in.
 pub enum Opening {
     Preset(Preset),
     File(PathBuf, Option<SystemTime>),
-    Saved(PathBuf),
+}
+
+/// What stays the same whichever city is loaded.
+#[derive(Clone)]
+pub struct Surroundings {
+    pub start: Start,
+    pub streaming: WorldSettings,
+}
+
+/// All that loading a save replaces.
+pub(crate) struct State {
+    pub setup: Setup,
+    pub city: Arc<City>,
+    pub world: World,
+    pub sky: Sky,
+    pub life: Life,
 }
 
 pub struct Fiefdom {
+    pub(crate) setup: Setup,
     pub city: Arc<City>,
     pub world: World,
     pub sky: Sky,
@@ -43,7 +60,11 @@ pub struct Fiefdom {
     /// How far toward the camera the chunks are kept.
     lead_m: f32,
     pub saves: Saves,
-    pub(crate) world_settings: WorldSettings,
+    /// It is being recorded, so it must do nothing that a replay would not.
+    pub must_repeat: bool,
+    /// What a replay of it needs.
+    pub(crate) recorded_setup: Option<String>,
+    pub(crate) surroundings: Surroundings,
     /// What the player is being told, and for how many more ticks.
     pub(crate) news: (String, u32),
     quit: bool,
@@ -54,53 +75,73 @@ pub struct Fiefdom {
 
 impl Fiefdom {
     pub fn new(frame: &mut Frame, start: &Start, plan: Plan, opening: &Opening) -> Result<Self> {
-        Self::streaming(frame, start, plan, opening, WorldSettings::default())
+        let surroundings = Surroundings { start: start.clone(), streaming: WorldSettings::default() };
+        Self::streaming(frame, &surroundings, plan, opening)
     }
 
-    pub(crate) fn streaming(
-        frame: &mut Frame,
-        start: &Start,
-        plan: Plan,
-        opening: &Opening,
-        mut settings: WorldSettings,
-    ) -> Result<Self> {
-        let (mut sky, city) = (Sky::new(&plan, start.seed)?, Arc::new(City::of(plan)));
-        settings.cache = Some(city.cache_in(&start.data_folder));
-        let tall = city.plan.buildings.iter().filter(|building| building.height_m > tuning::TALL_M).count();
-        let lead_m = if tall * 20 > city.plan.buildings.len() { tuning::LEAD_M } else { 0.0 };
-        settings.reach_m += lead_m / 2.0;
-        let mut world = World::new(city.clone(), &settings)?;
+    /// As [`Self::new`], with chunks kept to another reach.
+    pub fn streaming(frame: &mut Frame, surroundings: &Surroundings, plan: Plan, opening: &Opening) -> Result<Self> {
+        let start = &surroundings.start;
+        let mut sky = Sky::new(&plan, start.seed)?;
+        let city = Arc::new(City::of(plan));
+        let mut world = World::new(city.clone(), &surroundings.streaming_for(&city))?;
         match opening {
             Opening::Preset(preset) => sky.choose(*preset, &mut world)?,
             Opening::File(path, time) => {
-                sky.play_file(path, *time, [city.plan.latitude, city.plan.longitude], &mut world)?
+                sky.play_file(path, *time, city.plan.origin())?;
+                world.weather(&sky.weather()?, 0.0)?;
             }
-            Opening::Saved(_) => {}
         }
-        if !matches!(opening, Opening::Saved(_)) {
-            world.settle(frame, city.plan.start + Vec2::ONE.normalize() * lead_m)?;
-        }
+        world.settle(frame, city.plan.start + Vec2::ONE.normalize() * lead_m(&city.plan))?;
+        let life = Life::new(city.clone(), &mut world, city.plan.start, tuning::POPULATION, start.seed);
+        let setup = Setup { seed: start.seed, ..Setup::default() };
+        Self::around(frame, surroundings, State { setup, city, world, sky, life })
+    }
+
+    /// The map and the props of `given` take the place of the save's own.
+    pub(crate) fn from_save(
+        frame: &mut Frame,
+        surroundings: &Surroundings,
+        path: &Path,
+        given: &Setup,
+    ) -> Result<Self> {
+        let state = State::read(frame, surroundings, path, given, None)?;
+        let mut game = Self::around(frame, surroundings, state)?;
+        game.saves.loaded = Some(path.to_owned());
+        game.world.settle(frame, game.focus())?;
+        Ok(game)
+    }
+
+    fn around(
+        frame: &mut Frame,
+        surroundings: &Surroundings,
+        State { setup, city, world, sky, life }: State,
+    ) -> Result<Self> {
         let panels = Panels::new(frame)?;
         panel::set_style(panels.context());
         let mut game = Self {
-            life: Life::new(city.clone(), &mut world, city.plan.start, tuning::POPULATION, start.seed),
             camera: Camera::default(),
             choices: Choices::default(),
-            lead_m,
+            lead_m: lead_m(&city.plan),
             saves: Saves::default(),
-            world_settings: settings,
+            must_repeat: false,
+            recorded_setup: None,
+            surroundings: surroundings.clone(),
             news: Default::default(),
             quit: false,
             wardrobe: Wardrobe::new(frame)?,
             renderer: PixelRenderer::new(frame)?,
+            setup,
             city,
             world,
             sky,
+            life,
             panels,
         };
-        if let Opening::Saved(path) = opening {
-            game.load(frame, path)?;
-        }
+        // egui shows a card only once it has been measured, and even the first frame must have a map's credit.
+        game.choices.is_hidden = true;
+        game.lay_out_panel(frame, &Input::default(), 0.0)?;
+        game.choices.is_hidden = false;
         Ok(game)
     }
 
@@ -137,8 +178,8 @@ impl Fiefdom {
         choices.even_melt ^= input.pressed(Key::M);
         choices.is_paused ^= input.pressed(Key::P);
         choices.preset = controls::preset(input);
-        let errands = [(Key::K, Errand::Save), (Key::L, Errand::Load(Slot::Own)), (Key::C, Errand::Screenshot)];
-        choices.errand = errands.into_iter().find(|(key, _)| input.pressed(*key)).map(|(_, errand)| errand);
+        let commands = [(Key::K, Command::Save), (Key::L, Command::Load(None)), (Key::C, Command::Screenshot)];
+        choices.command = commands.into_iter().find(|(key, _)| input.pressed(*key)).map(|(_, command)| command);
         if input.pressed(Key::O) {
             choices.overlay = panel::next_overlay(choices.overlay);
         }
@@ -168,13 +209,14 @@ impl Fiefdom {
         Ok(())
     }
 
-    pub(crate) fn draw_city(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
+    pub(crate) fn draw_all(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
         let (mut scene, feet) =
             (PixelScene::new(&self.sky.weather()?, self.life.seconds()), self.life.player.position(blend));
         self.world.add_to(&mut scene, blend);
         self.life.add_to(&mut scene, &self.wardrobe, &self.world, blend);
         scene.opening(feet, self.camera.opening_m).overlay(self.choices.overlay);
-        self.renderer.draw(frame, &scene, &self.camera.view(feet, blend))
+        self.renderer.draw(frame, &scene, &self.camera.view(feet, blend))?;
+        self.panels.draw(frame)
     }
 
     fn spot_under(&self, frame: &Frame, pointer: Vec2) -> Option<(f32, Explanation)> {
@@ -191,9 +233,28 @@ impl Fiefdom {
     }
 }
 
+/// How far toward the camera the chunks are kept.
+fn lead_m(plan: &Plan) -> f32 {
+    let tall = plan.buildings.iter().filter(|building| building.height_m > tuning::TALL_M).count();
+    if tall * 20 > plan.buildings.len() { tuning::LEAD_M } else { 0.0 }
+}
+
+impl Surroundings {
+    pub(crate) fn streaming_for(&self, city: &City) -> WorldSettings {
+        let mut settings = self.streaming.clone();
+        settings.cache = Some(city.cache_in(&self.start.cache_folder));
+        settings.reach_m += lead_m(&city.plan) / 2.0;
+        settings
+    }
+}
+
 impl Game for Fiefdom {
     const NAME: &str = "fiefdom";
     const TITLE: &str = "Fiefdom";
+
+    fn setup(&self) -> Option<String> {
+        self.recorded_setup.clone()
+    }
 
     fn steer(&mut self, controls: &mut Controls, _: f32) {
         controls.held = self.choices.settings.translated(&controls.held);
@@ -203,11 +264,14 @@ impl Game for Fiefdom {
         self.world.ready(frame)
     }
 
-    fn tick(&mut self, frame: &mut Frame, &Tick { ref input, seconds, number, .. }: &Tick) -> Result<()> {
+    fn tick(&mut self, frame: &mut Frame, tick: &Tick) -> Result<()> {
+        let &Tick { ref input, seconds, number, .. } = tick;
         self.heed_keys(input);
         self.lay_out_panel(frame, input, seconds)?;
-        self.run_errand(frame, number)?;
-        self.choices.preset.take().into_iter().try_for_each(|preset| self.sky.choose(preset, &mut self.world))?;
+        self.run_command(frame, tick)?;
+        if let Some(preset) = self.choices.preset.take() {
+            self.choose_preset(frame, preset, number)?;
+        }
         self.choices.ground_c.take().into_iter().try_for_each(|celsius| self.world.set_ground_temperature(celsius))?;
         let has_mouse =
             !(self.panels.context().is_pointer_over_egui() || self.panels.context().egui_is_using_pointer());
@@ -228,17 +292,14 @@ impl Game for Fiefdom {
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
-        self.draw_city(frame, if self.choices.is_paused { 1.0 } else { moment.blend })?;
-        self.panels.draw(frame)
+        self.draw_all(frame, if self.choices.is_paused { 1.0 } else { moment.blend })
     }
 
     fn end(&mut self, frame: &mut Frame) -> Result<()> {
-        // A mere look at the city must not replace the last autosave.
-        if self.saves.has_autosaved {
-            self.save(frame, Slot::Auto)?;
+        match self.saves.autosave_every {
+            Some(_) => self.save(frame, SaveKind::Auto).map(drop),
+            None => self.finish_save(frame),
         }
-        self.finish_saving(true);
-        Ok(())
     }
 
     fn is_over(&self) -> bool {

@@ -6,22 +6,25 @@
 
 pub mod build;
 mod camera;
+mod commands;
 mod controls;
-mod errands;
 mod game;
+mod launch;
 pub mod life;
 pub mod osm;
 mod panel;
 pub mod plan;
 pub mod presets;
 pub mod props;
+mod saved_city;
 mod saves;
 pub mod scenes;
 mod settings;
+mod setup;
 mod sky;
 mod sounds;
 pub mod timelapse;
 pub mod tuning;
 
-pub use game::{Fiefdom, Opening};
-pub use saves::Slot;
+pub use game::{Fiefdom, Opening, Surroundings};
+pub use launch::Launch;

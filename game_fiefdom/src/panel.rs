@@ -1,15 +1,17 @@
 //! The weather's panel, and the other words on the screen.
 
 use std::f32::consts::TAU;
+use std::path::PathBuf;
 
 use firn_engine::render::pixel::Overlay;
 use firn_engine::snow::Explanation;
 use firn_engine::ui::egui::{self, Align2, Color32, CornerRadius, FontId, Sense, Slider, Stroke, TextStyle, Ui, vec2};
 use firn_engine::weather::Season;
+use firn_engine::world::{SaveKind, SaveSummary};
 use glam::Vec2;
 
 use crate::presets::{Air, Preset};
-use crate::saves::Slot;
+use crate::saves::short_name;
 use crate::settings::{ACTIONS, Settings};
 use crate::sky::Sky;
 
@@ -18,6 +20,7 @@ const PAPER: Color32 = Color32::from_rgb(0x23, 0x22, 0x3c);
 const KEY: Color32 = Color32::from_rgb(0x3c, 0x3c, 0x64);
 const WARM: Color32 = Color32::from_rgb(0xf5, 0xd3, 0xa0);
 const WIDTH: f32 = 216.0;
+const SAVES_PER_PAGE: usize = 12;
 const SEASONS: [Season; 4] = [Season::Winter, Season::Spring, Season::Summer, Season::Autumn];
 const OVERLAYS: [(Overlay, &str, &str); 4] = [
     (Overlay::Cover, "Cover", "Violet is open, green under leaves, orange sheltered"),
@@ -38,17 +41,34 @@ pub struct Choices {
     /// These three are taken by the game.
     pub preset: Option<Preset>,
     pub ground_c: Option<f32>,
-    pub errand: Option<Errand>,
+    pub command: Option<Command>,
     pub is_paused: bool,
     pub settings: Settings,
+    /// This city's saves, newest first. The game lists them when they are wanted.
+    pub saves: Option<Vec<SaveSummary>>,
+    first_save_shown: usize,
     last_ground_c: f32,
-    shows_game: bool,
+    page: Page,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Errand {
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Weather,
+    Game,
+    Saves,
+}
+
+impl Choices {
+    pub fn shows_saves(&self) -> bool {
+        self.is_open && self.page == Page::Saves
+    }
+}
+
+pub enum Command {
     Save,
-    Load(Slot),
+    /// This save, or else the newest.
+    Load(Option<PathBuf>),
     Screenshot,
 }
 
@@ -104,34 +124,70 @@ pub fn lay_out(ui: &Ui, choices: &mut Choices, sky: &mut Sky, air: Air, notes: &
         );
         ui.horizontal(|ui| {
             ui.toggle_value(&mut choices.is_open, "Tab");
-            if choices.is_open {
-                ui.toggle_value(&mut choices.shows_game, "Game");
+            for (page, name) in [(Page::Game, "Game"), (Page::Saves, "Saves")] {
+                if choices.is_open && ui.selectable_label(choices.page == page, name).clicked() {
+                    choices.page = if choices.page == page { Page::Weather } else { page };
+                    choices.saves = None;
+                    choices.first_save_shown = 0;
+                }
             }
             line(ui, format!("{time} · {:.0} °C · {}", air.celsius, notes.street).trim_end_matches([' ', '·']));
         });
-        if choices.is_open && choices.shows_game {
-            ui.set_max_width(WIDTH);
-            game(ui, choices);
-        } else if choices.is_open {
-            ui.set_max_width(WIDTH);
-            clock(ui, sky);
-            weather(ui, choices, sky, air);
-            maps(ui, choices, notes);
+        if !choices.is_open {
+            return;
+        }
+        ui.set_max_width(WIDTH);
+        match choices.page {
+            Page::Game => game(ui, choices),
+            Page::Saves => saves(ui, choices),
+            Page::Weather => {
+                clock(ui, sky);
+                weather(ui, choices, sky, air);
+                maps(ui, choices, notes);
+            }
         }
     });
+}
+
+fn saves(ui: &mut Ui, choices: &mut Choices) {
+    let saves = choices.saves.as_deref().unwrap_or_default();
+    ui.horizontal(|ui| {
+        if ui.button("Save now").clicked() {
+            choices.command = Some(Command::Save);
+        }
+        let first = &mut choices.first_save_shown;
+        if *first > 0 && ui.button("Newer").clicked() {
+            *first -= SAVES_PER_PAGE;
+        }
+        if *first + SAVES_PER_PAGE < saves.len() && ui.button("Older").clicked() {
+            *first += SAVES_PER_PAGE;
+        }
+    });
+    ui.colored_label(WARM, if saves.is_empty() { "This city has no save yet" } else { "Click one to load it" });
+    for save in saves.iter().skip(choices.first_save_shown).take(SAVES_PER_PAGE) {
+        let age = match save.saved_at.elapsed().unwrap_or_default().as_secs() / 60 {
+            0 => "just now".to_owned(),
+            minutes @ ..120 => format!("{minutes} min ago"),
+            minutes @ ..2880 => format!("{} h ago", minutes / 60),
+            minutes => format!("{} days ago", minutes / 1440),
+        };
+        let colour = if save.kind == SaveKind::Manual { WARM } else { INK };
+        let label = egui::RichText::new(format!("{age:<12}{}", short_name(&save.path))).color(colour);
+        if ui.add(egui::Button::selectable(false, label).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
+            choices.command = Some(Command::Load(Some(save.path.clone())));
+        }
+    }
 }
 
 fn game(ui: &mut Ui, choices: &mut Choices) {
     ui.horizontal_wrapped(|ui| {
         ui.toggle_value(&mut choices.is_paused, "Pause");
-        let errands = [
-            (Errand::Save, "Save"),
-            (Errand::Load(Slot::Own), "Load"),
-            (Errand::Load(Slot::Auto), "Load autosave"),
-            (Errand::Screenshot, "Screenshot"),
-        ];
-        for (errand, name) in errands {
-            choices.errand = ui.button(name).clicked().then_some(errand).or(choices.errand);
+        for (command, name) in
+            [(Command::Save, "Save"), (Command::Load(None), "Load"), (Command::Screenshot, "Screenshot")]
+        {
+            if ui.button(name).clicked() {
+                choices.command = Some(command);
+            }
         }
     });
     let settings = &mut choices.settings;

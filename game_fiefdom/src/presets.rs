@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 pub enum Preset {
     #[default]
     #[value(skip)]

@@ -1,135 +1,187 @@
-//! Saving and loading. A file that cannot be read is reported, passed over, and never written to.
+//! When the city is saved and loaded. Whatever would discard it saves it first.
 
 use std::path::{Path, PathBuf};
 
+use firn_engine::Result;
 use firn_engine::graph::Frame;
 use firn_engine::jobs::{Job, Priority};
-use firn_engine::world::{Save, World};
-use firn_engine::{Error, Result, files};
-use serde::{Deserialize, Serialize};
+use firn_engine::world::{PendingSave, Save, SaveFolder, SaveKind, SaveSummary};
 
-use crate::Fiefdom;
-use crate::life::{Life, SavedLife};
-use crate::presets::Air;
+use crate::game::{Fiefdom, State};
+use crate::plan::Plan;
+use crate::presets::Preset;
+use crate::saved_city::Notes;
+use crate::setup::to_json;
 
-const VERSION: u32 = 1;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Slot {
-    Own,
-    Auto,
-}
+/// A preset that was chosen this lately has left nothing worth saving.
+const UNSPOILT_TICKS: u64 = 300;
 
 #[derive(Default)]
 pub struct Saves {
-    /// With none, nothing is saved or loaded.
-    pub folder: Option<PathBuf>,
-    /// In ticks.
+    /// The folder of all the games' saves, and this game's own. With none, nothing is saved or loaded.
+    folders: Option<(PathBuf, SaveFolder)>,
+    /// In ticks. With none, leaving does not save either.
     pub autosave_every: Option<u64>,
-    pub(crate) has_autosaved: bool,
-    writing: Option<Job<Result<(PathBuf, Slot)>>>,
+    /// The save that this game carried on from.
+    pub(crate) loaded: Option<PathBuf>,
+    unspoilt_until: u64,
+    /// The city could not be saved, and the player has been told that asking again will discard it.
+    is_warned: bool,
+    reading_back: Option<(SaveKind, PendingSave)>,
+    writing: Option<(SaveKind, Job<Result<PathBuf>>)>,
 }
 
-/// Version 1, as JSON in a saved world.
-#[derive(Serialize, Deserialize)]
-struct Notes {
-    fiefdom: u32,
-    city: String,
-    sky: (f64, Option<Air>),
-    life: SavedLife,
+pub fn root(data_folder: &Path) -> PathBuf {
+    data_folder.join("saves")
+}
+
+/// Every save of a city, newest first.
+pub fn of_city(root: &Path, plan: &Plan) -> Vec<SaveSummary> {
+    let mut saves = SaveFolder::list(root);
+    saves.retain(|save| Notes::parse(&save.notes).is_ok_and(|notes| notes.are_of(plan)));
+    saves
+}
+
+/// The saves that L and `--continue` try, in order. They leave out what was set aside by a load, or L would only undo itself.
+pub fn latest(root: &Path, plan: &Plan) -> impl Iterator<Item = PathBuf> + use<> {
+    of_city(root, plan).into_iter().filter(|save| save.kind != SaveKind::BeforeLoad).map(|save| save.path)
 }
 
 impl Fiefdom {
-    /// It is written on a worker.
-    pub fn save(&mut self, frame: &mut Frame, slot: Slot) -> Result<()> {
-        let Some(names) = self.names_of(slot) else { return Ok(()) };
-        self.saves.has_autosaved |= slot == Slot::Auto;
-        self.finish_saving(true);
-        let notes = Notes {
-            fiefdom: VERSION,
-            city: self.city.plan.name.clone(),
-            sky: self.sky.saved()?,
-            life: self.life.saved(),
+    /// Gives this game a folder of its own under `root`.
+    pub fn save_under(&mut self, root: PathBuf) {
+        // The old folder's lock must go first, since this game may carry on in it.
+        self.saves.folders = None;
+        let place = &self.city.plan.name;
+        let folder = match &self.saves.loaded {
+            Some(loaded) => SaveFolder::resuming(&root, place, loaded),
+            None => SaveFolder::new(&root, place),
         };
-        let notes = serde_json::to_string(&notes).map_err(|cause| Error::Invalid(cause.to_string()))?;
-        let save = self.world.save(frame, self.focus(), notes)?;
-        let write = move || {
-            let is_free = |path: &PathBuf| {
-                !path.exists() || read(path).inspect_err(|error| tracing::warn!("keeping {error}")).is_ok()
-            };
-            let path = names
-                .into_iter()
-                .find(is_free)
-                .ok_or(Error::Invalid("every name for it is taken by a damaged save".into()))?;
-            save.write(&path).map(|()| (path, slot))
-        };
-        self.saves.writing = Some(frame.jobs().spawn(Priority::Background, write));
+        self.saves.folders = Some((root, folder));
+    }
+
+    pub(crate) fn saves_root(&self) -> Option<PathBuf> {
+        self.saves.folders.as_ref().map(|(root, _)| root.clone())
+    }
+
+    /// Begins a save, which [`Self::tend_save`] sees through while play goes on.
+    pub fn begin_save(&mut self, frame: &mut Frame, kind: SaveKind) -> Result<()> {
+        self.tend_save(frame, true)?;
+        self.saves.reading_back = Some((kind, self.world.begin_save(frame, self.notes()?)?));
         Ok(())
     }
 
-    /// Tells the player how the last save went, once it has, but of an autosave only if it failed. A failure does not end the game.
-    pub fn finish_saving(&mut self, waits: bool) {
-        if let Some(job) = self.saves.writing.take_if(|job| waits || job.is_done()) {
-            match job.wait().flatten() {
-                Ok((_, Slot::Auto)) => {}
-                saved => self.tell(saved.map(|(path, _)| format!("Saved to {}", path.display()))),
-            }
+    /// Moves a save along, and tells the player how it went: of an autosave, only if it failed.
+    pub fn tend_save(&mut self, frame: &mut Frame, waits: bool) -> Result<()> {
+        if let Some((kind, written)) = self.outcome(frame, waits)?
+            && (kind == SaveKind::Manual || written.is_err())
+        {
+            self.tell(written.map(|path| format!("Saved as {}", short_name(&path))));
         }
+        Ok(())
     }
 
-    /// The first good save of a slot.
-    pub fn load_slot(&mut self, frame: &mut Frame, slot: Slot) {
-        self.finish_saving(true);
-        let mut fault = None;
-        for path in self.names_of(slot).into_iter().flatten().filter(|path| path.exists()) {
-            match self.load(frame, &path) {
-                Ok(()) => {
-                    return self.tell(Ok(format!(
-                        "Loaded {}{}",
-                        path.display(),
-                        fault.map_or(String::new(), |fault| format!(", not {fault}"))
-                    )));
+    /// Waits for a save that is under way, and fails if it does.
+    pub(crate) fn finish_save(&mut self, frame: &mut Frame) -> Result<()> {
+        self.outcome(frame, true)?.map_or(Ok(()), |(_, written)| written.map(drop))
+    }
+
+    /// Saves, and waits until the file is on the disk.
+    pub fn save(&mut self, frame: &mut Frame, kind: SaveKind) -> Result<PathBuf> {
+        let notes = self.notes()?;
+        let save = self.tend_save(frame, true).and_then(|()| self.world.begin_save(frame, notes.clone())?.wait(frame));
+        let save = save.unwrap_or_else(|error| {
+            tracing::warn!("saving the nearest streets without their caps, ice or prints: {error}");
+            self.world.rescue(notes)
+        });
+        self.choices.saves = None;
+        self.writer(kind, save)()
+    }
+
+    /// Sweeps the city bare for a preset. What was there is saved, and the preset begins a new game.
+    pub(crate) fn choose_preset(&mut self, frame: &mut Frame, preset: Preset, tick: u64) -> Result<()> {
+        if let Some(root) = self.saves_root().filter(|_| !self.must_repeat && tick >= self.saves.unspoilt_until) {
+            if !self.set_aside(frame, SaveKind::Auto) {
+                return Ok(());
+            }
+            self.saves.loaded = None;
+            self.save_under(root);
+        }
+        self.saves.unspoilt_until = tick + UNSPOILT_TICKS;
+        self.setup.weather = None;
+        self.sky.choose(preset, &mut self.world)
+    }
+
+    /// Loads the first of these that is whole, and tells the player. With none named, it is the newest.
+    pub fn load_first(&mut self, frame: &mut Frame, chosen: Option<PathBuf>) -> Result<()> {
+        let Some(root) = self.saves_root() else { return Ok(()) };
+        self.tend_save(frame, true)?;
+        let mut news = Ok("There is no save yet".to_owned());
+        for path in chosen.map_or_else(|| latest(&root, &self.city.plan).collect(), |path| vec![path]) {
+            match State::read(frame, &self.surroundings, &path, &self.setup, Some(self)) {
+                Ok(_) if !self.set_aside(frame, SaveKind::BeforeLoad) => return Ok(()),
+                Ok(state) => {
+                    let passed_over = news.err().map_or(String::new(), |error| format!(", not {error}"));
+                    news = Ok(format!("Loaded {}{passed_over}", short_name(&path)));
+                    self.adopt(frame, state, path)?;
+                    self.save_under(root);
+                    break;
                 }
-                Err(error) => fault = Some(error),
+                Err(error) => news = Err(error),
             }
         }
-        self.tell(fault.map_or(Ok("There is no save yet".into()), Err));
+        self.tell(news);
+        Ok(())
     }
 
-    /// If it fails, the game is as it was.
+    /// Replaces the city with a save's, without saving it. If the save cannot be read, the game is as it was.
     pub fn load(&mut self, frame: &mut Frame, path: &Path) -> Result<()> {
-        let (save, Notes { city, sky, life, .. }) = read(path)?;
-        if city != self.city.plan.name {
-            let cause = format!("it is of {city}, and this is {}: give the same --seed or --map", self.city.plan.name);
-            return Err(Error::in_file(path)(cause));
-        }
-        let mut world = World::restored(self.city.clone(), &self.world_settings, save)?;
-        let life = Life::restored(self.city.clone(), &mut world, frame, life, self.life.population)?;
-        self.sky.restore(sky);
-        world.weather(&self.sky.weather()?, 0.0)?;
-        (self.world, self.life) = (world, life);
+        let state = State::read(frame, &self.surroundings, path, &self.setup, Some(self))?;
+        self.adopt(frame, state, path.to_owned())
+    }
+
+    fn adopt(&mut self, frame: &mut Frame, state: State, path: PathBuf) -> Result<()> {
+        State { setup: self.setup, city: self.city, world: self.world, sky: self.sky, life: self.life } = state;
+        self.saves.loaded = Some(path);
+        self.saves.unspoilt_until = 0;
         self.world.settle(frame, self.focus())
     }
 
-    fn names_of(&self, slot: Slot) -> Option<Vec<PathBuf>> {
-        let (folder, stem) = (
-            self.saves.folder.as_ref()?,
-            format!("{}{}", self.city.plan.name, if slot == Slot::Auto { "-auto" } else { "" }),
-        );
-        Some(
-            (1..=20)
-                .map(|nth| folder.join(if nth == 1 { format!("{stem}.save") } else { format!("{stem}.{nth}.save") }))
-                .collect(),
-        )
+    /// Saves the city before it is discarded, and returns whether that may go ahead.
+    fn set_aside(&mut self, frame: &mut Frame, kind: SaveKind) -> bool {
+        let saved = self.save(frame, kind);
+        self.saves.is_warned = saved.is_err() && !self.saves.is_warned;
+        self.tell(Ok(match saved {
+            Ok(_) => "The city was saved first. L brings it back".into(),
+            Err(error) if self.saves.is_warned => format!("Not saved: {error}. Ask again to go on without it"),
+            Err(error) => format!("Not saved: {error}"),
+        }));
+        !self.saves.is_warned
+    }
+
+    /// Hands a save that has been read back to a worker, and returns how it went once that is done.
+    fn outcome(&mut self, frame: &mut Frame, waits: bool) -> Result<Option<(SaveKind, Result<PathBuf>)>> {
+        if let Some((kind, pending)) = self.saves.reading_back.take_if(|(_, pending)| waits || pending.has_arrived()) {
+            let write = self.writer(kind, pending.wait(frame)?);
+            self.saves.writing = Some((kind, frame.jobs().spawn(Priority::Background, write)));
+        }
+        let Some((kind, job)) = self.saves.writing.take_if(|(_, job)| waits || job.is_done()) else { return Ok(None) };
+        self.choices.saves = None;
+        Ok(Some((kind, job.wait().flatten())))
+    }
+
+    /// The slow part of a save, for any thread.
+    fn writer(&self, kind: SaveKind, save: Save) -> impl FnOnce() -> Result<PathBuf> + Send + use<> {
+        let (folder, setup) = (self.saves.folders.clone(), self.setup.clone());
+        move || match folder {
+            Some((_, folder)) => folder.write(kind, save.with_setup(to_json(&setup)?)),
+            None => Err(firn_engine::Error::Invalid("this game has no folder for its saves".into())),
+        }
     }
 }
 
-fn read(path: &Path) -> Result<(Save, Notes)> {
-    let (save, fault) = (Save::read(path)?, Error::in_file::<String>(path));
-    let notes: serde_json::Value =
-        serde_json::from_str(save.notes()).map_err(|_| fault("it is no save of Fiefdom".into()))?;
-    if notes["fiefdom"] != VERSION {
-        return Err(fault(files::unknown_version(&notes["fiefdom"], VERSION)));
-    }
-    Ok((save, serde_json::from_value(notes).map_err(|cause| fault(format!("it is damaged: {cause}")))?))
+/// A save's game and file, as `game-2/auto-1`.
+pub fn short_name(path: &Path) -> String {
+    let [folder, file] = [path.parent().and_then(Path::file_name), path.file_stem()].map(Option::unwrap_or_default);
+    format!("{}/{}", folder.display(), file.display())
 }

@@ -9,7 +9,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 use crate::life::{Orders, Population};
 use crate::plan::Plan;
 use crate::presets::Preset;
-use crate::{Fiefdom, Opening};
+use crate::{Fiefdom, Opening, Surroundings};
 
 const PAN_M_PER_S: f32 = 1.2;
 const TICKS_PER_TURN: u64 = 60;
@@ -59,7 +59,8 @@ impl Scripted {
             // There must be snow under all of them, and they are forgotten only a little beyond their reach.
             settings.reach_m = RUSH_HOUR.reach_m + 6.0;
         }
-        let mut game = Fiefdom::streaming(frame, start, plan, &Opening::Preset(preset), settings)?;
+        let surroundings = Surroundings { start: start.clone(), streaming: settings };
+        let mut game = Fiefdom::streaming(frame, &surroundings, plan, &Opening::Preset(preset))?;
         match scene {
             Scene::BlizzardNight => game.life.population = RUSH_HOUR,
             Scene::Drive => {

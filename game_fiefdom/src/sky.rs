@@ -52,13 +52,7 @@ impl Sky {
     }
 
     /// Real weather, from `time` or else from just before its biggest snowfall. `site` is for a file that names none.
-    pub fn play_file(
-        &mut self,
-        path: &Path,
-        time: Option<SystemTime>,
-        site: [f64; 2],
-        world: &mut World,
-    ) -> Result<()> {
+    pub fn play_file(&mut self, path: &Path, time: Option<SystemTime>, site: [f64; 2]) -> Result<()> {
         let file = WeatherFile::read(path, site)?;
         let time = time.unwrap_or_else(|| match file.biggest_snowfall() {
             Some((start, mm)) => {
@@ -76,7 +70,7 @@ impl Sky {
         let file = file.starting_at(time)?;
         self.seconds = time.duration_since(file.start()).unwrap_or_default().as_secs_f64();
         (self.held, self.file) = (None, Some(file));
-        world.weather(&self.weather()?, 0.0)
+        Ok(())
     }
 
     pub fn pass(&mut self, world: &mut World, seconds: f64) -> Result<()> {
@@ -112,16 +106,19 @@ impl Sky {
         self.file.as_ref().map_or_else(|| Ok(self.climate.date(self.seconds)), in_file)
     }
 
-    /// A file is not kept, so its weather of the moment is held.
-    pub fn saved(&self) -> Result<(f64, Option<Air>)> {
-        Ok(match self.file {
-            Some(_) => (OPENING_DAY * DAY + 12.0 * HOUR, Some(self.air()?)),
-            None => (self.seconds, self.held),
-        })
+    /// The clock: since the start of the year, or of the file.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+
+    /// Where the file that is playing was joined.
+    pub fn file_start(&self) -> Option<SystemTime> {
+        self.file.as_ref().map(WeatherFile::start)
     }
 
     pub fn restore(&mut self, (seconds, held): (f64, Option<Air>)) {
-        (self.seconds, self.held, self.file) = (seconds, held, None);
+        self.seconds = seconds;
+        self.held = held;
     }
 
     /// Moves the clock, and so the sun. No weather passes.

@@ -4,7 +4,7 @@ use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use firn_engine::app::{Game, Moment, Tick};
-use firn_engine::files::Draft;
+use firn_engine::files::{Draft, Output};
 use firn_engine::graph::Frame;
 use firn_engine::{Error, Result};
 use glam::vec2;
@@ -39,6 +39,10 @@ pub struct TimeLapse {
 }
 
 impl TimeLapse {
+    pub fn output(path: &Path) -> Output<'_> {
+        Output { path, kind: "a GIF", signature: b"GIF8" }
+    }
+
     pub fn new(frame: &Frame, mut game: Fiefdom, path: &Path, tells_story: bool, pictures: u64) -> Result<Self> {
         let size = frame.screen_size().as_u16vec2();
         let mut gif =
@@ -62,7 +66,6 @@ impl Game for TimeLapse {
         // For a map's credit.
         game.lay_out_panel(frame, &tick.input, tick.seconds)?;
         game.feedback();
-        self.progress.inc(1);
         game.world.settle(frame, game.focus())?;
         game.draw(frame, &Moment::new(frame, 0.0, 1.0))?;
         let picture = frame.screenshot();
@@ -70,7 +73,9 @@ impl Game for TimeLapse {
         let (size, mut pixels) = (picture.size().as_u16vec2(), picture.pixels().concat());
         let shown =
             gif::Frame { delay: HUNDREDTHS_SHOWN, ..gif::Frame::from_rgba_speed(size.x, size.y, &mut pixels, 10) };
-        self.gif.iter_mut().try_for_each(|gif| gif.write_frame(&shown)).map_err(Error::in_file(&self.path))
+        self.gif.iter_mut().try_for_each(|gif| gif.write_frame(&shown)).map_err(Error::in_file(&self.path))?;
+        self.progress.inc(1);
+        Ok(())
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
@@ -78,8 +83,10 @@ impl Game for TimeLapse {
     }
 
     fn end(&mut self, _: &mut Frame) -> Result<()> {
+        // A run that was cut short must not replace a whole one.
+        let is_whole = Some(self.progress.position()) == self.progress.length();
         self.progress.finish_and_clear();
-        let Some(gif) = self.gif.take() else { return Ok(()) };
+        let Some(gif) = self.gif.take().filter(|_| is_whole) else { return Ok(()) };
         let written =
             gif.into_inner().map_err(Error::in_file(&self.path))?.into_inner().map_err(Error::in_file(&self.path))?;
         written.keep().map_err(Error::in_file(&self.path))

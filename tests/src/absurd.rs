@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use firn_engine::bodies::{Ball, Footsteps, Shovel, Vehicle, Walker};
 use firn_engine::geometry::{Collider, Model, Paint};
+use firn_engine::graph::Frame;
 use firn_engine::input::{Controls, Input, Key};
 use firn_engine::math::Pose;
 use firn_engine::render::pixel::{GpuPixelModel, Hue, Light, Mover, PixelCamera, PixelRenderer, PixelScene};
@@ -11,9 +12,10 @@ use firn_engine::render::{Flurry, GpuModel, Lamp, Lighting, Powder, RenderSettin
 use firn_engine::snow::{Fixture, Role, Trodden};
 use firn_engine::weather::{Sun, Weather};
 use firn_engine::world::{Chunk, Land, World, WorldSettings};
+use firn_engine::{Error, Picture, Result};
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4, vec2, vec3};
 
-use crate::rig::{Field, TICK, block, frame};
+use crate::rig::{Field, TICK, assert_near, block, frame};
 
 const ABSURD: [f32; 7] = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 1e30, -1e30, -1.0, 0.0];
 
@@ -135,23 +137,30 @@ impl Land for Plain {
 
 #[test]
 fn absurd_calls_leave_a_worlds_ledger_exact() {
-    let (mut frame, mut settings, focus) = (frame(), WorldSettings::default(), Vec2::splat(16.0));
+    // Four chunks meet at the origin, and each edit reaches over a border.
+    let (mut frame, mut settings, focus) = (frame(), WorldSettings::default(), Vec2::ZERO);
     settings.reach_m = 1.0;
     let mut world = World::new(Arc::new(Plain), &settings).unwrap();
     let scoop = world.add_scoop();
     world.fall(20.0).and_then(|()| world.settle(&mut frame, focus)).unwrap();
     with_each_absurdity(|n| {
-        _ = world.tyre(n.spot(0.5, 1.0), Vec2::ONE, n.one(0.2));
-        _ = world.sweep(scoop, n.edge(1.5), n.edge(1.7));
-        _ = world.roll(scoop, n.spot(2.0, 1.0), vec2(2.1, 1.0), n.one(0.1));
-        _ = world.pour(scoop, n.one(0.5), n.spot(1.5, 1.0));
+        _ = world.tyre(n.spot(-0.5, -1.0), Vec2::ONE, n.one(0.2));
+        _ = world.sweep(scoop, n.edge(-0.1), n.edge(0.1));
+        _ = world.roll(scoop, n.spot(-2.0, 0.0), vec2(-2.1, 0.0), n.one(0.1));
+        _ = world.pour(scoop, n.one(0.5), n.spot(-0.05, 1.0));
         let (from, to) = (n.point(1.0, 2.0, 1.0), n.point(2.0, 0.0, 1.0));
         _ = (world.depth_at(vec2(from.x, 1.0)), world.cast_ray(from, to), world.contact(from, n.one(0.3)));
         _ = world.tick(&mut frame, focus, n.one(TICK));
         frame.finish().unwrap();
     });
     world.settle(&mut frame, focus).unwrap();
-    assert!(world.snow_at(focus).unwrap().ledger().balanced);
+    assert_eq!(world.census().resident, 4);
+    let ledgers =
+        [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|at| world.snow_at(at.into()).unwrap().ledger());
+    assert!(ledgers.iter().all(|ledger| ledger.balanced), "{ledgers:?}");
+    assert!(ledgers.iter().filter(|ledger| ledger.lost_kg > 0.0).count() > 2, "{ledgers:?}");
+    let lying_kg: f64 = ledgers.iter().map(|ledger| ledger.lying_kg).sum();
+    assert_near(lying_kg + world.load_of(scoop).kg, 20.0 * 64.0 * 64.0, 1e-6);
 }
 
 #[test]
@@ -168,6 +177,7 @@ fn an_absurd_scene_is_drawn_or_refused_in_either_look() {
         powder.spray(n.point(1.0, 1.0, 1.0), Vec3::Y, n.one(1.0), 2, Vec3::ZERO);
         (flurry, powder)
     };
+    let mut usual = None;
     with_each_absurdity(|n| {
         let (weather, pose) = (n.weather(20.0), Pose::looking_at(n.point(2.0, 2.0, 2.0), Vec3::ZERO));
         let (mut lighting, (flurry, powder)) = (Lighting::outdoors(&weather), effects(n, &weather));
@@ -175,9 +185,10 @@ fn an_absurd_scene_is_drawn_or_refused_in_either_look() {
         let mut scene = Scene::new(&lighting, n.point(0.0, 0.0, 0.0), n.one(3.0));
         scene.surface(&snow).scaled_model(&model, [(Pose::default(), n.point(1.0, 1.0, 1.0))]).powder(&powder);
         scene.flakes(&flurry, n.one(0.5)).text("a", pose, n.one(0.1), Vec4::ONE);
-        _ = renderer.draw(&mut frame, &scene, &[View::perspective(pose, n.one(1.0), n.one(1.0))]);
-        frame.finish().unwrap();
+        let drawn = renderer.draw(&mut frame, &scene, &[View::perspective(pose, n.one(1.0), n.one(1.0))]);
+        assert_left_no_trace(&mut frame, drawn, n, &mut usual);
     });
+    let mut usual = None;
     let (mut renderer, model) =
         (PixelRenderer::new(&mut frame).unwrap(), GpuPixelModel::new(&mut frame, &(&shed).into()).unwrap());
     // Both the sun and the lamps shine at this hour.
@@ -189,7 +200,20 @@ fn an_absurd_scene_is_drawn_or_refused_in_either_look() {
         let light = Light::new(n.point(0.0, 3.0, 0.0), Hue::Warm, n.one(1.0), n.one(5.0)).with_shadows();
         scene.surface(&snow).scenery(&model).mover(&model, mover).light(light.with_halo(n.one(0.5))).steam(at);
         scene.box_shadow(at, n.point(0.5, 0.5, 0.5), n.spot(1.0, 0.0)).opening(at, n.one(2.0));
-        _ = renderer.draw(&mut frame, scene.powder(&powder).flakes(&flurry, n.one(0.5)), &camera);
-        frame.finish().unwrap();
+        let drawn = renderer.draw(&mut frame, scene.powder(&powder).flakes(&flurry, n.one(0.5)), &camera);
+        assert_left_no_trace(&mut frame, drawn, n, &mut usual);
     });
+}
+
+/// A refusal must be for a bad argument. Each round ends with the usual numbers, which must always draw the same picture.
+fn assert_left_no_trace(frame: &mut Frame, drawn: Result<()>, numbers: &Numbers, usual: &mut Option<Picture>) {
+    let picture = frame.screenshot();
+    let picture = frame.wait_for(picture).unwrap();
+    if numbers.until_absurd < 0 {
+        assert!(matches!(drawn, Ok(()) | Err(Error::Invalid(_))), "{drawn:?}");
+        return;
+    }
+    drawn.unwrap();
+    assert!(picture.pixels().iter().any(|pixel| *pixel != picture.pixels()[0]), "the usual scene is blank");
+    assert!(*usual.get_or_insert_with(|| picture.clone()) == picture, "an absurd scene has spoilt a later one");
 }

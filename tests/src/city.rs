@@ -6,11 +6,12 @@ use firn_engine::Picture;
 use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::graph::Frame;
 use firn_engine::render::pixel::Overlay;
+use firn_engine::world::WorldSettings;
 use game_fiefdom::life::Orders;
 use game_fiefdom::plan::{Plan, Thing};
 use game_fiefdom::presets::{Air, Preset};
 use game_fiefdom::scenes::{Scene, Scripted};
-use game_fiefdom::{Fiefdom, Opening};
+use game_fiefdom::{Fiefdom, Opening, Surroundings};
 use glam::{IVec2, UVec2, Vec2, vec2};
 
 use crate::pictures::{assert_looks_like, pixel, share_differing};
@@ -28,16 +29,34 @@ impl Sandbox {
         Self::on(frame(), preset)
     }
 
-    fn on(mut frame: Frame, preset: Preset) -> Self {
-        frame.use_offscreen(UVec2::new(640, 360), 1).unwrap();
-        let start = Start::new(0, built("data/firn/fiefdom"));
-        Self { game: Fiefdom::new(&mut frame, &start, Plan::generate(0), &Opening::Preset(preset)).unwrap(), frame }
+    fn on(frame: Frame, preset: Preset) -> Self {
+        Self::reaching(frame, preset, WorldSettings::default())
     }
 
-    /// With nobody else about.
-    pub fn deserted(preset: Preset) -> Self {
-        let mut sandbox = Self::open(preset);
-        (sandbox.game.life.population.cars, sandbox.game.life.population.walkers) = (0, 0);
+    fn reaching(mut frame: Frame, preset: Preset, streaming: WorldSettings) -> Self {
+        frame.use_offscreen(UVec2::new(640, 360), 1).unwrap();
+        let start = Start::new(0, built("data/firn/fiefdom"));
+        let game = Fiefdom::streaming(
+            &mut frame,
+            &Surroundings { start, streaming },
+            Plan::generate(0),
+            &Opening::Preset(preset),
+        );
+        Self { game: game.unwrap(), frame }
+    }
+
+    /// With only the chunks within `reach_m` of the player.
+    pub fn within(preset: Preset, reach_m: f32) -> Self {
+        let mut settings = WorldSettings::default();
+        settings.reach_m = reach_m;
+        Self::reaching(frame(), preset, settings)
+    }
+
+    /// As [`Self::within`], and with nobody else about.
+    pub fn small(preset: Preset, reach_m: f32) -> Self {
+        let mut sandbox = Self::within(preset, reach_m);
+        sandbox.game.life.population.cars = 0;
+        sandbox.game.life.population.walkers = 0;
         sandbox
     }
 
@@ -118,7 +137,7 @@ fn a_pan_is_an_exact_shift_by_night_and_by_day_and_at_the_far_corner() {
 
 #[test]
 fn pixels_are_equal_squares_from_few_colours_and_a_paused_scene_stands_still() {
-    let mut sandbox = Sandbox::open(Preset::Dusk);
+    let mut sandbox = Sandbox::within(Preset::Dusk, 20.0);
     sandbox.play(Orders::default(), 0.5);
     let small = sandbox.snapshot("dusk");
     assert!(small == sandbox.picture());
@@ -133,7 +152,7 @@ fn pixels_are_equal_squares_from_few_colours_and_a_paused_scene_stands_still() {
 
 #[test]
 fn moving_snow_and_people_redraw_no_lamp_shadow() {
-    let mut sandbox = Sandbox::open(Preset::Blizzard);
+    let mut sandbox = Sandbox::within(Preset::Blizzard, 20.0);
     let before = sandbox.snapshot("blizzard");
     let drawn = sandbox.frame.counters().lamp_shadow_redraws;
     sandbox.play(Orders { shovel: true, ..Orders::default() }, 6.0);
@@ -143,7 +162,7 @@ fn moving_snow_and_people_redraw_no_lamp_shadow() {
 
 #[test]
 fn the_heaviest_fall_hides_under_a_fiftieth_of_the_picture() {
-    let mut sandbox = Sandbox::deserted(Preset::FrostyNight);
+    let mut sandbox = Sandbox::small(Preset::FrostyNight, 20.0);
     let mut under = |mm: f32| {
         sandbox.game.sky.held = Some(Air::falling(-8.0, mm, vec2(3.0, 0.0)));
         sandbox.play(Orders::default(), 1.5);
@@ -158,7 +177,7 @@ fn the_heaviest_fall_hides_under_a_fiftieth_of_the_picture() {
 
 #[test]
 fn each_preset_and_overlay_changes_the_scene_within_five_seconds() {
-    let mut sandbox = Sandbox::open(Preset::Dusk);
+    let mut sandbox = Sandbox::within(Preset::Dusk, 20.0);
     let mut seen = vec![sandbox.picture()];
     for (preset, name) in Preset::NAMED {
         sandbox.game.sky.choose(preset, &mut sandbox.game.world).unwrap();
@@ -196,7 +215,7 @@ fn the_contact_sheet_looks_as_it_should() {
 
 #[test]
 fn the_player_shows_from_behind_a_house() {
-    let mut sandbox = Sandbox::deserted(Preset::MorningAfter);
+    let mut sandbox = Sandbox::small(Preset::MorningAfter, 8.0);
     let is_red = |colour: &&[u8; 4]| colour[0] > 100 && colour[0] / 2 > colour[1];
     let red_in_the_middle = |picture: Picture| {
         Picture::from_fn(UVec2::new(16, 30), |at| pixel(&picture, at + UVec2::new(312, 180)))
@@ -214,8 +233,8 @@ fn the_player_shows_from_behind_a_house() {
 
 #[test]
 fn memory_stays_flat_on_a_long_drive() {
-    let Sandbox { mut frame, game } = Sandbox::open(Preset::FrostyNight);
-    drop(game);
+    let mut frame = frame();
+    frame.use_offscreen(UVec2::new(640, 360), 1).unwrap();
     let mut drive =
         Scripted::new(&mut frame, &Start::new(0, built("data/firn/fiefdom")), Plan::generate(0), Scene::Drive).unwrap();
     let (far_m, mut peaks) = (if std::env::var_os("FIRN_LONG").is_some() { 950.0 } else { 130.0 }, (0, 0));

@@ -78,8 +78,10 @@ fn with_no_room_anywhere_the_city_still_loads_and_plays_and_keeps_its_last_save(
     let mut game =
         fiefdom("--headless --size 16x9 --frames 3 --autosave 0.02 --data disk --load disk/saves/city-0-auto.save");
     game.env("TMPDIR", folder.path().join("disk"));
-    let (_, warnings) = succeeds(&mut on_faulty_disk(folder.path(), FAULTS[0].0, &game));
-    for warning in ["baked again", "snow in memory", "city-0-auto.save: No space left"] {
+    let output = on_faulty_disk(folder.path(), FAULTS[0].0, &game).output().unwrap();
+    let warnings = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1), "its last save failed: {warnings}");
+    for warning in ["baked again", "snow in memory", "WARN disk/saves", "error: disk/saves", "No space left"] {
         assert!(warnings.contains(warning), "{warning:?} is not in: {warnings}");
     }
     assert!(fs::read(folder.path().join("after/saves/city-0-auto.save")).unwrap() == save);

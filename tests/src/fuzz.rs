@@ -148,7 +148,7 @@ fn snow_files_and_fixtures() {
 
 #[test]
 fn saved_cities() {
-    let mut sandbox = Sandbox::deserted(Preset::Dusk);
+    let mut sandbox = Sandbox::small(Preset::Dusk, 4.0);
     survives(cases(5), packed("tests/stored/v1.save"), |path| {
         let is_loaded = sandbox.game.load(&mut sandbox.frame, path).is_ok();
         sandbox.play(Orders::default(), 0.1);

@@ -57,7 +57,7 @@ impl Sandbox {
 
 #[test]
 fn deep_snow_slows_and_crunches_but_not_under_cover_and_walls_and_stairs_are_followed() {
-    let mut sandbox = Sandbox::deserted(Preset::Dusk);
+    let mut sandbox = Sandbox::small(Preset::Dusk, 16.0);
     sandbox.game.world.fall(30.0).unwrap();
     sandbox.settle();
     let paces = [sandbox.pace(vec2(18.0, 12.6), Vec2::X, false), sandbox.pace(vec2(18.0, 13.6), Vec2::X, true)];
@@ -96,7 +96,7 @@ fn deep_snow_slows_and_crunches_but_not_under_cover_and_walls_and_stairs_are_fol
 
 #[test]
 fn a_parked_car_wipes_defrosts_sheds_its_snow_and_leaves_a_bare_patch() {
-    let mut sandbox = Sandbox::deserted(Preset::FrostyNight);
+    let mut sandbox = Sandbox::small(Preset::FrostyNight, 30.0);
     sandbox.game.world.fall(12.0).unwrap();
     let berth = vec2(-3.4, -17.0);
     sandbox.travel(berth + Vec2::X * 1.6, Vec2::NEG_X);
@@ -132,7 +132,7 @@ fn a_parked_car_wipes_defrosts_sheds_its_snow_and_leaves_a_bare_patch() {
 #[test]
 fn a_car_takes_over_twice_as_far_to_stop_on_snow() {
     let stopping_m = |lying_cm: f64| {
-        let mut sandbox = Sandbox::deserted(Preset::FrostyNight);
+        let mut sandbox = Sandbox::small(Preset::FrostyNight, 16.0);
         sandbox.game.world.fall(lying_cm).unwrap();
         sandbox.travel(vec2(-1.8, -17.0), Vec2::NEG_X);
         sandbox.use_door();
@@ -149,7 +149,7 @@ fn a_car_takes_over_twice_as_far_to_stop_on_snow() {
 
 #[test]
 fn the_plough_bares_the_road_and_throws_a_windrow_and_a_snowball_grows() {
-    let mut sandbox = Sandbox::deserted(Preset::MorningAfter);
+    let mut sandbox = Sandbox::small(Preset::MorningAfter, 16.0);
     sandbox.travel(vec2(12.5, -1.6), Vec2::NEG_Y);
     let across =
         |sandbox: &Sandbox| (0..70).map(|nth| sandbox.depth_m(vec2(1.5, nth as f32 * -0.1))).collect::<Vec<_>>();

@@ -117,6 +117,7 @@ pub fn command(name: &str) -> Command {
     command
         .env("FIRN_VALIDATE", "1")
         .env("XDG_DATA_HOME", built("data"))
+        .env("XDG_CACHE_HOME", built("data"))
         .env_remove("DISPLAY")
         .env_remove("WAYLAND_DISPLAY");
     command

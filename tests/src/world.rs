@@ -5,17 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use firn_engine::geometry::{Model, Paint};
-use firn_engine::graph::{Frame, GpuSettings};
-use firn_engine::jobs::Jobs;
 use firn_engine::snow::{Fixture, Role, Trodden};
 use firn_engine::weather::{Climate, Weather};
-use firn_engine::world::{CHUNK_M, Chunk, Land, World, WorldSettings};
+use firn_engine::world::{CHUNK_M, Chunk, Land, Save, World, WorldSettings};
 use glam::{IVec2, Vec2, Vec3, vec2, vec3};
 
-const HOME: Vec2 = vec2(16.0, 16.0);
-const AWAY: Vec2 = vec2(336.0, 16.0);
+use crate::rig::{assert_near, cases, frame};
 
-/// A house and an awning in every chunk.
+pub const HOME: Vec2 = vec2(16.0, 16.0);
+pub const AWAY: Vec2 = vec2(336.0, 16.0);
+
+/// A house and an awning in every chunk. Files in `tests/stored/` were saved on it, so it must not change.
 struct Suburb(u64);
 
 impl Land for Suburb {
@@ -35,17 +35,19 @@ impl Land for Suburb {
     }
 }
 
-fn open() -> Frame {
-    Frame::open(&GpuSettings::default(), &Jobs::default()).unwrap()
-}
-
-fn suburb(stamp: u64, cache: Option<&Path>) -> World {
+pub fn suburb(stamp: u64, cache: Option<&Path>) -> World {
     let mut settings = WorldSettings::default();
     (settings.reach_m, settings.cache) = (4.0, cache.map(Path::to_owned));
     World::new(Arc::new(Suburb(stamp)), &settings).unwrap()
 }
 
-fn depths(world: &World) -> Vec<f32> {
+pub fn restored_suburb(save: Save) -> World {
+    let mut settings = WorldSettings::default();
+    settings.reach_m = 4.0;
+    World::restored(Arc::new(Suburb(0)), &settings, save).unwrap()
+}
+
+pub fn depths(world: &World) -> Vec<f32> {
     world.snow_at(HOME).unwrap().depth_map()
 }
 
@@ -74,7 +76,7 @@ fn two_storms() -> impl Iterator<Item = Weather> {
 
 #[test]
 fn a_street_first_seen_after_storms_has_the_snow_that_it_would_have_had_if_watched() {
-    let (mut frame, mut watched, mut unseen) = (open(), suburb(0, None), suburb(0, None));
+    let (mut frame, mut watched, mut unseen) = (frame(), suburb(0, None), suburb(0, None));
     for weather in two_storms() {
         watched.weather(&weather, 300.0).unwrap();
         watched.settle(&mut frame, HOME).unwrap();
@@ -91,7 +93,7 @@ fn a_street_first_seen_after_storms_has_the_snow_that_it_would_have_had_if_watch
 
 #[test]
 fn tracks_and_bare_patches_are_there_after_a_drive_of_300_m_changed_only_by_the_weather() {
-    let (mut frame, mut stayed, mut left) = (open(), suburb(0, None), suburb(0, None));
+    let (mut frame, mut stayed, mut left) = (frame(), suburb(0, None), suburb(0, None));
     let mut most_resident = 0;
     for (world, leaves) in [(&mut stayed, false), (&mut left, true)] {
         world.set_ground_temperature(-5.0).unwrap();
@@ -121,25 +123,112 @@ fn tracks_and_bare_patches_are_there_after_a_drive_of_300_m_changed_only_by_the_
 }
 
 #[test]
-fn a_scoop_carries_snow_over_a_border_and_loses_none() {
-    let (mut frame, mut world, border) = (open(), suburb(0, None), vec2(32.0, 8.0));
+fn a_scoop_carries_snow_over_a_border_and_a_heap_on_the_border_loses_none() {
+    let (mut frame, mut world, border) = (frame(), suburb(0, None), vec2(32.0, 8.0));
     world.fall(20.0).unwrap();
     world.settle(&mut frame, border).unwrap();
-    let lying_kg =
-        |world: &World| [-1.0, 1.0].map(|side| world.snow_at(border + Vec2::X * side).unwrap().ledger().lying_kg);
+    let lying_kg = |world: &World| {
+        let ledgers = [-1.0, 1.0].map(|side| world.snow_at(border + Vec2::X * side).unwrap().ledger());
+        assert!(ledgers.iter().all(|ledger| ledger.balanced));
+        ledgers.map(|ledger| ledger.lying_kg)
+    };
     let (before, scoop, edge) = (lying_kg(&world), world.add_scoop(), |x| [7.0, 9.0].map(|z| Vec3::new(x, 0.0, z)));
     world.sweep(scoop, edge(31.0), edge(33.0)).unwrap();
     world.settle(&mut frame, border).unwrap();
-    assert!((world.load_of(scoop).kg - 80.0).abs() < 1e-6, "{:?}", world.load_of(scoop));
-    world.pour(scoop, 1.0, vec2(35.0, 8.0)).unwrap();
-    world.settle(&mut frame, border).unwrap();
-    let after = lying_kg(&world);
-    assert!((after[0] - before[0] + 40.0).abs() < 1e-6 && (after[1] - before[1] - 40.0).abs() < 1e-6);
+    assert_near(world.load_of(scoop).kg, 80.0, 1e-6);
+    assert_near(lying_kg(&world)[0], before[0] - 40.0, 1e-6);
+
+    // Each heap is far wider than its distance from the border.
+    for (share, at) in [(0.25, vec2(31.95, 2.5)), (0.5, vec2(32.0, 5.0)), (1.0, vec2(32.05, 13.0))] {
+        world.pour(scoop, share, at).unwrap();
+        world.settle(&mut frame, border).unwrap();
+        assert_near(lying_kg(&world).iter().sum::<f64>() + world.load_of(scoop).kg, before.iter().sum(), 1e-6);
+        assert!((0.4..1.0).contains(&world.depth_at(at).unwrap()), "{:?}", world.depth_at(at));
+    }
+}
+
+#[test]
+fn a_heap_outlasts_a_frost_however_the_ground_was_bared_and_wherever_the_player_is() {
+    let mut frame = frame();
+    for (is_thawed, is_left) in [(false, false), (true, false), (false, true)] {
+        let mut world = suburb(0, None);
+        world.fall(10.0).unwrap();
+        world.settle(&mut frame, HOME).unwrap();
+        let (scoop, edge) = (world.add_scoop(), |x| [vec3(x, 0.0, 11.0), vec3(x, 0.0, 13.0)]);
+        world.sweep(scoop, edge(12.0), edge(16.0)).unwrap();
+        world.settle(&mut frame, HOME).unwrap();
+        if is_thawed {
+            (0..4).for_each(|_| world.weather(&Weather::new(20.0, 0.0), 43_200.0).unwrap());
+        } else {
+            world.clear();
+        }
+        world.set_ground_temperature(-10.0).unwrap();
+        world.settle(&mut frame, HOME).unwrap();
+        world.pour(scoop, 1.0, HOME).unwrap();
+        let focus = if is_left { AWAY } else { HOME };
+        world.settle(&mut frame, focus).unwrap();
+        // The weather runs far ahead of the chunks, for long enough that the log is merged.
+        for _ in 0..8 {
+            (0..2).for_each(|_| world.weather(&Weather::new(-10.0, 0.0), 43_200.0).unwrap());
+            world.tick(&mut frame, focus, 0.02).unwrap();
+        }
+        world.settle(&mut frame, HOME).unwrap();
+        assert_near(world.snow_at(HOME).unwrap().ledger().lying_kg, 80.0, 1e-6);
+    }
+}
+
+/// An hour of it. `kind` 0 is the city's opening weather, held; 1 is the climate's winter; 2 has a new wind for every storm.
+fn long_winter(kind: usize, hour: u32) -> Weather {
+    let climate = Climate::four_months(39.95, -75.17, 3).unwrap();
+    let mut weather = climate.weather(f64::from(hour + 5 * 24) * 3600.0).unwrap();
+    let sun = weather.sun;
+    if kind == 0 {
+        weather = Weather::new(-3.0, 2.0);
+        weather.wind = vec2(0.7, 0.2);
+    } else if kind == 2 {
+        weather = Weather::new(if hour % 24 < 18 { -4.0 } else { 2.0 }, if hour % 12 < 3 { 1.0 } else { 0.0 });
+        weather.wind = Vec2::from_angle((hour / 12) as f32 * 2.4) * 4.0;
+    }
+    weather.sun = sun;
+    weather
+}
+
+#[test]
+fn catching_up_costs_no_more_after_a_long_winter_and_stays_near_the_watched_snow() {
+    let mut frame = frame();
+    let hours = if cases(1) > 1 { 600 } else { 96 };
+    for kind in 0..3 {
+        let (mut watched, mut unseen) = (suburb(0, None), suburb(0, None));
+        for world in [&mut watched, &mut unseen] {
+            world.set_ground_temperature(-3.0).unwrap();
+            world.fall(10.0).unwrap();
+        }
+        for hour in 0..hours {
+            watched.weather(&long_winter(kind, hour), 3600.0).unwrap();
+            if hour % 3 == 2 {
+                watched.settle(&mut frame, HOME).unwrap();
+            }
+            unseen.weather(&long_winter(kind, hour), 3600.0).unwrap();
+        }
+        let before = frame.counters().dispatches;
+        unseen.settle(&mut frame, HOME).unwrap();
+        let dispatches = frame.counters().dispatches - before;
+        let mut gaps_m: Vec<_> = depths(&watched).iter().zip(depths(&unseen)).map(|(a, b)| (a - b).abs()).collect();
+        gaps_m.sort_by(f32::total_cmp);
+        let [median_m, most_m, worst_m] = [50, 99, 100].map(|percent| gaps_m[(gaps_m.len() - 1) * percent / 100]);
+        let depth_m = watched.depth_at(vec2(16.0, 8.0)).unwrap();
+        println!("{kind}: {dispatches} dispatches; of {depth_m} m, {median_m}, {most_m} and {worst_m} m apart");
+        assert!(dispatches <= [150, 64 * 4 + 16, 64 * 4 + 16][kind]);
+        assert!(unseen.census().logged_steps <= 2048);
+        assert!(depth_m > 0.01);
+        assert!(most_m < 0.005);
+        assert!(worst_m < 0.025);
+    }
 }
 
 #[test]
 fn a_stale_or_damaged_bake_is_rebuilt_and_a_good_one_is_not() {
-    let (mut frame, cache) = (open(), tempfile::tempdir().unwrap());
+    let (mut frame, cache) = (frame(), tempfile::tempdir().unwrap());
     let mut bakes = |stamp: u64, folder: &Path| {
         let mut world = suburb(stamp, Some(folder));
         world.fall(10.0).unwrap();
@@ -161,7 +250,7 @@ fn a_stale_or_damaged_bake_is_rebuilt_and_a_good_one_is_not() {
 
 #[test]
 fn a_year_of_weather_is_forgotten_once_its_snow_has_gone() {
-    let (mut frame, mut world) = (open(), suburb(0, None));
+    let (mut frame, mut world) = (frame(), suburb(0, None));
     world.fall(10.0).unwrap();
     world.settle(&mut frame, HOME).unwrap();
     world.boot(HOME, Vec2::X, false).unwrap();

@@ -2,12 +2,13 @@
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::{Error, Result};
 
@@ -17,7 +18,9 @@ const MAX_MEGABYTES: u64 = 256;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Attachment {
     name: String,
-    gzip_base64: String,
+    /// It is shared, so that a copy for a save costs nothing.
+    #[serde(serialize_with = "write_text", deserialize_with = "read_text")]
+    gzip_base64: Arc<str>,
     /// Where it was copied from, in this run.
     #[serde(skip)]
     original: Option<PathBuf>,
@@ -30,7 +33,7 @@ impl Attachment {
         let packed = packer.write_all(&super::read(path, MAX_MEGABYTES)?).and_then(|()| packer.finish());
         Ok(Self {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            gzip_base64: BASE64_STANDARD.encode(packed.map_err(Error::in_file(path))?),
+            gzip_base64: BASE64_STANDARD.encode(packed.map_err(Error::in_file(path))?).into(),
             original: Some(path.to_owned()),
         })
     }
@@ -57,4 +60,12 @@ impl PartialEq for Attachment {
     fn eq(&self, other: &Self) -> bool {
         self.gzip_base64 == other.gzip_base64
     }
+}
+
+fn write_text<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(text)
+}
+
+fn read_text<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Arc<str>, D::Error> {
+    String::deserialize(deserializer).map(Arc::from)
 }

@@ -1,15 +1,17 @@
 //! Reading within a limit, and writing without ever leaving half a file.
 
+mod archive;
 mod attachment;
 mod draft;
 mod outputs;
 mod packing;
 
 use std::fmt::Display;
-use std::fs;
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{Read, Write};
 use std::path::Path;
 
+pub(crate) use archive::{Archive, Part, PartId};
 pub use attachment::Attachment;
 pub use draft::Draft;
 pub use outputs::{Output, check_outputs};
@@ -19,6 +21,13 @@ use crate::error::{Error, Result};
 
 /// Reads a whole file. One that is larger than the limit is refused unread.
 pub fn read(path: &Path, max_megabytes: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(path, max_megabytes)?.read_to_end(&mut bytes).map_err(Error::in_file(path))?;
+    Ok(bytes)
+}
+
+/// Opens a file for reading, unless it is larger than the limit, or is a folder, a pipe or a device.
+pub(crate) fn open(path: &Path, max_megabytes: u64) -> Result<File> {
     let metadata = fs::metadata(path).map_err(Error::in_file(path))?;
     if !metadata.is_file() {
         return Err(Error::in_file(path)("not a file"));
@@ -26,7 +35,7 @@ pub fn read(path: &Path, max_megabytes: u64) -> Result<Vec<u8>> {
     if metadata.len() > max_megabytes << 20 {
         return Err(Error::in_file(path)(format!("larger than the limit of {max_megabytes} MB")));
     }
-    fs::read(path).map_err(Error::in_file(path))
+    File::open(path).map_err(Error::in_file(path))
 }
 
 /// Reads a text file, and refuses one that [`decode`] would have to mend.

@@ -60,5 +60,6 @@ fn is_same_place(first: &Path, second: &Path) -> bool {
 fn resolve(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolved = |known: &Path| Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?));
-    path.ancestors().find_map(resolved).unwrap_or(path)
+    // Joining nothing leaves a slash at the end, which no file has.
+    path.ancestors().find_map(resolved).unwrap_or(path).components().collect()
 }

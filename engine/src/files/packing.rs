@@ -37,14 +37,19 @@ impl Packing {
         packer.write_all(&body).and_then(|()| packer.finish()).map_err(|cause| cause.to_string())
     }
 
-    /// Refuses a file that is of another format, is newer than this one, or is damaged.
-    pub fn unpack(&self, bytes: &[u8]) -> Result<Unpacked, String> {
-        let (version, packed) =
-            bytes.strip_prefix(self.magic).and_then(<[u8]>::split_first_chunk).ok_or(format!("not {}", self.what))?;
-        let version = u32::from_le_bytes(*version);
-        if !(1..=self.version).contains(&version) {
-            return Err(unknown_version(version, self.version));
+    /// Reads the start of a file, and refuses one that is of another format or is newer than this one.
+    pub fn version_of(&self, file: &mut impl Read) -> Result<u32, String> {
+        let (mut magic, mut version) = ([0; 8], [0; 4]);
+        if file.read_exact(&mut magic).and_then(|()| file.read_exact(&mut version)).is_err() || magic != *self.magic {
+            return Err(format!("not {}", self.what));
         }
+        let version = u32::from_le_bytes(version);
+        if (1..=self.version).contains(&version) { Ok(version) } else { Err(unknown_version(version, self.version)) }
+    }
+
+    /// Refuses what [`Self::version_of`] does, and a file that is damaged.
+    pub fn unpack(&self, mut packed: &[u8]) -> Result<Unpacked, String> {
+        let version = self.version_of(&mut packed)?;
         let mut record = Vec::new();
         GzDecoder::new(packed).take(self.most_megabytes << 20).read_to_end(&mut record).map_err(damaged)?;
         Ok(Unpacked { version, record })
@@ -57,6 +62,6 @@ impl Unpacked {
     }
 }
 
-fn damaged(cause: impl Display) -> String {
+pub(super) fn damaged(cause: impl Display) -> String {
     format!("it is damaged: {cause}")
 }

@@ -125,6 +125,11 @@ impl<R> Readback<R> {
         }
     }
 
+    /// Whether the result is there to be taken.
+    pub(crate) fn has_arrived(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     fn take(&self) -> Result<R, TryRecvError> {
         self.0.try_recv().inspect(|_| self.1.used())
     }

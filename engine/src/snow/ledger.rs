@@ -44,11 +44,8 @@ impl Snow {
     pub fn ledger(&self) -> Ledger {
         let Books { start, fallen, added, melted, lost } = self.books;
         let lying = self.lying_mass();
-        let carried = self.carriers.iter().map(|hold| u128::from(hold.load.mass)).sum::<u128>();
-        let landing =
-            self.unbooked().filter_map(|purpose| if let Purpose::Land(amount) = purpose { Some(amount) } else { None });
-        let flying = self.flights.values().filter_map(|flight| flight.cargo);
-        let airborne = landing.chain(flying).map(|amount| u128::from(amount.mass)).sum::<u128>();
+        let carried = self.carried_mass();
+        let airborne = self.airborne_mass();
         let kg = |mass| kilograms(mass, self.grid);
         Ledger {
             start_kg: kg(start),
@@ -66,6 +63,17 @@ impl Snow {
     pub(super) fn lying_mass(&self) -> u128 {
         let tiles = self.confirmed.tiles().iter();
         tiles.map(|tile| u128::from(tile.iter().map(|cell| u64::from(cell.mass)).sum::<u64>())).sum()
+    }
+
+    pub(super) fn carried_mass(&self) -> u128 {
+        self.carriers.iter().map(|hold| u128::from(hold.load.mass)).sum()
+    }
+
+    pub(super) fn airborne_mass(&self) -> u128 {
+        let landing =
+            self.unbooked().filter_map(|purpose| if let Purpose::Land(amount) = purpose { Some(amount) } else { None });
+        let flying = self.flights.values().filter_map(|flight| flight.cargo);
+        landing.chain(flying).map(|amount| u128::from(amount.mass)).sum()
     }
 
     /// Enters the snow that the GPU says an action moved.

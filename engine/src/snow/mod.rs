@@ -34,6 +34,7 @@ mod cell;
 mod coat;
 mod collider;
 mod edits;
+mod field_state;
 mod fixture;
 mod flight;
 mod grid;
@@ -51,6 +52,7 @@ mod shape;
 mod site;
 mod slump;
 mod snapshot;
+mod stored_field;
 mod streamed;
 mod surface;
 #[cfg(test)]
@@ -77,10 +79,12 @@ pub use winter::Survey;
 pub(crate) use {
     caps::StoredFixture,
     cell::Amount,
+    field_state::{FieldState, PendingState},
     site::Site,
     snapshot::Shelf,
-    streamed::{Keepsake, Turned},
-    winter::{Log, SavedLog},
+    stored_field::{Columns, StoredField, StoredSpot, StoredTotals},
+    streamed::Turned,
+    winter::{Cursor, Log, MassBound, StoredLog, StoredStep},
 };
 
 use crate::error::Result;

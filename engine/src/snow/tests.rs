@@ -152,7 +152,7 @@ fn moving_a_prop_bakes_only_its_surroundings_to_the_same_result_as_a_full_bake()
         let placement = glam::Affine3A::from_rotation_translation(glam::Quat::from_rotation_y(dice.f32() * 6.0), foot);
         Fixture::new(
             &model.placed(placement),
-            [Role::Solid, Role::Solid, Role::Warm, Role::Foliage, Role::Solid][nth % 5],
+            [Role::Solid, Role::Walkable, Role::Warm, Role::Foliage, Role::Solid, Role::Thin, Role::Walkable][nth % 7],
         )
     };
     let mut props: Vec<_> = (0..40).map(&mut prop).collect();

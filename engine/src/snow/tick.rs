@@ -79,6 +79,23 @@ impl Snow {
             && self.collider.is_current()
     }
 
+    /// Whether any edit or weather is waiting to be applied, or is on its way back.
+    pub(crate) fn has_edits_under_way(&self) -> bool {
+        !(self.batch.is_empty() && self.clock.due.is_empty() && self.pending.is_empty())
+    }
+
+    /// Records the waiting edits and weather, without ending the tick.
+    pub(crate) fn send_edits(&mut self, frame: &mut Frame) -> Result<()> {
+        if self.batch.is_empty() && self.clock.due.is_empty() { Ok(()) } else { self.record(frame, &[]) }
+    }
+
+    /// Takes in the results that have arrived, even those that are not due yet.
+    pub(crate) fn take_in_arrived(&mut self, frame: &mut Frame) {
+        while let Some(pending) = self.pending.pop_front_if(|oldest| oldest.has_arrived(frame)) {
+            self.take_in(frame, pending);
+        }
+    }
+
     pub(super) fn come_to_rest(&mut self, frame: &mut Frame) -> Result<()> {
         while !self.is_at_rest() {
             self.tick_blocking(frame, SETTLING_TICK_SECONDS)?;

@@ -1,6 +1,8 @@
 //! What a land is made of, and the cache of baked chunks. `docs/formats.md` describes its files.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -90,8 +92,11 @@ impl Baked {
     }
 
     fn cached(stamp: u64, path: &Path) -> Option<Self> {
-        let stored: Stored = PACKING.unpack(&files::read(path, PACKING.most_megabytes).ok()?).ok()?.parse().ok()?;
+        let record = PACKING.unpack(&files::read(path, PACKING.most_megabytes).ok()?).ok()?;
+        let stored: Stored = (record.version == PACKING.version).then(|| record.parse().ok())??;
         (stored.stamp == stamp && stored.picture.is_whole()).then_some(())?;
+        // This marks it as lately used, so that pruning takes it last.
+        File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now())).ok();
         let restored =
             |(fixture, is_bare)| Fixture::restored(fixture).ok().map(|own| if is_bare { own.bare() } else { own });
         let fixtures = stored.fixtures.into_iter().map(restored).collect::<Option<_>>()?;

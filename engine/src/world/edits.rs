@@ -64,6 +64,7 @@ impl World {
         if let Some(resident) = self.residents.get_mut(&chunk::under(at).to_array()).filter(|own| own.leaving.is_none())
         {
             resident.is_touched = true;
+            resident.is_dug = true;
             resident.snow.receive(self.scoops[scoop.0].split_off_share(share), at);
         }
         Ok(())
@@ -87,6 +88,7 @@ impl World {
     ) -> Result<()> {
         self.check_scoop(scoop)?;
         self.edit(spots, reach_m, |resident| {
+            resident.is_dug = true;
             while resident.carriers.len() <= scoop.0 {
                 resident.carriers.push(resident.snow.add_carrier(f32::INFINITY)?);
             }

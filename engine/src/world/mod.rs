@@ -5,28 +5,30 @@
 //! disk, and brings its snow up to date from a log of the weather. It is drawn in the
 //! [pixel-art look](crate::render::pixel). `game_fiefdom` is built on it.
 
-mod attic;
+mod cache;
 mod chunk;
 mod edits;
 mod resident;
 mod save;
+mod spill;
 mod streaming;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use cache::prune_caches;
 pub use chunk::{CHUNK_M, Chunk, Land, bake};
 pub use edits::Scoop;
 use glam::{IVec2, Vec2};
-pub use save::Save;
+pub use save::{PendingSave, Save, SaveFolder, SaveKind, SaveSummary};
 
 use crate::error::{Result, require};
 use crate::graph::Frame;
 use crate::jobs::Jobs;
 use crate::render::Flurry;
 use crate::render::pixel::PixelScene;
-use crate::snow::{Amount, Coat, Fixture, Log, Shelf};
+use crate::snow::{Amount, Cap, Coat, Fixture, Log, Shelf};
 use crate::weather::Weather;
 use resident::Resident;
 
@@ -79,7 +81,7 @@ pub struct World {
     settings: WorldSettings,
     residents: BTreeMap<Key, Resident>,
     arriving: VecDeque<streaming::Arriving>,
-    attic: attic::Attic,
+    spilled: spill::SpillStore,
     log: Log,
     even_melt: bool,
     flurry: Flurry,
@@ -105,7 +107,7 @@ impl World {
             settings: settings.clone(),
             residents: BTreeMap::new(),
             arriving: VecDeque::new(),
-            attic: attic::Attic::default(),
+            spilled: Default::default(),
             log: Log::default(),
             even_melt: false,
             flurry: Flurry::default(),
@@ -145,6 +147,7 @@ impl World {
     /// Melts and dries everything at once, to set a new scene.
     pub fn clear(&mut self) {
         self.log.clear();
+        self.spilled.chunks.clear();
     }
 
     /// What lies on a thing that has stood in the open all along.
@@ -183,7 +186,9 @@ impl World {
         // One field a tick, so that a step of weather is spread over many frames.
         let behind = self.residents.iter().filter(|(key, resident)| in_turn(key) && resident.is_behind(&self.log));
         let nearness = |key: Key| chunk::distance_m(key.into(), focus) as u32;
-        if let Some(key) = behind.min_by_key(|(key, own)| (nearness(**key) / 32, own.place)).map(|(key, _)| *key) {
+        if let Some(key) =
+            behind.min_by_key(|(key, own)| (nearness(**key) / 32, own.cursor.place())).map(|(key, _)| *key)
+        {
             self.catch_up(frame, key, MOST_STEPS[usize::from(frame.gpu().software)])?;
         }
         for (key, resident) in &mut self.residents {
@@ -191,9 +196,9 @@ impl World {
                 resident.follow_covers(frame, &self.moved, self.moves)?;
                 resident.take_turn(frame, &mut self.scoops, (seconds * TICKS_PER_TURN as f32).min(1.0))?;
             }
-            self.log.show_on(&mut resident.snow, resident.place);
+            self.log.show_on(&mut resident.snow, resident.cursor.place());
         }
-        self.log.trim();
+        self.forget_what_is_gone();
         self.tick += 1;
         Ok(())
     }
@@ -217,9 +222,10 @@ impl World {
             }
         }
         self.lees_due = self.tick;
+        self.forget_what_is_gone();
         for resident in self.residents.values_mut() {
             resident.hand_over(&mut self.scoops);
-            self.log.show_on(&mut resident.snow, resident.place);
+            self.log.show_on(&mut resident.snow, resident.cursor.place());
         }
         Ok(())
     }
@@ -232,10 +238,29 @@ impl World {
         scene.flakes(&self.flurry, blend);
     }
 
+    /// As [`Snow::caps`](crate::snow::Snow::caps), for the chunk under a spot. It is empty if none is loaded there.
+    pub fn caps_at(&mut self, frame: &mut Frame, at: Vec2) -> Result<Vec<Option<Cap>>> {
+        let resident = self.residents.get_mut(&chunk::under(at).to_array());
+        resident.map_or(Ok(Vec::new()), |resident| resident.snow.caps(frame))
+    }
+
     /// Counts of its chunks.
     pub fn census(&self) -> Census {
-        let logged_steps = self.log.end() - self.log.first();
-        Census { resident: self.residents.len(), put_away: self.attic.len(), logged_steps, ..self.census }
+        let logged_steps = self.log.len() as u64;
+        Census { resident: self.residents.len(), put_away: self.spilled.chunks.len(), logged_steps, ..self.census }
+    }
+
+    /// Forgets the weather whose snow has melted, and the distant chunks that it has certainly bared, or
+    /// whose tracks it has buried.
+    /// A chunk that may still hold a heap keeps all the weather that it has yet to take.
+    fn forget_what_is_gone(&mut self) {
+        self.spilled.chunks.retain(|_, chunk| chunk.history.buried_at_um.is_none_or(|um| um > self.log.fallen_um));
+        if self.log.skip_melted_past() {
+            self.spilled.chunks.retain(|_, chunk| !self.log.has_melted(&mut chunk.heaviest));
+        }
+        let spilled = self.spilled.chunks.values().map(|chunk| chunk.history.place);
+        let loaded = self.residents.values().map(|resident| resident.cursor.place());
+        self.log.trim(spilled.chain(loaded).chain(self.arriving.iter().map(|arriving| arriving.cursor.place())));
     }
 
     fn catch_up(&mut self, frame: &mut Frame, key: Key, most_steps: usize) -> Result<()> {

@@ -2,30 +2,34 @@
 
 use std::collections::BTreeMap;
 
-use firn_shaders::passes::{CapSnow, Skin};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
+use super::spill::History;
 use super::{CHUNK_M, Land};
 use crate::error::Result;
 use crate::geometry::Collider;
-use crate::graph::{Frame, Readback};
+use crate::graph::Frame;
 use crate::jobs::{Job, Jobs, Priority};
 use crate::render::pixel::GpuPixelModel;
-use crate::snow::{Amount, Carrier, Fixture, Log, Snow, Turned};
+use crate::snow::{Amount, Carrier, Cursor, Fixture, Log, PendingState, Snow, Turned};
 
 /// A worker has this long for a field's lees.
 pub const TURNING_TICKS: u64 = 5;
+/// No track is deeper than the snow can fall.
+const DEEPEST_TRACK_UM: u64 = 500_000;
 
 pub struct Resident {
     pub snow: Snow,
     pub picture: GpuPixelModel,
     pub obstacles: Collider,
     pub corner_m: Vec2,
-    /// In the log of weather.
-    pub place: u64,
+    /// Where it is in the log of weather.
+    pub cursor: Cursor,
     pub owes_wear: bool,
     /// Whether it is any different from a chunk that has never been seen.
     pub is_touched: bool,
+    /// Whether a scoop has taken snow from it or put snow on it, which no later fall undoes.
+    pub is_dug: bool,
     /// Each cover's fixture, and the moves that it knows of.
     pub covers: (BTreeMap<u64, usize>, u64),
     /// Its own for each of the world's scoops.
@@ -37,8 +41,8 @@ pub struct Resident {
 /// It takes no more edits or weather.
 pub enum Leaving {
     ComingToRest,
-    /// Its readbacks, and the tick at which they are due.
-    Asked(Readback<Vec<Skin>>, Readback<Vec<CapSnow>>, u64),
+    /// Its state, and the tick at which that is due.
+    Asked(Box<PendingState>, u64),
 }
 
 impl Resident {
@@ -53,7 +57,15 @@ impl Resident {
 
     /// Whether it has weather or wear to take, and can take it now.
     pub fn is_behind(&self, log: &Log) -> bool {
-        (self.place < log.end() || self.owes_wear) && self.turning.is_none() && self.leaving.is_none()
+        (self.cursor.place() < log.end() || self.owes_wear) && self.turning.is_none() && self.leaving.is_none()
+    }
+
+    pub fn history(&self, log: &Log) -> History {
+        History {
+            place: self.cursor.place(),
+            fallen_um: if self.owes_wear { 0 } else { log.fallen_um },
+            buried_at_um: (!self.is_dug).then_some(log.fallen_um + DEEPEST_TRACK_UM),
+        }
     }
 
     pub fn is_settled(&self, log: &Log) -> bool {
@@ -63,10 +75,10 @@ impl Resident {
     /// Returns the heading of the lees that it needs next, if it lacks them.
     pub fn catch_up(&mut self, log: &Log, land: &dyn Land, chunk: IVec2, most_steps: usize) -> Result<Option<Vec2>> {
         // A tick's edits come before its weather, so wear waits for a turn of its own.
-        if self.place == log.end() && std::mem::take(&mut self.owes_wear) {
+        if self.cursor.place() == log.end() && std::mem::take(&mut self.owes_wear) {
             land.wear(chunk, &mut self.snow)?;
         }
-        Ok(log.feed(&mut self.snow, &mut self.place, most_steps))
+        Ok(log.feed(&mut self.snow, &mut self.cursor, most_steps))
     }
 
     pub fn start_turning(&mut self, jobs: &Jobs, heading: Vec2, due_tick: u64) {

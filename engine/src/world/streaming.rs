@@ -6,6 +6,7 @@ use glam::{IVec2, Vec2};
 
 use super::chunk::{self, Baked, CHUNK_M};
 use super::resident::{Leaving, Resident};
+use super::spill::SpilledChunk;
 use super::{Key, World};
 use crate::error::{Result, require};
 use crate::geometry::Collider;
@@ -14,7 +15,7 @@ use crate::jobs::{Job, Priority};
 use crate::math::Rect;
 use crate::profile::zone;
 use crate::render::pixel::{GpuPixelModel, PixelModel};
-use crate::snow::{Keepsake, Site, Snow, SnowSettings};
+use crate::snow::{Cursor, FieldState, Site, Snow, SnowSettings};
 
 const CELL_M: f32 = 0.1;
 /// Workers have this long for each chunk, and the first of several has three times as long.
@@ -29,16 +30,18 @@ const BURYING_UM: u64 = 100_000;
 const FURTHEST_M: f32 = 20_000.0;
 
 pub struct Arriving {
-    key: Key,
+    pub key: Key,
+    pub cursor: Cursor,
+    /// What it is being loaded from, for a save that is made meanwhile.
+    pub spilled: Option<SpilledChunk>,
     due_tick: u64,
-    place: u64,
     owes_wear: bool,
     job: Job<Result<Loaded>>,
 }
 
 struct Loaded {
     site: Site,
-    keepsake: Option<Keepsake>,
+    state: Option<FieldState>,
     picture: PixelModel,
     obstacles: Collider,
     covers: BTreeMap<u64, usize>,
@@ -48,7 +51,6 @@ struct Loaded {
 impl World {
     pub(super) fn stream(&mut self, frame: &mut Frame, focus: Vec2) -> Result<()> {
         check_focus(focus)?;
-        self.attic.forget_before(&self.loaders, self.log.first());
         self.send_away(frame, focus, LEAVING_TICKS)?;
         let reach_m = self.settings.reach_m;
         let near = Rect { min: chunk::under(focus - reach_m), max: chunk::under(focus + reach_m) + 1 }.squares();
@@ -99,11 +101,13 @@ impl World {
     }
 
     fn send_for(&mut self, chunk: IVec2) {
-        let kept = self.attic.take(chunk.into());
-        let place = kept.as_ref().map_or(self.log.first(), |kept| kept.place);
-        let owes_wear = kept.as_ref().is_none_or(|kept| self.log.fallen_um - kept.fallen_um >= BURYING_UM);
+        let spilled = self.spilled.chunks.remove(&chunk.to_array());
+        let cursor = self.log.cursor_at(spilled.as_ref().map_or(self.log.start(), |spilled| spilled.history.place));
+        let owes_wear =
+            spilled.as_ref().is_none_or(|spilled| self.log.fallen_um - spilled.history.fallen_um >= BURYING_UM);
+        let packed = spilled.as_ref().map(|spilled| spilled.snow.clone());
         let (land, cache, jobs) = (self.land.clone(), self.settings.cache.clone(), self.loaders.clone());
-        let heading = self.log.heading_from(place);
+        let heading = cursor.first_heading();
         let load = move || {
             let _zone = zone("load chunk");
             let Baked { picture, mut fixtures, obstacles, is_fresh } = Baked::of(&*land, chunk, cache.as_deref());
@@ -115,27 +119,44 @@ impl World {
             let mut settings = SnowSettings::new(Vec2::splat(CHUNK_M), CELL_M);
             (settings.corner_m, settings.collider) = (chunk.as_vec2() * CHUNK_M, false);
             let site = Site::bake(&jobs, &settings, fixtures, heading)?.for_pixels();
-            let (site, keepsake) = match kept {
-                Some(kept) => kept.fetch(site).map(|(site, keepsake)| (site, Some(keepsake)))?,
+            let (site, state) = match packed {
+                Some(packed) => packed.restore(site).map(|(site, state)| (site, Some(state)))?,
                 None => (site, None),
             };
-            Ok(Loaded { site, keepsake, picture, obstacles, covers, is_fresh })
+            Ok(Loaded { site, state, picture, obstacles, covers, is_fresh })
         };
         let after = self.arriving.back().map_or(0, |last| last.due_tick).max(self.tick + LOADING_TICKS * 2);
         let job = self.loaders.spawn(Priority::Background, load);
-        self.arriving.push_back(Arriving { key: chunk.into(), due_tick: after + LOADING_TICKS, place, owes_wear, job });
+        self.arriving.push_back(Arriving {
+            key: chunk.into(),
+            cursor,
+            spilled,
+            due_tick: after + LOADING_TICKS,
+            owes_wear,
+            job,
+        });
     }
 
-    fn take_in(&mut self, frame: &mut Frame, Arriving { key, place, owes_wear, job, .. }: Arriving) -> Result<()> {
-        let Loaded { site, keepsake, picture, obstacles, covers, is_fresh } = job.wait()??;
+    fn take_in(
+        &mut self,
+        frame: &mut Frame,
+        Arriving { key, cursor, spilled, owes_wear, job, .. }: Arriving,
+    ) -> Result<()> {
+        let Loaded { site, state, picture, obstacles, covers, is_fresh } = job.wait()??;
         let _zone = zone("take in chunk");
+        let mut snow = Snow::one_of_many(frame, site, &self.snapshots)?;
+        let is_touched = state.is_some();
+        if let Some(state) = state {
+            snow.resume(frame, state);
+        }
         let resident = Resident {
-            is_touched: keepsake.is_some(),
-            snow: Snow::revived(frame, site, keepsake, &self.snapshots)?,
+            is_touched,
+            is_dug: spilled.is_some_and(|spilled| spilled.history.buried_at_um.is_none()),
+            snow,
             picture: GpuPixelModel::new(frame, &picture)?,
             obstacles,
             corner_m: IVec2::from(key).as_vec2() * CHUNK_M,
-            place,
+            cursor,
             owes_wear,
             covers: (covers, 0),
             carriers: Vec::new(),
@@ -157,15 +178,14 @@ impl World {
                 None | Some(Leaving::ComingToRest) if !is_far => None,
                 Some(Leaving::ComingToRest) if resident.snow.is_at_rest() && resident.turning.is_none() => {
                     resident.hand_over(&mut self.scoops);
-                    let asked = resident.is_touched.then(|| resident.snow.ask_for_keepsake(frame));
+                    let asked = resident.is_touched.then(|| Box::new(resident.snow.read_state(frame)));
                     gone.extend(asked.is_none().then_some(key));
-                    asked.map(|(skins, caps)| Leaving::Asked(skins, caps, self.tick + patience_ticks))
+                    asked.map(|state| Leaving::Asked(state, self.tick + patience_ticks))
                 }
-                Some(Leaving::Asked(skins, caps, due_tick)) if due_tick <= self.tick => {
-                    let keepsake = resident.snow.keepsake(frame.arrived(skins)?, frame.arrived(caps)?);
-                    self.log.note_heap(resident.snow.heaviest_cell());
-                    let fallen_um = if resident.owes_wear { 0 } else { self.log.fallen_um };
-                    self.attic.put(&self.loaders, key, keepsake, resident.place, fallen_um);
+                Some(Leaving::Asked(state, due_tick)) if due_tick <= self.tick => {
+                    let spill = |pack| self.spilled.spill(&self.loaders, pack);
+                    let chunk = SpilledChunk::of(state.wait(frame)?, resident.history(&self.log), spill);
+                    self.spilled.chunks.insert(key, chunk);
                     gone.push(key);
                     None
                 }

@@ -8,10 +8,9 @@ use anyhow::Result;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use firn_engine::app::{self, Options};
+use game_fiefdom::Launch;
 use game_fiefdom::plan::Plan;
-use game_fiefdom::presets::Preset;
 use game_fiefdom::scenes::{self, Scripted};
-use game_fiefdom::{Fiefdom, Opening};
 use game_hohohunt::Choices;
 use glam::UVec2;
 
@@ -115,9 +114,7 @@ impl Playing {
                 *walkers = self.walkers.map_or(*walkers, usize::from);
                 Ok(scripted)
             }),
-            _ => app::run(&options, |frame, start| {
-                Fiefdom::new(frame, start, Plan::generate(start.seed), &Opening::Preset(Preset::default()))
-            }),
+            _ => app::run(&options, |frame, start| Launch::default().open(frame, start, false)),
         })
     }
 

@@ -1,43 +1,86 @@
-//! The steps of weather since the ground was last bare, for any number of fields to take in their own time.
+//! The steps of weather that have passed, for any number of fields to take in their own time.
+
+use std::collections::VecDeque;
 
 use firn_shaders::passes::{FRESH_DENSITY, FULL, MOST_MASS, ONE};
 use glam::Vec2;
 
 use super::forcing::Step;
-use super::{Clock, Spell};
+use super::{Clock, Spell, catch_up};
 use crate::error::Result;
 use crate::snow::{Coat, Snow};
 use crate::weather::Weather;
 
 /// No spot gets more than this share of a fall.
-const GREATEST_SHARE: u64 = 4;
-/// In mg/m²: the deepest fall, as dense as it settles.
-const HEAVIEST_FALLEN: u64 = 500_000_000;
-/// The ground's warmth decides how much of a fall's start lies, so that is never merged.
+const MAX_SHARE: u64 = 4;
+/// In mg/m²: the deepest fall, as dense as ice.
+const MAX_FALLEN_MASS: u64 = 500_000_000;
+/// In mg/m²: what the deepest track can take as it fills, besides its share of the fall.
+const MAX_TRACK_FILL: u64 = 50_000_000;
+/// The ground's warmth decides how much of a fall's start lies, so that is merged last.
 const STEPS_OF_ONSET: u32 = 4;
 const ONSET_UM: u32 = 6_000;
-/// With no snow anywhere, this many steps are kept, for the ground's warmth, water and frost.
-const BARE_STEPS: usize = 72;
+/// With no snow anywhere, a new field still takes this many steps, for the ground's warmth, water and frost.
+const BARE_STEPS: u64 = 72;
+/// Past this length, all but the newest quarter of the log is merged into another quarter.
+const MAX_ENTRIES: usize = 2048;
 
+/// The clock's steps from `start` up to `end`, as one.
+#[derive(Clone, Copy)]
 pub struct Entry {
     pub step: Step,
     pub stands_alone: bool,
+    pub start: u64,
+    pub end: u64,
 }
 
-/// A field's place in it is the number of the next step that it needs.
+/// Steps are numbered. A field's place in the log is the number of the next step that it needs.
 #[derive(Default)]
 pub struct Log {
     pub(super) clock: Clock,
     pub(super) entries: Vec<Entry>,
+    /// The first entry's place. Only [`Self::clear`] moves it past a field's.
     pub(super) first: u64,
+    /// The place of a field that has never been seen.
+    pub(super) start: u64,
     /// The steps and the µm of the present fall.
     pub(super) falling: (u32, u32),
-    /// No cell can hold more than this many mg/m².
+    /// The weather alone can have left no cell with more than this many mg/m².
     pub(super) heaviest: u64,
-    /// In µm, of all the snow that has fallen.
+    /// All the snow that has fallen.
     pub fallen_um: u64,
-    /// On something that has stood in the open all along.
+    /// What lies on something that has stood in the open all along.
     pub coat: Coat,
+}
+
+/// A field's place in the log, and the merged steps that it is working through.
+pub struct Cursor {
+    place: u64,
+    backlog: VecDeque<Entry>,
+}
+
+/// The most that any cell of a field that is away can hold, as of a place in the log.
+#[derive(Clone, Copy)]
+pub struct MassBound {
+    pub mg_per_m2: u64,
+    pub place: u64,
+}
+
+impl Cursor {
+    pub fn place(&self) -> u64 {
+        self.place
+    }
+
+    /// The way that the wind first matters from here on.
+    pub fn first_heading(&self) -> Option<Vec2> {
+        self.backlog.iter().find_map(|entry| entry.step.heading)
+    }
+}
+
+impl MassBound {
+    pub fn new(heaviest_cell: u32, place: u64) -> Self {
+        Self { mg_per_m2: u64::from(heaviest_cell) + MAX_TRACK_FILL, place }
+    }
 }
 
 impl Log {
@@ -63,41 +106,64 @@ impl Log {
     /// Forgets the past. Its new first step takes away all snow, ice and water, and lets the wind turn.
     pub fn clear(&mut self) {
         self.flush();
-        (self.first, self.heaviest, self.clock.storm.lasts_until) = (self.end(), 0, 0);
+        self.first = self.end();
+        self.start = self.first;
+        self.heaviest = 0;
+        self.clock.storm.lasts_until = 0;
         self.entries.clear();
-        self.clock.due.push(Self::sweeping());
+        self.clock.due.push(sweeping());
         self.enter_due();
     }
 
-    /// A cell has this many mg/m², which may be more than the weather could have put there.
-    pub fn note_heap(&mut self, mass: u32) {
-        self.heaviest = self.heaviest.max(mass.into());
+    /// Once all that has fallen has melted, lets new fields skip it. Returns whether it did.
+    pub fn skip_melted_past(&mut self) -> bool {
+        let has_melted = self.heaviest == 0 && self.end() - self.start > BARE_STEPS * 2;
+        if has_melted {
+            self.start = self.end() - BARE_STEPS;
+        }
+        has_melted
     }
 
-    /// Drops what no field can need. One whose place is now before the first step is bare.
-    pub fn trim(&mut self) {
-        if self.heaviest == 0 && self.entries.len() > BARE_STEPS * 2 {
-            let dropped = self.entries.len() - BARE_STEPS;
-            self.entries.drain(..dropped);
-            self.first += dropped as u64;
+    /// Brings a bound up to date, and returns whether its field is now certainly bare.
+    pub fn has_melted(&self, bound: &mut MassBound) -> bool {
+        let steps = self.since(bound.place).iter();
+        bound.mg_per_m2 = steps.fold(bound.mg_per_m2, |mass, entry| heaviest_after(mass, &entry.step));
+        bound.place = self.end();
+        bound.mg_per_m2 == 0
+    }
+
+    /// Drops the steps that neither a new field nor one at any of these places needs.
+    pub fn trim(&mut self, places: impl Iterator<Item = u64>) {
+        if self.entries.first().is_none_or(|first| first.end > self.start) {
+            return;
+        }
+        let needed = places.fold(self.start, u64::min);
+        let unneeded = self.entries.partition_point(|entry| entry.end <= needed);
+        if let Some(last) = self.entries.drain(..unneeded).next_back() {
+            self.first = last.end;
         }
     }
 
-    pub fn first(&self) -> u64 {
-        self.first
+    pub fn start(&self) -> u64 {
+        self.start
     }
 
     pub fn end(&self) -> u64 {
-        self.first + self.entries.len() as u64
+        self.entries.last().map_or(self.first, |last| last.end)
+    }
+
+    /// How many entries it is keeping.
+    pub fn len(&self) -> usize {
+        self.entries.len()
     }
 
     pub fn latest(&self) -> Option<Weather> {
         self.clock.latest
     }
 
-    /// The way that the wind first matters from `place` on.
-    pub fn heading_from(&self, place: u64) -> Option<Vec2> {
-        self.since(place).iter().find_map(|entry| entry.step.heading)
+    /// Plans the way from `place` to the present.
+    pub fn cursor_at(&self, place: u64) -> Cursor {
+        Cursor { place, backlog: catch_up::plan(self.since(place)).into() }
     }
 
     /// Lets a coat take the steps from `place` on.
@@ -105,23 +171,20 @@ impl Log {
         self.since(place).iter().for_each(|entry| coat.weather(&entry.step));
     }
 
-    /// Gives a field up to `most` merged steps, and moves its `place` on. It stops at a step that
-    /// needs other lees than the field has, and returns that step's heading.
-    pub fn feed(&self, snow: &mut Snow, place: &mut u64, most: usize) -> Option<Vec2> {
-        if *place < self.first {
-            snow.clock.due.push(Self::sweeping());
-            *place = self.first;
+    /// Gives a field up to `max_steps` merged steps, and moves its cursor on. It stops at a step
+    /// that needs other lees than the field has, and returns that step's heading.
+    pub fn feed(&self, snow: &mut Snow, cursor: &mut Cursor, max_steps: usize) -> Option<Vec2> {
+        let was_cleared =
+            cursor.place <= self.first && cursor.backlog.front().is_some_and(|next| next.start < self.first);
+        if cursor.backlog.is_empty() || was_cleared {
+            *cursor = self.cursor_at(cursor.place);
         }
-        while let Some((next, later)) = self.since(*place).split_first().filter(|_| snow.clock.due.len() < most) {
-            if next.step.heading.is_some() && next.step.heading != snow.overhead.heading {
-                return next.step.heading;
+        while let Some(&Entry { step, end, .. }) = cursor.backlog.front().filter(|_| snow.clock.due.len() < max_steps) {
+            if step.heading.is_some() && step.heading != snow.overhead.heading {
+                return step.heading;
             }
-            let mut step = next.step;
-            *place += 1;
-            for entry in later.iter().take_while(|entry| !next.stands_alone && !entry.stands_alone) {
-                let Some(merged) = step.followed_by(&entry.step) else { break };
-                (step, *place) = (merged, *place + 1);
-            }
+            cursor.backlog.pop_front();
+            cursor.place = end;
             // Creep takes its phases by turns, which merging must not upset.
             snow.winter.steps_fed += 1;
             snow.clock.due.push(Step { nth: snow.winter.steps_fed, ..step });
@@ -131,35 +194,53 @@ impl Log {
 
     /// Keeps a field's picture easing in time with the log, once it has every step.
     pub fn show_on(&self, snow: &mut Snow, place: u64) {
-        (snow.clock.nanoseconds, snow.clock.latest) = (self.clock.nanoseconds, self.clock.latest);
+        snow.clock.nanoseconds = self.clock.nanoseconds;
+        snow.clock.latest = self.clock.latest;
         snow.clock.easing_since = self.clock.easing_since.filter(|_| place == self.end());
     }
 
+    /// A place inside a merged entry counts as the nearer of its ends.
     fn since(&self, place: u64) -> &[Entry] {
-        &self.entries[place.saturating_sub(self.first) as usize..]
+        &self.entries[self.entries.partition_point(|entry| entry.start.midpoint(entry.end) < place)..]
     }
 
     fn enter_due(&mut self) {
         for step in std::mem::take(&mut self.clock.due) {
-            let (forcing, (steps, fallen_um)) = (&step.forcing, self.falling);
-            let stands_alone = forcing.snow > 0 && (steps < STEPS_OF_ONSET || fallen_um < ONSET_UM);
-            self.falling = if forcing.snow > 0 { (steps + 1, fallen_um.saturating_add(forcing.snow)) } else { (0, 0) };
-            let snow_um = u64::from(forcing.snow + forcing.laid);
-            let gained = (snow_um * u64::from(FRESH_DENSITY) + u64::from(forcing.sleet)) * GREATEST_SHARE;
-            let most = (self.heaviest + gained).min(self.heaviest.max(HEAVIEST_FALLEN));
-            self.heaviest = most.saturating_sub(forcing.melt_shaded.into());
-            self.fallen_um += snow_um;
+            let (steps, fallen_um) = self.falling;
+            let snow_um = step.forcing.snow;
+            let stands_alone = snow_um > 0 && (steps < STEPS_OF_ONSET || fallen_um < ONSET_UM);
+            self.falling =
+                if snow_um > 0 { (steps.saturating_add(1), fallen_um.saturating_add(snow_um)) } else { (0, 0) };
+            self.heaviest = heaviest_after(self.heaviest, &step);
+            self.fallen_um += u64::from(snow_um + step.forcing.laid);
             self.coat.weather(&step);
-            self.entries.push(Entry { step, stands_alone });
+            self.entries.push(Entry { step, stands_alone, start: self.end(), end: self.end() + 1 });
+        }
+        if self.entries.len() > MAX_ENTRIES {
+            let newest = self.entries.split_off(self.entries.len() - MAX_ENTRIES / 4);
+            self.entries = catch_up::coarsen(&self.entries, MAX_ENTRIES / 4);
+            self.entries.extend(newest);
         }
     }
+}
 
-    fn sweeping() -> Step {
-        let mut step = Step::instant(&Weather::new(0.0, 0.0));
-        let Step { forcing, icing, .. } = &mut step;
-        (forcing.melt_sunlit, forcing.melt_shaded, forcing.runoff) = (MOST_MASS, MOST_MASS, ONE);
-        [forcing.drying_sunlit, forcing.drying_shaded, icing.thaw_sunlit, icing.thaw_shaded] = [MOST_MASS; 4];
-        (forcing.defrost_sunlit, forcing.defrost_shaded) = (FULL, FULL);
-        step
-    }
+/// The most that a cell can hold after a step, if it held no more than `mass` before.
+fn heaviest_after(mass: u64, step: &Step) -> u64 {
+    let forcing = &step.forcing;
+    let snow = (u64::from(forcing.snow) + u64::from(forcing.laid)) * u64::from(FRESH_DENSITY) * MAX_SHARE;
+    let sleet = u64::from(forcing.sleet) * MAX_SHARE;
+    // A heap that is above the depth limit takes no snow, but it does soak up sleet.
+    let gained = if mass > MAX_FALLEN_MASS { mass + sleet } else { (mass + snow + sleet).min(MAX_FALLEN_MASS) };
+    gained.min(MOST_MASS.into()).saturating_sub(forcing.melt_shaded.into())
+}
+
+/// A step that takes away all snow, ice and water.
+fn sweeping() -> Step {
+    let mut step = Step::instant(&Weather::new(0.0, 0.0));
+    let Step { forcing, icing, .. } = &mut step;
+    [forcing.melt_sunlit, forcing.melt_shaded, forcing.drying_sunlit, forcing.drying_shaded] = [MOST_MASS; 4];
+    [icing.thaw_sunlit, icing.thaw_shaded] = [MOST_MASS; 2];
+    [forcing.defrost_sunlit, forcing.defrost_shaded] = [FULL; 2];
+    forcing.runoff = ONE;
+    step
 }

@@ -1,6 +1,7 @@
 //! The weather's work on the snow. The maps step every five minutes of weather time, at fixed
 //! times, so the result does not depend on how a game slices that time up.
 
+mod catch_up;
 mod clock;
 mod forcing;
 mod log;
@@ -13,9 +14,9 @@ pub use clock::{Clock, Spell, Storm};
 use firn_shaders::passes::Turnover;
 pub use forcing::Step;
 use glam::Vec2;
-pub use log::Log;
+pub use log::{Cursor, Log, MassBound};
 pub use passes::Winter;
-pub use saved_log::SavedLog;
+pub use saved_log::{StoredLog, StoredStep};
 pub use survey::Survey;
 
 use super::{Explanation, Snow};

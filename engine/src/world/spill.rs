@@ -1,0 +1,198 @@
+//! The snow of chunks that have left memory, compressed into a temporary file.
+//!
+//! The file has no name, so nothing can delete it from under the world, and it goes with the
+//! program however that ends.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once, PoisonError};
+
+use crossbeam::queue::SegQueue;
+
+use super::Key;
+use crate::error::{Error, Result};
+use crate::files::{Part, PartId};
+use crate::jobs::{Jobs, Priority};
+use crate::snow::{FieldState, MassBound, Site, StoredField};
+
+const PAGE_BYTES: usize = 16 << 10;
+
+#[derive(Default)]
+pub struct SpillStore {
+    pub chunks: BTreeMap<Key, SpilledChunk>,
+    file: Arc<SpillFile>,
+}
+
+/// A touched chunk's snow. Copies share it, so a save takes one for nothing.
+#[derive(Clone)]
+pub struct SpilledChunk {
+    pub history: History,
+    pub heaviest: MassBound,
+    pub snow: PackedSnow,
+}
+
+/// How a chunk stood to the weather when its snow was copied.
+#[derive(Clone, Copy)]
+pub struct History {
+    /// Its place in the log.
+    pub place: u64,
+    /// How much snow had fallen when its tracks were last fresh.
+    pub fallen_um: u64,
+    /// If it has only been trodden, the total fall that leaves it just like a chunk that was never seen.
+    pub buried_at_um: Option<u64>,
+}
+
+impl SpilledChunk {
+    /// `keep` is handed the work of packing the snow.
+    pub fn of(state: FieldState, history: History, keep: impl FnOnce(Pack) -> PackedSnow) -> Self {
+        let heaviest = MassBound::new(state.heaviest_cell(), history.place);
+        Self { history, heaviest, snow: keep(Box::new(move || state.stored().packed())) }
+    }
+}
+
+type Pack = Box<dyn FnOnce() -> Vec<u8> + Send>;
+
+/// A [`StoredField`] in its packed form. Whoever first needs the bytes makes them.
+#[derive(Clone)]
+pub struct PackedSnow(Arc<LazyLock<Bytes, Box<dyn FnOnce() -> Bytes + Send>>>);
+
+struct Bytes {
+    id: PartId,
+    home: Home,
+}
+
+enum Home {
+    Disk(Pages),
+    Memory(Vec<u8>),
+}
+
+/// Pages of the spill file, which are free again once this is dropped.
+struct Pages {
+    file: Arc<SpillFile>,
+    offsets: Vec<u64>,
+    len: usize,
+}
+
+#[derive(Default)]
+struct SpillFile {
+    /// It is made when it is first needed.
+    file: Mutex<Option<File>>,
+    free_offsets: SegQueue<u64>,
+    end: AtomicU64,
+}
+
+impl SpillStore {
+    /// Has a worker pack a chunk's snow and move it to the disk.
+    pub fn spill(&self, jobs: &Jobs, pack: impl FnOnce() -> Vec<u8> + Send + 'static) -> PackedSnow {
+        let file = self.file.clone();
+        let snow = PackedSnow::lazy(move || Bytes::on_disk(pack(), file));
+        // A chunk that is forgotten first is never packed.
+        let wanted = Arc::downgrade(&snow.0);
+        jobs.spawn(Priority::Background, move || wanted.upgrade().map(|bytes| bytes.id));
+        snow
+    }
+
+    /// Moves snow that is in memory to the disk.
+    pub fn adopt(&self, jobs: &Jobs, snow: PackedSnow) -> PackedSnow {
+        match &snow.0.home {
+            Home::Disk(_) => snow,
+            Home::Memory(packed) => {
+                let packed = packed.clone();
+                self.spill(jobs, move || packed)
+            }
+        }
+    }
+}
+
+impl PackedSnow {
+    /// Keeps it in memory.
+    pub fn new(pack: impl FnOnce() -> Vec<u8> + Send + 'static) -> Self {
+        Self::lazy(move || {
+            let packed = pack();
+            Bytes { id: PartId::of(&packed), home: Home::Memory(packed) }
+        })
+    }
+
+    /// Lays it on a site. This is slow, so call it from a worker.
+    pub fn restore(&self, site: Site) -> Result<(Site, FieldState)> {
+        let stored = self.bytes().map_err(|cause| cause.to_string()).and_then(|packed| StoredField::unpacked(&packed));
+        let restored = stored.and_then(|stored| FieldState::restored(&stored, site));
+        restored.map_err(|cause| Error::Invalid(format!("a chunk's snow is damaged: {cause}")))
+    }
+
+    fn lazy(make: impl FnOnce() -> Bytes + Send + 'static) -> Self {
+        Self(Arc::new(LazyLock::new(Box::new(make))))
+    }
+}
+
+impl Part for PackedSnow {
+    fn id(&self) -> PartId {
+        self.0.id
+    }
+
+    fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+        match &self.0.home {
+            Home::Disk(pages) => pages.read().map(Cow::Owned),
+            Home::Memory(packed) => Ok(Cow::Borrowed(packed)),
+        }
+    }
+}
+
+impl Bytes {
+    /// A disk that is full must not cost the player their tracks, so then it stays in memory.
+    fn on_disk(packed: Vec<u8>, file: Arc<SpillFile>) -> Self {
+        let id = PartId::of(&packed);
+        let home = Pages::write(file, &packed).map(Home::Disk).unwrap_or_else(|cause| {
+            static WARNED: Once = Once::new();
+            WARNED.call_once(|| tracing::warn!("keeping distant snow in memory: {cause}"));
+            Home::Memory(packed)
+        });
+        Self { id, home }
+    }
+}
+
+impl Pages {
+    fn write(file: Arc<SpillFile>, bytes: &[u8]) -> io::Result<Self> {
+        let take_page =
+            |_| file.free_offsets.pop().unwrap_or_else(|| file.end.fetch_add(PAGE_BYTES as u64, Ordering::Relaxed));
+        let offsets = bytes.chunks(PAGE_BYTES).map(take_page).collect();
+        let pages = Self { file, offsets, len: bytes.len() };
+        let mut slot = pages.file.lock();
+        let file = match &mut *slot {
+            Some(file) => file,
+            none => none.insert(tempfile::tempfile()?),
+        };
+        for (page, &offset) in bytes.chunks(PAGE_BYTES).zip(&pages.offsets) {
+            file.seek(SeekFrom::Start(offset))?;
+            file.write_all(page)?;
+        }
+        drop(slot);
+        Ok(pages)
+    }
+
+    fn read(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; self.len];
+        let mut slot = self.file.lock();
+        let file = slot.as_mut().ok_or(io::ErrorKind::NotFound)?;
+        for (page, &offset) in bytes.chunks_mut(PAGE_BYTES).zip(&self.offsets) {
+            file.seek(SeekFrom::Start(offset))?;
+            file.read_exact(page)?;
+        }
+        Ok(bytes)
+    }
+}
+
+impl Drop for Pages {
+    fn drop(&mut self) {
+        self.offsets.iter().for_each(|&offset| self.file.free_offsets.push(offset));
+    }
+}
+
+impl SpillFile {
+    fn lock(&self) -> MutexGuard<'_, Option<File>> {
+        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

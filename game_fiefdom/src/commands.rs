@@ -1,0 +1,69 @@
+//! Saving, loading and screenshots when they are asked for or due, and telling the player how they went.
+
+use std::path::Path;
+
+use firn_engine::Result;
+use firn_engine::app::Tick;
+use firn_engine::graph::Frame;
+use firn_engine::world::SaveKind;
+use glam::UVec2;
+
+use crate::game::Fiefdom;
+use crate::panel::Command;
+use crate::saves;
+use crate::settings::Settings;
+
+const NEWS_TICKS: u32 = 180;
+
+impl Fiefdom {
+    /// Lets it read and write the player's settings, saves and screenshots.
+    pub fn keep_things_in(&mut self, data: &Path) {
+        self.choices.settings = Settings::open(&data.join("settings.json"));
+        self.save_under(saves::root(data));
+    }
+
+    pub(crate) fn tell(&mut self, news: Result<String>) {
+        let text = news.inspect_err(|error| tracing::warn!("{error}")).unwrap_or_else(|error| error.to_string());
+        self.news = (text, NEWS_TICKS);
+    }
+
+    pub(crate) fn run_command(&mut self, frame: &mut Frame, tick: &Tick) -> Result<()> {
+        self.news.1 = self.news.1.saturating_sub(1);
+        let command = self.choices.command.take();
+        // A recorded game must repeat, so it saves only on leaving.
+        let Some(root) = self.saves_root().filter(|_| !self.must_repeat) else {
+            if command.is_some() {
+                self.tell(Ok("Not while recording or replaying".into()));
+            }
+            return Ok(());
+        };
+        self.tend_save(frame, false)?;
+        if self.choices.shows_saves() && self.choices.saves.is_none() {
+            self.choices.saves = Some(saves::of_city(&root, &self.city.plan));
+        }
+        let is_autosave_due = self.saves.autosave_every.is_some_and(|every| (tick.number + 1).is_multiple_of(every));
+        match command {
+            Some(Command::Save) => self.begin_save(frame, SaveKind::Manual),
+            Some(Command::Load(chosen)) => self.load_first(frame, chosen),
+            Some(Command::Screenshot) => self.take_screenshot(frame, tick, &root.with_file_name("screenshots")),
+            None if is_autosave_due => self.begin_save(frame, SaveKind::Auto),
+            None => Ok(()),
+        }
+    }
+
+    /// It has no words but a map's credit.
+    fn take_screenshot(&mut self, frame: &mut Frame, tick: &Tick, folder: &Path) -> Result<()> {
+        let mut names = (1..).map(|number| folder.join(format!("{number}.png")));
+        let path = names.find(|path| !path.exists()).unwrap_or_default();
+        // A window's own image is lent only for drawing.
+        frame.use_offscreen(frame.screen_size().max(UVec2::ONE), 1)?;
+        let was_hidden = std::mem::replace(&mut self.choices.is_hidden, true);
+        self.lay_out_panel(frame, &tick.input, 0.0)?;
+        self.draw_all(frame, 1.0)?;
+        self.choices.is_hidden = was_hidden;
+        let picture = frame.screenshot();
+        let saved = frame.wait_for(picture)?.save(&path);
+        self.tell(saved.map(|()| format!("Saved to {}", path.display())));
+        Ok(())
+    }
+}

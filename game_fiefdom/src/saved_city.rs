@@ -1,0 +1,122 @@
+//! What a save holds besides the world's snow, and bringing all of it back.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use firn_engine::graph::Frame;
+use firn_engine::world::{Save, World};
+use firn_engine::{Error, Result, files};
+use serde::{Deserialize, Serialize};
+
+use crate::build::City;
+use crate::game::{Fiefdom, State, Surroundings};
+use crate::life::{Life, SavedLife};
+use crate::plan::Plan;
+use crate::presets::Air;
+use crate::setup::{Setup, to_json};
+use crate::sky::Sky;
+use crate::tuning::POPULATION;
+
+const VERSION: u32 = 2;
+/// Two maps whose origins are this near, in degrees, are of one place. It is about 200 m.
+const SAME_PLACE_DEGREES: f64 = 0.002;
+
+/// JSON, in a saved world. Version 1 has no `origin` or `weather_from`, and its save has no [`Setup`].
+#[derive(Serialize, Deserialize)]
+pub struct Notes {
+    fiefdom: u32,
+    city: String,
+    /// A map's.
+    #[serde(default)]
+    origin: Option<[f64; 2]>,
+    /// The clock's seconds, and the weather that the player is holding.
+    sky: (f64, Option<Air>),
+    /// Where in the weather file that clock starts, if one is playing.
+    #[serde(default)]
+    weather_from: Option<SystemTime>,
+    life: SavedLife,
+}
+
+impl Notes {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let notes: serde_json::Value = text.parse().map_err(|_| "it is no save of Fiefdom")?;
+        if !(1..=VERSION).any(|version| notes["fiefdom"] == version) {
+            return Err(files::unknown_version(&notes["fiefdom"], VERSION));
+        }
+        serde_json::from_value(notes).map_err(|cause| format!("it is damaged: {cause}"))
+    }
+
+    pub fn are_of(&self, plan: &Plan) -> bool {
+        let is_near =
+            |origin: [f64; 2]| origin.iter().zip(plan.origin()).all(|(a, b)| (a - b).abs() < SAME_PLACE_DEGREES);
+        [&plan.name, &plan.file_name_v1].contains(&&self.city)
+            || (plan.credit.is_some() && self.origin.is_some_and(is_near))
+    }
+
+    /// The save's own setup, with the map and the props of `given` in place of its own.
+    fn setup(&self, save: &Save, given: &Setup) -> Result<Setup, String> {
+        let seed = self.city.strip_prefix("city-").and_then(|seed| seed.parse().ok());
+        let stored = match (self.fiefdom, seed) {
+            (1, Some(seed)) => Setup { seed, ..Setup::default() },
+            (1, None) if given.map.is_none() => return Err("it does not hold its map: give that with --map".into()),
+            (1, None) => Setup { weather: None, ..given.clone() },
+            _ => serde_json::from_str(save.setup()).map_err(|cause| format!("it is damaged: {cause}"))?,
+        };
+        if seed.is_some() && given.map.is_some() {
+            return Err(format!("it is of {}, which is generated: leave out --map", self.city));
+        }
+        Ok(Setup { map: given.map.clone().or(stored.map), props: given.props.clone().or(stored.props), ..stored })
+    }
+}
+
+impl Fiefdom {
+    pub(crate) fn notes(&self) -> Result<String> {
+        to_json(&Notes {
+            fiefdom: VERSION,
+            city: self.city.plan.name.clone(),
+            origin: self.setup.origin,
+            sky: (self.sky.seconds(), self.sky.held),
+            weather_from: self.sky.file_start(),
+            life: self.life.saved(),
+        })
+    }
+}
+
+impl State {
+    /// Reads a save. `playing` is a game whose city need not be made again, if the save is of the same one.
+    pub fn read(
+        frame: &mut Frame,
+        surroundings: &Surroundings,
+        path: &Path,
+        given: &Setup,
+        playing: Option<&Fiefdom>,
+    ) -> Result<Self> {
+        let save = Save::read(path)?;
+        let notes = Notes::parse(save.notes()).map_err(Error::in_file(path))?;
+        let mut setup = notes.setup(&save, given).map_err(Error::in_file(path))?;
+        let city = match playing.filter(|game| game.setup.is_same_city(&setup)) {
+            Some(game) => game.city.clone(),
+            None => {
+                let mut plan = setup.bare_plan()?;
+                if let Err(error) = setup.place_props(&mut plan) {
+                    tracing::warn!("carrying on without the props: {error}");
+                }
+                Arc::new(City::of(plan))
+            }
+        };
+        if !notes.are_of(&city.plan) {
+            tracing::warn!("{} was saved on another map file, so its snow may not line up", path.display());
+        }
+        let mut sky = Sky::new(&city.plan, setup.seed)?;
+        if let Some((file, from)) = setup.weather.as_ref().zip(notes.weather_from) {
+            file.open(|path| sky.play_file(path, Some(from), city.plan.origin()))?;
+        }
+        sky.restore(notes.sky);
+        let mut world = World::restored(city.clone(), &surroundings.streaming_for(&city), save)?;
+        let population = playing.map_or(POPULATION, |game| game.life.population);
+        let life = Life::restored(city.clone(), &mut world, frame, notes.life, population)?;
+        world.weather(&sky.weather()?, 0.0)?;
+        Ok(Self { setup, city, world, sky, life })
+    }
+}

@@ -1,0 +1,46 @@
+//! What a city and its weather are made from. A save and a replay each hold it.
+
+use std::path::PathBuf;
+
+use firn_engine::files::Attachment;
+use firn_engine::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::osm::Map;
+use crate::plan::Plan;
+use crate::props;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Setup {
+    pub seed: u64,
+    pub map: Option<Attachment>,
+    /// The latitude and longitude that the map was first laid out around. An edited map keeps them, so its snow lines up.
+    pub origin: Option<[f64; 2]>,
+    /// The folder is only named, since it may hold files that the player would not want to pass on.
+    pub props: Option<PathBuf>,
+    pub weather: Option<Attachment>,
+}
+
+impl Setup {
+    /// Makes the plan, as yet without the props, and notes a map's origin.
+    pub fn bare_plan(&mut self) -> Result<Plan> {
+        let Some(map) = &self.map else { return Ok(Plan::generate(self.seed)) };
+        let Map { plan, report } =
+            map.open(|path| self.origin.map_or_else(|| Map::read(path), |origin| Map::read_around(path, origin)))?;
+        report.warn();
+        self.origin = Some(plan.origin());
+        Ok(plan)
+    }
+
+    pub fn place_props(&self, plan: &mut Plan) -> Result<()> {
+        self.props.as_ref().map_or(Ok(()), |folder| props::place(plan, folder))
+    }
+
+    pub fn is_same_city(&self, other: &Self) -> bool {
+        (self.seed, &self.map, self.origin, &self.props) == (other.seed, &other.map, other.origin, &other.props)
+    }
+}
+
+pub fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(|cause| Error::Invalid(cause.to_string()))
+}
