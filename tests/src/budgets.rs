@@ -11,48 +11,79 @@ use crate::rig::{command, succeeds};
 
 const GATED: [&str; 6] = ["draws", "triangles", "dispatches", "barriers", "bytes_uploaded", "bytes_read_back"];
 
-/// `most` bounds the median of each of [`GATED`]. Returns what it said on standard error.
-#[track_caller]
-fn stays_within(scene: &str, most: [f64; 6]) -> String {
-    let (report, said) = succeeds(command("firn").args(["profile", "--json"]).args(scene.split(' ')));
-    let report: Value = serde_json::from_str(&report).unwrap();
-    let counts = GATED.map(|name| report["counters"][name]["p50"].as_f64().unwrap());
-    assert!(counts.iter().zip(most).all(|(&count, most)| count <= most) && counts[0] > 0.0, "{GATED:?} are {counts:?}");
-    assert_eq!(report["counters"]["pipelines_built"]["max"], 0.0);
-    said
+/// Each frame's counters, but for the first, which loads and draws all that is then kept.
+struct Frames {
+    counters: Vec<Value>,
+    said: String,
+}
+
+impl Frames {
+    fn of(scene: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let capture = folder.path().join("scene.capture");
+        let said = succeeds(command("firn").arg("profile").args(scene.split(' ')).arg("--capture").arg(&capture)).1;
+        let frames: Vec<Value> =
+            fs::read_to_string(capture).unwrap().lines().skip(2).map(|line| line.parse().unwrap()).collect();
+        let is_timed_readback = |result: &Value| result["name"] == "readback" && result["ms"].as_f64() > Some(0.0);
+        assert!(frames.iter().any(|frame| is_timed_readback(&frame["results"][0])), "no snow changed in {scene}");
+        Self { counters: frames.iter().map(|frame| frame["counters"].clone()).collect(), said }
+    }
+
+    fn counts(&self, name: &str) -> Vec<u64> {
+        self.counters.iter().map(|frame| frame[name].as_u64().unwrap()).collect()
+    }
+
+    /// Bounds each of [`GATED`] in the median frame, and in the worst, so that one hitch fails too.
+    #[track_caller]
+    fn assert_within(&self, medians: [u64; 6], worsts: [u64; 6]) {
+        let sorted = GATED.map(|name| {
+            let mut counts = self.counts(name);
+            counts.sort_unstable();
+            counts
+        });
+        let measured =
+            [50, 100].map(|percent| sorted.each_ref().map(|counts| counts[(counts.len() - 1) * percent / 100]));
+        println!("{GATED:?} are {measured:?}");
+        for (counts, limits) in measured.iter().zip([medians, worsts]) {
+            assert!(counts.iter().zip(limits).all(|(&count, limit)| count <= limit), "{GATED:?} are {measured:?}");
+        }
+        assert!(measured[0][0] > 0, "nothing was drawn");
+        assert_eq!(self.counts("pipelines_built").iter().sum::<u64>(), 0);
+    }
 }
 
 #[test]
 fn the_blizzard_has_all_its_people_on_snow_and_keeps_to_its_counts() {
-    let said = stays_within("blizzard-night --height 360 --frames 45", [125.0, 125e3, 32.0, 46.0, 135e3, 560e3]);
-    assert!(said.contains("200 walkers and 50 cars, 250 of them on snow"), "{said}");
+    let frames = Frames::of("blizzard-night --height 360 --frames 30");
+    frames.assert_within([125, 125_000, 32, 46, 135_000, 560_000], [999, 999_000, 99, 99, 9_000_000, 9_000_000]);
+    assert!(frames.said.contains("200 walkers and 50 cars, 250 of them on snow"), "{}", frames.said);
 }
 
 #[test]
 fn a_walk_keeps_to_its_counts() {
-    stays_within("walk --height 360 --frames 30", [110.0, 86e3, 14.0, 20.0, 60e3, 10e3]);
+    Frames::of("walk --height 360 --frames 30")
+        .assert_within([110, 86_000, 14, 20, 60_000, 10_000], [999, 999_000, 99, 99, 9_000_000, 9_000_000]);
 }
 
 #[test]
-fn the_yard_keeps_to_its_counts() {
-    stays_within("dig --height 22 --frames 20", [50.0, 300e3, 0.0, 5.0, 120e3, 0.0]);
+fn the_yard_keeps_to_its_counts_through_a_dig_and_a_throw() {
+    // The bot's blade first meets the snow at frame 301.
+    let frames = Frames::of("dig --height 22 --frames 360");
+    frames.assert_within([50, 230_000, 0, 5, 30_000, 0], [56, 250_000, 7, 12, 45_000, 100_000]);
+    assert!(frames.counts("dispatches").iter().filter(|&&count| count > 0).count() > 20);
 }
 
 #[test]
-fn turning_the_camera_allocates_nothing_and_redraws_no_shadow_twice() {
-    let folder = tempfile::tempdir().unwrap();
-    let capture = folder.path().join("turn.capture");
-    // The weather's first step comes at frame 300, and has buffers of its own.
-    succeeds(command("firn").args("profile turn --height 45 --frames 295 --capture".split(' ')).arg(&capture));
-    let frames: Vec<Value> =
-        fs::read_to_string(capture).unwrap().lines().skip(1).map(|line| line.parse().unwrap()).collect();
-    let total = |name: &str| frames[240..].iter().map(|frame| frame["counters"][name].as_u64().unwrap()).sum::<u64>();
-    assert_eq!([total("allocations"), total("lamp_shadow_redraws")], [0; 2]);
-    assert!(
-        frames
-            .iter()
-            .any(|frame| frame["results"][0]["name"] == "readback" && frame["results"][0]["ms"].as_f64() > Some(0.0))
-    );
+fn a_second_turn_redraws_no_shadow_and_allocates_only_for_the_first_step_of_weather() {
+    // The second turn starts at frame 240. The weather steps at frame 300, and each chunk then takes that in turn.
+    let frames = Frames::of("turn --height 45 --frames 345");
+    frames.assert_within([52, 30_000, 10, 17, 36_000, 40_000], [75, 55_000, 18, 30, 75_000, 1_800_000]);
+    assert!(frames.counts("bytes_read_back")[298..].iter().filter(|&&bytes| bytes > 1_600_000).count() >= 10);
+    assert_eq!(frames.counts("chunks_loaded").iter().sum::<u64>(), 0);
+    assert_eq!(frames.counts("lamp_shadow_redraws")[240..].iter().sum::<u64>(), 0);
+    let allocations = frames.counts("allocations");
+    assert_eq!(allocations[240..295].iter().sum::<u64>(), 0);
+    assert!(allocations[295..].iter().sum::<u64>() <= 16, "{allocations:?}");
 }
 
 #[test]

@@ -8,8 +8,12 @@ use firn_engine::Picture;
 use crate::pictures::{assert_looks_like, share_differing};
 use crate::rig::{command, in_repo, refuses, succeeds};
 
+/// Unless `flags` give a reach, it keeps only the chunk that the player is in, which is many times quicker to start.
 pub fn fiefdom(flags: &str) -> Command {
     let mut game = command("fiefdom");
+    if !flags.contains("--reach") {
+        game.args(["--reach", "6"]);
+    }
     game.current_dir(in_repo("")).args(flags.split_whitespace());
     game
 }
@@ -23,7 +27,7 @@ pub fn shot(game: &mut Command) -> (Picture, String) {
 }
 
 fn stroll() -> Command {
-    fiefdom("--size 640x360 --replay tests/replays/stroll.replay")
+    fiefdom("--reach 50 --size 640x360 --replay tests/replays/stroll.replay")
 }
 
 #[test]
@@ -83,17 +87,13 @@ fn a_time_lapse_is_a_gif_of_changing_frames() {
 }
 
 #[test]
-fn a_scene_is_profiled_and_keeps_within_its_counts() {
-    let profile = "profile turn --height 90 --frames 20 --json --capture".split(' ');
-    let (folder, mut firn) = (tempfile::tempdir().unwrap(), command("firn"));
-    let capture = folder.path().join("turn.capture");
-    let report: serde_json::Value = serde_json::from_str(&succeeds(firn.args(profile).arg(&capture)).0).unwrap();
+fn a_replay_is_profiled_in_the_city_that_it_was_recorded_in() {
+    let mut firn = command("firn");
+    firn.args("profile --height 90 --frames 20 --json --replay".split(' ')).arg(in_repo("tests/stored/v2.replay"));
+    let report: serde_json::Value = serde_json::from_str(&succeeds(&mut firn).0).unwrap();
     assert_eq!(report["frames"], 20);
-    assert!(report["counters"]["draws"]["max"].as_f64().unwrap() < 200.0, "{report}");
-    let frames: Vec<serde_json::Value> =
-        fs::read_to_string(capture).unwrap().lines().map(|line| line.parse().unwrap()).collect();
-    let total = |name: &str| frames[1..].iter().map(|frame| frame["counters"][name].as_u64().unwrap()).sum::<u64>();
-    assert_eq!([total("pipelines_built"), total("chunks_loaded")], [0; 2]);
+    // It has one chunk, where the usual city has fourteen.
+    assert!((1.0..40.0).contains(&report["counters"]["draws"]["max"].as_f64().unwrap()), "{report}");
     refuses(command("firn").args(["profile", "swim"]), &["swim"]);
 }
 

@@ -16,6 +16,9 @@ const MAY_BE_UNSAFE: [&str; 9] = [
     "platform/xr/swapchain.rs",
     "jobs/parallel.rs",
 ];
+const MAX_FILE_LINES: usize = 350;
+/// Under `src/`, tests aside. What would take a game past its figure belongs in the engine.
+const MAX_GAME_LINES: [(&str, usize); 2] = [("game_fiefdom", 7_400), ("game_hohohunt", 4_300)];
 const MAY_NAME_VULKAN: [&str; 3] = ["gpu/", "platform/", "graph/tests.rs"];
 
 /// The modules of each row of the page's table of layers, from the top.
@@ -86,13 +89,31 @@ fn the_check_catches_each_kind_of_breach() {
     }
 }
 
+/// Counts the lines of a source file that are not its tests.
+fn lines_in(path: &Path) -> usize {
+    let is_test = path.file_stem().is_some_and(|name| name == "tests") || path.parent().unwrap().ends_with("tests");
+    let source = fs::read_to_string(path).unwrap();
+    if is_test { 0 } else { source.split("#[cfg(test)]\nmod tests {").next().unwrap().lines().count() }
+}
+
+#[test]
+fn no_source_file_is_long() {
+    let folders = ["engine/src", "shaders/src", "shaders/glsl", "tools/src", "game_fiefdom/src", "game_hohohunt/src"];
+    let files = folders.iter().flat_map(|folder| sources(&in_repo(folder)));
+    let long: Vec<_> = files.filter(|path| lines_in(path) > MAX_FILE_LINES).collect();
+    assert!(long.is_empty(), "split these by their jobs: {long:?}");
+}
+
 #[test]
 fn games_are_thin() {
     let folders = fs::read_dir(in_repo("")).unwrap().map(|entry| entry.unwrap().path());
     let games: Vec<_> =
         folders.filter(|folder| folder.file_name().unwrap().to_str().unwrap().starts_with("game_")).collect();
-    assert!(!games.is_empty());
+    assert_eq!(games.len(), MAX_GAME_LINES.len());
     for game in games {
+        let lines: usize = sources(&game.join("src")).iter().map(|path| lines_in(path)).sum();
+        let (name, max_lines) = MAX_GAME_LINES.into_iter().find(|(name, _)| game.ends_with(name)).unwrap();
+        assert!((max_lines / 2..=max_lines).contains(&lines), "{name} has {lines} lines");
         let manifest: toml::Table = fs::read_to_string(game.join("Cargo.toml")).unwrap().parse().unwrap();
         for name in ["ash", "ash-window", "openxr", "winit", "gpu-allocator"] {
             assert!(manifest["dependencies"].get(name).is_none(), "{} depends on {name}", game.display());

@@ -37,8 +37,8 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
         return;
     }
     let is_whole = cases(1) > 1;
-    let (outings, hours_apart) = if is_whole { (120, 24) } else { (2, 1) };
-    let (mut sandbox, mut memory_mb, mut depths_m) = (Sandbox::open(Preset::Dusk), Vec::new(), Vec::new());
+    let (outings, hours_apart, reach_m, away_every) = if is_whole { (120, 24, 50.0, 60) } else { (8, 1, 18.0, 2) };
+    let (mut sandbox, mut memory_mb, mut depths_m) = (Sandbox::within(Preset::Dusk, reach_m), Vec::new(), Vec::new());
     let (mut home, mut drives, door) = (vec2(12.5, -1.6), 0, Orders { door: true, ..Orders::default() });
     sandbox.game.sky.held = None;
     for outing in 0..outings {
@@ -46,7 +46,7 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
             sandbox.game.sky.pass(&mut sandbox.game.world, 3600.0).unwrap();
             sandbox.play(Orders::default(), 4.0 * TICK);
         }
-        let is_away = outing % 60 == 1;
+        let is_away = outing % away_every == 1;
         sandbox.travel(if is_away { home + vec2(300.0, 0.0) } else { home }, Vec2::NEG_Y);
         sandbox.play(door, TICK);
         sandbox.play(Orders { drive: Vec2::Y * [1.0, -1.0][drives % 2], ..Orders::default() }, 0.5);
@@ -65,7 +65,7 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
         sandbox.picture();
         let (world, spot) = (&sandbox.game.world, sandbox.game.life.player.spot());
         for corner in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
-            let ledger = world.snow_at(spot + Vec2::from(corner) * 16.0).unwrap().ledger();
+            let ledger = world.snow_at(spot + Vec2::from(corner) * reach_m / 3.0).unwrap().ledger();
             assert!(ledger.balanced, "outing {outing}: {ledger:?}");
         }
         let depths = world.snow_at(spot).unwrap().depth_map();
@@ -73,12 +73,13 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
         memory_mb.push([sandbox.frame.memory_bytes() >> 20, resident_mb_of(std::process::id())]);
         println!("{outing}: {drives} drives, {:.3} m, GPU and resident MB {:?}", depths_m[outing], memory_mb[outing]);
     }
-    assert!(drives > outings / 2 && depths_m.iter().any(|&depth_m| depth_m > 0.05));
+    assert!(drives >= outings / 2 && depths_m.iter().any(|&depth_m| depth_m > 0.05));
     assert!(!is_whole || depths_m.iter().any(|&depth_m| depth_m < 0.001));
     let (earlier, later) = memory_mb.split_at(outings / 2);
     for kind in [0, 1] {
         let most = |half: &[[u64; 2]]| half.iter().map(|both| both[kind]).max().unwrap();
-        assert!(most(later) <= most(earlier) + 48, "{memory_mb:?}");
+        // One chunk takes 6 MB, and each half of the run loads a dozen or more.
+        assert!(most(later) <= most(earlier) + 24, "{memory_mb:?}");
     }
 }
 
@@ -88,7 +89,7 @@ fn drawing_the_city_again_and_again_takes_no_more_memory() {
     if has_passed_apart() {
         return;
     }
-    let mut sandbox = Sandbox::open(Preset::Blizzard);
+    let mut sandbox = Sandbox::within(Preset::Blizzard, 6.0);
     sandbox.frame.use_offscreen(UVec2::new(96, 54), 1).unwrap();
     for (hour, overlay) in [(23.0, None), (12.0, None), (12.0, Some(Overlay::Depth))] {
         sandbox.game.sky.set_hour(hour);
@@ -134,7 +135,9 @@ fn a_year_of_weather_with_walking_and_driving_keeps_its_ledger_and_its_memory() 
 
 #[test]
 fn resizing_the_window_again_and_again_takes_no_more_memory() {
-    let (resizes, mut dice) = (if cases(1) > 1 { 1000 } else { 16 }, fastrand::Rng::with_seed(2));
+    // Either way, leaking one picture at each resize would take 14 MB or more over the second half.
+    let (resizes, smallest) = if cases(1) > 1 { (1000, UVec2::new(100, 60)) } else { (12, UVec2::new(1000, 600)) };
+    let mut dice = fastrand::Rng::with_seed(2);
     let mut game = fiefdom("--size 96x54 --autosave 0");
     if cases(1) > 1 {
         // When it follows submits, Debian 12's validation layer itself keeps more at every present.
@@ -143,12 +146,14 @@ fn resizing_the_window_again_and_again_takes_no_more_memory() {
     let mut desktop = Desktop::play(&mut game);
     let mut resident_mb = Vec::new();
     for _ in 0..resizes {
-        let size = UVec2::new(dice.u32(40..120), dice.u32(30..70));
+        let size = smallest + UVec2::new(dice.u32(..40), dice.u32(..20));
         desktop.xdotool(&format!("windowsize WINDOW {} {}", size.x, size.y));
         desktop.shown_at(size);
         resident_mb.push(resident_mb_of(desktop.game_id()));
     }
     desktop.quit();
-    println!("Resident MB: {:?}", resident_mb.iter().step_by(resizes / 8).collect::<Vec<_>>());
-    assert!(resident_mb[resizes - 1] < resident_mb[resizes / 2] + 64, "{resident_mb:?}");
+    println!("Resident MB: {:?}", resident_mb.iter().step_by(resizes / 12).collect::<Vec<_>>());
+    // A size that has just been left may still be in memory.
+    let settled_mb = |end: usize| *resident_mb[end - 3..end].iter().min().unwrap();
+    assert!(settled_mb(resizes) < settled_mb(resizes / 2) + 10, "{resident_mb:?}");
 }
