@@ -4,8 +4,9 @@
 play_packages=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
     pkg-config libasound2-dev libudev-dev libopenxr-loader1)
 shaderc_packages=(g++ libshaderc-dev glslang-dev spirv-tools)
+android_target=aarch64-linux-android
 # shellcheck disable=SC2034 # read by the scripts that source this one
-readonly play_packages shaderc_packages
+readonly play_packages shaderc_packages android_target
 
 # Installs whichever of the named Debian packages are missing. Without apt, it lists them.
 install_packages() {
@@ -48,4 +49,18 @@ prepare_shaderc() {
         done
         echo save
     } | (cd "$SHADERC_LIB_DIR" && ar -M && mv partial.a libshaderc_combined.a)
+}
+
+# Finds a Rust that can build for Android. If it is not the usual one, FIRN_ANDROID_TOOLCHAIN names its folder.
+prepare_android_rust() {
+    local conda_rust=$HOME/.cache/firn-android-rust
+    [[ ! -d $(rustc --print target-libdir --target $android_target) ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        rustup target add $android_target
+        return
+    fi
+    # This is also the oldest Rust that Firn supports.
+    [[ -d $conda_rust/lib/rustlib/$android_target ]] ||
+        micromamba create -y -q -p "$conda_rust" -c conda-forge rust=1.93.1 "rust-std-$android_target=1.93.1"
+    export FIRN_ANDROID_TOOLCHAIN=$conda_rust/bin
 }
