@@ -8,7 +8,10 @@ use crate::brand::Brand;
 use crate::event::{Address, Link, Live, Overhead, Running};
 use crate::play::Play;
 use crate::records::Records;
-use crate::score::Standings;
+use crate::score::{Device, Rules, Standings};
+
+/// A bot's rounds and advent days are kept here, apart from the player's.
+const BOT_FOLDER: &str = "bot";
 
 pub struct Desk {
     pub records: Records,
@@ -21,9 +24,11 @@ pub struct Desk {
 
 impl Desk {
     /// One that does not write sends nothing either.
-    pub fn open(folder: &Path, brand: &Brand, board: Option<Address>, is_bot: bool, writes: bool) -> Result<Self> {
-        let records = Records::open(folder, writes)?;
-        let link = board.filter(|_| writes).map(|address| Link::open(address, records.rounds.clone())).transpose()?;
+    pub fn open(folder: &Path, brand: &Brand, board: Option<Address>, rules: Rules, writes: bool) -> Result<Self> {
+        let is_bot = rules.device == Device::Bot;
+        let mut records = Records::open(&if is_bot { folder.join(BOT_FOLDER) } else { folder.into() }, writes)?;
+        records.rules = Some(rules);
+        let link = board.filter(|_| writes).map(|address| Link::open(address, records.for_board())).transpose()?;
         Ok(Self {
             standings: records.standings(None),
             records,
@@ -42,27 +47,40 @@ impl Desk {
         let Some(played) = self.records.add(play, &self.names) else { return };
         self.finished = Some(played.round.id.clone());
         self.standings = self.records.standings(self.finished.as_deref());
-        self.board.iter().for_each(|(link, _)| link.send(played.clone()));
+        if let Some((link, _)) = &self.board {
+            link.send(played);
+        }
     }
 
     pub fn forget_player(&mut self) {
-        (self.finished, self.standings.own) = (None, None);
+        self.finished = None;
+        self.standings.own = None;
     }
 
     pub fn tick(&mut self, play: &Play, is_vacant: bool) {
         let Some((link, overhead)) = &mut self.board else { return };
-        let Some(depths) = overhead.scan(play) else { return };
-        let round = Running::of(play, self.records.next_player(&self.names).0, depths).filter(|_| !is_vacant);
-        link.show(Live { headset: self.records.headset.clone(), finished: self.finished.clone(), round });
+        if let Some(depths) = overhead.scan(play) {
+            link.show(Live {
+                headset: self.records.headset.clone(),
+                finished: self.finished.clone(),
+                round: Running::of(play, self.records.next_player(&self.names).0, depths).filter(|_| !is_vacant),
+                rules: self.records.rules,
+                deletions: None,
+            });
+        }
+        let Some(news) = link.take_news() else { return };
+        self.records.contact = news.contact;
+        self.records.note_deleted(news.deleted);
         // Until the board has this player's round, the headset's own list is the better one.
-        let is_current = |told: &Standings| told.own.as_ref().map(|own| &own.1.id) == self.finished.as_ref();
-        if let Some(standings) = link.standings().filter(is_current) {
-            self.standings = standings;
+        if news.standings.own.as_ref().map(|own| &own.1.id) == self.finished.as_ref() {
+            self.standings = news.standings;
         }
     }
 
     pub fn close(&mut self) {
         self.records.save();
-        self.board.iter().for_each(|(link, _)| link.flush());
+        if let Some((link, _)) = &self.board {
+            link.flush();
+        }
     }
 }

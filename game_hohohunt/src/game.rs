@@ -13,6 +13,8 @@ use crate::desk::Desk;
 use crate::event;
 use crate::look::Look;
 use crate::play::{Kind, Mode, Play};
+use crate::score::{Device, Rules};
+use crate::setup::Setup;
 use crate::sound::Band;
 use crate::steering::Steering;
 use crate::tuning::{EYE_HEIGHTS_M, USUAL_EYE_HEIGHT_M};
@@ -24,7 +26,7 @@ const ENCORE_SECONDS: f32 = 3.0;
 
 #[derive(Default, clap::Args)]
 pub struct Choices {
-    /// Let a bot play. Headless, it plays one round and prints the result as JSON
+    /// Let a bot play, with records of its own. Headless, it plays one round and prints the result as JSON
     #[arg(long)]
     pub bot: bool,
     /// What to start in
@@ -68,8 +70,9 @@ pub struct HoHoHunt {
     band: Band,
     look: Look,
     run: Run,
-    /// Every new player starts with this mode and seed, so all dig the same yard.
-    opening: (Kind, u64),
+    setup: Setup,
+    /// Every new player starts with it, so all dig the same yard.
+    first_seed: u64,
     next_seed: u64,
     /// The yard is laid out afresh once the player's height is known.
     is_measured: bool,
@@ -81,18 +84,27 @@ pub struct HoHoHunt {
 impl HoHoHunt {
     pub fn new(frame: &mut Frame, start: &Start, choices: &Choices, run: Run) -> Result<Self> {
         let (brand, board) = event::set_up(choices, &start.data_folder)?;
-        let desk = Desk::open(&start.data_folder, &brand, board, choices.bot, run.keeps_records)?;
-        let play =
-            Play::new(frame, choices.mode, start.seed, USUAL_EYE_HEIGHT_M, desk.records.next_day(), brand.round)?;
+        let device = match (choices.bot, start.headset) {
+            (true, _) => Device::Bot,
+            (false, true) => Device::Headset,
+            (false, false) => Device::Desktop,
+        };
+        let replayed = start.setup.as_deref().map(Setup::parse).transpose()?;
+        let rules = replayed.map_or(Rules::new(brand.round, device), |setup| setup.rules);
+        let mut desk = Desk::open(&start.data_folder, &brand, board, rules, run.keeps_records)?;
+        let setup = replayed.unwrap_or(Setup { mode: choices.mode, advent_day: desk.records.next_day(), rules });
+        desk.records.last_day = setup.advent_day - 1;
+        let play = Play::new(frame, setup.mode, start.seed, USUAL_EYE_HEIGHT_M, setup.advent_day, setup.round())?;
         Ok(Self {
-            steering: Steering::new(choices.bot, start.headset, choices.eye_height.unwrap_or(USUAL_EYE_HEIGHT_M)),
+            steering: Steering::new(device, choices.eye_height.unwrap_or(USUAL_EYE_HEIGHT_M)),
             look: Look::new(frame, &play, &brand, start.headset)?,
             band: Band::new(),
             play,
             desk,
             brand,
             run,
-            opening: (choices.mode, start.seed),
+            setup,
+            first_seed: start.seed,
             next_seed: start.seed,
             is_measured: false,
             is_vacant: false,
@@ -104,7 +116,7 @@ impl HoHoHunt {
     fn start(&mut self, frame: &mut Frame, kind: Kind, eye_height_m: f32) -> Result<()> {
         let eye_height_m = eye_height_m.clamp(EYE_HEIGHTS_M[0], EYE_HEIGHTS_M[1]);
         self.play =
-            Play::new(frame, kind, self.next_seed, eye_height_m, self.desk.records.next_day(), self.brand.round)?;
+            Play::new(frame, kind, self.next_seed, eye_height_m, self.desk.records.next_day(), self.setup.round())?;
         (self.next_seed, self.is_measured) = (self.next_seed.wrapping_add(1), true);
         self.look.begin(frame, &self.play, &self.brand)
     }
@@ -116,6 +128,10 @@ impl Game for HoHoHunt {
     const TICKS_PER_SECOND: u32 = 72;
     const FIRST_PERSON: bool = true;
     const TURNOVER_SECONDS: Option<f32> = Some(10.0);
+
+    fn setup(&self) -> Option<String> {
+        serde_json::to_string(&self.setup).ok()
+    }
 
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
         self.play.snow.ready(frame)
@@ -130,7 +146,8 @@ impl Game for HoHoHunt {
         self.quit |= input.pressed(Key::Escape) || self.menu_seconds > QUITTING_SECONDS;
         self.is_vacant = input.controls().vacant;
         if self.is_vacant {
-            (self.is_measured, self.next_seed) = (false, self.opening.1);
+            self.is_measured = false;
+            self.next_seed = self.first_seed;
             self.desk.forget_player();
         }
         if let Some(head) = input.controls().head.filter(|_| !input.controls().unfocused) {
@@ -139,7 +156,7 @@ impl Game for HoHoHunt {
             if input.pressed(Key::Tab) || (input.pressed(Key::Back) && !self.play.is_racing()) {
                 self.start(frame, kind.next(), head.position.y.max(self.play.eye_height_m - 0.1))?;
             } else if !self.is_measured {
-                self.start(frame, self.opening.0, head.position.y)?;
+                self.start(frame, self.setup.mode, head.position.y)?;
             } else if confirms && self.play.finished_seconds > Some(1.0) {
                 self.start(frame, kind, head.position.y)?;
             }

@@ -11,6 +11,7 @@ mod look;
 mod play;
 pub mod records;
 pub mod score;
+mod setup;
 mod sound;
 mod steering;
 #[cfg(test)]
@@ -21,7 +22,7 @@ mod tuning;
 use std::path::Path;
 use std::process::ExitCode;
 
-use firn_engine::app::{self, Options};
+use firn_engine::app::{self, Game, Options};
 pub use game::Choices;
 use game::{HoHoHunt, Run};
 pub use look::notice::clock;
@@ -40,7 +41,16 @@ pub fn play(choices: Choices, mut options: Options) -> ExitCode {
     if options.headless && choices.bot && options.replay.is_none() {
         options.frames.get_or_insert(BOT_FRAMES);
     }
+    // Of the outputs, only a picture could pass for one of the brand's files. A fault in those is reported later.
+    if options.screenshot.is_some()
+        && let Ok((brand, _)) = event::set_up(&choices, &options.data_folder(HoHoHunt::NAME))
+    {
+        options.inputs.extend(brand.files.into_values());
+    }
     app::run(&options, |frame, start| {
+        if options.replay.is_some() && start.setup.is_none() {
+            tracing::warn!("this replay does not hold its mode, advent day or rules, so it may play something else");
+        }
         if choices.stereo {
             frame.use_offscreen(frame.screen_size(), 2)?;
         }

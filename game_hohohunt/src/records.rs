@@ -1,5 +1,6 @@
 //! Scores and advent days, each a line of JSON that is on the disk before it is shown.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,13 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::play::advent::DAYS;
 use crate::play::{Effort, Mode, Play};
-use crate::score::{Played, Score, Standings, now, random_letters};
+use crate::score::{Contact, Played, Rules, Score, Standings, now, random_letters};
 
 pub const FILE: &str = "records.jsonl";
-const VERSION: u32 = 1;
-const MOST_MEGABYTES: u64 = 64;
-/// Three headsets share their letters at one event in 1,400. Their rounds' ids differ even then.
-const HEADSET_LETTERS: usize = 3;
+const VERSION: u32 = 2;
+const MAX_MEGABYTES: u64 = 64;
+/// Two games draw the same ones once in 65,536 times, and then the board tells their tickets apart.
+const HEADSET_LETTERS: usize = 4;
 const ID_LETTERS: usize = 24;
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +28,8 @@ enum Record {
         #[serde(flatten)]
         effort: Effort,
     },
+    /// The ids of rounds that an operator has deleted from a board.
+    Deleted(Vec<String>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,6 +37,8 @@ struct Line<T> {
     version: u32,
     #[serde(default)]
     time: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    contact: Option<Contact>,
     #[serde(flatten)]
     record: T,
 }
@@ -44,10 +49,15 @@ pub struct Records {
     pub rounds: Vec<Played>,
     /// Over all advent days.
     pub advent: Effort,
-    /// What this headset's tickets begin with.
+    /// What tickets begin with. They are drawn at each start, so that copies of one file give out different tickets.
     pub headset: String,
+    /// What new rounds are played under.
+    pub rules: Option<Rules>,
+    /// The latest that is known, which each new round takes with it.
+    pub contact: Option<Contact>,
     pub damaged_lines: usize,
-    last_day: u32,
+    pub(crate) last_day: u32,
+    deleted: BTreeSet<String>,
     /// Lines that the disk has not taken yet.
     unsaved: Vec<String>,
     /// `None` if nothing is to be written.
@@ -57,21 +67,29 @@ pub struct Records {
 impl Records {
     pub fn open(folder: &Path, writes: bool) -> Result<Self> {
         let path = folder.join(FILE);
-        let mut records = if path.exists() { Self::read(&path)? } else { Self::default() };
-        if records.headset.is_empty() {
-            records.headset = random_letters(HEADSET_LETTERS);
+        let bytes = if path.exists() { files::read(&path, MAX_MEGABYTES)? } else { Vec::new() };
+        let text = files::decode(&bytes);
+        let records = Self::parse(&text, &path)?;
+        // New lines are UTF-8, so a file that was saved as UTF-16 is turned back first.
+        if writes && str::from_utf8(&bytes).is_err() && !text.contains(char::REPLACEMENT_CHARACTER) {
+            files::write(&path, text.as_bytes())?;
         }
-        Ok(Self { path: writes.then_some(path), ..records })
+        Ok(Self { headset: random_letters(HEADSET_LETTERS), path: writes.then_some(path), ..records })
     }
 
     /// A damaged line is passed over with a warning, and stays in the file.
     pub fn read(path: &Path) -> Result<Self> {
-        let (bytes, mut records) = (files::read(path, MOST_MEGABYTES)?, Self::default());
-        let text = String::from_utf8_lossy(&bytes);
-        let lines = (1..).zip(text.lines().map(|line| line.trim_start_matches('\u{feff}')));
-        for (number, line) in lines.filter(|(_, line)| !line.trim().is_empty()) {
-            if let Ok(Line { version: newer @ 2.., record: (), .. }) = serde_json::from_str(line) {
-                return Err(Error::in_file(path)(format!("line {number}: {}", files::unknown_version(newer, VERSION))));
+        Self::parse(&files::decode(&files::read(path, MAX_MEGABYTES)?), path)
+    }
+
+    fn parse(text: &str, path: &Path) -> Result<Self> {
+        let mut records = Self::default();
+        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+            if let Ok(Line { version, record: (), .. }) = serde_json::from_str(line)
+                && version > VERSION
+            {
+                let cause = files::unknown_version(version, VERSION);
+                return Err(Error::in_file(path)(format!("line {number}: {cause}")));
             }
             let line = serde_json::from_str(line).map_err(|cause| cause.to_string());
             if let Err(cause) = line.and_then(|line| records.count(line)) {
@@ -92,29 +110,58 @@ impl Records {
     pub fn next_player(&self, names: &[String]) -> (String, String) {
         let number = self.rounds.len() + 1;
         // Each headset starts elsewhere in the list, so that they seldom give out one name.
-        let nth = number + self.headset.bytes().map(usize::from).sum::<usize>();
-        (format!("{} {number}", names[nth % names.len()]), format!("{}-{number}", self.headset))
+        let index = number + self.headset.bytes().map(usize::from).sum::<usize>();
+        (format!("{} {number}", names[index % names.len()]), format!("{}-{number}", self.headset))
     }
 
+    /// Of the rounds under today's rules, and those too old to name theirs. `own` is a round's id.
     pub fn standings(&self, own: Option<&str>) -> Standings {
-        Standings::of(self.rounds.iter().map(|played| &played.round), own)
+        let scores = self.rounds.iter().map(|played| &played.round);
+        let scores = scores.filter(|score| score.rules.is_none() || score.rules == self.rules);
+        let own = scores.clone().enumerate().find(|(_, score)| Some(&*score.id) == own);
+        Standings {
+            own: own.map(|(place, score)| (place, score.clone())),
+            players: scores.clone().count(),
+            leaders: scores.take(Standings::LEADERS).cloned().collect(),
+        }
+    }
+
+    /// Every round but those that an operator has deleted.
+    pub fn for_board(&self) -> Vec<Played> {
+        self.rounds.iter().filter(|played| !self.deleted.contains(&played.round.id)).cloned().collect()
+    }
+
+    /// Keeps these rounds off every later board. Other headsets' ids are passed over.
+    pub(crate) fn note_deleted(&mut self, mut ids: Vec<String>) {
+        ids.retain(|id| !self.deleted.contains(id) && self.rounds.iter().any(|played| played.round.id == *id));
+        if !ids.is_empty() {
+            self.write(Record::Deleted(ids), None);
+        }
     }
 
     /// For a round or a day that has just ended. Returns the round.
     pub(crate) fn add(&mut self, Play { mode, effort, .. }: &Play, names: &[String]) -> Option<Played> {
         let record = match mode {
             Mode::Hunt(hunt) => {
-                let (id, (name, ticket)) = (random_letters(ID_LETTERS), self.next_player(names));
-                Record::Round(Score { id, ticket, name, gifts: hunt.found(), seconds: hunt.clock, effort: *effort })
+                let id = random_letters(ID_LETTERS);
+                let (name, ticket) = self.next_player(names);
+                let rules = self.rules;
+                Record::Round(Score {
+                    id,
+                    ticket,
+                    name,
+                    gifts: hunt.found(),
+                    seconds: hunt.clock,
+                    effort: *effort,
+                    rules,
+                })
             }
             Mode::Advent(day) => Record::Day { number: day.number, effort: *effort },
             Mode::Free(_) => return None,
         };
-        let line = Line { version: VERSION, time: now(), record };
-        self.unsaved.extend(self.path.as_ref().and(serde_json::to_string(&line).ok()));
-        self.save();
-        self.count(line).ok()?;
-        let played = self.rounds.last().cloned().filter(|_| matches!(mode, Mode::Hunt(_)));
+        let rounds_before = self.rounds.len();
+        self.write(record, self.contact.clone());
+        let played = self.rounds.get(rounds_before).cloned();
         self.rounds.sort_by(|a, b| a.round.rank(&b.round));
         played
     }
@@ -131,17 +178,22 @@ impl Records {
         self.unsaved.drain(..saved);
     }
 
-    fn count(&mut self, Line { time, record, .. }: Line<Record>) -> Result<(), String> {
+    fn write(&mut self, record: Record, contact: Option<Contact>) {
+        let line = Line { version: VERSION, time: now(), contact, record };
+        self.unsaved.extend(self.path.as_ref().and(serde_json::to_string(&line).ok()));
+        self.save();
+        self.count(line).ok();
+    }
+
+    fn count(&mut self, Line { time, contact, record, .. }: Line<Record>) -> Result<(), String> {
         match record {
             Record::Round(mut round) => {
                 if round.id.is_empty() {
                     round.id = format!("{time} {} {}", round.name, round.seconds);
                 }
-                let played = Played { time, round };
+                let played = Played { time, round, contact };
                 played.check()?;
-                if let Some((headset, _)) = played.round.ticket.split_once('-').filter(|split| split.0.len() <= 8) {
-                    self.headset = headset.to_owned();
-                }
+                self.contact.clone_from(&played.contact);
                 self.rounds.push(played);
             }
             Record::Day { number, effort } => {
@@ -150,6 +202,7 @@ impl Records {
                 self.advent.litres += effort.litres;
                 self.advent.kilograms += effort.kilograms;
             }
+            Record::Deleted(ids) => self.deleted.extend(ids),
         }
         Ok(())
     }
@@ -157,8 +210,12 @@ impl Records {
 
 /// It starts with a line break, so that a line which a crash cut short cannot spoil it.
 fn append(path: &Path, line: &str) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
     let mut file = File::options().create(true).append(true).open(path)?;
     file.write_all(format!("\n{line}").as_bytes())?;
-    file.sync_all()
+    file.sync_all()?;
+    // A new file's name must reach the disk too. Not every system can sync a folder.
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
 }

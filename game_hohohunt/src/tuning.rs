@@ -20,7 +20,7 @@ pub const HURRY_SECONDS: f32 = 20.0;
 /// A gift pops out once this much of it is clear.
 pub const FREED_EXPOSURE: f32 = 0.65;
 /// A smaller scoop does not count as a stroke.
-pub const LEAST_STROKE_M3: f64 = 0.003;
+pub const MIN_STROKE_M3: f64 = 0.003;
 
 pub const LANTERN: Vec3 = vec3(-1.68, 1.0, -1.3);
 pub const DOOR_LAMP: Vec3 = vec3(-2.7, 1.9, -4.7);

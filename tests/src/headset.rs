@@ -125,13 +125,10 @@ fn scripted_controllers_dig_a_gift_out_under_monado() {
     player.until(|player| player.game.0.try_wait().unwrap().is_some());
 
     let log = fs::read_to_string(log).unwrap();
-    assert!(
-        player.game.0.wait().unwrap().success()
-            && log.contains("Core Validation")
-            && !log.contains("VALID_ERROR")
-            && !log.contains("no headset"),
-        "{log}"
-    );
+    assert!(player.game.0.wait().unwrap().success(), "{log}");
+    assert!(log.contains("Core Validation"), "{log}");
+    assert!(!log.contains("VALID_ERROR"), "{log}");
+    assert!(!log.contains("no headset"), "{log}");
     assert!(changes(&recording).iter().filter(|change| change["seconds"].is_f64()).count() > 40, "poses are timed");
     assert_eq!(Picture::load(eyes).unwrap().size(), (96, 52).into());
     let replayed = result(hohohunt("--headless --replay", folder.path()).arg(&recording));

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::desktop::{Desktop, changes};
 use crate::game::shot;
 use crate::pictures::assert_looks_like;
-use crate::rig::{cases, command, frame_with, refuses, succeeds};
+use crate::rig::{cases, command, frame_with, in_repo, refuses, succeeds};
 
 pub fn hohohunt(flags: &str, data: &Path) -> Command {
     let mut game = command("hohohunt");
@@ -29,10 +29,8 @@ fn the_bot_wins_every_seed_in_an_even_time_with_human_hands() {
     for seed in 0..cases(1).max(2) {
         let round = result(hohohunt(&format!("--headless --bot --seed {seed} --record"), data.path()).arg(&recording));
         let seconds = round["seconds"].as_f64().unwrap();
-        assert!(
-            round["gifts_found"] == round["gifts_total"] && round["strokes"].as_f64() <= Some(seconds),
-            "{seed}: {round}"
-        );
+        assert_eq!(round["gifts_found"], round["gifts_total"], "seed {seed}");
+        assert!(round["strokes"].as_f64().unwrap() <= seconds, "{seed}: {round}");
         times.push(seconds);
         let hands = |change: &Value| {
             [0, 1].map(|side| serde_json::from_value::<Vec3>(change["hands"][side]["position"].clone()).ok())
@@ -53,12 +51,39 @@ fn the_bot_wins_every_seed_in_an_even_time_with_human_hands() {
     times.sort_by(f64::total_cmp);
     let median = times[times.len() / 2];
     println!("{times:?}");
-    assert!(
-        (55.0..=80.0).contains(&median) && times.iter().all(|seconds| (seconds / median - 1.0).abs() <= 0.15),
-        "{times:?}"
-    );
-    let records = fs::read_to_string(data.path().join("records.jsonl")).unwrap();
+    assert!((55.0..=80.0).contains(&median), "{times:?}");
+    assert!(times.iter().all(|seconds| (seconds / median - 1.0).abs() <= 0.15), "{times:?}");
+    let records = fs::read_to_string(data.path().join("bot/records.jsonl")).unwrap();
+    assert!(!data.path().join("records.jsonl").exists(), "the player's own are left alone");
     assert_eq!(records.matches("\"Bot ").count(), times.len(), "each round is stored, and no replay is");
+}
+
+#[test]
+fn a_replay_holds_its_mode_day_height_and_rules_and_no_output_replaces_the_brand() {
+    let [data, elsewhere] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let [brand, bot, recording] = ["brand", "bot", "a.replay"].map(|name| data.path().join(name));
+    fs::create_dir(&brand).and_then(|()| fs::create_dir(&bot)).unwrap();
+    fs::write(brand.join("brand.toml"), "logo = 'logo.png'\nround = { seconds = 5, difficulty = 'easy' }").unwrap();
+    fs::copy(in_repo("game_hohohunt/example-brand/logo.png"), brand.join("logo.png")).unwrap();
+    fs::copy(in_repo("tests/stored/v1.records.jsonl"), bot.join("records.jsonl")).unwrap();
+    let replay = || {
+        let mut game = hohohunt("--headless --replay", elsewhere.path());
+        game.arg(&recording);
+        game
+    };
+    for flags in ["--eye-height 1.2", "--mode advent --frames 400"] {
+        let played = result(hohohunt(&format!("--headless --bot {flags} --record"), data.path()).arg(&recording));
+        assert!(played["litres"].as_f64() > Some(0.0), "{played}");
+        assert_eq!(result(&mut replay()), played, "{flags}");
+    }
+
+    let text = fs::read_to_string(&recording).unwrap();
+    fs::write(&recording, text.replace(r#""advent_day":4"#, r#""advent_day":0"#)).unwrap();
+    refuses(&mut replay(), &["advent day"]);
+    fs::write(&recording, r#"{"firn_replay":1,"game":"hohohunt","seed":0}"#).unwrap();
+    assert!(succeeds(&mut replay()).1.contains("does not hold its mode"));
+    refuses(hohohunt("--headless --screenshot", data.path()).arg(brand.join("logo.png")), &["logo.png", "inputs"]);
+    refuses(hohohunt("--headless --record", data.path()).arg(bot.join("records.jsonl")), &["not a replay"]);
 }
 
 #[test]

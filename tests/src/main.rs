@@ -23,6 +23,7 @@ mod grain;
 mod graph;
 mod headset;
 mod hohohunt;
+mod installing;
 mod layers;
 mod limits;
 mod map_tags;

@@ -124,7 +124,7 @@ fn an_event_build_has_the_loader_brand_and_board_and_is_signed_for_release_and_i
         "-genkeypair -alias ours -keyalg RSA -dname CN=Sponsor -storepass sesame-9 -keystore",
         &folder.join("release.jks"),
     );
-    let adb = "#!/bin/sh\necho \"$@\" >>\"$0.log\"\nprintf 'List of devices attached\\nONE\\tdevice\\nTWO\\tunauthorized\\nTHREE\\tdevice\\n'\n";
+    let adb = "#!/bin/sh\necho \"$@\" >>\"$0.log\"\n[ $1 = devices ] || exec echo Oculus\nprintf 'List of devices attached\\nONE\\tdevice\\nTWO\\tunauthorized\\nTHREE\\tdevice\\n'\n";
     fs::write(folder.join("adb"), adb)
         .and_then(|()| fs::set_permissions(folder.join("adb"), PermissionsExt::from_mode(0o755)))
         .unwrap();

@@ -8,6 +8,7 @@ mod board;
 mod passes {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 }
+mod private;
 mod profile;
 mod shaders;
 mod sim;

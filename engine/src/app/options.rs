@@ -87,7 +87,8 @@ impl Options {
         GpuSettings { device: self.gpu.clone().or(usual.device), pipeline_cache, ..usual }
     }
 
-    pub(super) fn data_folder(&self, game: &str) -> PathBuf {
+    /// What [`Start::data_folder`](super::Start::data_folder) will be, for the game of this [name](super::Game::NAME).
+    pub fn data_folder(&self, game: &str) -> PathBuf {
         let usual = || ProjectDirs::from("", "", "firn").map(|folders| folders.data_dir().join(game));
         self.data.clone().or_else(usual).unwrap_or_default()
     }

@@ -12,14 +12,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ureq::Agent;
 
-use super::{Address, Batch, LIVE_ROUTE, Live, ROUNDS_ROUTE};
-use crate::score::{Played, Standings, now};
+use super::{Address, Batch, LIVE_ROUTE, Live, News, ROUNDS_ROUTE};
+use crate::score::{Contact, Played, now};
 
 const PAUSE: Duration = Duration::from_millis(100);
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(500);
 const PATIENCE: Duration = Duration::from_secs(2);
-const MOST_IN_BATCH: usize = 100;
-const MOST_ANSWER_BYTES: u64 = 64 << 10;
+const MAX_IN_BATCH: usize = 100;
+const MAX_ANSWER_BYTES: u64 = 64 << 10;
 
 pub struct Link(Arc<Mutex<Tray>>);
 
@@ -28,7 +28,9 @@ pub struct Link(Arc<Mutex<Tray>>);
 struct Tray {
     unsent: Vec<Played>,
     live: Option<Live>,
-    standings: Option<Standings>,
+    news: Option<News>,
+    /// How many deleted rounds the board has told of.
+    deletions: usize,
 }
 
 struct Courier {
@@ -54,9 +56,12 @@ impl Link {
         lock(&self.0).live = Some(live);
     }
 
-    /// As the board last gave them.
-    pub fn standings(&self) -> Option<Standings> {
-        lock(&self.0).standings.clone()
+    /// What the board has said since the last call.
+    pub fn take_news(&self) -> Option<News> {
+        let mut tray = lock(&self.0);
+        let news = tray.news.take()?;
+        tray.deletions += news.deleted.len();
+        Some(news)
     }
 
     /// Gives the last rounds a moment to go, as the game ends.
@@ -89,7 +94,7 @@ impl Courier {
 
     fn empty(&self, tray: &Mutex<Tray>) -> Result<(), ureq::Error> {
         loop {
-            let rounds: Vec<_> = lock(tray).unsent.iter().take(MOST_IN_BATCH).cloned().collect();
+            let rounds: Vec<_> = lock(tray).unsent.iter().take(MAX_IN_BATCH).cloned().collect();
             if rounds.is_empty() {
                 break;
             }
@@ -102,8 +107,14 @@ impl Courier {
         }
         let live = lock(tray).live.take();
         if let Some(live) = live {
-            let standings = self.post(LIVE_ROUTE, &live)?;
-            lock(tray).standings = Some(standings);
+            let deletions = lock(tray).deletions;
+            let mut news: News = self.post(LIVE_ROUTE, &Live { deletions: Some(deletions), ..live })?;
+            news.contact = news.contact.map(|contact| Contact { time: now(), ..contact });
+            let mut tray = lock(tray);
+            // If earlier news was taken meanwhile, this would count its deletions twice.
+            if tray.deletions == deletions {
+                tray.news = Some(news);
+            }
         }
         Ok(())
     }
@@ -113,7 +124,7 @@ impl Courier {
         let request = self.agent.post(format!("{url}{route}")).header("Authorization", format!("Bearer {token}"));
         let body = serde_json::to_vec(message).map_err(std::io::Error::other)?;
         let mut answer = request.content_type("application/json").send(body)?;
-        let answer = answer.body_mut().with_config().limit(MOST_ANSWER_BYTES).read_to_vec()?;
+        let answer = answer.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec()?;
         Ok(serde_json::from_slice(&answer).map_err(std::io::Error::other)?)
     }
 }

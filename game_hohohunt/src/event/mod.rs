@@ -14,7 +14,7 @@ use ureq::http::Uri;
 
 use crate::Choices;
 use crate::brand::{self, Brand};
-use crate::score::Played;
+use crate::score::{Contact, Played, Rules, Standings};
 
 pub const ADDRESS_FILE: &str = "board.toml";
 pub const ROUNDS_ROUTE: &str = "/v1/rounds";
@@ -41,13 +41,28 @@ pub struct Batch {
     pub rounds: Vec<Played>,
 }
 
-/// What a headset is doing. The board answers with its standings.
+/// What a headset is doing. The board answers with [`News`].
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Live {
     pub headset: String,
     /// The id of the round that this player has just finished.
     pub finished: Option<String>,
     pub round: Option<Running>,
+    /// Version 1 sends neither this nor the next.
+    pub rules: Option<Rules>,
+    /// How many of the board's deleted rounds this game has been told of.
+    pub deletions: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct News {
+    /// Among today's rounds under the headset's rules.
+    #[serde(flatten)]
+    pub standings: Standings,
+    pub contact: Option<Contact>,
+    /// The ids of the next few deleted rounds.
+    #[serde(default)]
+    pub deleted: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -89,6 +104,7 @@ impl Address {
 }
 
 /// Flags come first, then what was pushed to the data folder, then what was packed into the APK.
+/// A bot plays only to a board that a flag names.
 pub(crate) fn set_up(choices: &Choices, data: &Path) -> Result<(Brand, Option<Address>)> {
     let find = |pushed: &Path, name: &str| {
         [Some(pushed), choices.packed.as_deref()]
@@ -100,6 +116,7 @@ pub(crate) fn set_up(choices: &Choices, data: &Path) -> Result<(Brand, Option<Ad
     let brand = choices.brand.clone().or_else(|| find(&data.join("brand"), brand::FILE));
     let stored = || find(data, ADDRESS_FILE).map(|path| Address::read(&path)).transpose();
     let address = match (&choices.board, &choices.token) {
+        (None, _) if choices.bot => None,
         (None, _) => stored()?,
         (Some(url), token) => {
             let token = if token.is_some() { token.clone() } else { stored()?.map(|stored| stored.token) };

@@ -19,8 +19,8 @@ impl Overhead {
     /// Returns the depths when the last row has been read.
     pub fn scan(&mut self, play: &Play) -> Option<String> {
         let points = self.depths.len()..(self.depths.len() + ROWS_IN_TICK * YARD_POINTS).min(YARD_POINTS.pow(2));
-        self.depths.extend(points.map(|nth| {
-            let share = (vec2((nth % YARD_POINTS) as f32, (nth / YARD_POINTS) as f32) + 0.5) / YARD_POINTS as f32;
+        self.depths.extend(points.map(|index| {
+            let share = (vec2((index % YARD_POINTS) as f32, (index / YARD_POINTS) as f32) + 0.5) / YARD_POINTS as f32;
             let depth_m = play.snow.depth_at(YARD[0] + (YARD[1] - YARD[0]) * share).unwrap_or(0.0);
             char::from(BARE + (depth_m * 100.0).round().min(DEEPEST_CM) as u8)
         }));

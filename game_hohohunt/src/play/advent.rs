@@ -35,8 +35,9 @@ impl Day {
     /// Returns `Some(true)` once it is done.
     pub fn tick(&mut self, snow: &Snow) -> Option<bool> {
         let [min, max] = self.patch();
-        let probes = (0..PROBES * PROBES)
-            .map(|nth| min + (max - min) * (vec2((nth % PROBES) as f32, (nth / PROBES) as f32) + 0.5) / PROBES as f32);
+        let probes = (0..PROBES * PROBES).map(|index| {
+            min + (max - min) * (vec2((index % PROBES) as f32, (index / PROBES) as f32) + 0.5) / PROBES as f32
+        });
         // By mass, so that stamping it flat does not count.
         let is_clear = |&probe: &Vec2| {
             snow.depth_at(probe)

@@ -39,7 +39,7 @@ impl Gift {
     /// The share of it that stands clear of the snow.
     pub(super) fn exposure(&self, snow: &Snow) -> f32 {
         let probes =
-            (0..9).map(|nth| self.from.xz() + (vec2((nth % 3) as f32, (nth / 3) as f32) - 1.0) * GIFT_M.x * 0.45);
+            (0..9).map(|index| self.from.xz() + (vec2((index % 3) as f32, (index / 3) as f32) - 1.0) * GIFT_M.x * 0.45);
         let clear =
             |probe| ((self.from.y + GIFT_M.y / 2.0 - snow.height_at(probe).unwrap_or(0.0)) / GIFT_M.y).clamp(0.0, 1.0);
         probes.map(clear).sum::<f32>() / 9.0
@@ -71,11 +71,11 @@ impl Gift {
         }
     }
 
-    pub(super) fn fly(&mut self, nth: usize, events: &mut Vec<Event>, seconds: f32) {
+    pub(super) fn fly(&mut self, index: usize, events: &mut Vec<Event>, seconds: f32) {
         let seat = wreck().point(vec3(
-            -0.05 + (nth % 3) as f32 * 0.25,
-            0.62 + (nth / 6) as f32 * 0.21,
-            -0.13 + (nth / 3 % 2) as f32 * 0.26,
+            -0.05 + (index % 3) as f32 * 0.25,
+            0.62 + (index / 6) as f32 * 0.21,
+            -0.13 + (index / 3 % 2) as f32 * 0.26,
         ));
         let share = (self.stage_seconds / FLIGHT_SECONDS).min(1.0);
         self.body.pose.position = arc(self.from, seat, 1.0, share * share * (3.0 - 2.0 * share));

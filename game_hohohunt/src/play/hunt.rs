@@ -44,16 +44,16 @@ pub struct Hunt {
 }
 
 impl Hunt {
-    pub fn new(dice: &mut Rng, eye_height_m: f32, round: Round) -> Self {
+    pub fn new(rng: &mut Rng, eye_height_m: f32, round: Round) -> Self {
         let (gifts, depth_m) = burial(round.difficulty);
         // Nearer for a child, or someone seated.
         let reach = (eye_height_m / USUAL_EYE_HEIGHT_M).clamp(0.85, 1.0);
-        let gift = |(nth, &(degrees, out_m)): (usize, &(f32, f32))| {
-            let jitter = (vec3(dice.f32(), 0.5, dice.f32()) * 2.0 - 1.0) * JITTER_M;
-            let height_m = GIFT_M.y / 2.0 + if nth == 0 { depth_m - SHALLOW_M } else { 0.0 };
+        let gift = |(index, &(degrees, out_m)): (usize, &(f32, f32))| {
+            let jitter = (vec3(rng.f32(), 0.5, rng.f32()) * 2.0 - 1.0) * JITTER_M;
+            let height_m = GIFT_M.y / 2.0 + if index == 0 { depth_m - SHALLOW_M } else { 0.0 };
             let from = (Vec3::NEG_Z.rotate_y(degrees.to_radians()) * out_m * reach + jitter).with_y(height_m);
             let body = Ball::new(
-                Pose { position: WRECK, orientation: Quat::from_rotation_y(dice.f32() * 6.0) },
+                Pose { position: WRECK, orientation: Quat::from_rotation_y(rng.f32() * 6.0) },
                 GIFT_M.x * 0.5,
             );
             Gift { body, stage: Stage::Spilling, from, stage_seconds: 0.0, is_touched: false }
@@ -122,13 +122,13 @@ impl Hunt {
         if self.is_running && self.outcome().is_none() {
             self.clock = (self.clock + seconds).min(self.length_seconds);
         }
-        for nth in 0..self.gifts.len() {
+        for index in 0..self.gifts.len() {
             let (found, is_open) = (self.found(), self.outcome().is_none());
-            let (gift, others) = self.gifts[nth..].split_first_mut()?;
+            let (gift, others) = self.gifts[index..].split_first_mut()?;
             gift.stage_seconds += seconds;
             match gift.stage {
                 Stage::Spilling => {
-                    gift.spill((self.intro_seconds - CRASH_SECONDS - nth as f32 * 0.17) / SPILL_SECONDS, events)
+                    gift.spill((self.intro_seconds - CRASH_SECONDS - index as f32 * 0.17) / SPILL_SECONDS, events)
                 }
                 Stage::Buried if is_open && gift.exposure(snow) >= FREED_EXPOSURE => {
                     gift.enter(Stage::Tumbling);
@@ -147,7 +147,7 @@ impl Hunt {
                         .for_each(|other| _ = gift.body.collide(&mut other.body));
                     gift.tumble(snow, fence, events, seconds);
                 }
-                Stage::Flying => gift.fly(nth, events, seconds),
+                Stage::Flying => gift.fly(index, events, seconds),
                 Stage::Stowed => {}
             }
         }

@@ -18,14 +18,15 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::brand::Round;
-use crate::tuning::{LEAST_STROKE_M3, burial};
+use crate::tuning::{MIN_STROKE_M3, burial};
 use advent::Day;
 use hunt::Hunt;
 use snowballs::Snowballs;
 
 const STEP_M: f32 = 0.4;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     /// Dig out every gift against the clock
     #[default]
@@ -109,14 +110,14 @@ impl Mode {
 
 impl Play {
     pub fn new(frame: &mut Frame, kind: Kind, seed: u64, eye_height_m: f32, day: u32, round: Round) -> Result<Self> {
-        let mut dice = Rng::with_seed(seed);
+        let mut rng = Rng::with_seed(seed);
         let mode = match kind {
-            Kind::Hunt => Mode::Hunt(Hunt::new(&mut dice, eye_height_m, round)),
+            Kind::Hunt => Mode::Hunt(Hunt::new(&mut rng, eye_height_m, round)),
             Kind::Free => Mode::Free(Snowballs::default()),
             Kind::Advent => Mode::Advent(Day::new(day)),
         };
         let depth_m = if let Mode::Advent(day) = &mode { day.depth_m() } else { burial(round.difficulty).1 };
-        let mut snow = yard::lay_snow(frame, &mut dice, depth_m)?;
+        let mut snow = yard::lay_snow(frame, &mut rng, depth_m)?;
         // Stuck in the snow by the right hand.
         let foot = vec3(0.52, 0.3, -0.52);
         let resting = Pose::looking_at(foot + vec3(-0.08, 0.98, 0.18) * eye_height_m * 0.62, foot);
@@ -194,7 +195,7 @@ impl Play {
         self.load_at_bite = if self.stroke.bit { Some(load_before) } else { self.load_at_bite };
         let load = self.shovel.load(&self.snow).m3;
         self.effort.strokes +=
-            u32::from(self.load_at_bite.take_if(|at_bite| load - *at_bite >= LEAST_STROKE_M3).is_some());
+            u32::from(self.load_at_bite.take_if(|at_bite| load - *at_bite >= MIN_STROKE_M3).is_some());
         self.effort.litres += self.stroke.shed.m3 * 1000.0;
         self.effort.kilograms += self.stroke.shed.kg;
     }

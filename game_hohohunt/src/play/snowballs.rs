@@ -10,7 +10,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::Event;
 use crate::tuning::YARD;
 
-const MOST_BALLS: usize = 12;
+const MAX_BALLS: usize = 12;
 const CORE_M: f32 = 0.1;
 const LARGEST_M: f32 = 0.42;
 /// The blade pushes a ball from this far, and from this high above it.
@@ -35,7 +35,7 @@ pub struct Snowballs {
 
 impl Snowballs {
     pub fn add(&mut self, snow: &mut Snow, near: Vec3) -> Result<()> {
-        if self.balls.len() < MOST_BALLS {
+        if self.balls.len() < MAX_BALLS {
             let spot = near.xz().clamp(YARD[0] + LARGEST_M, YARD[1] - LARGEST_M);
             let position = Vec3::new(spot.x, snow.height_at(spot).unwrap_or(0.0) + 0.3, spot.y);
             let body = Ball::new(Pose { position, ..Pose::default() }, CORE_M);

@@ -28,15 +28,15 @@ pub fn fence() -> Model {
 }
 
 /// Gently drifted, and trampled bare where the player stands.
-pub fn lay_snow(frame: &mut Frame, dice: &mut Rng, depth_m: f32) -> Result<Snow> {
+pub fn lay_snow(frame: &mut Frame, rng: &mut Rng, depth_m: f32) -> Result<Snow> {
     let mut settings = SnowSettings::new(YARD[1] - YARD[0], CELL_M);
     (settings.corner_m, settings.depth_m) = (YARD[0], depth_m);
     // A CPU draws so slowly that many ticks must fit in a frame.
     settings.lag_ticks = if frame.gpu().software { 12 } else { 4 };
     let mut snow = Snow::new(frame, &settings, vec![Fixture::new(&fence(), Role::Solid)])?;
-    for nth in 0..DRIFTS {
-        let at = YARD[0] + (YARD[1] - YARD[0]) * vec2(dice.f32(), dice.f32());
-        snow.brush(at, 0.45 + dice.f32() * 0.5, depth_m * [0.13, -0.12][nth % 2])?;
+    for index in 0..DRIFTS {
+        let at = YARD[0] + (YARD[1] - YARD[0]) * vec2(rng.f32(), rng.f32());
+        snow.brush(at, 0.45 + rng.f32() * 0.5, depth_m * [0.13, -0.12][index % 2])?;
     }
     snow.brush(vec2(0.0, 0.2), 0.75, depth_m * -1.7)?;
     snow.settle(frame)?;

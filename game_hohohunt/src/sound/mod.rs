@@ -18,7 +18,7 @@ const SCALE: [f32; 10] = [0.0, 2.0, 4.0, 5.0, 7.0, 9.0, 11.0, 12.0, 14.0, 16.0];
 const HELD_PULSE_SECONDS: f32 = 0.02;
 const CRUNCHES_PER_METRE: f32 = 45.0;
 /// Many clods land together, and make one thud.
-const LEAST_THUD_GAP_SECONDS: f32 = 0.07;
+const MIN_THUD_GAP_SECONDS: f32 = 0.07;
 
 pub struct Band {
     voices: Voices,
@@ -27,7 +27,7 @@ pub struct Band {
     /// Pulses to come, as the seconds to wait, strength and length.
     taps: Vec<(f32, f32, f32)>,
     since_thud: f32,
-    dice: Rng,
+    rng: Rng,
 }
 
 impl Band {
@@ -38,7 +38,7 @@ impl Band {
             feedback: Feedback::default(),
             taps: Vec::new(),
             since_thud: 0.0,
-            dice: Rng::with_seed(1),
+            rng: Rng::with_seed(1),
         }
     }
 
@@ -52,7 +52,7 @@ impl Band {
         self.follow_shovel(play, seconds);
         play.events.iter().for_each(|&event| self.answer(event));
         self.since_thud += seconds;
-        if let Some(lump) = play.snow.landed().first().filter(|_| self.since_thud > LEAST_THUD_GAP_SECONDS) {
+        if let Some(lump) = play.snow.landed().first().filter(|_| self.since_thud > MIN_THUD_GAP_SECONDS) {
             self.since_thud = 0.0;
             self.play(|voices| &voices.thud, lump.position, (lump.m3 * 300.0).min(0.8));
         }
@@ -68,10 +68,10 @@ impl Band {
     fn follow_shovel(&mut self, play: &Play, seconds: f32) {
         let (Stroke { bit, cutting, scraping, shed, thrown, .. }, edge) = (play.stroke, play.shovel.edge());
         if cutting > 0.05 {
-            let grain = 0.7 + self.dice.f32() * 0.6;
+            let grain = 0.7 + self.rng.f32() * 0.6;
             let strength = if scraping { 0.6 } else { (0.1 + cutting * 0.2).min(0.5) } * grain;
             self.pulse(play, [strength * 0.7, strength], HELD_PULSE_SECONDS);
-            if self.dice.f32() < cutting * seconds * CRUNCHES_PER_METRE {
+            if self.rng.f32() < cutting * seconds * CRUNCHES_PER_METRE {
                 self.play(if scraping { |voices| &voices.scrape } else { |voices| &voices.crunch }, edge, 0.35 * grain);
             }
         }
@@ -82,7 +82,7 @@ impl Band {
         if let Some(velocity) = thrown {
             self.pulse(play, [0.3; 2], 0.03);
             self.play(|voices| &voices.whoosh, edge, (velocity.length() * 0.15).min(0.8));
-        } else if shed.m3 > 0.0 && self.dice.f32() < seconds * 25.0 {
+        } else if shed.m3 > 0.0 && self.rng.f32() < seconds * 25.0 {
             self.play(|voices| &voices.crunch, edge, 0.15);
         }
     }
@@ -110,9 +110,9 @@ impl Band {
             Event::Finished(won) => {
                 self.taps.push((0.35, 0.6, 0.25));
                 let notes: &[f32] = if won { &[0.0, 4.0, 7.0, 12.0, 16.0, 19.0] } else { &[0.0, -3.0, -8.0] };
-                for (nth, semitones) in notes.iter().enumerate() {
+                for (index, semitones) in notes.iter().enumerate() {
                     let note = self.feedback.play(&self.voices.bell, None, 0.6);
-                    (note.pitch, note.delay_seconds) = ((semitones / 12.0).exp2(), 0.3 + nth as f32 * 0.13);
+                    (note.pitch, note.delay_seconds) = ((semitones / 12.0).exp2(), 0.3 + index as f32 * 0.13);
                 }
             }
         }
@@ -120,7 +120,7 @@ impl Band {
 
     /// No two are quite the same in pitch.
     fn play(&mut self, voice: fn(&Voices) -> &Sound, at: Vec3, volume: f32) {
-        self.feedback.play(voice(&self.voices), Some(at), volume).pitch = 0.9 + self.dice.f32() * 0.2;
+        self.feedback.play(voice(&self.voices), Some(at), volume).pitch = 0.9 + self.rng.f32() * 0.2;
     }
 
     /// `strengths` are the rear hand's and the front one's. A lone hand gets the front one's.

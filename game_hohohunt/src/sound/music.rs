@@ -35,8 +35,8 @@ impl Music {
         let (Mode::Hunt(hunt), true) = (&play.mode, play.is_racing()) else { return self.half_beats = 0.0 };
         let (rate, before) = (tempo(hunt) / 30.0, self.half_beats);
         self.half_beats += rate * seconds;
-        for nth in before.ceil() as usize..self.half_beats.ceil() as usize {
-            let (bar, within) = (nth / 8 % ROOTS.len(), nth % 8);
+        for index in before.ceil() as usize..self.half_beats.ceil() as usize {
+            let (bar, within) = (index / 8 % ROOTS.len(), index % 8);
             let parts = [
                 (&voices.bell, semitones(TUNE.as_bytes()[bar * 9 + within]), 0.22),
                 (
@@ -51,7 +51,7 @@ impl Music {
             {
                 // Each is put off to its own moment in the tick, which keeps the beat even.
                 let note = feedback.play(voice, None, volume);
-                (note.pitch, note.delay_seconds) = ((semitones / 12.0).exp2(), (nth as f32 - before) / rate);
+                (note.pitch, note.delay_seconds) = ((semitones / 12.0).exp2(), (index as f32 - before) / rate);
             }
         }
     }

@@ -76,11 +76,11 @@ fn hiss(length: f32, hertz: f32, sharpness: f32, mut loudness: impl FnMut(f32) -
 
 /// Noise around a frequency, one sample a call, through a state-variable filter.
 fn band(hertz: f32, sharpness: f32) -> impl FnMut() -> f32 {
-    let (mut dice, mut low, mut middle) = (Rng::with_seed(hertz as u64), 0.0, 0.0);
+    let (mut rng, mut low, mut middle) = (Rng::with_seed(hertz as u64), 0.0, 0.0);
     let step = 2.0 * (PI * hertz / Sound::RATE as f32).sin();
     move || {
         low += step * middle;
-        middle += step * (dice.f32() * 2.0 - 1.0 - low - middle / sharpness);
+        middle += step * (rng.f32() * 2.0 - 1.0 - low - middle / sharpness);
         middle
     }
 }

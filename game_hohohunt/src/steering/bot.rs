@@ -59,6 +59,7 @@ fn target(play: &Play) -> Option<Vec2> {
         Mode::Advent(day) => day.patch(),
         Mode::Free(_) => [Vec2::new(-1.0, -1.6), Vec2::new(1.0, -0.8)],
     };
-    let spots = (0..64).map(|nth| min + (max - min) * (Vec2::new((nth % 8) as f32, (nth / 8) as f32) + 0.5) / 8.0);
+    let spots =
+        (0..64).map(|index| min + (max - min) * (Vec2::new((index % 8) as f32, (index / 8) as f32) + 0.5) / 8.0);
     spots.max_by(|&a, &b| play.snow.depth_at(a).unwrap_or(0.0).total_cmp(&play.snow.depth_at(b).unwrap_or(0.0)))
 }

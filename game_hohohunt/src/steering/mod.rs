@@ -11,6 +11,7 @@ pub use desktop::aim;
 use firn_engine::input::{Controls, Key};
 
 use crate::play::Play;
+use crate::score::Device;
 
 pub enum Steering {
     Headset,
@@ -19,12 +20,12 @@ pub enum Steering {
 }
 
 impl Steering {
-    pub fn new(bot: bool, headset: bool, eye_height_m: f32) -> Self {
+    pub fn new(device: Device, eye_height_m: f32) -> Self {
         let arms = Arms::new(Stance::carrying(glam::Vec3::ZERO, 0.0, eye_height_m));
-        match (bot, headset) {
-            (true, _) => Self::Bot(Bot::new(eye_height_m), arms),
-            (false, true) => Self::Headset,
-            (false, false) => Self::Desktop(Desktop::new(eye_height_m), arms),
+        match device {
+            Device::Bot => Self::Bot(Bot::new(eye_height_m), arms),
+            Device::Headset => Self::Headset,
+            Device::Desktop => Self::Desktop(Desktop::new(eye_height_m), arms),
         }
     }
 

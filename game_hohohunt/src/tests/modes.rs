@@ -79,11 +79,11 @@ fn snowballs_carve_grow_and_stack_into_a_snowman() {
     let (mut rig, mut snowballs) = (Rig::new(Kind::Free, false), Snowballs::default());
     let (snow, nothing) = (&mut rig.game.play.snow, firn_engine::geometry::Collider::new(&Default::default()));
     let goal = vec3(0.9, 0.0, -1.3);
-    for (nth, start) in [vec3(-1.3, 0.0, -1.3), vec3(-0.3, 0.0, -0.7), vec3(0.9, 0.0, -0.3)].into_iter().enumerate() {
+    for (index, start) in [vec3(-1.3, 0.0, -1.3), vec3(-0.3, 0.0, -0.7), vec3(0.9, 0.0, -0.3)].into_iter().enumerate() {
         snowballs.add(snow, start).unwrap();
         for _ in 0..500 {
             let (ball, goal) =
-                (&snowballs.balls[nth], if nth == 0 { goal } else { snowballs.balls[0].body.pose.position });
+                (&snowballs.balls[index], if index == 0 { goal } else { snowballs.balls[0].body.pose.position });
             let way = (goal - ball.body.pose.position).with_y(0.0);
             let is_pushed = ball.on.is_none() && way.length() > 0.05;
             let blade = if is_pushed {
@@ -95,7 +95,7 @@ fn snowballs_carve_grow_and_stack_into_a_snowman() {
             snow.tick_blocking(&mut rig.frame, TICK).unwrap();
         }
     }
-    let [base, body, head] = [0, 1, 2].map(|nth| snowballs.balls[nth].body);
+    let [base, body, head] = [0, 1, 2].map(|index| snowballs.balls[index].body);
     assert!(base.radius_m > 0.14 && snow.depth_at((0.3, -1.3).into()) < snow.depth_at((0.3, -1.6).into()), "{base:?}");
     assert!(head.pose.position.y > body.pose.position.y && body.pose.position.y > base.pose.position.y + base.radius_m);
     assert_eq!(snowballs.heads().count(), 1);
@@ -111,9 +111,12 @@ fn advent_grows_each_day_and_remembers() {
     let effort = rig.game.play.effort;
     assert!(effort.strokes >= 2 && effort.litres > 40.0 && effort.kilograms > 4.0, "{effort:?}");
 
-    let rig = Rig::with_data(Kind::Advent, false, rig.data);
+    let rig = Rig::with_data(Kind::Advent, true, rig.data);
     assert!(matches!(&rig.game.play.mode, Mode::Advent(day) if day.number == 2));
     assert_eq!(rig.game.desk.records.advent.strokes, effort.strokes);
+
+    let player = Rig::with_data(Kind::Advent, false, rig.data);
+    assert_eq!(player.game.desk.records.next_day(), 1, "the bot has a calendar of its own");
 }
 
 #[test]

@@ -43,11 +43,23 @@ fn a_line_cut_short_loses_only_itself_and_a_newer_file_is_left_alone() {
     assert!(place == 3 && !rig.game.desk.records.could_not_save() && score.name.ends_with(" 4"));
     assert_eq!(names(&rig.data), ["slow", "heavy", "light", &score.name]);
     let next = Records::open(rig.data.path(), false).unwrap().next_player(&["Elf".into()]);
-    assert_eq!(next, ("Elf 5".into(), score.ticket.replace("-4", "-5")), "the headset keeps its letters");
+    assert_eq!(next.0, "Elf 5");
+    assert!(next.1.ends_with("-5"), "{}", next.1);
     assert!(fs::read_to_string(rig.data.path().join("records.jsonl")).unwrap().starts_with(torn));
 
-    let newer = folder_with(r#"{"version":2,"anything":[]}"#);
-    assert!(Records::open(newer.path(), true).is_err_and(|error| error.to_string().contains("version 2")));
+    let newer = folder_with(r#"{"version":3,"anything":[]}"#);
+    assert!(Records::open(newer.path(), true).is_err_and(|error| error.to_string().contains("version 3")));
+}
+
+#[test]
+fn a_file_that_was_saved_as_utf16_keeps_its_rounds_and_takes_more() {
+    let folder = folder_with("");
+    let wide: Vec<_> = format!("\u{feff}{STORED}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(folder.path().join("records.jsonl"), wide).unwrap();
+    let mut rig = Rig::with_data(Kind::Hunt, false, folder);
+    rig.game.desk.add(&rig.game.play);
+    assert_eq!(names(&rig.data)[..4], ["quick", "slow", "heavy", "light"]);
+    assert_eq!(names(&rig.data).len(), 5);
 }
 
 #[test]

@@ -77,8 +77,8 @@ fn every_round_of_a_long_day_starts_as_the_first_did_in_the_same_memory() {
         &|rig| rig.until(|rig| rig.game.play.stroke.cutting > 0.5),
         &|rig| rig.until(|rig| rig.game.play.snow.lumps().count() > 0),
         &|rig| rig.until(is_finished),
-        &|rig| (0..2).for_each(|nth| _ = rig.tick(&[[Key::Tab, Key::Enter][nth]])),
-        &|rig| (0..3).for_each(|nth| _ = rig.tick(&[[Key::Tab, Key::H][nth % 2]])),
+        &|rig| (0..2).for_each(|index| _ = rig.tick(&[[Key::Tab, Key::Enter][index]])),
+        &|rig| (0..3).for_each(|index| _ = rig.tick(&[[Key::Tab, Key::H][index % 2]])),
     ];
     let (mut first, mut memory) = (None, Vec::new());
     for round in 0..rounds {

@@ -59,11 +59,10 @@ fn every_finished_round_arrives_exactly_once_through_kills_and_cuts() {
     let state = Arc::new(Mutex::new((Wifi::Hangs, board.url.clone())));
     fs::create_dir(headset.path().join("brand")).unwrap();
     fs::write(headset.path().join("brand/brand.toml"), "round.seconds = 5").unwrap();
-    let address = format!("url = 'http://127.0.0.1:{}'\ntoken = '{}'", relay(state.clone()), board.token);
-    fs::write(headset.path().join("board.toml"), address).unwrap();
+    let flags = format!("--headless --bot --board 127.0.0.1:{} --token {}", relay(state.clone()), board.token);
     let printed = headset.path().join("printed");
     let game = || {
-        let mut game = hohohunt("--headless --bot", headset.path());
+        let mut game = hohohunt(&flags, headset.path());
         game.env_remove("FIRN_VALIDATE").stdout(fs::File::options().create(true).append(true).open(&printed).unwrap());
         game
     };
@@ -72,23 +71,23 @@ fn every_finished_round_arrives_exactly_once_through_kills_and_cuts() {
         "a round ends although the network hangs"
     );
 
-    let (mut dice, start) = (fastrand::Rng::with_seed(7), || Running::start(game().stderr(Stdio::null())));
+    let mut rng = fastrand::Rng::with_seed(7);
+    let start = || Running::start(game().stderr(Stdio::null()));
     let mut playing = start();
     for _ in 0..cases(10) {
         state.lock().unwrap().0 =
-            dice.choice([Wifi::Works, Wifi::Works, Wifi::Down, Wifi::LosesAnswers, Wifi::Hangs]).unwrap();
-        for _ in 0..dice.u32(..150) {
+            rng.choice([Wifi::Works, Wifi::Works, Wifi::Down, Wifi::LosesAnswers, Wifi::Hangs]).unwrap();
+        for _ in 0..rng.u32(..150) {
             thread::sleep(Duration::from_millis(20));
             if playing.0.try_wait().unwrap().is_some() {
                 playing = start();
             }
         }
-        if dice.bool() {
+        if rng.bool() {
             drop(playing);
             playing = start();
         } else {
-            drop(board);
-            board = Board::start(laptop.path());
+            board = board.restart();
             state.lock().unwrap().1.clone_from(&board.url);
         }
     }
@@ -96,12 +95,14 @@ fn every_finished_round_arrives_exactly_once_through_kills_and_cuts() {
     state.lock().unwrap().0 = Wifi::Works;
     succeeds(&mut game());
 
-    let records = Records::open(headset.path(), false).unwrap();
-    let (mut stored, mut arrived) =
-        (records.rounds.into_iter().map(|played| played.round.id).collect::<Vec<_>>(), board.column("id"));
+    let records = Records::open(&headset.path().join("bot"), false).unwrap();
+    let mut stored: Vec<_> = records.rounds.into_iter().map(|played| played.round.id).collect();
+    let mut arrived = board.column("id");
     stored.sort();
     arrived.sort();
     let shown = fs::read_to_string(&printed).unwrap().lines().count();
     println!("{} rounds were stored, and {shown} of those runs lived to print theirs", stored.len());
-    assert!(stored == arrived && stored.len() >= shown && shown >= 2, "{stored:?} {arrived:?}");
+    assert_eq!(stored, arrived);
+    assert!((2..=stored.len()).contains(&shown), "{shown} of {stored:?}");
+    assert!(board.column("day").iter().all(|day| day == "1"));
 }

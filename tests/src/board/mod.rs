@@ -1,11 +1,15 @@
 //! `firn board`, with headsets and with a browser.
 
+mod days;
 mod delivery;
+mod games;
 mod pages;
 mod requests;
+mod secrets;
+mod storage;
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use game_hohohunt::score::now;
@@ -17,7 +21,9 @@ struct Board {
     url: String,
     pin: String,
     token: String,
-    _process: Running,
+    fingerprint: String,
+    data: PathBuf,
+    process: Running,
 }
 
 fn firn_board(data: &Path) -> Command {
@@ -26,47 +32,132 @@ fn firn_board(data: &Path) -> Command {
     firn
 }
 
+/// With the example brand, whose rounds last 75 s and are easy.
+fn serving(data: &Path, address: &str) -> Command {
+    let mut firn = firn_board(data);
+    firn.args(["--listen", address, "--brand"]).arg(in_repo("game_hohohunt/example-brand"));
+    firn
+}
+
+/// Runs `program` through another command, such as strace.
+fn wrapped(wrapper: &[&str], program: &Command) -> Command {
+    let mut outer = Command::new(wrapper[0]);
+    outer.args(&wrapper[1..]).arg(program.get_program()).args(program.get_args());
+    outer.envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    outer
+}
+
 impl Board {
     fn start(data: &Path) -> Self {
-        let mut firn = firn_board(data);
-        firn.args(["--listen", "127.0.0.1:0", "--brand"]).arg(in_repo("game_hohohunt/example-brand"));
+        Self::run(&mut serving(data, "127.0.0.1:0"), data)
+    }
+
+    fn run(firn: &mut Command, data: &Path) -> Self {
         let mut process = Running::start(firn.stdout(Stdio::piped()).stderr(Stdio::null()));
         let mut lines = BufReader::new(process.0.stdout.as_mut().unwrap()).lines();
-        let [url, _, pin, token] =
-            [(); 4].map(|()| lines.next().unwrap().unwrap().rsplit(' ').next().unwrap().to_owned());
-        Self { url: url.trim_end_matches('/').into(), pin, token, _process: process }
+        let [url, _, pin, token, fingerprint] =
+            [(); 5].map(|()| lines.next().unwrap().unwrap().split_once(':').unwrap().1.trim().to_owned());
+        Self { url: url.trim_end_matches('/').into(), pin, token, fingerprint, data: data.into(), process }
+    }
+
+    fn address(&self) -> &str {
+        &self.url["http://".len()..]
+    }
+
+    fn kill(&mut self) {
+        self.process.0.kill().and_then(|()| self.process.0.wait()).unwrap();
+    }
+
+    /// Kills it, and starts it again at the same address.
+    fn restart(mut self) -> Self {
+        self.kill();
+        Self { pin: self.pin.clone(), ..Self::run(&mut serving(&self.data, self.address()), &self.data) }
     }
 
     fn post(&self, route: &str, token: &str, body: &str) -> (u16, String) {
         let request = http().post(format!("{}{route}", self.url)).header("Authorization", format!("Bearer {token}"));
-        let mut answer = request.content_type("application/json").send(body).unwrap();
-        (answer.status().as_u16(), answer.body_mut().read_to_string().unwrap())
+        status_and_text(request.content_type("application/json").send(body))
     }
 
     fn send(&self, rounds: &[Value]) {
-        let answer = self.post("/v1/rounds", &self.token, &json!({ "now": now(), "rounds": rounds }).to_string());
+        self.send_at(now(), rounds);
+    }
+
+    /// From a headset whose clock says `time`.
+    fn send_at(&self, time: u64, rounds: &[Value]) {
+        let answer = self.post("/v1/rounds", &self.token, &json!({ "now": time, "rounds": rounds }).to_string());
         assert_eq!(answer, (200, rounds.len().to_string()));
     }
 
-    fn export(&self) -> String {
-        let entered = http().post(format!("{}/operator/enter", self.url)).send_form([("pin", &self.pin)]).unwrap();
-        let cookie = entered.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap();
-        let mut answer =
-            http().get(format!("{}/operator/rounds.csv", self.url)).header("Cookie", cookie).call().unwrap();
-        answer.body_mut().read_to_string().unwrap()
+    fn live(&self, message: Value) -> Value {
+        let (status, answer) = self.post("/v1/live", &self.token, &message.to_string());
+        assert_eq!(status, 200, "{answer}");
+        serde_json::from_str(&answer).unwrap()
     }
 
-    /// One column of the export.
-    fn column(&self, name: &str) -> Vec<String> {
+    fn cookie(&self) -> String {
+        let entered = http().post(format!("{}/operator/enter", self.url)).send_form([("pin", &self.pin)]).unwrap();
+        entered.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap().into()
+    }
+
+    fn get(&self, route: &str, cookie: &str) -> (u16, String) {
+        status_and_text(http().get(format!("{}{route}", self.url)).header("Cookie", cookie).call())
+    }
+
+    /// Sends one of the operator's forms, and returns the message that comes back.
+    fn act(&self, action: &str, fields: &[(&str, &str)]) -> String {
+        let request = http().post(format!("{}/operator/{action}", self.url)).header("Cookie", self.cookie());
+        let (_, page) = status_and_text(request.send_form(fields.iter().copied()));
+        page.split_once("id=\"message\"").unwrap().1.split(['>', '<']).nth(1).unwrap().into()
+    }
+
+    fn export(&self) -> String {
+        self.get("/operator/rounds.csv", &self.cookie()).1
+    }
+
+    /// Each row of the export, as these columns with a space between them.
+    fn column(&self, names: &str) -> Vec<String> {
         let text = self.export();
         let mut file = csv::Reader::from_reader(text.as_bytes());
-        let nth = file.headers().unwrap().iter().position(|header| header == name).unwrap();
-        file.records().map(|row| row.unwrap()[nth].to_owned()).collect()
+        let headers = file.headers().unwrap().clone();
+        let index = |name: &str| headers.iter().position(|header| header == name).unwrap();
+        let cells =
+            |row: csv::StringRecord| names.split(' ').map(|name| &row[index(name)]).collect::<Vec<_>>().join(" ");
+        file.records().map(|row| cells(row.unwrap())).collect()
+    }
+
+    fn database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.data.join("board.sqlite")).unwrap()
     }
 }
 
-fn round(id: &str, name: &str, gifts: u32, seconds: f32, minutes_ago: u64) -> Value {
-    let ticket = format!("KTM-{}", id.trim_start_matches(char::is_alphabetic));
-    let round = json!({ "id": id, "ticket": ticket, "name": name, "gifts": gifts, "seconds": seconds, "strokes": 20, "litres": 400.0, "kilograms": 40.0 });
-    json!({ "time": now() - minutes_ago * 60, "round": round })
+fn status_and_text(answer: Result<ureq::http::Response<ureq::Body>, ureq::Error>) -> (u16, String) {
+    let mut answer = answer.unwrap();
+    (answer.status().as_u16(), answer.body_mut().read_to_string().unwrap())
+}
+
+fn rules(seconds: u32, difficulty: &str, device: &str) -> Value {
+    json!({ "seconds": seconds, "difficulty": difficulty, "device": device })
+}
+
+/// Those of the example brand.
+fn event_rules() -> Value {
+    rules(75, "easy", "headset")
+}
+
+/// A round that has just ended, under the event's rules. Its ticket has the number in its id.
+fn round(id: &str, name: &str, gifts: u32, seconds: f32) -> Value {
+    let ticket = format!("KTMA-{}", id.trim_start_matches(char::is_alphabetic));
+    let round = json!({
+        "id": id, "ticket": ticket, "name": name, "gifts": gifts, "seconds": seconds,
+        "strokes": 20, "litres": 400.0, "kilograms": 40.0, "rules": event_rules(),
+    });
+    json!({ "time": now(), "round": round })
+}
+
+/// Writes rounds as a headset would, and returns the file.
+fn records_file(folder: &Path, rounds: &[Value]) -> PathBuf {
+    let line = |round: &Value| format!("{{\"version\":2,{}\n", &round.to_string()[1..]);
+    std::fs::write(folder.join("records.jsonl"), rounds.iter().map(line).collect::<String>()).unwrap();
+    folder.join("records.jsonl")
 }

@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use super::*;
-use crate::rig::{refuses, succeeds};
+use crate::rig::{PATIENCE, refuses, succeeds};
 
 #[test]
 fn only_the_token_and_the_pin_open_anything_and_bad_requests_are_refused() {
@@ -14,19 +14,20 @@ fn only_the_token_and_the_pin_open_anything_and_bad_requests_are_refused() {
     let batch = |round: Value| json!({ "now": now(), "rounds": [round] }).to_string();
     let live = json!({ "headset": "A", "round": { "name": "", "seconds_left": 1, "found": 0, "total": 1, "depths": "0", "buried": [], "blade": [0, 0] } });
     for (route, token, body, status) in [
-        ("/v1/rounds", "", batch(round("r1", "A", 1, 1.0, 0)), 401),
+        ("/v1/rounds", "", batch(round("r1", "A", 1, 1.0)), 401),
         ("/v1/live", "guess", live.to_string(), 401),
         ("/v1/live", &board.token, live.to_string(), 422),
         ("/v1/rounds", &board.token, "{".into(), 400),
         ("/v1/rounds", &board.token, "[".repeat(100_000), 422),
-        ("/v1/rounds", &board.token, batch(round("r1", "A", 1, -1.0, 0)), 422),
-        ("/v1/rounds", &board.token, batch(round("r1", &"A".repeat(41), 1, 1.0, 0)), 422),
+        ("/v1/rounds", &board.token, batch(round("r1", "A", 1, -1.0)), 422),
+        ("/v1/rounds", &board.token, batch(round("r1", &"A".repeat(41), 1, 1.0)), 422),
         ("/operator/wipe", &board.token, "sure=wipe".into(), 401),
     ] {
         assert_eq!(board.post(route, token, &body).0, status, "{route} {:.80}", body);
     }
     // The answer comes although none of the body has been sent.
-    let (mut stream, mut answer) = (TcpStream::connect(&board.url["http://".len()..]).unwrap(), [0; 12]);
+    let mut stream = TcpStream::connect(board.address()).unwrap();
+    let mut answer = [0; 12];
     write!(stream, "POST /v1/rounds HTTP/1.1\r\nHost: board\r\nContent-Length: 9000000000\r\n\r\n").unwrap();
     stream.read_exact(&mut answer).unwrap();
     assert_eq!(&answer, b"HTTP/1.1 413");
@@ -48,45 +49,142 @@ fn only_the_token_and_the_pin_open_anything_and_bad_requests_are_refused() {
 }
 
 #[test]
-fn names_stay_text_in_a_spreadsheet_and_a_wrong_clock_is_put_right() {
+fn idle_connections_are_closed() {
     let data = tempfile::tempdir().unwrap();
     let board = Board::start(data.path());
-    let names = ["=1+1", " @SUM(A1)", "-2", "1/2", "x;+3", "Zoë, \"Z\"", "'); DROP TABLE rounds"];
-    board.send(
-        &(0..).zip(names).map(|(nth, name)| round(&format!("r{nth}"), name, 7, nth as f32, 0)).collect::<Vec<_>>(),
+    let streams = ["", "\x16", "GET /now HT", "GET /now HTTP/1.1\r\nHost: board\r\n\r\n"].map(|start| {
+        let mut stream = TcpStream::connect(board.address()).unwrap();
+        stream.write_all(start.as_bytes()).unwrap();
+        stream
+    });
+    for mut stream in streams {
+        stream.set_read_timeout(Some(PATIENCE / 4)).unwrap();
+        stream.read_to_end(&mut Vec::new()).unwrap();
+    }
+}
+
+#[test]
+fn only_like_is_ranked_with_like_and_no_two_rounds_share_a_ticket() {
+    let data = tempfile::tempdir().unwrap();
+    let board = Board::start(data.path());
+    let under = |id: &str, name: &str, seconds: f32, rules: Value| {
+        let mut played = round(id, name, 7, seconds);
+        played["round"]["rules"] = rules;
+        played
+    };
+    let stale = rules(90, "easy", "headset");
+    board.send(&[
+        round("a1", "Fair", 7, 60.0),
+        under("b1", "Stale", 10.0, stale.clone()),
+        under("b2", "Staler", 20.0, stale.clone()),
+        under("c3", "Harder", 30.0, rules(75, "hard", "headset")),
+        under("d4", "Keyboard", 40.0, rules(75, "easy", "desktop")),
+    ]);
+    assert_eq!(
+        board.column("rank name ticket round_seconds difficulty device"),
+        [
+            "1 Keyboard KTMA-4 75 easy desktop",
+            "1 Fair KTMA-1 75 easy headset",
+            "1 Harder KTMA-3 75 hard headset",
+            "1 Stale KTMA-1/2 90 easy headset",
+            "2 Staler KTMA-2 90 easy headset",
+        ]
     );
-    assert_eq!(board.column("name"), ["'=1+1", "' @SUM(A1)", "'-2", "'1/2", "x;'+3", names[5], names[6]]);
-
-    let mut lost = round("r9", "Lost in 1970", 0, 75.0, 0);
-    lost["time"] = 1000.into();
-    board.post("/v1/rounds", &board.token.to_lowercase(), &json!({ "now": 1000, "rounds": [lost] }).to_string());
-    assert!(board.column("time")[7] >= board.column("time")[0]);
+    let on_tv = || {
+        let page = board.get("/now", "").1;
+        let leaders = page.split("</section>").next().unwrap().split("<bdi>").skip(1);
+        leaders.map(|rest| rest.split('<').next().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(on_tv(), ["Fair"]);
+    let standings = board.live(json!({ "headset": "KTMA", "finished": "b1", "rules": stale }));
+    assert_eq!([&standings["own"][0], &standings["players"]], [0, 2]);
+    assert_eq!(standings["own"][1]["ticket"], "KTMA-1/2");
+    assert_eq!(board.act("show", &[("rules", &stale.to_string())]), "The TV now shows: 90 s, easy, headset.");
+    assert_eq!(on_tv(), ["Stale", "Staler"]);
 }
 
 #[test]
-fn score_files_merge_once_into_a_running_board() {
+fn a_typed_name_is_limited_by_letters_and_is_drawn_in_the_headset_or_refused() {
     let data = tempfile::tempdir().unwrap();
-    let (board, file) = (Board::start(data.path()), data.path().join("records.jsonl"));
-    let mut rounds = [round("r1", "Sent", 7, 50.0, 9), round("r2", "Held", 7, 40.0, 5), round("", "Old", 3, 75.0, 1)];
-    board.send(&rounds[..1]);
-    rounds.iter_mut().for_each(|round| round["version"] = 1.into());
-    fs::write(&file, format!("\u{feff}{}\r\n\r\n{}\n{}\n{{\"version\":1,\"ti", rounds[0], rounds[1], rounds[2]))
-        .unwrap();
+    let board = Board::start(data.path());
+    board.send(&[round("r1", "A", 1, 1.0)]);
+    let rename = |name: &str| board.act("rename", &[("id", "r1"), ("name", name)]);
+    let in_headset = || board.live(json!({ "headset": "A", "rules": event_rules() }))["leaders"][0]["name"].take();
+    for (typed, kept, drawn) in [
+        ("👨‍👩‍👧‍👦".repeat(40), "👨‍👩‍👧‍👦".repeat(40), "★".repeat(40)),
+        ("e\u{301}".repeat(40), "é".repeat(40), "é".repeat(40)),
+        ("Ζωή Зоя".into(), "Ζωή Зоя".into(), "Ζωή Зоя".into()),
+        (" Zoë \t🎅🏽 ".into(), "Zoë 🎅🏽".into(), "Zoë ★".into()),
+    ] {
+        assert!(rename(&typed).starts_with("KTMA-1 is now"), "{typed}");
+        assert_eq!(board.column("name"), [kept]);
+        assert_eq!(in_headset(), drawn);
+    }
+    assert_eq!(rename("Zoë 🎅"), "KTMA-1 is now “Zoë 🎅”. Headsets show it as “Zoë ★”.");
+    for (typed, cause) in [
+        (&*"🎅".repeat(41), "this has 41"),
+        (" ", "this has 0"),
+        ("Li 雪", "cannot draw “雪”"),
+        ("\u{200b} \u{ad}", "invisible"),
+        (&format!("A{}", "\u{200d}".repeat(9000)), "cannot draw"),
+    ] {
+        assert!(rename(typed).contains(cause), "{typed}");
+    }
+    assert_eq!(board.column("name"), ["Zoë 🎅"]);
+}
+
+#[test]
+fn a_spreadsheet_reads_names_as_text_and_figures_as_numbers() {
+    let data = tempfile::tempdir().unwrap();
+    let board = Board::start(data.path());
+    let names = [
+        "=1+1", "@SUM(A1)", "-2", "1/2", ".5", "$5", "(5)", "TRUE", "May 5", "DEC-12", "Zoë, Z", "'); DROP", "Comet 7",
+    ];
+    let rounds: Vec<_> =
+        (0..).zip(names).map(|(index, name)| round(&format!("r{index}"), name, 7, index as f32 + 0.25)).collect();
+    board.send(&rounds);
+    let [csv, sheet] = ["rounds.csv", "rounds.xml"].map(|name| data.path().join(name));
+    fs::write(&csv, board.export()).unwrap();
+    let mut gnumeric = Command::new("ssconvert");
+    gnumeric.env("LC_ALL", "C.UTF-8").env("HOME", data.path()).arg("--export-type=Gnumeric_XmlIO:sax:0");
+    succeeds(gnumeric.arg(&csv).arg(&sheet));
+    let sheet = fs::read_to_string(sheet).unwrap().replace("&apos;", "'");
+    let cell = |row: usize, column: usize| {
+        let rest = sheet.split_once(&format!("<gnm:Cell Row=\"{row}\" Col=\"{column}\"")).unwrap().1;
+        let (attributes, rest) = rest.split_once('>').unwrap();
+        let kinds = [("ValueType=\"40\"", "number"), ("ValueType=\"60\"", "text")];
+        let kind = kinds.iter().find(|kind| attributes.contains(kind.0)).map_or("other", |kind| kind.1);
+        (kind, rest.split('<').next().unwrap())
+    };
+    assert_eq!([cell(0, 0), cell(0, 13)], [("text", "day"), ("text", "device")]);
+    for (row, name) in (1..).zip(names) {
+        assert_eq!(cell(row, 1), ("number", &*row.to_string()));
+        assert_eq!(cell(row, 2).0, "number", "the time is a date");
+        assert_eq!(cell(row, 4), ("text", name));
+        assert_eq!(cell(row, 6), ("number", &*format!("{}.25", row - 1)));
+    }
+    board.act("rename", &[("id", "r0"), ("name", "x;+3")]);
+    assert_eq!(board.column("name")[0], "x;'+3", "some spreadsheets split at semicolons");
+}
+
+#[test]
+fn score_files_merge_once_into_a_running_board_and_into_no_other() {
+    let data = tempfile::tempdir().unwrap();
+    let board = Board::start(data.path());
+    let rounds = [round("r1", "Sent", 7, 50.0), round("r2", "Held", 7, 40.0), round("", "Old", 3, 75.0)];
+    let typed = json!({ "now": now(), "rounds": [rounds[0]] }).to_string();
+    assert_eq!(board.post("/v1/rounds", &board.token.to_lowercase(), &typed).0, 200);
+    assert!(!board.get("/now", "").1.contains("Held"));
+    let file = records_file(data.path(), &rounds);
+    let lines = fs::read_to_string(&file).unwrap().replace('\n', "\r\n\r\n");
+    fs::write(&file, format!("\u{feff}{lines}{{\"version\":1,\"ti")).unwrap();
     let merged = succeeds(firn_board(data.path()).arg("--merge").args([&file, data.path()])).0;
-    assert!(merged.contains("3 rounds, 2 of them new") && merged.contains("3 rounds, 0 of them new"), "{merged}");
-    assert_eq!(board.column("name"), ["Held", "Sent", "Old"]);
-    refuses(firn_board(data.path()).arg("--merge").arg(in_repo("LICENSE")), &["LICENSE", "no round"]);
-}
+    assert!(merged.contains("3 rounds, 2 of them new"), "{merged}");
+    assert!(merged.contains("3 rounds, 0 of them new"), "{merged}");
+    assert_eq!(board.column("day name"), ["1 Held", "1 Sent", "1 Old"]);
+    assert!(board.get("/now", "").1.contains("Held"));
 
-#[test]
-fn a_stored_board_opens_and_a_newer_one_is_left_alone() {
-    let data = tempfile::tempdir().unwrap();
-    let (path, mut bytes) = (data.path().join("board.sqlite"), fs::read(in_repo("tests/stored/v1.sqlite")).unwrap());
-    fs::write(&path, &bytes).unwrap();
-    assert_eq!(Board::start(data.path()).column("name"), ["Holly 2", "Comet 1"]);
-    // The last byte of SQLite's `user_version`.
-    bytes[63] = 2;
-    fs::write(&path, &bytes).unwrap();
-    refuses(&mut firn_board(data.path()), &["board.sqlite", "version 2"]);
-    assert_eq!(fs::read(&path).unwrap(), bytes);
+    refuses(firn_board(data.path()).arg("--merge").arg(in_repo("LICENSE")), &["LICENSE", "no round"]);
+    refuses(firn_board(&data.path().join("typo")).arg("--merge").arg(&file), &["typo", "no board here"]);
+    assert!(!data.path().join("typo").exists());
 }

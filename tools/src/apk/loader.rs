@@ -10,10 +10,10 @@ use object::{Architecture, Object};
 pub const LIBRARY: &str = "libopenxr_loader.so";
 pub const WHERE_FROM: &str = "A Quest game needs Khronos's OpenXR loader: get the AAR of \
 org.khronos.openxr:openxr_loader_for_android from Maven Central, or from github.com/KhronosGroup/OpenXR-SDK-Source/releases";
-const MOST_MEGABYTES: u64 = 256;
+const MAX_MEGABYTES: u64 = 256;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let bytes = files::read(path, MOST_MEGABYTES)?;
+    let bytes = files::read(path, MAX_MEGABYTES)?;
     let library = if bytes.starts_with(b"PK") { from_aar(&bytes) } else { Ok(bytes) };
     library.and_then(checked).with_context(|| path.display().to_string())
 }
@@ -23,7 +23,7 @@ fn from_aar(bytes: &[u8]) -> Result<Vec<u8>> {
     let is_loader = |name: &&str| name.ends_with(&format!("arm64-v8a/{LIBRARY}"));
     let name =
         aar.file_names().find(is_loader).with_context(|| format!("it holds no arm64-v8a/{LIBRARY}. {WHERE_FROM}"))?;
-    aar.by_name(&String::from(name))?.take(MOST_MEGABYTES << 20).read_to_end(&mut library)?;
+    aar.by_name(&String::from(name))?.take(MAX_MEGABYTES << 20).read_to_end(&mut library)?;
     Ok(library)
 }
 

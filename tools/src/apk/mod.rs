@@ -9,15 +9,15 @@ mod programs;
 mod sign;
 mod turn;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use firn_engine::files;
+use firn_engine::files::{self, Output};
 use game_hohohunt::brand::Brand;
 use game_hohohunt::event::Address;
 use programs::Programs;
 
-const MOST_APK_MEGABYTES: u64 = 1024;
+const MAX_APK_MEGABYTES: u64 = 1024;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -51,9 +51,12 @@ pub struct Arguments {
     /// A store wants a higher one for each upload
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=2_100_000_000))]
     version_code: u32,
-    /// Then install it on every headset that adb sees
+    /// Then install it on every Quest that adb sees, keeping the rounds that each holds
     #[arg(long)]
     install: bool,
+    /// Install only on this device, as `adb devices` names it. Give it once for each
+    #[arg(long, value_name = "SERIAL", requires = "install")]
+    device: Vec<String>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -63,21 +66,29 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let brand = arguments.brand.as_deref().map(Brand::read).transpose()?.unwrap_or_default();
     let address = arguments.board.as_ref().zip(arguments.token.as_ref()).map(|(url, token)| Address::new(url, token));
     let address = address.transpose().map_err(|cause| anyhow!("--board: {cause}"))?;
+    let inputs: Vec<&Path> =
+        arguments.loader.iter().chain(&arguments.keystore).chain(brand.files.values()).map(PathBuf::as_path).collect();
+    files::check_outputs(&[Output { path: &arguments.out, kind: "an APK", signature: b"PK" }], &inputs)?;
     let checkout = compile::find_checkout()?;
     let programs = Programs::find(arguments)?;
     let key = sign::Key::find(arguments, &programs)?;
 
     let game = compile::game(&checkout, &programs)?;
     let work = tempfile::tempdir().context("making a folder to work in")?;
+    crate::private::restrict(work.path())?;
     let contents = package::Contents { game, loader, brand, address };
     let aligned = package::assemble(arguments, &contents, &programs, work.path())?;
     let signed = key.sign(&aligned, &programs)?;
-    files::write(&arguments.out, &files::read(&signed, MOST_APK_MEGABYTES)?)?;
+    let apk = files::read(&signed, MAX_APK_MEGABYTES)?;
+    if contents.address.is_some() {
+        crate::private::create(&arguments.out).with_context(|| arguments.out.display().to_string())?;
+    }
+    files::write(&arguments.out, &apk)?;
     println!("{}", arguments.out.display());
     if arguments.without_loader {
         tracing::warn!("this APK has no OpenXR loader, so it will not start on a headset");
     }
-    programs.adb.iter().try_for_each(|adb| install::everywhere(adb, &arguments.out))
+    programs.adb.as_ref().map_or(Ok(()), |adb| install::on_headsets(adb, arguments))
 }
 
 fn parse_package(text: &str) -> Result<String, String> {

@@ -38,9 +38,15 @@ pub fn assemble(arguments: &Arguments, contents: &Contents, programs: &Programs,
         Ok(apk.write_all(bytes)?)
     };
     add("lib/arm64-v8a", compile::LIBRARY, &contents.game)?;
-    contents.loader.iter().try_for_each(|library| add("lib/arm64-v8a", loader::LIBRARY, library))?;
-    contents.address.iter().try_for_each(|address| add("assets", ADDRESS_FILE, address.to_toml().as_bytes()))?;
-    contents.brand.files.iter().try_for_each(|(name, path)| add("assets", name, &fs::read(path)?))?;
+    if let Some(library) = &contents.loader {
+        add("lib/arm64-v8a", loader::LIBRARY, library)?;
+    }
+    if let Some(address) = &contents.address {
+        add("assets", ADDRESS_FILE, address.to_toml().as_bytes())?;
+    }
+    for (name, path) in &contents.brand.files {
+        add("assets", name, &fs::read(path)?)?;
+    }
     apk.finish()?;
 
     run(Command::new(&programs.zipalign).current_dir(work).args(["-p", "4", "linked.apk", "aligned.apk"]))?;

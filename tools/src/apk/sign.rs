@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::programs::{Programs, run};
 use super::{Arguments, turn};
+use crate::private;
 
 const PASSWORD_VARIABLE: &str = "FIRN_KEYSTORE_PASSWORD";
 /// Android's own debug keys have this one, and it guards nothing.
@@ -25,11 +26,13 @@ impl Key {
     pub fn find(arguments: &Arguments, programs: &Programs) -> Result<Self> {
         let Some(store) = arguments.keystore.clone() else {
             let folder = crate::data_folder("apk")?;
-            let (_turn, store) = (turn::wait_for(&folder)?, folder.join("debug.keystore"));
-            // A headset takes an update, and so keeps its scores, only under the key that it first saw.
+            let _turn = turn::wait_for(&folder)?;
+            private::restrict(&folder).with_context(|| folder.display().to_string())?;
+            let store = folder.join("debug.keystore");
             if let Some(keytool) = programs.keytool.as_ref().filter(|_| !store.exists()) {
                 make_debug_key(keytool, &store).with_context(|| store.display().to_string())?;
             }
+            private::restrict(&store).with_context(|| store.display().to_string())?;
             return Ok(Self { store, alias: None, password_source: format!("pass:{DEBUG_PASSWORD}") });
         };
         ensure!(store.is_file(), "{}: there is no such keystore", store.display());
@@ -61,6 +64,6 @@ impl Key {
 fn make_debug_key(keytool: &Path, store: &Path) -> Result<()> {
     let flags = "-genkeypair -alias debug -keyalg RSA -keysize 2048 -validity 10000 -dname CN=Debug -storepass";
     run(Command::new(keytool).args(flags.split(' ')).args([DEBUG_PASSWORD, "-keystore"]).arg(store))?;
-    tracing::info!("made a debug key, {}. Keep it: updates must be signed with the same one", store.display());
+    tracing::info!("made a debug key, {}", store.display());
     Ok(())
 }

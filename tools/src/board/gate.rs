@@ -1,21 +1,15 @@
-//! Who may use the operator's page.
+//! Checking the operator's PIN, and holding off whoever guesses at it.
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
-
-use game_hohohunt::score::random_letters;
 
 const TRIES: u32 = 5;
 const LOCKED: Duration = Duration::from_secs(60);
-const MOST_DOUBLINGS: u32 = 6;
-const PASS_LETTERS: usize = 32;
-const MOST_PASSES: usize = 16;
+const MAX_DOUBLINGS: u32 = 6;
 
 #[derive(Default)]
 pub struct Gate {
     /// The network's, and this computer's. A prankster in the hall cannot lock the laptop out.
     tries: [Tries; 2],
-    passes: VecDeque<String>,
 }
 
 #[derive(Default)]
@@ -31,34 +25,23 @@ pub enum Denial {
 }
 
 impl Gate {
-    /// Returns a pass, for a cookie. Each lock lasts twice as long as the last, up to about an hour.
-    pub fn enter(&mut self, given: &str, pin: &str, is_local: bool, now: Instant) -> Result<String, Denial> {
+    /// Each lock lasts twice as long as the last, up to about an hour.
+    pub fn enter(&mut self, given: &str, pin: &str, is_local: bool, now: Instant) -> Result<(), Denial> {
         let tries = &mut self.tries[usize::from(is_local)];
         if let Some(until) = tries.locked_until.filter(|&until| now < until) {
             return Err(Denial::Locked { seconds: (until - now).as_secs() + 1 });
         }
         if is_same_secret(given.trim(), pin) {
             *tries = Tries::default();
-            let pass = random_letters(PASS_LETTERS);
-            self.passes.push_front(pass.clone());
-            self.passes.truncate(MOST_PASSES);
-            return Ok(pass);
+            return Ok(());
         }
         tries.wrong += 1;
         if !tries.wrong.is_multiple_of(TRIES) {
             return Err(Denial::Wrong { tries_left: TRIES - tries.wrong % TRIES });
         }
-        let locked = LOCKED * (1 << (tries.wrong / TRIES - 1).min(MOST_DOUBLINGS));
+        let locked = LOCKED * (1 << (tries.wrong / TRIES - 1).min(MAX_DOUBLINGS));
         tries.locked_until = Some(now + locked);
         Err(Denial::Locked { seconds: locked.as_secs() })
-    }
-
-    pub fn admits(&self, pass: &str) -> bool {
-        self.passes.iter().any(|known| is_same_secret(pass, known))
-    }
-
-    pub fn leave(&mut self, pass: &str) {
-        self.passes.retain(|known| known != pass);
     }
 }
 
@@ -81,7 +64,6 @@ mod tests {
             assert!(gate.enter("123456", "123456", true, now).is_ok());
             now += Duration::from_secs(seconds);
         }
-        let pass = gate.enter(" 123456", "123456", false, now).unwrap();
-        assert!(gate.admits(&pass) && !gate.admits(""));
+        assert_eq!(gate.enter(" 123456", "123456", false, now), Ok(()));
     }
 }

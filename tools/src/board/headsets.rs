@@ -9,31 +9,39 @@ use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::post;
 use axum::{Json, Router};
-use game_hohohunt::event::{Batch, LIVE_ROUTE, Live, ROUNDS_ROUTE, Running, YARD_POINTS};
-use game_hohohunt::score::{MOST_NAME_LETTERS, Standings, now};
+use game_hohohunt::event::{Batch, LIVE_ROUTE, Live, News, ROUNDS_ROUTE, Running, YARD_POINTS};
+use game_hohohunt::score::{MAX_NAME_LETTERS, Rules, Score, Standings};
 
 use super::gate::is_same_secret;
+use super::store::Today;
 use super::web::{Answer, Refusal, Shared};
-use super::yard;
+use super::{names, yard};
 
 /// A headset that sleeps, or loses the network, leaves the TV after this long.
 const SILENCE: Duration = Duration::from_secs(3);
-const MOST_HEADSETS: usize = 32;
+const MAX_HEADSETS: usize = 32;
 
 #[derive(Default)]
-pub struct Headsets(BTreeMap<String, Heard>);
+pub struct Headsets(BTreeMap<String, Headset>);
 
-struct Heard {
-    at: Instant,
+pub struct Headset {
+    heard_at: Instant,
+    pub rules: Option<Rules>,
     /// With its yard as a data URL.
-    round: Option<(Running, String)>,
+    pub round: Option<(Running, String)>,
 }
 
 impl Headsets {
-    /// Each that is awake, with its round if it has one.
-    pub fn awake(&self) -> impl Iterator<Item = (&str, Option<&(Running, String)>)> {
-        let awake = self.0.iter().filter(|(_, heard)| heard.at.elapsed() < SILENCE);
-        awake.map(|(headset, heard)| (headset.as_str(), heard.round.as_ref()))
+    /// Each that is awake, with the letters of its tickets.
+    pub fn awake(&self) -> impl Iterator<Item = (&String, &Headset)> {
+        self.0.iter().filter(|(_, headset)| headset.heard_at.elapsed() < SILENCE)
+    }
+
+    fn hear(&mut self, letters: String, headset: Headset) {
+        self.0.retain(|known, headset| headset.heard_at.elapsed() < SILENCE && *known != letters);
+        if self.0.len() < MAX_HEADSETS {
+            self.0.insert(letters, headset);
+        }
     }
 }
 
@@ -46,7 +54,7 @@ async fn require_token(State(board): State<Shared>, request: Request, next: Next
     let given =
         request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
     // An operator may have typed it.
-    if !is_same_secret(&given.unwrap_or_default().to_ascii_uppercase(), &board.lock().store.token) {
+    if !is_same_secret(&given.unwrap_or_default().to_ascii_uppercase(), &board.lock().store.token()?) {
         return Err(Refusal(StatusCode::UNAUTHORIZED, "this needs the event's token".into()));
     }
     Ok(next.run(request).await)
@@ -55,26 +63,37 @@ async fn require_token(State(board): State<Shared>, request: Request, next: Next
 async fn take_rounds(State(board): State<Shared>, Json(batch): Json<Batch>) -> Answer<Json<usize>> {
     let refuse = |cause| Refusal(StatusCode::UNPROCESSABLE_ENTITY, format!("a round is refused: {cause}"));
     batch.rounds.iter().try_for_each(|played| played.check()).map_err(refuse)?;
-    board.lock().store.add(&batch.rounds, now().checked_signed_diff(batch.now).unwrap_or(0))?;
+    board.lock().store.add(&batch.rounds, Some(batch.now))?;
     Ok(Json(batch.rounds.len()))
 }
 
-async fn take_live(State(board): State<Shared>, Json(live): Json<Live>) -> Answer<Json<Standings>> {
+async fn take_live(State(board): State<Shared>, Json(live): Json<Live>) -> Answer<Json<News>> {
     let is_sound = |round: &Running| {
         round.depths.len() == YARD_POINTS.pow(2)
             && round.buried.len() <= 100
-            && round.name.chars().count() <= MOST_NAME_LETTERS
+            && round.name.chars().count() <= MAX_NAME_LETTERS
     };
     if live.headset.len() > 16 || !live.round.iter().all(is_sound) {
         return Err(Refusal(StatusCode::UNPROCESSABLE_ENTITY, "this is not what a headset sends".into()));
     }
     let board = &mut *board.lock();
     let pictured = |round: Running| yard::data_url(&round, &board.brand).map(|picture| (round, picture));
-    let (heard, headsets) =
-        (Heard { at: Instant::now(), round: live.round.map(pictured).transpose()? }, &mut board.headsets.0);
-    headsets.retain(|headset, heard| heard.at.elapsed() < SILENCE && *headset != live.headset);
-    if headsets.len() < MOST_HEADSETS {
-        headsets.insert(live.headset, heard);
+    let round = live.round.map(pictured).transpose()?;
+    board.headsets.hear(live.headset, Headset { heard_at: Instant::now(), rules: live.rules, round });
+    Ok(Json(News {
+        standings: standings(board.store.today()?, live.rules, live.finished.as_deref()),
+        contact: Some(board.store.contact()?),
+        deleted: live.deletions.map(|known| board.store.deleted_after(known)).transpose()?.unwrap_or_default(),
+    }))
+}
+
+fn standings(today: &Today, rules: Option<Rules>, finished: Option<&str>) -> Standings {
+    let Some(ranking) = today.ranking(rules) else { return Standings::default() };
+    let drawable = |score: &Score| Score { name: names::for_headset(&score.name), ..score.clone() };
+    let own = finished.and_then(|id| today.find(id)).filter(|(_, entry)| entry.score.rules == rules);
+    Standings {
+        leaders: ranking.entries.iter().take(Standings::LEADERS).map(|entry| drawable(&entry.score)).collect(),
+        own: own.map(|(place, entry)| (place, drawable(&entry.score))),
+        players: ranking.entries.len(),
     }
-    Ok(Json(Standings::of(board.store.ranking()?.iter(), live.finished.as_deref())))
 }

@@ -1,10 +1,14 @@
 //! `firn board`: one leaderboard for an event's headsets, with a page for the TV and one for the operator.
 
-mod desk;
+mod certificate;
+mod connections;
 mod export;
 mod gate;
 mod headsets;
+mod names;
 mod operator;
+mod operator_page;
+mod search;
 mod store;
 mod tv;
 mod web;
@@ -17,6 +21,8 @@ use anyhow::{Context, Result, ensure};
 use game_hohohunt::brand::Brand;
 use game_hohohunt::records::{self, Records};
 use store::Store;
+use tokio::net::TcpListener;
+use web::Board;
 
 const PORT: u16 = 8024;
 
@@ -34,22 +40,53 @@ pub struct Arguments {
     /// Add the rounds in these headsets' records.jsonl files, and exit. The board may be running
     #[arg(long, value_name = "FILE", num_args = 1..)]
     merge: Vec<PathBuf>,
+    /// Replace the operator's PIN, print it, and exit. The board may be running
+    #[arg(long)]
+    new_pin: bool,
+    /// Replace the headsets' token, print it, and exit. The board may be running
+    #[arg(long)]
+    new_token: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let brand = arguments.brand.as_deref().map(Brand::read).transpose()?.unwrap_or_default();
     let path = arguments.data.map_or_else(|| crate::data_folder("board"), Ok)?.join("board.sqlite");
-    let mut store = Store::open(&path).with_context(|| path.display().to_string())?;
-    if !arguments.merge.is_empty() {
-        return merge(&mut store, arguments.merge);
+    let open = || Store::open(&path).with_context(|| path.display().to_string());
+    if arguments.merge.is_empty() && !arguments.new_pin && !arguments.new_token {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        return runtime.block_on(async {
+            // A new PIN is printed only once, so none is made until the board is sure to start.
+            let listener = TcpListener::bind(arguments.listen).await;
+            serve(listener.with_context(|| format!("listening on {}", arguments.listen))?, open()?, brand).await
+        });
     }
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(async {
-        let listener = tokio::net::TcpListener::bind(arguments.listen).await;
-        let listener = listener.with_context(|| format!("listening on {}", arguments.listen))?;
-        announce(listener.local_addr()?, &store);
-        web::serve(listener, store, brand).await
-    })
+
+    ensure!(path.is_file(), "{}: there is no board here. Give the --data that the board runs with", path.display());
+    let mut store = open()?;
+    merge(&mut store, arguments.merge)?;
+    if arguments.new_pin {
+        println!("PIN:       {}", store.renew_pin()?);
+    }
+    if arguments.new_token {
+        println!("Token:     {}", store.renew_token()?);
+        tracing::info!("each headset keeps its rounds until it has been given this token");
+    }
+    Ok(())
+}
+
+async fn serve(listener: TcpListener, store: Store, brand: Brand) -> Result<()> {
+    let certificate = store.certificate()?;
+    store.stop_waiting_for_other_programs()?;
+    let board = Board {
+        store,
+        brand,
+        gate: gate::Gate::default(),
+        headsets: headsets::Headsets::default(),
+        listening: listener.local_addr()?,
+        fingerprint: certificate.fingerprint(),
+    };
+    announce(&board)?;
+    connections::serve(listener, certificate.into_acceptor()?, web::routes(board)?).await
 }
 
 fn merge(store: &mut Store, paths: Vec<PathBuf>) -> Result<()> {
@@ -61,33 +98,39 @@ fn merge(store: &mut Store, paths: Vec<PathBuf>) -> Result<()> {
             "{}: it holds no round of Ho-Ho Hunt",
             path.display()
         );
-        Ok((path, records.rounds))
+        Ok((path, records.for_board()))
     };
     for (path, rounds) in paths.into_iter().map(read).collect::<Result<Vec<_>>>()? {
-        println!("{}: {} rounds, {} of them new", path.display(), rounds.len(), store.add(&rounds, 0)?);
+        let added = store.add(&rounds, None)?;
+        println!("{}: {} rounds, {} of them new", path.display(), rounds.len(), added.new);
+        if added.without_day > 0 {
+            println!("{} of those have no day yet. Give them one on the operator page", added.without_day);
+        }
     }
     Ok(())
 }
 
-fn announce(mut address: SocketAddr, store: &Store) {
-    let listening = address.ip();
-    if listening.is_unspecified() {
+fn announce(Board { store, listening, fingerprint, .. }: &Board) -> Result<()> {
+    let mut address = *listening;
+    if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
-    println!(
-        "TV:        http://{address}/\nOperator:  http://{address}/operator\nPIN:       {}\nToken:     {}",
-        store.pin, store.token
-    );
-    if listening.is_loopback() {
+    let token = store.token()?;
+    let pin = store.new_pin.as_deref().unwrap_or("as before. `firn board --new-pin` makes another");
+    let mut lines = format!("TV:        http://{address}/\nOperator:  http://{address}/operator\n");
+    lines += &format!("PIN:       {pin}\nToken:     {token}\nSHA-256:   {fingerprint}\n");
+    for address in connections::network_addresses(*listening) {
+        lines +=
+            &format!("Phone:     https://{address}/operator\nHeadsets:  --board http://{address} --token {token}\n");
+    }
+    print!("{lines}");
+    if store.new_pin.is_some() {
+        tracing::info!("note the PIN: it is not shown again");
+    }
+    if listening.ip().is_loopback() {
         tracing::info!("only this computer can reach the board. For headsets, add --listen 0.0.0.0");
-        return;
     }
-    let own = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|interface| interface.ip());
-    for own in
-        own.filter(|&own| own == listening || (listening.is_unspecified() && own.is_ipv4() && !own.is_loopback()))
-    {
-        println!("Headsets:  --board http://{} --token {}", SocketAddr::new(own, address.port()), store.token);
-    }
+    Ok(())
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, String> {

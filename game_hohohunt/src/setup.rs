@@ -1,0 +1,40 @@
+//! What a replay must hold besides its seed. The player's height is in its head poses.
+
+use firn_engine::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::brand::Round;
+use crate::play::Kind;
+use crate::play::advent::DAYS;
+use crate::score::Rules;
+
+/// No brand's round is longer.
+const MAX_ROUND_SECONDS: f32 = 600.0;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setup {
+    /// Every new player starts in this mode.
+    pub mode: Kind,
+    /// The first that is played, from 1.
+    pub advent_day: u32,
+    pub rules: Rules,
+}
+
+impl Setup {
+    pub fn parse(json: &str) -> Result<Self> {
+        let invalid = |cause: String| Error::Invalid(format!("the replay's setup: {cause}"));
+        let setup: Self = serde_json::from_str(json).map_err(|cause| invalid(cause.to_string()))?;
+        if !(1..=DAYS).contains(&setup.advent_day) {
+            return Err(invalid(format!("its advent day must be 1 to {DAYS}")));
+        }
+        if !(1.0..=MAX_ROUND_SECONDS).contains(&setup.rules.seconds) {
+            return Err(invalid(format!("its round must last 1 to {MAX_ROUND_SECONDS} s")));
+        }
+        Ok(setup)
+    }
+
+    pub fn round(&self) -> Round {
+        Round { seconds: self.rules.seconds, difficulty: self.rules.difficulty }
+    }
+}

@@ -1,0 +1,46 @@
+//! Finding rounds for the operator.
+
+use anyhow::Result;
+
+use super::store::{Entry, Store, local_time};
+
+/// The rounds with no day that one run of a game played on one date, by its own clock.
+pub struct Batch {
+    /// It names the batch to the operator, and in a form.
+    pub label: String,
+    pub entries: Vec<Entry>,
+}
+
+/// Returns up to `limit` rounds, and how many match in all. An exact ticket comes first, then an exact name,
+/// and then the newest.
+pub fn rounds(store: &Store, search: &str, limit: usize) -> Result<(Vec<Entry>, usize)> {
+    let wanted = fold(search);
+    if wanted.is_empty() {
+        return Ok((store.newest(Some(limit))?, store.count()?));
+    }
+    let mut found = store.newest(None)?;
+    found.retain(|entry| fold(&entry.score.ticket).contains(&wanted) || fold(&entry.score.name).contains(&wanted));
+    found.sort_by_cached_key(|entry| (fold(&entry.score.ticket) != wanted, fold(&entry.score.name) != wanted));
+    let matches = found.len();
+    found.truncate(limit);
+    Ok((found, matches))
+}
+
+/// Those that came last are first.
+pub fn without_day(store: &Store) -> Result<Vec<Batch>> {
+    let mut batches = Vec::<Batch>::new();
+    for entry in store.without_day()? {
+        let letters = entry.score.ticket.split('-').next().unwrap_or_default();
+        let label = format!("{letters} {}", local_time(entry.time, "%a %-d %b %Y"));
+        match batches.iter_mut().rfind(|batch| batch.label == label) {
+            Some(batch) => batch.entries.push(entry),
+            None => batches.push(Batch { label, entries: vec![entry] }),
+        }
+    }
+    Ok(batches)
+}
+
+/// Drops case, accents, spaces and dashes.
+fn fold(text: &str) -> String {
+    deunicode::deunicode(text).to_lowercase().replace([' ', '-'], "")
+}

@@ -1,0 +1,156 @@
+//! Every change to the rounds and the days.
+
+use anyhow::Result;
+use game_hohohunt::score::{Played, Rules, Score};
+use rusqlite::{Connection, params};
+
+use super::clock::Now;
+use super::days::Calendar;
+use super::{Entry, Store};
+
+const BEGIN_DAY: &str = "INSERT INTO days (id, number, began) VALUES (hex(randomblob(8)), ?, ?)";
+
+pub struct Added {
+    pub new: usize,
+    /// How many of the new ones wait for the operator to give them a day.
+    pub without_day: usize,
+}
+
+impl Store {
+    /// Adds those that the board has never had. `sender_time` is what their headset's clock says now, if that is known.
+    pub fn add(&mut self, rounds: &[Played], sender_time: Option<u64>) -> Result<Added> {
+        let entries = self.transact(|database, now| {
+            let calendar = Calendar::read(database)?;
+            let mut seen = database
+                .prepare_cached("SELECT 1 FROM rounds WHERE id = ?1 UNION ALL SELECT 1 FROM deleted WHERE id = ?1")?;
+            let mut entries = Vec::new();
+            for played in rounds {
+                if !seen.exists([&played.round.id])? {
+                    entries.push(insert(database, &calendar, played, sender_time, now)?);
+                }
+            }
+            Ok(entries)
+        })?;
+        let added =
+            Added { new: entries.len(), without_day: entries.iter().filter(|entry| entry.day.is_none()).count() };
+        if let Some((today, _)) = &mut self.today {
+            let day = Some(today.day.number);
+            for entry in entries.into_iter().filter(|entry| entry.day == day) {
+                today.insert(entry);
+            }
+        }
+        Ok(added)
+    }
+
+    pub fn rename(&mut self, id: &str, name: &str) -> Result<()> {
+        self.erase(|database, _| Ok(database.execute("UPDATE rounds SET name = ? WHERE id = ?", [name, id])?))
+    }
+
+    /// Its id is kept, so that a headset cannot send it back.
+    pub fn delete(&mut self, id: &str) -> Result<()> {
+        self.erase(|database, _| {
+            database.execute("INSERT INTO deleted (id) SELECT id FROM rounds WHERE id = ?", [id])?;
+            Ok(database.execute("DELETE FROM rounds WHERE id = ?", [id])?)
+        })
+    }
+
+    pub fn move_to_day(&mut self, entries: &[Entry], day: u32) -> Result<()> {
+        self.change(|database, now| {
+            let mut update = database.prepare("UPDATE rounds SET day = ?, time = min(time, ?) WHERE id = ?")?;
+            for entry in entries {
+                update.execute(params![day, now.time, entry.score.id])?;
+            }
+            Ok(())
+        })
+    }
+
+    pub fn show_on_tv(&mut self, rules: Option<Rules>) -> Result<()> {
+        self.change(|database, _| {
+            database.execute("UPDATE event SET shown_rules = ?", [serde_json::to_string(&rules)?])?;
+            Ok(())
+        })
+    }
+
+    pub fn begin_day(&mut self, number: u32) -> Result<()> {
+        self.change(|database, now| {
+            database.execute(BEGIN_DAY, params![number, now.moment])?;
+            database.execute("UPDATE event SET shown_rules = NULL", [])?;
+            Ok(())
+        })
+    }
+
+    /// Joins the last day, whose number this is, to the one before.
+    pub fn undo_day(&mut self, number: u32) -> Result<()> {
+        self.change(|database, _| {
+            database.execute("UPDATE days SET number = number - 1 WHERE number = ?", [number])?;
+            database.execute("UPDATE rounds SET day = day - 1 WHERE day = ?", [number])?;
+            Ok(())
+        })
+    }
+
+    /// The token and the PIN stay, so the headsets carry on.
+    pub fn wipe(&mut self) -> Result<()> {
+        self.erase(|database, now| {
+            database.execute_batch(
+                "INSERT INTO deleted (id) SELECT id FROM rounds;
+                DELETE FROM rounds;
+                DELETE FROM days;
+                UPDATE event SET shown_rules = NULL;",
+            )?;
+            Ok(database.execute(BEGIN_DAY, params![1, now.moment])?)
+        })
+    }
+
+    /// Makes a change that removes a name, and empties the log, which would still hold it.
+    fn erase(&mut self, work: impl FnOnce(&Connection, Now) -> Result<usize>) -> Result<()> {
+        self.change(work)?;
+        Ok(self.database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    }
+}
+
+fn insert(
+    database: &Connection,
+    calendar: &Calendar,
+    played: &Played,
+    sender_time: Option<u64>,
+    now: Now,
+) -> Result<Entry> {
+    let (day, moment, time) = match calendar.file(played, sender_time, now) {
+        Some(filing) => (Some(filing.day), filing.moment, now.time.saturating_sub(now.moment - filing.moment)),
+        None => (None, now.moment, played.time),
+    };
+    let score = Score { ticket: free_ticket(database, &played.round.ticket)?, ..played.round.clone() };
+    let Score { id, ticket, name, gifts, seconds, effort, rules } = &score;
+    let row = database
+        .prepare_cached(
+            "INSERT INTO rounds (id, time, day, ticket, name, gifts, seconds, strokes, litres, kilograms, moment, rules)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )?
+        .insert(params![
+            id,
+            time,
+            day.unwrap_or(0),
+            ticket,
+            name,
+            gifts,
+            seconds,
+            effort.strokes,
+            effort.litres,
+            effort.kilograms,
+            moment,
+            serde_json::to_string(rules)?,
+        ])?;
+    Ok(Entry { day, time, order: (moment, row), score })
+}
+
+/// A ticket that another round holds becomes `KTMA-12/2`, which the headset then shows too.
+fn free_ticket(database: &Connection, ticket: &str) -> Result<String> {
+    let mut taken = database.prepare_cached("SELECT 1 FROM rounds WHERE ticket = ?")?;
+    let mut free = ticket.to_owned();
+    let mut copies = 1;
+    while !ticket.is_empty() && taken.exists([&free])? {
+        copies += 1;
+        free = format!("{ticket}/{copies}");
+    }
+    Ok(free)
+}

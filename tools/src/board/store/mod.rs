@@ -1,0 +1,136 @@
+//! The board's SQLite database. A change is on the disk before it is answered for.
+
+mod changes;
+mod clock;
+mod days;
+mod entry;
+mod schema;
+mod secrets;
+mod today;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use clock::{Clock, Now};
+use days::Calendar;
+pub use entry::{Entry, local_time};
+use game_hohohunt::score::Contact;
+use rusqlite::{Connection, Params, TransactionBehavior};
+pub use today::{Ranking, Today};
+
+use crate::private;
+
+/// With a write-ahead log, another program that reads the database holds nothing up. The log is synced at
+/// each commit and then copied into the file, so that a copy of that one file has every round.
+const SETTINGS: &str = "
+    PRAGMA secure_delete = ON;
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL;
+    PRAGMA fullfsync = ON;
+    PRAGMA wal_autocheckpoint = 1;";
+/// Every page waits while a change does, so a running board soon gives up on a database that another program is writing.
+const SERVER_PATIENCE: Duration = Duration::from_millis(50);
+const MAX_DELETIONS_IN_ANSWER: usize = 40;
+
+pub struct Store {
+    database: Connection,
+    clock: Clock,
+    /// With SQLite's `data_version` when it was read, which changes when another program writes.
+    today: Option<(Today, i64)>,
+    /// The PIN, if opening the database made it.
+    pub new_pin: Option<String>,
+}
+
+impl Store {
+    /// Makes the database if there is none.
+    pub fn open(path: &Path) -> Result<Self> {
+        private::create(path)?;
+        let mut database = Connection::open(path)?;
+        schema::version_of(&database)?;
+        database.execute_batch(SETTINGS)?;
+        let new_pin = schema::migrate(&mut database)?;
+        let clock = Clock::resuming_from(database.query_one("SELECT clock FROM event", [], |row| row.get(0))?);
+        Ok(Self { database, clock, today: None, new_pin })
+    }
+
+    pub fn stop_waiting_for_other_programs(&self) -> Result<()> {
+        Ok(self.database.busy_timeout(SERVER_PATIENCE)?)
+    }
+
+    /// It reads the day's rounds only if something other than a new round has changed them.
+    pub fn today(&mut self) -> Result<&Today> {
+        let version = self.database.pragma_query_value(None, "data_version", |row| row.get(0))?;
+        let today = match self.today.take() {
+            Some((today, read_at)) if read_at == version => today,
+            _ => {
+                let day = Calendar::read(&self.database)?.today;
+                let chosen: Option<String> =
+                    self.database.query_one("SELECT shown_rules FROM event", [], |row| row.get(0))?;
+                let entries = self.select("WHERE day = ?", [day.number])?;
+                Today::new(day, chosen.as_deref().map(serde_json::from_str).transpose()?, entries)
+            }
+        };
+        Ok(&self.today.insert((today, version)).0)
+    }
+
+    /// What a headset is told of the day.
+    pub fn contact(&mut self) -> Result<Contact> {
+        let now = self.clock.now();
+        let day = &self.today()?.day;
+        Ok(Contact { day: day.id.clone(), day_seconds: now.moment.saturating_sub(day.began), time: now.time })
+    }
+
+    /// The newest first.
+    pub fn newest(&self, limit: Option<usize>) -> Result<Vec<Entry>> {
+        self.select("ORDER BY moment DESC, rowid DESC LIMIT ?", [limit.map_or(-1, |limit| limit as i64)])
+    }
+
+    /// Those that came last are first.
+    pub fn without_day(&self) -> Result<Vec<Entry>> {
+        self.select("WHERE day = 0 ORDER BY moment DESC, time DESC", [])
+    }
+
+    pub fn find(&self, id: &str) -> Result<Option<Entry>> {
+        Ok(self.select("WHERE id = ?", [id])?.pop())
+    }
+
+    pub fn count(&self) -> Result<usize> {
+        Ok(self.database.query_one("SELECT count(*) FROM rounds", [], |row| row.get(0))?)
+    }
+
+    /// The start of each quarter of an hour with rounds that have a day, and their number. Time zones differ by whole quarters.
+    pub fn plays_per_quarter_hour(&self) -> Result<Vec<(u64, usize)>> {
+        let mut query =
+            self.database.prepare("SELECT time / 900 * 900, count(*) FROM rounds WHERE day > 0 GROUP BY 1")?;
+        Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
+    }
+
+    /// The ids of the next few deleted rounds, after the first `known`.
+    pub fn deleted_after(&self, known: usize) -> Result<Vec<String>> {
+        let mut query =
+            self.database.prepare_cached("SELECT id FROM deleted WHERE number > ? ORDER BY number LIMIT ?")?;
+        Ok(query.query_map([known, MAX_DELETIONS_IN_ANSWER], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    fn select(&self, clauses: &str, parameters: impl Params) -> Result<Vec<Entry>> {
+        let mut query = self.database.prepare_cached(&format!("SELECT rowid, * FROM rounds {clauses}"))?;
+        query.query_and_then(parameters, Entry::read)?.collect()
+    }
+
+    /// Runs one transaction, after which today's rounds are read again.
+    fn change<T>(&mut self, work: impl FnOnce(&Connection, Now) -> Result<T>) -> Result<T> {
+        let outcome = self.transact(work)?;
+        self.today = None;
+        Ok(outcome)
+    }
+
+    fn transact<T>(&mut self, work: impl FnOnce(&Connection, Now) -> Result<T>) -> Result<T> {
+        let now = self.clock.now();
+        let transaction = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let outcome = work(&transaction, now)?;
+        transaction.execute("UPDATE event SET clock = max(clock, ?)", [now.moment])?;
+        transaction.commit()?;
+        Ok(outcome)
+    }
+}

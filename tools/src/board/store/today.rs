@@ -1,0 +1,84 @@
+//! Today's rankings, kept in memory so that a poll costs the same however long the day has been.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use game_hohohunt::brand::Brand;
+use game_hohohunt::score::{Device, Rules};
+
+use super::Entry;
+use super::days::Day;
+
+const LATEST: usize = 3;
+
+pub struct Today {
+    pub day: Day,
+    pub rankings: Vec<Ranking>,
+    /// The last few to finish, the newest first.
+    pub latest: Vec<Arc<Entry>>,
+    by_id: HashMap<String, Arc<Entry>>,
+    /// The rules of the ranking that the operator has put on the TV.
+    chosen: Option<Option<Rules>>,
+}
+
+/// The rounds that were played under one set of rules.
+pub struct Ranking {
+    pub rules: Option<Rules>,
+    /// The best first. There is at least one.
+    pub entries: Vec<Arc<Entry>>,
+}
+
+impl Today {
+    pub fn new(day: Day, chosen: Option<Option<Rules>>, mut entries: Vec<Entry>) -> Self {
+        let mut today = Self { day, rankings: Vec::new(), latest: Vec::new(), by_id: HashMap::new(), chosen };
+        // In this order each goes at the end of its ranking.
+        entries.sort_by(Entry::rank);
+        for entry in entries {
+            today.insert(entry);
+        }
+        today
+    }
+
+    pub fn insert(&mut self, entry: Entry) {
+        let entry = Arc::new(entry);
+        match self.rankings.iter_mut().find(|ranking| ranking.rules == entry.score.rules) {
+            Some(ranking) => ranking.entries.insert(ranking.place_of(&entry), entry.clone()),
+            None => self.rankings.push(Ranking { rules: entry.score.rules, entries: vec![entry.clone()] }),
+        }
+        self.latest.push(entry.clone());
+        self.latest.sort_by_key(|entry| Reverse(entry.order));
+        self.latest.truncate(LATEST);
+        self.by_id.insert(entry.score.id.clone(), entry);
+    }
+
+    pub fn rounds(&self) -> usize {
+        self.by_id.len()
+    }
+
+    pub fn ranking(&self, rules: Option<Rules>) -> Option<&Ranking> {
+        self.rankings.iter().find(|ranking| ranking.rules == rules)
+    }
+
+    /// A round of today's, with its place in its own ranking, from 0.
+    pub fn find(&self, id: &str) -> Option<(usize, &Entry)> {
+        let entry = self.by_id.get(id)?;
+        Some((self.ranking(entry.score.rules)?.place_of(entry), entry))
+    }
+
+    /// The TV's: the operator's choice, or else that of headsets under the brand's rules, or else the longest.
+    pub fn shown(&self, brand: &Brand) -> Option<&Ranking> {
+        let official = (!brand.files.is_empty()).then(|| Some(Rules::new(brand.round, Device::Headset)));
+        self.rankings.iter().max_by_key(|ranking| {
+            let is_human = ranking.rules.is_none_or(|rules| rules.device != Device::Bot);
+            (self.chosen == Some(ranking.rules), official == Some(ranking.rules), is_human, ranking.entries.len())
+        })
+    }
+}
+
+impl Ranking {
+    /// From 0.
+    pub fn place_of(&self, entry: &Entry) -> usize {
+        self.entries.partition_point(|other| other.rank(entry).is_lt())
+    }
+}
