@@ -71,7 +71,8 @@ impl Sound {
 
 impl Played {
     /// How loud it is for a listener, and where, from −1 on the left to 1 on the right.
-    pub fn heard_from(&self, listener: Pose) -> (f32, f32) {
+    #[cfg(any(test, feature = "sound"))]
+    pub(crate) fn heard_from(&self, listener: Pose) -> (f32, f32) {
         let way = self.at.map_or(Vec3::ZERO, |at| listener.orientation.inverse() * (at - listener.position));
         (self.volume * NEAR_M / way.length().max(NEAR_M), way.normalize_or_zero().x * WIDEST_PAN)
     }

@@ -18,15 +18,15 @@ pub struct Vertex {
     /// Of unit length.
     pub normal: Vec3,
     /// Where it lies in the base-colour texture.
-    pub uv: Vec2,
+    pub(crate) uv: Vec2,
     /// Linear; it multiplies the texture.
     pub colour: Vec3,
     /// Multiplies the texture's alpha, before that is tested against the material's cutoff.
     pub(crate) alpha: f32,
     /// The light that it gives off, as a multiple of its colour.
-    pub glow: f32,
+    pub(crate) glow: f32,
     /// What the pixel-art look makes of it.
-    pub finish: Finish,
+    pub(crate) finish: Finish,
 }
 
 /// Coloured, textured triangles. They face the side from which they run anticlockwise.

@@ -122,7 +122,7 @@ impl Weather {
     }
 
     /// How far what falls is blown along x and z for each metre down. Snow slants three times as far as rain.
-    pub fn slant(&self) -> Vec2 {
+    pub(crate) fn slant(&self) -> Vec2 {
         let lightness = match self.falling() {
             Some(Precipitation::Snow) => 3.0,
             Some(Precipitation::Sleet) => 2.0,
@@ -132,7 +132,7 @@ impl Weather {
     }
 
     /// 1 under a clear sky with the sun at least 15° up, fading to 0 with cloud and toward the horizon.
-    pub fn direct_sun(&self) -> f32 {
+    pub(crate) fn direct_sun(&self) -> f32 {
         (1.0 - self.cloud) * (self.sun.elevation_degrees as f32 / FULL_SUN_DEGREES).clamp(0.0, 1.0)
     }
 

@@ -30,7 +30,7 @@ impl PixelCamera {
     }
 
     /// How many of a screen's pixels each way show one of the picture's.
-    pub fn enlargement(screen: UVec2) -> u32 {
+    pub(crate) fn enlargement(screen: UVec2) -> u32 {
         ((screen.y as f32 / USUAL_HEIGHT).round() as u32).max(screen.x.div_ceil(WIDEST)).max(1)
     }
 

@@ -111,7 +111,7 @@ impl<'a> PixelScene<'a> {
     }
 
     /// Whether it is dark enough for lamps and windows to be lit.
-    pub fn lights_are_on(&self) -> bool {
+    pub(crate) fn lights_are_on(&self) -> bool {
         super::palette::darkness(&self.weather) > 0.0
     }
 
