@@ -39,7 +39,7 @@ impl Fiefdom {
         };
         self.tend_save(frame, false)?;
         if self.choices.shows_saves() && self.choices.saves.is_none() {
-            self.choices.saves = Some(saves::of_city(&root, &self.city.plan));
+            self.choices.saves = Some(saves::of_city(&root, self.city.plan()));
         }
         let is_autosave_due = self.saves.autosave_every.is_some_and(|every| (tick.number + 1).is_multiple_of(every));
         match command {

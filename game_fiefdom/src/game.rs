@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use firn_city::City;
+use firn_city::plan::Plan;
 use firn_engine::Result;
 use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::feedback::Feedback;
@@ -16,11 +18,9 @@ use firn_engine::ui::Panels;
 use firn_engine::world::{SaveKind, World, WorldSettings};
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::build::City;
 use crate::camera::Camera;
-use crate::life::{Life, Orders, Wardrobe};
+use crate::life::{Life, LifeModels, Orders};
 use crate::panel::{self, Choices, Command, Notes};
-use crate::plan::{Item, Plan, nearest_on};
 use crate::presets::Preset;
 use crate::saves::Saves;
 use crate::setup::Setup;
@@ -69,7 +69,7 @@ pub struct Fiefdom {
     pub(crate) news: (String, u32),
     quit: bool,
     panels: Panels,
-    wardrobe: Wardrobe,
+    models: LifeModels,
     renderer: PixelRenderer,
 }
 
@@ -83,17 +83,17 @@ impl Fiefdom {
     pub fn streaming(frame: &mut Frame, surroundings: &Surroundings, plan: Plan, opening: &Opening) -> Result<Self> {
         let start = &surroundings.start;
         let mut sky = Sky::new(&plan, start.seed)?;
-        let city = Arc::new(City::of(plan));
+        let city = Arc::new(City::new(plan));
         let mut world = World::new(city.clone(), &surroundings.streaming_for(&city))?;
         match opening {
             Opening::Preset(preset) => sky.choose(*preset, &mut world)?,
             Opening::File(path, time) => {
-                sky.play_file(path, *time, city.plan.origin())?;
+                sky.play_file(path, *time, city.plan().origin())?;
                 world.weather(&sky.weather()?, 0.0)?;
             }
         }
-        world.settle(frame, city.plan.start + Vec2::ONE.normalize() * lead_m(&city.plan))?;
-        let life = Life::new(city.clone(), &mut world, city.plan.start, tuning::POPULATION, start.seed);
+        world.settle(frame, city.plan().start + Vec2::ONE.normalize() * lead_m(city.plan()))?;
+        let life = Life::new(city.clone(), &mut world, city.plan().start, tuning::POPULATION, start.seed);
         let setup = Setup { seed: start.seed, ..Setup::default() };
         Self::around(frame, surroundings, State { setup, city, world, sky, life })
     }
@@ -122,14 +122,14 @@ impl Fiefdom {
         let mut game = Self {
             camera: Camera::default(),
             choices: Choices::default(),
-            lead_m: lead_m(&city.plan),
+            lead_m: lead_m(city.plan()),
             saves: Saves::default(),
             must_repeat: false,
             recorded_setup: None,
             surroundings: surroundings.clone(),
             news: Default::default(),
             quit: false,
-            wardrobe: Wardrobe::new(frame)?,
+            models: LifeModels::new(frame)?,
             renderer: PixelRenderer::new(frame)?,
             setup,
             city,
@@ -190,11 +190,9 @@ impl Fiefdom {
     }
 
     pub(crate) fn lay_out_panel(&mut self, frame: &Frame, input: &Input, seconds: f32) -> Result<()> {
-        let (_zone, plan, spot) = (zone("panel"), &self.city.plan, self.life.player.spot());
-        let streets = self.city.index.at(spot).filter_map(Item::street);
-        let street = streets.min_by_key(|&nth| (nearest_on(plan.line(nth), spot).distance(spot) * 10.0) as u32);
+        let (_zone, plan, spot) = (zone("panel"), self.city.plan(), self.life.player.spot());
         let notes = Notes {
-            street: street.map_or("", |nth| &plan.streets[nth].name),
+            street: self.city.street_near(spot).map_or("", |street| &street.name),
             keys: &controls::hints(&self.choices.settings, self.life.player.car().is_some()),
             news: (self.news.1 > 0).then_some(&self.news.0),
             credit: plan.credit,
@@ -211,9 +209,9 @@ impl Fiefdom {
 
     pub(crate) fn draw_all(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
         let (mut scene, feet) =
-            (PixelScene::new(&self.sky.weather()?, self.life.seconds()), self.life.player.position(blend));
+            (PixelScene::new(&self.sky.weather()?, self.life.streets.seconds()), self.life.player.position(blend));
         self.world.add_to(&mut scene, blend);
-        self.life.add_to(&mut scene, &self.wardrobe, &self.world, blend);
+        self.life.add_to(&mut scene, &self.models, &self.world, blend);
         scene.opening(feet, self.camera.opening_m).overlay(self.choices.overlay);
         self.renderer.draw(frame, &scene, &self.camera.view(feet, blend))?;
         self.panels.draw(frame)
@@ -223,7 +221,7 @@ impl Fiefdom {
         let (screen, view) = (frame.screen_size(), self.camera.view(self.life.player.position(1.0), 1.0));
         let at_height = |height_m: f32| view.point_at(screen, pointer * screen.y as f32, height_m).xz();
         // Down the ray, until it is under the snow.
-        let heights = (0..40).rev().map(|nth| nth as f32 * 0.05);
+        let heights = (0..40).rev().map(|index| index as f32 * 0.05);
         let is_under = |&height_m: &f32| {
             self.world.snow_at(at_height(height_m)).and_then(|snow| snow.height_at(at_height(height_m)))
                 >= Some(height_m)
@@ -243,7 +241,7 @@ impl Surroundings {
     pub(crate) fn streaming_for(&self, city: &City) -> WorldSettings {
         let mut settings = self.streaming.clone();
         settings.cache = Some(city.cache_in(&self.start.cache_folder));
-        settings.reach_m += lead_m(&city.plan) / 2.0;
+        settings.reach_m += lead_m(city.plan()) / 2.0;
         settings
     }
 }

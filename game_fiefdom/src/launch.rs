@@ -107,7 +107,7 @@ impl Launch {
         };
         if is_recording {
             let save = attach(game.saves.loaded.as_deref())?;
-            let fingerprint = game.city.plan.fingerprint;
+            let fingerprint = game.city.plan().fingerprint;
             game.recorded_setup =
                 Some(to_json(&Recorded { setup, preset, from, save, reach_m: self.reach, fingerprint })?);
         }
@@ -126,7 +126,7 @@ impl Launch {
             Some(save) => save.open(|path| Fiefdom::from_save(frame, surroundings, path, &setup))?,
             None => begin(frame, surroundings, setup, preset, from)?,
         };
-        if game.city.plan.fingerprint != fingerprint {
+        if game.city.plan().fingerprint != fingerprint {
             return Err(Error::Invalid("the replay was recorded among other props: give --props as they were".into()));
         }
         game.recorded_setup = Some(json.to_owned());

@@ -4,16 +4,13 @@
 
 #![forbid(unsafe_code)]
 
-pub mod build;
 mod camera;
 mod commands;
 mod controls;
 mod game;
 mod launch;
 pub mod life;
-pub mod osm;
 mod panel;
-pub mod plan;
 pub mod presets;
 pub mod props;
 mod saved_city;
@@ -24,6 +21,7 @@ mod setup;
 mod sky;
 mod sounds;
 pub mod timelapse;
+pub mod town;
 pub mod tuning;
 
 pub use game::{Fiefdom, Opening, Surroundings};

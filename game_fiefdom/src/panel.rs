@@ -208,7 +208,7 @@ fn clock(ui: &mut Ui, sky: &mut Sky) {
     let (area, response) = ui.allocate_exact_size(vec2(WIDTH, 40.0), Sense::click_and_drag());
     let on_path = |day: f32| area.left_center() + vec2(day * area.width(), (day * TAU).cos() * 14.0);
     ui.painter().hline(area.x_range(), area.center().y, Stroke::new(1.0, KEY));
-    ui.painter().line((0..=48).map(|nth| on_path(nth as f32 / 48.0)).collect(), Stroke::new(1.0, INK));
+    ui.painter().line((0..=48).map(|index| on_path(index as f32 / 48.0)).collect(), Stroke::new(1.0, INK));
     ui.painter().circle_filled(on_path(date.hour as f32 / 24.0), 5.5, WARM);
     if let Some(pointer) = response.interact_pointer_pos() {
         sky.set_hour(f64::from((pointer.x - area.left()) / area.width()) * 24.0);
@@ -292,5 +292,5 @@ pub fn next_overlay(overlay: Option<Overlay>) -> Option<Overlay> {
     OVERLAYS
         .iter()
         .map(|entry| entry.0)
-        .nth(OVERLAYS.iter().position(|entry| Some(entry.0) == overlay).map_or(0, |nth| nth + 1))
+        .nth(OVERLAYS.iter().position(|entry| Some(entry.0) == overlay).map_or(0, |index| index + 1))
 }

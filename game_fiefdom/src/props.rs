@@ -6,11 +6,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use firn_city::plan::{Plan, Prop, PropModel, Thing, nearest_on};
 use firn_engine::geometry::Model;
 use firn_engine::{Error, Result};
 use glam::{Affine3A, Vec2, Vec3, vec2};
-
-use crate::plan::{Plan, Prop, Thing, nearest_on};
 
 const GAP_M: f32 = 0.5;
 const DEEPEST_FOLDER: usize = 2;
@@ -92,7 +91,7 @@ pub fn place(plan: &mut Plan, folder: &Path) -> Result<()> {
         });
         model.textures().for_each(|texture| texture.pixels().hash(&mut hasher));
         // A pole with an arm, such as a lamp, would shelter a stripe of ground that it has no right to.
-        plan.models.push((model, size.y > 2.5 && size.z < 1.3));
+        plan.models.push(PropModel { model, is_thin: size.y > 2.5 && size.z < 1.3 });
         (*used_m, placed) = (*used_m + size.x + GAP_M, placed + 1);
     }
     if placed == 0 {

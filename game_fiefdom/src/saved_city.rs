@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use firn_city::City;
+use firn_city::plan::Plan;
 use firn_engine::graph::Frame;
 use firn_engine::world::{Save, World};
 use firn_engine::{Error, Result, files};
 use serde::{Deserialize, Serialize};
 
-use crate::build::City;
 use crate::game::{Fiefdom, State, Surroundings};
 use crate::life::{Life, SavedLife};
-use crate::plan::Plan;
 use crate::presets::Air;
 use crate::setup::{Setup, to_json};
 use crate::sky::Sky;
@@ -50,7 +50,10 @@ impl Notes {
     pub fn are_of(&self, plan: &Plan) -> bool {
         let is_near =
             |origin: [f64; 2]| origin.iter().zip(plan.origin()).all(|(a, b)| (a - b).abs() < SAME_PLACE_DEGREES);
-        [&plan.name, &plan.file_name_v1].contains(&&self.city)
+        // Version 1 names a map by its file, and not by its place.
+        let name_v1 = plan.file_checksum.map(|checksum| format!("map-{checksum:016x}"));
+        plan.name == self.city
+            || name_v1.as_ref() == Some(&self.city)
             || (plan.credit.is_some() && self.origin.is_some_and(is_near))
     }
 
@@ -74,7 +77,7 @@ impl Fiefdom {
     pub(crate) fn notes(&self) -> Result<String> {
         to_json(&Notes {
             fiefdom: VERSION,
-            city: self.city.plan.name.clone(),
+            city: self.city.plan().name.clone(),
             origin: self.setup.origin,
             sky: (self.sky.seconds(), self.sky.held),
             weather_from: self.sky.file_start(),
@@ -102,19 +105,19 @@ impl State {
                 if let Err(error) = setup.place_props(&mut plan) {
                     tracing::warn!("carrying on without the props: {error}");
                 }
-                Arc::new(City::of(plan))
+                Arc::new(City::new(plan))
             }
         };
-        if !notes.are_of(&city.plan) {
+        if !notes.are_of(city.plan()) {
             tracing::warn!("{} was saved on another map file, so its snow may not line up", path.display());
         }
-        let mut sky = Sky::new(&city.plan, setup.seed)?;
+        let mut sky = Sky::new(city.plan(), setup.seed)?;
         if let Some((file, from)) = setup.weather.as_ref().zip(notes.weather_from) {
-            file.open(|path| sky.play_file(path, Some(from), city.plan.origin()))?;
+            file.open(|path| sky.play_file(path, Some(from), city.plan().origin()))?;
         }
         sky.restore(notes.sky);
         let mut world = World::restored(city.clone(), &surroundings.streaming_for(&city), save)?;
-        let population = playing.map_or(POPULATION, |game| game.life.population);
+        let population = playing.map_or(POPULATION, |game| game.life.streets.population);
         let life = Life::restored(city.clone(), &mut world, frame, notes.life, population)?;
         world.weather(&sky.weather()?, 0.0)?;
         Ok(Self { setup, city, world, sky, life })

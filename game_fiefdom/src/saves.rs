@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use firn_city::plan::Plan;
 use firn_engine::Result;
 use firn_engine::graph::Frame;
 use firn_engine::jobs::{Job, Priority};
 use firn_engine::world::{PendingSave, Save, SaveFolder, SaveKind, SaveSummary};
 
 use crate::game::{Fiefdom, State};
-use crate::plan::Plan;
 use crate::presets::Preset;
 use crate::saved_city::Notes;
 use crate::setup::to_json;
@@ -52,7 +52,7 @@ impl Fiefdom {
     pub fn save_under(&mut self, root: PathBuf) {
         // The old folder's lock must go first, since this game may carry on in it.
         self.saves.folders = None;
-        let place = &self.city.plan.name;
+        let place = &self.city.plan().name;
         let folder = match &self.saves.loaded {
             Some(loaded) => SaveFolder::resuming(&root, place, loaded),
             None => SaveFolder::new(&root, place),
@@ -117,7 +117,7 @@ impl Fiefdom {
         let Some(root) = self.saves_root() else { return Ok(()) };
         self.tend_save(frame, true)?;
         let mut news = Ok("There is no save yet".to_owned());
-        for path in chosen.map_or_else(|| latest(&root, &self.city.plan).collect(), |path| vec![path]) {
+        for path in chosen.map_or_else(|| latest(&root, self.city.plan()).collect(), |path| vec![path]) {
             match State::read(frame, &self.surroundings, &path, &self.setup, Some(self)) {
                 Ok(_) if !self.set_aside(frame, SaveKind::BeforeLoad) => return Ok(()),
                 Ok(state) => {

@@ -1,13 +1,14 @@
 //! Named scenes that play themselves, the same on every run, to be profiled.
 
+use firn_city::life::Population;
+use firn_city::plan::Plan;
 use firn_engine::Result;
 use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::graph::Frame;
 use firn_engine::world::WorldSettings;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 
-use crate::life::{Orders, Population};
-use crate::plan::Plan;
+use crate::life::Orders;
 use crate::presets::Preset;
 use crate::{Fiefdom, Opening, Surroundings};
 
@@ -16,7 +17,12 @@ const TICKS_PER_TURN: u64 = 60;
 /// Beside an estate car that faces south, down the street through the origin.
 const CAR_DOOR: Vec2 = vec2(-1.8, -17.0);
 /// The cars need this much street. The walkers keep nearer, so that a quarter of all are in view.
-const RUSH_HOUR: Population = Population { walkers: 200, cars: 50, reach_m: 75.0, walkers_reach_m: 40.0 };
+const RUSH_HOUR: Population = {
+    let mut population = Population::new(200, 50);
+    population.reach_m = 75.0;
+    population.walkers_reach_m = 40.0;
+    population
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Scene {
@@ -62,10 +68,10 @@ impl Scripted {
         let surroundings = Surroundings { start: start.clone(), streaming: settings };
         let mut game = Fiefdom::streaming(frame, &surroundings, plan, &Opening::Preset(preset))?;
         match scene {
-            Scene::BlizzardNight => game.life.population = RUSH_HOUR,
+            Scene::BlizzardNight => game.life.streets.population = RUSH_HOUR,
             Scene::Drive => {
                 // Nothing may be in its way.
-                game.life.population.cars = 0;
+                game.life.streets.population.cars = 0;
                 game.travel(frame, CAR_DOOR, Vec2::NEG_X)?;
             }
             _ => {}
@@ -106,8 +112,9 @@ impl Game for Scripted {
 
     fn end(&mut self, _: &mut Frame) -> Result<()> {
         let Fiefdom { life, world, camera, .. } = &self.game;
-        let walkers: Vec<_> = life.crowd.stances(1.0).map(|(stance, _)| stance.feet.xz()).collect();
-        let all: Vec<_> = life.traffic.cars().map(|car| car.body.place().0).chain(walkers.iter().copied()).collect();
+        let walkers: Vec<_> = life.streets.people(1.0).map(|person| person.stance.feet.xz()).collect();
+        let all: Vec<_> =
+            life.streets.moving_cars().map(|car| car.body.place().0).chain(walkers.iter().copied()).collect();
         let (view, screen) = (camera.view(life.player.position(1.0), 1.0), self.screen.as_vec2());
         let [corner, right, down] =
             [Vec2::ZERO, screen * Vec2::X, screen * Vec2::Y].map(|pixel| view.point_at(self.screen, pixel, 0.0).xz());

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use firn_city::osm::Map;
+use firn_city::plan::Plan;
 use firn_engine::files::Attachment;
 use firn_engine::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::osm::Map;
-use crate::plan::Plan;
-use crate::props;
+use crate::{props, town};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Setup {
@@ -24,7 +24,7 @@ pub struct Setup {
 impl Setup {
     /// Makes the plan, as yet without the props, and notes a map's origin.
     pub fn bare_plan(&mut self) -> Result<Plan> {
-        let Some(map) = &self.map else { return Ok(Plan::generate(self.seed)) };
+        let Some(map) = &self.map else { return Ok(town::plan(self.seed)) };
         let Map { plan, report } =
             map.open(|path| self.origin.map_or_else(|| Map::read(path), |origin| Map::read_around(path, origin)))?;
         report.warn();

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use firn_city::plan::Plan;
 use firn_engine::Result;
 use firn_engine::weather::{Climate, Date, Season, Weather, WeatherFile, spell_time};
 use firn_engine::world::World;
 
-use crate::plan::Plan;
 use crate::presets::{Air, Outlook, Preset};
 
 pub const HOUR: f64 = 3600.0;

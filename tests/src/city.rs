@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
+use firn_city::plan::Thing;
 use firn_engine::Picture;
 use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::graph::Frame;
 use firn_engine::render::pixel::Overlay;
 use firn_engine::world::WorldSettings;
 use game_fiefdom::life::Orders;
-use game_fiefdom::plan::{Plan, Thing};
 use game_fiefdom::presets::{Air, Preset};
 use game_fiefdom::scenes::{Scene, Scripted};
-use game_fiefdom::{Fiefdom, Opening, Surroundings};
+use game_fiefdom::{Fiefdom, Opening, Surroundings, town};
 use glam::{IVec2, UVec2, Vec2, vec2};
 
 use crate::pictures::{assert_looks_like, pixel, share_differing};
@@ -36,12 +36,8 @@ impl Sandbox {
     fn reaching(mut frame: Frame, preset: Preset, streaming: WorldSettings) -> Self {
         frame.use_offscreen(UVec2::new(640, 360), 1).unwrap();
         let start = Start::new(0, built("data/firn/fiefdom"));
-        let game = Fiefdom::streaming(
-            &mut frame,
-            &Surroundings { start, streaming },
-            Plan::generate(0),
-            &Opening::Preset(preset),
-        );
+        let game =
+            Fiefdom::streaming(&mut frame, &Surroundings { start, streaming }, town::plan(0), &Opening::Preset(preset));
         Self { game: game.unwrap(), frame }
     }
 
@@ -55,8 +51,8 @@ impl Sandbox {
     /// As [`Self::within`], and with nobody else about.
     pub fn small(preset: Preset, reach_m: f32) -> Self {
         let mut sandbox = Self::within(preset, reach_m);
-        sandbox.game.life.population.cars = 0;
-        sandbox.game.life.population.walkers = 0;
+        sandbox.game.life.streets.population.cars = 0;
+        sandbox.game.life.streets.population.walkers = 0;
         sandbox
     }
 
@@ -124,7 +120,7 @@ fn a_pan_is_an_exact_shift_by_night_and_by_day_and_at_the_far_corner() {
     let mut sandbox = Sandbox::open(Preset::Blizzard);
     sandbox.play(Orders::default(), 1.0);
     assert_eq!(sandbox.changed_by_pans(), [0; 4]);
-    let corner = sandbox.game.city.plan.bounds[1] - 13.0;
+    let corner = sandbox.game.city.plan().bounds[1] - 13.0;
     assert!(corner.min_element() > 990.0);
     sandbox.travel(corner, Vec2::Y);
     sandbox.play(Orders::default(), 1.0);
@@ -236,7 +232,7 @@ fn memory_stays_flat_on_a_long_drive() {
     let mut frame = frame();
     frame.use_offscreen(UVec2::new(640, 360), 1).unwrap();
     let mut drive =
-        Scripted::new(&mut frame, &Start::new(0, built("data/firn/fiefdom")), Plan::generate(0), Scene::Drive).unwrap();
+        Scripted::new(&mut frame, &Start::new(0, built("data/firn/fiefdom")), town::plan(0), Scene::Drive).unwrap();
     let (far_m, mut peaks) = (if std::env::var_os("FIRN_LONG").is_some() { 950.0 } else { 130.0 }, (0, 0));
     for number in 0..8000 {
         while !drive.ready(&mut frame).unwrap() {
@@ -264,7 +260,7 @@ fn memory_stays_flat_on_a_long_drive() {
 #[test]
 fn the_city_is_two_kilometres_wide_and_no_two_neighbouring_blocks_are_alike() {
     for seed in 0..3 {
-        let plan = Plan::generate(seed);
+        let plan = town::plan(seed);
         assert!((plan.bounds[1] - plan.bounds[0]).min_element() >= 2000.0);
         let lines = [0, 1].map(|axis| {
             let mut lines: Vec<_> = plan.junctions.iter().map(|junction| junction.at[axis] as i32).collect();

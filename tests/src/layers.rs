@@ -98,7 +98,15 @@ fn lines_in(path: &Path) -> usize {
 
 #[test]
 fn no_source_file_is_long() {
-    let folders = ["engine/src", "shaders/src", "shaders/glsl", "tools/src", "game_fiefdom/src", "game_hohohunt/src"];
+    let folders = [
+        "engine/src",
+        "engine/city/src",
+        "shaders/src",
+        "shaders/glsl",
+        "tools/src",
+        "game_fiefdom/src",
+        "game_hohohunt/src",
+    ];
     let files = folders.iter().flat_map(|folder| sources(&in_repo(folder)));
     let long: Vec<_> = files.filter(|path| lines_in(path) > MAX_FILE_LINES).collect();
     assert!(long.is_empty(), "split these by their jobs: {long:?}");

@@ -3,11 +3,11 @@
 use std::fs::{self, File};
 use std::path::Path;
 
+use firn_city::osm::Map;
 use firn_engine::Picture;
 use firn_engine::geometry::Model;
 use firn_engine::weather::WeatherFile;
 use firn_engine::world::Save;
-use game_fiefdom::osm::Map;
 use game_hohohunt::brand::Brand;
 use game_hohohunt::records::Records;
 use glam::UVec2;

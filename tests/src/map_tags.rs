@@ -3,14 +3,14 @@
 use std::fs;
 use std::sync::Arc;
 
+use firn_city::City;
+use firn_city::life::Population;
+use firn_city::osm::Map;
 use firn_engine::Picture;
 use firn_engine::snow::Trodden;
 use firn_engine::weather::Weather;
 use firn_engine::world::{World, WorldSettings};
-use game_fiefdom::build::City;
-use game_fiefdom::life::{Life, Orders, Population};
-use game_fiefdom::osm::Map;
-use game_fiefdom::tuning::POPULATION;
+use game_fiefdom::life::{Life, Orders};
 use glam::{Vec2, uvec2, vec2};
 
 use crate::maps::read;
@@ -25,7 +25,7 @@ fn text(name: &str) -> String {
 }
 
 fn roofs_m2(map: &Map) -> Vec<f64> {
-    map.report.buildings.iter().map(|building| building.2.round()).collect()
+    map.report.buildings.iter().map(|building| building.roof_m2.round()).collect()
 }
 
 /// Records `start`, under 20 cm of snow, and `end`, after 4 mm more.
@@ -87,7 +87,7 @@ fn a_multipolygon_is_one_building_wherever_its_tags_are() {
     assert_eq!(roofs_m2(&read(&on_both)), [100.0, 300.0]);
     for map in [tall_way.clone() + relation, tall_way + &relation.replace(tag, "")].map(|text| read(&text)) {
         assert_eq!(roofs_m2(&map), [100.0, 300.0]);
-        assert_eq!(map.report.buildings[1].1, 15.0);
+        assert_eq!(map.report.buildings[1].height_m, 15.0);
     }
 }
 
@@ -117,12 +117,12 @@ fn a_river_is_water_however_it_is_mapped_and_nobody_starts_in_it() {
         banks("<tag k='natural' v='coastline'/>"),
         middle.clone() + &line(10, [7, 8], "<tag k='waterway' v='river'/><tag k='width' v='22'/>"),
     ] {
-        let city = City::of(read(&text("river").replace(RIVER, &river)).plan);
-        let is_water = |spot: Vec2| city.index.is_water(&city.plan, spot);
+        let city = City::new(read(&text("river").replace(RIVER, &river)).plan);
+        let is_water = |spot: Vec2| city.is_water(spot);
         let spots = [vec2(0.0, 0.0), vec2(40.0, 10.0), vec2(0.0, 13.0), vec2(0.0, -13.0), vec2(-22.0, 0.0)];
         assert_eq!(spots.map(is_water), [true, true, false, false, false], "{river}");
-        assert!(!is_water(city.plan.start), "{river}");
-        assert!(!city.plan.props.iter().any(|prop| is_water(prop.at)), "{river}");
+        assert!(!is_water(city.plan().start), "{river}");
+        assert!(!city.plan().props.iter().any(|prop| is_water(prop.at)), "{river}");
     }
     let culvert = middle + &line(10, [7, 8], "<tag k='waterway' v='river'/><tag k='tunnel' v='culvert'/>");
     assert!(read(&text("river").replace(RIVER, &culvert)).plan.waters.is_empty());
@@ -130,7 +130,7 @@ fn a_river_is_water_however_it_is_mapped_and_nobody_starts_in_it() {
 
 #[test]
 fn in_the_city_a_river_takes_no_snow_and_cannot_be_walked_into() {
-    let city = Arc::new(City::of(read(&text("river")).plan));
+    let city = Arc::new(City::new(read(&text("river")).plan));
     let mut settings = WorldSettings::default();
     settings.reach_m = 12.0;
     let mut world = World::new(city.clone(), &settings).unwrap();
@@ -140,7 +140,7 @@ fn in_the_city_a_river_takes_no_snow_and_cannot_be_walked_into() {
     assert_near(world.depth_at(bank).unwrap(), 0.1, 0.005);
     assert_eq!(world.depth_at(vec2(5.0, 8.0)), Some(0.0));
 
-    let nobody = Population { walkers: 0, cars: 0, ..POPULATION };
+    let nobody = Population::new(0, 0);
     let mut life = Life::new(city.clone(), &mut world, bank, nobody, 0);
     for _ in 0..100 {
         let north = Orders { walk: Vec2::NEG_Y, ..Orders::default() };
@@ -148,7 +148,7 @@ fn in_the_city_a_river_takes_no_snow_and_cannot_be_walked_into() {
     }
     assert_near(life.player.spot().y, 11.35, 0.2);
     // An older save may have been made there.
-    assert_eq!(Life::new(city.clone(), &mut world, Vec2::ZERO, nobody, 0).player.spot(), city.plan.start);
+    assert_eq!(Life::new(city.clone(), &mut world, Vec2::ZERO, nobody, 0).player.spot(), city.plan().start);
 }
 
 #[test]

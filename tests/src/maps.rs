@@ -4,13 +4,13 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
+use firn_city::City;
+use firn_city::osm::Map;
 use firn_engine::Picture;
 use firn_engine::snow::Trodden;
 use firn_engine::weather::Weather;
 use firn_engine::world::{World, WorldSettings};
-use game_fiefdom::build::City;
 use game_fiefdom::life::{Life, Orders};
-use game_fiefdom::osm::Map;
 use game_fiefdom::tuning::POPULATION;
 use glam::vec2;
 use serde_json::Value;
@@ -57,9 +57,9 @@ fn a_multipolygon_is_one_building_and_snow_reaches_its_courtyard() {
     );
     assert_near(building["roof_m2"].as_f64().unwrap(), 300.0, 0.5);
 
-    let city = City::of(read(&court()).plan);
+    let city = City::new(read(&court()).plan);
     let (middle, mut settings) =
-        (city.plan.buildings[0].rings[1].iter().sum::<glam::Vec2>() / 4.0, WorldSettings::default());
+        (city.plan().buildings[0].rings[1].iter().sum::<glam::Vec2>() / 4.0, WorldSettings::default());
     (settings.cache, settings.reach_m) = (Some(city.cache_in(out.path())), 12.0);
     let mut world = World::new(Arc::new(city), &settings).unwrap();
     world.fall(10.0).unwrap();
@@ -69,10 +69,10 @@ fn a_multipolygon_is_one_building_and_snow_reaches_its_courtyard() {
 }
 
 #[test]
-fn a_map_is_named_by_its_place_and_keeps_the_name_that_version_1_saves_know() {
+fn a_map_is_named_by_its_place_and_keeps_the_checksum_that_version_1_saves_know() {
     let original = read(&court()).plan;
     assert_eq!(original.name, "map-40n000-75w000");
-    assert_eq!(original.file_name_v1, "map-0000053b7b9c7736");
+    assert_eq!(original.file_checksum, Some(0x0000_053b_7b9c_7736));
     let resaved = read(&court().replace('\n', "\r\n").replace("v=\"9\"", "v=\"12\"")).plan;
     assert_eq!((&resaved.name, resaved.origin()), (&original.name, original.origin()));
     assert_ne!(resaved.fingerprint, original.fingerprint);
@@ -104,7 +104,7 @@ fn heights_are_read_as_people_write_them() {
         let report =
             read(&court().replace(r#"<tag k="height" v="9"/>"#, &tags.split('|').filter_map(tag).collect::<String>()))
                 .report;
-        (report.buildings[0].1, report.warnings.join("\n"))
+        (report.buildings[0].height_m, report.warnings.join("\n"))
     };
     for (tags, height_m) in [
         ("height=574'", 174.96),
@@ -128,7 +128,7 @@ fn heights_are_read_as_people_write_them() {
     }
     for low in ["shed", "garage", "kiosk"] {
         let text = court().replace(r#"v="yes"/><tag k="height" v="9"/>"#, &format!("v='{low}'/>"));
-        assert_eq!(read(&text).report.buildings[0].1, 3.2);
+        assert_eq!(read(&text).report.buildings[0].height_m, 3.2);
     }
     for bad in ["tall", "-5", "NaN", "inf", "1e9", "0", "5 yd"] {
         let (height_m, warning) = with(&format!("height={bad}|building:levels=5"));
@@ -142,7 +142,7 @@ fn heights_are_read_as_people_write_them() {
 #[test]
 fn gaps_strays_and_unsaved_edits_load_and_are_counted() {
     let without = |line: &str| court().lines().filter(|own| !own.contains(line)).collect::<String>();
-    let roofs = |map: &Map| map.report.buildings.iter().map(|building| building.2.round()).collect::<Vec<_>>();
+    let roofs = |map: &Map| map.report.buildings.iter().map(|building| building.roof_m2.round()).collect::<Vec<_>>();
     let unbounded = read(&without("<bounds").replace("</osm>", "<node id='99' lat='41' lon='-70'/></osm>"));
     assert!(roofs(&unbounded) == [300.0] && (unbounded.plan.bounds[1] - unbounded.plan.bounds[0]).max_element() < 70.0);
     let no_courtyard = read(&without("<way id=\"3\""));
@@ -162,7 +162,7 @@ fn gaps_strays_and_unsaved_edits_load_and_are_counted() {
     ));
     assert!(
         roofs(&edited) == [25.0]
-            && edited.report.buildings[0].0 == "way/-5"
+            && edited.report.buildings[0].id == "way/-5"
             && edited.report.skipped.values().sum::<usize>() == 1
     );
 }
@@ -243,7 +243,7 @@ fn what_is_no_map_is_refused_and_no_damage_is_a_panic() {
         let mut bytes = court().into_bytes();
         let digits: Vec<_> = (200..bytes.len()).filter(|&nth| bytes[nth].is_ascii_digit()).collect();
         (0..3).for_each(|_| bytes[digits[dice.usize(..digits.len())]] = dice.u8(b'0'..=b'9'));
-        let city = City::of(Map::read(&written(bytes).path().join("a.osm")).ok()?.plan);
+        let city = City::new(Map::read(&written(bytes).path().join("a.osm")).ok()?.plan);
         Some(firn_engine::world::Land::build(&city, glam::IVec2::ZERO).fixtures.len())
     };
     assert!((0..cases(60)).filter_map(damaged).count() > cases(20));
@@ -282,17 +282,17 @@ fn real_maps_bake_and_play_and_their_traffic_flows() {
         noon.save(crate::rig::built(&format!("city/{name}.png"))).unwrap();
         assert!(share_differing(&dusk, &noon, 20) > 0.5);
 
-        let city = Arc::new(City::of(plan));
+        let city = Arc::new(City::new(plan));
         let mut world = World::new(city.clone(), &WorldSettings::default()).unwrap();
-        let mut life = Life::new(city.clone(), &mut world, city.plan.start, POPULATION, 0);
+        let mut life = Life::new(city.clone(), &mut world, city.plan().start, POPULATION, 0);
         let mut passages_in_a_minute = |_| {
-            let before = life.traffic.passages;
+            let before = life.streets.traffic_counts().passages;
             (0..1200)
                 .for_each(|_| life.tick(&mut world, &Weather::new(-3.0, 0.0), &Orders::default(), 0.05, 1.0).unwrap());
-            life.traffic.passages - before
+            life.streets.traffic_counts().passages - before
         };
         let passages = [0; 10].map(&mut passages_in_a_minute);
-        println!("{name}: {passages:?}, longest wait {} s", life.traffic.longest_wait_seconds);
+        println!("{name}: {passages:?}, longest wait {} s", life.streets.traffic_counts().longest_wait_seconds);
         assert!(passages[5..].iter().sum::<u64>() > 20, "{name}");
     }
 }

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use firn_city::City;
+use firn_city::life::Car;
+use firn_city::plan::{Make, nearest_on};
 use firn_engine::app::Game;
 use firn_engine::snow::Trodden;
 use firn_engine::weather::Weather;
 use firn_engine::world::{World, WorldSettings};
-use game_fiefdom::build::City;
 use game_fiefdom::life::{Life, Orders};
-use game_fiefdom::plan::{Make, Plan, nearest_on};
 use game_fiefdom::presets::{Air, Preset};
+use game_fiefdom::town;
 use game_fiefdom::tuning::{POPULATION, RUNNING_SPEED, WALKING_SPEED};
 use glam::{Vec2, vec2};
 
@@ -36,7 +38,7 @@ impl Sandbox {
         self.play(Orders { door: true, ..Orders::default() }, TICK);
     }
 
-    fn car(&self) -> &game_fiefdom::life::Car {
+    fn car(&self) -> &Car {
         self.game.life.player.car().unwrap()
     }
 
@@ -76,7 +78,7 @@ fn deep_snow_slows_and_crunches_but_not_under_cover_and_walls_and_stairs_are_fol
     let stairs = sandbox
         .game
         .city
-        .plan
+        .plan()
         .stairs
         .iter()
         .find(|stairs| stairs.foot.min_element() > 0.0 && stairs.foot.length() < 70.0);
@@ -177,17 +179,17 @@ fn the_plough_bares_the_road_and_throws_a_windrow_and_a_snowball_grows() {
 #[test]
 fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
     for seed in 0..if std::env::var_os("FIRN_LONG").is_some() { 12 } else { 2 } {
-        let city = Arc::new(City::of(Plan::generate(seed)));
+        let city = Arc::new(City::new(town::plan(seed)));
         // With no chunk loaded there is no snow, which traffic does not need.
         let mut world = World::new(city.clone(), &WorldSettings::default()).unwrap();
         let mut life = Life::new(city.clone(), &mut world, vec2(-6.9, -6.9), POPULATION, seed);
-        life.population.cars *= 2;
+        life.streets.population.cars *= 2;
         let (mut passages, mut crossings) = (Vec::new(), 0);
         for _ in 0..10 {
-            let before = life.traffic.passages;
+            let before = life.streets.traffic_counts().passages;
             for _ in 0..1200 {
                 life.tick(&mut world, &Weather::new(-3.0, 0.0), &Orders::default(), 0.05, 1.0).unwrap();
-                let cars: Vec<_> = life.traffic.cars().collect();
+                let cars: Vec<_> = life.streets.moving_cars().collect();
                 for (nth, car) in cars.iter().enumerate() {
                     let at = car.body.place().0.extend(0.0);
                     assert!(
@@ -195,23 +197,31 @@ fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
                         "{at}"
                     );
                 }
-                crossings += life.crowd.crossing().count();
+                crossings += life.streets.people_crossing().count();
             }
-            passages.push(life.traffic.passages - before);
+            passages.push(life.streets.traffic_counts().passages - before);
             let from_street_m = |spot: Vec2| {
-                (0..city.plan.streets.len())
-                    .map(|nth| nearest_on(city.plan.line(nth), spot).distance(spot))
+                (0..city.plan().streets.len())
+                    .map(|nth| nearest_on(city.plan().line(nth), spot).distance(spot))
                     .fold(1e9, f32::min)
             };
-            assert!(life.traffic.cars().all(|car| from_street_m(car.body.place().0) < 3.5));
-            let on_road = life.crowd.stances(1.0).map(|(stance, _)| from_street_m(vec2(stance.feet.x, stance.feet.z)));
+            assert!(life.streets.moving_cars().all(|car| from_street_m(car.body.place().0) < 3.5));
+            let on_road =
+                life.streets.people(1.0).map(|person| from_street_m(vec2(person.stance.feet.x, person.stance.feet.z)));
             let distances: Vec<_> = on_road.collect();
             assert!(
                 distances.iter().all(|&m| m < 6.5)
-                    && distances.iter().filter(|&&m| m < 4.4).count() <= life.crowd.crossing().count()
+                    && distances.iter().filter(|&&m| m < 4.4).count() <= life.streets.people_crossing().count()
             );
         }
-        println!("seed {seed}: {passages:?} a minute, longest wait {} s", life.traffic.longest_wait_seconds);
-        assert!(passages.iter().all(|&count| count >= 8) && life.traffic.longest_wait_seconds < 85.0 && crossings > 0);
+        println!(
+            "seed {seed}: {passages:?} a minute, longest wait {} s",
+            life.streets.traffic_counts().longest_wait_seconds
+        );
+        assert!(
+            passages.iter().all(|&count| count >= 8)
+                && life.streets.traffic_counts().longest_wait_seconds < 85.0
+                && crossings > 0
+        );
     }
 }

@@ -74,7 +74,7 @@ fn a_version_2_world_opens_whole() {
 /// The player ploughed a street and rolled a ball, and then waited 300 m away through two hours of snow.
 fn check_city(sandbox: &mut Sandbox, name: &str) {
     sandbox.game.load(&mut sandbox.frame, &in_repo(name)).unwrap();
-    assert_eq!(sandbox.game.city.plan.name, "city-7");
+    assert_eq!(sandbox.game.city.plan().name, "city-7");
     assert_eq!(sandbox.game.life.player.spot(), vec2(300.0, -6.0));
     assert_eq!(sandbox.game.sky.held, Some(Air::falling(-5.0, 2.0, vec2(3.0, 1.0))));
     assert_near(sandbox.game.sky.seconds(), 2_382_826.0, 0.01);
@@ -99,7 +99,7 @@ fn check_city(sandbox: &mut Sandbox, name: &str) {
     assert!(caps.iter().flatten().any(|cap| cap.thickest_m > 0.2), "the caps came from the file: {caps:?}");
     assert!(caps.iter().flatten().any(|cap| cap.longest_icicle_m > 0.05), "and so did the icicles: {caps:?}");
     assert_near(sandbox.game.life.snowballs.radii_m().next().unwrap(), 0.239_442, 1e-5);
-    let ploughs: Vec<_> = sandbox.game.life.fleet.left_about().map(|car| car.body.place().0).collect();
+    let ploughs: Vec<_> = sandbox.game.life.streets.cars_left_about().map(|car| car.body.place().0).collect();
     assert_eq!(ploughs, [vec2(5.344_706, -3.300_000_2)]);
 }
 

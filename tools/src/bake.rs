@@ -4,11 +4,11 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use firn_city::City;
+use firn_city::osm::{Map, MapReport, MappedBuilding};
 use firn_engine::files::{self, Output, check_outputs};
 use firn_engine::jobs::Jobs;
 use firn_engine::world;
-use game_fiefdom::build::City;
-use game_fiefdom::osm::{Map, Report};
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
@@ -26,7 +26,7 @@ pub fn run(Arguments { map, out }: &Arguments) -> Result<()> {
     check_outputs(&[Output { path: &path, kind: "the report of a bake", signature: b"{\n  \"buildings\":" }], &[map])?;
     let Map { plan, report } = Map::read(map)?;
     report.warn();
-    let city = City::of(plan);
+    let city = City::new(plan);
     let (chunks, cache) = (city.chunks(), city.cache_in(out));
     fs::create_dir_all(&cache).with_context(|| cache.display().to_string())?;
     let progress = ProgressBar::new(chunks.len() as u64);
@@ -40,9 +40,12 @@ pub fn run(Arguments { map, out }: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn described(Report { buildings, streets, lamps, trees, skipped, warnings }: &Report, chunks: usize) -> Value {
+fn described(
+    MapReport { buildings, streets, lamps, trees, skipped, warnings, .. }: &MapReport,
+    chunks: usize,
+) -> Value {
     let rounded = |value: f64| (value * 100.0).round() / 100.0;
-    let building = |(id, height_m, roof_m2): &(String, f32, f64)| json!({ "id": id, "height_m": rounded((*height_m).into()), "roof_m2": rounded(*roof_m2) });
+    let building = |MappedBuilding { id, height_m, roof_m2, .. }: &MappedBuilding| json!({ "id": id, "height_m": rounded((*height_m).into()), "roof_m2": rounded(*roof_m2) });
     let buildings: Vec<_> = buildings.iter().map(building).collect();
     json!({ "buildings": buildings, "streets": streets, "lamps": lamps, "trees": trees, "chunks": chunks, "skipped": skipped, "warnings": warnings })
 }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use firn_city::City;
+use firn_city::life::{Car, Population, StreetLife};
+use firn_city::plan::Make;
 use firn_engine::Result;
 use firn_engine::graph::Frame;
 use firn_engine::world::{Scoop, World};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Car, Life, Population};
-use crate::build::{City, cover};
-use crate::plan::Make;
+use super::Life;
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedLife {
@@ -42,9 +43,9 @@ impl Life {
             spot: self.player.spot(),
             scoop: self.player.scoop,
             driving: self.player.car().map(saved),
-            left_about: self.fleet.left_about().map(saved).collect(),
+            left_about: self.streets.cars_left_about().map(saved).collect(),
             snowballs: self.snowballs.saved(),
-            cars_set_out: self.traffic.set_out,
+            cars_set_out: self.streets.traffic_counts().set_out,
         }
     }
 
@@ -56,27 +57,27 @@ impl Life {
         population: Population,
     ) -> Result<Self> {
         let car = |SavedCar { id, make, at, facing, snow_m, frost }| {
-            let mut car = Car::new(id, make, at, facing);
+            let mut car = Car::new(id, make, at, facing, city.palette());
             (car.coat.depth_m, car.coat.frost) = (snow_m, frost);
             car
         };
-        let (driving, left_about) = (saved.driving.map(car), saved.left_about.into_iter().map(car).collect::<Vec<_>>());
-        // Before any chunk loads, so that none catches up under a car that has gone.
-        driving.iter().for_each(|car| world.move_cover(car.id, None));
-        for car in &left_about {
-            world.move_cover(car.id, Some(cover(car.make, car.body.place().0, car.body.place().1)));
+        let mut streets = StreetLife::resumed(city.clone(), population, saved.cars_set_out);
+        // The cars move before any chunk loads, so that none catches up under a car that has gone.
+        let mut driving = saved.driving.map(car);
+        if let Some(car) = &mut driving {
+            car.has_driver = true;
+            streets.take_car(world, car.id);
+        }
+        for left in saved.left_about {
+            streets.park(world, car(left));
         }
         world.settle(frame, saved.spot)?;
-        let mut life = Self::new(city, world, saved.spot, population, saved.cars_set_out);
-        life.fleet.driven.extend(
-            left_about.into_iter().map(|car| (car.id, Some(car))).chain(driving.iter().map(|car| (car.id, None))),
-        );
-        (life.player.scoop, life.traffic.set_out) = (saved.scoop, saved.cars_set_out);
-        life.player.car = driving.map(|mut car| {
-            car.has_driver = true;
-            car
-        });
-        saved.snowballs.into_iter().for_each(|(scoop, at)| life.snowballs.add(scoop, at));
+        let mut life = Self::among(streets, world, saved.spot, saved.cars_set_out);
+        life.player.scoop = saved.scoop;
+        life.player.car = driving;
+        for (scoop, at) in saved.snowballs {
+            life.snowballs.add(scoop, at);
+        }
         Ok(life)
     }
 }

@@ -1,22 +1,21 @@
 //! Snowballs, which grow as they are rolled and slump in a thaw.
 
+use firn_city::life::LifeTick;
+use firn_city::plan::above;
 use firn_engine::Result;
 use firn_engine::geometry::{Finish, Model, Paint};
 use firn_engine::math::Pose;
-use firn_engine::render::pixel::{Mover, PixelScene};
+use firn_engine::render::pixel::{GpuPixelModel, Mover, PixelScene};
 use firn_engine::snow::Trodden;
 use firn_engine::world::Scoop;
 use glam::{Quat, Vec2, Vec3};
 
-use super::{Stage, Wardrobe};
-use crate::build::above;
-
 const CORE_M: f32 = 0.16;
 /// It is then too heavy to pick up more.
-const LARGEST_M: f32 = 0.95;
+const MAX_RADIUS_M: f32 = 0.95;
 /// In kg/m³.
 const DENSITY: f64 = 200.0;
-const MOST: usize = 24;
+const MAX_BALLS: usize = 24;
 /// From the player's middle to the ball's surface.
 const ARMS_M: f32 = 0.45;
 const ROLL_M: f32 = 0.12;
@@ -25,12 +24,12 @@ const SLUMPING: f32 = 0.002;
 
 #[derive(Default)]
 pub struct Snowballs {
-    balls: Vec<Ball>,
+    balls: Vec<Snowball>,
     /// The one that the player has hold of.
     held: Option<usize>,
 }
 
-struct Ball {
+struct Snowball {
     scoop: Scoop,
     pose: Pose,
     radius_m: f32,
@@ -52,17 +51,17 @@ impl Snowballs {
     }
 
     /// Takes hold of the ball in reach, or starts one if there is snow. With too many about, the oldest collapses.
-    pub(super) fn grab(&mut self, stage: &mut Stage, facing: Vec2) -> Result<()> {
-        let (focus, at) = (stage.focus, stage.focus + facing * (ARMS_M + CORE_M));
-        self.held = self.balls.iter().position(|ball| ball.carved_to.distance(focus) < ball.radius_m + 1.0);
-        if self.held.is_some() || stage.world.depth_at(at).is_none_or(|depth_m| depth_m < 0.01) {
+    pub(super) fn grab(&mut self, tick: &mut LifeTick, spot: Vec2, facing: Vec2) -> Result<()> {
+        let at = spot + facing * (ARMS_M + CORE_M);
+        self.held = self.balls.iter().position(|ball| ball.carved_to.distance(spot) < ball.radius_m + 1.0);
+        if self.held.is_some() || tick.world.depth_at(at).is_none_or(|depth_m| depth_m < 0.01) {
             return Ok(());
         }
-        let scoop = if self.balls.len() < MOST {
-            stage.world.add_scoop()
+        let scoop = if self.balls.len() < MAX_BALLS {
+            tick.world.add_scoop()
         } else {
             let oldest = self.balls.remove(0);
-            stage.world.pour(oldest.scoop, 1.0, oldest.carved_to)?;
+            tick.world.pour(oldest.scoop, 1.0, oldest.carved_to)?;
             oldest.scoop
         };
         self.held = Some(self.balls.len());
@@ -71,7 +70,7 @@ impl Snowballs {
     }
 
     pub(super) fn add(&mut self, scoop: Scoop, at: Vec2) {
-        self.balls.push(Ball {
+        self.balls.push(Snowball {
             scoop,
             pose: Pose { position: above(at, 0.0), ..Pose::default() },
             radius_m: CORE_M,
@@ -83,11 +82,11 @@ impl Snowballs {
         self.balls.iter().map(|ball| (ball.scoop, ball.carved_to)).collect()
     }
 
-    pub(super) fn push(&mut self, stage: &mut Stage, spot: Vec2, facing: Vec2) -> Result<()> {
-        let Some(ball) = self.held.map(|nth| &mut self.balls[nth]) else { return Ok(()) };
+    pub(super) fn push(&mut self, tick: &mut LifeTick, spot: Vec2, facing: Vec2) -> Result<()> {
+        let Some(ball) = self.held.map(|index| &mut self.balls[index]) else { return Ok(()) };
         let from = Vec2::new(ball.pose.position.x, ball.pose.position.z);
-        let mut at = from.move_towards(spot + facing * (ARMS_M + ball.radius_m), 5.0 * stage.seconds);
-        if let Some(contact) = stage.world.contact(above(at, ball.pose.position.y + 0.35), ball.radius_m) {
+        let mut at = from.move_towards(spot + facing * (ARMS_M + ball.radius_m), 5.0 * tick.seconds);
+        if let Some(contact) = tick.world.contact(above(at, ball.pose.position.y + 0.35), ball.radius_m) {
             at += Vec2::new(contact.normal.x, contact.normal.z).normalize_or_zero() * contact.depth_m;
         }
         let turn = Quat::from_scaled_axis(Vec3::Y.cross(above(at - from, 0.0)) / ball.radius_m);
@@ -95,34 +94,30 @@ impl Snowballs {
             Pose { position: above(at, ball.pose.position.y), orientation: (turn * ball.pose.orientation).normalize() };
         if at.distance(ball.carved_to) > ROLL_M {
             let from = std::mem::replace(&mut ball.carved_to, at);
-            match ball.radius_m < LARGEST_M {
-                true => stage.world.roll(ball.scoop, from, at, ball.radius_m)?,
-                false => stage.world.tyre(from, at, ball.radius_m)?,
+            match ball.radius_m < MAX_RADIUS_M {
+                true => tick.world.roll(ball.scoop, from, at, ball.radius_m)?,
+                false => tick.world.tyre(from, at, ball.radius_m)?,
             }
         }
         self.held = self.held.filter(|_| at.distance(spot) < ball.radius_m + ARMS_M + 1.2);
         Ok(())
     }
 
-    pub(super) fn tick(&mut self, stage: &mut Stage) -> Result<()> {
+    pub(super) fn tick(&mut self, tick: &mut LifeTick) -> Result<()> {
         for ball in &mut self.balls {
-            let (at, kg) = (ball.carved_to, stage.world.load_of(ball.scoop).kg);
-            let Some(ground_m) = stage.world.ground_at(at) else { continue };
-            if kg > 0.0 && stage.dice.f32() < stage.seconds && stage.weather.air_c > 0.0 {
-                let aside = Vec2::from_angle(stage.dice.f32() * 6.3) * ball.radius_m;
-                stage.world.pour(
-                    ball.scoop,
-                    (stage.weather.air_c * SLUMPING + 0.3 / kg as f32).min(1.0),
-                    at + aside,
-                )?;
+            let (at, kg) = (ball.carved_to, tick.world.load_of(ball.scoop).kg);
+            let Some(ground_m) = tick.world.ground_at(at) else { continue };
+            if kg > 0.0 && tick.rng.f32() < tick.seconds && tick.weather.air_c > 0.0 {
+                let aside = Vec2::from_angle(tick.rng.f32() * 6.3) * ball.radius_m;
+                tick.world.pour(ball.scoop, (tick.weather.air_c * SLUMPING + 0.3 / kg as f32).min(1.0), at + aside)?;
             }
-            let is_gone = kg == 0.0 && stage.weather.air_c > 0.0 && stage.world.depth_at(at) == Some(0.0);
+            let is_gone = kg == 0.0 && tick.weather.air_c > 0.0 && tick.world.depth_at(at) == Some(0.0);
             ball.radius_m = if is_gone {
                 0.0
             } else {
                 (f64::from(CORE_M).powi(3) + kg / DENSITY * 0.75 / std::f64::consts::PI).cbrt() as f32
             };
-            ball.pose.position.y = ground_m + stage.world.depth_at(at).unwrap_or(0.0) * 0.6 + ball.radius_m * 0.9;
+            ball.pose.position.y = ground_m + tick.world.depth_at(at).unwrap_or(0.0) * 0.6 + ball.radius_m * 0.9;
         }
         if self.held.is_none() {
             self.balls.retain(|ball| ball.radius_m > 0.0);
@@ -131,11 +126,11 @@ impl Snowballs {
         Ok(())
     }
 
-    pub(super) fn add_to<'a>(&self, scene: &mut PixelScene<'a>, wardrobe: &'a Wardrobe) {
+    pub(super) fn add_to<'a>(&self, scene: &mut PixelScene<'a>, model: &'a GpuPixelModel) {
         for ball in &self.balls {
             let mut mover = Mover::new(ball.pose);
             (mover.scale, mover.coat_m) = (ball.radius_m, 0.05);
-            scene.mover(&wardrobe.snowball, mover).round_shadow(ball.pose.position, Vec3::splat(ball.radius_m));
+            scene.mover(model, mover).round_shadow(ball.pose.position, Vec3::splat(ball.radius_m));
         }
     }
 }

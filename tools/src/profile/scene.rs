@@ -9,8 +9,8 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use firn_engine::app::{self, Options};
 use game_fiefdom::Launch;
-use game_fiefdom::plan::Plan;
 use game_fiefdom::scenes::{self, Scripted};
+use game_fiefdom::town;
 use game_hohohunt::Choices;
 use glam::UVec2;
 
@@ -109,8 +109,8 @@ impl Playing {
         }
         Ok(match self.scene() {
             Some(Scene::City(scene)) => app::run(&options, |frame, start| {
-                let mut scripted = Scripted::new(frame, start, Plan::enlarged(start.seed, self.area), scene)?;
-                let walkers = &mut scripted.game.life.population.walkers;
+                let mut scripted = Scripted::new(frame, start, town::enlarged(start.seed, self.area), scene)?;
+                let walkers = &mut scripted.game.life.streets.population.walkers;
                 *walkers = self.walkers.map_or(*walkers, usize::from);
                 Ok(scripted)
             }),

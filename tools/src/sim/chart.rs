@@ -1,9 +1,10 @@
 //! Where the snow still lies on a map, seen from above, with a legend.
 
+use firn_city::City;
+use firn_city::plan::Plan;
 use firn_engine::Picture;
 use firn_engine::lettering::Pen;
 use firn_engine::snow::Snow;
-use game_fiefdom::plan::{Index, Item, Plan, nearest_on};
 use glam::{UVec2, Vec2, Vec4};
 
 /// The longer side of the map, in pixels.
@@ -32,8 +33,8 @@ struct Canvas {
 }
 
 /// The field's origin is the plan's north-west corner.
-pub fn draw(plan: &Plan, snow: &Snow, cell_m: f32) -> Picture {
-    let (cells, depths, index) = (snow.cells(), snow.depth_map(), Index::of(plan));
+pub fn draw(city: &City, snow: &Snow, cell_m: f32) -> Picture {
+    let (cells, depths, plan) = (snow.cells(), snow.depth_map(), city.plan());
     let pixel_m = cells.max_element() as f32 * cell_m / MAP_PIXELS;
     let map = (cells.as_vec2() * cell_m / pixel_m).as_uvec2().max(UVec2::ONE);
     let size = UVec2::new(map.x + LEGEND_PIXELS, map.y.max(LINE_PIXELS * 18));
@@ -41,12 +42,11 @@ pub fn draw(plan: &Plan, snow: &Snow, cell_m: f32) -> Picture {
     canvas.fill(UVec2::ZERO, map, |at| {
         let in_field = (at.as_vec2() + 0.5) * pixel_m;
         let (spot, cell) = (plan.bounds[0] + in_field, (in_field / cell_m).as_uvec2().min(cells - 1));
-        let is_street = |item| matches!(item, Item::Street(nth) if nearest_on(plan.line(nth), spot).distance(spot) < plan.streets[nth].half_width_m);
         match BANDS.iter().find(|band| depths[(cell.y * cells.x + cell.x) as usize] >= band.0) {
-            _ if index.building_at(plan, spot).is_some() => BARE[2].0,
-            _ if index.is_water(plan, spot) => BARE[3].0,
+            _ if city.building_at(spot).is_some() => BARE[2].0,
+            _ if city.is_water(spot) => BARE[3].0,
             Some(band) => band.1,
-            None => BARE[usize::from(index.at(spot).any(is_street))].0,
+            None => BARE[usize::from(city.is_roadway(spot))].0,
         }
     });
 

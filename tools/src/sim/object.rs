@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
+use firn_city::Palette;
+use firn_city::plan::{Plan, above};
 use firn_engine::geometry::{Model, Paint};
 use firn_engine::snow::{Fixture, Role};
-use game_fiefdom::build;
-use game_fiefdom::plan::Plan;
 use glam::{Affine3A, Quat, Vec3};
 use serde::Deserialize;
 
 use super::limits::{near, within};
 use super::scene::Inputs;
+
+const SOLID_COLOUR: u32 = 0xa8604a;
 
 pub struct Object {
     pub name: String,
@@ -45,19 +47,20 @@ impl Object {
     /// A map's buildings, and its water if it has any, with its north-west corner at the origin.
     pub fn of_map(plan: &Plan) -> Vec<Self> {
         let object = |name: &str, model: Model, role| {
-            let model = model.placed(Affine3A::from_translation(build::above(-plan.bounds[0], 0.0)));
+            let model = model.placed(Affine3A::from_translation(above(-plan.bounds[0], 0.0)));
             Self { name: name.into(), fixture: Fixture::new(&model, role), model, later: false }
         };
-        let water = Some(build::water_surface(plan)).filter(|model| model.triangles().next().is_some());
+        let water = Some(plan.water_surface(Paint::hex(Palette::default().water)))
+            .filter(|model| model.triangles().next().is_some());
         let water = water.map(|model| object("map water", model, Role::Warm));
-        [object("map", build::masses(plan), Role::Solid)].into_iter().chain(water).collect()
+        [object("map", plan.building_masses(Paint::hex(SOLID_COLOUR)), Role::Solid)].into_iter().chain(water).collect()
     }
 }
 
 impl ObjectEntry {
     pub fn build(self, inputs: &mut Inputs) -> Result<Object> {
         let (role, colour) = match self.kind.as_deref().unwrap_or("solid").to_lowercase().as_str() {
-            "solid" => (Role::Solid, 0xa8604a),
+            "solid" => (Role::Solid, SOLID_COLOUR),
             "walkable" => (Role::Walkable, 0x8a8782),
             "thin" => (Role::Thin, 0x33363d),
             "foliage" => (Role::Foliage, 0x2a5f43),

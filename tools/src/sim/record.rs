@@ -83,9 +83,9 @@ impl<'a> Records<'a> {
         }
         if let Some(renderer) = &mut self.renderer {
             let mut picture = draw(renderer, frame, snow, &self.scene.field, objects)?;
-            if let Some(plan) = &self.scene.map {
-                picture = chart::with_credit(&picture, plan);
-                write(CHART_ENDING, chart::draw(plan, snow, self.scene.field.cell_m).to_png()?)?;
+            if let Some(city) = &self.scene.map {
+                picture = chart::with_credit(&picture, city.plan());
+                write(CHART_ENDING, chart::draw(city, snow, self.scene.field.cell_m).to_png()?)?;
             }
             write(PICTURE_ENDING, picture.to_png()?)?;
         }

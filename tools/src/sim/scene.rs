@@ -6,11 +6,11 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use chrono::DateTime;
+use firn_city::City;
+use firn_city::osm::Map;
+use firn_city::plan::Plan;
 use firn_engine::files;
 use firn_engine::snow::SnowSettings;
-use game_fiefdom::osm::Map;
-use game_fiefdom::plan::Plan;
-use game_fiefdom::tuning::{LATITUDE, LONGITUDE};
 use glam::Vec2;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
@@ -26,6 +26,8 @@ const MAX_TRIANGLES: usize = 5_000_000;
 /// The drawn grid is thinned to about this, which is all that a record's picture can show.
 const MAX_VERTICES_ACROSS: u32 = 400;
 
+/// The latitude and longitude of Philadelphia.
+const DEFAULT_SITE: [f64; 2] = [39.95, -75.17];
 /// A map's cells are the fewest decimetres that keep to this.
 const MAP_CELLS_ACROSS: f32 = 1024.0;
 
@@ -35,7 +37,7 @@ pub struct Scene {
     pub longitude: f64,
     pub start: SystemTime,
     /// Its buildings and its water are the first objects.
-    pub map: Option<Plan>,
+    pub map: Option<City>,
     pub objects: Vec<Object>,
     /// Each with its place in the file.
     pub steps: Vec<(String, Step)>,
@@ -156,7 +158,7 @@ impl Scene {
             }
             steps.push((place, step));
         }
-        Ok(Self { field, latitude, longitude, start, map, objects, steps, inputs: inputs.0 })
+        Ok(Self { field, latitude, longitude, start, map: map.map(City::new), objects, steps, inputs: inputs.0 })
     }
 }
 
@@ -188,7 +190,7 @@ impl Field {
 impl Site {
     /// Returns the latitude and longitude, and the start.
     fn check(&self, map: Option<&Plan>) -> Result<([f64; 2], SystemTime)> {
-        let usual = map.map_or([LATITUDE, LONGITUDE], |plan| [plan.latitude, plan.longitude]);
+        let usual = map.map_or(DEFAULT_SITE, Plan::origin);
         let site = [self.latitude.unwrap_or(usual[0]), self.longitude.unwrap_or(usual[1])];
         within("latitude", site[0], -90.0..=90.0)?;
         within("longitude", site[1], -180.0..=180.0)?;

@@ -5,13 +5,11 @@ use firn_engine::geometry::{Finish, Paint};
 use firn_engine::render::pixel::{Hue, Light};
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::piece::{Piece, Stuff, lit};
+use super::piece::{Layer, Piece, lit};
 use super::shop;
-use crate::plan::{Building, Kind, STOREY_M, Side};
+use crate::Palette;
+use crate::plan::{Building, BuildingKind, STOREY_M, Side};
 
-const BRICKS: [u32; 8] = [0xa8503c, 0x86463c, 0xbd8055, 0x9a5a4c, 0x7a5558, 0xb86a48, 0xc9b08a, 0x667688];
-const TRIMS: [u32; 4] = [0xe0d5bd, 0xcbbfa8, 0xe8e2d2, 0x3d4a48];
-const DOORS: [u32; 6] = [0x2c5a4a, 0x2b406b, 0x922a30, 0xc29a34, 0x2a3038, 0x5a3560];
 pub const LIT_GLASS: [u32; 3] = [0xffc067, 0xffd891, 0xf7a552];
 const STONE: u32 = 0xb8b0a2;
 const BAY_M: f32 = 1.7;
@@ -22,7 +20,7 @@ const RISER_M: f32 = 0.15;
 const TREAD_M: f32 = 0.4;
 
 #[derive(Clone, Copy)]
-pub struct Style {
+pub struct BuildingStyle {
     pub brick: u32,
     pub trim: u32,
     pub door: u32,
@@ -31,25 +29,26 @@ pub struct Style {
 
 pub struct Facade<'a> {
     pub building: &'a Building,
-    pub style: Style,
+    pub style: BuildingStyle,
+    pub palette: &'a Palette,
     pub width_m: f32,
-    pub dice: Rng,
+    pub rng: Rng,
     pub piece: Piece,
 }
 
-impl Style {
-    pub fn of(building: &Building) -> Self {
-        let mut dice = Rng::with_seed(!building.seed);
-        let brick = if matches!(building.kind, Kind::Hall | Kind::Tower) {
-            0xa59a8c
+impl BuildingStyle {
+    pub fn of(building: &Building, palette: &Palette) -> Self {
+        let mut rng = Rng::with_seed(!building.seed);
+        let brick = if matches!(building.kind, BuildingKind::Hall | BuildingKind::Tower) {
+            palette.stone
         } else {
-            BRICKS[building.style % BRICKS.len()]
+            palette.bricks[building.style % palette.bricks.len()]
         };
         Self {
             brick,
-            trim: TRIMS[dice.usize(..TRIMS.len())],
-            door: DOORS[dice.usize(..DOORS.len())],
-            has_shutters: dice.f32() < 0.3,
+            trim: palette.trims[rng.usize(..palette.trims.len())],
+            door: palette.doors[rng.usize(..palette.doors.len())],
+            has_shutters: rng.f32() < 0.3,
         }
     }
 }
@@ -57,26 +56,26 @@ impl Style {
 impl Facade<'_> {
     pub fn dress(mut self, side: Side, with_door: bool) -> Piece {
         let (half_m, &Building { height_m, kind, .. }) = (self.width_m / 2.0, self.building);
-        if side == Side::Front || kind == Kind::Tower {
+        if side == Side::Front || kind == BuildingKind::Tower {
             self.cornice();
         } else if self.width_m > 1.0 {
             let coping = Paint::hex(self.style.brick);
-            self.piece[Stuff::House].add_box(
+            self.piece[Layer::House].add_box(
                 vec3(-half_m, height_m, -0.16),
                 vec3(half_m, height_m + 0.32, 0.0),
                 coping,
             );
         }
-        let (bay_m, floor_m) = (if kind == Kind::House || kind == Kind::Shop { BAY_M } else { 3.2 }, RISER_M * 3.0);
+        let (bay_m, floor_m) = (if kind == BuildingKind::House || kind == BuildingKind::Shop { BAY_M } else { 3.2 }, RISER_M * 3.0);
         let bays = if side == Side::Party { 0 } else { ((self.width_m - 0.2) / bay_m) as u32 };
-        let door = (with_door && bays > 0).then(|| if self.dice.bool() { 0 } else { bays - 1 });
-        let is_shop = kind == Kind::Shop && side == Side::Front && self.width_m > 3.5 && height_m > 3.6;
+        let door = (with_door && bays > 0).then(|| if self.rng.bool() { 0 } else { bays - 1 });
+        let is_shop = kind == BuildingKind::Shop && side == Side::Front && self.width_m > 3.5 && height_m > 3.6;
         if is_shop {
             shop::front(&mut self, with_door);
         }
         let storeys = match kind {
-            Kind::Hall => 1,
-            Kind::Tower => ((height_m - 4.0) / 5.0) as u32,
+            BuildingKind::Hall => 1,
+            BuildingKind::Tower => ((height_m - 4.0) / 5.0) as u32,
             _ => ((height_m - 0.3) / STOREY_M) as u32,
         };
         for (storey, bay) in (u32::from(is_shop)..storeys).flat_map(|storey| (0..bays).map(move |bay| (storey, bay))) {
@@ -84,13 +83,13 @@ impl Facade<'_> {
             let foot = vec2(
                 x,
                 floor_m
-                    + storey as f32 * if kind == Kind::Tower { 5.0 } else { STOREY_M }
-                    + f32::from(kind == Kind::Shop) * 0.35,
+                    + storey as f32 * if kind == BuildingKind::Tower { 5.0 } else { STOREY_M }
+                    + f32::from(kind == BuildingKind::Shop) * 0.35,
             );
             match kind {
-                Kind::Warehouse if storey == 0 && side == Side::Front && bay % 2 == 1 => self.loading_door(x),
+                BuildingKind::Warehouse if storey == 0 && side == Side::Front && bay % 2 == 1 => self.loading_door(x),
                 _ if storey == 0 && door == Some(bay) => self.doorway(foot.with_y(floor_m)),
-                Kind::Hall | Kind::Tower => self.lancet(foot + Vec2::Y),
+                BuildingKind::Hall | BuildingKind::Tower => self.lancet(foot + Vec2::Y),
                 _ => self.window(foot + Vec2::Y * 0.7, storey, side == Side::Front),
             }
         }
@@ -99,16 +98,16 @@ impl Facade<'_> {
 
     fn cornice(&mut self) {
         let (half_m, top_m, trim) = (self.width_m / 2.0, self.building.height_m, Paint::hex(self.style.trim));
-        self.piece[Stuff::House].add_box(vec3(-half_m, top_m, -0.2), vec3(half_m, top_m + 0.3, 0.3), trim);
+        self.piece[Layer::House].add_box(vec3(-half_m, top_m, -0.2), vec3(half_m, top_m + 0.3, 0.3), trim);
         self.piece.pane(vec2(-half_m, top_m - 0.4), vec2(half_m, top_m), 0.03, trim);
         let brackets = (self.width_m / 1.1) as u32;
-        for x in (0..brackets).map(|nth| (nth as f32 + 0.5) / brackets as f32 * self.width_m - half_m) {
+        for x in (0..brackets).map(|index| (index as f32 + 0.5) / brackets as f32 * self.width_m - half_m) {
             self.piece.pane(vec2(x - 0.08, top_m - 0.6), vec2(x + 0.08, top_m - 0.4), 0.03, trim);
         }
     }
 
     fn glass(&mut self) -> Option<Paint> {
-        (self.dice.f32() < LIT_SHARE).then(|| lit(LIT_GLASS[self.dice.usize(..LIT_GLASS.len())]))
+        (self.rng.f32() < LIT_SHARE).then(|| lit(LIT_GLASS[self.rng.usize(..LIT_GLASS.len())]))
     }
 
     /// `foot` is the middle of its sill.
@@ -139,7 +138,7 @@ impl Facade<'_> {
             let outline = [vec2(-0.5, 0.0), vec2(0.5, 0.0), vec2(0.5, 2.3), vec2(0.0, 3.1), vec2(-0.5, 2.3)];
             let corners =
                 outline.map(|corner| (foot + corner + (corner - Vec2::Y).normalize() * grown * 1.5).extend(out_m));
-            self.piece[Stuff::Detail].add_face(&corners, paint);
+            self.piece[Layer::Detail].add_face(&corners, paint);
         }
         self.piece.pane(foot + vec2(-0.04, 0.0), foot + vec2(0.04, 3.0), 0.06, Paint::hex(0x3a3038));
         self.piece.pane(foot + vec2(-0.5, 1.5), foot + vec2(0.5, 1.58), 0.06, Paint::hex(0x3a3038));
@@ -154,7 +153,7 @@ impl Facade<'_> {
         piece.pane(foot + vec2(-0.4, 0.0), foot + vec2(0.46, 1.92), 0.05, Paint::hex(self.style.door));
         piece.pane(foot + vec2(0.26, 0.9), foot + vec2(0.36, 1.0), 0.065, Paint::hex(0xe0b850));
         piece.ledge(foot + vec2(-0.75, 2.42), foot + vec2(0.75, 2.56), 0.4, trim);
-        let is_lit = self.dice.f32() < 0.55;
+        let is_lit = self.rng.f32() < 0.55;
         piece.pane(
             foot + vec2(-0.46, 2.08),
             foot + vec2(0.46, 2.32),
@@ -162,24 +161,24 @@ impl Facade<'_> {
             if is_lit { lit(LIT_GLASS[0]) } else { Paint::hex(0).finished(Finish::Pane) },
         );
         piece.lights.extend(is_lit.then(|| Light::new((foot + Vec2::Y * 1.9).extend(0.5), Hue::Warm, 0.42, 3.0)));
-        if self.dice.f32() < 0.4 {
+        if self.rng.f32() < 0.4 {
             let wreath = (foot + Vec2::Y * 1.4).extend(0.05);
-            piece[Stuff::Detail].add_rod((wreath, 0.24), (wreath + Vec3::Z * 0.03, 0.24), 8, Paint::hex(0x3f8a4c));
-            piece[Stuff::Detail].add_rod((wreath, 0.1), (wreath + Vec3::Z * 0.045, 0.1), 6, Paint::hex(0xc83a34));
+            piece[Layer::Detail].add_rod((wreath, 0.24), (wreath + Vec3::Z * 0.03, 0.24), 8, Paint::hex(0x3f8a4c));
+            piece[Layer::Detail].add_rod((wreath, 0.1), (wreath + Vec3::Z * 0.045, 0.1), 6, Paint::hex(0xc83a34));
         }
         // On the snow's own grid, wherever the wall is.
         let x = (foot.x * 10.0).round() / 10.0;
-        for nth in 0..3 {
-            let (back_m, top_m) = (nth as f32 * TREAD_M, foot.y - nth as f32 * RISER_M);
+        for index in 0..3 {
+            let (back_m, top_m) = (index as f32 * TREAD_M, foot.y - index as f32 * RISER_M);
             let (corner, opposite) = (vec3(x - 0.7, 0.0, back_m), vec3(x + 0.7, top_m, back_m + TREAD_M));
-            piece[Stuff::Walkable].add_box(corner, opposite, Paint::hex(STONE));
+            piece[Layer::Walkable].add_box(corner, opposite, Paint::hex(STONE));
             piece.add_obstacle(corner, opposite);
         }
     }
 
     fn loading_door(&mut self, x: f32) {
         self.piece.pane(vec2(x - 1.3, 0.0), vec2(x + 1.3, 2.9), 0.02, Paint::hex(0x2a2830));
-        for slat in (0..7).map(|nth| nth as f32 * 0.4) {
+        for slat in (0..7).map(|index| index as f32 * 0.4) {
             self.piece.pane(vec2(x - 1.2, slat), vec2(x + 1.2, slat + 0.34), 0.04, Paint::hex(self.style.door));
         }
         self.piece.ledge(vec2(x - 1.5, 3.0), vec2(x + 1.5, 3.12), 0.8, Paint::hex(0x6a6e78));

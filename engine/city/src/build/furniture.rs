@@ -4,7 +4,7 @@ use firn_engine::geometry::Paint;
 use firn_engine::render::pixel::{Hue, Light};
 use glam::{Vec3, vec3};
 
-use super::piece::{Piece, Stuff, lit};
+use super::piece::{Layer, Piece, lit};
 
 const IRON: u32 = 0x30363f;
 const WOOD: u32 = 0x96643c;
@@ -16,9 +16,9 @@ const LINE_M: f32 = 0.038;
 
 pub fn street_lamp() -> Piece {
     let (mut lamp, iron) = (Piece::default(), Paint::hex(IRON));
-    lamp.turn(Stuff::Detail, &[(0.0, 0.16), (0.6, 0.13), (0.75, 0.075), (3.75, 0.06), (3.85, 0.15)], 6, iron);
-    lamp.turn(Stuff::Detail, &[(3.85, 0.15), (4.3, 0.25)], 6, lit(0xfff0c0));
-    lamp.turn(Stuff::Thin, &[(4.3, 0.3), (4.44, 0.07)], 6, iron);
+    lamp.turn(Layer::Detail, &[(0.0, 0.16), (0.6, 0.13), (0.75, 0.075), (3.75, 0.06), (3.85, 0.15)], 6, iron);
+    lamp.turn(Layer::Detail, &[(3.85, 0.15), (4.3, 0.25)], 6, lit(0xfff0c0));
+    lamp.turn(Layer::Thin, &[(4.3, 0.3), (4.44, 0.07)], 6, iron);
     lamp.add_post_obstacle(0.13);
     lamp.lights.push(Light::new(Vec3::Y * 4.05, Hue::Warm, 1.15, 6.9).with_halo(0.62).with_shadows());
     lamp
@@ -26,20 +26,20 @@ pub fn street_lamp() -> Piece {
 
 pub fn signal() -> Piece {
     let mut signal = Piece::default();
-    signal.turn(Stuff::Detail, &[(0.0, 0.12), (0.4, 0.07), (2.5, 0.06)], 6, Paint::hex(IRON));
-    signal[Stuff::Thin].add_box(vec3(-0.15, 2.45, -0.15), vec3(0.15, 3.4, 0.15), Paint::hex(0x3b3a2c));
+    signal.turn(Layer::Detail, &[(0.0, 0.12), (0.4, 0.07), (2.5, 0.06)], 6, Paint::hex(IRON));
+    signal[Layer::Thin].add_box(vec3(-0.15, 2.45, -0.15), vec3(0.15, 3.4, 0.15), Paint::hex(0x3b3a2c));
     signal.add_post_obstacle(0.1);
     signal
 }
 
 pub fn bench() -> Piece {
     let (mut bench, wood) = (Piece::default(), Paint::hex(WOOD));
-    bench[Stuff::Solid].add_box(vec3(-0.85, 0.42, -0.22), vec3(0.85, 0.5, 0.26), wood);
-    bench[Stuff::Solid].add_box(vec3(-0.85, 0.78, -0.32), vec3(0.85, 0.95, -0.22), wood);
-    bench[Stuff::Detail].add_box(vec3(-0.85, 0.58, -0.3), vec3(0.85, 0.7, -0.22), wood);
+    bench[Layer::Solid].add_box(vec3(-0.85, 0.42, -0.22), vec3(0.85, 0.5, 0.26), wood);
+    bench[Layer::Solid].add_box(vec3(-0.85, 0.78, -0.32), vec3(0.85, 0.95, -0.22), wood);
+    bench[Layer::Detail].add_box(vec3(-0.85, 0.58, -0.3), vec3(0.85, 0.7, -0.22), wood);
     for x in [-0.78, 0.68] {
-        bench[Stuff::Detail].add_box(vec3(x, 0.0, -0.36), vec3(x + 0.1, 0.9, -0.28), Paint::hex(IRON));
-        bench[Stuff::Detail].add_box(vec3(x, 0.0, 0.15), vec3(x + 0.1, 0.42, 0.24), Paint::hex(IRON));
+        bench[Layer::Detail].add_box(vec3(x, 0.0, -0.36), vec3(x + 0.1, 0.9, -0.28), Paint::hex(IRON));
+        bench[Layer::Detail].add_box(vec3(x, 0.0, 0.15), vec3(x + 0.1, 0.42, 0.24), Paint::hex(IRON));
     }
     bench.add_obstacle(vec3(-0.8, 0.0, -0.25), vec3(0.8, 0.9, 0.2));
     bench
@@ -48,9 +48,9 @@ pub fn bench() -> Piece {
 /// Something round and solid, with a band of another colour.
 fn drum(profile: &[(f32, f32)], colour: u32, bands: &[(f32, f32)], band_colour: u32) -> Piece {
     let mut drum = Piece::default();
-    drum.turn(Stuff::Solid, profile, 8, Paint::hex(colour));
+    drum.turn(Layer::Solid, profile, 8, Paint::hex(colour));
     for &(height_m, radius_m) in bands {
-        drum.turn(Stuff::Detail, &[(height_m, radius_m), (height_m + 0.07, radius_m)], 8, Paint::hex(band_colour));
+        drum.turn(Layer::Detail, &[(height_m, radius_m), (height_m + 0.07, radius_m)], 8, Paint::hex(band_colour));
     }
     drum.add_post_obstacle(profile[0].1);
     drum
@@ -66,7 +66,7 @@ pub fn barrel() -> Piece {
 
 pub fn hydrant() -> Piece {
     let mut hydrant = drum(&[(0.0, 0.16), (0.72, 0.16), (0.86, 0.08)], 0xd0402e, &[(0.62, 0.21)], 0xe8c860);
-    hydrant[Stuff::Detail].add_rod(
+    hydrant[Layer::Detail].add_rod(
         (vec3(-0.28, 0.46, 0.0), 0.08),
         (vec3(0.28, 0.46, 0.0), 0.08),
         5,
@@ -77,7 +77,7 @@ pub fn hydrant() -> Piece {
 
 pub fn post_box() -> Piece {
     let mut post_box = Piece::default();
-    post_box[Stuff::Solid].add_box(vec3(-0.3, 0.0, -0.3), vec3(0.3, 1.25, 0.3), Paint::hex(0x3560a8));
+    post_box[Layer::Solid].add_box(vec3(-0.3, 0.0, -0.3), vec3(0.3, 1.25, 0.3), Paint::hex(0x3560a8));
     post_box.pane(glam::vec2(-0.2, 0.95), glam::vec2(0.2, 1.07), 0.32, Paint::hex(0x1a1c28));
     post_box.pane(glam::vec2(-0.14, 0.5), glam::vec2(0.14, 0.74), 0.32, Paint::hex(0xe4dccb));
     post_box.add_post_obstacle(0.3);
@@ -86,9 +86,9 @@ pub fn post_box() -> Piece {
 
 pub fn packing_case() -> Piece {
     let mut case = Piece::default();
-    case[Stuff::Solid].add_box(vec3(-0.4, 0.0, -0.4), vec3(0.4, 0.7, 0.4), Paint::hex(0xb0854e));
+    case[Layer::Solid].add_box(vec3(-0.4, 0.0, -0.4), vec3(0.4, 0.7, 0.4), Paint::hex(0xb0854e));
     for y in [0.1, 0.5] {
-        case[Stuff::Detail].add_box(vec3(-0.42, y, -0.42), vec3(0.42, y + 0.1, 0.42), Paint::hex(0x7a5634));
+        case[Layer::Detail].add_box(vec3(-0.42, y, -0.42), vec3(0.42, y + 0.1, 0.42), Paint::hex(0x7a5634));
     }
     case.add_post_obstacle(0.42);
     case
@@ -96,15 +96,15 @@ pub fn packing_case() -> Piece {
 
 pub fn manhole() -> Piece {
     let mut manhole = Piece::default();
-    manhole.turn(Stuff::Warm, &[(0.0, 0.55), (0.012, 0.55)], 12, Paint::hex(0x2e2c33));
-    manhole.turn(Stuff::Detail, &[(0.0, 0.42), (0.02, 0.42)], 12, Paint::hex(0x6d6260));
+    manhole.turn(Layer::Warm, &[(0.0, 0.55), (0.012, 0.55)], 12, Paint::hex(0x2e2c33));
+    manhole.turn(Layer::Detail, &[(0.0, 0.42), (0.02, 0.42)], 12, Paint::hex(0x6d6260));
     manhole
 }
 
 /// A line that sags between two points, as its joints.
 fn sagging(from: Vec3, to: Vec3, sag_m: f32, lengths: usize) -> Vec<Vec3> {
     (0..=lengths)
-        .map(|nth| nth as f32 / lengths as f32)
+        .map(|index| index as f32 / lengths as f32)
         .map(|along| from.lerp(to, along) - Vec3::Y * along * (1.0 - along) * 4.0 * sag_m)
         .collect()
 }
@@ -112,14 +112,14 @@ fn sagging(from: Vec3, to: Vec3, sag_m: f32, lengths: usize) -> Vec<Vec3> {
 fn string(piece: &mut Piece, joints: &[Vec3]) {
     joints
         .windows(2)
-        .for_each(|pair| piece[Stuff::Detail].add_rod((pair[0], LINE_M), (pair[1], LINE_M), 4, Paint::hex(0x23252e)));
+        .for_each(|pair| piece[Layer::Detail].add_rod((pair[0], LINE_M), (pair[1], LINE_M), 4, Paint::hex(0x23252e)));
 }
 
 /// Its cables reach `span_m` south.
 pub fn pole(span_m: f32) -> Piece {
     let (mut pole, wood) = (Piece::default(), Paint::hex(0x5e4838));
-    pole.turn(Stuff::Detail, &[(0.0, 0.13), (7.0, 0.1)], 6, wood);
-    pole[Stuff::Thin].add_box(vec3(-0.7, 6.4, -0.08), vec3(0.7, 6.54, 0.08), wood);
+    pole.turn(Layer::Detail, &[(0.0, 0.13), (7.0, 0.1)], 6, wood);
+    pole[Layer::Thin].add_box(vec3(-0.7, 6.4, -0.08), vec3(0.7, 6.54, 0.08), wood);
     for x in [-0.6, 0.6].into_iter().filter(|_| span_m > 0.0) {
         string(&mut pole, &sagging(vec3(x, 6.6, 0.0), vec3(x, 6.6, span_m), 0.8, 10));
     }
@@ -130,11 +130,11 @@ pub fn pole(span_m: f32) -> Piece {
 pub fn garland(span_m: f32) -> Piece {
     let (mut garland, joints) = (Piece::default(), sagging(Vec3::Y * 3.75, vec3(0.0, 3.75, span_m), 0.5, 16));
     string(&mut garland, &joints);
-    for (nth, &joint) in joints.iter().enumerate().skip(1) {
-        garland[Stuff::Detail].add_box(
+    for (index, &joint) in joints.iter().enumerate().skip(1) {
+        garland[Layer::Detail].add_box(
             joint - vec3(0.05, 0.17, 0.05),
             joint + vec3(0.05, -0.03, 0.05),
-            lit(BULBS[nth % BULBS.len()]),
+            lit(BULBS[index % BULBS.len()]),
         );
     }
     garland
@@ -143,10 +143,10 @@ pub fn garland(span_m: f32) -> Piece {
 /// Railings that run south.
 pub fn fence(length_m: f32) -> Piece {
     let (mut fence, iron) = (Piece::default(), Paint::hex(IRON));
-    fence[Stuff::Thin].add_box(vec3(-0.05, 0.82, 0.0), vec3(0.05, 0.9, length_m), iron);
+    fence[Layer::Thin].add_box(vec3(-0.05, 0.82, 0.0), vec3(0.05, 0.9, length_m), iron);
     let bars = (length_m / 0.566).max(1.0) as u32;
-    for z in (0..=bars).map(|nth| nth as f32 / bars as f32 * length_m) {
-        fence[Stuff::Detail].add_rod((Vec3::Z * z, LINE_M), (vec3(0.0, 1.05, z), LINE_M), 3, iron);
+    for z in (0..=bars).map(|index| index as f32 / bars as f32 * length_m) {
+        fence[Layer::Detail].add_rod((Vec3::Z * z, LINE_M), (vec3(0.0, 1.05, z), LINE_M), 3, iron);
     }
     fence.add_obstacle(vec3(-0.04, 0.0, 0.0), vec3(0.04, 1.0, length_m));
     fence

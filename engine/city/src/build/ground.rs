@@ -3,16 +3,11 @@
 use firn_engine::geometry::{Finish, Paint};
 use glam::{IVec2, Vec2, vec3};
 
-use super::piece::{Piece, Stuff};
+use super::piece::{Layer, Piece};
 use super::polygon::{add_flat, add_walls, strip, thick_line, within, without};
 use super::{City, Square, above, standing, water};
-use crate::plan::{Item, KERB_M, Lane, Plan, Stairs, edges};
+use crate::plan::{Item, KERB_M, Lane, Plan, Stairs, Street, edges};
 
-const ASPHALT: u32 = 0x4a4b55;
-const PAVING: u32 = 0x8f8985;
-const KERBSTONE: u32 = 0xb0aba6;
-const LAWN: u32 = 0x62703f;
-const GRAVEL: u32 = 0xa4937a;
 const KERBSTONE_M: f32 = 0.2;
 const QUAY_M: f32 = 0.4;
 pub const PATH_HALF_WIDTH_M: f32 = 1.0;
@@ -31,36 +26,36 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
                 kerbed.extend(roadway(plan, street, KERBSTONE_M));
                 paint.extend(markings(plan, street));
             }
-            Item::Lawn(nth) => lawns.extend(plan.lawns[nth].iter().cloned()),
-            Item::Path(nth) => paths.push(strip(plan.paths[nth], PATH_HALF_WIDTH_M, PATH_HALF_WIDTH_M / 2.0)),
+            Item::Lawn(index) => lawns.extend(plan.lawns[index].iter().cloned()),
+            Item::Path(index) => paths.push(strip(plan.paths[index], PATH_HALF_WIDTH_M, PATH_HALF_WIDTH_M / 2.0)),
             Item::Water(index) => waters.extend(within(&plan.waters[index], &square.grown(2.0).rings()).concat()),
             _ => {}
         }
     }
     if !waters.is_empty() {
-        piece = water::of(&waters, chunk, square);
+        piece = water::of(&waters, chunk, square, &city.palette);
         // The pavement ends at a quay as it does at a street, in kerbstones.
         kerbed.extend(waters.iter().flat_map(|ring| edges(ring)).map(|edge| strip(edge, QUAY_M, QUAY_M / 2.0)));
         kerbed.extend(waters.iter().cloned());
         roads.extend(waters);
     }
-    add_flat(&mut piece[Stuff::Detail], &whole, 0.0, Paint::hex(ASPHALT));
+    add_flat(&mut piece[Layer::Detail], &whole, 0.0, Paint::hex(city.palette.asphalt));
     within(&paint, &whole)
         .iter()
-        .for_each(|rings| add_flat(&mut piece[Stuff::Detail], rings, LAYER_M, Paint::hex(0xb9b6ac)));
+        .for_each(|rings| add_flat(&mut piece[Layer::Detail], rings, LAYER_M, Paint::hex(0xb9b6ac)));
     for rings in without(&whole, &roads) {
-        add_flat(&mut piece[Stuff::Walkable], &rings, KERB_M, Paint::hex(KERBSTONE));
-        add_walls(&mut piece[Stuff::Detail], &rings, [0.0, KERB_M], Paint::hex(KERBSTONE));
+        add_flat(&mut piece[Layer::Walkable], &rings, KERB_M, Paint::hex(city.palette.kerbs));
+        add_walls(&mut piece[Layer::Detail], &rings, [0.0, KERB_M], Paint::hex(city.palette.kerbs));
     }
     let paved = without(&whole, &kerbed).concat();
     let grass = within(&paved, &lawns).concat();
     let layers = [
-        (without(&paved, &lawns), Paint::hex(PAVING).finished(Finish::Slabs)),
-        (without(&grass, &paths), Paint::hex(LAWN)),
-        (within(&grass, &paths), Paint::hex(GRAVEL)),
+        (without(&paved, &lawns), Paint::hex(city.palette.paving).finished(Finish::Slabs)),
+        (without(&grass, &paths), Paint::hex(city.palette.grass)),
+        (within(&grass, &paths), Paint::hex(city.palette.gravel)),
     ];
     for (shapes, paint) in layers {
-        shapes.iter().for_each(|rings| add_flat(&mut piece[Stuff::Detail], rings, KERB_M + LAYER_M, paint));
+        shapes.iter().for_each(|rings| add_flat(&mut piece[Layer::Detail], rings, KERB_M + LAYER_M, paint));
     }
     piece
 }
@@ -71,24 +66,25 @@ fn roadway(plan: &Plan, street: usize, grown_m: f32) -> [Vec<Vec2>; 3] {
 
 /// Zebra crossings at signals, and dashes down the middle of a busy street.
 fn markings(plan: &Plan, street: usize) -> Vec<Vec<Vec2>> {
-    let (own, mut marks) = (&plan.streets[street], Vec::new());
-    for from in own.ends.into_iter().filter(|&end| plan.junctions[end].has_signal) {
+    let Street { ends, half_width_m, traffic, .. } = plan.streets[street];
+    let mut marks = Vec::new();
+    for from in ends.into_iter().filter(|&end| plan.junctions[end].has_signal) {
         let heading = plan.heading(Lane { street, from });
         let middle = plan.junctions[from].at + heading * (plan.reach_m(from) - 1.7);
-        let stripes = (own.half_width_m - 0.5) as i32;
+        let stripes = (half_width_m - 0.5) as i32;
         marks.extend(
             (-stripes..=stripes)
-                .map(|nth| middle + heading.perp() * nth as f32)
+                .map(|index| middle + heading.perp() * index as f32)
                 .map(|at| strip([at - heading, at + heading], 0.25, 0.0)),
         );
     }
-    let [from, to] = plan.run_of(Lane { street, from: own.ends[0] });
+    let [from, to] = plan.run_of(Lane { street, from: ends[0] });
     let (heading, dashes) =
-        ((to - from).normalize_or_zero(), if own.traffic > 0.45 { from.distance(to) / 4.0 } else { 0.0 });
+        ((to - from).normalize_or_zero(), if traffic > 0.45 { from.distance(to) / 4.0 } else { 0.0 });
     let middle = crate::plan::nearest_on(plan.line(street), from);
     marks.extend(
         (0..dashes as u32)
-            .map(|nth| strip([1.0, 3.0].map(|on_m| middle + heading * (nth as f32 * 4.0 + on_m)), 0.07, 0.0)),
+            .map(|index| strip([1.0, 3.0].map(|on_m| middle + heading * (index as f32 * 4.0 + on_m)), 0.07, 0.0)),
     );
     marks
 }
@@ -97,11 +93,12 @@ pub fn stairs(Stairs { foot, head, width_m, steps, landing_m }: &Stairs) -> Piec
     let (mut piece, stone, run_m) = (Piece::default(), Paint::hex(0xa39c94), foot.distance(*head));
     let mut block = |half_m: f32, [back_m, front_m]: [f32; 2], risers: u32| {
         let (corner, opposite) = (vec3(-half_m, 0.0, back_m), vec3(half_m, KERB_M * risers as f32, front_m));
-        piece[Stuff::Walkable].add_box(corner, opposite, stone);
+        piece[Layer::Walkable].add_box(corner, opposite, stone);
         piece.add_obstacle(corner, opposite);
     };
     let tread_m = run_m / *steps as f32;
-    (0..*steps).for_each(|nth| block(width_m / 2.0, [nth, nth + 1].map(|edge| edge as f32 * tread_m), steps - nth));
+    (0..*steps)
+        .for_each(|index| block(width_m / 2.0, [index, index + 1].map(|edge| edge as f32 * tread_m), steps - index));
     block(landing_m.x / 2.0, [-landing_m.y, 0.0], *steps);
     Piece::default().with(&piece, standing(above(*head, KERB_M), (foot - head).normalize_or(Vec2::Y)))
 }

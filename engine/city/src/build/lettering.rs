@@ -14,12 +14,13 @@ const LETTERS: [u16; 26] = [
 /// Two pixels each way, on a wall that is seen at 45°.
 const DOT_M: Vec2 = vec2(0.141_42, 0.115_47);
 
-/// `foot` is the middle of its lower edge.
+/// Writes a word, with a blank for anything but A to Z. `foot` is the middle of its lower edge.
 pub fn write(piece: &mut Piece, word: &str, foot: Vec2, paint: Paint) {
-    let start = foot - Vec2::X * DOT_M.x * (word.len() * 4 - 1) as f32 / 2.0;
-    for (nth, letter) in word.bytes().enumerate() {
-        for dot in (0..15).filter(|dot| LETTERS[usize::from(letter - b'A')] >> dot & 1 != 0) {
-            let corner = start + vec2((nth * 4 + 2 - dot % 3) as f32, (dot / 3) as f32) * DOT_M;
+    let start = foot - Vec2::X * DOT_M.x * (word.chars().count() as f32 * 4.0 - 1.0) / 2.0;
+    for (index, letter) in word.chars().enumerate().filter(|(_, letter)| letter.is_ascii_alphabetic()) {
+        let dots = LETTERS[usize::from(letter.to_ascii_uppercase() as u8 - b'A')];
+        for dot in (0..15).filter(|dot| dots >> dot & 1 != 0) {
+            let corner = start + vec2((index * 4 + 2 - dot % 3) as f32, (dot / 3) as f32) * DOT_M;
             piece.pane(corner, corner + DOT_M, 0.05, paint);
         }
     }

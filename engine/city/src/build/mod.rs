@@ -12,8 +12,6 @@ mod tree;
 mod water;
 mod wear;
 
-use std::path::{Path, PathBuf};
-
 use fastrand::Rng;
 use firn_engine::Result;
 use firn_engine::geometry::{Model, Paint};
@@ -22,55 +20,28 @@ use firn_engine::world::{CHUNK_M, Chunk, Land};
 pub use furniture::SIGNAL_LIGHTS_M;
 use glam::{Affine3A, IVec2, Vec2, Vec3, vec3};
 use piece::Piece;
-pub use polygon::area_m2;
-pub use water::water_surface;
 
-use crate::plan::{Index, Item, Make, Plan, Prop, Thing, extent, rectangle, squares};
+use crate::City;
+use crate::plan::{Item, Make, Plan, Prop, Thing, above, extent, rectangle};
 
-/// Of the source that builds chunks, so that a change to it makes their bakes stale.
-const SOURCE_HASH: u64 = include!(concat!(env!("OUT_DIR"), "/source_hash"));
 /// A building up to this wide belongs whole to one chunk. A larger one is cut at their borders.
 const SMALL_M: f32 = 20.0;
 /// Buildings shade a chunk, and give it a lee, from this far off and from eight times their height.
 const SHADING_M: f32 = 64.0;
-
-pub struct City {
-    pub plan: Plan,
-    pub index: Index,
-}
 
 /// A chunk's square of ground.
 #[derive(Clone, Copy)]
 struct Square([Vec2; 2]);
 
 impl City {
-    pub fn of(plan: Plan) -> Self {
-        Self { index: Index::of(&plan), plan }
-    }
-
-    /// Where its chunks are kept, within a data folder.
-    pub fn cache_in(&self, data: &Path) -> PathBuf {
-        data.join("chunks").join(&self.plan.name)
-    }
-
-    /// Returns the spot if it is dry, and otherwise the city's start.
-    pub fn ashore(&self, spot: Vec2) -> Vec2 {
-        if self.index.is_water(&self.plan, spot) { self.plan.start } else { spot }
-    }
-
-    /// Those within its bounds.
-    pub fn chunks(&self) -> Vec<IVec2> {
-        squares(self.plan.bounds[0], self.plan.bounds[1]).collect()
-    }
-
     fn prop(&self, prop: &Prop) -> Piece {
-        let mut dice = Rng::with_seed(u64::from(prop.at.x.to_bits()) << 32 | u64::from(prop.at.y.to_bits()));
+        let mut rng = Rng::with_seed(u64::from(prop.at.x.to_bits()) << 32 | u64::from(prop.at.y.to_bits()));
         let piece = match prop.thing {
             Thing::Lamp => furniture::street_lamp(),
             Thing::Signal(..) => furniture::signal(),
-            Thing::Tree => tree::bare(&mut dice),
-            Thing::Fir => tree::fir(&mut dice, false),
-            Thing::FestiveFir => tree::fir(&mut dice, true),
+            Thing::Tree => tree::bare(&mut rng),
+            Thing::Fir => tree::fir(&mut rng, false),
+            Thing::FestiveFir => tree::fir(&mut rng, true),
             Thing::Bench => furniture::bench(),
             Thing::Bin => furniture::bin(),
             Thing::Hydrant => furniture::hydrant(),
@@ -81,7 +52,7 @@ impl City {
             Thing::Pole(span_m) => furniture::pole(span_m),
             Thing::Garland(span_m) => furniture::garland(span_m),
             Thing::Fence(length_m) => furniture::fence(length_m),
-            Thing::Model(nth) => Piece::of_model(&self.plan.models[nth].0, self.plan.models[nth].1),
+            Thing::Model(index) => Piece::of_model(&self.plan.models[index].model, self.plan.models[index].is_thin),
         };
         Piece::default().with(&piece, standing(above(prop.at, prop.ground_m), prop.facing))
     }
@@ -90,8 +61,8 @@ impl City {
     fn skyline(&self, chunk: IVec2, square: Square) -> Fixture {
         let (mut roofs, here) = (Model::default(), self.index.over(chunk).collect::<Vec<_>>());
         for item in self.index.around(square.middle(), SHADING_M).into_iter().filter(|item| !here.contains(item)) {
-            let Item::Building(nth) = item else { continue };
-            let building = &self.plan.buildings[nth];
+            let Item::Building(index) = item else { continue };
+            let building = &self.plan.buildings[index];
             let [min, max] = extent(building.rings[0].iter().copied());
             let distance_m = (min - square.0[1]).max(square.0[0] - max).max(Vec2::ZERO).length();
             // A bare roof would shade as if it had walls, which a canopy lacks.
@@ -105,7 +76,7 @@ impl City {
 
 impl Land for City {
     fn stamp(&self, _: IVec2) -> u64 {
-        self.plan.fingerprint ^ SOURCE_HASH
+        self.stamp
     }
 
     fn build(&self, number: IVec2) -> Chunk {
@@ -113,22 +84,22 @@ impl Land for City {
         ground::of(self, number, square).add_to(&mut chunk, true);
         for item in self.index.over(number) {
             match item {
-                Item::Building(nth) => {
-                    let building = &self.plan.buildings[nth];
+                Item::Building(index) => {
+                    let building = &self.plan.buildings[index];
                     let [min, max] = extent(building.rings[0].iter().copied());
                     if (max - min).max_element() <= SMALL_M {
-                        building::of(building, None).add_to(&mut chunk, square.holds(min.midpoint(max)));
+                        building::of(building, None, &self.palette).add_to(&mut chunk, square.holds(min.midpoint(max)));
                     } else {
-                        building::of(building, Some(square)).add_to(&mut chunk, true);
+                        building::of(building, Some(square), &self.palette).add_to(&mut chunk, true);
                         building::mass_around(building, square).add_to(&mut chunk, false);
                     }
                 }
-                Item::Stairs(nth) => {
-                    let stairs = &self.plan.stairs[nth];
+                Item::Stairs(index) => {
+                    let stairs = &self.plan.stairs[index];
                     ground::stairs(stairs).add_to(&mut chunk, square.holds(stairs.head));
                 }
-                Item::Prop(nth) => {
-                    self.prop(&self.plan.props[nth]).add_to(&mut chunk, square.holds(self.plan.props[nth].at))
+                Item::Prop(index) => {
+                    self.prop(&self.plan.props[index]).add_to(&mut chunk, square.holds(self.plan.props[index].at))
                 }
                 _ => {}
             }
@@ -139,9 +110,9 @@ impl Land for City {
 
     fn covers(&self, chunk: IVec2) -> Vec<(u64, Fixture)> {
         let cars =
-            self.index.over(chunk).filter_map(|item| if let Item::Parked(nth) = item { Some(nth) } else { None });
-        cars.map(|nth| (nth as u64, self.plan.parked[nth]))
-            .map(|(id, car)| (id, cover(car.make, car.at, car.facing)))
+            self.index.over(chunk).filter_map(|item| if let Item::Parked(index) = item { Some(index) } else { None });
+        cars.map(|index| (index as u64, self.plan.parked[index]))
+            .map(|(id, car)| (id, shelter(car.make, car.at, car.facing)))
             .collect()
     }
 
@@ -172,29 +143,27 @@ impl Square {
     }
 }
 
-/// The plain bulk of a plan's buildings.
-pub fn masses(plan: &Plan) -> Model {
-    let mut model = Model::default();
-    for building in &plan.buildings {
-        polygon::add_prism(
-            &mut model,
-            &building.rings,
-            [building.clearance_m, building.height_m],
-            Paint::hex(0xa8604a),
-        );
+impl Plan {
+    /// Returns the plain bulk of all its buildings, for a field that is not streamed.
+    pub fn building_masses(&self, paint: Paint) -> Model {
+        let mut model = Model::default();
+        for building in &self.buildings {
+            polygon::add_prism(&mut model, &building.rings, [building.clearance_m, building.height_m], paint);
+        }
+        model
     }
-    model
+
+    /// Returns the plain surface of all the water within its bounds.
+    pub fn water_surface(&self, paint: Paint) -> Model {
+        water::surface(&polygon::within(&self.waters.concat(), &Square(self.bounds).rings()), paint)
+    }
 }
 
-/// The shelter that a parked vehicle gives.
-pub fn cover(make: Make, at: Vec2, facing: Vec2) -> Fixture {
+/// Returns the shelter that a parked vehicle gives.
+pub fn shelter(make: Make, at: Vec2, facing: Vec2) -> Fixture {
     let (mut body, half) = (Model::default(), make.size() * vec3(0.47, 0.8, 0.48));
     body.add_box((-half).with_y(0.4), half, Paint::hex(0));
     Fixture::new(&body.placed(standing(above(at, 0.0), facing)), Role::Solid)
-}
-
-pub fn above(spot: Vec2, height_m: f32) -> Vec3 {
-    vec3(spot.x, height_m, spot.y)
 }
 
 /// Places a thing that was built facing south.

@@ -7,7 +7,7 @@ use firn_engine::world::Chunk;
 use glam::{Affine3A, Vec2, Vec3, vec2};
 
 #[derive(Clone, Copy)]
-pub enum Stuff {
+pub enum Layer {
     Solid,
     /// Its warmth grows icicles.
     House,
@@ -21,10 +21,10 @@ pub enum Stuff {
     Obstacle,
 }
 
-const DRAWN: [Stuff; 7] =
-    [Stuff::Solid, Stuff::House, Stuff::Walkable, Stuff::Thin, Stuff::Leaves, Stuff::Warm, Stuff::Detail];
+const DRAWN: [Layer; 7] =
+    [Layer::Solid, Layer::House, Layer::Walkable, Layer::Thin, Layer::Leaves, Layer::Warm, Layer::Detail];
 
-/// Index it by its stuff.
+/// Index it by its layer.
 #[derive(Default)]
 pub struct Piece {
     models: [Model; DRAWN.len() + 1],
@@ -34,13 +34,13 @@ pub struct Piece {
 impl Piece {
     pub fn of_model(model: &Model, is_thin: bool) -> Self {
         let mut piece = Self::default();
-        piece[if is_thin { Stuff::Thin } else { Stuff::Solid }] = model.clone();
-        piece[Stuff::Obstacle] = model.clone();
+        piece[if is_thin { Layer::Thin } else { Layer::Solid }] = model.clone();
+        piece[Layer::Obstacle] = model.clone();
         piece
     }
 
     pub fn add(&mut self, other: &Self, placement: Affine3A) {
-        self.models.iter_mut().zip(&other.models).for_each(|(own, model)| own.add(model, placement));
+        self.models.iter_mut().zip(&other.models).for_each(|(layer, model)| layer.add(model, placement));
         self.lights.extend(other.lights.iter().map(|light| light.placed(placement)));
     }
 
@@ -51,66 +51,66 @@ impl Piece {
 
     /// A flat rectangle that faces south, `out_m` in front of z = 0.
     pub fn pane(&mut self, min: Vec2, max: Vec2, out_m: f32, paint: Paint) {
-        self[Stuff::Detail]
+        self[Layer::Detail]
             .add_face(&[min, vec2(max.x, min.y), max, vec2(min.x, max.y)].map(|corner| corner.extend(out_m)), paint);
     }
 
     /// A block that stands out from a house's wall at z = 0.
     pub fn ledge(&mut self, min: Vec2, max: Vec2, out_m: f32, paint: Paint) {
-        self[Stuff::House].add_box(min.extend(0.0), max.extend(out_m), paint);
+        self[Layer::House].add_box(min.extend(0.0), max.extend(out_m), paint);
     }
 
     /// A shape turned about the y axis, from pairs of height and radius.
-    pub fn turn(&mut self, stuff: Stuff, profile: &[(f32, f32)], sides: usize, paint: Paint) {
+    pub fn turn(&mut self, layer: Layer, profile: &[(f32, f32)], sides: usize, paint: Paint) {
         for pair in profile.windows(2) {
-            self[stuff].add_rod((Vec3::Y * pair[0].0, pair[0].1), (Vec3::Y * pair[1].0, pair[1].1), sides, paint);
+            self[layer].add_rod((Vec3::Y * pair[0].0, pair[0].1), (Vec3::Y * pair[1].0, pair[1].1), sides, paint);
         }
     }
 
     pub fn add_obstacle(&mut self, corner: Vec3, opposite: Vec3) {
-        self[Stuff::Obstacle].add_box(corner, opposite, Paint::hex(0));
+        self[Layer::Obstacle].add_box(corner, opposite, Paint::hex(0));
     }
 
     pub fn add_post_obstacle(&mut self, radius_m: f32) {
-        self.turn(Stuff::Obstacle, &[(0.0, radius_m), (1.8, radius_m)], 6, Paint::hex(0));
+        self.turn(Layer::Obstacle, &[(0.0, radius_m), (1.8, radius_m)], 6, Paint::hex(0));
     }
 
     /// Only the chunk that owns it draws it and caps it. To its neighbours it is shelter and an obstacle.
-    pub fn add_to(&self, chunk: &mut Chunk, is_own: bool) {
+    pub fn add_to(&self, chunk: &mut Chunk, is_owner: bool) {
         let mut drawn = Model::default();
-        for stuff in DRAWN.into_iter().filter(|&stuff| self[stuff].triangles().next().is_some()) {
-            drawn.add(&self[stuff], Affine3A::IDENTITY);
-            let of = |role| Fixture::new(&self[stuff], role);
-            let fixture = match stuff {
-                Stuff::Solid => of(Role::Solid),
-                Stuff::House => of(Role::Solid).heated(),
-                Stuff::Walkable => of(Role::Walkable),
-                Stuff::Thin if is_own => of(Role::Thin),
-                Stuff::Leaves => of(Role::Foliage),
-                Stuff::Warm => of(Role::Warm),
+        for layer in DRAWN.into_iter().filter(|&layer| self[layer].triangles().next().is_some()) {
+            drawn.add(&self[layer], Affine3A::IDENTITY);
+            let of = |role| Fixture::new(&self[layer], role);
+            let fixture = match layer {
+                Layer::Solid => of(Role::Solid),
+                Layer::House => of(Role::Solid).heated(),
+                Layer::Walkable => of(Role::Walkable),
+                Layer::Thin if is_owner => of(Role::Thin),
+                Layer::Leaves => of(Role::Foliage),
+                Layer::Warm => of(Role::Warm),
                 _ => continue,
             };
-            chunk.fixtures.push(if is_own { fixture } else { fixture.bare() });
+            chunk.fixtures.push(if is_owner { fixture } else { fixture.bare() });
         }
-        chunk.obstacles.add(&self[Stuff::Obstacle], Affine3A::IDENTITY);
-        if is_own {
+        chunk.obstacles.add(&self[Layer::Obstacle], Affine3A::IDENTITY);
+        if is_owner {
             chunk.picture.add(&drawn);
             self.lights.iter().for_each(|&light| chunk.picture.add_light(light));
         }
     }
 }
 
-impl std::ops::Index<Stuff> for Piece {
+impl std::ops::Index<Layer> for Piece {
     type Output = Model;
 
-    fn index(&self, stuff: Stuff) -> &Model {
-        &self.models[stuff as usize]
+    fn index(&self, layer: Layer) -> &Model {
+        &self.models[layer as usize]
     }
 }
 
-impl std::ops::IndexMut<Stuff> for Piece {
-    fn index_mut(&mut self, stuff: Stuff) -> &mut Model {
-        &mut self.models[stuff as usize]
+impl std::ops::IndexMut<Layer> for Piece {
+    fn index_mut(&mut self, layer: Layer) -> &mut Model {
+        &mut self.models[layer as usize]
     }
 }
 

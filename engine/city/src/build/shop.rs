@@ -6,23 +6,21 @@ use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::facade::{Facade, LIT_GLASS};
 use super::lettering;
-use super::piece::{Piece, Stuff, lit};
+use super::piece::{Layer, Piece, lit};
 
-const TRADES: [&str; 12] =
-    ["BAKERY", "BOOKS", "DELI", "CAFE", "GROCER", "TOYS", "TAILOR", "FLOWERS", "DINER", "TEA", "HATS", "RECORDS"];
-const AWNINGS: [u32; 4] = [0xc23a36, 0x2f7a5c, 0x31568f, 0xc9862e];
 const WARES: [u32; 4] = [0xc2502f, 0x9a6230, 0x6a8436, 0xd98430];
 const FASCIA_M: [f32; 2] = [2.95, 3.7];
 
 pub fn front(facade: &mut Facade, is_main: bool) {
     let (half_m, wood, luck) =
         (facade.width_m / 2.0, Paint::hex(facade.style.door), facade.building.seed as usize >> 8);
+    let palette = facade.palette;
     let piece = &mut facade.piece;
     piece.pane(vec2(-half_m, 0.0), vec2(half_m, FASCIA_M[1]), 0.03, wood);
     piece.ledge(vec2(-half_m, FASCIA_M[1]), vec2(half_m, FASCIA_M[1] + 0.12), 0.22, Paint::hex(facade.style.trim));
     lettering::write(
         piece,
-        TRADES[luck % TRADES.len()],
+        palette.shop_signs[luck % palette.shop_signs.len()],
         vec2(0.0, FASCIA_M[0] + 0.05),
         Paint::hex(0xf7dc8a).glowing(1.0),
     );
@@ -44,37 +42,37 @@ pub fn front(facade: &mut Facade, is_main: bool) {
         }
         for shelf in [0.7, 1.35] {
             piece.pane(vec2(left, shelf - 0.06), vec2(right, shelf), 0.07, wood);
-            for nth in 0..4 {
-                let corner = vec2(left + 0.08 + nth as f32 * (right - left) / 4.0, shelf);
-                let paint = Paint::hex(WARES[(nth + bay + luck) % WARES.len()]).glowing(1.0);
-                piece.pane(corner, corner + vec2(0.22, 0.18 + 0.09 * ((nth + bay) % 3) as f32), 0.07, paint);
+            for index in 0..4 {
+                let corner = vec2(left + 0.08 + index as f32 * (right - left) / 4.0, shelf);
+                let paint = Paint::hex(WARES[(index + bay + luck) % WARES.len()]).glowing(1.0);
+                piece.pane(corner, corner + vec2(0.22, 0.18 + 0.09 * ((index + bay) % 3) as f32), 0.07, paint);
             }
         }
     }
     let pools = (facade.width_m / 3.5).round();
-    for x in (0..pools as u32).map(|nth| (nth as f32 + 0.5) / pools * facade.width_m - half_m) {
+    for x in (0..pools as u32).map(|index| (index as f32 + 0.5) / pools * facade.width_m - half_m) {
         piece.lights.push(Light::new(vec3(x, 1.7, 0.1), Hue::Warm, 0.5, 4.4).aimed(Vec3::Z, 1.4));
     }
     if is_main {
-        awning(piece, half_m - 0.2, AWNINGS[luck / 16 % AWNINGS.len()]);
+        awning(piece, half_m - 0.2, palette.awnings[luck / 16 % palette.awnings.len()]);
     }
 }
 
 fn awning(piece: &mut Piece, half_m: f32, colour: u32) {
     // From the wall, out to the hem and down it, as z and y.
     const PROFILE: [Vec2; 3] = [vec2(0.0, 2.9), vec2(1.1, 2.5), vec2(1.1, 2.22)];
-    let sheet = |[left, right]: [f32; 2], nth: usize, lift_m: f32| {
-        let (top, bottom) = (PROFILE[nth] + lift_m, PROFILE[nth + 1] + lift_m);
+    let sheet = |[left, right]: [f32; 2], index: usize, lift_m: f32| {
+        let (top, bottom) = (PROFILE[index] + lift_m, PROFILE[index + 1] + lift_m);
         [(left, top), (left, bottom), (right, bottom), (right, top)].map(|(x, at)| vec3(x, at.y, at.x))
     };
     let mut underside = sheet([-half_m, half_m], 0, -0.03);
     underside.reverse();
     for face in [sheet([-half_m, half_m], 0, -0.012), underside] {
-        piece[Stuff::House].add_face(&face, Paint::hex(colour));
+        piece[Layer::House].add_face(&face, Paint::hex(colour));
     }
     let stripes = (half_m / 0.42) as usize * 2 + 1;
-    for (stripe, nth) in (0..stripes).flat_map(|stripe| [(stripe, 0), (stripe, 1)]) {
+    for (stripe, index) in (0..stripes).flat_map(|stripe| [(stripe, 0), (stripe, 1)]) {
         let sides = [stripe, stripe + 1].map(|edge| half_m * (2.0 * edge as f32 / stripes as f32 - 1.0));
-        piece[Stuff::Detail].add_face(&sheet(sides, nth, -0.004), Paint::hex([colour, 0xf0e8d6][stripe % 2]));
+        piece[Layer::Detail].add_face(&sheet(sides, index, -0.004), Paint::hex([colour, 0xf0e8d6][stripe % 2]));
     }
 }

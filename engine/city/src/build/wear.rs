@@ -7,26 +7,27 @@ use firn_engine::snow::Snow;
 use glam::{IVec2, Vec2};
 
 use super::{City, Square};
-use crate::plan::{Item, Lane};
+use crate::plan::{Item, Lane, Street};
 
 /// On the busiest street: in each lane, and on each pavement.
-const MOST_CARS: f32 = 3.0;
-const MOST_WALKERS: f32 = 4.0;
+const MAX_CARS: f32 = 3.0;
+const MAX_WALKERS: f32 = 4.0;
 const TRACK_M: f32 = 1.55;
 const TYRE_M: f32 = 0.24;
 const STEP_M: f32 = 0.68;
 
 pub fn mark(city: &City, chunk: IVec2, square: Square, snow: &mut Snow) -> Result<()> {
-    let (plan, mut marker) = (&city.plan, Marker { snow, near: square.grown(2.5) });
+    let (plan, mut marker) = (&city.plan, TrackMarker { snow, near: square.grown(2.5) });
     for item in city.index.over(chunk) {
         match item {
-            Item::Path(nth) => marker.walk(plan.paths[nth], &mut Rng::with_seed(nth as u64))?,
+            Item::Path(index) => marker.walk(plan.paths[index], &mut Rng::with_seed(index as u64))?,
             Item::Street(street) => {
-                let (own, mut dice) = (&plan.streets[street], Rng::with_seed(street as u64));
-                for lane in own.ends.map(|from| Lane { street, from }) {
+                let Street { ends, half_width_m, traffic, .. } = plan.streets[street];
+                let mut rng = Rng::with_seed(street as u64);
+                for lane in ends.map(|from| Lane { street, from }) {
                     let ([from, to], heading, end) = (plan.run_of(lane), plan.heading(lane), plan.end_of(lane));
-                    for car in 0..(own.traffic * MOST_CARS).ceil() as u32 {
-                        marker.drive(from.distance(to), wandering([from, to], 0.3, &mut dice))?;
+                    for car in 0..(traffic * MAX_CARS).ceil() as u32 {
+                        marker.drive(from.distance(to), wandering([from, to], 0.3, &mut rng))?;
                         // The first goes straight on, and the others turn off.
                         let exits = plan.junctions[end].streets.iter().map(|&street| Lane { street, from: end });
                         let liking = |exit: &Lane| {
@@ -38,9 +39,9 @@ pub fn mark(city: &City, chunk: IVec2, square: Square, snow: &mut Snow) -> Resul
                             marker.drive(curve.length_m(), |share| curve.at(share))?;
                         }
                     }
-                    for _ in 0..(own.traffic * MOST_WALKERS).round() as u32 {
-                        let aside = heading.perp() * (own.half_width_m + 1.0 + dice.f32() * 0.7);
-                        marker.walk([lane.from, end].map(|junction| plan.junctions[junction].at + aside), &mut dice)?;
+                    for _ in 0..(traffic * MAX_WALKERS).round() as u32 {
+                        let aside = heading.perp() * (half_width_m + 1.0 + rng.f32() * 0.7);
+                        marker.walk([lane.from, end].map(|junction| plan.junctions[junction].at + aside), &mut rng)?;
                     }
                 }
             }
@@ -51,25 +52,25 @@ pub fn mark(city: &City, chunk: IVec2, square: Square, snow: &mut Snow) -> Resul
 }
 
 /// A line that strays to either side, but not at its ends. It gives a spot and a heading, from 0 to 1.
-fn wandering([from, to]: [Vec2; 2], stray_m: f32, dice: &mut Rng) -> impl Fn(f32) -> (Vec2, Vec2) + use<> {
+fn wandering([from, to]: [Vec2; 2], stray_m: f32, rng: &mut Rng) -> impl Fn(f32) -> (Vec2, Vec2) + use<> {
     let (heading, waves, phase) =
-        ((to - from).normalize_or(Vec2::X), from.distance(to) / (3.0 + dice.f32() * 5.0), dice.f32() * 6.0);
+        ((to - from).normalize_or(Vec2::X), from.distance(to) / (3.0 + rng.f32() * 5.0), rng.f32() * 6.0);
     move |share| {
         let aside_m = (share * waves + phase).sin() * (share * (1.0 - share) * 8.0).min(1.0) * stray_m;
         (from.lerp(to, share) + heading.perp() * aside_m, heading)
     }
 }
 
-struct Marker<'a> {
+struct TrackMarker<'a> {
     snow: &'a mut Snow,
     near: Square,
 }
 
-impl Marker<'_> {
+impl TrackMarker<'_> {
     fn drive(&mut self, length_m: f32, path: impl Fn(f32) -> (Vec2, Vec2)) -> Result<()> {
         let pieces = (length_m / 1.2).ceil();
-        for nth in 0..pieces as u32 {
-            let ends = [nth, nth + 1].map(|end| path(end as f32 / pieces));
+        for index in 0..pieces as u32 {
+            let ends = [index, index + 1].map(|end| path(end as f32 / pieces));
             for side in [-0.5, 0.5].into_iter().filter(|_| self.near.holds(ends[0].0)) {
                 let [from, to] = ends.map(|(at, heading)| at + heading.perp() * side * TRACK_M);
                 self.snow.tyre(from, to, TYRE_M)?;
@@ -78,12 +79,12 @@ impl Marker<'_> {
         Ok(())
     }
 
-    fn walk(&mut self, line: [Vec2; 2], dice: &mut Rng) -> Result<()> {
-        let (steps, start, path) = (line[0].distance(line[1]) / STEP_M, dice.f32(), wandering(line, 0.25, dice));
-        for nth in 0..steps as u32 {
-            let (at, heading) = path((nth as f32 + start) / steps);
+    fn walk(&mut self, line: [Vec2; 2], rng: &mut Rng) -> Result<()> {
+        let (steps, start, path) = (line[0].distance(line[1]) / STEP_M, rng.f32(), wandering(line, 0.25, rng));
+        for index in 0..steps as u32 {
+            let (at, heading) = path((index as f32 + start) / steps);
             if self.near.holds(at) {
-                self.snow.boot(at + heading.perp() * [-0.11, 0.11][nth as usize % 2], heading, false)?;
+                self.snow.boot(at + heading.perp() * [-0.11, 0.11][index as usize % 2], heading, false)?;
             }
         }
         Ok(())

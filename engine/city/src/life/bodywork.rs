@@ -102,7 +102,9 @@ fn taper(model: &mut Model, bottom: Deck, top: Deck, sides: [Paint; 4], lid: Opt
     for (side, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
         model.add_face(&[bottom[side], bottom[next], top[next], top[side]], sides[side]);
     }
-    lid.into_iter().for_each(|paint| model.add_face(&top, paint));
+    if let Some(paint) = lid {
+        model.add_face(&top, paint);
+    }
 }
 
 fn coat(model: &mut Model, on @ Deck(half_m, y, [back, front]): Deck) {

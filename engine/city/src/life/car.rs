@@ -7,12 +7,13 @@ use firn_engine::render::pixel::{Glass, Hue, Light, Mover, PixelScene};
 use firn_engine::snow::Coat;
 use glam::{Quat, Vec2, Vec3, vec3};
 
-use super::{Stage, Wardrobe};
-use crate::build::above;
-use crate::plan::Make;
+use super::bodywork::BLADE;
+use super::models::quantised_yaw;
+use super::{LifeTick, StreetModels};
+use crate::Palette;
+use crate::build::standing;
+use crate::plan::{Make, above};
 
-const COLOURS: [u32; 8] = [0xb8383a, 0x3c6c9c, 0xd8cfb8, 0x3f7a5e, 0xd8a838, 0x50545f, 0x8a4a78, 0x70a0b0];
-const PLOUGH_COLOUR: u32 = 0xe8782c;
 const HEADINGS: f32 = 32.0;
 /// Out and back.
 const WIPE_SECONDS: f32 = 1.3;
@@ -22,14 +23,22 @@ const DEFROST_SECONDS: f32 = 14.0;
 const SHEDDING_FROM: f32 = 2.0;
 const SHEDDING: f32 = 0.006;
 
+/// A vehicle of the city, whether it is parked, in traffic or driven by a player.
 #[derive(Clone)]
 pub struct Car {
-    /// Its number among the covers of the land.
+    /// No other car in the city has it. It is also its number among the land's covers.
     pub id: u64,
+    /// What it is.
     pub make: Make,
+    /// Its paint, as `0xRRGGBB`.
+    pub colour: u32,
+    /// Its motion, and the ruts that it leaves. A game drives it through this.
     pub body: Vehicle,
+    /// The snow and frost on it.
     pub coat: Coat,
+    /// How clear its windows are.
     pub glass: Glass,
+    /// With a driver, its lights, wipers and heater are on.
     pub has_driver: bool,
     weathered_to: Option<u64>,
     /// The wipers' strokes since they began. They park at whole numbers.
@@ -37,11 +46,14 @@ pub struct Car {
 }
 
 impl Car {
-    pub fn new(id: u64, make: Make, at: Vec2, facing: Vec2) -> Self {
+    /// Makes a bare car at rest, with no driver. Its id picks its colour from the palette.
+    pub fn new(id: u64, make: Make, at: Vec2, facing: Vec2, palette: &Palette) -> Self {
+        let paint = palette.cars[(id.wrapping_mul(0x9e37_79b9) >> 9) as usize % palette.cars.len()];
         let body = Vehicle::new(at, facing, make.size().x, make.size().z);
         Self {
             id,
             make,
+            colour: if make == Make::Plough { palette.plough } else { paint },
             body,
             coat: Coat::default(),
             glass: Glass::default(),
@@ -51,14 +63,16 @@ impl Car {
         }
     }
 
-    pub fn under(self, coat: Coat) -> Self {
-        Self { coat, ..self }
+    /// Returns the left and right ends of a plough's blade, at y = 0. Other makes have none.
+    pub fn blade(&self) -> Option<[Vec3; 2]> {
+        let (at, facing) = self.body.place();
+        (self.make == Make::Plough).then(|| BLADE.map(|end| standing(above(at, 0.0), facing).transform_point3(end)))
     }
 
-    /// The weather's work on it, and its driver's.
-    pub(super) fn tick(&mut self, stage: &mut Stage) {
-        let (before_m, seconds) = (self.coat.depth_m, stage.seconds);
-        stage.world.weather_coat(&mut self.coat, &mut self.weathered_to);
+    /// Lets the weather, the wipers, the heater and the wind work on it. A game calls this for a car that it has taken.
+    pub fn tick(&mut self, tick: &mut LifeTick) {
+        let (before_m, seconds) = (self.coat.depth_m, tick.seconds);
+        tick.world.weather_coat(&mut self.coat, &mut self.weathered_to);
         if !self.has_driver {
             // New snow covers what was wiped, and new frost what was thawed.
             self.glass.wiped = (self.glass.wiped - (self.coat.depth_m - before_m).max(0.0) * 40.0).max(0.0);
@@ -66,8 +80,7 @@ impl Car {
             (self.glass.stroke, self.strokes) = (0.0, 0.0);
             return;
         }
-        let needs_wiping =
-            stage.weather.falling().is_some() || (self.glass.wiped < 1.0 && self.coat != Coat::default());
+        let needs_wiping = tick.weather.falling().is_some() || (self.glass.wiped < 1.0 && self.coat != Coat::default());
         if needs_wiping || self.strokes.fract() > 0.0 {
             let strokes = self.strokes + seconds / WIPE_SECONDS;
             self.strokes = if needs_wiping { strokes % 1024.0 } else { strokes.min(self.strokes.ceil()) };
@@ -86,10 +99,10 @@ impl Car {
         let ((at, facing), speed) = (self.body.place(), self.body.speed());
         let shed_m = ((speed.abs() - SHEDDING_FROM).max(0.0) * SHEDDING * seconds).min(self.coat.depth_m);
         self.coat.depth_m -= shed_m;
-        let grains = (shed_m * 14_000.0 + stage.dice.f32()) as usize;
+        let grains = (shed_m * 14_000.0 + tick.rng.f32()) as usize;
         for _ in 0..grains {
-            let from = at - facing * stage.dice.f32() * 1.5 + facing.perp() * (stage.dice.f32() - 0.5) * 1.3;
-            stage.powder.spray(
+            let from = at - facing * tick.rng.f32() * 1.5 + facing.perp() * (tick.rng.f32() - 0.5) * 1.3;
+            tick.powder.spray(
                 above(from, self.make.size().y + 0.15),
                 above(facing * speed * 0.3, 2.0),
                 1.0,
@@ -99,18 +112,14 @@ impl Car {
         }
     }
 
-    pub(super) fn add_to<'a>(&self, scene: &mut PixelScene<'a>, wardrobe: &'a Wardrobe, blend: f32, is_players: bool) {
+    /// Adds it with its shadow and lights. With `shows_through`, it is seen even behind a building.
+    pub fn add_to<'a>(&self, scene: &mut PixelScene<'a>, models: &'a StreetModels, blend: f32, shows_through: bool) {
         let ((position, facing), size) = (self.body.stance(blend), self.make.size());
-        let pose = Pose { position, orientation: Quat::from_rotation_y(super::quantised(facing, HEADINGS)) };
-        let colour = if self.make == Make::Plough {
-            PLOUGH_COLOUR
-        } else {
-            COLOURS[(self.id.wrapping_mul(0x9e37_79b9) >> 9) as usize % COLOURS.len()]
-        };
+        let pose = Pose { position, orientation: Quat::from_rotation_y(quantised_yaw(facing, HEADINGS)) };
         let mut mover = Mover::new(pose);
-        (mover.dyes[0], mover.coat_m, mover.glass) = (Paint::hex(colour), self.coat.depth_m, self.glass);
-        (mover.glass.frost, mover.lit, mover.shows_through) = (self.coat.frost, self.has_driver, is_players);
-        scene.mover(&wardrobe.vehicles[self.make as usize], mover);
+        (mover.dyes[0], mover.coat_m, mover.glass) = (Paint::hex(self.colour), self.coat.depth_m, self.glass);
+        (mover.glass.frost, mover.lit, mover.shows_through) = (self.coat.frost, self.has_driver, shows_through);
+        scene.mover(&models.vehicles[self.make as usize], mover);
         let drawn_facing = Vec2::new(-pose.ahead().x, -pose.ahead().z);
         scene.box_shadow(pose.point(Vec3::Y * size.y * 0.42), size * vec3(0.5, 0.2, 0.5), drawn_facing);
         scene.box_shadow(pose.point(vec3(0.0, size.y * 0.8, -0.4)), size * vec3(0.42, 0.22, 0.26), drawn_facing);

@@ -1,15 +1,16 @@
 //! People who walk from corner to corner, and cross when the signal or the traffic lets them.
 
+use fastrand::Rng;
 use firn_engine::Result;
-use firn_engine::bodies::{Stance, Walker};
+use firn_engine::bodies::Walker;
 use glam::Vec2;
 
+use super::nearby::Nearby;
 use super::traffic::Traffic;
-use super::{Player, Population, Stage, signals};
+use super::{Car, Figure, Footfall, LifeTick, Population, signals};
+use crate::City;
 use crate::plan::{Lane, Plan};
 
-const COATS: [u32; 8] = [0x5a4234, 0x463a5c, 0x34485a, 0x3c5044, 0x6a3038, 0x3a3a44, 0x7a6448, 0x2c3450];
-const SCARVES: [u32; 6] = [0xe9c46a, 0x7fc8a9, 0xe8e2d4, 0xe08a4a, 0x8ab4e8, 0xd878a0];
 /// In m/s.
 const PACES: std::ops::Range<f32> = 1.0..1.55;
 /// From the kerb. Nearer are the lamps, and further the stoops.
@@ -38,8 +39,12 @@ struct Person {
 }
 
 impl Crowd {
-    pub fn stances(&self, blend: f32) -> impl Iterator<Item = (Stance, [u32; 2])> {
-        self.people.iter().map(move |person| (person.walker.stance(blend), person.dyes))
+    pub fn figures(&self, blend: f32) -> impl Iterator<Item = Figure> {
+        self.people.iter().map(move |person| Figure {
+            stance: person.walker.stance(blend),
+            dyes: person.dyes,
+            stroke: None,
+        })
     }
 
     /// Those who have stepped out.
@@ -50,20 +55,23 @@ impl Crowd {
             .map(|person| person.walker.spot())
     }
 
-    pub(super) fn replenish(&mut self, stage: &mut Stage, wanted: Population, is_new_here: bool) {
-        self.people.retain(|person| person.walker.spot().distance(stage.focus) < wanted.walkers_reach_m + 6.0);
-        for _ in 0..if is_new_here { wanted.walkers * 40 } else { wanted.walkers.div_ceil(64) } {
-            let Some((lane, share)) =
-                stage.somewhere(wanted.walkers_reach_m, is_new_here).filter(|_| self.people.len() < wanted.walkers)
+    pub fn replenish(&mut self, tick: &mut LifeTick, nearby: &Nearby, wanted: &Population) {
+        self.people.retain(|person| person.walker.spot().distance(nearby.focus) < wanted.walkers_reach_m + 6.0);
+        for _ in 0..if nearby.has_jumped { wanted.walkers * 40 } else { wanted.walkers.div_ceil(64) } {
+            let Some((lane, share)) = nearby
+                .pick_lane(tick.rng, wanted.walkers_reach_m, wanted.view_m)
+                .filter(|_| self.people.len() < wanted.walkers)
             else {
                 continue;
             };
-            let (plan, dice) = (&stage.city.plan, &mut *stage.dice);
-            let [inset_m, pace] = [INSETS_M, PACES].map(|range| range.start + dice.f32() * (range.end - range.start));
+            let City { plan, palette, .. } = &*nearby.city;
+            let rng = &mut *tick.rng;
+            let [inset_m, pace] = [INSETS_M, PACES].map(|range| range.start + rng.f32() * (range.end - range.start));
             let (goal, start) = (far_corner(plan, lane, true), far_corner(plan, plan.back_along(lane), false));
-            let [from, target] = [start, goal].map(|(junction, nth)| plan.corner(junction, nth, inset_m));
-            let dyes = [COATS[dice.usize(..COATS.len())], SCARVES[dice.usize(..SCARVES.len())]];
-            let walker = Walker::new(&*stage.world, from.lerp(target, share), plan.heading(lane));
+            let [from, target] = [start, goal].map(|(junction, index)| plan.corner(junction, index, inset_m));
+            let dyes =
+                [palette.coats[rng.usize(..palette.coats.len())], palette.scarves[rng.usize(..palette.scarves.len())]];
+            let walker = Walker::new(&*tick.world, from.lerp(target, share), plan.heading(lane));
             self.people.push(Person {
                 walker,
                 dyes,
@@ -77,26 +85,33 @@ impl Crowd {
         }
     }
 
-    pub(super) fn tick(&mut self, stage: &mut Stage, player: &Player, traffic: &Traffic) -> Result<()> {
-        let plan = &stage.city.plan;
+    pub fn tick(
+        &mut self,
+        tick: &mut LifeTick,
+        plan: &Plan,
+        now: f64,
+        (players_cars, traffic): (&[Car], &Traffic),
+        on_footfall: &mut impl FnMut(Footfall, &mut Rng),
+    ) -> Result<()> {
         for person in &mut self.people {
             let spot = person.walker.spot();
             if spot.distance(person.target) < ARRIVED_M {
-                person.choose_way(plan, stage.dice);
+                person.choose_way(plan, tick.rng);
             }
             if let Some((street, has_stepped_out @ false)) = &mut person.crossing {
-                let is_coming = |car: &super::Car| car.body.speed() > 0.5 && car.body.place().0.distance(spot) < SAFE_M;
+                let is_coming = |car: &Car| car.body.speed() > 0.5 && car.body.place().0.distance(spot) < SAFE_M;
                 *has_stepped_out = match plan.junctions[person.goal.0].has_signal {
-                    true => signals::may_cross(plan, person.goal.0, *street, stage.now),
+                    true => signals::may_cross(plan, person.goal.0, *street, now),
                     false => !traffic.cars().any(is_coming),
                 };
             }
             let pace = if matches!(person.crossing, Some((_, false))) { 0.0 } else { person.pace };
             let wish = (person.target - spot).normalize_or_zero() * pace;
-            // They step round the player's car, and need look out for nothing else.
-            let contact = |_: &_, centre, radius_m| player.car()?.body.contact(centre, radius_m);
-            if let Some(depth_m) = person.walker.tick(stage.world, contact, (wish, false), stage.seconds)? {
-                stage.sounds.footstep(person.walker.stance(1.0).feet, stage.focus, depth_m, stage.dice);
+            // They step round players' cars, and need look out for nothing else.
+            let contact =
+                |_: &_, centre, radius_m| players_cars.iter().find_map(|car| car.body.contact(centre, radius_m));
+            if let Some(depth_m) = person.walker.tick(tick.world, contact, (wish, false), tick.seconds)? {
+                on_footfall(Footfall { position: person.walker.stance(1.0).feet, depth_m }, tick.rng);
             }
         }
         Ok(())
@@ -105,15 +120,15 @@ impl Crowd {
 
 impl Person {
     /// A corner lies between two streets. Either can be followed, or crossed.
-    fn choose_way(&mut self, plan: &Plan, dice: &mut fastrand::Rng) {
-        let ((from, nth), streets) = (self.goal, &plan.junctions[self.goal.0].streets);
-        let sides = [(streets[nth], true), (streets[(nth + 1) % streets.len()], false)];
-        let (street, is_on_right) = sides[dice.usize(..2)];
+    fn choose_way(&mut self, plan: &Plan, rng: &mut Rng) {
+        let ((from, index), streets) = (self.goal, &plan.junctions[self.goal.0].streets);
+        let sides = [(streets[index], true), (streets[(index + 1) % streets.len()], false)];
+        let (street, is_on_right) = sides[rng.usize(..2)];
         let crosses = streets.len() > 2
-            && (street == self.came_by || dice.f32() < 0.3)
+            && (street == self.came_by || rng.f32() < 0.3)
             && (self.crossing.is_none() || street == self.came_by);
         if crosses {
-            let next = if is_on_right { nth + streets.len() - 1 } else { nth + 1 };
+            let next = if is_on_right { index + streets.len() - 1 } else { index + 1 };
             (self.goal, self.crossing) = ((from, next % streets.len()), Some((street, false)));
         } else {
             let (street, is_on_right) = sides
@@ -130,6 +145,6 @@ impl Person {
 /// The corner that the pavement on one side of a lane leads to.
 fn far_corner(plan: &Plan, lane: Lane, is_on_right: bool) -> (usize, usize) {
     let (junction, streets) = (plan.end_of(lane), &plan.junctions[plan.end_of(lane)].streets);
-    let nth = streets.iter().position(|&street| street == lane.street).unwrap_or(0);
-    (junction, (nth + streets.len() - usize::from(is_on_right)) % streets.len())
+    let index = streets.iter().position(|&street| street == lane.street).unwrap_or(0);
+    (junction, (index + streets.len() - usize::from(is_on_right)) % streets.len())
 }

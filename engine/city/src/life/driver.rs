@@ -59,14 +59,14 @@ impl Driver {
         &self,
         plan: &Plan,
         obstructions: &'a [Obstruction],
-        own: usize,
+        own_index: usize,
     ) -> Option<(f32, &'a Obstruction)> {
         let (at, facing) = self.car.body.place();
-        let is_near = |(nth, other): &(usize, &Obstruction)| {
+        let is_near = |(index, other): &(usize, &Obstruction)| {
             let way = other.line[0].midpoint(other.line[1]) - at;
             let is_heeded =
                 !(self.is_squeezing && other.driven.is_some_and(|(facing, _)| self.is_at_odds_with(facing)));
-            *nth != own && is_heeded && way.length_squared() < 16.0 * 16.0 && way.dot(facing) > 0.0
+            *index != own_index && is_heeded && way.length_squared() < 16.0 * 16.0 && way.dot(facing) > 0.0
         };
         let near: Vec<_> = obstructions.iter().enumerate().filter(is_near).map(|(_, other)| other).collect();
         (0..if near.is_empty() { 0 } else { LOOKS }).find_map(|look| {
@@ -76,9 +76,9 @@ impl Driver {
         })
     }
 
-    pub fn take_next_lane(&mut self, plan: &Plan, dice: &mut fastrand::Rng) {
+    pub fn take_next_lane(&mut self, plan: &Plan, rng: &mut fastrand::Rng) {
         let (at, run) = (self.ahead(plan, 0.0).0, plan.run_of(self.next));
-        (self.lane, self.next, self.is_cleared) = (self.next, way_on(plan, self.next, dice), false);
+        (self.lane, self.next, self.is_cleared) = (self.next, way_on(plan, self.next, rng), false);
         self.is_squeezing = false;
         (self.along_m, self.path) =
             ((at - run[0]).dot(plan.heading(self.lane)), (run, plan.turn(self.lane, self.next)));
@@ -106,7 +106,7 @@ impl Obstruction {
 }
 
 /// Straight on and busy streets are likelier. It turns back only at a dead end.
-pub fn way_on(plan: &Plan, lane: Lane, dice: &mut fastrand::Rng) -> Lane {
+pub fn way_on(plan: &Plan, lane: Lane, rng: &mut fastrand::Rng) -> Lane {
     let from = plan.end_of(lane);
     let exits = plan.junctions[from]
         .streets
@@ -115,7 +115,7 @@ pub fn way_on(plan: &Plan, lane: Lane, dice: &mut fastrand::Rng) -> Lane {
         .map(|&street| Lane { street, from });
     let mut liking = |exit: Lane| {
         (
-            dice.f32() * (plan.streets[exit.street].traffic + 0.3) * (2.0 + plan.heading(exit).dot(plan.heading(lane))),
+            rng.f32() * (plan.streets[exit.street].traffic + 0.3) * (2.0 + plan.heading(exit).dot(plan.heading(lane))),
             exit,
         )
     };

@@ -10,6 +10,9 @@ use firn_engine::math::Pose;
 use firn_engine::render::pixel::{GpuPixelModel, Mover, PixelScene};
 use glam::{Affine3A, Quat, Vec3, vec3};
 
+use super::StreetModels;
+use super::models::quantised_yaw;
+
 const HIP: Vec3 = vec3(0.11, 0.72, 0.0);
 const SHOULDER: Vec3 = vec3(0.3, 1.24, 0.0);
 const STRIDE_POSES: usize = 8;
@@ -18,44 +21,53 @@ const HEADINGS: f32 = 16.0;
 /// Through a stroke of the shovel: the lean, the arms' lift and the twist.
 const STROKE: [[f32; 3]; 4] = [[0.3, 0.3, 0.0], [0.5, 0.85, 0.0], [0.15, 0.9, -0.3], [0.0, 1.35, -1.0]];
 
-/// Each faces south.
-pub struct Figures {
+/// A person, as they are drawn in one frame.
+#[derive(Clone, Copy)]
+pub struct Figure {
+    /// Where they are, and how they are moving.
+    pub stance: Stance,
+    /// The colours of their coat and their scarf, as `0xRRGGBB`.
+    pub dyes: [u32; 2],
+    /// How far through a stroke of a shovel they are, from 0 to 1. With `None`, their hands are empty.
+    pub stroke: Option<f32>,
+}
+
+/// A model for each pose. They all face south.
+pub struct FigureModels {
     standing: GpuPixelModel,
     striding: Vec<GpuPixelModel>,
     shovelling: Vec<GpuPixelModel>,
 }
 
-impl Figures {
+impl FigureModels {
     pub fn new(frame: &mut Frame) -> Result<Self> {
         let mut upload = |swing: f32, stroke| GpuPixelModel::new(frame, &(&posed(swing, stroke)).into());
-        let swings = (0..STRIDE_POSES).map(|nth| (nth as f32 / STRIDE_POSES as f32 * TAU).cos());
+        let swings = (0..STRIDE_POSES).map(|index| (index as f32 / STRIDE_POSES as f32 * TAU).cos());
         Ok(Self {
             standing: upload(0.0, None)?,
             striding: swings.map(|swing| upload(swing, None)).collect::<Result<_>>()?,
             shovelling: STROKE.into_iter().map(|stroke| upload(0.5, Some(stroke))).collect::<Result<_>>()?,
         })
     }
+}
 
-    /// `dyes` are the coat's and the scarf's. `stroke` is how far through one of the shovel they are.
-    pub fn add_to<'a>(
-        &'a self,
-        scene: &mut PixelScene<'a>,
-        stance: Stance,
-        dyes: [u32; 2],
-        stroke: Option<f32>,
-        is_player: bool,
-    ) {
+impl Figure {
+    /// Adds them with their shadow. With `shows_through`, they are seen even behind a building.
+    pub fn add_to<'a>(&self, scene: &mut PixelScene<'a>, models: &'a StreetModels, shows_through: bool) {
+        let Self { stance, dyes, stroke } = *self;
         let model = match stroke {
-            Some(share) => &self.shovelling[((share * STROKE.len() as f32) as usize).min(STROKE.len() - 1)],
-            None if stance.speed < 0.2 => &self.standing,
+            Some(share) => &models.figures.shovelling[((share * STROKE.len() as f32) as usize).min(STROKE.len() - 1)],
+            None if stance.speed < 0.2 => &models.figures.standing,
             // Feet plant by the distance walked.
-            None => &self.striding[(stance.steps * STRIDE_POSES as f64 / 2.0).round() as usize % STRIDE_POSES],
+            None => {
+                &models.figures.striding[(stance.steps * STRIDE_POSES as f64 / 2.0).round() as usize % STRIDE_POSES]
+            }
         };
         let mut mover = Mover::new(Pose {
             position: stance.feet,
-            orientation: Quat::from_rotation_y(super::quantised(stance.facing, HEADINGS)),
+            orientation: Quat::from_rotation_y(quantised_yaw(stance.facing, HEADINGS)),
         });
-        (mover.dyes, mover.shows_through) = (dyes.map(Paint::hex), is_player);
+        (mover.dyes, mover.shows_through) = (dyes.map(Paint::hex), shows_through);
         scene.mover(model, mover).round_shadow(stance.feet + Vec3::Y * 0.85, vec3(0.27, 0.92, 0.27));
     }
 }

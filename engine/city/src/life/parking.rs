@@ -1,59 +1,53 @@
-//! Parked vehicles. One costs nothing until the player has driven it.
+//! Parked vehicles. One costs nothing until a player has driven it.
 
 use std::collections::BTreeMap;
 
-use firn_engine::geometry::Contact;
-use glam::{Vec2, Vec3};
+use firn_engine::world::World;
 
-use super::{Car, Stage};
-use crate::build::cover;
-use crate::plan::{Item, Plan};
+use super::nearby::Nearby;
+use super::{Car, LifeTick};
+use crate::build::shelter;
+use crate::plan::Item;
 
 #[derive(Default)]
-pub struct Fleet {
-    /// By number: where each was left, or `None` while it is being driven.
-    pub(super) driven: BTreeMap<u64, Option<Car>>,
+pub struct Parking {
+    /// The cars that players have taken, by id. Each is `None` while it is being driven.
+    taken: BTreeMap<u64, Option<Car>>,
 }
 
-impl Fleet {
+impl Parking {
     pub fn left_about(&self) -> impl Iterator<Item = &Car> {
-        self.driven.values().flatten()
+        self.taken.values().flatten()
     }
 
-    /// Those that stand where the plan put them. They have no snow of their own.
-    pub(super) fn untouched(&self, plan: &Plan, near: &[Item]) -> impl Iterator<Item = Car> {
-        let parked = &near[near.partition_point(|item| *item < Item::Parked(0))..];
-        let numbers = parked.iter().filter_map(|item| if let &Item::Parked(nth) = item { Some(nth) } else { None });
-        let numbers = numbers.filter(|&nth| !self.driven.contains_key(&(nth as u64)));
-        numbers.map(|nth| Car::new(nth as u64, plan.parked[nth].make, plan.parked[nth].at, plan.parked[nth].facing))
+    /// Lists the nearby cars that stand where the plan put them. They all share the world's coat of snow.
+    pub fn untouched(&self, nearby: &Nearby, world: &World) -> impl Iterator<Item = Car> {
+        let items = &nearby.items[nearby.items.partition_point(|item| *item < Item::Parked(0))..];
+        let indices = items.iter().filter_map(|item| if let &Item::Parked(index) = item { Some(index) } else { None });
+        indices.filter(|&index| !self.taken.contains_key(&(index as u64))).map(|index| {
+            let parked = nearby.city.plan.parked[index];
+            let mut car = Car::new(index as u64, parked.make, parked.at, parked.facing, &nearby.city.palette);
+            car.coat = world.coat();
+            car
+        })
     }
 
-    pub(super) fn around(&self, stage: &Stage, spot: Vec2, reach_m: f32) -> Vec<Car> {
-        let untouched = self.untouched(&stage.city.plan, stage.near).map(|car| car.under(stage.world.coat()));
-        untouched.chain(self.left_about().cloned()).filter(|car| car.body.place().0.distance(spot) < reach_m).collect()
+    pub fn tick(&mut self, tick: &mut LifeTick) {
+        for car in self.taken.values_mut().flatten() {
+            car.tick(tick);
+        }
     }
 
-    pub(super) fn tick(&mut self, stage: &mut Stage) {
-        self.driven.values_mut().flatten().for_each(|car| car.tick(stage));
+    pub fn take(&mut self, world: &mut World, id: u64) {
+        self.taken.insert(id, None);
+        world.move_cover(id, None);
     }
 
-    pub(super) fn take(&mut self, stage: &mut Stage, id: u64) {
-        self.driven.insert(id, None);
-        stage.world.move_cover(id, None);
-    }
-
-    pub(super) fn leave(&mut self, stage: &mut Stage, mut car: Car) {
+    pub fn leave(&mut self, world: &mut World, mut car: Car) {
         car.body.park();
         car.has_driver = false;
         let (at, facing) = car.body.place();
-        stage.world.move_cover(car.id, Some(cover(car.make, at, facing)));
-        self.driven.insert(car.id, Some(car));
+        world.move_cover(car.id, Some(shelter(car.make, at, facing)));
+        self.taken.insert(car.id, Some(car));
     }
-}
-
-/// The deepest of a sphere's overlaps with the land's obstacles and with some vehicles.
-pub fn contact(world: &firn_engine::world::World, cars: &[Car], centre: Vec3, radius_m: f32) -> Option<Contact> {
-    let contacts =
-        cars.iter().filter_map(|car| car.body.contact(centre, radius_m)).chain(world.contact(centre, radius_m));
-    contacts.max_by(|a, b| a.depth_m.total_cmp(&b.depth_m))
 }

@@ -5,9 +5,9 @@ use firn_engine::math::Pose;
 use firn_engine::render::pixel::{Hue, Light, Mover, PixelScene};
 use glam::{Quat, Vec3, vec3};
 
-use super::Wardrobe;
-use crate::build::{SIGNAL_LIGHTS_M, above};
-use crate::plan::{Plan, Prop};
+use super::StreetModels;
+use crate::build::SIGNAL_LIGHTS_M;
+use crate::plan::{Plan, Prop, above};
 
 /// Each way has half of the cycle: green, amber, and then a pause in which all is red.
 const CYCLE_SECONDS: f64 = 28.0;
@@ -50,11 +50,11 @@ pub fn bulb() -> Model {
     bulb
 }
 
-pub fn add_to<'a>(scene: &mut PixelScene<'a>, wardrobe: &'a Wardrobe, signal: &Prop, aspect: Aspect) {
+pub fn add_to<'a>(scene: &mut PixelScene<'a>, models: &'a StreetModels, signal: &Prop, aspect: Aspect) {
     let (colour, hue) = [(0xff5040, Hue::Red), (0xffc040, Hue::Warm), (0x58f0a0, Hue::Green)][aspect as usize];
     let position = above(signal.at, signal.ground_m + SIGNAL_LIGHTS_M[aspect as usize]);
     let mut bulb =
         Mover::new(Pose { position, orientation: Quat::from_rotation_y(signal.facing.x.atan2(signal.facing.y)) });
     bulb.dyes[0] = Paint::hex(colour);
-    scene.mover(&wardrobe.bulb, bulb).light(Light::new(position + Vec3::Y * 0.06, hue, 0.3, 1.1).with_halo(0.42));
+    scene.mover(&models.bulb, bulb).light(Light::new(position + Vec3::Y * 0.06, hue, 0.3, 1.1).with_halo(0.42));
 }

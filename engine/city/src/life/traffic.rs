@@ -6,14 +6,15 @@ use glam::Vec2;
 
 use super::crowd::Crowd;
 use super::driver::{Driver, Obstruction, way_on};
-use super::fleet::Fleet;
+use super::nearby::Nearby;
+use super::parking::Parking;
 use super::signals::{self, Aspect};
-use super::{Car, Player, Population, Stage};
+use super::{Car, LifeTick, Players, Population};
 use crate::plan::{Make, Plan};
 
-/// In m/s, and m/s².
-const CRUISING: f32 = 7.0;
-const TURNING: f32 = 4.0;
+/// The speed through a turn, in m/s.
+const TURNING_SPEED: f32 = 4.0;
+/// These two are in m/s².
 const ACCELERATION: f32 = 2.5;
 const BRAKING: f32 = 3.5;
 /// What comes this near the path is in the way.
@@ -30,40 +31,53 @@ const PASSING_TRIES: usize = 3000;
 /// Their numbers lie above those of all parked cars.
 const FIRST_ID: u64 = 1 << 32;
 
-#[derive(Default)]
-pub struct Traffic {
-    drivers: Vec<Driver>,
-    pub(super) set_out: u64,
-    /// The junctions that have been passed through, in all.
+/// How the traffic has flowed so far.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct TrafficCounts {
+    /// The number of cars that have joined it.
+    pub set_out: u64,
+    /// The number of times that a car has passed a junction.
     pub passages: u64,
-    /// The longest that anyone has stood still.
+    /// The longest that any car has stood still.
     pub longest_wait_seconds: f32,
 }
 
+pub struct Traffic {
+    drivers: Vec<Driver>,
+    pub counts: TrafficCounts,
+}
+
 impl Traffic {
+    /// Starts with no cars, and gives new ones the ids that follow the first `set_out`.
+    pub fn after(set_out: u64) -> Self {
+        Self { drivers: Vec::new(), counts: TrafficCounts { set_out, ..TrafficCounts::default() } }
+    }
+
     pub fn cars(&self) -> impl Iterator<Item = &Car> {
         self.drivers.iter().map(|driver| &driver.car)
     }
 
-    pub(super) fn remove(&mut self, id: u64) {
+    pub fn remove(&mut self, id: u64) {
         self.drivers.retain(|driver| driver.car.id != id);
     }
 
-    pub(super) fn replenish(&mut self, stage: &mut Stage, wanted: Population, is_new_here: bool) {
+    pub fn replenish(&mut self, tick: &mut LifeTick, nearby: &Nearby, wanted: &Population) {
         self.drivers.retain(|driver| {
-            driver.car.body.place().0.distance(stage.focus) < wanted.reach_m + 6.0
+            driver.car.body.place().0.distance(nearby.focus) < wanted.reach_m + 6.0
                 && driver.waited_seconds < STANDOFF_SECONDS[1]
         });
-        for attempt in 0..if is_new_here { PASSING_TRIES + wanted.cars * 40 } else { wanted.cars.pow(2).div_ceil(25) } {
-            let is_passing = is_new_here && attempt < PASSING_TRIES && self.drivers.is_empty();
+        for attempt in
+            0..if nearby.has_jumped { PASSING_TRIES + wanted.cars * 40 } else { wanted.cars.pow(2).div_ceil(25) }
+        {
+            let is_passing = nearby.has_jumped && attempt < PASSING_TRIES && self.drivers.is_empty();
             if self.drivers.len() >= wanted.cars {
                 break;
             }
-            let Some((lane, share)) = stage.somewhere(if is_passing { PASSING_M } else { wanted.reach_m }, is_new_here)
-            else {
-                continue;
-            };
-            let (plan, run) = (&stage.city.plan, stage.city.plan.run_of(lane));
+            let reach_m = if is_passing { PASSING_M } else { wanted.reach_m };
+            let Some((lane, share)) = nearby.pick_lane(tick.rng, reach_m, wanted.view_m) else { continue };
+            let plan = &nearby.city.plan;
+            let run = plan.run_of(lane);
             let (at, along_m) = (run[0].lerp(run[1], share), run[0].distance(run[1]) * share);
             let is_in_the_way = |(other, facing): (Vec2, Vec2)| {
                 let is_across_the_street =
@@ -71,18 +85,24 @@ impl Traffic {
                 other.distance(at) < 9.0 && !is_across_the_street
             };
             if along_m < 8.0
-                || (is_passing && plan.heading(lane).dot(stage.focus - at) < 0.0)
+                || (is_passing && plan.heading(lane).dot(nearby.focus - at) < 0.0)
                 || at.distance(run[1]) < 8.0
                 || self.cars().map(|car| car.body.place()).any(is_in_the_way)
             {
                 continue;
             }
-            self.set_out += 1;
-            let mut car = Car::new(FIRST_ID + self.set_out, Make::common(stage.dice), at, plan.heading(lane))
-                .under(stage.world.coat());
-            car.coat.depth_m *= stage.dice.f32().powi(2) * 0.5;
+            self.counts.set_out += 1;
+            let mut car = Car::new(
+                FIRST_ID + self.counts.set_out,
+                Make::common(tick.rng),
+                at,
+                plan.heading(lane),
+                &nearby.city.palette,
+            );
+            car.coat = tick.world.coat();
+            car.coat.depth_m *= tick.rng.f32().powi(2) * 0.5;
             (car.has_driver, car.glass.wiped, car.glass.defrosted, car.coat.frost) = (true, 1.0, 1.0, 0.0);
-            let next = way_on(plan, lane, stage.dice);
+            let next = way_on(plan, lane, tick.rng);
             let path = (run, plan.turn(lane, next));
             self.drivers.push(Driver {
                 car,
@@ -98,8 +118,8 @@ impl Traffic {
         }
     }
 
-    pub(super) fn tick(&mut self, stage: &mut Stage, player: &Player, fleet: &Fleet, crowd: &Crowd) -> Result<()> {
-        let plan = &stage.city.plan;
+    /// Lists all that a driver must not run into. The drivers themselves come first, in order.
+    pub fn obstructions(&self, players: Players, parking: &Parking, crowd: &Crowd) -> Vec<Obstruction> {
         let on_foot = |spot: Vec2, is_players| Obstruction {
             line: [spot; 2],
             clearance_m: WALKER_CLEARANCE_M,
@@ -114,17 +134,29 @@ impl Traffic {
                 ..Obstruction::of(&driver.car, false)
             })
             .collect();
-        obstructions.extend(fleet.left_about().chain(player.car()).map(|car| Obstruction::of(car, true)));
-        obstructions.extend(crowd.crossing().map(|spot| on_foot(spot, false)).chain([on_foot(player.spot(), true)]));
-        for nth in 0..self.drivers.len() {
-            let driver = &self.drivers[nth];
+        obstructions.extend(parking.left_about().chain(players.cars).map(|car| Obstruction::of(car, true)));
+        obstructions.extend(crowd.crossing().map(|spot| on_foot(spot, false)));
+        obstructions.extend(players.spots.iter().map(|&spot| on_foot(spot, true)));
+        obstructions
+    }
+
+    pub fn tick(
+        &mut self,
+        tick: &mut LifeTick,
+        plan: &Plan,
+        now: f64,
+        obstructions: &[Obstruction],
+        cruising_speed: f32,
+    ) -> Result<()> {
+        for index in 0..self.drivers.len() {
+            let driver = &self.drivers[index];
             let to_line_m = driver.run_m() - driver.along_m - driver.car.make.size().z / 2.0;
             // It asks at the last moment at which it could still stop.
             if !driver.is_cleared && to_line_m < driver.speed.powi(2) / 2.0 / BRAKING + 1.0 {
-                self.drivers[nth].is_cleared = self.may_enter(plan, nth, stage.now);
+                self.drivers[index].is_cleared = self.may_enter(plan, index, now);
             }
-            let driver = &mut self.drivers[nth];
-            let blocked = driver.look_ahead(plan, &obstructions, nth);
+            let driver = &mut self.drivers[index];
+            let blocked = driver.look_ahead(plan, obstructions, index);
             let (clear_m, is_players) =
                 blocked.map_or((f32::INFINITY, false), |(clear_m, other)| (clear_m, other.is_players));
             driver.is_squeezing |=
@@ -133,50 +165,54 @@ impl Traffic {
                 });
             let room_m = if driver.is_cleared { clear_m } else { clear_m.min(to_line_m) };
             let is_turning = to_line_m < 4.0 && plan.heading(driver.lane).dot(plan.heading(driver.next)) < 0.8;
-            let limit =
-                (2.0 * BRAKING * (room_m - 0.3).max(0.0)).sqrt().min(if is_turning { TURNING } else { CRUISING });
+            let limit = (2.0 * BRAKING * (room_m - 0.3).max(0.0)).sqrt().min(if is_turning {
+                TURNING_SPEED.min(cruising_speed)
+            } else {
+                cruising_speed
+            });
             driver.speed =
-                limit.clamp(driver.speed - BRAKING * 2.5 * stage.seconds, driver.speed + ACCELERATION * stage.seconds);
-            driver.along_m += driver.speed * stage.seconds;
-            driver.waited_seconds = if driver.speed < 0.1 { driver.waited_seconds + stage.seconds } else { 0.0 };
-            self.longest_wait_seconds = self.longest_wait_seconds.max(driver.waited_seconds);
+                limit.clamp(driver.speed - BRAKING * 2.5 * tick.seconds, driver.speed + ACCELERATION * tick.seconds);
+            driver.along_m += driver.speed * tick.seconds;
+            driver.waited_seconds = if driver.speed < 0.1 { driver.waited_seconds + tick.seconds } else { 0.0 };
+            self.counts.longest_wait_seconds = self.counts.longest_wait_seconds.max(driver.waited_seconds);
             if is_players && driver.waited_seconds > PATIENCE_SECONDS && driver.along_m < driver.run_m() {
                 driver.turn_back(plan);
             }
             if driver.along_m >= driver.run_m() + driver.path.1.length_m() {
-                driver.take_next_lane(plan, stage.dice);
-                self.passages += 1;
+                driver.take_next_lane(plan, tick.rng);
+                self.counts.passages += 1;
             }
             let (at, facing) = driver.ahead(plan, 0.0);
-            driver.car.body.lead(stage.world, at, facing, stage.seconds)?;
-            driver.car.tick(stage);
+            driver.car.body.lead(tick.world, at, facing, tick.seconds)?;
+            driver.car.tick(tick);
         }
         Ok(())
     }
 
-    fn may_enter(&self, plan: &Plan, nth: usize, now: f64) -> bool {
-        let (own, others) = (&self.drivers[nth], || {
-            self.drivers.iter().enumerate().filter(|(other, _)| *other != nth).map(|(_, driver)| driver)
+    fn may_enter(&self, plan: &Plan, index: usize, now: f64) -> bool {
+        let (entering, others) = (&self.drivers[index], || {
+            self.drivers.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, driver)| driver)
         });
-        let junction = own.next.from;
+        let junction = entering.next.from;
         let bears_left = |driver: &Driver| {
             plan.heading(driver.lane).perp_dot(plan.heading(driver.next)) < -0.3
                 || driver.next.street == driver.lane.street
         };
         let conflicts = |other: &Driver| {
-            let is_oncoming = plan.heading(other.lane).dot(plan.heading(own.lane)) < -0.7;
-            let is_ahead_in_lane = other.lane == own.lane && other.along_m > own.along_m;
+            let is_oncoming = plan.heading(other.lane).dot(plan.heading(entering.lane)) < -0.7;
+            let is_ahead_in_lane = other.lane == entering.lane && other.along_m > entering.along_m;
             let crosses = other.next.from == junction
-                && other.lane != own.lane
-                && (!is_oncoming || bears_left(other) || bears_left(own));
+                && other.lane != entering.lane
+                && (!is_oncoming || bears_left(other) || bears_left(entering));
             if other.is_cleared { crosses } else { is_ahead_in_lane }
         };
         // Room beyond the junction, for itself and for all who are already on their way there.
-        let bound_there = others().filter(|other| other.is_cleared && other.next == own.next).count();
-        let standing = others().filter(|other| other.lane == own.next && other.speed < 2.0).map(|other| other.along_m);
+        let bound_there = others().filter(|other| other.is_cleared && other.next == entering.next).count();
+        let standing =
+            others().filter(|other| other.lane == entering.next && other.speed < 2.0).map(|other| other.along_m);
         let has_room = standing.fold(f32::INFINITY, f32::min) > (bound_there + 1) as f32 * 6.5 + 2.0;
         plan.junctions[junction].streets.len() == 2
-            || (signals::aspect(plan, junction, own.lane.street, now) == Aspect::Green
+            || (signals::aspect(plan, junction, entering.lane.street, now) == Aspect::Green
                 && has_room
                 && !others().any(conflicts))
     }

@@ -3,11 +3,11 @@
 use super::elements::Tags;
 use super::heights::Heights;
 use super::rings::Area;
-use super::{Survey, heights};
-use crate::build::area_m2;
-use crate::plan::{Building, Kind, extent};
+use super::{MappedBuilding, PlanBuilder, heights};
+use crate::build::polygon::area_m2;
+use crate::plan::{Building, BuildingKind, extent};
 
-impl Survey<'_> {
+impl PlanBuilder<'_> {
     pub(super) fn add_buildings(&mut self) {
         for Area { name, tags, shapes, is_partial, .. } in self.areas(|tags| tags.has("building")) {
             if is_underground(&tags) {
@@ -26,7 +26,8 @@ impl Survey<'_> {
             let partial = is_partial.then(|| "it lacks members or nodes; built the rest".to_owned());
             self.report.warnings.extend(warning.into_iter().chain(partial).map(|warning| format!("{name}: {warning}")));
             let seed = fastrand::Rng::with_seed(crc32fast::hash(name.as_bytes()).into()).u64(..);
-            self.report.buildings.push((name, height_m, shapes.iter().map(|rings| area_m2(rings)).sum()));
+            let roof_m2 = shapes.iter().map(|rings| area_m2(rings)).sum();
+            self.report.buildings.push(MappedBuilding { id: name, height_m, roof_m2 });
             let building = |rings| Building {
                 rings,
                 sides: Vec::new(),
@@ -70,12 +71,12 @@ fn is_underground(tags: &Tags) -> bool {
         || (has_no_level && tags.has("building:levels:underground") && !tags.has("height"))
 }
 
-fn kind_of(tags: &Tags) -> Kind {
+fn kind_of(tags: &Tags) -> BuildingKind {
     match tags.get("building").unwrap_or_default() {
-        "church" | "cathedral" | "chapel" | "mosque" | "synagogue" | "temple" => Kind::Hall,
-        "industrial" | "warehouse" | "garage" | "garages" | "shed" | "service" | "roof" => Kind::Warehouse,
-        "retail" | "commercial" | "kiosk" | "supermarket" => Kind::Shop,
-        _ if tags.has("shop") => Kind::Shop,
-        _ => Kind::House,
+        "church" | "cathedral" | "chapel" | "mosque" | "synagogue" | "temple" => BuildingKind::Hall,
+        "industrial" | "warehouse" | "garage" | "garages" | "shed" | "service" | "roof" => BuildingKind::Warehouse,
+        "retail" | "commercial" | "kiosk" | "supermarket" => BuildingKind::Shop,
+        _ if tags.has("shop") => BuildingKind::Shop,
+        _ => BuildingKind::House,
     }
 }

@@ -17,7 +17,7 @@ use elements::Elements;
 use firn_engine::{Error, Result};
 use glam::{DVec2, Vec2};
 
-use crate::plan::{Index, Plan, Thing, extent};
+use crate::plan::{ChunkIndex, Plan, Thing, extent};
 
 const MAX_MEGABYTES: u64 = 256;
 /// Each way, of the area that is built.
@@ -31,30 +31,48 @@ const BORDER_M: f32 = 20.0;
 
 /// A map's plan, and an account of how it was read.
 pub struct Map {
+    /// What was built.
     pub plan: Plan,
-    pub report: Report,
+    /// What was found, and what was left out.
+    pub report: MapReport,
 }
 
+/// An account of how a map was read.
 #[derive(Default)]
-pub struct Report {
-    /// Each one's name, as `way/12`, its height in metres and its roof in m².
-    pub buildings: Vec<(String, f32, f64)>,
-    /// The highway ways that were built.
+#[non_exhaustive]
+pub struct MapReport {
+    /// The buildings that were built.
+    pub buildings: Vec<MappedBuilding>,
+    /// The number of highway ways that were built.
     pub streets: usize,
+    /// The number of lamps, with those that were added to unlit streets.
     pub lamps: usize,
+    /// The number of trees.
     pub trees: usize,
     /// How many of each sort of thing were left out.
     pub skipped: BTreeMap<&'static str, usize>,
+    /// A line for each sort that was left out, and for each doubt.
     pub warnings: Vec<String>,
 }
 
+/// One building of a map.
+#[non_exhaustive]
+pub struct MappedBuilding {
+    /// Its element, as `way/12`.
+    pub id: String,
+    /// Its height.
+    pub height_m: f32,
+    /// The area of its roof, less any courtyards.
+    pub roof_m2: f64,
+}
+
 /// A map on its way to being a plan.
-struct Survey<'a> {
+struct PlanBuilder<'a> {
     elements: &'a Elements,
     /// As longitude and latitude, and the metres to a degree of each.
     origin: (DVec2, DVec2),
     plan: Plan,
-    report: Report,
+    report: MapReport,
 }
 
 impl Map {
@@ -76,7 +94,7 @@ impl Map {
         let mut map = elements.and_then(|elements| Self::of(&elements, origin)).map_err(Error::in_file(path))?;
         let checksum = (bytes.len() as u64) << 32 | u64::from(crc32fast::hash(&bytes));
         let [latitude, longitude] = map.plan.origin().map(f64::to_bits);
-        map.plan.file_name_v1 = format!("map-{checksum:016x}");
+        map.plan.file_checksum = Some(checksum);
         map.plan.fingerprint = checksum ^ latitude ^ longitude.rotate_left(32);
         Ok(map)
     }
@@ -95,31 +113,31 @@ impl Map {
             credit: Some("© OpenStreetMap contributors"),
             ..Plan::default()
         };
-        let mut survey =
-            Survey { elements, origin: (origin, metres_per_degree(origin.y)), plan, report: Report::default() };
-        let [min, max] = survey.bounds(survey.project(middle));
-        survey.plan.bounds = [min, max];
+        let mut builder =
+            PlanBuilder { elements, origin: (origin, metres_per_degree(origin.y)), plan, report: MapReport::default() };
+        let [min, max] = builder.bounds(builder.project(middle));
+        builder.plan.bounds = [min, max];
         if origin != middle && !(min.is_finite() && min.max(-max).max_element() <= MAX_ORIGIN_DISTANCE_M) {
             let [here, there] = [middle, origin].map(|place| format!("{:.3}, {:.3}", place.y, place.x));
             return Err(format!("it is a map of {here}, which is far from {there}"));
         }
         check_size(max - min)?;
-        survey.skip("elements that an editor has deleted", elements.deleted);
-        survey.skip("nodes with no place on the Earth", elements.misplaced);
-        survey.add_buildings();
-        survey.add_roads();
-        if survey.plan.buildings.is_empty() && survey.report.streets == 0 {
+        builder.skip("elements that an editor has deleted", elements.deleted);
+        builder.skip("nodes with no place on the Earth", elements.misplaced);
+        builder.add_buildings();
+        builder.add_roads();
+        if builder.plan.buildings.is_empty() && builder.report.streets == 0 {
             return Err(format!(
                 "it has no building or street to build{}",
-                survey.report.skips().map(|skip| format!("; {skip}")).collect::<String>()
+                builder.report.skips().map(|skip| format!("; {skip}")).collect::<String>()
             ));
         }
-        check_span(&survey.plan)?;
-        survey.add_water();
+        check_span(&builder.plan)?;
+        builder.add_water();
         // Water adds to the span, but is laid out only for a map that has passed the check.
-        check_span(&survey.plan)?;
-        survey.add_things()?;
-        let Survey { plan, mut report, .. } = survey;
+        check_span(&builder.plan)?;
+        builder.add_things()?;
+        let PlanBuilder { plan, mut report, .. } = builder;
         let count = |things: &[Thing]| plan.props.iter().filter(|prop| things.contains(&prop.thing)).count();
         (report.lamps, report.trees) = (count(&[Thing::Lamp]), count(&[Thing::Tree, Thing::Fir]));
         report.warnings =
@@ -128,22 +146,22 @@ impl Map {
     }
 }
 
-impl Report {
+impl MapReport {
     fn skips(&self) -> impl Iterator<Item = String> {
         self.skipped.iter().map(|(sort, count)| format!("skipped {sort}: {count}"))
     }
 
-    /// The first few, for the log.
+    /// Logs the first few warnings.
     pub fn warn(&self) {
-        const MOST: usize = 12;
-        self.warnings.iter().take(MOST).for_each(|warning| tracing::warn!("{warning}"));
-        if self.warnings.len() > MOST {
-            tracing::warn!("and {} more, which `firn bake` lists in its report", self.warnings.len() - MOST);
+        const MAX_LOGGED: usize = 12;
+        self.warnings.iter().take(MAX_LOGGED).for_each(|warning| tracing::warn!("{warning}"));
+        if self.warnings.len() > MAX_LOGGED {
+            tracing::warn!("and {} more, which `firn bake` lists in its report", self.warnings.len() - MAX_LOGGED);
         }
     }
 }
 
-impl Survey<'_> {
+impl PlanBuilder<'_> {
     fn project(&self, place: DVec2) -> Vec2 {
         let away = place - self.origin.0;
         (DVec2::new((away.x + 540.0).rem_euclid(360.0) - 180.0, -away.y) * self.origin.1).as_vec2()
@@ -209,7 +227,7 @@ fn degrees_in_name(degrees: f64, hemispheres: [&str; 2]) -> String {
 }
 
 fn check_span(plan: &Plan) -> Result<(), String> {
-    if Index::entries_for(plan) > MAX_CHUNKS_SPANNED {
+    if ChunkIndex::entries_for(plan) > MAX_CHUNKS_SPANNED {
         return Err(format!("its ways span more than the limit of {MAX_CHUNKS_SPANNED} chunks between them"));
     }
     Ok(())

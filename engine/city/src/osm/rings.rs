@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use glam::Vec2;
 
-use super::Survey;
+use super::PlanBuilder;
 use super::elements::{Relation, Tags};
-use crate::build::area_m2;
+use crate::build::polygon::area_m2;
 use crate::plan::{Rings, is_inside};
 
 /// Further from the middle, a node is a mistake.
@@ -28,7 +28,7 @@ pub struct Area {
     pub is_partial: bool,
 }
 
-impl Survey<'_> {
+impl PlanBuilder<'_> {
     /// The areas whose tags are wanted. A multipolygon and its outer ways are one area, whichever has the tags.
     pub(super) fn areas(&self, is_wanted: impl Fn(&Tags) -> bool) -> Vec<Area> {
         let mut multipolygons = Vec::new();

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use glam::Vec2;
 
-use super::Survey;
+use super::PlanBuilder;
 use super::elements::{Tags, Way};
 use crate::plan::{Stairs, Street};
 
@@ -14,7 +14,7 @@ const MARGIN_M: f32 = 40.0;
 const SHORTEST_M: f32 = 9.0;
 const TREAD_M: f32 = 0.4;
 /// The ground is level, so steps lead only to a low landing.
-const MOST_STEPS: f32 = 5.0;
+const MAX_STEPS: f32 = 5.0;
 
 #[derive(Clone, Copy)]
 enum Sort {
@@ -27,7 +27,7 @@ enum Sort {
 /// A node, or where a way crosses the margin.
 type Point = (Option<i64>, Vec2);
 
-impl Survey<'_> {
+impl PlanBuilder<'_> {
     pub(super) fn add_roads(&mut self) {
         let highways = || self.elements.ways.values().filter(|way| way.tags.has("highway"));
         let mut uses = HashMap::<i64, u32>::new();
@@ -48,7 +48,7 @@ impl Survey<'_> {
                 match sort {
                     Sort::Path => self.plan.paths.extend(run.windows(2).map(|pair| [pair[0].1, pair[1].1])),
                     Sort::Steps => {
-                        let steps = (first.distance(last) / TREAD_M).clamp(1.0, MOST_STEPS).floor();
+                        let steps = (first.distance(last) / TREAD_M).clamp(1.0, MAX_STEPS).floor();
                         let head = first + (last - first).normalize_or(Vec2::X) * steps * TREAD_M;
                         self.plan.stairs.push(Stairs {
                             foot: first,
@@ -61,8 +61,8 @@ impl Survey<'_> {
                     Sort::Road(half_width_m, traffic) => {
                         let (name, mut from) =
                             (std::sync::Arc::<str>::from(way.tags.get("name").unwrap_or_default()), None::<usize>);
-                        for (nth, &(node, at)) in run.iter().enumerate() {
-                            let is_needed = nth + 1 == run.len() || node.is_some_and(|node| uses[&node] > 1);
+                        for (index, &(node, at)) in run.iter().enumerate() {
+                            let is_needed = index + 1 == run.len() || node.is_some_and(|node| uses[&node] > 1);
                             if !is_needed
                                 && from.is_some_and(|from| {
                                     self.plan.junctions[from].at.distance(at).min(at.distance(last)) < SHORTEST_M

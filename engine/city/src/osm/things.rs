@@ -3,8 +3,9 @@
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 
-use super::Survey;
-use crate::plan::{Index, Item, Kind, Plan, Prop, Side, Thing, edges, nearest_on};
+use super::PlanBuilder;
+use super::elements::Tags;
+use crate::plan::{ChunkIndex, Item, BuildingKind, Plan, Prop, Side, Thing, edges, nearest_on};
 
 /// A wall that has a street this far before it, or nearer, is a front.
 const FRONTAGE_M: f32 = 9.0;
@@ -15,39 +16,32 @@ const SIGNAL_M: f32 = 25.0;
 const SHORE_M: f32 = 0.8;
 
 /// Questions about a spot.
-struct Surroundings<'a>(&'a Plan, &'a Index);
+struct SpotQueries<'a> {
+    plan: &'a Plan,
+    index: &'a ChunkIndex,
+}
 
-impl Survey<'_> {
+impl PlanBuilder<'_> {
     pub(super) fn add_things(&mut self) -> Result<(), String> {
-        let index = Index::of(&self.plan);
-        let around = Surroundings(&self.plan, &index);
+        let index = ChunkIndex::of(&self.plan);
+        let around = SpotQueries { plan: &self.plan, index: &index };
         let sides: Vec<Vec<_>> = self
             .plan
             .buildings
             .iter()
-            .map(|own| edges(&own.rings[0]).map(|edge| around.side(edge, own.height_m)).collect())
+            .map(|building| edges(&building.rings[0]).map(|edge| around.side(edge, building.height_m)).collect())
             .collect();
         let (mut mapped, mut signals, mut shops, mut indoors) = (Vec::new(), Vec::new(), Vec::new(), 0);
         for (&node, tags) in self.elements.nodes.iter().filter(|(_, tags)| !tags.is_underground()) {
             let Some(at) = self.spot(node).filter(|&at| self.is_within(at)) else { continue };
-            let thing = match () {
-                _ if tags.is("highway", &["street_lamp"]) => Thing::Lamp,
-                _ if tags.is("natural", &["tree"]) && tags.is("leaf_type", &["needleleaved"]) => Thing::Fir,
-                _ if tags.is("natural", &["tree"]) => Thing::Tree,
-                _ if tags.is("amenity", &["bench"]) => Thing::Bench,
-                _ if tags.is("amenity", &["waste_basket"]) => Thing::Bin,
-                _ if tags.is("amenity", &["post_box"]) => Thing::PostBox,
-                _ if tags.is("emergency", &["fire_hydrant"]) => Thing::Hydrant,
-                _ => {
-                    signals
-                        .extend(tags.is("highway", &["traffic_signals"]).then(|| around.crossroads_near(at)).flatten());
-                    shops.extend(
-                        (tags.has("shop") || tags.is("amenity", &["cafe", "restaurant"]))
-                            .then(|| around.building_at(at))
-                            .flatten(),
-                    );
-                    continue;
+            let Some(thing) = thing_of(tags) else {
+                if tags.is("highway", &["traffic_signals"]) {
+                    signals.extend(around.crossroads_near(at));
                 }
+                if tags.has("shop") || tags.is("amenity", &["cafe", "restaurant"]) {
+                    shops.extend(around.building_at(at));
+                }
+                continue;
             };
             let (at, facing) = around.off_the_road(at);
             if around.is_open_ground(at) {
@@ -60,17 +54,22 @@ impl Survey<'_> {
         let plan = &mut self.plan;
         plan.buildings.iter_mut().zip(sides).for_each(|(building, sides)| building.sides = sides);
         signals.into_iter().for_each(|junction| plan.junctions[junction].has_signal = true);
-        shops.into_iter().for_each(|nth| {
-            plan.buildings[nth].kind =
-                if plan.buildings[nth].kind == Kind::House { Kind::Shop } else { plan.buildings[nth].kind }
-        });
+        for shop in shops {
+            let kind = &mut plan.buildings[shop].kind;
+            if *kind == BuildingKind::House {
+                *kind = BuildingKind::Shop;
+            }
+        }
 
         plan.furnish(&mut Rng::with_seed(0), false);
         let (placed, parked) = (std::mem::replace(&mut plan.props, mapped), std::mem::take(&mut plan.parked));
-        let index = Index::of(plan);
-        let around = Surroundings(plan, &index);
+        let index = ChunkIndex::of(plan);
+        let around = SpotQueries { plan, index: &index };
         let is_wanted = |prop: &Prop| {
-            let is_lamp_near = |item| matches!(item, Item::Prop(nth) if plan.props[nth].thing == Thing::Lamp && plan.props[nth].at.distance(prop.at) < LIT_M);
+            let is_lamp_near = |item| {
+                let Item::Prop(other) = item else { return false };
+                plan.props[other].thing == Thing::Lamp && plan.props[other].at.distance(prop.at) < LIT_M
+            };
             (prop.thing == Thing::Manhole || around.is_free(prop.at))
                 && !(prop.thing == Thing::Lamp && index.around(prop.at, LIT_M).into_iter().any(is_lamp_near))
         };
@@ -88,23 +87,36 @@ impl Survey<'_> {
     }
 }
 
-impl Surroundings<'_> {
+fn thing_of(tags: &Tags) -> Option<Thing> {
+    let tree = if tags.is("leaf_type", &["needleleaved"]) { Thing::Fir } else { Thing::Tree };
+    let known = [
+        ("highway", "street_lamp", Thing::Lamp),
+        ("natural", "tree", tree),
+        ("amenity", "bench", Thing::Bench),
+        ("amenity", "waste_basket", Thing::Bin),
+        ("amenity", "post_box", Thing::PostBox),
+        ("emergency", "fire_hydrant", Thing::Hydrant),
+    ];
+    known.into_iter().find(|(key, value, _)| tags.is(key, &[value])).map(|(.., thing)| thing)
+}
+
+impl SpotQueries<'_> {
     fn building_at(&self, spot: Vec2) -> Option<usize> {
-        self.1.building_at(self.0, spot)
+        self.index.building_at(self.plan, spot)
     }
 
     fn is_open_ground(&self, spot: Vec2) -> bool {
-        self.building_at(spot).is_none() && !self.1.is_water(self.0, spot)
+        self.building_at(spot).is_none() && !self.index.is_water(self.plan, spot)
     }
 
     /// For each street near by, how far a spot is outside its kerb, and the way out from its middle.
     fn kerbs(&self, spot: Vec2) -> impl Iterator<Item = (f32, Vec2)> {
-        self.1.at(spot).filter_map(move |item| {
-            let nth = item.street()?;
-            let line = self.0.line(nth);
+        self.index.at(spot).filter_map(move |item| {
+            let index = item.street()?;
+            let line = self.plan.line(index);
             let out = spot - nearest_on(line, spot);
             Some((
-                out.length() - self.0.streets[nth].half_width_m,
+                out.length() - self.plan.streets[index].half_width_m,
                 out.normalize_or((line[1] - line[0]).normalize().perp()),
             ))
         })
@@ -123,7 +135,7 @@ impl Surroundings<'_> {
     fn side(&self, [from, to]: [Vec2; 2], height_m: f32) -> Side {
         let before = |out_m: f32| from.midpoint(to) + (to - from).normalize().perp() * out_m;
         match self.building_at(before(0.6)) {
-            Some(other) if self.0.buildings[other].height_m > height_m - 6.0 => Side::Party,
+            Some(other) if self.plan.buildings[other].height_m > height_m - 6.0 => Side::Party,
             None if from.distance(to) > 2.5
                 && [0.4, 0.7, 1.0]
                     .iter()
@@ -136,36 +148,37 @@ impl Surroundings<'_> {
     }
 
     fn crossroads_near(&self, spot: Vec2) -> Option<usize> {
-        let streets = self.1.around(spot, SIGNAL_M).into_iter().filter_map(Item::street);
-        let distance_m = |junction: &usize| self.0.junctions[*junction].at.distance(spot);
+        let streets = self.index.around(spot, SIGNAL_M).into_iter().filter_map(Item::street);
+        let distance_m = |junction: &usize| self.plan.junctions[*junction].at.distance(spot);
         let ends = streets
-            .flat_map(|nth| self.0.streets[nth].ends)
-            .filter(|end| self.0.junctions[*end].streets.len() > 2 && distance_m(end) < SIGNAL_M);
+            .flat_map(|index| self.plan.streets[index].ends)
+            .filter(|end| self.plan.junctions[*end].streets.len() > 2 && distance_m(end) < SIGNAL_M);
         ends.min_by(|a, b| distance_m(a).total_cmp(&distance_m(b)))
     }
 
     /// Near the middle, before a long front on a real street that the camera sees. Failing that, any dry ground.
     fn start(&self) -> Option<Vec2> {
-        let ([min, max], plan) = (self.0.bounds, self.0);
+        let ([min, max], plan) = (self.plan.bounds, self.plan);
         let is_open = |spot: Vec2, out_m: f32| {
             spot.cmpge(min).all() && spot.cmple(max).all() && self.building_at(spot + out_m).is_none()
         };
         let is_dry = |spot: &Vec2| {
             let around = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
-            around.iter().all(|&aside| !self.1.is_water(plan, spot + aside * SHORE_M))
+            around.iter().all(|&aside| !self.index.is_water(plan, spot + aside * SHORE_M))
         };
         let is_on_real_street = |spot: Vec2| {
-            let is_beside =
-                |nth: usize| plan.streets[nth].traffic > 0.2 && nearest_on(plan.line(nth), spot).distance(spot) < 10.0;
-            self.1.at(spot).filter_map(Item::street).any(is_beside)
+            let is_beside = |index: usize| {
+                plan.streets[index].traffic > 0.2 && nearest_on(plan.line(index), spot).distance(spot) < 10.0
+            };
+            self.index.at(spot).filter_map(Item::street).any(is_beside)
         };
-        let fronts = plan.buildings.iter().flat_map(|own| edges(&own.rings[0]).zip(&own.sides));
+        let fronts = plan.buildings.iter().flat_map(|building| edges(&building.rings[0]).zip(&building.sides));
         let fronts = fronts.filter(|([from, to], side)| **side == Side::Front && from.distance(*to) > 8.0);
         let doorsteps = fronts.map(|([from, to], _)| from.midpoint(to) + (to - from).normalize().perp() * 2.0);
-        let is_fine = |spot: &Vec2| (0..8).all(|nth| is_open(*spot, nth as f32 * 3.5)) && is_on_real_street(*spot);
+        let is_fine = |spot: &Vec2| (0..8).all(|index| is_open(*spot, index as f32 * 3.5)) && is_on_real_street(*spot);
         let nearest =
             doorsteps.filter(is_fine).filter(is_dry).min_by_key(|spot| spot.distance(min.midpoint(max)) as u32);
-        let outward = (0..=50).map(|nth| min.midpoint(max).lerp(max, nth as f32 / 50.0));
+        let outward = (0..=50).map(|index| min.midpoint(max).lerp(max, index as f32 / 50.0));
         let on_streets = plan.junctions.iter().map(|junction| junction.at);
         let anywhere =
             (0..=50).flat_map(|z| (0..=50).map(move |x| min + (max - min) * vec2(x as f32, z as f32) / 50.0));

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::elements::Tags;
 use super::rings::{Line, join};
-use super::{Survey, heights};
+use super::{PlanBuilder, heights};
 use crate::build::polygon::{area_m2, strip, thick_line, within, without};
 use crate::plan::{Rings, extent, is_inside, nearest_on, rectangle};
 
@@ -20,7 +20,7 @@ const TILE_M: f32 = 256.0;
 /// This many nodes of buildings and streets are enough to tell land from water.
 const MAX_LANDMARKS: usize = 2000;
 
-impl Survey<'_> {
+impl PlanBuilder<'_> {
     /// Call it once the streets and paths are in the plan, since they bridge the water.
     pub(super) fn add_water(&mut self) {
         let mut water = Vec::<Rings>::new();

@@ -3,23 +3,26 @@
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 
-use super::{Building, KERB_M, Kind, Plan, Prop, STOREY_M, Side, Stairs, Thing, rectangle};
+use super::{Building, KERB_M, BuildingKind, Plan, Prop, STOREY_M, Side, Stairs, Thing, rectangle};
 
 const HOUSE_WIDTH_M: f32 = 5.4;
 const CORNER_M: f32 = 7.2;
-/// The first frame shows a brick shop here.
-const OPENING_CORNER: Vec2 = vec2(-7.5, -7.5);
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Use {
+/// What a generated block is filled with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum BlockUse {
+    /// Rows of houses, of two or three storeys.
     Terraces,
-    /// Of one storey.
+    /// Rows of houses, of one storey.
     Cottages,
     /// Shops all along.
     Parade,
-    /// A warehouse and its clutter.
+    /// A warehouse and its clutter, among houses.
     Yard,
+    /// A park, with a terrace and a lit tree in its middle.
     Square,
+    /// A hall and a clock tower, among houses.
     Landmark,
 }
 
@@ -27,63 +30,64 @@ pub struct Block<'a> {
     pub min: Vec2,
     pub max: Vec2,
     pub style: usize,
-    pub dice: Rng,
+    pub rng: Rng,
+    pub shop_corners: &'a [Vec2],
     pub plan: &'a mut Plan,
 }
 
 impl Block<'_> {
-    pub fn fill(&mut self, used_for: Use) {
+    pub fn fill(&mut self, used_for: BlockUse) {
         let (ring, middle) = (rectangle(self.min, self.max), self.min.midpoint(self.max).round());
-        if used_for == Use::Square {
+        if used_for == BlockUse::Square {
             return self.square(middle);
         }
         for side in 0..4 {
             let (from, to) = (ring[side], ring[(side + 1) % 4]);
             let along = (to - from).normalize();
-            let is_shop = used_for == Use::Parade || self.dice.f32() < 0.45 || to == OPENING_CORNER;
+            let is_shop = used_for == BlockUse::Parade || self.rng.f32() < 0.45 || self.shop_corners.contains(&to);
             // Each side has the corner at its end, and begins after the corner of the side before.
-            let is_given_over = side == 0 && matches!(used_for, Use::Landmark | Use::Yard);
-            let kind = if is_shop && used_for != Use::Cottages { Kind::Shop } else { Kind::House };
+            let is_given_over = side == 0 && matches!(used_for, BlockUse::Landmark | BlockUse::Yard);
+            let kind = if is_shop && used_for != BlockUse::Cottages { BuildingKind::Shop } else { BuildingKind::House };
             let height_m = self.height_m(used_for, true);
             let sides = vec![Side::Front, Side::Front, Side::Party, Side::Party];
-            if !(side == 3 && used_for == Use::Landmark) {
+            if !(side == 3 && used_for == BlockUse::Landmark) {
                 self.build([to - along * CORNER_M, to], CORNER_M, (kind, height_m), sides);
             }
             let row = [from + along * CORNER_M, to - along * CORNER_M];
             match used_for {
-                Use::Landmark if is_given_over => self.landmark(row[0], along),
+                BlockUse::Landmark if is_given_over => self.landmark(row[0], along),
                 _ if is_given_over => self.warehouse(row, along),
                 _ => self.terrace(row, used_for),
             }
         }
         let [min, max] = [self.min + CORNER_M + 0.2, self.max - CORNER_M - 0.2];
         self.plan.lawns.push(vec![rectangle(min, max)]);
-        for _ in 0..if used_for == Use::Landmark { 0 } else { 4 } {
-            let at = vec2(min.x + 4.0 + self.dice.f32() * (max.x - min.x - 8.0), middle.y - self.dice.f32() * 3.0);
-            let thing = [Thing::Tree, Thing::Tree, Thing::Fir][self.dice.usize(..3)];
+        for _ in 0..if used_for == BlockUse::Landmark { 0 } else { 4 } {
+            let at = vec2(min.x + 4.0 + self.rng.f32() * (max.x - min.x - 8.0), middle.y - self.rng.f32() * 3.0);
+            let thing = [Thing::Tree, Thing::Tree, Thing::Fir][self.rng.usize(..3)];
             self.add(thing, at, Vec2::Y);
         }
     }
 
-    fn height_m(&mut self, used_for: Use, is_corner: bool) -> f32 {
+    fn height_m(&mut self, used_for: BlockUse, is_corner: bool) -> f32 {
         let storeys = match used_for {
-            Use::Cottages => 1,
-            Use::Parade => 3,
+            BlockUse::Cottages => 1,
+            BlockUse::Parade => 3,
             _ if is_corner => 2,
-            _ => self.dice.u32(2..=3),
+            _ => self.rng.u32(2..=3),
         };
-        storeys as f32 * STOREY_M + if is_corner && storeys > 1 { 1.5 } else { 0.9 } + self.dice.u32(..4) as f32 * 0.15
+        storeys as f32 * STOREY_M + if is_corner && storeys > 1 { 1.5 } else { 0.9 } + self.rng.u32(..4) as f32 * 0.15
     }
 
-    fn terrace(&mut self, [from, to]: [Vec2; 2], used_for: Use) {
+    fn terrace(&mut self, [from, to]: [Vec2; 2], used_for: BlockUse) {
         let houses = (from.distance(to) / HOUSE_WIDTH_M).floor();
         // On whole decimetres, as the snow's cells are.
-        let boundary = |nth: f32| (from.lerp(to, nth / houses) * 10.0).round() / 10.0;
-        for nth in (0..houses as u32).map(|nth| nth as f32) {
-            let kind = if used_for == Use::Parade && self.dice.f32() < 0.6 { Kind::Shop } else { Kind::House };
+        let boundary = |index: f32| (from.lerp(to, index / houses) * 10.0).round() / 10.0;
+        for index in (0..houses as u32).map(|index| index as f32) {
+            let kind = if used_for == BlockUse::Parade && self.rng.f32() < 0.6 { BuildingKind::Shop } else { BuildingKind::House };
             let height_m = self.height_m(used_for, false);
             self.build(
-                [boundary(nth), boundary(nth + 1.0)],
+                [boundary(index), boundary(index + 1.0)],
                 CORNER_M,
                 (kind, height_m),
                 vec![Side::Front, Side::Party, Side::Back, Side::Party],
@@ -95,14 +99,14 @@ impl Block<'_> {
         self.build(
             [from, from + along * 5.0],
             5.0,
-            (Kind::Tower, 15.0),
+            (BuildingKind::Tower, 15.0),
             vec![Side::Front, Side::Back, Side::Back, Side::Back],
         );
         let hall = from + along * 5.0 - along.perp();
         self.build(
             [hall, hall + along * 18.0],
             10.0,
-            (Kind::Hall, 6.5),
+            (BuildingKind::Hall, 6.5),
             vec![Side::Front, Side::Back, Side::Back, Side::Party],
         );
         self.add(Thing::Fir, from - along * 3.5 - along.perp() * 3.5, Vec2::Y);
@@ -110,13 +114,13 @@ impl Block<'_> {
 
     fn warehouse(&mut self, [from, to]: [Vec2; 2], along: Vec2) {
         let (gate, inward) = (from + along * 17.0, -along.perp());
-        self.build([from, gate], 11.0, (Kind::Warehouse, 6.2), vec![Side::Front, Side::Back, Side::Back, Side::Party]);
+        self.build([from, gate], 11.0, (BuildingKind::Warehouse, 6.2), vec![Side::Front, Side::Back, Side::Back, Side::Party]);
         self.add(Thing::Fence(gate.distance(to) - 4.0), gate + along * 4.0 + inward * 0.2, along);
-        for nth in 0..8 {
+        for index in 0..8 {
             let at = gate
-                + along * (1.2 + (nth % 4) as f32 * 1.3)
-                + inward * (2.5 + (nth / 4) as f32 * 2.6 + self.dice.f32());
-            let thing = if self.dice.bool() { Thing::Barrel } else { Thing::Crate };
+                + along * (1.2 + (index % 4) as f32 * 1.3)
+                + inward * (2.5 + (index / 4) as f32 * 2.6 + self.rng.f32());
+            let thing = if self.rng.bool() { Thing::Barrel } else { Thing::Crate };
             self.add(thing, at, along);
         }
     }
@@ -149,20 +153,21 @@ impl Block<'_> {
             self.add(Thing::Lamp, inner - inward * 2.5 - inward.perp() * 1.5, inward.perp());
             let length_m = corner.distance(ring[next]);
             self.add(Thing::Fence(length_m - 6.0), corner + along * 3.0 - along.perp() * 0.2, along);
-            for nth in 1..(length_m / 8.0) as u32 {
-                let at = corner + along * (nth as f32 * 8.0 + 1.0 + self.dice.f32() * 2.0)
-                    - along.perp() * (2.0 + self.dice.f32() * 1.5);
-                let thing = if self.dice.f32() < 0.3 { Thing::Fir } else { Thing::Tree };
+            for index in 1..(length_m / 8.0) as u32 {
+                let at = corner + along * (index as f32 * 8.0 + 1.0 + self.rng.f32() * 2.0)
+                    - along.perp() * (2.0 + self.rng.f32() * 1.5);
+                let thing = if self.rng.f32() < 0.3 { Thing::Fir } else { Thing::Tree };
                 self.add(thing, at, along);
             }
         }
     }
 
     /// Its first edge runs along `front`.
-    fn build(&mut self, [from, to]: [Vec2; 2], depth_m: f32, (kind, height_m): (Kind, f32), sides: Vec<Side>) {
+    fn build(&mut self, [from, to]: [Vec2; 2], depth_m: f32, (kind, height_m): (BuildingKind, f32), sides: Vec<Side>) {
         let back = -(to - from).normalize().perp() * depth_m;
         // Most houses are of the block's own brick.
-        let style = self.style + if self.dice.f32() < 0.55 || to == OPENING_CORNER { 0 } else { self.dice.usize(1..8) };
+        let style = self.style
+            + if self.rng.f32() < 0.55 || self.shop_corners.contains(&to) { 0 } else { self.rng.usize(1..8) };
         let rings = vec![vec![from, to, to + back, from + back]];
         self.plan.buildings.push(Building {
             rings,
@@ -171,7 +176,7 @@ impl Block<'_> {
             clearance_m: 0.0,
             kind,
             style,
-            seed: self.dice.u64(..),
+            seed: self.rng.u64(..),
         });
     }
 

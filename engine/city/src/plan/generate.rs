@@ -3,42 +3,61 @@
 use fastrand::Rng;
 use glam::{IVec2, Vec2, vec2};
 
-use super::blocks::{Block, Use};
-use super::{Make, Parked, Plan, Prop, Street, Thing};
-use crate::tuning::{LATITUDE, LONGITUDE};
+use super::blocks::{Block, BlockUse};
+use super::{Plan, Street};
 
-/// The streets reach at least this far each way from the origin.
-const HALF_SIZE_M: f32 = 1010.0;
-const HALF_WIDTH_M: f32 = 4.4;
-/// From the middle of a street to the house fronts, so the fronts are 15 m apart.
-const FRONTAGE_M: f32 = 7.5;
 /// Between one street and the next, in whole metres, along x and z.
 const SPACING_M: [std::ops::RangeInclusive<u32>; 2] = [58..=80, 48..=58];
 const FIRST_WORDS: [&str; 12] =
     ["Alder", "Brindle", "Cinder", "Dove", "Ember", "Fallow", "Garnet", "Heron", "Juniper", "Kettle", "Linnet", "Marl"];
 const ENDINGS: [[&str; 5]; 2] = [["gate", "wick", "ton", "side", "ham"], ["field", "brook", "mere", "wood", "ford"]];
 
-impl Plan {
-    pub fn generate(seed: u64) -> Self {
-        Self::enlarged(seed, 1)
-    }
+/// What a game may choose about a generated city.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GridLayout {
+    /// The streets reach at least this far each way from the origin. It is kept from 1 m to 10 km.
+    pub half_size_m: f32,
+    /// The latitude and longitude of the origin.
+    pub origin: [f64; 2],
+    /// Blocks whose use is not left to chance. Block (0, 0) lies south-east of the origin.
+    pub fixed_blocks: Vec<(IVec2, BlockUse)>,
+    /// Corners of blocks that are sure to have a shop, in the block's own brick.
+    pub shop_corners: Vec<Vec2>,
+}
 
-    /// With this many times the usual area.
-    pub fn enlarged(seed: u64, area: u32) -> Self {
-        let (mut dice, name) =
-            (Rng::with_seed(seed), if area == 1 { format!("city-{seed}") } else { format!("city-{seed}x{area}") });
+impl GridLayout {
+    /// The distance from the middle of a street to either kerb.
+    pub const HALF_WIDTH_M: f32 = 4.4;
+    /// The distance from the middle of a street to the house fronts.
+    pub const FRONTAGE_M: f32 = 7.5;
+}
+
+impl Default for GridLayout {
+    /// Returns a city 1 km across, at 45° N on the prime meridian, with everything left to chance.
+    fn default() -> Self {
+        Self { half_size_m: 500.0, origin: [45.0, 0.0], fixed_blocks: Vec::new(), shop_corners: Vec::new() }
+    }
+}
+
+impl Plan {
+    /// Invents a grid of streets, with a junction at the origin, and names it `city-SEED`.
+    /// The same seed and layout always give the same plan.
+    pub fn generate(seed: u64, layout: &GridLayout) -> Self {
+        let mut rng = Rng::with_seed(seed);
         let mut plan = Self {
-            file_name_v1: name.clone(),
-            name,
+            name: format!("city-{seed}"),
             fingerprint: seed,
-            latitude: LATITUDE,
-            longitude: LONGITUDE,
-            start: vec2(-8.4, -5.2),
+            latitude: layout.origin[0],
+            longitude: layout.origin[1],
+            start: Vec2::splat(GridLayout::HALF_WIDTH_M.midpoint(GridLayout::FRONTAGE_M)),
             ..Self::default()
         };
-        let [xs, zs] = SPACING_M.map(|spacing| lines(&mut dice, spacing, HALF_SIZE_M * (area as f32).sqrt()));
+        let half_size_m = if layout.half_size_m > 1.0 { layout.half_size_m.min(10_000.0) } else { 1.0 };
+        let [xs, zs] = SPACING_M.map(|spacing| lines(&mut rng, spacing, half_size_m));
         let middle = IVec2::from([&xs, &zs].map(|lines| lines.partition_point(|&line| line < 0.0) as i32));
-        plan.bounds = [vec2(xs[0], zs[0]) - FRONTAGE_M, vec2(xs[xs.len() - 1], zs[zs.len() - 1]) + FRONTAGE_M];
+        plan.bounds =
+            [vec2(xs[0], zs[0]) - GridLayout::FRONTAGE_M, vec2(xs[xs.len() - 1], zs[zs.len() - 1]) + GridLayout::FRONTAGE_M];
         for (&z, &x) in zs.iter().flat_map(|z| xs.iter().map(move |x| (z, x))) {
             plan.add_junction(vec2(x, z));
         }
@@ -51,81 +70,48 @@ impl Plan {
                 let street = Street {
                     name,
                     ends: [0; 2],
-                    half_width_m: HALF_WIDTH_M,
-                    traffic: if is_main { 0.8 } else { 0.1 + dice.f32() * 0.4 },
+                    half_width_m: GridLayout::HALF_WIDTH_M,
+                    traffic: if is_main { 0.8 } else { 0.1 + rng.f32() * 0.4 },
                 };
-                let junction = |nth: usize| if axis == 0 { nth * xs.len() + line } else { line * xs.len() + nth };
-                (1..counts[1]).for_each(|nth| {
-                    plan.add_street(Street { ends: [junction(nth - 1), junction(nth)], ..street.clone() })
+                let junction = |index: usize| if axis == 0 { index * xs.len() + line } else { line * xs.len() + index };
+                (1..counts[1]).for_each(|index| {
+                    plan.add_street(Street { ends: [junction(index - 1), junction(index)], ..street.clone() })
                 });
             }
         }
         for (row, column) in (1..zs.len()).flat_map(|row| (1..xs.len()).map(move |column| (row, column))) {
             let place = IVec2::new(column as i32, row as i32) - middle - 1;
-            let (min, max) = (vec2(xs[column - 1], zs[row - 1]) + FRONTAGE_M, vec2(xs[column], zs[row]) - FRONTAGE_M);
+            let (min, max) = (
+                vec2(xs[column - 1], zs[row - 1]) + GridLayout::FRONTAGE_M,
+                vec2(xs[column], zs[row]) - GridLayout::FRONTAGE_M,
+            );
             // Any two blocks that touch, even at a corner, are given different bricks.
             let style = (place.x + 2 * place.y + 3 + (seed % 5) as i32).rem_euclid(5) as usize;
-            Block { min, max, style, dice: dice.fork(), plan: &mut plan }.fill(use_of(place, &mut dice));
+            let mut block =
+                Block { min, max, style, rng: rng.fork(), shop_corners: &layout.shop_corners, plan: &mut plan };
+            // The draw is made for a fixed block too, so that fixing one changes no other.
+            let drawn = random_use(place, &mut rng);
+            block.fill(
+                layout.fixed_blocks.iter().find(|(fixed, _)| *fixed == place).map_or(drawn, |&(_, used_for)| used_for),
+            );
         }
         for junction in 0..plan.junctions.len() {
             let streets = &plan.junctions[junction].streets;
             plan.junctions[junction].has_signal =
                 streets.len() > 2 && streets.iter().any(|&street| plan.streets[street].traffic > 0.45);
         }
-        plan.furnish(&mut dice, true);
-        plan.dress_opening_corner();
+        plan.furnish(&mut rng, true);
         plan
-    }
-
-    /// What the first frame shows is placed by hand.
-    fn dress_opening_corner(&mut self) {
-        let is_near = |at: Vec2| at.abs().max_element() < 21.0;
-        self.props.retain(|prop| {
-            !is_near(prop.at) || prop.at.abs().min_element() > FRONTAGE_M || matches!(prop.thing, Thing::Signal(..))
-        });
-        self.props.retain(|prop| {
-            prop.at.abs().max_element() > 24.0 || prop.at.abs().min_element() > FRONTAGE_M || prop.thing != Thing::Tree
-        });
-        self.parked.retain(|car| car.at.abs().max_element() > 27.0);
-        let (kerbside, (north, east, south, west)) = (HALF_WIDTH_M + 0.5, (Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X));
-        let props = [
-            (Thing::Lamp, vec2(-12.6, -kerbside), south),
-            (Thing::Lamp, vec2(-kerbside, -13.5), east),
-            (Thing::Lamp, vec2(kerbside, -9.5), west),
-            (Thing::Lamp, vec2(-9.0, kerbside), north),
-            (Thing::Lamp, vec2(kerbside, 9.0), west),
-            (Thing::Garland(10.6), vec2(-kerbside, -13.5), vec2(9.8, 4.0).normalize()),
-            (Thing::Hydrant, vec2(-kerbside, -9.4), east),
-            (Thing::PostBox, vec2(-10.8, -kerbside), south),
-            (Thing::Bench, vec2(-15.2, -kerbside - 0.1), south),
-            (Thing::Tree, vec2(-19.0, -kerbside), south),
-            (Thing::Tree, vec2(-kerbside, -19.5), east),
-            (Thing::Tree, vec2(17.0, -kerbside), south),
-            (Thing::Barrel, vec2(-7.0, -14.2), east),
-            (Thing::Crate, vec2(-6.9, -15.1), east),
-            (Thing::Bin, vec2(-12.0, kerbside), north),
-        ];
-        self.props.extend(props.map(|(thing, at, facing)| Prop::on_pavement(thing, at, facing)));
-        self.props.push(Prop { ground_m: 0.0, ..Prop::on_pavement(Thing::Manhole, vec2(0.2, -3.2), south) });
-        let beside = HALF_WIDTH_M - 1.0;
-        let cars = [
-            (Make::Saloon, vec2(-15.5, -beside), west),
-            (Make::Estate, vec2(-21.5, -beside), west),
-            (Make::Estate, vec2(-beside, -17.0), south),
-            (Make::Truck, vec2(-beside, -23.0), south),
-            (Make::Plough, vec2(12.5, -beside + 0.1), west),
-        ];
-        self.parked.extend(cars.map(|(make, at, facing)| Parked { make, at, facing }));
     }
 }
 
 /// Where the streets that cross one axis lie, in order. One is at 0.
-fn lines(dice: &mut Rng, spacing_m: std::ops::RangeInclusive<u32>, half_size_m: f32) -> Vec<f32> {
+fn lines(rng: &mut Rng, spacing_m: std::ops::RangeInclusive<u32>, half_size_m: f32) -> Vec<f32> {
     let mut lines = vec![0.0f32];
     for way in [-1.0, 1.0] {
         let mut reach_m = 0.0f32;
         while reach_m < half_size_m {
-            reach_m += dice.u32(spacing_m.clone()) as f32;
+            reach_m += rng.u32(spacing_m.clone()) as f32;
             lines.push(reach_m * way);
         }
     }
@@ -133,19 +119,20 @@ fn lines(dice: &mut Rng, spacing_m: std::ops::RangeInclusive<u32>, half_size_m: 
     lines
 }
 
-/// Block (0, 0) lies south-east of the origin.
-fn use_of(place: IVec2, dice: &mut Rng) -> Use {
-    let luck = dice.u32(..100);
+fn random_use(place: IVec2, rng: &mut Rng) -> BlockUse {
+    let luck = rng.u32(..100);
     // Squares and landmarks keep to one colour of a chequerboard, so no two are neighbours.
     let may_be_special = (place.x + place.y) % 2 == 0 && place.abs().max_element() > 1;
-    match place.to_array() {
-        [-1, -1] => Use::Terraces,
-        // A winter sun would not reach the opening street over taller ones.
-        [-1, 0] => Use::Cottages,
-        [0, 0] => Use::Square,
-        [0, -1] => Use::Landmark,
-        _ if may_be_special && luck < 12 => Use::Square,
-        _ if may_be_special && luck < 17 => Use::Landmark,
-        _ => [Use::Terraces, Use::Terraces, Use::Terraces, Use::Parade, Use::Cottages, Use::Yard][luck as usize % 6],
+    match luck {
+        0..12 if may_be_special => BlockUse::Square,
+        12..17 if may_be_special => BlockUse::Landmark,
+        _ => [
+            BlockUse::Terraces,
+            BlockUse::Terraces,
+            BlockUse::Terraces,
+            BlockUse::Parade,
+            BlockUse::Cottages,
+            BlockUse::Yard,
+        ][luck as usize % 6],
     }
 }

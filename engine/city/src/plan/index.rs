@@ -25,39 +25,39 @@ pub enum Item {
 
 impl Item {
     pub fn street(self) -> Option<usize> {
-        if let Self::Street(nth) = self { Some(nth) } else { None }
+        if let Self::Street(index) = self { Some(index) } else { None }
     }
 }
 
-pub struct Index(HashMap<IVec2, Vec<Item>>);
+pub struct ChunkIndex(HashMap<IVec2, Vec<Item>>);
 
-impl Index {
+impl ChunkIndex {
     pub fn of(plan: &Plan) -> Self {
         let mut chunks = HashMap::<_, Vec<_>>::new();
         let mut enter = |item: Item, spots: &[Vec2], reach_m: f32| {
             let [min, max] = extent(spots.iter().copied());
-            squares(min - reach_m, max + reach_m).for_each(|chunk| chunks.entry(chunk).or_default().push(item));
+            chunks_under(min - reach_m, max + reach_m).for_each(|chunk| chunks.entry(chunk).or_default().push(item));
         };
-        for (nth, building) in plan.buildings.iter().enumerate() {
-            enter(Item::Building(nth), &building.rings[0], OVERHANG_M);
+        for (index, building) in plan.buildings.iter().enumerate() {
+            enter(Item::Building(index), &building.rings[0], OVERHANG_M);
         }
-        for (nth, street) in plan.streets.iter().enumerate() {
-            enter(Item::Street(nth), &plan.line(nth), street.half_width_m + OVERHANG_M);
+        for (index, street) in plan.streets.iter().enumerate() {
+            enter(Item::Street(index), &plan.line(index), street.half_width_m + OVERHANG_M);
         }
-        plan.lawns.iter().enumerate().for_each(|(nth, lawn)| enter(Item::Lawn(nth), &lawn[0], 0.0));
-        plan.paths.iter().enumerate().for_each(|(nth, path)| enter(Item::Path(nth), path, OVERHANG_M));
-        for (nth, stairs) in plan.stairs.iter().enumerate() {
-            enter(Item::Stairs(nth), &[stairs.foot, stairs.head], stairs.landing_m.length() + stairs.width_m);
+        plan.lawns.iter().enumerate().for_each(|(index, lawn)| enter(Item::Lawn(index), &lawn[0], 0.0));
+        plan.paths.iter().enumerate().for_each(|(index, path)| enter(Item::Path(index), path, OVERHANG_M));
+        for (index, stairs) in plan.stairs.iter().enumerate() {
+            enter(Item::Stairs(index), &[stairs.foot, stairs.head], stairs.landing_m.length() + stairs.width_m);
         }
-        for (nth, prop) in plan.props.iter().enumerate() {
+        for (index, prop) in plan.props.iter().enumerate() {
             let (ahead_m, reach_m) = match prop.thing {
                 Thing::Fence(length_m) => (length_m, OVERHANG_M),
-                Thing::Model(model) => (0.0, plan.models[model].0.bounds().size().length() + 1.0),
+                Thing::Model(model) => (0.0, plan.models[model].model.bounds().size().length() + 1.0),
                 _ => (0.0, OVERHANG_M),
             };
-            enter(Item::Prop(nth), &[prop.at, prop.at + prop.facing * ahead_m], reach_m);
+            enter(Item::Prop(index), &[prop.at, prop.at + prop.facing * ahead_m], reach_m);
         }
-        plan.parked.iter().enumerate().for_each(|(nth, car)| enter(Item::Parked(nth), &[car.at], OVERHANG_M));
+        plan.parked.iter().enumerate().for_each(|(index, car)| enter(Item::Parked(index), &[car.at], OVERHANG_M));
         for (index, water) in plan.waters.iter().enumerate() {
             enter(Item::Water(index), &water[0], OVERHANG_M);
         }
@@ -67,7 +67,7 @@ impl Index {
     /// Roughly how many it would hold for a plan's buildings, streets, lawns, waters and paths, which may be of any size.
     pub fn entries_for(plan: &Plan) -> u64 {
         let areas = plan.buildings.iter().map(|building| &building.rings).chain(&plan.lawns).chain(&plan.waters);
-        let lines = (0..plan.streets.len()).map(|nth| plan.line(nth)).chain(plan.paths.iter().copied());
+        let lines = (0..plan.streets.len()).map(|index| plan.line(index)).chain(plan.paths.iter().copied());
         let extents = areas.map(|rings| extent(rings[0].iter().copied())).chain(lines.map(extent));
         extents.map(|[min, max]| ((max - min) / CHUNK_M + 1.0).as_u64vec2().element_product()).sum()
     }
@@ -94,7 +94,8 @@ impl Index {
 
     /// All that may be within reach of a spot, each once and in order.
     pub fn around(&self, spot: Vec2, reach_m: f32) -> Vec<Item> {
-        let mut items: Vec<_> = squares(spot - reach_m, spot + reach_m).flat_map(|chunk| self.over(chunk)).collect();
+        let mut items: Vec<_> =
+            chunks_under(spot - reach_m, spot + reach_m).flat_map(|chunk| self.over(chunk)).collect();
         items.sort_unstable();
         items.dedup();
         items
@@ -102,7 +103,7 @@ impl Index {
 }
 
 /// The chunks under a rectangle.
-pub fn squares(min: Vec2, max: Vec2) -> impl Iterator<Item = IVec2> {
+pub fn chunks_under(min: Vec2, max: Vec2) -> impl Iterator<Item = IVec2> {
     let [first, last] = [min, max].map(|corner| (corner / CHUNK_M).floor().as_ivec2());
     (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| IVec2::new(x, z)))
 }

@@ -7,184 +7,273 @@ mod index;
 mod network;
 mod outlines;
 
-use firn_engine::geometry::Model;
-use glam::Vec2;
-pub use index::{Index, Item, squares};
-pub use network::{Curve, Lane};
-pub use outlines::{edges, extent, is_inside, nearest_on, rectangle};
+use std::sync::Arc;
 
+pub use blocks::BlockUse;
+use firn_engine::geometry::Model;
+pub use generate::GridLayout;
+use glam::{Vec2, Vec3, vec3};
+pub(crate) use index::{ChunkIndex, Item, chunks_under};
+pub(crate) use network::{Curve, Lane};
+pub use outlines::{above, nearest_on, rectangle};
+pub(crate) use outlines::{edges, extent, is_inside};
+use serde::{Deserialize, Serialize};
+
+/// The height of the pavement above the roadway, which is at y = 0.
 pub const KERB_M: f32 = 0.15;
+/// The height of one storey of a house.
 pub const STOREY_M: f32 = 2.9;
 
-/// An outline and its holes. Seen from above, the outline runs anticlockwise and the holes
-/// clockwise, so `perp` of any edge points out.
+/// An outline and then its holes, each of three corners or more. Seen from above, the outline runs
+/// anticlockwise and the holes clockwise, so `perp` of any edge points out.
 pub type Rings = Vec<Vec<Vec2>>;
 
-/// All ground that is not roadway or water is paved, a kerb higher.
+/// All that a city is built from. Ground that is not roadway or water is paved, a kerb higher.
+///
+/// Its parts refer to each other by index. An index that is out of range, or [`Rings`] with no outline, makes
+/// a city panic. Plans that are generated or read from a map have neither.
 #[derive(Default)]
 pub struct Plan {
-    /// Names its saves and its folder of baked chunks. A map's name comes from its origin, so it outlasts an edit.
+    /// The name of its folders of saves and of baked chunks. A map's comes from its origin, so it outlasts an edit.
     pub name: String,
-    /// The name that version 1 saves know it by. For a map, that is its file's length and CRC-32.
-    pub file_name_v1: String,
-    /// Differs between any two plans of one name.
+    /// A hash of what it was made from. Whoever adds to `models` must change it, or old bakes will be used.
     pub fingerprint: u64,
-    /// With `longitude`, the exact place on the Earth of x = 0, z = 0.
+    /// The length and CRC-32 of the map file that it was read from, in the upper and lower half.
+    pub file_checksum: Option<u64>,
+    /// The latitude of x = 0, z = 0.
     pub latitude: f64,
+    /// The longitude of x = 0, z = 0.
     pub longitude: f64,
-    /// To be shown, if its data is someone else's.
+    /// Whose data it is. A game must show this.
     pub credit: Option<&'static str>,
-    /// The corners that the player keeps within.
+    /// Its north-west and south-east corners.
     pub bounds: [Vec2; 2],
+    /// A dry, open spot to begin at.
     pub start: Vec2,
+    /// The buildings and canopies.
     pub buildings: Vec<Building>,
+    /// The ends of streets. Add one with [`Self::add_junction`].
     pub junctions: Vec<Junction>,
+    /// The streets. Add one with [`Self::add_street`], which joins it to its junctions.
     pub streets: Vec<Street>,
+    /// The areas of grass.
     pub lawns: Vec<Rings>,
     /// Open water, less the bridges and piers over it. The shapes may overlap.
     pub waters: Vec<Rings>,
+    /// The ends of each straight stretch of footpath.
     pub paths: Vec<[Vec2; 2]>,
+    /// The flights of steps.
     pub stairs: Vec<Stairs>,
+    /// The trees and street furniture.
     pub props: Vec<Prop>,
+    /// The parked vehicles. Each one's index is its [`Car::id`](crate::life::Car::id).
     pub parked: Vec<Parked>,
-    /// The user's own, each with whether it is thin.
-    pub models: Vec<(Model, bool)>,
+    /// The game's own models, which [`Thing::Model`] places.
+    pub models: Vec<PropModel>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// A footprint, raised to a flat roof.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Building {
+    /// Its footprint.
     pub rings: Rings,
-    /// For the outline's edges, from the first on. Any others are backs.
+    /// What each edge of the outline is, from the first on. Any other edges are backs.
     pub sides: Vec<Side>,
+    /// The height of its roof above the pavement.
     pub height_m: f32,
     /// The open space under it, as under a canopy. It is 0 if the building stands on the ground.
     pub clearance_m: f32,
-    pub kind: Kind,
-    /// Which bricks and trim.
+    /// What it is dressed as.
+    pub kind: BuildingKind,
+    /// Which of the palette's bricks it has. The index wraps round.
     pub style: usize,
+    /// The seed of its other colours, lit windows and chimneys.
     pub seed: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How one wall of a building is dressed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub enum Side {
-    /// With a door and a cornice.
+    /// It has a door and a cornice.
     Front,
+    /// It has plain windows.
     Back,
-    /// With no windows.
+    /// It has no windows.
     Party,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+/// What a building is dressed as.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub enum BuildingKind {
+    /// It has a stoop.
     House,
+    /// It has a shop front, a sign and an awning.
     Shop,
+    /// It has loading doors.
     Warehouse,
+    /// It has tall windows, and a gable if it has four corners.
     Hall,
+    /// It has tall windows, and a clock and a spire if it has four corners.
     Tower,
 }
 
-#[derive(Default)]
+/// A place where streets meet, bend or end.
+#[derive(Default, Serialize)]
 pub struct Junction {
+    /// Its middle.
     pub at: Vec2,
-    /// In order of the angle at which they leave.
+    /// Its streets, in order of the angle at which they leave.
     pub streets: Vec<usize>,
+    /// Whether it has traffic lights and crossings.
     pub has_signal: bool,
 }
 
-/// A straight stretch between two junctions.
-#[derive(Clone)]
+/// A straight stretch between two junctions, with one lane each way.
+#[derive(Clone, Serialize)]
 pub struct Street {
-    pub name: std::sync::Arc<str>,
+    /// Its name, which may be empty.
+    #[serde(skip)]
+    pub name: Arc<str>,
+    /// The indices of its junctions.
     pub ends: [usize; 2],
-    /// From its middle to either kerb.
+    /// The distance from its middle to either kerb.
     pub half_width_m: f32,
-    /// From 0, a back alley, to 1.
+    /// How busy it is, from 0, a back alley, to 1.
     pub traffic: f32,
 }
 
-/// They rise from the pavement at `foot` to `head`, and end in a landing.
+/// Steps that rise from the pavement, a kerb at a time, and end in a landing.
+#[derive(Serialize)]
 pub struct Stairs {
+    /// The middle of their lower end.
     pub foot: Vec2,
+    /// The middle of their upper end.
     pub head: Vec2,
+    /// Their width.
     pub width_m: f32,
+    /// The number of steps.
     pub steps: u32,
-    /// Its width and its depth.
+    /// The landing's width and depth.
     pub landing_m: Vec2,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// One thing that stands in the street.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Prop {
+    /// What it is.
     pub thing: Thing,
+    /// Where it stands.
     pub at: Vec2,
+    /// The height of the ground there.
     pub ground_m: f32,
+    /// The way that it faces, as a unit vector.
     pub facing: Vec2,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a prop is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub enum Thing {
+    /// A street lamp, which casts shadows.
     Lamp,
-    /// For traffic that comes to this junction along this street.
+    /// A light for the traffic that comes to this junction along this street.
     Signal(usize, usize),
+    /// A bare tree.
     Tree,
+    /// An evergreen.
     Fir,
+    /// A tall evergreen, strung with lights.
     FestiveFir,
+    /// A bench.
     Bench,
+    /// A litter bin.
     Bin,
+    /// A fire hydrant.
     Hydrant,
+    /// A post box.
     PostBox,
+    /// A barrel.
     Barrel,
+    /// A packing case.
     Crate,
+    /// A warm manhole cover, which steams.
     Manhole,
-    /// With a cable that reaches this far ahead.
+    /// A pole with cables that reach this many metres ahead.
     Pole(f32),
-    /// A string of lights, from a lamp to one this far ahead.
+    /// A string of lights that reaches this many metres ahead, from lamp to lamp.
     Garland(f32),
-    /// This long.
+    /// Railings that run this many metres ahead.
     Fence(f32),
-    /// One of the plan's models.
+    /// The plan's model with this index.
     Model(usize),
 }
 
+/// A model of the game's own. It faces south from the origin.
+pub struct PropModel {
+    /// Its shape, which also stops bodies.
+    pub model: Model,
+    /// Whether it holds snow without sheltering the ground.
+    pub is_thin: bool,
+}
+
+/// A vehicle at the kerb.
 #[derive(Clone, Copy)]
 pub struct Parked {
+    /// What it is.
     pub make: Make,
+    /// Its middle.
     pub at: Vec2,
+    /// The way that it faces, as a unit vector.
     pub facing: Vec2,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+/// A kind of vehicle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Make {
+    /// A car with a boot.
     Saloon,
+    /// A car with a long roof.
     Estate,
+    /// A box truck.
     Truck,
+    /// A truck with a [blade](crate::life::Car::blade).
     Plough,
 }
 
 impl Plan {
-    /// The latitude and longitude of x = 0, z = 0. Two plans of a place line up only if this is the same.
+    /// Returns the latitude and longitude of x = 0, z = 0. Two plans of a place line up only if this is the same.
     pub fn origin(&self) -> [f64; 2] {
         [self.latitude, self.longitude]
     }
 }
 
 impl Prop {
+    /// Stands a thing at the height of the pavement.
     pub fn on_pavement(thing: Thing, at: Vec2, facing: Vec2) -> Self {
         Self { thing, at, ground_m: KERB_M, facing }
     }
 }
 
 impl Make {
-    pub const ALL: [Self; 4] = [Self::Saloon, Self::Estate, Self::Truck, Self::Plough];
+    pub(crate) const ALL: [Self; 4] = [Self::Saloon, Self::Estate, Self::Truck, Self::Plough];
 
-    /// Its width, height and length.
-    pub fn size(self) -> glam::Vec3 {
+    /// Returns its width, height and length.
+    pub fn size(self) -> Vec3 {
         match self {
-            Self::Saloon | Self::Estate => glam::vec3(1.8, 1.5, 4.2),
-            Self::Truck | Self::Plough => glam::vec3(2.0, 2.4, 5.2),
+            Self::Saloon | Self::Estate => vec3(1.8, 1.5, 4.2),
+            Self::Truck | Self::Plough => vec3(2.0, 2.4, 5.2),
         }
     }
 
-    pub fn common(dice: &mut fastrand::Rng) -> Self {
-        [Self::Saloon, Self::Estate, Self::Truck][[0, 0, 0, 0, 1, 1, 1, 2][dice.usize(..8)]]
+    /// Picks any but the plough, each as often as it is seen in a street.
+    pub(crate) fn common(rng: &mut fastrand::Rng) -> Self {
+        match rng.usize(..8) {
+            0..4 => Self::Saloon,
+            4..7 => Self::Estate,
+            _ => Self::Truck,
+        }
     }
 }

@@ -29,7 +29,7 @@ impl Curve {
 
     /// A spot and its heading, from 0 to 1.
     pub fn at(&self, share: f32) -> (Vec2, Vec2) {
-        let [a, b, c] = [0, 1, 2].map(|nth| self.0[nth].lerp(self.0[nth + 1], share));
+        let [a, b, c] = [0, 1, 2].map(|index| self.0[index].lerp(self.0[index + 1], share));
         let (from, to) = (a.lerp(b, share), b.lerp(c, share));
         (from.lerp(to, share), (to - from).normalize_or(Vec2::X))
     }
@@ -42,11 +42,13 @@ impl Curve {
 }
 
 impl Plan {
+    /// Adds a junction with no streets yet, and returns its index.
     pub fn add_junction(&mut self, at: Vec2) -> usize {
         self.junctions.push(Junction { at, ..Junction::default() });
         self.junctions.len() - 1
     }
 
+    /// Adds a street, and joins it to its two junctions.
     pub fn add_street(&mut self, street: Street) {
         let (ends, number) = (street.ends, self.streets.len());
         self.streets.push(street);
@@ -59,50 +61,51 @@ impl Plan {
         }
     }
 
+    /// Returns the ends of a street's middle line.
     pub fn line(&self, street: usize) -> [Vec2; 2] {
         self.streets[street].ends.map(|end| self.junctions[end].at)
     }
 
     /// The junction that a lane comes to.
-    pub fn end_of(&self, lane: Lane) -> usize {
+    pub(crate) fn end_of(&self, lane: Lane) -> usize {
         let [a, b] = self.streets[lane.street].ends;
         if lane.from == a { b } else { a }
     }
 
-    pub fn back_along(&self, lane: Lane) -> Lane {
+    pub(crate) fn back_along(&self, lane: Lane) -> Lane {
         Lane { from: self.end_of(lane), ..lane }
     }
 
-    pub fn heading(&self, lane: Lane) -> Vec2 {
+    pub(crate) fn heading(&self, lane: Lane) -> Vec2 {
         (self.junctions[self.end_of(lane)].at - self.junctions[lane.from].at).normalize_or(Vec2::X)
     }
 
     /// How far from its middle a junction reaches, with its crossings. A mere bend has none.
-    pub fn reach_m(&self, junction: usize) -> f32 {
+    pub(crate) fn reach_m(&self, junction: usize) -> f32 {
         let streets = &self.junctions[junction].streets;
         let widest_m = streets.iter().map(|&street| self.streets[street].half_width_m).fold(0.0, f32::max);
         if streets.len() > 2 { widest_m + CROSSING_M } else { 2.0 }
     }
 
     /// Where a lane leaves one junction, and where it meets the next.
-    pub fn run_of(&self, lane: Lane) -> [Vec2; 2] {
+    pub(crate) fn run_of(&self, lane: Lane) -> [Vec2; 2] {
         let (heading, [from, to]) = (self.heading(lane), [lane.from, self.end_of(lane)]);
-        let most_m = self.junctions[from].at.distance(self.junctions[to].at) * 0.45;
+        let max_m = self.junctions[from].at.distance(self.junctions[to].at) * 0.45;
         let end = |junction: usize, inward: f32| {
-            self.junctions[junction].at + heading * inward * self.reach_m(junction).min(most_m)
+            self.junctions[junction].at + heading * inward * self.reach_m(junction).min(max_m)
         };
         [end(from, 1.0), end(to, -1.0)].map(|end| end + heading.perp() * LANE_M)
     }
 
-    pub fn turn(&self, from: Lane, to: Lane) -> Curve {
+    pub(crate) fn turn(&self, from: Lane, to: Lane) -> Curve {
         Curve::joining((self.run_of(from)[1], self.heading(from)), (self.run_of(to)[0], self.heading(to)))
     }
 
-    /// The corner between a junction's `nth` street and its next, `inset_m` in from the kerbs.
-    pub fn corner(&self, junction: usize, nth: usize, inset_m: f32) -> Vec2 {
+    /// The corner between a junction's `index` street and its next, `inset_m` in from the kerbs.
+    pub(crate) fn corner(&self, junction: usize, index: usize, inset_m: f32) -> Vec2 {
         let Junction { at, streets, .. } = &self.junctions[junction];
-        let [(first, first_m), (second, second_m)] = [nth, nth + 1].map(|nth| {
-            let street = streets[nth % streets.len()];
+        let [(first, first_m), (second, second_m)] = [index, index + 1].map(|index| {
+            let street = streets[index % streets.len()];
             (self.heading(Lane { street, from: junction }), self.streets[street].half_width_m + inset_m)
         });
         let (start, other, turn) = (first.perp() * first_m, -second.perp() * second_m, first.perp_dot(second));
@@ -113,7 +116,7 @@ impl Plan {
     }
 
     /// Which of a junction's two green phases a street has.
-    pub fn phase_of(&self, junction: usize, street: usize) -> usize {
+    pub(crate) fn phase_of(&self, junction: usize, street: usize) -> usize {
         let heading = |street| self.heading(Lane { street, from: junction });
         usize::from(heading(street).dot(heading(self.junctions[junction].streets[0])).abs() < 0.7)
     }

@@ -8,8 +8,8 @@ use firn_engine::glam::IVec2;
 use firn_engine::jobs::{Job, Jobs, Priority};
 use firn_engine::world::Land;
 use firn_peers::{median, print_row, timed_ms};
-use game_fiefdom::build::City;
-use game_fiefdom::plan::Plan;
+use firn_city::City;
+use game_fiefdom::town;
 use rayon::prelude::*;
 
 const TASKS: usize = 100_000;
@@ -24,7 +24,7 @@ pub fn compare(threads: usize) -> Result<()> {
     };
     in_a_loop("100,000 small tasks in a loop, beside rayon", 201, TASKS, &small)?;
 
-    let city = City::of(Plan::generate(0));
+    let city = City::new(town::plan(0));
     in_a_loop("Baking the caps of 100 city chunks", 7, CHUNKS_ACROSS.pow(2), &|nth| {
         let chunk = IVec2::new((nth % CHUNKS_ACROSS) as i32, (nth / CHUNKS_ACROSS) as i32) - CHUNKS_ACROSS as i32 / 2;
         city.build(chunk).fixtures.iter().map(|fixture| fixture.to_bytes().map_or(0, |bytes| bytes.len() as u64)).sum()
