@@ -39,7 +39,9 @@ pub fn enlarged(seed: u64, area: u32) -> Plan {
 fn dress_opening_corner(plan: &mut Plan) {
     let is_near = |at: Vec2| at.abs().max_element() < 21.0;
     plan.props.retain(|prop| {
-        !is_near(prop.at) || prop.at.abs().min_element() > GridLayout::FRONTAGE_M || matches!(prop.thing, Thing::Signal(..))
+        !is_near(prop.at)
+            || prop.at.abs().min_element() > GridLayout::FRONTAGE_M
+            || matches!(prop.thing, Thing::Signal(..))
     });
     plan.props.retain(|prop| {
         prop.at.abs().max_element() > 24.0

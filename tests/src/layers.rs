@@ -18,7 +18,7 @@ const MAY_BE_UNSAFE: [&str; 9] = [
 ];
 const MAX_FILE_LINES: usize = 350;
 /// Under `src/`, tests aside. What would take a game past its figure belongs in the engine.
-const MAX_GAME_LINES: [(&str, usize); 2] = [("game_fiefdom", 7_400), ("game_hohohunt", 4_300)];
+const MAX_GAME_LINES: [(&str, usize); 2] = [("game_fiefdom", 3_800), ("game_hohohunt", 4_300)];
 const MAY_NAME_VULKAN: [&str; 3] = ["gpu/", "platform/", "graph/tests.rs"];
 
 /// The modules of each row of the page's table of layers, from the top.

@@ -178,7 +178,7 @@ fn overpass_may_give_places_inside_ways_and_members() {
     );
     let map = read(&format!("<osm>{way}<relation id='4'>{members}<tag k='building' v='yes'/></relation></osm>"));
     let roofs: Vec<_> =
-        map.report.buildings.iter().map(|(name, _, roof_m2)| (name.as_str(), roof_m2.round())).collect();
+        map.report.buildings.iter().map(|building| (building.id.as_str(), building.roof_m2.round())).collect();
     assert_eq!(roofs, [("way/1", 200.0), ("relation/4", 200.0)]);
 
     // A member that has tags is given again, with its nodes' numbers.

@@ -10,7 +10,7 @@ use super::piece::{Layer, Piece, lit};
 use super::polygon::{add_flat, add_prism, add_walls, area_m2, within, without};
 use super::{Square, above, standing};
 use crate::Palette;
-use crate::plan::{Building, KERB_M, BuildingKind, Rings, Side, edges, extent, is_inside, nearest_on};
+use crate::plan::{Building, BuildingKind, KERB_M, Rings, Side, edges, extent, is_inside, nearest_on};
 
 const SLATE: u32 = 0x4d5566;
 const COPPER: u32 = 0x5d9484;

@@ -66,7 +66,8 @@ impl Facade<'_> {
                 coping,
             );
         }
-        let (bay_m, floor_m) = (if kind == BuildingKind::House || kind == BuildingKind::Shop { BAY_M } else { 3.2 }, RISER_M * 3.0);
+        let (bay_m, floor_m) =
+            (if kind == BuildingKind::House || kind == BuildingKind::Shop { BAY_M } else { 3.2 }, RISER_M * 3.0);
         let bays = if side == Side::Party { 0 } else { ((self.width_m - 0.2) / bay_m) as u32 };
         let door = (with_door && bays > 0).then(|| if self.rng.bool() { 0 } else { bays - 1 });
         let is_shop = kind == BuildingKind::Shop && side == Side::Front && self.width_m > 3.5 && height_m > 3.6;

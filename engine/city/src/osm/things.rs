@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 
 use super::PlanBuilder;
 use super::elements::Tags;
-use crate::plan::{ChunkIndex, Item, BuildingKind, Plan, Prop, Side, Thing, edges, nearest_on};
+use crate::plan::{BuildingKind, ChunkIndex, Item, Plan, Prop, Side, Thing, edges, nearest_on};
 
 /// A wall that has a street this far before it, or nearer, is a front.
 const FRONTAGE_M: f32 = 9.0;

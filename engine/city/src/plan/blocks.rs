@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 
-use super::{Building, KERB_M, BuildingKind, Plan, Prop, STOREY_M, Side, Stairs, Thing, rectangle};
+use super::{Building, BuildingKind, KERB_M, Plan, Prop, STOREY_M, Side, Stairs, Thing, rectangle};
 
 const HOUSE_WIDTH_M: f32 = 5.4;
 const CORNER_M: f32 = 7.2;
@@ -84,7 +84,11 @@ impl Block<'_> {
         // On whole decimetres, as the snow's cells are.
         let boundary = |index: f32| (from.lerp(to, index / houses) * 10.0).round() / 10.0;
         for index in (0..houses as u32).map(|index| index as f32) {
-            let kind = if used_for == BlockUse::Parade && self.rng.f32() < 0.6 { BuildingKind::Shop } else { BuildingKind::House };
+            let kind = if used_for == BlockUse::Parade && self.rng.f32() < 0.6 {
+                BuildingKind::Shop
+            } else {
+                BuildingKind::House
+            };
             let height_m = self.height_m(used_for, false);
             self.build(
                 [boundary(index), boundary(index + 1.0)],
@@ -114,7 +118,12 @@ impl Block<'_> {
 
     fn warehouse(&mut self, [from, to]: [Vec2; 2], along: Vec2) {
         let (gate, inward) = (from + along * 17.0, -along.perp());
-        self.build([from, gate], 11.0, (BuildingKind::Warehouse, 6.2), vec![Side::Front, Side::Back, Side::Back, Side::Party]);
+        self.build(
+            [from, gate],
+            11.0,
+            (BuildingKind::Warehouse, 6.2),
+            vec![Side::Front, Side::Back, Side::Back, Side::Party],
+        );
         self.add(Thing::Fence(gate.distance(to) - 4.0), gate + along * 4.0 + inward * 0.2, along);
         for index in 0..8 {
             let at = gate

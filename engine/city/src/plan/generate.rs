@@ -56,8 +56,10 @@ impl Plan {
         let half_size_m = if layout.half_size_m > 1.0 { layout.half_size_m.min(10_000.0) } else { 1.0 };
         let [xs, zs] = SPACING_M.map(|spacing| lines(&mut rng, spacing, half_size_m));
         let middle = IVec2::from([&xs, &zs].map(|lines| lines.partition_point(|&line| line < 0.0) as i32));
-        plan.bounds =
-            [vec2(xs[0], zs[0]) - GridLayout::FRONTAGE_M, vec2(xs[xs.len() - 1], zs[zs.len() - 1]) + GridLayout::FRONTAGE_M];
+        plan.bounds = [
+            vec2(xs[0], zs[0]) - GridLayout::FRONTAGE_M,
+            vec2(xs[xs.len() - 1], zs[zs.len() - 1]) + GridLayout::FRONTAGE_M,
+        ];
         for (&z, &x) in zs.iter().flat_map(|z| xs.iter().map(move |x| (z, x))) {
             plan.add_junction(vec2(x, z));
         }
