@@ -28,6 +28,8 @@ const FINE_MELT_BEFORE_SNOW: u32 = 5_000;
 const MAX_STRETCH: f32 = 16.0;
 /// Until this much lies, the share of a fall that lies on warm ground grows with the depth, so no step is stretched.
 const THIN_COVER_UM: f32 = 150_000.0;
+/// A shadow that stands still puts all of its error along one edge, so uneven melt counts this many times.
+const SHADOW_WEIGHT: f32 = 2.0;
 
 /// Where in the weather's history two steps are.
 #[derive(Clone, Copy)]
@@ -132,7 +134,7 @@ fn cost(earlier: &Entry, later: &Entry, context: Context) -> f32 {
     let is_steady = !changes_kind && !earlier.stands_alone;
     let cover = if merged.forcing.snow > 0 { (context.lying_um / THIN_COVER_UM).powi(3) } else { 1.0 };
     let stretch = if is_steady { (context.age / 2.0).min(cover).clamp(1.0, MAX_STRETCH) } else { 0.3 };
-    (size(&merged) / stretch).max(unevenness(&merged)) + misplaced_melt + laid + f32::from(!is_steady)
+    (size(&merged) / stretch).max(unevenness(&merged) * SHADOW_WEIGHT) + misplaced_melt + laid + f32::from(!is_steady)
 }
 
 /// Keeps the headings that drifted the most snow lately. Every other step takes the nearer of its neighbours'.

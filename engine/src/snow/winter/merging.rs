@@ -14,7 +14,10 @@ impl Step {
     pub(super) fn followed_by(&self, next: &Self) -> Self {
         let hours = self.hours + next.hours;
         let by_time = if hours > 0.0 { next.hours / hours } else { 0.5 };
-        let to_sun = self.to_sun.zip(next.to_sun).and_then(|(early, late)| early.lerp(late, by_time).try_normalize());
+        // The shadows stand where the sun melted the most, and not where a long dusk would pull them.
+        let [early, late] = [self, next].map(|step| step.forcing.melt_sunlit.abs_diff(step.forcing.melt_shaded) as f32);
+        let by_sun = if early + late > 0.0 { late / (early + late) } else { by_time };
+        let to_sun = self.to_sun.zip(next.to_sun).and_then(|(early, late)| early.lerp(late, by_sun).try_normalize());
         Self {
             forcing: merge_forcing(&self.forcing, &next.forcing, by_time),
             icing: merge_icing(&self.icing, &next.icing),
