@@ -14,6 +14,8 @@ const NAMED: [&str; 3] = ["%d-%B-%y", "%d-%B-%Y", "%B-%d-%Y"];
 const DAY_FIRST: [&str; 2] = ["%d-%m-%y", "%d-%m-%Y"];
 const MONTH_FIRST: [&str; 2] = ["%m-%d-%y", "%m-%d-%Y"];
 const CLOCKS: [&str; 4] = ["%H:%M", "%H:%M:%S%.f", "%I:%M%p", "%I:%M:%S%p"];
+/// RFC 3339 would also need the seconds.
+const ZONED: [&str; 2] = ["%Y-%m-%dT%H:%M%#z", "%Y-%m-%d %H:%M%#z"];
 /// A spreadsheet's day 0, in days from 1970.
 const SERIAL_EPOCH_DAY: f64 = -25_569.0;
 
@@ -73,9 +75,13 @@ pub fn year_first(text: &str) -> Option<NaiveDateTime> {
 
 /// With a zone, or in seconds since 1970.
 fn absolute(text: &str) -> Option<NaiveDateTime> {
-    let zoned = DateTime::parse_from_rfc3339(text).or_else(|_| DateTime::parse_from_str(text, "%Y-%m-%dT%H:%M%#z"));
+    let zoned = ZONED.iter().find_map(|format| DateTime::parse_from_str(text, format).ok());
     let counted = || DateTime::from_timestamp(text.parse().ok().filter(|seconds: &i64| seconds.abs() > 1_000_000)?, 0);
-    zoned.ok().map(|time| time.to_utc()).or_else(counted).map(|time| time.naive_utc())
+    zoned
+        .or_else(|| DateTime::parse_from_rfc3339(text).ok())
+        .map(|time| time.to_utc())
+        .or_else(counted)
+        .map(|time| time.naive_utc())
 }
 
 fn serial(text: &str) -> Option<NaiveDateTime> {

@@ -57,6 +57,7 @@ fn a_spreadsheets_copy_gives_the_same_weather() {
         clean.replace("41.9", "\"41,9\"").replace('°', "\u{fffd}"),
         dated("01/03/2024 ", "02/03/2024 "),
         dated("3/1/24 ", "3/2/24 ").replace("23:00", "11:00 PM").replace(" 00:00", "").replace("01:00", "1:00:00 AM"),
+        dated("2024-03-01 ", "2024-03-02 ").replace(":00,", ":00-05:00,"),
         dated("01.03.2024 ", "02.03.2024 "),
         dated("1-Mar-2024 ", "2-Mar-2024 "),
         dated("2024/03/01 ", "2024/03/02 ").replace("2024/03/02 00:00", "45353"),
