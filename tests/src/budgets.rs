@@ -55,14 +55,14 @@ impl Frames {
 #[test]
 fn the_blizzard_has_all_its_people_on_snow_and_keeps_to_its_counts() {
     let frames = Frames::of("blizzard-night --height 360 --frames 30");
-    frames.assert_within([125, 125_000, 32, 46, 135_000, 560_000], [999, 999_000, 99, 99, 9_000_000, 9_000_000]);
+    frames.assert_within([125, 125_000, 32, 46, 135_000, 560_000], [131, 125_000, 48, 68, 147_000, 945_000]);
     assert!(frames.said.contains("200 walkers and 50 cars, 250 of them on snow"), "{}", frames.said);
 }
 
 #[test]
 fn a_walk_keeps_to_its_counts() {
     Frames::of("walk --height 360 --frames 30")
-        .assert_within([110, 86_000, 14, 20, 60_000, 10_000], [999, 999_000, 99, 99, 9_000_000, 9_000_000]);
+        .assert_within([110, 86_000, 14, 20, 60_000, 10_000], [113, 86_000, 21, 36, 61_000, 95_000]);
 }
 
 #[test]

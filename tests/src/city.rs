@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use firn_city::plan::Thing;
+use firn_city::plan::{Plan, Thing};
 use firn_engine::Picture;
 use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::graph::Frame;
@@ -30,22 +30,25 @@ impl Sandbox {
     }
 
     fn on(frame: Frame, preset: Preset) -> Self {
-        Self::reaching(frame, preset, WorldSettings::default())
+        Self::reaching(frame, town::plan(0), preset, WorldSettings::default())
     }
 
-    fn reaching(mut frame: Frame, preset: Preset, streaming: WorldSettings) -> Self {
+    fn reaching(mut frame: Frame, plan: Plan, preset: Preset, streaming: WorldSettings) -> Self {
         frame.use_offscreen(UVec2::new(640, 360), 1).unwrap();
         let start = Start::new(0, built("data/firn/fiefdom"));
-        let game =
-            Fiefdom::streaming(&mut frame, &Surroundings { start, streaming }, town::plan(0), &Opening::Preset(preset));
+        let game = Fiefdom::streaming(&mut frame, &Surroundings { start, streaming }, plan, &Opening::Preset(preset));
         Self { game: game.unwrap(), frame }
     }
 
     /// With only the chunks within `reach_m` of the player.
     pub fn within(preset: Preset, reach_m: f32) -> Self {
+        Self::of_plan(town::plan(0), preset, reach_m)
+    }
+
+    pub fn of_plan(plan: Plan, preset: Preset, reach_m: f32) -> Self {
         let mut settings = WorldSettings::default();
         settings.reach_m = reach_m;
-        Self::reaching(frame(), preset, settings)
+        Self::reaching(frame(), plan, preset, settings)
     }
 
     /// As [`Self::within`], and with nobody else about.

@@ -7,12 +7,15 @@ use firn_city::City;
 use firn_city::life::Population;
 use firn_city::osm::Map;
 use firn_engine::Picture;
+use firn_engine::input::Key;
 use firn_engine::snow::Trodden;
 use firn_engine::weather::Weather;
 use firn_engine::world::{World, WorldSettings};
 use game_fiefdom::life::{Life, Orders};
+use game_fiefdom::presets::Preset;
 use glam::{Vec2, uvec2, vec2};
 
+use crate::city::Sandbox;
 use crate::maps::read;
 use crate::pictures::pixel;
 use crate::rig::{assert_near, frame, in_repo, succeeds};
@@ -167,4 +170,19 @@ fn in_a_scene_a_river_takes_no_snow_and_the_picture_has_the_maps_credit() {
         (0..180).flat_map(|x| (540..558).map(move |y| uvec2(x, y))).map(|at| pixel(&picture, at)[0]).collect();
     let ink = label.iter().filter(|&&red| red < 150).count();
     assert!((150..900).contains(&ink), "{ink} of {} pixels are dark", label.len());
+}
+
+#[test]
+fn a_screenshot_in_the_game_has_the_maps_credit_and_no_other_words() {
+    let data = tempfile::tempdir().unwrap();
+    let mut sandbox = Sandbox::of_plan(read(&text("river")).plan, Preset::FrostyNight, 1.0);
+    sandbox.game.keep_things_in(data.path());
+    sandbox.press(Key::C, 0);
+    let picture = Picture::load(data.path().join("screenshots/1.png")).unwrap();
+    // At night, nothing else along the top is as bright as the words.
+    let bright_pixels = |columns: std::ops::Range<u32>| {
+        columns.flat_map(|x| (0..24).map(move |y| uvec2(x, y))).filter(|&at| pixel(&picture, at)[0] > 100).count()
+    };
+    assert!((150..900).contains(&bright_pixels(480..640)), "{}", bright_pixels(480..640));
+    assert_eq!(bright_pixels(0..160), 0);
 }

@@ -57,7 +57,7 @@ impl Sandbox {
     }
 
     /// Plays a tick with a key down, and waits for any save that it began.
-    fn press(&mut self, key: Key, tick: u64) {
+    pub fn press(&mut self, key: Key, tick: u64) {
         let mut controls = Controls::default();
         controls.held.insert(key);
         self.give(Input::default().then(controls), tick);
@@ -266,7 +266,8 @@ fn a_save_and_a_replay_hold_their_map_and_their_weather() {
 fn a_save_remembers_its_props_and_a_replay_refuses_others() {
     let home = tempfile::tempdir().unwrap();
     let [props, other, replay] = ["props", "other", "a.replay"].map(|name| home.path().join(name));
-    for (folder, name) in [(&props, "bench.gltf"), (&other, "hydrant.gltf")] {
+    // The model is life size for a bench, and is scaled up for a car.
+    for (folder, name) in [(&props, "bench.gltf"), (&other, "car.gltf")] {
         fs::create_dir(folder).unwrap();
         fs::copy(in_repo("tests/scenes/roof.gltf"), folder.join(name)).unwrap();
     }

@@ -107,7 +107,7 @@ mod tests {
         let original = Path::new(Gather::program().source_dir).join("snow");
         let copy = Path::new(EDITABLE.source_dir).join("snow");
         fs::create_dir(&copy).unwrap();
-        for included in ["field.glsl", "tile_group.glsl"] {
+        for included in ["field.glsl", "span.glsl", "tile_group.glsl"] {
             fs::copy(original.join(included), copy.join(included)).unwrap();
         }
         let source = fs::read_to_string(original.join("gather.comp")).unwrap();
