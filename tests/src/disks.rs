@@ -9,7 +9,7 @@ use firn_engine::Picture;
 use glam::UVec2;
 
 use crate::game::fiefdom;
-use crate::rig::{command, in_repo, refuses, succeeds};
+use crate::rig::{built, command, in_repo, refuses, succeeds};
 
 /// Each with what the system calls it.
 const FAULTS: [(&str, &str); 2] = [
@@ -99,5 +99,22 @@ fn a_write_goes_through_a_link_and_leaves_a_protected_file_or_a_pipe_alone() {
     succeeds(Command::new("mkfifo").arg(&pipe));
     for path in [real, pipe] {
         assert!(picture.save(path).unwrap_err().to_string().contains("read-only, or is not a file"));
+    }
+}
+
+#[test]
+fn a_file_is_synced_before_it_takes_its_name_and_its_folder_after() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("calls");
+    let mut strace = Command::new("strace");
+    strace.args(["-y", "-e", "trace=/sync|rename", "-o"]).arg(&log).arg(built("firn"));
+    strace.arg("report").arg(in_repo("tests/stored/v1.capture"));
+    succeeds(strace.arg("--html").arg(folder.path().join("pages/a.html")));
+    let calls = fs::read_to_string(log).unwrap();
+    assert_eq!(calls.matches('(').count(), 3, "{calls}");
+    for (call, [name, target]) in calls.lines().zip([["fsync", ".draft>"], ["rename", "a.html"], ["fsync", "/pages>"]])
+    {
+        assert!(call.starts_with(name), "{calls}");
+        assert!(call.contains(target), "{calls}");
     }
 }

@@ -15,6 +15,8 @@ use glam::{Vec2, Vec3};
 pub const TICK: f32 = 1.0 / 72.0;
 /// It is only there to end a test that would wait for ever.
 pub const PATIENCE: Duration = Duration::from_secs(120);
+/// Preloading this library lets a test set a program's clock.
+pub const FAKETIME: &str = "/usr/$LIB/faketime/libfaketime.so.1";
 
 /// How many cases a seeded check tries: `usual`, or twenty times that under `tools/test --long`.
 pub fn cases(usual: usize) -> usize {

@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use crate::city::{Sandbox, TICK};
 use crate::game::{fiefdom, shot};
-use crate::rig::{Running, assert_near, built, eventually, in_repo, refuses, succeeds};
+use crate::rig::{FAKETIME, Running, assert_near, built, eventually, in_repo, refuses, succeeds};
 
 /// In the square, where the snow is untrodden.
 const PATCH: Vec2 = vec2(16.0, 14.0);
@@ -231,6 +231,28 @@ fn every_way_out_saves_and_continue_carries_on() {
         assert!((before..before + 3600.0).contains(&seconds()), "{name}");
     }
     assert!(names(&data).iter().all(|name| name.starts_with("game-1/")));
+}
+
+#[test]
+fn continue_passes_over_a_damaged_save_and_its_own_is_the_newest_though_the_clock_was_put_back() {
+    let home = tempfile::tempdir().unwrap();
+    let data = within(home.path());
+    for preset in ["first-flakes", "frosty-night"] {
+        succeeds(&mut saving_in(home.path(), &format!("--preset {preset} --frames 1 --autosave 9")));
+    }
+    // This byte is in the first part, so the save is still listed.
+    let newest = listed(&data)[0].path.clone();
+    let mut damaged = fs::read(&newest).unwrap();
+    damaged[30] ^= 1;
+    fs::write(&newest, &damaged).unwrap();
+
+    let mut game = saving_in(home.path(), "--continue --frames 1 --autosave 9");
+    game.env("LD_PRELOAD", FAKETIME).env("FAKETIME", "-1d").env("FAKETIME_DONT_FAKE_MONOTONIC", "1");
+    let said = succeeds(&mut game).1;
+    assert!(said.contains("game-2/auto-1.save: it is damaged: a part has changed"), "{said}");
+    assert!(!said.contains("cannot be preloaded"), "{said}");
+    assert_eq!(names(&data), ["game-1/auto-2.save", "game-2/auto-1.save", "game-1/auto-1.save"]);
+    assert!(fs::read(newest).unwrap() == damaged);
 }
 
 #[test]

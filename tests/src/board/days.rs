@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::*;
-use crate::rig::succeeds;
+use crate::rig::{FAKETIME, succeeds};
 
 const HOUR: i64 = 3600;
 const DAY: i64 = 24 * HOUR;
@@ -11,7 +11,7 @@ const DAY: i64 = 24 * HOUR;
 /// A board whose computer's clock can be set, through libfaketime.
 fn board_with_clock(data: &Path) -> Board {
     let mut firn = serving(data, "127.0.0.1:0");
-    firn.env("LD_PRELOAD", "/usr/$LIB/faketime/libfaketime.so.1").env("FAKETIME_TIMESTAMP_FILE", data.join("clock"));
+    firn.env("LD_PRELOAD", FAKETIME).env("FAKETIME_TIMESTAMP_FILE", data.join("clock"));
     Board::run(firn.env("FAKETIME_NO_CACHE", "1").env("FAKETIME_DONT_FAKE_MONOTONIC", "1"), data)
 }
 
@@ -73,6 +73,8 @@ fn a_headsets_wrong_clock_never_files_a_round_under_the_wrong_day() {
         played("g", at(-365 * DAY), &never),
         // Its clock has been put back since.
         played("h", at(DAY), &never),
+        // It was played a minute ago, for the board in the next hall.
+        played("n", at(-60), &json!({ "day": "ANOTHER", "day_seconds": 5, "time": at(-61) })),
     ]);
     board.send_at(1000 + DAY as u64, &[played("i", 1000 + 60, &lost), played("j", 1000 + DAY as u64 - 60, &lost)]);
     let merged = [
@@ -83,7 +85,7 @@ fn a_headsets_wrong_clock_never_files_a_round_under_the_wrong_day() {
     ];
     let said = succeeds(firn_board(data).arg("--merge").arg(records_file(data, &merged))).0;
     assert!(said.contains("1 of those have no day"), "{said}");
-    assert_eq!(days(&board), ["a 1", "b 2", "c 1", "d 2", "e ", "f ", "g ", "h ", "i 1", "j 2", "k 2", "l 1", "m "]);
+    assert_eq!(days(&board).join(","), "a 1,b 2,c 1,d 2,e ,f ,g ,h ,i 1,j 2,k 2,l 1,m ,n ");
 
     assert_eq!(board.act("move", &[("batch", "f Thu 1 Jan 1970"), ("day", "2")]), "Moved f-1 to day 2.");
     assert_eq!(board.act("move", &[("id", "c"), ("day", "2")]), "Moved c-1 to day 2.");
