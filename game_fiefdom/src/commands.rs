@@ -3,23 +3,22 @@
 use std::path::Path;
 
 use firn_engine::Result;
-use firn_engine::app::Tick;
+use firn_engine::app::{PlayerSettings, Saves, Tick};
 use firn_engine::graph::Frame;
 use firn_engine::world::SaveKind;
 use glam::UVec2;
 
 use crate::game::Fiefdom;
 use crate::panel::Command;
-use crate::saves;
-use crate::settings::Settings;
+use crate::saved_city::is_of_city;
 
 const NEWS_TICKS: u32 = 180;
 
 impl Fiefdom {
     /// Lets it read and write the player's settings, saves and screenshots.
     pub fn keep_things_in(&mut self, data: &Path) {
-        self.choices.settings = Settings::open(&data.join("settings.json"));
-        self.save_under(saves::root(data));
+        self.choices.settings = PlayerSettings::open(data);
+        self.saves.claim_folder(data, &self.city.plan().name);
     }
 
     pub(crate) fn tell(&mut self, news: Result<String>) {
@@ -31,7 +30,7 @@ impl Fiefdom {
         self.news.1 = self.news.1.saturating_sub(1);
         let command = self.choices.command.take();
         // A recorded game must repeat, so it saves only on leaving.
-        let Some(root) = self.saves_root().filter(|_| !self.must_repeat) else {
+        let Some(data) = self.folder_to_save_in() else {
             if command.is_some() {
                 self.tell(Ok("Not while recording or replaying".into()));
             }
@@ -39,14 +38,13 @@ impl Fiefdom {
         };
         self.tend_save(frame, false)?;
         if self.choices.shows_saves() && self.choices.saves.is_none() {
-            self.choices.saves = Some(saves::of_city(&root, self.city.plan()));
+            self.choices.saves = Some(Saves::list(&data, |notes| is_of_city(notes, self.city.plan())));
         }
-        let is_autosave_due = self.saves.autosave_every.is_some_and(|every| (tick.number + 1).is_multiple_of(every));
         match command {
             Some(Command::Save) => self.begin_save(frame, SaveKind::Manual),
             Some(Command::Load(chosen)) => self.load_first(frame, chosen),
-            Some(Command::Screenshot) => self.take_screenshot(frame, tick, &root.with_file_name("screenshots")),
-            None if is_autosave_due => self.begin_save(frame, SaveKind::Auto),
+            Some(Command::Screenshot) => self.take_screenshot(frame, tick, &data.join("screenshots")),
+            None if self.saves.is_autosave_due(tick.number) => self.begin_save(frame, SaveKind::Auto),
             None => Ok(()),
         }
     }

@@ -1,5 +1,6 @@
 //! What the keys, the mouse and a gamepad mean.
 
+use firn_engine::app::PlayerSettings;
 use firn_engine::input::{Input, Key};
 use firn_engine::render::pixel::PixelCamera;
 use glam::vec2;
@@ -7,14 +8,33 @@ use glam::vec2;
 use crate::camera::Camera;
 use crate::life::Orders;
 use crate::presets::{Air, Preset};
-use crate::settings::Settings;
 
+/// The actions that can be rebound, each with its default key.
+pub const ACTIONS: [(Key, &str); 17] = [
+    (Key::W, "up"),
+    (Key::A, "left"),
+    (Key::S, "down"),
+    (Key::D, "right"),
+    (Key::Shift, "run"),
+    (Key::Space, "shovel"),
+    (Key::B, "snowball"),
+    (Key::F, "door"),
+    (Key::Q, "turn left"),
+    (Key::E, "turn right"),
+    (Key::Z, "zoom in"),
+    (Key::X, "zoom out"),
+    (Key::T, "time-lapse"),
+    (Key::P, "pause"),
+    (Key::C, "screenshot"),
+    (Key::K, "save"),
+    (Key::L, "load"),
+];
 const PRESET_KEYS: [Key; 5] = [Key::One, Key::Two, Key::Three, Key::Four, Key::Five];
 /// The right stick turns the camera once it is pushed this far, in radians a tick.
 const FLICK: f32 = 0.02;
 
 /// The line of keys at the foot of the screen.
-pub fn hints(settings: &Settings, is_driving: bool) -> String {
+pub fn hints(settings: &PlayerSettings, is_driving: bool) -> String {
     let hint = |(keys, action): &(&[Key], &str)| {
         keys.iter().map(|&key| format!("{:?} ", settings.key_for(key))).collect::<String>() + action
     };

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use firn_city::City;
 use firn_city::plan::Plan;
 use firn_engine::Result;
-use firn_engine::app::{Game, Moment, Start, Tick};
+use firn_engine::app::{Game, Moment, Saves, Start, Tick};
 use firn_engine::feedback::Feedback;
 use firn_engine::graph::Frame;
 use firn_engine::input::{Controls, Input, Key};
@@ -22,7 +22,6 @@ use crate::camera::Camera;
 use crate::life::{Life, LifeModels, Orders};
 use crate::panel::{self, Choices, Command, Notes};
 use crate::presets::Preset;
-use crate::saves::Saves;
 use crate::setup::Setup;
 use crate::sky::Sky;
 use crate::{controls, tuning};
@@ -60,6 +59,8 @@ pub struct Fiefdom {
     /// How far toward the camera the chunks are kept.
     lead_m: f32,
     pub saves: Saves,
+    /// Until this tick, the city is as a preset left it, and so is not worth saving.
+    pub(crate) unspoilt_until: u64,
     /// It is being recorded, so it must do nothing that a replay would not.
     pub must_repeat: bool,
     /// What a replay of it needs.
@@ -124,6 +125,7 @@ impl Fiefdom {
             choices: Choices::default(),
             lead_m: lead_m(city.plan()),
             saves: Saves::default(),
+            unspoilt_until: 0,
             must_repeat: false,
             recorded_setup: None,
             surroundings: surroundings.clone(),
@@ -255,7 +257,7 @@ impl Game for Fiefdom {
     }
 
     fn steer(&mut self, controls: &mut Controls, _: f32) {
-        controls.held = self.choices.settings.translated(&controls.held);
+        self.choices.settings.translate(controls);
     }
 
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
@@ -285,7 +287,7 @@ impl Game for Fiefdom {
 
     fn feedback(&mut self) -> Feedback {
         let mut feedback = self.life.feedback();
-        feedback.sounds.iter_mut().for_each(|played| played.volume *= self.choices.settings.volume);
+        self.choices.settings.apply_volume(&mut feedback);
         feedback
     }
 
@@ -294,7 +296,7 @@ impl Game for Fiefdom {
     }
 
     fn end(&mut self, frame: &mut Frame) -> Result<()> {
-        match self.saves.autosave_every {
+        match self.saves.autosave_ticks {
             Some(_) => self.save(frame, SaveKind::Auto).map(drop),
             None => self.finish_save(frame),
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use firn_engine::app::Start;
+use firn_engine::app::{Saves, Start};
 use firn_engine::files::Attachment;
 use firn_engine::graph::Frame;
 use firn_engine::weather::parse_time;
@@ -12,8 +12,9 @@ use firn_engine::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::presets::Preset;
-use crate::setup::{Setup, to_json};
-use crate::{Fiefdom, Opening, Surroundings, saves};
+use crate::saved_city::is_of_city;
+use crate::setup::Setup;
+use crate::{Fiefdom, Opening, Surroundings};
 
 const MAX_CACHE_MEGABYTES: u64 = 256;
 
@@ -108,8 +109,9 @@ impl Launch {
         if is_recording {
             let save = attach(game.saves.loaded.as_deref())?;
             let fingerprint = game.city.plan().fingerprint;
-            game.recorded_setup =
-                Some(to_json(&Recorded { setup, preset, from, save, reach_m: self.reach, fingerprint })?);
+            let recorded =
+                serde_json::to_string(&Recorded { setup, preset, from, save, reach_m: self.reach, fingerprint });
+            game.recorded_setup = Some(recorded.map_err(|cause| Error::Invalid(cause.to_string()))?);
         }
         Ok(game)
     }
@@ -162,7 +164,7 @@ fn begin(
 /// Opens the newest save that is whole. It returns `None` if this city has none.
 fn continue_newest(frame: &mut Frame, surroundings: &Surroundings, setup: &Setup) -> Result<Option<Fiefdom>> {
     let plan = setup.clone().bare_plan()?;
-    for path in saves::latest(&saves::root(&surroundings.start.data_folder), &plan) {
+    for path in Saves::to_continue(&surroundings.start.data_folder, |notes| is_of_city(notes, &plan)) {
         match Fiefdom::from_save(frame, surroundings, &path, setup) {
             Ok(game) => return Ok(Some(game)),
             Err(error) => tracing::warn!("passing over {error}"),

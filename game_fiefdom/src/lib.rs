@@ -16,11 +16,10 @@ pub mod props;
 mod saved_city;
 mod saves;
 pub mod scenes;
-mod settings;
 mod setup;
 mod sky;
 mod sounds;
-pub mod timelapse;
+pub mod storm;
 pub mod town;
 pub mod tuning;
 

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use firn_engine::app::{self, Game, Options, Start};
-use firn_engine::files::check_outputs;
+use firn_engine::app::{self, Game, Options, Start, TimeLapse};
 use firn_engine::graph::Frame;
 use game_fiefdom::presets::Preset;
-use game_fiefdom::timelapse::{self, TimeLapse};
+use game_fiefdom::storm::{self, Storm};
 use game_fiefdom::{Fiefdom, Launch};
 use glam::UVec2;
 
@@ -56,11 +55,9 @@ fn main() -> ExitCode {
     }
     common.headless = true;
     common.size.get_or_insert(UVec2::new(640, 360));
-    let pictures = *common.frames.get_or_insert(timelapse::PICTURES);
+    common.frames.get_or_insert(storm::PICTURES);
     app::run(&common, |frame, start| {
-        check_outputs(&[TimeLapse::output(&path)], &common.inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
-        let game = launch.open(frame, start, false)?;
-        TimeLapse::new(frame, game, &path, tells_story, pictures)
+        TimeLapse::new(frame, &common, &path, |frame| Ok(Storm::new(launch.open(frame, start, false)?, tells_story)))
     })
 }
 
@@ -76,7 +73,7 @@ fn open(
         game.keep_things_in(&start.data_folder);
         game.must_repeat = common.record.is_some();
         let ticks = (autosave * f64::from(Fiefdom::TICKS_PER_SECOND)).ceil() as u64;
-        game.saves.autosave_every = (ticks > 0).then_some(ticks);
+        game.saves.autosave_ticks = (ticks > 0).then_some(ticks);
     }
     Ok(game)
 }

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 use std::path::PathBuf;
 
+use firn_engine::app::PlayerSettings;
 use firn_engine::render::pixel::Overlay;
 use firn_engine::snow::Explanation;
 use firn_engine::ui::egui::{self, Align2, Color32, CornerRadius, FontId, Sense, Slider, Stroke, TextStyle, Ui, vec2};
@@ -10,9 +11,9 @@ use firn_engine::weather::Season;
 use firn_engine::world::{SaveKind, SaveSummary};
 use glam::Vec2;
 
+use crate::controls::ACTIONS;
 use crate::presets::{Air, Preset};
 use crate::saves::short_name;
-use crate::settings::{ACTIONS, Settings};
 use crate::sky::Sky;
 
 const INK: Color32 = Color32::from_rgb(0xe6, 0xe2, 0xf2);
@@ -43,7 +44,7 @@ pub struct Choices {
     pub ground_c: Option<f32>,
     pub command: Option<Command>,
     pub is_paused: bool,
-    pub settings: Settings,
+    pub settings: PlayerSettings,
     /// This city's saves, newest first. The game lists them when they are wanted.
     pub saves: Option<Vec<SaveSummary>>,
     first_save_shown: usize,
@@ -190,17 +191,7 @@ fn game(ui: &mut Ui, choices: &mut Choices) {
             }
         }
     });
-    let settings = &mut choices.settings;
-    if ui.add(Slider::new(&mut settings.volume, 0.0..=1.0).show_value(false).text("volume")).drag_stopped() {
-        settings.store();
-    }
-    for (known, action) in ACTIONS {
-        let is_asking = settings.rebinding == Some(known);
-        let key = if is_asking { "press a key".to_owned() } else { format!("{:?}", settings.key_for(known)) };
-        if ui.selectable_label(is_asking, format!("{action:<12}{key}")).clicked() {
-            settings.rebinding = Some(known).filter(|_| !is_asking);
-        }
-    }
+    choices.settings.lay_out(ui, &ACTIONS);
 }
 
 fn clock(ui: &mut Ui, sky: &mut Sky) {

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use firn_city::City;
 use firn_city::plan::Plan;
+use firn_engine::app::SaveContents;
 use firn_engine::graph::Frame;
 use firn_engine::world::{Save, World};
 use firn_engine::{Error, Result, files};
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::{Fiefdom, State, Surroundings};
 use crate::life::{Life, SavedLife};
 use crate::presets::Air;
-use crate::setup::{Setup, to_json};
+use crate::setup::Setup;
 use crate::sky::Sky;
 use crate::tuning::POPULATION;
 
@@ -24,7 +25,7 @@ const SAME_PLACE_DEGREES: f64 = 0.002;
 
 /// JSON, in a saved world. Version 1 has no `origin` or `weather_from`, and its save has no [`Setup`].
 #[derive(Serialize, Deserialize)]
-pub struct Notes {
+struct SaveNotes {
     fiefdom: u32,
     city: String,
     /// A map's.
@@ -38,8 +39,8 @@ pub struct Notes {
     life: SavedLife,
 }
 
-impl Notes {
-    pub fn parse(text: &str) -> Result<Self, String> {
+impl SaveNotes {
+    fn parse(text: &str) -> Result<Self, String> {
         let notes: serde_json::Value = text.parse().map_err(|_| "it is no save of Fiefdom")?;
         if !(1..=VERSION).any(|version| notes["fiefdom"] == version) {
             return Err(files::unknown_version(&notes["fiefdom"], VERSION));
@@ -47,7 +48,7 @@ impl Notes {
         serde_json::from_value(notes).map_err(|cause| format!("it is damaged: {cause}"))
     }
 
-    pub fn are_of(&self, plan: &Plan) -> bool {
+    fn are_of(&self, plan: &Plan) -> bool {
         let is_near =
             |origin: [f64; 2]| origin.iter().zip(plan.origin()).all(|(a, b)| (a - b).abs() < SAME_PLACE_DEGREES);
         // Version 1 names a map by its file, and not by its place.
@@ -73,16 +74,22 @@ impl Notes {
     }
 }
 
+/// Returns whether a save with these notes is of a plan's city.
+pub fn is_of_city(notes: &str, plan: &Plan) -> bool {
+    SaveNotes::parse(notes).is_ok_and(|notes| notes.are_of(plan))
+}
+
 impl Fiefdom {
-    pub(crate) fn notes(&self) -> Result<String> {
-        to_json(&Notes {
+    pub(crate) fn save_contents(&self) -> Result<SaveContents> {
+        let notes = SaveNotes {
             fiefdom: VERSION,
             city: self.city.plan().name.clone(),
             origin: self.setup.origin,
             sky: (self.sky.seconds(), self.sky.held),
             weather_from: self.sky.file_start(),
             life: self.life.saved(),
-        })
+        };
+        SaveContents::new(&notes, self.setup.clone())
     }
 }
 
@@ -96,7 +103,7 @@ impl State {
         playing: Option<&Fiefdom>,
     ) -> Result<Self> {
         let save = Save::read(path)?;
-        let notes = Notes::parse(save.notes()).map_err(Error::in_file(path))?;
+        let notes = SaveNotes::parse(save.notes()).map_err(Error::in_file(path))?;
         let mut setup = notes.setup(&save, given).map_err(Error::in_file(path))?;
         let city = match playing.filter(|game| game.setup.is_same_city(&setup)) {
             Some(game) => game.city.clone(),

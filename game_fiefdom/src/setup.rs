@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use firn_city::osm::Map;
 use firn_city::plan::Plan;
+use firn_engine::Result;
 use firn_engine::files::Attachment;
-use firn_engine::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::{props, town};
@@ -39,8 +39,4 @@ impl Setup {
     pub fn is_same_city(&self, other: &Self) -> bool {
         (self.seed, &self.map, self.origin, &self.props) == (other.seed, &other.map, other.origin, &other.props)
     }
-}
-
-pub fn to_json(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string(value).map_err(|cause| Error::Invalid(cause.to_string()))
 }

@@ -7,13 +7,13 @@ use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::feedback::Feedback;
 use firn_engine::graph::Frame;
 use firn_engine::input::{Controls, Key};
+use hohohunt_event::brand::Brand;
+use hohohunt_event::score::{PlayDevice, Rules};
 
-use crate::brand::Brand;
-use crate::desk::Desk;
-use crate::event;
+use crate::event_files;
 use crate::look::Look;
 use crate::play::{Kind, Mode, Play};
-use crate::score::{Device, Rules};
+use crate::score_keeper::ScoreKeeper;
 use crate::setup::Setup;
 use crate::sound::Band;
 use crate::steering::Steering;
@@ -64,7 +64,7 @@ pub struct Run {
 
 pub struct HoHoHunt {
     pub play: Play,
-    pub desk: Desk,
+    pub scores: ScoreKeeper,
     brand: Brand,
     steering: Steering,
     band: Band,
@@ -83,24 +83,24 @@ pub struct HoHoHunt {
 
 impl HoHoHunt {
     pub fn new(frame: &mut Frame, start: &Start, choices: &Choices, run: Run) -> Result<Self> {
-        let (brand, board) = event::set_up(choices, &start.data_folder)?;
+        let (brand, board) = event_files::find_brand_and_board(choices, &start.data_folder)?;
         let device = match (choices.bot, start.headset) {
-            (true, _) => Device::Bot,
-            (false, true) => Device::Headset,
-            (false, false) => Device::Desktop,
+            (true, _) => PlayDevice::Bot,
+            (false, true) => PlayDevice::Headset,
+            (false, false) => PlayDevice::Desktop,
         };
         let replayed = start.setup.as_deref().map(Setup::parse).transpose()?;
         let rules = replayed.map_or(Rules::new(brand.round, device), |setup| setup.rules);
-        let mut desk = Desk::open(&start.data_folder, &brand, board, rules, run.keeps_records)?;
-        let setup = replayed.unwrap_or(Setup { mode: choices.mode, advent_day: desk.records.next_day(), rules });
-        desk.records.last_day = setup.advent_day - 1;
+        let mut scores = ScoreKeeper::open(&start.data_folder, &brand, board, rules, run.keeps_records)?;
+        let setup = replayed.unwrap_or(Setup { mode: choices.mode, advent_day: scores.records.next_day(), rules });
+        scores.records.set_next_day(setup.advent_day);
         let play = Play::new(frame, setup.mode, start.seed, USUAL_EYE_HEIGHT_M, setup.advent_day, setup.round())?;
         Ok(Self {
             steering: Steering::new(device, choices.eye_height.unwrap_or(USUAL_EYE_HEIGHT_M)),
             look: Look::new(frame, &play, &brand, start.headset)?,
             band: Band::new(),
             play,
-            desk,
+            scores,
             brand,
             run,
             setup,
@@ -116,7 +116,7 @@ impl HoHoHunt {
     fn start(&mut self, frame: &mut Frame, kind: Kind, eye_height_m: f32) -> Result<()> {
         let eye_height_m = eye_height_m.clamp(EYE_HEIGHTS_M[0], EYE_HEIGHTS_M[1]);
         self.play =
-            Play::new(frame, kind, self.next_seed, eye_height_m, self.desk.records.next_day(), self.setup.round())?;
+            Play::new(frame, kind, self.next_seed, eye_height_m, self.scores.records.next_day(), self.setup.round())?;
         (self.next_seed, self.is_measured) = (self.next_seed.wrapping_add(1), true);
         self.look.begin(frame, &self.play, &self.brand)
     }
@@ -148,7 +148,7 @@ impl Game for HoHoHunt {
         if self.is_vacant {
             self.is_measured = false;
             self.next_seed = self.first_seed;
-            self.desk.forget_player();
+            self.scores.forget_player();
         }
         if let Some(head) = input.controls().head.filter(|_| !input.controls().unfocused) {
             let (kind, confirms) = (self.play.mode.kind(), input.pressed(Key::Enter) || input.pressed(Key::Confirm));
@@ -165,9 +165,9 @@ impl Game for HoHoHunt {
         let was_finished = self.play.finished_seconds.is_some();
         self.play.tick(frame, input, seconds)?;
         if !was_finished && self.play.finished_seconds.is_some() {
-            self.desk.add(&self.play);
+            self.scores.add(&self.play);
         }
-        self.desk.tick(&self.play, self.is_vacant);
+        self.scores.tick(&self.play, self.is_vacant);
         if !input.controls().unfocused {
             self.band.tick(&self.play, seconds);
             self.look.tick(&self.play, seconds);
@@ -183,7 +183,7 @@ impl Game for HoHoHunt {
         if self.is_vacant {
             return self.look.draw_welcome(frame, moment, self.play.head, &self.brand);
         }
-        self.look.draw(frame, moment, &self.play, &self.brand, &self.desk)
+        self.look.draw(frame, moment, &self.play, &self.brand, &self.scores)
     }
 
     fn is_over(&self) -> bool {
@@ -191,7 +191,7 @@ impl Game for HoHoHunt {
     }
 
     fn end(&mut self, _: &mut Frame) -> Result<()> {
-        self.desk.close();
+        self.scores.close();
         if self.run.reports {
             let (found, total, seconds) = match &self.play.mode {
                 Mode::Hunt(hunt) => (hunt.found(), hunt.gifts.len(), hunt.clock),

@@ -1,23 +1,20 @@
 //! Ho-Ho Hunt: the sleigh has crashed, and its gifts lie buried in the yard below.
 //!
-//! This library is internal. The Quest build is made from it, and `firn` shares its brands and scores.
+//! This library is internal. The Quest build is made from it, and `firn profile` plays it.
 #![forbid(unsafe_code)]
 
-pub mod brand;
-mod desk;
-pub mod event;
+mod event_files;
 mod game;
 mod look;
 mod play;
-pub mod records;
-pub mod score;
+mod score_keeper;
 mod setup;
 mod sound;
 mod steering;
 #[cfg(test)]
 mod tests;
-mod toml_file;
 mod tuning;
+mod yard_scan;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -25,7 +22,6 @@ use std::process::ExitCode;
 use firn_engine::app::{self, Game, Options};
 pub use game::Choices;
 use game::{HoHoHunt, Run};
-pub use look::notice::clock;
 
 /// Longer than any round, so that a bot's run ends with its round.
 const BOT_FRAMES: u64 = 50_000;
@@ -43,7 +39,7 @@ pub fn play(choices: Choices, mut options: Options) -> ExitCode {
     }
     // Of the outputs, only a picture could pass for one of the brand's files. A fault in those is reported later.
     if options.screenshot.is_some()
-        && let Ok((brand, _)) = event::set_up(&choices, &options.data_folder(HoHoHunt::NAME))
+        && let Ok((brand, _)) = event_files::find_brand_and_board(&choices, &options.data_folder(HoHoHunt::NAME))
     {
         options.inputs.extend(brand.files.into_values());
     }

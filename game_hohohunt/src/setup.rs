@@ -1,12 +1,12 @@
 //! What a replay must hold besides its seed. The player's height is in its head poses.
 
 use firn_engine::{Error, Result};
+use hohohunt_event::brand::Round;
+use hohohunt_event::records::ADVENT_DAYS;
+use hohohunt_event::score::Rules;
 use serde::{Deserialize, Serialize};
 
-use crate::brand::Round;
 use crate::play::Kind;
-use crate::play::advent::DAYS;
-use crate::score::Rules;
 
 /// No brand's round is longer.
 const MAX_ROUND_SECONDS: f32 = 600.0;
@@ -25,8 +25,8 @@ impl Setup {
     pub fn parse(json: &str) -> Result<Self> {
         let invalid = |cause: String| Error::Invalid(format!("the replay's setup: {cause}"));
         let setup: Self = serde_json::from_str(json).map_err(|cause| invalid(cause.to_string()))?;
-        if !(1..=DAYS).contains(&setup.advent_day) {
-            return Err(invalid(format!("its advent day must be 1 to {DAYS}")));
+        if !(1..=ADVENT_DAYS).contains(&setup.advent_day) {
+            return Err(invalid(format!("its advent day must be 1 to {ADVENT_DAYS}")));
         }
         if !(1.0..=MAX_ROUND_SECONDS).contains(&setup.rules.seconds) {
             return Err(invalid(format!("its round must last 1 to {MAX_ROUND_SECONDS} s")));

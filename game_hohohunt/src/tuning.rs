@@ -2,8 +2,7 @@
 
 use firn_engine::render::{Lamp, Lighting, RenderSettings};
 use glam::{Vec2, Vec3, vec2, vec3};
-
-use crate::brand::Difficulty;
+use hohohunt_event::brand::Difficulty;
 
 /// The player starts at the origin and faces north, toward the house.
 pub const YARD: [Vec2; 2] = [vec2(-1.8, -2.2), vec2(1.8, 1.4)];

@@ -1,8 +1,8 @@
 //! The yard from above, for the TV, read a few rows each tick.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
+use hohohunt_event::messages::{BARE, RunningRound, YARD_POINTS};
 
-use super::{BARE, Running, YARD_POINTS};
 use crate::play::{Mode, Play};
 use crate::tuning::YARD;
 
@@ -11,11 +11,11 @@ const ROWS_IN_TICK: usize = 5;
 const DEEPEST_CM: f32 = 74.0;
 
 #[derive(Default)]
-pub struct Overhead {
+pub struct YardScan {
     depths: String,
 }
 
-impl Overhead {
+impl YardScan {
     /// Returns the depths when the last row has been read.
     pub fn scan(&mut self, play: &Play) -> Option<String> {
         let points = self.depths.len()..(self.depths.len() + ROWS_IN_TICK * YARD_POINTS).min(YARD_POINTS.pow(2));
@@ -28,19 +28,17 @@ impl Overhead {
     }
 }
 
-impl Running {
-    /// `None` unless it is a hunt that is not over.
-    pub(crate) fn of(play: &Play, name: String, depths: String) -> Option<Self> {
-        let (Mode::Hunt(hunt), None) = (&play.mode, play.finished_seconds) else { return None };
-        let share = |at: Vec3| ((at.xz() - YARD[0]) / (YARD[1] - YARD[0])).clamp(Vec2::ZERO, Vec2::ONE);
-        Some(Self {
-            name,
-            seconds_left: hunt.seconds_left(),
-            found: hunt.found(),
-            total: hunt.gifts.len(),
-            depths,
-            buried: hunt.buried().map(share).collect(),
-            blade: share(play.shovel.edge()),
-        })
-    }
+/// Describes the round for the TV. It returns `None` unless it is a hunt that is not over.
+pub fn running_round(play: &Play, name: String, depths: String) -> Option<RunningRound> {
+    let (Mode::Hunt(hunt), None) = (&play.mode, play.finished_seconds) else { return None };
+    let share = |at: Vec3| ((at.xz() - YARD[0]) / (YARD[1] - YARD[0])).clamp(Vec2::ZERO, Vec2::ONE);
+    Some(RunningRound {
+        name,
+        seconds_left: hunt.seconds_left(),
+        found: hunt.found(),
+        total: hunt.gifts.len(),
+        depths,
+        buried: hunt.buried().map(share).collect(),
+        blade: share(play.shovel.edge()),
+    })
 }

@@ -3,8 +3,8 @@
 use std::fs;
 
 use firn_engine::{Picture, lettering};
-use game_hohohunt::brand::{Brand, Colour};
 use glam::{IVec2, UVec2};
+use hohohunt_event::brand::{Brand, Colour};
 
 use crate::game::shot;
 use crate::hohohunt::hohohunt;

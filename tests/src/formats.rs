@@ -4,10 +4,10 @@ use std::fs;
 
 use firn_engine::snow::{Fixture, Role, Snow};
 use firn_engine::weather::{Sun, Weather};
-use game_hohohunt::brand::{Brand, Text};
-use game_hohohunt::event::Address;
-use game_hohohunt::records::Records;
 use glam::vec2;
+use hohohunt_event::Address;
+use hohohunt_event::brand::{Brand, Text};
+use hohohunt_event::records::Records;
 
 use crate::rig::{Field, assert_near, block, edge, frame, in_repo, refuses};
 use crate::run::Run;

@@ -15,8 +15,8 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use game_fiefdom::life::Orders;
 use game_fiefdom::presets::Preset;
-use game_hohohunt::brand::Brand;
-use game_hohohunt::records::Records;
+use hohohunt_event::brand::Brand;
+use hohohunt_event::records::Records;
 
 use crate::city::Sandbox;
 use crate::rig::{cases, command, frame, in_repo};

@@ -17,8 +17,8 @@ const MAY_BE_UNSAFE: [&str; 9] = [
     "jobs/parallel.rs",
 ];
 const MAX_FILE_LINES: usize = 350;
-/// Under `src/`, tests aside. What would take a game past its figure belongs in the engine.
-const MAX_GAME_LINES: [(&str, usize); 2] = [("game_fiefdom", 3_800), ("game_hohohunt", 4_300)];
+/// The most lines under a game's `src/`, tests aside. What would take it past this belongs under `engine/`.
+const MAX_GAME_LINES: usize = 3_800;
 const MAY_NAME_VULKAN: [&str; 3] = ["gpu/", "platform/", "graph/tests.rs"];
 
 /// The modules of each row of the page's table of layers, from the top.
@@ -106,6 +106,7 @@ fn no_source_file_is_long() {
         "tools/src",
         "game_fiefdom/src",
         "game_hohohunt/src",
+        "game_hohohunt/event/src",
     ];
     let files = folders.iter().flat_map(|folder| sources(&in_repo(folder)));
     let long: Vec<_> = files.filter(|path| lines_in(path) > MAX_FILE_LINES).collect();
@@ -117,11 +118,10 @@ fn games_are_thin() {
     let folders = fs::read_dir(in_repo("")).unwrap().map(|entry| entry.unwrap().path());
     let games: Vec<_> =
         folders.filter(|folder| folder.file_name().unwrap().to_str().unwrap().starts_with("game_")).collect();
-    assert_eq!(games.len(), MAX_GAME_LINES.len());
+    assert_eq!(games.len(), 2);
     for game in games {
         let lines: usize = sources(&game.join("src")).iter().map(|path| lines_in(path)).sum();
-        let (name, max_lines) = MAX_GAME_LINES.into_iter().find(|(name, _)| game.ends_with(name)).unwrap();
-        assert!((max_lines / 2..=max_lines).contains(&lines), "{name} has {lines} lines");
+        assert!((MAX_GAME_LINES / 4..=MAX_GAME_LINES).contains(&lines), "{} has {lines} lines", game.display());
         let manifest: toml::Table = fs::read_to_string(game.join("Cargo.toml")).unwrap().parse().unwrap();
         for name in ["ash", "ash-window", "openxr", "winit", "gpu-allocator"] {
             assert!(manifest["dependencies"].get(name).is_none(), "{} depends on {name}", game.display());

@@ -8,9 +8,9 @@ use firn_engine::Picture;
 use firn_engine::geometry::Model;
 use firn_engine::weather::WeatherFile;
 use firn_engine::world::Save;
-use game_hohohunt::brand::Brand;
-use game_hohohunt::records::Records;
 use glam::UVec2;
+use hohohunt_event::brand::Brand;
+use hohohunt_event::records::Records;
 
 use crate::game::fiefdom;
 use crate::rig::{command, refuses};

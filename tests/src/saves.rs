@@ -51,7 +51,7 @@ impl Sandbox {
     fn keeping_things_in(data: &Path) -> Self {
         let mut sandbox = Self::small(Preset::Dusk, 4.0);
         sandbox.game.keep_things_in(data);
-        sandbox.game.saves.autosave_every = Some(1_000_000);
+        sandbox.game.saves.autosave_ticks = Some(1_000_000);
         sandbox.travel(PATCH + Vec2::Y * 2.0, Vec2::X);
         sandbox
     }

@@ -1,16 +1,20 @@
 //! Running a game: a fixed tick, a window, a headset or neither, record and replay, and the common flags.
 //!
-//! `engine/examples/walk.rs` is a whole game.
+//! `engine/examples/walk.rs` is a whole game. [`Saves`] and [`PlayerSettings`] are there for a game that wants them.
 
 #[doc(hidden)]
 pub mod android;
 mod options;
 mod profiler;
 mod replay;
+mod saves;
 mod session;
+mod settings;
 #[cfg(any(feature = "window", feature = "xr"))]
 mod shown;
 mod signals;
+#[cfg(feature = "timelapse")]
+mod timelapse;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -19,6 +23,10 @@ use std::time::Duration;
 
 use glam::{UVec2, Vec3};
 pub use options::Options;
+pub use saves::{FinishedSave, SaveContents, Saves};
+pub use settings::PlayerSettings;
+#[cfg(feature = "timelapse")]
+pub use timelapse::TimeLapse;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;

@@ -12,62 +12,66 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ureq::Agent;
 
-use super::{Address, Batch, LIVE_ROUTE, Live, News, ROUNDS_ROUTE};
-use crate::score::{Contact, Played, now};
+use crate::Address;
+use crate::messages::{LIVE_ROUTE, Live, News, ROUNDS_ROUTE, RoundBatch};
+use crate::score::{BoardContact, PlayedRound, now};
 
 const PAUSE: Duration = Duration::from_millis(100);
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(500);
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_IN_BATCH: usize = 100;
 const MAX_ANSWER_BYTES: u64 = 64 << 10;
 
-pub struct Link(Arc<Mutex<Tray>>);
+/// A game's connection to the board. No call waits for the network but [`Self::flush`]. Dropping it ends its thread.
+pub struct BoardLink(Arc<Mutex<Mailbox>>);
 
 /// It is never locked while the network is in use.
 #[derive(Default)]
-struct Tray {
-    unsent: Vec<Played>,
+struct Mailbox {
+    unsent: Vec<PlayedRound>,
     live: Option<Live>,
     news: Option<News>,
     /// How many deleted rounds the board has told of.
     deletions: usize,
 }
 
-struct Courier {
+struct BoardClient {
     agent: Agent,
     address: Address,
 }
 
-impl Link {
-    pub fn open(address: Address, unsent: Vec<Played>) -> Result<Self> {
-        let tray = Arc::new(Mutex::new(Tray { unsent, ..Tray::default() }));
-        let agent = Agent::config_builder().timeout_global(Some(PATIENCE)).proxy(None).max_redirects(0).build().into();
-        let (courier, seen) = (Courier { agent, address }, Arc::downgrade(&tray));
-        let started = thread::Builder::new().name("board".into()).spawn(move || courier.run(&seen));
-        started.map(|_| Self(tray)).map_err(|cause| Error::Job(format!("for the board could not start: {cause}")))
+impl BoardLink {
+    /// Starts the thread, with the rounds that the board may not have yet.
+    pub fn open(address: Address, unsent: Vec<PlayedRound>) -> Result<Self> {
+        let mailbox = Arc::new(Mutex::new(Mailbox { unsent, ..Mailbox::default() }));
+        let agent = Agent::config_builder().timeout_global(Some(TIMEOUT)).proxy(None).max_redirects(0).build().into();
+        let (client, shared) = (BoardClient { agent, address }, Arc::downgrade(&mailbox));
+        let started = thread::Builder::new().name("board".into()).spawn(move || client.run(&shared));
+        started.map(|_| Self(mailbox)).map_err(|cause| Error::Job(format!("for the board could not start: {cause}")))
     }
 
-    pub fn send(&self, played: Played) {
+    /// Queues a round, which is sent until the board has answered for it.
+    pub fn send(&self, played: PlayedRound) {
         lock(&self.0).unsent.push(played);
     }
 
-    /// It takes the place of any that has not gone yet.
+    /// Queues what the game is doing, in place of any report that has not gone yet.
     pub fn show(&self, live: Live) {
         lock(&self.0).live = Some(live);
     }
 
-    /// What the board has said since the last call.
+    /// Returns what the board has said since the last call.
     pub fn take_news(&self) -> Option<News> {
-        let mut tray = lock(&self.0);
-        let news = tray.news.take()?;
-        tray.deletions += news.deleted.len();
+        let mut mailbox = lock(&self.0);
+        let news = mailbox.news.take()?;
+        mailbox.deletions += news.deleted.len();
         Some(news)
     }
 
     /// Gives the last rounds a moment to go, as the game ends.
     pub fn flush(&self) {
         let (began, unsent) = (Instant::now(), || lock(&self.0).unsent.len());
-        while unsent() > 0 && began.elapsed() < PATIENCE {
+        while unsent() > 0 && began.elapsed() < TIMEOUT {
             thread::sleep(PAUSE / 10);
         }
         if unsent() > 0 {
@@ -76,10 +80,10 @@ impl Link {
     }
 }
 
-impl Courier {
-    fn run(&self, tray: &Weak<Mutex<Tray>>) {
+impl BoardClient {
+    fn run(&self, mailbox: &Weak<Mutex<Mailbox>>) {
         let mut last_failure = None;
-        while let Some(outcome) = tray.upgrade().map(|tray| self.empty(&tray)) {
+        while let Some(outcome) = mailbox.upgrade().map(|mailbox| self.deliver(&mailbox)) {
             let failure = outcome.err().map(|cause| match cause {
                 ureq::Error::StatusCode(401) => "it refuses this token".into(),
                 other => other.to_string(),
@@ -92,28 +96,28 @@ impl Courier {
         }
     }
 
-    fn empty(&self, tray: &Mutex<Tray>) -> Result<(), ureq::Error> {
+    fn deliver(&self, mailbox: &Mutex<Mailbox>) -> Result<(), ureq::Error> {
         loop {
-            let rounds: Vec<_> = lock(tray).unsent.iter().take(MAX_IN_BATCH).cloned().collect();
+            let rounds: Vec<_> = lock(mailbox).unsent.iter().take(MAX_IN_BATCH).cloned().collect();
             if rounds.is_empty() {
                 break;
             }
             // A hall's log-in page also answers "OK", so only the right count is believed.
-            let (count, batch) = (rounds.len(), Batch { now: now(), rounds });
+            let (count, batch) = (rounds.len(), RoundBatch { now: now(), rounds });
             if self.post::<usize>(ROUNDS_ROUTE, &batch)? != count {
                 return Err(ureq::Error::ConnectionFailed);
             }
-            lock(tray).unsent.drain(..count);
+            lock(mailbox).unsent.drain(..count);
         }
-        let live = lock(tray).live.take();
+        let live = lock(mailbox).live.take();
         if let Some(live) = live {
-            let deletions = lock(tray).deletions;
+            let deletions = lock(mailbox).deletions;
             let mut news: News = self.post(LIVE_ROUTE, &Live { deletions: Some(deletions), ..live })?;
-            news.contact = news.contact.map(|contact| Contact { time: now(), ..contact });
-            let mut tray = lock(tray);
+            news.contact = news.contact.map(|contact| BoardContact { time: now(), ..contact });
+            let mut mailbox = lock(mailbox);
             // If earlier news was taken meanwhile, this would count its deletions twice.
-            if tray.deletions == deletions {
-                tray.news = Some(news);
+            if mailbox.deletions == deletions {
+                mailbox.news = Some(news);
             }
         }
         Ok(())
@@ -129,6 +133,6 @@ impl Courier {
     }
 }
 
-fn lock(tray: &Mutex<Tray>) -> MutexGuard<'_, Tray> {
-    tray.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(mailbox: &Mutex<Mailbox>) -> MutexGuard<'_, Mailbox> {
+    mailbox.lock().unwrap_or_else(PoisonError::into_inner)
 }

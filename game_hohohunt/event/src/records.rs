@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 use firn_engine::{Error, Result, files};
 use serde::{Deserialize, Serialize};
 
-use crate::play::advent::DAYS;
-use crate::play::{Effort, Mode, Play};
-use crate::score::{Contact, Played, Rules, Score, Standings, now, random_letters};
+use crate::score::{BoardContact, Effort, PlayedRound, Rules, Score, Standings, now, random_letters};
 
+/// The name of the records' file in a data folder.
 pub const FILE: &str = "records.jsonl";
+/// The number of days in the advent calendar.
+pub const ADVENT_DAYS: u32 = 24;
 const VERSION: u32 = 2;
 const MAX_MEGABYTES: u64 = 64;
 /// Two games draw the same ones once in 65,536 times, and then the board tells their tickets apart.
@@ -33,38 +34,41 @@ enum Record {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line<T> {
+struct RecordLine<T> {
     version: u32,
     #[serde(default)]
     time: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    contact: Option<Contact>,
+    contact: Option<BoardContact>,
     #[serde(flatten)]
     record: T,
 }
 
+/// All that one game has stored.
 #[derive(Default)]
 pub struct Records {
-    /// The best first.
-    pub rounds: Vec<Played>,
-    /// Over all advent days.
+    /// Every round, with the best first.
+    pub rounds: Vec<PlayedRound>,
+    /// The effort of all advent days together.
     pub advent: Effort,
     /// What tickets begin with. They are drawn at each start, so that copies of one file give out different tickets.
     pub headset: String,
     /// What new rounds are played under.
     pub rules: Option<Rules>,
-    /// The latest that is known, which each new round takes with it.
-    pub contact: Option<Contact>,
+    /// The last that was heard from a board, which each new round takes with it.
+    pub contact: Option<BoardContact>,
+    /// The number of lines that were passed over.
     pub damaged_lines: usize,
-    pub(crate) last_day: u32,
+    last_day: u32,
     deleted: BTreeSet<String>,
     /// Lines that the disk has not taken yet.
     unsaved: Vec<String>,
-    /// `None` if nothing is to be written.
+    /// It is `None` if nothing is to be written.
     path: Option<PathBuf>,
 }
 
 impl Records {
+    /// Opens the records in a folder, which need not exist yet. Unless `writes`, the disk is never changed.
     pub fn open(folder: &Path, writes: bool) -> Result<Self> {
         let path = folder.join(FILE);
         let bytes = if path.exists() { files::read(&path, MAX_MEGABYTES)? } else { Vec::new() };
@@ -77,7 +81,7 @@ impl Records {
         Ok(Self { headset: random_letters(HEADSET_LETTERS), path: writes.then_some(path), ..records })
     }
 
-    /// A damaged line is passed over with a warning, and stays in the file.
+    /// Reads a file of records. A damaged line is passed over with a warning, and stays in the file.
     pub fn read(path: &Path) -> Result<Self> {
         Self::parse(&files::decode(&files::read(path, MAX_MEGABYTES)?), path)
     }
@@ -85,7 +89,7 @@ impl Records {
     fn parse(text: &str, path: &Path) -> Result<Self> {
         let mut records = Self::default();
         for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
-            if let Ok(Line { version, record: (), .. }) = serde_json::from_str(line)
+            if let Ok(RecordLine { version, record: (), .. }) = serde_json::from_str(line)
                 && version > VERSION
             {
                 let cause = files::unknown_version(version, VERSION);
@@ -101,24 +105,30 @@ impl Records {
         Ok(records)
     }
 
-    /// After the last, the calendar starts again.
+    /// Returns the advent day to play next, from 1. After the last, the calendar starts again.
     pub fn next_day(&self) -> u32 {
-        self.last_day % DAYS + 1
+        self.last_day % ADVENT_DAYS + 1
     }
 
-    /// The name and the ticket that the next round will get.
+    /// Moves the calendar, as a replay must. Nothing is written.
+    pub fn set_next_day(&mut self, day: u32) {
+        self.last_day = day.saturating_sub(1);
+    }
+
+    /// Returns the name and the ticket that the next round will get.
     pub fn next_player(&self, names: &[String]) -> (String, String) {
         let number = self.rounds.len() + 1;
         // Each headset starts elsewhere in the list, so that they seldom give out one name.
         let index = number + self.headset.bytes().map(usize::from).sum::<usize>();
-        (format!("{} {number}", names[index % names.len()]), format!("{}-{number}", self.headset))
+        let name = names.get(index % names.len().max(1)).map_or("Player", String::as_str);
+        (format!("{name} {number}"), format!("{}-{number}", self.headset))
     }
 
-    /// Of the rounds under today's rules, and those too old to name theirs. `own` is a round's id.
-    pub fn standings(&self, own: Option<&str>) -> Standings {
+    /// Ranks the rounds under today's rules, and those too old to name theirs. `player_round` is a round's id.
+    pub fn standings(&self, player_round: Option<&str>) -> Standings {
         let scores = self.rounds.iter().map(|played| &played.round);
         let scores = scores.filter(|score| score.rules.is_none() || score.rules == self.rules);
-        let own = scores.clone().enumerate().find(|(_, score)| Some(&*score.id) == own);
+        let own = scores.clone().enumerate().find(|(_, score)| Some(&*score.id) == player_round);
         Standings {
             own: own.map(|(place, score)| (place, score.clone())),
             players: scores.clone().count(),
@@ -126,72 +136,63 @@ impl Records {
         }
     }
 
-    /// Every round but those that an operator has deleted.
-    pub fn for_board(&self) -> Vec<Played> {
+    /// Returns every round but those that an operator has deleted.
+    pub fn for_board(&self) -> Vec<PlayedRound> {
         self.rounds.iter().filter(|played| !self.deleted.contains(&played.round.id)).cloned().collect()
     }
 
     /// Keeps these rounds off every later board. Other headsets' ids are passed over.
-    pub(crate) fn note_deleted(&mut self, mut ids: Vec<String>) {
+    pub fn note_deleted(&mut self, mut ids: Vec<String>) {
         ids.retain(|id| !self.deleted.contains(id) && self.rounds.iter().any(|played| played.round.id == *id));
         if !ids.is_empty() {
             self.write(Record::Deleted(ids), None);
         }
     }
 
-    /// For a round or a day that has just ended. Returns the round.
-    pub(crate) fn add(&mut self, Play { mode, effort, .. }: &Play, names: &[String]) -> Option<Played> {
-        let record = match mode {
-            Mode::Hunt(hunt) => {
-                let id = random_letters(ID_LETTERS);
-                let (name, ticket) = self.next_player(names);
-                let rules = self.rules;
-                Record::Round(Score {
-                    id,
-                    ticket,
-                    name,
-                    gifts: hunt.found(),
-                    seconds: hunt.clock,
-                    effort: *effort,
-                    rules,
-                })
-            }
-            Mode::Advent(day) => Record::Day { number: day.number, effort: *effort },
-            Mode::Free(_) => return None,
-        };
+    /// Stores a round that has just ended, under the next of `names`, and returns it.
+    /// It returns `None` if a figure is out of range.
+    pub fn add_round(&mut self, gifts: usize, seconds: f32, effort: Effort, names: &[String]) -> Option<PlayedRound> {
+        let (name, ticket) = self.next_player(names);
+        let score = Score { id: random_letters(ID_LETTERS), ticket, name, gifts, seconds, effort, rules: self.rules };
         let rounds_before = self.rounds.len();
-        self.write(record, self.contact.clone());
+        self.write(Record::Round(score), self.contact.clone());
         let played = self.rounds.get(rounds_before).cloned();
         self.rounds.sort_by(|a, b| a.round.rank(&b.round));
         played
     }
 
-    pub(crate) fn could_not_save(&self) -> bool {
+    /// Stores an advent day that has just been finished, and turns the calendar.
+    pub fn add_day(&mut self, number: u32, effort: Effort) {
+        self.write(Record::Day { number, effort }, self.contact.clone());
+    }
+
+    /// Returns whether any line has yet to reach the disk.
+    pub fn could_not_save(&self) -> bool {
         !self.unsaved.is_empty()
     }
 
-    /// What fails is tried again at the next call.
-    pub(crate) fn save(&mut self) {
+    /// Writes the lines that the disk has not taken yet. What fails is tried again at the next call.
+    pub fn save(&mut self) {
         let Some(path) = &self.path else { return };
         let warn = |cause: &io::Error| tracing::warn!("{}: could not save: {cause}", path.display());
         let saved = self.unsaved.iter().take_while(|line| append(path, line).inspect_err(warn).is_ok()).count();
         self.unsaved.drain(..saved);
     }
 
-    fn write(&mut self, record: Record, contact: Option<Contact>) {
-        let line = Line { version: VERSION, time: now(), contact, record };
+    fn write(&mut self, record: Record, contact: Option<BoardContact>) {
+        let line = RecordLine { version: VERSION, time: now(), contact, record };
         self.unsaved.extend(self.path.as_ref().and(serde_json::to_string(&line).ok()));
         self.save();
         self.count(line).ok();
     }
 
-    fn count(&mut self, Line { time, contact, record, .. }: Line<Record>) -> Result<(), String> {
+    fn count(&mut self, RecordLine { time, contact, record, .. }: RecordLine<Record>) -> Result<(), String> {
         match record {
             Record::Round(mut round) => {
                 if round.id.is_empty() {
                     round.id = format!("{time} {} {}", round.name, round.seconds);
                 }
-                let played = Played { time, round, contact };
+                let played = PlayedRound { time, round, contact };
                 played.check()?;
                 self.contact.clone_from(&played.contact);
                 self.rounds.push(played);

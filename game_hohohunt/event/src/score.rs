@@ -6,59 +6,85 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::brand::{Difficulty, Round};
-pub use crate::play::Effort;
 
+/// The most letters in a player's name.
 pub const MAX_NAME_LETTERS: usize = 40;
 /// The end of the year 9999.
 const LATEST_TIME: u64 = 253_402_300_799;
 
+/// The result of one round.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Score {
-    /// The same wherever the round is copied to, so that it is counted once.
+    /// It is the same wherever the round is copied to, so that the round is counted once.
     #[serde(default)]
     pub id: String,
     /// The game's letters and the round's number there, as `KTMA-12`.
     #[serde(default)]
     pub ticket: String,
+    /// The player's name.
     pub name: String,
+    /// The number of gifts found.
     pub gifts: usize,
+    /// How long the round took.
     pub seconds: f32,
+    /// The work that it took.
     #[serde(flatten)]
     pub effort: Effort,
-    /// Version 1 did not record them.
+    /// What it was played under. Version 1 did not record this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<Rules>,
+}
+
+/// How much work a player has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Effort {
+    /// The number of scoops.
+    pub strokes: u32,
+    /// The volume of the snow that has left the blade.
+    pub litres: f64,
+    /// The mass of that snow.
+    pub kilograms: f64,
 }
 
 /// What a round was played under. Only rounds with equal rules are ranked together.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
+    /// The length of a round.
     pub seconds: f32,
+    /// How deep the gifts lie.
     #[serde(serialize_with = "write_difficulty")]
     pub difficulty: Difficulty,
-    pub device: Device,
+    /// Who or what played.
+    pub device: PlayDevice,
 }
 
+/// Who or what played a round.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Device {
+pub enum PlayDevice {
+    /// A person in a headset.
     Headset,
+    /// A person with a mouse or a gamepad.
     Desktop,
+    /// The game's own bot.
     Bot,
 }
 
+/// A score, with when it was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Played {
-    /// In seconds since 1970, by the headset's clock.
+pub struct PlayedRound {
+    /// When the round ended, in seconds since 1970 by the headset's clock.
     pub time: u64,
+    /// Its result.
     pub round: Score,
+    /// The last that was heard from a board before then.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub contact: Option<Contact>,
+    pub contact: Option<BoardContact>,
 }
 
 /// The last word from a board before a round ended. It tells the round's day when clocks cannot.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Contact {
+pub struct BoardContact {
     /// The random id of the board's current day.
     pub day: String,
     /// How long that day had lasted.
@@ -71,15 +97,16 @@ pub struct Contact {
 /// What a leaderboard shows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Standings {
-    /// The best first.
+    /// The best few, with the best first.
     pub leaders: Vec<Score>,
-    /// This player's place, from 0.
+    /// This player's place, from 0, and their score.
     pub own: Option<(usize, Score)>,
+    /// The number of rounds that are ranked.
     pub players: usize,
 }
 
 impl Score {
-    /// By gifts, then time, then volume.
+    /// Orders the better score first: by gifts, then time, then volume.
     pub fn rank(&self, other: &Self) -> Ordering {
         other
             .gifts
@@ -90,7 +117,8 @@ impl Score {
 }
 
 impl Rules {
-    pub fn new(Round { seconds, difficulty }: Round, device: Device) -> Self {
+    /// Returns the rules of a brand's round on a device.
+    pub fn new(Round { seconds, difficulty }: Round, device: PlayDevice) -> Self {
         Self { seconds, difficulty, device }
     }
 }
@@ -99,7 +127,8 @@ fn write_difficulty<S: Serializer>(difficulty: &Difficulty, serializer: S) -> Re
     serializer.serialize_str(&format!("{difficulty:?}").to_lowercase())
 }
 
-impl Played {
+impl PlayedRound {
+    /// Names the first field that is out of range, if any is.
     pub fn check(&self) -> Result<(), String> {
         let Score { id, ticket, name, gifts, seconds, effort, rules } = &self.round;
         let is_amount = |amount: f64| (0.0..=1e6).contains(&amount);
@@ -120,15 +149,22 @@ impl Played {
 }
 
 impl Standings {
+    /// The most scores in `leaders`.
     pub const LEADERS: usize = 5;
 }
 
-/// In seconds since 1970.
+/// Writes the time that is left as `1:30`, rounded up.
+pub fn clock(seconds_left: f32) -> String {
+    let left = seconds_left.ceil() as u32;
+    format!("{}:{:02}", left / 60, left % 60)
+}
+
+/// Returns the seconds since 1970.
 pub fn now() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs())
 }
 
-/// From the system's randomness, so that no two headsets agree. None of these letters reads as another.
+/// Returns letters from the system's randomness, so that no two headsets agree. None of them reads as another.
 pub fn random_letters(count: usize) -> String {
     const LETTERS: &[u8; 16] = b"ACDEFHJKLMNPRTWX";
     let letter = |_| getrandom::u32().unwrap_or_else(|_| fastrand::u32(..));

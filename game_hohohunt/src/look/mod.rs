@@ -16,12 +16,12 @@ use firn_engine::render::{Flurry, GpuModel, Lighting, Powder, Renderer, Scene};
 use firn_engine::snow::Snow;
 use firn_engine::weather::Weather;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
+use hohohunt_event::brand::Brand;
 
-use crate::brand::Brand;
-use crate::desk::Desk;
 use crate::play::gift::{GIFT_M, Stage};
 use crate::play::hunt;
 use crate::play::{Event, Mode, Play};
+use crate::score_keeper::ScoreKeeper;
 use crate::steering::aim;
 use crate::tuning::{self, VIEW_HEIGHT_RADIANS};
 use logo::Logo;
@@ -105,7 +105,14 @@ impl Look {
         self.renderer.draw(frame, &scene, &moment.views(head, VIEW_HEIGHT_RADIANS))
     }
 
-    pub fn draw(&mut self, frame: &mut Frame, moment: &Moment, play: &Play, brand: &Brand, desk: &Desk) -> Result<()> {
+    pub fn draw(
+        &mut self,
+        frame: &mut Frame,
+        moment: &Moment,
+        play: &Play,
+        brand: &Brand,
+        scores: &ScoreKeeper,
+    ) -> Result<()> {
         let [head, blade] =
             self.poses.map(|[before, now]| if play.paused { now } else { before.lerp(now, moment.blend) });
         let (mut scene, things) = (Scene::new(&self.lighting, FOCUS, SHADOWED_M), &self.things);
@@ -149,7 +156,7 @@ impl Look {
         if let Some(logo) = &self.logo {
             logo.place(&mut scene, blade, &seen_gifts, play.finished_seconds.is_some());
         }
-        signs::write(&mut scene, Notice::of(play, brand, desk, self.in_headset), brand, desk);
+        signs::write(&mut scene, Notice::of(play, brand, scores, self.in_headset), brand, scores);
         if !self.in_headset && play.stroke.cutting == 0.0 {
             signs::mark(&mut scene, aim(play, head), head);
         }

@@ -8,9 +8,9 @@ use firn_engine::render::GpuModel;
 use firn_engine::snow::{Fixture, Role, Snow, SnowSettings};
 use firn_engine::weather::Weather;
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use hohohunt_event::brand::Brand;
 
 use super::yard::{self, BULBS};
-use crate::brand::Brand;
 use crate::tuning::{DOOR_LAMP, STREET_LAMP, TO_MOON, YARD};
 
 const WIDTH_M: f32 = 72.0;

@@ -2,11 +2,13 @@
 
 use std::fmt::Display;
 
-use crate::brand::{Brand, Text};
-use crate::desk::Desk;
-use crate::play::advent::DAYS;
+use hohohunt_event::brand::{Brand, Text};
+use hohohunt_event::records::ADVENT_DAYS;
+use hohohunt_event::score::{Effort, clock};
+
 use crate::play::hunt::Hunt;
-use crate::play::{Effort, Mode, Play};
+use crate::play::{Mode, Play};
+use crate::score_keeper::ScoreKeeper;
 use crate::tuning::INTRO_SECONDS;
 
 /// From the top down.
@@ -18,7 +20,7 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn of(play: &Play, brand: &Brand, desk: &Desk, in_headset: bool) -> Self {
+    pub fn of(play: &Play, brand: &Brand, scores: &ScoreKeeper, in_headset: bool) -> Self {
         let stick = brand.texts.say(Text::Stick, &[]);
         let [confirm, back, toggle] = if in_headset { ["A", "B", &stick] } else { ["Enter", "Tab", "H"] };
         let keys: [(&str, &dyn Display); 3] = [("confirm", &confirm), ("back", &back), ("toggle", &toggle)];
@@ -35,9 +37,9 @@ impl Notice {
             _ if play.paused => (plain(Text::Paused), vec![], vec![]),
             Mode::Hunt(hunt) if is_finished => {
                 let mut figures = vec![own_effort];
-                if let Some((place, score)) = &desk.standings.own {
+                if let Some((place, score)) = &scores.standings.own {
                     let (seconds, rank) = (format!("{:.1}", score.seconds), place.saturating_add(1));
-                    let players = desk.standings.players;
+                    let players = scores.standings.players;
                     figures.insert(
                         0,
                         say(
@@ -46,7 +48,8 @@ impl Notice {
                         ),
                     );
                     figures.extend(
-                        desk.has_board()
+                        scores
+                            .has_board()
                             .then(|| say(Text::Ticket, &[("name", &score.name), ("ticket", &score.ticket)])),
                     );
                 }
@@ -76,11 +79,11 @@ impl Notice {
             }
             Mode::Advent(day) if is_finished => (
                 say(Text::DayDone, &[("day", &day.number)]),
-                vec![own_effort, effort(Text::DayTotal, desk.records.advent)],
-                vec![say(Text::NextDay, &[("day", &desk.records.next_day())])],
+                vec![own_effort, effort(Text::DayTotal, scores.records.advent)],
+                vec![say(Text::NextDay, &[("day", &scores.records.next_day())])],
             ),
             Mode::Advent(day) => (
-                say(Text::Day, &[("day", &day.number), ("days", &DAYS)]),
+                say(Text::Day, &[("day", &day.number), ("days", &ADVENT_DAYS)]),
                 vec![say(Text::DayProgress, &[("percent", &(day.progress * 100.0).round())]), own_effort],
                 vec![plain(Text::ToHunt)],
             ),
@@ -89,9 +92,4 @@ impl Notice {
         let is_urgent = is_hurrying && play.is_racing() && !play.paused;
         Self { headline, is_urgent, figures: figures.join("\n"), advice: advice.join("\n") }
     }
-}
-
-pub fn clock(seconds_left: f32) -> String {
-    let left = seconds_left.ceil() as u32;
-    format!("{}:{:02}", left / 60, left % 60)
 }

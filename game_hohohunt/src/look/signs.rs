@@ -4,11 +4,11 @@ use firn_engine::lettering;
 use firn_engine::math::Pose;
 use firn_engine::render::Scene;
 use glam::{Quat, Vec3, Vec4, vec3, vec4};
+use hohohunt_event::brand::{Brand, Colour, Colours, Text};
+use hohohunt_event::score::Standings;
 
 use super::notice::Notice;
-use crate::brand::{Brand, Colour, Colours, Text};
-use crate::desk::Desk;
-use crate::score::Standings;
+use crate::score_keeper::ScoreKeeper;
 
 /// A middle, a yaw, and a width and height.
 pub type Sign = (Vec3, f32, [f32; 2]);
@@ -29,7 +29,12 @@ pub fn on((position, yaw, _): Sign, x: f32, y: f32) -> Pose {
     Pose { position: sign.point(vec3(x, y, 0.03)), ..sign }
 }
 
-pub fn write(scene: &mut Scene, Notice { headline, is_urgent, figures, advice }: Notice, brand: &Brand, desk: &Desk) {
+pub fn write(
+    scene: &mut Scene,
+    Notice { headline, is_urgent, figures, advice }: Notice,
+    brand: &Brand,
+    scores: &ScoreKeeper,
+) {
     let Colours { background, accent, text, .. } = brand.colours;
     let faint = ink(text).with_w(if brand.colours.has_dark_words() { FAINT_DARK } else { FAINT_LIGHT });
     let [accent, chalk, alarm] = [accent, text, background.readable_ink(&[ALARM, Colour(0xc01000)])].map(ink);
@@ -42,7 +47,7 @@ pub fn write(scene: &mut Scene, Notice { headline, is_urgent, figures, advice }:
     write(&advice, on(CLOCK, 0.0, from_foot - 0.375), 0.066, [1.4, 0.15], faint);
 
     write(&brand.texts.say(Text::Leaders, &[]), on(LEADERS, 0.0, 0.26), 0.1, [0.9, 0.11], accent);
-    let Standings { leaders, own, .. } = &desk.standings;
+    let Standings { leaders, own, .. } = &scores.standings;
     let below = own.as_ref().filter(|own| own.0 >= Standings::LEADERS).map(|(place, score)| (*place, score));
     let rows = leaders.iter().enumerate().take(Standings::LEADERS - usize::from(below.is_some())).chain(below);
     for (row, (place, score)) in rows.enumerate() {
@@ -57,7 +62,7 @@ pub fn write(scene: &mut Scene, Notice { headline, is_urgent, figures, advice }:
             write(&text, on(LEADERS, x, 0.13 - row as f32 * 0.1), 0.07, [width_m, 0.08], colour);
         }
     }
-    let notes = [(desk.records.could_not_save(), Text::Unsaved, -0.34), (leaders.is_empty(), Text::Nobody, 0.0)];
+    let notes = [(scores.records.could_not_save(), Text::Unsaved, -0.34), (leaders.is_empty(), Text::Nobody, 0.0)];
     for (_, text, y) in notes.into_iter().filter(|note| note.0) {
         write(&brand.texts.say(text, &[]), on(LEADERS, 0.0, y), 0.055, [0.9, 0.13], faint);
     }

@@ -6,8 +6,8 @@ use firn_engine::geometry::{Model, Paint};
 use firn_engine::graph::Frame;
 use firn_engine::render::GpuModel;
 use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+use hohohunt_event::brand::{Brand, Colour, Wrapping};
 
-use crate::brand::{Brand, Colour, Wrapping};
 use crate::play::gift::GIFT_M;
 
 const RED: u32 = 0xd8302c;

@@ -4,9 +4,9 @@ use fastrand::Rng;
 use firn_engine::Picture;
 use firn_engine::geometry::{Model, Paint};
 use glam::{Affine3A, Quat, UVec2, Vec3, vec2, vec3};
+use hohohunt_event::brand::Brand;
 
 use super::signs::{BANNER, CLOCK, LEADERS};
-use crate::brand::Brand;
 use crate::tuning::{FENCE_M, LANTERN, YARD};
 
 pub const BULBS: [u32; 5] = [0xffcf70, 0xff5a40, 0x5fd67a, 0xffcf70, 0x62b4ff];

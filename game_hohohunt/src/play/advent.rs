@@ -2,8 +2,8 @@
 
 use firn_engine::snow::Snow;
 use glam::{FloatExt, Vec2, vec2};
+use hohohunt_event::records::ADVENT_DAYS;
 
-pub const DAYS: u32 = 24;
 const DOORSTEP: [Vec2; 2] = [vec2(-0.4, -1.3), vec2(0.4, -0.7)];
 const DRIVEWAY: [Vec2; 2] = [vec2(-1.2, -2.0), vec2(1.2, 0.6)];
 const DEPTHS_M: [f32; 2] = [0.12, 0.2];
@@ -49,6 +49,6 @@ impl Day {
     }
 
     fn lateness(&self) -> f32 {
-        (self.number - 1) as f32 / (DAYS - 1) as f32
+        (self.number - 1) as f32 / (ADVENT_DAYS - 1) as f32
     }
 }

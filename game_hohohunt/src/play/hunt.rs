@@ -6,10 +6,10 @@ use firn_engine::geometry::Collider;
 use firn_engine::math::Pose;
 use firn_engine::snow::Snow;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
+use hohohunt_event::brand::Round;
 
 use super::Event;
 use super::gift::{GIFT_M, Gift, Stage};
-use crate::brand::Round;
 use crate::tuning::{FREED_EXPOSURE, HURRY_SECONDS, INTRO_SECONDS, USUAL_EYE_HEIGHT_M, burial};
 
 pub const WRECK: Vec3 = vec3(-0.7, 2.86, -5.45);

@@ -15,9 +15,10 @@ use firn_engine::input::{Input, Key};
 use firn_engine::math::Pose;
 use firn_engine::snow::Snow;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
+use hohohunt_event::brand::Round;
+use hohohunt_event::score::Effort;
 use serde::{Deserialize, Serialize};
 
-use crate::brand::Round;
 use crate::tuning::{MIN_STROKE_M3, burial};
 use advent::Day;
 use hunt::Hunt;
@@ -57,14 +58,6 @@ pub enum Event {
     Switched,
     /// Whether it was won.
     Finished(bool),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Effort {
-    pub strokes: u32,
-    /// Of the snow that has left the blade.
-    pub litres: f64,
-    pub kilograms: f64,
 }
 
 pub struct Play {

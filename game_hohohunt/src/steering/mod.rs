@@ -9,9 +9,9 @@ use bot::Bot;
 use desktop::Desktop;
 pub use desktop::aim;
 use firn_engine::input::{Controls, Key};
+use hohohunt_event::score::PlayDevice;
 
 use crate::play::Play;
-use crate::score::Device;
 
 pub enum Steering {
     Headset,
@@ -20,12 +20,12 @@ pub enum Steering {
 }
 
 impl Steering {
-    pub fn new(device: Device, eye_height_m: f32) -> Self {
+    pub fn new(device: PlayDevice, eye_height_m: f32) -> Self {
         let arms = Arms::new(Stance::carrying(glam::Vec3::ZERO, 0.0, eye_height_m));
         match device {
-            Device::Bot => Self::Bot(Bot::new(eye_height_m), arms),
-            Device::Headset => Self::Headset,
-            Device::Desktop => Self::Desktop(Desktop::new(eye_height_m), arms),
+            PlayDevice::Bot => Self::Bot(Bot::new(eye_height_m), arms),
+            PlayDevice::Headset => Self::Headset,
+            PlayDevice::Desktop => Self::Desktop(Desktop::new(eye_height_m), arms),
         }
     }
 

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
+use hohohunt_event::brand::{Brand, Colour, Difficulty, Text};
+
 use super::*;
-use crate::brand::{Brand, Colour, Difficulty, Text};
-use crate::event::set_up;
+use crate::event_files::find_brand_and_board;
 
 fn read(text: &str) -> Result<Brand, String> {
     let folder = tempfile::tempdir().unwrap();
@@ -72,7 +73,7 @@ fn a_flag_wins_over_a_pushed_file_and_that_over_the_apk() {
     };
     let mut choices = Choices { packed: Some(packed.path().into()), ..Choices::default() };
     let found = |choices: &Choices| {
-        let (brand, address) = set_up(choices, data.path()).unwrap();
+        let (brand, address) = find_brand_and_board(choices, data.path()).unwrap();
         (brand.title, address.map(|address| address.to_toml()))
     };
     let wanted = |name: &str, token: &str| {

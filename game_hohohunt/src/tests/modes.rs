@@ -69,7 +69,7 @@ fn a_freed_gift_settles_on_the_snow_and_stays_found_and_the_rest_wait_out_the_cl
     rig.until(|rig| rig.game.play.finished_seconds.is_some());
     rig.game.play.snow.brush(spot * 0.0, 5.0, -9.0).unwrap();
     (0..80).for_each(|_| _ = rig.tick(&[]));
-    assert!(rig.hunt().found() == 1 && rig.hunt().clock == 90.0 && rig.game.desk.standings.leaders[0].gifts == 1);
+    assert!(rig.hunt().found() == 1 && rig.hunt().clock == 90.0 && rig.game.scores.standings.leaders[0].gifts == 1);
     rig.tick(&[Key::Confirm]);
     assert!(rig.hunt().found() == 0 && rig.game.play.finished_seconds.is_none());
 }
@@ -113,10 +113,10 @@ fn advent_grows_each_day_and_remembers() {
 
     let rig = Rig::with_data(Kind::Advent, true, rig.data);
     assert!(matches!(&rig.game.play.mode, Mode::Advent(day) if day.number == 2));
-    assert_eq!(rig.game.desk.records.advent.strokes, effort.strokes);
+    assert_eq!(rig.game.scores.records.advent.strokes, effort.strokes);
 
     let player = Rig::with_data(Kind::Advent, false, rig.data);
-    assert_eq!(player.game.desk.records.next_day(), 1, "the bot has a calendar of its own");
+    assert_eq!(player.game.scores.records.next_day(), 1, "the bot has a calendar of its own");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::records::Records;
+use hohohunt_event::records::Records;
 
 use super::*;
 
@@ -38,9 +38,9 @@ fn scores_rank_by_gifts_then_time_then_volume_however_the_file_was_saved() {
 fn a_line_cut_short_loses_only_itself_and_a_newer_file_is_left_alone() {
     let torn = &STORED[..STORED.len() - 30];
     let mut rig = Rig::with_data(Kind::Hunt, false, folder_with(torn));
-    rig.game.desk.add(&rig.game.play);
-    let (place, score) = rig.game.desk.standings.own.clone().unwrap();
-    assert!(place == 3 && !rig.game.desk.records.could_not_save() && score.name.ends_with(" 4"));
+    rig.game.scores.add(&rig.game.play);
+    let (place, score) = rig.game.scores.standings.own.clone().unwrap();
+    assert!(place == 3 && !rig.game.scores.records.could_not_save() && score.name.ends_with(" 4"));
     assert_eq!(names(&rig.data), ["slow", "heavy", "light", &score.name]);
     let next = Records::open(rig.data.path(), false).unwrap().next_player(&["Elf".into()]);
     assert_eq!(next.0, "Elf 5");
@@ -57,7 +57,7 @@ fn a_file_that_was_saved_as_utf16_keeps_its_rounds_and_takes_more() {
     let wide: Vec<_> = format!("\u{feff}{STORED}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     fs::write(folder.path().join("records.jsonl"), wide).unwrap();
     let mut rig = Rig::with_data(Kind::Hunt, false, folder);
-    rig.game.desk.add(&rig.game.play);
+    rig.game.scores.add(&rig.game.play);
     assert_eq!(names(&rig.data)[..4], ["quick", "slow", "heavy", "light"]);
     assert_eq!(names(&rig.data).len(), 5);
 }
@@ -67,10 +67,10 @@ fn a_round_that_could_not_be_saved_is_saved_once_it_can_be() {
     let mut rig = Rig::new(Kind::Hunt, false);
     let path = rig.data.path().join("records.jsonl");
     fs::create_dir(&path).unwrap();
-    rig.game.desk.add(&rig.game.play);
-    rig.game.desk.add(&rig.game.play);
-    assert!(rig.game.desk.records.could_not_save());
+    rig.game.scores.add(&rig.game.play);
+    rig.game.scores.add(&rig.game.play);
+    assert!(rig.game.scores.records.could_not_save());
     fs::remove_dir(&path).unwrap();
-    rig.game.desk.close();
-    assert!(names(&rig.data).len() == 2 && !rig.game.desk.records.could_not_save());
+    rig.game.scores.close();
+    assert!(names(&rig.data).len() == 2 && !rig.game.scores.records.could_not_save());
 }

@@ -88,7 +88,7 @@ fn every_round_of_a_long_day_starts_as_the_first_did_in_the_same_memory() {
         let moment = Moment::new(&rig.frame, 0.0, 1.0);
         rig.game.draw(&mut rig.frame, &moment).unwrap();
         let gifts: Vec<_> = rig.hunt().gifts.iter().map(|gift| gift.body.pose).collect();
-        let start = (rig.depths(), gifts, rig.game.play.effort, rig.game.desk.standings.own.is_some());
+        let start = (rig.depths(), gifts, rig.game.play.effort, rig.game.scores.standings.own.is_some());
         assert!(*first.get_or_insert_with(|| start.clone()) == start, "round {round}");
         memory.push((rig.frame.memory_bytes(), resident_bytes()));
 
@@ -100,7 +100,7 @@ fn every_round_of_a_long_day_starts_as_the_first_did_in_the_same_memory() {
             headset.rig.until(is_finished);
         }
     }
-    assert!(headset.rig.game.desk.records.rounds.len() >= rounds / 3 - 1);
+    assert!(headset.rig.game.scores.records.rounds.len() >= rounds / 3 - 1);
     let (early, last) = (memory[rounds / 3], memory[rounds - 1]);
     println!("GPU and resident bytes: {early:?} a third of the way, {last:?} at the end");
     assert_eq!(early.0, last.0);

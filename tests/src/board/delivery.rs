@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use game_hohohunt::records::Records;
+use hohohunt_event::records::Records;
 
 use super::*;
 use crate::hohohunt::hohohunt;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use game_hohohunt::records::Records;
+use hohohunt_event::records::Records;
 
 use super::*;
 use crate::hohohunt::{hohohunt, result};

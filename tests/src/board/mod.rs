@@ -12,7 +12,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use game_hohohunt::score::now;
+use hohohunt_event::score::now;
 use serde_json::{Value, json};
 
 use crate::rig::{Running, command, http, in_repo};

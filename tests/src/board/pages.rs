@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use game_hohohunt::event::YARD_POINTS;
+use hohohunt_event::messages::YARD_POINTS;
 
 use super::*;
 use crate::browser::Browser;

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use game_hohohunt::event::Address;
-use game_hohohunt::records::Records;
+use hohohunt_event::Address;
+use hohohunt_event::records::Records;
 
 use super::*;
 use crate::installing::mode_of;

@@ -1,8 +1,8 @@
 //! The launcher's icon: the sponsor's logo, or a gift in the snow.
 
 use firn_engine::Picture;
-use game_hohohunt::brand::{Brand, Colour};
 use glam::{UVec2, Vec2, vec2};
+use hohohunt_event::brand::{Brand, Colour};
 
 const PIXELS: u32 = 512;
 const SNOW: Colour = Colour(0xf3f5fa);

@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use firn_engine::files::{self, Output};
-use game_hohohunt::brand::Brand;
-use game_hohohunt::event::Address;
+use hohohunt_event::Address;
+use hohohunt_event::brand::Brand;
 use programs::Programs;
 
 const MAX_APK_MEGABYTES: u64 = 1024;

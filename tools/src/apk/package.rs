@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use game_hohohunt::brand::Brand;
-use game_hohohunt::event::{ADDRESS_FILE, Address};
+use hohohunt_event::brand::Brand;
+use hohohunt_event::{ADDRESS_FILE, Address};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 

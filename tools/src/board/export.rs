@@ -1,7 +1,7 @@
 //! Every round, for a spreadsheet.
 
 use anyhow::Result;
-use game_hohohunt::score::Score;
+use hohohunt_event::score::Score;
 
 use super::store::{Entry, local_time};
 

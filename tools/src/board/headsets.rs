@@ -9,8 +9,8 @@ use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::post;
 use axum::{Json, Router};
-use game_hohohunt::event::{Batch, LIVE_ROUTE, Live, News, ROUNDS_ROUTE, Running, YARD_POINTS};
-use game_hohohunt::score::{MAX_NAME_LETTERS, Rules, Score, Standings};
+use hohohunt_event::messages::{LIVE_ROUTE, Live, News, ROUNDS_ROUTE, RoundBatch, RunningRound, YARD_POINTS};
+use hohohunt_event::score::{MAX_NAME_LETTERS, Rules, Score, Standings};
 
 use super::gate::is_same_secret;
 use super::store::Today;
@@ -28,7 +28,7 @@ pub struct Headset {
     heard_at: Instant,
     pub rules: Option<Rules>,
     /// With its yard as a data URL.
-    pub round: Option<(Running, String)>,
+    pub round: Option<(RunningRound, String)>,
 }
 
 impl Headsets {
@@ -60,7 +60,7 @@ async fn require_token(State(board): State<Shared>, request: Request, next: Next
     Ok(next.run(request).await)
 }
 
-async fn take_rounds(State(board): State<Shared>, Json(batch): Json<Batch>) -> Answer<Json<usize>> {
+async fn take_rounds(State(board): State<Shared>, Json(batch): Json<RoundBatch>) -> Answer<Json<usize>> {
     let refuse = |cause| Refusal(StatusCode::UNPROCESSABLE_ENTITY, format!("a round is refused: {cause}"));
     batch.rounds.iter().try_for_each(|played| played.check()).map_err(refuse)?;
     board.lock().store.add(&batch.rounds, Some(batch.now))?;
@@ -68,7 +68,7 @@ async fn take_rounds(State(board): State<Shared>, Json(batch): Json<Batch>) -> A
 }
 
 async fn take_live(State(board): State<Shared>, Json(live): Json<Live>) -> Answer<Json<News>> {
-    let is_sound = |round: &Running| {
+    let is_sound = |round: &RunningRound| {
         round.depths.len() == YARD_POINTS.pow(2)
             && round.buried.len() <= 100
             && round.name.chars().count() <= MAX_NAME_LETTERS
@@ -77,7 +77,7 @@ async fn take_live(State(board): State<Shared>, Json(live): Json<Live>) -> Answe
         return Err(Refusal(StatusCode::UNPROCESSABLE_ENTITY, "this is not what a headset sends".into()));
     }
     let board = &mut *board.lock();
-    let pictured = |round: Running| yard::data_url(&round, &board.brand).map(|picture| (round, picture));
+    let pictured = |round: RunningRound| yard::data_url(&round, &board.brand).map(|picture| (round, picture));
     let round = live.round.map(pictured).transpose()?;
     board.headsets.hear(live.headset, Headset { heard_at: Instant::now(), rules: live.rules, round });
     Ok(Json(News {

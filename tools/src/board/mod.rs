@@ -18,8 +18,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use game_hohohunt::brand::Brand;
-use game_hohohunt::records::{self, Records};
+use hohohunt_event::brand::Brand;
+use hohohunt_event::records::{self, Records};
 use store::Store;
 use tokio::net::TcpListener;
 use web::Board;

@@ -1,7 +1,7 @@
 //! The names that an operator types. Each is drawn in the headset, or refused.
 
 use firn_engine::lettering;
-use game_hohohunt::score::MAX_NAME_LETTERS;
+use hohohunt_event::score::MAX_NAME_LETTERS;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::UnicodeEmoji;
 use unicode_segmentation::UnicodeSegmentation;

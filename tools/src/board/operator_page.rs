@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use axum::response::Html;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use game_hohohunt::score::{Rules, Score};
+use hohohunt_event::score::{Rules, Score};
 use maud::{Markup, html};
 use qrcode::QrCode;
 use qrcode::render::svg;
 
 use super::connections::network_addresses;
-use super::search::{self, Batch};
+use super::search::{self, SearchPage};
 use super::store::{Entry, Ranking, Store, Today, local_time};
 use super::web::{Board, page};
 
@@ -136,7 +136,7 @@ fn ranking_row(ranking: &Ranking, shown: Option<&Ranking>) -> Markup {
     }
 }
 
-fn without_day(batches: &[Batch], today: u32) -> Markup {
+fn without_day(batches: &[SearchPage], today: u32) -> Markup {
     html! {
         details #without-day .panel .warning .stays-open {
             summary { (count_of_rounds(batches.iter().map(|batch| batch.entries.len()).sum())) " with no day" }
@@ -144,7 +144,7 @@ fn without_day(batches: &[Batch], today: u32) -> Markup {
                 "These were played before this board began, or the clocks disagree about when. They are not ranked "
                 "until you give them a day. Each line has its tickets' letters, and the date by that headset's clock."
             }
-            @for Batch { label, entries } in batches.iter().take(MAX_BATCHES) {
+            @for SearchPage { label, entries } in batches.iter().take(MAX_BATCHES) {
                 form .line method="post" action="/operator/move" {
                     span { (label) ": " (count_of_rounds(entries.len())) }
                     (day_menu(today, today))

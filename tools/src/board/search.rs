@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::store::{Entry, Store, local_time};
 
 /// The rounds with no day that one run of a game played on one date, by its own clock.
-pub struct Batch {
+pub struct SearchPage {
     /// It names the batch to the operator, and in a form.
     pub label: String,
     pub entries: Vec<Entry>,
@@ -27,14 +27,14 @@ pub fn rounds(store: &Store, search: &str, limit: usize) -> Result<(Vec<Entry>, 
 }
 
 /// Those that came last are first.
-pub fn without_day(store: &Store) -> Result<Vec<Batch>> {
-    let mut batches = Vec::<Batch>::new();
+pub fn without_day(store: &Store) -> Result<Vec<SearchPage>> {
+    let mut batches = Vec::<SearchPage>::new();
     for entry in store.without_day()? {
         let letters = entry.score.ticket.split('-').next().unwrap_or_default();
         let label = format!("{letters} {}", local_time(entry.time, "%a %-d %b %Y"));
         match batches.iter_mut().rfind(|batch| batch.label == label) {
             Some(batch) => batch.entries.push(entry),
-            None => batches.push(Batch { label, entries: vec![entry] }),
+            None => batches.push(SearchPage { label, entries: vec![entry] }),
         }
     }
     Ok(batches)

@@ -4,9 +4,9 @@ use axum::Router;
 use axum::extract::State;
 use axum::response::Html;
 use axum::routing::get;
-use game_hohohunt::brand::Text;
-use game_hohohunt::clock;
-use game_hohohunt::score::{self, Score};
+use hohohunt_event::brand::Text;
+use hohohunt_event::score::clock;
+use hohohunt_event::score::{self, Score};
 use maud::{Markup, html};
 
 use super::web::{Answer, Board, Shared, page};

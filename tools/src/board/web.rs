@@ -11,7 +11,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
-use game_hohohunt::brand::{Brand, Colours};
+use hohohunt_event::brand::{Brand, Colours};
 use maud::{DOCTYPE, Markup, html};
 
 use super::gate::Gate;

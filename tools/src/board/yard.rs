@@ -3,9 +3,9 @@
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use firn_engine::Picture;
-use game_hohohunt::brand::{Brand, Colour};
-use game_hohohunt::event::{BARE, Running, YARD_POINTS};
 use glam::{FloatExt, UVec2, Vec2, Vec3, vec2, vec3};
+use hohohunt_event::brand::{Brand, Colour};
+use hohohunt_event::messages::{BARE, RunningRound, YARD_POINTS};
 
 const PIXELS: u32 = 180;
 const PAVING: Vec3 = vec3(62.0, 56.0, 64.0);
@@ -15,7 +15,7 @@ const LIT_SNOW: Vec3 = vec3(246.0, 249.0, 255.0);
 const GIFT: f32 = 0.03;
 const BLADE: f32 = 0.035;
 
-pub fn data_url(round: &Running, brand: &Brand) -> Result<String> {
+pub fn data_url(round: &RunningRound, brand: &Brand) -> Result<String> {
     let picture = Picture::from_fn(UVec2::splat(PIXELS), |pixel| {
         let at = (pixel.as_vec2() + 0.5) / PIXELS as f32;
         let colour =
@@ -25,7 +25,7 @@ pub fn data_url(round: &Running, brand: &Brand) -> Result<String> {
     Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(picture.to_png()?)))
 }
 
-fn mark(round: &Running, brand: &Brand, at: Vec2) -> Option<Colour> {
+fn mark(round: &RunningRound, brand: &Brand, at: Vec2) -> Option<Colour> {
     if (BLADE * 0.55..BLADE).contains(&at.distance(round.blade)) {
         return Some(brand.colours.shovel);
     }
@@ -35,14 +35,14 @@ fn mark(round: &Running, brand: &Brand, at: Vec2) -> Option<Colour> {
 }
 
 /// Lit from the north-west, and bluer the deeper it is dug.
-fn ground(round: &Running, at: Vec2) -> Vec3 {
+fn ground(round: &RunningRound, at: Vec2) -> Vec3 {
     let depth_cm = depth_cm(round, at);
     let rise_cm = self::depth_cm(round, at + 0.012) - self::depth_cm(round, at - 0.012);
     let light = (0.25 + (depth_cm / 55.0).min(0.7) + rise_cm * 0.022).clamp(0.0, 1.0);
     PAVING.lerp(SHADED_SNOW.lerp(LIT_SNOW, light), (depth_cm / 4.0).min(1.0))
 }
 
-fn depth_cm(round: &Running, at: Vec2) -> f32 {
+fn depth_cm(round: &RunningRound, at: Vec2) -> f32 {
     let at = (at * YARD_POINTS as f32 - 0.5).clamp(Vec2::ZERO, Vec2::splat(YARD_POINTS as f32 - 1.001));
     let point =
         |at: Vec2| f32::from(round.depths.as_bytes()[at.y as usize * YARD_POINTS + at.x as usize].saturating_sub(BARE));

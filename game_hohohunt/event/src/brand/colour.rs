@@ -9,39 +9,44 @@ use serde::Deserialize;
 /// The least contrast at which large words are easy to read, by WCAG.
 const READABLE: f32 = 3.0;
 
-/// sRGB, as `0xRRGGBB`.
+/// An opaque sRGB colour, as `0xRRGGBB`.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Colour(pub u32);
 
 impl Colour {
+    /// White.
     pub const LIGHT: Self = Self(0xffffff);
+    /// A near black.
     pub const DARK: Self = Self(0x10161c);
 
     pub(super) fn of([red, green, blue, _]: [u8; 4]) -> Self {
         Self(u32::from_be_bytes([0, red, green, blue]))
     }
 
+    /// Returns it as a model's paint.
     pub fn paint(self) -> Paint {
         Paint::hex(self.0)
     }
 
+    /// Returns its red, green and blue.
     pub fn bytes(self) -> [u8; 3] {
         let [_, rest @ ..] = self.0.to_be_bytes();
         rest
     }
 
+    /// Returns it as an RGBA pixel.
     pub fn opaque(self) -> [u8; 4] {
         (self.0 << 8 | 0xff).to_be_bytes()
     }
 
-    /// WCAG's ratio, from 1 for equally bright colours to 21 for black and white.
+    /// Returns WCAG's ratio, from 1 for equally bright colours to 21 for black and white.
     pub fn contrast(self, other: Self) -> f32 {
         let [a, b] = [self, other].map(|colour| colour.paint().linear().dot(vec3(0.2126, 0.7152, 0.0722)) + 0.05);
         a.max(b) / a.min(b)
     }
 
-    /// The first of `inks` that is easy to read on this colour, or else white or near black.
+    /// Returns the first of `inks` that is easy to read on this colour, or else white or near black.
     pub fn readable_ink(self, inks: &[Self]) -> Self {
         let mut choices = inks.iter().copied().chain([Self::LIGHT]);
         choices.find(|ink| ink.contrast(self) >= READABLE).unwrap_or(Self::DARK)

@@ -17,7 +17,7 @@ const MAX_TITLE_LETTERS: usize = 40;
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct File {
+pub struct BrandFile {
     #[serde(rename = "version")]
     _version: u32,
     pub title: String,
@@ -38,22 +38,29 @@ pub struct WrappingEntry {
     pub picture: Option<String>,
 }
 
+/// What a brand may choose about a round.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Round {
+    /// Its length.
     pub seconds: f32,
+    /// How deep its gifts lie.
     pub difficulty: Difficulty,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, clap::ValueEnum)]
+/// How hard a round is. The game decides what each level means.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub enum Difficulty {
+    /// It suits children.
     Easy,
+    /// It is the default.
     Normal,
+    /// It is a workout.
     Hard,
 }
 
-impl Default for File {
+impl Default for BrandFile {
     fn default() -> Self {
         let wrap =
             |[paper, ribbon]: [u32; 2]| WrappingEntry { paper: Colour(paper), ribbon: Colour(ribbon), picture: None };
@@ -76,7 +83,7 @@ impl Default for Round {
     }
 }
 
-impl File {
+impl BrandFile {
     pub fn check(&self) -> Result<(), String> {
         check_letters(&self.title, MAX_TITLE_LETTERS).map_err(|cause| format!("title: {cause}"))?;
         if lettering::width(self.title.trim()) == 0.0 || self.title.contains('\n') {
@@ -98,6 +105,11 @@ impl TryFrom<String> for Difficulty {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        clap::ValueEnum::from_str(text.trim(), true).map_err(|_| format!("{text:?} is not easy, normal or hard"))
+        match text.trim().to_lowercase().as_str() {
+            "easy" => Ok(Self::Easy),
+            "normal" => Ok(Self::Normal),
+            "hard" => Ok(Self::Hard),
+            _ => Err(format!("{text:?} is not easy, normal or hard")),
+        }
     }
 }

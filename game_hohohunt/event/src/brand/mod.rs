@@ -11,42 +11,53 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use colour::Colour;
+use file::{BrandFile, WrappingEntry};
 pub use file::{Difficulty, Round};
-use file::{File, WrappingEntry};
 use firn_engine::{Error, Picture, Result};
 pub use palette::Colours;
 pub use texts::{Text, Texts};
 
+/// The name of the file that makes a folder a brand.
 pub const FILE: &str = "brand.toml";
 
+/// A brand that has been read and checked. The default is Ho-Ho Hunt's own.
 #[derive(Clone)]
 pub struct Brand {
+    /// The name that is shown on the signs and the TV.
     pub title: String,
+    /// The colours of the signs and the shovel.
     pub colours: Colours,
-    /// Ready to show: upright, in sRGB, and opaque, with a margin of a colour on which it can be seen.
+    /// It is ready to show: upright, in sRGB, and opaque, with a margin of a colour on which it can be seen.
     pub logo: Option<Picture>,
+    /// The gifts' wrappings. There is at least one.
     pub wrappings: Vec<Wrapping>,
+    /// The length and difficulty of a round.
     pub round: Round,
+    /// Every word that a player reads.
     pub texts: Texts,
     /// All that it was read from, each by its name in a brand's folder.
     pub files: BTreeMap<String, PathBuf>,
 }
 
+/// How one gift is wrapped.
 #[derive(Clone)]
 pub struct Wrapping {
+    /// The paper's colour.
     pub paper: Colour,
+    /// The ribbon's colour.
     pub ribbon: Colour,
+    /// A print on the paper, which is already laid on its colour.
     pub picture: Option<Picture>,
 }
 
 impl Default for Brand {
     fn default() -> Self {
-        Self::of(File::default(), Path::new("")).expect("the built-in brand is tested")
+        Self::of(BrandFile::default(), Path::new("")).expect("the built-in brand is tested")
     }
 }
 
 impl Brand {
-    /// From its folder, or from the TOML file in that.
+    /// Reads a brand from its folder, or from the TOML file in that. An error names the field at fault.
     pub fn read(path: &Path) -> Result<Self> {
         let path = if path.is_file() { path.to_owned() } else { path.join(FILE) };
         let brand = Self::of(crate::toml_file::read(&path)?, path.parent().unwrap_or(&path));
@@ -55,7 +66,7 @@ impl Brand {
         Ok(brand)
     }
 
-    fn of(file: File, folder: &Path) -> Result<Self, String> {
+    fn of(file: BrandFile, folder: &Path) -> Result<Self, String> {
         file.check()?;
         let colours = file.colours.complete()?;
         let mut files = BTreeMap::new();

@@ -7,12 +7,18 @@ use super::Colour;
 /// A brand's own words are refused only below this contrast, where they are hard to make out.
 const MIN_CONTRAST: f32 = 2.0;
 
+/// A brand's colours. The text and the accent can be read on the background.
 #[derive(Clone, Copy)]
 pub struct Colours {
+    /// The face of a sign.
     pub background: Colour,
+    /// The edge of a sign.
     pub frame: Colour,
+    /// The colour of headings.
     pub accent: Colour,
+    /// The colour of all other words.
     pub text: Colour,
+    /// The shovel's blade.
     pub shovel: Colour,
 }
 
@@ -28,7 +34,7 @@ pub struct ColoursEntry {
 }
 
 impl Colours {
-    /// Whether the text or the accent is darker than the background.
+    /// Returns whether the text or the accent is darker than the background.
     pub fn has_dark_words(&self) -> bool {
         let lightness = |colour: Colour| colour.contrast(Colour(0));
         lightness(self.text).min(lightness(self.accent)) < lightness(self.background)

@@ -32,12 +32,12 @@ pub fn find(folder: &Path, name: &str) -> Result<PathBuf, String> {
 }
 
 pub fn paper(path: &Path, backing: Colour) -> Result<Picture, String> {
-    Ok(mounted(&read(path, svg::Area::Page)?, backing, 0.0).shrunk_to(PAPER_PIXELS))
+    Ok(mounted(&read(path, svg::SvgArea::Page)?, backing, 0.0).shrunk_to(PAPER_PIXELS))
 }
 
 /// Trims the logo and lays it on `backing`. With none given, it takes one that shows the logo's outline.
 pub fn logo(path: &Path, backing: Option<Colour>, background: Colour) -> Result<Picture, String> {
-    let picture = read(path, svg::Area::Drawing)?;
+    let picture = read(path, svg::SvgArea::Drawing)?;
     let logo = trimmed(&picture).ok_or("it is wholly clear")?;
     let outline = outline(&picture);
     let hides = |backing: Colour, ink: Colour| ink.contrast(backing) < MIN_CONTRAST;
@@ -54,7 +54,7 @@ pub fn logo(path: &Path, backing: Option<Colour>, background: Colour) -> Result<
     Ok(mounted(&logo, backing, MARGIN).shrunk_to(LOGO_PIXELS))
 }
 
-fn read(path: &Path, area: svg::Area) -> Result<Picture, String> {
+fn read(path: &Path, area: svg::SvgArea) -> Result<Picture, String> {
     let is_svg = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"));
     let picture = if is_svg { svg::draw(path, area) } else { Picture::load(path) };
     picture.map_err(|cause| format!("{cause}. A brand's pictures may be PNG, JPEG, WebP or SVG"))

@@ -12,18 +12,18 @@ const MAX_MEGABYTES: u64 = 16;
 /// Along the longer side.
 const PIXELS: f32 = 1024.0;
 
-pub enum Area {
+pub enum SvgArea {
     Page,
     /// Only as much of the page as is drawn on.
     Drawing,
 }
 
-pub fn draw(path: &Path, area: Area) -> Result<Picture> {
+pub fn draw(path: &Path, area: SvgArea) -> Result<Picture> {
     let tree = parse(&files::read_text(path, MAX_MEGABYTES)?).map_err(Error::in_file(path))?;
     let page = tree.size().to_non_zero_rect(0.0, 0.0).to_rect();
     let area = match area {
-        Area::Page => page,
-        Area::Drawing => page.intersect(&tree.root().abs_layer_bounding_box().to_rect()).unwrap_or(page),
+        SvgArea::Page => page,
+        SvgArea::Drawing => page.intersect(&tree.root().abs_layer_bounding_box().to_rect()).unwrap_or(page),
     };
     let scale = PIXELS / area.width().max(area.height());
     let size = (vec2(area.width(), area.height()) * scale).round().as_uvec2().max(UVec2::ONE);

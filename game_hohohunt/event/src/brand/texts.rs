@@ -15,9 +15,10 @@ const LANGUAGES: [(&str, &str); 4] = [
 const MAX_LETTERS: usize = 300;
 const MAX_NAME_LETTERS: usize = 20;
 
-/// `texts/en.toml` shows where each appears.
+/// The key of one text. `texts/en.toml` shows where each appears.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[allow(missing_docs, reason = "texts/en.toml shows each")]
 pub enum Text {
     Welcome,
     Paused,
@@ -54,15 +55,17 @@ pub enum Text {
     TvLatest,
 }
 
+/// Every text, in one language.
 #[derive(Clone)]
 pub struct Texts {
+    /// The language's code, as `de`.
     pub language: &'static str,
     all: BTreeMap<Text, String>,
 }
 
 impl Texts {
     /// `language` may have a region, as in `de-CH`.
-    pub fn new(language: &str, own: BTreeMap<Text, String>) -> Result<Self, String> {
+    pub(super) fn new(language: &str, rewritten: BTreeMap<Text, String>) -> Result<Self, String> {
         let code = language.trim().split(['-', '_']).next().unwrap_or_default();
         let (language, source) =
             LANGUAGES.into_iter().find(|known| known.0.eq_ignore_ascii_case(code)).ok_or(format!(
@@ -70,7 +73,7 @@ impl Texts {
                 LANGUAGES.map(|known| known.0).join(", ")
             ))?;
         let mut all: BTreeMap<Text, String> = toml::from_str(source).map_err(|cause| cause.to_string())?;
-        for (key, text) in own {
+        for (key, text) in rewritten {
             let text = text.replace("\r\n", "\n");
             let field = serde_json::to_string(&key).unwrap_or_default().replace('"', "");
             check(key, &text, &all[&key]).map_err(|cause| format!("texts.{field}: {cause}"))?;
@@ -79,7 +82,7 @@ impl Texts {
         Ok(Self { language, all })
     }
 
-    /// With each `{blank}` filled in. What fills one is never itself searched for blanks.
+    /// Returns a text with each `{blank}` filled in. What fills one is never itself searched for blanks.
     pub fn say(&self, key: Text, blanks: &[(&str, &dyn Display)]) -> String {
         let mut pieces = self.all[&key].split('{');
         let start = pieces.next().unwrap_or_default().to_owned();
@@ -89,6 +92,7 @@ impl Texts {
         })
     }
 
+    /// Lists the names that players are given. There is at least one.
     pub fn names(&self) -> Vec<&str> {
         names_in(&self.all[&Text::Names]).collect()
     }
@@ -115,9 +119,9 @@ fn check(key: Text, text: &str, usual: &str) -> Result<(), String> {
     }
 }
 
-pub fn check_letters(text: &str, most: usize) -> Result<(), String> {
-    if text.chars().count() > most {
-        return Err(format!("it is over the limit of {most} letters"));
+pub fn check_letters(text: &str, max_letters: usize) -> Result<(), String> {
+    if text.chars().count() > max_letters {
+        return Err(format!("it is over the limit of {max_letters} letters"));
     }
     let missing = text.chars().find(|&letter| !lettering::can_write(letter));
     missing.map_or(Ok(()), |letter| {

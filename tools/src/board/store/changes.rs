@@ -1,7 +1,7 @@
 //! Every change to the rounds and the days.
 
 use anyhow::Result;
-use game_hohohunt::score::{Played, Rules, Score};
+use hohohunt_event::score::{PlayedRound, Rules, Score};
 use rusqlite::{Connection, params};
 
 use super::clock::Now;
@@ -18,7 +18,7 @@ pub struct Added {
 
 impl Store {
     /// Adds those that the board has never had. `sender_time` is what their headset's clock says now, if that is known.
-    pub fn add(&mut self, rounds: &[Played], sender_time: Option<u64>) -> Result<Added> {
+    pub fn add(&mut self, rounds: &[PlayedRound], sender_time: Option<u64>) -> Result<Added> {
         let entries = self.transact(|database, now| {
             let calendar = Calendar::read(database)?;
             let mut seen = database
@@ -111,7 +111,7 @@ impl Store {
 fn insert(
     database: &Connection,
     calendar: &Calendar,
-    played: &Played,
+    played: &PlayedRound,
     sender_time: Option<u64>,
     now: Now,
 ) -> Result<Entry> {

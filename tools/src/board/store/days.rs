@@ -1,7 +1,7 @@
 //! The event's days, and which of them a round belongs to.
 
 use anyhow::{Context, Result};
-use game_hohohunt::score::Played;
+use hohohunt_event::score::PlayedRound;
 use rusqlite::Connection;
 
 use super::clock::Now;
@@ -43,7 +43,7 @@ impl Calendar {
     /// Returns `None` if the round was not played at this event, or if nothing sure tells its day.
     ///
     /// `sender_time` is what the headset's clock says now. A merged file has no such reading.
-    pub fn file(&self, played: &Played, sender_time: Option<u64>, now: Now) -> Option<Filing> {
+    pub fn file(&self, played: &PlayedRound, sender_time: Option<u64>, now: Now) -> Option<Filing> {
         // This is right if the headset's clock has not been set since the round.
         let by_sender = sender_time
             .filter(|time| played.time <= time.saturating_add(SLACK_SECONDS))

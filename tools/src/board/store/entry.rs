@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use anyhow::Result;
 use chrono::{DateTime, Local};
-use game_hohohunt::score::{Effort, Score};
+use hohohunt_event::score::{Effort, Score};
 use rusqlite::Row;
 
 pub struct Entry {

@@ -15,7 +15,7 @@ use anyhow::Result;
 use clock::{Clock, Now};
 use days::Calendar;
 pub use entry::{Entry, local_time};
-use game_hohohunt::score::Contact;
+use hohohunt_event::score::BoardContact;
 use rusqlite::{Connection, Params, TransactionBehavior};
 pub use today::{Ranking, Today};
 
@@ -75,10 +75,10 @@ impl Store {
     }
 
     /// What a headset is told of the day.
-    pub fn contact(&mut self) -> Result<Contact> {
+    pub fn contact(&mut self) -> Result<BoardContact> {
         let now = self.clock.now();
         let day = &self.today()?.day;
-        Ok(Contact { day: day.id.clone(), day_seconds: now.moment.saturating_sub(day.began), time: now.time })
+        Ok(BoardContact { day: day.id.clone(), day_seconds: now.moment.saturating_sub(day.began), time: now.time })
     }
 
     /// The newest first.

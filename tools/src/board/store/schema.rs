@@ -1,7 +1,7 @@
 //! The database's tables. A new database is made as version 1 and migrated like any other.
 
 use anyhow::{Result, ensure};
-use game_hohohunt::score::now;
+use hohohunt_event::score::now;
 use rusqlite::{Connection, TransactionBehavior};
 
 use super::secrets;

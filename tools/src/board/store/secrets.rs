@@ -3,7 +3,7 @@
 //! Each is read from the database when it is needed, so that renewing one works on a running board.
 
 use anyhow::Result;
-use game_hohohunt::score::random_letters;
+use hohohunt_event::score::random_letters;
 use rusqlite::params;
 
 use super::Store;

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use game_hohohunt::brand::Brand;
-use game_hohohunt::score::{Device, Rules};
+use hohohunt_event::brand::Brand;
+use hohohunt_event::score::{PlayDevice, Rules};
 
 use super::Entry;
 use super::days::Day;
@@ -68,9 +68,9 @@ impl Today {
 
     /// The TV's: the operator's choice, or else that of headsets under the brand's rules, or else the longest.
     pub fn shown(&self, brand: &Brand) -> Option<&Ranking> {
-        let official = (!brand.files.is_empty()).then(|| Some(Rules::new(brand.round, Device::Headset)));
+        let official = (!brand.files.is_empty()).then(|| Some(Rules::new(brand.round, PlayDevice::Headset)));
         self.rankings.iter().max_by_key(|ranking| {
-            let is_human = ranking.rules.is_none_or(|rules| rules.device != Device::Bot);
+            let is_human = ranking.rules.is_none_or(|rules| rules.device != PlayDevice::Bot);
             (self.chosen == Some(ranking.rules), official == Some(ranking.rules), is_human, ranking.entries.len())
         })
     }

@@ -1,0 +1,33 @@
+//! Finding the event's brand and its board.
+
+use std::path::Path;
+
+use firn_engine::{Error, Result};
+use hohohunt_event::brand::{self, Brand};
+use hohohunt_event::{ADDRESS_FILE, Address};
+
+use crate::Choices;
+
+/// Flags come first, then what was pushed to the data folder, then what was packed into the APK.
+/// A bot plays only to a board that a flag names.
+pub fn find_brand_and_board(choices: &Choices, data: &Path) -> Result<(Brand, Option<Address>)> {
+    let find = |pushed: &Path, name: &str| {
+        [Some(pushed), choices.packed.as_deref()]
+            .into_iter()
+            .flatten()
+            .map(|folder| folder.join(name))
+            .find(|path| path.exists())
+    };
+    let brand = choices.brand.clone().or_else(|| find(&data.join("brand"), brand::FILE));
+    let stored = || find(data, ADDRESS_FILE).map(|path| Address::read(&path)).transpose();
+    let address = match (&choices.board, &choices.token) {
+        (None, _) if choices.bot => None,
+        (None, _) => stored()?,
+        (Some(url), token) => {
+            let token = if token.is_some() { token.clone() } else { stored()?.map(|stored| stored.token().to_owned()) };
+            let token = token.ok_or(Error::Invalid("--board needs the --token that `firn board` printed".into()))?;
+            Some(Address::new(url, &token).map_err(|cause| Error::Invalid(format!("--board: {cause}")))?)
+        }
+    };
+    Ok((brand.map_or_else(|| Ok(Brand::default()), |path| Brand::read(&path))?, address))
+}
