@@ -22,7 +22,7 @@ pub struct Sound(pub(crate) Arc<[f32]>);
 pub struct Pulse {
     /// 0 is the left and 1 the right.
     pub hand: usize,
-    /// From 0 to 1.
+    /// How strong it is, from 0 to 1.
     pub strength: f32,
     /// Its length.
     pub seconds: f32,
@@ -36,11 +36,11 @@ pub struct Played {
     pub sound: Sound,
     /// `None` for music, which comes from nowhere.
     pub at: Option<Vec3>,
-    /// Default: 1, as it was made.
+    /// Its volume. The default is 1, as it was made.
     pub volume: f32,
-    /// Default: 1. At 2 it is an octave up, and half as long.
+    /// Its pitch. The default is 1. At 2 it is an octave up, and half as long.
     pub pitch: f32,
-    /// Default: 0.
+    /// The wait before it starts. The default is 0.
     pub delay_seconds: f32,
 }
 
@@ -50,9 +50,9 @@ pub struct Played {
 pub struct Feedback {
     /// The player's head.
     pub listener: Pose,
-    /// To start now.
+    /// The sounds to start now.
     pub sounds: Vec<Played>,
-    /// In order, so the last for a hand wins.
+    /// The haptic pulses, in order, so the last for a hand wins.
     pub pulses: Vec<Pulse>,
 }
 
@@ -63,14 +63,14 @@ impl Sound {
     /// `wave` is given each sample's time in seconds. The result is scaled to peak at 1.
     pub fn from_fn(seconds: f32, mut wave: impl FnMut(f32) -> f32) -> Self {
         let samples: Vec<_> =
-            (0..(seconds * Self::RATE as f32) as u32).map(|nth| wave(nth as f32 / Self::RATE as f32)).collect();
+            (0..(seconds * Self::RATE as f32) as u32).map(|index| wave(index as f32 / Self::RATE as f32)).collect();
         let peak = samples.iter().fold(f32::MIN_POSITIVE, |peak, sample| peak.max(sample.abs()));
         Self(samples.into_iter().map(|sample| sample / peak).collect())
     }
 }
 
 impl Played {
-    /// How loud it is for a listener, and where, from −1 on the left to 1 on the right.
+    /// Returns how loud it is for a listener, and where, from −1 on the left to 1 on the right.
     #[cfg(any(test, feature = "sound"))]
     pub(crate) fn heard_from(&self, listener: Pose) -> (f32, f32) {
         let way = self.at.map_or(Vec3::ZERO, |at| listener.orientation.inverse() * (at - listener.position));

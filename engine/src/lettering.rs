@@ -20,7 +20,7 @@ const BLOCKS: [RangeInclusive<char>; 8] = [
 /// The last stands for every letter that is missing.
 const SINGLES: &str = "ƏəƠơƯưʻʼẞҐґҒғҚқҢңҮүҰұҲҳҺһӘәӨө‘’‚“”„•…‹›€₴₺₽№™−★\u{fffd}";
 
-/// In order, each with its advance as a share of a line's height.
+/// The letters in order, each with its advance as a share of a line's height.
 pub(crate) static ALPHABET: LazyLock<Vec<(char, f32)>> = LazyLock::new(|| {
     let pen = Pen::new(1.0);
     let mut letters: Vec<_> = BLOCKS.into_iter().flatten().chain(SINGLES.chars()).collect();
@@ -29,13 +29,13 @@ pub(crate) static ALPHABET: LazyLock<Vec<(char, f32)>> = LazyLock::new(|| {
     letters.into_iter().map(|letter| (letter, pen.advance(letter))).collect()
 });
 
-/// Whether a scene's text shows this as it was meant, and not as �. That holds for every kind of
-/// space, and for marks that are meant to be invisible, such as a soft hyphen.
+/// Returns whether a scene's text shows this as it was meant, and not as �. That holds for every kind of space, and for
+/// marks that are meant to be invisible, such as a soft hyphen.
 pub fn can_write(letter: char) -> bool {
     shown_as(letter).is_none_or(|shown| find(shown).is_some())
 }
 
-/// The width of a scene's text, as a multiple of a line's height.
+/// Returns the width of a scene's text, as a multiple of a line's height.
 pub fn width(text: &str) -> f32 {
     text.lines().map(|line| glyphs(line).map(|glyph| ALPHABET[glyph].1).sum()).fold(0.0, f32::max)
 }
@@ -64,12 +64,12 @@ impl Pen {
         Self(FontRef::try_from_slice(dejavu::sans::bold()).expect("the font is built in").into_scaled(line_pixels))
     }
 
-    /// In pixels.
+    /// Returns a letter's advance, in pixels.
     pub fn advance(&self, letter: char) -> f32 {
         self.0.h_advance(self.0.glyph_id(letter))
     }
 
-    /// From `start`, on the baseline. `mark` is given pixels, and how much of each is covered.
+    /// Writes text from `start`, on the baseline. `mark` is given pixels, and how much of each is covered.
     pub fn write(&self, text: &str, mut start: Vec2, mut mark: impl FnMut(UVec2, f32)) {
         for letter in text.chars() {
             if let Some(outline) = self.0.outline_glyph(self.0.scaled_glyph(letter)) {

@@ -49,26 +49,26 @@ impl Picture {
         files::write(path, &self.to_png().map_err(Error::in_file(path))?)
     }
 
-    /// The bytes of a PNG file.
+    /// Returns the bytes of a PNG file.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         let mut png = Cursor::new(Vec::new());
         self.0.write_to(&mut png, ImageFormat::Png).map_err(|cause| Error::Invalid(cause.to_string()))?;
         Ok(png.into_inner())
     }
 
-    /// A copy with the same aspect and no side longer than `pixels`.
+    /// Returns a copy with the same aspect and no side longer than `pixels`.
     pub fn shrunk_to(&self, pixels: u32) -> Self {
         let scale = (pixels as f32 / self.size().max_element() as f32).min(1.0);
         let size = (self.size().as_vec2() * scale).round().as_uvec2().max(UVec2::ONE);
         Self(imageops::resize(&self.0, size.x, size.y, FilterType::Triangle))
     }
 
-    /// Width and height in pixels.
+    /// Returns its width and height in pixels.
     pub fn size(&self) -> UVec2 {
         self.0.dimensions().into()
     }
 
-    /// Every pixel as red, green, blue and alpha.
+    /// Returns every pixel as red, green, blue and alpha.
     pub fn pixels(&self) -> &[[u8; 4]] {
         self.0.as_chunks().0
     }
@@ -84,7 +84,7 @@ impl Picture {
         Ok(Self(DynamicImage::from_decoder(decoder).map_err(|cause| cause.to_string())?.into_rgba8()))
     }
 
-    /// The nearest texel, where the picture repeats for ever.
+    /// Returns the nearest texel, where the picture repeats for ever.
     pub(crate) fn texel(&self, uv: Vec2) -> [u8; 4] {
         self.pixel((uv.fract_gl() * self.size().as_vec2()).as_uvec2())
     }
@@ -114,7 +114,7 @@ impl Picture {
         self.0.get_pixel(at.x, at.y).0
     }
 
-    /// The next mipmap level, or `None` at one pixel.
+    /// Returns the next mipmap level, or `None` at one pixel.
     pub(crate) fn halved(&self) -> Option<Self> {
         let size = (self.size() / 2).max(UVec2::ONE);
         (size != self.size()).then(|| Self(imageops::resize(&self.0, size.x, size.y, FilterType::Triangle)))

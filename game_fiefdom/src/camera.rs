@@ -15,14 +15,14 @@ const OPENING_M: f32 = 3.4;
 const OPENING_M_PER_SECOND: f32 = 14.0;
 
 pub struct Camera {
-    /// In quarter turns: where the turn began, and where it ends.
+    /// Where the turn began and where it ends, in quarter turns.
     quarters: [f32; 2],
     /// How far through it, a tick ago and now.
     turned: [f32; 2],
     zoom: usize,
     /// The radius of what is cut from buildings that hide the player.
     pub opening_m: f32,
-    /// In place of the player.
+    /// What the camera looks at in place of the player.
     pub target: Option<Vec3>,
 }
 

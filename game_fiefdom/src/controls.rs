@@ -33,12 +33,12 @@ const PRESET_KEYS: [Key; 5] = [Key::One, Key::Two, Key::Three, Key::Four, Key::F
 /// The right stick turns the camera once it is pushed this far, in radians a tick.
 const FLICK: f32 = 0.02;
 
-/// The line of keys at the foot of the screen.
+/// Returns the line of keys at the foot of the screen.
 pub fn hints(settings: &PlayerSettings, is_driving: bool) -> String {
     let hint = |(keys, action): &(&[Key], &str)| {
         keys.iter().map(|&key| format!("{:?} ", settings.key_for(key))).collect::<String>() + action
     };
-    let own: &[(&[Key], _)] = match is_driving {
+    let of_mode: &[(&[Key], _)] = match is_driving {
         true => &[(&[Key::W, Key::S], "pedals"), (&[Key::A, Key::D], "steer"), (&[Key::F], "get out")],
         false => &[
             (&[Key::W, Key::A, Key::S, Key::D], "walk"),
@@ -50,7 +50,7 @@ pub fn hints(settings: &PlayerSettings, is_driving: bool) -> String {
     };
     let shared: [(&[Key], _); 4] =
         [(&[Key::Q, Key::E], "turn"), (&[Key::Z, Key::X], "zoom"), (&[Key::P], "pause"), (&[], "1–5 weather")];
-    own.iter().chain(&shared).map(hint).collect::<Vec<_>>().join(" · ")
+    of_mode.iter().chain(&shared).map(hint).collect::<Vec<_>>().join(" · ")
 }
 
 /// `has_mouse` is false while the panel has it.
@@ -87,7 +87,7 @@ pub fn preset(input: &Input) -> Option<Preset> {
     PRESET_KEYS.iter().zip(Preset::NAMED).find(|(key, _)| input.pressed(**key)).map(|(_, (preset, _))| preset)
 }
 
-/// From sleet to rain, to freezing rain, and round again.
+/// Steps from sleet to rain, to freezing rain, and round again.
 pub fn next_wet(air: Option<Air>) -> Air {
     let [sleet, rain, ice] =
         [(0.5, 4.0), (7.0, 6.0), (-2.0, 4.0)].map(|(celsius, mm)| Air::falling(celsius, mm, vec2(1.5, 0.0)));

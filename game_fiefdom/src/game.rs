@@ -20,10 +20,10 @@ use glam::{Vec2, Vec3Swizzles};
 
 use crate::camera::Camera;
 use crate::life::{Life, LifeModels, Orders};
-use crate::panel::{self, Choices, Command, Notes};
+use crate::panel::{self, PanelCommand, PanelState, PanelText};
 use crate::presets::Preset;
-use crate::setup::Setup;
-use crate::sky::Sky;
+use crate::setup::CitySetup;
+use crate::sky::CitySky;
 use crate::{controls, tuning};
 
 /// The weather that a game opens in.
@@ -34,28 +34,28 @@ pub enum Opening {
 
 /// What stays the same whichever city is loaded.
 #[derive(Clone)]
-pub struct Surroundings {
+pub struct Environment {
     pub start: Start,
     pub streaming: WorldSettings,
 }
 
 /// All that loading a save replaces.
-pub(crate) struct State {
-    pub setup: Setup,
+pub(crate) struct LoadedCity {
+    pub setup: CitySetup,
     pub city: Arc<City>,
     pub world: World,
-    pub sky: Sky,
+    pub sky: CitySky,
     pub life: Life,
 }
 
 pub struct Fiefdom {
-    pub(crate) setup: Setup,
+    pub(crate) setup: CitySetup,
     pub city: Arc<City>,
     pub world: World,
-    pub sky: Sky,
+    pub sky: CitySky,
     pub life: Life,
     pub camera: Camera,
-    pub choices: Choices,
+    pub panel: PanelState,
     /// How far toward the camera the chunks are kept.
     lead_m: f32,
     pub saves: Saves,
@@ -65,27 +65,27 @@ pub struct Fiefdom {
     pub must_repeat: bool,
     /// What a replay of it needs.
     pub(crate) recorded_setup: Option<String>,
-    pub(crate) surroundings: Surroundings,
+    pub(crate) environment: Environment,
     /// What the player is being told, and for how many more ticks.
     pub(crate) news: (String, u32),
     quit: bool,
-    panels: Panels,
+    widgets: Panels,
     models: LifeModels,
     renderer: PixelRenderer,
 }
 
 impl Fiefdom {
     pub fn new(frame: &mut Frame, start: &Start, plan: Plan, opening: &Opening) -> Result<Self> {
-        let surroundings = Surroundings { start: start.clone(), streaming: WorldSettings::default() };
-        Self::streaming(frame, &surroundings, plan, opening)
+        let environment = Environment { start: start.clone(), streaming: WorldSettings::default() };
+        Self::streaming(frame, &environment, plan, opening)
     }
 
-    /// As [`Self::new`], with chunks kept to another reach.
-    pub fn streaming(frame: &mut Frame, surroundings: &Surroundings, plan: Plan, opening: &Opening) -> Result<Self> {
-        let start = &surroundings.start;
-        let mut sky = Sky::new(&plan, start.seed)?;
+    /// Works as [`Self::new`], with chunks kept to another reach.
+    pub fn streaming(frame: &mut Frame, environment: &Environment, plan: Plan, opening: &Opening) -> Result<Self> {
+        let start = &environment.start;
+        let mut sky = CitySky::new(&plan, start.seed)?;
         let city = Arc::new(City::new(plan));
-        let mut world = World::new(city.clone(), &surroundings.streaming_for(&city))?;
+        let mut world = World::new(city.clone(), &environment.streaming_for(&city))?;
         match opening {
             Opening::Preset(preset) => sky.choose(*preset, &mut world)?,
             Opening::File(path, time) => {
@@ -95,19 +95,19 @@ impl Fiefdom {
         }
         world.settle(frame, city.plan().start + Vec2::ONE.normalize() * lead_m(city.plan()))?;
         let life = Life::new(city.clone(), &mut world, city.plan().start, tuning::POPULATION, start.seed);
-        let setup = Setup { seed: start.seed, ..Setup::default() };
-        Self::around(frame, surroundings, State { setup, city, world, sky, life })
+        let setup = CitySetup { seed: start.seed, ..CitySetup::default() };
+        Self::around(frame, environment, LoadedCity { setup, city, world, sky, life })
     }
 
-    /// The map and the props of `given` take the place of the save's own.
+    /// Opens a save. The map and the props of `given` take the place of the save's own.
     pub(crate) fn from_save(
         frame: &mut Frame,
-        surroundings: &Surroundings,
+        environment: &Environment,
         path: &Path,
-        given: &Setup,
+        given: &CitySetup,
     ) -> Result<Self> {
-        let state = State::read(frame, surroundings, path, given, None)?;
-        let mut game = Self::around(frame, surroundings, state)?;
+        let state = LoadedCity::read(frame, environment, path, given, None)?;
+        let mut game = Self::around(frame, environment, state)?;
         game.saves.loaded = Some(path.to_owned());
         game.world.settle(frame, game.focus())?;
         Ok(game)
@@ -115,20 +115,20 @@ impl Fiefdom {
 
     fn around(
         frame: &mut Frame,
-        surroundings: &Surroundings,
-        State { setup, city, world, sky, life }: State,
+        environment: &Environment,
+        LoadedCity { setup, city, world, sky, life }: LoadedCity,
     ) -> Result<Self> {
-        let panels = Panels::new(frame)?;
-        panel::set_style(panels.context());
+        let widgets = Panels::new(frame)?;
+        panel::set_style(widgets.context());
         let mut game = Self {
             camera: Camera::default(),
-            choices: Choices::default(),
+            panel: PanelState::default(),
             lead_m: lead_m(city.plan()),
             saves: Saves::default(),
             unspoilt_until: 0,
             must_repeat: false,
             recorded_setup: None,
-            surroundings: surroundings.clone(),
+            environment: environment.clone(),
             news: Default::default(),
             quit: false,
             models: LifeModels::new(frame)?,
@@ -138,12 +138,12 @@ impl Fiefdom {
             world,
             sky,
             life,
-            panels,
+            widgets,
         };
         // egui shows a card only once it has been measured, and even the first frame must have a map's credit.
-        game.choices.is_hidden = true;
+        game.panel.is_hidden = true;
         game.lay_out_panel(frame, &Input::default(), 0.0)?;
-        game.choices.is_hidden = false;
+        game.panel.is_hidden = false;
         Ok(game)
     }
 
@@ -154,9 +154,9 @@ impl Fiefdom {
         Ok(())
     }
 
-    /// A tick, less the controls. The player lives through `seconds`, and all else through `pace` times as many.
+    /// Runs a tick, less the controls. The player lives through `seconds`, and all else through `pace` times as many.
     pub fn advance(&mut self, frame: &mut Frame, orders: &Orders, seconds: f32, pace: f32) -> Result<()> {
-        self.world.set_even_melt(self.choices.even_melt);
+        self.world.set_even_melt(self.panel.even_melt);
         self.sky.pass(&mut self.world, f64::from(seconds * pace) * tuning::WEATHER_PACE)?;
         let living = zone("life");
         self.life.tick(&mut self.world, &self.sky.weather()?, orders, seconds, pace)?;
@@ -166,24 +166,25 @@ impl Fiefdom {
         self.world.tick(frame, self.focus(), (seconds * pace).min(1.0))
     }
 
-    /// What the world streams around.
+    /// Returns what the world streams around.
     pub fn focus(&self) -> Vec2 {
         self.life.player.spot()
             + self.camera.view(self.life.player.position(1.0), 1.0).over_ground(Vec2::Y) * self.lead_m
     }
 
     fn heed_keys(&mut self, input: &Input) {
-        let choices = &mut self.choices;
+        let panel = &mut self.panel;
         self.quit = input.pressed(Key::Escape);
-        choices.is_open ^= input.pressed(Key::Tab) || input.pressed(Key::Menu);
-        choices.is_hidden ^= input.pressed(Key::I);
-        choices.even_melt ^= input.pressed(Key::M);
-        choices.is_paused ^= input.pressed(Key::P);
-        choices.preset = controls::preset(input);
-        let commands = [(Key::K, Command::Save), (Key::L, Command::Load(None)), (Key::C, Command::Screenshot)];
-        choices.command = commands.into_iter().find(|(key, _)| input.pressed(*key)).map(|(_, command)| command);
+        panel.is_open ^= input.pressed(Key::Tab) || input.pressed(Key::Menu);
+        panel.is_hidden ^= input.pressed(Key::I);
+        panel.even_melt ^= input.pressed(Key::M);
+        panel.is_paused ^= input.pressed(Key::P);
+        panel.preset = controls::preset(input);
+        let commands =
+            [(Key::K, PanelCommand::Save), (Key::L, PanelCommand::Load(None)), (Key::C, PanelCommand::Screenshot)];
+        panel.command = commands.into_iter().find(|(key, _)| input.pressed(*key)).map(|(_, command)| command);
         if input.pressed(Key::O) {
-            choices.overlay = panel::next_overlay(choices.overlay);
+            panel.overlay = panel::next_overlay(panel.overlay);
         }
         if input.pressed(Key::R) {
             self.sky.held = Some(controls::next_wet(self.sky.held));
@@ -193,19 +194,19 @@ impl Fiefdom {
 
     pub(crate) fn lay_out_panel(&mut self, frame: &Frame, input: &Input, seconds: f32) -> Result<()> {
         let (_zone, plan, spot) = (zone("panel"), self.city.plan(), self.life.player.spot());
-        let notes = Notes {
+        let notes = PanelText {
             street: self.city.street_near(spot).map_or("", |street| &street.name),
-            keys: &controls::hints(&self.choices.settings, self.life.player.car().is_some()),
+            keys: &controls::hints(&self.panel.settings, self.life.player.car().is_some()),
             news: (self.news.1 > 0).then_some(&self.news.0),
             credit: plan.credit,
             spot: input
                 .controls()
                 .pointer
-                .filter(|_| self.choices.is_open)
+                .filter(|_| self.panel.is_open)
                 .and_then(|pointer| self.spot_under(frame, pointer)),
         };
-        let (air, choices, sky) = (self.sky.air()?, &mut self.choices, &mut self.sky);
-        self.panels.tick(frame, input, seconds, |ui| panel::lay_out(ui, choices, sky, air, &notes));
+        let (air, panel, sky) = (self.sky.air()?, &mut self.panel, &mut self.sky);
+        self.widgets.tick(frame, input, seconds, |ui| panel::lay_out(ui, panel, sky, air, &notes));
         Ok(())
     }
 
@@ -214,9 +215,9 @@ impl Fiefdom {
             (PixelScene::new(&self.sky.weather()?, self.life.streets.seconds()), self.life.player.position(blend));
         self.world.add_to(&mut scene, blend);
         self.life.add_to(&mut scene, &self.models, &self.world, blend);
-        scene.opening(feet, self.camera.opening_m).overlay(self.choices.overlay);
+        scene.opening(feet, self.camera.opening_m).overlay(self.panel.overlay);
         self.renderer.draw(frame, &scene, &self.camera.view(feet, blend))?;
-        self.panels.draw(frame)
+        self.widgets.draw(frame)
     }
 
     fn spot_under(&self, frame: &Frame, pointer: Vec2) -> Option<(f32, Explanation)> {
@@ -233,13 +234,13 @@ impl Fiefdom {
     }
 }
 
-/// How far toward the camera the chunks are kept.
+/// Returns how far toward the camera the chunks are kept.
 fn lead_m(plan: &Plan) -> f32 {
     let tall = plan.buildings.iter().filter(|building| building.height_m > tuning::TALL_M).count();
     if tall * 20 > plan.buildings.len() { tuning::LEAD_M } else { 0.0 }
 }
 
-impl Surroundings {
+impl Environment {
     pub(crate) fn streaming_for(&self, city: &City) -> WorldSettings {
         let mut settings = self.streaming.clone();
         settings.cache = Some(city.cache_in(&self.start.cache_folder));
@@ -257,7 +258,7 @@ impl Game for Fiefdom {
     }
 
     fn steer(&mut self, controls: &mut Controls, _: f32) {
-        self.choices.settings.translate(controls);
+        self.panel.settings.translate(controls);
     }
 
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
@@ -269,30 +270,32 @@ impl Game for Fiefdom {
         self.heed_keys(input);
         self.lay_out_panel(frame, input, seconds)?;
         self.run_command(frame, tick)?;
-        if let Some(preset) = self.choices.preset.take() {
+        if let Some(preset) = self.panel.preset.take() {
             self.choose_preset(frame, preset, number)?;
         }
-        self.choices.ground_c.take().into_iter().try_for_each(|celsius| self.world.set_ground_temperature(celsius))?;
+        if let Some(celsius) = self.panel.ground_c.take() {
+            self.world.set_ground_temperature(celsius)?;
+        }
         let has_mouse =
-            !(self.panels.context().is_pointer_over_egui() || self.panels.context().egui_is_using_pointer());
+            !(self.widgets.context().is_pointer_over_egui() || self.widgets.context().egui_is_using_pointer());
         controls::move_camera(input, &mut self.camera, has_mouse);
         let orders = controls::orders(input, &self.camera.view(self.life.player.position(1.0), 1.0), has_mouse);
-        if self.choices.is_paused {
+        if self.panel.is_paused {
             self.camera.tick(&self.world, self.life.player.position(1.0), seconds);
             return Ok(());
         }
-        let pace = if self.choices.time_lapse || input.held(Key::T) { tuning::TIME_LAPSE } else { 1.0 };
+        let pace = if self.panel.time_lapse || input.held(Key::T) { tuning::TIME_LAPSE } else { 1.0 };
         self.advance(frame, &orders, seconds, pace)
     }
 
     fn feedback(&mut self) -> Feedback {
         let mut feedback = self.life.feedback();
-        self.choices.settings.apply_volume(&mut feedback);
+        self.panel.settings.apply_volume(&mut feedback);
         feedback
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
-        self.draw_all(frame, if self.choices.is_paused { 1.0 } else { moment.blend })
+        self.draw_all(frame, if self.panel.is_paused { 1.0 } else { moment.blend })
     }
 
     fn end(&mut self, frame: &mut Frame) -> Result<()> {

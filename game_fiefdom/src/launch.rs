@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::presets::Preset;
 use crate::saved_city::is_of_city;
-use crate::setup::Setup;
-use crate::{Fiefdom, Opening, Surroundings};
+use crate::setup::CitySetup;
+use crate::{Environment, Fiefdom, Opening};
 
 const MAX_CACHE_MEGABYTES: u64 = 256;
 
@@ -49,8 +49,8 @@ pub struct Launch {
 
 /// All that a replay needs besides the player's input.
 #[derive(Serialize, Deserialize)]
-struct Recorded {
-    setup: Setup,
+struct ReplaySetup {
+    setup: CitySetup,
     preset: Preset,
     from: Option<SystemTime>,
     save: Option<Attachment>,
@@ -64,7 +64,7 @@ impl Launch {
         [&self.map, &self.props, &self.weather, &self.load].into_iter().flatten().cloned().collect()
     }
 
-    /// Whether the flags say what the weather is.
+    /// Returns whether the flags say what the weather is.
     pub fn has_weather(&self) -> bool {
         self.preset.is_some() || self.weather.is_some() || self.load.is_some() || self.continues
     }
@@ -85,7 +85,7 @@ impl Launch {
 
     fn open_as_flagged(&self, frame: &mut Frame, start: &Start, is_recording: bool) -> Result<Fiefdom> {
         let attach = |path: Option<&Path>| path.map(Attachment::of).transpose();
-        let setup = Setup {
+        let setup = CitySetup {
             seed: start.seed,
             map: attach(self.map.as_deref())?,
             origin: None,
@@ -97,36 +97,36 @@ impl Launch {
             weather: attach(self.weather.as_deref())?,
         };
         let (preset, from) = (self.preset.unwrap_or_default(), self.from);
-        let surroundings = &surroundings(start, self.reach);
+        let environment = &environment(start, self.reach);
         let mut game = match &self.load {
-            Some(path) => Fiefdom::from_save(frame, surroundings, path, &setup)?,
-            None if self.continues => match continue_newest(frame, surroundings, &setup)? {
+            Some(path) => Fiefdom::from_save(frame, environment, path, &setup)?,
+            None if self.continues => match continue_newest(frame, environment, &setup)? {
                 Some(game) => game,
-                None => begin(frame, surroundings, setup.clone(), preset, from)?,
+                None => begin(frame, environment, setup.clone(), preset, from)?,
             },
-            None => begin(frame, surroundings, setup.clone(), preset, from)?,
+            None => begin(frame, environment, setup.clone(), preset, from)?,
         };
         if is_recording {
             let save = attach(game.saves.loaded.as_deref())?;
             let fingerprint = game.city.plan().fingerprint;
             let recorded =
-                serde_json::to_string(&Recorded { setup, preset, from, save, reach_m: self.reach, fingerprint });
+                serde_json::to_string(&ReplaySetup { setup, preset, from, save, reach_m: self.reach, fingerprint });
             game.recorded_setup = Some(recorded.map_err(|cause| Error::Invalid(cause.to_string()))?);
         }
         Ok(game)
     }
 
     fn open_replay(&self, frame: &mut Frame, start: &Start, json: &str) -> Result<Fiefdom> {
-        let Recorded { mut setup, preset, from, save, reach_m, fingerprint } = serde_json::from_str(json)
+        let ReplaySetup { mut setup, preset, from, save, reach_m, fingerprint } = serde_json::from_str(json)
             .map_err(|cause| Error::Invalid(format!("the replay's setup is damaged: {cause}")))?;
         if self.has_weather() || self.map.is_some() {
             tracing::warn!("the replay holds its own city and weather, which take the place of the flags'");
         }
         setup.props = self.props.clone().or(setup.props);
-        let surroundings = &surroundings(start, reach_m);
+        let environment = &environment(start, reach_m);
         let mut game = match save {
-            Some(save) => save.open(|path| Fiefdom::from_save(frame, surroundings, path, &setup))?,
-            None => begin(frame, surroundings, setup, preset, from)?,
+            Some(save) => save.open(|path| Fiefdom::from_save(frame, environment, path, &setup))?,
+            None => begin(frame, environment, setup, preset, from)?,
         };
         if game.city.plan().fingerprint != fingerprint {
             return Err(Error::Invalid("the replay was recorded among other props: give --props as they were".into()));
@@ -136,16 +136,16 @@ impl Launch {
     }
 }
 
-fn surroundings(start: &Start, reach_m: Option<u8>) -> Surroundings {
+fn environment(start: &Start, reach_m: Option<u8>) -> Environment {
     let mut streaming = WorldSettings::default();
     streaming.reach_m = reach_m.map_or(streaming.reach_m, f32::from);
-    Surroundings { start: start.clone(), streaming }
+    Environment { start: start.clone(), streaming }
 }
 
 fn begin(
     frame: &mut Frame,
-    surroundings: &Surroundings,
-    mut setup: Setup,
+    environment: &Environment,
+    mut setup: CitySetup,
     preset: Preset,
     from: Option<SystemTime>,
 ) -> Result<Fiefdom> {
@@ -153,19 +153,19 @@ fn begin(
     setup.place_props(&mut plan)?;
     let mut game = match &setup.weather {
         Some(file) => {
-            file.open(|path| Fiefdom::streaming(frame, surroundings, plan, &Opening::File(path.to_owned(), from)))?
+            file.open(|path| Fiefdom::streaming(frame, environment, plan, &Opening::File(path.to_owned(), from)))?
         }
-        None => Fiefdom::streaming(frame, surroundings, plan, &Opening::Preset(preset))?,
+        None => Fiefdom::streaming(frame, environment, plan, &Opening::Preset(preset))?,
     };
     game.setup = setup;
     Ok(game)
 }
 
 /// Opens the newest save that is whole. It returns `None` if this city has none.
-fn continue_newest(frame: &mut Frame, surroundings: &Surroundings, setup: &Setup) -> Result<Option<Fiefdom>> {
+fn continue_newest(frame: &mut Frame, environment: &Environment, setup: &CitySetup) -> Result<Option<Fiefdom>> {
     let plan = setup.clone().bare_plan()?;
-    for path in Saves::to_continue(&surroundings.start.data_folder, |notes| is_of_city(notes, &plan)) {
-        match Fiefdom::from_save(frame, surroundings, &path, setup) {
+    for path in Saves::to_continue(&environment.start.data_folder, |notes| is_of_city(notes, &plan)) {
+        match Fiefdom::from_save(frame, environment, &path, setup) {
             Ok(game) => return Ok(Some(game)),
             Err(error) => tracing::warn!("passing over {error}"),
         }

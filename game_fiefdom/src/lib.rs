@@ -23,5 +23,5 @@ pub mod storm;
 pub mod town;
 pub mod tuning;
 
-pub use game::{Fiefdom, Opening, Surroundings};
+pub use game::{Environment, Fiefdom, Opening};
 pub use launch::Launch;

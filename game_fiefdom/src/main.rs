@@ -25,7 +25,7 @@ holding T hurries them, M evens out the melt, and O steps through the overlays.
 P pauses, K saves, L loads the newest save, and C takes a screenshot.
 The panel's Saves page loads any other, and its Game page rebinds keys."
 )]
-struct Arguments {
+struct FiefdomArguments {
     #[command(flatten)]
     launch: Launch,
     /// With no window, write two days as a GIF, a frame to 20 minutes: a storm and its thaw, or the weather asked for
@@ -43,7 +43,7 @@ fn parse_seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 fn main() -> ExitCode {
-    let Arguments { mut launch, timelapse, autosave, mut common } = Arguments::parse();
+    let FiefdomArguments { mut launch, timelapse, autosave, mut common } = FiefdomArguments::parse();
     common.inputs = launch.inputs();
     let Some(path) = timelapse else {
         let autosave = autosave.unwrap_or(if common.headless { 0.0 } else { AUTOSAVE_SECONDS });

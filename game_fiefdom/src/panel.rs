@@ -14,7 +14,7 @@ use glam::Vec2;
 use crate::controls::ACTIONS;
 use crate::presets::{Air, Preset};
 use crate::saves::short_name;
-use crate::sky::Sky;
+use crate::sky::CitySky;
 
 const INK: Color32 = Color32::from_rgb(0xe6, 0xe2, 0xf2);
 const PAPER: Color32 = Color32::from_rgb(0x23, 0x22, 0x3c);
@@ -32,7 +32,7 @@ const OVERLAYS: [(Overlay, &str, &str); 4] = [
 
 /// What the player has chosen.
 #[derive(Default)]
-pub struct Choices {
+pub struct PanelState {
     pub is_open: bool,
     /// No words are shown at all.
     pub is_hidden: bool,
@@ -42,31 +42,31 @@ pub struct Choices {
     /// These three are taken by the game.
     pub preset: Option<Preset>,
     pub ground_c: Option<f32>,
-    pub command: Option<Command>,
+    pub command: Option<PanelCommand>,
     pub is_paused: bool,
     pub settings: PlayerSettings,
     /// This city's saves, newest first. The game lists them when they are wanted.
     pub saves: Option<Vec<SaveSummary>>,
     first_save_shown: usize,
     last_ground_c: f32,
-    page: Page,
+    page: PanelPage,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Page {
+enum PanelPage {
     #[default]
     Weather,
     Game,
     Saves,
 }
 
-impl Choices {
+impl PanelState {
     pub fn shows_saves(&self) -> bool {
-        self.is_open && self.page == Page::Saves
+        self.is_open && self.page == PanelPage::Saves
     }
 }
 
-pub enum Command {
+pub enum PanelCommand {
     Save,
     /// This save, or else the newest.
     Load(Option<PathBuf>),
@@ -74,7 +74,7 @@ pub enum Command {
 }
 
 /// What the game has to tell.
-pub struct Notes<'a> {
+pub struct PanelText<'a> {
     pub street: &'a str,
     pub keys: &'a str,
     pub news: Option<&'a str>,
@@ -102,21 +102,21 @@ pub fn set_style(context: &egui::Context) {
     });
 }
 
-pub fn lay_out(ui: &Ui, choices: &mut Choices, sky: &mut Sky, air: Air, notes: &Notes) {
+pub fn lay_out(ui: &Ui, panel: &mut PanelState, sky: &mut CitySky, air: Air, notes: &PanelText) {
     let card = |name: &str, corner: Align2, contents: &mut dyn FnMut(&mut Ui)| {
         let area = egui::Area::new(egui::Id::new(name)).anchor(corner, corner.to_sign() * -6.0).fade_in(false);
         area.show(ui.ctx(), |ui| egui::Frame::NONE.fill(PAPER).inner_margin(5).show(ui, contents));
     };
     let line = |ui: &mut Ui, text: &str| _ = ui.add(egui::Label::new(text).extend());
-    notes.credit.into_iter().for_each(|credit| card("credit", Align2::RIGHT_TOP, &mut |ui| line(ui, credit)));
-    if choices.is_hidden {
+    if let Some(credit) = notes.credit {
+        card("credit", Align2::RIGHT_TOP, &mut |ui| line(ui, credit));
+    }
+    if panel.is_hidden {
         return;
     }
-    notes
-        .news
-        .or(choices.is_paused.then_some("Paused"))
-        .into_iter()
-        .for_each(|news| card("news", Align2::CENTER_CENTER, &mut |ui| line(ui, news)));
+    if let Some(news) = notes.news.or(panel.is_paused.then_some("Paused")) {
+        card("news", Align2::CENTER_CENTER, &mut |ui| line(ui, news));
+    }
     card("keys", Align2::CENTER_BOTTOM, &mut |ui| line(ui, notes.keys));
     card("weather", Align2::LEFT_TOP, &mut |ui| {
         let time = sky.date().map_or_else(
@@ -124,39 +124,39 @@ pub fn lay_out(ui: &Ui, choices: &mut Choices, sky: &mut Sky, air: Air, notes: &
             |date| format!("{:02}:{:02}", date.hour as u32, (date.hour.fract() * 60.0) as u32),
         );
         ui.horizontal(|ui| {
-            ui.toggle_value(&mut choices.is_open, "Tab");
-            for (page, name) in [(Page::Game, "Game"), (Page::Saves, "Saves")] {
-                if choices.is_open && ui.selectable_label(choices.page == page, name).clicked() {
-                    choices.page = if choices.page == page { Page::Weather } else { page };
-                    choices.saves = None;
-                    choices.first_save_shown = 0;
+            ui.toggle_value(&mut panel.is_open, "Tab");
+            for (page, name) in [(PanelPage::Game, "Game"), (PanelPage::Saves, "Saves")] {
+                if panel.is_open && ui.selectable_label(panel.page == page, name).clicked() {
+                    panel.page = if panel.page == page { PanelPage::Weather } else { page };
+                    panel.saves = None;
+                    panel.first_save_shown = 0;
                 }
             }
             line(ui, format!("{time} · {:.0} °C · {}", air.celsius, notes.street).trim_end_matches([' ', '·']));
         });
-        if !choices.is_open {
+        if !panel.is_open {
             return;
         }
         ui.set_max_width(WIDTH);
-        match choices.page {
-            Page::Game => game(ui, choices),
-            Page::Saves => saves(ui, choices),
-            Page::Weather => {
+        match panel.page {
+            PanelPage::Game => game(ui, panel),
+            PanelPage::Saves => saves(ui, panel),
+            PanelPage::Weather => {
                 clock(ui, sky);
-                weather(ui, choices, sky, air);
-                maps(ui, choices, notes);
+                weather(ui, panel, sky, air);
+                maps(ui, panel, notes);
             }
         }
     });
 }
 
-fn saves(ui: &mut Ui, choices: &mut Choices) {
-    let saves = choices.saves.as_deref().unwrap_or_default();
+fn saves(ui: &mut Ui, panel: &mut PanelState) {
+    let saves = panel.saves.as_deref().unwrap_or_default();
     ui.horizontal(|ui| {
         if ui.button("Save now").clicked() {
-            choices.command = Some(Command::Save);
+            panel.command = Some(PanelCommand::Save);
         }
-        let first = &mut choices.first_save_shown;
+        let first = &mut panel.first_save_shown;
         if *first > 0 && ui.button("Newer").clicked() {
             *first -= SAVES_PER_PAGE;
         }
@@ -165,7 +165,7 @@ fn saves(ui: &mut Ui, choices: &mut Choices) {
         }
     });
     ui.colored_label(WARM, if saves.is_empty() { "This city has no save yet" } else { "Click one to load it" });
-    for save in saves.iter().skip(choices.first_save_shown).take(SAVES_PER_PAGE) {
+    for save in saves.iter().skip(panel.first_save_shown).take(SAVES_PER_PAGE) {
         let age = match save.saved_at.elapsed().unwrap_or_default().as_secs() / 60 {
             0 => "just now".to_owned(),
             minutes @ ..120 => format!("{minutes} min ago"),
@@ -175,26 +175,26 @@ fn saves(ui: &mut Ui, choices: &mut Choices) {
         let colour = if save.kind == SaveKind::Manual { WARM } else { INK };
         let label = egui::RichText::new(format!("{age:<12}{}", short_name(&save.path))).color(colour);
         if ui.add(egui::Button::selectable(false, label).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
-            choices.command = Some(Command::Load(Some(save.path.clone())));
+            panel.command = Some(PanelCommand::Load(Some(save.path.clone())));
         }
     }
 }
 
-fn game(ui: &mut Ui, choices: &mut Choices) {
+fn game(ui: &mut Ui, panel: &mut PanelState) {
     ui.horizontal_wrapped(|ui| {
-        ui.toggle_value(&mut choices.is_paused, "Pause");
+        ui.toggle_value(&mut panel.is_paused, "Pause");
         for (command, name) in
-            [(Command::Save, "Save"), (Command::Load(None), "Load"), (Command::Screenshot, "Screenshot")]
+            [(PanelCommand::Save, "Save"), (PanelCommand::Load(None), "Load"), (PanelCommand::Screenshot, "Screenshot")]
         {
             if ui.button(name).clicked() {
-                choices.command = Some(command);
+                panel.command = Some(command);
             }
         }
     });
-    choices.settings.lay_out(ui, &ACTIONS);
+    panel.settings.lay_out(ui, &ACTIONS);
 }
 
-fn clock(ui: &mut Ui, sky: &mut Sky) {
+fn clock(ui: &mut Ui, sky: &mut CitySky) {
     let Ok(date) = sky.date() else { return };
     let (area, response) = ui.allocate_exact_size(vec2(WIDTH, 40.0), Sense::click_and_drag());
     let on_path = |day: f32| area.left_center() + vec2(day * area.width(), (day * TAU).cos() * 14.0);
@@ -213,18 +213,18 @@ fn clock(ui: &mut Ui, sky: &mut Sky) {
     });
 }
 
-fn weather(ui: &mut Ui, choices: &mut Choices, sky: &mut Sky, before: Air) {
-    fn slider(ui: &mut Ui, value: &mut f32, [least, most]: [f32; 2], name: &str, unit: &str) -> bool {
-        let text = format!("{name} {value:.*}{unit}", usize::from(most < 20.0));
-        ui.add(Slider::new(value, least..=most).show_value(false).clamping(egui::SliderClamping::Edits).text(text))
+fn weather(ui: &mut Ui, panel: &mut PanelState, sky: &mut CitySky, before: Air) {
+    fn slider(ui: &mut Ui, value: &mut f32, [min, max]: [f32; 2], name: &str, unit: &str) -> bool {
+        let text = format!("{name} {value:.*}{unit}", usize::from(max < 20.0));
+        ui.add(Slider::new(value, min..=max).show_value(false).clamping(egui::SliderClamping::Edits).text(text))
             .changed()
     }
     let (mut air, mut speed) = (before, before.wind.length());
     // As a forecast gives it: where it comes from, clockwise from north.
     let mut from_degrees = (-air.wind.x).atan2(air.wind.y).to_degrees().rem_euclid(360.0);
     slider(ui, &mut air.celsius, [-20.0, 25.0], "air", " °C");
-    if slider(ui, &mut choices.last_ground_c, [-20.0, 25.0], "set ground", " °C") {
-        choices.ground_c = Some(choices.last_ground_c);
+    if slider(ui, &mut panel.last_ground_c, [-20.0, 25.0], "set ground", " °C") {
+        panel.ground_c = Some(panel.last_ground_c);
     }
     slider(ui, &mut air.precipitation_mm_per_hour, [0.0, 10.0], "fall", " mm/h");
     slider(ui, &mut air.cloud, [0.0, 1.0], "cloud", "");
@@ -234,25 +234,27 @@ fn weather(ui: &mut Ui, choices: &mut Choices, sky: &mut Sky, before: Air) {
     let mut days_run = sky.held.is_none() && air == before;
     ui.checkbox(&mut days_run, "Let the days run (N)");
     sky.held = (!days_run).then_some(air);
-    ui.checkbox(&mut choices.time_lapse, "Time-lapse (hold T)");
-    ui.checkbox(&mut choices.even_melt, "Even melt (M)");
+    ui.checkbox(&mut panel.time_lapse, "Time-lapse (hold T)");
+    ui.checkbox(&mut panel.even_melt, "Even melt (M)");
     ui.horizontal_wrapped(|ui| {
         for (preset, name) in Preset::NAMED {
-            choices.preset = ui.button(name).clicked().then_some(preset).or(choices.preset);
+            panel.preset = ui.button(name).clicked().then_some(preset).or(panel.preset);
         }
     });
 }
 
-fn maps(ui: &mut Ui, choices: &mut Choices, notes: &Notes) {
+fn maps(ui: &mut Ui, panel: &mut PanelState, notes: &PanelText) {
     ui.separator();
     ui.horizontal(|ui| {
         for (overlay, name, _) in OVERLAYS {
-            if ui.selectable_label(choices.overlay == Some(overlay), name).clicked() {
-                choices.overlay = Some(overlay).filter(|_| choices.overlay != Some(overlay));
+            if ui.selectable_label(panel.overlay == Some(overlay), name).clicked() {
+                panel.overlay = Some(overlay).filter(|_| panel.overlay != Some(overlay));
             }
         }
     });
-    OVERLAYS.iter().filter(|overlay| choices.overlay == Some(overlay.0)).for_each(|overlay| _ = ui.label(overlay.2));
+    if let Some((.., legend)) = OVERLAYS.into_iter().find(|overlay| panel.overlay == Some(overlay.0)) {
+        ui.label(legend);
+    }
     ui.colored_label(
         WARM,
         notes.spot.map_or("Point at the snow to see why it lies so".into(), |(depth_m, why)| reasons(depth_m, why)),
@@ -278,7 +280,7 @@ fn reasons(
     format!("{:.0} cm here; it gets {:.0}% of a fall{}", depth_m * 100.0, share * 100.0, telling.collect::<String>())
 }
 
-/// From none to the first, and from the last to none.
+/// Steps through the overlays, from none to the first, and from the last to none.
 pub fn next_overlay(overlay: Option<Overlay>) -> Option<Overlay> {
     OVERLAYS
         .iter()

@@ -35,7 +35,7 @@ pub struct Outlook {
     pub air: Air,
     pub lying_cm: f64,
     pub ground_c: f32,
-    /// Of this weather, on that snow and that ground.
+    /// How long this weather has already worked on that snow and that ground.
     pub earlier_hours: f64,
 }
 
@@ -50,7 +50,7 @@ impl Air {
 }
 
 impl Preset {
-    /// In the order of their keys.
+    /// The presets and their names, in the order of their keys.
     pub const NAMED: [(Self, &str); 5] = [
         (Self::FirstFlakes, "First flakes"),
         (Self::Blizzard, "Blizzard"),

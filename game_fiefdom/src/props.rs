@@ -12,7 +12,7 @@ use firn_engine::{Error, Result};
 use glam::{Affine3A, Vec2, Vec3, vec2};
 
 const GAP_M: f32 = 0.5;
-const DEEPEST_FOLDER: usize = 2;
+const MAX_FOLDER_DEPTH: usize = 2;
 /// Packs come at any scale. A word in a file's name gives the metres that the longest side of the real
 /// thing can have. A model outside those is brought to the usual length, which comes last.
 const LIFE_SIZES: [(&[&str], RangeInclusive<f32>, f32); 12] = [
@@ -35,30 +35,30 @@ const PLAUSIBLE_M: RangeInclusive<f32> = 0.1..=25.0;
 const FALLBACK_M: RangeInclusive<f32> = 0.8..=3.0;
 
 /// A strip of pavement. Props face the street, with their fronts on its line.
-struct Row {
+struct PropRow {
     start: Vec2,
     facing: Vec2,
     length_m: f32,
     depth_m: f32,
 }
 
-/// Those nearest the player's start come first, and the deep ones are in the square.
-const ROWS: [Row; 9] = [
-    Row { start: vec2(-24.0, -4.6), facing: Vec2::Y, length_m: 11.0, depth_m: 1.6 },
-    Row { start: vec2(-4.6, -14.0), facing: Vec2::X, length_m: 12.0, depth_m: 1.6 },
-    Row { start: vec2(-12.2, -4.6), facing: Vec2::Y, length_m: 4.4, depth_m: 1.6 },
-    Row { start: vec2(-4.6, -8.0), facing: Vec2::X, length_m: 5.0, depth_m: 1.6 },
-    Row { start: vec2(-24.0, -2.4), facing: Vec2::Y, length_m: 15.0, depth_m: 2.0 },
-    Row { start: vec2(-2.4, -9.0), facing: Vec2::X, length_m: 16.0, depth_m: 2.0 },
-    Row { start: vec2(15.0, 15.6), facing: Vec2::Y, length_m: 26.0, depth_m: 7.5 },
-    Row { start: vec2(15.6, 38.0), facing: Vec2::X, length_m: 20.0, depth_m: 7.5 },
-    Row { start: vec2(17.0, 40.0), facing: Vec2::Y, length_m: 33.0, depth_m: 23.0 },
+/// The rows nearest the player's start come first, and the deep ones are in the square.
+const ROWS: [PropRow; 9] = [
+    PropRow { start: vec2(-24.0, -4.6), facing: Vec2::Y, length_m: 11.0, depth_m: 1.6 },
+    PropRow { start: vec2(-4.6, -14.0), facing: Vec2::X, length_m: 12.0, depth_m: 1.6 },
+    PropRow { start: vec2(-12.2, -4.6), facing: Vec2::Y, length_m: 4.4, depth_m: 1.6 },
+    PropRow { start: vec2(-4.6, -8.0), facing: Vec2::X, length_m: 5.0, depth_m: 1.6 },
+    PropRow { start: vec2(-24.0, -2.4), facing: Vec2::Y, length_m: 15.0, depth_m: 2.0 },
+    PropRow { start: vec2(-2.4, -9.0), facing: Vec2::X, length_m: 16.0, depth_m: 2.0 },
+    PropRow { start: vec2(15.0, 15.6), facing: Vec2::Y, length_m: 26.0, depth_m: 7.5 },
+    PropRow { start: vec2(15.6, 38.0), facing: Vec2::X, length_m: 20.0, depth_m: 7.5 },
+    PropRow { start: vec2(17.0, 40.0), facing: Vec2::Y, length_m: 33.0, depth_m: 23.0 },
 ];
 
 /// A model that cannot be read, or has no room, is left out with a warning.
 pub fn place(plan: &mut Plan, folder: &Path) -> Result<()> {
     let fault = Error::in_file::<String>(folder);
-    let files = model_files(folder, DEEPEST_FOLDER).map_err(|cause| fault(cause.to_string()))?;
+    let files = model_files(folder, MAX_FOLDER_DEPTH).map_err(|cause| fault(cause.to_string()))?;
     let (mut used_m, mut placed, mut hasher) = ([0.0; ROWS.len()], 0, DefaultHasher::new());
     for file in &files {
         let model = match Model::load(file) {
@@ -70,7 +70,8 @@ pub fn place(plan: &mut Plan, folder: &Path) -> Result<()> {
             }
         };
         let size = model.bounds().size();
-        let has_room = |(row, used_m): &(&Row, &mut f32)| size.z <= row.depth_m && **used_m + size.x <= row.length_m;
+        let has_room =
+            |(row, used_m): &(&PropRow, &mut f32)| size.z <= row.depth_m && **used_m + size.x <= row.length_m;
         let Some((row, used_m)) = ROWS.iter().zip(&mut used_m).find(has_room) else {
             tracing::warn!("left out {}: there is no room for its {:.1} by {:.1} m", file.display(), size.x, size.z);
             continue;

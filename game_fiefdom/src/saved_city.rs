@@ -12,18 +12,18 @@ use firn_engine::world::{Save, World};
 use firn_engine::{Error, Result, files};
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Fiefdom, State, Surroundings};
+use crate::game::{Environment, Fiefdom, LoadedCity};
 use crate::life::{Life, SavedLife};
 use crate::presets::Air;
-use crate::setup::Setup;
-use crate::sky::Sky;
+use crate::setup::CitySetup;
+use crate::sky::CitySky;
 use crate::tuning::POPULATION;
 
 const VERSION: u32 = 2;
 /// Two maps whose origins are this near, in degrees, are of one place. It is about 200 m.
 const SAME_PLACE_DEGREES: f64 = 0.002;
 
-/// JSON, in a saved world. Version 1 has no `origin` or `weather_from`, and its save has no [`Setup`].
+/// JSON, in a saved world. Version 1 has no `origin` or `weather_from`, and its save has no [`CitySetup`].
 #[derive(Serialize, Deserialize)]
 struct SaveNotes {
     fiefdom: u32,
@@ -58,19 +58,19 @@ impl SaveNotes {
             || (plan.credit.is_some() && self.origin.is_some_and(is_near))
     }
 
-    /// The save's own setup, with the map and the props of `given` in place of its own.
-    fn setup(&self, save: &Save, given: &Setup) -> Result<Setup, String> {
+    /// Returns the save's own setup, with the map and the props of `given` in place of its own.
+    fn setup(&self, save: &Save, given: &CitySetup) -> Result<CitySetup, String> {
         let seed = self.city.strip_prefix("city-").and_then(|seed| seed.parse().ok());
         let stored = match (self.fiefdom, seed) {
-            (1, Some(seed)) => Setup { seed, ..Setup::default() },
+            (1, Some(seed)) => CitySetup { seed, ..CitySetup::default() },
             (1, None) if given.map.is_none() => return Err("it does not hold its map: give that with --map".into()),
-            (1, None) => Setup { weather: None, ..given.clone() },
+            (1, None) => CitySetup { weather: None, ..given.clone() },
             _ => serde_json::from_str(save.setup()).map_err(|cause| format!("it is damaged: {cause}"))?,
         };
         if seed.is_some() && given.map.is_some() {
             return Err(format!("it is of {}, which is generated: leave out --map", self.city));
         }
-        Ok(Setup { map: given.map.clone().or(stored.map), props: given.props.clone().or(stored.props), ..stored })
+        Ok(CitySetup { map: given.map.clone().or(stored.map), props: given.props.clone().or(stored.props), ..stored })
     }
 }
 
@@ -93,13 +93,13 @@ impl Fiefdom {
     }
 }
 
-impl State {
+impl LoadedCity {
     /// Reads a save. `playing` is a game whose city need not be made again, if the save is of the same one.
     pub fn read(
         frame: &mut Frame,
-        surroundings: &Surroundings,
+        environment: &Environment,
         path: &Path,
-        given: &Setup,
+        given: &CitySetup,
         playing: Option<&Fiefdom>,
     ) -> Result<Self> {
         let save = Save::read(path)?;
@@ -118,12 +118,12 @@ impl State {
         if !notes.are_of(city.plan()) {
             tracing::warn!("{} was saved on another map file, so its snow may not line up", path.display());
         }
-        let mut sky = Sky::new(city.plan(), setup.seed)?;
+        let mut sky = CitySky::new(city.plan(), setup.seed)?;
         if let Some((file, from)) = setup.weather.as_ref().zip(notes.weather_from) {
             file.open(|path| sky.play_file(path, Some(from), city.plan().origin()))?;
         }
         sky.restore(notes.sky);
-        let mut world = World::restored(city.clone(), &surroundings.streaming_for(&city), save)?;
+        let mut world = World::restored(city.clone(), &environment.streaming_for(&city), save)?;
         let population = playing.map_or(POPULATION, |game| game.life.streets.population);
         let life = Life::restored(city.clone(), &mut world, frame, notes.life, population)?;
         world.weather(&sky.weather()?, 0.0)?;

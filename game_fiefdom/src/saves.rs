@@ -7,7 +7,7 @@ use firn_engine::app::{FinishedSave, Saves};
 use firn_engine::graph::Frame;
 use firn_engine::world::SaveKind;
 
-use crate::game::{Fiefdom, State};
+use crate::game::{Fiefdom, LoadedCity};
 use crate::presets::Preset;
 use crate::saved_city::is_of_city;
 
@@ -32,7 +32,7 @@ impl Fiefdom {
             self.saves.wait(frame)?;
         }
         while let Some(FinishedSave { kind, written, .. }) = self.saves.poll(frame)? {
-            self.choices.saves = None;
+            self.panel.saves = None;
             if kind == SaveKind::Manual || written.is_err() {
                 self.tell(written.map(|path| format!("Saved as {}", short_name(&path))));
             }
@@ -53,7 +53,7 @@ impl Fiefdom {
     pub fn save(&mut self, frame: &mut Frame, kind: SaveKind) -> Result<PathBuf> {
         let contents = self.save_contents()?;
         let written = self.saves.save_now(frame, &mut self.world, kind, contents);
-        self.choices.saves = None;
+        self.panel.saves = None;
         self.tend_save(frame, false).and(written)
     }
 
@@ -78,7 +78,7 @@ impl Fiefdom {
         let mut news = Ok("There is no save yet".to_owned());
         let newest_first = || Saves::to_continue(&data, |notes| is_of_city(notes, self.city.plan()));
         for path in chosen.map_or_else(newest_first, |path| vec![path]) {
-            match State::read(frame, &self.surroundings, &path, &self.setup, Some(self)) {
+            match LoadedCity::read(frame, &self.environment, &path, &self.setup, Some(self)) {
                 Ok(_) if !self.set_aside(frame, SaveKind::BeforeLoad) => return Ok(()),
                 Ok(state) => {
                     let passed_over = news.err().map_or(String::new(), |error| format!(", not {error}"));
@@ -96,12 +96,12 @@ impl Fiefdom {
 
     /// Replaces the city with a save's, without saving it. If the save cannot be read, the game is as it was.
     pub fn load(&mut self, frame: &mut Frame, path: &Path) -> Result<()> {
-        let state = State::read(frame, &self.surroundings, path, &self.setup, Some(self))?;
+        let state = LoadedCity::read(frame, &self.environment, path, &self.setup, Some(self))?;
         self.adopt(frame, state, path.to_owned())
     }
 
-    fn adopt(&mut self, frame: &mut Frame, state: State, path: PathBuf) -> Result<()> {
-        State { setup: self.setup, city: self.city, world: self.world, sky: self.sky, life: self.life } = state;
+    fn adopt(&mut self, frame: &mut Frame, state: LoadedCity, path: PathBuf) -> Result<()> {
+        LoadedCity { setup: self.setup, city: self.city, world: self.world, sky: self.sky, life: self.life } = state;
         self.saves.loaded = Some(path);
         self.unspoilt_until = 0;
         self.world.settle(frame, self.focus())
@@ -120,7 +120,7 @@ impl Fiefdom {
     }
 }
 
-/// A save's game and file, as `game-2/auto-1`.
+/// Returns a save's game and file, as `game-2/auto-1`.
 pub fn short_name(path: &Path) -> String {
     let [folder, file] = [path.parent().and_then(Path::file_name), path.file_stem()].map(Option::unwrap_or_default);
     format!("{}/{}", folder.display(), file.display())

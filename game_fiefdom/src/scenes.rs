@@ -10,7 +10,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 
 use crate::life::Orders;
 use crate::presets::Preset;
-use crate::{Fiefdom, Opening, Surroundings};
+use crate::{Environment, Fiefdom, Opening};
 
 const PAN_M_PER_S: f32 = 1.2;
 const TICKS_PER_TURN: u64 = 60;
@@ -25,7 +25,7 @@ const RUSH_HOUR: Population = {
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Scene {
+pub enum ScriptedScene {
     /// Along the opening street
     Walk,
     /// The camera slides over a sunny morning
@@ -42,34 +42,34 @@ pub enum Scene {
 
 pub struct Scripted {
     pub game: Fiefdom,
-    scene: Scene,
+    scene: ScriptedScene,
     screen: UVec2,
 }
 
-impl Scene {
+impl ScriptedScene {
     pub fn frames(self) -> u64 {
         if self == Self::Drive { 480 } else { 600 }
     }
 }
 
 impl Scripted {
-    pub fn new(frame: &mut Frame, start: &Start, plan: Plan, scene: Scene) -> Result<Self> {
+    pub fn new(frame: &mut Frame, start: &Start, plan: Plan, scene: ScriptedScene) -> Result<Self> {
         let preset = match scene {
-            Scene::Walk | Scene::Turn | Scene::Drive => Preset::Dusk,
-            Scene::Pan => Preset::MorningAfter,
-            Scene::Thaw => Preset::Thaw,
-            Scene::BlizzardNight => Preset::Blizzard,
+            ScriptedScene::Walk | ScriptedScene::Turn | ScriptedScene::Drive => Preset::Dusk,
+            ScriptedScene::Pan => Preset::MorningAfter,
+            ScriptedScene::Thaw => Preset::Thaw,
+            ScriptedScene::BlizzardNight => Preset::Blizzard,
         };
         let mut settings = WorldSettings::default();
-        if scene == Scene::BlizzardNight {
+        if scene == ScriptedScene::BlizzardNight {
             // There must be snow under all of them, and they are forgotten only a little beyond their reach.
             settings.reach_m = RUSH_HOUR.reach_m + 6.0;
         }
-        let surroundings = Surroundings { start: start.clone(), streaming: settings };
-        let mut game = Fiefdom::streaming(frame, &surroundings, plan, &Opening::Preset(preset))?;
+        let environment = Environment { start: start.clone(), streaming: settings };
+        let mut game = Fiefdom::streaming(frame, &environment, plan, &Opening::Preset(preset))?;
         match scene {
-            Scene::BlizzardNight => game.life.streets.population = RUSH_HOUR,
-            Scene::Drive => {
+            ScriptedScene::BlizzardNight => game.life.streets.population = RUSH_HOUR,
+            ScriptedScene::Drive => {
                 // Nothing may be in its way.
                 game.life.streets.population.cars = 0;
                 game.travel(frame, CAR_DOOR, Vec2::NEG_X)?;
@@ -90,17 +90,19 @@ impl Game for Scripted {
     fn tick(&mut self, frame: &mut Frame, &Tick { number, seconds, .. }: &Tick) -> Result<()> {
         let (game, mut orders) = (&mut self.game, Orders::default());
         match self.scene {
-            Scene::Walk => orders.walk = Vec2::NEG_X * 0.9 + Vec2::Y * (-6.0 - game.life.player.spot().y),
-            Scene::Pan => game.camera.target = Some(Vec3::new(number as f32 * seconds * PAN_M_PER_S - 10.0, 0.0, -6.0)),
-            Scene::Turn => game.camera.turn(f32::from(number.is_multiple_of(TICKS_PER_TURN))),
-            Scene::Drive => match game.life.player.car().map(|car| car.body.place()) {
+            ScriptedScene::Walk => orders.walk = Vec2::NEG_X * 0.9 + Vec2::Y * (-6.0 - game.life.player.spot().y),
+            ScriptedScene::Pan => {
+                game.camera.target = Some(Vec3::new(number as f32 * seconds * PAN_M_PER_S - 10.0, 0.0, -6.0))
+            }
+            ScriptedScene::Turn => game.camera.turn(f32::from(number.is_multiple_of(TICKS_PER_TURN))),
+            ScriptedScene::Drive => match game.life.player.car().map(|car| car.body.place()) {
                 // Down the middle of the street.
                 Some((at, facing)) => orders.drive = vec2(facing.angle_to(vec2(-at.x, 9.0)) * 2.0, 1.0),
                 None => orders.door = true,
             },
-            Scene::Thaw | Scene::BlizzardNight => {}
+            ScriptedScene::Thaw | ScriptedScene::BlizzardNight => {}
         }
-        let pace = if self.scene == Scene::Thaw { crate::tuning::TIME_LAPSE } else { 1.0 };
+        let pace = if self.scene == ScriptedScene::Thaw { crate::tuning::TIME_LAPSE } else { 1.0 };
         game.advance(frame, &orders, seconds, pace)?;
         game.feedback();
         Ok(())

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{props, town};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Setup {
+pub struct CitySetup {
     pub seed: u64,
     pub map: Option<Attachment>,
     /// The latitude and longitude that the map was first laid out around. An edited map keeps them, so its snow lines up.
@@ -21,7 +21,7 @@ pub struct Setup {
     pub weather: Option<Attachment>,
 }
 
-impl Setup {
+impl CitySetup {
     /// Makes the plan, as yet without the props, and notes a map's origin.
     pub fn bare_plan(&mut self) -> Result<Plan> {
         let Some(map) = &self.map else { return Ok(town::plan(self.seed)) };

@@ -18,9 +18,9 @@ const OPENING_DAY: f64 = 27.0;
 /// A file's biggest snowfall is joined this long before it begins.
 const LEAD: Duration = Duration::from_secs(900);
 /// Time passes in pieces no longer than this, so that the sun moves through them.
-const LONGEST_PIECE_SECONDS: f64 = 300.0;
+const MAX_PIECE_SECONDS: f64 = 300.0;
 
-pub struct Sky {
+pub struct CitySky {
     climate: Climate,
     seconds: f64,
     /// With neither of these, the days run by the climate.
@@ -28,8 +28,8 @@ pub struct Sky {
     file: Option<WeatherFile>,
 }
 
-impl Sky {
-    /// Over the plan's site. Choose a preset or a file next.
+impl CitySky {
+    /// Makes the sky over the plan's site. Choose a preset or a file next.
     pub fn new(plan: &Plan, seed: u64) -> Result<Self> {
         Ok(Self {
             climate: Climate::four_months(plan.latitude, plan.longitude, seed)?,
@@ -51,7 +51,8 @@ impl Sky {
         self.pass(world, earlier_hours * HOUR)
     }
 
-    /// Real weather, from `time` or else from just before its biggest snowfall. `site` is for a file that names none.
+    /// Plays real weather, from `time` or else from just before its biggest snowfall. `site` is for a file that names
+    /// none.
     pub fn play_file(&mut self, path: &Path, time: Option<SystemTime>, site: [f64; 2]) -> Result<()> {
         let file = WeatherFile::read(path, site)?;
         let time = time.unwrap_or_else(|| match file.biggest_snowfall() {
@@ -74,7 +75,7 @@ impl Sky {
     }
 
     pub fn pass(&mut self, world: &mut World, seconds: f64) -> Result<()> {
-        let pieces = (seconds / LONGEST_PIECE_SECONDS).ceil();
+        let pieces = (seconds / MAX_PIECE_SECONDS).ceil();
         for _ in 0..pieces as u64 {
             self.seconds += seconds / pieces;
             world.weather(&self.weather()?, seconds / pieces)?;
@@ -93,25 +94,25 @@ impl Sky {
         Ok(weather)
     }
 
-    /// As it is now, for the player to change.
+    /// Returns the air as it is now, for the player to change.
     pub fn air(&self) -> Result<Air> {
         let Weather { air_c, precipitation_mm_per_hour, freezing_rain, cloud, wind, .. } = self.weather()?;
         Ok(Air { celsius: air_c, precipitation_mm_per_hour, freezing_rain, cloud, wind })
     }
 
-    /// The season and the hour, or a file's own time in UTC.
+    /// Returns the season and the hour, or a file's own time in UTC.
     pub fn date(&self) -> Result<Date, String> {
         let in_file =
             |file: &WeatherFile| Err(spell_time(file.start() + Duration::from_secs(self.seconds as u64 / 60 * 60)));
         self.file.as_ref().map_or_else(|| Ok(self.climate.date(self.seconds)), in_file)
     }
 
-    /// The clock: since the start of the year, or of the file.
+    /// Returns the time since the start of the year, or of the file.
     pub fn seconds(&self) -> f64 {
         self.seconds
     }
 
-    /// Where the file that is playing was joined.
+    /// Returns where the file that is playing was joined.
     pub fn file_start(&self) -> Option<SystemTime> {
         self.file.as_ref().map(WeatherFile::start)
     }
@@ -126,7 +127,7 @@ impl Sky {
         self.seconds = (self.seconds / DAY).floor() * DAY + hour.clamp(0.0, 23.99) * HOUR;
     }
 
-    /// To the same hour in the middle of it.
+    /// Moves the clock to the same hour in the middle of a season.
     pub fn set_season(&mut self, season: Season) {
         self.seconds = (season as u32 as f64 + 0.5) * SEASON_DAYS * DAY + self.seconds % DAY;
     }

@@ -49,7 +49,7 @@ impl CitySounds {
         self.heard.play(&self.thud, Some(at), 0.6).pitch = pitch;
     }
 
-    /// All since the last call.
+    /// Takes the sounds that have been played since the last call.
     pub fn take(&mut self, ears: Vec3) -> Feedback {
         self.heard.listener = Pose { position: ears, ..Pose::default() };
         std::mem::take(&mut self.heard)

@@ -31,7 +31,7 @@ pub struct Storm {
 
 impl Storm {
     pub fn new(mut game: Fiefdom, tells_story: bool) -> Self {
-        game.choices.is_hidden = true;
+        game.panel.is_hidden = true;
         Self { game, tells_story }
     }
 }

@@ -2,7 +2,7 @@
 
 use firn_city::life::Population;
 
-/// In m/s, on bare ground.
+/// The player's speeds are in m/s, on bare ground.
 pub const WALKING_SPEED: f32 = 1.9;
 pub const RUNNING_SPEED: f32 = 4.4;
 /// Weather time runs this much faster than action time.

@@ -6,11 +6,11 @@ use firn_engine::{Error, Result};
 use hohohunt_event::brand::{self, Brand};
 use hohohunt_event::{ADDRESS_FILE, Address};
 
-use crate::Choices;
+use crate::HuntOptions;
 
 /// Flags come first, then what was pushed to the data folder, then what was packed into the APK.
 /// A bot plays only to a board that a flag names.
-pub fn find_brand_and_board(choices: &Choices, data: &Path) -> Result<(Brand, Option<Address>)> {
+pub fn find_brand_and_board(choices: &HuntOptions, data: &Path) -> Result<(Brand, Option<Address>)> {
     let find = |pushed: &Path, name: &str| {
         [Some(pushed), choices.packed.as_deref()]
             .into_iter()

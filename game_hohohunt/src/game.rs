@@ -12,9 +12,9 @@ use hohohunt_event::score::{PlayDevice, Rules};
 
 use crate::event_files;
 use crate::look::Look;
-use crate::play::{Kind, Mode, Play};
+use crate::play::{Mode, ModeKind, Play};
 use crate::score_keeper::ScoreKeeper;
-use crate::setup::Setup;
+use crate::setup::RoundSetup;
 use crate::sound::Band;
 use crate::steering::Steering;
 use crate::tuning::{EYE_HEIGHTS_M, USUAL_EYE_HEIGHT_M};
@@ -25,13 +25,13 @@ const QUITTING_SECONDS: f32 = 2.0;
 const ENCORE_SECONDS: f32 = 3.0;
 
 #[derive(Default, clap::Args)]
-pub struct Choices {
+pub struct HuntOptions {
     /// Let a bot play, with records of its own. Headless, it plays one round and prints the result as JSON
     #[arg(long)]
     pub bot: bool,
     /// What to start in
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub mode: Kind,
+    pub mode: ModeKind,
     /// Of the bot or the desktop player, in metres [default: 1.65]
     #[arg(long, value_name = "M", value_parser = parse_eye_height)]
     pub eye_height: Option<f32>,
@@ -56,7 +56,7 @@ pub struct Choices {
 }
 
 #[derive(Clone, Copy)]
-pub struct Run {
+pub struct RunSettings {
     /// It ends with the round, and prints the result.
     pub reports: bool,
     pub keeps_records: bool,
@@ -69,8 +69,8 @@ pub struct HoHoHunt {
     steering: Steering,
     band: Band,
     look: Look,
-    run: Run,
-    setup: Setup,
+    run: RunSettings,
+    setup: RoundSetup,
     /// Every new player starts with it, so all dig the same yard.
     first_seed: u64,
     next_seed: u64,
@@ -82,17 +82,17 @@ pub struct HoHoHunt {
 }
 
 impl HoHoHunt {
-    pub fn new(frame: &mut Frame, start: &Start, choices: &Choices, run: Run) -> Result<Self> {
+    pub fn new(frame: &mut Frame, start: &Start, choices: &HuntOptions, run: RunSettings) -> Result<Self> {
         let (brand, board) = event_files::find_brand_and_board(choices, &start.data_folder)?;
         let device = match (choices.bot, start.headset) {
             (true, _) => PlayDevice::Bot,
             (false, true) => PlayDevice::Headset,
             (false, false) => PlayDevice::Desktop,
         };
-        let replayed = start.setup.as_deref().map(Setup::parse).transpose()?;
+        let replayed = start.setup.as_deref().map(RoundSetup::parse).transpose()?;
         let rules = replayed.map_or(Rules::new(brand.round, device), |setup| setup.rules);
         let mut scores = ScoreKeeper::open(&start.data_folder, &brand, board, rules, run.keeps_records)?;
-        let setup = replayed.unwrap_or(Setup { mode: choices.mode, advent_day: scores.records.next_day(), rules });
+        let setup = replayed.unwrap_or(RoundSetup { mode: choices.mode, advent_day: scores.records.next_day(), rules });
         scores.records.set_next_day(setup.advent_day);
         let play = Play::new(frame, setup.mode, start.seed, USUAL_EYE_HEIGHT_M, setup.advent_day, setup.round())?;
         Ok(Self {
@@ -113,7 +113,7 @@ impl HoHoHunt {
         })
     }
 
-    fn start(&mut self, frame: &mut Frame, kind: Kind, eye_height_m: f32) -> Result<()> {
+    fn start(&mut self, frame: &mut Frame, kind: ModeKind, eye_height_m: f32) -> Result<()> {
         let eye_height_m = eye_height_m.clamp(EYE_HEIGHTS_M[0], EYE_HEIGHTS_M[1]);
         self.play =
             Play::new(frame, kind, self.next_seed, eye_height_m, self.scores.records.next_day(), self.setup.round())?;
@@ -213,6 +213,6 @@ impl Game for HoHoHunt {
 }
 
 fn parse_eye_height(text: &str) -> Result<f32, String> {
-    let [least, most] = EYE_HEIGHTS_M;
-    text.parse().ok().filter(|metres| (least..=most).contains(metres)).ok_or(format!("it must be {least} to {most} m"))
+    let [min, max] = EYE_HEIGHTS_M;
+    text.parse().ok().filter(|metres| (min..=max).contains(metres)).ok_or(format!("it must be {min} to {max} m"))
 }

@@ -20,8 +20,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use firn_engine::app::{self, Game, Options};
-pub use game::Choices;
-use game::{HoHoHunt, Run};
+pub use game::HuntOptions;
+use game::{HoHoHunt, RunSettings};
 
 /// Longer than any round, so that a bot's run ends with its round.
 const BOT_FRAMES: u64 = 50_000;
@@ -29,10 +29,10 @@ const BOT_FRAMES: u64 = 50_000;
 firn_engine::android_main!(play_on_quest);
 
 fn play_on_quest(options: Options, assets: &Path) -> ExitCode {
-    play(Choices { packed: Some(assets.to_owned()), ..Choices::default() }, options)
+    play(HuntOptions { packed: Some(assets.to_owned()), ..HuntOptions::default() }, options)
 }
 
-pub fn play(choices: Choices, mut options: Options) -> ExitCode {
+pub fn play(choices: HuntOptions, mut options: Options) -> ExitCode {
     let reports = options.headless && (choices.bot || options.replay.is_some());
     if options.headless && choices.bot && options.replay.is_none() {
         options.frames.get_or_insert(BOT_FRAMES);
@@ -53,7 +53,7 @@ pub fn play(choices: Choices, mut options: Options) -> ExitCode {
         if !cfg!(feature = "sound") && !options.headless {
             tracing::warn!("this build is silent: tools/play, or `--features sound,gamepad`, makes one that is not");
         }
-        let run = Run { reports: reports && !choices.quiet, keeps_records: options.replay.is_none() };
+        let run = RunSettings { reports: reports && !choices.quiet, keeps_records: options.replay.is_none() };
         HoHoHunt::new(frame, start, &choices, run)
     })
 }

@@ -61,7 +61,7 @@ impl ScoreKeeper {
 
     pub fn forget_player(&mut self) {
         self.finished = None;
-        self.standings.own = None;
+        self.standings.player = None;
     }
 
     pub fn tick(&mut self, play: &Play, is_vacant: bool) {
@@ -79,7 +79,7 @@ impl ScoreKeeper {
         self.records.contact = news.contact;
         self.records.note_deleted(news.deleted);
         // Until the board has this player's round, the headset's own list is the better one.
-        if news.standings.own.as_ref().map(|own| &own.1.id) == self.finished.as_ref() {
+        if news.standings.player.as_ref().map(|player| &player.1.id) == self.finished.as_ref() {
             self.standings = news.standings;
         }
     }

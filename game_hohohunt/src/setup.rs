@@ -6,22 +6,22 @@ use hohohunt_event::records::ADVENT_DAYS;
 use hohohunt_event::score::Rules;
 use serde::{Deserialize, Serialize};
 
-use crate::play::Kind;
+use crate::play::ModeKind;
 
 /// No brand's round is longer.
 const MAX_ROUND_SECONDS: f32 = 600.0;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Setup {
+pub struct RoundSetup {
     /// Every new player starts in this mode.
-    pub mode: Kind,
+    pub mode: ModeKind,
     /// The first that is played, from 1.
     pub advent_day: u32,
     pub rules: Rules,
 }
 
-impl Setup {
+impl RoundSetup {
     pub fn parse(json: &str) -> Result<Self> {
         let invalid = |cause: String| Error::Invalid(format!("the replay's setup: {cause}"));
         let setup: Self = serde_json::from_str(json).map_err(|cause| invalid(cause.to_string()))?;

@@ -27,7 +27,7 @@ pub const STREET_LAMP: Vec3 = vec3(8.2, 3.3, -6.5);
 pub const TO_MOON: Vec3 = vec3(0.62, 0.47, -0.63);
 pub const VIEW_HEIGHT_RADIANS: f32 = 1.25;
 
-/// How many gifts are buried, and how deep the snow lies.
+/// Returns how many gifts are buried, and how deep the snow lies.
 pub fn burial(difficulty: Difficulty) -> (usize, f32) {
     match difficulty {
         Difficulty::Easy => (7, 0.3),

@@ -8,7 +8,7 @@ use crate::tuning::YARD;
 
 /// So it is whole four times a second.
 const ROWS_IN_TICK: usize = 5;
-const DEEPEST_CM: f32 = 74.0;
+const MAX_DEPTH_CM: f32 = 74.0;
 
 #[derive(Default)]
 pub struct YardScan {
@@ -22,7 +22,7 @@ impl YardScan {
         self.depths.extend(points.map(|index| {
             let share = (vec2((index % YARD_POINTS) as f32, (index / YARD_POINTS) as f32) + 0.5) / YARD_POINTS as f32;
             let depth_m = play.snow.depth_at(YARD[0] + (YARD[1] - YARD[0]) * share).unwrap_or(0.0);
-            char::from(BARE + (depth_m * 100.0).round().min(DEEPEST_CM) as u8)
+            char::from(BARE + (depth_m * 100.0).round().min(MAX_DEPTH_CM) as u8)
         }));
         (self.depths.len() == YARD_POINTS.pow(2)).then(|| std::mem::take(&mut self.depths))
     }

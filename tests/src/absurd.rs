@@ -54,9 +54,9 @@ impl Numbers {
 /// Runs `calls` with each of its numbers in turn replaced by each absurd one.
 fn with_each_absurdity(mut calls: impl FnMut(&mut Numbers)) {
     for absurd in ABSURD {
-        for nth in 0.. {
-            println!("Number {nth} is {absurd}");
-            let mut numbers = Numbers { until_absurd: nth, absurd };
+        for index in 0.. {
+            println!("Number {index} is {absurd}");
+            let mut numbers = Numbers { until_absurd: index, absurd };
             calls(&mut numbers);
             if numbers.until_absurd >= 0 {
                 break;

@@ -13,7 +13,7 @@ use crate::rig::{in_repo, refuses};
 
 const INK: [u8; 4] = [230, 0, 200, 255];
 
-/// The least and greatest corner of each patch of the ink, from the left.
+/// Returns the least and greatest corner of each patch of the ink, from the left.
 fn patches(picture: &Picture) -> Vec<[IVec2; 2]> {
     let across = picture.size().x as i32;
     let is_ink = |pixel: &[u8; 4]| pixel.iter().zip(INK).all(|(got, wanted)| got.abs_diff(wanted) <= 1);
@@ -21,7 +21,7 @@ fn patches(picture: &Picture) -> Vec<[IVec2; 2]> {
     let mut points: Vec<_> = (0..)
         .zip(picture.pixels())
         .filter(|point| is_ink(point.1))
-        .map(|(nth, _)| IVec2::new(nth % across, nth / across))
+        .map(|(index, _)| IVec2::new(index % across, index / across))
         .collect();
     points.sort_by_key(|at| at.x);
     for at in points {

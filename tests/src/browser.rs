@@ -72,7 +72,7 @@ impl Browser {
         self.runtime.block_on(self.client.execute(&format!("return {expression}"), Vec::new())).unwrap()
     }
 
-    /// Of all that match: its text, or an input's value.
+    /// Returns the text, or an input's value, of each element that matches.
     pub fn texts(&self, selector: &str) -> Vec<String> {
         let all = format!(
             "[...document.querySelectorAll({selector:?})].map(one => one.localName == 'input' ? one.value : one.textContent)"
@@ -80,10 +80,10 @@ impl Browser {
         serde_json::from_value(self.value_of(&all)).unwrap()
     }
 
-    /// The least value of `expression` over all that match, each of which it calls `one`.
-    pub fn least(&self, selector: &str, expression: &str) -> f64 {
-        let least = format!("Math.min(...[...document.querySelectorAll({selector:?})].map(one => {expression}))");
-        self.value_of(&least).as_f64().unwrap()
+    /// Returns the least value of `expression` over all that match, each of which it calls `one`.
+    pub fn min_of(&self, selector: &str, expression: &str) -> f64 {
+        let min_of = format!("Math.min(...[...document.querySelectorAll({selector:?})].map(one => {expression}))");
+        self.value_of(&min_of).as_f64().unwrap()
     }
 
     #[track_caller]
@@ -116,7 +116,7 @@ impl Browser {
         self.runtime.block_on(input.send_keys(&format!("{text}{}", char::from(Key::Enter)))).unwrap();
     }
 
-    /// Into the build folder, to be looked at.
+    /// Saves a screenshot into the build folder, to be looked at.
     pub fn photograph(&self, name: &str) {
         std::fs::write(built(name), self.runtime.block_on(self.client.screenshot()).unwrap()).unwrap();
     }

@@ -17,7 +17,7 @@ fn joined(blocks: impl IntoIterator<Item = Model>) -> Model {
     all
 }
 
-/// Under 40 cm of snow.
+/// Returns a field and its caps under 40 cm of snow.
 fn snowed_on(fixtures: Vec<Fixture>) -> (Field, Vec<Option<Cap>>) {
     let mut field = Field::new(&lying([4.0, 4.0], 0.1, 0.0), fixtures);
     field.snow.fall(40.0).unwrap();
@@ -25,7 +25,7 @@ fn snowed_on(fixtures: Vec<Fixture>) -> (Field, Vec<Option<Cap>>) {
     (field, caps)
 }
 
-/// Whether snow stands higher than `height_m`, at each centimetre along x from `from`.
+/// Returns whether snow stands higher than `height_m`, at each centimetre along x from `from`.
 fn above(field: &mut Field, from: Vec2, height_m: f32) -> Vec<bool> {
     snow_seen(field, vec3(from.x + 1.0, 9.0, from.y), vec2(2.0, 0.01), 9.0 - height_m, UVec2::new(200, 1))
 }
@@ -51,7 +51,7 @@ fn a_cable_holds_at_most_3_cm_at_any_yaw_or_slope() {
 
 #[test]
 fn five_slats_in_one_mesh_are_five_narrow_caps() {
-    let slats = (0..5).map(|nth| 1.0 + nth as f32 * 0.12).map(|x| block([x, 0.42, 1.0], [x + 0.08, 0.45, 2.6]));
+    let slats = (0..5).map(|index| 1.0 + index as f32 * 0.12).map(|x| block([x, 0.42, 1.0], [x + 0.08, 0.45, 2.6]));
     let legs = [1.1, 2.45].map(|z| block([1.0, 0.0, z], [1.08, 0.42, z + 0.05]));
     let (mut field, caps) = snowed_on(vec![Fixture::new(&joined(slats.chain(legs)), Role::Solid)]);
     assert_near(caps[0].unwrap().thickest_m, 0.08, 0.005);
@@ -94,9 +94,9 @@ fn a_cap_has_a_lip_at_open_edges_and_none_at_seams_or_walls() {
 fn a_finely_meshed_sheet_half_under_a_roof_holds_the_snow_that_a_plain_one_does() {
     let [plain, fine] = [1, 100].map(|across| {
         let mut sheet = Model::default();
-        for nth in 0..across * across {
+        for index in 0..across * across {
             let corner =
-                |(x, z)| (vec3((nth % across + x) as f32, 0.0, (nth / across + z) as f32) / across as f32) + 1.0;
+                |(x, z)| (vec3((index % across + x) as f32, 0.0, (index / across + z) as f32) / across as f32) + 1.0;
             sheet.add_face(&[(0, 0), (0, 1), (1, 1), (1, 0)].map(corner), Paint::hex(0));
         }
         let roof = solid([1.5, 9.5, 0.0], [3.0, 9.6, 3.0]);

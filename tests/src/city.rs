@@ -10,8 +10,8 @@ use firn_engine::render::pixel::Overlay;
 use firn_engine::world::WorldSettings;
 use game_fiefdom::life::Orders;
 use game_fiefdom::presets::{Air, Preset};
-use game_fiefdom::scenes::{Scene, Scripted};
-use game_fiefdom::{Fiefdom, Opening, Surroundings, town};
+use game_fiefdom::scenes::{Scripted, ScriptedScene};
+use game_fiefdom::{Environment, Fiefdom, Opening, town};
 use glam::{IVec2, UVec2, Vec2, vec2};
 
 use crate::pictures::{assert_looks_like, pixel, share_differing};
@@ -40,7 +40,7 @@ impl Sandbox {
         Self { game: game.unwrap(), frame }
     }
 
-    /// With only the chunks within `reach_m` of the player.
+    /// Opens the city with only the chunks within `reach_m` of the player.
     pub fn within(preset: Preset, reach_m: f32) -> Self {
         Self::of_plan(town::plan(0), preset, reach_m)
     }
@@ -51,7 +51,7 @@ impl Sandbox {
         Self::reaching(frame(), plan, preset, settings)
     }
 
-    /// As [`Self::within`], and with nobody else about.
+    /// Works as [`Self::within`], with nobody else about.
     pub fn small(preset: Preset, reach_m: f32) -> Self {
         let mut sandbox = Self::within(preset, reach_m);
         sandbox.game.life.streets.population.cars = 0;
@@ -85,7 +85,7 @@ impl Sandbox {
         self.frame.wait_for(picture).unwrap()
     }
 
-    /// Also leaves it in the build folder, to be looked at.
+    /// Takes a picture, and also leaves it in the build folder to be looked at.
     pub fn snapshot(&mut self, name: &str) -> Picture {
         let picture = self.picture();
         picture.save(built(&format!("city/{name}.png"))).unwrap();
@@ -106,7 +106,7 @@ impl Sandbox {
             let inside =
                 |at: IVec2| at.cmpge(IVec2::splat(BORDER)).all() && at.cmplt(IVec2::new(640, 360) - BORDER).all();
             let all = (0..640 * 360)
-                .map(|nth| IVec2::new(nth % 640, nth / 640))
+                .map(|index| IVec2::new(index % 640, index / 640))
                 .filter(|&at| inside(at) && inside(at + shift));
             let changed: Vec<_> =
                 all.filter(|&at| pixel(&moved, at.as_uvec2()) != pixel(&still, (at + shift).as_uvec2())).collect();
@@ -188,11 +188,11 @@ fn each_preset_and_overlay_changes_the_scene_within_five_seconds() {
     sandbox.game.sky.choose(Preset::MorningAfter, &mut sandbox.game.world).unwrap();
     sandbox.settle();
     for overlay in [Overlay::Cover, Overlay::Share, Overlay::Sun, Overlay::Depth] {
-        sandbox.game.choices.overlay = Some(overlay);
+        sandbox.game.panel.overlay = Some(overlay);
         seen.push(sandbox.snapshot(&format!("{overlay:?}")));
     }
-    for (nth, picture) in seen.iter().enumerate() {
-        assert!(seen[..nth].iter().all(|other| share_differing(picture, other, 6) > 0.1), "picture {nth}");
+    for (index, picture) in seen.iter().enumerate() {
+        assert!(seen[..index].iter().all(|other| share_differing(picture, other, 6) > 0.1), "picture {index}");
     }
 }
 
@@ -235,7 +235,8 @@ fn memory_stays_flat_on_a_long_drive() {
     let mut frame = frame();
     frame.use_offscreen(UVec2::new(640, 360), 1).unwrap();
     let mut drive =
-        Scripted::new(&mut frame, &Start::new(0, built("data/firn/fiefdom")), town::plan(0), Scene::Drive).unwrap();
+        Scripted::new(&mut frame, &Start::new(0, built("data/firn/fiefdom")), town::plan(0), ScriptedScene::Drive)
+            .unwrap();
     let (far_m, mut peaks) = (if std::env::var_os("FIRN_LONG").is_some() { 950.0 } else { 130.0 }, (0, 0));
     for number in 0..8000 {
         while !drive.ready(&mut frame).unwrap() {
@@ -277,8 +278,8 @@ fn the_city_is_two_kilometres_wide_and_no_two_neighbouring_blocks_are_alike() {
                 [0, 1].map(|axis| lines[axis].partition_point(|&line| (line as f32) < building.rings[0][0][axis]));
             blocks.entry(block).or_default().push((building.style, building.height_m.to_bits()));
         }
-        for (&[x, z], own) in &blocks {
-            assert!([[x + 1, z], [x, z + 1]].iter().all(|other| blocks.get(other) != Some(own)));
+        for (&[x, z], houses) in &blocks {
+            assert!([[x + 1, z], [x, z + 1]].iter().all(|other| blocks.get(other) != Some(houses)));
         }
         let things: HashSet<_> = plan.props.iter().map(|prop| std::mem::discriminant(&prop.thing)).collect();
         assert!(

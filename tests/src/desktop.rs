@@ -14,7 +14,7 @@ use serde_json::Value;
 use crate::pictures::pixel;
 use crate::rig::{PATIENCE, Running, succeeds};
 
-/// Only so that a hang fails rather than lasting for ever.
+/// A game in a window on an X server of its own.
 pub struct Desktop {
     display: String,
     window: String,
@@ -68,7 +68,7 @@ impl Desktop {
         }
     }
 
-    /// What the X server shows, once the game has drawn out to its corner at this size.
+    /// Returns what the X server shows, once the game has drawn out to its corner at this size.
     pub fn shown_at(&mut self, size: UVec2) -> Picture {
         let (folder, mut shown) = (tempfile::tempdir().unwrap(), None);
         let file = folder.path().join("shown.png");

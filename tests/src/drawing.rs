@@ -31,7 +31,7 @@ pub fn snow_seen(field: &mut Field, eye: Vec3, size_m: Vec2, depth_m: f32, pixel
     picture.pixels().iter().map(|pixel| pixel[2] > 0).collect()
 }
 
-/// A dug and trodden yard at night, with everything that the renderer draws.
+/// Draws a dug and trodden yard at night, with everything that the renderer draws.
 fn yard(frame: Frame, eyes: &[f32]) -> (Picture, Vec<f32>) {
     let (min, max) = ([0.5, 0.0, 0.3], [3.5, 1.1, 0.5]);
     let mut field = Field::on(frame, &lying([4.0, 3.0], 0.025, 0.16), vec![solid(min, max)]);
@@ -148,7 +148,7 @@ fn the_picture_covers_the_field_exactly_at_any_mesh_density() {
     }
 }
 
-/// The scalar operations of arithmetic in 16 and in 32 bits.
+/// Counts the scalar operations of arithmetic in 16 and in 32 bits.
 fn float_arithmetic(spirv: &[u8]) -> [u32; 2] {
     const ARITHMETIC: [Op; 11] = {
         use Op::*;

@@ -7,13 +7,14 @@ use glam::{Vec2, vec2};
 use crate::rig::{Field, assert_near, block, lying, solid};
 use crate::run::Run;
 
-/// 10 kg/m².
+/// This step lays 10 kg/m².
 const FALL: &str = "hours = 2; air = -6; precipitation = 5";
 const HOUSE: &str = "name = 'house'; size = [2, 3, 6]; at = [12, 0, 5]";
 
 fn mean(map: &impl Fn(f32, f32) -> f32, x: [f32; 2], z: [f32; 2]) -> f32 {
-    let along =
-        |[from, to]: [f32; 2]| (0..((to - from) * 10.0).round() as u32).map(move |nth| from + nth as f32 / 10.0 + 0.05);
+    let along = |[from, to]: [f32; 2]| {
+        (0..((to - from) * 10.0).round() as u32).map(move |index| from + index as f32 / 10.0 + 0.05)
+    };
     let values: Vec<_> = along(x).flat_map(|x| along(z).map(move |z| map(x, z))).collect();
     values.iter().sum::<f32>() / values.len() as f32
 }
@@ -148,7 +149,7 @@ fn the_factors_of_a_spot_multiply_to_the_snow_it_gets() {
         let factors = [why.shelter, why.warmth, why.bank, why.ridge, why.rounding, why.wind];
         assert_near(factors.iter().product::<f32>(), why.share.into(), 1e-3);
         assert_near(depth * 10.0, why.share.into(), 1e-3);
-        varied = std::array::from_fn(|nth| varied[nth] || factors[nth] != 1.0);
+        varied = std::array::from_fn(|index| varied[index] || factors[index] != 1.0);
     }
     assert_eq!(varied, [true; 6]);
     assert_near(field.snow.explain(vec2(4.25, 2.0)).unwrap().edge_m, 0.25, 0.01);

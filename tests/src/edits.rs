@@ -46,12 +46,12 @@ fn a_fast_blade_leaves_no_uncut_cell_at_any_rate() {
         for rate in [30.0, 72.0, 120.0] {
             let (mut field, along) = (Field::open([2.0, 1.5], cell, 0.3), Vec2::from_angle(heading));
             let blade = field.snow.add_carrier(f32::INFINITY).unwrap();
-            let pose = |nth: u32| {
-                let middle = start + along * (nth as f32 * 6.0 / rate).min(1.0);
+            let pose = |index: u32| {
+                let middle = start + along * (index as f32 * 6.0 / rate).min(1.0);
                 [-0.2, 0.2].map(|side| middle + along.perp() * side).map(|end| vec3(end.x, 0.0, end.y))
             };
-            for nth in 0..(rate / 6.0).ceil() as u32 {
-                field.snow.sweep(blade, pose(nth), pose(nth + 1)).unwrap();
+            for index in 0..(rate / 6.0).ceil() as u32 {
+                field.snow.sweep(blade, pose(index), pose(index + 1)).unwrap();
                 field.tick();
             }
             assert_near(field.snow.load_of(blade).m3, 0.12, 0.0024);
@@ -86,7 +86,7 @@ fn a_blade_cuts_to_its_own_height_above_whatever_ground() {
 fn a_full_blade_pushes_the_rest_into_banks_and_the_cut_stands() {
     let mut field = Field::open([3.0, 2.0], 0.02, 0.2);
     let blade = field.snow.add_carrier(0.03).unwrap();
-    for x in (0..100).map(|nth| 0.5 + nth as f32 * 0.02) {
+    for x in (0..100).map(|index| 0.5 + index as f32 * 0.02) {
         field.snow.sweep(blade, edge(x, 0.0, 1.0, 0.4), edge(x + 0.02, 0.0, 1.0, 0.4)).unwrap();
         field.tick();
         assert!(field.snow.load_of(blade).m3 < 0.030_001);
@@ -147,8 +147,8 @@ fn an_underbody_levels_deep_snow_and_loses_none() {
 fn a_walker_leaves_separate_prints_in_thin_snow_and_a_channel_in_deep() {
     let walked = |depth| {
         let (mut field, mut feet) = (Field::open([5.0, 2.0], 0.025, depth), Footsteps::new(vec2(0.5, 1.0)));
-        for nth in 1..=80 {
-            feet.walk_to(&mut field.snow, vec2(0.5 + nth as f32 * 0.05, 1.0), false).unwrap();
+        for index in 1..=80 {
+            feet.walk_to(&mut field.snow, vec2(0.5 + index as f32 * 0.05, 1.0), false).unwrap();
             field.tick();
         }
         field.settled();
@@ -156,12 +156,12 @@ fn a_walker_leaves_separate_prints_in_thin_snow_and_a_channel_in_deep() {
     };
     let thin = walked(0.05);
     for (z, first_x) in [(0.9, 0.83), (1.1, 1.49)] {
-        let sunk: Vec<_> = (0..200).map(|nth| thin.depth(nth as f32 * 0.025, z) < 0.025).collect();
+        let sunk: Vec<_> = (0..200).map(|index| thin.depth(index as f32 * 0.025, z) < 0.025).collect();
         assert_eq!(sunk.windows(2).filter(|pair| pair[1] && !pair[0]).count(), 3);
         assert!(thin.depth(first_x, z) < 0.02);
     }
     let deep = walked(0.4);
-    assert!((10..40).all(|nth| deep.depth(nth as f32 * 0.1, 1.0) < 0.2));
+    assert!((10..40).all(|index| deep.depth(index as f32 * 0.1, 1.0) < 0.2));
     assert!(deep.depth(2.5, 0.65) > 0.42 && deep.depth(2.5, 1.35) > 0.42);
 }
 
@@ -169,7 +169,7 @@ fn a_walker_leaves_separate_prints_in_thin_snow_and_a_channel_in_deep() {
 fn a_snowball_grows_by_what_it_takes() {
     let mut field = Field::open([5.0, 2.0], 0.02, 0.15);
     let (ball, mut radii) = (field.snow.add_carrier(f32::INFINITY).unwrap(), Vec::new());
-    for x in (0..200).map(|nth| 0.5 + nth as f32 * 0.02) {
+    for x in (0..200).map(|index| 0.5 + index as f32 * 0.02) {
         radii.push(field.snow.roll(ball, vec2(x, 1.0), vec2(x + 0.02, 1.0), 0.12).unwrap());
         field.tick();
     }

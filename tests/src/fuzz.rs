@@ -26,36 +26,36 @@ const ABSURD: [&str; 12] =
 /// Its name and its version.
 const HEADER_BYTES: usize = 12;
 
-fn scramble(dice: &mut Rng, text: &str) -> Vec<u8> {
+fn scramble(rng: &mut Rng, text: &str) -> Vec<u8> {
     let mut words: Vec<_> =
         text.split_inclusive(|letter: char| " ,:=[]{}\n".contains(letter)).map(String::from).collect();
-    for _ in 0..dice.usize(1..4) {
+    for _ in 0..rng.usize(1..4) {
         let numbers: Vec<_> =
-            (0..words.len()).filter(|&nth| words[nth].starts_with(|first: char| first.is_ascii_digit())).collect();
-        let (any, other) = (dice.usize(..words.len()), dice.usize(..words.len()));
-        match (dice.u32(..8), dice.choice(numbers)) {
+            (0..words.len()).filter(|&index| words[index].starts_with(|first: char| first.is_ascii_digit())).collect();
+        let (any, other) = (rng.usize(..words.len()), rng.usize(..words.len()));
+        match (rng.u32(..8), rng.choice(numbers)) {
             (0, _) => words[any].clear(),
             (1, _) | (_, None) => words[any] = words[other].clone(),
-            (_, Some(nth)) => {
-                words[nth] = format!("{}{}", dice.choice(ABSURD).unwrap(), words[nth].chars().last().unwrap())
+            (_, Some(index)) => {
+                words[index] = format!("{}{}", rng.choice(ABSURD).unwrap(), words[index].chars().last().unwrap())
             }
         }
     }
     let mut bytes = words.concat().into_bytes();
-    bytes.truncate(if dice.u32(..12) == 0 { dice.usize(..=bytes.len()) } else { bytes.len() });
+    bytes.truncate(if rng.u32(..12) == 0 { rng.usize(..=bytes.len()) } else { bytes.len() });
     bytes
 }
 
 /// Within the gzip, so that its checksum does not catch it.
-fn scramble_packed(dice: &mut Rng, file: &[u8]) -> Vec<u8> {
+fn scramble_packed(rng: &mut Rng, file: &[u8]) -> Vec<u8> {
     let mut body = Vec::new();
     GzDecoder::new(&file[HEADER_BYTES..]).read_to_end(&mut body).unwrap();
-    for _ in 0..dice.usize(1..4) {
+    for _ in 0..rng.usize(1..4) {
         // Counts and settings lie near the ends, with bulk between.
-        let within = dice.usize(..body.len()).min(dice.usize(..2000));
-        let at = if dice.bool() { within } else { body.len() - 1 - within };
-        let any = dice.u8(..);
-        body[at] = dice.choice([0, 1, 0x7f, 0xff, any]).unwrap();
+        let within = rng.usize(..body.len()).min(rng.usize(..2000));
+        let at = if rng.bool() { within } else { body.len() - 1 - within };
+        let any = rng.u8(..);
+        body[at] = rng.choice([0, 1, 0x7f, 0xff, any]).unwrap();
     }
     let mut packed = GzEncoder::new(file[..HEADER_BYTES].to_vec(), Compression::none());
     packed.write_all(&body).and_then(|()| packed.finish()).unwrap()
@@ -75,12 +75,12 @@ fn survives(count: usize, damaged: impl Fn(&mut Rng) -> Vec<u8>, mut read: impl 
 
 fn text_of(path: &str) -> impl Fn(&mut Rng) -> Vec<u8> {
     let text = fs::read_to_string(in_repo(path)).unwrap();
-    move |dice| scramble(dice, &text)
+    move |rng| scramble(rng, &text)
 }
 
 fn packed(path: &str) -> impl Fn(&mut Rng) -> Vec<u8> {
     let file = fs::read(in_repo(path)).unwrap();
-    move |dice| scramble_packed(dice, &file)
+    move |rng| scramble_packed(rng, &file)
 }
 
 /// One that gets as far as looking for a GPU has been taken.

@@ -18,7 +18,7 @@ pub fn fiefdom(flags: &str) -> Command {
     game
 }
 
-/// The last frame of a headless run, and its warnings.
+/// Returns the last frame of a headless run, and its warnings.
 pub fn shot(game: &mut Command) -> (Picture, String) {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("new folder/shot.png");

@@ -62,7 +62,7 @@ fn cap_m2(field: &mut Field) -> f64 {
     field.snow.caps(&mut field.frame).unwrap()[0].map_or(0.0, |cap| cap.area_m2)
 }
 
-/// The models from 5 m along `to_eye`, lit only from there, against black.
+/// Draws the models from 5 m along `to_eye`, lit only from there, against black.
 fn seen_from(frame: &mut Frame, models: &[&Model], to_eye: Vec3, centre: Vec3, size_m: Vec2, pixels: UVec2) -> Picture {
     frame.use_offscreen(pixels, 1).unwrap();
     let mut lighting = Lighting::default();
@@ -241,7 +241,7 @@ fn what_alpha_cuts_away_is_not_drawn_and_has_no_shadow_or_cap() {
     }
 }
 
-/// The unit square, white where `is_solid` and clear black elsewhere.
+/// Returns the unit square, white where `is_solid` and clear black elsewhere.
 fn masked(is_solid: impl Fn(UVec2) -> bool) -> Model {
     let texture = Picture::from_fn(UVec2::splat(64), |at| [if is_solid(at) { 255 } else { 0 }; 4]);
     load_with(&texture, |gltf| gltf["materials"][0]["alphaMode"] = json!("MASK")).unwrap()

@@ -12,7 +12,7 @@ use crate::rig::{Field, assert_near};
 const PIXELS: u32 = 200;
 const PIXEL_M: f32 = 0.002;
 
-/// Straight down from `height_m`, with an eye at each of these pixels along x.
+/// Draws the field straight down from `height_m`, with an eye at each of these pixels along x.
 fn seen(field: &mut Field, height_m: f32, eyes: &[u32], change: impl FnOnce(&mut SnowGrain)) -> Picture {
     field.frame.use_offscreen(UVec2::splat(PIXELS), eyes.len() as u32).unwrap();
     let (mut settings, mut lighting) = (RenderSettings::default(), Lighting::default());

@@ -21,7 +21,7 @@ fn canvas(frame: &mut Frame, views: u32) -> Image<Rgba8> {
     frame.multiview_image("canvas", UVec2::new(4, 1), views).unwrap()
 }
 
-/// A letter for each texel: red, green, black, or something between.
+/// Returns a letter for each texel: red, green, black, or something between.
 fn colours(frame: &mut Frame, image: &Image<Rgba8>) -> String {
     let letter = |texel: &[u8; 4]| match texel[..3] {
         [255, 0, 0] => 'R',

@@ -26,13 +26,13 @@ const ACTIVE: usize = 105;
 const MENU: usize = 106;
 const A_BUTTON: usize = 108;
 
-struct Player<'a> {
+struct HeadsetPlayer<'a> {
     remote: TcpStream,
     recording: &'a Path,
     game: Running,
 }
 
-impl Player<'_> {
+impl HeadsetPlayer<'_> {
     /// Holds a pose until the game has recorded it.
     fn pose(&mut self, rear: Pose, button: Option<(usize, &str)>) {
         let mut packet = [0; PACKET_BYTES];
@@ -46,7 +46,9 @@ impl Player<'_> {
             packet[offset..offset + 28].copy_from_slice(&floats.flat_map(f32::to_le_bytes).collect::<Vec<_>>());
         }
         CONTROLLERS.into_iter().for_each(|controller| packet[controller + ACTIVE] = 1);
-        button.into_iter().for_each(|(offset, _)| packet[CONTROLLERS[0] + offset] = 1);
+        if let Some((offset, _)) = button {
+            packet[CONTROLLERS[0] + offset] = 1;
+        }
         self.remote.write_all(&packet).unwrap();
         let is_seen = |change: &Value| {
             let hand = serde_json::from_value::<Pose>(change["hands"][1].clone());
@@ -96,7 +98,8 @@ fn scripted_controllers_dig_a_gift_out_under_monado() {
     let output = File::create(&log).unwrap();
     let game = Running(game.stdout(output.try_clone().unwrap()).stderr(output).spawn().unwrap());
     // This is the private network that the script made, where only its Monado listens.
-    let mut player = Player { remote: TcpStream::connect("127.0.0.1:4242").unwrap(), recording: &recording, game };
+    let mut player =
+        HeadsetPlayer { remote: TcpStream::connect("127.0.0.1:4242").unwrap(), recording: &recording, game };
 
     let at = |position, pitch| Pose { position, orientation: Quat::from_rotation_x(pitch) };
     let mut last = at(vec3(0.45, 1.1, -0.38), -0.55);

@@ -21,7 +21,7 @@ const MAX_FILE_LINES: usize = 350;
 const MAX_GAME_LINES: usize = 3_800;
 const MAY_NAME_VULKAN: [&str; 3] = ["gpu/", "platform/", "graph/tests.rs"];
 
-/// The modules of each row of the page's table of layers, from the top.
+/// Returns the modules of each row of the page's table of layers, from the top.
 fn layers() -> Vec<Vec<String>> {
     let page = fs::read_to_string(in_repo("docs/architecture.md")).unwrap();
     let table = page.split("## Layers").nth(1).unwrap().lines().skip_while(|line| !line.starts_with("| `"));
@@ -39,7 +39,7 @@ fn faults(layers: &[Vec<String>], file: &str, source: &str) -> Vec<String> {
     let code = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
     // In a macro, these name the caller's view of the crate.
     let code = code.replace("$crate::", "");
-    let own = file.split(['/', '.']).next().unwrap();
+    let module = file.split(['/', '.']).next().unwrap();
     let row = |module: &str| layers.iter().position(|layer| layer.iter().any(|name| name == module));
     let mut faults = Vec::new();
     // As many `super`s as it takes to climb out of the module reach the root too.
@@ -47,8 +47,8 @@ fn faults(layers: &[Vec<String>], file: &str, source: &str) -> Vec<String> {
     let paths = code.split("crate::").skip(1).chain(code.split(&to_root).skip(1).filter(|rest| !rest.starts_with('*')));
     for used in paths.map(|rest| rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap())
     {
-        if used != own && !matches!((row(used), row(own)), (Some(used), Some(own)) if used < own) {
-            faults.push(format!("{file} uses `{used}`, which is not in a row above `{own}`"));
+        if used != module && !matches!((row(used), row(module)), (Some(used), Some(module)) if used < module) {
+            faults.push(format!("{file} uses `{used}`, which is not in a row above `{module}`"));
         }
     }
     for (word, allowed) in
@@ -59,7 +59,7 @@ fn faults(layers: &[Vec<String>], file: &str, source: &str) -> Vec<String> {
             faults.push(format!("{file} has `{word}`"));
         }
     }
-    faults.extend(row(own).is_none().then(|| format!("`{own}` is in no row")));
+    faults.extend(row(module).is_none().then(|| format!("`{module}` is in no row")));
     faults
 }
 

@@ -16,14 +16,14 @@ use crate::game::fiefdom;
 use crate::rig::{command, refuses};
 use crate::run::{Run, object};
 
-type Reader = fn(&Path) -> firn_engine::Result<()>;
-const MODEL: Reader = |path| Model::load(path).map(drop);
-const MAP: Reader = |path| Map::read(path).map(drop);
-const WEATHER: Reader = |path| WeatherFile::read(path, [0.0; 2]).map(drop);
-const BRAND: Reader = |path| Brand::read(path).map(drop);
-const PICTURE: Reader = |path| Picture::load(path).map(drop);
+type ReadFile = fn(&Path) -> firn_engine::Result<()>;
+const MODEL: ReadFile = |path| Model::load(path).map(drop);
+const MAP: ReadFile = |path| Map::read(path).map(drop);
+const WEATHER: ReadFile = |path| WeatherFile::read(path, [0.0; 2]).map(drop);
+const BRAND: ReadFile = |path| Brand::read(path).map(drop);
+const PICTURE: ReadFile = |path| Picture::load(path).map(drop);
 
-fn refusal(read: Reader, bytes: impl AsRef<[u8]>) -> String {
+fn refusal(read: ReadFile, bytes: impl AsRef<[u8]>) -> String {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, bytes).unwrap();
     read(file.path()).unwrap_err().to_string()
@@ -35,7 +35,7 @@ fn a_file_that_is_too_long_is_refused_unread() {
     let path = folder.path().join("huge");
     // It is all one hole, and larger than any memory here.
     File::create(&path).and_then(|file| file.set_len(1 << 38)).unwrap();
-    let [save, records]: [Reader; 2] = [|path| Save::read(path).map(drop), |path| Records::read(path).map(drop)];
+    let [save, records]: [ReadFile; 2] = [|path| Save::read(path).map(drop), |path| Records::read(path).map(drop)];
     for read in [MODEL, MAP, WEATHER, BRAND, PICTURE, save, records] {
         assert!(read(&path).unwrap_err().to_string().contains("huge: larger than the limit"));
     }

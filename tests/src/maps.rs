@@ -141,7 +141,7 @@ fn heights_are_read_as_people_write_them() {
 
 #[test]
 fn gaps_strays_and_unsaved_edits_load_and_are_counted() {
-    let without = |line: &str| court().lines().filter(|own| !own.contains(line)).collect::<String>();
+    let without = |line: &str| court().lines().filter(|other| !other.contains(line)).collect::<String>();
     let roofs = |map: &Map| map.report.buildings.iter().map(|building| building.roof_m2.round()).collect::<Vec<_>>();
     let unbounded = read(&without("<bounds").replace("</osm>", "<node id='99' lat='41' lon='-70'/></osm>"));
     assert!(roofs(&unbounded) == [300.0] && (unbounded.plan.bounds[1] - unbounded.plan.bounds[0]).max_element() < 70.0);
@@ -238,11 +238,11 @@ fn what_is_no_map_is_refused_and_no_damage_is_a_panic() {
     let gzip = written(b"\x1f\x8b\x08\0");
     refuses(&mut baking(&gzip.path().join("a.osm"), gzip.path()), &["unpack it first"]);
     refuses(&mut fiefdom("--headless --map nowhere.osm"), &["nowhere.osm"]);
-    let mut dice = fastrand::Rng::with_seed(1);
+    let mut rng = fastrand::Rng::with_seed(1);
     let damaged = |_| {
         let mut bytes = court().into_bytes();
-        let digits: Vec<_> = (200..bytes.len()).filter(|&nth| bytes[nth].is_ascii_digit()).collect();
-        (0..3).for_each(|_| bytes[digits[dice.usize(..digits.len())]] = dice.u8(b'0'..=b'9'));
+        let digits: Vec<_> = (200..bytes.len()).filter(|&index| bytes[index].is_ascii_digit()).collect();
+        (0..3).for_each(|_| bytes[digits[rng.usize(..digits.len())]] = rng.u8(b'0'..=b'9'));
         let city = City::new(Map::read(&written(bytes).path().join("a.osm")).ok()?.plan);
         Some(firn_engine::world::Land::build(&city, glam::IVec2::ZERO).fixtures.len())
     };

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::rig::{assert_near, cases, frame, in_repo};
 
-/// A unit square that faces +z, with interleaved positions, colours and texture coordinates.
+/// Returns a unit square that faces +z, with interleaved positions, colours and texture coordinates.
 fn square() -> Value {
     let accessor = |offset, kind| json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 4, "type": kind });
     let mut positions = accessor(0, "VEC3");
@@ -191,13 +191,13 @@ fn no_mutation_of_a_model_panics() {
         "%ff",
         "data:"
     ]);
-    let (values, mut dice, mut loaded) = (values.as_array().unwrap(), Rng::with_seed(8), 0);
+    let (values, mut rng, mut loaded) = (values.as_array().unwrap(), Rng::with_seed(8), 0);
     for _ in 0..cases(6000) {
         let mut gltf = original.clone();
-        for _ in 0..dice.usize(1..3) {
-            gltf.pointer_mut(dice.choice(&all).unwrap())
-                .into_iter()
-                .for_each(|place| *place = dice.choice(values).unwrap().clone());
+        for _ in 0..rng.usize(1..3) {
+            if let Some(place) = gltf.pointer_mut(rng.choice(&all).unwrap()) {
+                *place = rng.choice(values).unwrap().clone();
+            }
         }
         fs::write(folder.path().join("mutant.gltf"), gltf.to_string()).unwrap();
         loaded += usize::from(Model::load(folder.path().join("mutant.gltf")).is_ok());

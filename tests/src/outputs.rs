@@ -22,7 +22,7 @@ fn sim(folder: &Path, steps: &[&str]) -> Command {
     firn
 }
 
-/// Every file but the scene.
+/// Returns every file but the scene.
 fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files = paths.filter(|path| path.is_file() && !path.ends_with("scene.toml"));

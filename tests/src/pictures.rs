@@ -10,13 +10,13 @@ use crate::rig::{built, in_repo};
 /// Devices place an edge's pixels a little differently, so the eye's blur is imitated with blocks.
 const BLOCK: u32 = 3;
 const NOTICEABLE: f32 = 6.0;
-const MOST_NOTICEABLE_SHARE: f32 = 0.004;
+const MAX_NOTICEABLE_SHARE: f32 = 0.004;
 
 pub fn pixel(picture: &Picture, at: UVec2) -> [u8; 4] {
     picture.pixels()[(at.y * picture.size().x + at.x) as usize]
 }
 
-/// The share of pixels in which some channel differs by more than `levels`.
+/// Returns the share of pixels in which some channel differs by more than `levels`.
 pub fn share_differing(a: &Picture, b: &Picture, levels: u8) -> f32 {
     assert_eq!(a.size(), b.size());
     let differs = |(a, b): &(&[u8; 4], &[u8; 4])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > levels);
@@ -35,7 +35,7 @@ pub fn assert_looks_like(name: &str, picture: &Picture) {
     }
     let heat = heat_map(&Picture::load(path).unwrap(), picture);
     let share = heat.pixels().iter().filter(|heat| heat[0] == u8::MAX).count() as f32 / heat.pixels().len() as f32;
-    if share > MOST_NOTICEABLE_SHARE {
+    if share > MAX_NOTICEABLE_SHARE {
         picture.save(built(&format!("{name}.new.png"))).unwrap();
         heat.save(built(&format!("{name}.heat.png"))).unwrap();
         panic!("{:.1}% of {name} looks different: see {}", share * 100.0, built(&format!("{name}.heat.png")).display());
@@ -47,7 +47,7 @@ fn heat_map(a: &Picture, b: &Picture) -> Picture {
     assert_eq!(a.size(), b.size());
     Picture::from_fn(a.size() / BLOCK, |block| {
         let colour = |picture, at| Vec3::from_slice(&pixel(picture, at).map(f32::from));
-        let pixels = (0..BLOCK * BLOCK).map(|nth| block * BLOCK + UVec2::new(nth % BLOCK, nth / BLOCK));
+        let pixels = (0..BLOCK * BLOCK).map(|index| block * BLOCK + UVec2::new(index % BLOCK, index / BLOCK));
         let change = pixels.map(|at| colour(a, at) - colour(b, at)).sum::<Vec3>() / (BLOCK * BLOCK) as f32;
         let seen = (change * change).dot(Vec3::new(0.3, 0.55, 0.15)).sqrt();
         [(seen / NOTICEABLE * 255.0) as u8, 0, 0, u8::MAX]

@@ -154,15 +154,15 @@ fn the_plough_bares_the_road_and_throws_a_windrow_and_a_snowball_grows() {
     let mut sandbox = Sandbox::small(Preset::MorningAfter, 16.0);
     sandbox.travel(vec2(12.5, -1.6), Vec2::NEG_Y);
     let across =
-        |sandbox: &Sandbox| (0..70).map(|nth| sandbox.depth_m(vec2(1.5, nth as f32 * -0.1))).collect::<Vec<_>>();
+        |sandbox: &Sandbox| (0..70).map(|index| sandbox.depth_m(vec2(1.5, index as f32 * -0.1))).collect::<Vec<_>>();
     let before = across(&sandbox);
     sandbox.use_door();
     assert_eq!(sandbox.car().make, Make::Plough);
     sandbox.play(driving(0.0, 0.8), 3.6);
     sandbox.snapshot("plough");
     sandbox.settle();
-    let (after, most) = (across(&sandbox), |depths: &[f32]| depths.iter().copied().fold(0.0, f32::max));
-    assert!(most(&after[23..43]) < 0.02 && most(&after[46..]) > most(&before) + 0.15, "{before:?} {after:?}");
+    let (after, deepest) = (across(&sandbox), |depths: &[f32]| depths.iter().copied().fold(0.0, f32::max));
+    assert!(deepest(&after[23..43]) < 0.02 && deepest(&after[46..]) > deepest(&before) + 0.15, "{before:?} {after:?}");
 
     sandbox.stop();
     sandbox.use_door();
@@ -190,10 +190,12 @@ fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
             for _ in 0..1200 {
                 life.tick(&mut world, &Weather::new(-3.0, 0.0), &Orders::default(), 0.05, 1.0).unwrap();
                 let cars: Vec<_> = life.streets.moving_cars().collect();
-                for (nth, car) in cars.iter().enumerate() {
+                for (index, car) in cars.iter().enumerate() {
                     let at = car.body.place().0.extend(0.0);
                     assert!(
-                        cars[..nth].iter().all(|other| other.body.contact(glam::vec3(at.x, 0.0, at.y), 0.5).is_none()),
+                        cars[..index]
+                            .iter()
+                            .all(|other| other.body.contact(glam::vec3(at.x, 0.0, at.y), 0.5).is_none()),
                         "{at}"
                     );
                 }
@@ -202,7 +204,7 @@ fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
             passages.push(life.streets.traffic_counts().passages - before);
             let from_street_m = |spot: Vec2| {
                 (0..city.plan().streets.len())
-                    .map(|nth| nearest_on(city.plan().line(nth), spot).distance(spot))
+                    .map(|index| nearest_on(city.plan().line(index), spot).distance(spot))
                     .fold(1e9, f32::min)
             };
             assert!(life.streets.moving_cars().all(|car| from_street_m(car.body.place().0) < 3.5));

@@ -20,7 +20,7 @@ fn report(capture: &Path) -> Value {
     serde_json::from_str(&succeeds(firn("report", &[capture]).arg("--json")).0).unwrap()
 }
 
-/// 600 frames, each given as its CPU, GPU and blocked times.
+/// Writes a capture of 600 frames, each given as its CPU, GPU and blocked times.
 fn made_up(folder: &TempDir, name: &str, gpu: &str, mut times: impl FnMut(u32) -> [f64; 3]) -> PathBuf {
     let header = json!({"firn_capture": 1, "game": "test", "gpu": gpu, "cores": 2, "software": false, "debug": false, "budget_ms": 16.0});
     let frames = (0..600).map(|number| {
@@ -73,10 +73,10 @@ fn each_kind_of_stall_is_blamed_with_what_grew() {
     let report = report(&made_up(&tempdir().unwrap(), "a", "snow", stalls));
     assert_eq!(report["misses"], 3);
     assert_eq!(report["times_ms"]["frame"], json!({"p50": 4.1, "p95": 4.1, "p99": 4.1, "max": 24.1}));
-    for (nth, (frame, blame, grew)) in
+    for (index, (frame, blame, grew)) in
         [(100, "cpu", "tick"), (200, "gpu", "GPU snow"), (300, "waiting", "tick")].into_iter().enumerate()
     {
-        let worst = &report["worst"][nth];
+        let worst = &report["worst"][index];
         assert_eq!(json!([worst["frame"], worst["blame"], worst["grew_ms"][0][0]]), json!([frame, blame, grew]));
     }
     assert_eq!(report["worst"][0]["counters_grew"], json!([["allocations", 3.0]]));
@@ -86,9 +86,9 @@ fn each_kind_of_stall_is_blamed_with_what_grew() {
 fn five_percent_is_found_in_noise_and_nothing_is_not() {
     let folder = tempdir().unwrap();
     let run = |seed: u64, gpu: &str, scale: f64| {
-        let mut dice = fastrand::Rng::with_seed(seed);
+        let mut rng = fastrand::Rng::with_seed(seed);
         made_up(&folder, &format!("{seed}"), gpu, |number| {
-            [(3.0 + f64::from(number) / 200.0 + dice.f64() * 1.5) * scale, 2.0 + dice.f64() * 0.2, 0.0]
+            [(3.0 + f64::from(number) / 200.0 + rng.f64() * 1.5) * scale, 2.0 + rng.f64() * 0.2, 0.0]
         })
     };
     let before = run(0, "snow", 1.0);

@@ -8,11 +8,11 @@ use crate::rig::{Field, TICK, assert_near, cases, edge, lying};
 fn bumpy(stride: u32) -> Field {
     let mut settings = lying([3.0, 2.3], 0.05, 0.2);
     settings.mesh_stride = stride;
-    let (mut field, mut dice) = (Field::new(&settings, Vec::new()), Rng::with_seed(4));
+    let (mut field, mut rng) = (Field::new(&settings, Vec::new()), Rng::with_seed(4));
     for _ in 0..40 {
         field
             .snow
-            .brush(vec2(dice.f32() * 3.0, dice.f32() * 2.3), 0.15 + dice.f32() * 0.3, dice.f32() * 0.3 - 0.12)
+            .brush(vec2(rng.f32() * 3.0, rng.f32() * 2.3), 0.15 + rng.f32() * 0.3, rng.f32() * 0.3 - 0.12)
             .unwrap();
     }
     field.settled();
@@ -21,13 +21,13 @@ fn bumpy(stride: u32) -> Field {
 
 #[test]
 fn a_ray_stops_at_the_first_point_of_the_surface() {
-    let (field, mut dice) = (bumpy(2), Rng::with_seed(6));
+    let (field, mut rng) = (bumpy(2), Rng::with_seed(6));
     let is_under = |point: Vec3| field.snow.height_at(point.xz()).is_some_and(|height| point.y < height - 1e-4);
     let mut hits = 0;
-    for nth in 0..cases(500) {
-        let mut anywhere = |y: f32| vec3(dice.f32() * 4.0 - 0.5, y + dice.f32() * 0.3, dice.f32() * 3.3 - 0.5);
+    for index in 0..cases(500) {
+        let mut anywhere = |y: f32| vec3(rng.f32() * 4.0 - 0.5, y + rng.f32() * 0.3, rng.f32() * 3.3 - 0.5);
         let (from, to) = (anywhere(0.7), anywhere(0.0));
-        let to = [to, from.with_y(0.0), to.with_x(from.x)][nth % 3];
+        let to = [to, from.with_y(0.0), to.with_x(from.x)][index % 3];
         let hit = field.snow.cast_ray(from, to);
         let end = hit.map_or(to, |hit| hit.position);
         assert!((0..300).all(|step| !is_under(from.lerp(end, step as f32 / 300.0))), "{from} to {to}: {hit:?}");
@@ -45,9 +45,9 @@ fn a_ray_stops_at_the_first_point_of_the_surface() {
 #[test]
 fn the_collider_has_the_drawn_triangles() {
     for stride in [1, 3] {
-        let (field, mut dice) = (bumpy(stride), Rng::with_seed(7));
+        let (field, mut rng) = (bumpy(stride), Rng::with_seed(7));
         for _ in 0..300 {
-            let over = vec3(dice.f32() * 3.0, 2.0, dice.f32() * 2.3);
+            let over = vec3(rng.f32() * 3.0, 2.0, rng.f32() * 2.3);
             let ground = field.snow.cast_ray(over, over.with_y(-1.0)).unwrap();
             let sphere = |above: f32| field.snow.contact(ground.position + ground.normal * above, 0.002);
             assert_near(sphere(0.001).unwrap().depth_m, 0.001, 4e-4);

@@ -18,7 +18,7 @@ pub const PATIENCE: Duration = Duration::from_secs(120);
 /// Preloading this library lets a test set a program's clock.
 pub const FAKETIME: &str = "/usr/$LIB/faketime/libfaketime.so.1";
 
-/// How many cases a seeded check tries: `usual`, or twenty times that under `tools/test --long`.
+/// Returns how many cases a seeded check tries: `usual`, or twenty times that under `tools/test --long`.
 pub fn cases(usual: usize) -> usize {
     if env::var_os("FIRN_LONG").is_some() { usual * 20 } else { usual }
 }
@@ -50,7 +50,7 @@ pub fn solid(min: [f32; 3], max: [f32; 3]) -> Fixture {
     Fixture::new(&block(min, max), Role::Solid)
 }
 
-/// A level edge across z, for a blade that moves along x.
+/// Returns a level edge across z, for a blade that moves along x.
 pub fn edge(x: f32, y: f32, z: f32, width: f32) -> [Vec3; 2] {
     [-0.5, 0.5].map(|side| Vec3::new(x, y, z + side * width))
 }
@@ -102,7 +102,7 @@ pub fn assert_near(got: impl Into<f64>, wanted: f64, tolerance: f64) {
     assert!((got - wanted).abs() <= tolerance, "{got} is not within {tolerance} of {wanted}");
 }
 
-/// A path from the repository's root.
+/// Returns a path from the repository's root.
 pub fn in_repo(path: &str) -> PathBuf {
     PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("run the tests through cargo")).join("..").join(path)
 }

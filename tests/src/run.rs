@@ -44,7 +44,7 @@ impl Run {
         self.record(record)["mass_kg"][term].as_f64().unwrap()
     }
 
-    /// On a 10 cm grid, with `field` keys besides its size. `record NAME` stands for that step.
+    /// Runs a scene on a 10 cm grid, with `field` keys besides its size. `record NAME` stands for that step.
     pub fn scene(size: [u32; 2], field: &str, objects: &[&str], steps: &[&str]) -> Self {
         let objects: String = objects.iter().map(|keys| object(keys)).collect();
         let in_full = |keys: &&str| match keys.strip_prefix("record ") {
@@ -56,7 +56,7 @@ impl Run {
         Self::of(&format!("[field]\nsize = {size:?}\n{}\n{objects}{steps}", field.replace("; ", "\n")))
     }
 
-    /// A map of a 10 cm grid, by metres.
+    /// Returns a map of a 10 cm grid, by metres.
     pub fn at(&self, name: &str) -> impl Fn(f32, f32) -> f32 + use<> {
         let map = self.map(name);
         move |x, z| map[(z * 10.0) as usize][(x * 10.0) as usize]
@@ -66,7 +66,7 @@ impl Run {
         self.record(record)["caps"][object][figure].as_f64().unwrap()
     }
 
-    /// Indexed by z, then x.
+    /// Returns indexed by z, then x.
     pub fn map(&self, name: &str) -> Vec<Vec<f32>> {
         let bytes = self.file(&format!("{name}.npy"));
         let npy = npyz::NpyFile::new(&bytes[..]).unwrap();

@@ -21,7 +21,7 @@ use crate::rig::{FAKETIME, Running, assert_near, built, eventually, in_repo, ref
 /// In the square, where the snow is untrodden.
 const PATCH: Vec2 = vec2(16.0, 14.0);
 
-/// Newest first.
+/// Lists the saves, newest first.
 pub fn listed(data: &Path) -> Vec<SaveSummary> {
     SaveFolder::list(&data.join("saves"))
 }
@@ -42,7 +42,7 @@ fn saving_in(data: &Path, flags: &str) -> Command {
     game
 }
 
-/// The data folder that [`saving_in`] leads to.
+/// Returns the data folder that [`saving_in`] leads to.
 fn within(home: &Path) -> PathBuf {
     home.join("firn/fiefdom")
 }

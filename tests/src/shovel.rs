@@ -23,7 +23,7 @@ struct Digger {
 }
 
 impl Digger {
-    /// In 30 cm of snow, facing north from z = 0.
+    /// Starts in 30 cm of snow, facing north from z = 0.
     fn new(hertz: f32, sides: [bool; 2]) -> Self {
         let mut settings = lying([4.0, 5.0], 0.02, 0.3);
         (settings.corner_m, settings.collider) = ((-2.0, -4.5).into(), false);
@@ -56,7 +56,7 @@ impl Digger {
 
     fn go(&mut self, edge: Vec3, pitch: f32, seconds: f32) {
         let (from, ticks) = (self.at, (seconds * self.hertz).round());
-        for share in (1..=ticks as u32).map(|nth| 0.5 - (nth as f32 / ticks * PI).cos() / 2.0) {
+        for share in (1..=ticks as u32).map(|index| 0.5 - (index as f32 / ticks * PI).cos() / 2.0) {
             self.at = (from.0.lerp(edge, share), from.1 + (pitch - from.1) * share);
             self.tick(|_| {});
         }

@@ -77,9 +77,9 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
     assert!(!is_whole || depths_m.iter().any(|&depth_m| depth_m < 0.001));
     let (earlier, later) = memory_mb.split_at(outings / 2);
     for kind in [0, 1] {
-        let most = |half: &[[u64; 2]]| half.iter().map(|both| both[kind]).max().unwrap();
+        let peak = |half: &[[u64; 2]]| half.iter().map(|both| both[kind]).max().unwrap();
         // One chunk takes 6 MB, and each half of the run loads a dozen or more.
-        assert!(most(later) <= most(earlier) + 24, "{memory_mb:?}");
+        assert!(peak(later) <= peak(earlier) + 24, "{memory_mb:?}");
     }
 }
 
@@ -93,7 +93,7 @@ fn drawing_the_city_again_and_again_takes_no_more_memory() {
     sandbox.frame.use_offscreen(UVec2::new(96, 54), 1).unwrap();
     for (hour, overlay) in [(23.0, None), (12.0, None), (12.0, Some(Overlay::Depth))] {
         sandbox.game.sky.set_hour(hour);
-        sandbox.game.choices.overlay = overlay;
+        sandbox.game.panel.overlay = overlay;
         let [warm_mb, later_mb] = [4, 30].map(|pictures| {
             (0..pictures).for_each(|_| _ = sandbox.picture());
             resident_mb_of(std::process::id())
@@ -106,17 +106,17 @@ fn drawing_the_city_again_and_again_takes_no_more_memory() {
 fn a_year_of_weather_with_walking_and_driving_keeps_its_ledger_and_its_memory() {
     let days = cases(19).min(365);
     let mut field = Field::new(&lying([6.4, 4.8], 0.1, 0.0), vec![solid([4.5, 0.0, 3.0], [5.5, 2.0, 4.0])]);
-    let (mut dice, mut feet, mut memory, mut deepest_m) =
+    let (mut rng, mut feet, mut memory, mut deepest_m) =
         (fastrand::Rng::with_seed(1), Footsteps::new(Vec2::ONE), Vec::new(), 0.0f32);
     for (day, hour) in (0..days).flat_map(|day| (0..24).step_by(3).map(move |hour| (day, f64::from(hour)))) {
         let season_c = -12.0 * (day as f32 / days as f32 * std::f32::consts::TAU).cos() + 3.0;
-        let mut weather = Weather::new(season_c + dice.f32() * 8.0 - 4.0, (dice.f32() * 6.0 - 4.0).max(0.0));
+        let mut weather = Weather::new(season_c + rng.f32() * 8.0 - 4.0, (rng.f32() * 6.0 - 4.0).max(0.0));
         (weather.wind, weather.sun) = (
-            Vec2::from_angle((day / 3) as f32) * dice.f32() * 9.0,
+            Vec2::from_angle((day / 3) as f32) * rng.f32() * 9.0,
             Sun::new(hour * 15.0, 30.0 - (hour - 12.0).abs() * 6.0),
         );
-        feet.walk_to(&mut field.snow, vec2(dice.f32() * 4.0, dice.f32() * 3.0), dice.bool()).unwrap();
-        let z = 1.0 + dice.f32();
+        feet.walk_to(&mut field.snow, vec2(rng.f32() * 4.0, rng.f32() * 3.0), rng.bool()).unwrap();
+        let z = 1.0 + rng.f32();
         [-0.7, 0.7]
             .into_iter()
             .for_each(|side| field.snow.tyre(vec2(0.0, z + side), vec2(6.4, z + side), 0.25).unwrap());
@@ -137,7 +137,7 @@ fn a_year_of_weather_with_walking_and_driving_keeps_its_ledger_and_its_memory() 
 fn resizing_the_window_again_and_again_takes_no_more_memory() {
     // Either way, leaking one picture at each resize would take 14 MB or more over the second half.
     let (resizes, smallest) = if cases(1) > 1 { (1000, UVec2::new(100, 60)) } else { (12, UVec2::new(1000, 600)) };
-    let mut dice = fastrand::Rng::with_seed(2);
+    let mut rng = fastrand::Rng::with_seed(2);
     let mut game = fiefdom("--size 96x54 --autosave 0");
     if cases(1) > 1 {
         // When it follows submits, Debian 12's validation layer itself keeps more at every present.
@@ -146,7 +146,7 @@ fn resizing_the_window_again_and_again_takes_no_more_memory() {
     let mut desktop = Desktop::play(&mut game);
     let mut resident_mb = Vec::new();
     for _ in 0..resizes {
-        let size = smallest + UVec2::new(dice.u32(..40), dice.u32(..20));
+        let size = smallest + UVec2::new(rng.u32(..40), rng.u32(..20));
         desktop.xdotool(&format!("windowsize WINDOW {} {}", size.x, size.y));
         desktop.shown_at(size);
         resident_mb.push(resident_mb_of(desktop.game_id()));

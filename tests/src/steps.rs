@@ -12,7 +12,7 @@ use crate::rig::{Field, lying};
 
 const MIDDLE: Vec3 = vec3(2.03, 0.0, 1.98);
 
-/// In even light, against black. `model` is black too.
+/// Draws the field in even light, against black. `model` is black too.
 fn seen(field: &mut Field, model: &Model, view: View, pixels: u32) -> Picture {
     field.frame.use_offscreen(UVec2::splat(pixels), 1).unwrap();
     let (mut settings, mut lighting) = (RenderSettings::default(), Lighting::default());

@@ -71,7 +71,8 @@ fn a_version_2_world_opens_whole() {
     check_suburb(&in_repo("tests/stored/v2.world"));
 }
 
-/// The player ploughed a street and rolled a ball, and then waited 300 m away through two hours of snow.
+/// Checks a stored city. In it, the player ploughed a street and rolled a ball, and then waited 300 m away through two
+/// hours of snow.
 fn check_city(sandbox: &mut Sandbox, name: &str) {
     sandbox.game.load(&mut sandbox.frame, &in_repo(name)).unwrap();
     assert_eq!(sandbox.game.city.plan().name, "city-7");

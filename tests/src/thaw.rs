@@ -18,15 +18,15 @@ const AWNING: &str = "name = 'awning'; size = [2, 0.1, 1]; at = [2, 2.5, 1]";
 fn sunlit_snow_melts_at_1_6_and_shaded_at_0_35_of_the_even_rate() {
     let skies = ["cloud = 0; even_melt = true", "cloud = 0", "cloud = 0.5", "cloud = 1"];
     let steps: Vec<_> = (0..4)
-        .flat_map(|nth| [format!("hours = 3; air = 5; sun = [180, 30]; {}", skies[nth]), format!("record {nth}")])
+        .flat_map(|index| [format!("hours = 3; air = 5; sun = [180, 30]; {}", skies[index]), format!("record {index}")])
         .collect();
     let run = Run::scene([4, 7], "depth = 0.4", &[WALL], &steps.iter().map(String::as_str).collect::<Vec<_>>());
-    let mass = |nth: usize, z| run.at(&format!("{nth}.mass"))(2.0, z);
+    let mass = |index: usize, z| run.at(&format!("{index}.mass"))(2.0, z);
     let even = 40.0 - mass(0, 6.5);
     assert_eq!(mass(0, 3.5), mass(0, 6.5));
-    for (nth, sunlit, shaded) in [(1, 1.6, 0.35), (2, 1.3, 0.675), (3, 1.0, 1.0)] {
-        assert_near((mass(nth - 1, 6.5) - mass(nth, 6.5)) / even, sunlit, 0.002);
-        assert_near((mass(nth - 1, 3.5) - mass(nth, 3.5)) / even, shaded, 0.002);
+    for (index, sunlit, shaded) in [(1, 1.6, 0.35), (2, 1.3, 0.675), (3, 1.0, 1.0)] {
+        assert_near((mass(index - 1, 6.5) - mass(index, 6.5)) / even, sunlit, 0.002);
+        assert_near((mass(index - 1, 3.5) - mass(index, 3.5)) / even, shaded, 0.002);
     }
     // The wall stands 1.6 m above the snow, so its shadow is 2.8 m long.
     assert_eq!([1.8, 2.2, 4.7, 5.3].map(|z| run.at("0.sun")(2.0, z)), [1.0, 0.0, 0.0, 1.0]);

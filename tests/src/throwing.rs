@@ -21,19 +21,18 @@ fn pile(field: &mut Field) -> Vec<(Vec2, f32)> {
 #[test]
 fn a_thousand_scoops_and_throws_lose_nothing() {
     let walls = vec![solid([2.8, 0.0, 0.5], [3.0, 1.5, 3.5]), solid([0.5, 0.0, 3.01], [2.0, 0.8, 3.02])];
-    let (mut field, mut dice) = (Field::new(&lying([4.0, 4.0], 0.05, 0.3), walls), Rng::with_seed(1));
+    let (mut field, mut rng) = (Field::new(&lying([4.0, 4.0], 0.05, 0.3), walls), Rng::with_seed(1));
     let shovel = field.snow.add_carrier(0.03).unwrap();
     let mut thrown_kg = 0.0;
     for scoop in 0..cases(1000) {
-        let (from, along) = (vec2(dice.f32(), dice.f32()) * 4.0, Vec2::from_angle(dice.f32() * 6.3));
-        let mut pose = |at: Vec2| {
-            [-0.2, 0.2].map(|side| at + along.perp() * side).map(|end| vec3(end.x, dice.f32() * 0.15, end.y))
-        };
+        let (from, along) = (vec2(rng.f32(), rng.f32()) * 4.0, Vec2::from_angle(rng.f32() * 6.3));
+        let mut pose =
+            |at: Vec2| [-0.2, 0.2].map(|side| at + along.perp() * side).map(|end| vec3(end.x, rng.f32() * 0.15, end.y));
         field.snow.sweep(shovel, pose(from), pose(from + along * 0.3)).unwrap();
         thrown_kg += field.snow.load_of(shovel).kg;
         // Every third is aimed at the long wall.
         let (hand, aim) =
-            (vec3(1.0 + dice.f32() * 1.5, 1.0, 1.0 + dice.f32() * 1.5), vec3(dice.f32(), dice.f32(), dice.f32()) - 0.5);
+            (vec3(1.0 + rng.f32() * 1.5, 1.0, 1.0 + rng.f32() * 1.5), vec3(rng.f32(), rng.f32(), rng.f32()) - 0.5);
         field.snow.throw(shovel, hand, aim * 5.0 + if scoop % 3 == 0 { Vec3::X * 5.0 } else { Vec3::ZERO }).unwrap();
         field.snow.tick_blocking(&mut field.frame, 0.05).unwrap();
         assert!(field.snow.ledger().balanced, "after scoop {scoop}");

@@ -20,7 +20,7 @@ fn a_track_vanishes_once_new_snow_equals_its_depth() {
     let run = Run::scene([4, 4], "depth = 0.2", &[], &steps);
     let rut = |name: &str| {
         let depth = run.at(&format!("{name}.depth"));
-        (0..40).map(|nth| depth(2.0, 0.05) - depth(2.0, nth as f32 / 10.0 + 0.05)).fold(0.0, f32::max)
+        (0..40).map(|index| depth(2.0, 0.05) - depth(2.0, index as f32 / 10.0 + 0.05)).fold(0.0, f32::max)
     };
     assert_near(rut("cut"), 0.16, 0.003);
     assert_near(rut("light"), 0.11, 0.003);
@@ -32,8 +32,8 @@ fn a_track_vanishes_once_new_snow_equals_its_depth() {
 fn a_ploughed_channel_fills_too_but_a_dug_path_does_not() {
     let mut field = Field::open([4.0, 4.0], 0.1, 0.3);
     let (mut feet, blade) = (Footsteps::new(vec2(0.0, 1.0)), field.snow.add_carrier(f32::INFINITY).unwrap());
-    for nth in 1..=40 {
-        feet.walk_to(&mut field.snow, vec2(nth as f32 * 0.1, 1.0), false).unwrap();
+    for index in 1..=40 {
+        feet.walk_to(&mut field.snow, vec2(index as f32 * 0.1, 1.0), false).unwrap();
         field.tick();
     }
     field.snow.boot(vec2(2.0, 3.0), Vec2::X, false).unwrap();

@@ -31,7 +31,7 @@ fn real(name: &str, keys: &str) -> Run {
     replayed(&format!("../shared/data/weather/{name}"), keys).0
 }
 
-/// Of each day's modelled and measured depth, from 1 October.
+/// Plots each day's modelled and measured depth, from 1 October.
 fn plot(depths: &[[f64; 2]]) -> String {
     let at = |day: usize, depth_m: f64| (50.0 + day as f64 * 2.5, 290.0 - depth_m * 160.0);
     let label =
@@ -45,14 +45,14 @@ fn plot(depths: &[[f64; 2]]) -> String {
         svg += &(format!("<path d='M50 {y}H685' stroke='#ddd'/>")
             + &label((8.0, y + 4.0), "#444", &format!("{depth_m:.1} m")));
     }
-    for (nth, month) in "Oct Nov Dec Jan Feb Mar Apr May Jun".split(' ').enumerate() {
-        svg += &label(at(nth * 304 / 10, -0.11), "#444", month);
+    for (index, month) in "Oct Nov Dec Jan Feb Mar Apr May Jun".split(' ').enumerate() {
+        svg += &label(at(index * 304 / 10, -0.11), "#444", month);
     }
-    for (nth, colour, name) in [(1, "#222", "Measured, 2005–06 (Météo-France)"), (0, "#2a6fdb", "Firn")] {
+    for (index, colour, name) in [(1, "#222", "Measured, 2005–06 (Météo-France)"), (0, "#2a6fdb", "Firn")] {
         let points: Vec<_> =
-            (0..depths.len()).map(|day| at(day, depths[day][nth])).map(|(x, y)| format!("{x},{y:.0}")).collect();
+            (0..depths.len()).map(|day| at(day, depths[day][index])).map(|(x, y)| format!("{x},{y:.0}")).collect();
         svg += &format!("<polyline points='{}' fill='none' stroke='{colour}' stroke-width='1.6'/>\n", points.join(" "));
-        svg += &label((56.0, 20.0 + nth as f64 * 16.0), colour, name);
+        svg += &label((56.0, 20.0 + index as f64 * 16.0), colour, name);
     }
     svg + "</svg>\n"
 }

@@ -55,7 +55,7 @@ fn greatest_gap_m(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
 }
 
-/// By steps of five minutes: snow on warm ground, sun, a second storm from another side, and a thaw.
+/// Lists the weather by steps of five minutes: snow on warm ground, sun, a second storm from another side, and a thaw.
 fn two_storms() -> impl Iterator<Item = Weather> {
     let climate = Climate::four_months(39.95, -75.17, 0).unwrap();
     (0..40 * 12).map(move |step| {
@@ -94,7 +94,7 @@ fn a_street_first_seen_after_storms_has_the_snow_that_it_would_have_had_if_watch
 #[test]
 fn tracks_and_bare_patches_are_there_after_a_drive_of_300_m_changed_only_by_the_weather() {
     let (mut frame, mut stayed, mut left) = (frame(), suburb(0, None), suburb(0, None));
-    let mut most_resident = 0;
+    let mut max_resident = 0;
     for (world, leaves) in [(&mut stayed, false), (&mut left, true)] {
         world.set_ground_temperature(-5.0).unwrap();
         world.fall(20.0).unwrap();
@@ -111,12 +111,12 @@ fn tracks_and_bare_patches_are_there_after_a_drive_of_300_m_changed_only_by_the_
             let out = (1.0 - (tick as f32 / 1100.0 - 1.0).abs()).max(0.0) * f32::from(leaves);
             world.tick(&mut frame, HOME.lerp(AWAY, out), 1.0 / 60.0).unwrap();
             frame.submit().unwrap();
-            most_resident = most_resident.max(world.census().resident);
+            max_resident = max_resident.max(world.census().resident);
             assert!(tick != 1100 || world.snow_at(HOME).is_none() == leaves);
         }
         world.settle(&mut frame, HOME).unwrap();
     }
-    assert!(most_resident <= 3 && left.census().loaded > 18 && left.census().put_away == 0);
+    assert!(max_resident <= 3 && left.census().loaded > 18 && left.census().put_away == 0);
     let at = |x, z| left.depth_at(vec2(x, z)).unwrap();
     assert!((at(10.0, 10.0) - 0.02).abs() < 0.003 && at(16.0, 5.5) < 0.1 && at(16.0, 8.0) > 0.2);
     assert!(greatest_gap_m(&depths(&stayed), &depths(&left)) < 0.003 && left.snow_at(HOME).unwrap().ledger().balanced);
@@ -177,7 +177,8 @@ fn a_heap_outlasts_a_frost_however_the_ground_was_bared_and_wherever_the_player_
     }
 }
 
-/// An hour of it. `kind` 0 is the city's opening weather, held; 1 is the climate's winter; 2 has a new wind for every storm.
+/// Returns one hour's weather. `kind` 0 is the city's opening weather, held; 1 is the climate's winter; 2 has a new
+/// wind for every storm.
 fn long_winter(kind: usize, hour: u32) -> Weather {
     let climate = Climate::four_months(39.95, -75.17, 3).unwrap();
     let mut weather = climate.weather(f64::from(hour + 5 * 24) * 3600.0).unwrap();

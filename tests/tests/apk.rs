@@ -36,7 +36,7 @@ fn assert_has(text: &str, parts: &[&str]) {
     parts.iter().for_each(|part| assert!(text.contains(part), "{part} is not in:\n{text}"));
 }
 
-/// An arm64 library that exports one name.
+/// Builds an arm64 library that exports one name.
 fn library(folder: &Path, name: &str) -> PathBuf {
     fs::write(folder.join("one.s"), format!(".globl {name}\n.type {name}, %function\n{name}: ret\n")).unwrap();
     let flags = "--target=aarch64-linux-android32 -fuse-ld=lld -nostdlib -shared one.s -o";

@@ -13,7 +13,7 @@ use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct BakeArguments {
     /// OpenStreetMap XML or PBF
     map: PathBuf,
     /// The folder for the chunks and the report. `fiefdom --map MAP --data DIR` uses it
@@ -21,7 +21,7 @@ pub struct Arguments {
     out: PathBuf,
 }
 
-pub fn run(Arguments { map, out }: &Arguments) -> Result<()> {
+pub fn run(BakeArguments { map, out }: &BakeArguments) -> Result<()> {
     let path = out.join("report.json");
     check_outputs(&[Output { path: &path, kind: "the report of a bake", signature: b"{\n  \"buildings\":" }], &[map])?;
     let Map { plan, report } = Map::read(map)?;
@@ -31,7 +31,7 @@ pub fn run(Arguments { map, out }: &Arguments) -> Result<()> {
     fs::create_dir_all(&cache).with_context(|| cache.display().to_string())?;
     let progress = ProgressBar::new(chunks.len() as u64);
     let baked =
-        Jobs::default().map(chunks.len(), |nth| world::bake(&city, chunks[nth], &cache).map(|()| progress.inc(1)));
+        Jobs::default().map(chunks.len(), |index| world::bake(&city, chunks[index], &cache).map(|()| progress.inc(1)));
     progress.finish_and_clear();
     baked.into_iter().collect::<Result<(), _>>()?;
 

@@ -23,7 +23,7 @@ use firn_engine::graph::GpuSettings;
 /// Tools for the Firn snow engine
 #[derive(Parser)]
 #[command(name = "firn", version)]
-struct Arguments {
+struct FirnArguments {
     #[command(subcommand)]
     command: Command,
     /// The Vulkan device, by index or part of its name [default: FIRN_GPU, or the best]
@@ -34,29 +34,29 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Run a scripted scene, and write its maps, pictures and mass ledger
-    Sim(sim::Arguments),
+    Sim(sim::SimArguments),
     /// Bake an OpenStreetMap file into city chunks, and report what was built
-    Bake(bake::Arguments),
+    Bake(bake::BakeArguments),
     /// Time batched snow edits against one whole-map dispatch for each
-    Bench(bench::Arguments),
+    Bench(bench::BenchArguments),
     /// Play a scene with no window, and say what its frames cost
-    Profile(profile::scene::Arguments),
+    Profile(profile::scene::SceneArguments),
     /// Say what a capture's frames cost, and what was to blame for the worst
-    Report(profile::Arguments),
+    Report(profile::ProfileArguments),
     /// Say whether one capture is slower than another
-    Compare(profile::compare::Arguments),
+    Compare(profile::compare::CompareArguments),
     /// Draw the passes, barriers and memory of a scene's last frame
-    Graph(profile::graph::Arguments),
+    Graph(profile::graph::GraphArguments),
     /// List the shaders that a headset runs, or what this GPU's compiler makes of them
-    Shaders(shaders::Arguments),
+    Shaders(shaders::ShadersArguments),
     /// Build Ho-Ho Hunt for a Quest. Run it inside a checkout of Firn
-    Apk(apk::Arguments),
+    Apk(apk::ApkArguments),
     /// Serve an event's leaderboard, with a page for the TV and one for the operator
-    Board(board::Arguments),
+    Board(board::BoardArguments),
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = FirnArguments::parse();
     tracing_subscriber::fmt().with_writer(std::io::stderr).without_time().with_target(false).init();
     // A server must outlive a client that hangs up. Anything else ends quietly when its reader does.
     if !matches!(arguments.command, Command::Board(_)) {
@@ -86,7 +86,7 @@ fn run(command: Command, gpu: &GpuSettings) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Beside the games' own.
+/// Returns a data folder beside the games' own.
 fn data_folder(name: &str) -> anyhow::Result<PathBuf> {
     let folders = directories::ProjectDirs::from("", "", "firn").context("there is no home folder to keep data in")?;
     Ok(folders.data_dir().join(name))

@@ -16,7 +16,7 @@ const COLUMNS: [(&str, &[&str]); 4] = [
 ];
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ShadersArguments {
     /// Compile each in both precisions, and give its instructions, registers, waves and spills
     #[arg(long)]
     stats: bool,
@@ -32,7 +32,7 @@ struct Row {
     figures: Vec<(String, f64)>,
 }
 
-pub fn run(arguments: &Arguments, gpu: &GpuSettings) -> Result<()> {
+pub fn run(arguments: &ShadersArguments, gpu: &GpuSettings) -> Result<()> {
     let is_for_desktop = |program: &&Program| program.name.starts_with("pixel_") || program.name == "panel";
     let programs: Vec<_> = EVERY_PROGRAM.iter().map(|program| program()).filter(|one| !is_for_desktop(one)).collect();
     if !arguments.stats {

@@ -39,7 +39,7 @@ use crate::jobs::Jobs;
 use crate::math::{Eye, Pose};
 use crate::render::View;
 use profiler::Profiler;
-use replay::{Header, Recorder, Replay};
+use replay::{Recorder, Replay, ReplayHeader};
 use session::Session;
 
 const HEADLESS_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -72,7 +72,7 @@ pub trait Game {
     /// mouse. It is not called in a replay, so it must change nothing else that ticks read.
     fn steer(&mut self, _controls: &mut Controls, _seconds: f32) {}
 
-    /// Whether the next tick may run. While it may not, drawing goes on. A game with snow returns
+    /// Returns whether the next tick may run. While it may not, drawing goes on. A game with snow returns
     /// [`Snow::ready`](crate::snow::Snow::ready), and so replays exactly.
     fn ready(&mut self, _frame: &mut Frame) -> Result<bool> {
         Ok(true)
@@ -81,7 +81,7 @@ pub trait Game {
     /// Advances the game. For replays to repeat, it must depend only on the seed, the setup and `tick`.
     fn tick(&mut self, frame: &mut Frame, tick: &Tick) -> Result<()>;
 
-    /// What the last tick gave the player to hear and feel.
+    /// Returns what the last tick gave the player to hear and feel.
     fn feedback(&mut self) -> Feedback {
         Feedback::default()
     }
@@ -105,9 +105,9 @@ pub trait Game {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Start {
-    /// From `--seed`, or from the replay.
+    /// The seed from `--seed`, or from the replay.
     pub seed: u64,
-    /// For saves and settings. It may not exist yet.
+    /// The folder for saves and settings. It may not exist yet.
     pub data_folder: PathBuf,
     /// For what can be made again, and so may be deleted at any time. It may not exist yet.
     pub cache_folder: PathBuf,
@@ -118,7 +118,7 @@ pub struct Start {
 }
 
 impl Start {
-    /// With no headset. It is for a test that drives a game itself.
+    /// Makes a start with no headset. It is for a test that drives a game itself.
     pub fn new(seed: u64, data_folder: PathBuf) -> Self {
         Self { seed, cache_folder: data_folder.clone(), data_folder, setup: None, headset: false }
     }
@@ -128,7 +128,7 @@ impl Start {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tick {
-    /// From 0.
+    /// The number of ticks before this one.
     pub number: u64,
     /// Its length.
     pub seconds: f32,
@@ -137,7 +137,7 @@ pub struct Tick {
 }
 
 impl Tick {
-    /// For a test that drives a game itself.
+    /// Makes a tick for a test that drives a game itself.
     pub fn new(number: u64, seconds: f32, input: Input) -> Self {
         Self { number, seconds, input }
     }
@@ -149,7 +149,7 @@ impl Tick {
 pub struct Moment {
     /// Action time since the start.
     pub seconds: f64,
-    /// From 0 at the state before the last tick to 1 at the state after it.
+    /// How far the instant is from the state before the last tick, 0, to the state after it, 1.
     pub blend: f32,
     eyes: Vec<Eye>,
     /// Its views, and its aspect.
@@ -157,19 +157,21 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// With no headset. It is for a test that drives a game itself.
+    /// Makes a moment with no headset. It is for a test that drives a game itself.
     pub fn new(frame: &Frame, seconds: f64, blend: f32) -> Self {
         Self { seconds, blend, eyes: Vec::new(), screen: (frame.screen_views(), frame.screen_aspect()) }
     }
 
-    /// What to draw from: a headset's own eyes, or else `head`, with as many eyes as the screen has views.
+    /// Returns what to draw from: a headset's own eyes, or else `head`, with as many eyes as the screen has views.
     pub fn views(&self, head: Pose, height_radians: f32) -> Vec<View> {
         if !self.eyes.is_empty() {
             return self.eyes.iter().copied().map(View::of_eye).collect();
         }
         let (views, aspect) = self.screen;
-        let eye = |nth: u32| head.point(Vec3::X * EYES_APART_M * (nth as f32 - (views as f32 - 1.0) / 2.0));
-        (0..views).map(|nth| View::perspective(Pose { position: eye(nth), ..head }, height_radians, aspect)).collect()
+        let eye = |index: u32| head.point(Vec3::X * EYES_APART_M * (index as f32 - (views as f32 - 1.0) / 2.0));
+        (0..views)
+            .map(|index| View::perspective(Pose { position: eye(index), ..head }, height_radians, aspect))
+            .collect()
     }
 }
 
@@ -217,7 +219,7 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
         }
         let record = |path| {
             let size = (!headset).then(|| frame.screen_size().max(UVec2::ONE));
-            Recorder::create(path, &Header::new(G::NAME, start.seed, size, game.setup().as_deref())?)
+            Recorder::create(path, &ReplayHeader::new(G::NAME, start.seed, size, game.setup().as_deref())?)
         };
         let recorder = options.record.as_deref().map(record).transpose()?;
         Session::new(game, profiler, replay, recorder)
@@ -242,7 +244,7 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
     #[cfg(feature = "window")]
     if let Some(events) = (!options.headless).then(|| winit::event_loop::EventLoop::new().ok()).flatten() {
         let (mut window, mut frame) =
-            crate::platform::Window::open(events, G::TITLE, size, G::FIRST_PERSON, &gpu, &jobs)?;
+            crate::platform::DesktopWindow::open(events, G::TITLE, size, G::FIRST_PERSON, &gpu, &jobs)?;
         return begin(&mut frame, false, true)?.run(&mut frame, options.screenshot.as_deref(), |session, frame| {
             shown::play(session, &mut window, frame, options.frames)
         });

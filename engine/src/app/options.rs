@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::files::{self, Output};
 use crate::graph::GpuSettings;
 
-pub const MOST_PIXELS_ACROSS: u32 = 8192;
+pub const MAX_PIXELS_ACROSS: u32 = 8192;
 
 /// The common flags. Read them with [`Options::from_command_line`], or `#[command(flatten)]` them
 /// into a clap 4 parser that adds the game's own.
@@ -87,7 +87,8 @@ impl Options {
         GpuSettings { device: self.gpu.clone().or(usual.device), pipeline_cache, ..usual }
     }
 
-    /// What [`Start::data_folder`](super::Start::data_folder) will be, for the game of this [name](super::Game::NAME).
+    /// Returns what [`Start::data_folder`](super::Start::data_folder) will be, for the game of this
+    /// [name](super::Game::NAME).
     pub fn data_folder(&self, game: &str) -> PathBuf {
         let usual = || ProjectDirs::from("", "", "firn").map(|folders| folders.data_dir().join(game));
         self.data.clone().or_else(usual).unwrap_or_default()
@@ -105,6 +106,6 @@ fn parse_size(text: &str) -> Result<UVec2, String> {
         text.split_once(['x', 'X', '×'])
             .and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)))
     };
-    let fits = |size: &UVec2| size.min_element() >= 1 && size.max_element() <= MOST_PIXELS_ACROSS;
-    parse().filter(fits).ok_or(format!("write it as 1280x720, with each side from 1 to {MOST_PIXELS_ACROSS}"))
+    let fits = |size: &UVec2| size.min_element() >= 1 && size.max_element() <= MAX_PIXELS_ACROSS;
+    parse().filter(fits).ok_or(format!("write it as 1280x720, with each side from 1 to {MAX_PIXELS_ACROSS}"))
 }

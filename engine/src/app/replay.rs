@@ -9,19 +9,19 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::options::MOST_PIXELS_ACROSS;
+use super::options::MAX_PIXELS_ACROSS;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::input::Controls;
 
 const VERSION: u32 = 2;
-const MOST_MEGABYTES: u64 = 1024;
-/// Over 19 days at 60 Hz.
-const MOST_TICKS: u64 = 100_000_000;
+const MAX_MEGABYTES: u64 = 1024;
+/// This is over 19 days at 60 Hz.
+const MAX_TICKS: u64 = 100_000_000;
 
 /// The first line. Version 1 has no size and no setup.
 #[derive(Serialize, Deserialize)]
-pub struct Header {
+pub struct ReplayHeader {
     firn_replay: u32,
     #[serde(default)]
     game: String,
@@ -35,7 +35,7 @@ pub struct Header {
     pub setup: Option<Value>,
 }
 
-impl Header {
+impl ReplayHeader {
     pub fn new(game: &str, seed: u64, size: Option<UVec2>, setup: Option<&str>) -> Result<Self> {
         let setup = setup.map(str::parse).transpose();
         let setup = setup.map_err(|cause| Error::Invalid(format!("the game's setup is not JSON: {cause}")))?;
@@ -55,7 +55,7 @@ pub struct Moves {
 }
 
 pub struct Replay {
-    pub header: Header,
+    pub header: ReplayHeader,
     pub ticks: u64,
     changes: VecDeque<Moves>,
     current: Moves,
@@ -63,7 +63,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn read(path: &Path, game: &str) -> Result<Self> {
-        Self::parse(&files::read_text(path, MOST_MEGABYTES)?, game).map_err(Error::in_file(path))
+        Self::parse(&files::read_text(path, MAX_MEGABYTES)?, game).map_err(Error::in_file(path))
     }
 
     /// Ticks must be asked for in order.
@@ -76,16 +76,16 @@ impl Replay {
 
     fn parse(text: &str, game: &str) -> Result<Self, String> {
         let mut lines = serde_json::Deserializer::from_str(text);
-        let header = Header::deserialize(&mut lines).map_err(|cause| format!("not a replay: {cause}"))?;
+        let header = ReplayHeader::deserialize(&mut lines).map_err(|cause| format!("not a replay: {cause}"))?;
         if !(1..=VERSION).contains(&header.firn_replay) {
             return Err(files::unknown_version(header.firn_replay, VERSION));
         }
         if header.game != game {
             return Err(format!("it is a replay of \"{}\", not of {game}", header.game));
         }
-        if let Some(size) = header.size.filter(|size| size.min_element() < 1 || size.max_element() > MOST_PIXELS_ACROSS)
+        if let Some(size) = header.size.filter(|size| size.min_element() < 1 || size.max_element() > MAX_PIXELS_ACROSS)
         {
-            return Err(format!("its size is {size}, but each side must be from 1 to {MOST_PIXELS_ACROSS}"));
+            return Err(format!("its size is {size}, but each side must be from 1 to {MAX_PIXELS_ACROSS}"));
         }
         let (mut changes, mut ticks) = (VecDeque::new(), 0);
         for change in lines.into_iter::<Moves>() {
@@ -93,11 +93,11 @@ impl Replay {
                 Ok(Moves { tick, seconds: Some(seconds), .. }) if !(1e-4..=0.5).contains(&seconds) => {
                     return Err(format!("tick {tick} lasts {seconds} s, but must last 0.0001 to 0.5 s"));
                 }
-                Ok(change) if (ticks..=MOST_TICKS).contains(&change.tick) => {
+                Ok(change) if (ticks..=MAX_TICKS).contains(&change.tick) => {
                     ticks = change.tick;
                     changes.push_back(change);
                 }
-                Ok(change) => return Err(format!("tick {} must be from {ticks} to {MOST_TICKS}", change.tick)),
+                Ok(change) => return Err(format!("tick {} must be from {ticks} to {MAX_TICKS}", change.tick)),
                 Err(cause) if cause.is_eof() => tracing::warn!("the replay is cut short after tick {ticks}"),
                 Err(cause) => return Err(cause.to_string()),
             }
@@ -113,10 +113,10 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn create(path: &Path, header: &Header) -> Result<Self> {
+    pub fn create(path: &Path, header: &ReplayHeader) -> Result<Self> {
         let first_line = line(header, path)?;
-        if first_line.len() as u64 > (MOST_MEGABYTES / 2) << 20 {
-            return Err(Error::in_file(path)(format!("the game's setup is over {} MB", MOST_MEGABYTES / 2)));
+        if first_line.len() as u64 > (MAX_MEGABYTES / 2) << 20 {
+            return Err(Error::in_file(path)(format!("the game's setup is over {} MB", MAX_MEGABYTES / 2)));
         }
         files::write(path, &first_line)?;
         Ok(Self { file: File::options().append(true).open(path).map_err(Error::in_file(path))?, path: path.to_owned() })

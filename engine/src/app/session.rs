@@ -43,7 +43,7 @@ impl<G: Game> Session<G> {
 
     const FIXED_SECONDS: f32 = 1.0 / G::TICKS_PER_SECOND as f32;
 
-    /// The length of the next tick, unless a headset sets the pace.
+    /// Returns the length of the next tick, unless a headset sets the pace.
     pub fn tick_seconds(&mut self) -> f32 {
         self.replay.as_mut().and_then(|replay| replay.at(self.ticks).seconds).unwrap_or(Self::FIXED_SECONDS)
     }
@@ -56,7 +56,7 @@ impl<G: Game> Session<G> {
         self.game.is_over() || self.signals.has_one_come()
     }
 
-    /// A replay's controls take the place of the `live` ones.
+    /// Runs one tick. A replay's controls take the place of the `live` ones.
     pub fn tick(&mut self, frame: &mut Frame, seconds: f32, mut live: Controls) -> Result<Feedback> {
         let (number, _zone) = (self.ticks, zone("tick"));
         match &mut self.replay {

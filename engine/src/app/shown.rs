@@ -8,7 +8,7 @@ use crate::platform::Platform;
 use crate::profile::{Wait, waiting};
 
 /// After a longer stall the game loses time, rather than racing to catch up.
-const MOST_OWED_SECONDS: f32 = 0.25;
+const MAX_OWED_SECONDS: f32 = 0.25;
 
 pub fn play<G: Game, P: Platform>(
     session: &mut Session<G>,
@@ -24,7 +24,7 @@ pub fn play<G: Game, P: Platform>(
             break;
         }
         let Some(elapsed) = waiting(Wait::Display, || platform.wait_for_frame(frame))? else { break };
-        owed_seconds = (owed_seconds + elapsed).min(MOST_OWED_SECONDS + session.tick_seconds());
+        owed_seconds = (owed_seconds + elapsed).min(MAX_OWED_SECONDS + session.tick_seconds());
         loop {
             let is_paced = P::TICKS_WITH_FRAMES && session.replay.is_none();
             let seconds = if is_paced { owed_seconds } else { session.tick_seconds() };
@@ -34,7 +34,9 @@ pub fn play<G: Game, P: Platform>(
             let feedback = session.tick(frame, seconds, platform.controls(seconds))?;
             feedback.pulses.iter().try_for_each(|&pulse| platform.pulse(pulse))?;
             #[cfg(feature = "sound")]
-            speakers.iter_mut().for_each(|speakers| speakers.play(&feedback));
+            if let Some(speakers) = &mut speakers {
+                speakers.play(&feedback);
+            }
             owed_seconds -= seconds;
         }
         let is_drawn = waiting(Wait::Display, || platform.begin_drawing(frame))?;

@@ -31,12 +31,12 @@ pub trait Part {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Extent {
+struct PartExtent {
     offset: u64,
     len: u64,
 }
 
-type Extents = BTreeMap<PartId, Extent>;
+type Extents = BTreeMap<PartId, PartExtent>;
 
 /// An archive that is open for reading.
 pub struct Archive<R> {
@@ -72,7 +72,7 @@ impl<R: Serialize + DeserializeOwned> Archive<R> {
         let mut place = [[0; 8]; 2];
         file.read_exact(place.as_flattened_mut()).map_err(damaged)?;
         let [offset, len] = place.map(u64::from_le_bytes);
-        let index = read(&file, Extent { offset, len }).map_err(damaged)?;
+        let index = read(&file, PartExtent { offset, len }).map_err(damaged)?;
         let (extents, record) = packing.unpack(&index).map_err(|_| damaged("its index is lost"))?.parse()?;
         Ok(Self { record, extents, file })
     }
@@ -122,10 +122,10 @@ fn append(
     packing: &Packing,
     record: &impl Serialize,
     parts: &[&dyn Part],
-) -> io::Result<Extent> {
+) -> io::Result<PartExtent> {
     file.seek(SeekFrom::Start(end))?;
     let mut add = |bytes: &[u8]| {
-        let extent = Extent { offset: end, len: bytes.len() as u64 };
+        let extent = PartExtent { offset: end, len: bytes.len() as u64 };
         end += extent.len;
         if end > packing.most_megabytes << 20 {
             return Err(io::Error::other(format!("{} holds at most {} MB", packing.what, packing.most_megabytes)));
@@ -140,13 +140,13 @@ fn append(
     add(&packing.pack(&(extents, record)).map_err(io::Error::other)?)
 }
 
-fn write_head(mut file: impl Write + Seek, packing: &Packing, index: Extent) -> io::Result<()> {
+fn write_head(mut file: impl Write + Seek, packing: &Packing, index: PartExtent) -> io::Result<()> {
     let version = packing.version.to_le_bytes();
     file.rewind()?;
     file.write_all(&[&packing.magic[..], &version, &index.offset.to_le_bytes(), &index.len.to_le_bytes()].concat())
 }
 
-fn read(mut file: &File, extent: Extent) -> io::Result<Vec<u8>> {
+fn read(mut file: &File, extent: PartExtent) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.seek(SeekFrom::Start(extent.offset))?;
     file.take(extent.len).read_to_end(&mut bytes)?;

@@ -20,7 +20,7 @@ pub struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    /// A picture.
+    /// Describes a PNG that is to be written to `path`.
     pub fn png(path: &'a Path) -> Self {
         Self { path, kind: "a PNG", signature: b"\x89PNG" }
     }

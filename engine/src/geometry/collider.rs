@@ -14,9 +14,9 @@ use super::Model;
 pub struct Hit {
     /// The point met.
     pub position: Vec3,
-    /// Of the triangle met, on the side that the ray came from.
+    /// The normal of the triangle met, on the side that the ray came from.
     pub normal: Vec3,
-    /// From the ray's origin.
+    /// The distance from the ray's origin.
     pub distance_m: f32,
 }
 
@@ -47,12 +47,12 @@ impl Collider {
         Self(TriMesh::new(corners, indices).ok())
     }
 
-    /// The first surface on the way from `from` to `to`.
+    /// Returns the first surface on the way from `from` to `to`.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
         Hit::first(self.0.as_ref()?, from, to)
     }
 
-    /// `None` if the sphere touches nothing.
+    /// Returns a sphere's deepest overlap, or `None` if the sphere touches nothing.
     pub fn contact(&self, centre: Vec3, radius_m: f32) -> Option<Contact> {
         sphere_contact(self.0.as_ref()?, centre, radius_m)
     }
@@ -61,7 +61,7 @@ impl Collider {
         self.0.iter().flat_map(|mesh| mesh.vertices().as_chunks().0).copied()
     }
 
-    /// Those that may lie over or under the rectangle between two corners, given as x and z.
+    /// Returns the triangles that may lie over or under the rectangle between two corners, given as x and z.
     pub(crate) fn triangles_over(&self, [min, max]: [Vec2; 2]) -> Vec<[Vec3; 3]> {
         let Some(mesh) = &self.0 else { return Vec::new() };
         let column = Aabb::new(Vec3::new(min.x, f32::MIN, min.y), Vec3::new(max.x, f32::MAX, max.y));

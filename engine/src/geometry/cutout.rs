@@ -93,7 +93,7 @@ impl Vertex {
     }
 }
 
-/// The same triangle, with its longest edge from its first corner to its second.
+/// Returns the same triangle, with its longest edge from its first corner to its second.
 fn longest_first([a, b, c]: [Vertex; 3]) -> [Vertex; 3] {
     let longer = |best, turn| if edge_m(&turn) > edge_m(&best) { turn } else { best };
     [[b, c, a], [c, a, b]].into_iter().fold([a, b, c], longer)

@@ -4,14 +4,14 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Finish {
-    /// One colour.
+    /// It has one colour.
     #[default]
     Plain,
     /// Courses three pixels high, with odd bricks.
     Brick,
     /// Paving, with joints.
     Slabs,
-    /// Dark glass. If it glows, it does so only while the lights are on.
+    /// It is dark glass. If it glows, it does so only while the lights are on.
     Pane,
     /// Takes each copy's first colour.
     Dyed,

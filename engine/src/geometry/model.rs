@@ -13,13 +13,13 @@ use crate::picture::Picture;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Vertex {
-    /// In metres.
+    /// Its position, in metres.
     pub position: Vec3,
-    /// Of unit length.
+    /// Its normal, of unit length.
     pub normal: Vec3,
     /// Where it lies in the base-colour texture.
     pub(crate) uv: Vec2,
-    /// Linear; it multiplies the texture.
+    /// Its linear colour, which multiplies the texture.
     pub colour: Vec3,
     /// Multiplies the texture's alpha, before that is tested against the material's cutoff.
     pub(crate) alpha: f32,
@@ -60,24 +60,24 @@ impl Model {
         }
     }
 
-    /// A copy moved by `placement`.
+    /// Returns a copy moved by `placement`.
     pub fn placed(&self, placement: Affine3A) -> Self {
         let mut copy = Self::default();
         copy.add(self, placement);
         copy
     }
 
-    /// The box around all its triangles.
+    /// Returns the box around all its triangles.
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.triangles().flatten().map(|corner| corner.position))
     }
 
-    /// Every triangle, as its three corners.
+    /// Lists every triangle, as its three corners.
     pub fn triangles(&self) -> impl Iterator<Item = [Vertex; 3]> {
         self.parts.iter().flat_map(Part::corners)
     }
 
-    /// Its base-colour textures.
+    /// Lists its base-colour textures.
     pub fn textures(&self) -> impl Iterator<Item = &Picture> {
         self.parts.iter().filter_map(|part| part.material.texture.as_deref())
     }
@@ -107,7 +107,7 @@ impl Model {
 }
 
 impl Material {
-    /// The texture, with no dark colours in its holes to show as a fringe.
+    /// Returns the texture, with no dark colours in its holes to show as a fringe.
     pub fn drawn_texture(&self) -> Option<Cow<'_, Picture>> {
         let texture = self.texture.as_deref()?;
         let min_alpha = (self.cutoff * 255.0).ceil() as u8;
@@ -116,14 +116,14 @@ impl Material {
 }
 
 impl Part {
-    /// Every triangle, as its three corners.
+    /// Lists every triangle, as its three corners.
     pub fn corners(&self) -> impl Iterator<Item = [Vertex; 3]> {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))
     }
 }
 
 impl Vertex {
-    /// A function that moves a vertex by `placement`, and turns its normal to match.
+    /// Returns a function that moves a vertex by `placement`, and turns its normal to match.
     pub(super) fn mover(placement: Affine3A) -> impl Fn(&Self) -> Self {
         // Cofactors turn normals as the inverse transpose does, and exist even for a flattened model.
         let [x, y, z] = [0, 1, 2].map(|axis| Vec3::from(placement.matrix3.col(axis)));

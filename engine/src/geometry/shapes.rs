@@ -19,7 +19,7 @@ pub struct Paint {
 }
 
 impl Paint {
-    /// From sRGB written as `0xRRGGBB`.
+    /// Makes a paint from sRGB written as `0xRRGGBB`.
     pub fn hex(rgb: u32) -> Self {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Self { colour: [red, green, blue].map(fast_srgb8::srgb8_to_f32).into(), glow: 0.0, finish: Finish::Plain }
@@ -30,12 +30,12 @@ impl Paint {
         Self { glow, ..self }
     }
 
-    /// Its colour, as lights and words take theirs.
+    /// Returns its colour, as lights and words take theirs.
     pub fn linear(self) -> Vec3 {
         self.colour
     }
 
-    /// With a finish for the pixel-art look.
+    /// Returns it with a finish for the pixel-art look.
     pub fn finished(self, finish: Finish) -> Self {
         Self { finish, ..self }
     }
@@ -96,10 +96,10 @@ impl Model {
                 + value_noise(Vec2::new(way.z, way.y + way.x) * 2.6 - 9.0);
             way * radii * (1.0 + roughness * (lumps - 1.0))
         };
-        let vertex = |nth: u32| {
+        let vertex = |index: u32| {
             let way = Vec3::Y
-                .rotate_z((nth / sides) as f32 / rings as f32 * TAU / 2.0)
-                .rotate_y((nth % sides) as f32 / sides as f32 * TAU);
+                .rotate_z((index / sides) as f32 / rings as f32 * TAU / 2.0)
+                .rotate_y((index % sides) as f32 / sides as f32 * TAU);
             let (a, b) = way.any_orthonormal_pair();
             let [along_a, along_b] =
                 [a, b].map(|aside| surface((way + aside * 0.1).normalize()) - surface((way - aside * 0.1).normalize()));
@@ -113,9 +113,9 @@ impl Model {
                 finish,
             }
         };
-        let quad = |nth: u32| {
-            let next = nth - nth % sides + (nth + 1) % sides;
-            [[nth, nth + sides, next + sides], [nth, next + sides, next]]
+        let quad = |index: u32| {
+            let next = index - index % sides + (index + 1) % sides;
+            [[index, index + sides, next + sides], [index, next + sides, next]]
         };
         let vertices: Vec<_> = (0..sides * (rings + 1)).map(vertex).collect();
         self.add_placed(

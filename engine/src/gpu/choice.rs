@@ -2,9 +2,9 @@
 
 use crate::error::{Error, Result};
 
-/// From worst to best.
+/// The kinds of device, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum DeviceKind {
     Software,
     Other,
     Integrated,
@@ -14,13 +14,13 @@ pub enum Kind {
 #[derive(Debug)]
 pub struct Candidate {
     pub name: String,
-    pub kind: Kind,
+    pub kind: DeviceKind,
     pub memory_bytes: u64,
     /// The queue family to use, or what the device lacks.
     pub queue_family: Result<u32, &'static str>,
 }
 
-/// The index and queue family of the best usable device among those that `wanted` names.
+/// Returns the index and queue family of the best usable device among those that `wanted` names.
 pub fn choose(candidates: &[Candidate], wanted: Option<&str>) -> Result<(usize, u32)> {
     let is_wanted = |index: usize| match wanted.map(|wanted| (wanted.parse::<usize>(), wanted)) {
         None => true,
@@ -47,11 +47,11 @@ mod tests {
     #[test]
     fn the_best_usable_device_wins_unless_another_is_named() {
         let candidates = [
-            ("llvmpipe", Kind::Software, 64, Ok(0)),
-            ("Old 640", Kind::Discrete, 32, Err("Vulkan 1.1")),
-            ("Iris", Kind::Integrated, 16, Ok(0)),
-            ("Small", Kind::Discrete, 4, Ok(0)),
-            ("RTX 4070", Kind::Discrete, 12, Ok(2)),
+            ("llvmpipe", DeviceKind::Software, 64, Ok(0)),
+            ("Old 640", DeviceKind::Discrete, 32, Err("Vulkan 1.1")),
+            ("Iris", DeviceKind::Integrated, 16, Ok(0)),
+            ("Small", DeviceKind::Discrete, 4, Ok(0)),
+            ("RTX 4070", DeviceKind::Discrete, 12, Ok(2)),
         ]
         .map(|(name, kind, memory_bytes, queue_family)| Candidate {
             name: name.into(),

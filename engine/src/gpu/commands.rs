@@ -131,7 +131,7 @@ impl Commands {
         Ok(())
     }
 
-    /// The time between each two marks. Call it after [`Self::wait`].
+    /// Returns the time between each two marks. Call it after [`Self::wait`].
     pub fn times(&self) -> Result<Vec<Duration>> {
         let mut ticks = vec![0u64; self.timestamps_written as usize];
         if !ticks.is_empty() {

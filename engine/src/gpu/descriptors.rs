@@ -9,7 +9,7 @@ use super::{Device, Doing, Image, Pipeline, Span, flags};
 use crate::error::Result;
 use crate::plan::Layout;
 
-/// Of sets, and of each type of descriptor.
+/// The number of sets in a pool, and of each type of descriptor.
 const POOL_CAPACITY: u32 = 1024;
 
 /// What fills one of a program's bindings.

@@ -10,10 +10,10 @@ use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use rustc_hash::FxHashMap;
 
 use super::cache::PipelineCache;
-use super::choice::{Kind, choose};
+use super::choice::{DeviceKind, choose};
 use super::instance::no_driver;
 use super::render_pass::RenderPassKey;
-use super::survey::{Features, Survey};
+use super::survey::{DeviceSurvey, Features};
 use super::validation_turn::ValidationTurn;
 use super::{Doing, GpuInfo, GpuSettings, Hook, Instance};
 use crate::error::{Error, Result};
@@ -59,7 +59,7 @@ impl Device {
         if physicals.is_empty() {
             return Err(no_driver("none has a device"));
         }
-        let surveys: Vec<_> = physicals.iter().map(|&physical| Survey::of(&instance, physical)).collect();
+        let surveys: Vec<_> = physicals.iter().map(|&physical| DeviceSurvey::of(&instance, physical)).collect();
         let candidates: Vec<_> = surveys.iter().map(|survey| survey.candidate(hook)).collect();
         let (chosen, queue_family) = choose(&candidates, settings.device.as_deref())?;
         let (survey, candidate) = (&surveys[chosen], &candidates[chosen]);
@@ -76,7 +76,11 @@ impl Device {
         });
         let mut device = Self {
             physical: survey.physical,
-            info: GpuInfo { name: candidate.name.clone(), software: candidate.kind == Kind::Software, half_precision },
+            info: GpuInfo {
+                name: candidate.name.clone(),
+                software: candidate.kind == DeviceKind::Software,
+                half_precision,
+            },
             limits: survey.properties.limits,
             queue_family,
             features,
@@ -100,7 +104,7 @@ impl Device {
         Ok(Arc::new(device))
     }
 
-    /// Vulkan lets one thread at a time use a queue.
+    /// Locks the queue, since Vulkan lets one thread at a time use it.
     pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }

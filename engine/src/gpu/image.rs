@@ -14,14 +14,14 @@ use crate::plan::ImageShape;
 pub struct Image {
     pub(super) raw: vk::Image,
     pub(super) view: vk::ImageView,
-    /// Of the fragment density map that a headset lends with it.
+    /// The view of the fragment density map that a headset lends with it.
     pub(super) density_view: Option<vk::ImageView>,
     pub(super) filter: Filter,
     pub name: String,
     pub shape: ImageShape,
     /// `None` for a swapchain's image, which is not ours to destroy.
     memory: Option<Allocation>,
-    /// In place of that, for an attachment that never leaves a tiler's on-chip memory.
+    /// The memory of an attachment that never leaves a tiler's on-chip memory. It has no other.
     lazy_memory: vk::DeviceMemory,
     device: Arc<Device>,
 }
@@ -144,10 +144,10 @@ impl Drop for Image {
 
 impl Device {
     pub fn check_shape(&self, name: &str, shape: ImageShape) -> Result<()> {
-        let (size, most) = (shape.size, self.limits.max_image_dimension2_d);
+        let (size, max) = (shape.size, self.limits.max_image_dimension2_d);
         require!(
-            size.min_element() >= 1 && size.max_element() <= most,
-            "{name} is {}×{} texels, but this device takes 1 to {most} each way",
+            size.min_element() >= 1 && size.max_element() <= max,
+            "{name} is {}×{} texels, but this device takes 1 to {max} each way",
             size.x,
             size.y
         );

@@ -27,7 +27,6 @@ use std::path::PathBuf;
 
 use ash::prelude::VkResult;
 use ash::vk;
-
 pub use buffer::{Buffer, Span};
 pub use commands::{Commands, Semaphores};
 pub use descriptors::Bound;
@@ -37,7 +36,7 @@ pub use image::Image;
 pub use instance::Instance;
 pub use memory::Location;
 pub use pipeline::Pipeline;
-pub use record::{Attachment, DrawCall, Transition};
+pub use record::{DrawCall, TargetAttachment, Transition};
 pub use render_pass::TargetLayout;
 pub use statistics::Executable;
 
@@ -80,7 +79,7 @@ impl Default for GpuSettings {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct GpuInfo {
-    /// As the driver gives it.
+    /// The device's name, as the driver gives it.
     pub name: String,
     /// It is the CPU, so expect a few frames a second.
     pub software: bool,

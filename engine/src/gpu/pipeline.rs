@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 const SHADOW_SLOPE_BIAS: f32 = -2.5;
 
 pub struct Pipeline {
-    /// For raster, one for each of [`Device::view_masks`].
+    /// A raster program has one for each of [`Device::view_masks`].
     pub(super) raw: Vec<vk::Pipeline>,
     pub(super) layout: vk::PipelineLayout,
     pub(super) set_layout: vk::DescriptorSetLayout,

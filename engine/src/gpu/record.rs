@@ -19,7 +19,7 @@ use crate::plan::{Barrier, Layout, Usages};
 /// A barrier, with the image and its new layout if it guards one.
 pub type Transition<'a> = (Barrier, Option<(&'a Arc<Image>, Layout)>);
 
-pub struct Attachment<'a> {
+pub struct TargetAttachment<'a> {
     pub image: &'a Arc<Image>,
     /// Depth is cleared to its `x`.
     pub clear: Option<Vec4>,
@@ -36,7 +36,7 @@ pub struct DrawCall<'a> {
 }
 
 impl Commands {
-    /// One command for them all. Buffers share a global barrier, which drivers handle best.
+    /// Records all the transitions in one command. Buffers share a global barrier, which drivers handle best.
     pub fn barriers(&mut self, transitions: &[Transition]) {
         let (mut after, mut before) = (vk::PipelineStageFlags::TOP_OF_PIPE, vk::PipelineStageFlags::empty());
         let (mut memory, mut images) = (None, Vec::new());
@@ -177,20 +177,20 @@ impl Commands {
         unsafe { self.device.raw.cmd_dispatch(self.raw, groups.x, groups.y, groups.z) };
     }
 
-    /// How many times a raster pass must be recorded to cover all of its views.
+    /// Returns how many times a raster pass must be recorded to cover all of its views.
     pub fn rounds(&self, target: TargetLayout) -> usize {
         self.device.view_masks(target).len()
     }
 
-    pub fn begin_raster(&mut self, target: TargetLayout, round: usize, attachments: &[Attachment]) -> Result<()> {
+    pub fn begin_raster(&mut self, target: TargetLayout, round: usize, attachments: &[TargetAttachment]) -> Result<()> {
         use vk::{AttachmentLoadOp as Load, AttachmentStoreOp as Store};
         let mut key =
             RenderPassKey { target, view_mask: self.device.view_masks(target)[round], operations: Default::default() };
         let (mut views, mut clears) = (Vec::new(), Vec::new());
         for (attachment, operations) in attachments.iter().zip(&mut key.operations) {
             let load = match attachment {
-                Attachment { clear: Some(_), .. } => Load::CLEAR,
-                Attachment { load: true, .. } => Load::LOAD,
+                TargetAttachment { clear: Some(_), .. } => Load::CLEAR,
+                TargetAttachment { load: true, .. } => Load::LOAD,
                 _ => Load::DONT_CARE,
             };
             *operations = (load, if attachment.store { Store::STORE } else { Store::DONT_CARE });

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use ash::{ext, khr, vk};
 
-use super::choice::{Candidate, Kind};
+use super::choice::{Candidate, DeviceKind};
 use super::{Doing, GpuSettings, Hook, Instance};
 use crate::error::Result;
 
@@ -20,7 +20,7 @@ pub struct Features {
     pub timestamp_bits: u32,
 }
 
-pub(super) struct Survey {
+pub(super) struct DeviceSurvey {
     pub physical: vk::PhysicalDevice,
     pub properties: vk::PhysicalDeviceProperties,
     memory: vk::PhysicalDeviceMemoryProperties,
@@ -28,7 +28,7 @@ pub(super) struct Survey {
     extensions: Vec<vk::ExtensionProperties>,
 }
 
-impl Survey {
+impl DeviceSurvey {
     pub fn of(instance: &Instance, physical: vk::PhysicalDevice) -> Self {
         // SAFETY: queries of a device that this instance listed.
         unsafe {
@@ -64,10 +64,10 @@ impl Survey {
         Candidate {
             name: self.properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
             kind: match self.properties.device_type {
-                vk::PhysicalDeviceType::DISCRETE_GPU => Kind::Discrete,
-                vk::PhysicalDeviceType::INTEGRATED_GPU => Kind::Integrated,
-                vk::PhysicalDeviceType::CPU => Kind::Software,
-                _ => Kind::Other,
+                vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::Discrete,
+                vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::Integrated,
+                vk::PhysicalDeviceType::CPU => DeviceKind::Software,
+                _ => DeviceKind::Other,
             },
             memory_bytes: heaps
                 .filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL))
@@ -77,7 +77,7 @@ impl Survey {
         }
     }
 
-    /// Those that it has and the settings want. It must be a usable candidate.
+    /// Returns the features that the device has and the settings want. It must be a usable candidate.
     pub fn features(
         &self,
         instance: &Instance,
@@ -104,7 +104,7 @@ impl Survey {
         }
     }
 
-    /// All false if it lacks the extension.
+    /// Queries an extension's features. They are all false if the device lacks it.
     fn ask<T: Default + vk::ExtendsPhysicalDeviceFeatures2>(&self, instance: &Instance, extension: &CStr) -> T {
         let mut answer = T::default();
         if self.offers(extension) {

@@ -8,7 +8,7 @@ use crate::error::require;
 use crate::plan::Pass;
 
 /// Every device takes this many groups along an axis.
-const MOST_GROUPS: u32 = 65_535;
+const MAX_GROUPS: u32 = 65_535;
 
 /// How many threads a compute pass runs. A pass with none is skipped.
 #[derive(Clone, Copy, Debug)]
@@ -21,13 +21,13 @@ enum Extent {
 }
 
 impl Dispatch {
-    /// One group for each of `count` items. Past 65,535 they fold into rows, the last of which
-    /// may run over: a shader's item is `gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x`.
+    /// Dispatches one group for each of `count` items. Past 65,535 they fold into rows, the last of which may run over:
+    /// a shader's item is `gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x`.
     pub fn groups(count: usize) -> Self {
         Self(Extent::Groups(count))
     }
 
-    /// Enough whole groups to give a thread to each point of `size`.
+    /// Dispatches enough whole groups to give a thread to each point of `size`.
     pub fn covering(size: UVec2) -> Self {
         Self(Extent::Threads(size))
     }
@@ -37,7 +37,7 @@ impl Dispatch {
             Extent::Threads(size) => UVec3::new(size.x.div_ceil(width), size.y.div_ceil(height), 1),
             Extent::Groups(count) => {
                 let count = u32::try_from(count).unwrap_or(u32::MAX);
-                let rows = count.div_ceil(MOST_GROUPS).max(1);
+                let rows = count.div_ceil(MAX_GROUPS).max(1);
                 UVec3::new(count.div_ceil(rows), rows, 1)
             }
         }
@@ -50,7 +50,7 @@ impl Frame {
         let program = S::program();
         let groups = dispatch.group_counts(program.group_size);
         self.attempt(|frame| {
-            require!(groups.max_element() <= MOST_GROUPS, "{} is given too many groups: {groups}", program.name);
+            require!(groups.max_element() <= MAX_GROUPS, "{} is given too many groups: {groups}", program.name);
             if groups.min_element() > 0 {
                 let mut pass = Pass::default();
                 let call = frame.call(&mut pass, shader, None)?;

@@ -7,28 +7,28 @@ use super::Frame;
 use super::pass::{Argument, Call, RecordedDraw, Work};
 use super::resources::Memory;
 use crate::error::Result;
-use crate::gpu::{self, Attachment, Bound, Commands, DrawCall, Span, Transition};
-use crate::plan::{Access, Step};
+use crate::gpu::{self, Bound, Commands, DrawCall, Span, TargetAttachment, Transition};
+use crate::plan::{Access, PlannedPass};
 use crate::profile::Counters;
 
 /// A pass's uses, each with the memory that it has been given.
-struct Placed<'a> {
+struct PlacedPass<'a> {
     accesses: &'a [Access],
     memory: Vec<Memory>,
     staging: &'a Arc<gpu::Buffer>,
 }
 
 impl Frame {
-    pub(super) fn execute(&mut self, steps: &[Step], commands: &mut Commands) -> Result<()> {
+    pub(super) fn execute(&mut self, steps: &[PlannedPass], commands: &mut Commands) -> Result<()> {
         let staged = &self.recorded.staged;
         let staging = self.uploads.take(&self.device, staged.len() as u64, staged, &mut self.counters)?;
         self.counters.bytes_uploaded += staged.len() as u64;
 
         commands.begin(steps.len() as u32)?;
-        for Step { pass, accesses } in steps {
+        for PlannedPass { pass, accesses } in steps {
             let memory = (0..accesses.len())
                 .map(|index| self.memory(self.recorded.passes[*pass].uses[index].resource.id, accesses[index].slot));
-            let placed = Placed { accesses, memory: memory.collect::<Result<_>>()?, staging: &staging };
+            let placed = PlacedPass { accesses, memory: memory.collect::<Result<_>>()?, staging: &staging };
             let transitions = placed.transitions();
             #[cfg(test)]
             let transitions = self.faults.barriers(transitions);
@@ -46,7 +46,7 @@ impl Frame {
     }
 }
 
-impl Placed<'_> {
+impl PlacedPass<'_> {
     fn transitions(&self) -> Vec<Transition<'_>> {
         let uses = self.accesses.iter().zip(&self.memory);
         uses.filter_map(|(access, memory)| match memory {
@@ -73,7 +73,7 @@ impl Placed<'_> {
             }
             (Work::Raster { target, clears, draws }, _) => {
                 let attachments = clears.iter().zip(self.accesses).enumerate().map(|(index, (&clear, access))| {
-                    Attachment { image: self.image(index), clear, load: access.load, store: access.store }
+                    TargetAttachment { image: self.image(index), clear, load: access.load, store: access.store }
                 });
                 let attachments: Vec<_> = attachments.collect();
                 for round in 0..commands.rounds(*target) {
@@ -94,7 +94,9 @@ impl Placed<'_> {
 
     fn draw(&self, draw: &RecordedDraw, round: usize, commands: &mut Commands) -> Result<()> {
         self.bind(&draw.call, round, commands)?;
-        draw.scissor.into_iter().for_each(|area| commands.scissor(area));
+        if let Some(area) = draw.scissor {
+            commands.scissor(area);
+        }
         let [indices, indirect] = [&draw.indices, &draw.indirect].map(|buffer| Some(self.span(buffer.as_ref()?)));
         commands.draw(DrawCall { indices, indirect, corners: draw.corners.clone(), instances: draw.instances });
         Ok(())

@@ -46,7 +46,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{self, Commands, Device, Instance, Location};
 pub use crate::gpu::{GpuInfo, GpuSettings};
 use crate::jobs::{Job, Jobs};
-use crate::plan::History;
+use crate::plan::ResourceHistory;
 use crate::profile::{Counters, PassTime, Timed};
 
 /// The device, and the frame now being recorded for it. [`Frame::submit`] starts the next.
@@ -58,7 +58,7 @@ pub struct Frame {
     resources: resources::Resources,
     pipelines: pipelines::Pipelines,
     screen: Option<screen::Screen>,
-    history: History,
+    history: ResourceHistory,
     uploads: staging::HostBuffers,
     downloads: staging::HostBuffers,
     in_flight: VecDeque<submit::Submission>,
@@ -90,7 +90,7 @@ impl Frame {
             resources: Default::default(),
             pipelines: Default::default(),
             screen: None,
-            history: History::default(),
+            history: ResourceHistory::default(),
             uploads: staging::HostBuffers::new("upload staging", Location::CpuToGpu),
             downloads: staging::HostBuffers::new("readback staging", Location::GpuToCpu),
             in_flight: VecDeque::new(),
@@ -108,7 +108,7 @@ impl Frame {
         }
     }
 
-    /// The device in use.
+    /// Returns the device in use.
     pub fn gpu(&self) -> &GpuInfo {
         &self.device.info
     }
@@ -123,7 +123,7 @@ impl Frame {
         self.device.reserved_bytes()
     }
 
-    /// Running totals of the work done.
+    /// Returns the running totals of the work done.
     pub fn counters(&self) -> Counters {
         self.counters
     }

@@ -8,15 +8,15 @@ use glam::{UVec2, UVec3, Vec4};
 
 use super::Frame;
 use super::readback::Delivery;
-use super::resources::Entry;
+use super::resources::ResourceEntry;
 use crate::error::{Result, require};
 use crate::gpu::{self, Pipeline, TargetLayout};
 use crate::math::Rect;
-use crate::plan::{Pass, Shape, Usage, Usages};
+use crate::plan::{Pass, ResourceShape, Usage, Usages};
 
 /// The most that the shader generator allows.
 const PUSH_BYTES: usize = 128;
-const MOST_KEPT_BYTES: usize = 8 << 20;
+const MAX_KEPT_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 pub struct Recorded {
@@ -76,7 +76,7 @@ pub struct RecordedDraw {
     pub indirect: Option<Argument>,
     pub corners: Range<u32>,
     pub instances: u32,
-    /// If it differs from that of the draw before.
+    /// The scissor, if it differs from that of the draw before.
     pub scissor: Option<Rect>,
 }
 
@@ -101,14 +101,14 @@ impl Recorded {
         })
     }
 
-    /// For the next frame. Room for staged bytes is kept, since fresh pages are slow to touch.
+    /// Empties it for the next frame. Room for staged bytes is kept, since fresh pages are slow to touch.
     pub fn clear(&mut self) {
         self.passes.clear();
         self.work.clear();
         self.deliveries.clear();
         self.uniforms.clear();
         self.staged.clear();
-        self.staged.shrink_to(MOST_KEPT_BYTES);
+        self.staged.shrink_to(MAX_KEPT_BYTES);
     }
 
     pub fn stage_parts<'a>(&mut self, parts: impl Iterator<Item = &'a [u8]>) -> Range<u64> {
@@ -165,7 +165,7 @@ impl Frame {
                 let usages = binding.stages.iter().map(|&stage| usage(binding.kind, stage).into());
                 let argument = self.argument(pass, id, usages.fold(Usages::default(), |all, one| all | one))?;
                 if let Argument::Use(index) = argument
-                    && let Shape::Image(shape) = pass.uses[index].resource.shape
+                    && let ResourceShape::Image(shape) = pass.uses[index].resource.shape
                 {
                     require!(shape.layers == 1, "{} is given an image with several views", program.name);
                 }
@@ -179,7 +179,7 @@ impl Frame {
 
     pub(super) fn argument(&self, pass: &mut Pass, id: ResourceId, usages: Usages) -> Result<Argument> {
         match self.resources.entry(id)? {
-            Entry::Staged(range) if !usages.writes() => Ok(Argument::Staged(range.clone())),
+            ResourceEntry::Staged(range) if !usages.writes() => Ok(Argument::Staged(range.clone())),
             _ => Ok(Argument::Use(pass.add(self.resources.planned(id)?, usages, false))),
         }
     }

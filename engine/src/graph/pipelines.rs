@@ -40,7 +40,8 @@ impl Frame {
         self.pipeline(S::program(), Some(layout)).map(drop)
     }
 
-    /// For `firn shaders`. A raster program is built for a headset's main pass, or for its depth maps.
+    /// Returns the driver's statistics for `firn shaders`. A raster program is built for a headset's main pass, or for
+    /// its depth maps.
     #[doc(hidden)]
     pub fn statistics(&mut self, program: &'static Program) -> Result<Vec<Executable>> {
         let depth = TargetLayout { colour: None, depth: true, samples: 1, views: 1, foveated: false };

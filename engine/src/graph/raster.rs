@@ -8,12 +8,12 @@ use firn_shaders::interface::{ResourceId, TexelFormat};
 use glam::Vec4;
 
 use super::pass::{RecordedDraw, Work};
-use super::resources::Entry;
+use super::resources::ResourceEntry;
 use super::{Buffer, ColourFormat, Depth, Frame, Image, RasterShader, Rgba16u};
 use crate::error::{Result, require};
 use crate::gpu::TargetLayout;
 use crate::math::Rect;
-use crate::plan::{ImageShape, Pass, Shape, Usage};
+use crate::plan::{ImageShape, Pass, ResourceShape, Usage};
 
 /// Where a raster pass draws. It draws every view of its image at once.
 #[derive(Clone, Debug)]
@@ -27,22 +27,22 @@ pub struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    /// The window, or whatever stands in for it.
+    /// Targets the window, or whatever stands in for it.
     pub fn screen() -> Self {
         Self { image: None, clear: None, depth: false, multisampled: false, borrow: PhantomData }
     }
 
-    /// A colour image. What it holds is kept unless the target is cleared.
+    /// Targets a colour image. What it holds is kept unless the target is cleared.
     pub fn colour<F: ColourFormat>(image: &'a mut Image<F>) -> Self {
         Self { image: Some(image.id()), ..Self::screen() }
     }
 
-    /// Whole numbers, cleared to 0.
+    /// Targets an image of whole numbers, cleared to 0.
     pub(crate) fn integers(image: &'a mut Image<Rgba16u>) -> Self {
         Self { image: Some(image.id()), clear: Some(Vec4::ZERO), ..Self::screen() }
     }
 
-    /// Depth alone, cleared to far, as for a shadow map.
+    /// Targets depth alone, cleared to far, as for a shadow map.
     pub fn depth_only(image: &'a mut Image<Depth>) -> Self {
         Self { image: Some(image.id()), ..Self::screen() }
     }
@@ -78,12 +78,12 @@ impl<'a> Draw<'a> {
         Self { indices: None, indirect: None, corners: 0..count, instances: 1 }
     }
 
-    /// The vertices that `indices` lists.
+    /// Draws the vertices that `indices` lists.
     pub fn indexed(indices: &'a Buffer<u32>) -> Self {
         Self { indices: Some(indices), ..Self::vertices(indices.len() as u32) }
     }
 
-    /// Only these of the vertices or indices.
+    /// Draws only these of the vertices or indices.
     pub fn range(self, corners: Range<u32>) -> Self {
         Self { corners, ..self }
     }
@@ -114,7 +114,7 @@ struct Open {
     clears: Vec<Option<Vec4>>,
     draws: Vec<RecordedDraw>,
     whole: Rect,
-    /// For the next draw to set.
+    /// The scissor for the next draw to set.
     scissor: Option<Rect>,
 }
 
@@ -125,10 +125,10 @@ impl Frame {
         RasterPass { frame: self, name, open }
     }
 
-    /// The target's layout, and the shape of its image.
+    /// Returns the target's layout, and the shape of its image.
     pub(super) fn describe(&self, target: &Target) -> Result<(TargetLayout, ImageShape)> {
         let shape = match target.image.map(|id| self.resources.planned(id)).transpose()?.map(|image| image.shape) {
-            Some(Shape::Image(shape)) => shape,
+            Some(ResourceShape::Image(shape)) => shape,
             _ => self.screen_shape()?,
         };
         let colour = Some(shape.format).filter(|&format| format != TexelFormat::Depth);
@@ -154,8 +154,8 @@ impl Frame {
         let (layout, shape) = self.describe(target)?;
         let image = target.image.map_or_else(|| self.screen_image(), Ok)?;
         let mut scratch = |name, format| {
-            let shape = Shape::Image(ImageShape { format, samples: layout.samples, foveated: false, ..shape });
-            self.resources.add(Entry::Transient(name, shape)).id
+            let shape = ResourceShape::Image(ImageShape { format, samples: layout.samples, foveated: false, ..shape });
+            self.resources.add(ResourceEntry::Transient(name, shape)).id
         };
         let far = Some(Vec4::ZERO);
         let attachments = match (layout.colour, target.multisampled) {
@@ -201,14 +201,14 @@ impl RasterPass<'_> {
         self
     }
 
-    /// Later draws touch only these pixels.
+    /// Keeps later draws to these pixels.
     pub(crate) fn keep_within(&mut self, area: Rect) {
         if let Some(open) = &mut self.open {
             open.scissor = Some(area.within(open.whole));
         }
     }
 
-    /// As [`Frame::stage`].
+    /// Stages data, as [`Frame::stage`] does.
     pub fn stage<T: Pod>(&mut self, data: &[T]) -> Buffer<T> {
         self.frame.stage(data)
     }

@@ -14,7 +14,7 @@ use super::resources::byte_range;
 use super::{Buffer, Format, Frame, Image};
 use crate::error::{Error, Result, require};
 use crate::gpu;
-use crate::plan::{Shape, Usage};
+use crate::plan::{ResourceShape, Usage};
 use crate::profile::Awaited;
 
 /// Runs on a worker once the copy's fence has signalled.
@@ -55,7 +55,7 @@ impl Frame {
         Request { frame: self, staging, element: PhantomData }
     }
 
-    /// A pass that copies a rectangle of texels to the CPU: row by row, and view by view.
+    /// Adds a pass that copies a rectangle of texels to the CPU: row by row, and view by view.
     pub fn read_back_image<F: Format>(
         &mut self,
         image: &Image<F>,
@@ -71,14 +71,16 @@ impl Frame {
         readback.take().map_err(|_| Error::Invalid("the readback was lost".into()))
     }
 
-    /// As [`Self::wait_for`], but it waits only if the readback is still on its way.
+    /// Works as [`Self::wait_for`], but it waits only if the readback is still on its way.
     pub(crate) fn arrived<R>(&mut self, readback: Readback<R>) -> Result<R> {
         readback.take().or_else(|_| self.wait_for(readback))
     }
 
     pub(super) fn read_texels<T>(&mut self, id: ResourceId, corner: UVec2, size: UVec2) -> Request<'_, T> {
         let staging = self.attempt(|frame| {
-            let Shape::Image(shape) = frame.resources.planned(id)?.shape else { unreachable!("handles are typed") };
+            let ResourceShape::Image(shape) = frame.resources.planned(id)?.shape else {
+                unreachable!("handles are typed")
+            };
             let fits = corner.saturating_add(size).cmple(shape.size).all();
             require!(fits, "{size} texels from {corner} are outside an image of {}", shape.size);
             let texels = size.as_u64vec2().element_product() * u64::from(shape.layers);
@@ -116,7 +118,7 @@ impl<T: Pod> Request<'_, T> {
 }
 
 impl<R> Readback<R> {
-    /// Never blocks. Results move along as the frame is submitted or polled.
+    /// Takes the result if it has arrived, and never blocks. Results move along as the frame is submitted or polled.
     pub fn poll(&mut self) -> Arrival<R> {
         match self.take() {
             Ok(result) => Arrival::Ready(result),
@@ -125,7 +127,7 @@ impl<R> Readback<R> {
         }
     }
 
-    /// Whether the result is there to be taken.
+    /// Returns whether the result is there to be taken.
     pub(crate) fn has_arrived(&self) -> bool {
         !self.0.is_empty()
     }

@@ -14,12 +14,12 @@ use super::{Buffer, Format, Frame, Image};
 use crate::error::{Error, Result, require};
 use crate::gpu::{self, Location};
 use crate::picture::Picture;
-use crate::plan::{History, ImageShape, Resource, Shape, Slot, Usage};
+use crate::plan::{ImageShape, Resource, ResourceHistory, ResourceShape, ResourceSlot, Usage};
 
 /// Every device can draw this many views in a pass.
 const MOST_VIEWS: u32 = 6;
 /// A pooled transient is freed after this many frames have used others but not it.
-const MOST_IDLE_FRAMES: u32 = 8;
+const MAX_IDLE_FRAMES: u32 = 8;
 
 #[derive(Clone)]
 pub enum Memory {
@@ -27,18 +27,18 @@ pub enum Memory {
     Image(Arc<gpu::Image>),
 }
 
-pub enum Entry {
+pub enum ResourceEntry {
     Own(Memory),
-    Transient(&'static str, Shape),
+    Transient(&'static str, ResourceShape),
     Staged(Range<u64>),
 }
 
 pub struct Resources {
-    entries: FxHashMap<ResourceId, Entry>,
+    entries: FxHashMap<ResourceId, ResourceEntry>,
     /// Entries that end with this frame.
     fleeting: Vec<ResourceId>,
     /// With the frames since each was last used.
-    pool: FxHashMap<Slot, (Memory, u32)>,
+    pool: FxHashMap<ResourceSlot, (Memory, u32)>,
     pool_used: bool,
     dropped: (mpsc::Sender<ResourceId>, mpsc::Receiver<ResourceId>),
 }
@@ -56,26 +56,26 @@ impl Default for Resources {
 }
 
 impl Resources {
-    pub fn add(&mut self, entry: Entry) -> Ownership {
+    pub fn add(&mut self, entry: ResourceEntry) -> Ownership {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = ResourceId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
-        let lasts = matches!(entry, Entry::Own(_));
+        let lasts = matches!(entry, ResourceEntry::Own(_));
         self.entries.insert(id, entry);
         self.fleeting.extend((!lasts).then_some(id));
         Ownership { id, dropped: lasts.then(|| self.dropped.0.clone()) }
     }
 
-    pub fn entry(&self, id: ResourceId) -> Result<&Entry> {
+    pub fn entry(&self, id: ResourceId) -> Result<&ResourceEntry> {
         let stray = || Error::Invalid("a pass uses a resource of an earlier frame, or of another device".into());
         self.entries.get(&id).ok_or_else(stray)
     }
 
     pub fn planned(&self, id: ResourceId) -> Result<Resource> {
         let (shape, transient) = match self.entry(id)? {
-            Entry::Own(Memory::Buffer(buffer)) => (Shape::Buffer { bytes: buffer.bytes }, false),
-            Entry::Own(Memory::Image(image)) => (Shape::Image(image.shape), false),
-            Entry::Transient(_, shape) => (*shape, true),
-            Entry::Staged(_) => {
+            ResourceEntry::Own(Memory::Buffer(buffer)) => (ResourceShape::Buffer { bytes: buffer.bytes }, false),
+            ResourceEntry::Own(Memory::Image(image)) => (ResourceShape::Image(image.shape), false),
+            ResourceEntry::Transient(_, shape) => (*shape, true),
+            ResourceEntry::Staged(_) => {
                 return Err(Error::Invalid("staged data can only be read by a shader or a draw".into()));
             }
         };
@@ -83,20 +83,20 @@ impl Resources {
     }
 
     /// Forgets what the submitted frame no longer needs. Its commands keep the memory until they end.
-    pub fn end_frame(&mut self, history: &mut History) {
+    pub fn end_frame(&mut self, history: &mut ResourceHistory) {
         for id in self.fleeting.drain(..).chain(self.dropped.1.try_iter()) {
             self.entries.remove(&id);
-            history.forget(Slot::Own(id));
+            history.forget(ResourceSlot::Own(id));
         }
         if std::mem::take(&mut self.pool_used) {
             self.pool.values_mut().for_each(|(_, idle)| *idle += 1);
-            self.pool.extract_if(|_, (_, idle)| *idle > MOST_IDLE_FRAMES).for_each(|(slot, _)| history.forget(slot));
+            self.pool.extract_if(|_, (_, idle)| *idle > MAX_IDLE_FRAMES).for_each(|(slot, _)| history.forget(slot));
         }
     }
 }
 
 impl Frame {
-    /// A buffer of `len` zeroed elements. The name shows in errors and debuggers.
+    /// Makes a buffer of `len` zeroed elements. The name shows in errors and debuggers.
     pub fn buffer<T: Pod>(&mut self, name: &str, len: usize) -> Result<Buffer<T>> {
         let shape = self.buffer_shape::<T>(name, len)?;
         Ok(Buffer::new(self.add_zeroed(name, shape)?, len))
@@ -109,17 +109,17 @@ impl Frame {
         Ok(buffer)
     }
 
-    /// A zeroed image. Sampling it clamps at the edges.
+    /// Makes a zeroed image. Sampling it clamps at the edges.
     pub fn image<F: Format>(&mut self, name: &str, size: UVec2) -> Result<Image<F>> {
         self.multiview_image(name, size, 1)
     }
 
-    /// A zeroed image with a layer for each of 1 to 6 views. A raster pass draws them all at once.
-    /// With more than one view it can be drawn to and read back, but not given to a shader.
+    /// Makes a zeroed image with a layer for each of 1 to 6 views. A raster pass draws them all at once. With more than
+    /// one view it can be drawn to and read back, but not given to a shader.
     pub fn multiview_image<F: Format>(&mut self, name: &str, size: UVec2, views: u32) -> Result<Image<F>> {
         require!((1..=MOST_VIEWS).contains(&views), "{name} has {views} views, but may have 1 to {MOST_VIEWS}");
         let shape = ImageShape { layers: views, ..ImageShape::plain(size, F::VALUE) };
-        Ok(Image::new(self.add_zeroed(name, Shape::Image(shape))?, size))
+        Ok(Image::new(self.add_zeroed(name, ResourceShape::Image(shape))?, size))
     }
 
     /// A copy of `picture` that has mipmaps and tiles when sampled: as colour if `F` is
@@ -127,8 +127,8 @@ impl Frame {
     pub fn texture<F: Format<Texel = [u8; 4]>>(&mut self, name: &str, picture: &Picture) -> Result<Image<F>> {
         let size = picture.size();
         let shape = ImageShape { mips: size.max_element().max(1).ilog2() + 1, ..ImageShape::plain(size, F::VALUE) };
-        let memory = self.allocate(name, Shape::Image(shape), true)?;
-        let texture = Image::new(self.resources.add(Entry::Own(memory)), size);
+        let memory = self.allocate(name, ResourceShape::Image(shape), true)?;
+        let texture = Image::new(self.resources.add(ResourceEntry::Own(memory)), size);
         let mut texels = picture.pixels().to_vec();
         texels
             .extend(std::iter::successors(picture.halved(), Picture::halved).flat_map(|level| level.pixels().to_vec()));
@@ -137,34 +137,34 @@ impl Frame {
         Ok(texture)
     }
 
-    /// Scratch space for this frame alone, from a pool. It holds garbage until a pass writes it.
+    /// Takes scratch space for this frame alone, from a pool. It holds garbage until a pass writes it.
     pub fn transient_buffer<T: Pod>(&mut self, name: &'static str, len: usize) -> Result<Buffer<T>> {
         let shape = self.buffer_shape::<T>(name, len)?;
-        Ok(Buffer::new(self.resources.add(Entry::Transient(name, shape)), len))
+        Ok(Buffer::new(self.resources.add(ResourceEntry::Transient(name, shape)), len))
     }
 
-    /// An image for this frame alone, from a pool. It holds garbage until a pass writes it.
+    /// Takes an image for this frame alone, from a pool. It holds garbage until a pass writes it.
     pub fn transient_image<F: Format>(&mut self, name: &'static str, size: UVec2) -> Result<Image<F>> {
         let shape = ImageShape::plain(size, F::VALUE);
         self.device.check_shape(name, shape)?;
-        Ok(Image::new(self.resources.add(Entry::Transient(name, Shape::Image(shape))), size))
+        Ok(Image::new(self.resources.add(ResourceEntry::Transient(name, ResourceShape::Image(shape))), size))
     }
 
-    /// A read-only copy of `data` for this frame alone. It needs no pass and no barrier, so it is
-    /// the cheapest way to hand over what changes every frame.
+    /// Makes a read-only copy of `data` for this frame alone. It needs no pass and no barrier, so it is the cheapest
+    /// way to hand over what changes every frame.
     pub fn stage<T: Pod>(&mut self, data: &[T]) -> Buffer<T> {
         let fits = self.attempt(|frame| frame.buffer_shape::<T>("staged data", data.len()));
         let data = fits.map_or(&[][..], |_| data);
         let range = self.recorded.stage(bytemuck::cast_slice(data));
-        Buffer::new(self.resources.add(Entry::Staged(range)), data.len())
+        Buffer::new(self.resources.add(ResourceEntry::Staged(range)), data.len())
     }
 
-    /// A pass that replaces the elements from `start` on with `data`.
+    /// Adds a pass that replaces the elements from `start` on with `data`.
     pub fn upload<T: Pod>(&mut self, buffer: &mut Buffer<T>, start: usize, data: &[T]) {
         self.upload_parts(buffer, start, std::iter::once(data));
     }
 
-    /// As [`Self::upload`], of slices that are to lie end to end.
+    /// Uploads slices end to end, as [`Self::upload`] does one.
     pub(crate) fn upload_parts<'a, T: Pod>(
         &mut self,
         buffer: &mut Buffer<T>,
@@ -184,11 +184,11 @@ impl Frame {
     }
 
     /// The memory for a use that the planner has given `slot`.
-    pub(super) fn memory(&mut self, id: ResourceId, slot: Slot) -> Result<Memory> {
+    pub(super) fn memory(&mut self, id: ResourceId, slot: ResourceSlot) -> Result<Memory> {
         let (name, shape) = match self.resources.entry(id)? {
-            Entry::Own(memory) => return Ok(memory.clone()),
-            Entry::Transient(name, shape) => (*name, *shape),
-            Entry::Staged(_) => unreachable!("staged data is never planned"),
+            ResourceEntry::Own(memory) => return Ok(memory.clone()),
+            ResourceEntry::Transient(name, shape) => (*name, *shape),
+            ResourceEntry::Staged(_) => unreachable!("staged data is never planned"),
         };
         let memory = match self.resources.pool.remove(&slot) {
             Some((memory, _)) => memory,
@@ -199,28 +199,31 @@ impl Frame {
         Ok(memory)
     }
 
-    fn buffer_shape<T>(&self, name: &str, len: usize) -> Result<Shape> {
+    fn buffer_shape<T>(&self, name: &str, len: usize) -> Result<ResourceShape> {
         let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
-        let most = u64::from(self.device.limits.max_storage_buffer_range);
-        if bytes > most {
-            let message = format!("{name} needs {} MB, and this device's buffers hold {} MB", bytes >> 20, most >> 20);
+        let max_bytes = u64::from(self.device.limits.max_storage_buffer_range);
+        if bytes > max_bytes {
+            let message =
+                format!("{name} needs {} MB, and this device's buffers hold {} MB", bytes >> 20, max_bytes >> 20);
             return Err(Error::OutOfMemory(message));
         }
-        Ok(Shape::Buffer { bytes })
+        Ok(ResourceShape::Buffer { bytes })
     }
 
-    fn add_zeroed(&mut self, name: &str, shape: Shape) -> Result<Ownership> {
+    fn add_zeroed(&mut self, name: &str, shape: ResourceShape) -> Result<Ownership> {
         let memory = self.allocate(name, shape, false)?;
-        let ownership = self.resources.add(Entry::Own(memory));
+        let ownership = self.resources.add(ResourceEntry::Own(memory));
         self.push_on("zero", ownership.id, Usage::CopyTo, true, Work::Zero)?;
         Ok(ownership)
     }
 
-    fn allocate(&mut self, name: &str, shape: Shape, tiling: bool) -> Result<Memory> {
+    fn allocate(&mut self, name: &str, shape: ResourceShape, tiling: bool) -> Result<Memory> {
         self.counters.allocations += 1;
         Ok(match shape {
-            Shape::Buffer { bytes } => Memory::Buffer(gpu::Buffer::new(&self.device, name, bytes, Location::GpuOnly)?),
-            Shape::Image(shape) => Memory::Image(gpu::Image::new(&self.device, name, shape, tiling)?),
+            ResourceShape::Buffer { bytes } => {
+                Memory::Buffer(gpu::Buffer::new(&self.device, name, bytes, Location::GpuOnly)?)
+            }
+            ResourceShape::Image(shape) => Memory::Image(gpu::Image::new(&self.device, name, shape, tiling)?),
         })
     }
 }

@@ -30,12 +30,12 @@ impl Frame {
         Ok(())
     }
 
-    /// The size of each of the screen's views, in pixels. It is zero if there is no screen.
+    /// Returns the size of each of the screen's views, in pixels. It is zero if there is no screen.
     pub fn screen_size(&self) -> UVec2 {
         self.screen_shape().map_or(UVec2::ZERO, |shape| shape.size)
     }
 
-    /// Its width over its height.
+    /// Returns the screen's width over its height.
     pub fn screen_aspect(&self) -> f32 {
         self.screen_size().x as f32 / self.screen_size().y as f32
     }
@@ -79,10 +79,10 @@ impl Frame {
 
     /// Makes `image` the screen until the next submit, which leaves it ready to present.
     pub(crate) fn borrow_screen(&mut self, image: std::sync::Arc<crate::gpu::Image>, loan: Loan) {
-        use super::resources::{Entry, Memory};
+        use super::resources::{Memory, ResourceEntry};
         let shape = image.shape;
-        let image = Image::new(self.resources.add(Entry::Own(Memory::Image(image))), shape.size);
-        self.history.acquire(crate::plan::Slot::Own(image.id()));
+        let image = Image::new(self.resources.add(ResourceEntry::Own(Memory::Image(image))), shape.size);
+        self.history.acquire(crate::plan::ResourceSlot::Own(image.id()));
         self.screen = Some(Screen { shape, image: Some(image), loan: Some(loan) });
     }
 }

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Frame;
 use super::pass::Work;
-use super::resources::{Entry, Memory};
+use super::resources::{Memory, ResourceEntry};
 use crate::error::Result;
 use crate::gpu::texel_bytes;
-use crate::plan::{Access, Shape, Slot, Usages, Use, plan};
+use crate::plan::{Access, ResourceShape, ResourceSlot, Usages, Use, plan};
 
 #[derive(Serialize, Deserialize)]
 #[allow(missing_docs, reason = "it is not public interface")]
@@ -40,7 +40,7 @@ pub struct SketchedUse {
 }
 
 impl Frame {
-    /// What [`Self::submit`] would do now.
+    /// Returns what [`Self::submit`] would do now.
     pub(crate) fn sketch(&self) -> Result<Sketch> {
         let (recorded, mut passes) = (&self.recorded, Vec::new());
         passes.extend(recorded.work.iter().map(|(name, work)| SketchedPass {
@@ -57,25 +57,25 @@ impl Frame {
 
     fn sketch_use(&self, Use { resource, usages, .. }: &Use, access: &Access) -> Result<SketchedUse> {
         let name = match self.resources.entry(resource.id)? {
-            Entry::Own(Memory::Buffer(buffer)) => &buffer.name,
-            Entry::Own(Memory::Image(image)) => &image.name,
-            Entry::Transient(name, _) => *name,
-            Entry::Staged(_) => "staged data",
+            ResourceEntry::Own(Memory::Buffer(buffer)) => &buffer.name,
+            ResourceEntry::Own(Memory::Image(image)) => &image.name,
+            ResourceEntry::Transient(name, _) => *name,
+            ResourceEntry::Staged(_) => "staged data",
         };
         let bytes = match resource.shape {
-            Shape::Buffer { bytes } => bytes,
-            Shape::Image(shape) => {
+            ResourceShape::Buffer { bytes } => bytes,
+            ResourceShape::Image(shape) => {
                 let texels = (0..shape.mips).map(|mip| (shape.size >> mip).as_u64vec2().element_product()).sum::<u64>();
                 texels * u64::from(shape.layers * shape.samples) * texel_bytes(shape.format)
             }
         };
         let listed = |usages: Usages| format!("{:?}", usages.iter().collect::<Vec<_>>());
         let barrier = access.barrier.map(|barrier| {
-            let turn = (matches!(resource.shape, Shape::Image(_)))
+            let turn = (matches!(resource.shape, ResourceShape::Image(_)))
                 .then(|| format!(", from {:?} to {:?}", barrier.from, access.layout));
             format!("{} waits for {}{}", listed(barrier.before), listed(barrier.after), turn.unwrap_or_default())
         });
-        let (memory, is_transient) = (format!("{:?}", access.slot), matches!(access.slot, Slot::Pooled { .. }));
+        let (memory, is_transient) = (format!("{:?}", access.slot), matches!(access.slot, ResourceSlot::Pooled { .. }));
         Ok(SketchedUse { resource: name.into(), memory, bytes, is_transient, writes: usages.writes(), barrier })
     }
 }

@@ -6,9 +6,9 @@ use crate::error::Result;
 use crate::gpu::{Buffer, Device, Location};
 use crate::profile::Counters;
 
-const LEAST_BYTES: u64 = 64 << 10;
+const MIN_BYTES: u64 = 64 << 10;
 /// Longer than from one step of weather to the next, at a game's usual pace.
-const MOST_IDLE_FRAMES: u32 = 400;
+const MAX_IDLE_FRAMES: u32 = 400;
 
 pub struct HostBuffers {
     name: &'static str,
@@ -22,7 +22,7 @@ impl HostBuffers {
         Self { name, location, buffers: Vec::new() }
     }
 
-    /// A free buffer of at least `bytes`, starting with `contents`. It returns to the pool when dropped.
+    /// Returns a free buffer of at least `bytes`, starting with `contents`. It returns to the pool when dropped.
     pub fn take(
         &mut self,
         device: &Arc<Device>,
@@ -30,7 +30,7 @@ impl HostBuffers {
         contents: &[u8],
         counters: &mut Counters,
     ) -> Result<Arc<Buffer>> {
-        let bytes = bytes.max(LEAST_BYTES).next_power_of_two();
+        let bytes = bytes.max(MIN_BYTES).next_power_of_two();
         for (shared, idle) in self.buffers.iter_mut().filter(|(buffer, _)| buffer.bytes == bytes) {
             if let Some(free) = Arc::get_mut(shared) {
                 free.mapped_mut()[..contents.len()].copy_from_slice(contents);
@@ -45,6 +45,6 @@ impl HostBuffers {
 
     pub fn end_frame(&mut self) {
         self.buffers.iter_mut().for_each(|(_, idle)| *idle += 1);
-        self.buffers.retain(|(_, idle)| *idle <= MOST_IDLE_FRAMES);
+        self.buffers.retain(|(_, idle)| *idle <= MAX_IDLE_FRAMES);
     }
 }

@@ -13,9 +13,9 @@ use crate::plan::{Usage, plan};
 use crate::profile::{PassTime, Timed, Wait, waiting, zone};
 
 /// A CPU that gets further ahead than this waits, or queued frames would pile up without limit.
-const MOST_IN_FLIGHT: usize = 4;
+const MAX_IN_FLIGHT: usize = 4;
 /// With no profiler to collect them, the oldest give way.
-const MOST_TIMED: usize = 64;
+const MAX_TIMED: usize = 64;
 
 pub struct Submission {
     commands: Commands,
@@ -82,7 +82,7 @@ impl Frame {
         if self.recorded.passes.is_empty() && self.recorded.deliveries.is_empty() {
             return Ok(());
         }
-        self.let_gpu_catch_up(MOST_IN_FLIGHT - 1)?;
+        self.let_gpu_catch_up(MAX_IN_FLIGHT - 1)?;
         let _zone = zone("submit");
         let steps = plan(&self.recorded.passes, &mut self.history);
         self.counters.passes += steps.len() as u64;
@@ -115,7 +115,7 @@ impl Frame {
         let times = waiting(Wait::Gpu, || commands.wait().and_then(|()| commands.times()));
         self.broken |= times.is_err();
         self.pass_times = pass_names.into_iter().zip(times?).map(|(name, time)| PassTime { name, time }).collect();
-        self.timed.drain(..self.timed.len().saturating_sub(MOST_TIMED));
+        self.timed.drain(..self.timed.len().saturating_sub(MAX_TIMED));
         self.timed.push_back(Timed { sent, passes: self.pass_times.clone() });
         self.spare_commands.push(commands);
         self.deliver(deliveries);

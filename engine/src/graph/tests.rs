@@ -20,15 +20,15 @@ pub struct Faults {
 
 impl Faults {
     pub(super) fn disturb(&mut self, deliveries: Vec<Delivery>) -> Vec<Delivery> {
-        let Some(dice) = &mut self.unreliable_readback else { return deliveries };
+        let Some(rng) = &mut self.unreliable_readback else { return deliveries };
         for delivery in deliveries {
-            match dice.u8(..5) {
+            match rng.u8(..5) {
                 0 => self.dropped_readbacks += 1,
                 _ => self.held_back.push(delivery),
             }
         }
-        dice.shuffle(&mut self.held_back);
-        self.held_back.split_off(dice.usize(..=self.held_back.len()))
+        rng.shuffle(&mut self.held_back);
+        self.held_back.split_off(rng.usize(..=self.held_back.len()))
     }
 
     pub(super) fn submission(&mut self) -> Result<()> {

@@ -8,7 +8,7 @@ use super::Controls;
 use crate::math::Pose;
 
 /// A longer gap between frames is a stall, and the game loses that time.
-const LONGEST_FRAME_SECONDS: f32 = 0.1;
+const MAX_FRAME_SECONDS: f32 = 0.1;
 const USUAL_FRAME_SECONDS: f32 = 1.0 / 72.0;
 /// A headset that has just gone on is still in its wearer's hands, and their head is still bowed.
 const SETTLING_SECONDS: f32 = 1.5;
@@ -34,7 +34,7 @@ pub enum Event {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum SessionCommand {
     Begin,
     End,
     Quit,
@@ -66,12 +66,12 @@ impl Lifecycle {
         Self { turnover_seconds, ..Self::default() }
     }
 
-    /// Whether the frame loop must run.
+    /// Returns whether the frame loop must run.
     pub fn is_running(&self) -> bool {
         self.running
     }
 
-    pub fn hear(&mut self, event: Event) -> Option<Command> {
+    pub fn hear(&mut self, event: Event) -> Option<SessionCommand> {
         match event {
             // It is announced once for each space, and by some runtimes again afterwards.
             Event::Recentre { at } if self.last_recentre.is_some_and(|applied| at <= applied) => {}
@@ -86,22 +86,22 @@ impl Lifecycle {
         match event {
             Event::Ready if !self.running => {
                 (self.running, self.last_frame, self.doffed) = (true, None, false);
-                Some(Command::Begin)
+                Some(SessionCommand::Begin)
             }
             Event::Stopping if self.running => {
                 self.running = false;
-                Some(Command::End)
+                Some(SessionCommand::End)
             }
-            Event::Gone => Some(Command::Quit),
+            Event::Gone => Some(SessionCommand::Quit),
             _ => None,
         }
     }
 
-    /// For the frame to be shown at `time`: its length in seconds, and the controls as the game gets them.
+    /// Returns the length in seconds of the frame to be shown at `time`, and the controls as the game gets them.
     pub fn frame(&mut self, time: i64, now: SystemTime, controls: Controls) -> (f32, Controls) {
         let last = self.last_frame.replace(time);
         let seconds =
-            last.map_or(USUAL_FRAME_SECONDS, |last| ((time - last) as f32 / 1e9).clamp(1e-3, LONGEST_FRAME_SECONDS));
+            last.map_or(USUAL_FRAME_SECONDS, |last| ((time - last) as f32 / 1e9).clamp(1e-3, MAX_FRAME_SECONDS));
         let mut recentred = self.recentre_due.take_if(|at| *at <= time).is_some();
         if recentred {
             (self.last_recentre, self.origin) = (Some(time), Pose::default());
@@ -119,7 +119,7 @@ impl Lifecycle {
         (seconds, Controls { head, hands: [left, right], unfocused, recentred, vacant, ..controls })
     }
 
-    /// Where a pose on the runtime's floor lies in the game's world.
+    /// Returns where a pose on the runtime's floor lies in the game's world.
     pub fn in_world(&self, Pose { position, orientation }: Pose) -> Pose {
         let back = self.origin.orientation.inverse();
         Pose { position: back * (position - self.origin.position), orientation: back * orientation }
@@ -139,7 +139,7 @@ impl Lifecycle {
         }
     }
 
-    /// Whether a new player has just been given the middle of the world.
+    /// Returns whether a new player has just been given the middle of the world.
     fn welcome(&mut self, head: Option<Pose>, seconds: f32) -> bool {
         self.settled_seconds = self.settled_seconds.map(|settled| head.map_or(0.0, |_| settled + seconds));
         let settled = self.settled_seconds.take_if(|settled| *settled >= SETTLING_SECONDS);

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::math::Pose;
 
 /// Nothing that is tracked can be further than this from the origin.
-const FURTHEST_M: f32 = 1000.0;
+const MAX_DISTANCE_M: f32 = 1000.0;
 
 macro_rules! keys {
     ($($key:ident)*) => {
@@ -50,7 +50,7 @@ keys! {
 pub struct Controls {
     /// A tap that is shorter than a tick is held for one.
     pub held: BTreeSet<Key>,
-    /// Between the eyes, above the middle of the floor. `None` if it is not tracked.
+    /// The pose between the eyes, above the middle of the floor. It is `None` if the head is not tracked.
     #[serde(skip_serializing_if = "is_default")]
     pub head: Option<Pose>,
     /// Left and right, as OpenXR's grip pose: −z runs through the fist toward the thumb.
@@ -92,7 +92,7 @@ impl Controls {
     /// Without what is not a number, or not a pose, such as the zeros of a lost controller.
     pub(crate) fn sanitised(self) -> Self {
         let real = |pose: Option<Pose>| {
-            pose.filter(|pose| pose.position.length() <= FURTHEST_M && pose.orientation.is_normalized())
+            pose.filter(|pose| pose.position.length() <= MAX_DISTANCE_M && pose.orientation.is_normalized())
         };
         let finite = |way: Vec2| if way.is_finite() { way } else { Vec2::ZERO };
         Self {
@@ -108,22 +108,22 @@ impl Controls {
 }
 
 impl Input {
-    /// The input of the tick after this one. A pose that is not a real one counts as untracked.
+    /// Returns the input of the tick after this one. A pose that is not a real one counts as untracked.
     pub fn then(&self, controls: Controls) -> Self {
         Self { controls: controls.sanitised(), held_before: self.controls.held.clone() }
     }
 
-    /// As they stand.
+    /// Returns the controls as they stand.
     pub fn controls(&self) -> &Controls {
         &self.controls
     }
 
-    /// Whether the key is down.
+    /// Returns whether the key is down.
     pub fn held(&self, key: Key) -> bool {
         self.controls.held.contains(&key)
     }
 
-    /// Whether the key went down in this tick.
+    /// Returns whether the key went down in this tick.
     pub fn pressed(&self, key: Key) -> bool {
         self.held(key) && !self.held_before.contains(&key)
     }

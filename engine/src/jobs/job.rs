@@ -7,36 +7,36 @@ use std::sync::{Arc, Mutex};
 use crossbeam::channel;
 
 use super::Priority;
-use super::pool::{Pool, lock};
+use super::pool::{WorkerPool, lock};
 use crate::error::{Error, Result};
 use crate::profile::{Awaited, job_zone};
 
 /// Work that was spawned. If it panics or is cancelled, its result is [`Error::Job`].
 pub struct Job<T> {
-    pool: Arc<Pool>,
-    slot: Arc<Mutex<Slot<T>>>,
+    pool: Arc<WorkerPool>,
+    slot: Arc<Mutex<ResultSlot<T>>>,
     pub(super) awaited: Awaited,
 }
 
-enum Slot<T> {
+enum ResultSlot<T> {
     Running,
     Awaited(Box<dyn FnOnce(Result<T>) + Send>),
     Done(Result<T>),
 }
 
 /// The worker's end. Dropping it unkept cancels the job.
-pub(super) struct Promise<T>(Option<Arc<Mutex<Slot<T>>>>);
+pub(super) struct Promise<T>(Option<Arc<Mutex<ResultSlot<T>>>>);
 
 impl<T: Send + 'static> Job<T> {
-    pub(super) fn promised(pool: &Arc<Pool>, priority: Priority) -> (Self, Promise<T>) {
+    pub(super) fn promised(pool: &Arc<WorkerPool>, priority: Priority) -> (Self, Promise<T>) {
         let awaited = Awaited::from_now(if priority == Priority::Frame { "frame job" } else { "background job" });
-        let slot = Arc::new(Mutex::new(Slot::Running));
+        let slot = Arc::new(Mutex::new(ResultSlot::Running));
         (Self { pool: pool.clone(), slot: slot.clone(), awaited }, Promise(Some(slot)))
     }
 
-    /// Whether [`Self::wait`] would return at once.
+    /// Returns whether [`Self::wait`] would return at once.
     pub fn is_done(&self) -> bool {
-        matches!(*lock(&self.slot), Slot::Done(_))
+        matches!(*lock(&self.slot), ResultSlot::Done(_))
     }
 
     /// Blocks until the job has ended. A worker that waits runs other jobs meanwhile.
@@ -47,7 +47,7 @@ impl<T: Send + 'static> Job<T> {
     }
 
     fn block(self) -> Result<T> {
-        if let Slot::Done(result) = mem::replace(&mut *lock(&self.slot), Slot::Running) {
+        if let ResultSlot::Done(result) = mem::replace(&mut *lock(&self.slot), ResultSlot::Running) {
             return result;
         }
         let (sender, receiver) = channel::bounded(1);
@@ -74,12 +74,12 @@ impl<T: Send + 'static> Job<T> {
 
     fn when_done(self, receive: impl FnOnce(Result<T>) + Send + 'static) {
         let mut slot = lock(&self.slot);
-        match mem::replace(&mut *slot, Slot::Running) {
-            Slot::Done(result) => {
+        match mem::replace(&mut *slot, ResultSlot::Running) {
+            ResultSlot::Done(result) => {
                 drop(slot);
                 receive(result);
             }
-            _ => *slot = Slot::Awaited(Box::new(receive)),
+            _ => *slot = ResultSlot::Awaited(Box::new(receive)),
         }
     }
 }
@@ -102,12 +102,12 @@ impl<T> Promise<T> {
     fn settle(&mut self, result: Result<T>) {
         let Some(shared) = self.0.take() else { return };
         let mut slot = lock(&shared);
-        match mem::replace(&mut *slot, Slot::Running) {
-            Slot::Awaited(receive) => {
+        match mem::replace(&mut *slot, ResultSlot::Running) {
+            ResultSlot::Awaited(receive) => {
                 drop(slot);
                 receive(result);
             }
-            _ => *slot = Slot::Done(result),
+            _ => *slot = ResultSlot::Done(result),
         }
     }
 }

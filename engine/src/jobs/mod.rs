@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 pub use job::Job;
-use pool::Pool;
+use pool::WorkerPool;
 
 /// Workers take every waiting `Frame` job before any `Background` one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,14 +39,14 @@ pub enum Priority {
 pub struct Jobs(Arc<Workers>);
 
 struct Workers {
-    pool: Arc<Pool>,
+    pool: Arc<WorkerPool>,
     threads: Vec<JoinHandle<()>>,
 }
 
 impl Jobs {
     /// With no workers, each job runs on the spot, on the thread that spawns it.
     pub fn new(workers: usize) -> Self {
-        let (pool, threads) = Pool::start(workers);
+        let (pool, threads) = WorkerPool::start(workers);
         Self(Arc::new(Workers { pool, threads }))
     }
 

@@ -15,7 +15,7 @@ use super::Priority;
 type Task = Box<dyn FnOnce() + Send>;
 type ByPriority<T> = [T; 2];
 
-pub struct Pool {
+pub struct WorkerPool {
     shared: ByPriority<Injector<Task>>,
     stealers: Vec<ByPriority<Stealer<Task>>>,
     closed: AtomicBool,
@@ -27,13 +27,13 @@ pub struct Pool {
 }
 
 struct Local {
-    pool: Arc<Pool>,
+    pool: Arc<WorkerPool>,
     queues: ByPriority<Worker<Task>>,
 }
 
 thread_local!(static LOCAL: OnceCell<Local> = const { OnceCell::new() });
 
-impl Pool {
+impl WorkerPool {
     pub fn start(workers: usize) -> (Arc<Self>, Vec<JoinHandle<()>>) {
         let queues: Vec<ByPriority<_>> = (0..workers).map(|_| array::from_fn(|_| Worker::new_lifo())).collect();
         let pool = Arc::new(Self {
@@ -64,7 +64,7 @@ impl Pool {
         if self.workers() == 0 {
             return task();
         }
-        self.with_own_queues(|own| match own {
+        self.with_local_queues(|local| match local {
             Some(queues) => queues[priority as usize].push(task),
             None => self.shared[priority as usize].push(task),
         });
@@ -96,7 +96,7 @@ impl Pool {
     }
 
     pub fn is_own_thread(&self) -> bool {
-        self.with_own_queues(|own| own.is_some())
+        self.with_local_queues(|local| local.is_some())
     }
 
     /// Runs tasks, or sleeps, until `done`. Whoever makes that true must call [`Self::wake_all`].
@@ -157,10 +157,10 @@ impl Pool {
     }
 
     fn next_task(&self) -> Option<Task> {
-        self.with_own_queues(|own| {
+        self.with_local_queues(|local| {
             (0..self.shared.len()).find_map(|priority| {
-                let own = own.map(|queues| &queues[priority]);
-                own.and_then(Worker::pop).or_else(|| self.steal(priority, own))
+                let local = local.map(|queues| &queues[priority]);
+                local.and_then(Worker::pop).or_else(|| self.steal(priority, local))
             })
         })
     }
@@ -168,7 +168,7 @@ impl Pool {
     fn steal(&self, priority: usize, into: Option<&Worker<Task>>) -> Option<Task> {
         let shared = &self.shared[priority];
         let attempt = || {
-            into.map_or_else(|| shared.steal(), |own| shared.steal_batch_and_pop(own))
+            into.map_or_else(|| shared.steal(), |local| shared.steal_batch_and_pop(local))
                 .or_else(|| self.stealers.iter().map(|queues| queues[priority].steal()).collect())
         };
         iter::repeat_with(attempt).find(|stolen| !stolen.is_retry()).and_then(Steal::success)
@@ -179,7 +179,7 @@ impl Pool {
         while self.next_task().is_some() {}
     }
 
-    fn with_own_queues<R>(&self, action: impl FnOnce(Option<&ByPriority<Worker<Task>>>) -> R) -> R {
+    fn with_local_queues<R>(&self, action: impl FnOnce(Option<&ByPriority<Worker<Task>>>) -> R) -> R {
         LOCAL.with(|local| action(local.get().filter(|local| ptr::eq(&*local.pool, self)).map(|local| &local.queues)))
     }
 }

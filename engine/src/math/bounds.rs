@@ -18,12 +18,12 @@ impl Bounds {
         points.into_iter().fold(empty, |bounds, point| Self { min: bounds.min.min(point), max: bounds.max.max(point) })
     }
 
-    /// The extent along each axis.
+    /// Returns the extent along each axis.
     pub fn size(self) -> Vec3 {
         self.max - self.min
     }
 
-    /// The middle.
+    /// Returns its middle.
     pub fn centre(self) -> Vec3 {
         self.min.midpoint(self.max)
     }

@@ -2,12 +2,12 @@
 
 use glam::{IVec2, Vec2};
 
-/// Smooth, between 0 and 1, with an unrelated value at each whole point.
+/// Returns smooth noise between 0 and 1, with an unrelated value at each whole point.
 pub(crate) fn value_noise(at: Vec2) -> f32 {
     seeded_noise(at, |point| u64::from(point.x as u32) << 32 | u64::from(point.y as u32))
 }
 
-/// As [`value_noise`], with the seed of each whole point given. Seeds that repeat make it tile.
+/// Works as [`value_noise`], with the seed of each whole point given. Seeds that repeat make it tile.
 pub(crate) fn seeded_noise(at: Vec2, seed: impl Fn(IVec2) -> u64) -> f32 {
     let corner = at.floor().as_ivec2();
     let value = |x, y| fastrand::Rng::with_seed(seed(corner.wrapping_add(IVec2::new(x, y)))).f32();

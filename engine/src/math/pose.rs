@@ -21,17 +21,17 @@ impl Pose {
         Self { position, orientation: yaw * Quat::from_rotation_x(ahead.y.clamp(-1.0, 1.0).asin()) }
     }
 
-    /// Where a point that is given in its own axes lies.
+    /// Returns where a point that is given in its own axes lies.
     pub fn point(self, local: Vec3) -> Vec3 {
         self.position + self.orientation * local
     }
 
-    /// The way that it faces.
+    /// Returns the way that it faces.
     pub fn ahead(self) -> Vec3 {
         self.orientation * Vec3::NEG_Z
     }
 
-    /// From itself at 0 to `other` at 1.
+    /// Blends from itself at 0 to `other` at 1.
     pub fn lerp(self, other: Self, share: f32) -> Self {
         Self {
             position: self.position.lerp(other.position, share),
@@ -52,6 +52,6 @@ impl Pose {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Eye {
     pub pose: Pose,
-    /// Of the angles to its left, right, lower and upper edges. Left and lower are negative.
+    /// The tangents of the angles to its left, right, lower and upper edges. Left and lower are negative.
     pub tangents: [f32; 4],
 }

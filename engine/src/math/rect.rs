@@ -54,11 +54,11 @@ impl Rect {
         }
     }
 
-    pub fn row(self, nth: i32) -> Self {
-        Self { min: self.min + IVec2::Y * nth, max: self.max.with_y(self.min.y + nth + 1) }
+    pub fn row(self, index: i32) -> Self {
+        Self { min: self.min + IVec2::Y * index, max: self.max.with_y(self.min.y + index + 1) }
     }
 
-    /// The squares that this touches in a grid `factor` times coarser.
+    /// Returns the squares that this touches in a grid `factor` times coarser.
     pub fn coarsened(self, factor: i32) -> Self {
         if self.is_empty() {
             return Self::of_size(IVec2::ZERO);
@@ -67,12 +67,12 @@ impl Rect {
         Self { min: self.min.div_euclid(factor), max: (self.max - 1).div_euclid(factor) + 1 }
     }
 
-    /// The squares that this covers in a grid `factor` times finer.
+    /// Returns the squares that this covers in a grid `factor` times finer.
     pub fn refined(self, factor: i32) -> Self {
         Self { min: self.min * factor, max: self.max * factor }
     }
 
-    /// Split across its longer side.
+    /// Splits it in two across its longer side.
     pub fn halves(self) -> [Self; 2] {
         let (axis, mut first, mut second) = (self.size().max_position(), self, self);
         first.max[axis] = self.min[axis].midpoint(self.max[axis]);
@@ -80,12 +80,12 @@ impl Rect {
         [first, second]
     }
 
-    /// Row by row.
+    /// Lists its squares, row by row.
     pub fn squares(self) -> impl Iterator<Item = IVec2> + Clone {
         (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))
     }
 
-    /// Where a square comes in [`Self::squares`].
+    /// Returns where a square comes in [`Self::squares`].
     #[inline]
     pub fn index_of(self, square: IVec2) -> usize {
         let offset = square - self.min;

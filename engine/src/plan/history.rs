@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Layout, Shape, Slot, Usage, Usages, Use};
+use super::{Layout, ResourceShape, ResourceSlot, Usage, Usages, Use};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Barrier {
@@ -14,10 +14,10 @@ pub struct Barrier {
 
 /// It outlives a frame, because frames overlap on the GPU.
 #[derive(Clone, Debug, Default)]
-pub struct History(FxHashMap<Slot, State>);
+pub struct ResourceHistory(FxHashMap<ResourceSlot, AccessState>);
 
 #[derive(Clone, Copy, Debug, Default)]
-struct State {
+struct AccessState {
     layout: Layout,
     /// The last write, or the use that last changed the layout.
     writer: Usages,
@@ -25,26 +25,32 @@ struct State {
     readers: Usages,
 }
 
-impl History {
-    pub fn forget(&mut self, slot: Slot) {
+impl ResourceHistory {
+    pub fn forget(&mut self, slot: ResourceSlot) {
         self.0.remove(&slot);
     }
 
-    /// A swapchain image arrives blank, behind a semaphore that colour output waits on.
-    pub fn acquire(&mut self, slot: Slot) {
-        self.0.insert(slot, State { writer: Usage::ColourTarget.into(), ..State::default() });
+    /// Notes that a swapchain image has arrived. It is blank, and behind a semaphore that colour output waits on.
+    pub fn acquire(&mut self, slot: ResourceSlot) {
+        self.0.insert(slot, AccessState { writer: Usage::ColourTarget.into(), ..AccessState::default() });
     }
 
-    pub(super) fn enter(&mut self, slot: Slot, used: &Use, layout: Layout, keep_contents: bool) -> Option<Barrier> {
+    pub(super) fn enter(
+        &mut self,
+        slot: ResourceSlot,
+        used: &Use,
+        layout: Layout,
+        keep_contents: bool,
+    ) -> Option<Barrier> {
         let state = self.0.entry(slot).or_default();
         let usages = used.usages;
-        let rearranges = matches!(used.resource.shape, Shape::Image(_)) && state.layout != layout;
+        let rearranges = matches!(used.resource.shape, ResourceShape::Image(_)) && state.layout != layout;
         let from = if keep_contents { state.layout } else { Layout::Undefined };
 
         let after = if usages.writes() || rearranges {
             let earlier = state.writer | state.readers;
             let readers = if usages.writes() { Usages::default() } else { usages };
-            *state = State { layout, writer: usages, readers };
+            *state = AccessState { layout, writer: usages, readers };
             earlier
         } else {
             let has_waited = state.readers.contains(usages);

@@ -8,9 +8,8 @@ mod usage;
 
 use firn_shaders::interface::{ResourceId, TexelFormat};
 use glam::UVec2;
+pub use history::{Barrier, ResourceHistory};
 use rustc_hash::FxHashMap;
-
-pub use history::{Barrier, History};
 pub use usage::{Layout, Usage, Usages};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +32,7 @@ impl ImageShape {
 
 /// Transients of one shape can share memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shape {
+pub enum ResourceShape {
     Buffer { bytes: u64 },
     Image(ImageShape),
 }
@@ -41,7 +40,7 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Resource {
     pub id: ResourceId,
-    pub shape: Shape,
+    pub shape: ResourceShape,
     /// Its contents are of no use once the frame ends.
     pub transient: bool,
 }
@@ -56,7 +55,7 @@ pub struct Use {
 
 #[derive(Clone, Debug, Default)]
 pub struct Pass {
-    /// At most one for each resource.
+    /// There is at most one for each resource.
     pub uses: Vec<Use>,
     /// It has an effect outside the graph, as a readback has, so it is never culled.
     pub exported: bool,
@@ -78,15 +77,15 @@ impl Pass {
 
 /// The memory behind a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Slot {
+pub enum ResourceSlot {
     Own(ResourceId),
-    Pooled { shape: Shape, nth: usize },
+    Pooled { shape: ResourceShape, index: usize },
 }
 
 /// How to carry out one [`Use`].
 #[derive(Clone, Copy, Debug)]
 pub struct Access {
-    pub slot: Slot,
+    pub slot: ResourceSlot,
     pub layout: Layout,
     pub barrier: Option<Barrier>,
     /// Whether a raster target's earlier contents matter.
@@ -97,14 +96,14 @@ pub struct Access {
 
 /// A pass that runs.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct PlannedPass {
     pub pass: usize,
-    /// In the order of the pass's `uses`.
+    /// They are in the order of the pass's `uses`.
     pub accesses: Vec<Access>,
 }
 
 /// Plans one frame. `history` carries what earlier frames did, and takes in this one.
-pub fn plan(passes: &[Pass], history: &mut History) -> Vec<Step> {
+pub fn plan(passes: &[Pass], history: &mut ResourceHistory) -> Vec<PlannedPass> {
     let kept = cull(passes);
     let mut pool = Pool::for_passes(kept.iter().map(|(pass, _)| (*pass, &passes[*pass])));
     let plan_step = |(pass, stores): (usize, Vec<bool>)| {
@@ -113,14 +112,14 @@ pub fn plan(passes: &[Pass], history: &mut History) -> Vec<Step> {
             let (slot, fresh) = pool.place(used.resource);
             let load = !(used.overwrites || fresh);
             let layout = match used.resource.shape {
-                Shape::Buffer { .. } => Layout::General,
-                Shape::Image(_) => used.usages.layout(),
+                ResourceShape::Buffer { .. } => Layout::General,
+                ResourceShape::Image(_) => used.usages.layout(),
             };
             Access { slot, layout, barrier: history.enter(slot, used, layout, load), load, store }
         };
         let accesses = uses.iter().zip(stores).map(access).collect();
         pool.release_after(pass, uses);
-        Step { pass, accesses }
+        PlannedPass { pass, accesses }
     };
     kept.into_iter().map(plan_step).collect()
 }
@@ -143,7 +142,7 @@ fn cull(passes: &[Pass]) -> Vec<(usize, Vec<bool>)> {
 /// Lends each transient the first slot of its shape that is free from its first pass to its last.
 struct Pool {
     last_pass: FxHashMap<ResourceId, usize>,
-    lent: FxHashMap<ResourceId, Slot>,
+    lent: FxHashMap<ResourceId, ResourceSlot>,
 }
 
 impl Pool {
@@ -154,18 +153,18 @@ impl Pool {
     }
 
     /// The resource's slot, and whether it has only now been lent.
-    fn place(&mut self, resource: Resource) -> (Slot, bool) {
+    fn place(&mut self, resource: Resource) -> (ResourceSlot, bool) {
         if !resource.transient {
-            return (Slot::Own(resource.id), false);
+            return (ResourceSlot::Own(resource.id), false);
         }
         if let Some(&slot) = self.lent.get(&resource.id) {
             return (slot, false);
         }
-        let mut nth = 0;
-        while self.lent.values().any(|&slot| slot == Slot::Pooled { shape: resource.shape, nth }) {
-            nth += 1;
+        let mut index = 0;
+        while self.lent.values().any(|&slot| slot == ResourceSlot::Pooled { shape: resource.shape, index }) {
+            index += 1;
         }
-        let slot = Slot::Pooled { shape: resource.shape, nth };
+        let slot = ResourceSlot::Pooled { shape: resource.shape, index };
         self.lent.insert(resource.id, slot);
         (slot, true)
     }

@@ -6,8 +6,8 @@ use proptest::test_runner::RngSeed;
 use super::Usage::*;
 use super::*;
 
-const BUFFER: Shape = Shape::Buffer { bytes: 64 };
-const IMAGE: Shape = Shape::Image(ImageShape {
+const BUFFER: ResourceShape = ResourceShape::Buffer { bytes: 64 };
+const IMAGE: ResourceShape = ResourceShape::Image(ImageShape {
     size: UVec2::ONE,
     format: TexelFormat::Rgba8,
     layers: 1,
@@ -16,7 +16,7 @@ const IMAGE: Shape = Shape::Image(ImageShape {
     foveated: false,
 });
 
-fn resource(id: u64, shape: Shape, transient: bool) -> Resource {
+fn resource(id: u64, shape: ResourceShape, transient: bool) -> Resource {
     Resource { id: ResourceId(id), shape, transient }
 }
 
@@ -40,7 +40,7 @@ fn any_frames() -> impl Strategy<Value = Vec<Vec<Pass>>> {
 
 /// Every access that runs, in order, across all the frames.
 fn timeline(frames: &[Vec<Pass>]) -> Vec<(Use, Access)> {
-    let mut history = History::default();
+    let mut history = ResourceHistory::default();
     let steps = frames.iter().flat_map(|passes| plan(passes, &mut history).into_iter().map(move |step| (passes, step)));
     steps.flat_map(|(passes, step)| passes[step.pass].uses.clone().into_iter().zip(step.accesses)).collect()
 }
@@ -50,13 +50,13 @@ fn rearranges((used, access): &(Use, Access)) -> bool {
     used.resource.shape == IMAGE && access.barrier.is_some_and(|barrier| barrier.from != access.layout)
 }
 
-/// What each exported pass saw and each lasting resource ends with, as digests of how it was made.
-/// A `None` access runs a use as written; otherwise it goes through the slot, load and store given.
+/// Returns what each exported pass saw and each lasting resource ends with, as digests of how it was made. A `None`
+/// access runs a use as written; otherwise it goes through the slot, load and store given.
 fn outcome<'a>(steps: impl Iterator<Item = (usize, &'a Pass, Vec<Option<Access>>)>) -> Vec<(String, u64)> {
     const GARBAGE: u64 = 99;
-    let (mut memory, mut seen) = (HashMap::<Slot, u64>::new(), Vec::new());
+    let (mut memory, mut seen) = (HashMap::<ResourceSlot, u64>::new(), Vec::new());
     for (index, pass, accesses) in steps {
-        let slot = |at: usize| accesses[at].map_or(Slot::Own(pass.uses[at].resource.id), |access| access.slot);
+        let slot = |at: usize| accesses[at].map_or(ResourceSlot::Own(pass.uses[at].resource.id), |access| access.slot);
         let mut digest = index as u64;
         for (at, used) in pass.uses.iter().enumerate().filter(|(_, used)| !used.overwrites) {
             let initial = if used.resource.transient { GARBAGE } else { used.resource.id.0 };
@@ -70,7 +70,8 @@ fn outcome<'a>(steps: impl Iterator<Item = (usize, &'a Pass, Vec<Option<Access>>
         }
         seen.extend(pass.exported.then(|| (format!("pass {index}"), digest)));
     }
-    let lasting = |id| (format!("resource {id}"), memory.get(&Slot::Own(ResourceId(id))).copied().unwrap_or(id));
+    let lasting =
+        |id| (format!("resource {id}"), memory.get(&ResourceSlot::Own(ResourceId(id))).copied().unwrap_or(id));
     seen.into_iter().chain((0..4).map(lasting)).collect()
 }
 
@@ -119,7 +120,7 @@ proptest! {
     fn culling_pooling_and_discarding_change_no_result(frames in any_frames()) {
         let passes = &frames[0];
         let naive = passes.iter().enumerate().map(|(index, pass)| (index, pass, vec![None; pass.uses.len()]));
-        let planned = plan(passes, &mut History::default())
+        let planned = plan(passes, &mut ResourceHistory::default())
             .into_iter()
             .map(|step| (step.pass, &passes[step.pass], step.accesses.into_iter().map(Some).collect()));
         prop_assert_eq!(outcome(planned), outcome(naive));
@@ -135,7 +136,7 @@ fn a_chain_that_nobody_reads_is_culled() {
         pass(&[(kept, ComputeWrite, false)]),
         pass(&[(kept, CopyTo, true)]),
     ];
-    let steps = plan(&passes, &mut History::default());
+    let steps = plan(&passes, &mut ResourceHistory::default());
     assert_eq!(steps.iter().map(|step| step.pass).collect::<Vec<_>>(), [3]);
 }
 
@@ -143,7 +144,7 @@ fn a_chain_that_nobody_reads_is_culled() {
 fn transients_take_turns_in_one_slot_and_are_never_stored() {
     let screen = resource(0, IMAGE, false);
     let draw = |depth| pass(&[(screen, ColourTarget, false), (resource(depth, IMAGE, true), DepthTarget, true)]);
-    let steps = plan(&[draw(1), draw(2)], &mut History::default());
+    let steps = plan(&[draw(1), draw(2)], &mut ResourceHistory::default());
     assert_eq!(steps[0].accesses[1].slot, steps[1].accesses[1].slot);
     for step in steps {
         assert_eq!(

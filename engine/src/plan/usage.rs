@@ -7,7 +7,7 @@ use std::ops::{BitOr, BitOrAssign};
 pub enum Usage {
     ComputeRead,
     ComputeSample,
-    /// Reads too.
+    /// It may read too.
     ComputeWrite,
     Indirect,
     Index,
@@ -93,7 +93,7 @@ impl Usages {
         self.iter().any(Usage::writes)
     }
 
-    /// The one image layout that serves them all.
+    /// Returns the one image layout that serves them all.
     pub fn layout(self) -> Layout {
         let shared = |a, b| if a == b { a } else { Layout::General };
         self.iter().map(Usage::layout).reduce(shared).unwrap_or_default()

@@ -8,7 +8,7 @@ mod desktop;
 mod xr;
 
 #[cfg(feature = "window")]
-pub use desktop::Window;
+pub use desktop::DesktopWindow;
 #[cfg(feature = "xr")]
 pub use xr::Headset;
 
@@ -34,7 +34,7 @@ pub trait Platform {
     /// Lends the frame a screen. `false` if there is nothing to draw on just now.
     fn begin_drawing(&mut self, frame: &mut Frame) -> Result<bool>;
 
-    /// Those of the frame being drawn. A window has none.
+    /// Returns the eyes of the frame being drawn. A window has none.
     fn eyes(&self) -> Vec<Eye> {
         Vec::new()
     }

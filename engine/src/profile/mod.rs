@@ -5,7 +5,7 @@ mod zones;
 use std::time::{Duration, Instant};
 
 pub(crate) use zones::{
-    Awaited, Span, Wait, Waited, collect_results, collect_spans, collect_waits, cpu_time, job_zone, waiting,
+    Awaited, Wait, Waited, ZoneSpan, collect_results, collect_spans, collect_waits, cpu_time, job_zone, waiting,
 };
 pub use zones::{Zone, zone};
 
@@ -17,9 +17,9 @@ pub struct Counters {
     pub passes: u64,
     /// Passes dropped because nothing read their output.
     pub culled_passes: u64,
-    /// Compute dispatches.
+    /// The number of compute dispatches.
     pub dispatches: u64,
-    /// Draw calls.
+    /// The number of draw calls.
     pub draws: u64,
     /// Triangles in direct draws, counted once however many views there are.
     pub triangles: u64,
@@ -33,7 +33,7 @@ pub struct Counters {
     pub bytes_read_back: u64,
     /// Buffers and images allocated, pooled and staging ones included.
     pub allocations: u64,
-    /// Pipelines built.
+    /// The number of pipelines built.
     pub pipelines_built: u64,
     /// Drawings of the pixel-art look's map of the sun's shadows.
     pub sun_shadow_redraws: u64,
@@ -76,6 +76,6 @@ pub(crate) struct Timed {
 pub struct PassTime {
     /// A compute pass has its shader's name.
     pub name: &'static str,
-    /// By the GPU's own clock.
+    /// How long it took, by the GPU's own clock.
     pub time: Duration,
 }

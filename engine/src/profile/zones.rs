@@ -11,10 +11,10 @@ use cpu_time::ThreadTime;
 use crossbeam::queue::ArrayQueue;
 
 /// With nobody to collect them, the oldest give way.
-const MOST_UNCOLLECTED: usize = 4096;
+const MAX_UNCOLLECTED: usize = 4096;
 
-static ENDED: LazyLock<ArrayQueue<Span>> = LazyLock::new(|| ArrayQueue::new(MOST_UNCOLLECTED));
-static USED: LazyLock<ArrayQueue<Awaited>> = LazyLock::new(|| ArrayQueue::new(MOST_UNCOLLECTED));
+static ENDED: LazyLock<ArrayQueue<ZoneSpan>> = LazyLock::new(|| ArrayQueue::new(MAX_UNCOLLECTED));
+static USED: LazyLock<ArrayQueue<Awaited>> = LazyLock::new(|| ArrayQueue::new(MAX_UNCOLLECTED));
 static UNNAMED_THREADS: AtomicU32 = AtomicU32::new(1);
 
 thread_local! {
@@ -26,7 +26,7 @@ thread_local! {
     static IS_WAITING: Cell<bool> = Cell::default();
 }
 
-pub struct Span {
+pub struct ZoneSpan {
     pub name: &'static str,
     pub thread: Arc<str>,
     pub start: Instant,
@@ -62,11 +62,13 @@ impl Drop for Zone {
         let (name, start, length) = (self.name, self.start, self.start.elapsed());
         let queued = self.spawned.map(|spawned| start - spawned);
         // A flood of jobs must not crowd out the frame's own zones, or fight over the queue.
-        if queued.is_some() && ENDED.len() >= MOST_UNCOLLECTED / 2 {
+        if queued.is_some() && ENDED.len() >= MAX_UNCOLLECTED / 2 {
             return;
         }
         // It fails only while the thread is ending.
-        THREAD.try_with(|thread| ENDED.force_push(Span { name, thread: thread.clone(), start, length, queued })).ok();
+        THREAD
+            .try_with(|thread| ENDED.force_push(ZoneSpan { name, thread: thread.clone(), start, length, queued }))
+            .ok();
     }
 }
 
@@ -94,7 +96,7 @@ pub fn collect_results() -> Vec<Awaited> {
     (0..USED.len()).map_while(|_| USED.pop()).collect()
 }
 
-pub fn collect_spans() -> Vec<Span> {
+pub fn collect_spans() -> Vec<ZoneSpan> {
     (0..ENDED.len()).map_while(|_| ENDED.pop()).collect()
 }
 
@@ -112,7 +114,7 @@ pub struct Waited {
     pub spinning: Duration,
 }
 
-/// A wait within another belongs to the outer one.
+/// Times a wait. A wait within another belongs to the outer one.
 pub fn waiting<T>(on: Wait, block: impl FnOnce() -> T) -> T {
     if IS_WAITING.replace(true) {
         return block();
@@ -131,7 +133,7 @@ pub fn collect_waits() -> Waited {
     WAITED.take()
 }
 
-/// How long this thread has spent on a core.
+/// Returns how long this thread has spent on a core.
 pub fn cpu_time() -> Duration {
     ThreadTime::try_now().map(|time| time.as_duration()).unwrap_or_default()
 }

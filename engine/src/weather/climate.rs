@@ -14,7 +14,7 @@ const SOLAR_YEAR_DAYS: f64 = 365.2422;
 const GAME_YEAR_DAYS: f64 = 4.0 * 30.0;
 /// 1 December 2025, when a northern winter begins, in days since 1970.
 const WINTER_BEGINS_DAY: f64 = 20_423.0;
-const MOST_SECONDS: f64 = 1e10;
+const MAX_SECONDS: f64 = 1e10;
 
 const YEARLY_MEAN_C: f64 = 9.0;
 const YEARLY_SWING_C: f64 = 14.0;
@@ -38,9 +38,9 @@ pub enum Season {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Date {
-    /// Of the site's own hemisphere.
+    /// The season in the site's own hemisphere.
     pub season: Season,
-    /// From 0 up to 24, by the site's mean sun.
+    /// The hour, from 0 up to 24, by the site's mean sun.
     pub hour: f64,
 }
 
@@ -50,7 +50,7 @@ pub struct Date {
 pub struct Climate {
     latitude: f64,
     longitude: f64,
-    /// In days since 1970, by the site's mean sun.
+    /// The day that it starts on, in days since 1970, by the site's mean sun.
     first_day: f64,
     /// The days of the solar year that pass in each of its own.
     pace: f64,
@@ -58,14 +58,14 @@ pub struct Climate {
 }
 
 impl Climate {
-    /// A game's year: four seasons of 30 days each, in which the sun goes through one solar year.
-    /// It starts at the midnight when winter begins. North and east are positive.
+    /// Makes a game's year: four seasons of 30 days each, in which the sun goes through one solar year. It starts at
+    /// the midnight when winter begins. North and east are positive.
     pub fn four_months(latitude: f64, longitude: f64, seed: u64) -> Result<Self> {
         let first_day = (WINTER_BEGINS_DAY + years_ahead(latitude) * SOLAR_YEAR_DAYS).round();
         Self { latitude, longitude, first_day, pace: SOLAR_YEAR_DAYS / GAME_YEAR_DAYS, seed }.checked()
     }
 
-    /// The real calendar, from `start` on.
+    /// Follows the real calendar, from `start` on.
     pub fn dated(latitude: f64, longitude: f64, start: SystemTime, seed: u64) -> Result<Self> {
         let seconds = start
             .duration_since(UNIX_EPOCH)
@@ -73,16 +73,16 @@ impl Climate {
         Self { latitude, longitude, first_day: seconds / DAY + longitude / 360.0, pace: 1.0, seed }.checked()
     }
 
-    /// The season and the hour.
+    /// Returns the season and the hour.
     pub fn date(&self, seconds: f64) -> Date {
         let seasons = [Season::Winter, Season::Spring, Season::Summer, Season::Autumn];
         let season = seasons[((self.year_share(seconds) * 4.0 + 1e-9) as usize).min(3)];
         Date { season, hour: (self.first_day + seconds / DAY).rem_euclid(1.0) * 24.0 }
     }
 
-    /// Where the sun stands.
+    /// Returns where the sun stands.
     pub fn sun(&self, seconds: f64) -> Result<Sun> {
-        require!((0.0..=MOST_SECONDS).contains(&seconds), "a time of {seconds} s must be 0 to {MOST_SECONDS} s");
+        require!((0.0..=MAX_SECONDS).contains(&seconds), "a time of {seconds} s must be 0 to {MAX_SECONDS} s");
         // A short year skips whole days at midnight, so that the sun never jumps in the sky.
         let day = self.first_day + seconds / DAY;
         let skipped = ((day.floor() - self.first_day.floor()) * (self.pace - 1.0)).round();
@@ -91,7 +91,7 @@ impl Climate {
         Sun::at(self.latitude, self.longitude, if since_1970 < 0.0 { UNIX_EPOCH - apart } else { UNIX_EPOCH + apart })
     }
 
-    /// What the weather does when it is left alone.
+    /// Returns what the weather does when it is left alone.
     pub fn weather(&self, seconds: f64) -> Result<Weather> {
         let sun = self.sun(seconds)?;
         let seasonal_c = YEARLY_MEAN_C - YEARLY_SWING_C * ((self.year_share(seconds) - 0.125) * TAU).cos();
@@ -112,20 +112,21 @@ impl Climate {
 
     fn checked(self) -> Result<Self> {
         require!(self.longitude.abs() <= 180.0, "longitude is {}, but must be within ±180", self.longitude);
-        require!(self.first_day.abs() <= MOST_SECONDS * 2.0 / DAY, "the start is over 600 years from 1970");
+        require!(self.first_day.abs() <= MAX_SECONDS * 2.0 / DAY, "the start is over 600 years from 1970");
         self.sun(0.0).map(|_| self)
     }
 
-    /// From 0 to 1, starting with winter.
+    /// Returns how far through the year it is, from 0 to 1, starting with winter.
     fn year_share(&self, seconds: f64) -> f64 {
         let winter_begins = (WINTER_BEGINS_DAY + years_ahead(self.latitude) * SOLAR_YEAR_DAYS).round();
         ((self.first_day - winter_begins + seconds / DAY * self.pace) / SOLAR_YEAR_DAYS).rem_euclid(1.0)
     }
 
-    /// Smooth, between 0 and 1, with a new value at each whole `time`.
+    /// Returns smooth noise between 0 and 1, with a new value at each whole `time`.
     fn wander(&self, kind: u64, time: f64) -> f32 {
-        let value =
-            |nth: u64| fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ (nth << 2 | kind)).f32();
+        let value = |index: u64| {
+            fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ (index << 2 | kind)).f32()
+        };
         let along = time.fract() as f32;
         value(time as u64).lerp(value(time as u64 + 1), along * along * (3.0 - 2.0 * along))
     }

@@ -38,20 +38,20 @@ const RAINDROP_M_PER_S: f32 = 7.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Weather {
-    /// From −90 to 60.
+    /// The air's temperature, from −90 to 60.
     pub air_c: f32,
-    /// Of water, up to 500. A millimetre is 1 kg/m², or 1 cm of fresh snow.
+    /// The rate of fall as water, up to 500. A millimetre is 1 kg/m², or 1 cm of fresh snow.
     pub precipitation_mm_per_hour: f32,
     /// The share of the precipitation that is snow, from 0 to 1, where that is known. The rest is rain, which
     /// freezes in air below 0 °C, and soaks into lying snow up to 1.5 °C. Default: `None`, which lets the air decide.
     pub snow_share: Option<f32>,
     /// What falls is supercooled rain, whatever the air and the snow share. Default: off.
     pub freezing_rain: bool,
-    /// In m/s toward x and z, up to 100. Default: calm.
+    /// The wind in m/s toward x and z, up to 100. The default is calm.
     pub wind: Vec2,
-    /// From 0, clear, to 1, overcast. Default: 1.
+    /// The cloud cover, from 0, clear, to 1, overcast. The default is 1.
     pub cloud: f32,
-    /// Default: below the horizon.
+    /// Where the sun stands. The default is below the horizon.
     pub sun: Sun,
 }
 
@@ -59,11 +59,11 @@ pub struct Weather {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Precipitation {
-    /// In air below −0.5 °C.
+    /// It falls in air below −0.5 °C.
     Snow,
-    /// Up to 1.5 °C. It never lies on bare ground, but adds its mass to lying snow.
+    /// It falls in air up to 1.5 °C. It never lies on bare ground, but adds its mass to lying snow.
     Sleet,
-    /// In warmer air.
+    /// It falls in warmer air.
     Rain,
     /// It adds its mass to lying snow, glazes the rest, and grows icicles.
     FreezingRain,
@@ -79,7 +79,7 @@ pub(crate) struct Fall {
 }
 
 impl Weather {
-    /// A calm, overcast night.
+    /// Makes a calm, overcast night.
     pub const fn new(air_c: f32, precipitation_mm_per_hour: f32) -> Self {
         let sun = Sun::new(0.0, -90.0);
         Self {
@@ -121,7 +121,7 @@ impl Weather {
         }
     }
 
-    /// How far what falls is blown along x and z for each metre down. Snow slants three times as far as rain.
+    /// Returns how far what falls is blown along x and z for each metre down. Snow slants three times as far as rain.
     pub(crate) fn slant(&self) -> Vec2 {
         let lightness = match self.falling() {
             Some(Precipitation::Snow) => 3.0,
@@ -131,12 +131,12 @@ impl Weather {
         self.wind / RAINDROP_M_PER_S * lightness
     }
 
-    /// 1 under a clear sky with the sun at least 15° up, fading to 0 with cloud and toward the horizon.
+    /// Returns 1 under a clear sky with the sun at least 15° up, fading to 0 with cloud and toward the horizon.
     pub(crate) fn direct_sun(&self) -> f32 {
         (1.0 - self.cloud) * (self.sun.elevation_degrees as f32 / FULL_SUN_DEGREES).clamp(0.0, 1.0)
     }
 
-    /// 1 by day and 0 by night, with a short twilight.
+    /// Returns 1 by day and 0 by night, with a short twilight.
     pub(crate) fn daylight(&self) -> f32 {
         (self.sun.elevation_degrees as f32 / 4.0 + 0.5).clamp(0.0, 1.0)
     }

@@ -16,7 +16,7 @@ const DELTA_T_SECONDS: f64 = 69.0;
 pub struct Sun {
     /// Clockwise from north.
     pub azimuth_degrees: f64,
-    /// Above the horizon.
+    /// Its angle above the horizon.
     pub elevation_degrees: f64,
 }
 
@@ -26,7 +26,7 @@ impl Sun {
         Self { azimuth_degrees, elevation_degrees }
     }
 
-    /// As seen from a latitude (north positive) and longitude (east positive), in degrees.
+    /// Returns the sun as seen from a latitude (north positive) and longitude (east positive), in degrees.
     pub fn at(latitude: f64, longitude: f64, time: SystemTime) -> Result<Self> {
         let time = DateTime::<Utc>::from(time);
         let sun = solar_positioning::spa::solar_position(time, latitude, longitude, 0.0, DELTA_T_SECONDS, None)
@@ -34,7 +34,7 @@ impl Sun {
         Ok(Self { azimuth_degrees: sun.azimuth(), elevation_degrees: sun.elevation_angle() })
     }
 
-    /// The unit vector toward it.
+    /// Returns the unit vector toward it.
     pub fn direction(self) -> Vec3 {
         let [azimuth, elevation] =
             [self.azimuth_degrees, self.elevation_degrees].map(|angle| angle.to_radians() as f32);

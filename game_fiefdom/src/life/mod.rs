@@ -26,7 +26,7 @@ use crate::sounds::CitySounds;
 pub struct Life {
     pub player: Player,
     pub streets: StreetLife,
-    pub snowballs: snowballs::Snowballs,
+    pub snowballs: snowballs::RolledBalls,
     rng: Rng,
     powder: Powder,
     sounds: CitySounds,
@@ -53,7 +53,7 @@ impl Life {
         }
     }
 
-    /// The player lives through `seconds`, and the others through `pace` times as many.
+    /// Runs one tick. The player lives through `seconds`, and the others through `pace` times as many.
     pub fn tick(
         &mut self,
         world: &mut World,

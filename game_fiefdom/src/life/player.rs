@@ -9,13 +9,13 @@ use firn_engine::render::pixel::PixelScene;
 use firn_engine::world::{Scoop, World};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::snowballs::Snowballs;
+use super::snowballs::RolledBalls;
 use crate::sounds::CitySounds;
 use crate::tuning::{RUNNING_SPEED, WALKING_SPEED};
 
 /// The coat and the scarf. Nobody else's is so bright.
 const DYES: [u32; 2] = [0xe03c30, 0xfff2d0];
-/// From a vehicle's side.
+/// The distance from a vehicle's side within which the player can get in.
 const DOOR_REACH_M: f32 = 1.4;
 /// Nobody steps out of a vehicle that is going faster.
 const STEPPING_OUT_SPEED: f32 = 2.0;
@@ -26,14 +26,14 @@ const BITING_SHARE: f32 = 0.4;
 const THROWING_SHARE: f32 = 0.85;
 const SHOVEL_HALF_WIDTH_M: f32 = 0.42;
 const THROW_M: f32 = 1.3;
-/// Of a walk's pace, with a shovel or a snowball.
+/// The share of a walk's pace that is left with a shovel or a snowball.
 const WORKING_PACE: f32 = 0.6;
 const PLOUGH_STEP_M: f32 = 0.25;
 
 /// What the controls ask for in one tick.
 #[derive(Clone, Copy, Default)]
 pub struct Orders {
-    /// Over the ground, up to 1 long.
+    /// The way to walk over the ground, up to 1 long.
     pub walk: Vec2,
     /// The wheel, rightward, and the pedals, forward.
     pub drive: Vec2,
@@ -70,7 +70,7 @@ impl Player {
         self.car.as_ref().map_or(self.walker.spot(), |car| car.body.place().0)
     }
 
-    /// The ground under them, between the last two ticks.
+    /// Returns the ground under them, between the last two ticks.
     pub fn position(&self, blend: f32) -> Vec3 {
         self.car.as_ref().map_or(self.walker.stance(blend).feet, |car| car.body.stance(blend).0)
     }
@@ -79,7 +79,7 @@ impl Player {
         self.car.as_ref()
     }
 
-    /// On foot, and in an instant.
+    /// Puts the player down on foot, and in an instant.
     pub fn put_at(&mut self, world: &World, at: Vec2, facing: Vec2) {
         (self.walker, self.edge) = (Walker::new(world, at, facing), None);
     }
@@ -89,7 +89,7 @@ impl Player {
         tick: &mut LifeTick,
         orders: &Orders,
         streets: &mut StreetLife,
-        balls: &mut Snowballs,
+        balls: &mut RolledBalls,
         sounds: &mut CitySounds,
     ) -> Result<()> {
         let mut cars = streets.cars_near(tick.world, self.spot(), 8.0);
@@ -191,7 +191,8 @@ impl Player {
         Ok(())
     }
 
-    /// What the blade takes leaves by its right end, and the further out the faster it goes.
+    /// Ploughs, if the player is in a plough. What the blade takes leaves by its right end, and the further out the
+    /// faster it goes.
     fn plough(&mut self, tick: &mut LifeTick) -> Result<()> {
         let Some(car) = &self.car else { return Ok(()) };
         let Some(edge) = car.blade() else { return Ok(()) };

@@ -13,23 +13,23 @@ use glam::{Quat, Vec2, Vec3};
 const CORE_M: f32 = 0.16;
 /// It is then too heavy to pick up more.
 const MAX_RADIUS_M: f32 = 0.95;
-/// In kg/m³.
+/// A ball's density, in kg/m³.
 const DENSITY: f64 = 200.0;
 const MAX_BALLS: usize = 24;
-/// From the player's middle to the ball's surface.
+/// The distance from the player's middle to the ball's surface.
 const ARMS_M: f32 = 0.45;
 const ROLL_M: f32 = 0.12;
 /// The share that slides off it each second, for each degree of thaw.
 const SLUMPING: f32 = 0.002;
 
 #[derive(Default)]
-pub struct Snowballs {
-    balls: Vec<Snowball>,
+pub struct RolledBalls {
+    balls: Vec<RolledBall>,
     /// The one that the player has hold of.
     held: Option<usize>,
 }
 
-struct Snowball {
+struct RolledBall {
     scoop: Scoop,
     pose: Pose,
     radius_m: f32,
@@ -37,7 +37,7 @@ struct Snowball {
     carved_to: Vec2,
 }
 
-impl Snowballs {
+impl RolledBalls {
     pub fn is_held(&self) -> bool {
         self.held.is_some()
     }
@@ -70,7 +70,7 @@ impl Snowballs {
     }
 
     pub(super) fn add(&mut self, scoop: Scoop, at: Vec2) {
-        self.balls.push(Snowball {
+        self.balls.push(RolledBall {
             scoop,
             pose: Pose { position: above(at, 0.0), ..Pose::default() },
             radius_m: CORE_M,

@@ -128,9 +128,9 @@ impl Records {
     pub fn standings(&self, player_round: Option<&str>) -> Standings {
         let scores = self.rounds.iter().map(|played| &played.round);
         let scores = scores.filter(|score| score.rules.is_none() || score.rules == self.rules);
-        let own = scores.clone().enumerate().find(|(_, score)| Some(&*score.id) == player_round);
+        let player = scores.clone().enumerate().find(|(_, score)| Some(&*score.id) == player_round);
         Standings {
-            own: own.map(|(place, score)| (place, score.clone())),
+            player: player.map(|(place, score)| (place, score.clone())),
             players: scores.clone().count(),
             leaders: scores.take(Standings::LEADERS).cloned().collect(),
         }

@@ -100,7 +100,8 @@ pub struct Standings {
     /// The best few, with the best first.
     pub leaders: Vec<Score>,
     /// This player's place, from 0, and their score.
-    pub own: Option<(usize, Score)>,
+    #[serde(rename = "own")]
+    pub player: Option<(usize, Score)>,
     /// The number of rounds that are ranked.
     pub players: usize,
 }

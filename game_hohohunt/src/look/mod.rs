@@ -18,9 +18,9 @@ use firn_engine::weather::Weather;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use hohohunt_event::brand::Brand;
 
-use crate::play::gift::{GIFT_M, Stage};
+use crate::play::gift::{GIFT_M, GiftStage};
 use crate::play::hunt;
-use crate::play::{Event, Mode, Play};
+use crate::play::{Mode, Play, PlayEvent};
 use crate::score_keeper::ScoreKeeper;
 use crate::steering::aim;
 use crate::tuning::{self, VIEW_HEIGHT_RADIANS};
@@ -88,12 +88,12 @@ impl Look {
             .for_each(|lump| spray(lump.position + Vec3::Y * 0.1, Vec3::Y * 1.3, 1.0, (lump.m3 * 3500.0) as usize));
         for event in &play.events {
             match *event {
-                Event::Crashed(at) => self.powder.spray(at, vec3(-1.5, 3.0, 1.5), 3.0, 400, Vec3::ZERO),
-                Event::Thudded(at) => self.powder.spray(at, Vec3::Y * 1.6, 1.0, 35, Vec3::ZERO),
-                Event::Freed(at, _) | Event::Stowed(at) => {
+                PlayEvent::Crashed(at) => self.powder.spray(at, vec3(-1.5, 3.0, 1.5), 3.0, 400, Vec3::ZERO),
+                PlayEvent::Thudded(at) => self.powder.spray(at, Vec3::Y * 1.6, 1.0, 35, Vec3::ZERO),
+                PlayEvent::Freed(at, _) | PlayEvent::Stowed(at) => {
                     self.powder.spray(at + Vec3::Y * 0.2, Vec3::Y * 3.0, 1.8, 60, GLITTER)
                 }
-                Event::Finished(true) => self.powder.spray(vec3(0.0, 1.2, -2.0), Vec3::Y * 4.0, 3.0, 400, GLITTER),
+                PlayEvent::Finished(true) => self.powder.spray(vec3(0.0, 1.2, -2.0), Vec3::Y * 4.0, 3.0, 400, GLITTER),
                 _ => {}
             }
         }
@@ -124,7 +124,7 @@ impl Look {
             Mode::Hunt(hunt) => {
                 for (wrapping, model) in things.gifts.iter().enumerate() {
                     let gifts = hunt.gifts.iter().skip(wrapping).step_by(things.gifts.len());
-                    let seen = gifts.filter(|gift| gift.stage != Stage::Spilling || hunt.has_crashed());
+                    let seen = gifts.filter(|gift| gift.stage != GiftStage::Spilling || hunt.has_crashed());
                     let poses: Vec<_> = seen.map(|gift| gift.body.pose).collect();
                     scene.model(model, &poses);
                     seen_gifts.extend(poses);
@@ -177,7 +177,7 @@ fn mittens(play: &Play, blade: Pose) -> Vec<Pose> {
     (0..2).filter_map(mitten).collect()
 }
 
-/// The heap on the blade, and the clods in the air.
+/// Returns the heap on the blade, and the clods in the air.
 fn lumps(play: &Play, blade: Pose) -> Vec<(Pose, Vec3)> {
     // Where each lump of the heap lies, its radii, and how full the blade must be for it to show.
     const HEAP: [(Vec3, Vec3, f32); 5] = [
@@ -195,8 +195,8 @@ fn lumps(play: &Play, blade: Pose) -> Vec<(Pose, Vec3)> {
             radii * vec3(1.0, 0.78, 1.0),
         )
     });
-    let clods = play.snow.lumps().enumerate().map(|(nth, lump)| {
-        let orientation = Quat::from_scaled_axis(lump.position * 3.0 + lump.m3 * 1e4 + (nth % 4) as f32);
+    let clods = play.snow.lumps().enumerate().map(|(index, lump)| {
+        let orientation = Quat::from_scaled_axis(lump.position * 3.0 + lump.m3 * 1e4 + (index % 4) as f32);
         (Pose { position: lump.position, orientation }, vec3(1.15, 0.75, 0.95) * (lump.m3 / 5.5).cbrt().max(0.002))
     });
     heap.chain(clods).collect()

@@ -43,7 +43,7 @@ const FIRS: [(Vec2, f32); 9] = [
 ];
 
 pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(GpuModel, Snow)> {
-    let (mut dice, mut all, mut fixtures) = (Rng::with_seed(24), Model::default(), Vec::new());
+    let (mut rng, mut all, mut fixtures) = (Rng::with_seed(24), Model::default(), Vec::new());
     let mut stand = |model: Model, at: Vec2, yaw: f32, role: Role| {
         let model =
             model.placed(Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), vec3(at.x, 0.0, at.y)));
@@ -61,7 +61,7 @@ pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(GpuModel, Snow)> {
     let mut furniture = yard::furniture(brand);
     yard::lantern(&mut furniture, STREET_LAMP, 2.2);
     stand(furniture, Vec2::ZERO, 0.0, Role::Thin);
-    for model in [needles, yard::paving(&mut dice), yard::fence(&mut dice), trimmings(&mut dice), sky(&mut dice)] {
+    for model in [needles, yard::paving(&mut rng), yard::fence(&mut rng), trimmings(&mut rng), sky(&mut rng)] {
         all.add(&model, Affine3A::IDENTITY);
     }
 
@@ -102,7 +102,7 @@ fn house(width_m: f32, colour: u32) -> Model {
         house.add(&slope, about_middle * Affine3A::from_scale(vec3(side, 1.0, side)));
     }
     house.add_box(vec3(-half_m + 0.9, EAVES_M, -2.0), vec3(-half_m + 1.6, EAVES_M + 2.3, -1.3), Paint::hex(0x94483a));
-    for board in (1..9).map(|nth| nth as f32 * 0.25) {
+    for board in (1..9).map(|index| index as f32 * 0.25) {
         house.add_box(
             vec3(-half_m, board, 0.0),
             vec3(half_m, board + 0.012, 0.004),
@@ -130,7 +130,7 @@ fn house(width_m: f32, colour: u32) -> Model {
     house
 }
 
-/// The boughs that hold snow, and the steep cones between them that hold none.
+/// Builds the boughs that hold snow, and the steep cones between them that hold none.
 fn fir(height_m: f32) -> [Model; 2] {
     let ([mut boughs, mut cones], green) = (<[Model; 2]>::default(), Paint::hex(0x2f7a52));
     cones.add_rod((Vec3::ZERO, height_m * 0.03), (Vec3::Y * height_m * 0.3, height_m * 0.03), 5, Paint::hex(0x4a3a33));
@@ -144,31 +144,31 @@ fn fir(height_m: f32) -> [Model; 2] {
     [boughs, cones]
 }
 
-/// The lights along the house's eaves and on the near fir.
-fn trimmings(dice: &mut Rng) -> Model {
+/// Builds the lights along the house's eaves and on the near fir.
+fn trimmings(rng: &mut Rng) -> Model {
     let (mut lights, (house, _, width_m, _), (fir, height_m)) = (Model::default(), HOUSES[0], FIRS[0]);
     let on_eaves =
-        (0..26).map(|nth| vec3(house.x + width_m * (nth as f32 / 25.0 - 0.5), EAVES_M - 0.2, house.y + 0.32));
-    let on_fir = (0..44).map(|nth| {
-        let up = 0.24 + nth as f32 / 44.0 * 0.66;
+        (0..26).map(|index| vec3(house.x + width_m * (index as f32 / 25.0 - 0.5), EAVES_M - 0.2, house.y + 0.32));
+    let on_fir = (0..44).map(|index| {
+        let up = 0.24 + index as f32 / 44.0 * 0.66;
         vec3(fir.x, up * height_m, fir.y)
-            + Vec3::X.rotate_y(nth as f32 * 2.4 + dice.f32()) * height_m * (0.34 - up * 0.33)
+            + Vec3::X.rotate_y(index as f32 * 2.4 + rng.f32()) * height_m * (0.34 - up * 0.33)
     });
-    for (nth, at) in on_eaves.chain(on_fir).enumerate() {
-        lights.add_ball(at, Vec3::splat(0.03), 5, 0.0, Paint::hex(BULBS[nth % BULBS.len()]).glowing(4.0));
+    for (index, at) in on_eaves.chain(on_fir).enumerate() {
+        lights.add_ball(at, Vec3::splat(0.03), 5, 0.0, Paint::hex(BULBS[index % BULBS.len()]).glowing(4.0));
     }
     lights.add_ball(vec3(fir.x, height_m * 1.05, fir.y), Vec3::splat(0.08), 6, 0.0, Paint::hex(BULBS[0]).glowing(5.0));
     lights.add_ball(DOOR_LAMP + Vec3::NEG_Z * 0.2, vec3(0.07, 0.1, 0.07), 8, 0.0, Paint::hex(0xffc266).glowing(4.0));
     lights
 }
 
-/// The moon and the stars.
-fn sky(dice: &mut Rng) -> Model {
+/// Builds the moon and the stars.
+fn sky(rng: &mut Rng) -> Model {
     let mut sky = Model::default();
     sky.add_ball(TO_MOON.normalize() * SKY_M, Vec3::splat(1.7), 20, 0.0, Paint::hex(0xf2f2e4).glowing(4.0));
     for _ in 0..260 {
-        let way = Vec3::X.rotate_z(0.12 + dice.f32().asin() * 0.9).rotate_y(dice.f32() * 7.0);
-        let ((aside, up), size_m) = (way.any_orthonormal_pair(), 0.07 + dice.f32().powi(3) * 0.12);
+        let way = Vec3::X.rotate_z(0.12 + rng.f32().asin() * 0.9).rotate_y(rng.f32() * 7.0);
+        let ((aside, up), size_m) = (way.any_orthonormal_pair(), 0.07 + rng.f32().powi(3) * 0.12);
         sky.add_face(
             &[aside, -up, -aside, up].map(|corner| way * SKY_M + corner * size_m),
             Paint::hex(0xdfe8ff).glowing(6.0),

@@ -11,7 +11,7 @@ use crate::play::{Mode, Play};
 use crate::score_keeper::ScoreKeeper;
 use crate::tuning::INTRO_SECONDS;
 
-/// From the top down.
+/// A notice's parts, from the top down.
 pub struct Notice {
     pub headline: String,
     pub is_urgent: bool,
@@ -29,15 +29,15 @@ impl Notice {
         let effort = |text: Text, Effort { strokes, litres, kilograms }: Effort| {
             say(text, &[("litres", &litres.round()), ("kilograms", &kilograms.round()), ("strokes", &strokes)])
         };
-        let own_effort = effort(Text::Effort, play.effort);
+        let round_effort = effort(Text::Effort, play.effort);
         let gifts = |text: Text, hunt: &Hunt| say(text, &[("found", &hunt.found()), ("total", &hunt.gifts.len())]);
 
         let is_finished = play.finished_seconds.is_some();
         let (headline, figures, advice) = match &play.mode {
             _ if play.paused => (plain(Text::Paused), vec![], vec![]),
             Mode::Hunt(hunt) if is_finished => {
-                let mut figures = vec![own_effort];
-                if let Some((place, score)) = &scores.standings.own {
+                let mut figures = vec![round_effort];
+                if let Some((place, score)) = &scores.standings.player {
                     let (seconds, rank) = (format!("{:.1}", score.seconds), place.saturating_add(1));
                     let players = scores.standings.players;
                     figures.insert(
@@ -75,16 +75,16 @@ impl Notice {
             }
             Mode::Free(snowballs) => {
                 let state = plain(if snowballs.hard_snow { Text::On } else { Text::Off });
-                (plain(Text::Free), vec![own_effort], vec![say(Text::FreeAdvice, &[("state", &state)])])
+                (plain(Text::Free), vec![round_effort], vec![say(Text::FreeAdvice, &[("state", &state)])])
             }
             Mode::Advent(day) if is_finished => (
                 say(Text::DayDone, &[("day", &day.number)]),
-                vec![own_effort, effort(Text::DayTotal, scores.records.advent)],
+                vec![round_effort, effort(Text::DayTotal, scores.records.advent)],
                 vec![say(Text::NextDay, &[("day", &scores.records.next_day())])],
             ),
             Mode::Advent(day) => (
                 say(Text::Day, &[("day", &day.number), ("days", &ADVENT_DAYS)]),
-                vec![say(Text::DayProgress, &[("percent", &(day.progress * 100.0).round())]), own_effort],
+                vec![say(Text::DayProgress, &[("percent", &(day.progress * 100.0).round())]), round_effort],
                 vec![plain(Text::ToHunt)],
             ),
         };

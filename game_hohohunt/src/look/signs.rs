@@ -23,7 +23,7 @@ const ALARM: Colour = Colour(0xff6f59);
 const FAINT_LIGHT: f32 = 0.5;
 const FAINT_DARK: f32 = 0.92;
 
-/// At a point of the sign's face, from its middle.
+/// Returns the pose at a point of the sign's face, from its middle.
 pub fn on((position, yaw, _): Sign, x: f32, y: f32) -> Pose {
     let sign = Pose { position, orientation: Quat::from_rotation_y(yaw) };
     Pose { position: sign.point(vec3(x, y, 0.03)), ..sign }
@@ -47,11 +47,11 @@ pub fn write(
     write(&advice, on(CLOCK, 0.0, from_foot - 0.375), 0.066, [1.4, 0.15], faint);
 
     write(&brand.texts.say(Text::Leaders, &[]), on(LEADERS, 0.0, 0.26), 0.1, [0.9, 0.11], accent);
-    let Standings { leaders, own, .. } = &scores.standings;
-    let below = own.as_ref().filter(|own| own.0 >= Standings::LEADERS).map(|(place, score)| (*place, score));
+    let Standings { leaders, player, .. } = &scores.standings;
+    let below = player.as_ref().filter(|player| player.0 >= Standings::LEADERS).map(|(place, score)| (*place, score));
     let rows = leaders.iter().enumerate().take(Standings::LEADERS - usize::from(below.is_some())).chain(below);
     for (row, (place, score)) in rows.enumerate() {
-        let colour = if own.as_ref().is_some_and(|own| own.0 == place) { accent } else { chalk };
+        let colour = if player.as_ref().is_some_and(|player| player.0 == place) { accent } else { chalk };
         let cells = [
             (-0.42, 0.12, place.saturating_add(1).to_string()),
             (-0.16, 0.4, score.name.clone()),
@@ -85,7 +85,7 @@ pub fn welcome(scene: &mut Scene, brand: &Brand, head: Pose) {
     }
 }
 
-/// Where a desktop player's scoop will go.
+/// Marks where a desktop player's scoop will go.
 pub fn mark(scene: &mut Scene, spot: Vec3, head: Pose) {
     scene.text(
         "+",
@@ -95,7 +95,7 @@ pub fn mark(scene: &mut Scene, spot: Vec3, head: Pose) {
     );
 }
 
-/// The tallest lines in which `text` fills no more than this width and height.
+/// Returns the tallest lines in which `text` fills no more than this width and height.
 fn fitting(text: &str, [width_m, height_m]: [f32; 2]) -> f32 {
     (width_m / lettering::width(text)).min(height_m / (text.lines().count().max(1) as f32 * 1.1 - 0.1))
 }

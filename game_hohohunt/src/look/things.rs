@@ -51,7 +51,7 @@ impl Things {
     }
 }
 
-/// About the blade's neck.
+/// Builds a shovel with its origin at the blade's neck.
 pub fn shovel(shaft_m: f32, colour: Colour) -> Model {
     let (mut model, painted, steel) =
         (Model::default(), colour.paint().glowing(0.06), Paint::hex(0xc4ccd6).glowing(0.08));

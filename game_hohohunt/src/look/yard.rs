@@ -14,7 +14,7 @@ const WOOD: [u32; 3] = [0x9a7350, 0x8b6646, 0xa67f5a];
 const IRON: u32 = 0x23262d;
 
 /// Dark, so that what has been cleared shows at a glance.
-pub fn paving(dice: &mut Rng) -> Model {
+pub fn paving(rng: &mut Rng) -> Model {
     const SLAB_M: f32 = 0.3;
     let (mut paving, size) = (Model::default(), YARD[1] - YARD[0]);
     let mut slab = |[min, max]: [glam::Vec2; 2], y: f32, colour| {
@@ -26,29 +26,29 @@ pub fn paving(dice: &mut Rng) -> Model {
         .flat_map(|column| (0..(size.y / SLAB_M).round() as u32).map(move |row| (column, row)))
     {
         let corner = YARD[0] + vec2(column as f32 - (row % 2) as f32 / 2.0, row as f32) * SLAB_M;
-        slab([corner, corner + SLAB_M - 0.018], -0.001, [0x55494a, 0x4a4346, 0x5c4f4b, 0x454149][dice.usize(..4)]);
+        slab([corner, corner + SLAB_M - 0.018], -0.001, [0x55494a, 0x4a4346, 0x5c4f4b, 0x454149][rng.usize(..4)]);
     }
     paving
 }
 
 /// Its rail lies where the yard's own snow caps it.
-pub fn fence(dice: &mut Rng) -> Model {
+pub fn fence(rng: &mut Rng) -> Model {
     const BOARD_M: f32 = 0.15;
     let (mut fence, middle, half_m) = (Model::default(), YARD[0].midpoint(YARD[1]), (YARD[1].x - YARD[0].x) / 2.0);
     for quarter in 0..4 {
         let mut side = Model::default();
-        for left in (0..(half_m * 2.0 / BOARD_M).round() as u32).map(|nth| nth as f32 * BOARD_M - half_m) {
+        for left in (0..(half_m * 2.0 / BOARD_M).round() as u32).map(|index| index as f32 * BOARD_M - half_m) {
             side.add_box(
                 vec3(left, 0.0, -0.02),
                 vec3(left + BOARD_M - 0.012, FENCE_M - 0.03, 0.005),
-                Paint::hex(WOOD[dice.usize(..3)]),
+                Paint::hex(WOOD[rng.usize(..3)]),
             );
         }
         side.add_box(vec3(-half_m - 0.08, FENCE_M - 0.04, -0.08), vec3(half_m, FENCE_M, 0.012), Paint::hex(WOOD[1]));
-        for nth in 0..21 {
-            let sag_m = (nth as f32 / 7.0 * std::f32::consts::PI).sin().abs() * 0.1;
-            let at = vec3((nth as f32 + 0.5) / 10.5 * half_m - half_m, FENCE_M - 0.07 - sag_m, 0.025);
-            side.add_ball(at, vec3(0.013, 0.019, 0.013), 5, 0.0, Paint::hex(BULBS[nth % BULBS.len()]).glowing(3.5));
+        for index in 0..21 {
+            let sag_m = (index as f32 / 7.0 * std::f32::consts::PI).sin().abs() * 0.1;
+            let at = vec3((index as f32 + 0.5) / 10.5 * half_m - half_m, FENCE_M - 0.07 - sag_m, 0.025);
+            side.add_ball(at, vec3(0.013, 0.019, 0.013), 5, 0.0, Paint::hex(BULBS[index % BULBS.len()]).glowing(3.5));
         }
         let turn = Affine3A::from_rotation_y(quarter as f32 * std::f32::consts::FRAC_PI_2);
         fence.add(
@@ -61,7 +61,7 @@ pub fn fence(dice: &mut Rng) -> Model {
     fence
 }
 
-/// The lantern's post and the boards.
+/// Builds the lantern's post and the boards.
 pub fn furniture(brand: &Brand) -> Model {
     let mut model = Model::default();
     lantern(&mut model, LANTERN, 1.0);

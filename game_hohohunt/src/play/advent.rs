@@ -12,14 +12,14 @@ const DONE_SHARE: f32 = 0.85;
 const CLEAR_M: f32 = 0.035;
 const PROBES: u32 = 20;
 
-pub struct Day {
-    /// From 1.
+pub struct AdventDay {
+    /// The day of the calendar, from 1.
     pub number: u32,
     /// From 0 to 1, when it is done.
     pub progress: f32,
 }
 
-impl Day {
+impl AdventDay {
     pub fn new(number: u32) -> Self {
         Self { number, progress: 0.0 }
     }

@@ -5,16 +5,16 @@ use firn_engine::geometry::Collider;
 use firn_engine::snow::Snow;
 use glam::{Vec3, Vec3Swizzles, vec2, vec3};
 
-use super::Event;
+use super::PlayEvent;
 use super::hunt::{WRECK, wreck};
 
 pub const GIFT_M: Vec3 = vec3(0.24, 0.2, 0.24);
-const LONGEST_TUMBLE_SECONDS: f32 = 2.0;
+const MAX_TUMBLE_SECONDS: f32 = 2.0;
 const FLIGHT_SECONDS: f32 = 1.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stage {
-    /// In the sleigh, or falling from it.
+pub enum GiftStage {
+    /// It is in the sleigh, or falling from it.
     Spilling,
     Buried,
     Tumbling,
@@ -24,7 +24,7 @@ pub enum Stage {
 
 pub struct Gift {
     pub body: Ball,
-    pub stage: Stage,
+    pub stage: GiftStage,
     /// Where it was buried, and then where its flight began.
     pub(super) from: Vec3,
     pub(super) stage_seconds: f32,
@@ -32,11 +32,11 @@ pub struct Gift {
 }
 
 impl Gift {
-    pub(super) fn enter(&mut self, stage: Stage) {
+    pub(super) fn enter(&mut self, stage: GiftStage) {
         (self.stage, self.stage_seconds) = (stage, 0.0);
     }
 
-    /// The share of it that stands clear of the snow.
+    /// Returns the share of it that stands clear of the snow.
     pub(super) fn exposure(&self, snow: &Snow) -> f32 {
         let probes =
             (0..9).map(|index| self.from.xz() + (vec2((index % 3) as f32, (index / 3) as f32) - 1.0) * GIFT_M.x * 0.45);
@@ -45,33 +45,33 @@ impl Gift {
         probes.map(clear).sum::<f32>() / 9.0
     }
 
-    pub(super) fn spill(&mut self, share: f32, events: &mut Vec<Event>) {
+    pub(super) fn spill(&mut self, share: f32, events: &mut Vec<PlayEvent>) {
         self.body.pose.position = arc(WRECK + Vec3::Y * 0.3, self.from, 1.6, share.clamp(0.0, 1.0));
         if share >= 1.0 {
-            self.enter(Stage::Buried);
-            events.push(Event::Thudded(self.from + Vec3::Y * 0.3));
+            self.enter(GiftStage::Buried);
+            events.push(PlayEvent::Thudded(self.from + Vec3::Y * 0.3));
         }
     }
 
     /// Whatever lands on it now, it is found.
-    pub(super) fn tumble(&mut self, snow: &Snow, fence: &Collider, events: &mut Vec<Event>, seconds: f32) {
+    pub(super) fn tumble(&mut self, snow: &Snow, fence: &Collider, events: &mut Vec<PlayEvent>, seconds: f32) {
         // It must first burst out of the snow that is left around it.
         if self.stage_seconds < 0.1 {
             self.body.pose.position += self.body.velocity * seconds;
             return;
         }
         let impact = self.body.tick(snow, fence, seconds);
-        events.extend((impact > Some(1.5)).then_some(Event::Thudded(self.body.pose.position)));
+        events.extend((impact > Some(1.5)).then_some(PlayEvent::Thudded(self.body.pose.position)));
         if impact.is_none() {
             self.body.roll_by(Vec3::X * seconds * 0.6);
         }
-        if (impact.is_some() && self.body.is_still()) || self.stage_seconds > LONGEST_TUMBLE_SECONDS {
+        if (impact.is_some() && self.body.is_still()) || self.stage_seconds > MAX_TUMBLE_SECONDS {
             self.from = self.body.pose.position;
-            self.enter(Stage::Flying);
+            self.enter(GiftStage::Flying);
         }
     }
 
-    pub(super) fn fly(&mut self, index: usize, events: &mut Vec<Event>, seconds: f32) {
+    pub(super) fn fly(&mut self, index: usize, events: &mut Vec<PlayEvent>, seconds: f32) {
         let seat = wreck().point(vec3(
             -0.05 + (index % 3) as f32 * 0.25,
             0.62 + (index / 6) as f32 * 0.21,
@@ -81,8 +81,8 @@ impl Gift {
         self.body.pose.position = arc(self.from, seat, 1.0, share * share * (3.0 - 2.0 * share));
         self.body.pose.orientation = self.body.pose.orientation.slerp(wreck().orientation, (seconds * 4.0).min(1.0));
         if share >= 1.0 {
-            self.enter(Stage::Stowed);
-            events.push(Event::Stowed(seat));
+            self.enter(GiftStage::Stowed);
+            events.push(PlayEvent::Stowed(seat));
         }
     }
 }

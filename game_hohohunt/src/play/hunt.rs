@@ -8,14 +8,15 @@ use firn_engine::snow::Snow;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use hohohunt_event::brand::Round;
 
-use super::Event;
-use super::gift::{GIFT_M, Gift, Stage};
+use super::PlayEvent;
+use super::gift::{GIFT_M, Gift, GiftStage};
 use crate::tuning::{FREED_EXPOSURE, HURRY_SECONDS, INTRO_SECONDS, USUAL_EYE_HEIGHT_M, burial};
 
 pub const WRECK: Vec3 = vec3(-0.7, 2.86, -5.45);
 const CRASH_SECONDS: f32 = 2.4;
 const SPILL_SECONDS: f32 = 1.15;
-/// As degrees from straight ahead and metres out: on both sides by turns, so that nobody twists one way.
+/// Each gift's place, in degrees from straight ahead and metres out. The sides alternate, so that nobody twists one
+/// way.
 const PLACES: [(f32, f32); 10] = [
     (0.0, 0.98),
     (-50.0, 1.02),
@@ -56,7 +57,7 @@ impl Hunt {
                 Pose { position: WRECK, orientation: Quat::from_rotation_y(rng.f32() * 6.0) },
                 GIFT_M.x * 0.5,
             );
-            Gift { body, stage: Stage::Spilling, from, stage_seconds: 0.0, is_touched: false }
+            Gift { body, stage: GiftStage::Spilling, from, stage_seconds: 0.0, is_touched: false }
         };
         Self {
             gifts: PLACES.iter().take(gifts).enumerate().map(gift).collect(),
@@ -85,11 +86,11 @@ impl Hunt {
     }
 
     pub fn found(&self) -> usize {
-        self.gifts.iter().filter(|gift| !matches!(gift.stage, Stage::Spilling | Stage::Buried)).count()
+        self.gifts.iter().filter(|gift| !matches!(gift.stage, GiftStage::Spilling | GiftStage::Buried)).count()
     }
 
     pub fn buried(&self) -> impl Iterator<Item = Vec3> {
-        self.gifts.iter().filter(|gift| gift.stage == Stage::Buried).map(|gift| gift.from)
+        self.gifts.iter().filter(|gift| gift.stage == GiftStage::Buried).map(|gift| gift.from)
     }
 
     pub fn has_gift_near(&self, spot: Vec2) -> bool {
@@ -113,12 +114,12 @@ impl Hunt {
         snow: &Snow,
         fence: &Collider,
         blade: Vec3,
-        events: &mut Vec<Event>,
+        events: &mut Vec<PlayEvent>,
         seconds: f32,
     ) -> Option<bool> {
         let was_flying = !self.has_crashed();
         self.intro_seconds = (self.intro_seconds + seconds).min(INTRO_SECONDS);
-        events.extend((was_flying && self.has_crashed()).then_some(Event::Crashed(WRECK)));
+        events.extend((was_flying && self.has_crashed()).then_some(PlayEvent::Crashed(WRECK)));
         if self.is_running && self.outcome().is_none() {
             self.clock = (self.clock + seconds).min(self.length_seconds);
         }
@@ -127,28 +128,28 @@ impl Hunt {
             let (gift, others) = self.gifts[index..].split_first_mut()?;
             gift.stage_seconds += seconds;
             match gift.stage {
-                Stage::Spilling => {
+                GiftStage::Spilling => {
                     gift.spill((self.intro_seconds - CRASH_SECONDS - index as f32 * 0.17) / SPILL_SECONDS, events)
                 }
-                Stage::Buried if is_open && gift.exposure(snow) >= FREED_EXPOSURE => {
-                    gift.enter(Stage::Tumbling);
+                GiftStage::Buried if is_open && gift.exposure(snow) >= FREED_EXPOSURE => {
+                    gift.enter(GiftStage::Tumbling);
                     gift.body.velocity = gift.from.with_y(0.0).normalize_or_zero() * 0.5 + Vec3::Y * 3.8;
-                    events.push(Event::Freed(gift.from, found));
+                    events.push(PlayEvent::Freed(gift.from, found));
                 }
-                Stage::Buried => {
+                GiftStage::Buried => {
                     let was_touched =
                         std::mem::replace(&mut gift.is_touched, blade.distance(gift.from) < GIFT_M.x * 0.8);
-                    events.extend((gift.is_touched && !was_touched).then_some(Event::Touched(gift.from)));
+                    events.extend((gift.is_touched && !was_touched).then_some(PlayEvent::Touched(gift.from)));
                 }
-                Stage::Tumbling => {
+                GiftStage::Tumbling => {
                     others
                         .iter_mut()
-                        .filter(|other| other.stage == Stage::Tumbling)
+                        .filter(|other| other.stage == GiftStage::Tumbling)
                         .for_each(|other| _ = gift.body.collide(&mut other.body));
                     gift.tumble(snow, fence, events, seconds);
                 }
-                Stage::Flying => gift.fly(index, events, seconds),
-                Stage::Stowed => {}
+                GiftStage::Flying => gift.fly(index, events, seconds),
+                GiftStage::Stowed => {}
             }
         }
         self.hint(blade, events, seconds);
@@ -160,12 +161,12 @@ impl Hunt {
         (is_won || self.clock >= self.length_seconds).then_some(is_won)
     }
 
-    fn hint(&mut self, blade: Vec3, events: &mut Vec<Event>, seconds: f32) {
+    fn hint(&mut self, blade: Vec3, events: &mut Vec<PlayEvent>, seconds: f32) {
         self.since_jingle += seconds;
         if self.since_jingle > JINGLE_SECONDS && self.outcome().is_none() {
             self.since_jingle = 0.0;
             events.extend(
-                self.buried().min_by(|a, b| a.distance(blade).total_cmp(&b.distance(blade))).map(Event::Jingled),
+                self.buried().min_by(|a, b| a.distance(blade).total_cmp(&b.distance(blade))).map(PlayEvent::Jingled),
             );
         }
     }

@@ -20,7 +20,7 @@ use hohohunt_event::score::Effort;
 use serde::{Deserialize, Serialize};
 
 use crate::tuning::{MIN_STROKE_M3, burial};
-use advent::Day;
+use advent::AdventDay;
 use hunt::Hunt;
 use snowballs::Snowballs;
 
@@ -28,7 +28,7 @@ const STEP_M: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum ModeKind {
     /// Dig out every gift against the clock
     #[default]
     Hunt,
@@ -41,12 +41,12 @@ pub enum Kind {
 pub enum Mode {
     Hunt(Hunt),
     Free(Snowballs),
-    Advent(Day),
+    Advent(AdventDay),
 }
 
 /// Something in this tick that the player should hear, feel or see.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
+pub enum PlayEvent {
     Crashed(Vec3),
     Thudded(Vec3),
     Stepped(Vec3),
@@ -69,11 +69,11 @@ pub struct Play {
     pub hands: [Option<Pose>; 2],
     pub effort: Effort,
     pub seconds: f32,
-    /// Since the round or the day ended.
+    /// The time since the round or the day ended.
     pub finished_seconds: Option<f32>,
     pub paused: bool,
     pub stroke: Stroke,
-    pub events: Vec<Event>,
+    pub events: Vec<PlayEvent>,
     fence: Collider,
     /// Where the last step was, and which foot it was.
     footing: (Vec2, f32),
@@ -81,7 +81,7 @@ pub struct Play {
     load_at_bite: Option<f64>,
 }
 
-impl Kind {
+impl ModeKind {
     pub fn next(self) -> Self {
         match self {
             Self::Hunt => Self::Free,
@@ -92,22 +92,29 @@ impl Kind {
 }
 
 impl Mode {
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> ModeKind {
         match self {
-            Self::Hunt(_) => Kind::Hunt,
-            Self::Free(_) => Kind::Free,
-            Self::Advent(_) => Kind::Advent,
+            Self::Hunt(_) => ModeKind::Hunt,
+            Self::Free(_) => ModeKind::Free,
+            Self::Advent(_) => ModeKind::Advent,
         }
     }
 }
 
 impl Play {
-    pub fn new(frame: &mut Frame, kind: Kind, seed: u64, eye_height_m: f32, day: u32, round: Round) -> Result<Self> {
+    pub fn new(
+        frame: &mut Frame,
+        kind: ModeKind,
+        seed: u64,
+        eye_height_m: f32,
+        day: u32,
+        round: Round,
+    ) -> Result<Self> {
         let mut rng = Rng::with_seed(seed);
         let mode = match kind {
-            Kind::Hunt => Mode::Hunt(Hunt::new(&mut rng, eye_height_m, round)),
-            Kind::Free => Mode::Free(Snowballs::default()),
-            Kind::Advent => Mode::Advent(Day::new(day)),
+            ModeKind::Hunt => Mode::Hunt(Hunt::new(&mut rng, eye_height_m, round)),
+            ModeKind::Free => Mode::Free(Snowballs::default()),
+            ModeKind::Advent => Mode::Advent(AdventDay::new(day)),
         };
         let depth_m = if let Mode::Advent(day) = &mode { day.depth_m() } else { burial(round.difficulty).1 };
         let mut snow = yard::lay_snow(frame, &mut rng, depth_m)?;
@@ -166,7 +173,7 @@ impl Play {
                 if input.pressed(Key::H) || input.pressed(Key::Stick) {
                     snowballs.hard_snow ^= true;
                     self.shovel.set_hard_snow(snowballs.hard_snow);
-                    events.push(Event::Switched);
+                    events.push(PlayEvent::Switched);
                 }
                 if confirms {
                     snowballs
@@ -179,7 +186,7 @@ impl Play {
         };
         if let Some(won) = outcome.filter(|_| self.finished_seconds.is_none()) {
             self.finished_seconds = Some(0.0);
-            self.events.push(Event::Finished(won));
+            self.events.push(PlayEvent::Finished(won));
         }
         self.snow.tick(frame, seconds)
     }
@@ -203,7 +210,7 @@ impl Play {
             // Treading a gift clear would be no way to win.
             if !recentred && !matches!(&self.mode, Mode::Hunt(hunt) if hunt.has_gift_near(foot)) {
                 self.snow.boot(foot, facing, false)?;
-                self.events.push(Event::Stepped(vec3(foot.x, 0.0, foot.y)));
+                self.events.push(PlayEvent::Stepped(vec3(foot.x, 0.0, foot.y)));
             }
         }
         Ok(())

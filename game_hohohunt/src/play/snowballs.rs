@@ -7,18 +7,18 @@ use firn_engine::math::Pose;
 use firn_engine::snow::{Carrier, Snow};
 use glam::{Vec3, Vec3Swizzles};
 
-use super::Event;
+use super::PlayEvent;
 use crate::tuning::YARD;
 
 const MAX_BALLS: usize = 12;
 const CORE_M: f32 = 0.1;
-const LARGEST_M: f32 = 0.42;
+const MAX_SIZE_M: f32 = 0.42;
 /// The blade pushes a ball from this far, and from this high above it.
 const PUSHING_M: [f32; 2] = [0.12, 0.3];
 const PUSHING_M_PER_S: f32 = 1.6;
 /// Stacked balls sink into each other to this share of their radii.
 const NESTLING: f32 = 0.82;
-const TALLEST_STACK: usize = 3;
+const MAX_STACK: usize = 3;
 
 pub struct Snowball {
     pub body: Ball,
@@ -36,7 +36,7 @@ pub struct Snowballs {
 impl Snowballs {
     pub fn add(&mut self, snow: &mut Snow, near: Vec3) -> Result<()> {
         if self.balls.len() < MAX_BALLS {
-            let spot = near.xz().clamp(YARD[0] + LARGEST_M, YARD[1] - LARGEST_M);
+            let spot = near.xz().clamp(YARD[0] + MAX_SIZE_M, YARD[1] - MAX_SIZE_M);
             let position = Vec3::new(spot.x, snow.height_at(spot).unwrap_or(0.0) + 0.3, spot.y);
             let body = Ball::new(Pose { position, ..Pose::default() }, CORE_M);
             self.balls.push(Snowball { body, on: None, carrier: snow.add_carrier(f32::INFINITY)? });
@@ -44,11 +44,9 @@ impl Snowballs {
         Ok(())
     }
 
-    /// The balls that top a whole stack.
+    /// Lists the balls that top a whole stack.
     pub fn heads(&self) -> impl Iterator<Item = &Ball> {
-        (0..self.balls.len())
-            .filter(|&index| self.stack_under(index) == TALLEST_STACK)
-            .map(|index| &self.balls[index].body)
+        (0..self.balls.len()).filter(|&index| self.stack_under(index) == MAX_STACK).map(|index| &self.balls[index].body)
     }
 
     pub fn tick(
@@ -56,7 +54,7 @@ impl Snowballs {
         snow: &mut Snow,
         fence: &Collider,
         blade: Vec3,
-        events: &mut Vec<Event>,
+        events: &mut Vec<PlayEvent>,
         seconds: f32,
     ) -> Result<()> {
         for index in 0..self.balls.len() {
@@ -68,13 +66,15 @@ impl Snowballs {
             }
             let is_pushed = self.above(index).is_none() && self.balls[index].roll(snow, blade, seconds)?;
             let body = &mut self.balls[index].body;
-            events.extend((body.tick(snow, fence, seconds) > Some(1.0)).then_some(Event::Thudded(body.pose.position)));
+            events.extend(
+                (body.tick(snow, fence, seconds) > Some(1.0)).then_some(PlayEvent::Thudded(body.pose.position)),
+            );
             self.meet_others(index, is_pushed, events);
         }
         Ok(())
     }
 
-    fn meet_others(&mut self, index: usize, is_pushed: bool, events: &mut Vec<Event>) {
+    fn meet_others(&mut self, index: usize, is_pushed: bool, events: &mut Vec<PlayEvent>) {
         for other in 0..self.balls.len() {
             let Ok([ball, base]) = self.balls.get_disjoint_mut([index, other]) else { continue };
             if base.on.is_some() || !ball.body.collide(&mut base.body.clone()) {
@@ -82,9 +82,9 @@ impl Snowballs {
             }
             let top = std::iter::successors(Some(other), |&under| self.above(under)).last().unwrap_or(other);
             let fits = self.balls[index].body.radius_m <= self.balls[top].body.radius_m * 1.1;
-            if is_pushed && fits && self.stack_under(top) < TALLEST_STACK {
+            if is_pushed && fits && self.stack_under(top) < MAX_STACK {
                 self.balls[index].on = Some(top);
-                events.push(Event::Thudded(self.balls[top].body.pose.position));
+                events.push(PlayEvent::Thudded(self.balls[top].body.pose.position));
                 return;
             }
         }
@@ -94,7 +94,7 @@ impl Snowballs {
         self.balls.iter().position(|ball| ball.on == Some(index))
     }
 
-    /// Counting itself.
+    /// Returns the height of the stack that a ball tops, counting itself.
     fn stack_under(&self, index: usize) -> usize {
         std::iter::successors(Some(index), |&index| self.balls[index].on).count()
     }
@@ -112,7 +112,7 @@ impl Snowball {
         let way = away.normalize_or_zero() * overlap_m.min(PUSHING_M_PER_S * seconds);
         self.body.pose.position += way;
         self.body.roll_by(way);
-        if radius_m < LARGEST_M {
+        if radius_m < MAX_SIZE_M {
             self.body.radius_m = snow.roll(self.carrier, position.xz(), self.body.pose.position.xz(), CORE_M)?;
         }
         Ok(true)

@@ -12,7 +12,7 @@ use crate::tuning::{CELL_M, FENCE_M, YARD};
 const FENCE_THICKNESS_M: f32 = 0.09;
 const DRIFTS: usize = 26;
 
-/// As plain slabs, for the snow and for what tumbles.
+/// Builds the fence as plain slabs, for the snow and for what tumbles.
 pub fn fence() -> Model {
     let (mut fence, [min, max]) = (Model::default(), [YARD[0] + 0.01, YARD[1] - 0.01]);
     let [outer_min, outer_max] = [min - FENCE_THICKNESS_M, max + FENCE_THICKNESS_M];
@@ -27,7 +27,7 @@ pub fn fence() -> Model {
     fence
 }
 
-/// Gently drifted, and trampled bare where the player stands.
+/// Lays snow that is gently drifted, and trampled bare where the player stands.
 pub fn lay_snow(frame: &mut Frame, rng: &mut Rng, depth_m: f32) -> Result<Snow> {
     let mut settings = SnowSettings::new(YARD[1] - YARD[0], CELL_M);
     (settings.corner_m, settings.depth_m) = (YARD[0], depth_m);

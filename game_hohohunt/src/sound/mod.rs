@@ -8,7 +8,7 @@ use firn_engine::bodies::Stroke;
 use firn_engine::feedback::{Feedback, Sound};
 use glam::Vec3;
 
-use crate::play::{Event, Play};
+use crate::play::{Play, PlayEvent};
 use music::Music;
 use voices::Voices;
 
@@ -87,27 +87,27 @@ impl Band {
         }
     }
 
-    fn answer(&mut self, event: Event) {
+    fn answer(&mut self, event: PlayEvent) {
         match event {
-            Event::Crashed(at) => self.play(|voices| &voices.crash, at, 3.0),
-            Event::Thudded(at) => self.play(|voices| &voices.thud, at, 0.7),
-            Event::Stepped(at) => self.play(|voices| &voices.step, at, 0.5),
-            Event::Jingled(at) => self.play(|voices| &voices.muffled, at, 0.3),
-            Event::Stowed(at) => self.play(|voices| &voices.sleigh_bells, at, 1.0),
-            Event::Touched(at) => {
+            PlayEvent::Crashed(at) => self.play(|voices| &voices.crash, at, 3.0),
+            PlayEvent::Thudded(at) => self.play(|voices| &voices.thud, at, 0.7),
+            PlayEvent::Stepped(at) => self.play(|voices| &voices.step, at, 0.5),
+            PlayEvent::Jingled(at) => self.play(|voices| &voices.muffled, at, 0.3),
+            PlayEvent::Stowed(at) => self.play(|voices| &voices.sleigh_bells, at, 1.0),
+            PlayEvent::Touched(at) => {
                 self.taps.extend([(0.0, 0.8, 0.025), (0.09, 0.8, 0.025)]);
                 self.play(|voices| &voices.knock, at, 0.8);
             }
-            Event::Freed(at, before) => {
+            PlayEvent::Freed(at, before) => {
                 self.taps.extend([(0.0, 0.4, 0.04), (0.1, 0.7, 0.04), (0.2, 1.0, 0.06)]);
                 self.feedback.play(&self.voices.bell, Some(at), 0.9).pitch =
                     (SCALE[before % SCALE.len()] / 12.0).exp2();
             }
-            Event::Switched => {
+            PlayEvent::Switched => {
                 self.taps.push((0.0, 0.5, 0.02));
                 self.feedback.play(&self.voices.knock, None, 0.4).pitch = 2.0;
             }
-            Event::Finished(won) => {
+            PlayEvent::Finished(won) => {
                 self.taps.push((0.35, 0.6, 0.25));
                 let notes: &[f32] = if won { &[0.0, 4.0, 7.0, 12.0, 16.0, 19.0] } else { &[0.0, -3.0, -8.0] };
                 for (index, semitones) in notes.iter().enumerate() {

@@ -12,7 +12,7 @@ const TUNE: &str = "E.E.E... E.E.E... E.G.C..D E....... F.F.F..F F.E.E.EE E.D.D.
                     E.E.E... E.E.E... E.G.C..D E....... F.F.F..F F.E.E.EE G.G.F.D. C.......";
 /// One for each bar.
 const ROOTS: &[u8; 16] = b"CCCCFCDGCCCCFCGC";
-/// At the start, when the hurry begins, and at the end.
+/// The tempo at the start, when the hurry begins, and at the end.
 const BEATS_PER_MINUTE: [f32; 3] = [150.0, 185.0, 250.0];
 
 #[derive(Default)]

@@ -74,7 +74,7 @@ fn hiss(length: f32, hertz: f32, sharpness: f32, mut loudness: impl FnMut(f32) -
     Sound::from_fn(length, |seconds| noise() * loudness(seconds))
 }
 
-/// Noise around a frequency, one sample a call, through a state-variable filter.
+/// Makes noise around a frequency, one sample a call, through a state-variable filter.
 fn band(hertz: f32, sharpness: f32) -> impl FnMut() -> f32 {
     let (mut rng, mut low, mut middle) = (Rng::with_seed(hertz as u64), 0.0, 0.0);
     let step = 2.0 * (PI * hertz / Sound::RATE as f32).sin();

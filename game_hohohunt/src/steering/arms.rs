@@ -21,7 +21,7 @@ const SCOOP_M: [f32; 2] = [0.24, 0.2];
 const FROM_HIP_RADIANS: f32 = 0.22;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Stance {
+pub struct ShovelStance {
     /// The middle of the blade's edge.
     pub edge: Vec3,
     pub yaw: f32,
@@ -29,15 +29,15 @@ pub struct Stance {
 }
 
 pub struct Arms {
-    pub now: Stance,
-    from: Stance,
+    pub now: ShovelStance,
+    from: ShovelStance,
     elapsed: f32,
     /// Each with the least seconds that it takes.
-    moves: VecDeque<(Stance, f32)>,
+    moves: VecDeque<(ShovelStance, f32)>,
 }
 
-impl Stance {
-    /// Level, in front of someone who stands at `feet` and faces `yaw`.
+impl ShovelStance {
+    /// Holds the shovel level, in front of someone who stands at `feet` and faces `yaw`.
     pub fn carrying(feet: Vec3, yaw: f32, eye_height_m: f32) -> Self {
         let edge = feet.with_y(0.7) + Vec3::new(0.3, 0.0, -0.84 * eye_height_m).rotate_y(yaw);
         Self { edge, yaw: yaw + FROM_HIP_RADIANS, pitch: LEVEL }
@@ -65,7 +65,7 @@ impl Stance {
 }
 
 impl Arms {
-    pub fn new(stance: Stance) -> Self {
+    pub fn new(stance: ShovelStance) -> Self {
         Self { now: stance, from: stance, elapsed: 0.0, moves: VecDeque::new() }
     }
 
@@ -76,8 +76,8 @@ impl Arms {
     /// Cuts level through `target`, from snow that stands `top_m` high, and lifts. At a `pace` of 1 it takes about a second.
     pub fn scoop(&mut self, feet: Vec3, target: Vec3, top_m: f32, pace: f32) {
         let way = target - feet;
-        let stance = Stance { edge: target, yaw: f32::atan2(-way.x, -way.z) + FROM_HIP_RADIANS, pitch: DIGGING };
-        let at = |along_m: f32, height_m: f32| Stance {
+        let stance = ShovelStance { edge: target, yaw: f32::atan2(-way.x, -way.z) + FROM_HIP_RADIANS, pitch: DIGGING };
+        let at = |along_m: f32, height_m: f32| ShovelStance {
             edge: (target + stance.ahead() * along_m).with_y(height_m),
             ..stance
         };
@@ -86,7 +86,7 @@ impl Arms {
             (at(-SCOOP_M[0] - 0.16, clear_m), 0.3),
             (at(-SCOOP_M[0], target.y), 0.17),
             (at(SCOOP_M[1], target.y), 0.28),
-            (Stance { pitch: LEVEL, ..at(SCOOP_M[1] - 0.12, clear_m + 0.06) }, 0.3),
+            (ShovelStance { pitch: LEVEL, ..at(SCOOP_M[1] - 0.12, clear_m + 0.06) }, 0.3),
         ];
         self.moves.extend(moves.map(|(stance, seconds)| (stance, seconds / pace)));
     }
@@ -95,23 +95,23 @@ impl Arms {
     pub fn throw(&mut self, strength: f32) {
         let start = self.moves.back().map_or(self.now, |last| last.0);
         let edge = start.edge + (start.ahead() * 0.6 + Vec3::Y * 0.48) * 0.6.lerp(1.0, strength);
-        let end = Stance { edge, pitch: LEVEL.lerp(THROWING, 0.6.lerp(1.0, strength)), ..start };
+        let end = ShovelStance { edge, pitch: LEVEL.lerp(THROWING, 0.6.lerp(1.0, strength)), ..start };
         self.moves.extend([(end, 0.3), (end, 0.08)]);
     }
 
-    pub fn rest(&mut self, stance: Stance) {
+    pub fn rest(&mut self, stance: ShovelStance) {
         self.moves.push_back((stance, 0.6));
     }
 
     pub fn tip(&mut self) {
-        let tipped = Stance { pitch: TIPPING, ..self.now };
+        let tipped = ShovelStance { pitch: TIPPING, ..self.now };
         self.moves.extend([(tipped, 0.3), (tipped, 0.7)]);
     }
 
     pub fn advance(&mut self, shovel: &Shovel, seconds: f32) -> [Option<Pose>; 2] {
         match self.moves.front() {
             None => self.from = self.now,
-            Some(&(to, least_seconds)) => {
+            Some(&(to, min_seconds)) => {
                 // How far the faster hand would go if it kept its top speed throughout.
                 let hands = |tenths: u8| {
                     self.from.lerp(to, eased(f32::from(tenths) / 10.0)).hands(shovel).map(|hand| hand.position)
@@ -120,7 +120,7 @@ impl Arms {
                     (0..10).flat_map(|tenths| [0, 1].map(|hand| hands(tenths)[hand].distance(hands(tenths + 1)[hand])));
                 let travel_m = strides.fold(0.0, f32::max) * 10.0;
                 self.elapsed += seconds;
-                let share = (self.elapsed / least_seconds.max(travel_m / FASTEST_M_PER_S)).min(1.0);
+                let share = (self.elapsed / min_seconds.max(travel_m / FASTEST_M_PER_S)).min(1.0);
                 self.now = self.from.lerp(to, eased(share));
                 if share >= 1.0 {
                     (self.from, self.elapsed) = (self.now, 0.0);

@@ -4,7 +4,7 @@ use firn_engine::input::{Controls, Key};
 use firn_engine::math::Pose;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Arms, Stance};
+use super::{Arms, ShovelStance};
 use crate::play::{Mode, Play};
 use crate::tuning::PLAY_AREA_HALF_M;
 
@@ -38,7 +38,7 @@ impl Bot {
         }
         if target.is_none() && arms.is_idle() {
             self.feet = Vec3::ZERO;
-            arms.rest(Stance::carrying(self.feet, 0.0, self.head.position.y));
+            arms.rest(ShovelStance::carrying(self.feet, 0.0, self.head.position.y));
         }
         controls.held.extend((play.finished_seconds > Some(WATCHING_SECONDS)).then_some(Key::Confirm));
 
@@ -52,7 +52,7 @@ impl Bot {
     }
 }
 
-/// The next ribbon, or else the deepest snow that wants clearing.
+/// Returns the next ribbon, or else the deepest snow that wants clearing.
 fn target(play: &Play) -> Option<Vec2> {
     let [min, max] = match &play.mode {
         Mode::Hunt(hunt) => return hunt.buried().next().map(Vec3::xz),

@@ -4,7 +4,7 @@ use firn_engine::input::{Controls, Key};
 use firn_engine::math::Pose;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Arms, Stance};
+use super::{Arms, ShovelStance};
 use crate::play::Play;
 use crate::tuning::PLAY_AREA_HALF_M;
 
@@ -16,7 +16,7 @@ const PACE: f32 = 1.25;
 const FOLLOWING_SECONDS: [f32; 2] = [0.2, 0.07];
 const FOLLOWING_M_PER_S: [f32; 2] = [2.2, 9.0];
 
-pub struct Desktop {
+pub struct DesktopPlayer {
     position: Vec3,
     yaw: f32,
     pitch: f32,
@@ -35,7 +35,7 @@ pub fn aim(play: &Play, head: Pose) -> Vec3 {
     Vec3::new(spot.x, play.snow.height_at(spot).unwrap_or(0.0), spot.y)
 }
 
-impl Desktop {
+impl DesktopPlayer {
     pub fn new(eye_height_m: f32) -> Self {
         Self { position: Vec3::new(0.0, eye_height_m, 0.3), yaw: 0.0, pitch: -0.2, is_winding_up: false }
     }
@@ -67,7 +67,7 @@ impl Desktop {
             arms.tip();
         } else {
             let (goal, empty) =
-                (Stance::carrying(self.position, self.yaw, self.position.y), usize::from(!self.is_winding_up));
+                (ShovelStance::carrying(self.position, self.yaw, self.position.y), usize::from(!self.is_winding_up));
             let fastest = FOLLOWING_M_PER_S[empty] / arms.now.edge.distance(goal.edge);
             arms.now = arms.now.lerp(goal, (FOLLOWING_SECONDS[empty].recip().min(fastest) * seconds).min(1.0));
         }

@@ -4,9 +4,9 @@ mod arms;
 mod bot;
 mod desktop;
 
-pub use arms::{Arms, Stance};
+pub use arms::{Arms, ShovelStance};
 use bot::Bot;
-use desktop::Desktop;
+use desktop::DesktopPlayer;
 pub use desktop::aim;
 use firn_engine::input::{Controls, Key};
 use hohohunt_event::score::PlayDevice;
@@ -15,17 +15,17 @@ use crate::play::Play;
 
 pub enum Steering {
     Headset,
-    Desktop(Desktop, Arms),
+    Desktop(DesktopPlayer, Arms),
     Bot(Bot, Arms),
 }
 
 impl Steering {
     pub fn new(device: PlayDevice, eye_height_m: f32) -> Self {
-        let arms = Arms::new(Stance::carrying(glam::Vec3::ZERO, 0.0, eye_height_m));
+        let arms = Arms::new(ShovelStance::carrying(glam::Vec3::ZERO, 0.0, eye_height_m));
         match device {
             PlayDevice::Bot => Self::Bot(Bot::new(eye_height_m), arms),
             PlayDevice::Headset => Self::Headset,
-            PlayDevice::Desktop => Self::Desktop(Desktop::new(eye_height_m), arms),
+            PlayDevice::Desktop => Self::Desktop(DesktopPlayer::new(eye_height_m), arms),
         }
     }
 

@@ -71,8 +71,8 @@ fn a_flag_wins_over_a_pushed_file_and_that_over_the_apk() {
         fs::write(brand.join("brand.toml"), format!("title = '{name}'")).unwrap();
         fs::write(board.join("board.toml"), format!("url = '{name}:8024/'\ntoken = '{name}-token'")).unwrap();
     };
-    let mut choices = Choices { packed: Some(packed.path().into()), ..Choices::default() };
-    let found = |choices: &Choices| {
+    let mut choices = HuntOptions { packed: Some(packed.path().into()), ..HuntOptions::default() };
+    let found = |choices: &HuntOptions| {
         let (brand, address) = find_brand_and_board(choices, data.path()).unwrap();
         (brand.title, address.map(|address| address.to_toml()))
     };

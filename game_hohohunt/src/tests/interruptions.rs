@@ -2,7 +2,7 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
-use firn_engine::input::lifecycle::{Command, Event, Lifecycle};
+use firn_engine::input::lifecycle::{Event, Lifecycle, SessionCommand};
 use firn_engine::math::Pose;
 use glam::Vec3;
 
@@ -10,28 +10,31 @@ use super::*;
 
 const FRAME_NS: i64 = 13_888_889;
 
-pub struct Headset {
+pub struct TestHeadset {
     pub rig: Rig,
     pub life: Lifecycle,
     pub now: i64,
 }
 
-impl Headset {
+impl TestHeadset {
     pub fn on(rig: Rig) -> Self {
         let mut headset = Self { rig, life: Lifecycle::new(HoHoHunt::TURNOVER_SECONDS), now: 0 };
-        assert_eq!(headset.hear(&[Event::Idle, Event::Ready, Event::Unfocused, Event::Focused]), [Command::Begin]);
+        assert_eq!(
+            headset.hear(&[Event::Idle, Event::Ready, Event::Unfocused, Event::Focused]),
+            [SessionCommand::Begin]
+        );
         headset.frame(Controls::default());
         headset
     }
 
-    /// With the blade in the snow, on the second stroke.
+    /// Plays until the blade is in the snow, on the second stroke.
     pub fn digging() -> Self {
-        let mut headset = Self::on(Rig::new(Kind::Hunt, true));
+        let mut headset = Self::on(Rig::new(ModeKind::Hunt, true));
         headset.rig.until(|rig| rig.game.play.effort.strokes == 2 && rig.game.play.stroke.cutting > 0.5);
         headset
     }
 
-    pub fn hear(&mut self, events: &[Event]) -> Vec<Command> {
+    pub fn hear(&mut self, events: &[Event]) -> Vec<SessionCommand> {
         events.iter().filter_map(|&event| self.life.hear(event)).collect()
     }
 
@@ -43,7 +46,7 @@ impl Headset {
         controls
     }
 
-    /// The last poses, moved as one.
+    /// Returns the last poses, moved as one.
     fn shifted(&self, way: Vec3) -> Controls {
         let (mut controls, shift) =
             (self.rig.input.controls().clone(), |pose: Pose| Pose { position: pose.position + way, ..pose });
@@ -58,24 +61,24 @@ impl Headset {
 
 #[test]
 fn stopping_for_a_moment_is_one_end_and_one_begin_and_changes_nothing() {
-    let mut headset = Headset::digging();
+    let mut headset = TestHeadset::digging();
     let (before, elsewhere) = (headset.state(), headset.shifted(Vec3::NEG_Z * 0.2));
-    assert_eq!(headset.hear(&[Event::Unfocused, Event::Stopping, Event::Stopping, Event::Idle]), [Command::End]);
+    assert_eq!(headset.hear(&[Event::Unfocused, Event::Stopping, Event::Stopping, Event::Idle]), [SessionCommand::End]);
     assert!(!headset.life.is_running());
     headset.now += 6_000_000_000;
-    assert_eq!(headset.hear(&[Event::Ready, Event::Ready, Event::Unfocused, Event::Focused]), [Command::Begin]);
+    assert_eq!(headset.hear(&[Event::Ready, Event::Ready, Event::Unfocused, Event::Focused]), [SessionCommand::Begin]);
     headset.frame(elsewhere.clone());
     assert!(headset.state() == before && before.1 > 1.0);
 
     headset.frame(elsewhere);
     let after = headset.state();
     assert!(after.0 == before.0 && (after.1 - before.1 - TICK).abs() < 1e-4);
-    assert_eq!(headset.hear(&[Event::Gone]), [Command::Quit]);
+    assert_eq!(headset.hear(&[Event::Gone]), [SessionCommand::Quit]);
 }
 
 #[test]
 fn a_long_visit_to_the_system_menu_stops_the_clock_and_digs_nothing() {
-    let mut headset = Headset::digging();
+    let mut headset = TestHeadset::digging();
     let before = headset.state();
     headset.hear(&[Event::Unfocused]);
     for _ in 0..800 {
@@ -87,7 +90,7 @@ fn a_long_visit_to_the_system_menu_stops_the_clock_and_digs_nothing() {
 
 #[test]
 fn a_recentre_announced_three_times_applies_once_and_cuts_nothing() {
-    let mut headset = Headset::digging();
+    let mut headset = TestHeadset::digging();
     // Small enough to pass for a stroke, were it not announced.
     let (before, [still, recentred]) = (headset.state(), [0.0, 0.2].map(|way| headset.shifted(Vec3::NEG_Z * way)));
     let announcement = Event::Recentre { at: headset.now + FRAME_NS * 2 };

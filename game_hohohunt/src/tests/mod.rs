@@ -13,9 +13,9 @@ use firn_engine::input::{Controls, Input, Key};
 use firn_engine::jobs::Jobs;
 use tempfile::TempDir;
 
-use crate::game::{Choices, HoHoHunt, Run};
+use crate::game::{HoHoHunt, HuntOptions, RunSettings};
 use crate::play::hunt::Hunt;
-use crate::play::{Kind, Mode};
+use crate::play::{Mode, ModeKind};
 
 const TICK: f32 = 1.0 / 72.0;
 
@@ -27,21 +27,22 @@ struct Rig {
 }
 
 impl Rig {
-    fn new(mode: Kind, bot: bool) -> Self {
+    fn new(mode: ModeKind, bot: bool) -> Self {
         Self::with_data(mode, bot, tempfile::tempdir().unwrap())
     }
 
-    fn with_data(mode: Kind, bot: bool, data: TempDir) -> Self {
+    fn with_data(mode: ModeKind, bot: bool, data: TempDir) -> Self {
         let mut gpu = GpuSettings::default();
         gpu.validation = true;
         let mut frame = Frame::open(&gpu, &Jobs::new(1)).unwrap();
         frame.use_offscreen((48, 48).into(), 2).unwrap();
-        let (choices, run) = (Choices { bot, mode, ..Choices::default() }, Run { reports: false, keeps_records: true });
+        let (choices, run) =
+            (HuntOptions { bot, mode, ..HuntOptions::default() }, RunSettings { reports: false, keeps_records: true });
         let game = HoHoHunt::new(&mut frame, &Start::new(0, data.path().into()), &choices, run).unwrap();
         Self { game, frame, input: Input::default(), data }
     }
 
-    /// What the bot, or an idle desktop player, does next.
+    /// Returns what the bot, or an idle desktop player, does next.
     fn steered(&mut self, keys: &[Key]) -> Controls {
         let mut controls = Controls::default();
         controls.held.extend(keys);

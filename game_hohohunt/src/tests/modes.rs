@@ -4,14 +4,14 @@ use firn_engine::app::Moment;
 use glam::{Vec3, Vec3Swizzles, vec3};
 
 use super::*;
-use crate::play::gift::Stage;
+use crate::play::gift::GiftStage;
 use crate::play::snowballs::Snowballs;
-use crate::play::{Event, advent};
+use crate::play::{PlayEvent, advent};
 use crate::tuning::INTRO_SECONDS;
 
 #[test]
 fn the_intro_is_short_and_can_be_skipped_and_the_clock_waits_for_the_first_scoop() {
-    let mut rig = Rig::new(Kind::Hunt, false);
+    let mut rig = Rig::new(ModeKind::Hunt, false);
     rig.tick(&[]);
     let head = rig.game.play.head;
     rig.until(|rig| rig.hunt().buried().count() == rig.hunt().gifts.len());
@@ -21,17 +21,17 @@ fn the_intro_is_short_and_can_be_skipped_and_the_clock_waits_for_the_first_scoop
     rig.tick(&[Key::Primary]);
     rig.until(|rig| rig.hunt().clock > 0.0);
 
-    let mut rig = Rig::new(Kind::Hunt, false);
+    let mut rig = Rig::new(ModeKind::Hunt, false);
     rig.tick(&[Key::Enter]);
     assert_eq!(rig.hunt().buried().count(), rig.hunt().gifts.len());
 }
 
 #[test]
 fn every_event_is_heard_and_felt_in_its_own_tick_and_the_music_speeds_up() {
-    let (mut rig, mut counts, mut beats) = (Rig::new(Kind::Hunt, true), [0; 3], Vec::new());
+    let (mut rig, mut counts, mut beats) = (Rig::new(ModeKind::Hunt, true), [0; 3], Vec::new());
     while rig.game.play.finished_seconds.is_none() {
         let (feedback, play) = (rig.tick(&[]), &rig.game.play);
-        let is_freed = play.events.iter().any(|event| matches!(event, Event::Freed(..)));
+        let is_freed = play.events.iter().any(|event| matches!(event, PlayEvent::Freed(..)));
         for (count, happened) in counts.iter_mut().zip([play.stroke.bit, play.stroke.thrown.is_some(), is_freed]) {
             assert!(
                 !happened || (feedback.pulses.len() >= 2 && feedback.sounds.iter().any(|sound| sound.at.is_some()))
@@ -46,18 +46,18 @@ fn every_event_is_heard_and_felt_in_its_own_tick_and_the_music_speeds_up() {
     }
     assert!(counts[0] >= 20 && counts[1] >= 20 && counts[2] == 10, "{counts:?}");
     assert!(beats[beats.len() - 1] - beats[beats.len() - 11] < (beats[10] - beats[0]) * 0.9);
-    rig.until(|rig| rig.hunt().gifts.iter().all(|gift| gift.stage == Stage::Stowed));
+    rig.until(|rig| rig.hunt().gifts.iter().all(|gift| gift.stage == GiftStage::Stowed));
 }
 
 #[test]
 fn a_freed_gift_settles_on_the_snow_and_stays_found_and_the_rest_wait_out_the_clock() {
-    let mut rig = Rig::new(Kind::Hunt, false);
+    let mut rig = Rig::new(ModeKind::Hunt, false);
     rig.tick(&[Key::Enter]);
     let spot = rig.hunt().buried().nth(3).unwrap().xz();
     rig.game.play.snow.brush(spot, 0.4, -1.0).unwrap();
     rig.until(|rig| rig.hunt().found() == 1);
     rig.game.play.snow.brush(spot, 0.9, 0.5).unwrap();
-    rig.until(|rig| rig.hunt().gifts[3].stage == Stage::Flying);
+    rig.until(|rig| rig.hunt().gifts[3].stage == GiftStage::Flying);
     let (body, snow) = (rig.hunt().gifts[3].body, &rig.game.play.snow);
     assert!(
         body.is_still()
@@ -76,7 +76,7 @@ fn a_freed_gift_settles_on_the_snow_and_stays_found_and_the_rest_wait_out_the_cl
 
 #[test]
 fn snowballs_carve_grow_and_stack_into_a_snowman() {
-    let (mut rig, mut snowballs) = (Rig::new(Kind::Free, false), Snowballs::default());
+    let (mut rig, mut snowballs) = (Rig::new(ModeKind::Free, false), Snowballs::default());
     let (snow, nothing) = (&mut rig.game.play.snow, firn_engine::geometry::Collider::new(&Default::default()));
     let goal = vec3(0.9, 0.0, -1.3);
     for (index, start) in [vec3(-1.3, 0.0, -1.3), vec3(-0.3, 0.0, -0.7), vec3(0.9, 0.0, -0.3)].into_iter().enumerate() {
@@ -103,25 +103,26 @@ fn snowballs_carve_grow_and_stack_into_a_snowman() {
 
 #[test]
 fn advent_grows_each_day_and_remembers() {
-    let area =
-        |number| advent::Day::new(number).patch().into_iter().reduce(|min, max| max - min).unwrap().element_product();
+    let area = |number| {
+        advent::AdventDay::new(number).patch().into_iter().reduce(|min, max| max - min).unwrap().element_product()
+    };
     assert!(area(1) < 0.6 && area(24) > 6.0 && (1..24).all(|day| area(day + 1) > area(day)));
-    let mut rig = Rig::new(Kind::Advent, true);
+    let mut rig = Rig::new(ModeKind::Advent, true);
     rig.until(|rig| rig.game.play.finished_seconds.is_some());
     let effort = rig.game.play.effort;
     assert!(effort.strokes >= 2 && effort.litres > 40.0 && effort.kilograms > 4.0, "{effort:?}");
 
-    let rig = Rig::with_data(Kind::Advent, true, rig.data);
+    let rig = Rig::with_data(ModeKind::Advent, true, rig.data);
     assert!(matches!(&rig.game.play.mode, Mode::Advent(day) if day.number == 2));
     assert_eq!(rig.game.scores.records.advent.strokes, effort.strokes);
 
-    let player = Rig::with_data(Kind::Advent, false, rig.data);
+    let player = Rig::with_data(ModeKind::Advent, false, rig.data);
     assert_eq!(player.game.scores.records.next_day(), 1, "the bot has a calendar of its own");
 }
 
 #[test]
 fn a_frame_keeps_to_the_headsets_budget() {
-    let (mut rig, mut most) = (Rig::new(Kind::Hunt, true), [0; 2]);
+    let (mut rig, mut peak) = (Rig::new(ModeKind::Hunt, true), [0; 2]);
     for strokes in [1, 10, 25] {
         rig.until(|rig| rig.game.play.effort.strokes >= strokes && rig.game.play.snow.lumps().count() > 0);
         rig.frame.finish().unwrap();
@@ -130,13 +131,13 @@ fn a_frame_keeps_to_the_headsets_budget() {
         rig.game.draw(&mut rig.frame, &moment).unwrap();
         rig.frame.finish().unwrap();
         let after = rig.frame.counters();
-        most = [most[0].max(after.triangles - before.triangles), most[1].max(after.draws - before.draws)];
+        peak = [peak[0].max(after.triangles - before.triangles), peak[1].max(after.draws - before.draws)];
         let passes: Vec<_> = rig.frame.pass_times().iter().map(|pass| pass.name).collect();
         assert!(
             passes == ["shadow", "overhead", "scene"] && after.pipelines_built == before.pipelines_built,
             "{passes:?}"
         );
     }
-    println!("{most:?}");
-    assert!(most[0] <= 300_000 && most[1] <= 50, "{most:?}");
+    println!("{peak:?}");
+    assert!(peak[0] <= 300_000 && peak[1] <= 50, "{peak:?}");
 }

@@ -6,7 +6,7 @@ use hohohunt_event::records::Records;
 
 use super::*;
 
-/// As version 1 wrote it. Every later game must read it.
+/// These are records as version 1 wrote them. Every later game must read them.
 const STORED: &str = r#"
 {"version":1,"time":1798210000,"round":{"name":"slow","gifts":10,"seconds":80.5,"strokes":40,"litres":900.0,"kilograms":90.0}}
 {"version":1,"time":1798210100,"round":{"name":"light","gifts":7,"seconds":90.0,"strokes":30,"litres":500.0,"kilograms":50.0}}
@@ -37,9 +37,9 @@ fn scores_rank_by_gifts_then_time_then_volume_however_the_file_was_saved() {
 #[test]
 fn a_line_cut_short_loses_only_itself_and_a_newer_file_is_left_alone() {
     let torn = &STORED[..STORED.len() - 30];
-    let mut rig = Rig::with_data(Kind::Hunt, false, folder_with(torn));
+    let mut rig = Rig::with_data(ModeKind::Hunt, false, folder_with(torn));
     rig.game.scores.add(&rig.game.play);
-    let (place, score) = rig.game.scores.standings.own.clone().unwrap();
+    let (place, score) = rig.game.scores.standings.player.clone().unwrap();
     assert!(place == 3 && !rig.game.scores.records.could_not_save() && score.name.ends_with(" 4"));
     assert_eq!(names(&rig.data), ["slow", "heavy", "light", &score.name]);
     let next = Records::open(rig.data.path(), false).unwrap().next_player(&["Elf".into()]);
@@ -56,7 +56,7 @@ fn a_file_that_was_saved_as_utf16_keeps_its_rounds_and_takes_more() {
     let folder = folder_with("");
     let wide: Vec<_> = format!("\u{feff}{STORED}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     fs::write(folder.path().join("records.jsonl"), wide).unwrap();
-    let mut rig = Rig::with_data(Kind::Hunt, false, folder);
+    let mut rig = Rig::with_data(ModeKind::Hunt, false, folder);
     rig.game.scores.add(&rig.game.play);
     assert_eq!(names(&rig.data)[..4], ["quick", "slow", "heavy", "light"]);
     assert_eq!(names(&rig.data).len(), 5);
@@ -64,7 +64,7 @@ fn a_file_that_was_saved_as_utf16_keeps_its_rounds_and_takes_more() {
 
 #[test]
 fn a_round_that_could_not_be_saved_is_saved_once_it_can_be() {
-    let mut rig = Rig::new(Kind::Hunt, false);
+    let mut rig = Rig::new(ModeKind::Hunt, false);
     let path = rig.data.path().join("records.jsonl");
     fs::create_dir(&path).unwrap();
     rig.game.scores.add(&rig.game.play);

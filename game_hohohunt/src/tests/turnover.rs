@@ -5,11 +5,11 @@ use firn_engine::input::lifecycle::Event;
 use firn_engine::math::Pose;
 use glam::{Vec3, vec3};
 
-use super::interruptions::Headset;
+use super::interruptions::TestHeadset;
 use super::*;
 use crate::tuning::INTRO_SECONDS;
 
-/// As a runtime that sleeps takes it off and puts it on, and as one that can only tell.
+/// The events of taking a headset off and putting it on, as each kind of runtime reports them.
 const WAYS_OFF: [(&[Event], &[Event]); 3] = [
     (
         &[Event::Unfocused, Event::Hidden, Event::Stopping, Event::Idle],
@@ -19,7 +19,7 @@ const WAYS_OFF: [(&[Event], &[Event]); 3] = [
     (&[Event::Worn(false)], &[Event::Worn(true)]),
 ];
 
-impl Headset {
+impl TestHeadset {
     fn take_off_for(&mut self, seconds: i64, way: usize) {
         let (off, on) = WAYS_OFF[way % WAYS_OFF.len()];
         self.hear(off);
@@ -44,7 +44,7 @@ fn standing(at: Vec3, toward: Vec3) -> Pose {
 
 #[test]
 fn nine_seconds_off_is_a_pause_and_ten_is_a_new_player_who_is_measured_and_centred() {
-    let mut headset = Headset::digging();
+    let mut headset = TestHeadset::digging();
     for way in 0..WAYS_OFF.len() {
         let (before, head) = (headset.rig.hunt().clock, headset.rig.game.play.head);
         headset.take_off_for(9, way);
@@ -70,7 +70,7 @@ fn every_round_of_a_long_day_starts_as_the_first_did_in_the_same_memory() {
     let data = tempfile::tempdir().unwrap();
     std::fs::create_dir(data.path().join("brand")).unwrap();
     std::fs::write(data.path().join("brand/brand.toml"), "round.seconds = 5").unwrap();
-    let mut headset = Headset::on(Rig::with_data(Kind::Hunt, true, data));
+    let mut headset = TestHeadset::on(Rig::with_data(ModeKind::Hunt, true, data));
     let is_finished = |rig: &Rig| rig.game.play.finished_seconds.is_some();
     let states: [&dyn Fn(&mut Rig); 6] = [
         &|rig| rig.until(|rig| rig.game.play.seconds > INTRO_SECONDS / 2.0),
@@ -88,7 +88,7 @@ fn every_round_of_a_long_day_starts_as_the_first_did_in_the_same_memory() {
         let moment = Moment::new(&rig.frame, 0.0, 1.0);
         rig.game.draw(&mut rig.frame, &moment).unwrap();
         let gifts: Vec<_> = rig.hunt().gifts.iter().map(|gift| gift.body.pose).collect();
-        let start = (rig.depths(), gifts, rig.game.play.effort, rig.game.scores.standings.own.is_some());
+        let start = (rig.depths(), gifts, rig.game.play.effort, rig.game.scores.standings.player.is_some());
         assert!(*first.get_or_insert_with(|| start.clone()) == start, "round {round}");
         memory.push((rig.frame.memory_bytes(), resident_bytes()));
 
@@ -96,7 +96,7 @@ fn every_round_of_a_long_day_starts_as_the_first_did_in_the_same_memory() {
         headset.hear(&[Event::Unfocused]);
         (0..3).for_each(|_| _ = headset.frame(Controls::default()));
         headset.hear(&[Event::Focused]);
-        if headset.rig.game.play.mode.kind() == Kind::Hunt && round % 2 == 1 {
+        if headset.rig.game.play.mode.kind() == ModeKind::Hunt && round % 2 == 1 {
             headset.rig.until(is_finished);
         }
     }

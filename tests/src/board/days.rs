@@ -9,7 +9,7 @@ const HOUR: i64 = 3600;
 const DAY: i64 = 24 * HOUR;
 
 /// A board whose computer's clock can be set, through libfaketime.
-fn board_with_clock(data: &Path) -> Board {
+fn board_with_clock(data: &Path) -> TestBoard {
     let mut firn = serving(data, "127.0.0.1:0");
     firn.env("LD_PRELOAD", FAKETIME).env("FAKETIME_TIMESTAMP_FILE", data.join("clock"));
     Board::run(firn.env("FAKETIME_NO_CACHE", "1").env("FAKETIME_DONT_FAKE_MONOTONIC", "1"), data)
@@ -24,8 +24,8 @@ fn at(seconds: i64) -> u64 {
     now().checked_add_signed(seconds).unwrap()
 }
 
-/// What a headset whose clock says `time` hears from the board.
-fn contact(board: &Board, time: u64) -> Value {
+/// Returns what a headset whose clock says `time` hears from the board.
+fn contact(board: &TestBoard, time: u64) -> Value {
     let mut contact = board.live(json!({ "headset": "KTMA" }))["contact"].take();
     contact["time"] = time.into();
     contact
@@ -39,7 +39,7 @@ fn played(name: &str, time: u64, contact: &Value) -> Value {
     played
 }
 
-fn days(board: &Board) -> Vec<String> {
+fn days(board: &TestBoard) -> Vec<String> {
     let mut days = board.column("name day");
     days.sort();
     days
@@ -110,7 +110,7 @@ fn a_new_day_starts_once_outlasts_a_clock_that_is_put_back_and_can_be_undone() {
     board.send(&[round("r2", "b", 1, 2.0)]);
     board.kill();
     set_clock(data, -6 * HOUR);
-    let board = Board { pin: board.pin, ..board_with_clock(data) };
+    let board = TestBoard { pin: board.pin, ..board_with_clock(data) };
     board.send(&[round("r3", "c", 1, 3.0)]);
     assert_eq!(days(&board), ["a 1", "b 2", "c 2"]);
     let times = board.column("time");

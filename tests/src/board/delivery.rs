@@ -55,7 +55,7 @@ fn relay(state: Arc<Mutex<(Wifi, String)>>) -> u16 {
 #[test]
 fn every_finished_round_arrives_exactly_once_through_kills_and_cuts() {
     let [laptop, headset] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let mut board = Board::start(laptop.path());
+    let mut board = TestBoard::start(laptop.path());
     let state = Arc::new(Mutex::new((Wifi::Hangs, board.url.clone())));
     fs::create_dir(headset.path().join("brand")).unwrap();
     fs::write(headset.path().join("brand/brand.toml"), "round.seconds = 5").unwrap();

@@ -13,14 +13,14 @@ fn short_rounds(data: &Path) {
     fs::write(data.join("brand/brand.toml"), "round.seconds = 5").unwrap();
 }
 
-fn point_at(data: &Path, board: &Board) {
+fn point_at(data: &Path, board: &TestBoard) {
     fs::write(data.join("board.toml"), format!("url = '{}'\ntoken = '{}'", board.url, board.token)).unwrap();
 }
 
 #[test]
 fn two_copies_of_the_game_send_their_rules_and_different_tickets_and_a_bot_keeps_off_the_players_board() {
     let [laptop, data] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let board = Board::start(laptop.path());
+    let board = TestBoard::start(laptop.path());
     short_rounds(data.path());
     point_at(data.path(), &board);
     let played = result(&mut hohohunt("--headless --bot", data.path()));
@@ -45,7 +45,7 @@ fn two_copies_of_the_game_send_their_rules_and_different_tickets_and_a_bot_keeps
 #[test]
 fn a_new_board_ranks_no_past_round_and_a_deleted_one_never_comes_back() {
     let [old, new, data] = [(); 3].map(|()| tempfile::tempdir().unwrap());
-    let board = Board::start(old.path());
+    let board = TestBoard::start(old.path());
     let mut rounds = [round("r1", "Kept", 7, 50.0), round("r2", "Cheat", 7, 5.0), round("r3", "Last year", 7, 9.0)];
     let contact = board.live(json!({ "headset": "KTMA" }))["contact"].take();
     rounds[0]["time"] = contact["time"].clone();
@@ -62,7 +62,7 @@ fn a_new_board_ranks_no_past_round_and_a_deleted_one_never_comes_back() {
     eventually(|| (Records::read(&file).unwrap().for_board().len() == 2).then_some(()).ok_or("the game has not heard"));
     drop(game);
 
-    let board = Board::start(new.path());
+    let board = TestBoard::start(new.path());
     point_at(data.path(), &board);
     succeeds(&mut hohohunt("--headless --frames 1", data.path()));
     assert_eq!(board.column("name day"), ["Last year ", "Kept "]);

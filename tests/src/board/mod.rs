@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use crate::rig::{Running, command, http, in_repo};
 
-struct Board {
+struct TestBoard {
     url: String,
     pin: String,
     token: String,
@@ -47,7 +47,7 @@ fn wrapped(wrapper: &[&str], program: &Command) -> Command {
     outer
 }
 
-impl Board {
+impl TestBoard {
     fn start(data: &Path) -> Self {
         Self::run(&mut serving(data, "127.0.0.1:0"), data)
     }
@@ -115,7 +115,7 @@ impl Board {
         self.get("/operator/rounds.csv", &self.cookie()).1
     }
 
-    /// Each row of the export, as these columns with a space between them.
+    /// Returns each row of the export, as these columns with a space between them.
     fn column(&self, names: &str) -> Vec<String> {
         let text = self.export();
         let mut file = csv::Reader::from_reader(text.as_bytes());
@@ -140,7 +140,7 @@ fn rules(seconds: u32, difficulty: &str, device: &str) -> Value {
     json!({ "seconds": seconds, "difficulty": difficulty, "device": device })
 }
 
-/// Those of the example brand.
+/// Returns the rules of the example brand.
 fn event_rules() -> Value {
     rules(75, "easy", "headset")
 }

@@ -24,7 +24,7 @@ fn rounds(count: usize) -> Vec<Value> {
     (1..=count).map(|number| round(&format!("r{number}"), &name(number), 7, 40.0 + number as f32 / 40.0)).collect()
 }
 
-fn show_yards(board: &Board, count: usize) {
+fn show_yards(board: &TestBoard, count: usize) {
     for index in 0..count {
         let round = json!({
             "name": if index == 0 { LONG_NAME } else { "Sparkle 1207" }, "seconds_left": 600, "found": 10, "total": 10,
@@ -37,13 +37,13 @@ fn show_yards(board: &Board, count: usize) {
 #[test]
 fn the_tv_follows_a_real_game_and_says_when_the_board_is_down() {
     let data = tempfile::tempdir().unwrap();
-    let mut board = Board::start(data.path());
+    let mut board = TestBoard::start(data.path());
     let browser = Browser::open();
     browser.resize(1280, 720);
     browser.go(&board.url);
     browser.shows(".hint", &["Be the first!", "Dig in! Ask us for a headset."]);
     browser.assert_fits();
-    let stretch = browser.least("#logo", "one.width / one.height / (one.naturalWidth / one.naturalHeight)");
+    let stretch = browser.min_of("#logo", "one.width / one.height / (one.naturalWidth / one.naturalHeight)");
     assert!((stretch - 1.0).abs() < 0.02, "{stretch}");
     board.send(&rounds(12));
     browser.shows("#leaders li:is(:first-child, :last-child) .name", &["Comet 1", "Pudding 10"]);
@@ -79,8 +79,10 @@ fn nothing_on_a_crowded_tv_is_cut_off_or_too_small() {
     let widest = "W".repeat(40);
     fs::write(data.path().join("brand.toml"), format!("title = '{widest}'\nlogo = 'logo.png'")).unwrap();
     fs::copy(in_repo("game_hohohunt/example-brand/logo.png"), data.path().join("logo.png")).unwrap();
-    let board =
-        Board::run(firn_board(data.path()).args(["--listen", "127.0.0.1:0", "--brand"]).arg(data.path()), data.path());
+    let board = TestBoard::run(
+        firn_board(data.path()).args(["--listen", "127.0.0.1:0", "--brand"]).arg(data.path()),
+        data.path(),
+    );
     for batch in rounds(1200).chunks(400) {
         board.send(batch);
     }
@@ -109,9 +111,9 @@ fn nothing_on_a_crowded_tv_is_cut_off_or_too_small() {
             println!("{width}×{height}, {headsets} headsets: each yard is {yard} px");
             assert!(yard * scale >= 130.0, "{yard} px");
         }
-        assert!(browser.least(".ticket", FONT_SIZE) * scale >= 30.0);
-        assert!(browser.least("#leaders li:nth-child(n+4) bdi", FONT_SIZE) * scale >= 36.0);
-        assert!(browser.least("#leaders bdi", FONT_SIZE) * scale >= 15.0);
+        assert!(browser.min_of(".ticket", FONT_SIZE) * scale >= 30.0);
+        assert!(browser.min_of("#leaders li:nth-child(n+4) bdi", FONT_SIZE) * scale >= 36.0);
+        assert!(browser.min_of("#leaders bdi", FONT_SIZE) * scale >= 15.0);
         let is_phone = (width, height) == PHONE;
         assert!(is_phone || browser.value_of("document.documentElement.scrollHeight") == height);
     }
@@ -122,7 +124,7 @@ fn nothing_on_a_crowded_tv_is_cut_off_or_too_small() {
 #[test]
 fn the_operator_runs_the_day_from_a_phone() {
     let data = tempfile::tempdir().unwrap();
-    let mut board = Board::start(data.path());
+    let mut board = TestBoard::start(data.path());
     let mut all = rounds(120);
     all[3]["round"]["rules"] = rules(90, "normal", "desktop");
     all[4]["time"] = 1000.into();

@@ -10,7 +10,7 @@ use crate::rig::{PATIENCE, refuses, succeeds};
 #[test]
 fn only_the_token_and_the_pin_open_anything_and_bad_requests_are_refused() {
     let data = tempfile::tempdir().unwrap();
-    let board = Board::start(data.path());
+    let board = TestBoard::start(data.path());
     let batch = |round: Value| json!({ "now": now(), "rounds": [round] }).to_string();
     let live = json!({ "headset": "A", "round": { "name": "", "seconds_left": 1, "found": 0, "total": 1, "depths": "0", "buried": [], "blade": [0, 0] } });
     for (route, token, body, status) in [
@@ -51,7 +51,7 @@ fn only_the_token_and_the_pin_open_anything_and_bad_requests_are_refused() {
 #[test]
 fn idle_connections_are_closed() {
     let data = tempfile::tempdir().unwrap();
-    let board = Board::start(data.path());
+    let board = TestBoard::start(data.path());
     let streams = ["", "\x16", "GET /now HT", "GET /now HTTP/1.1\r\nHost: board\r\n\r\n"].map(|start| {
         let mut stream = TcpStream::connect(board.address()).unwrap();
         stream.write_all(start.as_bytes()).unwrap();
@@ -66,7 +66,7 @@ fn idle_connections_are_closed() {
 #[test]
 fn only_like_is_ranked_with_like_and_no_two_rounds_share_a_ticket() {
     let data = tempfile::tempdir().unwrap();
-    let board = Board::start(data.path());
+    let board = TestBoard::start(data.path());
     let under = |id: &str, name: &str, seconds: f32, rules: Value| {
         let mut played = round(id, name, 7, seconds);
         played["round"]["rules"] = rules;
@@ -106,7 +106,7 @@ fn only_like_is_ranked_with_like_and_no_two_rounds_share_a_ticket() {
 #[test]
 fn a_typed_name_is_limited_by_letters_and_is_drawn_in_the_headset_or_refused() {
     let data = tempfile::tempdir().unwrap();
-    let board = Board::start(data.path());
+    let board = TestBoard::start(data.path());
     board.send(&[round("r1", "A", 1, 1.0)]);
     let rename = |name: &str| board.act("rename", &[("id", "r1"), ("name", name)]);
     let in_headset = || board.live(json!({ "headset": "A", "rules": event_rules() }))["leaders"][0]["name"].take();
@@ -136,7 +136,7 @@ fn a_typed_name_is_limited_by_letters_and_is_drawn_in_the_headset_or_refused() {
 #[test]
 fn a_spreadsheet_reads_names_as_text_and_figures_as_numbers() {
     let data = tempfile::tempdir().unwrap();
-    let board = Board::start(data.path());
+    let board = TestBoard::start(data.path());
     let names = [
         "=1+1", "@SUM(A1)", "-2", "1/2", ".5", "$5", "(5)", "TRUE", "May 5", "DEC-12", "Zoë, Z", "'); DROP", "Comet 7",
     ];
@@ -170,7 +170,7 @@ fn a_spreadsheet_reads_names_as_text_and_figures_as_numbers() {
 #[test]
 fn score_files_merge_once_into_a_running_board_and_into_no_other() {
     let data = tempfile::tempdir().unwrap();
-    let board = Board::start(data.path());
+    let board = TestBoard::start(data.path());
     let rounds = [round("r1", "Sent", 7, 50.0), round("r2", "Held", 7, 40.0), round("", "Old", 3, 75.0)];
     let typed = json!({ "now": now(), "rounds": [rounds[0]] }).to_string();
     assert_eq!(board.post("/v1/rounds", &board.token.to_lowercase(), &typed).0, 200);

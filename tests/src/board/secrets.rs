@@ -9,16 +9,16 @@ use crate::rig::{refuses, succeeds};
 #[test]
 fn the_secrets_are_private_and_can_be_renewed_while_the_board_runs() {
     let data = tempfile::tempdir().unwrap();
-    let mut board = Board::start(data.path());
+    let mut board = TestBoard::start(data.path());
     board.send(&[round("r1", "A", 1, 1.0)]);
     let files: Vec<_> = fs::read_dir(data.path()).unwrap().map(|file| mode_of(&file.unwrap().path())).collect();
     assert_eq!(files, [0o600; 3]);
     board.kill();
-    let again = Board::start(data.path());
+    let again = TestBoard::start(data.path());
     assert!(again.pin.starts_with("as before"), "{}", again.pin);
     assert_eq!([&again.token, &again.fingerprint], [&board.token, &board.fingerprint]);
 
-    let mut board = Board { pin: board.pin, ..again };
+    let mut board = TestBoard { pin: board.pin, ..again };
     let cookie = board.cookie();
     let renew =
         |flag: &str| succeeds(firn_board(data.path()).arg(flag)).0.split_whitespace().last().unwrap().to_owned();
@@ -43,7 +43,7 @@ fn another_device_is_asked_for_the_pin_only_over_tls_with_the_printed_certificat
     let data = tempfile::tempdir().unwrap();
     let network = r#"ip link set lo up; for host in 1 2; do ip address add 192.0.2.$host dev lo; done; exec "$@""#;
     let wrapper = ["unshare", "--map-root-user", "--net", "sh", "-ec", network, "sh"];
-    let board = Board::run(&mut wrapped(&wrapper, &serving(data.path(), "192.0.2.1:8024")), data.path());
+    let board = TestBoard::run(&mut wrapped(&wrapper, &serving(data.path(), "192.0.2.1:8024")), data.path());
     let curl = |from: &str, flags: &str| {
         let mut curl = Command::new("nsenter");
         curl.args(["--user", "--net", "--preserve-credentials", "--target", &board.process.0.id().to_string()]);

@@ -18,8 +18,8 @@ fn stored(name: &str) -> tempfile::TempDir {
     data
 }
 
-fn start_version_1(data: &Path) -> Board {
-    Board { pin: "045494".into(), ..Board::start(data) }
+fn start_version_1(data: &Path) -> TestBoard {
+    TestBoard { pin: "045494".into(), ..TestBoard::start(data) }
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn version_1s_days_and_deletions_are_kept() {
 #[test]
 fn version_2_of_the_board_and_the_records_opens_whole() {
     let data = stored("v2.sqlite");
-    let board = Board { pin: "074365".into(), ..Board::start(data.path()) };
+    let board = TestBoard { pin: "074365".into(), ..TestBoard::start(data.path()) };
     assert_eq!(board.token, "LFCEEALRDTCXHLEXFNXX");
     assert!(board.fingerprint.starts_with("AC A1 C3 58 FA 60 61 0F"), "{}", board.fingerprint);
     assert_eq!(
@@ -125,7 +125,7 @@ fn a_round_is_synced_before_it_is_answered_for_even_while_another_program_reads(
     let data = tempfile::tempdir().unwrap();
     let log = data.path().join("calls");
     let strace = ["strace", "-D", "-y", "-e", "trace=pwrite64,fsync,fdatasync,writev", "-o", log.to_str().unwrap()];
-    let board = Board::run(&mut wrapped(&strace, &serving(data.path(), "127.0.0.1:0")), data.path());
+    let board = TestBoard::run(&mut wrapped(&strace, &serving(data.path(), "127.0.0.1:0")), data.path());
     let reader = board.database();
     reader.execute_batch("BEGIN; SELECT count(*) FROM rounds").unwrap();
     board.send(&[round("r1", "First", 1, 1.0)]);
@@ -141,13 +141,16 @@ fn a_round_is_synced_before_it_is_answered_for_even_while_another_program_reads(
     board.send(&[round("r2", "Second", 1, 2.0)]);
     let backup = tempfile::tempdir().unwrap();
     fs::copy(data.path().join("board.sqlite"), backup.path().join("board.sqlite")).unwrap();
-    assert_eq!(Board { pin: board.pin.clone(), ..Board::start(backup.path()) }.column("name"), ["First", "Second"]);
+    assert_eq!(
+        TestBoard { pin: board.pin.clone(), ..TestBoard::start(backup.path()) }.column("name"),
+        ["First", "Second"]
+    );
 }
 
 #[test]
 fn a_poll_does_not_read_the_day() {
     let data = tempfile::tempdir().unwrap();
-    let board = Board::start(data.path());
+    let board = TestBoard::start(data.path());
     // It is larger than SQLite's cache, so to read it again would show.
     let fill = "WITH RECURSIVE count(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM count LIMIT 30000)
         INSERT INTO rounds SELECT 'old' || n, 1, 1, 'OLD-' || n, 'Elf ' || n, 7, 1000 + n, 1, 1, 1, 1, ? FROM count";

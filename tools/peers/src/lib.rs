@@ -11,8 +11,8 @@ pub const WARM_UP_ROUNDS: usize = 8;
 
 /// Passes that each add one to what the last wrote. After an even number, the sum is in the first buffer.
 pub fn chain(frame: &mut Frame, [even, odd]: &mut [Buffer<u32>; 2], passes: usize) {
-    for nth in 0..passes {
-        let (from, to) = if nth % 2 == 0 { (&*even, &mut *odd) } else { (&*odd, &mut *even) };
+    for index in 0..passes {
+        let (from, to) = if index % 2 == 0 { (&*even, &mut *odd) } else { (&*odd, &mut *even) };
         frame.compute(Dispatch::groups(from.len() / 64), AddOne { from, to });
     }
 }

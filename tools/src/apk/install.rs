@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Arguments;
+use super::ApkArguments;
 use super::programs::run;
 
 const QUEST_MAKERS: [&str; 2] = ["oculus", "meta"];
@@ -15,13 +15,13 @@ const APPLICATION_DATA: &str = "/sdcard/Android/data";
 /// What adb says of an update that is signed with another key.
 const OTHER_KEY: &str = "INSTALL_FAILED_UPDATE_INCOMPATIBLE";
 
-struct Device<'a> {
+struct AdbDevice<'a> {
     adb: &'a Path,
     serial: &'a str,
 }
 
 /// Installs on the devices that `--device` names, or else on every Quest. One that fails does not hold up the rest.
-pub fn on_headsets(adb: &Path, arguments: &Arguments) -> Result<()> {
+pub fn on_headsets(adb: &Path, arguments: &ApkArguments) -> Result<()> {
     let list = run(Command::new(adb).arg("devices"))?;
     let mut attached: Vec<_> = list.lines().filter_map(|line| line.trim().split_once('\t')).collect();
     let chosen = &arguments.device;
@@ -33,7 +33,7 @@ pub fn on_headsets(adb: &Path, arguments: &Arguments) -> Result<()> {
     let mut installed = 0;
     let mut failures = Vec::new();
     for (serial, state) in attached {
-        let device = Device { adb, serial };
+        let device = AdbDevice { adb, serial };
         let attempt = || {
             ensure!(state == "device", "it is {state}: put it on, and allow USB debugging");
             if chosen.is_empty() && !device.is_quest()? {
@@ -54,7 +54,7 @@ pub fn on_headsets(adb: &Path, arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-impl Device<'_> {
+impl AdbDevice<'_> {
     fn command(&self, verb: &str) -> Command {
         let mut command = Command::new(self.adb);
         command.args(["-s", self.serial, verb]);

@@ -20,7 +20,7 @@ use programs::Programs;
 const MAX_APK_MEGABYTES: u64 = 1024;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ApkArguments {
     /// The APK to write
     #[arg(long, value_name = "FILE", default_value = "hohohunt.apk")]
     out: PathBuf,
@@ -59,7 +59,7 @@ pub struct Arguments {
     device: Vec<String>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
+pub fn run(arguments: &ApkArguments) -> Result<()> {
     // All that can be refused comes before the minutes of building.
     ensure!(arguments.loader.is_some() || arguments.without_loader, "give --loader FILE. {}", loader::WHERE_FROM);
     let loader = arguments.loader.as_deref().map(loader::read).transpose()?;
@@ -71,12 +71,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     files::check_outputs(&[Output { path: &arguments.out, kind: "an APK", signature: b"PK" }], &inputs)?;
     let checkout = compile::find_checkout()?;
     let programs = Programs::find(arguments)?;
-    let key = sign::Key::find(arguments, &programs)?;
+    let key = sign::SigningKey::find(arguments, &programs)?;
 
     let game = compile::game(&checkout, &programs)?;
     let work = tempfile::tempdir().context("making a folder to work in")?;
     crate::private::restrict(work.path())?;
-    let contents = package::Contents { game, loader, brand, address };
+    let contents = package::ApkContents { game, loader, brand, address };
     let aligned = package::assemble(arguments, &contents, &programs, work.path())?;
     let signed = key.sign(&aligned, &programs)?;
     let apk = files::read(&signed, MAX_APK_MEGABYTES)?;

@@ -12,21 +12,21 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::programs::{Programs, run};
-use super::{Arguments, compile, icon, loader};
+use super::{ApkArguments, compile, icon, loader};
 
 const MANIFEST: &str = include_str!("../../android/AndroidManifest.xml");
 const ICON: &str = "res/mipmap-xxxhdpi/icon.png";
 const LINK: &str = "link --warn-manifest-validation --compile-sdk-version-code 34 --compile-sdk-version-name 14 \
 --manifest AndroidManifest.xml -o linked.apk icon.zip -I";
 
-pub struct Contents {
+pub struct ApkContents {
     pub game: Vec<u8>,
     pub loader: Option<Vec<u8>>,
     pub brand: Brand,
     pub address: Option<Address>,
 }
 
-pub fn assemble(arguments: &Arguments, contents: &Contents, programs: &Programs, work: &Path) -> Result<PathBuf> {
+pub fn assemble(arguments: &ApkArguments, contents: &ApkContents, programs: &Programs, work: &Path) -> Result<PathBuf> {
     fs::write(work.join("AndroidManifest.xml"), manifest(arguments, &contents.brand.title))?;
     icon::of(&contents.brand).save(work.join(ICON))?;
     run(Command::new(&programs.aapt2).current_dir(work).args(["compile", "--dir", "res", "-o", "icon.zip"]))?;
@@ -53,7 +53,7 @@ pub fn assemble(arguments: &Arguments, contents: &Contents, programs: &Programs,
     Ok(work.join("aligned.apk"))
 }
 
-fn manifest(arguments: &Arguments, title: &str) -> String {
+fn manifest(arguments: &ApkArguments, title: &str) -> String {
     // To aapt2, a backslash escapes, and a leading @ or ? names a resource.
     let title = title.replace('\\', "\\\\").replace('@', "\\@").replace('?', "\\?");
     MANIFEST

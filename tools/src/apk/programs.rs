@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Arguments;
+use super::ApkArguments;
 
 pub const TARGET: &str = "aarch64-linux-android";
 const DEBIAN_FRAMEWORK: &str = "/usr/share/android-framework-res/framework-res.apk";
@@ -26,7 +26,7 @@ pub struct Programs {
 
 impl Programs {
     /// Its error names all that are missing.
-    pub fn find(arguments: &Arguments) -> Result<Self> {
+    pub fn find(arguments: &ApkArguments) -> Result<Self> {
         let sdk = folder_in(&["ANDROID_HOME", "ANDROID_SDK_ROOT"]);
         let in_sdk = |folder: &str| newest(&sdk.as_ref()?.join(folder));
         let ndk = folder_in(&["ANDROID_NDK_HOME", "ANDROID_NDK_ROOT"]).or_else(|| in_sdk("ndk"));

@@ -8,22 +8,22 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use super::programs::{Programs, run};
-use super::{Arguments, turn};
+use super::{ApkArguments, turn};
 use crate::private;
 
 const PASSWORD_VARIABLE: &str = "FIRN_KEYSTORE_PASSWORD";
 /// Android's own debug keys have this one, and it guards nothing.
 const DEBUG_PASSWORD: &str = "android";
 
-pub struct Key {
+pub struct SigningKey {
     store: PathBuf,
     alias: Option<String>,
-    /// As apksigner takes it.
+    /// Where the password comes from, as apksigner takes it.
     password_source: String,
 }
 
-impl Key {
-    pub fn find(arguments: &Arguments, programs: &Programs) -> Result<Self> {
+impl SigningKey {
+    pub fn find(arguments: &ApkArguments, programs: &Programs) -> Result<Self> {
         let Some(store) = arguments.keystore.clone() else {
             let folder = crate::data_folder("apk")?;
             let _turn = turn::wait_for(&folder)?;

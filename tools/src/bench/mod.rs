@@ -11,10 +11,9 @@ use firn_engine::graph::{Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
 use firn_engine::profile::PassTime;
 use glam::Vec2;
-use statrs::statistics::{Data, Median};
-
 use reference::Reference;
 use sides::{Batched, WholeMap};
+use statrs::statistics::{Data, Median};
 
 const RADIUS_CELLS: f32 = 24.0;
 const CELL_M: f32 = 0.02;
@@ -23,7 +22,7 @@ const DEPTH_M: f32 = 0.3;
 const WARM_UP_ROUNDS: u32 = 4;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct BenchArguments {
     /// Cells across the field. The strokes also run on a field four times as wide
     #[arg(long, default_value_t = 2048, value_parser = clap::value_parser!(u32).range(64..=2048))]
     cells: u32,
@@ -37,7 +36,7 @@ pub struct Arguments {
 
 /// `centre` is in cells.
 #[derive(Clone, Copy)]
-struct Stroke {
+struct BenchStroke {
     centre: Vec2,
     amount_m: f32,
 }
@@ -50,7 +49,7 @@ struct Times {
     cpu: Vec<Duration>,
 }
 
-pub fn run(&Arguments { cells, rounds, strokes: count }: &Arguments, gpu: &GpuSettings) -> Result<()> {
+pub fn run(&BenchArguments { cells, rounds, strokes: count }: &BenchArguments, gpu: &GpuSettings) -> Result<()> {
     let mut frame = Frame::open(gpu, &Jobs::default())?;
     let mut whole_map = WholeMap::new(&mut frame, cells)?;
     let mut fields = [Batched::new(&mut frame, cells)?, Batched::new(&mut frame, cells * 4)?];
@@ -112,12 +111,12 @@ pub fn run(&Arguments { cells, rounds, strokes: count }: &Arguments, gpu: &GpuSe
     Ok(())
 }
 
-/// The same places each round. They dent and pile by turns, so the depth stays near where it began.
-fn strokes(count: u32, cells: u32, round: u32) -> Vec<Stroke> {
-    let mut dice = fastrand::Rng::with_seed(1);
-    let stroke = |nth: usize| Stroke {
-        centre: Vec2::new(dice.f32(), dice.f32()) * (cells as f32 - RADIUS_CELLS * 2.0) + RADIUS_CELLS,
-        amount_m: [-0.05, 0.048][(nth + round as usize) % 2],
+/// Returns the same places each round. They dent and pile by turns, so the depth stays near where it began.
+fn strokes(count: u32, cells: u32, round: u32) -> Vec<BenchStroke> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let stroke = |index: usize| BenchStroke {
+        centre: Vec2::new(rng.f32(), rng.f32()) * (cells as f32 - RADIUS_CELLS * 2.0) + RADIUS_CELLS,
+        amount_m: [-0.05, 0.048][(index + round as usize) % 2],
     };
     (0..count as usize).map(stroke).collect()
 }
@@ -132,7 +131,7 @@ fn median_ms(rounds: &[Duration]) -> Result<f64> {
     Ok(Data::new(timed).median())
 }
 
-/// An idle card slows itself several times over, so the clock belongs with the figures.
+/// Returns the card's clock. An idle card slows itself several times over, so this belongs with the figures.
 fn graphics_clock() -> Option<String> {
     let output = Command::new("nvidia-smi").args(["--query-gpu=clocks.gr", "--format=csv,noheader"]).output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().replace('\n', ", "))

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::{DVec2, DVec3, IVec2};
 
-use super::{CELL_M, DEPTH_M, RADIUS_CELLS, Stroke};
+use super::{BenchStroke, CELL_M, DEPTH_M, RADIUS_CELLS};
 
 /// The engine's integer profile is good to about a ten-thousandth of a stroke's depth.
 const ERROR_PER_STROKE_M: f64 = 1e-5;
@@ -23,7 +23,7 @@ impl Reference {
         Self { cells, depths: vec![DEPTH_M.into(); cells * cells], touches: vec![0; cells * cells] }
     }
 
-    pub fn apply(&mut self, strokes: &[Stroke]) {
+    pub fn apply(&mut self, strokes: &[BenchStroke]) {
         let radius = f64::from(RADIUS_CELLS);
         for stroke in strokes {
             let centre = stroke.centre.as_dvec2();

@@ -6,7 +6,7 @@ use firn_engine::snow::{Snow, SnowSettings};
 use glam::{UVec2, Vec2, Vec4};
 
 use super::reference::Reference;
-use super::{CELL_M, DEPTH_M, RADIUS_CELLS, Stroke};
+use super::{BenchStroke, CELL_M, DEPTH_M, RADIUS_CELLS};
 use crate::passes::WholeMapBrush;
 
 pub struct WholeMap(Image<R32f>);
@@ -18,9 +18,9 @@ impl WholeMap {
         Ok(Self(depth))
     }
 
-    pub fn record(&mut self, frame: &mut Frame, strokes: &[Stroke]) {
+    pub fn record(&mut self, frame: &mut Frame, strokes: &[BenchStroke]) {
         let (everywhere, size) = (Dispatch::covering(self.0.size()), self.0.size().as_ivec2());
-        for &Stroke { centre, amount_m } in strokes {
+        for &BenchStroke { centre, amount_m } in strokes {
             frame.compute(
                 everywhere,
                 WholeMapBrush { depth: &mut self.0, size, centre, radius: RADIUS_CELLS, amount_m },
@@ -44,7 +44,7 @@ impl Batched {
         Ok(Self(Snow::new(frame, &settings, Vec::new())?))
     }
 
-    pub fn record(&mut self, frame: &mut Frame, strokes: &[Stroke]) -> Result<()> {
+    pub fn record(&mut self, frame: &mut Frame, strokes: &[BenchStroke]) -> Result<()> {
         for stroke in strokes {
             self.0.brush(stroke.centre * CELL_M, RADIUS_CELLS * CELL_M, stroke.amount_m)?;
         }

@@ -11,7 +11,7 @@ use tokio_rustls::rustls::{ServerConfig, crypto};
 
 pub struct Certificate {
     pub der: Vec<u8>,
-    /// In PKCS #8.
+    /// The key, in PKCS #8.
     pub private_key: Vec<u8>,
 }
 

@@ -25,7 +25,7 @@ const TLS_HANDSHAKE: u8 = 0x16;
 
 /// Who is asking. Every request has one among its extensions.
 #[derive(Clone, Copy)]
-pub struct Peer {
+pub struct RemotePeer {
     /// It is this computer, so nothing crosses a network.
     pub is_local: bool,
     pub is_encrypted: bool,
@@ -53,7 +53,7 @@ async fn greet(stream: TcpStream, from: SocketAddr, tls: TlsAcceptor, routes: Ro
     timeout(MAX_IDLE, stream.peek(&mut first)).await??;
     stream.set_nodelay(true)?;
     let is_local = from.ip().to_canonical().is_loopback() || from.ip() == stream.local_addr()?.ip();
-    let peer = Peer { is_local, is_encrypted: first == [TLS_HANDSHAKE] };
+    let peer = RemotePeer { is_local, is_encrypted: first == [TLS_HANDSHAKE] };
     if peer.is_encrypted {
         answer(timeout(MAX_IDLE, tls.accept(stream)).await??, peer, routes).await;
     } else {
@@ -62,7 +62,7 @@ async fn greet(stream: TcpStream, from: SocketAddr, tls: TlsAcceptor, routes: Ro
     Ok(())
 }
 
-async fn answer(stream: impl AsyncRead + AsyncWrite + Unpin, peer: Peer, routes: Router) {
+async fn answer(stream: impl AsyncRead + AsyncWrite + Unpin, peer: RemotePeer, routes: Router) {
     let routes = TowerToHyperService::new(routes);
     let service = service_fn(move |mut request| {
         request.extensions_mut().insert(peer);

@@ -22,22 +22,22 @@ const SILENCE: Duration = Duration::from_secs(3);
 const MAX_HEADSETS: usize = 32;
 
 #[derive(Default)]
-pub struct Headsets(BTreeMap<String, Headset>);
+pub struct Headsets(BTreeMap<String, HeadsetStatus>);
 
-pub struct Headset {
+pub struct HeadsetStatus {
     heard_at: Instant,
     pub rules: Option<Rules>,
-    /// With its yard as a data URL.
+    /// The round under way, with its yard as a data URL.
     pub round: Option<(RunningRound, String)>,
 }
 
 impl Headsets {
     /// Each that is awake, with the letters of its tickets.
-    pub fn awake(&self) -> impl Iterator<Item = (&String, &Headset)> {
+    pub fn awake(&self) -> impl Iterator<Item = (&String, &HeadsetStatus)> {
         self.0.iter().filter(|(_, headset)| headset.heard_at.elapsed() < SILENCE)
     }
 
-    fn hear(&mut self, letters: String, headset: Headset) {
+    fn hear(&mut self, letters: String, headset: HeadsetStatus) {
         self.0.retain(|known, headset| headset.heard_at.elapsed() < SILENCE && *known != letters);
         if self.0.len() < MAX_HEADSETS {
             self.0.insert(letters, headset);
@@ -79,7 +79,7 @@ async fn take_live(State(board): State<Shared>, Json(live): Json<Live>) -> Answe
     let board = &mut *board.lock();
     let pictured = |round: RunningRound| yard::data_url(&round, &board.brand).map(|picture| (round, picture));
     let round = live.round.map(pictured).transpose()?;
-    board.headsets.hear(live.headset, Headset { heard_at: Instant::now(), rules: live.rules, round });
+    board.headsets.hear(live.headset, HeadsetStatus { heard_at: Instant::now(), rules: live.rules, round });
     Ok(Json(News {
         standings: standings(board.store.today()?, live.rules, live.finished.as_deref()),
         contact: Some(board.store.contact()?),
@@ -90,10 +90,10 @@ async fn take_live(State(board): State<Shared>, Json(live): Json<Live>) -> Answe
 fn standings(today: &Today, rules: Option<Rules>, finished: Option<&str>) -> Standings {
     let Some(ranking) = today.ranking(rules) else { return Standings::default() };
     let drawable = |score: &Score| Score { name: names::for_headset(&score.name), ..score.clone() };
-    let own = finished.and_then(|id| today.find(id)).filter(|(_, entry)| entry.score.rules == rules);
+    let player = finished.and_then(|id| today.find(id)).filter(|(_, entry)| entry.score.rules == rules);
     Standings {
         leaders: ranking.entries.iter().take(Standings::LEADERS).map(|entry| drawable(&entry.score)).collect(),
-        own: own.map(|(place, entry)| (place, drawable(&entry.score))),
+        player: player.map(|(place, entry)| (place, drawable(&entry.score))),
         players: ranking.entries.len(),
     }
 }

@@ -27,7 +27,7 @@ use web::Board;
 const PORT: u16 = 8024;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct BoardArguments {
     /// The folder for the board's database [default: the platform's data folder]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
@@ -48,7 +48,7 @@ pub struct Arguments {
     new_token: bool,
 }
 
-pub fn run(arguments: Arguments) -> Result<()> {
+pub fn run(arguments: BoardArguments) -> Result<()> {
     let brand = arguments.brand.as_deref().map(Brand::read).transpose()?.unwrap_or_default();
     let path = arguments.data.map_or_else(|| crate::data_folder("board"), Ok)?.join("board.sqlite");
     let open = || Store::open(&path).with_context(|| path.display().to_string());

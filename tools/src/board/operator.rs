@@ -14,7 +14,7 @@ use axum::{Extension, Form, Router};
 use cookie::{Cookie, SameSite};
 use serde::Deserialize;
 
-use super::connections::Peer;
+use super::connections::RemotePeer;
 use super::gate::Denial;
 use super::operator_page::{self, Message};
 use super::store::Store;
@@ -35,13 +35,13 @@ struct Fields {
     /// The label of some rounds that have no day.
     batch: String,
     day: u32,
-    /// As JSON.
+    /// The ranking's rules, as JSON.
     rules: String,
     /// The word that guards a wipe.
     sure: String,
 }
 
-type Action = fn(&mut Store, &Fields) -> Result<Message>;
+type OperatorAction = fn(&mut Store, &Fields) -> Result<Message>;
 
 pub fn routes(board: &Shared) -> Router<Shared> {
     Router::new()
@@ -63,7 +63,7 @@ pub fn routes(board: &Shared) -> Router<Shared> {
 }
 
 /// Another device is sent to HTTPS before it is asked for the PIN.
-async fn require_privacy(Extension(peer): Extension<Peer>, request: Request, next: Next) -> Answer<Response> {
+async fn require_privacy(Extension(peer): Extension<RemotePeer>, request: Request, next: Next) -> Answer<Response> {
     if peer.is_local || peer.is_encrypted {
         return Ok(next.run(request).await);
     }
@@ -105,7 +105,7 @@ fn pass_in(headers: &HeaderMap) -> String {
 
 async fn enter(
     State(board): State<Shared>,
-    Extension(peer): Extension<Peer>,
+    Extension(peer): Extension<RemotePeer>,
     Form(fields): Form<Fields>,
 ) -> Answer<Response> {
     let board = &mut *board.lock();
@@ -142,7 +142,7 @@ async fn download(State(board): State<Shared>) -> Answer<impl IntoResponse> {
     Ok((about, export::csv(board.lock().store.newest(None)?)?))
 }
 
-fn action(act: Action) -> MethodRouter<Shared> {
+fn action(act: OperatorAction) -> MethodRouter<Shared> {
     post(async move |State(board): State<Shared>, Form(fields): Form<Fields>| {
         let board = &mut *board.lock();
         let message = act(&mut board.store, &fields)?;

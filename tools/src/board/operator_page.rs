@@ -11,8 +11,8 @@ use qrcode::QrCode;
 use qrcode::render::svg;
 
 use super::connections::network_addresses;
-use super::search::{self, SearchPage};
-use super::store::{Entry, Ranking, Store, Today, local_time};
+use super::search::{self, UndatedRounds};
+use super::store::{Ranking, Store, StoredRound, Today, local_time};
 use super::web::{Board, page};
 
 const MAX_ROWS: usize = 100;
@@ -91,7 +91,7 @@ pub fn open(board: &mut Board, search: &str, message: Option<Message>) -> Result
     Ok(page("Operator", "en", "operator", body))
 }
 
-/// As in "75 s, easy, headset".
+/// Describes rules as in "75 s, easy, headset".
 pub fn describe(rules: Option<Rules>) -> String {
     match rules {
         Some(Rules { seconds, difficulty, device }) => {
@@ -136,7 +136,7 @@ fn ranking_row(ranking: &Ranking, shown: Option<&Ranking>) -> Markup {
     }
 }
 
-fn without_day(batches: &[SearchPage], today: u32) -> Markup {
+fn without_day(batches: &[UndatedRounds], today: u32) -> Markup {
     html! {
         details #without-day .panel .warning .stays-open {
             summary { (count_of_rounds(batches.iter().map(|batch| batch.entries.len()).sum())) " with no day" }
@@ -144,7 +144,7 @@ fn without_day(batches: &[SearchPage], today: u32) -> Markup {
                 "These were played before this board began, or the clocks disagree about when. They are not ranked "
                 "until you give them a day. Each line has its tickets' letters, and the date by that headset's clock."
             }
-            @for SearchPage { label, entries } in batches.iter().take(MAX_BATCHES) {
+            @for UndatedRounds { label, entries } in batches.iter().take(MAX_BATCHES) {
                 form .line method="post" action="/operator/move" {
                     span { (label) ": " (count_of_rounds(entries.len())) }
                     (day_menu(today, today))
@@ -228,7 +228,7 @@ fn connecting(board: &Board) -> Result<Markup> {
     })
 }
 
-fn round_row(entry: &Entry, today: &Today) -> Markup {
+fn round_row(entry: &StoredRound, today: &Today) -> Markup {
     let Score { id, ticket, name, gifts, seconds, rules, .. } = &entry.score;
     html! {
         li {

@@ -2,18 +2,18 @@
 
 use anyhow::Result;
 
-use super::store::{Entry, Store, local_time};
+use super::store::{Store, StoredRound, local_time};
 
 /// The rounds with no day that one run of a game played on one date, by its own clock.
-pub struct SearchPage {
+pub struct UndatedRounds {
     /// It names the batch to the operator, and in a form.
     pub label: String,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<StoredRound>,
 }
 
 /// Returns up to `limit` rounds, and how many match in all. An exact ticket comes first, then an exact name,
 /// and then the newest.
-pub fn rounds(store: &Store, search: &str, limit: usize) -> Result<(Vec<Entry>, usize)> {
+pub fn rounds(store: &Store, search: &str, limit: usize) -> Result<(Vec<StoredRound>, usize)> {
     let wanted = fold(search);
     if wanted.is_empty() {
         return Ok((store.newest(Some(limit))?, store.count()?));
@@ -26,15 +26,15 @@ pub fn rounds(store: &Store, search: &str, limit: usize) -> Result<(Vec<Entry>, 
     Ok((found, matches))
 }
 
-/// Those that came last are first.
-pub fn without_day(store: &Store) -> Result<Vec<SearchPage>> {
-    let mut batches = Vec::<SearchPage>::new();
+/// Groups the rounds that have no day, with those that came last first.
+pub fn without_day(store: &Store) -> Result<Vec<UndatedRounds>> {
+    let mut batches = Vec::<UndatedRounds>::new();
     for entry in store.without_day()? {
         let letters = entry.score.ticket.split('-').next().unwrap_or_default();
         let label = format!("{letters} {}", local_time(entry.time, "%a %-d %b %Y"));
         match batches.iter_mut().rfind(|batch| batch.label == label) {
             Some(batch) => batch.entries.push(entry),
-            None => batches.push(SearchPage { label, entries: vec![entry] }),
+            None => batches.push(UndatedRounds { label, entries: vec![entry] }),
         }
     }
     Ok(batches)

@@ -30,7 +30,7 @@ pub struct Board {
     pub gate: Gate,
     pub headsets: Headsets,
     pub listening: SocketAddr,
-    /// Of the board's certificate.
+    /// The fingerprint of the board's certificate.
     pub fingerprint: String,
 }
 

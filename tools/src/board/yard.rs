@@ -11,7 +11,7 @@ const PIXELS: u32 = 180;
 const PAVING: Vec3 = vec3(62.0, 56.0, 64.0);
 const SHADED_SNOW: Vec3 = vec3(84.0, 112.0, 178.0);
 const LIT_SNOW: Vec3 = vec3(246.0, 249.0, 255.0);
-/// As shares of the yard.
+/// The marks' sizes are shares of the yard.
 const GIFT: f32 = 0.03;
 const BLADE: f32 = 0.035;
 

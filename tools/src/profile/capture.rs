@@ -13,13 +13,13 @@ const MAX_MEGABYTES: u64 = 512;
 pub const GPU_LANE: &str = "GPU";
 
 pub struct Capture {
-    pub header: Header,
-    /// At least one.
-    pub frames: Vec<Frame>,
+    pub header: HeaderRecord,
+    /// There is at least one.
+    pub frames: Vec<FrameRecord>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
-pub struct Header {
+pub struct HeaderRecord {
     pub game: String,
     pub gpu: String,
     pub cores: u32,
@@ -29,25 +29,25 @@ pub struct Header {
 }
 
 #[derive(Deserialize)]
-pub struct Frame {
+pub struct FrameRecord {
     pub number: u64,
     pub start_ms: f64,
     pub wall_ms: f64,
     pub cpu_ms: f64,
     pub gpu_wait_ms: f64,
     pub display_wait_ms: f64,
-    pub zones: Vec<Zone>,
+    pub zones: Vec<ZoneRecord>,
     #[serde(default)]
-    pub results: Vec<Awaited>,
-    submissions: Vec<Submission>,
+    pub results: Vec<AwaitedRecord>,
+    submissions: Vec<SubmissionRecord>,
     pub counters: BTreeMap<String, u64>,
-    /// As zones in [`GPU_LANE`].
+    /// The GPU's passes, as zones in [`GPU_LANE`].
     #[serde(skip)]
-    pub passes: Vec<Zone>,
+    pub passes: Vec<ZoneRecord>,
 }
 
 #[derive(Deserialize)]
-pub struct Zone {
+pub struct ZoneRecord {
     pub name: String,
     pub thread: String,
     pub start_ms: f64,
@@ -57,14 +57,14 @@ pub struct Zone {
 
 /// A job or a readback, from being asked for to being used.
 #[derive(Deserialize)]
-pub struct Awaited {
+pub struct AwaitedRecord {
     pub name: String,
     pub start_ms: f64,
     pub ms: f64,
 }
 
 #[derive(Deserialize)]
-struct Submission {
+struct SubmissionRecord {
     start_ms: f64,
     passes: Vec<(String, f64)>,
 }
@@ -83,7 +83,7 @@ impl Capture {
         let header = serde_json::from_value(header).context("line 1")?;
         let (mut frames, mut gpu_free_ms) = (Vec::new(), 0.0);
         while let Some((number, line)) = lines.next() {
-            match serde_json::from_str::<Frame>(line) {
+            match serde_json::from_str::<FrameRecord>(line) {
                 Ok(frame) if !frame.is_possible() => bail!("line {number} has a time that is negative or absurd"),
                 Ok(frame) => frames.push(frame.with_passes(&mut gpu_free_ms)),
                 Err(cause) if cause.is_eof() && lines.peek().is_none() => {
@@ -97,8 +97,8 @@ impl Capture {
     }
 }
 
-impl Header {
-    /// What a reader must know before trusting the times.
+impl HeaderRecord {
+    /// Returns what a reader must know before trusting the times.
     pub fn title(&self) -> String {
         let software = if self.software { " · SOFTWARE RENDERING" } else { "" };
         let debug = if self.debug { " · DEBUG BUILD" } else { "" };
@@ -106,7 +106,7 @@ impl Header {
     }
 }
 
-impl Frame {
+impl FrameRecord {
     pub fn gpu_ms(&self) -> f64 {
         self.passes.iter().fold(0.0, |sum, pass| sum + pass.ms)
     }
@@ -116,29 +116,35 @@ impl Frame {
         self.wall_ms.max(self.gpu_ms())
     }
 
-    /// Off its core for any other reason: a lock, a job, the disk, another program.
+    /// Returns the time that it spent off its core for any other reason: a lock, a job, the disk, another program.
     pub fn blocked_ms(&self) -> f64 {
         (self.wall_ms - self.cpu_ms - self.gpu_wait_ms - self.display_wait_ms).max(0.0)
     }
 
-    pub fn spans(&self) -> impl Iterator<Item = &Zone> {
+    pub fn spans(&self) -> impl Iterator<Item = &ZoneRecord> {
         self.zones.iter().chain(&self.passes)
     }
 
     fn is_possible(&self) -> bool {
-        let own = [self.start_ms, self.wall_ms, self.cpu_ms, self.gpu_wait_ms, self.display_wait_ms];
+        let times = [self.start_ms, self.wall_ms, self.cpu_ms, self.gpu_wait_ms, self.display_wait_ms];
         let zones = self.zones.iter().flat_map(|zone| [zone.start_ms, zone.ms]);
         let passes = self.submissions.iter().flat_map(|sent| sent.passes.iter().map(|pass| pass.1));
         let lengths = passes.chain(self.results.iter().map(|result| result.ms));
-        own.into_iter().chain(zones).chain(lengths).all(|ms| (0.0..1e12).contains(&ms))
+        times.into_iter().chain(zones).chain(lengths).all(|ms| (0.0..1e12).contains(&ms))
     }
 
     /// The GPU's clock is its own, so passes are laid end to end from the earliest that they could have begun.
     fn with_passes(mut self, gpu_free_ms: &mut f64) -> Self {
-        for Submission { start_ms, passes } in self.submissions.drain(..) {
+        for SubmissionRecord { start_ms, passes } in self.submissions.drain(..) {
             *gpu_free_ms = gpu_free_ms.max(start_ms);
             for (name, ms) in passes {
-                self.passes.push(Zone { name, thread: GPU_LANE.into(), start_ms: *gpu_free_ms, ms, queued_ms: None });
+                self.passes.push(ZoneRecord {
+                    name,
+                    thread: GPU_LANE.into(),
+                    start_ms: *gpu_free_ms,
+                    ms,
+                    queued_ms: None,
+                });
                 *gpu_free_ms += ms;
             }
         }

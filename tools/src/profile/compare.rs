@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::{Data, OrderStatistics, Statistics};
 
-use super::capture::{Capture, Frame};
+use super::capture::{Capture, FrameRecord};
 use super::summary::{MEASURES, Measure};
 use super::table::printable;
 
@@ -23,7 +23,7 @@ const INTERVAL: [f64; 2] = [0.025, 0.975];
 const SLOWER: u8 = 3;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct CompareArguments {
     /// The capture from before, or a folder of several runs' .capture files
     a: PathBuf,
     /// The same from after. If it is slower, the exit code is 3
@@ -33,7 +33,7 @@ pub struct Arguments {
     tolerance: f64,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &CompareArguments) -> Result<ExitCode> {
     let tolerance = arguments.tolerance;
     ensure!((0.0..=100.0).contains(&tolerance), "--tolerance is {tolerance}, but must be 0 to 100");
     let [a, b] = [runs_in(&arguments.a)?, runs_in(&arguments.b)?];
@@ -89,7 +89,7 @@ fn runs_in(path: &Path) -> Result<Vec<Capture>> {
     Ok(runs)
 }
 
-/// Student's interval, with each run as one sample, and with the degrees of freedom of the smaller side.
+/// Returns Student's interval, with each run as one sample, and with the degrees of freedom of the smaller side.
 fn interval_across_runs(sides: &[Vec<f64>; 2]) -> Result<[f64; 2]> {
     let [before, after] = sides.each_ref().map(Statistics::mean);
     let error = sides.iter().map(|runs| runs.variance() / runs.len() as f64).sum::<f64>().sqrt();
@@ -97,7 +97,7 @@ fn interval_across_runs(sides: &[Vec<f64>; 2]) -> Result<[f64; 2]> {
     Ok(INTERVAL.map(|share| percent(before, after + student.inverse_cdf(share) * error)))
 }
 
-fn stretch_means(frames: &[Frame], measure: Measure) -> Vec<f64> {
+fn stretch_means(frames: &[FrameRecord], measure: Measure) -> Vec<f64> {
     let values: Vec<_> = frames[frames.len() / WARM_UP_PARTS..].iter().map(measure).collect();
     let edge = |index: usize| values.len() * index / STRETCHES;
     (0..STRETCHES).map(|index| values[edge(index)..edge(index + 1)].iter().mean()).collect()

@@ -21,7 +21,7 @@ const WRITTEN: &str = "#d9731a";
 const BARRIER: &str = "#c4182a";
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct GraphArguments {
     #[command(flatten)]
     playing: Playing,
     /// The drawing to write
@@ -30,14 +30,14 @@ pub struct Arguments {
 }
 
 /// Resources of one name, such as every chunk's cells, share a column.
-struct Column<'a> {
+struct GraphColumn<'a> {
     name: &'a str,
     is_transient: bool,
     bytes: BTreeMap<&'a str, u64>,
     passes: Vec<usize>,
 }
 
-pub fn run(Arguments { playing, out }: Arguments, gpu: Option<String>) -> Result<ExitCode> {
+pub fn run(GraphArguments { playing, out }: GraphArguments, gpu: Option<String>) -> Result<ExitCode> {
     let output = Output { path: &out, kind: "a drawing of a frame", signature: SIGNATURE };
     check_outputs(&[output], playing.replay.as_deref().as_slice())?;
     let folder = tempfile::tempdir()?;
@@ -89,11 +89,11 @@ fn size(bytes: u64) -> String {
     indicatif::DecimalBytes(bytes).to_string()
 }
 
-fn columns(passes: &[SketchedPass]) -> Vec<Column<'_>> {
-    let mut columns: Vec<Column> = Vec::new();
+fn columns(passes: &[SketchedPass]) -> Vec<GraphColumn<'_>> {
+    let mut columns: Vec<GraphColumn> = Vec::new();
     for (row, used) in passes.iter().enumerate().flat_map(|(row, pass)| pass.uses.iter().map(move |used| (row, used))) {
-        let nth = columns.iter().position(|column| column.name == used.resource).unwrap_or_else(|| {
-            columns.push(Column {
+        let index = columns.iter().position(|column| column.name == used.resource).unwrap_or_else(|| {
+            columns.push(GraphColumn {
                 name: &used.resource,
                 is_transient: used.is_transient,
                 bytes: BTreeMap::new(),
@@ -101,8 +101,8 @@ fn columns(passes: &[SketchedPass]) -> Vec<Column<'_>> {
             });
             columns.len() - 1
         });
-        columns[nth].bytes.insert(&used.memory, used.bytes);
-        columns[nth].passes.push(row);
+        columns[index].bytes.insert(&used.memory, used.bytes);
+        columns[index].passes.push(row);
     }
     columns
 }

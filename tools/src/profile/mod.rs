@@ -19,7 +19,7 @@ use firn_engine::files::{self, Output, check_outputs};
 use summary::Summary;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ProfileArguments {
     /// From a game's --capture, or from the `captures` in its data folder
     capture: PathBuf,
     /// Print JSON in place of the tables
@@ -33,7 +33,7 @@ pub struct Arguments {
     perfetto: Option<PathBuf>,
 }
 
-pub fn report(arguments: &Arguments) -> Result<Summary> {
+pub fn report(arguments: &ProfileArguments) -> Result<Summary> {
     let page = arguments.html.as_deref().map(|path| Output {
         path,
         kind: "a report's page",

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use html_escape::encode_text;
 
-use super::capture::{Capture, Frame, GPU_LANE, Zone};
+use super::capture::{Capture, FrameRecord, GPU_LANE, ZoneRecord};
 use super::summary::{MEASURES, Summary};
 use super::table;
 
@@ -17,7 +17,7 @@ const WIDTH: f64 = 880.0;
 const PLOT_HEIGHT: f64 = 220.0;
 const ROW_HEIGHT: f64 = 18.0;
 const LETTER_WIDTH: f64 = 6.5;
-/// Of the first three measures.
+/// The colours of the first three measures.
 const LINE_COLOURS: [&str; 3] = ["#1c2433", "#2b7bd6", "#d9731a"];
 
 pub fn of(capture: &Capture, summary: &Summary) -> String {
@@ -54,11 +54,11 @@ fn plot(Capture { header, frames }: &Capture, summary: &Summary) -> String {
             frames.iter().enumerate().map(|(index, frame)| format!("{:.1},{:.1} ", x(index), y(measure(frame))));
         svg += &format!("<polyline fill=none stroke='{colour}' points='{}'/>", points.collect::<String>());
     }
-    for (nth, (name, colour)) in
+    for (index, (name, colour)) in
         MEASURES.map(|measure| measure.0).into_iter().zip(LINE_COLOURS).chain(budget).enumerate()
     {
         svg +=
-            &format!("<text x={} y={} fill='{colour}'>━ {name}</text>", LEFT + nth as f64 * 70.0, PLOT_HEIGHT + 30.0);
+            &format!("<text x={} y={} fill='{colour}'>━ {name}</text>", LEFT + index as f64 * 70.0, PLOT_HEIGHT + 30.0);
     }
     svg.extend(summary.worst.iter().map(|worst| {
         format!(
@@ -72,11 +72,11 @@ fn plot(Capture { header, frames }: &Capture, summary: &Summary) -> String {
 }
 
 /// A lane for each thread, with a zone drawn under the one that holds it.
-fn timeline(frame: &Frame) -> String {
+fn timeline(frame: &FrameRecord) -> String {
     let from = frame.spans().map(|zone| zone.start_ms).fold(frame.start_ms, f64::min);
     let to = frame.spans().map(|zone| zone.start_ms + zone.ms).fold(frame.start_ms + frame.wall_ms, f64::max);
     let scale = WIDTH / (to - from).max(1e-6);
-    let mut lanes = BTreeMap::<_, Vec<&Zone>>::new();
+    let mut lanes = BTreeMap::<_, Vec<&ZoneRecord>>::new();
     frame.spans().for_each(|zone| lanes.entry((zone.thread != "main", &zone.thread)).or_default().push(zone));
     let (mut svg, mut rows) = (String::new(), 0);
     for ((_, lane), mut zones) in lanes {
@@ -96,7 +96,7 @@ fn timeline(frame: &Frame) -> String {
     format!("<svg viewBox='0 0 1000 {}'>{svg}<text x={LEFT} y={bottom}>0</text>{end}</svg>", bottom + 4.0)
 }
 
-fn bar(zone: &Zone, x: f64, row: usize, width: f64) -> String {
+fn bar(zone: &ZoneRecord, x: f64, row: usize, width: f64) -> String {
     let colour = match zone {
         _ if zone.thread == GPU_LANE => "#f6c08e",
         _ if zone.name.starts_with("wait for") => "#ddd",

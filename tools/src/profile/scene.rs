@@ -11,7 +11,7 @@ use firn_engine::app::{self, Options};
 use game_fiefdom::Launch;
 use game_fiefdom::scenes::{self, Scripted};
 use game_fiefdom::town;
-use game_hohohunt::Choices;
+use game_hohohunt::HuntOptions;
 use glam::UVec2;
 
 /// A Quest 3's, for each eye.
@@ -21,8 +21,8 @@ const SCREEN: UVec2 = UVec2::new(1920, 1080);
 const DIG_FRAMES: u64 = 2160;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Scene {
-    City(scenes::Scene),
+enum ProfiledScene {
+    City(scenes::ScriptedScene),
     Dig,
 }
 
@@ -31,7 +31,7 @@ enum Scene {
 pub struct Playing {
     /// What to play [default: walk]
     #[arg(conflicts_with = "replay")]
-    scene: Option<Scene>,
+    scene: Option<ProfiledScene>,
     /// Play a replay of either game in its place
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
@@ -50,7 +50,7 @@ pub struct Playing {
 }
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct SceneArguments {
     #[command(flatten)]
     playing: Playing,
     /// Keep the capture, for `firn report` and `firn compare`
@@ -64,9 +64,9 @@ pub struct Arguments {
     json: bool,
 }
 
-impl ValueEnum for Scene {
+impl ValueEnum for ProfiledScene {
     fn value_variants<'a>() -> &'a [Self] {
-        use scenes::Scene::*;
+        use scenes::ScriptedScene::*;
         &[
             Self::City(Walk),
             Self::City(Pan),
@@ -91,9 +91,9 @@ impl Playing {
         let (mut options, usual) = (Options::default(), if self.is_in_yard() { EYE } else { SCREEN });
         let size = self.height.map_or(usual, |height| UVec2::new(usual.x * height / usual.y, height));
         (options.headless, options.size, options.gpu, options.replay) = (true, Some(size), gpu, self.replay.clone());
-        options.frames = self
-            .frames
-            .or(self.scene().map(|scene| if let Scene::City(scene) = scene { scene.frames() } else { DIG_FRAMES }));
+        options.frames = self.frames.or(self
+            .scene()
+            .map(|scene| if let ProfiledScene::City(scene) = scene { scene.frames() } else { DIG_FRAMES }));
         options
     }
 
@@ -103,12 +103,12 @@ impl Playing {
             let data = tempfile::tempdir()?;
             options.data = Some(data.path().into());
             return Ok(game_hohohunt::play(
-                Choices { bot: true, stereo: true, quiet: true, ..Choices::default() },
+                HuntOptions { bot: true, stereo: true, quiet: true, ..HuntOptions::default() },
                 options,
             ));
         }
         Ok(match self.scene() {
-            Some(Scene::City(scene)) => app::run(&options, |frame, start| {
+            Some(ProfiledScene::City(scene)) => app::run(&options, |frame, start| {
                 let mut scripted = Scripted::new(frame, start, town::enlarged(start.seed, self.area), scene)?;
                 let walkers = &mut scripted.game.life.streets.population.walkers;
                 *walkers = self.walkers.map_or(*walkers, usize::from);
@@ -118,23 +118,26 @@ impl Playing {
         })
     }
 
-    fn scene(&self) -> Option<Scene> {
-        self.replay.is_none().then(|| self.scene.unwrap_or(Scene::City(scenes::Scene::Walk)))
+    fn scene(&self) -> Option<ProfiledScene> {
+        self.replay.is_none().then(|| self.scene.unwrap_or(ProfiledScene::City(scenes::ScriptedScene::Walk)))
     }
 
     fn is_in_yard(&self) -> bool {
-        self.scene == Some(Scene::Dig) || self.replay.as_deref().is_some_and(is_of_hohohunt)
+        self.scene == Some(ProfiledScene::Dig) || self.replay.as_deref().is_some_and(is_of_hohohunt)
     }
 }
 
-pub fn run(Arguments { playing, capture, screenshot, json }: Arguments, gpu: Option<String>) -> Result<ExitCode> {
+pub fn run(
+    SceneArguments { playing, capture, screenshot, json }: SceneArguments,
+    gpu: Option<String>,
+) -> Result<ExitCode> {
     let folder = tempfile::tempdir()?;
     let (mut options, capture) = (playing.options(gpu), capture.unwrap_or_else(|| folder.path().join("run.capture")));
     (options.capture, options.screenshot) = (Some(capture.clone()), screenshot);
     let (ended, view) = (playing.play(options.clone())?, options.size.filter(|_| playing.is_in_yard() && !json));
     if ended == ExitCode::SUCCESS {
         let gpu_ms =
-            super::report(&super::Arguments { capture, json, html: None, perfetto: None })?.times_ms["gpu"].p50;
+            super::report(&super::ProfileArguments { capture, json, html: None, perfetto: None })?.times_ms["gpu"].p50;
         if let Some(floor_ms) = view.map(|size| super::floor::fill_ms(size, options.gpu)).transpose()? {
             println!(
                 "\nFilling both eyes with a flat colour takes {floor_ms:.3} ms. The median frame is {:.2}× that.",

@@ -5,35 +5,35 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use statrs::statistics::{Data, OrderStatistics};
 
-use super::capture::{Capture, Frame, GPU_LANE, Header};
+use super::capture::{Capture, FrameRecord, GPU_LANE, HeaderRecord};
 
 const WORST_FRAMES: usize = 5;
-const MOST_GROWTHS: usize = 4;
+const MAX_GROWTHS: usize = 4;
 /// A zone that explains less than this share of a frame's excess is not worth naming.
-const LEAST_SHARE: f64 = 0.1;
+const MIN_SHARE: f64 = 0.1;
 
-pub type Measure = fn(&Frame) -> f64;
+pub type Measure = fn(&FrameRecord) -> f64;
 pub const MEASURES: [(&str, Measure); 6] = [
-    ("frame", Frame::ms),
+    ("frame", FrameRecord::ms),
     ("cpu", |frame| frame.cpu_ms),
-    ("gpu", Frame::gpu_ms),
-    ("blocked", Frame::blocked_ms),
+    ("gpu", FrameRecord::gpu_ms),
+    ("blocked", FrameRecord::blocked_ms),
     ("gpu_wait", |frame| frame.gpu_wait_ms),
     ("display_wait", |frame| frame.display_wait_ms),
 ];
-/// For each of the measures after the first.
+/// What is blamed for each of the measures after the first.
 const BLAMES: [&str; 5] = ["cpu", "gpu", "waiting", "gpu", "display"];
 
 #[derive(Serialize)]
 pub struct Summary {
     #[serde(flatten)]
-    pub header: Header,
+    pub header: HeaderRecord,
     pub frames: usize,
     pub misses: usize,
     pub times_ms: BTreeMap<String, Spread>,
     /// Totals for each frame, by name.
     pub zones_ms: BTreeMap<String, Spread>,
-    /// Of each job and readback, from being asked for to being used.
+    /// The time that each job and readback took, from being asked for to being used.
     pub results_ms: BTreeMap<String, Spread>,
     pub counters: BTreeMap<String, Spread>,
     pub worst: Vec<Worst>,
@@ -54,13 +54,13 @@ pub struct Worst {
     pub frame: u64,
     pub ms: f64,
     pub blame: &'static str,
-    /// By how much each passed its median.
+    /// How far each measure passed its median.
     pub grew_ms: Vec<(String, f64)>,
     pub counters_grew: Vec<(String, f64)>,
 }
 
 impl Spread {
-    /// By nearest rank. What `values` lacks of `count` is zeros.
+    /// Finds the percentiles by nearest rank. What `values` lacks of `count` is zeros.
     fn of(mut values: Vec<f64>, count: usize) -> Self {
         values.resize(count, 0.0);
         let mut values = Data::new(values);
@@ -71,7 +71,7 @@ impl Spread {
 
 impl Summary {
     pub fn of(Capture { header, frames }: &Capture) -> Self {
-        let spreads = |totals: fn(&Frame) -> BTreeMap<String, f64>| {
+        let spreads = |totals: fn(&FrameRecord) -> BTreeMap<String, f64>| {
             let mut columns = BTreeMap::<_, Vec<_>>::new();
             frames.iter().flat_map(totals).for_each(|(name, value)| columns.entry(name).or_default().push(value));
             columns.into_iter().map(|(name, values)| (name, Spread::of(values, frames.len()))).collect()
@@ -96,15 +96,15 @@ impl Summary {
         summary
     }
 
-    fn explain(&self, index: usize, frame: &Frame) -> Worst {
+    fn explain(&self, index: usize, frame: &FrameRecord) -> Worst {
         let [excess, growths @ ..] = MEASURES.map(|(name, measure)| measure(frame) - self.times_ms[name].p50);
-        let blame = BLAMES.into_iter().zip(growths).max_by(|a, b| a.1.total_cmp(&b.1)).filter(|most| most.1 > 0.0);
+        let blame = BLAMES.into_iter().zip(growths).max_by(|a, b| a.1.total_cmp(&b.1)).filter(|worst| worst.1 > 0.0);
         Worst {
             index,
             frame: frame.number,
             ms: frame.ms(),
-            blame: blame.map_or("nothing", |most| most.0),
-            grew_ms: grown(zone_totals(frame), &self.zones_ms, |_| excess.max(0.0) * LEAST_SHARE),
+            blame: blame.map_or("nothing", |worst| worst.0),
+            grew_ms: grown(zone_totals(frame), &self.zones_ms, |_| excess.max(0.0) * MIN_SHARE),
             counters_grew: grown(counts(frame), &self.counters, |usual| usual.p50 / 2.0),
         }
     }
@@ -113,17 +113,17 @@ impl Summary {
 fn grown(
     values: BTreeMap<String, f64>,
     usual: &BTreeMap<String, Spread>,
-    least: impl Fn(&Spread) -> f64,
+    min_growth: impl Fn(&Spread) -> f64,
 ) -> Vec<(String, f64)> {
     let growths = values.into_iter().map(|(name, value)| (value - usual[&name].p50, name));
     let mut grown: Vec<_> =
-        growths.filter(|(by, name)| *by > least(&usual[name])).map(|(by, name)| (name, by)).collect();
+        growths.filter(|(by, name)| *by > min_growth(&usual[name])).map(|(by, name)| (name, by)).collect();
     grown.sort_by(|a, b| b.1.total_cmp(&a.1));
-    grown.truncate(MOST_GROWTHS);
+    grown.truncate(MAX_GROWTHS);
     grown
 }
 
-fn zone_totals(frame: &Frame) -> BTreeMap<String, f64> {
+fn zone_totals(frame: &FrameRecord) -> BTreeMap<String, f64> {
     let mut totals = BTreeMap::new();
     let passes = frame.passes.iter().map(|pass| (format!("{GPU_LANE} {}", pass.name), pass.ms));
     for (name, ms) in frame.zones.iter().map(|zone| (zone.name.clone(), zone.ms)).chain(passes) {
@@ -132,6 +132,6 @@ fn zone_totals(frame: &Frame) -> BTreeMap<String, f64> {
     totals
 }
 
-fn counts(frame: &Frame) -> BTreeMap<String, f64> {
+fn counts(frame: &FrameRecord) -> BTreeMap<String, f64> {
     frame.counters.iter().map(|(name, &count)| (name.clone(), count as f64)).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::summary::{MEASURES, Spread, Summary, Worst};
 
-const MOST_ZONES: usize = 16;
+const MAX_ZONES: usize = 16;
 
 pub fn of(summary: &Summary) -> String {
     let Summary { header, frames, misses, .. } = summary;
@@ -16,7 +16,7 @@ pub fn of(summary: &Summary) -> String {
     table("Time, ms", MEASURES.map(|(name, _)| (name, &summary.times_ms[name])).into(), 3);
     let mut zones: Vec<_> = summary.zones_ms.iter().map(|(name, spread)| (name.as_str(), spread)).collect();
     zones.sort_by(|a, b| b.1.p99.total_cmp(&a.1.p99));
-    zones.truncate(MOST_ZONES);
+    zones.truncate(MAX_ZONES);
     table("Dearest zones, ms", zones, 3);
     table(
         "Asked for to used, ms",

@@ -14,7 +14,7 @@ const LINE_PIXELS: u32 = 24;
 const CREDIT_PIXELS: f32 = 15.0;
 /// The share of a line that lies above its baseline.
 const ASCENT: f32 = 0.8;
-/// From this depth, in metres.
+/// Each band's least depth in metres, its colour and its name.
 const BANDS: [(f32, u32, &str); 5] = [
     (0.2, 0x24348c, "20 cm or more"),
     (0.1, 0x3468c0, "10 to 20 cm"),
@@ -27,7 +27,7 @@ const BARE: [(u32, &str); 4] =
 const PAPER: u32 = 0xfaf8f2;
 const INK: u32 = 0x22222c;
 
-struct Canvas {
+struct ChartCanvas {
     size: UVec2,
     pixels: Vec<u32>,
 }
@@ -38,7 +38,7 @@ pub fn draw(city: &City, snow: &Snow, cell_m: f32) -> Picture {
     let pixel_m = cells.max_element() as f32 * cell_m / MAP_PIXELS;
     let map = (cells.as_vec2() * cell_m / pixel_m).as_uvec2().max(UVec2::ONE);
     let size = UVec2::new(map.x + LEGEND_PIXELS, map.y.max(LINE_PIXELS * 18));
-    let mut canvas = Canvas { size, pixels: vec![PAPER; size.element_product() as usize] };
+    let mut canvas = ChartCanvas { size, pixels: vec![PAPER; size.element_product() as usize] };
     canvas.fill(UVec2::ZERO, map, |at| {
         let in_field = (at.as_vec2() + 0.5) * pixel_m;
         let (spot, cell) = (plan.bounds[0] + in_field, (in_field / cell_m).as_uvec2().min(cells - 1));
@@ -50,12 +50,12 @@ pub fn draw(city: &City, snow: &Snow, cell_m: f32) -> Picture {
         }
     });
 
-    let line = |nth: usize| UVec2::new(map.x + 16, 14 + nth as u32 * LINE_PIXELS);
+    let line = |index: usize| UVec2::new(map.x + 16, 14 + index as u32 * LINE_PIXELS);
     canvas.write(line(0), 18.0, "Where the snow still lies");
-    for (nth, (colour, name)) in BANDS.iter().map(|band| (band.1, band.2)).chain(BARE).enumerate() {
-        canvas.fill(line(nth + 2) - 1, UVec2::new(26, 20), |_| INK);
-        canvas.fill(line(nth + 2), UVec2::new(24, 18), |_| colour);
-        canvas.write(line(nth + 2) + UVec2::X * 34, 16.0, name);
+    for (index, (colour, name)) in BANDS.iter().map(|band| (band.1, band.2)).chain(BARE).enumerate() {
+        canvas.fill(line(index + 2) - 1, UVec2::new(26, 20), |_| INK);
+        canvas.fill(line(index + 2), UVec2::new(24, 18), |_| colour);
+        canvas.write(line(index + 2) + UVec2::X * 34, 16.0, name);
     }
     let bar_m = 10f32.powf((pixel_m * 200.0).log10().floor());
     canvas.fill(line(13) - UVec2::Y * 7, UVec2::new((bar_m / pixel_m) as u32, 4), |_| INK);
@@ -68,7 +68,7 @@ pub fn draw(city: &City, snow: &Snow, cell_m: f32) -> Picture {
 /// Returns a picture of a map with the map's credit in its lower left corner.
 pub fn with_credit(picture: &Picture, plan: &Plan) -> Picture {
     let pixels = picture.pixels().iter().map(|&pixel| u32::from_be_bytes(pixel) >> 8).collect();
-    let mut canvas = Canvas { size: picture.size(), pixels };
+    let mut canvas = ChartCanvas { size: picture.size(), pixels };
     if let Some(credit) = plan.credit {
         let pen = Pen::new(CREDIT_PIXELS);
         let width = credit.chars().map(|letter| pen.advance(letter)).sum::<f32>() as u32;
@@ -79,7 +79,7 @@ pub fn with_credit(picture: &Picture, plan: &Plan) -> Picture {
     canvas.picture()
 }
 
-impl Canvas {
+impl ChartCanvas {
     fn picture(&self) -> Picture {
         Picture::from_fn(self.size, |at| (self.pixels[(at.y * self.size.x + at.x) as usize] << 8 | 0xff).to_be_bytes())
     }

@@ -16,13 +16,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use firn_engine::graph::GpuSettings;
-
 use results::Results;
-use scene::Scene;
-use world::World;
+use scene::SimScene;
+use world::Simulation;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct SimArguments {
     /// The scene, in TOML
     scene: PathBuf,
     /// The folder for the results
@@ -33,11 +32,11 @@ pub struct Arguments {
     no_pictures: bool,
 }
 
-pub fn run(Arguments { scene: file, out, no_pictures }: &Arguments, gpu: &GpuSettings) -> Result<()> {
+pub fn run(SimArguments { scene: file, out, no_pictures }: &SimArguments, gpu: &GpuSettings) -> Result<()> {
     let in_file = || file.display().to_string();
-    let scene = Scene::read(file)?;
+    let scene = SimScene::read(file)?;
     let results = Results::open(out, record::file_names(&scene, !no_pictures), scene.inputs.clone())?;
-    let mut world = World::new(&scene, gpu, results, !no_pictures).with_context(in_file)?;
+    let mut world = Simulation::new(&scene, gpu, results, !no_pictures).with_context(in_file)?;
     for (place, step) in &scene.steps {
         world.play(step).with_context(|| place.clone()).with_context(in_file)?;
     }

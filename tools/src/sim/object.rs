@@ -17,7 +17,7 @@ const SOLID_COLOUR: u32 = 0xa8604a;
 
 pub struct Object {
     pub name: String,
-    /// Already in its place.
+    /// Its shape, already in its place.
     pub model: Model,
     pub fixture: Fixture,
     /// It is not there until a `place` step.

@@ -28,7 +28,7 @@ pub fn length(points: &[Vec3]) -> f32 {
     points.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
 }
 
-/// Each move from one pose to the next, `stride_m` apart. At a corner it stops, and turns on the spot.
+/// Returns each move from one pose to the next, `stride_m` apart. At a corner it stops, and turns on the spot.
 pub fn moves(points: &[Vec3], stride_m: f32) -> Vec<[Station; 2]> {
     let right_of = |leg: &[Vec3]| (leg[1] - leg[0]).cross(Vec3::Y).try_normalize();
     let mut right = points.windows(2).find_map(right_of).unwrap_or(Vec3::X);
@@ -37,7 +37,7 @@ pub fn moves(points: &[Vec3], stride_m: f32) -> Vec<[Station; 2]> {
         // A leg that goes straight up or down keeps the facing that it had.
         right = right_of(leg).unwrap_or(right);
         let strides = leg[0].distance(leg[1]) / stride_m;
-        let before_end = (0..strides.ceil() as u32).map(|nth| leg[0].lerp(leg[1], nth as f32 / strides));
+        let before_end = (0..strides.ceil() as u32).map(|index| leg[0].lerp(leg[1], index as f32 / strides));
         stations.extend(before_end.chain([leg[1]]).map(|position| Station { position, right }));
     }
     stations.windows(2).map(|pair| [pair[0], pair[1]]).collect()

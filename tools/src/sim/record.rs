@@ -18,15 +18,15 @@ use serde_json::{Map, Value, json};
 use super::chart;
 use super::object::Object;
 use super::results::{CHART_ENDING, MAP_ENDINGS, PICTURE_ENDING, REPORT, Results, SERIES, SERIES_HEADER};
-use super::step::Step;
+use super::step::SceneStep;
 
 const PICTURE_SIZE: UVec2 = UVec2::new(800, 560);
 const VIEW_HEIGHT_RADIANS: f32 = 0.5;
-/// From the south-south-east, and high enough to see into a trench.
+/// The camera looks from the south-south-east, high enough to see into a trench.
 const TO_CAMERA: Vec3 = Vec3::new(0.25, 0.75, 0.7);
 
-pub struct Records<'a> {
-    scene: &'a super::Scene,
+pub struct SimRecorder<'a> {
+    scene: &'a super::SimScene,
     results: Results,
     entries: Map<String, Value>,
     series: String,
@@ -34,8 +34,8 @@ pub struct Records<'a> {
     renderer: Option<Renderer>,
 }
 
-/// The names of all the files that a scene writes, besides its report.
-pub fn file_names(scene: &super::Scene, with_pictures: bool) -> Vec<String> {
+/// Returns the names of all the files that a scene writes, besides its report.
+pub fn file_names(scene: &super::SimScene, with_pictures: bool) -> Vec<String> {
     let mut endings = MAP_ENDINGS.to_vec();
     endings.extend(with_pictures.then_some(PICTURE_ENDING));
     endings.extend((with_pictures && scene.map.is_some()).then_some(CHART_ENDING));
@@ -43,8 +43,8 @@ pub fn file_names(scene: &super::Scene, with_pictures: bool) -> Vec<String> {
     let mut has_series = false;
     for (_, step) in &scene.steps {
         match step {
-            Step::Record { name } => names.extend(endings.iter().map(|ending| format!("{name}.{ending}"))),
-            Step::Replay(replay) => has_series |= replay.opened.as_ref().is_some_and(|&(_, hours)| hours > 0.0),
+            SceneStep::Record { name } => names.extend(endings.iter().map(|ending| format!("{name}.{ending}"))),
+            SceneStep::Replay(replay) => has_series |= replay.opened.as_ref().is_some_and(|&(_, hours)| hours > 0.0),
             _ => {}
         }
     }
@@ -52,10 +52,10 @@ pub fn file_names(scene: &super::Scene, with_pictures: bool) -> Vec<String> {
     names
 }
 
-impl<'a> Records<'a> {
+impl<'a> SimRecorder<'a> {
     pub fn new(
         frame: &mut Frame,
-        scene: &'a super::Scene,
+        scene: &'a super::SimScene,
         snow: &Snow,
         results: Results,
         with_pictures: bool,
@@ -121,7 +121,7 @@ impl<'a> Records<'a> {
         Ok(())
     }
 
-    /// For an hour of a replay, which began at `time`.
+    /// Adds a row for an hour of a replay, which began at `time`.
     pub fn add_hour(&mut self, time: SystemTime, weather: &Weather, snow: &Snow) {
         let depths = snow.depth_map();
         let depth_m = depths.iter().copied().map(f64::from).sum::<f64>() / depths.len() as f64;

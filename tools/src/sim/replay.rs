@@ -12,7 +12,7 @@ use super::scene::{Inputs, as_written};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Replay {
+pub struct WeatherReplay {
     file: PathBuf,
     from: Option<Value>,
     hours: Option<f64>,
@@ -21,7 +21,7 @@ pub struct Replay {
     pub opened: Option<(WeatherFile, f64)>,
 }
 
-impl Replay {
+impl WeatherReplay {
     pub fn open(&mut self, inputs: &mut Inputs, site: [f64; 2]) -> Result<()> {
         within("hours", self.hours.unwrap_or(0.0), 0.0..=1e6)?;
         let mut file = WeatherFile::read(inputs.add(&self.file), site)?;

@@ -136,7 +136,7 @@ impl Drop for Results {
     }
 }
 
-/// Whether it names a file in the folder itself.
+/// Returns whether it names a file in the folder itself.
 fn is_plain_name(name: &str) -> bool {
     Path::new(name).file_name().is_some_and(|last| last == name)
 }

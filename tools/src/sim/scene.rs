@@ -17,7 +17,7 @@ use toml::{Spanned, Table, Value};
 
 use super::limits::within;
 use super::object::{Object, ObjectEntry};
-use super::step::Step;
+use super::step::SceneStep;
 
 const VERSION: i64 = 1;
 const MAX_MEGABYTES: u64 = 16;
@@ -31,7 +31,7 @@ const DEFAULT_SITE: [f64; 2] = [39.95, -75.17];
 /// A map's cells are the fewest decimetres that keep to this.
 const MAP_CELLS_ACROSS: f32 = 1024.0;
 
-pub struct Scene {
+pub struct SimScene {
     pub field: SnowSettings,
     pub latitude: f64,
     pub longitude: f64,
@@ -40,7 +40,7 @@ pub struct Scene {
     pub map: Option<City>,
     pub objects: Vec<Object>,
     /// Each with its place in the file.
-    pub steps: Vec<(String, Step)>,
+    pub steps: Vec<(String, SceneStep)>,
     /// Its own file, and those that it names.
     pub inputs: Vec<PathBuf>,
 }
@@ -49,7 +49,7 @@ pub struct Scene {
 pub struct Inputs(Vec<PathBuf>);
 
 #[derive(Deserialize)]
-struct Versioned {
+struct SceneVersion {
     version: Option<i64>,
 }
 
@@ -60,9 +60,9 @@ struct Written {
     _version: i64,
     map: Option<PathBuf>,
     #[serde(default)]
-    field: Field,
+    field: FieldEntry,
     #[serde(default)]
-    site: Site,
+    site: SiteEntry,
     #[serde(default)]
     object: Vec<Spanned<Table>>,
     #[serde(default)]
@@ -71,7 +71,7 @@ struct Written {
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Field {
+struct FieldEntry {
     size: Option<Vec2>,
     cell: Option<f32>,
     depth: Option<f32>,
@@ -81,19 +81,19 @@ struct Field {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, default)]
-struct Site {
+struct SiteEntry {
     latitude: Option<f64>,
     longitude: Option<f64>,
     start: Value,
 }
 
-impl Default for Site {
+impl Default for SiteEntry {
     fn default() -> Self {
         Self { latitude: None, longitude: None, start: "2026-02-20T17:00:00Z".into() }
     }
 }
 
-impl Scene {
+impl SimScene {
     pub fn read(path: &Path) -> Result<Self> {
         let text = files::read_text(path, MAX_MEGABYTES)?;
         Self::parse(&text, Inputs(vec![path.to_owned()])).with_context(|| path.display().to_string())
@@ -101,7 +101,7 @@ impl Scene {
 
     fn parse(text: &str, mut inputs: Inputs) -> Result<Self> {
         // A newer scene is refused for its version, and not for the first key that is new in it.
-        let version = toml::from_str::<Versioned>(text)?.version.unwrap_or(VERSION);
+        let version = toml::from_str::<SceneVersion>(text)?.version.unwrap_or(VERSION);
         ensure!(version == VERSION, files::unknown_version(version, VERSION));
         let written: Written = toml::from_str(text)?;
         let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
@@ -135,23 +135,23 @@ impl Scene {
         let (mut steps, mut recorded) = (Vec::new(), HashSet::new());
         for (index, table) in written.step.into_iter().enumerate() {
             let place = place("step", index, &table);
-            let mut step = Step::read(table.into_inner()).context(place.clone())?;
+            let mut step = SceneStep::read(table.into_inner()).context(place.clone())?;
             match &mut step {
-                Step::Replay(replay) => replay.open(&mut inputs, site).context(place.clone())?,
-                Step::Remove { name } => {
+                SceneStep::Replay(replay) => replay.open(&mut inputs, site).context(place.clone())?,
+                SceneStep::Remove { name } => {
                     ensure!(
                         standing.insert(name.clone(), false) == Some(true),
                         "{place}: no object with the `name` \"{name}\" is there to remove"
                     )
                 }
-                Step::Place { name } => {
+                SceneStep::Place { name } => {
                     ensure!(
                         standing.insert(name.clone(), true) == Some(false),
                         "{place}: no object with the `name` \"{name}\" is waiting to be placed"
                     )
                 }
                 // Some file systems ignore case.
-                Step::Record { name } => {
+                SceneStep::Record { name } => {
                     ensure!(recorded.insert(name.to_lowercase()), "{place}: another record has the `name` \"{name}\"")
                 }
                 _ => {}
@@ -173,7 +173,7 @@ impl Inputs {
     }
 }
 
-impl Field {
+impl FieldEntry {
     fn settings(&self, map: Option<&Plan>) -> Result<SnowSettings> {
         let size = self.size.or(map.map(|plan| plan.bounds[1] - plan.bounds[0])).context("`size` is missing")?;
         let fitting_m = (size.max_element() / MAP_CELLS_ACROSS * 10.0).ceil().clamp(1.0, 20.0) / 10.0;
@@ -187,7 +187,7 @@ impl Field {
     }
 }
 
-impl Site {
+impl SiteEntry {
     /// Returns the latitude and longitude, and the start.
     fn check(&self, map: Option<&Plan>) -> Result<([f64; 2], SystemTime)> {
         let usual = map.map_or(DEFAULT_SITE, Plan::origin);

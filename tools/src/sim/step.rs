@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::limits::{near, within};
 use super::path::{self, on_ground};
-use super::replay::Replay;
+use super::replay::WeatherReplay;
 use super::scene::from_table;
 use super::weather::Held;
 
@@ -22,9 +22,9 @@ const MAX_NAME_BYTES: usize = 100;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
-pub enum Step {
+pub enum SceneStep {
     Weather(Held),
-    Replay(Replay),
+    Replay(WeatherReplay),
     Brush {
         at: Vec2,
         radius: f32,
@@ -98,7 +98,7 @@ mod usual {
     pub fn driving_speed() -> f32 { 8.0 }
 }
 
-impl Step {
+impl SceneStep {
     pub fn read(mut keys: Table) -> Result<Self> {
         let action = keys.remove("do");
         let action =

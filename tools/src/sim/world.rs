@@ -14,10 +14,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::object::Object;
 use super::path::{Station, moves, on_ground};
-use super::record::Records;
+use super::record::SimRecorder;
 use super::results::Results;
-use super::scene::Scene;
-use super::step::{Blade, Drive, RATE, ROLLING_SPEED, RUNNING_SPEED, Step, WALKING_SPEED};
+use super::scene::SimScene;
+use super::step::{Blade, Drive, RATE, ROLLING_SPEED, RUNNING_SPEED, SceneStep, WALKING_SPEED};
 use super::weather::Held;
 
 /// The sun moves in steps of this many seconds, wherever the ticks fall.
@@ -26,33 +26,33 @@ const SUN_SECONDS: f64 = 60.0;
 const REPLAY_STEP_SECONDS: u32 = 1200;
 const GAME_STEP_SECONDS: u32 = 300;
 /// A longer tick is handed to the snow in pieces.
-const LONGEST_TICK_SECONDS: f64 = 3600.0;
+const MAX_TICK_SECONDS: f64 = 3600.0;
 /// A cell refuses the whole of a fall that would overfill it, so it stops short of its most.
 const NEARLY_FULL: f32 = 0.9;
 
-pub struct World<'a> {
-    scene: &'a Scene,
-    /// By the numbers of the snow's fixtures.
+pub struct Simulation<'a> {
+    scene: &'a SimScene,
+    /// The object behind each of the snow's fixtures, by its number.
     standing: Vec<Option<&'a Object>>,
     climate: Climate,
-    /// Of weather, since the start.
+    /// The weather time since the start.
     seconds: f64,
     held_sun: Option<Sun>,
     blade: Carrier,
     snow: Snow,
-    records: Records<'a>,
+    records: SimRecorder<'a>,
     has_warned_of_depth: bool,
     frame: Frame,
 }
 
-impl<'a> World<'a> {
-    pub fn new(scene: &'a Scene, gpu: &GpuSettings, results: Results, with_pictures: bool) -> Result<Self> {
+impl<'a> Simulation<'a> {
+    pub fn new(scene: &'a SimScene, gpu: &GpuSettings, results: Results, with_pictures: bool) -> Result<Self> {
         let mut frame = Frame::open(gpu, &Jobs::default())?;
         let standing: Vec<_> = scene.objects.iter().filter(|object| !object.later).map(Some).collect();
         let mut snow = Snow::new(&mut frame, &scene.field, fixtures_of(&standing))?;
         let climate = Climate::dated(scene.latitude, scene.longitude, scene.start, 0)?;
         let blade = snow.add_carrier(f32::INFINITY)?;
-        let records = Records::new(&mut frame, scene, &snow, results, with_pictures)?;
+        let records = SimRecorder::new(&mut frame, scene, &snow, results, with_pictures)?;
         Ok(Self {
             scene,
             standing,
@@ -68,25 +68,27 @@ impl<'a> World<'a> {
     }
 
     /// Plays a step until the snow has come to rest.
-    pub fn play(&mut self, step: &Step) -> Result<()> {
+    pub fn play(&mut self, step: &SceneStep) -> Result<()> {
         // These leave the weather since the last step pending, so that they do not change the result.
-        if !matches!(step, Step::Weather(_) | Step::Reload {}) {
+        if !matches!(step, SceneStep::Weather(_) | SceneStep::Reload {}) {
             self.snow.settle(&mut self.frame)?;
         }
         match *step {
-            Step::Weather(ref weather) => return self.hold_weather(weather),
-            Step::Replay(ref replay) => replay.opened.iter().try_for_each(|(file, hours)| self.replay(file, *hours))?,
-            Step::Brush { at, radius, amount } => self.snow.brush(at, radius, amount)?,
-            Step::Blade(ref blade) => self.push_blade(blade)?,
-            Step::Throw { from, velocity } => self.snow.throw(self.blade, from, velocity)?,
-            Step::Blur { at, radius } => self.snow.blur(at, radius)?,
-            Step::Walk { ref path, run } => self.walk(path, run)?,
-            Step::Drive(ref drive) => self.drive(drive)?,
-            Step::Roll { ref path, radius } => self.roll(path, radius)?,
-            Step::Remove { ref name } => self.remove(name)?,
-            Step::Place { ref name } => self.place(name)?,
-            Step::Reload {} => return self.reload(),
-            Step::Record { ref name } => {
+            SceneStep::Weather(ref weather) => return self.hold_weather(weather),
+            SceneStep::Replay(ref replay) => {
+                replay.opened.iter().try_for_each(|(file, hours)| self.replay(file, *hours))?
+            }
+            SceneStep::Brush { at, radius, amount } => self.snow.brush(at, radius, amount)?,
+            SceneStep::Blade(ref blade) => self.push_blade(blade)?,
+            SceneStep::Throw { from, velocity } => self.snow.throw(self.blade, from, velocity)?,
+            SceneStep::Blur { at, radius } => self.snow.blur(at, radius)?,
+            SceneStep::Walk { ref path, run } => self.walk(path, run)?,
+            SceneStep::Drive(ref drive) => self.drive(drive)?,
+            SceneStep::Roll { ref path, radius } => self.roll(path, radius)?,
+            SceneStep::Remove { ref name } => self.remove(name)?,
+            SceneStep::Place { ref name } => self.place(name)?,
+            SceneStep::Reload {} => return self.reload(),
+            SceneStep::Record { ref name } => {
                 let sun = self.held_sun.map_or_else(|| self.climate.sun(self.seconds), Ok)?;
                 self.records.add(&mut self.frame, name, &mut self.snow, &self.standing, sun)?;
                 self.warn_if_full();
@@ -100,10 +102,10 @@ impl<'a> World<'a> {
         self.records.keep(&self.frame.gpu().name)
     }
 
-    /// Even with no `limit`, a cell's integers hold only so much.
+    /// Warns if a cell is nearly full. Even with no `limit`, a cell's integers hold only so much.
     fn warn_if_full(&mut self) {
-        let [kg_per_m2, depth_m] = [MOST_MASS, MOST_DEPTH].map(|most| most as f32 / 1e6);
-        let is_full = |map: Vec<f32>, most: f32| map.into_iter().any(|value| value > most * NEARLY_FULL);
+        let [kg_per_m2, depth_m] = [MOST_MASS, MOST_DEPTH].map(|max| max as f32 / 1e6);
+        let is_full = |map: Vec<f32>, max: f32| map.into_iter().any(|value| value > max * NEARLY_FULL);
         if !self.has_warned_of_depth
             && (is_full(self.snow.mass_map(), kg_per_m2) || is_full(self.snow.depth_map(), depth_m))
         {
@@ -115,14 +117,16 @@ impl<'a> World<'a> {
     }
 
     fn hold_weather(&mut self, held: &Held) -> Result<()> {
-        held.ground.into_iter().try_for_each(|celsius| self.snow.set_ground_temperature(celsius))?;
+        if let Some(celsius) = held.ground {
+            self.snow.set_ground_temperature(celsius)?;
+        }
         self.snow.set_even_melt(held.even_melt);
         self.held_sun = held.sun();
         let (start, end) = (self.seconds, self.seconds + held.hours * 3600.0);
-        let (tick, mut sun_until) = (held.tick().min(LONGEST_TICK_SECONDS), f64::MIN);
+        let (tick, mut sun_until) = (held.tick().min(MAX_TICK_SECONDS), f64::MIN);
         let mut weather = held.under(Sun::new(0.0, 0.0));
-        for nth in 1..=((end - start) / tick).ceil().max(1.0) as u64 {
-            let tick_end = (start + nth as f64 * tick).min(end);
+        for index in 1..=((end - start) / tick).ceil().max(1.0) as u64 {
+            let tick_end = (start + index as f64 * tick).min(end);
             loop {
                 if self.seconds >= sun_until {
                     sun_until = ((self.seconds / SUN_SECONDS).floor() + 1.0) * SUN_SECONDS;
@@ -141,7 +145,7 @@ impl<'a> World<'a> {
         Ok(())
     }
 
-    /// The steps after it carry on at the file's site and time.
+    /// Plays a weather file. The steps after it carry on at the file's site and time.
     fn replay(&mut self, file: &WeatherFile, hours: f64) -> Result<()> {
         let [latitude, longitude] = file.site();
         (self.climate, self.seconds, self.held_sun) =
@@ -193,7 +197,7 @@ impl<'a> World<'a> {
         })
     }
 
-    /// One tick for each move along the path.
+    /// Runs one tick for each move along the path.
     fn follow(
         &mut self,
         path: &[Vec3],

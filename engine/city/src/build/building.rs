@@ -17,9 +17,9 @@ const COPPER: u32 = 0x5d9484;
 /// What shows when a building is cut away.
 const FLOOR: u32 = 0x3a3040;
 /// A longer wall is dressed in lengths, each of which belongs to one chunk.
-const LONGEST_FACADE_M: f32 = 19.0;
+const MAX_FACADE_M: f32 = 19.0;
 
-/// All of it, or the part within a square.
+/// Builds all of it, or the part within a square.
 pub fn of(building: &Building, part: Option<Square>, palette: &Palette) -> Piece {
     if building.clearance_m > 0.0 {
         return raised(building, part, palette);
@@ -37,7 +37,7 @@ pub fn of(building: &Building, part: Option<Square>, palette: &Palette) -> Piece
     let mut has_door = false;
     for (index, [from, to]) in building.rings.iter().flat_map(|ring| edges(ring)).enumerate() {
         let (side, lengths) =
-            (building.sides.get(index).copied().unwrap_or(Side::Back), (from.distance(to) / LONGEST_FACADE_M).ceil());
+            (building.sides.get(index).copied().unwrap_or(Side::Back), (from.distance(to) / MAX_FACADE_M).ceil());
         for middle in (0..lengths as u32).map(|length| from.lerp(to, (length as f32 + 0.5) / lengths)) {
             let (width_m, seed, with_door) =
                 (from.distance(to) / lengths, rng.u64(..), side == Side::Front && (!has_door || lengths > 1.0));
@@ -60,7 +60,7 @@ pub fn of(building: &Building, part: Option<Square>, palette: &Palette) -> Piece
     piece
 }
 
-/// A canopy or an upper storey, on posts, with open ground under it.
+/// Builds a canopy or an upper storey, on posts, with open ground under it.
 fn raised(building: &Building, part: Option<Square>, palette: &Palette) -> Piece {
     let mut piece = Piece::default();
     let span_m @ [foot_m, _] = span_m(building);
@@ -75,7 +75,7 @@ fn raised(building: &Building, part: Option<Square>, palette: &Palette) -> Piece
     piece
 }
 
-/// The heights of its foot and its top, when it stands on the pavement.
+/// Returns the heights of its foot and its top, when it stands on the pavement.
 fn span_m(building: &Building) -> [f32; 2] {
     let foot_m = if building.clearance_m > 0.0 { KERB_M + building.clearance_m } else { 0.0 };
     [foot_m, KERB_M + building.height_m]
@@ -154,7 +154,7 @@ fn gable(piece: &mut Piece, [a, b, c, d]: [Vec2; 4], eave_m: f32, style: Buildin
     }
 }
 
-/// With a clock under each of its faces.
+/// Adds a spire, with a clock under each of its faces.
 fn spire(piece: &mut Piece, corners: [Vec2; 4], eave_m: f32) {
     let middle = corners[0].midpoint(corners[2]);
     for [from, to] in edges(&corners) {

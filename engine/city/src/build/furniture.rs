@@ -45,7 +45,7 @@ pub fn bench() -> Piece {
     bench
 }
 
-/// Something round and solid, with a band of another colour.
+/// Builds something round and solid, with a band of another colour.
 fn drum(profile: &[(f32, f32)], colour: u32, bands: &[(f32, f32)], band_colour: u32) -> Piece {
     let mut drum = Piece::default();
     drum.turn(Layer::Solid, profile, 8, Paint::hex(colour));
@@ -101,7 +101,7 @@ pub fn manhole() -> Piece {
     manhole
 }
 
-/// A line that sags between two points, as its joints.
+/// Returns the joints of a line that sags between two points.
 fn sagging(from: Vec3, to: Vec3, sag_m: f32, lengths: usize) -> Vec<Vec3> {
     (0..=lengths)
         .map(|index| index as f32 / lengths as f32)
@@ -115,7 +115,7 @@ fn string(piece: &mut Piece, joints: &[Vec3]) {
         .for_each(|pair| piece[Layer::Detail].add_rod((pair[0], LINE_M), (pair[1], LINE_M), 4, Paint::hex(0x23252e)));
 }
 
-/// Its cables reach `span_m` south.
+/// Builds a pole whose cables reach `span_m` south.
 pub fn pole(span_m: f32) -> Piece {
     let (mut pole, wood) = (Piece::default(), Paint::hex(0x5e4838));
     pole.turn(Layer::Detail, &[(0.0, 0.13), (7.0, 0.1)], 6, wood);

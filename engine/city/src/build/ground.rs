@@ -64,7 +64,7 @@ fn roadway(plan: &Plan, street: usize, grown_m: f32) -> [Vec<Vec2>; 3] {
     thick_line(plan.line(street), plan.streets[street].half_width_m + grown_m)
 }
 
-/// Zebra crossings at signals, and dashes down the middle of a busy street.
+/// Returns the outlines of zebra crossings at signals, and dashes down the middle of a busy street.
 fn markings(plan: &Plan, street: usize) -> Vec<Vec<Vec2>> {
     let Street { ends, half_width_m, traffic, .. } = plan.streets[street];
     let mut marks = Vec::new();

@@ -49,18 +49,18 @@ impl Piece {
         self
     }
 
-    /// A flat rectangle that faces south, `out_m` in front of z = 0.
+    /// Adds a flat rectangle that faces south, `out_m` in front of z = 0.
     pub fn pane(&mut self, min: Vec2, max: Vec2, out_m: f32, paint: Paint) {
         self[Layer::Detail]
             .add_face(&[min, vec2(max.x, min.y), max, vec2(min.x, max.y)].map(|corner| corner.extend(out_m)), paint);
     }
 
-    /// A block that stands out from a house's wall at z = 0.
+    /// Adds a block that stands out from a house's wall at z = 0.
     pub fn ledge(&mut self, min: Vec2, max: Vec2, out_m: f32, paint: Paint) {
         self[Layer::House].add_box(min.extend(0.0), max.extend(out_m), paint);
     }
 
-    /// A shape turned about the y axis, from pairs of height and radius.
+    /// Adds a shape turned about the y axis, from pairs of height and radius.
     pub fn turn(&mut self, layer: Layer, profile: &[(f32, f32)], sides: usize, paint: Paint) {
         for pair in profile.windows(2) {
             self[layer].add_rod((Vec3::Y * pair[0].0, pair[0].1), (Vec3::Y * pair[1].0, pair[1].1), sides, paint);
@@ -75,7 +75,8 @@ impl Piece {
         self.turn(Layer::Obstacle, &[(0.0, radius_m), (1.8, radius_m)], 6, Paint::hex(0));
     }
 
-    /// Only the chunk that owns it draws it and caps it. To its neighbours it is shelter and an obstacle.
+    /// Adds it to a chunk. Only the chunk that owns it draws it and caps it. To its neighbours it is shelter and an
+    /// obstacle.
     pub fn add_to(&self, chunk: &mut Chunk, is_owner: bool) {
         let mut drawn = Model::default();
         for layer in DRAWN.into_iter().filter(|&layer| self[layer].triangles().next().is_some()) {

@@ -34,7 +34,7 @@ fn combined(rings: &[Vec<Vec2>], others: &[Vec<Vec2>], rule: OverlayRule) -> Vec
         .collect()
 }
 
-/// Less its holes. It is negative if the rings run the wrong way.
+/// Returns a shape's area, less its holes. It is negative if the rings run the wrong way.
 pub fn area_m2(rings: &[Vec<Vec2>]) -> f64 {
     let doubled = rings.iter().flat_map(|ring| edges(ring)).map(|[from, to]| to.as_dvec2().perp_dot(from.as_dvec2()));
     doubled.sum::<f64>() / 2.0
@@ -55,7 +55,7 @@ pub fn thick_line(line @ [from, to]: [Vec2; 2], half_width_m: f32) -> [Vec<Vec2>
     [strip(line, half_width_m, 0.0), first, last]
 }
 
-/// Level, and facing up.
+/// Adds a level face that faces up.
 pub fn add_flat(model: &mut Model, rings: &[Vec<Vec2>], height_m: f32, paint: Paint) {
     for corners in triangles(rings) {
         model.add_face(&corners.map(|corner| above(corner, height_m)), paint);

@@ -9,7 +9,7 @@ use glam::{IVec2, Vec2};
 use super::{City, Square};
 use crate::plan::{Item, Lane, Street};
 
-/// On the busiest street: in each lane, and on each pavement.
+/// The number of tracks in each lane of the busiest street, and then on each of its pavements.
 const MAX_CARS: f32 = 3.0;
 const MAX_WALKERS: f32 = 4.0;
 const TRACK_M: f32 = 1.55;

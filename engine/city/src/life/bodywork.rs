@@ -91,7 +91,7 @@ pub fn of(make: Make) -> Model {
     model
 }
 
-/// From its front right, anticlockwise from above.
+/// Returns a deck's corners, from its front right, anticlockwise from above.
 fn corners(Deck(half_m, y, [back, front]): Deck) -> [Vec3; 4] {
     [vec3(-half_m, y, front), vec3(half_m, y, front), vec3(half_m, y, back), vec3(-half_m, y, back)]
 }

@@ -11,9 +11,9 @@ use super::{Car, Figure, Footfall, LifeTick, Population, signals};
 use crate::City;
 use crate::plan::{Lane, Plan};
 
-/// In m/s.
+/// The range of walking speeds, in m/s.
 const PACES: std::ops::Range<f32> = 1.0..1.55;
-/// From the kerb. Nearer are the lamps, and further the stoops.
+/// How far from the kerb people walk. The lamps are nearer, and the stoops further.
 const INSETS_M: std::ops::Range<f32> = 1.15..1.6;
 const ARRIVED_M: f32 = 0.3;
 /// With no signal, nobody steps out while a moving car is this near.
@@ -47,7 +47,7 @@ impl Crowd {
         })
     }
 
-    /// Those who have stepped out.
+    /// Lists the spots of those who have stepped out.
     pub fn crossing(&self) -> impl Iterator<Item = Vec2> {
         self.people
             .iter()
@@ -142,7 +142,7 @@ impl Person {
     }
 }
 
-/// The corner that the pavement on one side of a lane leads to.
+/// Returns the corner that the pavement on one side of a lane leads to.
 fn far_corner(plan: &Plan, lane: Lane, is_on_right: bool) -> (usize, usize) {
     let (junction, streets) = (plan.end_of(lane), &plan.junctions[plan.end_of(lane)].streets);
     let index = streets.iter().position(|&street| street == lane.street).unwrap_or(0);

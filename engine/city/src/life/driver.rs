@@ -16,7 +16,7 @@ pub struct Driver {
     pub next: Lane,
     /// The lane's run, and the curve from its end to the next's.
     pub path: ([Vec2; 2], Curve),
-    /// Along the run, and then the curve.
+    /// The distance covered along the run, and then the curve.
     pub along_m: f32,
     pub speed: f32,
     /// It may pass the end of its lane.
@@ -40,7 +40,7 @@ impl Driver {
         self.path.0[0].distance(self.path.0[1])
     }
 
-    /// Where it will be, and its heading there.
+    /// Returns where it will be, and its heading there.
     pub fn ahead(&self, plan: &Plan, further_m: f32) -> (Vec2, Vec2) {
         let (([from, _], curve), past_m) = (self.path, self.along_m + further_m - self.run_m());
         if past_m <= 0.0 {
@@ -54,7 +54,7 @@ impl Driver {
         facing.dot(self.car.body.place().1) < 0.8
     }
 
-    /// How far it can go, and what is then in its way.
+    /// Returns how far it can go, and what is then in its way.
     pub fn look_ahead<'a>(
         &self,
         plan: &Plan,

@@ -18,7 +18,7 @@ const SHOULDER: Vec3 = vec3(0.3, 1.24, 0.0);
 const STRIDE_POSES: usize = 8;
 const SWING_RADIANS: f32 = 0.6;
 const HEADINGS: f32 = 16.0;
-/// Through a stroke of the shovel: the lean, the arms' lift and the twist.
+/// The lean, the arms' lift and the twist in each pose of a stroke of the shovel.
 const STROKE: [[f32; 3]; 4] = [[0.3, 0.3, 0.0], [0.5, 0.85, 0.0], [0.15, 0.9, -0.3], [0.0, 1.35, -1.0]];
 
 /// A person, as they are drawn in one frame.

@@ -23,7 +23,7 @@ pub enum Aspect {
     Green,
 }
 
-/// Since this street's green began.
+/// Returns the time since this street's green began.
 fn seconds_in_cycle(plan: &Plan, junction: usize, street: usize, now: f64) -> f64 {
     (now + junction as f64 * 5.0 + plan.phase_of(junction, street) as f64 * CYCLE_SECONDS / 2.0) % CYCLE_SECONDS
 }

@@ -10,7 +10,7 @@ const MAX_ELEMENTS: usize = 5_000_000;
 pub struct Elements {
     pub bounds: Option<[DVec2; 2]>,
     pub places: HashMap<i64, DVec2>,
-    /// Those that have tags.
+    /// The nodes that have tags.
     pub nodes: BTreeMap<i64, Tags>,
     pub ways: BTreeMap<i64, Way>,
     pub relations: BTreeMap<i64, Relation>,
@@ -99,7 +99,7 @@ impl Tags {
         self.0.iter().find(|(known, _)| known == key).map(|(_, value)| value.trim())
     }
 
-    /// With any value but `no`.
+    /// Returns whether the key is there with any value but `no`.
     pub fn has(&self, key: &str) -> bool {
         self.get(key).is_some_and(|value| value != "no")
     }

@@ -3,7 +3,7 @@
 use super::elements::Tags;
 
 const LEVEL_M: f32 = 3.2;
-const TALLEST_M: f32 = 1000.0;
+const MAX_HEIGHT_M: f32 = 1000.0;
 const FOOT_M: f32 = 0.3048;
 const CANOPY_THICKNESS_M: f32 = 0.3;
 /// These have one level unless they say otherwise, and any other building has two.
@@ -37,7 +37,7 @@ pub fn of(tags: &Tags) -> Heights {
             let roof = read("roof:levels", levels).map(|(levels, _)| levels);
             let roof = tags.get("roof:height").and_then(metres).map(|roof_m| roof_m / LEVEL_M).or(roof);
             let all = Some(walls + roof.unwrap_or(0.0)).filter(|&all| all > 0.0).unwrap_or(1.0);
-            ((all * LEVEL_M).min(TALLEST_M), format!("{all} levels"))
+            ((all * LEVEL_M).min(MAX_HEIGHT_M), format!("{all} levels"))
         }
     };
     let raised_m = tags.get("min_height").and_then(metres);
@@ -53,11 +53,11 @@ pub fn of(tags: &Tags) -> Heights {
 
 /// Reads a length such as `12 m` or `12'6"`, which must be above 0 and at most 1 km.
 pub fn metres(text: &str) -> Option<f32> {
-    length_m(text).filter(|&length_m| length_m > 0.0 && length_m <= TALLEST_M)
+    length_m(text).filter(|&length_m| length_m > 0.0 && length_m <= MAX_HEIGHT_M)
 }
 
 fn levels(text: &str) -> Option<f32> {
-    number(text).filter(|levels| (0.0..=TALLEST_M / LEVEL_M).contains(levels))
+    number(text).filter(|levels| (0.0..=MAX_HEIGHT_M / LEVEL_M).contains(levels))
 }
 
 fn number(text: &str) -> Option<f32> {

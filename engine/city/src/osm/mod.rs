@@ -22,9 +22,10 @@ use crate::plan::{ChunkIndex, Plan, Thing, extent};
 const MAX_MEGABYTES: u64 = 256;
 /// Each way, of the area that is built.
 const MAX_SIZE_M: f32 = 10_000.0;
-/// About a hundred times the area of the largest map.
+/// This is about a hundred times the area of the largest map.
 const MAX_CHUNKS_SPANNED: u64 = 10_000_000;
-/// From a given origin to the nearest edge of a map. It keeps the far edge within a world's reach.
+/// The greatest distance from a given origin to the nearest edge of a map. It keeps the far edge within a world's
+/// reach.
 const MAX_ORIGIN_DISTANCE_M: f32 = 5_000.0;
 /// A map with no bounds ends this far beyond its buildings.
 const BORDER_M: f32 = 20.0;
@@ -69,7 +70,7 @@ pub struct MappedBuilding {
 /// A map on its way to being a plan.
 struct PlanBuilder<'a> {
     elements: &'a Elements,
-    /// As longitude and latitude, and the metres to a degree of each.
+    /// The origin's longitude and latitude, and the metres to a degree of each.
     origin: (DVec2, DVec2),
     plan: Plan,
     report: MapReport,
@@ -167,7 +168,7 @@ impl PlanBuilder<'_> {
         (DVec2::new((away.x + 540.0).rem_euclid(360.0) - 180.0, -away.y) * self.origin.1).as_vec2()
     }
 
-    /// `None` if the file lacks it.
+    /// Returns a node's spot, or `None` if the file lacks it.
     fn spot(&self, node: i64) -> Option<Vec2> {
         self.elements.places.get(&node).map(|&place| self.project(place))
     }
@@ -182,8 +183,8 @@ impl PlanBuilder<'_> {
         }
     }
 
-    /// The file's bounds, or else those of its buildings, since streets run on far beyond an extract.
-    /// If the buildings do not all fit in the largest map, those nearest to `middle` are kept.
+    /// Returns the file's bounds, or else those of its buildings, since streets run on far beyond an extract. If the
+    /// buildings do not all fit in the largest map, those nearest to `middle` are kept.
     fn bounds(&self, middle: Vec2) -> [Vec2; 2] {
         if let Some(corners) = self.elements.bounds {
             return extent(corners.map(|corner| self.project(corner)));
@@ -241,7 +242,7 @@ fn check_size(size_m: Vec2) -> Result<(), String> {
     Err(format!("it covers {east:.1} by {south:.1} km, and the limit is {limit} km each way"))
 }
 
-/// East and north, on the WGS 84 ellipsoid.
+/// Returns the length of a degree east and north, on the WGS 84 ellipsoid.
 fn metres_per_degree(latitude: f64) -> DVec2 {
     const RADIUS_M: f64 = 6_378_137.0;
     const ECCENTRICITY_SQUARED: f64 = 0.006_694_38;

@@ -10,14 +10,14 @@ use crate::build::polygon::area_m2;
 use crate::plan::{Rings, is_inside};
 
 /// Further from the middle, a node is a mistake.
-const FURTHEST_M: f32 = 15_000.0;
+const MAX_DISTANCE_M: f32 = 15_000.0;
 
 /// A line through spots. A closed one ends where it began.
 pub type Line = Vec<Vec2>;
 
 #[derive(Default)]
 pub struct Area {
-    /// As `way/12`.
+    /// Its element, as `way/12`.
     pub name: String,
     pub tags: Tags,
     /// Empty if no outline could be made of it.
@@ -58,10 +58,10 @@ impl PlanBuilder<'_> {
         ways.chain(multipolygons).collect()
     }
 
-    /// A way's stretches between the nodes that the file lacks.
+    /// Returns a way's stretches, split at the nodes that the file lacks.
     pub(super) fn lines_of(&self, nodes: &[i64]) -> Vec<Line> {
         let middle = self.plan.bounds[0].midpoint(self.plan.bounds[1]);
-        let spots = nodes.iter().map(|&node| self.spot(node).filter(|spot| spot.distance(middle) < FURTHEST_M));
+        let spots = nodes.iter().map(|&node| self.spot(node).filter(|spot| spot.distance(middle) < MAX_DISTANCE_M));
         let spots: Vec<_> = spots.collect();
         let stretches = spots.split(Option::is_none).filter(|stretch| stretch.len() > 1);
         stretches.map(|stretch| stretch.iter().flatten().copied().collect()).collect()

@@ -11,7 +11,7 @@ use crate::plan::{Stairs, Street};
 /// Streets run on this far past the bounds, so that they do not end in view.
 const MARGIN_M: f32 = 40.0;
 /// A bend nearer than this to the last is straightened out.
-const SHORTEST_M: f32 = 9.0;
+const MIN_STRETCH_M: f32 = 9.0;
 const TREAD_M: f32 = 0.4;
 /// The ground is level, so steps lead only to a low landing.
 const MAX_STEPS: f32 = 5.0;
@@ -65,7 +65,7 @@ impl PlanBuilder<'_> {
                             let is_needed = index + 1 == run.len() || node.is_some_and(|node| uses[&node] > 1);
                             if !is_needed
                                 && from.is_some_and(|from| {
-                                    self.plan.junctions[from].at.distance(at).min(at.distance(last)) < SHORTEST_M
+                                    self.plan.junctions[from].at.distance(at).min(at.distance(last)) < MIN_STRETCH_M
                                 })
                             {
                                 continue;
@@ -92,7 +92,7 @@ impl PlanBuilder<'_> {
         }
     }
 
-    /// Its unbroken stretches within the margin.
+    /// Returns a way's unbroken stretches within the margin.
     fn runs_of(&self, way: &Way) -> Vec<Vec<Point>> {
         let (mut runs, area) =
             (Vec::<Vec<Point>>::new(), [self.plan.bounds[0] - MARGIN_M, self.plan.bounds[1] + MARGIN_M]);

@@ -156,7 +156,8 @@ impl SpotQueries<'_> {
         ends.min_by(|a, b| distance_m(a).total_cmp(&distance_m(b)))
     }
 
-    /// Near the middle, before a long front on a real street that the camera sees. Failing that, any dry ground.
+    /// Picks a start near the middle, before a long front on a real street that the camera sees. Failing that, any dry
+    /// ground.
     fn start(&self) -> Option<Vec2> {
         let ([min, max], plan) = (self.plan.bounds, self.plan);
         let is_open = |spot: Vec2, out_m: f32| {

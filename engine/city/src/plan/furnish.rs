@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::{Lane, Make, Parked, Plan, Prop, Thing};
 
-/// Along one side. The other side's stand midway between.
+/// The distance between lamps along one side. The other side's stand midway between.
 const LAMP_SPACING_M: f32 = 27.0;
 const KERBSIDE_M: f32 = 0.5;
 const PARKING_SPACE_M: f32 = 6.0;
@@ -25,7 +25,7 @@ impl Plan {
         self.props.extend(props);
     }
 
-    /// The side on a lane's right.
+    /// Furnishes the side on a lane's right.
     fn furnish_side(&mut self, lane: Lane, side: usize, with_trees: bool, rng: &mut Rng, props: &mut Vec<Prop>) {
         let (heading, half_width_m, end) =
             (self.heading(lane), self.streets[lane.street].half_width_m, self.end_of(lane));

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2, vec2};
 use super::blocks::{Block, BlockUse};
 use super::{Plan, Street};
 
-/// Between one street and the next, in whole metres, along x and z.
+/// The range of distances between one street and the next, in whole metres, along x and z.
 const SPACING_M: [std::ops::RangeInclusive<u32>; 2] = [58..=80, 48..=58];
 const FIRST_WORDS: [&str; 12] =
     ["Alder", "Brindle", "Cinder", "Dove", "Ember", "Fallow", "Garnet", "Heron", "Juniper", "Kettle", "Linnet", "Marl"];
@@ -107,7 +107,7 @@ impl Plan {
     }
 }
 
-/// Where the streets that cross one axis lie, in order. One is at 0.
+/// Returns where the streets that cross one axis lie, in order. One is at 0.
 fn lines(rng: &mut Rng, spacing_m: std::ops::RangeInclusive<u32>, half_size_m: f32) -> Vec<f32> {
     let mut lines = vec![0.0f32];
     for way in [-1.0, 1.0] {

@@ -80,7 +80,7 @@ impl ChunkIndex {
         self.over((spot / CHUNK_M).floor().as_ivec2())
     }
 
-    /// The building that stands on a spot. The ground under a canopy has none.
+    /// Returns the building that stands on a spot. The ground under a canopy has none.
     pub fn building_at(&self, plan: &Plan, spot: Vec2) -> Option<usize> {
         let buildings =
             self.at(spot).filter_map(|item| if let Item::Building(index) = item { Some(index) } else { None });
@@ -102,7 +102,7 @@ impl ChunkIndex {
     }
 }
 
-/// The chunks under a rectangle.
+/// Lists the chunks under a rectangle.
 pub fn chunks_under(min: Vec2, max: Vec2) -> impl Iterator<Item = IVec2> {
     let [first, last] = [min, max].map(|corner| (corner / CHUNK_M).floor().as_ivec2());
     (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| IVec2::new(x, z)))

@@ -21,20 +21,20 @@ pub struct Lane {
 pub struct Curve([Vec2; 4]);
 
 impl Curve {
-    /// Between two spots, each with its heading.
+    /// Makes a curve between two spots, each with its heading.
     pub fn joining((from, out): (Vec2, Vec2), (to, onward): (Vec2, Vec2)) -> Self {
         let reach_m = from.distance(to) * if out.dot(onward) < -0.7 { 1.1 } else { 0.42 };
         Self([from, from + out * reach_m, to - onward * reach_m, to])
     }
 
-    /// A spot and its heading, from 0 to 1.
+    /// Returns the spot and the heading at a share of the way along, from 0 to 1.
     pub fn at(&self, share: f32) -> (Vec2, Vec2) {
         let [a, b, c] = [0, 1, 2].map(|index| self.0[index].lerp(self.0[index + 1], share));
         let (from, to) = (a.lerp(b, share), b.lerp(c, share));
         (from.lerp(to, share), (to - from).normalize_or(Vec2::X))
     }
 
-    /// Roughly.
+    /// Estimates its length.
     pub fn length_m(&self) -> f32 {
         let legs: f32 = self.0.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
         legs.midpoint(self.0[0].distance(self.0[3])).max(0.1)
@@ -80,14 +80,14 @@ impl Plan {
         (self.junctions[self.end_of(lane)].at - self.junctions[lane.from].at).normalize_or(Vec2::X)
     }
 
-    /// How far from its middle a junction reaches, with its crossings. A mere bend has none.
+    /// Returns how far from its middle a junction reaches, with its crossings. A mere bend has none.
     pub(crate) fn reach_m(&self, junction: usize) -> f32 {
         let streets = &self.junctions[junction].streets;
         let widest_m = streets.iter().map(|&street| self.streets[street].half_width_m).fold(0.0, f32::max);
         if streets.len() > 2 { widest_m + CROSSING_M } else { 2.0 }
     }
 
-    /// Where a lane leaves one junction, and where it meets the next.
+    /// Returns where a lane leaves one junction, and where it meets the next.
     pub(crate) fn run_of(&self, lane: Lane) -> [Vec2; 2] {
         let (heading, [from, to]) = (self.heading(lane), [lane.from, self.end_of(lane)]);
         let max_m = self.junctions[from].at.distance(self.junctions[to].at) * 0.45;
@@ -101,7 +101,7 @@ impl Plan {
         Curve::joining((self.run_of(from)[1], self.heading(from)), (self.run_of(to)[0], self.heading(to)))
     }
 
-    /// The corner between a junction's `index` street and its next, `inset_m` in from the kerbs.
+    /// Returns the corner between a junction's street at `index` and its next, `inset_m` in from the kerbs.
     pub(crate) fn corner(&self, junction: usize, index: usize, inset_m: f32) -> Vec2 {
         let Junction { at, streets, .. } = &self.junctions[junction];
         let [(first, first_m), (second, second_m)] = [index, index + 1].map(|index| {
@@ -115,7 +115,7 @@ impl Plan {
         at + start + first * ((other - start).perp_dot(second) / turn)
     }
 
-    /// Which of a junction's two green phases a street has.
+    /// Returns which of a junction's two green phases a street has.
     pub(crate) fn phase_of(&self, junction: usize, street: usize) -> usize {
         let heading = |street| self.heading(Lane { street, from: junction });
         usize::from(heading(street).dot(heading(self.junctions[junction].streets[0])).abs() < 0.7)

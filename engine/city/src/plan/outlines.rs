@@ -18,7 +18,7 @@ pub fn edges(ring: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
-/// The least and greatest corner.
+/// Returns the least and greatest corner.
 pub fn extent(spots: impl IntoIterator<Item = Vec2>) -> [Vec2; 2] {
     spots.into_iter().fold([Vec2::INFINITY, Vec2::NEG_INFINITY], |[min, max], spot| [min.min(spot), max.max(spot)])
 }

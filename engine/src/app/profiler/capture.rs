@@ -10,18 +10,18 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::graph::Frame;
-use crate::profile::{Awaited, Counters, Span, Timed, Waited};
+use crate::profile::{Awaited, Counters, Timed, Waited, ZoneSpan};
 
 const VERSION: u32 = 1;
 
-pub struct Capture {
-    pub header: Header,
+pub struct CaptureWriter {
+    pub header: CaptureHeader,
     pub origin: Instant,
     pub costs: VecDeque<Cost>,
 }
 
 #[derive(Clone, Serialize)]
-pub struct Header {
+pub struct CaptureHeader {
     firn_capture: u32,
     game: &'static str,
     gpu: String,
@@ -37,10 +37,10 @@ pub struct Cost {
     pub wall: Duration,
     pub cpu: Duration,
     pub waited: Waited,
-    pub spans: Vec<Span>,
+    pub spans: Vec<ZoneSpan>,
     pub results: Vec<Awaited>,
     pub submissions: Vec<Timed>,
-    /// Before and after.
+    /// The running totals before and after the frame.
     pub counters: [Counters; 2],
 }
 
@@ -51,7 +51,7 @@ impl Cost {
     }
 }
 
-impl Header {
+impl CaptureHeader {
     pub fn new(frame: &Frame, game: &'static str, budget: Duration) -> Self {
         Self {
             firn_capture: VERSION,
@@ -65,7 +65,7 @@ impl Header {
     }
 }
 
-impl Capture {
+impl CaptureWriter {
     pub fn save(&self, path: &Path) -> Result<()> {
         let mut text = serde_json::to_string(&self.header).map_err(Error::in_file(path))? + "\n";
         text.extend(self.costs.iter().map(|cost| format!("{}\n", self.line(cost))));
@@ -74,7 +74,7 @@ impl Capture {
 
     fn line(&self, cost: &Cost) -> Value {
         let at = |time: Instant| ms(time - self.origin);
-        let zone = |span: &Span| {
+        let zone = |span: &ZoneSpan| {
             json!({
                 "name": span.name, "thread": &*span.thread, "start_ms": at(span.start), "ms": ms(span.length),
                 "queued_ms": span.queued.map(ms),

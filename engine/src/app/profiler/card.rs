@@ -16,7 +16,7 @@ const PLOT_HEIGHT: u32 = 70;
 const LINE_HEIGHT: u32 = 16;
 const DEAREST: usize = 4;
 const BACKGROUND: Vec4 = Vec4::new(0.07, 0.08, 0.12, 0.96);
-/// Of the frame, the CPU and the GPU.
+/// The colours of the frame's, the CPU's and the GPU's lines.
 const INKS: [Vec4; 3] =
     [Vec4::new(0.85, 0.87, 0.9, 1.0), Vec4::new(0.45, 0.7, 1.0, 1.0), Vec4::new(1.0, 0.65, 0.3, 1.0)];
 const LATE: Vec4 = Vec4::new(1.0, 0.3, 0.25, 1.0);
@@ -25,7 +25,7 @@ pub struct Card {
     budget_ms: f32,
     /// The frame's, the CPU's and the GPU's.
     times_ms: Vec<[f32; 3]>,
-    /// In a frame, on average: the CPU's zones, and the GPU's passes.
+    /// The mean time in a frame of each of the CPU's zones, and of each of the GPU's passes.
     parts_ms: [BTreeMap<&'static str, f32>; 2],
     counts: BTreeMap<&'static str, f32>,
 }
@@ -49,16 +49,16 @@ impl Card {
     }
 
     pub fn paint(&self) -> Vec<u32> {
-        let mut canvas = Canvas(vec![BACKGROUND; (CARD_WIDTH * CARD_HEIGHT) as usize]);
+        let mut canvas = CardCanvas(vec![BACKGROUND; (CARD_WIDTH * CARD_HEIGHT) as usize]);
         let pen = Pen::new(14.0);
         self.plot(&mut canvas);
-        for (nth, name) in ["frame", "cpu", "gpu"].into_iter().enumerate() {
-            let mut times: Vec<_> = self.times_ms.iter().map(|times| times[nth]).collect();
+        for (index, name) in ["frame", "cpu", "gpu"].into_iter().enumerate() {
+            let mut times: Vec<_> = self.times_ms.iter().map(|times| times[index]).collect();
             times.sort_by(f32::total_cmp);
             let [median, worst] = [times.get(times.len() / 2), times.last()].map(|ms| ms.copied().unwrap_or(0.0));
             for (x, text) in [(0, name.into()), (60, format!("{median:.2} ms")), (150, format!("worst {worst:.2} ms"))]
             {
-                canvas.write(&pen, x, nth as u32, &text, INKS[nth]);
+                canvas.write(&pen, x, index as u32, &text, INKS[index]);
             }
         }
         canvas.write(&pen, 295, 0, &format!("budget {:.1}", self.budget_ms), LATE);
@@ -89,7 +89,7 @@ impl Card {
     }
 
     /// The budget lies half way up.
-    fn plot(&self, canvas: &mut Canvas) {
+    fn plot(&self, canvas: &mut CardCanvas) {
         let row = |ms: f32| MARGIN + PLOT_HEIGHT - ((ms / self.budget_ms / 2.0).min(1.0) * PLOT_HEIGHT as f32) as u32;
         for (left, &[frame_ms, cpu_ms, gpu_ms]) in (MARGIN..).step_by(BAR as usize).zip(&self.times_ms) {
             let bars = [
@@ -107,9 +107,9 @@ impl Card {
     }
 }
 
-struct Canvas(Vec<Vec4>);
+struct CardCanvas(Vec<Vec4>);
 
-impl Canvas {
+impl CardCanvas {
     fn mark(&mut self, at: UVec2, ink: Vec4, cover: f32) {
         if let Some(pixel) = self.0.get_mut((at.y * CARD_WIDTH + at.x) as usize).filter(|_| at.x < CARD_WIDTH) {
             *pixel = pixel.lerp(ink, cover);

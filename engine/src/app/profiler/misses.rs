@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use chrono::{DateTime, Utc};
 
-use super::capture::Capture;
+use super::capture::CaptureWriter;
 use crate::error::{Error, Result};
 
 /// The first frames build pipelines and fill pools.
@@ -44,7 +44,7 @@ impl Misses {
     }
 }
 
-pub fn keep(folder: &Path, capture: &Capture) -> Result<()> {
+pub fn keep(folder: &Path, capture: &CaptureWriter) -> Result<()> {
     let now = DateTime::<Utc>::from(SystemTime::now()).format(TIME);
     capture.save(&folder.join(format!("{PREFIX}{now}{SUFFIX}")))?;
     let names = fs::read_dir(folder).map_err(Error::in_file(folder))?;

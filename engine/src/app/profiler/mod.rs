@@ -11,9 +11,9 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use capture::{Capture, Cost, Header};
+use capture::{CaptureHeader, CaptureWriter, Cost};
 use misses::Misses;
-use overlay::Overlay;
+use overlay::ProfilerOverlay;
 
 use crate::error::Result;
 use crate::graph::Frame;
@@ -23,16 +23,16 @@ use crate::profile::{self, Counters};
 
 const RECENT: Duration = Duration::from_secs(10);
 /// Ten minutes at 60 Hz.
-const MOST_FRAMES: usize = 36_000;
+const MAX_FRAMES: usize = 36_000;
 /// A display shows lateness only as a whole refresh, and frames that make it still jitter.
 const DISPLAYED_BUDGET_TICKS: f32 = 1.5;
 
 pub struct Profiler {
-    capture: Capture,
+    capture: CaptureWriter,
     /// From `--capture`, which keeps the whole run.
     file: Option<PathBuf>,
     misses: Option<Misses>,
-    overlay: Option<Overlay>,
+    overlay: Option<ProfilerOverlay>,
     frames: u64,
     began: Mark,
 }
@@ -58,7 +58,11 @@ impl Profiler {
         drop((profile::collect_spans(), profile::collect_results(), profile::collect_waits()));
         let began = Mark::now(frame);
         Self {
-            capture: Capture { header: Header::new(frame, game, budget), origin: began.time, costs: VecDeque::new() },
+            capture: CaptureWriter {
+                header: CaptureHeader::new(frame, game, budget),
+                origin: began.time,
+                costs: VecDeque::new(),
+            },
             file: file.map(Path::to_owned),
             // In software every frame is late, which is no news.
             misses: shown
@@ -75,13 +79,16 @@ impl Profiler {
     }
 
     pub fn switch_overlay(&mut self, frame: &mut Frame) -> Result<()> {
-        self.overlay = self.overlay.is_none().then(|| Overlay::new(frame)).transpose()?;
+        self.overlay = self.overlay.is_none().then(|| ProfilerOverlay::new(frame)).transpose()?;
         Ok(())
     }
 
     pub fn draw_overlay(&mut self, frame: &mut Frame, eyes: &[Eye]) -> Result<()> {
-        let Capture { costs, header, .. } = &self.capture;
-        self.overlay.iter_mut().try_for_each(|overlay| overlay.draw(frame, costs, header.budget_ms as f32, eyes))
+        let CaptureWriter { costs, header, .. } = &self.capture;
+        if let Some(overlay) = &mut self.overlay {
+            overlay.draw(frame, costs, header.budget_ms as f32, eyes)?;
+        }
+        Ok(())
     }
 
     /// A frame that was not drawn, as when the window is hidden, is left out.
@@ -103,7 +110,7 @@ impl Profiler {
         self.frames += 1;
         costs.extend(was_drawn.then_some(cost));
         let is_old = |cost: &Cost| self.file.is_none() && began.time - cost.start > RECENT;
-        while costs.len() > MOST_FRAMES || costs.front().is_some_and(is_old) {
+        while costs.len() > MAX_FRAMES || costs.front().is_some_and(is_old) {
             costs.pop_front();
         }
         self.collect_passes(frame);
@@ -115,7 +122,7 @@ impl Profiler {
             // Handing the frames over costs nothing, and they refill long before the next save.
             let costs = std::mem::take(&mut self.capture.costs);
             let (capture, folder) =
-                (Capture { costs, header: self.capture.header.clone(), ..self.capture }, misses.folder());
+                (CaptureWriter { costs, header: self.capture.header.clone(), ..self.capture }, misses.folder());
             frame.jobs().spawn(Priority::Background, move || {
                 misses::keep(&folder, &capture).unwrap_or_else(|cause| tracing::warn!("no capture saved: {cause}"))
             });

@@ -16,19 +16,19 @@ use crate::render::View;
 
 const REPAINT: Duration = Duration::from_millis(250);
 const PIXELS: Vec2 = Vec2::new(CARD_WIDTH as f32, CARD_HEIGHT as f32);
-/// In a headset: its top left corner from between the eyes, and a pixel's width.
+/// In a headset, the top left corner lies here from between the eyes, and a pixel is this wide.
 const CORNER_M: Vec3 = Vec3::new(-0.3, -0.05, -1.0);
 const PIXEL_M: f32 = 0.0015;
-/// On a screen it grows by a whole step with each of these.
+/// On a screen, the card grows by a whole step with each this many rows of pixels.
 const SCREEN_ROWS: u32 = 1000;
 
-pub struct Overlay {
+pub struct ProfilerOverlay {
     pixels: Buffer<u32>,
     painting: Option<Job<Vec<u32>>>,
     painted: Option<Instant>,
 }
 
-impl Overlay {
+impl ProfilerOverlay {
     pub fn new(frame: &mut Frame) -> Result<Self> {
         Ok(Self { pixels: frame.buffer("overlay", PIXELS.element_product() as usize)?, painting: None, painted: None })
     }

@@ -15,8 +15,8 @@ const F32: u32 = 5126;
 
 /// What an accessor is read as.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Usage {
-    /// Whole numbers. A float holds every one that is within the limit on vertices.
+pub enum AccessorUsage {
+    /// They are whole numbers. A float holds every one that is within the limit on vertices.
     Indices,
     /// This many numbers to an element. Integers are fractions if the accessor says so.
     Vectors(usize),
@@ -65,7 +65,7 @@ impl<'a> Accessors<'a> {
         self.source().read_buffer_view(index).map_err(|cause| format!("buffer view {index}: {}", reason(cause)))
     }
 
-    pub fn read(&self, index: usize, usage: Usage) -> Parsed<Array> {
+    pub fn read(&self, index: usize, usage: AccessorUsage) -> Parsed<Array> {
         let (accessor, width) = self.checked(index, usage)?;
         if accessor.buffer_view.is_none() && accessor.sparse.is_none() {
             return Ok(Array { width, numbers: vec![0.0; accessor.count * width] });
@@ -96,7 +96,7 @@ impl<'a> Accessors<'a> {
     }
 
     /// Reads the attribute `id` of a Draco mesh, as the accessor `index` describes it.
-    pub fn read_draco(&self, mesh: &Mesh, id: u32, index: usize, usage: Usage) -> Parsed<Array> {
+    pub fn read_draco(&self, mesh: &Mesh, id: u32, index: usize, usage: AccessorUsage) -> Parsed<Array> {
         let (accessor, width) = self.checked(index, usage)?;
         let attribute = mesh.attribute_by_unique_id(id).ok_or(format!("its Draco data has no attribute {id}"))?;
         Ok(Array { width, numbers: normalized(attribute.read_f32s(mesh.num_points(), width), accessor, usage) })
@@ -107,14 +107,14 @@ impl<'a> Accessors<'a> {
     }
 
     /// The accessor, and how many numbers each of its elements has.
-    fn checked(&self, index: usize, usage: Usage) -> Parsed<(&Accessor, usize)> {
+    fn checked(&self, index: usize, usage: AccessorUsage) -> Parsed<(&Accessor, usize)> {
         let accessor @ Accessor { shape, component_type, count, .. } = item(&self.gltf.accessors, index, "accessor")?;
         let widths = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
         let width = widths.into_iter().find(|known| known.0 == shape).map_or(0, |known| known.1);
         let suits = match usage {
-            Usage::Indices => width == 1 && [U8, U16, U32].contains(component_type),
-            Usage::Vectors(wanted) => width == wanted,
-            Usage::Colours => width == 3 || width == 4,
+            AccessorUsage::Indices => width == 1 && [U8, U16, U32].contains(component_type),
+            AccessorUsage::Vectors(wanted) => width == wanted,
+            AccessorUsage::Colours => width == 3 || width == 4,
         };
         if !suits || ![I8, U8, I16, U16, U32, F32].contains(component_type) {
             return Err(format!(
@@ -132,8 +132,8 @@ fn widened<const BYTES: usize>(bytes: &[u8], number: impl Fn([u8; BYTES]) -> f32
     bytes.as_chunks().0.iter().copied().map(number).collect()
 }
 
-fn normalized(numbers: Vec<f32>, accessor: &Accessor, usage: Usage) -> Vec<f32> {
-    let are_fractions = usage == Usage::Colours || (accessor.normalized && usage != Usage::Indices);
+fn normalized(numbers: Vec<f32>, accessor: &Accessor, usage: AccessorUsage) -> Vec<f32> {
+    let are_fractions = usage == AccessorUsage::Colours || (accessor.normalized && usage != AccessorUsage::Indices);
     let whole: f32 = match accessor.component_type {
         I8 if are_fractions => i8::MAX.into(),
         U8 if are_fractions => u8::MAX.into(),

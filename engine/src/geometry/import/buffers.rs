@@ -10,7 +10,7 @@ use crate::files;
 
 const GLB_HEADER_BYTES: usize = 12;
 
-/// The JSON and the binary chunk of a GLB file, or all of any other file and no chunk.
+/// Returns the JSON and the binary chunk of a GLB file, or all of any other file and no chunk.
 ///
 /// Exporters get the padding and the total length wrong, so only each chunk's own length counts.
 pub fn split_glb(bytes: &[u8]) -> Parsed<(&[u8], &[u8])> {
@@ -22,7 +22,7 @@ pub fn split_glb(bytes: &[u8]) -> Parsed<(&[u8], &[u8])> {
     Ok((json, split_chunk(rest, b"BIN\0").unwrap_or_default().0))
 }
 
-/// The first chunk's data, and what follows it.
+/// Returns the first chunk's data, and what follows it.
 fn split_chunk<'a>(bytes: &'a [u8], kind: &[u8; 4]) -> Option<(&'a [u8], &'a [u8])> {
     let (length, rest) = bytes.split_first_chunk()?;
     rest.strip_prefix(kind)?.split_at_checked(u32::from_le_bytes(*length) as usize)

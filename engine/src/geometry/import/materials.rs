@@ -13,7 +13,7 @@ use crate::geometry::Vertex;
 use crate::geometry::model::Material;
 use crate::picture::Picture;
 
-/// Of all a file's textures together: four of 8192², which take 1 GB.
+/// The limit for all a file's textures together. It is four of 8192², which take 1 GB.
 const MAX_TEXELS: u64 = 1 << 28;
 const DEFAULT_CUTOFF: f32 = 0.5;
 /// A blended surface with less alpha than this is not there at all.
@@ -23,7 +23,7 @@ pub struct Materials<'a> {
     gltf: &'a Gltf,
     accessors: &'a Accessors<'a>,
     path: &'a Path,
-    /// By image. `None` stands for one that cannot be read.
+    /// The texture of each image. `None` stands for one that cannot be read.
     textures: FxHashMap<usize, Option<Texture>>,
     texels_left: u64,
 }
@@ -52,7 +52,7 @@ impl<'a> Materials<'a> {
     }
 
     pub fn appearance(&mut self, material: Option<usize>) -> Parsed<Appearance> {
-        let default = schema::Material::default();
+        let default = schema::GltfMaterial::default();
         let material = material.map_or(Ok(&default), |index| item(&self.gltf.materials, index, "material"))?;
         let base = material.extensions.specular_glossiness.as_ref().unwrap_or(&material.pbr_metallic_roughness);
         let used = base.texture.as_ref();
@@ -111,7 +111,7 @@ impl Texture {
 }
 
 impl Appearance {
-    /// A vertex's alpha, from its colour's. Firn blends nothing, so tinted glass counts as solid.
+    /// Returns a vertex's alpha, from its colour's. Firn blends nothing, so tinted glass counts as solid.
     pub fn vertex_alpha(&self, alpha: f32) -> f32 {
         match self.alpha_mode {
             AlphaMode::Opaque => 1.0,
@@ -120,7 +120,7 @@ impl Appearance {
         }
     }
 
-    /// The material for these vertices. It has a cutoff only if that can make a hole.
+    /// Returns the material for these vertices. It has a cutoff only if that can make a hole.
     pub fn material(&self, vertices: &[Vertex]) -> Material {
         let texture = self.texture.as_ref();
         let cutoff = match self.alpha_mode {

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat4, Quat, Vec3};
 
 use super::Parsed;
-use super::accessors::{Accessors, Array, Usage};
+use super::accessors::{AccessorUsage, Accessors, Array};
 use super::schema::{Attributes, Gltf, Node, item};
 
 const INSTANCE_ATTRIBUTES: [(&str, usize); 3] = [("SCALE", 3), ("ROTATION", 4), ("TRANSLATION", 3)];
@@ -94,7 +94,8 @@ impl<'a> Nodes<'a> {
 
     fn joints(&self, skin: usize, accessors: &Accessors) -> Parsed<Vec<Affine3A>> {
         let skin = item(&self.gltf.skins, skin, "skin")?;
-        let binds = skin.inverse_bind_matrices.map(|index| accessors.read(index, Usage::Vectors(16))).transpose()?;
+        let binds =
+            skin.inverse_bind_matrices.map(|index| accessors.read(index, AccessorUsage::Vectors(16))).transpose()?;
         if binds.as_ref().is_some_and(|binds| binds.len() < skin.joints.len()) {
             return Err("its skin has more joints than inverse bind matrices".into());
         }
@@ -107,7 +108,7 @@ impl<'a> Nodes<'a> {
 }
 
 impl ShownMesh<'_> {
-    /// How many instances it has, or 1.
+    /// Returns how many instances it has, or 1.
     pub fn copies(&self, gltf: &Gltf) -> Parsed<usize> {
         let first = self.instances().and_then(|attributes| attributes.values().next());
         first.map_or(Ok(1), |&index| Ok(item(&gltf.accessors, index, "accessor")?.count))
@@ -121,7 +122,7 @@ impl ShownMesh<'_> {
         let Some(attributes) = self.instances() else { return Ok(vec![self.placement]) };
         let copies = self.copies(gltf)?;
         let [scales, rotations, translations] = INSTANCE_ATTRIBUTES.map(|(name, width)| -> Parsed<Option<Array>> {
-            match attributes.get(name).map(|&index| accessors.read(index, Usage::Vectors(width))).transpose()? {
+            match attributes.get(name).map(|&index| accessors.read(index, AccessorUsage::Vectors(width))).transpose()? {
                 Some(array) if array.len() != copies => {
                     Err(format!("it has {copies} instances but {} {name}", array.len()))
                 }

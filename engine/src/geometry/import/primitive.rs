@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat4, Vec2, Vec3};
 
 use super::Parsed;
-use super::accessors::{Accessors, Array, Usage};
+use super::accessors::{AccessorUsage, Accessors, Array};
 use super::materials::{Appearance, Materials};
 use super::nodes::RestPose;
 use super::schema::{Primitive, TRIANGLE_FAN, TRIANGLE_STRIP, item};
@@ -48,11 +48,11 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn vertices(&self, appearance: &Appearance) -> Parsed<Vec<Vertex>> {
-        let Some(positions) = self.attribute("POSITION", Usage::Vectors(3))? else { return Ok(Vec::new()) };
+        let Some(positions) = self.attribute("POSITION", AccessorUsage::Vectors(3))? else { return Ok(Vec::new()) };
         let count = positions.len();
-        let normals = self.for_each_vertex("NORMAL", Usage::Vectors(3), count)?;
-        let uvs = self.for_each_vertex(&format!("TEXCOORD_{}", appearance.uv_set), Usage::Vectors(2), count)?;
-        let colours = self.for_each_vertex("COLOR_0", Usage::Colours, count)?;
+        let normals = self.for_each_vertex("NORMAL", AccessorUsage::Vectors(3), count)?;
+        let uvs = self.for_each_vertex(&format!("TEXCOORD_{}", appearance.uv_set), AccessorUsage::Vectors(2), count)?;
+        let colours = self.for_each_vertex("COLOR_0", AccessorUsage::Colours, count)?;
         let vertex = |index: usize| {
             let colour = colours.as_ref().map_or(&[1.0; 4][..], |all| all.get(index));
             let colour = appearance.tint * Vec3::from_slice(colour).extend(colour.get(3).copied().unwrap_or(1.0));
@@ -73,9 +73,13 @@ impl Reader<'_> {
     fn triangles(&self, vertices: usize) -> Parsed<Vec<[u32; 3]>> {
         let listed: Vec<u32> = match (&self.draco, self.primitive.indices) {
             (Some(mesh), _) => mesh.faces().as_flattened().iter().map(|point| point.0).collect(),
-            (None, Some(index)) => {
-                self.accessors.read(index, Usage::Indices)?.numbers.into_iter().map(|index| index as u32).collect()
-            }
+            (None, Some(index)) => self
+                .accessors
+                .read(index, AccessorUsage::Indices)?
+                .numbers
+                .into_iter()
+                .map(|index| index as u32)
+                .collect(),
             (None, None) => (0..vertices as u32).collect(),
         };
         if let Some(stray) = listed.iter().find(|&&index| index as usize >= vertices) {
@@ -90,15 +94,15 @@ impl Reader<'_> {
         })
     }
 
-    /// What the skin does to each vertex, if there is one.
+    /// Returns what the skin does to each vertex, if there is one.
     fn skin(&self, count: usize) -> Parsed<Option<Vec<Affine3A>>> {
         if self.pose.joints.is_empty() || !self.primitive.attributes.contains_key("JOINTS_0") {
             return Ok(None);
         }
         let mut sums = vec![Mat4::ZERO; count];
         for set in 0.. {
-            let joints = self.for_each_vertex(&format!("JOINTS_{set}"), Usage::Vectors(4), count)?;
-            let weights = self.for_each_vertex(&format!("WEIGHTS_{set}"), Usage::Vectors(4), count)?;
+            let joints = self.for_each_vertex(&format!("JOINTS_{set}"), AccessorUsage::Vectors(4), count)?;
+            let weights = self.for_each_vertex(&format!("WEIGHTS_{set}"), AccessorUsage::Vectors(4), count)?;
             let (Some(joints), Some(weights)) = (joints, weights) else { break };
             for (index, sum) in sums.iter_mut().enumerate() {
                 for (&joint, &weight) in joints.get(index).iter().zip(weights.get(index)).filter(|pair| *pair.1 > 0.0) {
@@ -112,15 +116,15 @@ impl Reader<'_> {
         Ok(Some(sums.into_iter().map(mean).collect()))
     }
 
-    fn for_each_vertex(&self, name: &str, usage: Usage, count: usize) -> Parsed<Option<Array>> {
+    fn for_each_vertex(&self, name: &str, usage: AccessorUsage, count: usize) -> Parsed<Option<Array>> {
         match self.attribute(name, usage)? {
             Some(array) if array.len() != count => Err(format!("it has {count} positions but {} {name}", array.len())),
             array => Ok(array),
         }
     }
 
-    /// An attribute, with its morph targets added by their weights.
-    fn attribute(&self, name: &str, usage: Usage) -> Parsed<Option<Array>> {
+    /// Returns an attribute, with its morph targets added by their weights.
+    fn attribute(&self, name: &str, usage: AccessorUsage) -> Parsed<Option<Array>> {
         let Some(&index) = self.primitive.attributes.get(name) else { return Ok(None) };
         let draco_id = self.primitive.extensions.draco.as_ref().and_then(|draco| draco.attributes.get(name));
         let mut array = match self.draco.as_ref().zip(draco_id) {

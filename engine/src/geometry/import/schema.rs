@@ -24,16 +24,16 @@ pub struct Gltf {
     pub asset: Option<Asset>,
     pub extensions_required: Vec<String>,
     pub scene: Option<usize>,
-    pub scenes: Vec<Scene>,
+    pub scenes: Vec<GltfScene>,
     pub nodes: Vec<Node>,
     pub skins: Vec<Skin>,
     pub meshes: Vec<Mesh>,
-    pub materials: Vec<Material>,
-    pub textures: Vec<Texture>,
-    pub images: Vec<Image>,
+    pub materials: Vec<GltfMaterial>,
+    pub textures: Vec<GltfTexture>,
+    pub images: Vec<GltfImage>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
-    pub buffers: Vec<Buffer>,
+    pub buffers: Vec<GltfBuffer>,
 }
 
 #[derive(Deserialize)]
@@ -42,7 +42,7 @@ pub struct Asset {
 }
 
 #[derive(Deserialize)]
-pub struct Scene {
+pub struct GltfScene {
     #[serde(default)]
     pub nodes: Vec<usize>,
 }
@@ -119,7 +119,7 @@ pub struct Draco {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Material {
+pub struct GltfMaterial {
     pub pbr_metallic_roughness: BaseColour,
     pub alpha_mode: AlphaMode,
     pub alpha_cutoff: Option<f32>,
@@ -175,15 +175,15 @@ pub struct TextureTransform {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Texture {
+pub struct GltfTexture {
     pub source: Option<usize>,
     /// Each offers the same picture in another format.
-    pub extensions: BTreeMap<String, Texture>,
+    pub extensions: BTreeMap<String, GltfTexture>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Image {
+pub struct GltfImage {
     pub uri: Option<String>,
     pub buffer_view: Option<usize>,
 }
@@ -231,7 +231,7 @@ pub struct Meshopt {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Buffer {
+pub struct GltfBuffer {
     pub uri: Option<String>,
     pub byte_length: usize,
     pub extensions: BufferExtensions,
@@ -259,7 +259,7 @@ impl Primitive {
         (TRIANGLES..=TRIANGLE_FAN).contains(&self.mode()) && self.attributes.contains_key("POSITION")
     }
 
-    /// An upper bound on both its vertices and its triangles' corners.
+    /// Returns an upper bound on both its vertices and its triangles' corners.
     pub fn max_corners(&self, gltf: &Gltf) -> Parsed<usize> {
         if !self.has_triangles() {
             return Ok(0);

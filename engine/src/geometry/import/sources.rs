@@ -9,12 +9,12 @@ use gltf::Document;
 use gltf::buffer::Source;
 use rustc_hash::FxHashMap;
 
-use super::{MOST_MEGABYTES, Parsed, check};
+use super::{MAX_MEGABYTES, Parsed, check};
 use crate::files;
 use crate::picture::Picture;
 
-/// Of all its textures together: four of 8192², which take 1 GB.
-const MOST_TEXELS: u64 = 1 << 28;
+/// The limit for all a file's textures together. It is four of 8192², which take 1 GB.
+const MAX_TEXELS: u64 = 1 << 28;
 
 pub struct Sources<'a> {
     pub path: &'a Path,
@@ -27,8 +27,8 @@ pub struct Sources<'a> {
 impl<'a> Sources<'a> {
     pub fn open(document: &'a Document, mut blob: Option<Vec<u8>>, path: &'a Path) -> Parsed<Self> {
         let stated = document.buffers().map(|buffer| buffer.length() as u64).fold(0, u64::saturating_add);
-        if stated > MOST_MEGABYTES << 20 {
-            return Err(format!("its buffers are larger than the limit of {MOST_MEGABYTES} MB"));
+        if stated > MAX_MEGABYTES << 20 {
+            return Err(format!("its buffers are larger than the limit of {MAX_MEGABYTES} MB"));
         }
         let buffers = document.buffers().map(|buffer| {
             let mut bytes = match buffer.source() {
@@ -47,7 +47,7 @@ impl<'a> Sources<'a> {
             buffers: buffers.collect::<Parsed<_>>()?,
             document,
             pictures: FxHashMap::default(),
-            texels_left: MOST_TEXELS,
+            texels_left: MAX_TEXELS,
         })
     }
 
@@ -72,7 +72,7 @@ impl<'a> Sources<'a> {
         };
         let admit = |size: UVec2| {
             let left = self.texels_left.checked_sub(size.as_u64vec2().element_product());
-            self.texels_left = left.ok_or(format!("the textures pass the limit of {MOST_TEXELS} texels"))?;
+            self.texels_left = left.ok_or(format!("the textures pass the limit of {MAX_TEXELS} texels"))?;
             Ok(())
         };
         Picture::decode(&bytes, admit).map_err(|cause| format!("image {index}: {cause}"))
@@ -85,5 +85,5 @@ fn fetch(uri: &str, model: &Path) -> Parsed<Vec<u8>> {
         return BASE64_STANDARD.decode(encoded).map_err(|cause| cause.to_string());
     }
     let name = urlencoding::decode(uri).map_err(|cause| format!("{uri}: {cause}"))?;
-    files::read(&model.parent().unwrap_or(model).join(&*name), MOST_MEGABYTES).map_err(|error| error.to_string())
+    files::read(&model.parent().unwrap_or(model).join(&*name), MAX_MEGABYTES).map_err(|error| error.to_string())
 }

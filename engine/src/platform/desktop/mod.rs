@@ -9,4 +9,4 @@ mod swapchain;
 mod tests;
 mod window;
 
-pub use window::Window;
+pub use window::DesktopWindow;

@@ -12,7 +12,7 @@ use winit::window::Window;
 use crate::error::{Error, Result};
 use crate::gpu::{Doing, GpuSettings, Hook, Instance};
 
-pub struct Surface {
+pub struct WindowSurface {
     pub raw: vk::SurfaceKHR,
     pub instance: Arc<Instance>,
     pub window: Arc<Window>,
@@ -27,7 +27,7 @@ impl Hook for DisplayExtensions {
     }
 }
 
-impl Surface {
+impl WindowSurface {
     pub fn new(window: Arc<Window>, settings: &GpuSettings) -> Result<Self> {
         let unavailable = |cause: winit::raw_window_handle::HandleError| Error::Window(cause.to_string());
         let display = window.display_handle().map_err(unavailable)?.as_raw();
@@ -62,7 +62,7 @@ impl Surface {
     }
 }
 
-impl Hook for Surface {
+impl Hook for WindowSurface {
     fn device_extensions(&self) -> Vec<&'static CStr> {
         vec![khr::swapchain::NAME]
     }
@@ -73,7 +73,7 @@ impl Hook for Surface {
     }
 }
 
-impl Drop for Surface {
+impl Drop for WindowSurface {
     fn drop(&mut self) {
         // SAFETY: its owner has destroyed the swapchain.
         unsafe { self.functions.destroy_surface(self.raw, None) };

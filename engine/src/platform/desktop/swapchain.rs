@@ -8,7 +8,7 @@ use ash::{khr, vk};
 use glam::UVec2;
 use winit::window::Window;
 
-use super::surface::Surface;
+use super::surface::WindowSurface;
 use crate::error::Result;
 use crate::gpu::{Device, Doing, GpuSettings, Image, Semaphores};
 use crate::graph::Frame;
@@ -20,7 +20,7 @@ const ACQUIRE_SEMAPHORES: usize = 6;
 /// A hidden window may never free an image, and the game must go on ticking.
 const ACQUIRE_PATIENCE_NS: u64 = 100_000_000;
 
-pub struct Swapchain {
+pub struct WindowSwapchain {
     raw: vk::SwapchainKHR,
     images: Vec<Arc<Image>>,
     /// The window's size when the images were made. `None` if they must be made again regardless.
@@ -31,14 +31,14 @@ pub struct Swapchain {
     lent: Option<u32>,
     functions: khr::swapchain::Device,
     device: Arc<Device>,
-    surface: Surface,
+    surface: WindowSurface,
     #[cfg(test)]
     pub failing_acquire: Option<vk::Result>,
 }
 
-impl Swapchain {
+impl WindowSwapchain {
     pub fn open(window: Arc<Window>, settings: &GpuSettings, jobs: &Jobs) -> Result<(Self, Frame)> {
-        let surface = Surface::new(window, settings)?;
+        let surface = WindowSurface::new(window, settings)?;
         let device = Device::new(surface.instance.clone(), settings, &surface)?;
         let mut frame = Frame::on(device.clone(), jobs);
         let size = surface.window.inner_size();
@@ -116,12 +116,12 @@ impl Swapchain {
         let offered = self.surface.capabilities(self.device.physical)?;
         let Some(size) = image_size(&offered, window_size) else { return Ok(false) };
         let (format, texels) = self.surface.format(self.device.physical)?;
-        let most_images = if offered.max_image_count == 0 { u32::MAX } else { offered.max_image_count };
+        let max_images = if offered.max_image_count == 0 { u32::MAX } else { offered.max_image_count };
         // The lowest bit is opaque, where that is offered.
         let alpha = 1 << offered.supported_composite_alpha.as_raw().trailing_zeros();
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(self.surface.raw)
-            .min_image_count(offered.min_image_count.max(3).min(most_images))
+            .min_image_count(offered.min_image_count.max(3).min(max_images))
             .image_format(format.format)
             .image_color_space(format.color_space)
             .image_extent(vk::Extent2D { width: size.x, height: size.y })
@@ -147,7 +147,7 @@ impl Swapchain {
     }
 }
 
-impl Drop for Swapchain {
+impl Drop for WindowSwapchain {
     fn drop(&mut self) {
         // A lost device fails the wait, but has stopped using everything.
         self.device.wait_idle().ok();
@@ -163,11 +163,12 @@ impl Drop for Swapchain {
     }
 }
 
-/// `None` for a minimised window. Some systems dictate the size, and others leave it to the window.
+/// Returns the size for the images, or `None` for a minimised window. Some systems dictate the size, and others leave
+/// it to the window.
 pub(super) fn image_size(offered: &vk::SurfaceCapabilitiesKHR, window_size: UVec2) -> Option<UVec2> {
-    let [current, least, most] = [offered.current_extent, offered.min_image_extent, offered.max_image_extent]
+    let [current, min, max] = [offered.current_extent, offered.min_image_extent, offered.max_image_extent]
         .map(|extent| UVec2::new(extent.width, extent.height));
-    Some(if current.x == u32::MAX { window_size.max(least).min(most) } else { current })
+    Some(if current.x == u32::MAX { window_size.max(min).min(max) } else { current })
         .filter(|size| size.min_element() > 0)
 }
 

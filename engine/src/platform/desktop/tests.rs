@@ -8,7 +8,7 @@ use glam::{UVec2, Vec4};
 use winit::event_loop::EventLoop;
 use winit::platform::x11::EventLoopBuilderExtX11;
 
-use super::Window;
+use super::DesktopWindow;
 use super::swapchain::image_size;
 use crate::graph::{GpuSettings, Target};
 use crate::jobs::Jobs;
@@ -41,7 +41,7 @@ fn drawing_resumes_after_minimising_and_an_outdated_swapchain() {
     }
     let events = EventLoop::builder().with_x11().with_any_thread(true).build().unwrap();
     let (size, gpu) = (UVec2::new(64, 48), GpuSettings { validation: true, ..GpuSettings::default() });
-    let (mut window, mut frame) = Window::open(events, "test", Some(size), false, &gpu, &Jobs::new(0)).unwrap();
+    let (mut window, mut frame) = DesktopWindow::open(events, "test", Some(size), false, &gpu, &Jobs::new(0)).unwrap();
 
     let outdated = Some(vk::Result::ERROR_OUT_OF_DATE_KHR);
     let mut shown = Vec::new();

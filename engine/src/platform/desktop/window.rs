@@ -15,7 +15,7 @@ use winit::window::{CursorGrabMode, WindowAttributes, WindowId};
 #[cfg(feature = "gamepad")]
 use super::gamepad::Gamepads;
 use super::keyboard::{Keyboard, Switch};
-use super::swapchain::Swapchain;
+use super::swapchain::WindowSwapchain;
 use crate::error::{Error, Result};
 use crate::feedback::Pulse;
 use crate::graph::{Frame, GpuSettings};
@@ -34,9 +34,9 @@ const FRAMES_AHEAD: usize = 1;
 const PIXELS_PER_NOTCH: f32 = 60.0;
 const RADIANS_PER_MOUSE_COUNT: f32 = 0.0022;
 
-pub struct Window {
-    pub(super) swapchain: Swapchain,
-    state: State,
+pub struct DesktopWindow {
+    pub(super) swapchain: WindowSwapchain,
+    state: WindowState,
     last_frame: Option<Instant>,
     drew_last_frame: bool,
     looks_by_mouse: bool,
@@ -47,12 +47,12 @@ pub struct Window {
 }
 
 #[derive(Default)]
-struct State {
+struct WindowState {
     wanted: Option<WindowAttributes>,
     window: Option<Result<Arc<winit::window::Window>, String>>,
     keyboard: Keyboard,
     mouse_counts: Vec2,
-    /// In pixels.
+    /// The pointer's position, in pixels.
     pointer: Option<Vec2>,
     wheel: f32,
     unfocused: bool,
@@ -60,7 +60,7 @@ struct State {
     closed: bool,
 }
 
-impl Window {
+impl DesktopWindow {
     /// `size` is in physical pixels. Without it, the window is sized for the display's scale.
     pub fn open(
         mut events: EventLoop<()>,
@@ -72,7 +72,7 @@ impl Window {
     ) -> Result<(Self, Frame)> {
         let inner = size.map_or(Size::from(USUAL_SIZE), |size| PhysicalSize::new(size.x, size.y).into());
         let wanted = WindowAttributes::default().with_title(title).with_inner_size(inner);
-        let mut state = State { wanted: Some(wanted), ..State::default() };
+        let mut state = WindowState { wanted: Some(wanted), ..WindowState::default() };
         let window = loop {
             match (events.pump_app_events(Some(Duration::ZERO), &mut state), state.window.take()) {
                 (_, Some(window)) => break window.map_err(Error::Window)?,
@@ -80,7 +80,7 @@ impl Window {
                 (PumpStatus::Continue, None) => {}
             }
         };
-        let (swapchain, frame) = Swapchain::open(window.clone(), gpu, jobs)?;
+        let (swapchain, frame) = WindowSwapchain::open(window.clone(), gpu, jobs)?;
         if frame.gpu().software && size.is_none() {
             _ = window.request_inner_size(SOFTWARE_SIZE);
         }
@@ -110,7 +110,7 @@ impl Window {
     }
 }
 
-impl Platform for Window {
+impl Platform for DesktopWindow {
     const TICKS_WITH_FRAMES: bool = false;
 
     fn wait_for_frame(&mut self, frame: &mut Frame) -> Result<Option<f32>> {
@@ -136,7 +136,9 @@ impl Platform for Window {
             ..Controls::default()
         };
         #[cfg(feature = "gamepad")]
-        self.gamepads.iter_mut().for_each(|gamepads| gamepads.add_to(&mut controls, seconds));
+        if let Some(gamepads) = &mut self.gamepads {
+            gamepads.add_to(&mut controls, seconds);
+        }
         controls
     }
 
@@ -156,7 +158,7 @@ impl Platform for Window {
     }
 }
 
-impl ApplicationHandler for State {
+impl ApplicationHandler for WindowState {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if let Some(wanted) = self.wanted.take() {
             self.window = Some(events.create_window(wanted).map(Arc::new).map_err(|cause| cause.to_string()));

@@ -66,7 +66,7 @@ impl Hands {
         let buttons =
             BUTTONS.iter().map(|(_, name, _)| set.create_action(name, name, &[])).collect::<xr::Result<Vec<_>>>()?;
 
-        for (nth, profile) in PROFILES.into_iter().enumerate() {
+        for (index, profile) in PROFILES.into_iter().enumerate() {
             let mut bindings = Vec::new();
             for (side, hand) in HANDS.into_iter().enumerate() {
                 let path = |part: &str| instance.string_to_path(&format!("{hand}/{part}"));
@@ -75,7 +75,7 @@ impl Hands {
                     xr::Binding::new(&buzz, path("output/haptic")?),
                 ]);
                 for ((.., inputs), action) in BUTTONS.iter().zip(&buttons) {
-                    if let Some(input) = inputs[nth][side] {
+                    if let Some(input) = inputs[index][side] {
                         bindings.push(xr::Binding::new(action, path(&format!("input/{input}"))?));
                     }
                 }

@@ -18,13 +18,13 @@ use crate::feedback::Pulse;
 use crate::gpu::Device;
 use crate::graph::{Frame, GpuSettings};
 use crate::input::Controls;
-use crate::input::lifecycle::{Command, Event, Lifecycle};
+use crate::input::lifecycle::{Event, Lifecycle, SessionCommand};
 use crate::jobs::Jobs;
 use crate::math::{Eye, Pose};
 use crate::profile::{Wait, waiting};
 use hands::Hands;
 use runtime::Runtime;
-use swapchain::Swapchain;
+use swapchain::XrSwapchain;
 
 const STEREO: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
 /// While the session is idle there is no frame to wait for.
@@ -33,7 +33,7 @@ const FRAMES_AHEAD: usize = 1;
 
 pub struct Headset {
     // In the order that they must be dropped.
-    swapchain: Swapchain,
+    swapchain: XrSwapchain,
     hands: Hands,
     floor: xr::Space,
     head: xr::Space,
@@ -69,7 +69,7 @@ impl Headset {
         let device = runtime.open_device(gpu)?;
         let (session, waiter, stream) = runtime.start_session(&device)?;
         let space = |kind| session.create_reference_space(kind, xr::Posef::IDENTITY).asking("making a space");
-        let swapchain = Swapchain::new(&runtime, &session, &device, size)?;
+        let swapchain = XrSwapchain::new(&runtime, &session, &device, size)?;
         let mut frame = Frame::on(device.clone(), jobs);
         frame.expect_screen(swapchain.shape());
         runtime.tune(&session, hertz).unwrap_or_else(|cause| tracing::warn!("{cause}"));
@@ -112,9 +112,9 @@ impl Headset {
         let mut buffer = xr::EventDataBuffer::new();
         while let Some(event) = self.runtime.instance.poll_event(&mut buffer).asking("polling events")? {
             match event_of(event).and_then(|event| self.life.hear(event)) {
-                Some(Command::Begin) => _ = self.session.begin(STEREO).asking("beginning the session")?,
-                Some(Command::End) => _ = self.session.end().asking("ending the session")?,
-                Some(Command::Quit) => return Ok(false),
+                Some(SessionCommand::Begin) => _ = self.session.begin(STEREO).asking("beginning the session")?,
+                Some(SessionCommand::End) => _ = self.session.end().asking("ending the session")?,
+                Some(SessionCommand::Quit) => return Ok(false),
                 None => {}
             }
         }

@@ -12,15 +12,18 @@ use super::Asking;
 use crate::error::{Error, Result};
 use crate::gpu::{Device, GpuSettings, Hook, Instance};
 
-const LOADER: &str = match () {
+const LOADER: &str = if cfg!(target_os = "linux") {
     // Without its development package, Linux has it only under this name.
-    () if cfg!(target_os = "linux") => "libopenxr_loader.so.1",
-    () if cfg!(target_os = "macos") => "libopenxr_loader.dylib",
-    () if cfg!(windows) => "openxr_loader.dll",
-    () => "libopenxr_loader.so",
+    "libopenxr_loader.so.1"
+} else if cfg!(target_os = "macos") {
+    "libopenxr_loader.dylib"
+} else if cfg!(windows) {
+    "openxr_loader.dll"
+} else {
+    "libopenxr_loader.so"
 };
 
-pub type Session = (xr::Session<xr::Vulkan>, xr::FrameWaiter, xr::FrameStream<xr::Vulkan>);
+pub type XrSession = (xr::Session<xr::Vulkan>, xr::FrameWaiter, xr::FrameStream<xr::Vulkan>);
 
 pub struct Runtime {
     pub instance: xr::Instance,
@@ -75,7 +78,7 @@ impl Runtime {
         Device::new(Instance::new(settings, self)?, settings, self)
     }
 
-    pub fn start_session(&self, device: &Device) -> Result<Session> {
+    pub fn start_session(&self, device: &Device) -> Result<XrSession> {
         let info = xr::vulkan::SessionCreateInfo {
             instance: device.instance.raw.handle().as_raw() as _,
             physical_device: device.physical.as_raw() as _,

@@ -20,14 +20,14 @@ use crate::plan::ImageShape;
 const FORMATS: [(vk::Format, TexelFormat); 2] =
     [(vk::Format::R8G8B8A8_SRGB, TexelFormat::Srgba8), (vk::Format::B8G8R8A8_SRGB, TexelFormat::Sbgra8)];
 
-pub struct Swapchain {
+pub struct XrSwapchain {
     images: Vec<Arc<Image>>,
     raw: xr::Swapchain<xr::Vulkan>,
     shape: ImageShape,
     device: Arc<Device>,
 }
 
-impl Swapchain {
+impl XrSwapchain {
     pub fn new(
         runtime: &Runtime,
         session: &xr::Session<xr::Vulkan>,
@@ -80,7 +80,7 @@ impl Swapchain {
     }
 }
 
-impl Drop for Swapchain {
+impl Drop for XrSwapchain {
     fn drop(&mut self) {
         // A lost device fails the wait, but has stopped using everything.
         self.device.wait_idle().ok();
@@ -143,7 +143,7 @@ fn list_images(
     Ok(images.iter().zip(&maps).map(pair).collect())
 }
 
-/// The runtime coarsens the edges of the view, up to this level, as the GPU's load rises.
+/// Lets the runtime coarsen the edges of the view as the GPU's load rises.
 fn foveate(session: &xr::Session<xr::Vulkan>, swapchain: &xr::Swapchain<xr::Vulkan>) -> xr::Result<()> {
     let level = xr::FoveationLevelProfile {
         level: xr::FoveationLevelFB::MEDIUM,

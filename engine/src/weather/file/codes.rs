@@ -4,14 +4,14 @@ use super::numbers;
 
 /// The kind of what fell in an hour. The default says nothing of it.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Kind {
-    /// As [`Weather::snow_share`](crate::weather::Weather::snow_share).
+pub struct FallKind {
+    /// It means the same as [`Weather::snow_share`](crate::weather::Weather::snow_share).
     pub snow_share: Option<f64>,
     pub freezing_rain: bool,
 }
 
-impl Kind {
-    /// From a WMO code of present weather (table 4677), of which Open-Meteo uses a part.
+impl FallKind {
+    /// Reads a WMO code of present weather (table 4677), of which Open-Meteo uses a part.
     pub fn of_wmo_code(code: f64) -> Self {
         match code as i64 {
             56 | 57 | 66 | 67 => Self { snow_share: Some(0.0), freezing_rain: true },

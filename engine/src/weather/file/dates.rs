@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 
-use super::table::Row;
+use super::table::TableRow;
 
 pub const YEARS: RangeInclusive<i32> = 1800..=2500;
-/// With every separator turned to a dash.
+/// Dates are matched against these with every separator turned to a dash.
 const YEAR_FIRST: [&str; 1] = ["%Y-%m-%d"];
 const NAMED: [&str; 3] = ["%d-%B-%y", "%d-%B-%Y", "%B-%d-%Y"];
 const DAY_FIRST: [&str; 2] = ["%d-%m-%y", "%d-%m-%Y"];
@@ -20,7 +20,7 @@ const ZONED: [&str; 2] = ["%Y-%m-%dT%H:%M%#z", "%Y-%m-%d %H:%M%#z"];
 const SERIAL_EPOCH_DAY: f64 = -25_569.0;
 
 pub struct TimeCell<'a> {
-    pub row: &'a Row,
+    pub row: &'a TableRow,
     pub text: Cow<'a, str>,
     /// Its offset from UTC, which is needed only if the text gives no zone.
     pub offset: Result<TimeDelta, String>,
@@ -73,7 +73,7 @@ pub fn year_first(text: &str) -> Option<NaiveDateTime> {
     spelled(text, &YEAR_FIRST).filter(|_| text.bytes().take(4).all(|byte| byte.is_ascii_digit()))
 }
 
-/// With a zone, or in seconds since 1970.
+/// Parses a time that has a zone, or is in seconds since 1970.
 fn absolute(text: &str) -> Option<NaiveDateTime> {
     let zoned = ZONED.iter().find_map(|format| DateTime::parse_from_str(text, format).ok());
     let counted = || DateTime::from_timestamp(text.parse().ok().filter(|seconds: &i64| seconds.abs() > 1_000_000)?, 0);

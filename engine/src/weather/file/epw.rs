@@ -3,10 +3,10 @@
 use chrono::{Datelike, NaiveDate, NaiveTime, TimeDelta};
 
 use super::Contents;
-use super::codes::Kind;
+use super::codes::FallKind;
 use super::dates::YEARS;
 use super::readings::{Reading, Series};
-use super::table::{self, Row};
+use super::table::{self, TableRow};
 
 // The columns of the LOCATION line. The last four are latitude, longitude, time zone and elevation.
 const SOURCE: usize = 4;
@@ -36,8 +36,8 @@ struct Location {
     zone: TimeDelta,
 }
 
-/// `rows` begins with the LOCATION line. More files of the same place may follow.
-pub fn contents(rows: &[Row]) -> Result<Contents, String> {
+/// Reads rows that begin with the LOCATION line. More files of the same place may follow.
+pub fn contents(rows: &[TableRow]) -> Result<Contents, String> {
     let location = Location::of(&rows[0])?;
     let mut warnings = Vec::new();
     let mut data = Vec::new();
@@ -45,7 +45,7 @@ pub fn contents(rows: &[Row]) -> Result<Contents, String> {
         if Location::of(&file[0])? != location {
             return Err(file[0].fault("a second place begins here, and a file must hold one"));
         }
-        let has_time = |row: &Row| row.text(0).starts_with(|letter: char| letter.is_ascii_digit());
+        let has_time = |row: &TableRow| row.text(0).starts_with(|letter: char| letter.is_ascii_digit());
         let first = file.iter().position(has_time).unwrap_or(file.len());
         data.extend(table::without_totals(&file[first..], has_time, &mut warnings));
     }
@@ -73,7 +73,7 @@ pub fn contents(rows: &[Row]) -> Result<Contents, String> {
 }
 
 impl Location {
-    fn of(row: &Row) -> Result<Self, String> {
+    fn of(row: &TableRow) -> Result<Self, String> {
         let first = LATITUDE + Self::shift(row);
         let site = [row.required(first, "latitude")?, row.required(first + 1, "longitude")?];
         let zone_hours = row.required(first + 2, "time zone")?;
@@ -85,14 +85,14 @@ impl Location {
         Ok(Self { site, zone: TimeDelta::minutes(zone_minutes as i64) })
     }
 
-    /// Each comma in the place's name moves the later columns along by one.
-    fn shift(row: &Row) -> usize {
+    /// Returns how far the later columns have moved, which is by one for each comma in the place's name.
+    fn shift(row: &TableRow) -> usize {
         let last_number = (0..row.cells.len()).rfind(|&column| matches!(row.number(column), Ok(Some(_))));
         last_number.map_or(0, |last| (last + 1).saturating_sub(LOCATION_COLUMNS))
     }
 }
 
-fn stamp(row: &Row) -> Result<Stamp, String> {
+fn stamp(row: &TableRow) -> Result<Stamp, String> {
     let year = row.whole_number(0)?.ok_or_else(|| row.fault("it has no year"))?;
     let stamp = [year, row.required(1, "month")?, row.required(2, "day")?, row.required(3, "hour")?];
     let stamp @ [_, month, day, hour] = stamp.map(|number| number as i32);
@@ -101,7 +101,7 @@ fn stamp(row: &Row) -> Result<Stamp, String> {
 }
 
 /// Reads all of a row but its time.
-fn reading(row: &Row) -> Result<Reading, String> {
+fn reading(row: &TableRow) -> Result<Reading, String> {
     let value = |(column, missing): (usize, f64)| Ok::<_, String>(row.number(column)?.filter(|&value| value < missing));
     let is_observed = row.number(WEATHER_OBSERVATION) == Ok(Some(0.0));
     Ok(Reading {
@@ -110,7 +110,7 @@ fn reading(row: &Row) -> Result<Reading, String> {
         air_c: value(DRY_BULB)?,
         precipitation_mm: value(PRECIPITATION)?,
         gathered_hours: value(PRECIPITATION_HOURS)?.unwrap_or(1.0) as usize,
-        kind: if is_observed { Kind::of_epw_codes(row.text(WEATHER_OBSERVATION + 1)) } else { Kind::default() },
+        kind: if is_observed { FallKind::of_epw_codes(row.text(WEATHER_OBSERVATION + 1)) } else { FallKind::default() },
         wind_m_per_s: value(WIND_SPEED)?,
         wind_from_degrees: value(WIND_DIRECTION)?,
         cloud: value(OPAQUE_SKY_COVER)?.or(value(TOTAL_SKY_COVER)?).map(|tenths| tenths / 10.0),
@@ -119,7 +119,8 @@ fn reading(row: &Row) -> Result<Reading, String> {
     })
 }
 
-/// The rows' days, counting on from `year` whatever years they give. `None` if a leap day is then missing or extra.
+/// Returns the rows' days, counting on from `year` whatever years they give, or `None` if a leap day is then missing or
+/// extra.
 fn dates_from(mut year: i32, stamps: &[Stamp]) -> Option<Vec<NaiveDate>> {
     let mut dates = Vec::<NaiveDate>::new();
     for &[_, month, day, _] in stamps {

@@ -3,7 +3,7 @@
 use chrono::{NaiveDateTime, TimeDelta};
 use glam::Vec2;
 
-use super::codes::Kind;
+use super::codes::FallKind;
 use super::readings::Reading;
 use crate::weather::{Sun, Weather};
 
@@ -44,7 +44,7 @@ pub fn filled_in(
     let speed = interpolated(&speed);
     let cloud = interpolated(&cloud);
     let mut from_degrees = USUAL_WIND_FROM_DEGREES;
-    let weather = |(index, &(mm, kind)): (usize, &(f64, Kind))| {
+    let weather = |(index, &(mm, kind)): (usize, &(f64, FallKind))| {
         from_degrees = hours[index].wind_from_degrees.unwrap_or(from_degrees);
         let usual_cloud = if mm > 0.0 { 1.0 } else { USUAL_CLOUD };
         Weather {
@@ -71,7 +71,7 @@ fn is_truly_dry(hours: &[Reading]) -> bool {
     is_measured && hours.iter().all(|hour| hour.kind.snow_share.is_none())
 }
 
-/// Straight lines across the gaps, and level before the first value and after the last.
+/// Fills the gaps with straight lines, and holds level before the first value and after the last.
 fn interpolated(values: &[Option<f64>]) -> Option<Vec<f64>> {
     let known: Vec<_> = values.iter().enumerate().filter_map(|(index, value)| Some((index, (*value)?))).collect();
     let at = |index: usize| {
@@ -85,7 +85,7 @@ fn interpolated(values: &[Option<f64>]) -> Option<Vec<f64>> {
 
 /// Returns each hour's mm and their kind. A total of several hours is shared among them, less what they have
 /// already reported.
-fn spread(hours: &[Reading]) -> Vec<(f64, Kind)> {
+fn spread(hours: &[Reading]) -> Vec<(f64, FallKind)> {
     let mut falls: Vec<_> = hours.iter().map(|hour| (0.0, hour.kind)).collect();
     for (index, hour) in hours.iter().enumerate() {
         let Some(total_mm) = hour.precipitation_mm else { continue };

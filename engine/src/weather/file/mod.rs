@@ -79,17 +79,17 @@ impl WeatherFile {
         Ok(Self { start: self.time_of(skipped) + (time - found), hours, ..*self })
     }
 
-    /// When its first hour begins.
+    /// Returns when its first hour begins.
     pub fn start(&self) -> SystemTime {
         self.start.into()
     }
 
-    /// Its latitude and longitude.
+    /// Returns its latitude and longitude.
     pub fn site(&self) -> [f64; 2] {
         self.site
     }
 
-    /// Its length.
+    /// Returns its length in hours.
     pub fn hours(&self) -> usize {
         self.hours.len()
     }
@@ -99,8 +99,8 @@ impl WeatherFile {
         self.is_typical && YEAR_HOURS.contains(&self.hours.len())
     }
 
-    /// The weather at `seconds` from its start. Past the end of a file that does not repeat, the last hour
-    /// goes on, but dry.
+    /// Returns the weather at `seconds` from its start. Past the end of a file that does not repeat, the last hour goes
+    /// on, but dry.
     pub fn weather(&self, seconds: f64) -> Result<Weather> {
         require!((0.0..1e10).contains(&seconds), "a time of {seconds} s must be 0 to 1e10 s");
         let after = Weather { precipitation_mm_per_hour: 0.0, ..self.hours[self.hours.len() - 1] };
@@ -111,7 +111,7 @@ impl WeatherFile {
         Ok(Weather { sun, ..self.hours.get(hour).copied().unwrap_or(after) })
     }
 
-    /// When its heaviest snowfall begins, and the mm of water in that. `None` if it never snows.
+    /// Returns when its heaviest snowfall begins and the mm of water in that, or `None` if it never snows.
     pub fn biggest_snowfall(&self) -> Option<(SystemTime, f32)> {
         let snow_mm = |hour: usize| self.hours[hour % self.hours.len()].fall().snow;
         // A typical year is followed round twice, so that a storm at the turn of the year counts whole.
@@ -157,7 +157,7 @@ pub fn parse_time(text: &str) -> Result<SystemTime> {
         .ok_or_else(|| Error::Invalid(format!("{text:?} is not a time from 1800 to 2500, as in 2026-02-20T17:00:00Z")))
 }
 
-/// As in `2026-02-20T17:00:00Z`.
+/// Writes a time as in `2026-02-20T17:00:00Z`.
 pub fn spell_time(time: SystemTime) -> String {
     spelled(time.into())
 }

@@ -54,7 +54,7 @@ fn read(text: &str, groups_thousands: impl Fn(char) -> Result<bool, &'static str
     format!("{sign}{digits}").replace(',', ".").parse().map_err(|_| NOT_A_NUMBER)
 }
 
-/// Whether it has the form of "12,345" or "1,234,567".
+/// Returns whether it has the form of "12,345" or "1,234,567".
 fn is_grouped(text: &str, mark: char) -> bool {
     text.split_once(mark).is_some_and(|(first, rest)| {
         let is_group = |group: &str| group.len() == 3 && are_digits(group);

@@ -2,16 +2,16 @@
 
 use chrono::{NaiveDateTime, TimeDelta, Timelike};
 
-use super::codes::Kind;
+use super::codes::FallKind;
 
-/// Fifty years.
+/// This is fifty years.
 const MAX_HOURS: i64 = 440_000;
 
 /// One row or one hour, in °C, mm and m/s.
 #[derive(Clone, Default, PartialEq)]
 pub struct Reading {
     pub line: u64,
-    /// In UTC.
+    /// When its period ends, in UTC.
     pub end: NaiveDateTime,
     /// Tells apart rows that share an hour's time.
     pub part: i64,
@@ -19,11 +19,11 @@ pub struct Reading {
     pub precipitation_mm: Option<f64>,
     /// The precipitation is that of this many hours, ending with this one.
     pub gathered_hours: usize,
-    pub kind: Kind,
+    pub kind: FallKind,
     pub wind_m_per_s: Option<f64>,
     pub wind_from_degrees: Option<f64>,
     pub cloud: Option<f64>,
-    /// In W/m².
+    /// The sun's radiation, in W/m².
     pub radiation: Option<f64>,
 }
 
@@ -96,7 +96,7 @@ impl Reading {
         Self {
             air_c: within(self.air_c, -90.0, 60.0),
             precipitation_mm: within(self.precipitation_mm, 0.0, 500.0),
-            kind: Kind { snow_share: within(self.kind.snow_share, 0.0, 1.0), ..self.kind },
+            kind: FallKind { snow_share: within(self.kind.snow_share, 0.0, 1.0), ..self.kind },
             wind_m_per_s: within(self.wind_m_per_s, 0.0, 99.0),
             wind_from_degrees: within(self.wind_from_degrees, 0.0, 360.0),
             cloud: within(self.cloud, 0.0, 1.0),
@@ -105,7 +105,7 @@ impl Reading {
         }
     }
 
-    /// One hour of a row that stands for `step` hours. It has an even share of the fall, and lies on the line
+    /// Returns one hour of a row that stands for `step` hours. It has an even share of the fall, and lies on the line
     /// from the previous row's values.
     fn part_of_step(&self, previous: &Self, hours_back: i64, step: i64) -> Self {
         let between = |value: fn(&Self) -> Option<f64>| {
@@ -136,7 +136,7 @@ impl Reading {
         Self {
             air_c: mean(|row| row.air_c),
             precipitation_mm: sum(|row| row.precipitation_mm),
-            kind: Kind { snow_share, freezing_rain },
+            kind: FallKind { snow_share, freezing_rain },
             wind_m_per_s: mean(|row| row.wind_m_per_s),
             wind_from_degrees: rows.iter().rev().find_map(|row| row.wind_from_degrees),
             cloud: mean(|row| row.cloud),

@@ -9,7 +9,7 @@ const SAMPLED_LINES: usize = 200;
 const MAX_ROWS: usize = 2_000_000;
 const NOTHING: [&str; 9] = ["", "nan", "na", "n/a", "#n/a", "null", "none", "-", "--"];
 
-pub struct Row {
+pub struct TableRow {
     pub line: u64,
     pub cells: csv::StringRecord,
     /// The decimal marks that the whole file uses.
@@ -17,7 +17,7 @@ pub struct Row {
 }
 
 /// Returns the rows that are not blank.
-pub fn rows(text: &str) -> Result<Vec<Row>, String> {
+pub fn rows(text: &str) -> Result<Vec<TableRow>, String> {
     let lines = || text.split(['\n', '\r']).filter(|line| !line.is_empty());
     if lines().nth(MAX_ROWS).is_some() {
         return Err(format!("it has more than the limit of {MAX_ROWS} rows"));
@@ -33,7 +33,8 @@ pub fn rows(text: &str) -> Result<Vec<Row>, String> {
     let mut records = records.map_err(|cause| cause.to_string())?;
     records.retain(|cells| cells.iter().any(|cell| !cell.trim().is_empty()));
     let marks = DecimalMarks::used_in(records.iter().flatten());
-    let row = |cells: csv::StringRecord| Row { line: cells.position().map_or(0, csv::Position::line), cells, marks };
+    let row =
+        |cells: csv::StringRecord| TableRow { line: cells.position().map_or(0, csv::Position::line), cells, marks };
     Ok(records.into_iter().map(row).collect())
 }
 
@@ -41,20 +42,20 @@ pub fn rows(text: &str) -> Result<Vec<Row>, String> {
 ///
 /// A row of numbers that has no time is a total only if it says so or comes last. Any other is kept, to be refused.
 pub fn without_totals<'a>(
-    rows: &'a [Row],
-    has_time: impl Fn(&Row) -> bool,
+    rows: &'a [TableRow],
+    has_time: impl Fn(&TableRow) -> bool,
     warnings: &mut Vec<String>,
-) -> Vec<&'a Row> {
+) -> Vec<&'a TableRow> {
     let end = rows.iter().rposition(&has_time).map_or(0, |last| last + 1);
-    let is_total = |row: &Row| row.cells.iter().any(|cell| cell.to_lowercase().contains("total"));
-    let is_kept = |row: &&Row| has_time(row) || (row.has_numbers() && !is_total(row));
+    let is_total = |row: &TableRow| row.cells.iter().any(|cell| cell.to_lowercase().contains("total"));
+    let is_kept = |row: &&TableRow| has_time(row) || (row.has_numbers() && !is_total(row));
     if let Some(row) = rows[end..].iter().find(|row| row.has_numbers() && !is_total(row)) {
         warnings.push(format!("line {} has no time, so it is taken as a total and left out", row.line));
     }
     rows[..end].iter().filter(is_kept).collect()
 }
 
-impl Row {
+impl TableRow {
     /// Empty if the row is too short to have it.
     pub fn text(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default().trim()

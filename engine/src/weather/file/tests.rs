@@ -129,15 +129,15 @@ fn leap_years_mixed_years_and_hour_24_make_even_hours() {
 
 #[test]
 fn no_damage_to_a_file_makes_it_panic() {
-    let (mut dice, files) = (
+    let (mut rng, files) = (
         fastrand::Rng::with_seed(1),
         [[ABOUT, CLEAN].concat(), epw(&[("1999,1,1,1", -5.0, "2,1"), ("1999,1,1,3", 0.0, "2,6")])],
     );
-    for nth in 0..3000 {
-        let mut cells: Vec<_> = files[nth % 2].split(',').collect();
+    for case in 0..3000 {
+        let mut cells: Vec<_> = files[case % 2].split(',').collect();
         for _ in 0..3 {
-            let index = dice.usize(..cells.len());
-            cells[index] = ["", "inf", "-1e300", "9999999999999", "\n", "é:", "\"", "-7", "time"][dice.usize(..9)];
+            let index = rng.usize(..cells.len());
+            cells[index] = ["", "inf", "-1e300", "9999999999999", "\n", "é:", "\"", "-7", "time"][rng.usize(..9)];
         }
         if let Ok((file, _)) = WeatherFile::parse(&cells.join(","), [0.0; 2]) {
             assert!(file.weather(0.0).unwrap().check().is_ok() && file.hours.iter().all(|hour| hour.check().is_ok()));

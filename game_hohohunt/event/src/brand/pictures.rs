@@ -11,7 +11,7 @@ use super::{Colour, FILE, svg};
 
 const LOGO_PIXELS: u32 = 1024;
 const PAPER_PIXELS: u32 = 512;
-/// Around the logo, as a share of its shorter side.
+/// The margin around the logo, as a share of its shorter side.
 const MARGIN: f32 = 0.14;
 /// A pixel with less alpha than this cannot be seen.
 const MIN_ALPHA: u8 = 8;
@@ -77,7 +77,7 @@ fn trimmed(picture: &Picture) -> Option<Picture> {
     Some(Picture::from_fn((max - min + 1).as_uvec2(), |at| pixel(picture, min + at.as_ivec2()).unwrap_or_default()))
 }
 
-/// The colours that meet its clear parts. White letters inside a red badge are not among them.
+/// Returns the colours that meet its clear parts. White letters inside a red badge are not among them.
 fn outline(logo: &Picture) -> Vec<Colour> {
     let is_clear = |at| pixel(logo, at).is_some_and(|pixel| pixel[3] < MIN_ALPHA);
     let is_rim = |at: IVec2| IVec2::AXES.into_iter().any(|axis| is_clear(at + axis) || is_clear(at - axis));

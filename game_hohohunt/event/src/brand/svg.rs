@@ -9,7 +9,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Tree, roxmltree};
 
 const MAX_MEGABYTES: u64 = 16;
-/// Along the longer side.
+/// The size of the picture along the longer side.
 const PIXELS: f32 = 1024.0;
 
 pub enum SvgArea {

@@ -6,7 +6,7 @@ use rusqlite::{Connection, params};
 
 use super::clock::Now;
 use super::days::Calendar;
-use super::{Entry, Store};
+use super::{Store, StoredRound};
 
 const BEGIN_DAY: &str = "INSERT INTO days (id, number, began) VALUES (hex(randomblob(8)), ?, ?)";
 
@@ -54,7 +54,7 @@ impl Store {
         })
     }
 
-    pub fn move_to_day(&mut self, entries: &[Entry], day: u32) -> Result<()> {
+    pub fn move_to_day(&mut self, entries: &[StoredRound], day: u32) -> Result<()> {
         self.change(|database, now| {
             let mut update = database.prepare("UPDATE rounds SET day = ?, time = min(time, ?) WHERE id = ?")?;
             for entry in entries {
@@ -88,7 +88,7 @@ impl Store {
         })
     }
 
-    /// The token and the PIN stay, so the headsets carry on.
+    /// Deletes every round. The token and the PIN stay, so the headsets carry on.
     pub fn wipe(&mut self) -> Result<()> {
         self.erase(|database, now| {
             database.execute_batch(
@@ -114,7 +114,7 @@ fn insert(
     played: &PlayedRound,
     sender_time: Option<u64>,
     now: Now,
-) -> Result<Entry> {
+) -> Result<StoredRound> {
     let (day, moment, time) = match calendar.file(played, sender_time, now) {
         Some(filing) => (Some(filing.day), filing.moment, now.time.saturating_sub(now.moment - filing.moment)),
         None => (None, now.moment, played.time),
@@ -140,7 +140,7 @@ fn insert(
             moment,
             serde_json::to_string(rules)?,
         ])?;
-    Ok(Entry { day, time, order: (moment, row), score })
+    Ok(StoredRound { day, time, order: (moment, row), score })
 }
 
 /// A ticket that another round holds becomes `KTMA-12/2`, which the headset then shows too.

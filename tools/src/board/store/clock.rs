@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant, SystemTime};
 
 /// It follows the computer's clock, but runs straight on when that is put back.
-pub struct Clock {
+pub struct BoardClock {
     reading: Duration,
     read_at: Instant,
 }
@@ -11,13 +11,13 @@ pub struct Clock {
 /// One instant, in seconds since 1970.
 #[derive(Clone, Copy)]
 pub struct Now {
-    /// By the board's clock.
+    /// The time by the board's clock.
     pub moment: u64,
     /// By the computer's, which is never ahead of the board's.
     pub time: u64,
 }
 
-impl Clock {
+impl BoardClock {
     pub fn resuming_from(moment: u64) -> Self {
         Self { reading: Duration::from_secs(moment), read_at: Instant::now() }
     }

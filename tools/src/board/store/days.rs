@@ -12,18 +12,18 @@ const SLACK_SECONDS: u64 = 2;
 const IN_TOUCH_SECONDS: u64 = 3;
 
 #[derive(Clone)]
-pub struct Day {
+pub struct EventDay {
     /// It is random, so no other board has it.
     pub id: String,
-    /// From 1.
+    /// The days are numbered from 1.
     pub number: u32,
     pub began: u64,
 }
 
 pub struct Calendar {
     /// The oldest first, up to today.
-    days: Vec<Day>,
-    pub today: Day,
+    days: Vec<EventDay>,
+    pub today: EventDay,
 }
 
 /// Where a round belongs.
@@ -35,7 +35,8 @@ pub struct Filing {
 impl Calendar {
     pub fn read(database: &Connection) -> Result<Self> {
         let mut query = database.prepare_cached("SELECT id, number, began FROM days ORDER BY rowid")?;
-        let days = query.query_map([], |row| Ok(Day { id: row.get(0)?, number: row.get(1)?, began: row.get(2)? }))?;
+        let days =
+            query.query_map([], |row| Ok(EventDay { id: row.get(0)?, number: row.get(1)?, began: row.get(2)? }))?;
         let days: Vec<_> = days.collect::<Result<_, _>>()?;
         Ok(Self { today: days.last().context("the database has no day")?.clone(), days })
     }

@@ -7,17 +7,17 @@ use chrono::{DateTime, Local};
 use hohohunt_event::score::{Effort, Score};
 use rusqlite::Row;
 
-pub struct Entry {
-    /// From 1. A round with no day is not ranked.
+pub struct StoredRound {
+    /// Its day's number, from 1. A round with no day is not ranked.
     pub day: Option<u32>,
-    /// In seconds since 1970. It is by the headset's clock if the round came with no day.
+    /// When it ended, in seconds since 1970. It is by the headset's clock if the round came with no day.
     pub time: u64,
     /// When it ended by the board's clock, and then when it arrived.
     pub order: (u64, i64),
     pub score: Score,
 }
 
-impl Entry {
+impl StoredRound {
     pub(super) fn read(row: &Row) -> Result<Self> {
         let score = Score {
             id: row.get("id")?,
@@ -36,7 +36,7 @@ impl Entry {
         Ok(Self { day, time: row.get("time")?, order: (row.get("moment")?, row.get("rowid")?), score })
     }
 
-    /// Of two that tie, the earlier comes first.
+    /// Orders the better round first. Of two that tie, the earlier comes first.
     pub fn rank(&self, other: &Self) -> Ordering {
         self.score.rank(&other.score).then(self.order.cmp(&other.order))
     }

@@ -12,9 +12,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use clock::{Clock, Now};
+use clock::{BoardClock, Now};
 use days::Calendar;
-pub use entry::{Entry, local_time};
+pub use entry::{StoredRound, local_time};
 use hohohunt_event::score::BoardContact;
 use rusqlite::{Connection, Params, TransactionBehavior};
 pub use today::{Ranking, Today};
@@ -35,7 +35,7 @@ const MAX_DELETIONS_IN_ANSWER: usize = 40;
 
 pub struct Store {
     database: Connection,
-    clock: Clock,
+    clock: BoardClock,
     /// With SQLite's `data_version` when it was read, which changes when another program writes.
     today: Option<(Today, i64)>,
     /// The PIN, if opening the database made it.
@@ -50,7 +50,7 @@ impl Store {
         schema::version_of(&database)?;
         database.execute_batch(SETTINGS)?;
         let new_pin = schema::migrate(&mut database)?;
-        let clock = Clock::resuming_from(database.query_one("SELECT clock FROM event", [], |row| row.get(0))?);
+        let clock = BoardClock::resuming_from(database.query_one("SELECT clock FROM event", [], |row| row.get(0))?);
         Ok(Self { database, clock, today: None, new_pin })
     }
 
@@ -74,24 +74,24 @@ impl Store {
         Ok(&self.today.insert((today, version)).0)
     }
 
-    /// What a headset is told of the day.
+    /// Returns what a headset is told of the day.
     pub fn contact(&mut self) -> Result<BoardContact> {
         let now = self.clock.now();
         let day = &self.today()?.day;
         Ok(BoardContact { day: day.id.clone(), day_seconds: now.moment.saturating_sub(day.began), time: now.time })
     }
 
-    /// The newest first.
-    pub fn newest(&self, limit: Option<usize>) -> Result<Vec<Entry>> {
+    /// Returns the rounds, with the newest first.
+    pub fn newest(&self, limit: Option<usize>) -> Result<Vec<StoredRound>> {
         self.select("ORDER BY moment DESC, rowid DESC LIMIT ?", [limit.map_or(-1, |limit| limit as i64)])
     }
 
-    /// Those that came last are first.
-    pub fn without_day(&self) -> Result<Vec<Entry>> {
+    /// Returns the rounds that have no day, with those that came last first.
+    pub fn without_day(&self) -> Result<Vec<StoredRound>> {
         self.select("WHERE day = 0 ORDER BY moment DESC, time DESC", [])
     }
 
-    pub fn find(&self, id: &str) -> Result<Option<Entry>> {
+    pub fn find(&self, id: &str) -> Result<Option<StoredRound>> {
         Ok(self.select("WHERE id = ?", [id])?.pop())
     }
 
@@ -106,16 +106,16 @@ impl Store {
         Ok(query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
     }
 
-    /// The ids of the next few deleted rounds, after the first `known`.
+    /// Returns the ids of the next few deleted rounds, after the first `known`.
     pub fn deleted_after(&self, known: usize) -> Result<Vec<String>> {
         let mut query =
             self.database.prepare_cached("SELECT id FROM deleted WHERE number > ? ORDER BY number LIMIT ?")?;
         Ok(query.query_map([known, MAX_DELETIONS_IN_ANSWER], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
-    fn select(&self, clauses: &str, parameters: impl Params) -> Result<Vec<Entry>> {
+    fn select(&self, clauses: &str, parameters: impl Params) -> Result<Vec<StoredRound>> {
         let mut query = self.database.prepare_cached(&format!("SELECT rowid, * FROM rounds {clauses}"))?;
-        query.query_and_then(parameters, Entry::read)?.collect()
+        query.query_and_then(parameters, StoredRound::read)?.collect()
     }
 
     /// Runs one transaction, after which today's rounds are read again.

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use hohohunt_event::brand::Brand;
 use hohohunt_event::score::{PlayDevice, Rules};
 
-use super::Entry;
-use super::days::Day;
+use super::StoredRound;
+use super::days::EventDay;
 
 const LATEST: usize = 3;
 
 pub struct Today {
-    pub day: Day,
+    pub day: EventDay,
     pub rankings: Vec<Ranking>,
     /// The last few to finish, the newest first.
-    pub latest: Vec<Arc<Entry>>,
-    by_id: HashMap<String, Arc<Entry>>,
+    pub latest: Vec<Arc<StoredRound>>,
+    by_id: HashMap<String, Arc<StoredRound>>,
     /// The rules of the ranking that the operator has put on the TV.
     chosen: Option<Option<Rules>>,
 }
@@ -26,21 +26,21 @@ pub struct Today {
 pub struct Ranking {
     pub rules: Option<Rules>,
     /// The best first. There is at least one.
-    pub entries: Vec<Arc<Entry>>,
+    pub entries: Vec<Arc<StoredRound>>,
 }
 
 impl Today {
-    pub fn new(day: Day, chosen: Option<Option<Rules>>, mut entries: Vec<Entry>) -> Self {
+    pub fn new(day: EventDay, chosen: Option<Option<Rules>>, mut entries: Vec<StoredRound>) -> Self {
         let mut today = Self { day, rankings: Vec::new(), latest: Vec::new(), by_id: HashMap::new(), chosen };
         // In this order each goes at the end of its ranking.
-        entries.sort_by(Entry::rank);
+        entries.sort_by(StoredRound::rank);
         for entry in entries {
             today.insert(entry);
         }
         today
     }
 
-    pub fn insert(&mut self, entry: Entry) {
+    pub fn insert(&mut self, entry: StoredRound) {
         let entry = Arc::new(entry);
         match self.rankings.iter_mut().find(|ranking| ranking.rules == entry.score.rules) {
             Some(ranking) => ranking.entries.insert(ranking.place_of(&entry), entry.clone()),
@@ -60,13 +60,14 @@ impl Today {
         self.rankings.iter().find(|ranking| ranking.rules == rules)
     }
 
-    /// A round of today's, with its place in its own ranking, from 0.
-    pub fn find(&self, id: &str) -> Option<(usize, &Entry)> {
+    /// Finds a round of today's, with its place in its own ranking, from 0.
+    pub fn find(&self, id: &str) -> Option<(usize, &StoredRound)> {
         let entry = self.by_id.get(id)?;
         Some((self.ranking(entry.score.rules)?.place_of(entry), entry))
     }
 
-    /// The TV's: the operator's choice, or else that of headsets under the brand's rules, or else the longest.
+    /// Returns the ranking for the TV: the operator's choice, or else that of headsets under the brand's rules, or else
+    /// the longest.
     pub fn shown(&self, brand: &Brand) -> Option<&Ranking> {
         let official = (!brand.files.is_empty()).then(|| Some(Rules::new(brand.round, PlayDevice::Headset)));
         self.rankings.iter().max_by_key(|ranking| {
@@ -77,8 +78,8 @@ impl Today {
 }
 
 impl Ranking {
-    /// From 0.
-    pub fn place_of(&self, entry: &Entry) -> usize {
+    /// Returns a round's place, from 0.
+    pub fn place_of(&self, entry: &StoredRound) -> usize {
         self.entries.partition_point(|other| other.rank(entry).is_lt())
     }
 }

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::fall::Fall;
-use crate::weather::file::codes::Kind;
+use super::fall::ReportedFall;
+use crate::weather::file::codes::FallKind;
 use crate::weather::file::readings::Reading;
-use crate::weather::file::table::Row;
+use crate::weather::file::table::TableRow;
 
 /// Each unit as it ends, once all but its letters are dropped, with its scale and its zero.
 type Units = &'static [(&'static str, f64, f64)];
@@ -28,37 +28,37 @@ const SCALES: [&str; 6] = ["c", "f", "k", "celsius", "fahrenheit", "kelvin"];
 const SNOW_PER_WATER: f64 = 7.0;
 
 /// The row that names a table's columns.
-pub struct Header<'a> {
-    row: &'a Row,
-    /// In lower case, with no punctuation or unit.
+pub struct TableHeader<'a> {
+    row: &'a TableRow,
+    /// The columns' names, in lower case, with no punctuation or unit.
     names: Vec<String>,
     date: Option<usize>,
     time: Option<usize>,
 }
 
-struct Column {
+struct WeatherColumn {
     index: usize,
     scale: f64,
     zero: f64,
 }
 
-pub struct Columns {
-    air: Option<Column>,
-    precipitation: Option<Column>,
-    rain: Option<Column>,
-    showers: Option<Column>,
+pub struct WeatherColumns {
+    air: Option<WeatherColumn>,
+    precipitation: Option<WeatherColumn>,
+    rain: Option<WeatherColumn>,
+    showers: Option<WeatherColumn>,
     /// Scaled to mm of water.
-    snowfall: Option<Column>,
-    wind_speed: Option<Column>,
-    wind_direction: Option<Column>,
-    cloud: Option<Column>,
-    code: Option<Column>,
-    radiation: Option<Column>,
+    snowfall: Option<WeatherColumn>,
+    wind_speed: Option<WeatherColumn>,
+    wind_direction: Option<WeatherColumn>,
+    cloud: Option<WeatherColumn>,
+    code: Option<WeatherColumn>,
+    radiation: Option<WeatherColumn>,
 }
 
-impl<'a> Header<'a> {
+impl<'a> TableHeader<'a> {
     /// Returns `None` unless the row heads a table of times or of places.
-    pub fn of(row: &'a Row) -> Option<Self> {
+    pub fn of(row: &'a TableRow) -> Option<Self> {
         if row.text(0).starts_with(|letter: char| letter.is_ascii_digit()) {
             return None;
         }
@@ -78,7 +78,7 @@ impl<'a> Header<'a> {
     }
 
     /// A row's date and time, which may be in a column each.
-    pub fn time_in<'r>(&self, row: &'r Row) -> Cow<'r, str> {
+    pub fn time_in<'r>(&self, row: &'r TableRow) -> Cow<'r, str> {
         let [date, time] = [self.date, self.time].map(|column| column.map_or("", |column| row.text(column)));
         let is_only_a_clock = time.find(':').is_none_or(|colon| colon <= 2);
         match self.date.zip(self.time) {
@@ -88,7 +88,7 @@ impl<'a> Header<'a> {
         }
     }
 
-    /// Each column of air temperature, with what follows its name. With several models, that is the model's name.
+    /// Lists each column of air temperature, with what follows its name. With several models, that is the model's name.
     fn models(&self) -> impl Iterator<Item = (usize, &str)> {
         self.names.iter().enumerate().filter_map(|(index, name)| {
             let ending = name.strip_prefix(AIR).or((name == "temperature").then_some(""))?;
@@ -101,7 +101,7 @@ impl<'a> Header<'a> {
 
 /// Returns what follows the names of the columns to be read: that of the first model that has any values.
 /// It returns `None` if no table has the air's temperature.
-pub fn choose_model(tables: &[(Header, &[Row])], warnings: &mut Vec<String>) -> Option<String> {
+pub fn choose_model(tables: &[(TableHeader, &[TableRow])], warnings: &mut Vec<String>) -> Option<String> {
     let mut models = Vec::new();
     for (header, body) in tables.iter().filter(|(header, _)| header.has_times()) {
         let has_values = |column| body.iter().any(|row| matches!(row.number(column), Ok(Some(_))));
@@ -115,8 +115,9 @@ pub fn choose_model(tables: &[(Header, &[Row])], warnings: &mut Vec<String>) -> 
 }
 
 /// Warns of a file that has only one of rain and snow.
-pub fn missing_fall(tables: &[Columns]) -> Option<String> {
-    let has = |column: fn(&Columns) -> &Option<Column>| tables.iter().any(|table| column(table).is_some());
+pub fn missing_fall(tables: &[WeatherColumns]) -> Option<String> {
+    let has =
+        |column: fn(&WeatherColumns) -> &Option<WeatherColumn>| tables.iter().any(|table| column(table).is_some());
     let has_rain = has(|table| &table.rain) || has(|table| &table.showers);
     let has_snowfall = has(|table| &table.snowfall);
     let (column, fall) = if has_rain { ("snowfall", "snow") } else { ("rain", "rain") };
@@ -124,14 +125,14 @@ pub fn missing_fall(tables: &[Columns]) -> Option<String> {
         .then(|| format!("it has no {column} column and no precipitation column, so no {fall} will fall"))
 }
 
-impl Columns {
+impl WeatherColumns {
     /// `units` is the row under the header, if the units have one of their own.
-    pub fn of(header: &Header, units: Option<&Row>, model: &str) -> Result<Self, String> {
+    pub fn of(header: &TableHeader, units: Option<&TableRow>, model: &str) -> Result<Self, String> {
         let column = |name: &str, known: Units| {
             let index = header.find(&[&format!("{name}{model}")]).or_else(|| header.find(&[name]));
-            index.map(|index| Column::of(header.row, units, index, known)).transpose()
+            index.map(|index| WeatherColumn::of(header.row, units, index, known)).transpose()
         };
-        let as_water = |depth: Column| Column { scale: depth.scale / SNOW_PER_WATER, ..depth };
+        let as_water = |depth: WeatherColumn| WeatherColumn { scale: depth.scale / SNOW_PER_WATER, ..depth };
         Ok(Self {
             air: column(AIR, DEGREES)?.map_or_else(|| column("temperature", DEGREES), |air| Ok(Some(air)))?,
             precipitation: column("precipitation", DEPTHS)?,
@@ -156,13 +157,13 @@ impl Columns {
     }
 
     /// Reads all of a row but its time.
-    pub fn read(&self, row: &Row) -> Result<Reading, String> {
-        let value = |column: &Option<Column>| column.as_ref().map_or(Ok(None), |column| column.read(row));
+    pub fn read(&self, row: &TableRow) -> Result<Reading, String> {
+        let value = |column: &Option<WeatherColumn>| column.as_ref().map_or(Ok(None), |column| column.read(row));
         let amount = |column| Ok::<_, String>(value(column)?.filter(|mm| (0.0..=500.0).contains(mm)));
         let air_c = value(&self.air)?;
         let code = value(&self.code)?;
         let radiation = value(&self.radiation)?;
-        let fall = Fall {
+        let fall = ReportedFall {
             total: amount(&self.precipitation)?,
             rain: amount(&self.rain)?,
             showers: amount(&self.showers)?,
@@ -175,7 +176,7 @@ impl Columns {
             air_c,
             precipitation_mm: fall.total_mm(),
             gathered_hours: 1,
-            kind: fall.kind(code.map(Kind::of_wmo_code).unwrap_or_default(), air_c),
+            kind: fall.kind(code.map(FallKind::of_wmo_code).unwrap_or_default(), air_c),
             wind_m_per_s: value(&self.wind_speed)?,
             wind_from_degrees: value(&self.wind_direction)?,
             cloud: value(&self.cloud)?.map(|percent| percent / 100.0).or(coded_cloud),
@@ -185,9 +186,9 @@ impl Columns {
     }
 }
 
-impl Column {
+impl WeatherColumn {
     /// With no unit in the header or under it, it has the first of `known`, as Open-Meteo would.
-    fn of(header: &Row, units: Option<&Row>, index: usize, known: Units) -> Result<Self, String> {
+    fn of(header: &TableRow, units: Option<&TableRow>, index: usize, known: Units) -> Result<Self, String> {
         let title = header.text(index);
         let under = units.map_or("", |units| units.text(index));
         let written = title.split_once(BRACKETS).map_or(under, |(_, unit)| unit);
@@ -201,7 +202,7 @@ impl Column {
         }
     }
 
-    fn read(&self, row: &Row) -> Result<Option<f64>, String> {
+    fn read(&self, row: &TableRow) -> Result<Option<f64>, String> {
         Ok(row.number(self.index)?.map(|value| (value - self.zero) * self.scale))
     }
 }

@@ -1,26 +1,26 @@
 //! How much of a row's precipitation is snow.
 
 use crate::weather::WARMEST_SLEET_C;
-use crate::weather::file::codes::Kind;
+use crate::weather::file::codes::FallKind;
 
 /// Columns are rounded one by one, so they may disagree by this many mm.
 const ROUNDING_MM: f64 = 0.05;
 
 /// The mm of water in each of a row's columns of precipitation.
-pub struct Fall {
+pub struct ReportedFall {
     pub total: Option<f64>,
     pub rain: Option<f64>,
     pub showers: Option<f64>,
     pub snow: Option<f64>,
 }
 
-impl Fall {
+impl ReportedFall {
     pub fn total_mm(&self) -> Option<f64> {
         self.total.or(sum([self.rain, self.showers, self.snow]))
     }
 
     /// The amounts say more than the code does, so the code decides only where they are silent.
-    pub fn kind(&self, coded: Kind, air_c: Option<f64>) -> Kind {
+    pub fn kind(&self, coded: FallKind, air_c: Option<f64>) -> FallKind {
         let liquid = sum([self.rain, self.showers]);
         let rest_of = |part: f64| self.total.map_or(0.0, |total| total - part).max(0.0);
         let [snow, liquid] = match (self.snow, liquid) {
@@ -41,7 +41,7 @@ impl Fall {
         if snow + liquid == 0.0 {
             return coded;
         }
-        Kind { snow_share: Some(snow / (snow + liquid)), freezing_rain: coded.freezing_rain && snow == 0.0 }
+        FallKind { snow_share: Some(snow / (snow + liquid)), freezing_rain: coded.freezing_rain && snow == 0.0 }
     }
 }
 

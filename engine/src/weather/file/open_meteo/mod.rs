@@ -9,21 +9,21 @@ mod place;
 
 use std::collections::BTreeMap;
 
-use columns::{Columns, Header};
+use columns::{TableHeader, WeatherColumns};
 use place::Place;
 
 use super::dates::TimeCell;
 use super::readings::{Reading, Series};
-use super::table::{self, Row};
+use super::table::{self, TableRow};
 use super::{Contents, dates};
 
 /// Rows that are further apart than this cannot tell the day from the night.
 const MAX_STEP_HOURS: i64 = 12;
 
-pub fn contents(rows: &[Row]) -> Result<Contents, String> {
-    let is_header = |row: &Row| Header::of(row).is_some();
+pub fn contents(rows: &[TableRow]) -> Result<Contents, String> {
+    let is_header = |row: &TableRow| TableHeader::of(row).is_some();
     let tables: Vec<_> = rows.chunk_by(|_, next| !is_header(next)).collect();
-    let tables: Vec<_> = tables.iter().filter_map(|table| Some((Header::of(&table[0])?, &table[1..]))).collect();
+    let tables: Vec<_> = tables.iter().filter_map(|table| Some((TableHeader::of(&table[0])?, &table[1..]))).collect();
     let mut warnings = Vec::new();
     let model = columns::choose_model(&tables, &mut warnings)
         .ok_or("it is neither an EPW file nor a table with `time` and `temperature_2m` columns")?;
@@ -41,9 +41,9 @@ pub fn contents(rows: &[Row]) -> Result<Contents, String> {
                 .collect::<Result<_, _>>()?;
             continue;
         }
-        let has_time = |row: &Row| dates::looks_like_time(&header.time_in(row));
+        let has_time = |row: &TableRow| dates::looks_like_time(&header.time_in(row));
         let units = body.first().filter(|row| !has_time(row) && !row.has_numbers());
-        let columns = Columns::of(header, units, &model)?;
+        let columns = WeatherColumns::of(header, units, &model)?;
         let data = table::without_totals(body, has_time, &mut warnings);
         // The current weather is one row, in the first of a download's several tables.
         let is_first = index == 0 || !tables[index - 1].0.has_times();
@@ -68,18 +68,18 @@ pub fn contents(rows: &[Row]) -> Result<Contents, String> {
     Ok(Contents { site, series: best_first(by_step)?, is_typical: false, warnings })
 }
 
-/// The least time between two rows. An hour is assumed unless all the rows keep to some longer step.
+/// Returns the least time between two rows. An hour is assumed unless all the rows keep to some longer step.
 fn step_minutes(readings: &[Reading]) -> i64 {
     let mut ends: Vec<_> = readings.iter().map(|reading| reading.end).collect();
     ends.sort();
     ends.dedup();
     let gaps = || ends.windows(2).map(|pair| (pair[1] - pair[0]).num_minutes());
-    let least = gaps().min().unwrap_or(60).max(1);
-    let is_regular = least % 60 == 0 && gaps().all(|gap| gap % least == 0);
-    if least < 60 || is_regular { least } else { 60 }
+    let min_gap = gaps().min().unwrap_or(60).max(1);
+    let is_regular = min_gap % 60 == 0 && gaps().all(|gap| gap % min_gap == 0);
+    if min_gap < 60 || is_regular { min_gap } else { 60 }
 }
 
-/// Hourly rows come first, then finer ones, and then coarser.
+/// Orders the series: hourly rows come first, then finer ones, and then coarser.
 fn best_first(by_step: BTreeMap<i64, Vec<Reading>>) -> Result<Vec<Series>, String> {
     let (mut usable, too_coarse): (Vec<_>, Vec<_>) =
         by_step.into_iter().partition(|&(minutes, _)| minutes <= MAX_STEP_HOURS * 60);

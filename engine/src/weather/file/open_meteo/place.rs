@@ -2,8 +2,8 @@
 
 use chrono::TimeDelta;
 
-use super::columns::{Header, plain};
-use crate::weather::file::table::Row;
+use super::columns::{TableHeader, plain};
+use crate::weather::file::table::TableRow;
 
 /// Open-Meteo moves a site to the nearest point of a model's grid, so two downloads of it may be this far apart.
 const SAME_PLACE_DEGREES: f64 = 0.25;
@@ -18,7 +18,7 @@ pub struct Place {
 
 impl Place {
     /// Reads whichever of its columns the table has.
-    pub fn of(header: &Header, row: &Row) -> Result<Self, String> {
+    pub fn of(header: &TableHeader, row: &TableRow) -> Result<Self, String> {
         let number = |name: &str| header.find(&[name]).map_or(Ok(None), |column| row.number(column));
         let offset = header.find(&["utcoffsetseconds"]);
         Ok(Self {
@@ -29,8 +29,8 @@ impl Place {
         })
     }
 
-    /// The place of a row of weather: in its own columns, or else among those listed above its table.
-    pub fn of_data(header: &Header, row: &Row, listed: &[Self]) -> Result<Self, String> {
+    /// Returns the place of a row of weather: in its own columns, or else among those listed above its table.
+    pub fn of_data(header: &TableHeader, row: &TableRow, listed: &[Self]) -> Result<Self, String> {
         let inline = Self::of(header, row)?;
         let above = listed.iter().find(|place| inline.id.is_none() || place.id == inline.id).or(listed.first());
         let above = above.cloned().unwrap_or_default();
@@ -42,7 +42,7 @@ impl Place {
         })
     }
 
-    /// The error matters only to times that give no zone of their own.
+    /// Returns the place's offset from UTC. The error matters only to times that give no zone of their own.
     pub fn utc_offset(&self) -> Result<TimeDelta, String> {
         let is_utc = ["", "gmt", "utc"].contains(&plain(&self.zone).as_str());
         let Some(seconds) = self.utc_offset_seconds.or(is_utc.then_some(0.0)) else {

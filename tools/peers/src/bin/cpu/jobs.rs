@@ -25,32 +25,32 @@ pub fn compare(threads: usize) -> Result<()> {
     in_a_loop("100,000 small tasks in a loop, beside rayon", 201, TASKS, &small)?;
 
     let city = City::new(town::plan(0));
-    in_a_loop("Baking the caps of 100 city chunks", 7, CHUNKS_ACROSS.pow(2), &|nth| {
-        let chunk = IVec2::new((nth % CHUNKS_ACROSS) as i32, (nth / CHUNKS_ACROSS) as i32) - CHUNKS_ACROSS as i32 / 2;
+    in_a_loop("Baking the caps of 100 city chunks", 7, CHUNKS_ACROSS.pow(2), &|index| {
+        let chunk = IVec2::new((index % CHUNKS_ACROSS) as i32, (index / CHUNKS_ACROSS) as i32) - CHUNKS_ACROSS as i32 / 2;
         city.build(chunk).fixtures.iter().map(|fixture| fixture.to_bytes().map_or(0, |bytes| bytes.len() as u64)).sum()
     })?;
 
     let jobs = Jobs::new(threads);
     let spawned = || {
-        let all: Vec<Job<u64>> = (0..TASKS).map(|nth| jobs.spawn(Priority::Frame, move || small(nth))).collect();
+        let all: Vec<Job<u64>> = (0..TASKS).map(|index| jobs.spawn(Priority::Frame, move || small(index))).collect();
         all.into_iter().flat_map(Job::wait).collect()
     };
     // rayon's tasks have no handle, so their results come back through a channel.
     let peer = || {
         let (sender, receiver) = mpsc::channel();
-        for (nth, sender) in (0..TASKS).map(|nth| (nth, sender.clone())) {
-            pool.spawn(move || _ = sender.send((nth, small(nth))));
+        for (index, sender) in (0..TASKS).map(|index| (index, sender.clone())) {
+            pool.spawn(move || _ = sender.send((index, small(index))));
         }
         let mut results = vec![0; TASKS];
-        receiver.iter().take(TASKS).for_each(|(nth, result)| results[nth] = result);
+        receiver.iter().take(TASKS).for_each(|(index, result)| results[index] = result);
         results
     };
     by_turns(&format!("100,000 small tasks spawned one by one, {threads} threads"), 21, spawned, peer)
 }
 
-/// About a third of a microsecond.
-fn small(nth: usize) -> u64 {
-    (0..black_box(200)).fold(nth as u64, |state, _| (state ^ state >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) + 1)
+/// Works for about a third of a microsecond.
+fn small(index: usize) -> u64 {
+    (0..black_box(200)).fold(index as u64, |state, _| (state ^ state >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) + 1)
 }
 
 fn by_turns(work: &str, rounds: usize, firn: impl Fn() -> Vec<u64>, peer: impl Fn() -> Vec<u64>) -> Result<()> {

@@ -88,8 +88,8 @@ impl Wgpu {
         for first in (0..PASSES).step_by(dispatches_in_pass) {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             pass.set_pipeline(&self.pipeline);
-            for nth in first..first + dispatches_in_pass {
-                pass.set_bind_group(0, &self.groups[nth % 2], &[]);
+            for index in first..first + dispatches_in_pass {
+                pass.set_bind_group(0, &self.groups[index % 2], &[]);
                 pass.dispatch_workgroups(WORDS as u32 / 64, 1, 1);
             }
         }

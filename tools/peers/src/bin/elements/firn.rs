@@ -42,7 +42,7 @@ impl Firn {
             field: Snow::new(
                 &mut frame,
                 &lying(cells, FIELD_CELL_M),
-                (0..256).map(|nth| roof(nth, 0, cells)).collect(),
+                (0..256).map(|index| roof(index, 0, cells)).collect(),
             )?,
             ballast: [frame.buffer("ballast", ballast_len)?, frame.buffer("ballast", ballast_len)?],
             sliding: 0,
@@ -56,15 +56,15 @@ impl Firn {
         &self.frame.gpu().name
     }
 
-    /// An idle card slows itself several times over.
+    /// Warms the card up, since an idle one slows itself several times over.
     pub fn raise_clock(&mut self) -> Result<()> {
         chain(&mut self.frame, &mut self.ballast, 40);
         Ok(self.frame.finish()?)
     }
 
-    /// The milliseconds of the tracks, the weather, one box's move and all of the cover.
+    /// Returns the milliseconds of the tracks, the weather, one box's move and all of the cover.
     pub fn round(&mut self, round: usize) -> Result<[f64; 4]> {
-        (0..WHEELS).try_for_each(|nth| self.tracked.tyre(wheel(nth, round), wheel(nth, round + 1), TYRE_M))?;
+        (0..WHEELS).try_for_each(|index| self.tracked.tyre(wheel(index, round), wheel(index, round + 1), TYRE_M))?;
         let tracks_ms = self.gpu_ms("tracks")?;
         let mut gale = Weather::new(-5.0, 2.0);
         gale.wind = Vec2::X * 8.0;
@@ -100,7 +100,7 @@ impl Firn {
     pub fn check(&mut self) -> Result<()> {
         self.tracked.settle(&mut self.frame)?;
         ensure!(
-            (0..WHEELS).all(|nth| self.tracked.depth_at(wheel(nth, 20)) < Some(DEPTH_M * 0.6)),
+            (0..WHEELS).all(|index| self.tracked.depth_at(wheel(index, 20)) < Some(DEPTH_M * 0.6)),
             "Firn left no tracks"
         );
         let share = self.field.explain(box_centre(100, 0, self.cells).xz()).map(|spot| spot.share);
@@ -117,9 +117,9 @@ impl Firn {
     }
 }
 
-/// Bare, since the peer's boxes gather no snow either.
-fn roof(nth: usize, round: usize, cells: u32) -> Fixture {
-    let (mut model, centre) = (Model::default(), box_centre(nth, round, cells));
+/// Builds a roof that is bare, since the peer's boxes gather no snow either.
+fn roof(index: usize, round: usize, cells: u32) -> Fixture {
+    let (mut model, centre) = (Model::default(), box_centre(index, round, cells));
     model.add_box(centre - BOX_HALF_M, centre + BOX_HALF_M, Paint::hex(0));
     Fixture::new(&model, Role::Solid).bare()
 }

@@ -57,14 +57,15 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Each drives a circle of its own at 8 m/s, 60 rounds to the second. Both fields are centred on the origin.
-fn wheel(nth: usize, round: usize) -> Vec2 {
-    let radius_m = 5.0 + nth as f32;
-    Vec2::from_angle(nth as f32 + round as f32 * 8.0 / 60.0 / radius_m) * radius_m
+/// Returns where a wheel is. Each drives a circle of its own at 8 m/s, 60 rounds to the second. Both fields are centred
+/// on the origin.
+fn wheel(index: usize, round: usize) -> Vec2 {
+    let radius_m = 5.0 + index as f32;
+    Vec2::from_angle(index as f32 + round as f32 * 8.0 / 60.0 / radius_m) * radius_m
 }
 
 /// Roofs 3 m up, in a grid over the field. The first slides a little each round.
-fn box_centre(nth: usize, round: usize, cells: u32) -> Vec3 {
-    let spot = (Vec2::new((nth % 16) as f32, (nth / 16) as f32) - 7.5) / 16.0 * cells as f32 * FIELD_CELL_M;
-    vec3(spot.x + if nth == 0 { round as f32 * 0.03 } else { 0.0 }, 3.0, spot.y)
+fn box_centre(index: usize, round: usize, cells: u32) -> Vec3 {
+    let spot = (Vec2::new((index % 16) as f32, (index / 16) as f32) - 7.5) / 16.0 * cells as f32 * FIELD_CELL_M;
+    vec3(spot.x + if index == 0 { round as f32 * 0.03 } else { 0.0 }, 3.0, spot.y)
 }

@@ -93,9 +93,9 @@ impl Peer {
     /// The milliseconds of its trails, its weather and its shelter, in the latest frame that it has times for.
     pub fn round(&mut self, round: usize) -> Result<[f64; 3]> {
         let wheels =
-            self.wheels.iter().enumerate().map(|(nth, one)| (one, [wheel(nth, round).x, 0.0, wheel(nth, round).y]));
+            self.wheels.iter().enumerate().map(|(index, one)| (one, [wheel(index, round).x, 0.0, wheel(index, round).y]));
         let boxes =
-            self.boxes.iter().enumerate().map(|(nth, one)| (one, box_centre(nth, round, self.cells).to_array()));
+            self.boxes.iter().enumerate().map(|(index, one)| (one, box_centre(index, round, self.cells).to_array()));
         for (&entity, at) in wheels.chain(boxes) {
             self.app.world_mut().entity_mut(entity).insert(Transform::from_translation(at.into()));
         }
