@@ -54,7 +54,9 @@ impl Game for Snowed {
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
-        let (middle, size_m, lighting) = (self.bounds.centre(), self.bounds.size().max_element(), Lighting::default());
+        let middle = self.bounds.centre();
+        let size_m = self.bounds.size().max_element();
+        let lighting = Lighting::default();
         let eye = middle + Vec3::new(0.0, 0.9, 1.5).rotate_y(moment.seconds as f32 * 0.1) * size_m;
         let view = View::perspective(Pose::looking_at(eye, middle), 0.8, frame.screen_aspect());
         let mut scene = Scene::new(&lighting, middle, size_m * 2.0);

@@ -19,7 +19,9 @@ impl Game for Walk {
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
-        let (Self(snow, _, shed, renderer), lighting, middle) = (self, Lighting::default(), vec3(5.0, 0.0, 5.0));
+        let Self(snow, _, shed, renderer) = self;
+        let lighting = Lighting::default();
+        let middle = vec3(5.0, 0.0, 5.0);
         let view = View::perspective(Pose::looking_at(vec3(5.0, 6.0, 12.0), middle), 0.8, frame.screen_aspect());
         let mut scene = Scene::new(&lighting, middle, 10.0);
         scene.model(shed, &[Pose::default()]).surface(snow).flakes(snow.flurry(), moment.blend);
@@ -29,7 +31,8 @@ impl Game for Walk {
 
 fn main() -> std::process::ExitCode {
     app::run(&Options::from_command_line(), |frame, _| {
-        let (mut shed, settings) = (Model::default(), SnowSettings::new(Vec2::splat(10.0), 0.05));
+        let mut shed = Model::default();
+        let settings = SnowSettings::new(Vec2::splat(10.0), 0.05);
         shed.add_box(vec3(2.0, 0.0, 2.0), Vec3::new(4.0, 1.8, 3.5), Paint::hex(0xa8604a));
         let snow = Snow::new(frame, &settings, vec![Fixture::new(&shed, Role::Solid)])?;
         let renderer = Renderer::new(frame, &RenderSettings::default(), &[&snow])?;

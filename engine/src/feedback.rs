@@ -98,11 +98,17 @@ mod tests {
 
     #[test]
     fn a_sound_comes_from_its_side_and_fades_with_distance() {
-        let (mut feedback, sound) = (Feedback::default(), Sound::from_fn(0.01, |seconds| seconds));
+        let mut feedback = Feedback::default();
+        let sound = Sound::from_fn(0.01, |seconds| seconds);
         assert_eq!(sound.0.last(), Some(&1.0));
         let facing_east = Pose::looking_at(Vec3::ZERO, Vec3::X);
         let mut heard = |at| feedback.play(&sound, at, 1.0).heard_from(facing_east);
-        let ([south, far_north], music) = ([Vec3::Z, Vec3::Z * -12.0].map(|at| heard(Some(at))), heard(None));
-        assert!(south.0 == 1.0 && south.1 > 0.7 && far_north.0 < 0.11 && far_north.1 < -0.7 && music == (1.0, 0.0));
+        let [south, far_north] = [Vec3::Z, Vec3::Z * -12.0].map(|at| heard(Some(at)));
+        let music = heard(None);
+        assert_eq!(south.0, 1.0);
+        assert!(south.1 > 0.7);
+        assert!(far_north.0 < 0.11);
+        assert!(far_north.1 < -0.7);
+        assert!(music == (1.0, 0.0));
     }
 }

@@ -51,13 +51,15 @@ impl Panels {
     /// Lays out a tick's panels.
     pub fn tick(&mut self, frame: &Frame, input: &Input, seconds: f32, lay_out: impl FnMut(&mut egui::Ui)) {
         let pointer = input.controls().pointer.map(|at| Pos2::new(at.x, at.y) * HEIGHT_POINTS);
-        let (pressed, (was_at, was_pressed)) = (input.held(Key::Primary), self.pointer);
+        let pressed = input.held(Key::Primary);
+        let (was_at, was_pressed) = self.pointer;
         let mut events =
             Vec::from_iter((pointer != was_at).then(|| pointer.map_or(Event::PointerGone, Event::PointerMoved)));
         let click =
             |pos| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Default::default() };
         events.extend((pressed != was_pressed).then(|| click(pointer.or(was_at).unwrap_or(Pos2::new(-1.0, -1.0)))));
-        (self.pointer, self.seconds) = ((pointer, pressed), self.seconds + f64::from(seconds));
+        self.pointer = (pointer, pressed);
+        self.seconds = self.seconds + f64::from(seconds);
 
         let screen = frame.screen_size().max(UVec2::ONE).as_vec2();
         let size = egui::vec2(screen.x / screen.y, 1.0) * HEIGHT_POINTS;
@@ -73,7 +75,9 @@ impl Panels {
         let output = self.context.run_ui(raw, lay_out);
         self.shapes = output.shapes;
         let of_font = output.textures_delta.set.iter().filter(|(id, _)| *id == TextureId::default());
-        of_font.for_each(|(_, delta)| self.add_glyphs(delta));
+        for (_, delta) in of_font {
+            self.add_glyphs(delta);
+        }
     }
 
     /// Draws them over what is on the screen.
@@ -97,8 +101,8 @@ impl Panels {
                 let colour = u32::from_le_bytes(vertex.color.to_array());
                 PanelVertex { x: vertex.pos.x, y: vertex.pos.y, u: vertex.uv.x, v: vertex.uv.y, colour }
             };
-            let (vertices, indices) =
-                (&pass.stage(&mesh.vertices.iter().map(vertex).collect::<Vec<_>>()), pass.stage(&mesh.indices));
+            let vertices = &pass.stage(&mesh.vertices.iter().map(vertex).collect::<Vec<_>>());
+            let indices = pass.stage(&mesh.indices);
             pass.draw(
                 Draw::indexed(&indices),
                 Panel { vertices, atlas: &*atlas, size_points: screen / pixels_per_point },

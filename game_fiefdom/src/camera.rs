@@ -35,7 +35,8 @@ impl Default for Camera {
 impl Camera {
     pub fn turn(&mut self, quarters: f32) {
         if quarters != 0.0 {
-            (self.quarters, self.turned) = ([self.quarters_at(1.0), self.quarters[1] + quarters], [0.0; 2]);
+            self.quarters = [self.quarters_at(1.0), self.quarters[1] + quarters];
+            self.turned = [0.0; 2];
         }
     }
 
@@ -50,7 +51,8 @@ impl Camera {
     pub fn tick(&mut self, world: &World, feet: Vec3, seconds: f32) {
         self.turned = [self.turned[1], (self.turned[1] + seconds / TURN_SECONDS).min(1.0)];
         // From over the height of benches and railings, so that only buildings count.
-        let (chest, toward_eye) = (feet + Vec3::Y * 0.9, self.view(feet, 1.0).toward_eye());
+        let chest = feet + Vec3::Y * 0.9;
+        let toward_eye = self.view(feet, 1.0).toward_eye();
         let hit = world.cast_ray(chest + toward_eye * 80.0, chest);
         let wanted_m = if hit.is_some_and(|hit| hit.position.y > feet.y + 2.0) { OPENING_M } else { 0.0 };
         self.opening_m +=
@@ -62,7 +64,8 @@ impl Camera {
         // By a whole number of pixels, so that the player, who is snapped too, never jitters.
         let aim = Vec3::Y * AIM_PIXELS / pixels_per_m / 0.75f32.sqrt();
         let mut view = PixelCamera::new(self.target.unwrap_or(feet + aim));
-        (view.yaw, view.pixels_per_m) = (FRAC_PI_4 + self.quarters_at(blend).rem_euclid(4.0) * FRAC_PI_2, pixels_per_m);
+        view.yaw = FRAC_PI_4 + self.quarters_at(blend).rem_euclid(4.0) * FRAC_PI_2;
+        view.pixels_per_m = pixels_per_m;
         view
     }
 

@@ -75,8 +75,8 @@ pub fn orders(input: &Input, view: &PixelCamera, has_mouse: bool) -> Orders {
 }
 
 pub fn move_camera(input: &Input, camera: &mut Camera, has_mouse: bool) {
-    let (step, controls) =
-        (|less, more| f32::from(input.pressed(more)) - f32::from(input.pressed(less)), input.controls());
+    let step = |less, more| f32::from(input.pressed(more)) - f32::from(input.pressed(less));
+    let controls = input.controls();
     let flick = if controls.look.x.abs() > FLICK && !camera.is_turning() { controls.look.x.signum() } else { 0.0 };
     camera.turn(step(Key::Q, Key::E) + flick);
     camera

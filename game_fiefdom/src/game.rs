@@ -193,7 +193,9 @@ impl Fiefdom {
     }
 
     pub(crate) fn lay_out_panel(&mut self, frame: &Frame, input: &Input, seconds: f32) -> Result<()> {
-        let (_zone, plan, spot) = (zone("panel"), self.city.plan(), self.life.player.spot());
+        let _zone = zone("panel");
+        let plan = self.city.plan();
+        let spot = self.life.player.spot();
         let notes = PanelText {
             street: self.city.street_near(spot).map_or("", |street| &street.name),
             keys: &controls::hints(&self.panel.settings, self.life.player.car().is_some()),
@@ -205,14 +207,16 @@ impl Fiefdom {
                 .filter(|_| self.panel.is_open)
                 .and_then(|pointer| self.spot_under(frame, pointer)),
         };
-        let (air, panel, sky) = (self.sky.air()?, &mut self.panel, &mut self.sky);
+        let air = self.sky.air()?;
+        let panel = &mut self.panel;
+        let sky = &mut self.sky;
         self.widgets.tick(frame, input, seconds, |ui| panel::lay_out(ui, panel, sky, air, &notes));
         Ok(())
     }
 
     pub(crate) fn draw_all(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
-        let (mut scene, feet) =
-            (PixelScene::new(&self.sky.weather()?, self.life.streets.seconds()), self.life.player.position(blend));
+        let mut scene = PixelScene::new(&self.sky.weather()?, self.life.streets.seconds());
+        let feet = self.life.player.position(blend);
         self.world.add_to(&mut scene, blend);
         self.life.add_to(&mut scene, &self.models, &self.world, blend);
         scene.opening(feet, self.camera.opening_m).overlay(self.panel.overlay);
@@ -221,7 +225,8 @@ impl Fiefdom {
     }
 
     fn spot_under(&self, frame: &Frame, pointer: Vec2) -> Option<(f32, Explanation)> {
-        let (screen, view) = (frame.screen_size(), self.camera.view(self.life.player.position(1.0), 1.0));
+        let screen = frame.screen_size();
+        let view = self.camera.view(self.life.player.position(1.0), 1.0);
         let at_height = |height_m: f32| view.point_at(screen, pointer * screen.y as f32, height_m).xz();
         // Down the ray, until it is under the snow.
         let heights = (0..40).rev().map(|index| index as f32 * 0.05);

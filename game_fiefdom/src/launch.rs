@@ -96,7 +96,8 @@ impl Launch {
                 .transpose()?,
             weather: attach(self.weather.as_deref())?,
         };
-        let (preset, from) = (self.preset.unwrap_or_default(), self.from);
+        let preset = self.preset.unwrap_or_default();
+        let from = self.from;
         let environment = &environment(start, self.reach);
         let mut game = match &self.load {
             Some(path) => Fiefdom::from_save(frame, environment, path, &setup)?,

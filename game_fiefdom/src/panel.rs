@@ -92,12 +92,17 @@ pub fn set_style(context: &egui::Context) {
             [TextStyle::Body, TextStyle::Button, TextStyle::Small, TextStyle::Heading, TextStyle::Monospace]
                 .map(|kind| (kind, FontId::monospace(10.5)))
                 .into();
-        (style.spacing.slider_width, style.spacing.item_spacing, style.spacing.interact_size) =
-            (92.0, vec2(5.0, 3.0), vec2(54.0, 15.0));
-        let (visuals, square) = (&mut style.visuals, CornerRadius::ZERO);
-        (visuals.override_text_color, visuals.selection.bg_fill) = (Some(INK), Color32::from_rgb(0x9c, 0x60, 0x60));
+        style.spacing.slider_width = 92.0;
+        style.spacing.item_spacing = vec2(5.0, 3.0);
+        style.spacing.interact_size = vec2(54.0, 15.0);
+        let visuals = &mut style.visuals;
+        let square = CornerRadius::ZERO;
+        visuals.override_text_color = Some(INK);
+        visuals.selection.bg_fill = Color32::from_rgb(0x9c, 0x60, 0x60);
         for widget in [&mut visuals.widgets.inactive, &mut visuals.widgets.hovered, &mut visuals.widgets.active] {
-            (widget.corner_radius, widget.bg_fill, widget.weak_bg_fill) = (square, KEY, KEY);
+            widget.corner_radius = square;
+            widget.bg_fill = KEY;
+            widget.weak_bg_fill = KEY;
         }
     });
 }
@@ -219,7 +224,8 @@ fn weather(ui: &mut Ui, panel: &mut PanelState, sky: &mut CitySky, before: Air) 
         ui.add(Slider::new(value, min..=max).show_value(false).clamping(egui::SliderClamping::Edits).text(text))
             .changed()
     }
-    let (mut air, mut speed) = (before, before.wind.length());
+    let mut air = before;
+    let mut speed = before.wind.length();
     // As a forecast gives it: where it comes from, clockwise from north.
     let mut from_degrees = (-air.wind.x).atan2(air.wind.y).to_degrees().rem_euclid(360.0);
     slider(ui, &mut air.celsius, [-20.0, 25.0], "air", " °C");

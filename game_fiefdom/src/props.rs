@@ -59,7 +59,9 @@ const ROWS: [PropRow; 9] = [
 pub fn place(plan: &mut Plan, folder: &Path) -> Result<()> {
     let fault = Error::in_file::<String>(folder);
     let files = model_files(folder, MAX_FOLDER_DEPTH).map_err(|cause| fault(cause.to_string()))?;
-    let (mut used_m, mut placed, mut hasher) = ([0.0; ROWS.len()], 0, DefaultHasher::new());
+    let mut used_m = [0.0; ROWS.len()];
+    let mut placed = 0;
+    let mut hasher = DefaultHasher::new();
     for file in &files {
         let model = match Model::load(file) {
             Ok(model) => life_sized(&model, &file.file_stem().unwrap_or_default().to_string_lossy()),
@@ -87,13 +89,16 @@ pub fn place(plan: &mut Plan, folder: &Path) -> Result<()> {
         plan.parked.retain(|car| is_clear(car.at + car.facing * 1.5, 0.6) && is_clear(car.at - car.facing * 1.5, 0.6));
         let prop = Prop::on_pavement(Thing::Model(plan.models.len()), at, row.facing);
         plan.props.push(if at.abs().min_element() < 4.4 { Prop { ground_m: 0.0, ..prop } } else { prop });
-        model.triangles().flatten().for_each(|corner| {
-            [corner.position, corner.colour].map(|part| part.to_array().map(f32::to_bits)).hash(&mut hasher)
-        });
-        model.textures().for_each(|texture| texture.pixels().hash(&mut hasher));
+        for corner in model.triangles().flatten() {
+            [corner.position, corner.colour].map(|part| part.to_array().map(f32::to_bits)).hash(&mut hasher);
+        }
+        for texture in model.textures() {
+            texture.pixels().hash(&mut hasher);
+        }
         // A pole with an arm, such as a lamp, would shelter a stripe of ground that it has no right to.
         plan.models.push(PropModel { model, is_thin: size.y > 2.5 && size.z < 1.3 });
-        (*used_m, placed) = (*used_m + size.x + GAP_M, placed + 1);
+        *used_m = *used_m + size.x + GAP_M;
+        placed = placed + 1;
     }
     if placed == 0 {
         return Err(fault("it holds no .gltf or .glb model that can be placed".into()));
@@ -122,7 +127,8 @@ fn model_files(folder: &Path, depth: usize) -> std::io::Result<Vec<PathBuf>> {
 
 /// Scaled if it is not life size, with its long side along x, and its front left foot at the origin.
 fn life_sized(model: &Model, name: &str) -> Model {
-    let (size, name) = (model.bounds().size(), name.to_lowercase());
+    let size = model.bounds().size();
+    let name = name.to_lowercase();
     let words: Vec<_> = name.split(|letter: char| !letter.is_alphabetic()).collect();
     let named = LIFE_SIZES.iter().find(|(kinds, ..)| kinds.iter().any(|kind| words.contains(kind)));
     let longest_m = size.max_element().max(f32::EPSILON);
@@ -161,7 +167,8 @@ mod tests {
             let mut model = Model::default();
             model.add_box(Vec3::splat(-7.0), size - 7.0, Paint::hex(0));
             let bounds = life_sized(&model, name).bounds();
-            assert!(bounds.size().abs_diff_eq(expected, 1e-3) && bounds.min.y.abs() < 1e-5, "{name}: {bounds:?}");
+            assert!(bounds.size().abs_diff_eq(expected, 1e-3), "{name}: {bounds:?}");
+            assert!(bounds.min.y.abs() < 1e-5, "{name}: {bounds:?}");
         }
     }
 }

@@ -88,7 +88,8 @@ impl Game for Scripted {
     }
 
     fn tick(&mut self, frame: &mut Frame, &Tick { number, seconds, .. }: &Tick) -> Result<()> {
-        let (game, mut orders) = (&mut self.game, Orders::default());
+        let game = &mut self.game;
+        let mut orders = Orders::default();
         match self.scene {
             ScriptedScene::Walk => orders.walk = Vec2::NEG_X * 0.9 + Vec2::Y * (-6.0 - game.life.player.spot().y),
             ScriptedScene::Pan => {
@@ -117,7 +118,8 @@ impl Game for Scripted {
         let walkers: Vec<_> = life.streets.people(1.0).map(|person| person.stance.feet.xz()).collect();
         let all: Vec<_> =
             life.streets.moving_cars().map(|car| car.body.place().0).chain(walkers.iter().copied()).collect();
-        let (view, screen) = (camera.view(life.player.position(1.0), 1.0), self.screen.as_vec2());
+        let view = camera.view(life.player.position(1.0), 1.0);
+        let screen = self.screen.as_vec2();
         let [corner, right, down] =
             [Vec2::ZERO, screen * Vec2::X, screen * Vec2::Y].map(|pixel| view.point_at(self.screen, pixel, 0.0).xz());
         let is_seen = |spot: &&Vec2| {

@@ -42,7 +42,9 @@ impl CitySky {
     /// Sweeps the city bare, and lives through the hours that lead up to the preset.
     pub fn choose(&mut self, preset: Preset, world: &mut World) -> Result<()> {
         let Outlook { hour, air, lying_cm, ground_c, earlier_hours } = preset.outlook();
-        (self.file, self.held, self.seconds) = (None, Some(air), OPENING_DAY * DAY + (hour - earlier_hours) * HOUR);
+        self.file = None;
+        self.held = Some(air);
+        self.seconds = OPENING_DAY * DAY + (hour - earlier_hours) * HOUR;
         world.clear();
         world.set_ground_temperature(ground_c)?;
         // This tells it the wind to drift by.
@@ -70,7 +72,8 @@ impl CitySky {
         });
         let file = file.starting_at(time)?;
         self.seconds = time.duration_since(file.start()).unwrap_or_default().as_secs_f64();
-        (self.held, self.file) = (None, Some(file));
+        self.held = None;
+        self.file = Some(file);
         Ok(())
     }
 
@@ -87,8 +90,11 @@ impl CitySky {
         let mut weather =
             self.file.as_ref().map_or_else(|| self.climate.weather(self.seconds), |file| file.weather(self.seconds))?;
         if let Some(Air { celsius, precipitation_mm_per_hour, freezing_rain, cloud, wind }) = self.held {
-            (weather.air_c, weather.precipitation_mm_per_hour) = (celsius, precipitation_mm_per_hour);
-            (weather.freezing_rain, weather.cloud, weather.wind) = (freezing_rain, cloud, wind);
+            weather.air_c = celsius;
+            weather.precipitation_mm_per_hour = precipitation_mm_per_hour;
+            weather.freezing_rain = freezing_rain;
+            weather.cloud = cloud;
+            weather.wind = wind;
             weather.snow_share = None;
         }
         Ok(weather)

@@ -58,7 +58,9 @@ impl CitySounds {
 
 /// Bursts of noise, as crystals break. `brightness` runs from 0, muffled, to 1.
 fn grains(length_seconds: f32, per_second: f32, brightness: f32) -> Sound {
-    let (mut rng, mut burst, mut filtered) = (Rng::with_seed(1), 1.0, 0.0);
+    let mut rng = Rng::with_seed(1);
+    let mut burst = 1.0;
+    let mut filtered = 0.0;
     Sound::from_fn(length_seconds, |seconds| {
         burst = if rng.f32() < per_second / Sound::RATE as f32 { rng.f32() } else { burst * 0.985 };
         filtered += ((rng.f32() * 2.0 - 1.0) * burst - filtered) * brightness;

@@ -49,8 +49,11 @@ fn dress_opening_corner(plan: &mut Plan) {
             || prop.thing != Thing::Tree
     });
     plan.parked.retain(|car| car.at.abs().max_element() > 27.0);
-    let (kerbside, (north, east, south, west)) =
-        (GridLayout::HALF_WIDTH_M + 0.5, (Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X));
+    let kerbside = GridLayout::HALF_WIDTH_M + 0.5;
+    let north = Vec2::NEG_Y;
+    let east = Vec2::X;
+    let south = Vec2::Y;
+    let west = Vec2::NEG_X;
     let props = [
         (Thing::Lamp, vec2(-12.6, -kerbside), south),
         (Thing::Lamp, vec2(-kerbside, -13.5), east),

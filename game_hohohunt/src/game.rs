@@ -117,7 +117,8 @@ impl HoHoHunt {
         let eye_height_m = eye_height_m.clamp(EYE_HEIGHTS_M[0], EYE_HEIGHTS_M[1]);
         self.play =
             Play::new(frame, kind, self.next_seed, eye_height_m, self.scores.records.next_day(), self.setup.round())?;
-        (self.next_seed, self.is_measured) = (self.next_seed.wrapping_add(1), true);
+        self.next_seed = self.next_seed.wrapping_add(1);
+        self.is_measured = true;
         self.look.begin(frame, &self.play, &self.brand)
     }
 }
@@ -151,7 +152,8 @@ impl Game for HoHoHunt {
             self.scores.forget_player();
         }
         if let Some(head) = input.controls().head.filter(|_| !input.controls().unfocused) {
-            let (kind, confirms) = (self.play.mode.kind(), input.pressed(Key::Enter) || input.pressed(Key::Confirm));
+            let kind = self.play.mode.kind();
+            let confirms = input.pressed(Key::Enter) || input.pressed(Key::Confirm);
             // A thumb that slips must not end a round.
             if input.pressed(Key::Tab) || (input.pressed(Key::Back) && !self.play.is_racing()) {
                 self.start(frame, kind.next(), head.position.y.max(self.play.eye_height_m - 0.1))?;
@@ -197,7 +199,8 @@ impl Game for HoHoHunt {
                 Mode::Hunt(hunt) => (hunt.found(), hunt.gifts.len(), hunt.clock),
                 _ => (0, 0, self.play.seconds),
             };
-            let (effort, round) = (self.play.effort, |value: f64| (value * 100.0).round() / 100.0);
+            let effort = self.play.effort;
+            let round = |value: f64| (value * 100.0).round() / 100.0;
             let result = serde_json::json!({
                 "gifts_found": found,
                 "gifts_total": total,

@@ -38,9 +38,13 @@ pub fn burial(difficulty: Difficulty) -> (usize, f32) {
 
 pub fn night() -> Lighting {
     let mut light = Lighting::default();
-    (light.to_key, light.key_colour) = (TO_MOON, vec3(0.3, 0.5, 0.95));
-    (light.sky_colour, light.bounce_colour) = (vec3(0.045, 0.085, 0.24), vec3(0.1, 0.115, 0.2));
-    (light.haze_colour, light.haze_start_m, light.haze_halving_m) = (vec3(0.008, 0.016, 0.055), 7.0, 16.0);
+    light.to_key = TO_MOON;
+    light.key_colour = vec3(0.3, 0.5, 0.95);
+    light.sky_colour = vec3(0.045, 0.085, 0.24);
+    light.bounce_colour = vec3(0.1, 0.115, 0.2);
+    light.haze_colour = vec3(0.008, 0.016, 0.055);
+    light.haze_start_m = 7.0;
+    light.haze_halving_m = 16.0;
     light.lamps = vec![
         Lamp::new(LANTERN, vec3(6.0, 3.8, 1.7), 4.4),
         Lamp::new(DOOR_LAMP, vec3(3.6, 1.9, 0.6), 4.6),
@@ -51,6 +55,7 @@ pub fn night() -> Lighting {
 
 pub fn rendering(software: bool) -> RenderSettings {
     let mut settings = RenderSettings::default();
-    (settings.multisampled, settings.shadow_texels) = (!software, if software { 1024 } else { 2048 });
+    settings.multisampled = !software;
+    settings.shadow_texels = if software { 1024 } else { 2048 };
     settings
 }

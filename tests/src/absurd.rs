@@ -45,7 +45,8 @@ impl Numbers {
 
     fn weather(&mut self, sun_degrees: f32) -> Weather {
         let mut weather = Weather::new(self.one(-3.0), self.one(2.0));
-        (weather.wind, weather.cloud) = (self.spot(2.0, 0.0), self.one(0.5));
+        weather.wind = self.spot(2.0, 0.0);
+        weather.cloud = self.one(0.5);
         weather.sun = Sun::new(self.one(170.0).into(), self.one(sun_degrees).into());
         weather
     }
@@ -68,7 +69,8 @@ fn with_each_absurdity(mut calls: impl FnMut(&mut Numbers)) {
 #[test]
 fn absurd_edits_queries_and_bodies_leave_the_ledger_exact() {
     let mut field = Field::open([3.2, 1.6], 0.1, 0.3);
-    let (carrier, post) = (field.snow.add_carrier(0.03).unwrap(), Collider::new(&block([2.0; 3], [2.5; 3])));
+    let carrier = field.snow.add_carrier(0.03).unwrap();
+    let post = Collider::new(&block([2.0; 3], [2.5; 3]));
     with_each_absurdity(|n| {
         let Field { snow, frame, .. } = &mut field;
         _ = snow.brush(n.spot(1.0, 1.0), n.one(0.3), n.one(0.01));
@@ -86,9 +88,12 @@ fn absurd_edits_queries_and_bodies_leave_the_ledger_exact() {
         _ = snow.tick_blocking(frame, n.one(TICK));
     });
     with_each_absurdity(|n| {
-        let (snow, at) = (&field.snow, n.spot(1.0, 1.0));
+        let snow = &field.snow;
+        let at = n.spot(1.0, 1.0);
         _ = (snow.depth_at(at), snow.density_at(at), snow.normal_at(at), snow.explain(at));
-        let (from, to, radius_m) = (n.point(1.0, 2.2, 1.0), n.point(2.2, 0.0, 1.0), n.one(0.3));
+        let from = n.point(1.0, 2.2, 1.0);
+        let to = n.point(2.2, 0.0, 1.0);
+        let radius_m = n.one(0.3);
         _ = (snow.cast_ray(from, to), snow.contact(from, radius_m), snow.contact(to, radius_m));
         _ = (post.cast_ray(from, to), post.contact(from, radius_m));
         let mut ball = Ball::new(Pose::looking_at(from, to), radius_m);
@@ -96,10 +101,16 @@ fn absurd_edits_queries_and_bodies_leave_the_ledger_exact() {
         ball.collide(&mut ball.clone());
     });
     with_each_absurdity(|n| {
-        let (snow, (at, facing), seconds) = (&mut field.snow, (n.spot(1.0, 1.0), n.spot(1.0, 0.0)), n.one(0.2));
+        let snow = &mut field.snow;
+        let at = n.spot(1.0, 1.0);
+        let facing = n.spot(1.0, 0.0);
+        let seconds = n.one(0.2);
         _ = Footsteps::new(at).walk_to(snow, n.spot(2.0, 1.0), false);
-        let (mut walker, mut car) = (Walker::new(snow, at, facing), Vehicle::new(at, facing, n.one(1.8), n.one(4.0)));
-        let (wish, controls, eye_height_m) = (n.spot(1.0, 0.0), vec2(n.one(0.5), n.one(1.0)), n.one(1.6));
+        let mut walker = Walker::new(snow, at, facing);
+        let mut car = Vehicle::new(at, facing, n.one(1.8), n.one(4.0));
+        let wish = n.spot(1.0, 0.0);
+        let controls = vec2(n.one(0.5), n.one(1.0));
+        let eye_height_m = n.one(1.6);
         let mut hands = Controls::default();
         hands.held.insert(Key::Primary);
         let mut shovel = Shovel::new(snow, Pose::looking_at(n.point(1.0, 0.8, 1.0), Vec3::ZERO), eye_height_m);
@@ -138,7 +149,9 @@ impl Land for Plain {
 #[test]
 fn absurd_calls_leave_a_worlds_ledger_exact() {
     // Four chunks meet at the origin, and each edit reaches over a border.
-    let (mut frame, mut settings, focus) = (frame(), WorldSettings::default(), Vec2::ZERO);
+    let mut frame = frame();
+    let mut settings = WorldSettings::default();
+    let focus = Vec2::ZERO;
     settings.reach_m = 1.0;
     let mut world = World::new(Arc::new(Plain), &settings).unwrap();
     let scoop = world.add_scoop();
@@ -167,20 +180,26 @@ fn absurd_calls_leave_a_worlds_ledger_exact() {
 fn an_absurd_scene_is_drawn_or_refused_in_either_look() {
     let Field { snow, mut frame, .. } = Field::open([1.6, 1.6], 0.1, 0.1);
     frame.use_offscreen(UVec2::splat(8), 1).unwrap();
-    let (shed, mut settings) = (block([0.0; 3], [1.0; 3]), RenderSettings::default());
-    (settings.shadow_texels, settings.most_flakes, settings.multisampled) = (8, 10, false);
-    let (mut renderer, model) =
-        (Renderer::new(&mut frame, &settings, &[&snow]).unwrap(), GpuModel::new(&mut frame, &shed).unwrap());
+    let shed = block([0.0; 3], [1.0; 3]);
+    let mut settings = RenderSettings::default();
+    settings.shadow_texels = 8;
+    settings.most_flakes = 10;
+    settings.multisampled = false;
+    let mut renderer = Renderer::new(&mut frame, &settings, &[&snow]).unwrap();
+    let model = GpuModel::new(&mut frame, &shed).unwrap();
     let effects = |n: &mut Numbers, weather: &Weather| {
-        let (mut flurry, mut powder) = (Flurry::default(), Powder::default());
+        let mut flurry = Flurry::default();
+        let mut powder = Powder::default();
         flurry.advance(weather, n.one(TICK));
         powder.spray(n.point(1.0, 1.0, 1.0), Vec3::Y, n.one(1.0), 2, Vec3::ZERO);
         (flurry, powder)
     };
     let mut usual = None;
     with_each_absurdity(|n| {
-        let (weather, pose) = (n.weather(20.0), Pose::looking_at(n.point(2.0, 2.0, 2.0), Vec3::ZERO));
-        let (mut lighting, (flurry, powder)) = (Lighting::outdoors(&weather), effects(n, &weather));
+        let weather = n.weather(20.0);
+        let pose = Pose::looking_at(n.point(2.0, 2.0, 2.0), Vec3::ZERO);
+        let mut lighting = Lighting::outdoors(&weather);
+        let (flurry, powder) = effects(n, &weather);
         lighting.lamps.push(Lamp::new(n.point(1.0, 1.0, 1.0), Vec3::ONE, n.one(3.0)));
         let mut scene = Scene::new(&lighting, n.point(0.0, 0.0, 0.0), n.one(3.0));
         scene.surface(&snow).scaled_model(&model, [(Pose::default(), n.point(1.0, 1.0, 1.0))]).powder(&powder);
@@ -189,14 +208,19 @@ fn an_absurd_scene_is_drawn_or_refused_in_either_look() {
         assert_left_no_trace(&mut frame, drawn, n, &mut usual);
     });
     let mut usual = None;
-    let (mut renderer, model) =
-        (PixelRenderer::new(&mut frame).unwrap(), GpuPixelModel::new(&mut frame, &(&shed).into()).unwrap());
+    let mut renderer = PixelRenderer::new(&mut frame).unwrap();
+    let model = GpuPixelModel::new(&mut frame, &(&shed).into()).unwrap();
     // Both the sun and the lamps shine at this hour.
     with_each_absurdity(|n| {
-        let (weather, at) = (n.weather(0.5), n.point(0.0, 1.0, 0.0));
-        let (mut scene, (flurry, powder)) = (PixelScene::new(&weather, n.one(1.0).into()), effects(n, &weather));
-        let (mut mover, mut camera) = (Mover::new(Pose::looking_at(at, Vec3::X)), PixelCamera::new(Vec3::ZERO));
-        (mover.scale, camera.yaw, camera.pixels_per_m) = (n.one(1.0), n.one(0.8), n.one(20.0));
+        let weather = n.weather(0.5);
+        let at = n.point(0.0, 1.0, 0.0);
+        let mut scene = PixelScene::new(&weather, n.one(1.0).into());
+        let (flurry, powder) = effects(n, &weather);
+        let mut mover = Mover::new(Pose::looking_at(at, Vec3::X));
+        let mut camera = PixelCamera::new(Vec3::ZERO);
+        mover.scale = n.one(1.0);
+        camera.yaw = n.one(0.8);
+        camera.pixels_per_m = n.one(20.0);
         let light = Light::new(n.point(0.0, 3.0, 0.0), Hue::Warm, n.one(1.0), n.one(5.0)).with_shadows();
         scene.surface(&snow).scenery(&model).mover(&model, mover).light(light.with_halo(n.one(0.5))).steam(at);
         scene.box_shadow(at, n.point(0.5, 0.5, 0.5), n.spot(1.0, 0.0)).opening(at, n.one(2.0));

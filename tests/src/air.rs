@@ -27,9 +27,11 @@ fn the_sun_is_within_a_tenth_of_a_degree_of_the_reference() {
 
 #[test]
 fn a_year_left_alone_has_snow_in_winter_and_none_in_summer() {
-    let (mut field, climate) = (Field::open([0.2, 0.2], 0.1, 0.0), Climate::four_months(39.95, -75.17, 2).unwrap());
+    let mut field = Field::open([0.2, 0.2], 0.1, 0.0);
+    let climate = Climate::four_months(39.95, -75.17, 2).unwrap();
     // The short form takes each hour as ten minutes of six times the fall.
-    let (mut deepest, hurry) = ([0.0f32; 2], if cases(1) > 1 { 1.0 } else { 6.0 });
+    let mut deepest = [0.0f32; 2];
+    let hurry = if cases(1) > 1 { 1.0 } else { 6.0 };
     for seconds in (0..90 * 24).map(|hour| f64::from(hour) * 3600.0) {
         let mut weather = climate.weather(seconds).unwrap();
         weather.precipitation_mm_per_hour *= hurry;
@@ -39,7 +41,8 @@ fn a_year_left_alone_has_snow_in_winter_and_none_in_summer() {
             *deepest = deepest.max(field.depth(0.1, 0.1) * f32::from(climate.date(seconds).season == season));
         }
     }
-    assert!(deepest[0] > 0.1 && deepest[1] == 0.0, "{deepest:?}");
+    assert!(deepest[0] > 0.1, "{deepest:?}");
+    assert_eq!(deepest[1], 0.0, "{deepest:?}");
 }
 
 #[test]
@@ -78,7 +81,8 @@ fn sleet_adds_only_to_lying_snow_and_rain_to_none() {
     assert_eq!([&sleet, &glazed, &rain].map(|mass| mass(1.0, 1.0)), [0.0; 3]);
     assert_near(sleet(3.5, 1.0), 24.0, 0.001);
     assert_near(glazed(3.5, 1.0), 26.0, 0.001);
-    assert!(rain(3.5, 1.0) < 25.9 && run.kg("rain", "fallen") == run.kg("glazed", "fallen"));
+    assert!(rain(3.5, 1.0) < 25.9);
+    assert!(run.kg("rain", "fallen") == run.kg("glazed", "fallen"));
     assert!(run.at("sleet.water")(1.0, 1.0) > 0.1);
 }
 
@@ -94,7 +98,10 @@ fn a_good_fall_cools_warm_ground_in_minutes_and_then_lies_ever_better() {
             (field.snow.mass_map()[0] - before) / (rate * minutes as f32 / 60.0)
         };
         let shares = [3.0, 7.0, 10.0, 600.0, 10.0].map(&mut lain_in);
-        assert!(shares[0] == 0.0 && shares[1] > 0.0 && shares[2] < 0.5 && shares[4] > 0.999, "{shares:?}");
+        assert_eq!(shares[0], 0.0, "{shares:?}");
+        assert!(shares[1] > 0.0, "{shares:?}");
+        assert!(shares[2] < 0.5, "{shares:?}");
+        assert!(shares[4] > 0.999, "{shares:?}");
     }
     let run = Run::scene([1, 1], "", &[], &["hours = 0.05; air = -1; ground = -0.01; precipitation = 2", "record end"]);
     assert_near(run.kg("end", "lying"), 0.1, 1e-6);
@@ -105,7 +112,8 @@ fn fresh_snow_settles_over_days_and_does_not_melt_in_the_cold() {
     let cold_sun = |hours| format!("hours = {hours}; air = -3.01; ground = 8; cloud = 0; sun = [180, 60]; tick = 3600");
     let run = Run::scene([1, 1], "depth = 0.3", &[], &[&cold_sun(1), "record hour", &cold_sun(72), "record days"]);
     let density = |name: &str| 30.0 / run.at(&format!("{name}.depth"))(0.5, 0.5);
-    assert!((100.5..103.0).contains(&density("hour")) && (140.0..200.0).contains(&density("days")));
+    assert!((100.5..103.0).contains(&density("hour")));
+    assert!((140.0..200.0).contains(&density("days")));
     assert_eq!(run.kg("days", "melted"), 0.0);
 }
 

@@ -42,7 +42,8 @@ fn the_logo_keeps_its_colour_and_aspect_on_the_banner_blade_gifts_and_results() 
     let picture = shot(hohohunt("--bot --size 960x540 --brand", data.path()).arg(data.path())).0;
     picture.save(crate::rig::built("brand.png")).unwrap();
     let [banner, gift, results, blade] = patches(&picture)[..] else { panic!("{:?}", patches(&picture)) };
-    assert!(gift[1].y < banner[0].y && blade[0].y > results[1].y);
+    assert!(gift[1].y < banner[0].y);
+    assert!(blade[0].y > results[1].y);
     // The margin makes the plate 356 by 256, and perspective widens it by a tenth. Its room is 2.6 to 1.
     let size = (results[1] - results[0]).as_vec2();
     assert!((size.x / size.y / (356.0 / 256.0) - 1.0).abs() < 0.15, "{size}");
@@ -86,7 +87,8 @@ fn a_logo_is_upright_and_trimmed_whatever_its_format() {
         let logo = case(&format!("logo-{name}")).unwrap().logo.unwrap();
         assert!(logo.size().x > logo.size().y * 2, "{name}: {}", logo.size());
         let [red, green, _] = colour_at(&logo, [0.12, 0.3]).bytes();
-        assert!(red > 200 && green < 40, "{name} has no red square at its top left");
+        assert!(red > 200, "{name} has no red square at its top left");
+        assert!(green < 40, "{name} has no red square at its top left");
     }
 }
 

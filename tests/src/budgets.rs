@@ -92,12 +92,11 @@ fn firn_graph_shows_the_passes_their_barriers_and_their_memory() {
     let drawing = folder.path().join("graph.svg");
     let list = succeeds(command("firn").args("graph dig --height 22 --frames 2 --out".split(' ')).arg(&drawing)).0;
     let passes: Vec<_> = list.lines().take(3).map(|line| line.split(' ').next().unwrap()).collect();
-    assert!(passes == ["shadow", "overhead", "scene"] && list.contains("3 passes and 3 barriers"), "{list}");
+    assert!(passes == ["shadow", "overhead", "scene"], "{list}");
+    assert!(list.contains("3 passes and 3 barriers"), "{list}");
     let drawing = fs::read_to_string(drawing).unwrap();
-    assert!(
-        drawing.contains("FragmentSample] waits for [DepthTarget], from DepthTarget to Sampled")
-            && drawing.contains(" MB")
-    );
+    assert!(drawing.contains("FragmentSample] waits for [DepthTarget], from DepthTarget to Sampled"));
+    assert!(drawing.contains(" MB"));
 }
 
 #[test]
@@ -113,5 +112,7 @@ fn the_overlay_covers_a_corner_and_f3_puts_it_away() {
     };
     let [shown, put_away] = ["", "--overlay"].map(shot);
     let differs = |x, y| pixel(&shown, UVec2::new(x, y)) != pixel(&put_away, UVec2::new(x, y));
-    assert!(differs(200, 240) && !differs(440, 240) && !differs(200, 260));
+    assert!(differs(200, 240));
+    assert!(!differs(440, 240));
+    assert!(!differs(200, 260));
 }

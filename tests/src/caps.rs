@@ -13,7 +13,9 @@ use crate::run::Run;
 
 fn joined(blocks: impl IntoIterator<Item = Model>) -> Model {
     let mut all = Model::default();
-    blocks.into_iter().for_each(|block| all.add(&block, Affine3A::IDENTITY));
+    for block in blocks {
+        all.add(&block, Affine3A::IDENTITY);
+    }
     all
 }
 
@@ -63,7 +65,8 @@ fn five_slats_in_one_mesh_are_five_narrow_caps() {
 
 #[test]
 fn a_roof_joined_to_a_cable_keeps_its_depth_and_the_cable_stays_thin() {
-    let (mut model, corner) = (Model::default(), |x, z| vec3(x, 2.0, z));
+    let mut model = Model::default();
+    let corner = |x, z| vec3(x, 2.0, z);
     model.add_face(
         &[corner(0.0, 1.0), corner(0.0, 3.0), corner(2.0, 3.0), corner(2.0, 1.02), corner(2.0, 1.0)],
         Paint::hex(0),
@@ -72,10 +75,8 @@ fn a_roof_joined_to_a_cable_keeps_its_depth_and_the_cable_stays_thin() {
     let (mut field, caps) = snowed_on(vec![Fixture::new(&model, Role::Solid)]);
     assert_near(caps[0].unwrap().thickest_m, 0.4, 1e-4);
     assert!(above(&mut field, vec2(0.0, 2.0), 2.39)[100]);
-    assert!(
-        !above(&mut field, vec2(3.0, 1.01), 2.03).contains(&true)
-            && !above(&mut field, vec2(3.0, 1.01), 2.01).contains(&false)
-    );
+    assert!(!above(&mut field, vec2(3.0, 1.01), 2.03).contains(&true));
+    assert!(!above(&mut field, vec2(3.0, 1.01), 2.01).contains(&false));
 }
 
 #[test]
@@ -87,7 +88,10 @@ fn a_cap_has_a_lip_at_open_edges_and_none_at_seams_or_walls() {
     ];
     let (mut field, _) = snowed_on(halves.into());
     let [tops, feet] = [2.49, 2.11].map(|height_m| above(&mut field, vec2(0.8, 2.0), height_m));
-    assert!(feet[21] && !feet[16] && !tops[28] && tops[40..].iter().all(|&top| top), "{tops:?}");
+    assert!(feet[21], "{tops:?}");
+    assert!(!feet[16], "{tops:?}");
+    assert!(!tops[28], "{tops:?}");
+    assert!(tops[40..].iter().all(|&top| top), "{tops:?}");
 }
 
 #[test]
@@ -104,7 +108,8 @@ fn a_finely_meshed_sheet_half_under_a_roof_holds_the_snow_that_a_plain_one_does(
         snow_seen(&mut field, vec3(1.5, 9.0, 1.5), vec2(1.0, 0.01), 9.0 - 1.2, UVec2::new(100, 1))
     });
     for tops in [plain, fine] {
-        assert!(tops[15..35].iter().all(|&top| top) && tops[65..].iter().all(|&top| !top), "{tops:?}");
+        assert!(tops[15..35].iter().all(|&top| top), "{tops:?}");
+        assert!(tops[65..].iter().all(|&top| !top), "{tops:?}");
     }
 }
 
@@ -136,7 +141,8 @@ fn mirrored_sheltered_and_degenerate_shapes_get_the_right_caps() {
     }
     let (mut field, caps) =
         snowed_on(vec![Fixture::new(&junk, Role::Solid), Fixture::new(&Model::default(), Role::Solid)]);
-    assert!(caps[1].is_none() && above(&mut field, vec2(0.5, 1.5), 2.39)[100]);
+    assert!(caps[1].is_none());
+    assert!(above(&mut field, vec2(0.5, 1.5), 2.39)[100]);
     assert_near(caps[0].unwrap().area_m2, 1.0, 1e-4);
 }
 
@@ -149,7 +155,8 @@ fn each_cap_melts_by_its_own_sun() {
     ];
     let run =
         Run::scene([6, 4], "depth = 0.1", &objects, &["hours = 8; air = 10; cloud = 0; sun = [180, 30]", "record end"]);
-    assert!(run.cap("end", "sunny", "thickest_m") == 0.0 && run.cap("end", "shaded", "thickest_m") > 0.05);
+    assert_eq!(run.cap("end", "sunny", "thickest_m"), 0.0);
+    assert!(run.cap("end", "shaded", "thickest_m") > 0.05);
 }
 
 #[test]
@@ -161,7 +168,8 @@ fn only_walls_that_face_the_snow_are_plastered() {
     field.settled();
     field.frame.use_offscreen(UVec2::splat(64), 1).unwrap();
     let mut renderer = Renderer::new(&mut field.frame, &RenderSettings::default(), &[&field.snow]).unwrap();
-    let (mut lighting, middle) = (Lighting::default(), vec3(3.0, 2.0, 3.0));
+    let mut lighting = Lighting::default();
+    let middle = vec3(3.0, 2.0, 3.0);
     lighting.haze_colour = Vec3::ZERO;
     let white = [Vec3::NEG_X, Vec3::X].map(|side| {
         let view = View::orthographic(Pose::looking_at(middle + side * 2.0, middle), Vec2::splat(2.5), 2.0);
@@ -169,5 +177,6 @@ fn only_walls_that_face_the_snow_are_plastered() {
             shoot(&mut field.frame, &mut renderer, Scene::new(&lighting, middle, 5.0).surface(&field.snow), &[view]);
         picture.pixels().iter().filter(|pixel| pixel[2] > 60).count() as f32 / 4096.0
     });
-    assert!((0.15..0.7).contains(&white[0]) && white[1] == 0.0, "{white:?}");
+    assert!((0.15..0.7).contains(&white[0]), "{white:?}");
+    assert_eq!(white[1], 0.0, "{white:?}");
 }

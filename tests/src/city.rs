@@ -102,7 +102,8 @@ impl Sandbox {
         };
         let still = from(Vec2::ZERO);
         let changed = [vec2(1.0, 0.0), vec2(0.3, -1.2), vec2(-37.4, 22.8), vec2(203.0, -131.0)].map(|pan| {
-            let (moved, shift) = (from(pan), pan.round().as_ivec2());
+            let moved = from(pan);
+            let shift = pan.round().as_ivec2();
             let inside =
                 |at: IVec2| at.cmpge(IVec2::splat(BORDER)).all() && at.cmplt(IVec2::new(640, 360) - BORDER).all();
             let all = (0..640 * 360)
@@ -141,10 +142,13 @@ fn pixels_are_equal_squares_from_few_colours_and_a_paused_scene_stands_still() {
     let small = sandbox.snapshot("dusk");
     assert!(small == sandbox.picture());
     let mut counts = std::collections::HashMap::<_, usize>::new();
-    small.pixels().iter().for_each(|colour| *counts.entry(colour).or_default() += 1);
+    for colour in small.pixels().iter() {
+        *counts.entry(colour).or_default() += 1;
+    }
     let mut counts: Vec<_> = counts.into_values().collect();
     counts.sort_by(|a, b| b.cmp(a));
-    assert!(counts[..48].iter().sum::<usize>() > 640 * 360 * 3 / 4 && counts.len() < 1500, "{} colours", counts.len());
+    assert!(counts[..48].iter().sum::<usize>() > 640 * 360 * 3 / 4, "{} colours", counts.len());
+    assert!(counts.len() < 1500, "{} colours", counts.len());
     sandbox.frame.use_offscreen(UVec2::new(1920, 1080), 1).unwrap();
     assert!(sandbox.picture() == Picture::from_fn(UVec2::new(1920, 1080), |at| pixel(&small, at / 3)));
 }
@@ -156,7 +160,8 @@ fn moving_snow_and_people_redraw_no_lamp_shadow() {
     let drawn = sandbox.frame.counters().lamp_shadow_redraws;
     sandbox.play(Orders { shovel: true, ..Orders::default() }, 6.0);
     assert!(share_differing(&before, &sandbox.picture(), 10) > 0.02);
-    assert!(drawn >= 4 && sandbox.frame.counters().lamp_shadow_redraws == drawn);
+    assert!(drawn >= 4);
+    assert!(sandbox.frame.counters().lamp_shadow_redraws == drawn);
 }
 
 #[test]
@@ -170,8 +175,10 @@ fn the_heaviest_fall_hides_under_a_fiftieth_of_the_picture() {
         // Each flake differs where it was and where it is.
         share_differing(&before, &sandbox.picture(), 20) / 2.0
     };
-    let (dry, heavy) = (under(0.0), under(10.0));
-    assert!(dry < 0.002 && (0.004..0.02).contains(&heavy), "{dry} {heavy}");
+    let dry = under(0.0);
+    let heavy = under(10.0);
+    assert!(dry < 0.002, "{dry} {heavy}");
+    assert!((0.004..0.02).contains(&heavy), "{dry} {heavy}");
 }
 
 #[test]
@@ -225,7 +232,8 @@ fn the_player_shows_from_behind_a_house() {
     };
     sandbox.travel(vec2(-20.0, 6.4), Vec2::Y);
     sandbox.play(Orders::default(), 0.5);
-    assert!(sandbox.game.camera.opening_m > 2.0 && red_in_the_middle(sandbox.snapshot("behind")) > 40);
+    assert!(sandbox.game.camera.opening_m > 2.0);
+    assert!(red_in_the_middle(sandbox.snapshot("behind")) > 40);
     sandbox.game.camera.opening_m = 0.0;
     assert!(red_in_the_middle(sandbox.picture()) > 15, "with no opening they still show through");
 }
@@ -237,7 +245,8 @@ fn memory_stays_flat_on_a_long_drive() {
     let mut drive =
         Scripted::new(&mut frame, &Start::new(0, built("data/firn/fiefdom")), town::plan(0), ScriptedScene::Drive)
             .unwrap();
-    let (far_m, mut peaks) = (if std::env::var_os("FIRN_LONG").is_some() { 950.0 } else { 130.0 }, (0, 0));
+    let far_m = if std::env::var_os("FIRN_LONG").is_some() { 950.0 } else { 130.0 };
+    let mut peaks = (0, 0);
     for number in 0..8000 {
         while !drive.ready(&mut frame).unwrap() {
             frame.finish().unwrap();
@@ -257,8 +266,10 @@ fn memory_stays_flat_on_a_long_drive() {
         }
     }
     println!("at most {} MB of the GPU's, and {} chunks", peaks.0, peaks.1);
-    assert!(drive.game.life.player.spot().y > far_m && drive.game.world.census().put_away > 0);
-    assert!(peaks.0 <= 256 && peaks.1 <= 22);
+    assert!(drive.game.life.player.spot().y > far_m);
+    assert!(drive.game.world.census().put_away > 0);
+    assert!(peaks.0 <= 256);
+    assert!(peaks.1 <= 22);
 }
 
 #[test]
@@ -282,17 +293,16 @@ fn the_city_is_two_kilometres_wide_and_no_two_neighbouring_blocks_are_alike() {
             assert!([[x + 1, z], [x, z + 1]].iter().all(|other| blocks.get(other) != Some(houses)));
         }
         let things: HashSet<_> = plan.props.iter().map(|prop| std::mem::discriminant(&prop.thing)).collect();
-        assert!(
-            things.len() == 15
-                && plan.props.iter().any(|prop| prop.thing == Thing::FestiveFir)
-                && !plan.stairs.is_empty()
-        );
+        assert_eq!(things.len(), 15);
+        assert!(plan.props.iter().any(|prop| prop.thing == Thing::FestiveFir));
+        assert!(!plan.stairs.is_empty());
         let faces_the_opening_street = |corner: Vec2| corner.y == 7.5 && (-50.0..0.0).contains(&corner.x);
         let south_side: Vec<_> = plan
             .buildings
             .iter()
             .filter(|house| house.rings[0].iter().copied().any(faces_the_opening_street))
             .collect();
-        assert!(south_side.len() > 4 && south_side.iter().all(|house| house.height_m < 4.5));
+        assert!(south_side.len() > 4);
+        assert!(south_side.iter().all(|house| house.height_m < 4.5));
     }
 }

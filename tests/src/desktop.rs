@@ -70,7 +70,8 @@ impl Desktop {
 
     /// Returns what the X server shows, once the game has drawn out to its corner at this size.
     pub fn shown_at(&mut self, size: UVec2) -> Picture {
-        let (folder, mut shown) = (tempfile::tempdir().unwrap(), None);
+        let folder = tempfile::tempdir().unwrap();
+        let mut shown = None;
         let file = folder.path().join("shown.png");
         self.until(&format!("it draws at {size}"), |desktop| {
             succeeds(desktop.tool("import", "-silent -window WINDOW").arg(&file));

@@ -72,7 +72,8 @@ fn a_write_that_fails_is_an_error_that_names_the_file_and_leaves_the_old_one() {
 
 #[test]
 fn with_no_room_anywhere_the_city_still_loads_and_plays_and_keeps_its_last_save() {
-    let (folder, save) = (tempfile::tempdir().unwrap(), fs::read(in_repo("tests/stored/v1.save")).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let save = fs::read(in_repo("tests/stored/v1.save")).unwrap();
     fs::create_dir_all(folder.path().join("before/saves")).unwrap();
     fs::write(folder.path().join("before/saves/city-0-auto.save"), &save).unwrap();
     let mut game =
@@ -89,11 +90,13 @@ fn with_no_room_anywhere_the_city_still_loads_and_plays_and_keeps_its_last_save(
 
 #[test]
 fn a_write_goes_through_a_link_and_leaves_a_protected_file_or_a_pipe_alone() {
-    let (folder, picture) = (tempfile::tempdir().unwrap(), Picture::from_fn(UVec2::ONE, |_| [1, 2, 3, 4]));
+    let folder = tempfile::tempdir().unwrap();
+    let picture = Picture::from_fn(UVec2::ONE, |_| [1, 2, 3, 4]);
     let [real, link, pipe] = ["real.png", "link.png", "pipe"].map(|name| folder.path().join(name));
     fs::write(&real, "old").and_then(|()| symlink(&real, &link)).unwrap();
     picture.save(&link).unwrap();
-    assert!(link.is_symlink() && Picture::load(&real).unwrap() == picture);
+    assert!(link.is_symlink());
+    assert!(Picture::load(&real).unwrap() == picture);
 
     fs::set_permissions(&real, fs::Permissions::from_mode(0o444)).unwrap();
     succeeds(Command::new("mkfifo").arg(&pipe));

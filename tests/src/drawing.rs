@@ -23,8 +23,11 @@ pub fn shoot(frame: &mut Frame, renderer: &mut Renderer, scene: &Scene, views: &
 /// Looks straight down from `eye`, seeing only as far as `depth_m`. True where there is snow.
 pub fn snow_seen(field: &mut Field, eye: Vec3, size_m: Vec2, depth_m: f32, pixels: UVec2) -> Vec<bool> {
     field.frame.use_offscreen(pixels, 1).unwrap();
-    let (mut settings, mut lighting) = (RenderSettings::default(), Lighting::default());
-    (settings.shadow_texels, settings.multisampled, lighting.haze_colour) = (16, false, Vec3::ZERO);
+    let mut settings = RenderSettings::default();
+    let mut lighting = Lighting::default();
+    settings.shadow_texels = 16;
+    settings.multisampled = false;
+    lighting.haze_colour = Vec3::ZERO;
     let mut renderer = Renderer::new(&mut field.frame, &settings, &[&field.snow]).unwrap();
     let view = View::orthographic(Pose::looking_at(eye, eye - Vec3::Y), size_m, depth_m);
     let picture = shoot(&mut field.frame, &mut renderer, Scene::new(&lighting, eye, 5.0).surface(&field.snow), &[view]);
@@ -40,28 +43,32 @@ fn yard(frame: Frame, eyes: &[f32]) -> (Picture, Vec<f32>) {
     field.snow.throw(blade, vec3(2.0, 0.8, 1.3), vec3(2.0, 0.5, -0.6)).unwrap();
     field.snow.blur(vec2(1.3, 1.3), 1.0).unwrap();
     field.snow.tyre(vec2(0.0, 2.7), vec2(4.0, 2.5), 0.25).unwrap();
-    (0..5).for_each(|step| {
-        field.snow.boot(vec2(0.6 + step as f32 * 0.6, 1.9 + (step % 2) as f32 * 0.2), Vec2::X, false).unwrap()
-    });
+    for step in 0..5 {
+        field.snow.boot(vec2(0.6 + step as f32 * 0.6, 1.9 + (step % 2) as f32 * 0.2), Vec2::X, false).unwrap();
+    }
     field.settled();
 
     let Field { mut frame, snow, .. } = field;
     frame.use_offscreen(UVec2::new(360, 240), eyes.len() as u32).unwrap();
     // Grain that depends on where the head is would make a lone eye differ from one of a pair.
     let mut settings = RenderSettings::default();
-    (settings.grain.sparkle, settings.grain.detail_reach_m) = (0.0, 100.0);
+    settings.grain.sparkle = 0.0;
+    settings.grain.detail_reach_m = 100.0;
     let mut renderer = Renderer::new(&mut frame, &settings, &[&snow]).unwrap();
     let [wall, paving] = [block(min, max), block([0.0, -0.2, 0.0], [4.0, 0.0, 3.0])]
         .map(|model| GpuModel::new(&mut frame, &model).unwrap());
     let built = frame.counters().pipelines_built;
 
     let mut lighting = Lighting::default();
-    (lighting.key_colour, lighting.sky_colour, lighting.haze_colour) =
-        (vec3(0.4, 0.5, 0.8), vec3(0.08, 0.1, 0.2), Vec3::splat(0.02));
+    lighting.key_colour = vec3(0.4, 0.5, 0.8);
+    lighting.sky_colour = vec3(0.08, 0.1, 0.2);
+    lighting.haze_colour = Vec3::splat(0.02);
     lighting.lamps.push(Lamp::new(vec3(3.4, 1.3, 1.6), vec3(6.0, 3.4, 1.2), 4.0));
-    let (middle, in_place) = (vec3(2.0, 0.2, 1.5), [Pose::default()]);
+    let middle = vec3(2.0, 0.2, 1.5);
+    let in_place = [Pose::default()];
     let view = |&x: &f32| View::perspective(Pose::looking_at(vec3(2.0 + x, 2.6, 4.2), middle + Vec3::X * x), 0.7, 1.5);
-    let (mut scene, mut flurry) = (Scene::new(&lighting, middle, 3.0), Flurry::default());
+    let mut scene = Scene::new(&lighting, middle, 3.0);
+    let mut flurry = Flurry::default();
     flurry.advance(&Weather::new(-5.0, 8.0), 1.0);
     scene.surface(&snow).model(&wall, &in_place).model(&paving, &in_place).flakes(&flurry, 1.0);
     let picture = shoot(&mut frame, &mut renderer, &scene, &eyes.iter().map(view).collect::<Vec<_>>());
@@ -80,7 +87,8 @@ fn half_and_full_precision_hold_the_same_snow_and_draw_it_alike() {
     assert!(half.gpu().half_precision, "this device has no half precision to test");
     let [(half, half_depths), (full, full_depths)] = [half, full].map(|frame| yard(frame, &[0.0]));
     assert_eq!(half_depths, full_depths);
-    assert!(half != full && share_differing(&half, &full, 2) <= 0.01);
+    assert!(half != full);
+    assert!(share_differing(&half, &full, 2) <= 0.01);
 }
 
 #[test]
@@ -100,7 +108,8 @@ fn a_45_degree_ramp_has_a_45_degree_normal_at_any_resolution() {
         let blade = field.snow.add_carrier(f32::INFINITY).unwrap();
         field.snow.sweep(blade, edge(-0.5, 0.0, 0.75, 3.0), edge(2.5, 3.0, 0.75, 3.0)).unwrap();
         field.settled();
-        let (surface, cells) = (field.snow.drawn_surface(), field.snow.cells());
+        let surface = field.snow.drawn_surface();
+        let cells = field.snow.cells();
         let texels = field.frame.read_back_image(surface, UVec2::ZERO, cells).then(|texels| texels.to_vec());
         // Border cells included.
         for (index, texel) in field.frame.wait_for(texels).unwrap().into_iter().enumerate() {
@@ -119,10 +128,14 @@ fn in_a_saddle_the_query_and_the_picture_agree_within_a_millimetre() {
     // One diagonal is 0.1 m above the other, so the wrong split, or a bilinear blend, is 5 cm out or more.
     for high in [[vec2(0.45, 0.45), vec2(0.55, 0.55)], [vec2(0.55, 0.45), vec2(0.45, 0.55)]] {
         let mut field = Field::open([1.0, 1.0], 0.1, 0.3);
-        high.into_iter().for_each(|corner| field.snow.brush(corner, 0.06, 0.1).unwrap());
+        for corner in high {
+            field.snow.brush(corner, 0.06, 0.1).unwrap();
+        }
         field.settled();
         field.snow.weather(&Weather::new(-5.0, 60.0), 450.0).unwrap();
-        (0..5).for_each(|_| field.tick());
+        for _ in 0..5 {
+            field.tick();
+        }
         let asked = field.depth(0.5, 0.5);
         let mut is_drawn_near = |y: f32| {
             snow_seen(&mut field, vec3(0.5, y + 0.001, 0.5), Vec2::splat(0.02), 0.002, UVec2::splat(65))[65 * 32 + 32]
@@ -155,9 +168,12 @@ fn float_arithmetic(spirv: &[u8]) -> [u32; 2] {
         [FNegate, FAdd, FSub, FMul, FDiv, FMod, Dot, VectorTimesScalar, MatrixTimesVector, VectorTimesMatrix, ExtInst]
     };
     let words: Vec<_> = spirv.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)).collect();
-    let (mut rest, mut floats, mut counts) = (&words[5..], std::collections::HashMap::new(), [0; 2]);
+    let mut rest = &words[5..];
+    let mut floats = std::collections::HashMap::new();
+    let mut counts = [0; 2];
     while let Some(&first) = rest.first() {
-        let (op, operands) = (first & 0xffff, &rest[1..first as usize >> 16]);
+        let op = first & 0xffff;
+        let operands = &rest[1..first as usize >> 16];
         if op == Op::TypeFloat as u32 {
             floats.insert(operands[0], (usize::from(operands[1] != 16), 1));
         } else if let Some(&(width, _)) = (op == Op::TypeVector as u32).then(|| floats.get(&operands[1])).flatten() {

@@ -31,10 +31,14 @@ fn each_kind_of_thing_keeps_off_its_own_share() {
     let mass = run.at("end.mass");
     assert_eq!([2.0, 9.0, 11.0, 14.0].map(|x| mass(x, 2.0)), [0.0, 0.0, 10.0, 10.0]);
     assert_near(mass(6.0, 2.0), 3.0, 0.01);
-    assert!(run.record("end")["caps"]["crate"].is_null() && run.cap("end", "crown", "thickest_m") > 0.09);
+    assert!(run.record("end")["caps"]["crate"].is_null());
+    assert!(run.cap("end", "crown", "thickest_m") > 0.09);
     // Into the awning's shelter, and out from its eave.
-    assert!(mass(2.95, 2.0) > 2.0 && mass(2.85, 2.0) > 0.0 && mass(2.75, 2.0) == 0.0);
-    assert!(mass(3.25, 2.0) > 11.0 && mass(3.55, 2.0) == 10.0);
+    assert!(mass(2.95, 2.0) > 2.0);
+    assert!(mass(2.85, 2.0) > 0.0);
+    assert_eq!(mass(2.75, 2.0), 0.0);
+    assert!(mass(3.25, 2.0) > 11.0);
+    assert_eq!(mass(3.55, 2.0), 10.0);
 
     let arm = "name = 'arm'; kind = 'thin'; size = [3, 0.3, 0.4]; at = [14, 3, 2]";
     let with_arm = Run::scene([15, 4], "", &[&objects[..], &[arm]].concat(), &[FALL, "record end"]);
@@ -51,10 +55,11 @@ fn snow_banks_against_walls_and_kerbs_most_in_corners_and_rounds_off_at_drops() 
     let mass = Run::scene([7, 4], "", &objects, &[FALL, "record end"]).at("end.mass");
     let [corner, wall, kerb, open, brink] =
         [(0.45, 0.45), (2.0, 0.45), (4.95, 2.0), (2.0, 2.0), (5.05, 2.0)].map(|(x, z)| mass(x, z));
-    assert!(
-        corner > wall + 0.5 && wall > kerb && kerb > 11.0 && open == 10.0 && brink < 8.5,
-        "{corner} {wall} {kerb} {brink}"
-    );
+    assert!(corner > wall + 0.5, "{corner} {wall} {kerb} {brink}");
+    assert!(wall > kerb, "{corner} {wall} {kerb} {brink}");
+    assert!(kerb > 11.0, "{corner} {wall} {kerb} {brink}");
+    assert_eq!(open, 10.0, "{corner} {wall} {kerb} {brink}");
+    assert!(brink < 8.5, "{corner} {wall} {kerb} {brink}");
     assert_eq!(mass(6.95, 3.95), 10.0, "the border is neither wall nor drop");
 }
 
@@ -73,11 +78,10 @@ fn nothing_passes_through_a_wall() {
     ];
     let run = Run::scene([4, 2], "depth = 0.05", &objects, &steps);
     let [before, after, end] = ["before.mass", "after.mass", "end.mass"].map(|map| run.at(map));
-    assert!(
-        after(1.6, 1.0) < before(1.6, 1.0) - 1.0 && after(1.95, 1.0) > before(1.95, 1.0) + 0.1,
-        "it settles outward"
-    );
-    assert!(end(2.05, 1.0) == 5.0 && end(1.95, 0.2) > 15.0);
+    assert!(after(1.6, 1.0) < before(1.6, 1.0) - 1.0, "it settles outward");
+    assert!(after(1.95, 1.0) > before(1.95, 1.0) + 0.1, "it settles outward");
+    assert_eq!(end(2.05, 1.0), 5.0);
+    assert!(end(1.95, 0.2) > 15.0);
     assert_eq!(run.kg("after", "lying"), run.kg("before", "lying"));
 }
 
@@ -92,7 +96,8 @@ fn a_car_leaves_its_bare_patch_and_a_later_one_the_old_snow() {
     let run = Run::scene([8, 4], "", &cars, &steps);
     assert_eq!([2.0, 6.0].map(|x| run.at("swapped.mass")(x, 2.0)), [0.0, 10.0]);
     assert_eq!([2.0, 6.0].map(|x| run.at("end.mass")(x, 2.0)), [10.0, 10.0]);
-    assert!(run.record("end")["caps"]["early"].is_null() && run.cap("swapped", "late", "thickest_m") == 0.0);
+    assert!(run.record("end")["caps"]["early"].is_null());
+    assert_eq!(run.cap("swapped", "late", "thickest_m"), 0.0);
     assert_near(run.cap("end", "late", "thickest_m"), 0.1, 0.002);
 }
 
@@ -105,16 +110,22 @@ fn wind_scours_the_open_and_fills_the_lee_and_the_sides_swap_with_it() {
     let [calm, breeze, gale, reversed] = [0.0, 5.0, 12.0, -5.0].map(blown);
     let [[_, calm_lee], [windward, lee], [_, gale_lee], [west, east]] =
         [&calm, &breeze, &gale, &reversed].map(|mass| sides(mass));
-    assert!(gale_lee > lee && lee > calm_lee && lee > windward * 1.2 && west > east * 1.2, "{lee} {windward}");
+    assert!(gale_lee > lee, "{lee} {windward}");
+    assert!(lee > calm_lee, "{lee} {windward}");
+    assert!(lee > windward * 1.2, "{lee} {windward}");
+    assert!(west > east * 1.2, "{lee} {windward}");
     let open = |mass| mean(mass, [0.0, 8.0], [0.0, 10.0]);
-    assert!(open(&calm) == 10.0 && open(&breeze) < 9.0 && open(&gale) < open(&breeze));
+    assert_eq!(open(&calm), 10.0);
+    assert!(open(&breeze) < 9.0);
+    assert!(open(&gale) < open(&breeze));
 }
 
 #[test]
 fn a_lee_gets_less_rain() {
     let rain = "hours = 2; air = 6; precipitation = 2; wind = [6, 0]";
     let water = Run::scene([24, 10], "", &[HOUSE], &[rain, "record end"]).at("end.water");
-    assert!(water(13.6, 5.0) < water(10.4, 5.0) * 0.7 && water(18.0, 5.0) == water(10.4, 5.0));
+    assert!(water(13.6, 5.0) < water(10.4, 5.0) * 0.7);
+    assert!(water(18.0, 5.0) == water(10.4, 5.0));
 }
 
 #[test]
@@ -127,7 +138,8 @@ fn drifts_stretch_along_the_first_wind_and_keep_their_shape_until_the_storm_ends
         let change = |way: Vec2| mean(&|x, z| (gain(x + way.x, z + way.y) - gain(x, z)).abs(), [0.0, 9.0], [0.0, 9.0]);
         change(vec2(0.0, 0.3)) / change(vec2(0.3, 0.0))
     };
-    assert!(stretch(&maps[0]) > 2.0 && stretch(&|x, z| maps[2](x, z) - maps[1](x, z)) < 0.5);
+    assert!(stretch(&maps[0]) > 2.0);
+    assert!(stretch(&|x, z| maps[2](x, z) - maps[1](x, z)) < 0.5);
     assert!(mean(&|x, z| (maps[1](x, z) - maps[0](x, z) * 2.0).abs(), [0.0, 10.0], [0.0, 10.0]) < 0.02);
 }
 
@@ -139,7 +151,8 @@ fn the_factors_of_a_spot_multiply_to_the_snow_it_gets() {
         Fixture::new(&block([4.0, 0.0, 0.0], [5.0, 0.2, 4.0]), Role::Walkable),
         Fixture::new(&block([3.0, 0.0, 3.0], [3.4, 0.01, 3.4]), Role::Warm),
     ];
-    let (mut field, mut weather) = (Field::new(&lying([5.0, 4.0], 0.1, 0.0), fixtures), Weather::new(-5.0, 0.0));
+    let mut field = Field::new(&lying([5.0, 4.0], 0.1, 0.0), fixtures);
+    let mut weather = Weather::new(-5.0, 0.0);
     weather.wind = vec2(4.0, 1.0);
     field.snow.weather(&weather, 0.0).unwrap();
     field.snow.fall(10.0).unwrap();

@@ -11,15 +11,19 @@ use crate::rig::{Field, assert_near, block, edge, frame, lying};
 #[test]
 fn a_brush_moves_its_volume_and_touches_nothing_outside_its_radius() {
     for (cell, radius, amount) in [(0.1, 0.6, 0.2), (0.02, 0.5, -0.1), (0.013, 0.31, 0.05), (0.05, 1.0, -0.29)] {
-        let (mut field, at) = (Field::open([3.0, 2.6], cell, 0.3), vec2(1.47, 1.33));
-        let (before, cells, masses) = (field.volume(), field.settled(), field.snow.mass_map());
+        let mut field = Field::open([3.0, 2.6], cell, 0.3);
+        let at = vec2(1.47, 1.33);
+        let before = field.volume();
+        let cells = field.settled();
+        let masses = field.snow.mass_map();
         field.snow.brush(at, radius, amount).unwrap();
         let wanted = 0.3 * PI * f64::from(radius * radius * amount);
         assert_near(field.volume() - before, wanted, wanted.abs() * 0.02);
         let ledger = field.snow.ledger();
         assert_near(ledger.added_kg - ledger.lost_kg, wanted * 100.0, wanted.abs() * 2.0);
 
-        let (after, masses_after) = (field.settled(), field.snow.mass_map());
+        let after = field.settled();
+        let masses_after = field.snow.mass_map();
         for index in (0..cells.len()).filter(|&index| cells[index].0.distance(at) >= radius) {
             assert_eq!((after[index], masses_after[index]), (cells[index], masses[index]));
         }
@@ -30,7 +34,9 @@ fn a_brush_moves_its_volume_and_touches_nothing_outside_its_radius() {
 fn a_dent_stops_at_the_ground_and_edits_apply_in_order() {
     let mut field = Field::open([2.0, 1.0], 0.1, 0.1);
     for (x, amounts) in [(0.55, [-1.0, 0.2]), (1.55, [0.2, -1.0])] {
-        amounts.into_iter().for_each(|amount| field.snow.brush(vec2(x, 0.55), 0.4, amount).unwrap());
+        for amount in amounts {
+            field.snow.brush(vec2(x, 0.55), 0.4, amount).unwrap();
+        }
     }
     field.settled();
     assert_near(field.depth(0.55, 0.55), 0.2, 1e-5);
@@ -44,7 +50,8 @@ fn a_fast_blade_leaves_no_uncut_cell_at_any_rate() {
         [(0.01, vec2(0.5, 0.6), 0.0), (0.1, vec2(0.55, 0.65), 0.0), (0.02, vec2(0.5, 0.4), 0.6)]
     {
         for rate in [30.0, 72.0, 120.0] {
-            let (mut field, along) = (Field::open([2.0, 1.5], cell, 0.3), Vec2::from_angle(heading));
+            let mut field = Field::open([2.0, 1.5], cell, 0.3);
+            let along = Vec2::from_angle(heading);
             let blade = field.snow.add_carrier(f32::INFINITY).unwrap();
             let pose = |index: u32| {
                 let middle = start + along * (index as f32 * 6.0 / rate).min(1.0);
@@ -93,7 +100,8 @@ fn a_full_blade_pushes_the_rest_into_banks_and_the_cut_stands() {
     }
     assert_near(field.volume(), 1.2 - 0.03, 1e-5);
     assert_eq!(field.snow.ledger().lost_kg, 0.0);
-    assert!(field.depth(2.0, 0.55) > 0.28 && field.depth(2.0, 1.45) > 0.28);
+    assert!(field.depth(2.0, 0.55) > 0.28);
+    assert!(field.depth(2.0, 1.45) > 0.28);
     assert!((0..20).all(|row| field.depth(2.01, 0.81 + row as f32 * 0.02) < 1e-4));
 }
 
@@ -102,14 +110,19 @@ fn blur_softens_an_edge_once_and_keeps_its_mass() {
     let mut field = Field::open([2.0, 2.0], 0.02, 0.3);
     let blade = field.snow.add_carrier(f32::INFINITY).unwrap();
     field.snow.sweep(blade, edge(0.0, 0.0, 0.5, 1.0), edge(2.0, 0.0, 0.5, 1.0)).unwrap();
-    let (before, lying_kg) = (field.settled(), field.snow.ledger().lying_kg);
+    let before = field.settled();
+    let lying_kg = field.snow.ledger().lying_kg;
     field.snow.blur(Vec2::ONE, 0.4).unwrap();
     let after = field.settled();
     let [low, high] = [0.99, 1.01].map(|z| field.depth(1.01, z));
-    assert!(low > 0.04 && high < 0.26 && high > low, "{low} {high}");
+    assert!(low > 0.04, "{low} {high}");
+    assert!(high < 0.26, "{low} {high}");
+    assert!(high > low, "{low} {high}");
     assert_eq!(field.snow.ledger().lying_kg, lying_kg);
     assert!(before.iter().zip(&after).all(|(a, b)| a == b || a.0.distance(Vec2::ONE) < 0.4));
-    (0..100).for_each(|_| field.tick());
+    for _ in 0..100 {
+        field.tick();
+    }
     assert_eq!(field.settled(), after);
 }
 
@@ -122,8 +135,10 @@ fn boots_and_tyres_pack_snow_without_moving_any() {
         field.snow.boot(vec2(2.05, 0.45), Vec2::Y, true).unwrap();
         field.snow.tyre(vec2(-3.0, 1.3), vec2(9.0, 1.5), 0.25).unwrap();
         let once = field.settled();
-        assert!(field.depth(2.05, 0.45) < field.depth(1.05, 0.45) && field.depth(1.05, 0.45) < 0.06);
-        assert!(field.depth(1.15, 0.45) < 0.07 && field.depth(1.05, 0.65) > 0.149, "the print points as the boot does");
+        assert!(field.depth(2.05, 0.45) < field.depth(1.05, 0.45));
+        assert!(field.depth(1.05, 0.45) < 0.06);
+        assert!(field.depth(1.15, 0.45) < 0.07, "the print points as the boot does");
+        assert!(field.depth(1.05, 0.65) > 0.149, "the print points as the boot does");
         for &(at, depth) in once.iter().filter(|(at, _)| (at.y - 1.35 - at.x / 60.0).abs() < 0.12) {
             assert!(depth < 0.075, "{depth} at {at}");
         }
@@ -146,7 +161,8 @@ fn an_underbody_levels_deep_snow_and_loses_none() {
 #[test]
 fn a_walker_leaves_separate_prints_in_thin_snow_and_a_channel_in_deep() {
     let walked = |depth| {
-        let (mut field, mut feet) = (Field::open([5.0, 2.0], 0.025, depth), Footsteps::new(vec2(0.5, 1.0)));
+        let mut field = Field::open([5.0, 2.0], 0.025, depth);
+        let mut feet = Footsteps::new(vec2(0.5, 1.0));
         for index in 1..=80 {
             feet.walk_to(&mut field.snow, vec2(0.5 + index as f32 * 0.05, 1.0), false).unwrap();
             field.tick();
@@ -162,27 +178,32 @@ fn a_walker_leaves_separate_prints_in_thin_snow_and_a_channel_in_deep() {
     }
     let deep = walked(0.4);
     assert!((10..40).all(|index| deep.depth(index as f32 * 0.1, 1.0) < 0.2));
-    assert!(deep.depth(2.5, 0.65) > 0.42 && deep.depth(2.5, 1.35) > 0.42);
+    assert!(deep.depth(2.5, 0.65) > 0.42);
+    assert!(deep.depth(2.5, 1.35) > 0.42);
 }
 
 #[test]
 fn a_snowball_grows_by_what_it_takes() {
     let mut field = Field::open([5.0, 2.0], 0.02, 0.15);
-    let (ball, mut radii) = (field.snow.add_carrier(f32::INFINITY).unwrap(), Vec::new());
+    let ball = field.snow.add_carrier(f32::INFINITY).unwrap();
+    let mut radii = Vec::new();
     for x in (0..200).map(|index| 0.5 + index as f32 * 0.02) {
         radii.push(field.snow.roll(ball, vec2(x, 1.0), vec2(x + 0.02, 1.0), 0.12).unwrap());
         field.tick();
     }
     let taken_kg = (1.5 - field.volume()) * 100.0;
-    assert!(radii.is_sorted() && radii[199] > 0.15, "{}", radii[199]);
+    assert!(radii.is_sorted(), "{}", radii[199]);
+    assert!(radii[199] > 0.15, "{}", radii[199]);
     assert_near(field.snow.load_of(ball).kg, taken_kg, 0.01);
-    assert!(field.depth(4.0, 1.0) < field.depth(1.0, 1.0) && field.depth(1.0, 1.0) < 0.11);
+    assert!(field.depth(4.0, 1.0) < field.depth(1.0, 1.0));
+    assert!(field.depth(1.0, 1.0) < 0.11);
 }
 
 #[test]
 fn bad_values_are_refused_by_name_and_change_nothing() {
     let mut field = Field::open([1.0, 1.0], 0.1, 0.2);
-    let (snow, nan) = (&mut field.snow, f32::NAN);
+    let snow = &mut field.snow;
+    let nan = f32::NAN;
     let blade = snow.add_carrier(1.0).unwrap();
     for (outcome, word) in [
         (snow.brush(vec2(nan, 0.0), 1.0, 0.1), "NaN"),
@@ -211,7 +232,9 @@ fn bad_values_are_refused_by_name_and_change_nothing() {
 #[test]
 fn a_cell_that_is_full_turns_snow_away_and_the_ledger_knows() {
     let mut field = Field::open([0.2, 0.1], 0.1, 9.0);
-    (0..3).for_each(|_| field.snow.brush(vec2(0.05, 0.05), 0.05, 5.0).unwrap());
+    for _ in 0..3 {
+        field.snow.brush(vec2(0.05, 0.05), 0.05, 5.0).unwrap();
+    }
     assert_eq!(field.settled()[0].1, 14.0);
     assert_near(field.snow.ledger().added_kg, 5.0, 1e-9);
 }

@@ -18,7 +18,9 @@ fn a_version_1_snow_file_and_fixture_open_whole() {
     let mut frame = frame();
     let mut snow = Snow::load(&mut frame, in_repo("tests/stored/v1.snow"), vec![sign]).unwrap();
     let ledger = snow.ledger();
-    assert!(ledger.balanced && ledger.melted_kg > 0.0 && snow.cells() == (20, 10).into());
+    assert!(ledger.balanced);
+    assert!(ledger.melted_kg > 0.0);
+    assert!(snow.cells() == (20, 10).into());
     assert_near(ledger.start_kg, 40.0, 1e-9);
     assert_near(ledger.fallen_kg, 2.0, 1e-9);
     assert_near(ledger.carried_kg, 4.2, 1e-9);
@@ -58,9 +60,13 @@ fn a_version_2_snow_file_opens_whole() {
 fn version_1_of_an_events_files_open_whole() {
     let records = Records::read(&in_repo("tests/stored/v1.records.jsonl")).unwrap();
     let tickets: Vec<_> = records.rounds.iter().map(|played| &*played.round.ticket).collect();
-    assert!(tickets == ["KTM-2", "KTM-1"] && records.next_day() == 4 && records.damaged_lines == 0);
+    assert!(tickets == ["KTM-2", "KTM-1"]);
+    assert_eq!(records.next_day(), 4);
+    assert_eq!(records.damaged_lines, 0);
     let brand = Brand::read(&in_repo("tests/stored/v1.brand.toml")).unwrap();
-    assert!(brand.title == "Winterfest" && brand.round.seconds == 75.0 && brand.wrappings.len() == 1);
+    assert_eq!(brand.title, "Winterfest");
+    assert_eq!(brand.round.seconds, 75.0);
+    assert_eq!(brand.wrappings.len(), 1);
     assert_eq!(brand.texts.say(Text::Progress, &[("found", &1), ("total", &7)]), "1 / 7");
     assert!(Address::read(&in_repo("tests/stored/v1.board.toml")).unwrap().to_toml().contains("192.0.2.1:8024"));
 }
@@ -85,8 +91,10 @@ fn a_stored_fixture_comes_back_the_same_and_a_damaged_one_is_refused() {
 
 #[test]
 fn a_damaged_or_newer_snow_file_is_refused_and_left_alone() {
-    let (folder, mut field) = (tempfile::tempdir().unwrap(), Field::open([2.0, 1.0], 0.1, 0.2));
-    let (path, blade) = (folder.path().join("a.snow"), field.snow.add_carrier(1.0).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let mut field = Field::open([2.0, 1.0], 0.1, 0.2);
+    let path = folder.path().join("a.snow");
+    let blade = field.snow.add_carrier(1.0).unwrap();
     field.snow.fall(1.0).unwrap();
     field.settled();
     field.snow.sweep(blade, edge(0.5, 0.0, 0.5, 0.4), edge(1.0, 0.0, 0.5, 0.4)).unwrap();
@@ -101,6 +109,7 @@ fn a_damaged_or_newer_snow_file_is_refused_and_left_alone() {
     {
         fs::write(&path, &bytes).unwrap();
         let message = Snow::load(&mut field.frame, &path, Vec::new()).err().unwrap().to_string();
-        assert!(message.contains(cause) && fs::read(&path).unwrap() == bytes, "{message}");
+        assert!(message.contains(cause), "{message}");
+        assert!(fs::read(&path).unwrap() == bytes, "{message}");
     }
 }

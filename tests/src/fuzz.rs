@@ -32,7 +32,8 @@ fn scramble(rng: &mut Rng, text: &str) -> Vec<u8> {
     for _ in 0..rng.usize(1..4) {
         let numbers: Vec<_> =
             (0..words.len()).filter(|&index| words[index].starts_with(|first: char| first.is_ascii_digit())).collect();
-        let (any, other) = (rng.usize(..words.len()), rng.usize(..words.len()));
+        let any = rng.usize(..words.len());
+        let other = rng.usize(..words.len());
         match (rng.u32(..8), rng.choice(numbers)) {
             (0, _) => words[any].clear(),
             (1, _) | (_, None) => words[any] = words[other].clone(),
@@ -130,8 +131,8 @@ fn brands() {
 
 #[test]
 fn snow_files_and_fixtures() {
-    let (mut frame, sign) =
-        (frame(), Fixture::from_bytes(&fs::read(in_repo("tests/stored/v1.fixture")).unwrap()).unwrap());
+    let mut frame = frame();
+    let sign = Fixture::from_bytes(&fs::read(in_repo("tests/stored/v1.fixture")).unwrap()).unwrap();
     survives(cases(60), packed("tests/stored/v1.snow"), |path| {
         let loaded = Snow::load(&mut frame, path, vec![sign.clone()]);
         loaded

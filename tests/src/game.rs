@@ -40,7 +40,8 @@ fn a_replayed_stroll_looks_as_it_should() {
 fn dragging_the_panels_sun_to_noon_brings_the_day() {
     let folder = tempfile::tempdir().unwrap();
     let brightness = |drags: bool| {
-        let (held, file) = (if drags { "\"Primary\"" } else { "" }, folder.path().join("panel.replay"));
+        let held = if drags { "\"Primary\"" } else { "" };
+        let file = folder.path().join("panel.replay");
         let lines = [
             r#"{"firn_replay":1,"game":"fiefdom"}"#.to_owned(),
             r#"{"tick":0,"held":["Tab"]}"#.to_owned(),
@@ -80,9 +81,9 @@ fn a_time_lapse_is_a_gif_of_changing_frames() {
     succeeds(fiefdom("--size 160x90 --frames 4 --timelapse").arg(&file));
     let frames = gif::Decoder::new(fs::File::open(file).unwrap()).unwrap().into_iter();
     let frames: Vec<_> = frames.map(Result::unwrap).collect();
-    assert!(
-        frames.len() == 4 && frames[0].width == 160 && frames.windows(2).all(|pair| pair[0].buffer != pair[1].buffer)
-    );
+    assert_eq!(frames.len(), 4);
+    assert_eq!(frames[0].width, 160);
+    assert!(frames.windows(2).all(|pair| pair[0].buffer != pair[1].buffer));
     refuses(&mut fiefdom("--size 16x9 --frames 1 --timelapse README.md/storm.gif"), &["README.md/storm.gif"]);
 }
 
@@ -101,7 +102,9 @@ fn a_replay_is_profiled_in_the_city_that_it_was_recorded_in() {
 fn a_headless_run_repeats_exactly_and_follows_its_seed() {
     let [first, again, other] =
         [3, 3, 4].map(|seed| shot(&mut fiefdom(&format!("--size 201x113 --frames 40 --seed {seed}"))).0);
-    assert!(first == again && first != other && first.size() == (201, 113).into());
+    assert!(first == again);
+    assert!(first != other);
+    assert!(first.size() == (201, 113).into());
 }
 
 #[test]
@@ -128,8 +131,8 @@ fn bad_flags_and_files_are_refused() {
 
 #[test]
 fn a_replay_that_was_cut_short_plays_and_a_wrong_one_is_refused() {
-    let (folder, stored) =
-        (tempfile::tempdir().unwrap(), fs::read_to_string(in_repo("tests/replays/stroll.replay")).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let stored = fs::read_to_string(in_repo("tests/replays/stroll.replay")).unwrap();
     let replaying = |text: &str| {
         fs::write(folder.path().join("a.replay"), text).unwrap();
         let mut game = fiefdom("--headless --frames 2 --replay");
@@ -148,7 +151,8 @@ fn a_replay_that_was_cut_short_plays_and_a_wrong_one_is_refused() {
 fn real_props_stand_on_the_pavement() {
     let view = |flags: &str| shot(&mut fiefdom(&format!("--size 320x180 --frames 1 {flags}")));
     let (furnished, warnings) = view("--props ../shared/data/gltf/kaykit");
-    assert!(warnings.contains("placed 11 props") && !warnings.contains("left out"), "{warnings}");
+    assert!(warnings.contains("placed 11 props"), "{warnings}");
+    assert!(!warnings.contains("left out"), "{warnings}");
     assert!(share_differing(&furnished, &view("").0, 20) > 0.03);
     let warnings = view("--props ../shared/data/gltf/khronos").1;
     assert!(["without a texture", "placed 6 props"].iter().all(|word| warnings.contains(word)), "{warnings}");

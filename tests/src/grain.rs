@@ -15,10 +15,13 @@ const PIXEL_M: f32 = 0.002;
 /// Draws the field straight down from `height_m`, with an eye at each of these pixels along x.
 fn seen(field: &mut Field, height_m: f32, eyes: &[u32], change: impl FnOnce(&mut SnowGrain)) -> Picture {
     field.frame.use_offscreen(UVec2::splat(PIXELS), eyes.len() as u32).unwrap();
-    let (mut settings, mut lighting) = (RenderSettings::default(), Lighting::default());
+    let mut settings = RenderSettings::default();
+    let mut lighting = Lighting::default();
     change(&mut settings.grain);
-    (settings.shadow_texels, settings.snow_shadows) = (16, false);
-    (lighting.key_colour, lighting.sky_colour) = (Vec3::splat(0.5), Vec3::splat(0.2));
+    settings.shadow_texels = 16;
+    settings.snow_shadows = false;
+    lighting.key_colour = Vec3::splat(0.5);
+    lighting.sky_colour = Vec3::splat(0.2);
     let mut renderer = Renderer::new(&mut field.frame, &settings, &[&field.snow]).unwrap();
     let view = |&pixels: &u32| {
         let eye = vec3(0.5 + pixels as f32 * PIXEL_M, height_m, 0.5);
@@ -50,7 +53,8 @@ fn the_detail_shows_near_the_eye_and_is_gone_by_6_m() {
         let smooth = seen(&mut field, height_m, &[0], |grain| grain.detail = plain([128, 128, 0, 0]));
         share_differing(&seen(&mut field, height_m, &[0], |_| {}), &smooth, 2)
     });
-    assert!(near > 0.3 && far == 0.0);
+    assert!(near > 0.3);
+    assert_eq!(far, 0.0);
 }
 
 #[test]
@@ -63,5 +67,6 @@ fn both_eyes_see_the_same_glints_and_they_change_only_as_the_head_moves() {
     assert!(both == seen(&mut field, 0.5, &[0, 32], |_| {}));
     let [dull, moved] =
         [seen(&mut field, 0.5, &[0, 32], |grain| grain.sparkle = 0.0), seen(&mut field, 0.7, &[0, 32], |_| {})];
-    assert!((0.001..0.05).contains(&share_differing(&both, &dull, 30)) && share_differing(&both, &moved, 30) > 0.001);
+    assert!((0.001..0.05).contains(&share_differing(&both, &dull, 30)));
+    assert!(share_differing(&both, &moved, 30) > 0.001);
 }

@@ -57,7 +57,8 @@ fn a_chain_of_passes_carries_on_across_frames() {
 fn more_groups_than_an_axis_takes_are_folded() {
     let mut frame = frame();
     let len = 70_001 * 8;
-    let (from, mut to) = (frame.buffer("zeros", len).unwrap(), frame.buffer("ones", len).unwrap());
+    let from = frame.buffer("zeros", len).unwrap();
+    let mut to = frame.buffer("ones", len).unwrap();
     frame.compute(Dispatch::groups(len / 8), Add { from: &from, to: &mut to, extra: 1 });
     let sum = frame.read_back(&to, 0..len).then(|ones| ones.iter().sum::<u32>());
     assert_eq!(frame.wait_for(sum).unwrap(), len as u32);
@@ -118,7 +119,8 @@ fn a_target_keeps_its_contents_unless_cleared_and_nearer_draws_win() {
 #[test]
 fn a_compute_pass_can_decide_what_is_drawn() {
     let mut frame = frame();
-    let (mut image, indices) = (canvas(&mut frame, 1), frame.stage(&[0u32, 0, 0, 0, 1, 2, 3, 4, 5]));
+    let mut image = canvas(&mut frame, 1);
+    let indices = frame.stage(&[0u32, 0, 0, 0, 1, 2, 3, 4, 5]);
     let mut command = frame.buffer("command", 5).unwrap();
     for (words, draw, ink) in
         [([6, 3, 0, 0, 0], Draw::vertices(0), &RED), ([6, 1, 3, 0, 0], Draw::indexed(&indices), &GREEN)]
@@ -134,8 +136,8 @@ fn a_compute_pass_can_decide_what_is_drawn() {
 fn a_drawn_transient_feeds_a_compute_pass() {
     let mut frame = frame();
     let size = UVec2::new(21, 13);
-    let (mut drawn, mut to) =
-        (frame.transient_image::<Rgba8>("drawn", size).unwrap(), frame.image("inverse", size).unwrap());
+    let mut drawn = frame.transient_image::<Rgba8>("drawn", size).unwrap();
+    let mut to = frame.image("inverse", size).unwrap();
     frame.raster("fill", Target::colour(&mut drawn).clear(Vec4::new(0.0, 1.0, 1.0, 0.0)));
     frame.compute(Dispatch::covering(size), Invert { from: &drawn, to: &mut to });
     assert_eq!(colours(&mut frame, &to), "R".repeat(21 * 13));
@@ -219,7 +221,8 @@ fn threads_can_open_use_and_close_validated_devices_side_by_side() {
     let open_use_and_close = |rounds: u32| {
         for extra in 0..rounds {
             let mut frame = frame();
-            let (from, mut to) = (frame.buffer_from("from", &[1u32]).unwrap(), frame.buffer("to", 1).unwrap());
+            let from = frame.buffer_from("from", &[1u32]).unwrap();
+            let mut to = frame.buffer("to", 1).unwrap();
             for _ in 0..100 {
                 frame.compute(Dispatch::groups(1), Add { from: &from, to: &mut to, extra });
                 frame.submit().unwrap();

@@ -45,7 +45,9 @@ impl HeadsetPlayer<'_> {
             let floats = pose.orientation.to_array().into_iter().chain(pose.position.to_array());
             packet[offset..offset + 28].copy_from_slice(&floats.flat_map(f32::to_le_bytes).collect::<Vec<_>>());
         }
-        CONTROLLERS.into_iter().for_each(|controller| packet[controller + ACTIVE] = 1);
+        for controller in CONTROLLERS {
+            packet[controller + ACTIVE] = 1;
+        }
         if let Some((offset, _)) = button {
             packet[CONTROLLERS[0] + offset] = 1;
         }
@@ -61,9 +63,8 @@ impl HeadsetPlayer<'_> {
     fn until(&mut self, mut has_happened: impl FnMut(&mut Self) -> bool) {
         let started = Instant::now();
         while !has_happened(self) {
-            assert!(
-                started.elapsed() < PATIENCE && self.game.0.try_wait().unwrap().is_none_or(|status| status.success())
-            );
+            assert!(started.elapsed() < PATIENCE);
+            assert!(self.game.0.try_wait().unwrap().is_none_or(|status| status.success()));
             sleep(Duration::from_millis(10));
         }
     }
@@ -106,7 +107,9 @@ fn scripted_controllers_dig_a_gift_out_under_monado() {
     player.pose(last, None);
     player.pose(last, Some((A_BUTTON, "Confirm")));
     let mut move_to = |to: Pose, steps: u32| {
-        (1..=steps).for_each(|step| player.pose(last.lerp(to, step as f32 / steps as f32), None));
+        for step in 1..=steps {
+            player.pose(last.lerp(to, step as f32 / steps as f32), None);
+        }
         last = to;
     };
     // Level scoops through the nearest ribbon, each tipped out to the side.
@@ -135,5 +138,6 @@ fn scripted_controllers_dig_a_gift_out_under_monado() {
     assert!(changes(&recording).iter().filter(|change| change["seconds"].is_f64()).count() > 40, "poses are timed");
     assert_eq!(Picture::load(eyes).unwrap().size(), (96, 52).into());
     let replayed = result(hohohunt("--headless --replay", folder.path()).arg(&recording));
-    assert!(replayed["gifts_found"].as_u64() >= Some(1) && replayed["litres"].as_f64() > Some(10.0), "{replayed}");
+    assert!(replayed["gifts_found"].as_u64() >= Some(1), "{replayed}");
+    assert!(replayed["litres"].as_f64() > Some(10.0), "{replayed}");
 }

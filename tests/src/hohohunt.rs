@@ -25,7 +25,8 @@ pub fn result(game: &mut Command) -> Value {
 #[test]
 fn the_bot_wins_every_seed_in_an_even_time_with_human_hands() {
     let data = tempfile::tempdir().unwrap();
-    let (recording, mut times) = (data.path().join("bot.replay"), Vec::new());
+    let recording = data.path().join("bot.replay");
+    let mut times = Vec::new();
     for seed in 0..cases(1).max(2) {
         let round = result(hohohunt(&format!("--headless --bot --seed {seed} --record"), data.path()).arg(&recording));
         let seconds = round["seconds"].as_f64().unwrap();
@@ -113,20 +114,21 @@ fn with_every_optional_feature_off_it_plays_and_looks_the_same() {
     let mut frame = frame_with(|settings| settings.baseline = true);
     let _zeroed = frame.buffer::<u32>("one", 1).unwrap();
     frame.finish().unwrap();
-    assert!(!frame.gpu().half_precision && frame.pass_times().is_empty());
+    assert!(!frame.gpu().half_precision);
+    assert!(frame.pass_times().is_empty());
 }
 
 #[test]
 fn pipelines_are_kept_between_runs_and_a_damaged_cache_is_replaced() {
     let data = tempfile::tempdir().unwrap();
-    let (cache, play) = (data.path().join("pipelines.cache"), || {
-        succeeds(&mut hohohunt("--desktop --size 16x16 --frames 1", data.path()))
-    });
+    let cache = data.path().join("pipelines.cache");
+    let play = || succeeds(&mut hohohunt("--desktop --size 16x16 --frames 1", data.path()));
     play();
     let kept = fs::read(&cache).unwrap();
     fs::write(&cache, &kept[..kept.len() - 3]).unwrap();
     play();
-    assert!(kept.starts_with(b"FIRNPIPE") && fs::read(&cache).unwrap().len() >= kept.len());
+    assert!(kept.starts_with(b"FIRNPIPE"));
+    assert!(fs::read(&cache).unwrap().len() >= kept.len());
 }
 
 #[test]
@@ -162,5 +164,6 @@ fn with_no_headset_it_says_so_and_the_mouse_digs() {
     }
     desktop.quit();
     let played = result(hohohunt("--headless --replay", data.path()).arg(&recording));
-    assert!(played["strokes"] == 1 && played["litres"].as_f64() > Some(15.0), "{played}");
+    assert_eq!(played["strokes"], 1, "{played}");
+    assert!(played["litres"].as_f64() > Some(15.0), "{played}");
 }

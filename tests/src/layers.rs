@@ -65,7 +65,8 @@ fn faults(layers: &[Vec<String>], file: &str, source: &str) -> Vec<String> {
 
 #[test]
 fn each_module_uses_only_the_rows_above_it() {
-    let (layers, root) = (layers(), in_repo("engine/src"));
+    let layers = layers();
+    let root = in_repo("engine/src");
     let files: Vec<_> = sources(&root).into_iter().filter(|path| !path.ends_with("lib.rs")).collect();
     let check = |path: &PathBuf| {
         faults(&layers, path.strip_prefix(&root).unwrap().to_str().unwrap(), &fs::read_to_string(path).unwrap())

@@ -49,23 +49,23 @@ fn a_multipolygon_is_one_building_and_snow_reaches_its_courtyard() {
     let out = tempdir().unwrap();
     let report = bake(&in_repo("tests/scenes/court.osm"), out.path());
     let [building] = &report["buildings"].as_array().unwrap()[..] else { panic!("{report}") };
-    assert!(
-        building["id"] == "relation/7"
-            && building["height_m"] == 9.0
-            && report["streets"] == 1
-            && report["lamps"].as_u64() > Some(2)
-    );
+    assert_eq!(building["id"], "relation/7");
+    assert_eq!(building["height_m"], 9.0);
+    assert_eq!(report["streets"], 1);
+    assert!(report["lamps"].as_u64() > Some(2));
     assert_near(building["roof_m2"].as_f64().unwrap(), 300.0, 0.5);
 
     let city = City::new(read(&court()).plan);
-    let (middle, mut settings) =
-        (city.plan().buildings[0].rings[1].iter().sum::<glam::Vec2>() / 4.0, WorldSettings::default());
-    (settings.cache, settings.reach_m) = (Some(city.cache_in(out.path())), 12.0);
+    let middle = city.plan().buildings[0].rings[1].iter().sum::<glam::Vec2>() / 4.0;
+    let mut settings = WorldSettings::default();
+    settings.cache = Some(city.cache_in(out.path()));
+    settings.reach_m = 12.0;
     let mut world = World::new(Arc::new(city), &settings).unwrap();
     world.fall(10.0).unwrap();
     world.settle(&mut frame(), middle).unwrap();
     assert_near(world.depth_at(middle).unwrap(), 0.1, 0.005);
-    assert!(world.depth_at(middle + vec2(7.5, 0.0)) == Some(0.0) && world.census().baked == 0);
+    assert_eq!(world.depth_at(middle + vec2(7.5, 0.0)), Some(0.0));
+    assert_eq!(world.census().baked, 0);
 }
 
 #[test]
@@ -132,10 +132,8 @@ fn heights_are_read_as_people_write_them() {
     }
     for bad in ["tall", "-5", "NaN", "inf", "1e9", "0", "5 yd"] {
         let (height_m, warning) = with(&format!("height={bad}|building:levels=5"));
-        assert!(
-            height_m == 16.0 && warning == format!("relation/7: height \"{bad}\" not understood; used 5 levels"),
-            "{warning}"
-        );
+        assert_eq!(height_m, 16.0, "{warning}");
+        assert!(warning == format!("relation/7: height \"{bad}\" not understood; used 5 levels"), "{warning}");
     }
 }
 
@@ -144,15 +142,15 @@ fn gaps_strays_and_unsaved_edits_load_and_are_counted() {
     let without = |line: &str| court().lines().filter(|other| !other.contains(line)).collect::<String>();
     let roofs = |map: &Map| map.report.buildings.iter().map(|building| building.roof_m2.round()).collect::<Vec<_>>();
     let unbounded = read(&without("<bounds").replace("</osm>", "<node id='99' lat='41' lon='-70'/></osm>"));
-    assert!(roofs(&unbounded) == [300.0] && (unbounded.plan.bounds[1] - unbounded.plan.bounds[0]).max_element() < 70.0);
+    assert!(roofs(&unbounded) == [300.0]);
+    assert!((unbounded.plan.bounds[1] - unbounded.plan.bounds[0]).max_element() < 70.0);
     let no_courtyard = read(&without("<way id=\"3\""));
-    assert!(roofs(&no_courtyard) == [400.0] && no_courtyard.report.warnings[0].starts_with("relation/7"));
+    assert!(roofs(&no_courtyard) == [400.0]);
+    assert!(no_courtyard.report.warnings[0].starts_with("relation/7"));
     for lost in ["<way id=\"2\"", "<node id=\"4\""] {
         let map = read(&without(lost));
-        assert!(
-            roofs(&map).is_empty()
-                && map.report.warnings == ["skipped buildings that lack nodes or members, or are not closed: 1"]
-        );
+        assert!(roofs(&map).is_empty());
+        assert!(map.report.warnings == ["skipped buildings that lack nodes or members, or are not closed: 1"]);
     }
     let shed = "<way id='-5' action='modify'><nd ref='5'/><nd ref='6'/><nd ref='-1'/><nd ref='5'/><tag k='building' v='shed'/></way>
         <node id='-1' action='modify' lat='40.0000900' lon='-74.9998243'/></osm>";
@@ -160,11 +158,9 @@ fn gaps_strays_and_unsaved_edits_load_and_are_counted() {
         "\u{feff}{}",
         court().replace("<relation id", "<relation action='delete' id").replace("</osm>", shed)
     ));
-    assert!(
-        roofs(&edited) == [25.0]
-            && edited.report.buildings[0].id == "way/-5"
-            && edited.report.skipped.values().sum::<usize>() == 1
-    );
+    assert!(roofs(&edited) == [25.0]);
+    assert_eq!(edited.report.buildings[0].id, "way/-5");
+    assert_eq!(edited.report.skipped.values().sum::<usize>(), 1);
 }
 
 #[test]
@@ -242,7 +238,9 @@ fn what_is_no_map_is_refused_and_no_damage_is_a_panic() {
     let damaged = |_| {
         let mut bytes = court().into_bytes();
         let digits: Vec<_> = (200..bytes.len()).filter(|&index| bytes[index].is_ascii_digit()).collect();
-        (0..3).for_each(|_| bytes[digits[rng.usize(..digits.len())]] = rng.u8(b'0'..=b'9'));
+        for _ in 0..3 {
+            bytes[digits[rng.usize(..digits.len())]] = rng.u8(b'0'..=b'9');
+        }
         let city = City::new(Map::read(&written(bytes).path().join("a.osm")).ok()?.plan);
         Some(firn_engine::world::Land::build(&city, glam::IVec2::ZERO).fixtures.len())
     };
@@ -257,7 +255,8 @@ fn the_last_snow_lies_north_of_the_building() {
     chart.save(crate::rig::built("city/last snow.png")).unwrap();
     // The building runs from 24.4 to 44.4 m south of the map's edge, at 18 pixels to a metre.
     let blueness = |south_m: u32| crate::pictures::pixel(&chart, glam::uvec2(27 * 18, south_m * 18)).map(i32::from);
-    let (north, south) = (blueness(22), blueness(52));
+    let north = blueness(22);
+    let south = blueness(52);
     assert!(north[2] - north[0] > south[2] - south[0] + 40, "{north:?} {south:?}");
 }
 
@@ -273,10 +272,9 @@ fn real_maps_bake_and_play_and_their_traffic_flows() {
         let Map { plan, report } = Map::read(&path).unwrap();
         let skipped: usize =
             report.skipped.iter().filter(|(sort, _)| sort.starts_with("highways")).map(|(_, count)| count).sum();
-        assert!(
-            buildings.contains(&report.buildings.len()) && report.streets + skipped == highways && report.lamps > lamps,
-            "{name}"
-        );
+        assert!(buildings.contains(&report.buildings.len()), "{name}");
+        assert!(report.streets + skipped == highways, "{name}");
+        assert!(report.lamps > lamps, "{name}");
         let [dusk, noon] = ["", "--preset morning-after"]
             .map(|flags| shot(fiefdom(&format!("--size 640x360 --frames 9 {flags} --map")).arg(&path)).0);
         noon.save(crate::rig::built(&format!("city/{name}.png"))).unwrap();
@@ -287,8 +285,9 @@ fn real_maps_bake_and_play_and_their_traffic_flows() {
         let mut life = Life::new(city.clone(), &mut world, city.plan().start, POPULATION, 0);
         let mut passages_in_a_minute = |_| {
             let before = life.streets.traffic_counts().passages;
-            (0..1200)
-                .for_each(|_| life.tick(&mut world, &Weather::new(-3.0, 0.0), &Orders::default(), 0.05, 1.0).unwrap());
+            for _ in 0..1200 {
+                life.tick(&mut world, &Weather::new(-3.0, 0.0), &Orders::default(), 0.05, 1.0).unwrap();
+            }
             life.streets.traffic_counts().passages - before
         };
         let passages = [0; 10].map(&mut passages_in_a_minute);

@@ -17,7 +17,8 @@ use crate::rig::{assert_near, cases, frame, in_repo};
 fn square() -> Value {
     let accessor = |offset, kind| json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 4, "type": kind });
     let mut positions = accessor(0, "VEC3");
-    (positions["min"], positions["max"]) = (json!([0, 0, 0]), json!([1, 1, 0]));
+    positions["min"] = json!([0, 0, 0]);
+    positions["max"] = json!([1, 1, 0]);
     json!({
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": [0] }],
@@ -79,8 +80,8 @@ fn an_interleaved_model_is_drawn_with_its_texture_times_its_vertex_colours() {
     let mut frame = frame();
     frame.use_offscreen(UVec2::splat(8), 1).unwrap();
     let model = GpuModel::new(&mut frame, &load(|_| {}).unwrap()).unwrap();
-    let (lighting, mut renderer) =
-        (Lighting::default(), Renderer::new(&mut frame, &RenderSettings::default(), &[]).unwrap());
+    let lighting = Lighting::default();
+    let mut renderer = Renderer::new(&mut frame, &RenderSettings::default(), &[]).unwrap();
     let view = View::orthographic(Pose { position: vec3(0.5, 0.5, 1.0), ..Pose::default() }, Vec2::ONE, 2.0);
     renderer
         .draw(&mut frame, Scene::new(&lighting, Vec3::ZERO, 2.0).model(&model, &[Pose::default()]), &[view])
@@ -136,7 +137,8 @@ fn a_broken_model_is_refused_with_its_cause() {
         ("/scenes/0/nodes", json!([]), "no triangles"),
     ] {
         let message = load(|gltf| *gltf.pointer_mut(place).unwrap() = value).unwrap_err().to_string();
-        assert!(message.contains("square.gltf") && message.contains(cause), "{place}: {message}");
+        assert!(message.contains("square.gltf"), "{place}: {message}");
+        assert!(message.contains(cause), "{place}: {message}");
     }
 }
 
@@ -167,7 +169,9 @@ fn no_mutation_of_a_model_panics() {
         }
         all.push(path);
     }
-    let (folder, mut original, mut all) = (tempfile::tempdir().unwrap(), square(), Vec::new());
+    let folder = tempfile::tempdir().unwrap();
+    let mut original = square();
+    let mut all = Vec::new();
     write_sources(folder.path(), &two_tone());
     make_sparse(&mut original);
     places(&original, String::new(), &mut all);
@@ -191,7 +195,9 @@ fn no_mutation_of_a_model_panics() {
         "%ff",
         "data:"
     ]);
-    let (values, mut rng, mut loaded) = (values.as_array().unwrap(), Rng::with_seed(8), 0);
+    let values = values.as_array().unwrap();
+    let mut rng = Rng::with_seed(8);
+    let mut loaded = 0;
     for _ in 0..cases(6000) {
         let mut gltf = original.clone();
         for _ in 0..rng.usize(1..3) {

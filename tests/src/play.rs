@@ -66,14 +66,15 @@ fn deep_snow_slows_and_crunches_but_not_under_cover_and_walls_and_stairs_are_fol
     let in_deep = sandbox.game.feedback().sounds.pop().unwrap();
     let under_awning = sandbox.pace(vec2(-13.0, -7.1), Vec2::X, false);
     let on_paving = sandbox.game.feedback().sounds.pop().unwrap();
-    assert!(
-        (paces[0] - 0.75).abs() < 0.02 && (paces[1] - 0.6).abs() < 0.02 && under_awning > 0.98,
-        "{paces:?} {under_awning}"
-    );
-    assert!(in_deep.sound != on_paving.sound && in_deep.volume > on_paving.volume);
+    assert!((paces[0] - 0.75).abs() < 0.02, "{paces:?} {under_awning}");
+    assert!((paces[1] - 0.6).abs() < 0.02, "{paces:?} {under_awning}");
+    assert!(under_awning > 0.98, "{paces:?} {under_awning}");
+    assert!(in_deep.sound != on_paving.sound);
+    assert!(in_deep.volume > on_paving.volume);
 
     sandbox.play(walking(vec2(0.7, -0.7)), 1.0);
-    assert!((sandbox.spot().y + 7.16).abs() < 0.03 && sandbox.spot().x > -10.3, "{}", sandbox.spot());
+    assert!((sandbox.spot().y + 7.16).abs() < 0.03, "{}", sandbox.spot());
+    assert!(sandbox.spot().x > -10.3, "{}", sandbox.spot());
 
     let stairs = sandbox
         .game
@@ -90,7 +91,8 @@ fn deep_snow_slows_and_crunches_but_not_under_cover_and_walls_and_stairs_are_fol
     sandbox.settle();
     sandbox.snapshot("stairs");
     assert_eq!(sandbox.game.world.ground_at(sandbox.spot()).map(|ground_m| (ground_m * 100.0).round()), Some(90.0));
-    assert!(before_m > 0.2 && sandbox.depth_m(stair) < 0.02, "{before_m} {}", sandbox.depth_m(stair));
+    assert!(before_m > 0.2, "{before_m} {}", sandbox.depth_m(stair));
+    assert!(sandbox.depth_m(stair) < 0.02, "{before_m} {}", sandbox.depth_m(stair));
     sandbox.travel(foot + vec2(5.0, -4.0), Vec2::NEG_X);
     sandbox.play(walking(Vec2::NEG_X), 2.0);
     assert!(sandbox.spot().x > foot.x + 3.5, "the terrace's side is too high to climb");
@@ -103,7 +105,8 @@ fn a_parked_car_wipes_defrosts_sheds_its_snow_and_leaves_a_bare_patch() {
     let berth = vec2(-3.4, -17.0);
     sandbox.travel(berth + Vec2::X * 1.6, Vec2::NEG_X);
     sandbox.use_door();
-    assert!(sandbox.car().coat.depth_m > 0.1 && sandbox.car().coat.frost > 0.5);
+    assert!(sandbox.car().coat.depth_m > 0.1);
+    assert!(sandbox.car().coat.frost > 0.5);
     sandbox.game.camera.zoom(2);
     let mut glass = vec![sandbox.car().glass];
     for stroke in 0..3 {
@@ -120,7 +123,8 @@ fn a_parked_car_wipes_defrosts_sheds_its_snow_and_leaves_a_bare_patch() {
     sandbox.snapshot("plume");
     sandbox.play(driving(0.0, 1.0), 1.0);
     assert!(sandbox.car().coat.depth_m < 0.07, "{:?}", sandbox.car().coat);
-    assert!(sandbox.depth_m(berth) < 0.01 && sandbox.depth_m(berth + Vec2::X * 3.4) > 0.05);
+    assert!(sandbox.depth_m(berth) < 0.01);
+    assert!(sandbox.depth_m(berth + Vec2::X * 3.4) > 0.05);
     sandbox.use_door();
     assert!(sandbox.game.life.player.car().is_some(), "nobody steps out at speed");
     sandbox.stop();
@@ -128,7 +132,9 @@ fn a_parked_car_wipes_defrosts_sheds_its_snow_and_leaves_a_bare_patch() {
     sandbox.use_door();
     sandbox.settle();
     let shelter = |at| sandbox.game.world.snow_at(at).unwrap().explain(at).unwrap().shelter;
-    assert!(sandbox.game.life.player.car().is_none() && shelter(left_at) == 0.0 && shelter(berth) == 1.0);
+    assert!(sandbox.game.life.player.car().is_none());
+    assert_eq!(shelter(left_at), 0.0);
+    assert_eq!(shelter(berth), 1.0);
 }
 
 #[test]
@@ -145,8 +151,10 @@ fn a_car_takes_over_twice_as_far_to_stop_on_snow() {
         sandbox.stop();
         sandbox.spot().distance(start)
     };
-    let (dry, snowy) = (stopping_m(0.0), stopping_m(8.0));
-    assert!(dry > 2.0 && snowy > dry * 2.0, "{dry} {snowy}");
+    let dry = stopping_m(0.0);
+    let snowy = stopping_m(8.0);
+    assert!(dry > 2.0, "{dry} {snowy}");
+    assert!(snowy > dry * 2.0, "{dry} {snowy}");
 }
 
 #[test]
@@ -161,8 +169,10 @@ fn the_plough_bares_the_road_and_throws_a_windrow_and_a_snowball_grows() {
     sandbox.play(driving(0.0, 0.8), 3.6);
     sandbox.snapshot("plough");
     sandbox.settle();
-    let (after, deepest) = (across(&sandbox), |depths: &[f32]| depths.iter().copied().fold(0.0, f32::max));
-    assert!(deepest(&after[23..43]) < 0.02 && deepest(&after[46..]) > deepest(&before) + 0.15, "{before:?} {after:?}");
+    let after = across(&sandbox);
+    let deepest = |depths: &[f32]| depths.iter().copied().fold(0.0, f32::max);
+    assert!(deepest(&after[23..43]) < 0.02, "{before:?} {after:?}");
+    assert!(deepest(&after[46..]) > deepest(&before) + 0.15, "{before:?} {after:?}");
 
     sandbox.stop();
     sandbox.use_door();
@@ -171,9 +181,8 @@ fn the_plough_bares_the_road_and_throws_a_windrow_and_a_snowball_grows() {
     sandbox.play(Orders { snowball: true, ..Orders::default() }, TICK);
     sandbox.play(walking(vec2(1.0, 0.0)), 7.0);
     sandbox.snapshot("snowball");
-    assert!(
-        sandbox.game.life.snowballs.radii_m().all(|radius_m| radius_m > 0.3) && sandbox.game.life.snowballs.is_held()
-    );
+    assert!(sandbox.game.life.snowballs.radii_m().all(|radius_m| radius_m > 0.3));
+    assert!(sandbox.game.life.snowballs.is_held());
 }
 
 #[test]
@@ -184,7 +193,8 @@ fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
         let mut world = World::new(city.clone(), &WorldSettings::default()).unwrap();
         let mut life = Life::new(city.clone(), &mut world, vec2(-6.9, -6.9), POPULATION, seed);
         life.streets.population.cars *= 2;
-        let (mut passages, mut crossings) = (Vec::new(), 0);
+        let mut passages = Vec::new();
+        let mut crossings = 0;
         for _ in 0..10 {
             let before = life.streets.traffic_counts().passages;
             for _ in 0..1200 {
@@ -211,19 +221,15 @@ fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
             let on_road =
                 life.streets.people(1.0).map(|person| from_street_m(vec2(person.stance.feet.x, person.stance.feet.z)));
             let distances: Vec<_> = on_road.collect();
-            assert!(
-                distances.iter().all(|&m| m < 6.5)
-                    && distances.iter().filter(|&&m| m < 4.4).count() <= life.streets.people_crossing().count()
-            );
+            assert!(distances.iter().all(|&m| m < 6.5));
+            assert!(distances.iter().filter(|&&m| m < 4.4).count() <= life.streets.people_crossing().count());
         }
         println!(
             "seed {seed}: {passages:?} a minute, longest wait {} s",
             life.streets.traffic_counts().longest_wait_seconds
         );
-        assert!(
-            passages.iter().all(|&count| count >= 8)
-                && life.streets.traffic_counts().longest_wait_seconds < 85.0
-                && crossings > 0
-        );
+        assert!(passages.iter().all(|&count| count >= 8));
+        assert!(life.streets.traffic_counts().longest_wait_seconds < 85.0);
+        assert!(crossings > 0);
     }
 }

@@ -24,7 +24,8 @@ fn report(capture: &Path) -> Value {
 fn made_up(folder: &TempDir, name: &str, gpu: &str, mut times: impl FnMut(u32) -> [f64; 3]) -> PathBuf {
     let header = json!({"firn_capture": 1, "game": "test", "gpu": gpu, "cores": 2, "software": false, "debug": false, "budget_ms": 16.0});
     let frames = (0..600).map(|number| {
-        let ([cpu, pass, blocked], start) = (times(number), f64::from(number) * 40.0);
+        let [cpu, pass, blocked] = times(number);
+let start = f64::from(number) * 40.0;
         json!({
             "number": number, "start_ms": start, "wall_ms": cpu + blocked, "cpu_ms": cpu, "gpu_wait_ms": 0, "display_wait_ms": 0,
             "zones": [{"name": "tick", "thread": gpu, "start_ms": start, "ms": cpu + blocked}],
@@ -104,7 +105,9 @@ fn five_percent_is_found_in_noise_and_nothing_is_not() {
 fn folders_of_runs_tell_a_change_from_a_drift() {
     let runs = |levels: [f64; 5]| {
         let folder = tempdir().unwrap();
-        levels.into_iter().for_each(|cpu| _ = made_up(&folder, &format!("{cpu}.capture"), "snow", |_| [cpu, 2.0, 0.0]));
+        for cpu in levels {
+            made_up(&folder, &format!("{cpu}.capture"), "snow", |_| [cpu, 2.0, 0.0]);
+        }
         folder
     };
     let code = |a: [f64; 5], b: [f64; 5]| {
@@ -118,17 +121,22 @@ fn folders_of_runs_tell_a_change_from_a_drift() {
 #[test]
 fn names_stay_text() {
     let folder = tempdir().unwrap();
-    let (capture, page) = (made_up(&folder, "a", "<script>\u{1b}[2J", |_| [4.0, 3.0, 0.0]), folder.path().join("page"));
+    let capture = made_up(&folder, "a", "<script>\u{1b}[2J", |_| [4.0, 3.0, 0.0]);
+    let page = folder.path().join("page");
     let (table, _) = succeeds(firn("report", &[&capture]).arg("--html").arg(&page));
     let page = fs::read_to_string(page).unwrap();
-    assert!(!table.contains('\u{1b}') && !page.contains("<script") && page.contains("&lt;script"));
+    assert!(!table.contains('\u{1b}'));
+    assert!(!page.contains("<script"));
+    assert!(page.contains("&lt;script"));
     refuses(firn("report", &[&capture]).arg("--html").arg(&capture), &["inputs"]);
 }
 
 #[test]
 fn a_stored_capture_opens_whole_or_cut_short_and_a_bad_one_is_refused() {
-    let (stored, folder) = (in_repo("tests/stored/v1.capture"), tempdir().unwrap());
-    let (text, copy) = (fs::read_to_string(&stored).unwrap(), folder.path().join("copy"));
+    let stored = in_repo("tests/stored/v1.capture");
+    let folder = tempdir().unwrap();
+    let text = fs::read_to_string(&stored).unwrap();
+    let copy = folder.path().join("copy");
     assert_eq!(report(&stored)["frames"], 4);
     for short in (2..400).step_by(37) {
         fs::write(&copy, &text[..text.len() - short]).unwrap();

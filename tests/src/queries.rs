@@ -8,7 +8,8 @@ use crate::rig::{Field, TICK, assert_near, cases, edge, lying};
 fn bumpy(stride: u32) -> Field {
     let mut settings = lying([3.0, 2.3], 0.05, 0.2);
     settings.mesh_stride = stride;
-    let (mut field, mut rng) = (Field::new(&settings, Vec::new()), Rng::with_seed(4));
+    let mut field = Field::new(&settings, Vec::new());
+    let mut rng = Rng::with_seed(4);
     for _ in 0..40 {
         field
             .snow
@@ -21,7 +22,8 @@ fn bumpy(stride: u32) -> Field {
 
 #[test]
 fn a_ray_stops_at_the_first_point_of_the_surface() {
-    let (field, mut rng) = (bumpy(2), Rng::with_seed(6));
+    let field = bumpy(2);
+    let mut rng = Rng::with_seed(6);
     let is_under = |point: Vec3| field.snow.height_at(point.xz()).is_some_and(|height| point.y < height - 1e-4);
     let mut hits = 0;
     for index in 0..cases(500) {
@@ -45,13 +47,15 @@ fn a_ray_stops_at_the_first_point_of_the_surface() {
 #[test]
 fn the_collider_has_the_drawn_triangles() {
     for stride in [1, 3] {
-        let (field, mut rng) = (bumpy(stride), Rng::with_seed(7));
+        let field = bumpy(stride);
+        let mut rng = Rng::with_seed(7);
         for _ in 0..300 {
             let over = vec3(rng.f32() * 3.0, 2.0, rng.f32() * 2.3);
             let ground = field.snow.cast_ray(over, over.with_y(-1.0)).unwrap();
             let sphere = |above: f32| field.snow.contact(ground.position + ground.normal * above, 0.002);
             assert_near(sphere(0.001).unwrap().depth_m, 0.001, 4e-4);
-            assert!(sphere(0.001).unwrap().normal.y > 0.0 && sphere(0.004).is_none());
+            assert!(sphere(0.001).unwrap().normal.y > 0.0);
+            assert!(sphere(0.004).is_none());
             assert!(sphere(-0.05).is_none_or(|sunk| sunk.normal.y > 0.0));
         }
         assert!(field.snow.contact(vec3(1.0, -0.2, 1.0), 0.1).unwrap().depth_m > 0.1);
@@ -98,7 +102,8 @@ fn idle_snow_costs_nothing_and_an_edit_costs_its_own_tiles() {
     field.snow.throw(blade, Vec3::ONE, Vec3::ONE * 3.0).unwrap();
     field.settled();
     field.frame.finish().unwrap();
-    let (before, rebuilds) = (field.frame.counters(), field.snow.collider_rebuilds());
+    let before = field.frame.counters();
+    let rebuilds = field.snow.collider_rebuilds();
     for _ in 0..600 {
         field.tick();
         field.frame.submit().unwrap();
@@ -106,7 +111,9 @@ fn idle_snow_costs_nothing_and_an_edit_costs_its_own_tiles() {
     assert_eq!((field.frame.counters(), field.snow.collider_rebuilds()), (before, rebuilds));
 
     // 256 strokes within one tile.
-    (0..256).for_each(|_| field.snow.brush(Vec2::splat(12.4), 0.2, -0.0001).unwrap());
+    for _ in 0..256 {
+        field.snow.brush(Vec2::splat(12.4), 0.2, -0.0001).unwrap();
+    }
     field.settled();
     let after = field.frame.counters();
     assert_eq!(after.dispatches - before.dispatches, 3);

@@ -139,13 +139,12 @@ pub fn succeeds(command: &mut Command) -> (String, String) {
 pub fn refuses(command: &mut Command, words: &[&str]) {
     let output = command.output().unwrap();
     let errors = String::from_utf8(output.stderr).unwrap();
-    assert!(matches!(output.status.code(), Some(1 | 2)) && output.stdout.is_empty(), "{command:?}: {errors}");
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{command:?}: {errors}");
+    assert!(output.stdout.is_empty(), "{command:?}: {errors}");
     let messages: Vec<_> =
         errors.lines().filter(|line| line.starts_with("error: ") && !line.contains("XDG_RUNTIME_DIR")).collect();
-    assert!(
-        messages.len() == 1 && words.iter().all(|word| messages[0].contains(word)),
-        "{words:?} is not in: {errors}"
-    );
+    assert_eq!(messages.len(), 1, "{words:?} is not in: {errors}");
+    assert!(words.iter().all(|word| messages[0].contains(word)), "{words:?} is not in: {errors}");
 }
 
 /// A process that is killed when this is dropped.

@@ -12,7 +12,8 @@ pub struct Run(pub TempDir);
 
 impl Run {
     pub fn prepare(scene: &str) -> (Self, Command) {
-        let (folder, mut firn) = (tempfile::tempdir().unwrap(), command("firn"));
+        let folder = tempfile::tempdir().unwrap();
+        let mut firn = command("firn");
         fs::write(folder.path().join("scene.toml"), scene).unwrap();
         firn.arg("sim").arg(folder.path().join("scene.toml")).arg("--out").arg(folder.path().join("out"));
         (Self(folder), firn)

@@ -85,7 +85,8 @@ impl Sandbox {
 
 #[test]
 fn a_save_brings_back_the_snow_and_the_car_and_a_damaged_one_is_refused() {
-    let (data, mut sandbox) = (tempfile::tempdir().unwrap(), Sandbox::small(Preset::Dusk, 14.0));
+    let data = tempfile::tempdir().unwrap();
+    let mut sandbox = Sandbox::small(Preset::Dusk, 14.0);
     sandbox.game.keep_things_in(data.path());
     sandbox.travel(vec2(12.5, -1.6), Vec2::NEG_Y);
     sandbox.play(Orders { door: true, ..Orders::default() }, TICK);
@@ -94,7 +95,8 @@ fn a_save_brings_back_the_snow_and_the_car_and_a_damaged_one_is_refused() {
     let good = sandbox.game.save(&mut sandbox.frame, SaveKind::Manual).unwrap();
     let depths = |sandbox: &Sandbox, at| sandbox.game.world.snow_at(at).unwrap().depth_map();
     let car = |sandbox: &Sandbox| sandbox.game.life.player.car().unwrap().body.place();
-    let (ploughed, untouched) = (vec2(8.0, -3.0), vec2(-1.0, 1.0));
+    let ploughed = vec2(8.0, -3.0);
+    let untouched = vec2(-1.0, 1.0);
     let before = (depths(&sandbox, ploughed), depths(&sandbox, untouched), car(&sandbox));
 
     sandbox.game.sky.choose(Preset::FrostyNight, &mut sandbox.game.world).unwrap();
@@ -105,7 +107,8 @@ fn a_save_brings_back_the_snow_and_the_car_and_a_damaged_one_is_refused() {
     assert_eq!(car(&sandbox), before.2);
     assert_eq!(sandbox.game.sky.air().unwrap().celsius, -3.0);
 
-    let (bytes, damaged) = (fs::read(&good).unwrap(), data.path().join("damaged.save"));
+    let bytes = fs::read(&good).unwrap();
+    let damaged = data.path().join("damaged.save");
     let with = |index: usize, byte: u8| [&bytes[..index], &[byte], &bytes[index + 1..]].concat();
     let middle = bytes.len() / 2;
     for (bytes, cause) in [
@@ -122,11 +125,14 @@ fn a_save_brings_back_the_snow_and_the_car_and_a_damaged_one_is_refused() {
 #[test]
 fn games_keep_their_last_few_saves_and_never_replace_each_others() {
     let data = tempfile::tempdir().unwrap();
-    let (mut first, mut second) = (Sandbox::keeping_things_in(data.path()), Sandbox::keeping_things_in(data.path()));
+    let mut first = Sandbox::keeping_things_in(data.path());
+    let mut second = Sandbox::keeping_things_in(data.path());
     first.dig_patch();
     first.press(Key::K, 0);
     fs::write(data.path().join("saves/city-0/game-1/auto-1.save"), "FIRNWRLD junk").unwrap();
-    (0..4).for_each(|_| first.game.end(&mut first.frame).unwrap());
+    for _ in 0..4 {
+        first.game.end(&mut first.frame).unwrap();
+    }
     assert_eq!(names(data.path()), ["auto-2", "auto-4", "auto-3", "saved-1"].map(|name| format!("game-1/{name}.save")));
     let first_files = || {
         let paths = fs::read_dir(data.path().join("saves/city-0/game-1")).unwrap().map(|entry| entry.unwrap().path());
@@ -268,7 +274,8 @@ fn a_save_and_a_replay_hold_their_map_and_their_weather() {
     let recorded = shot(game.arg("--record").arg(&replay)).0;
     let mut game = saving_in(home.path(), "--seed 9 --frames 1 --autosave 9 --from 2024-02-13T02:00:00Z --map");
     succeeds(game.arg(&map).arg("--weather").arg(&weather));
-    let (data, first) = (within(home.path()), newest_notes(&within(home.path())));
+    let data = within(home.path());
+    let first = newest_notes(&within(home.path()));
 
     fs::remove_file(&weather).unwrap();
     fs::remove_file(&map).unwrap();

@@ -26,7 +26,8 @@ impl Digger {
     /// Starts in 30 cm of snow, facing north from z = 0.
     fn new(hertz: f32, sides: [bool; 2]) -> Self {
         let mut settings = lying([4.0, 5.0], 0.02, 0.3);
-        (settings.corner_m, settings.collider) = ((-2.0, -4.5).into(), false);
+        settings.corner_m = (-2.0, -4.5).into();
+        settings.collider = false;
         let mut field = Field::new(&settings, Vec::new());
         let shovel = Shovel::new(&mut field.snow, Pose { position: Vec3::splat(9.0), ..Pose::default() }, 1.7).unwrap();
         let mut digger = Self {
@@ -38,7 +39,9 @@ impl Digger {
             sides,
             strokes: Vec::new(),
         };
-        (0..20).for_each(|_| digger.tick(|controls| _ = controls.held.insert(Key::Primary)));
+        for _ in 0..20 {
+            digger.tick(|controls| _ = controls.held.insert(Key::Primary));
+        }
         digger
     }
 
@@ -55,7 +58,8 @@ impl Digger {
     }
 
     fn go(&mut self, edge: Vec3, pitch: f32, seconds: f32) {
-        let (from, ticks) = (self.at, (seconds * self.hertz).round());
+        let from = self.at;
+        let ticks = (seconds * self.hertz).round();
         for share in (1..=ticks as u32).map(|index| 0.5 - (index as f32 / ticks * PI).cos() / 2.0) {
             self.at = (from.0.lerp(edge, share), from.1 + (pitch - from.1) * share);
             self.tick(|_| {});
@@ -93,12 +97,12 @@ fn the_same_strokes_move_the_same_volume_at_any_rate_with_either_hand_or_both() 
             digger.fling(vec3(0.0, 0.4, -0.5));
         }
         digger.field.settled();
-        assert!(
-            digger.litres()[0] == 0.0 && digger.strokes.iter().filter(|stroke| stroke.thrown.is_some()).count() == 3
-        );
+        assert_eq!(digger.litres()[0], 0.0);
+        assert_eq!(digger.strokes.iter().filter(|stroke| stroke.thrown.is_some()).count(), 3);
         digger.litres()[1]
     });
-    assert!(litres[0] > 60.0 && litres.iter().all(|other| (other / litres[0] - 1.0).abs() < 0.02), "{litres:?}");
+    assert!(litres[0] > 60.0, "{litres:?}");
+    assert!(litres.iter().all(|other| (other / litres[0] - 1.0).abs() < 0.02), "{litres:?}");
 }
 
 #[test]
@@ -106,12 +110,13 @@ fn it_cuts_in_the_tick_that_it_enters_and_throws_where_it_is_swung() {
     let piles = [-1.0, 1.0].map(|side| {
         let mut digger = Digger::new(72.0, [true; 2]);
         digger.go(vec3(0.0, 0.335, -0.7), LEVEL, 0.5);
-        assert!(digger.litres()[0] == 0.0 && !digger.strokes.iter().any(|stroke| stroke.bit));
+        assert_eq!(digger.litres()[0], 0.0);
+        assert!(!digger.strokes.iter().any(|stroke| stroke.bit));
         digger.at.0 += vec3(0.0, -0.04, -0.06);
         digger.tick(|_| {});
-        assert!(
-            digger.strokes.last().unwrap().bit && digger.litres()[0] > 0.0 && digger.field.depth(0.0, -0.75) < 0.28
-        );
+        assert!(digger.strokes.last().unwrap().bit);
+        assert!(digger.litres()[0] > 0.0);
+        assert!(digger.field.depth(0.0, -0.75) < 0.28);
         digger.tick(|_| {});
         assert_eq!(digger.strokes.last().unwrap().cutting, 0.0, "a still blade is silent");
         digger.scoop(0.0, 0.18);
@@ -122,10 +127,9 @@ fn it_cuts_in_the_tick_that_it_enters_and_throws_where_it_is_swung() {
         assert!(depth > 0.38);
         at + glam::vec2(-2.0, -4.5)
     });
-    assert!(
-        piles[1].x > 0.7 && piles[1].y < -2.0 && piles[0].abs_diff_eq(piles[1] * glam::vec2(-1.0, 1.0), 0.08),
-        "{piles:?}"
-    );
+    assert!(piles[1].x > 0.7, "{piles:?}");
+    assert!(piles[1].y < -2.0, "{piles:?}");
+    assert!(piles[0].abs_diff_eq(piles[1] * glam::vec2(-1.0, 1.0), 0.08), "{piles:?}");
 }
 
 #[test]
@@ -138,7 +142,8 @@ fn a_tipped_load_slides_off_little_by_little() {
     assert!((2.0..25.0).contains(&digger.litres()[0]));
     digger.go(digger.at.0, LEVEL - 0.8, 1.5);
     digger.field.settled();
-    assert!(digger.litres()[0] == 0.0 && digger.field.snow.ledger().lost_kg == 0.0);
+    assert_eq!(digger.litres()[0], 0.0);
+    assert_eq!(digger.field.snow.ledger().lost_kg, 0.0);
 }
 
 #[test]
@@ -157,7 +162,8 @@ fn jiggling_the_wrist_earns_under_a_quarter_of_full_strokes() {
         jiggler.tick(|controls| controls.hands[1] = Some(Pose { position, orientation }));
     }
     let [full, jiggled] = [&digger, &jiggler].map(|player| player.litres().iter().sum::<f64>());
-    assert!(jiggler.strokes.iter().any(|stroke| stroke.bit) && jiggled < full / 4.0, "{jiggled} against {full}");
+    assert!(jiggler.strokes.iter().any(|stroke| stroke.bit), "{jiggled} against {full}");
+    assert!(jiggled < full / 4.0, "{jiggled} against {full}");
 }
 
 #[test]
@@ -168,15 +174,20 @@ fn lost_tracking_and_jumps_cut_nothing_and_keep_the_load() {
         digger.scoop(0.0, 0.22);
         digger.go(vec3(0.0, 0.6, -1.5), LEVEL, 1.0);
         digger.go(vec3(0.0, 0.33, -1.5), LEVEL, 0.5);
-        let (before, litres) = (digger.field.settled(), digger.litres());
-        (0..lost_ticks).for_each(|_| digger.tick(|controls| controls.hands = [lost; 2]));
+        let before = digger.field.settled();
+        let litres = digger.litres();
+        for _ in 0..lost_ticks {
+            digger.tick(|controls| controls.hands = [lost; 2]);
+        }
         digger.at.0 = vec3(0.3, 0.1, -2.5);
-        (0..10).for_each(|_| digger.tick(|_| {}));
-        assert!(
-            digger.shovel.edge().abs_diff_eq(digger.at.0, 1e-3)
-                && digger.shovel.drawn_blade(&digger.field.snow).position.is_finite()
-        );
-        assert!(litres[0] > 10.0 && digger.litres() == litres && digger.field.settled() == before);
+        for _ in 0..10 {
+            digger.tick(|_| {});
+        }
+        assert!(digger.shovel.edge().abs_diff_eq(digger.at.0, 1e-3));
+        assert!(digger.shovel.drawn_blade(&digger.field.snow).position.is_finite());
+        assert!(litres[0] > 10.0);
+        assert!(digger.litres() == litres);
+        assert!(digger.field.settled() == before);
     }
 }
 
@@ -186,21 +197,25 @@ fn the_face_pats_the_side_pushes_and_hard_snow_resists() {
         let mut digger = Digger::new(72.0, [true; 2]);
         digger.shovel.set_hard_snow(hard);
         for z in [-0.95, -1.3] {
-            [0.5, 0.1, 0.5].into_iter().for_each(|y| digger.go(vec3(0.0, y, z), LEVEL, 0.4));
+            for y in [0.5, 0.1, 0.5] {
+                digger.go(vec3(0.0, y, z), LEVEL, 0.4);
+            }
         }
-        assert!(digger.litres() == [0.0; 2] && (0.16..0.2).contains(&digger.field.depth(0.0, -1.15)));
+        assert!(digger.litres() == [0.0; 2]);
+        assert!((0.16..0.2).contains(&digger.field.depth(0.0, -1.15)));
         digger.scoop(0.0, 0.12);
         digger.litres()[0]
     });
-    assert!(dug[1] > 0.0 && dug[1] < dug[0] * 0.6, "{dug:?}");
+    assert!(dug[1] > 0.0, "{dug:?}");
+    assert!(dug[1] < dug[0] * 0.6, "{dug:?}");
 
     let mut digger = Digger::new(72.0, [true; 2]);
-    [vec3(0.0, 0.2, -0.7), vec3(0.7, 0.2, -0.7)].into_iter().for_each(|edge| digger.go(edge, LEVEL, 0.7));
-    assert!(
-        digger.field.settled().iter().any(|&(_, depth)| depth > 0.32)
-            && digger.field.depth(0.6, -0.5) < 0.2
-            && digger.litres() == [0.0; 2]
-    );
+    for edge in [vec3(0.0, 0.2, -0.7), vec3(0.7, 0.2, -0.7)] {
+        digger.go(edge, LEVEL, 0.7);
+    }
+    assert!(digger.field.settled().iter().any(|&(_, depth)| depth > 0.32));
+    assert!(digger.field.depth(0.6, -0.5) < 0.2);
+    assert!(digger.litres() == [0.0; 2]);
 }
 
 #[test]
@@ -220,5 +235,6 @@ fn hands_take_hold_let_go_and_change_places_and_the_blade_stops_at_the_ground() 
 
     let mut digger = Digger::new(72.0, [true; 2]);
     digger.go(vec3(0.0, -0.3, -1.4), LEVEL - 0.2, 1.0);
-    assert!(digger.shovel.edge().y.abs() < 0.02 && digger.strokes.iter().any(|stroke| stroke.scraping));
+    assert!(digger.shovel.edge().y.abs() < 0.02);
+    assert!(digger.strokes.iter().any(|stroke| stroke.scraping));
 }

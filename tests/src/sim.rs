@@ -19,14 +19,16 @@ fn every_step_plays_and_the_report_agrees_with_the_maps() {
     assert_near(sum("start fallen added"), sum("lying carried airborne melted lost"), 1e-9);
     assert_near(sum("start"), (48.0 - 0.6) * 20.0, 1e-9);
     assert_near(sum("fallen"), (48.0 - 0.6 - 1.5) * 10.0, 12.0);
-    assert!(sum("carried") > 1.0 && sum("lost") == 0.0);
+    assert!(sum("carried") > 1.0);
+    assert_eq!(sum("lost"), 0.0);
     let masses = run.map("yard.mass");
     assert_eq!((masses.len(), masses[0].len()), (240, 320));
     assert_near(masses.iter().flatten().map(|&kg| f64::from(kg) * 0.025 * 0.025).sum::<f64>(), sum("lying"), 1e-3);
     assert_looks_like("sim", &Picture::load(run.0.path().join("out/yard.png")).unwrap());
 
     let unsaved = Run::of(&scene.replace("[[step]]\ndo = \"reload\"", ""));
-    assert!(scene.contains("reload") && unsaved.record("yard") == run.record("yard"));
+    assert!(scene.contains("reload"));
+    assert!(unsaved.record("yard") == run.record("yard"));
     assert!(unsaved.file("yard.depth.npy") == run.file("yard.depth.npy"));
 }
 
@@ -155,7 +157,8 @@ fn a_missing_driver_or_device_is_said_plainly() {
 #[test]
 fn the_benchmark_checks_what_it_times() {
     let (report, _) = succeeds(command("firn").args(["bench", "--cells", "100", "--rounds", "1"]));
-    assert!(report.contains("× faster") && report.contains("match the CPU reference"), "{report}");
+    assert!(report.contains("× faster"), "{report}");
+    assert!(report.contains("match the CPU reference"), "{report}");
 }
 
 #[test]

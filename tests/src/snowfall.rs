@@ -25,7 +25,9 @@ fn the_lightest_fall_adds_up_and_is_drawn_growing() {
     // The picture is one step behind.
     assert_near(last, 0.252_75, 2e-5);
     field.settled();
-    field.snow.mass_map().into_iter().for_each(|kg_per_m2| assert_near(kg_per_m2 - 75.0, 0.3, 0.003));
+    for kg_per_m2 in field.snow.mass_map() {
+        assert_near(kg_per_m2 - 75.0, 0.3, 0.003);
+    }
 }
 
 #[test]
@@ -76,8 +78,10 @@ fn cover_follows_a_model_that_is_turned_mirrored_or_open_below() {
 fn an_odd_field_works_to_its_last_cell() {
     for (size, stride) in [([10.0, 7.0], 1), ([10.0, 7.0], 3), ([1.7, 3.3], 2), ([0.1, 0.1], 1)] {
         let mut settings = lying(size, 0.1, 0.1);
-        (settings.corner_m, settings.mesh_stride) = (vec2(-300.0, 41.0), stride);
-        let (mut field, far) = (Field::new(&settings, Vec::new()), settings.corner_m + settings.size_m);
+        settings.corner_m = vec2(-300.0, 41.0);
+        settings.mesh_stride = stride;
+        let mut field = Field::new(&settings, Vec::new());
+        let far = settings.corner_m + settings.size_m;
         field.snow.fall(1.0).unwrap();
         field.snow.brush(far - 0.05, 0.05, 0.2).unwrap();
         let cells = field.settled();
@@ -85,6 +89,7 @@ fn an_odd_field_works_to_its_last_cell() {
         assert_near(cells.last().unwrap().1, 0.31, 1e-4);
         assert!(cells.iter().rev().skip(1).all(|&(_, depth)| depth == 0.11));
         assert_near(field.snow.ledger().fallen_kg, cells.len() as f64 * 0.01, 1e-9);
-        assert!(field.snow.depth_at(far) > Some(0.2) && field.snow.depth_at(far + 0.01).is_none());
+        assert!(field.snow.depth_at(far) > Some(0.2));
+        assert!(field.snow.depth_at(far + 0.01).is_none());
     }
 }

@@ -38,8 +38,12 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
     }
     let is_whole = cases(1) > 1;
     let (outings, hours_apart, reach_m, away_every) = if is_whole { (120, 24, 50.0, 60) } else { (8, 1, 18.0, 2) };
-    let (mut sandbox, mut memory_mb, mut depths_m) = (Sandbox::within(Preset::Dusk, reach_m), Vec::new(), Vec::new());
-    let (mut home, mut drives, door) = (vec2(12.5, -1.6), 0, Orders { door: true, ..Orders::default() });
+    let mut sandbox = Sandbox::within(Preset::Dusk, reach_m);
+    let mut memory_mb = Vec::new();
+    let mut depths_m = Vec::new();
+    let mut home = vec2(12.5, -1.6);
+    let mut drives = 0;
+    let door = Orders { door: true, ..Orders::default() };
     sandbox.game.sky.held = None;
     for outing in 0..outings {
         for _ in 0..hours_apart {
@@ -63,7 +67,8 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
         sandbox.play(Orders { walk: Vec2::X, ..Orders::default() }, 0.5);
         sandbox.settle();
         sandbox.picture();
-        let (world, spot) = (&sandbox.game.world, sandbox.game.life.player.spot());
+        let world = &sandbox.game.world;
+        let spot = sandbox.game.life.player.spot();
         for corner in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
             let ledger = world.snow_at(spot + Vec2::from(corner) * reach_m / 3.0).unwrap().ledger();
             assert!(ledger.balanced, "outing {outing}: {ledger:?}");
@@ -73,7 +78,8 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
         memory_mb.push([sandbox.frame.memory_bytes() >> 20, resident_mb_of(std::process::id())]);
         println!("{outing}: {drives} drives, {:.3} m, GPU and resident MB {:?}", depths_m[outing], memory_mb[outing]);
     }
-    assert!(drives >= outings / 2 && depths_m.iter().any(|&depth_m| depth_m > 0.05));
+    assert!(drives >= outings / 2);
+    assert!(depths_m.iter().any(|&depth_m| depth_m > 0.05));
     assert!(!is_whole || depths_m.iter().any(|&depth_m| depth_m < 0.001));
     let (earlier, later) = memory_mb.split_at(outings / 2);
     for kind in [0, 1] {
@@ -95,7 +101,9 @@ fn drawing_the_city_again_and_again_takes_no_more_memory() {
         sandbox.game.sky.set_hour(hour);
         sandbox.game.panel.overlay = overlay;
         let [warm_mb, later_mb] = [4, 30].map(|pictures| {
-            (0..pictures).for_each(|_| _ = sandbox.picture());
+            for _ in 0..pictures {
+                sandbox.picture();
+            }
             resident_mb_of(std::process::id())
         });
         assert!(later_mb < warm_mb + 8, "{warm_mb} MB, then {later_mb} MB at {hour} h with {overlay:?}");
@@ -106,20 +114,20 @@ fn drawing_the_city_again_and_again_takes_no_more_memory() {
 fn a_year_of_weather_with_walking_and_driving_keeps_its_ledger_and_its_memory() {
     let days = cases(19).min(365);
     let mut field = Field::new(&lying([6.4, 4.8], 0.1, 0.0), vec![solid([4.5, 0.0, 3.0], [5.5, 2.0, 4.0])]);
-    let (mut rng, mut feet, mut memory, mut deepest_m) =
-        (fastrand::Rng::with_seed(1), Footsteps::new(Vec2::ONE), Vec::new(), 0.0f32);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut feet = Footsteps::new(Vec2::ONE);
+    let mut memory = Vec::new();
+    let mut deepest_m = 0.0f32;
     for (day, hour) in (0..days).flat_map(|day| (0..24).step_by(3).map(move |hour| (day, f64::from(hour)))) {
         let season_c = -12.0 * (day as f32 / days as f32 * std::f32::consts::TAU).cos() + 3.0;
         let mut weather = Weather::new(season_c + rng.f32() * 8.0 - 4.0, (rng.f32() * 6.0 - 4.0).max(0.0));
-        (weather.wind, weather.sun) = (
-            Vec2::from_angle((day / 3) as f32) * rng.f32() * 9.0,
-            Sun::new(hour * 15.0, 30.0 - (hour - 12.0).abs() * 6.0),
-        );
+        weather.wind = Vec2::from_angle((day / 3) as f32) * rng.f32() * 9.0;
+        weather.sun = Sun::new(hour * 15.0, 30.0 - (hour - 12.0).abs() * 6.0);
         feet.walk_to(&mut field.snow, vec2(rng.f32() * 4.0, rng.f32() * 3.0), rng.bool()).unwrap();
         let z = 1.0 + rng.f32();
-        [-0.7, 0.7]
-            .into_iter()
-            .for_each(|side| field.snow.tyre(vec2(0.0, z + side), vec2(6.4, z + side), 0.25).unwrap());
+        for side in [-0.7, 0.7] {
+            field.snow.tyre(vec2(0.0, z + side), vec2(6.4, z + side), 0.25).unwrap();
+        }
         field.snow.underbody(edge(0.5, 0.2, z, 1.2), edge(6.0, 0.2, z, 1.2)).unwrap();
         field.snow.weather(&weather, 3.0 * 3600.0).unwrap();
         field.tick();
@@ -129,7 +137,9 @@ fn a_year_of_weather_with_walking_and_driving_keeps_its_ledger_and_its_memory() 
         }
     }
     let ledger = field.snow.ledger();
-    assert!(deepest_m > 0.1 && ledger.melted_kg > 100.0 && ledger.lying_kg > 0.0, "{ledger:?}");
+    assert!(deepest_m > 0.1, "{ledger:?}");
+    assert!(ledger.melted_kg > 100.0, "{ledger:?}");
+    assert!(ledger.lying_kg > 0.0, "{ledger:?}");
     assert!(memory[days / 2..].iter().max() <= memory[..days / 2].iter().max(), "{memory:?}");
 }
 

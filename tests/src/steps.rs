@@ -15,10 +15,14 @@ const MIDDLE: Vec3 = vec3(2.03, 0.0, 1.98);
 /// Draws the field in even light, against black. `model` is black too.
 fn seen(field: &mut Field, model: &Model, view: View, pixels: u32) -> Picture {
     field.frame.use_offscreen(UVec2::splat(pixels), 1).unwrap();
-    let (mut settings, mut lighting) = (RenderSettings::default(), Lighting::default());
-    (settings.shadow_texels, settings.multisampled) = (16, false);
-    (lighting.haze_colour, lighting.key_colour, lighting.sky_colour, lighting.bounce_colour) =
-        (Vec3::ZERO, Vec3::ZERO, Vec3::ONE, Vec3::ONE);
+    let mut settings = RenderSettings::default();
+    let mut lighting = Lighting::default();
+    settings.shadow_texels = 16;
+    settings.multisampled = false;
+    lighting.haze_colour = Vec3::ZERO;
+    lighting.key_colour = Vec3::ZERO;
+    lighting.sky_colour = Vec3::ONE;
+    lighting.bounce_colour = Vec3::ONE;
     let mut renderer = Renderer::new(&mut field.frame, &settings, &[&field.snow]).unwrap();
     let model = GpuModel::new(&mut field.frame, model).unwrap();
     let mut scene = Scene::new(&lighting, MIDDLE, 5.0);
@@ -34,8 +38,8 @@ fn the_field_closes_on_a_ledge_or_wall_at_any_angle_and_leaves_its_side_bare() {
     for (role, yaw) in
         [Role::Walkable, Role::Solid].into_iter().flat_map(|role| [0.0, 0.3, 0.785].map(|yaw| (role, yaw)))
     {
-        let (mut ledge, placement) =
-            (Model::default(), Affine3A::from_translation(MIDDLE) * Affine3A::from_rotation_y(yaw));
+        let mut ledge = Model::default();
+        let placement = Affine3A::from_translation(MIDDLE) * Affine3A::from_rotation_y(yaw);
         ledge.add_box(vec3(-0.62, 0.0, -0.62), vec3(0.62, 1.0, 0.62), Paint::hex(0));
         let ledge = ledge.placed(placement);
         let mut field = Field::new(&lying([4.0, 4.0], 0.1, 0.2), vec![Fixture::new(&ledge, role)]);
@@ -51,7 +55,8 @@ fn the_field_closes_on_a_ledge_or_wall_at_any_angle_and_leaves_its_side_bare() {
             );
         }
         for side in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
-            let (target, away) = (MIDDLE + Vec3::Y * 0.6, placement.transform_vector3(side));
+            let target = MIDDLE + Vec3::Y * 0.6;
+            let away = placement.transform_vector3(side);
             let view = View::orthographic(Pose::looking_at(target + away * 2.0, target), Vec2::new(1.6, 0.7), 2.0);
             assert!(
                 seen(&mut field, &ledge, view, 100).pixels().iter().all(|pixel| pixel[0] == 0),
@@ -78,7 +83,9 @@ fn deep_snow_runs_over_a_crate_without_a_seam() {
 
 #[test]
 fn thin_snow_spreads_from_soft_clumps_to_full_cover_at_10_cm() {
-    let (mut field, mut before, mut covers) = (Field::open([4.1, 4.1], 0.1, 0.0), vec![0u8; 160 * 160], Vec::new());
+    let mut field = Field::open([4.1, 4.1], 0.1, 0.0);
+    let mut before = vec![0u8; 160 * 160];
+    let mut covers = Vec::new();
     for _ in 0..=50 {
         field.settled();
         let now: Vec<_> =
@@ -98,10 +105,10 @@ fn thin_snow_spreads_from_soft_clumps_to_full_cover_at_10_cm() {
         before = now;
         field.snow.fall(0.2).unwrap();
     }
-    assert!(
-        covers[0] == 0.0 && (0.1..0.4).contains(&covers[10]) && (0.4..0.75).contains(&covers[25]) && covers[50] == 1.0,
-        "{covers:?}"
-    );
+    assert_eq!(covers[0], 0.0, "{covers:?}");
+    assert!((0.1..0.4).contains(&covers[10]), "{covers:?}");
+    assert!((0.4..0.75).contains(&covers[25]), "{covers:?}");
+    assert_eq!(covers[50], 1.0, "{covers:?}");
 }
 
 #[test]
@@ -117,5 +124,6 @@ fn a_print_is_drawn_finer_than_its_cells_and_turned_as_the_boot_points() {
         i32::from(before.pixels()[index][0]) - i32::from(after.pixels()[index][0])
     };
     let [toe, heel, left, right] = [(7, 7), (-7, -7), (7, -7), (-7, 7)].map(|(x, z)| darkening(x, z));
-    assert!(toe.min(heel) > 20 && left.max(right) * 2 < toe.min(heel), "{toe} {heel} {left} {right}");
+    assert!(toe.min(heel) > 20, "{toe} {heel} {left} {right}");
+    assert!(left.max(right) * 2 < toe.min(heel), "{toe} {heel} {left} {right}");
 }

@@ -20,7 +20,8 @@ use crate::world::{AWAY, HOME, restored_suburb};
 fn check_suburb(path: &Path) -> World {
     let save = Save::read(path).unwrap();
     assert_eq!(save.notes(), "a heap, a rut and a cleared patch");
-    let (mut frame, mut world) = (frame(), restored_suburb(save));
+    let mut frame = frame();
+    let mut world = restored_suburb(save);
     assert_eq!(world.census().put_away, 1);
     assert_eq!(world.census().logged_steps, 62);
     assert_near(world.coat().depth_m, 0.226_479, 1e-6);
@@ -142,7 +143,8 @@ fn replays_of_each_version_give_the_same_input_on_the_same_city() {
     };
     for (name, preset) in [("tests/stored/v1.replay", "Dusk"), ("tests/stored/v2.replay", "FirstFlakes")] {
         succeeds(fiefdom(&format!("--headless --size 16x9 --replay {name} --record")).arg(&again));
-        let (stored, played) = (lines_of(&in_repo(name)), lines_of(&again));
+        let stored = lines_of(&in_repo(name));
+        let played = lines_of(&again);
         assert_eq!(played[0]["seed"], 5);
         assert_eq!(played[0]["setup"]["preset"].as_str().unwrap_or("Dusk"), preset);
         assert_eq!(played[1..], stored[1..]);

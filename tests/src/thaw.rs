@@ -81,11 +81,15 @@ fn assert_sun_map_matches_shadows(town: &Model) {
     let mut settings = RenderSettings::default();
     settings.snow_shadows = false;
     let mut renderer = Renderer::new(&mut field.frame, &settings, &[&field.snow]).unwrap();
-    let (town, middle) = (GpuModel::new(&mut field.frame, town).unwrap(), vec3(5.0, 0.0, 4.0));
+    let town = GpuModel::new(&mut field.frame, town).unwrap();
+    let middle = vec3(5.0, 0.0, 4.0);
     let view = View::orthographic(Pose::looking_at(middle + Vec3::Y, middle), Vec2::new(10.0, 8.0), 2.0);
     for (azimuth, elevation) in [(180.0, 35.0), (118.0, 22.0), (262.0, 40.0), (20.0, 30.0), (225.0, 15.0)] {
-        let (sun, mut lighting) = (Sun::new(azimuth, elevation), Lighting::default());
-        (lighting.to_key, lighting.sky_colour, lighting.bounce_colour) = (sun.direction(), Vec3::ZERO, Vec3::ZERO);
+        let sun = Sun::new(azimuth, elevation);
+        let mut lighting = Lighting::default();
+        lighting.to_key = sun.direction();
+        lighting.sky_colour = Vec3::ZERO;
+        lighting.bounce_colour = Vec3::ZERO;
         lighting.haze_colour = Vec3::ZERO;
         let sunlit = field.snow.survey(&mut field.frame, sun).unwrap().sunlit;
         let mut scene = Scene::new(&lighting, middle, 9.0);
@@ -119,7 +123,9 @@ fn the_thaw_is_slow_near_zero_fast_in_warm_sun_and_faster_in_rain() {
     ];
     let run = Run::scene([1, 1], "depth = 0.4", &[], &steps);
     let [mild, sun, rain] = ["mild", "sun", "rain"].map(|name| run.kg(name, "melted"));
-    assert!(mild > 0.0 && sun - mild > mild * 10.0 && rain - sun > sun - mild, "{mild} {sun} {rain}");
+    assert!(mild > 0.0, "{mild} {sun} {rain}");
+    assert!(sun - mild > mild * 10.0, "{mild} {sun} {rain}");
+    assert!(rain - sun > sun - mild, "{mild} {sun} {rain}");
 
     let mut field = Field::open([0.2, 0.2], 0.1, 0.1);
     let slush = [(2.0, 0.0, 1.0), (-5.0, 2.0, 2.0)].map(|(air_c, falling, hours)| {
@@ -135,11 +141,16 @@ fn shaded_strips_outlast_sunlit_ground_and_gutters_drain_once_the_snow_has_gone(
     let sunny = |hours| format!("hours = {hours}; air = 10; cloud = 0; sun = [180, 30]; tick = 3600");
     let steps = [&sunny(4), "record wet", &sunny(9), "record patchy", &sunny(100), "record dry"];
     let run = Run::scene([4, 7], "depth = 0.1", &objects, &steps);
-    let (wet, patchy) = (run.at("wet.water"), run.at("patchy.water"));
-    assert!(run.at("patchy.depth")(1.0, 6.5) == 0.0 && run.at("patchy.depth")(1.0, 3.5) > 0.03);
-    assert!(wet(2.95, 6.5) > wet(1.0, 6.5) * 5.0 && wet(1.0, 6.5) > wet(1.0, 3.5) && wet(1.0, 3.5) > 0.0);
+    let wet = run.at("wet.water");
+    let patchy = run.at("patchy.water");
+    assert_eq!(run.at("patchy.depth")(1.0, 6.5), 0.0);
+    assert!(run.at("patchy.depth")(1.0, 3.5) > 0.03);
+    assert!(wet(2.95, 6.5) > wet(1.0, 6.5) * 5.0);
+    assert!(wet(1.0, 6.5) > wet(1.0, 3.5));
+    assert!(wet(1.0, 3.5) > 0.0);
     assert!(patchy(1.0, 3.5) > wet(1.0, 3.5) * 3.0, "none drains from under snow");
-    assert!(patchy(1.0, 6.5) < 0.01 && patchy(2.95, 6.5) > 2.0);
+    assert!(patchy(1.0, 6.5) < 0.01);
+    assert!(patchy(2.95, 6.5) > 2.0);
     assert!(
         ["depth", "mass", "water"].iter().all(|map| run
             .map(&format!("dry.{map}"))
@@ -167,7 +178,8 @@ fn a_thaw_that_is_reloaded_halfway_ends_the_same_at_any_tick() {
         )
     };
     let straight = run(&[&thaw(4.0, 60.0)]);
-    assert!(straight.kg("end", "melted") > 10.0 && straight.cap("end", "awning", "longest_icicle_m") > 0.0);
+    assert!(straight.kg("end", "melted") > 10.0);
+    assert!(straight.cap("end", "awning", "longest_icicle_m") > 0.0);
     for other in [run(&[&thaw(1.9375, 60.0), "do = 'reload'", &thaw(2.0625, 60.0)]), run(&[&thaw(4.0, 7.0)])] {
         assert_eq!(other.record("end"), straight.record("end"));
         for map in ["depth", "mass", "sun", "water", "frost"].map(|map| format!("end.{map}.npy")) {
@@ -203,16 +215,14 @@ fn icicles_grow_from_sun_heat_and_freezing_rain_and_shrink_in_a_thaw() {
     let lengths = |record| ["sunny", "shaded", "heated"].map(|object| run.cap(record, object, "longest_icicle_m"));
     let [bitter, best, cold, glazed, sleet, thaw] = ["bitter", "best", "cold", "glazed", "sleet", "thaw"].map(lengths);
     assert_eq!(bitter, [0.0; 3]);
-    assert!(
-        best[0] > 0.01 && best[1] == 0.0 && best[2] > 0.01 && cold[0] - best[0] < best[0] / 2.0,
-        "{best:?} {cold:?}"
-    );
-    assert!(
-        glazed[1] > 0.01
-            && sleet[1] > glazed[1]
-            && thaw[1] < sleet[1]
-            && sleet[0] - thaw[0] > (sleet[1] - thaw[1]) * 2.0
-    );
+    assert!(best[0] > 0.01, "{best:?} {cold:?}");
+    assert_eq!(best[1], 0.0, "{best:?} {cold:?}");
+    assert!(best[2] > 0.01, "{best:?} {cold:?}");
+    assert!(cold[0] - best[0] < best[0] / 2.0, "{best:?} {cold:?}");
+    assert!(glazed[1] > 0.01);
+    assert!(sleet[1] > glazed[1]);
+    assert!(thaw[1] < sleet[1]);
+    assert!(sleet[0] - thaw[0] > (sleet[1] - thaw[1]) * 2.0);
     assert_eq!(run.cap("glazed", "wall", "longest_icicle_m"), 0.0, "nothing overhangs there");
 }
 
@@ -229,12 +239,12 @@ fn frost_rimes_on_clear_nights_most_on_glass_and_lasts_until_the_sun_reaches_it(
         "record morning",
     ];
     let run = Run::scene([4, 7], "", &objects, &steps);
-    let (clear, morning) = (run.at("clear.frost"), run.at("morning.frost"));
+    let clear = run.at("clear.frost");
+    let morning = run.at("morning.frost");
     assert!(run.map("cloudy.frost").concat().iter().all(|&frost| frost == 0.0));
-    assert!(
-        clear(3.0, 6.5) > 0.4
-            && clear(2.0, 1.0) == 0.0
-            && run.cap("clear", "windscreen", "frost") > f64::from(clear(3.0, 6.5)) * 1.4
-    );
-    assert!(morning(3.0, 6.5) == 0.0 && morning(3.0, 3.5) > 0.4);
+    assert!(clear(3.0, 6.5) > 0.4);
+    assert_eq!(clear(2.0, 1.0), 0.0);
+    assert!(run.cap("clear", "windscreen", "frost") > f64::from(clear(3.0, 6.5)) * 1.4);
+    assert_eq!(morning(3.0, 6.5), 0.0);
+    assert!(morning(3.0, 3.5) > 0.4);
 }

@@ -21,18 +21,20 @@ fn pile(field: &mut Field) -> Vec<(Vec2, f32)> {
 #[test]
 fn a_thousand_scoops_and_throws_lose_nothing() {
     let walls = vec![solid([2.8, 0.0, 0.5], [3.0, 1.5, 3.5]), solid([0.5, 0.0, 3.01], [2.0, 0.8, 3.02])];
-    let (mut field, mut rng) = (Field::new(&lying([4.0, 4.0], 0.05, 0.3), walls), Rng::with_seed(1));
+    let mut field = Field::new(&lying([4.0, 4.0], 0.05, 0.3), walls);
+    let mut rng = Rng::with_seed(1);
     let shovel = field.snow.add_carrier(0.03).unwrap();
     let mut thrown_kg = 0.0;
     for scoop in 0..cases(1000) {
-        let (from, along) = (vec2(rng.f32(), rng.f32()) * 4.0, Vec2::from_angle(rng.f32() * 6.3));
+        let from = vec2(rng.f32(), rng.f32()) * 4.0;
+        let along = Vec2::from_angle(rng.f32() * 6.3);
         let mut pose =
             |at: Vec2| [-0.2, 0.2].map(|side| at + along.perp() * side).map(|end| vec3(end.x, rng.f32() * 0.15, end.y));
         field.snow.sweep(shovel, pose(from), pose(from + along * 0.3)).unwrap();
         thrown_kg += field.snow.load_of(shovel).kg;
         // Every third is aimed at the long wall.
-        let (hand, aim) =
-            (vec3(1.0 + rng.f32() * 1.5, 1.0, 1.0 + rng.f32() * 1.5), vec3(rng.f32(), rng.f32(), rng.f32()) - 0.5);
+        let hand = vec3(1.0 + rng.f32() * 1.5, 1.0, 1.0 + rng.f32() * 1.5);
+        let aim = vec3(rng.f32(), rng.f32(), rng.f32()) - 0.5;
         field.snow.throw(shovel, hand, aim * 5.0 + if scoop % 3 == 0 { Vec3::X * 5.0 } else { Vec3::ZERO }).unwrap();
         field.snow.tick_blocking(&mut field.frame, 0.05).unwrap();
         assert!(field.snow.ledger().balanced, "after scoop {scoop}");
@@ -41,7 +43,9 @@ fn a_thousand_scoops_and_throws_lose_nothing() {
     let ledger = field.snow.ledger();
     let summed_kg: f64 = field.snow.mass_map().iter().map(|&kg_per_m2| f64::from(kg_per_m2) * 0.0025).sum();
     assert_near(summed_kg + ledger.lost_kg, ledger.start_kg, 1e-4);
-    assert!(thrown_kg > 500.0 && ledger.lost_kg > 1.0 && ledger.lost_kg < thrown_kg / 2.0, "{thrown_kg} {ledger:?}");
+    assert!(thrown_kg > 500.0, "{thrown_kg} {ledger:?}");
+    assert!(ledger.lost_kg > 1.0, "{thrown_kg} {ledger:?}");
+    assert!(ledger.lost_kg < thrown_kg / 2.0, "{thrown_kg} {ledger:?}");
     assert_eq!((ledger.carried_kg, ledger.airborne_kg), (0.0, 0.0));
     // A cell taken below zero would wrap to kilometres.
     assert!(cells.iter().all(|&(_, depth)| (0.0..3.0).contains(&depth)));
@@ -88,7 +92,9 @@ fn loose_snow_slumps_but_a_cut_through_the_settled_pile_stands() {
     field.snow.sweep(shovel, edge(2.8, 0.25, 2.8, 0.1), edge(2.9, 0.25, 2.8, 0.1)).unwrap();
     field.snow.deposit(shovel, vec2(1.8, 1.75)).unwrap();
     field.settled();
-    assert!(face > 0.8 && field.depth(1.82, 1.5) == face && field.depth(1.82, 1.46) < 1e-4);
+    assert!(face > 0.8);
+    assert!(field.depth(1.82, 1.5) == face);
+    assert!(field.depth(1.82, 1.46) < 1e-4);
 }
 
 #[test]
@@ -100,7 +106,8 @@ fn a_wall_stops_a_throw_however_thin_it_is() {
         field.snow.throw(shovel, vec3(1.0, 1.0, 1.0), vec3(8.0, 1.0, 0.0)).unwrap();
         let pile = pile(&mut field);
         assert!(pile.iter().all(|(at, _)| (1.4..2.03).contains(&at.x)), "{pile:?}");
-        assert!(field.depth(1.97, 1.0) > 0.45 && field.snow.ledger().lost_kg == 0.0);
+        assert!(field.depth(1.97, 1.0) > 0.45);
+        assert_eq!(field.snow.ledger().lost_kg, 0.0);
     }
 }
 

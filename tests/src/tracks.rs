@@ -31,7 +31,8 @@ fn a_track_vanishes_once_new_snow_equals_its_depth() {
 #[test]
 fn a_ploughed_channel_fills_too_but_a_dug_path_does_not() {
     let mut field = Field::open([4.0, 4.0], 0.1, 0.3);
-    let (mut feet, blade) = (Footsteps::new(vec2(0.0, 1.0)), field.snow.add_carrier(f32::INFINITY).unwrap());
+    let mut feet = Footsteps::new(vec2(0.0, 1.0));
+    let blade = field.snow.add_carrier(f32::INFINITY).unwrap();
     for index in 1..=40 {
         feet.walk_to(&mut field.snow, vec2(index as f32 * 0.1, 1.0), false).unwrap();
         field.tick();

@@ -140,14 +140,18 @@ fn real_storms_bring_their_known_water() {
     assert_eq!(new_year[47].0, "2026-01-01T23:00:00Z");
     let warnings =
         shot(&mut fiefdom("--size 64x36 --frames 2 --weather ../shared/data/weather/philadelphia_tmy3.epw")).1;
-    assert!(warnings.contains("biggest snowfall") && warnings.contains("-02-08T"), "{warnings}");
+    assert!(warnings.contains("biggest snowfall"), "{warnings}");
+    assert!(warnings.contains("-02-08T"), "{warnings}");
 }
 
 #[test]
 #[ignore = "needs ../shared/data"]
 fn a_winter_at_col_de_porte_is_within_12_cm_of_what_was_measured() {
-    let (rows, mut days) = (series(&real("col_de_porte.csv", "")), HashMap::<_, Vec<f64>>::new());
-    rows.iter().for_each(|(time, [.., depth_m])| days.entry(&time[..10]).or_default().push(*depth_m));
+    let rows = series(&real("col_de_porte.csv", ""));
+    let mut days = HashMap::<_, Vec<f64>>::new();
+    for (time, [.., depth_m]) in rows.iter() {
+        days.entry(&time[..10]).or_default().push(*depth_m);
+    }
     let measured = fs::read_to_string(in_repo("../shared/data/weather/col_de_porte_measured.csv")).unwrap();
     let pair = |(day, depth_m): (&str, &str)| {
         [days[day].iter().sum::<f64>() / days[day].len() as f64, depth_m.parse().unwrap()]
@@ -157,5 +161,6 @@ fn a_winter_at_col_de_porte_is_within_12_cm_of_what_was_measured() {
     let errors: Vec<_> = depths.iter().map(|[modelled, measured]| modelled - measured).collect();
     let rmse = (errors.iter().map(|error| error * error).sum::<f64>() / errors.len() as f64).sqrt();
     println!("RMSE {rmse:.3} m over {} days", errors.len());
-    assert!(errors.len() == 253 && rmse <= 0.12, "{rmse}");
+    assert_eq!(errors.len(), 253, "{rmse}");
+    assert!(rmse <= 0.12, "{rmse}");
 }

@@ -29,7 +29,8 @@ fn keys_walk_through_resizes_and_hiding_and_the_recording_replays_exactly() {
     let shown = desktop.shown_at(UVec2::new(256, 144));
     desktop.quit();
 
-    let (last_frame, changes) = (Picture::load(last_frame).unwrap(), changes(&recording));
+    let last_frame = Picture::load(last_frame).unwrap();
+    let changes = changes(&recording);
     assert!(changes.iter().any(|change| change["held"][0] == "S"));
     assert!(last_frame == shot(fiefdom("--size 256x144 --replay").arg(&recording)).0);
     assert!(share_differing(&shown, &last_frame, 24) < 0.1, "the window shows what a screenshot does");

@@ -25,7 +25,8 @@ impl Land for Suburb {
 
     fn build(&self, chunk: IVec2) -> Chunk {
         assert!(std::thread::current().name().is_none_or(|name| !name.starts_with("world::")), "only workers bake");
-        let (mut built, mut house) = (Chunk::default(), Model::default());
+        let mut built = Chunk::default();
+        let mut house = Model::default();
         let corner = vec3(chunk.x as f32, 0.0, chunk.y as f32) * CHUNK_M;
         house.add_box(corner + vec3(10.0, 0.0, 20.0), corner + vec3(20.0, 6.0, 26.0), Paint::hex(0x884433));
         house.add_box(corner + vec3(12.0, 2.5, 18.0), corner + vec3(16.0, 2.6, 20.0), Paint::hex(0x338844));
@@ -37,7 +38,8 @@ impl Land for Suburb {
 
 pub fn suburb(stamp: u64, cache: Option<&Path>) -> World {
     let mut settings = WorldSettings::default();
-    (settings.reach_m, settings.cache) = (4.0, cache.map(Path::to_owned));
+    settings.reach_m = 4.0;
+    settings.cache = cache.map(Path::to_owned);
     World::new(Arc::new(Suburb(stamp)), &settings).unwrap()
 }
 
@@ -68,7 +70,8 @@ fn two_storms() -> impl Iterator<Item = Weather> {
             _ => (9.0, 0.0, Vec2::ZERO),
         };
         let mut weather = Weather::new(air_c, mm);
-        (weather.wind, weather.cloud) = (wind, f32::from(mm > 0.0));
+        weather.wind = wind;
+        weather.cloud = f32::from(mm > 0.0);
         weather.sun = climate.sun(27.0 * 86_400.0 + f64::from(step) * 300.0).unwrap();
         weather
     })
@@ -76,7 +79,9 @@ fn two_storms() -> impl Iterator<Item = Weather> {
 
 #[test]
 fn a_street_first_seen_after_storms_has_the_snow_that_it_would_have_had_if_watched() {
-    let (mut frame, mut watched, mut unseen) = (frame(), suburb(0, None), suburb(0, None));
+    let mut frame = frame();
+    let mut watched = suburb(0, None);
+    let mut unseen = suburb(0, None);
     for weather in two_storms() {
         watched.weather(&weather, 300.0).unwrap();
         watched.settle(&mut frame, HOME).unwrap();
@@ -84,23 +89,28 @@ fn a_street_first_seen_after_storms_has_the_snow_that_it_would_have_had_if_watch
     }
     let before = frame.counters().dispatches;
     unseen.settle(&mut frame, HOME).unwrap();
-    let (gap_m, dispatches) =
-        (greatest_gap_m(&depths(&watched), &depths(&unseen)), frame.counters().dispatches - before);
+    let gap_m = greatest_gap_m(&depths(&watched), &depths(&unseen));
+    let dispatches = frame.counters().dispatches - before;
     println!("at most {gap_m} m apart, in {dispatches} dispatches");
-    assert!(gap_m < 0.01 && depths(&unseen).iter().any(|&depth_m| depth_m > 0.15) && dispatches < 480);
+    assert!(gap_m < 0.01);
+    assert!(depths(&unseen).iter().any(|&depth_m| depth_m > 0.15));
+    assert!(dispatches < 480);
     assert!(unseen.snow_at(HOME).unwrap().ledger().balanced);
 }
 
 #[test]
 fn tracks_and_bare_patches_are_there_after_a_drive_of_300_m_changed_only_by_the_weather() {
-    let (mut frame, mut stayed, mut left) = (frame(), suburb(0, None), suburb(0, None));
+    let mut frame = frame();
+    let mut stayed = suburb(0, None);
+    let mut left = suburb(0, None);
     let mut max_resident = 0;
     for (world, leaves) in [(&mut stayed, false), (&mut left, true)] {
         world.set_ground_temperature(-5.0).unwrap();
         world.fall(20.0).unwrap();
         world.settle(&mut frame, HOME).unwrap();
         world.tyre(vec2(2.0, 5.0), vec2(30.0, 6.0), 0.25).unwrap();
-        let (scoop, edge) = (world.add_scoop(), |x| [vec3(x, 0.0, 9.0), vec3(x, 0.0, 11.0)]);
+        let scoop = world.add_scoop();
+        let edge = |x| [vec3(x, 0.0, 9.0), vec3(x, 0.0, 11.0)];
         world.sweep(scoop, edge(8.0), edge(12.0)).unwrap();
         world.settle(&mut frame, HOME).unwrap();
         for tick in 0..2400 {
@@ -116,15 +126,22 @@ fn tracks_and_bare_patches_are_there_after_a_drive_of_300_m_changed_only_by_the_
         }
         world.settle(&mut frame, HOME).unwrap();
     }
-    assert!(max_resident <= 3 && left.census().loaded > 18 && left.census().put_away == 0);
+    assert!(max_resident <= 3);
+    assert!(left.census().loaded > 18);
+    assert_eq!(left.census().put_away, 0);
     let at = |x, z| left.depth_at(vec2(x, z)).unwrap();
-    assert!((at(10.0, 10.0) - 0.02).abs() < 0.003 && at(16.0, 5.5) < 0.1 && at(16.0, 8.0) > 0.2);
-    assert!(greatest_gap_m(&depths(&stayed), &depths(&left)) < 0.003 && left.snow_at(HOME).unwrap().ledger().balanced);
+    assert!((at(10.0, 10.0) - 0.02).abs() < 0.003);
+    assert!(at(16.0, 5.5) < 0.1);
+    assert!(at(16.0, 8.0) > 0.2);
+    assert!(greatest_gap_m(&depths(&stayed), &depths(&left)) < 0.003);
+    assert!(left.snow_at(HOME).unwrap().ledger().balanced);
 }
 
 #[test]
 fn a_scoop_carries_snow_over_a_border_and_a_heap_on_the_border_loses_none() {
-    let (mut frame, mut world, border) = (frame(), suburb(0, None), vec2(32.0, 8.0));
+    let mut frame = frame();
+    let mut world = suburb(0, None);
+    let border = vec2(32.0, 8.0);
     world.fall(20.0).unwrap();
     world.settle(&mut frame, border).unwrap();
     let lying_kg = |world: &World| {
@@ -132,7 +149,9 @@ fn a_scoop_carries_snow_over_a_border_and_a_heap_on_the_border_loses_none() {
         assert!(ledgers.iter().all(|ledger| ledger.balanced));
         ledgers.map(|ledger| ledger.lying_kg)
     };
-    let (before, scoop, edge) = (lying_kg(&world), world.add_scoop(), |x| [7.0, 9.0].map(|z| Vec3::new(x, 0.0, z)));
+    let before = lying_kg(&world);
+    let scoop = world.add_scoop();
+    let edge = |x| [7.0, 9.0].map(|z| Vec3::new(x, 0.0, z));
     world.sweep(scoop, edge(31.0), edge(33.0)).unwrap();
     world.settle(&mut frame, border).unwrap();
     assert_near(world.load_of(scoop).kg, 80.0, 1e-6);
@@ -154,11 +173,14 @@ fn a_heap_outlasts_a_frost_however_the_ground_was_bared_and_wherever_the_player_
         let mut world = suburb(0, None);
         world.fall(10.0).unwrap();
         world.settle(&mut frame, HOME).unwrap();
-        let (scoop, edge) = (world.add_scoop(), |x| [vec3(x, 0.0, 11.0), vec3(x, 0.0, 13.0)]);
+        let scoop = world.add_scoop();
+        let edge = |x| [vec3(x, 0.0, 11.0), vec3(x, 0.0, 13.0)];
         world.sweep(scoop, edge(12.0), edge(16.0)).unwrap();
         world.settle(&mut frame, HOME).unwrap();
         if is_thawed {
-            (0..4).for_each(|_| world.weather(&Weather::new(20.0, 0.0), 43_200.0).unwrap());
+            for _ in 0..4 {
+                world.weather(&Weather::new(20.0, 0.0), 43_200.0).unwrap();
+            }
         } else {
             world.clear();
         }
@@ -169,7 +191,9 @@ fn a_heap_outlasts_a_frost_however_the_ground_was_bared_and_wherever_the_player_
         world.settle(&mut frame, focus).unwrap();
         // The weather runs far ahead of the chunks, for long enough that the log is merged.
         for _ in 0..8 {
-            (0..2).for_each(|_| world.weather(&Weather::new(-10.0, 0.0), 43_200.0).unwrap());
+            for _ in 0..2 {
+                world.weather(&Weather::new(-10.0, 0.0), 43_200.0).unwrap();
+            }
             world.tick(&mut frame, focus, 0.02).unwrap();
         }
         world.settle(&mut frame, HOME).unwrap();
@@ -199,7 +223,8 @@ fn catching_up_costs_no_more_after_a_long_winter_and_stays_near_the_watched_snow
     let mut frame = frame();
     let hours = if cases(1) > 1 { 600 } else { 96 };
     for kind in 0..3 {
-        let (mut watched, mut unseen) = (suburb(0, None), suburb(0, None));
+        let mut watched = suburb(0, None);
+        let mut unseen = suburb(0, None);
         for world in [&mut watched, &mut unseen] {
             world.set_ground_temperature(-3.0).unwrap();
             world.fall(10.0).unwrap();
@@ -229,7 +254,8 @@ fn catching_up_costs_no_more_after_a_long_winter_and_stays_near_the_watched_snow
 
 #[test]
 fn a_stale_or_damaged_bake_is_rebuilt_and_a_good_one_is_not() {
-    let (mut frame, cache) = (frame(), tempfile::tempdir().unwrap());
+    let mut frame = frame();
+    let cache = tempfile::tempdir().unwrap();
     let mut bakes = |stamp: u64, folder: &Path| {
         let mut world = suburb(stamp, Some(folder));
         world.fall(10.0).unwrap();
@@ -251,7 +277,8 @@ fn a_stale_or_damaged_bake_is_rebuilt_and_a_good_one_is_not() {
 
 #[test]
 fn a_year_of_weather_is_forgotten_once_its_snow_has_gone() {
-    let (mut frame, mut world) = (frame(), suburb(0, None));
+    let mut frame = frame();
+    let mut world = suburb(0, None);
     world.fall(10.0).unwrap();
     world.settle(&mut frame, HOME).unwrap();
     world.boot(HOME, Vec2::X, false).unwrap();
@@ -262,9 +289,7 @@ fn a_year_of_weather_is_forgotten_once_its_snow_has_gone() {
     }
     world.tick(&mut frame, AWAY, 0.02).unwrap();
     world.settle(&mut frame, HOME).unwrap();
-    assert!(
-        world.census().logged_steps < 200
-            && world.census().put_away == 0
-            && depths(&world).iter().all(|&depth_m| depth_m == 0.0)
-    );
+    assert!(world.census().logged_steps < 200);
+    assert_eq!(world.census().put_away, 0);
+    assert!(depths(&world).iter().all(|&depth_m| depth_m == 0.0));
 }

@@ -37,8 +37,11 @@ fn driven_through(frame: &mut Frame, chunks: u8) -> World {
 
 #[test]
 fn a_second_save_writes_only_what_has_changed_and_the_file_stays_bounded() {
-    let (mut frame, folder) = (frame(), tempfile::tempdir().unwrap());
-    let (mut world, path, here) = (driven_through(&mut frame, 8), folder.path().join("a.save"), middle_of(7));
+    let mut frame = frame();
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = driven_through(&mut frame, 8);
+    let path = folder.path().join("a.save");
+    let here = middle_of(7);
     let mut save = |world: &mut World| {
         let readbacks = frame.counters().readbacks;
         world.begin_save(&mut frame, String::new()).unwrap().wait(&mut frame).unwrap().write(&path).unwrap();
@@ -114,8 +117,10 @@ fn a_kill_in_the_middle_of_a_write_leaves_the_old_save_and_no_lasting_litter() {
         let folder = Path::new(&folder);
         return Save::read(folder.join("new")).unwrap().write(folder.join("saves/a.save")).unwrap();
     }
-    let (mut frame, folder) = (frame(), tempfile::tempdir().unwrap());
-    let (mut world, path) = (driven_through(&mut frame, 4), folder.path().join("saves/a.save"));
+    let mut frame = frame();
+    let folder = tempfile::tempdir().unwrap();
+    let mut world = driven_through(&mut frame, 4);
+    let path = folder.path().join("saves/a.save");
     let mut saved = |world: &mut World, notes: &str| {
         let path = folder.path().join(notes);
         world.save(&mut frame, middle_of(3), notes.into()).unwrap().write(&path).unwrap();
@@ -174,7 +179,8 @@ fn spilled_snow_has_no_name_in_the_temporary_folder() {
 fn a_distant_chunk_is_kept_until_its_tracks_are_buried_and_for_good_if_it_was_dug() {
     let mut frame = frame();
     let mut world = driven_through(&mut frame, 3);
-    let (scoop, edge) = (world.add_scoop(), |x| [vec3(x, 0.0, 12.0), vec3(x, 0.0, 14.0)]);
+    let scoop = world.add_scoop();
+    let edge = |x| [vec3(x, 0.0, 12.0), vec3(x, 0.0, 14.0)];
     world.sweep(scoop, edge(70.0), edge(74.0)).unwrap();
     world.settle(&mut frame, middle_of(2)).unwrap();
     world.pour(scoop, 1.0, vec2(88.0, 10.0)).unwrap();

@@ -22,7 +22,8 @@ fn firn_apk(folder: &Path) -> Command {
 }
 
 fn entry(apk: &Path, name: &str) -> Option<Vec<u8>> {
-    let (mut apk, mut bytes) = (zip::ZipArchive::new(File::open(apk).unwrap()).unwrap(), Vec::new());
+    let mut apk = zip::ZipArchive::new(File::open(apk).unwrap()).unwrap();
+    let mut bytes = Vec::new();
     apk.by_name(name).ok()?.read_to_end(&mut bytes).unwrap();
     Some(bytes)
 }
@@ -33,7 +34,9 @@ fn says(program: &str, flags: &str, file: &Path) -> String {
 
 #[track_caller]
 fn assert_has(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "{part} is not in:\n{text}"));
+    for part in parts.iter() {
+        assert!(text.contains(part), "{part} is not in:\n{text}");
+    }
 }
 
 /// Builds an arm64 library that exports one name.
@@ -47,8 +50,10 @@ fn library(folder: &Path, name: &str) -> PathBuf {
 #[test]
 fn the_apk_is_signed_aligned_and_small_and_imports_only_what_android_has() {
     let folder = tempfile::tempdir().unwrap();
-    let (apk, warnings) = (folder.path().join("game.apk"), succeeds(firn_apk(folder.path()).arg("--without-loader")).1);
-    assert!(warnings.contains("will not start") && !warnings.contains("warning:"), "{warnings}");
+    let apk = folder.path().join("game.apk");
+    let warnings = succeeds(firn_apk(folder.path()).arg("--without-loader")).1;
+    assert!(warnings.contains("will not start"), "{warnings}");
+    assert!(!warnings.contains("warning:"), "{warnings}");
     println!("The APK is {} bytes", fs::metadata(&apk).unwrap().len());
     assert!(fs::metadata(&apk).unwrap().len() < 15_000_000);
     assert_has(&says("apksigner", "verify -v --min-sdk-version 24", &apk), &["(APK Signature Scheme v2): true"]);
@@ -86,16 +91,15 @@ fn the_apk_is_signed_aligned_and_small_and_imports_only_what_android_has() {
             "android.app.NativeActivity",
         ],
     );
-    assert!(!manifest.contains("debuggable") && entry(&apk, "lib/arm64-v8a/libopenxr_loader.so").is_none());
+    assert!(!manifest.contains("debuggable"));
+    assert!(entry(&apk, "lib/arm64-v8a/libopenxr_loader.so").is_none());
 
     let game = entry(&apk, "lib/arm64-v8a/libgame_hohohunt.so").unwrap();
-    let (game, allowed) =
-        (object::File::parse(&*game).unwrap(), fs::read_to_string(in_repo("tools/android/symbols.txt")).unwrap());
-    assert!(
-        game.architecture() == Architecture::Aarch64
-            && game.segments().count() > 1
-            && game.segments().all(|segment| segment.align() == 16384)
-    );
+    let game = object::File::parse(&*game).unwrap();
+    let allowed = fs::read_to_string(in_repo("tools/android/symbols.txt")).unwrap();
+    assert!(game.architecture() == Architecture::Aarch64);
+    assert!(game.segments().count() > 1);
+    assert!(game.segments().all(|segment| segment.align() == 16384));
     let names = |are_imports: bool| -> Vec<_> {
         game.dynamic_symbols()
             .filter(|symbol| symbol.is_undefined() == are_imports)
@@ -112,7 +116,8 @@ fn the_apk_is_signed_aligned_and_small_and_imports_only_what_android_has() {
 #[test]
 fn an_event_build_has_the_loader_brand_and_board_and_is_signed_for_release_and_installed() {
     let work = tempfile::tempdir().unwrap();
-    let (folder, apk) = (work.path(), work.path().join("game.apk"));
+    let folder = work.path();
+    let apk = work.path().join("game.apk");
     let loader = fs::read(library(folder, "xrGetInstanceProcAddr")).unwrap();
     let mut aar = zip::ZipWriter::new(File::create(folder.join("loader.aar")).unwrap());
     aar.start_file("jni/arm64-v8a/libopenxr_loader.so", zip::write::SimpleFileOptions::default()).unwrap();
@@ -160,7 +165,8 @@ fn an_event_build_has_the_loader_brand_and_board_and_is_signed_for_release_and_i
 #[test]
 fn what_is_missing_or_wrong_is_named_before_anything_is_built() {
     let work = tempfile::tempdir().unwrap();
-    let (folder, firn) = (work.path(), || firn_apk(work.path()));
+    let folder = work.path();
+    let firn = || firn_apk(work.path());
     refuses(&mut firn(), &["--loader", "openxr_loader_for_android"]);
     refuses(firn().arg("--loader").arg(in_repo("LICENSE")), &["LICENSE", "neither"]);
     refuses(firn().args(["--loader", "/bin/sh"]), &["built for"]);

@@ -27,7 +27,8 @@ pub fn run(BakeArguments { map, out }: &BakeArguments) -> Result<()> {
     let Map { plan, report } = Map::read(map)?;
     report.warn();
     let city = City::new(plan);
-    let (chunks, cache) = (city.chunks(), city.cache_in(out));
+    let chunks = city.chunks();
+    let cache = city.cache_in(out);
     fs::create_dir_all(&cache).with_context(|| cache.display().to_string())?;
     let progress = ProgressBar::new(chunks.len() as u64);
     let baked =

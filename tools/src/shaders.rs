@@ -47,10 +47,12 @@ pub fn run(arguments: &ShadersArguments, gpu: &GpuSettings) -> Result<()> {
         }
         return Ok(());
     }
-    let (mut rows, mut device) = (Vec::new(), String::new());
+    let mut rows = Vec::new();
+    let mut device = String::new();
     for is_half in [false, true] {
         let mut settings = gpu.clone();
-        (settings.shader_statistics, settings.full_precision) = (true, !is_half);
+        settings.shader_statistics = true;
+        settings.full_precision = !is_half;
         let mut frame = Frame::open(&settings, &Jobs::new(0))?;
         device.clone_from(&frame.gpu().name);
         if frame.gpu().half_precision != is_half {

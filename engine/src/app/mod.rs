@@ -204,7 +204,8 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
     };
     let size = options.size.or(header.and_then(|header| header.size));
     let frames = options.frames.or(replay.as_ref().map(|replay| replay.ticks));
-    let (jobs, gpu) = (Jobs::default(), options.gpu(&start.data_folder));
+    let jobs = Jobs::default();
+    let gpu = options.gpu(&start.data_folder);
     let begin = |frame: &mut Frame, headset: bool, is_shown: bool| {
         if frame.gpu().software {
             tracing::warn!("no GPU in use: running on software Vulkan ({}), which is slow", frame.gpu().name);
@@ -212,7 +213,8 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
         require!(G::TICKS_PER_SECOND > 0, "a game must tick at least once a second");
         let game = make(frame, &Start { headset, ..start.clone() })?;
         frame.keep_pipelines();
-        let (tick, data) = (Duration::from_secs(1) / G::TICKS_PER_SECOND, is_shown.then_some(&*start.data_folder));
+        let tick = Duration::from_secs(1) / G::TICKS_PER_SECOND;
+        let data = is_shown.then_some(&*start.data_folder);
         let mut profiler = Profiler::new(frame, G::NAME, tick, options.capture.as_deref(), data);
         if options.overlay {
             profiler.switch_overlay(frame)?;

@@ -87,7 +87,8 @@ impl Replay {
         {
             return Err(format!("its size is {size}, but each side must be from 1 to {MAX_PIXELS_ACROSS}"));
         }
-        let (mut changes, mut ticks) = (VecDeque::new(), 0);
+        let mut changes = VecDeque::new();
+        let mut ticks = 0;
         for change in lines.into_iter::<Moves>() {
             match change {
                 Ok(Moves { tick, seconds: Some(seconds), .. }) if !(1e-4..=0.5).contains(&seconds) => {

@@ -58,7 +58,8 @@ impl<G: Game> Session<G> {
 
     /// Runs one tick. A replay's controls take the place of the `live` ones.
     pub fn tick(&mut self, frame: &mut Frame, seconds: f32, mut live: Controls) -> Result<Feedback> {
-        let (number, _zone) = (self.ticks, zone("tick"));
+        let number = self.ticks;
+        let _zone = zone("tick");
         match &mut self.replay {
             Some(replay) => live = replay.at(number).controls.clone(),
             None => self.game.steer(&mut live, seconds),
@@ -70,7 +71,9 @@ impl<G: Game> Session<G> {
             let seconds = (seconds != Self::FIXED_SECONDS).then_some(seconds);
             recorder.note(Moves { tick: number, seconds, controls: tick.input.controls().clone() })?;
         }
-        (self.ticks, self.seconds, self.last) = (number + 1, self.seconds + f64::from(seconds), tick);
+        self.ticks = number + 1;
+        self.seconds = self.seconds + f64::from(seconds);
+        self.last = tick;
         let input = &self.last.input;
         if input.pressed(Key::F3) || (input.pressed(Key::Stick) && input.held(Key::Menu)) {
             self.profiler.switch_overlay(frame)?;

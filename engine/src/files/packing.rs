@@ -39,7 +39,8 @@ impl Packing {
 
     /// Reads the start of a file, and refuses one that is of another format or is newer than this one.
     pub fn version_of(&self, file: &mut impl Read) -> Result<u32, String> {
-        let (mut magic, mut version) = ([0; 8], [0; 4]);
+        let mut magic = [0; 8];
+        let mut version = [0; 4];
         if file.read_exact(&mut magic).and_then(|()| file.read_exact(&mut version)).is_err() || magic != *self.magic {
             return Err(format!("not {}", self.what));
         }

@@ -134,7 +134,8 @@ impl Model {
             let spoke = |side: usize| across.rotate_axis(axis, (side as f32 + 0.5) * TAU / sides as f32);
             (0..sides).map(|side| centre + spoke(side) * radius).collect::<Vec<_>>()
         };
-        let (mut start, end) = (ring(from), ring(to));
+        let mut start = ring(from);
+        let end = ring(to);
         for (side, next) in (0..sides).map(|side| (side, (side + 1) % sides)) {
             self.add_face(&[start[side], start[next], end[next], end[side]], paint);
         }
@@ -155,14 +156,16 @@ mod tests {
 
     #[test]
     fn solids_face_outward_even_when_mirrored() {
-        let (mut cube, mut rod) = (Model::default(), Model::default());
+        let mut cube = Model::default();
+        let mut rod = Model::default();
         cube.add_box(Vec3::ONE, Vec3::NEG_ONE, Paint::hex(0));
         rod.add_rod((Vec3::NEG_ONE, 0.5), (Vec3::ONE, 0.3), 5, Paint::hex(0));
         let mirrored = cube.placed(Affine3A::from_scale(Vec3::new(1.0, -2.0, 3.0)));
         assert_eq!([&cube, &rod, &mirrored].map(|model| model.triangles().count()), [12, 16, 12]);
         for corners in [cube, rod, mirrored].iter().flat_map(Model::triangles) {
             let wound = face_normal(corners.map(|corner| corner.position)).normalize();
-            assert!(wound.dot(corners[0].position) > 0.0 && wound.abs_diff_eq(corners[0].normal, 1e-5), "{corners:?}");
+            assert!(wound.dot(corners[0].position) > 0.0, "{corners:?}");
+            assert!(wound.abs_diff_eq(corners[0].normal, 1e-5), "{corners:?}");
         }
     }
 
@@ -171,10 +174,8 @@ mod tests {
         let mut ball = Model::default();
         ball.add_ball(Vec3::ZERO, Vec3::new(1.0, 2.0, 3.0), 9, 0.2, Paint::hex(0));
         for corners @ [first, ..] in ball.triangles() {
-            assert!(
-                face_normal(corners.map(|corner| corner.position)).dot(first.position) > -1e-5
-                    && first.normal.dot(first.position) > 0.0
-            );
+            assert!(face_normal(corners.map(|corner| corner.position)).dot(first.position) > -1e-5);
+            assert!(first.normal.dot(first.position) > 0.0);
         }
     }
 

@@ -64,7 +64,8 @@ impl Commands {
     /// Starts recording, with room to time `passes` passes.
     pub fn begin(&mut self, passes: u32) -> Result<()> {
         self.wait()?;
-        let (device, action) = (&self.device.raw, "beginning a frame");
+        let device = &self.device.raw;
+        let action = "beginning a frame";
         // SAFETY: the last submission has finished, so its pools and fence are free.
         unsafe {
             self.descriptors.reset()?;
@@ -98,7 +99,8 @@ impl Commands {
     }
 
     pub fn submit(&mut self, semaphores: Option<Semaphores>) -> Result<()> {
-        let (wait, signal) = (semaphores.map(|pair| pair.acquired), semaphores.map(|pair| pair.drawn));
+        let wait = semaphores.map(|pair| pair.acquired);
+        let signal = semaphores.map(|pair| pair.drawn);
         let stage = wait.map(|_| vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT);
         let buffers = [self.raw];
         let info = vk::SubmitInfo::default()

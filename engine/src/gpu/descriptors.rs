@@ -40,8 +40,11 @@ impl Descriptors {
             unsafe { self.device.raw.reset_descriptor_pool(pool, Default::default()) }
                 .doing("resetting descriptors")?;
         }
-        (self.pools_in_use, self.room) = (0, 0);
-        self.recent.iter_mut().for_each(|(contents, _)| contents.clear());
+        self.pools_in_use = 0;
+        self.room = 0;
+        for (contents, _) in &mut self.recent {
+            contents.clear();
+        }
         Ok(())
     }
 
@@ -111,7 +114,8 @@ impl Descriptors {
                 // SAFETY: `info` borrows only `sizes`.
                 self.pools.push(unsafe { self.device.raw.create_descriptor_pool(&info, None) }.doing("descriptors")?);
             }
-            (self.pools_in_use, self.room) = (self.pools_in_use + 1, POOL_CAPACITY);
+            self.pools_in_use = self.pools_in_use + 1;
+            self.room = POOL_CAPACITY;
         }
         self.room -= descriptors;
         Ok(self.pools[self.pools_in_use - 1])
@@ -121,6 +125,8 @@ impl Descriptors {
 impl Drop for Descriptors {
     fn drop(&mut self) {
         // SAFETY: its owner, `Commands`, waits for its fence first.
-        self.pools.iter().for_each(|&pool| unsafe { self.device.raw.destroy_descriptor_pool(pool, None) });
+        for &pool in &self.pools {
+            unsafe { self.device.raw.destroy_descriptor_pool(pool, None) }
+        }
     }
 }

@@ -62,7 +62,8 @@ impl Device {
         let surveys: Vec<_> = physicals.iter().map(|&physical| DeviceSurvey::of(&instance, physical)).collect();
         let candidates: Vec<_> = surveys.iter().map(|survey| survey.candidate(hook)).collect();
         let (chosen, queue_family) = choose(&candidates, settings.device.as_deref())?;
-        let (survey, candidate) = (&surveys[chosen], &candidates[chosen]);
+        let survey = &surveys[chosen];
+        let candidate = &candidates[chosen];
 
         let features @ Features { half_precision, .. } = survey.features(&instance, queue_family, settings, hook);
         let raw = survey.open(&instance, queue_family, features, hook)?;
@@ -148,8 +149,12 @@ impl Drop for Device {
         let render_passes = self.render_passes.get_mut().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: every other object holds an `Arc` of the device, so has gone, and its work with it.
         unsafe {
-            render_passes.values().for_each(|&pass| self.raw.destroy_render_pass(pass, None));
-            self.samplers.iter().for_each(|&sampler| self.raw.destroy_sampler(sampler, None));
+            for &pass in render_passes.values() {
+                self.raw.destroy_render_pass(pass, None);
+            }
+            for &sampler in &self.samplers {
+                self.raw.destroy_sampler(sampler, None);
+            }
             self.raw.destroy_pipeline_cache(self.pipeline_cache.raw, None);
             ManuallyDrop::drop(&mut self.allocator);
             self.raw.destroy_device(None);

@@ -83,8 +83,10 @@ impl Image {
         density: Option<vk::Image>,
         shape: ImageShape,
     ) -> Result<Arc<Self>> {
-        let (view, lazy_memory, filter, device) =
-            (Default::default(), Default::default(), Filter::Nearest, device.clone());
+        let view = Default::default();
+        let lazy_memory = Default::default();
+        let filter = Filter::Nearest;
+        let device = device.clone();
         let mut image = Self {
             raw,
             view,
@@ -144,7 +146,8 @@ impl Drop for Image {
 
 impl Device {
     pub fn check_shape(&self, name: &str, shape: ImageShape) -> Result<()> {
-        let (size, max) = (shape.size, self.limits.max_image_dimension2_d);
+        let size = shape.size;
+        let max = self.limits.max_image_dimension2_d;
         require!(
             size.min_element() >= 1 && size.max_element() <= max,
             "{name} is {}×{} texels, but this device takes 1 to {max} each way",

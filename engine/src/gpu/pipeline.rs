@@ -62,7 +62,9 @@ impl Pipeline {
             }
             None => pipeline.raw.push(pipeline.create_compute(stages[0])?),
         }
-        pipeline.raw.iter().for_each(|&raw| device.name(raw, program.name));
+        for &raw in &pipeline.raw {
+            device.name(raw, program.name);
+        }
         Ok(Arc::new(pipeline))
     }
 
@@ -171,8 +173,12 @@ impl Drop for Pipeline {
         let device = &self.device.raw;
         // SAFETY: no commands hold it any more, and null handles are ignored.
         unsafe {
-            self.raw.iter().for_each(|&raw| device.destroy_pipeline(raw, None));
-            self.modules.iter().for_each(|&module| device.destroy_shader_module(module, None));
+            for &raw in &self.raw {
+                device.destroy_pipeline(raw, None);
+            }
+            for &module in &self.modules {
+                device.destroy_shader_module(module, None);
+            }
             device.destroy_pipeline_layout(self.layout, None);
             device.destroy_descriptor_set_layout(self.set_layout, None);
         }

@@ -38,16 +38,18 @@ pub struct DrawCall<'a> {
 impl Commands {
     /// Records all the transitions in one command. Buffers share a global barrier, which drivers handle best.
     pub fn barriers(&mut self, transitions: &[Transition]) {
-        let (mut after, mut before) = (vk::PipelineStageFlags::TOP_OF_PIPE, vk::PipelineStageFlags::empty());
-        let (mut memory, mut images) = (None, Vec::new());
+        let mut after = vk::PipelineStageFlags::TOP_OF_PIPE;
+        let mut before = vk::PipelineStageFlags::empty();
+        let mut memory = None;
+        let mut images = Vec::new();
         for &(barrier, image) in transitions {
             let writes = barrier
                 .after
                 .iter()
                 .filter(|usage| usage.writes())
                 .fold(Usages::default(), |all, one| all | one.into());
-            let (written, (stages, access)) =
-                (flags::stages_and_access(writes).1, flags::stages_and_access(barrier.before));
+            let written = flags::stages_and_access(writes).1;
+            let (stages, access) = flags::stages_and_access(barrier.before);
             after |= flags::stages_and_access(barrier.after).0;
             before |= stages;
             if let Some((image, layout)) = image {
@@ -88,7 +90,8 @@ impl Commands {
         let barrier = vk::MemoryBarrier::default()
             .src_access_mask(vk::AccessFlags::TRANSFER_WRITE)
             .dst_access_mask(vk::AccessFlags::HOST_READ);
-        let (after, before) = (vk::PipelineStageFlags::TRANSFER, vk::PipelineStageFlags::HOST);
+        let after = vk::PipelineStageFlags::TRANSFER;
+        let before = vk::PipelineStageFlags::HOST;
         // SAFETY: see the module's note.
         unsafe {
             self.device.raw.cmd_pipeline_barrier(self.raw, after, before, Default::default(), &[barrier], &[], &[])
@@ -103,7 +106,9 @@ impl Commands {
 
     pub fn zero_image(&mut self, image: &Arc<Image>) {
         self.held.push(image.clone());
-        let (device, layout, all) = (&self.device.raw, flags::layout(Layout::CopyTo), [image.everything()]);
+        let device = &self.device.raw;
+        let layout = flags::layout(Layout::CopyTo);
+        let all = [image.everything()];
         // SAFETY: see the module's note.
         unsafe {
             match image.shape.format {
@@ -132,7 +137,8 @@ impl Commands {
             offset += size.as_u64vec2().element_product() * flags::texel_bytes(to.shape.format);
             region
         });
-        let (levels, layout) = (levels.collect::<Vec<_>>(), flags::layout(Layout::CopyTo));
+        let levels = levels.collect::<Vec<_>>();
+        let layout = flags::layout(Layout::CopyTo);
         // SAFETY: see the module's note.
         unsafe { self.device.raw.cmd_copy_buffer_to_image(self.raw, from.buffer.raw, to.raw, layout, &levels) };
     }
@@ -140,7 +146,8 @@ impl Commands {
     /// Copies the rectangle of each layer in turn.
     pub fn read_image(&mut self, from: &Arc<Image>, corner: UVec2, size: UVec2, to: &Arc<Buffer>) {
         self.held.extend([from.clone() as _, to.clone() as _]);
-        let (regions, layout) = ([region(from, 0, corner, size)], flags::layout(Layout::CopyFrom));
+        let regions = [region(from, 0, corner, size)];
+        let layout = flags::layout(Layout::CopyFrom);
         // SAFETY: see the module's note.
         unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, from.raw, layout, to.raw, &regions) };
     }
@@ -155,7 +162,8 @@ impl Commands {
                 Bound::Image(image, _) => image.clone() as _,
             }));
         }
-        let (device, point) = (&self.device.raw, pipeline.bind_point());
+        let device = &self.device.raw;
+        let point = pipeline.bind_point();
         let (last_pipeline, last_set) = std::mem::replace(&mut self.bound, (pipeline.raw[round], set));
         // SAFETY: the set and the push constants were made for this pipeline's layout.
         unsafe {
@@ -186,7 +194,8 @@ impl Commands {
         use vk::{AttachmentLoadOp as Load, AttachmentStoreOp as Store};
         let mut key =
             RenderPassKey { target, view_mask: self.device.view_masks(target)[round], operations: Default::default() };
-        let (mut views, mut clears) = (Vec::new(), Vec::new());
+        let mut views = Vec::new();
+        let mut clears = Vec::new();
         for (attachment, operations) in attachments.iter().zip(&mut key.operations) {
             let load = match attachment {
                 TargetAttachment { clear: Some(_), .. } => Load::CLEAR,
@@ -223,7 +232,8 @@ impl Commands {
 
     /// `area` must lie within the target.
     pub fn scissor(&mut self, area: Rect) {
-        let (offset, size) = (vk::Offset2D { x: area.min.x, y: area.min.y }, area.size().as_uvec2());
+        let offset = vk::Offset2D { x: area.min.x, y: area.min.y };
+        let size = area.size().as_uvec2();
         let area = vk::Rect2D { offset, extent: vk::Extent2D { width: size.x, height: size.y } };
         // SAFETY: see the module's note.
         unsafe { self.device.raw.cmd_set_scissor(self.raw, 0, &[area]) };
@@ -231,7 +241,9 @@ impl Commands {
 
     pub fn draw(&mut self, DrawCall { indices, indirect, corners, instances }: DrawCall) {
         self.held.extend(indices.iter().chain(&indirect).map(|span| span.buffer.clone() as _));
-        let (device, first, count) = (&self.device.raw, corners.start, corners.len() as u32);
+        let device = &self.device.raw;
+        let first = corners.start;
+        let count = corners.len() as u32;
         // SAFETY: see the module's note.
         unsafe {
             if let Some(span) = indices {

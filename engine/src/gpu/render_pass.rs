@@ -83,7 +83,8 @@ impl Device {
         if let Some(depth) = &depth {
             subpass = subpass.depth_stencil_attachment(depth);
         }
-        let (subpasses, views) = ([subpass], [view_mask]);
+        let subpasses = [subpass];
+        let views = [view_mask];
         let mut multiview = vk::RenderPassMultiviewCreateInfo::default().view_masks(&views).correlation_masks(&views);
         let layout = vk::ImageLayout::FRAGMENT_DENSITY_MAP_OPTIMAL_EXT;
         let mut density = vk::RenderPassFragmentDensityMapCreateInfoEXT::default()

@@ -21,7 +21,8 @@ impl Device {
             )));
         }
         let functions = khr::pipeline_executable_properties::Device::new(&self.instance.raw, &self.raw);
-        let (raw, action) = (pipeline.raw[0], "asking for shader statistics");
+        let raw = pipeline.raw[0];
+        let action = "asking for shader statistics";
         // SAFETY: the feature is on, so the pipeline was built to capture them.
         let parts =
             unsafe { functions.get_pipeline_executable_properties(&vk::PipelineInfoKHR::default().pipeline(raw)) };

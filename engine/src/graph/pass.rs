@@ -116,7 +116,9 @@ impl Recorded {
         const ALIGNMENT: usize = 256;
         let start = self.staged.len().next_multiple_of(ALIGNMENT);
         self.staged.resize(start, 0);
-        parts.for_each(|part| self.staged.extend_from_slice(part));
+        for part in parts {
+            self.staged.extend_from_slice(part);
+        }
         start as u64..self.staged.len() as u64
     }
 }

@@ -187,14 +187,16 @@ impl RasterPass<'_> {
         let is_empty = indirect.is_none() && (corners.is_empty() || instances == 0);
         let Some(open) = self.open.as_mut().filter(|_| !is_empty) else { return self };
         self.frame.attempt(|frame| {
-            let (name, words) = (S::program().name, if indices.is_some() { 5 } else { 4 });
+            let name = S::program().name;
+            let words = if indices.is_some() { 5 } else { 4 };
             require!(indices.is_none_or(|all| corners.end as usize <= all.len()), "{name} draws past its indices");
             require!(indirect.is_none_or(|command| command.len() >= words), "{name}'s command needs {words} words");
             let call = frame.call(&mut open.pass, shader, Some(open.target))?;
             let mut read = |buffer: Option<&Buffer<u32>>, usage: Usage| {
                 buffer.map(|buffer| frame.argument(&mut open.pass, buffer.id(), usage.into())).transpose()
             };
-            let (indices, indirect) = (read(indices, Usage::Index)?, read(indirect, Usage::Indirect)?);
+            let indices = read(indices, Usage::Index)?;
+            let indirect = read(indirect, Usage::Indirect)?;
             open.draws.push(RecordedDraw { call, indices, indirect, corners, instances, scissor: open.scissor.take() });
             Ok(())
         });

@@ -121,10 +121,8 @@ mod tests {
             frame.adopt_shaders();
             frame.look_at_shaders();
             frame.adopt_shaders();
-            let (cells, tiles) = (
-                frame.stage(&[Cell { mass: 7, depth: 0, loose: 0, change: 0 }; TILE_CELLS as usize]),
-                frame.stage(&[0]),
-            );
+            let cells = frame.stage(&[Cell { mass: 7, depth: 0, loose: 0, change: 0 }; TILE_CELLS as usize]);
+            let tiles = frame.stage(&[0]);
             let mut snapshot = frame.buffer("snapshot", cells.len()).unwrap();
             frame.compute(
                 Dispatch::groups(1),

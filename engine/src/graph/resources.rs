@@ -89,8 +89,12 @@ impl Resources {
             history.forget(ResourceSlot::Own(id));
         }
         if std::mem::take(&mut self.pool_used) {
-            self.pool.values_mut().for_each(|(_, idle)| *idle += 1);
-            self.pool.extract_if(|_, (_, idle)| *idle > MAX_IDLE_FRAMES).for_each(|(slot, _)| history.forget(slot));
+            for (_, idle) in self.pool.values_mut() {
+                *idle += 1;
+            }
+            for (slot, _) in self.pool.extract_if(|_, (_, idle)| *idle > MAX_IDLE_FRAMES) {
+                history.forget(slot);
+            }
         }
     }
 }

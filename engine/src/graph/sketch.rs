@@ -42,7 +42,8 @@ pub struct SketchedUse {
 impl Frame {
     /// Returns what [`Self::submit`] would do now.
     pub(crate) fn sketch(&self) -> Result<Sketch> {
-        let (recorded, mut passes) = (&self.recorded, Vec::new());
+        let recorded = &self.recorded;
+        let mut passes = Vec::new();
         passes.extend(recorded.work.iter().map(|(name, work)| SketchedPass {
             name: (*name).into(),
             work: amount(work),
@@ -75,7 +76,8 @@ impl Frame {
                 .then(|| format!(", from {:?} to {:?}", barrier.from, access.layout));
             format!("{} waits for {}{}", listed(barrier.before), listed(barrier.after), turn.unwrap_or_default())
         });
-        let (memory, is_transient) = (format!("{:?}", access.slot), matches!(access.slot, ResourceSlot::Pooled { .. }));
+        let memory = format!("{:?}", access.slot);
+        let is_transient = matches!(access.slot, ResourceSlot::Pooled { .. });
         Ok(SketchedUse { resource: name.into(), memory, bytes, is_transient, writes: usages.writes(), barrier })
     }
 }

@@ -44,7 +44,9 @@ impl HostBuffers {
     }
 
     pub fn end_frame(&mut self) {
-        self.buffers.iter_mut().for_each(|(_, idle)| *idle += 1);
+        for (_, idle) in &mut self.buffers {
+            *idle += 1;
+        }
         self.buffers.retain(|(_, idle)| *idle <= MAX_IDLE_FRAMES);
     }
 }

@@ -63,7 +63,9 @@ impl Frame {
         self.submit()?;
         self.let_gpu_catch_up(0)?;
         // A closure that panicked is its own readback's loss, and no one else's.
-        self.deliveries.drain(..).for_each(|delivery| drop(delivery.wait()));
+        for delivery in self.deliveries.drain(..) {
+            drop(delivery.wait());
+        }
         self.device.instance.check()
     }
 

@@ -85,7 +85,9 @@ impl Lifecycle {
         self.has_been_off |= !self.is_on();
         match event {
             Event::Ready if !self.running => {
-                (self.running, self.last_frame, self.doffed) = (true, None, false);
+                self.running = true;
+                self.last_frame = None;
+                self.doffed = false;
                 Some(SessionCommand::Begin)
             }
             Event::Stopping if self.running => {
@@ -104,7 +106,8 @@ impl Lifecycle {
             last.map_or(USUAL_FRAME_SECONDS, |last| ((time - last) as f32 / 1e9).clamp(1e-3, MAX_FRAME_SECONDS));
         let mut recentred = self.recentre_due.take_if(|at| *at <= time).is_some();
         if recentred {
-            (self.last_recentre, self.origin) = (Some(time), Pose::default());
+            self.last_recentre = Some(time);
+            self.origin = Pose::default();
         }
         let is_attending = self.focused && !self.doffed;
         self.notice_absence(now);
@@ -135,7 +138,8 @@ impl Lifecycle {
             self.settled_seconds = Some(0.0);
         }
         if self.is_on() {
-            (self.last_seen, self.has_been_off) = (Some(now), false);
+            self.last_seen = Some(now);
+            self.has_been_off = false;
         }
     }
 
@@ -145,7 +149,8 @@ impl Lifecycle {
         let settled = self.settled_seconds.take_if(|settled| *settled >= SETTLING_SECONDS);
         let Some(head) = settled.and(head) else { return false };
         // By the ears, which stay level when the face looks straight down.
-        let (feet, ahead) = (head.position.with_y(0.0), Vec3::Y.cross(head.orientation * Vec3::X));
+        let feet = head.position.with_y(0.0);
+        let ahead = Vec3::Y.cross(head.orientation * Vec3::X);
         self.origin = Pose::looking_at(feet, feet + ahead);
         true
     }

@@ -41,7 +41,8 @@ impl<T: Send + 'static> Job<T> {
 
     /// Blocks until the job has ended. A worker that waits runs other jobs meanwhile.
     pub fn wait(self) -> Result<T> {
-        let (awaited, result) = (self.awaited, self.block());
+        let awaited = self.awaited;
+        let result = self.block();
         awaited.used();
         result
     }
@@ -64,7 +65,8 @@ impl<T: Send + 'static> Job<T> {
     /// Runs `next` on this job's result, as a job of its own. A failure skips it and is passed on.
     pub fn then<U: Send + 'static>(self, priority: Priority, next: impl FnOnce(T) -> U + Send + 'static) -> Job<U> {
         let (job, mut promise) = Job::promised(&self.pool, priority);
-        let (pool, awaited) = (self.pool.clone(), job.awaited);
+        let pool = self.pool.clone();
+        let awaited = job.awaited;
         self.when_done(move |result| match result {
             Ok(value) => pool.push(priority, Box::new(promise.task(Awaited::from_now(awaited.name), || next(value)))),
             Err(error) => promise.settle(Err(error)),

@@ -46,7 +46,9 @@ impl Jobs {
             *lock(&results[batch]) = done;
         });
         let mut all = Vec::with_capacity(count);
-        results.iter().for_each(|batch| all.append(&mut lock(batch)));
+        for batch in results.iter() {
+            all.append(&mut lock(batch));
+        }
         all
     }
 

@@ -111,7 +111,8 @@ impl WorkerPool {
 
     /// Looks for a while, and then sleeps.
     fn search(&self, done: impl Fn() -> bool) -> Option<Task> {
-        let (backoff, mut task) = (Backoff::new(), None);
+        let backoff = Backoff::new();
+        let mut task = None;
         self.searchers.fetch_add(1, SeqCst);
         while task.is_none() && !done() {
             if backoff.is_completed() {

@@ -7,7 +7,8 @@ use super::{Job, Jobs};
 
 /// Keeps a worker busy until the returned sender is dropped.
 fn occupy(jobs: &Jobs) -> (Job<()>, mpsc::Sender<()>) {
-    let ((started, has_started), (release, released)) = (mpsc::channel(), mpsc::channel());
+    let (started, has_started) = mpsc::channel();
+    let (release, released) = mpsc::channel();
     let job = jobs.spawn(Frame, move || {
         started.send(()).unwrap();
         released.recv().unwrap_err();
@@ -50,7 +51,9 @@ fn frame_jobs_overtake_background_jobs() {
         jobs.spawn(priority, move || order.lock().unwrap().push(priority))
     });
     drop(release);
-    queued.into_iter().for_each(|job| job.wait().unwrap());
+    for job in queued {
+        job.wait().unwrap();
+    }
     assert_eq!(*order.lock().unwrap(), [Frame, Frame, Background, Background]);
 }
 
@@ -134,7 +137,8 @@ fn shutdown_finishes_running_jobs_and_cancels_queued_ones() {
 #[test]
 fn a_job_may_drop_the_last_handle() {
     let jobs = Jobs::new(2);
-    let (last, (go, wait_for_go)) = (jobs.clone(), mpsc::channel());
+    let last = jobs.clone();
+    let (go, wait_for_go) = mpsc::channel();
     let (started, has_started) = mpsc::channel();
     let job = jobs.spawn(Frame, move || {
         started.send(()).unwrap();

@@ -74,7 +74,9 @@ impl Rect {
 
     /// Splits it in two across its longer side.
     pub fn halves(self) -> [Self; 2] {
-        let (axis, mut first, mut second) = (self.size().max_position(), self, self);
+        let axis = self.size().max_position();
+        let mut first = self;
+        let mut second = self;
         first.max[axis] = self.min[axis].midpoint(self.max[axis]);
         second.min[axis] = first.max[axis];
         [first, second]

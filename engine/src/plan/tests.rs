@@ -54,7 +54,8 @@ fn rearranges((used, access): &(Use, Access)) -> bool {
 /// access runs a use as written; otherwise it goes through the slot, load and store given.
 fn outcome<'a>(steps: impl Iterator<Item = (usize, &'a Pass, Vec<Option<Access>>)>) -> Vec<(String, u64)> {
     const GARBAGE: u64 = 99;
-    let (mut memory, mut seen) = (HashMap::<ResourceSlot, u64>::new(), Vec::new());
+    let mut memory = HashMap::<ResourceSlot, u64>::new();
+    let mut seen = Vec::new();
     for (index, pass, accesses) in steps {
         let slot = |at: usize| accesses[at].map_or(ResourceSlot::Own(pass.uses[at].resource.id), |access| access.slot);
         let mut digest = index as u64;
@@ -129,7 +130,9 @@ proptest! {
 
 #[test]
 fn a_chain_that_nobody_reads_is_culled() {
-    let (first, second, kept) = (resource(1, IMAGE, true), resource(2, IMAGE, true), resource(3, BUFFER, false));
+    let first = resource(1, IMAGE, true);
+    let second = resource(2, IMAGE, true);
+    let kept = resource(3, BUFFER, false);
     let passes = [
         pass(&[(first, ColourTarget, true)]),
         pass(&[(first, ComputeSample, false), (second, ComputeWrite, false)]),

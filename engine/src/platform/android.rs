@@ -45,7 +45,8 @@ pub fn unpack_assets() -> Result<PathBuf> {
     }
     let assets = activity.asset_manager();
     for name in assets.open_dir(c"").into_iter().flatten() {
-        let (path, mut bytes) = (folder.join(Path::new(&*name.to_string_lossy())), Vec::new());
+        let path = folder.join(Path::new(&*name.to_string_lossy()));
+        let mut bytes = Vec::new();
         let mut asset = assets.open(&name).ok_or_else(|| Error::in_file(&path)("it is not in the APK"))?;
         asset.read_to_end(&mut bytes).map_err(Error::in_file(&path))?;
         files::write(&path, &bytes)?;
@@ -55,7 +56,9 @@ pub fn unpack_assets() -> Result<PathBuf> {
 
 /// Android's own thread blocks until each of its events is answered. `false` once the activity is to end.
 pub fn answer_events() -> Result<bool> {
-    let (activity, mut lives, mut may_have_more) = (activity()?, true, true);
+    let activity = activity()?;
+    let mut lives = true;
+    let mut may_have_more = true;
     while std::mem::take(&mut may_have_more) && lives {
         activity.poll_events(Some(Duration::ZERO), |event| {
             may_have_more = matches!(event, PollEvent::Main(_));

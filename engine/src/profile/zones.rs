@@ -59,7 +59,9 @@ pub fn job_zone(Awaited { name, start: spawned, .. }: Awaited) -> Zone {
 
 impl Drop for Zone {
     fn drop(&mut self) {
-        let (name, start, length) = (self.name, self.start, self.start.elapsed());
+        let name = self.name;
+        let start = self.start;
+        let length = self.start.elapsed();
         let queued = self.spawned.map(|spawned| start - spawned);
         // A flood of jobs must not crowd out the frame's own zones, or fight over the queue.
         if queued.is_some() && ENDED.len() >= MAX_UNCOLLECTED / 2 {
@@ -119,8 +121,10 @@ pub fn waiting<T>(on: Wait, block: impl FnOnce() -> T) -> T {
     if IS_WAITING.replace(true) {
         return block();
     }
-    let (zone, cpu_before) = (zone(["wait for the GPU", "wait for the display"][on as usize]), cpu_time());
-    let (result, mut waited) = (block(), WAITED.get());
+    let zone = zone(["wait for the GPU", "wait for the display"][on as usize]);
+    let cpu_before = cpu_time();
+    let result = block();
+    let mut waited = WAITED.get();
     waited.spinning += cpu_time().saturating_sub(cpu_before);
     *[&mut waited.gpu, &mut waited.display][on as usize] += zone.start.elapsed();
     WAITED.set(waited);

@@ -15,7 +15,8 @@ fn what_falls_follows_the_air() {
     assert_eq!(Weather::new(-3.0, 0.0).falling(), None);
     let [snow, rain] =
         [-5.0, 5.0].map(|air_c| Weather { wind: Vec2::new(3.0, -4.0), ..Weather::new(air_c, 1.0) }.slant());
-    assert!(snow.abs_diff_eq(rain * 3.0, 1e-6) && rain.x > 0.0);
+    assert!(snow.abs_diff_eq(rain * 3.0, 1e-6));
+    assert!(rain.x > 0.0);
 }
 
 #[test]
@@ -27,7 +28,9 @@ fn four_months_are_four_seasons_and_one_solar_year() {
         assert_eq!(seasons, [Winter, Winter, Spring, Summer, Autumn, Autumn, Winter]);
         let elevation = |seconds| climate.sun(seconds).unwrap().elevation_degrees;
         let [midwinter, midsummer, again] = [7.5, 67.5, 127.5].map(|day| elevation(day * DAY));
-        assert!((midwinter - 26.6).abs() < 0.3 && (midsummer - 73.4).abs() < 0.3 && (again - midwinter).abs() < 0.1);
+        assert!((midwinter - 26.6).abs() < 0.3);
+        assert!((midsummer - 73.4).abs() < 0.3);
+        assert!((again - midwinter).abs() < 0.1);
         let daylight = |day| hours(day..day + 1).filter(|&seconds| elevation(seconds) > 0.0).count();
         assert_eq!((daylight(7), daylight(67)), (9, 15));
     }
@@ -38,10 +41,12 @@ fn left_alone_it_snows_in_winter_and_never_in_summer() {
     for seed in 0..12 {
         let climate = Climate::four_months(39.95, -75.17, seed).unwrap();
         let season = |days| hours(days).map(|seconds| climate.weather(seconds).unwrap()).collect::<Vec<_>>();
-        let (winter, summer) = (season(0..30), season(60..90));
+        let winter = season(0..30);
+        let summer = season(60..90);
         let snowy_hours =
             |season: &[Weather]| season.iter().filter(|hour| hour.falling() == Some(Precipitation::Snow)).count();
-        assert!(snowy_hours(&winter) > 20 && snowy_hours(&summer) == 0, "seed {seed}");
+        assert!(snowy_hours(&winter) > 20, "seed {seed}");
+        assert_eq!(snowy_hours(&summer), 0, "seed {seed}");
         let warmest_in_winter = winter.iter().map(|hour| hour.air_c).fold(f32::MIN, f32::max);
         assert!(summer.iter().all(|hour| hour.air_c > warmest_in_winter && hour.check().is_ok()));
     }
@@ -63,5 +68,6 @@ fn a_dated_climate_keeps_the_real_calendar() {
     let real = Sun::at(39.95, -75.17, start + std::time::Duration::from_secs(120 * 86_400)).unwrap();
     assert!(climate.sun(120.0 * DAY).unwrap().direction().abs_diff_eq(real.direction(), 1e-5));
     assert_eq!([0.0, 120.0].map(|day| climate.date(day * DAY).season), [Season::Winter, Season::Summer]);
-    assert!(Climate::dated(91.0, 0.0, start, 0).is_err() && climate.weather(f64::NAN).is_err());
+    assert!(Climate::dated(91.0, 0.0, start, 0).is_err());
+    assert!(climate.weather(f64::NAN).is_err());
 }

@@ -81,7 +81,8 @@ impl Player {
 
     /// Puts the player down on foot, and in an instant.
     pub fn put_at(&mut self, world: &World, at: Vec2, facing: Vec2) {
-        (self.walker, self.edge) = (Walker::new(world, at, facing), None);
+        self.walker = Walker::new(world, at, facing);
+        self.edge = None;
     }
 
     pub(super) fn tick(
@@ -111,7 +112,8 @@ impl Player {
             }
             self.shovel(tick, sounds, orders.shovel && !balls.is_held())?;
             let is_working = self.stroke.is_some() || balls.is_held();
-            let (running, spot) = (orders.run && !is_working, self.spot());
+            let running = orders.run && !is_working;
+            let spot = self.spot();
             let speed =
                 if running { RUNNING_SPEED } else { WALKING_SPEED * if is_working { WORKING_PACE } else { 1.0 } };
             let wish = (orders.walk * speed).clamp((min - spot) * speed, (max - spot) * speed);
@@ -139,7 +141,9 @@ impl Player {
         streets.take_car(world, car.id);
         car.has_driver = true;
         sounds.thud(self.position(1.0), 1.6);
-        (self.car, self.stroke, self.edge) = (Some(car), None, None);
+        self.car = Some(car);
+        self.stroke = None;
+        self.edge = None;
     }
 
     /// By the driver's door, or else by whichever side is free.
@@ -151,7 +155,8 @@ impl Player {
         car: Car,
         sounds: &mut CitySounds,
     ) {
-        let ((at, facing), half) = (car.body.place(), car.make.size() / 2.0 + 0.45);
+        let (at, facing) = car.body.place();
+        let half = car.make.size() / 2.0 + 0.45;
         let doors =
             [-facing.perp() * half.x, facing.perp() * half.x, -facing * half.z, facing * half.z].map(|way| at + way);
         let is_free = |door: &&Vec2| {
@@ -165,8 +170,9 @@ impl Player {
 
     fn shovel(&mut self, tick: &mut LifeTick, sounds: &mut CitySounds, is_wanted: bool) -> Result<()> {
         let Some(before) = self.stroke.or(is_wanted.then_some(0.0)) else { return Ok(()) };
-        let (share, spot, facing) =
-            (before + tick.seconds / STROKE_SECONDS, self.spot(), self.walker.stance(1.0).facing);
+        let share = before + tick.seconds / STROKE_SECONDS;
+        let spot = self.spot();
+        let facing = self.walker.stance(1.0).facing;
         self.stroke = (share < 1.0).then_some(share);
         // Its edge lies at y = 0, so it scrapes down to whatever ground there is, a stair's too.
         let middle = spot + facing * (BITE_M[0] + (BITE_M[1] - BITE_M[0]) * before / BITING_SHARE);
@@ -181,8 +187,8 @@ impl Player {
         let litres = tick.world.load_of(self.scoop).m3 * 1000.0;
         if (before..share).contains(&THROWING_SHARE) && litres > 0.0 {
             // To the right, unless a wall is there.
-            let (hands, aside) =
-                (above(spot + facing * 0.6, self.position(1.0).y + 0.9), above(facing.perp() * THROW_M, 0.0));
+            let hands = above(spot + facing * 0.6, self.position(1.0).y + 0.9);
+            let aside = above(facing.perp() * THROW_M, 0.0);
             let aside = if tick.world.cast_ray(hands, hands + aside * 1.2).is_some() { -aside } else { aside };
             tick.world.pour(self.scoop, 1.0, (hands + aside).xz())?;
             tick.powder.spray(hands, aside * 2.0 + Vec3::Y, 0.7, (litres as usize).min(50), Vec3::ZERO);

@@ -58,7 +58,8 @@ impl Life {
     ) -> Result<Self> {
         let car = |SavedCar { id, make, at, facing, snow_m, frost }| {
             let mut car = Car::new(id, make, at, facing, city.palette());
-            (car.coat.depth_m, car.coat.frost) = (snow_m, frost);
+            car.coat.depth_m = snow_m;
+            car.coat.frost = frost;
             car
         };
         let mut streets = StreetLife::resumed(city.clone(), population, saved.cars_set_out);

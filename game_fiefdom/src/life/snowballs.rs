@@ -105,7 +105,8 @@ impl RolledBalls {
 
     pub(super) fn tick(&mut self, tick: &mut LifeTick) -> Result<()> {
         for ball in &mut self.balls {
-            let (at, kg) = (ball.carved_to, tick.world.load_of(ball.scoop).kg);
+            let at = ball.carved_to;
+            let kg = tick.world.load_of(ball.scoop).kg;
             let Some(ground_m) = tick.world.ground_at(at) else { continue };
             if kg > 0.0 && tick.rng.f32() < tick.seconds && tick.weather.air_c > 0.0 {
                 let aside = Vec2::from_angle(tick.rng.f32() * 6.3) * ball.radius_m;
@@ -122,14 +123,17 @@ impl RolledBalls {
         if self.held.is_none() {
             self.balls.retain(|ball| ball.radius_m > 0.0);
         }
-        self.balls.iter_mut().for_each(|ball| ball.radius_m = ball.radius_m.max(CORE_M));
+        for ball in &mut self.balls {
+            ball.radius_m = ball.radius_m.max(CORE_M);
+        }
         Ok(())
     }
 
     pub(super) fn add_to<'a>(&self, scene: &mut PixelScene<'a>, model: &'a GpuPixelModel) {
         for ball in &self.balls {
             let mut mover = Mover::new(ball.pose);
-            (mover.scale, mover.coat_m) = (ball.radius_m, 0.05);
+            mover.scale = ball.radius_m;
+            mover.coat_m = 0.05;
             scene.mover(model, mover).round_shadow(ball.pose.position, Vec3::splat(ball.radius_m));
         }
     }

@@ -22,7 +22,8 @@ pub struct Address {
 impl Address {
     /// Checks a URL and a token, and says which is at fault. With no scheme, the URL is taken to be HTTP.
     pub fn new(url: &str, token: &str) -> Result<Self, String> {
-        let (url, token) = (url.trim(), token.trim());
+        let url = url.trim();
+        let token = token.trim();
         let whole = if url.contains("://") { url.parse::<Uri>() } else { format!("http://{url}").parse() };
         let whole = whole.ok().filter(|whole| whole.scheme_str() == Some("http") && whole.path() == "/");
         let place = whole.as_ref().and_then(Uri::authority).filter(|place| !place.host().is_empty());

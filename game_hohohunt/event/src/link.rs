@@ -45,7 +45,8 @@ impl BoardLink {
     pub fn open(address: Address, unsent: Vec<PlayedRound>) -> Result<Self> {
         let mailbox = Arc::new(Mutex::new(Mailbox { unsent, ..Mailbox::default() }));
         let agent = Agent::config_builder().timeout_global(Some(TIMEOUT)).proxy(None).max_redirects(0).build().into();
-        let (client, shared) = (BoardClient { agent, address }, Arc::downgrade(&mailbox));
+        let client = BoardClient { agent, address };
+        let shared = Arc::downgrade(&mailbox);
         let started = thread::Builder::new().name("board".into()).spawn(move || client.run(&shared));
         started.map(|_| Self(mailbox)).map_err(|cause| Error::Job(format!("for the board could not start: {cause}")))
     }
@@ -70,7 +71,8 @@ impl BoardLink {
 
     /// Gives the last rounds a moment to go, as the game ends.
     pub fn flush(&self) {
-        let (began, unsent) = (Instant::now(), || lock(&self.0).unsent.len());
+        let began = Instant::now();
+        let unsent = || lock(&self.0).unsent.len();
         while unsent() > 0 && began.elapsed() < TIMEOUT {
             thread::sleep(PAUSE / 10);
         }
@@ -103,7 +105,8 @@ impl BoardClient {
                 break;
             }
             // A hall's log-in page also answers "OK", so only the right count is believed.
-            let (count, batch) = (rounds.len(), RoundBatch { now: now(), rounds });
+            let count = rounds.len();
+            let batch = RoundBatch { now: now(), rounds };
             if self.post::<usize>(ROUNDS_ROUTE, &batch)? != count {
                 return Err(ureq::Error::ConnectionFailed);
             }

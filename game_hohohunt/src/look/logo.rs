@@ -24,7 +24,8 @@ pub struct Logo {
 
 impl Logo {
     pub fn new(frame: &mut Frame, picture: &Picture) -> Result<Self> {
-        let (mut plate, aspect) = (Model::default(), picture.size().x as f32 / picture.size().y as f32);
+        let mut plate = Model::default();
+        let aspect = picture.size().x as f32 / picture.size().y as f32;
         let corners = [vec2(-0.5, 0.5), vec2(-0.5, -0.5), vec2(0.5, -0.5), vec2(0.5, 0.5)];
         plate.add_picture(corners.map(|corner| vec3(corner.x * aspect, corner.y, 0.0)), picture, None);
         Ok(Self { plate: GpuModel::new(frame, &plate)?, aspect })

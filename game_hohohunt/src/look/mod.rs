@@ -79,13 +79,13 @@ impl Look {
         self.flurry.advance(&FLURRY, seconds);
         self.powder.tick(seconds);
         let mut spray = |at, velocity, spread, count| self.powder.spray(at, velocity, spread, count, Vec3::ZERO);
-        let (stroke, edge) = (play.stroke, play.shovel.edge());
+        let stroke = play.stroke;
+        let edge = play.shovel.edge();
         spray(edge + Vec3::Y * 0.15, Vec3::Y * 0.8, 0.7, (stroke.cutting * seconds * 120.0) as usize);
         spray(edge, stroke.thrown.unwrap_or_default(), 0.6, (stroke.shed.m3 * 6000.0) as usize);
-        play.snow
-            .landed()
-            .iter()
-            .for_each(|lump| spray(lump.position + Vec3::Y * 0.1, Vec3::Y * 1.3, 1.0, (lump.m3 * 3500.0) as usize));
+        for lump in play.snow.landed().iter() {
+            spray(lump.position + Vec3::Y * 0.1, Vec3::Y * 1.3, 1.0, (lump.m3 * 3500.0) as usize);
+        }
         for event in &play.events {
             match *event {
                 PlayEvent::Crashed(at) => self.powder.spray(at, vec3(-1.5, 3.0, 1.5), 3.0, 400, Vec3::ZERO),
@@ -115,11 +115,13 @@ impl Look {
     ) -> Result<()> {
         let [head, blade] =
             self.poses.map(|[before, now]| if play.paused { now } else { before.lerp(now, moment.blend) });
-        let (mut scene, things) = (Scene::new(&self.lighting, FOCUS, SHADOWED_M), &self.things);
+        let mut scene = Scene::new(&self.lighting, FOCUS, SHADOWED_M);
+        let things = &self.things;
         scene.surface(&play.snow).surface(&self.surroundings).model(&self.shovel, &[blade]);
         scene.model(&things.mitten, &mittens(play, blade)).model(&self.scenery, &[Pose::default()]);
 
-        let (mut lumps, mut seen_gifts) = (lumps(play, blade), Vec::new());
+        let mut lumps = lumps(play, blade);
+        let mut seen_gifts = Vec::new();
         match &play.mode {
             Mode::Hunt(hunt) => {
                 for (wrapping, model) in things.gifts.iter().enumerate() {

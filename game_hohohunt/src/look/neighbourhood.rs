@@ -43,14 +43,18 @@ const FIRS: [(Vec2, f32); 9] = [
 ];
 
 pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(GpuModel, Snow)> {
-    let (mut rng, mut all, mut fixtures) = (Rng::with_seed(24), Model::default(), Vec::new());
+    let mut rng = Rng::with_seed(24);
+    let mut all = Model::default();
+    let mut fixtures = Vec::new();
     let mut stand = |model: Model, at: Vec2, yaw: f32, role: Role| {
         let model =
             model.placed(Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), vec3(at.x, 0.0, at.y)));
         fixtures.push(Fixture::new(&model, role).heated());
         all.add(&model, Affine3A::IDENTITY);
     };
-    HOUSES.iter().for_each(|&(at, yaw, width_m, colour)| stand(house(width_m, colour), at, yaw, Role::Solid));
+    for &(at, yaw, width_m, colour) in HOUSES.iter() {
+        stand(house(width_m, colour), at, yaw, Role::Solid);
+    }
     let mut needles = Model::default();
     for (at, height_m) in FIRS {
         let [boughs, cones] = fir(height_m);
@@ -74,7 +78,8 @@ pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(GpuModel, Snow)> {
     );
     fixtures.push(Fixture::new(&hole, Role::Warm));
     let mut settings = SnowSettings::new(Vec2::splat(WIDTH_M), CELL_M);
-    (settings.corner_m, settings.collider) = (YARD[0] - CELL_M * 56.5, false);
+    settings.corner_m = YARD[0] - CELL_M * 56.5;
+    settings.collider = false;
     let mut snow = Snow::new(frame, &settings, fixtures)?;
     snow.fall(FALL_CM)?;
     let mut icing = Weather::new(-2.0, 4.0);
@@ -88,11 +93,15 @@ pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(GpuModel, Snow)> {
 /// Its front lies along x at z = 0, and faces south.
 fn house(width_m: f32, colour: u32) -> Model {
     const DEPTH_M: f32 = 5.0;
-    let (mut house, half_m, wall, trim) = (Model::default(), width_m / 2.0, Paint::hex(colour), Paint::hex(0xece6da));
+    let mut house = Model::default();
+    let half_m = width_m / 2.0;
+    let wall = Paint::hex(colour);
+    let trim = Paint::hex(0xece6da);
     house.add_box(vec3(-half_m, 0.0, -DEPTH_M), vec3(half_m, EAVES_M, 0.0), wall);
     let roof = |x: f32, z: f32| vec3(x, EAVES_M + (DEPTH_M / 2.0 - (z + DEPTH_M / 2.0).abs()) * PITCH, z);
     for side in [1.0, -1.0] {
-        let (mut slope, reach_m) = (Model::default(), half_m + 0.25);
+        let mut slope = Model::default();
+        let reach_m = half_m + 0.25;
         slope.add_face(&[roof(half_m, 0.0), roof(half_m, -DEPTH_M), roof(half_m, -DEPTH_M / 2.0)], wall);
         let mut slab = Model::default();
         slab.add_box(vec3(-reach_m, 0.0, -DEPTH_M / 2.0), vec3(reach_m, 0.12, 0.3), Paint::hex(0x4a3c3c));
@@ -132,7 +141,8 @@ fn house(width_m: f32, colour: u32) -> Model {
 
 /// Builds the boughs that hold snow, and the steep cones between them that hold none.
 fn fir(height_m: f32) -> [Model; 2] {
-    let ([mut boughs, mut cones], green) = (<[Model; 2]>::default(), Paint::hex(0x2f7a52));
+    let [mut boughs, mut cones] = <[Model; 2]>::default();
+    let green = Paint::hex(0x2f7a52);
     cones.add_rod((Vec3::ZERO, height_m * 0.03), (Vec3::Y * height_m * 0.3, height_m * 0.03), 5, Paint::hex(0x4a3a33));
     for tier in (0..4).map(|tier| tier as f32) {
         let ring =
@@ -146,7 +156,9 @@ fn fir(height_m: f32) -> [Model; 2] {
 
 /// Builds the lights along the house's eaves and on the near fir.
 fn trimmings(rng: &mut Rng) -> Model {
-    let (mut lights, (house, _, width_m, _), (fir, height_m)) = (Model::default(), HOUSES[0], FIRS[0]);
+    let mut lights = Model::default();
+    let (house, _, width_m, _) = HOUSES[0];
+    let (fir, height_m) = FIRS[0];
     let on_eaves =
         (0..26).map(|index| vec3(house.x + width_m * (index as f32 / 25.0 - 0.5), EAVES_M - 0.2, house.y + 0.32));
     let on_fir = (0..44).map(|index| {
@@ -168,7 +180,8 @@ fn sky(rng: &mut Rng) -> Model {
     sky.add_ball(TO_MOON.normalize() * SKY_M, Vec3::splat(1.7), 20, 0.0, Paint::hex(0xf2f2e4).glowing(4.0));
     for _ in 0..260 {
         let way = Vec3::X.rotate_z(0.12 + rng.f32().asin() * 0.9).rotate_y(rng.f32() * 7.0);
-        let ((aside, up), size_m) = (way.any_orthonormal_pair(), 0.07 + rng.f32().powi(3) * 0.12);
+        let (aside, up) = way.any_orthonormal_pair();
+        let size_m = 0.07 + rng.f32().powi(3) * 0.12;
         sky.add_face(
             &[aside, -up, -aside, up].map(|corner| way * SKY_M + corner * size_m),
             Paint::hex(0xdfe8ff).glowing(6.0),

@@ -38,7 +38,8 @@ impl Notice {
             Mode::Hunt(hunt) if is_finished => {
                 let mut figures = vec![round_effort];
                 if let Some((place, score)) = &scores.standings.player {
-                    let (seconds, rank) = (format!("{:.1}", score.seconds), place.saturating_add(1));
+                    let seconds = format!("{:.1}", score.seconds);
+                    let rank = place.saturating_add(1);
                     let players = scores.standings.players;
                     figures.insert(
                         0,

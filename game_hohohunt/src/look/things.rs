@@ -53,8 +53,9 @@ impl Things {
 
 /// Builds a shovel with its origin at the blade's neck.
 pub fn shovel(shaft_m: f32, colour: Colour) -> Model {
-    let (mut model, painted, steel) =
-        (Model::default(), colour.paint().glowing(0.06), Paint::hex(0xc4ccd6).glowing(0.08));
+    let mut model = Model::default();
+    let painted = colour.paint().glowing(0.06);
+    let steel = Paint::hex(0xc4ccd6).glowing(0.08);
     let Vec2 { x: width_m, y: length_m } = Shovel::BLADE_M;
     // Across it, and along it from the back wall to the edge, as a reach and a rise.
     let across = [vec2(-0.52, 0.06), vec2(-0.47, 0.0), vec2(-0.2, -0.004), vec2(-0.16, 0.008), vec2(-0.12, -0.004)];
@@ -84,11 +85,14 @@ pub fn shovel(shaft_m: f32, colour: Colour) -> Model {
 
 fn gift(model: &mut Model, Wrapping { paper, ribbon, picture }: &Wrapping) {
     // They glow a little, to stay bright at the bottom of a hole.
-    let (half, [paper, ribbon]) = (GIFT_M / 2.0, [paper, ribbon].map(|colour| colour.paint().glowing(0.3)));
+    let half = GIFT_M / 2.0;
+    let [paper, ribbon] = [paper, ribbon].map(|colour| colour.paint().glowing(0.3));
     model.add_box(-half * vec3(0.95, 1.0, 0.95), half * 0.95, paper);
     model.add_box((-half).with_y(half.y * 0.55), half, paper);
     if let Some(picture) = picture {
-        let (side_m, lid, print) = (half.x * 0.95 + 0.001, half + 0.001, Some(Paint::hex(0xffffff).glowing(0.3)));
+        let side_m = half.x * 0.95 + 0.001;
+        let lid = half + 0.001;
+        let print = Some(Paint::hex(0xffffff).glowing(0.3));
         let square = [vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0)];
         model.add_picture(square.map(|corner| lid * vec3(corner.x, 1.0, -corner.y)), picture, print);
         for turn in (0..4).map(|side| side as f32 * std::f32::consts::FRAC_PI_2) {
@@ -165,7 +169,9 @@ fn sleigh(model: &mut Model) {
         vec2(-1.15, 0.52),
         vec2(-1.17, 0.42),
     ];
-    let (red, gold, mut half) = (Paint::hex(RED).glowing(0.3), Paint::hex(GOLD).glowing(0.7), Model::default());
+    let red = Paint::hex(RED).glowing(0.3);
+    let gold = Paint::hex(GOLD).glowing(0.7);
+    let mut half = Model::default();
     let mut panel = |mut corners: [Vec3; 4]| {
         half.add_face(&corners, red);
         corners.reverse();
@@ -180,8 +186,16 @@ fn sleigh(model: &mut Model) {
         panel([(end.y, 0.0), (end.y, 0.36), (end.z, 0.36), (end.z, 0.0)].map(|(y, z)| vec3(end.x, y, z)));
     }
     let mut trim = |from: Vec3, to: Vec3| half.add_rod((from, 0.028), (to, 0.028), 5, gold);
-    SIDE.windows(2).for_each(|ends| trim(vec3(ends[0].x, ends[0].z, 0.36), vec3(ends[1].x, ends[1].z, 0.36)));
-    RUNNER.windows(2).for_each(|ends| trim(ends[0].extend(0.38), ends[1].extend(0.38)));
-    [-0.55, 0.5].into_iter().for_each(|x| trim(vec3(x, 0.0, 0.38), vec3(x, 0.24, 0.35)));
-    [1.0, -1.0].into_iter().for_each(|side| model.add(&half, Affine3A::from_scale(vec3(1.0, 1.0, side))));
+    for ends in SIDE.windows(2) {
+        trim(vec3(ends[0].x, ends[0].z, 0.36), vec3(ends[1].x, ends[1].z, 0.36));
+    }
+    for ends in RUNNER.windows(2) {
+        trim(ends[0].extend(0.38), ends[1].extend(0.38));
+    }
+    for x in [-0.55, 0.5] {
+        trim(vec3(x, 0.0, 0.38), vec3(x, 0.24, 0.35));
+    }
+    for side in [1.0, -1.0] {
+        model.add(&half, Affine3A::from_scale(vec3(1.0, 1.0, side)));
+    }
 }

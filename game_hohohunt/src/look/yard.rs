@@ -16,7 +16,8 @@ const IRON: u32 = 0x23262d;
 /// Dark, so that what has been cleared shows at a glance.
 pub fn paving(rng: &mut Rng) -> Model {
     const SLAB_M: f32 = 0.3;
-    let (mut paving, size) = (Model::default(), YARD[1] - YARD[0]);
+    let mut paving = Model::default();
+    let size = YARD[1] - YARD[0];
     let mut slab = |[min, max]: [glam::Vec2; 2], y: f32, colour| {
         let corners = [min, vec2(min.x, max.y), max, vec2(max.x, min.y)];
         paving.add_face(&corners.map(|corner| vec3(corner.x, y, corner.y)), Paint::hex(colour));
@@ -34,7 +35,9 @@ pub fn paving(rng: &mut Rng) -> Model {
 /// Its rail lies where the yard's own snow caps it.
 pub fn fence(rng: &mut Rng) -> Model {
     const BOARD_M: f32 = 0.15;
-    let (mut fence, middle, half_m) = (Model::default(), YARD[0].midpoint(YARD[1]), (YARD[1].x - YARD[0].x) / 2.0);
+    let mut fence = Model::default();
+    let middle = YARD[0].midpoint(YARD[1]);
+    let half_m = (YARD[1].x - YARD[0].x) / 2.0;
     for quarter in 0..4 {
         let mut side = Model::default();
         for left in (0..(half_m * 2.0 / BOARD_M).round() as u32).map(|index| index as f32 * BOARD_M - half_m) {
@@ -67,7 +70,8 @@ pub fn furniture(brand: &Brand) -> Model {
     lantern(&mut model, LANTERN, 1.0);
     for (middle, yaw, [width_m, height_m]) in [CLOCK, LEADERS].into_iter().chain(brand.logo.is_some().then_some(BANNER))
     {
-        let (mut sign, half) = (Model::default(), vec3(width_m, height_m, 0.03) / 2.0);
+        let mut sign = Model::default();
+        let half = vec3(width_m, height_m, 0.03) / 2.0;
         sign.add_box(-half, half, brand.colours.background.paint());
         // Dark words would be lost on a board that the night has dimmed, so theirs keeps its exact colour.
         if brand.colours.has_dark_words() {
@@ -86,7 +90,8 @@ pub fn furniture(brand: &Brand) -> Model {
 }
 
 pub fn lantern(model: &mut Model, flame: Vec3, size: f32) {
-    let (at, iron) = (|up_m: f32, radius_m: f32| (flame + Vec3::Y * up_m * size, radius_m * size), Paint::hex(IRON));
+    let at = |up_m: f32, radius_m: f32| (flame + Vec3::Y * up_m * size, radius_m * size);
+    let iron = Paint::hex(IRON);
     model.add_rod((flame.with_y(0.0), 0.03 * size), at(-0.14, 0.022), 6, iron);
     model.add_rod(at(-0.15, 0.03), at(-0.11, 0.075), 6, iron);
     model.add_rod(at(-0.11, 0.062), at(0.1, 0.098), 6, Paint::hex(0xffc266).glowing(3.2));

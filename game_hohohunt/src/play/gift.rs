@@ -33,7 +33,8 @@ pub struct Gift {
 
 impl Gift {
     pub(super) fn enter(&mut self, stage: GiftStage) {
-        (self.stage, self.stage_seconds) = (stage, 0.0);
+        self.stage = stage;
+        self.stage_seconds = 0.0;
     }
 
     /// Returns the share of it that stands clear of the snow.

@@ -124,7 +124,8 @@ impl Hunt {
             self.clock = (self.clock + seconds).min(self.length_seconds);
         }
         for index in 0..self.gifts.len() {
-            let (found, is_open) = (self.found(), self.outcome().is_none());
+            let found = self.found();
+            let is_open = self.outcome().is_none();
             let (gift, others) = self.gifts[index..].split_first_mut()?;
             gift.stage_seconds += seconds;
             match gift.stage {
@@ -142,10 +143,9 @@ impl Hunt {
                     events.extend((gift.is_touched && !was_touched).then_some(PlayEvent::Touched(gift.from)));
                 }
                 GiftStage::Tumbling => {
-                    others
-                        .iter_mut()
-                        .filter(|other| other.stage == GiftStage::Tumbling)
-                        .for_each(|other| _ = gift.body.collide(&mut other.body));
+                    for other in others.iter_mut().filter(|other| other.stage == GiftStage::Tumbling) {
+                        gift.body.collide(&mut other.body);
+                    }
                     gift.tumble(snow, fence, events, seconds);
                 }
                 GiftStage::Flying => gift.fly(index, events, seconds),

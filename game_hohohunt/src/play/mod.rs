@@ -146,7 +146,9 @@ impl Play {
 
     pub fn tick(&mut self, frame: &mut Frame, input: &Input, seconds: f32) -> Result<()> {
         let controls = input.controls();
-        (self.head, self.hands, self.paused) = (controls.head.unwrap_or(self.head), controls.hands, controls.unfocused);
+        self.head = controls.head.unwrap_or(self.head);
+        self.hands = controls.hands;
+        self.paused = controls.unfocused;
         self.events.clear();
         let load_before = self.shovel.load(&self.snow).m3;
         self.stroke = self.shovel.tick(&mut self.snow, input, seconds)?;
@@ -160,7 +162,8 @@ impl Play {
         }
         self.step(controls.recentred)?;
 
-        let (confirms, events) = (input.pressed(Key::Enter) || input.pressed(Key::Confirm), &mut self.events);
+        let confirms = input.pressed(Key::Enter) || input.pressed(Key::Confirm);
+        let events = &mut self.events;
         let outcome = match &mut self.mode {
             Mode::Hunt(hunt) => {
                 if confirms || self.shovel.is_held() && self.stroke.bit {
@@ -202,7 +205,8 @@ impl Play {
 
     /// Feet are not tracked, so a print is left each time that the head has gone a step.
     fn step(&mut self, recentred: bool) -> Result<()> {
-        let (under, (last, side)) = (self.head.position.xz(), self.footing);
+        let under = self.head.position.xz();
+        let (last, side) = self.footing;
         if recentred || under.distance(last) >= STEP_M {
             self.footing = (under, -side);
             let facing = self.head.ahead().xz().normalize_or(Vec2::NEG_Y);

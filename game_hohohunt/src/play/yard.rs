@@ -14,7 +14,8 @@ const DRIFTS: usize = 26;
 
 /// Builds the fence as plain slabs, for the snow and for what tumbles.
 pub fn fence() -> Model {
-    let (mut fence, [min, max]) = (Model::default(), [YARD[0] + 0.01, YARD[1] - 0.01]);
+    let mut fence = Model::default();
+    let [min, max] = [YARD[0] + 0.01, YARD[1] - 0.01];
     let [outer_min, outer_max] = [min - FENCE_THICKNESS_M, max + FENCE_THICKNESS_M];
     for [from, to] in [
         [outer_min, vec2(outer_max.x, min.y)],
@@ -30,7 +31,8 @@ pub fn fence() -> Model {
 /// Lays snow that is gently drifted, and trampled bare where the player stands.
 pub fn lay_snow(frame: &mut Frame, rng: &mut Rng, depth_m: f32) -> Result<Snow> {
     let mut settings = SnowSettings::new(YARD[1] - YARD[0], CELL_M);
-    (settings.corner_m, settings.depth_m) = (YARD[0], depth_m);
+    settings.corner_m = YARD[0];
+    settings.depth_m = depth_m;
     // A CPU draws so slowly that many ticks must fit in a frame.
     settings.lag_ticks = if frame.gpu().software { 12 } else { 4 };
     let mut snow = Snow::new(frame, &settings, vec![Fixture::new(&fence(), Role::Solid)])?;

@@ -50,7 +50,9 @@ impl Band {
         self.feedback.listener = play.head;
         self.music.tick(play, &self.voices, &mut self.feedback, seconds);
         self.follow_shovel(play, seconds);
-        play.events.iter().for_each(|&event| self.answer(event));
+        for &event in &play.events {
+            self.answer(event);
+        }
         self.since_thud += seconds;
         if let Some(lump) = play.snow.landed().first().filter(|_| self.since_thud > MIN_THUD_GAP_SECONDS) {
             self.since_thud = 0.0;
@@ -66,7 +68,8 @@ impl Band {
     }
 
     fn follow_shovel(&mut self, play: &Play, seconds: f32) {
-        let (Stroke { bit, cutting, scraping, shed, thrown, .. }, edge) = (play.stroke, play.shovel.edge());
+        let Stroke { bit, cutting, scraping, shed, thrown, .. } = play.stroke;
+        let edge = play.shovel.edge();
         if cutting > 0.05 {
             let grain = 0.7 + self.rng.f32() * 0.6;
             let strength = if scraping { 0.6 } else { (0.1 + cutting * 0.2).min(0.5) } * grain;
@@ -112,7 +115,8 @@ impl Band {
                 let notes: &[f32] = if won { &[0.0, 4.0, 7.0, 12.0, 16.0, 19.0] } else { &[0.0, -3.0, -8.0] };
                 for (index, semitones) in notes.iter().enumerate() {
                     let note = self.feedback.play(&self.voices.bell, None, 0.6);
-                    (note.pitch, note.delay_seconds) = ((semitones / 12.0).exp2(), 0.3 + index as f32 * 0.13);
+                    note.pitch = (semitones / 12.0).exp2();
+                    note.delay_seconds = 0.3 + index as f32 * 0.13;
                 }
             }
         }
@@ -126,8 +130,8 @@ impl Band {
     /// `strengths` are the rear hand's and the front one's. A lone hand gets the front one's.
     fn pulse(&mut self, play: &Play, strengths: [f32; 2], seconds: f32) {
         let holding = play.shovel.hands().into_iter().flatten().rev();
-        holding
-            .zip(strengths.into_iter().rev())
-            .for_each(|(hand, strength)| self.feedback.pulse(hand, strength, seconds));
+        for (hand, strength) in holding.zip(strengths.into_iter().rev()) {
+            self.feedback.pulse(hand, strength, seconds);
+        }
     }
 }

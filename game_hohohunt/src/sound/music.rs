@@ -21,7 +21,8 @@ pub struct Music {
 }
 
 fn tempo(hunt: &Hunt) -> f32 {
-    let (clock, hurry) = (hunt.clock, hunt.clock + hunt.seconds_left() - hunt.hurry_seconds());
+    let clock = hunt.clock;
+    let hurry = hunt.clock + hunt.seconds_left() - hunt.hurry_seconds();
     let [start, middle, end] = BEATS_PER_MINUTE;
     if clock < hurry {
         start.lerp(middle, clock / hurry)
@@ -33,10 +34,12 @@ fn tempo(hunt: &Hunt) -> f32 {
 impl Music {
     pub fn tick(&mut self, play: &Play, voices: &Voices, feedback: &mut Feedback, seconds: f32) {
         let (Mode::Hunt(hunt), true) = (&play.mode, play.is_racing()) else { return self.half_beats = 0.0 };
-        let (rate, before) = (tempo(hunt) / 30.0, self.half_beats);
+        let rate = tempo(hunt) / 30.0;
+        let before = self.half_beats;
         self.half_beats += rate * seconds;
         for index in before.ceil() as usize..self.half_beats.ceil() as usize {
-            let (bar, within) = (index / 8 % ROOTS.len(), index % 8);
+            let bar = index / 8 % ROOTS.len();
+            let within = index % 8;
             let parts = [
                 (&voices.bell, semitones(TUNE.as_bytes()[bar * 9 + within]), 0.22),
                 (
@@ -51,7 +54,8 @@ impl Music {
             {
                 // Each is put off to its own moment in the tick, which keeps the beat even.
                 let note = feedback.play(voice, None, volume);
-                (note.pitch, note.delay_seconds) = ((semitones / 12.0).exp2(), (index as f32 - before) / rate);
+                note.pitch = (semitones / 12.0).exp2();
+                note.delay_seconds = (index as f32 - before) / rate;
             }
         }
     }

@@ -26,7 +26,8 @@ pub struct Voices {
 impl Voices {
     pub fn new() -> Self {
         let mut gravel = Rng::with_seed(2);
-        let (mut rumble, mut shimmer) = (band(220.0, 1.0), band(7000.0, 3.0));
+        let mut rumble = band(220.0, 1.0);
+        let mut shimmer = band(7000.0, 3.0);
         Self {
             bite: hiss(0.11, 1800.0, 1.2, |seconds| strike(seconds, 30.0)),
             crunch: hiss(0.02, 1400.0, 0.9, |seconds| strike(seconds, 200.0)),
@@ -76,7 +77,9 @@ fn hiss(length: f32, hertz: f32, sharpness: f32, mut loudness: impl FnMut(f32) -
 
 /// Makes noise around a frequency, one sample a call, through a state-variable filter.
 fn band(hertz: f32, sharpness: f32) -> impl FnMut() -> f32 {
-    let (mut rng, mut low, mut middle) = (Rng::with_seed(hertz as u64), 0.0, 0.0);
+    let mut rng = Rng::with_seed(hertz as u64);
+    let mut low = 0.0;
+    let mut middle = 0.0;
     let step = 2.0 * (PI * hertz / Sound::RATE as f32).sin();
     move || {
         low += step * middle;

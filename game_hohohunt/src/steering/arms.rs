@@ -123,7 +123,8 @@ impl Arms {
                 let share = (self.elapsed / min_seconds.max(travel_m / FASTEST_M_PER_S)).min(1.0);
                 self.now = self.from.lerp(to, eased(share));
                 if share >= 1.0 {
-                    (self.from, self.elapsed) = (self.now, 0.0);
+                    self.from = self.now;
+                    self.elapsed = 0.0;
                     self.moves.pop_front();
                 }
             }

@@ -29,10 +29,11 @@ impl Bot {
         self.since_stroke += seconds;
         let target = target(play).filter(|_| play.finished_seconds.is_none());
         if let Some(spot) = target.filter(|_| arms.is_idle() && self.since_stroke >= STROKE_SECONDS) {
-            let (top_m, stand) =
-                (play.snow.height_at(spot).unwrap_or(0.0), spot - spot.normalize_or_zero() * STANDING_OFF_M);
+            let top_m = play.snow.height_at(spot).unwrap_or(0.0);
+            let stand = spot - spot.normalize_or_zero() * STANDING_OFF_M;
             let stand = stand.clamp(Vec2::splat(-PLAY_AREA_HALF_M), Vec2::splat(PLAY_AREA_HALF_M));
-            (self.feet, self.since_stroke) = (Vec3::new(stand.x, 0.0, stand.y), 0.0);
+            self.feet = Vec3::new(stand.x, 0.0, stand.y);
+            self.since_stroke = 0.0;
             arms.scoop(self.feet, Vec3::new(spot.x, (top_m - LAYER_M).max(0.0) + 0.02, spot.y), top_m.max(0.36), 1.0);
             arms.throw(1.0);
         }

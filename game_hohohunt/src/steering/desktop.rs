@@ -44,7 +44,8 @@ impl DesktopPlayer {
         let held = |keys: &[Key]| keys.iter().any(|key| controls.held.contains(key));
         let axis = |negative, positive| f32::from(held(&[positive])) - f32::from(held(&[negative]));
         let look = controls.look + Vec2::new(axis(Key::Left, Key::Right), axis(Key::Up, Key::Down)) * 1.6 * seconds;
-        (self.yaw, self.pitch) = (self.yaw - look.x, (self.pitch - look.y).clamp(-1.35, 1.2));
+        self.yaw = self.yaw - look.x;
+        self.pitch = (self.pitch - look.y).clamp(-1.35, 1.2);
         let walk = (controls.walk + Vec2::new(axis(Key::A, Key::D), axis(Key::W, Key::S))).clamp_length_max(1.0);
         let bounds = Vec3::new(PLAY_AREA_HALF_M, f32::MAX, PLAY_AREA_HALF_M);
         self.position = (self.position + Vec3::new(walk.x, 0.0, walk.y).rotate_y(self.yaw) * WALKING_M_PER_S * seconds)
@@ -66,8 +67,8 @@ impl DesktopPlayer {
         } else if held(&[Key::Secondary]) {
             arms.tip();
         } else {
-            let (goal, empty) =
-                (ShovelStance::carrying(self.position, self.yaw, self.position.y), usize::from(!self.is_winding_up));
+            let goal = ShovelStance::carrying(self.position, self.yaw, self.position.y);
+            let empty = usize::from(!self.is_winding_up);
             let fastest = FOLLOWING_M_PER_S[empty] / arms.now.edge.distance(goal.edge);
             arms.now = arms.now.lerp(goal, (FOLLOWING_SECONDS[empty].recip().min(fastest) * seconds).min(1.0));
         }

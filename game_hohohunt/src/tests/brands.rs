@@ -59,7 +59,8 @@ fn a_mistake_in_a_brand_names_its_field() {
         ("title = 'x", "line 1"),
     ] {
         let error = read(text).err().unwrap();
-        assert!(error.contains("brand.toml") && error.contains(words), "{text}: {error}");
+        assert!(error.contains("brand.toml"), "{text}: {error}");
+        assert!(error.contains(words), "{text}: {error}");
     }
 }
 

@@ -48,9 +48,10 @@ impl TestHeadset {
 
     /// Returns the last poses, moved as one.
     fn shifted(&self, way: Vec3) -> Controls {
-        let (mut controls, shift) =
-            (self.rig.input.controls().clone(), |pose: Pose| Pose { position: pose.position + way, ..pose });
-        (controls.head, controls.hands) = (controls.head.map(shift), controls.hands.map(|hand| hand.map(shift)));
+        let mut controls = self.rig.input.controls().clone();
+        let shift = |pose: Pose| Pose { position: pose.position + way, ..pose };
+        controls.head = controls.head.map(shift);
+        controls.hands = controls.hands.map(|hand| hand.map(shift));
         controls
     }
 
@@ -62,17 +63,20 @@ impl TestHeadset {
 #[test]
 fn stopping_for_a_moment_is_one_end_and_one_begin_and_changes_nothing() {
     let mut headset = TestHeadset::digging();
-    let (before, elsewhere) = (headset.state(), headset.shifted(Vec3::NEG_Z * 0.2));
+    let before = headset.state();
+    let elsewhere = headset.shifted(Vec3::NEG_Z * 0.2);
     assert_eq!(headset.hear(&[Event::Unfocused, Event::Stopping, Event::Stopping, Event::Idle]), [SessionCommand::End]);
     assert!(!headset.life.is_running());
     headset.now += 6_000_000_000;
     assert_eq!(headset.hear(&[Event::Ready, Event::Ready, Event::Unfocused, Event::Focused]), [SessionCommand::Begin]);
     headset.frame(elsewhere.clone());
-    assert!(headset.state() == before && before.1 > 1.0);
+    assert!(headset.state() == before);
+    assert!(before.1 > 1.0);
 
     headset.frame(elsewhere);
     let after = headset.state();
-    assert!(after.0 == before.0 && (after.1 - before.1 - TICK).abs() < 1e-4);
+    assert!(after.0 == before.0);
+    assert!((after.1 - before.1 - TICK).abs() < 1e-4);
     assert_eq!(headset.hear(&[Event::Gone]), [SessionCommand::Quit]);
 }
 
@@ -83,7 +87,8 @@ fn a_long_visit_to_the_system_menu_stops_the_clock_and_digs_nothing() {
     headset.hear(&[Event::Unfocused]);
     for _ in 0..800 {
         let controls = headset.rig.steered(&[]);
-        assert!(headset.life.is_running() && headset.frame(controls).unfocused);
+        assert!(headset.life.is_running());
+        assert!(headset.frame(controls).unfocused);
     }
     assert!(headset.state() == before);
 }
@@ -92,7 +97,8 @@ fn a_long_visit_to_the_system_menu_stops_the_clock_and_digs_nothing() {
 fn a_recentre_announced_three_times_applies_once_and_cuts_nothing() {
     let mut headset = TestHeadset::digging();
     // Small enough to pass for a stroke, were it not announced.
-    let (before, [still, recentred]) = (headset.state(), [0.0, 0.2].map(|way| headset.shifted(Vec3::NEG_Z * way)));
+    let before = headset.state();
+    let [still, recentred] = [0.0, 0.2].map(|way| headset.shifted(Vec3::NEG_Z * way));
     let announcement = Event::Recentre { at: headset.now + FRAME_NS * 2 };
     let mut applied = Vec::new();
     for controls in [&still, &recentred, &recentred, &recentred] {
@@ -100,5 +106,7 @@ fn a_recentre_announced_three_times_applies_once_and_cuts_nothing() {
         applied.push(headset.frame(controls.clone()).recentred);
     }
     let after = headset.state();
-    assert!(applied == [false, true, false, false] && after.0 == before.0 && after.2 == before.2, "{applied:?}");
+    assert!(applied == [false, true, false, false], "{applied:?}");
+    assert!(after.0 == before.0, "{applied:?}");
+    assert!(after.2 == before.2, "{applied:?}");
 }

@@ -36,8 +36,8 @@ impl Rig {
         gpu.validation = true;
         let mut frame = Frame::open(&gpu, &Jobs::new(1)).unwrap();
         frame.use_offscreen((48, 48).into(), 2).unwrap();
-        let (choices, run) =
-            (HuntOptions { bot, mode, ..HuntOptions::default() }, RunSettings { reports: false, keeps_records: true });
+        let choices = HuntOptions { bot, mode, ..HuntOptions::default() };
+        let run = RunSettings { reports: false, keeps_records: true };
         let game = HoHoHunt::new(&mut frame, &Start::new(0, data.path().into()), &choices, run).unwrap();
         Self { game, frame, input: Input::default(), data }
     }

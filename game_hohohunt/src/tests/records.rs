@@ -40,7 +40,9 @@ fn a_line_cut_short_loses_only_itself_and_a_newer_file_is_left_alone() {
     let mut rig = Rig::with_data(ModeKind::Hunt, false, folder_with(torn));
     rig.game.scores.add(&rig.game.play);
     let (place, score) = rig.game.scores.standings.player.clone().unwrap();
-    assert!(place == 3 && !rig.game.scores.records.could_not_save() && score.name.ends_with(" 4"));
+    assert_eq!(place, 3);
+    assert!(!rig.game.scores.records.could_not_save());
+    assert!(score.name.ends_with(" 4"));
     assert_eq!(names(&rig.data), ["slow", "heavy", "light", &score.name]);
     let next = Records::open(rig.data.path(), false).unwrap().next_player(&["Elf".into()]);
     assert_eq!(next.0, "Elf 5");
@@ -72,5 +74,6 @@ fn a_round_that_could_not_be_saved_is_saved_once_it_can_be() {
     assert!(rig.game.scores.records.could_not_save());
     fs::remove_dir(&path).unwrap();
     rig.game.scores.close();
-    assert!(names(&rig.data).len() == 2 && !rig.game.scores.records.could_not_save());
+    assert_eq!(names(&rig.data).len(), 2);
+    assert!(!rig.game.scores.records.could_not_save());
 }

@@ -24,7 +24,8 @@ impl TestHeadset {
         let (off, on) = WAYS_OFF[way % WAYS_OFF.len()];
         self.hear(off);
         if self.life.is_running() {
-            assert!(self.frame(Controls::default()).unfocused && self.rig.game.play.paused);
+            assert!(self.frame(Controls::default()).unfocused);
+            assert!(self.rig.game.play.paused);
         }
         self.now += seconds * 1_000_000_000;
         self.hear(on);
@@ -46,21 +47,22 @@ fn standing(at: Vec3, toward: Vec3) -> Pose {
 fn nine_seconds_off_is_a_pause_and_ten_is_a_new_player_who_is_measured_and_centred() {
     let mut headset = TestHeadset::digging();
     for way in 0..WAYS_OFF.len() {
-        let (before, head) = (headset.rig.hunt().clock, headset.rig.game.play.head);
+        let before = headset.rig.hunt().clock;
+        let head = headset.rig.game.play.head;
         headset.take_off_for(9, way);
-        assert!(headset.put_on(head) < 0.05 && (before..before + 0.11).contains(&headset.rig.hunt().clock), "{way}");
+        assert!(headset.put_on(head) < 0.05, "{way}");
+        assert!((before..before + 0.11).contains(&headset.rig.hunt().clock), "{way}");
     }
     for (way, eye_m) in [1.2, 1.9, 1.5].into_iter().enumerate() {
         headset.take_off_for(10, way);
         let seconds = headset.put_on(standing(vec3(0.7, eye_m, -0.4), vec3(1.0, -0.5, 0.3)));
         let play = &headset.rig.game.play;
-        assert!((1.0..2.0).contains(&seconds) && play.seconds < TICK * 1.5, "{seconds}, {}", play.seconds);
+        assert!((1.0..2.0).contains(&seconds), "{seconds}, {}", play.seconds);
+        assert!(play.seconds < TICK * 1.5, "{seconds}, {}", play.seconds);
         assert!((play.eye_height_m - eye_m).abs() < 1e-5, "{}", play.eye_height_m);
-        assert!(
-            play.head.position.abs_diff_eq(Vec3::Y * eye_m, 1e-5)
-                && play.head.ahead().x.abs() < 1e-5
-                && play.head.ahead().z < 0.0
-        );
+        assert!(play.head.position.abs_diff_eq(Vec3::Y * eye_m, 1e-5));
+        assert!(play.head.ahead().x.abs() < 1e-5);
+        assert!(play.head.ahead().z < 0.0);
     }
 }
 
@@ -80,7 +82,8 @@ fn every_round_of_a_long_day_starts_as_the_first_did_in_the_same_memory() {
         &|rig| (0..2).for_each(|index| _ = rig.tick(&[[Key::Tab, Key::Enter][index]])),
         &|rig| (0..3).for_each(|index| _ = rig.tick(&[[Key::Tab, Key::H][index % 2]])),
     ];
-    let (mut first, mut memory) = (None, Vec::new());
+    let mut first = None;
+    let mut memory = Vec::new();
     for round in 0..rounds {
         headset.take_off_for(30, round / states.len());
         headset.put_on(standing(vec3(0.3, 1.65, 0.1), Vec3::X));
@@ -94,14 +97,17 @@ fn every_round_of_a_long_day_starts_as_the_first_did_in_the_same_memory() {
 
         states[round % states.len()](rig);
         headset.hear(&[Event::Unfocused]);
-        (0..3).for_each(|_| _ = headset.frame(Controls::default()));
+        for _ in 0..3 {
+            headset.frame(Controls::default());
+        }
         headset.hear(&[Event::Focused]);
         if headset.rig.game.play.mode.kind() == ModeKind::Hunt && round % 2 == 1 {
             headset.rig.until(is_finished);
         }
     }
     assert!(headset.rig.game.scores.records.rounds.len() >= rounds / 3 - 1);
-    let (early, last) = (memory[rounds / 3], memory[rounds - 1]);
+    let early = memory[rounds / 3];
+    let last = memory[rounds - 1];
     println!("GPU and resident bytes: {early:?} a third of the way, {last:?} at the end");
     assert_eq!(early.0, last.0);
     // The other tests share this process, and are over by then only in a long run.

@@ -19,7 +19,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn from_aar(bytes: &[u8]) -> Result<Vec<u8>> {
-    let (mut aar, mut library) = (zip::ZipArchive::new(Cursor::new(bytes))?, Vec::new());
+    let mut aar = zip::ZipArchive::new(Cursor::new(bytes))?;
+    let mut library = Vec::new();
     let is_loader = |name: &&str| name.ends_with(&format!("arm64-v8a/{LIBRARY}"));
     let name =
         aar.file_names().find(is_loader).with_context(|| format!("it holds no arm64-v8a/{LIBRARY}. {WHERE_FROM}"))?;

@@ -46,7 +46,8 @@ impl SigningKey {
     }
 
     pub fn sign(&self, apk: &Path, programs: &Programs) -> Result<PathBuf> {
-        let (signed, mut apksigner) = (apk.with_file_name("signed.apk"), Command::new(&programs.apksigner));
+        let signed = apk.with_file_name("signed.apk");
+        let mut apksigner = Command::new(&programs.apksigner);
         // From API 28 it would leave v2 out, which Meta's store wants.
         apksigner
             .args(["sign", "--min-sdk-version", "24", "--ks-pass", &self.password_source, "--ks"])

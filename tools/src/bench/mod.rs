@@ -56,7 +56,9 @@ pub fn run(&BenchArguments { cells, rounds, strokes: count }: &BenchArguments, g
     let mut reference = Reference::new(cells);
     frame.finish()?;
 
-    let (mut whole_map_times, mut times, mut clock) = (Vec::new(), [Times::default(), Times::default()], None);
+    let mut whole_map_times = Vec::new();
+    let mut times = [Times::default(), Times::default()];
+    let mut clock = None;
     for round in 0..WARM_UP_ROUNDS + rounds {
         let strokes = strokes(count, cells, round);
         reference.apply(&strokes);

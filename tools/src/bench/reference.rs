@@ -59,7 +59,8 @@ impl Reference {
         for index in inner.clone().flat_map(|z| inner.clone().map(move |x| z * self.cells + x)) {
             let slope =
                 |step: usize| (self.depths[index + step] - self.depths[index - step]) / (2.0 * f64::from(CELL_M));
-            let (depth, normal) = (self.depths[index], DVec3::new(-slope(1), 1.0, -slope(self.cells)).normalize());
+            let depth = self.depths[index];
+            let normal = DVec3::new(-slope(1), 1.0, -slope(self.cells)).normalize();
             let [drawn, x, z, _] = texels[index].map(f64::from);
             ensure!(
                 (drawn - depth).abs() <= self.allowed(index) + depth * HALF_PRECISION

@@ -19,7 +19,8 @@ impl WholeMap {
     }
 
     pub fn record(&mut self, frame: &mut Frame, strokes: &[BenchStroke]) {
-        let (everywhere, size) = (Dispatch::covering(self.0.size()), self.0.size().as_ivec2());
+        let everywhere = Dispatch::covering(self.0.size());
+        let size = self.0.size().as_ivec2();
         for &BenchStroke { centre, amount_m } in strokes {
             frame.compute(
                 everywhere,
@@ -40,7 +41,8 @@ pub struct Batched(Snow);
 impl Batched {
     pub fn new(frame: &mut Frame, cells: u32) -> Result<Self> {
         let mut settings = SnowSettings::new(Vec2::splat(cells as f32 * CELL_M), CELL_M);
-        (settings.depth_m, settings.collider) = (DEPTH_M, false);
+        settings.depth_m = DEPTH_M;
+        settings.collider = false;
         Ok(Self(Snow::new(frame, &settings, Vec::new())?))
     }
 
@@ -58,7 +60,8 @@ impl Batched {
     /// Checks the stored depths, the drawn surface and the ledger. Returns the worst error in metres.
     pub fn check(&self, frame: &mut Frame, reference: &Reference) -> Result<f64> {
         ensure!(self.0.ledger().balanced, "the ledger does not balance");
-        let (size, all) = (UVec2::splat(reference.cells as u32), self.0.depth_map());
+        let size = UVec2::splat(reference.cells as u32);
+        let all = self.0.depth_map();
         let rows = all.chunks(self.0.cells().x as usize).take(reference.cells);
         let stored: Vec<_> = rows.flat_map(|row| &row[..reference.cells]).copied().collect();
 

@@ -56,7 +56,8 @@ mod tests {
 
     #[test]
     fn five_wrong_pins_lock_out_even_the_right_one_for_ever_longer_but_not_the_laptop() {
-        let (mut gate, mut now) = (Gate::default(), Instant::now());
+        let mut gate = Gate::default();
+        let mut now = Instant::now();
         for seconds in [60, 120, 240] {
             let denials: Vec<_> = (0..5).map(|_| gate.enter("0", "123456", false, now).unwrap_err()).collect();
             assert_eq!([&denials[3], &denials[4]], [&Denial::Wrong { tries_left: 1 }, &Denial::Locked { seconds }]);

@@ -81,7 +81,8 @@ impl Capture {
         let version = header["firn_capture"].as_u64().context("not a Firn capture")?;
         ensure!(version == VERSION, files::unknown_version(version, VERSION));
         let header = serde_json::from_value(header).context("line 1")?;
-        let (mut frames, mut gpu_free_ms) = (Vec::new(), 0.0);
+        let mut frames = Vec::new();
+        let mut gpu_free_ms = 0.0;
         while let Some((number, line)) = lines.next() {
             match serde_json::from_str::<FrameRecord>(line) {
                 Ok(frame) if !frame.is_possible() => bail!("line {number} has a time that is negative or absurd"),

@@ -15,7 +15,8 @@ pub fn fill_ms(eye: UVec2, device: Option<String>) -> Result<f64> {
     gpu.device = device.or(gpu.device);
     let mut frame = Frame::open(&gpu, &Jobs::new(0))?;
     frame.use_offscreen(eye, 2)?;
-    let (target, mut times) = (Target::screen().clear(Vec4::ZERO).with_depth(), Vec::new());
+    let target = Target::screen().clear(Vec4::ZERO).with_depth();
+    let mut times = Vec::new();
     // As the yard does.
     let target = if frame.gpu().software { target } else { target.multisampled() };
     for _ in 0..FILLS {

@@ -41,13 +41,16 @@ pub fn run(GraphArguments { playing, out }: GraphArguments, gpu: Option<String>)
     let output = Output { path: &out, kind: "a drawing of a frame", signature: SIGNATURE };
     check_outputs(&[output], playing.replay.as_deref().as_slice())?;
     let folder = tempfile::tempdir()?;
-    let (mut options, path) = (playing.options(gpu), folder.path().join("sketch.json"));
+    let mut options = playing.options(gpu);
+    let path = folder.path().join("sketch.json");
     options.sketch = Some(path.clone());
     let ended = playing.play(options)?;
     if ended == ExitCode::SUCCESS {
         let sketch: Sketch = serde_json::from_slice(&std::fs::read(path)?)?;
         files::write(&out, drawing(&sketch).into_string().as_bytes())?;
-        sketch.passes.iter().for_each(|pass| println!("{}", line(pass)));
+        for pass in &sketch.passes {
+            println!("{}", line(pass));
+        }
         println!("\n{}\nDrawn in {}", totals(&sketch), out.display());
     }
     Ok(ended)
@@ -109,7 +112,8 @@ fn columns(passes: &[SketchedPass]) -> Vec<GraphColumn<'_>> {
 
 /// Passes run downward, and each resource is a column.
 fn drawing(sketch: &Sketch) -> Markup {
-    let (columns, y) = (columns(&sketch.passes), |row: usize| TOP + row * STEP);
+    let columns = columns(&sketch.passes);
+    let y = |row: usize| TOP + row * STEP;
     let (width, height) = ((LEFT + columns.len() * STEP + 130).max(900), y(sketch.passes.len()) + 10);
     html! {
         svg id="firn-graph" xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) font-family="sans-serif" font-size="12" {

@@ -23,7 +23,8 @@ const LINE_COLOURS: [&str; 3] = ["#1c2433", "#2b7bd6", "#d9731a"];
 pub fn of(capture: &Capture, summary: &Summary) -> String {
     let title = capture.header.title();
     let timelines = summary.worst.iter().map(|worst| {
-        let (verdict, timeline) = (table::verdict(worst), timeline(&capture.frames[worst.index]));
+        let verdict = table::verdict(worst);
+        let timeline = timeline(&capture.frames[worst.index]);
         format!("<h3 id=f{}>{}</h3>{timeline}", worst.index, encode_text(&verdict))
     });
     format!(
@@ -77,11 +78,15 @@ fn timeline(frame: &FrameRecord) -> String {
     let to = frame.spans().map(|zone| zone.start_ms + zone.ms).fold(frame.start_ms + frame.wall_ms, f64::max);
     let scale = WIDTH / (to - from).max(1e-6);
     let mut lanes = BTreeMap::<_, Vec<&ZoneRecord>>::new();
-    frame.spans().for_each(|zone| lanes.entry((zone.thread != "main", &zone.thread)).or_default().push(zone));
-    let (mut svg, mut rows) = (String::new(), 0);
+    for zone in frame.spans() {
+        lanes.entry((zone.thread != "main", &zone.thread)).or_default().push(zone);
+    }
+    let mut svg = String::new();
+    let mut rows = 0;
     for ((_, lane), mut zones) in lanes {
         zones.sort_by(|a, b| a.start_ms.total_cmp(&b.start_ms));
-        let (top, mut open_until) = (rows, Vec::new());
+        let top = rows;
+        let mut open_until = Vec::new();
         svg +=
             &format!("<text x=100 y={} text-anchor=end>{}</text>", top as f64 * ROW_HEIGHT + 12.0, encode_text(lane));
         for zone in zones {
@@ -102,8 +107,8 @@ fn bar(zone: &ZoneRecord, x: f64, row: usize, width: f64) -> String {
         _ if zone.name.starts_with("wait for") => "#ddd",
         _ => "#a9cdf5",
     };
-    let (y, label) =
-        (row as f64 * ROW_HEIGHT, zone.name.chars().take((width / LETTER_WIDTH) as usize).collect::<String>());
+    let y = row as f64 * ROW_HEIGHT;
+    let label = zone.name.chars().take((width / LETTER_WIDTH) as usize).collect::<String>();
     format!(
         "<rect x={x:.1} y={y} width={:.1} height=16 fill='{colour}' stroke=white stroke-width=.5><title>{}: {:.3} ms</title></rect>\
          <text x={:.1} y={}>{}</text>",

@@ -88,9 +88,13 @@ impl ValueEnum for ProfiledScene {
 
 impl Playing {
     pub fn options(&self, gpu: Option<String>) -> Options {
-        let (mut options, usual) = (Options::default(), if self.is_in_yard() { EYE } else { SCREEN });
+        let mut options = Options::default();
+        let usual = if self.is_in_yard() { EYE } else { SCREEN };
         let size = self.height.map_or(usual, |height| UVec2::new(usual.x * height / usual.y, height));
-        (options.headless, options.size, options.gpu, options.replay) = (true, Some(size), gpu, self.replay.clone());
+        options.headless = true;
+        options.size = Some(size);
+        options.gpu = gpu;
+        options.replay = self.replay.clone();
         options.frames = self.frames.or(self
             .scene()
             .map(|scene| if let ProfiledScene::City(scene) = scene { scene.frames() } else { DIG_FRAMES }));
@@ -132,9 +136,12 @@ pub fn run(
     gpu: Option<String>,
 ) -> Result<ExitCode> {
     let folder = tempfile::tempdir()?;
-    let (mut options, capture) = (playing.options(gpu), capture.unwrap_or_else(|| folder.path().join("run.capture")));
-    (options.capture, options.screenshot) = (Some(capture.clone()), screenshot);
-    let (ended, view) = (playing.play(options.clone())?, options.size.filter(|_| playing.is_in_yard() && !json));
+    let mut options = playing.options(gpu);
+    let capture = capture.unwrap_or_else(|| folder.path().join("run.capture"));
+    options.capture = Some(capture.clone());
+    options.screenshot = screenshot;
+    let ended = playing.play(options.clone())?;
+    let view = options.size.filter(|_| playing.is_in_yard() && !json);
     if ended == ExitCode::SUCCESS {
         let gpu_ms =
             super::report(&super::ProfileArguments { capture, json, html: None, perfetto: None })?.times_ms["gpu"].p50;

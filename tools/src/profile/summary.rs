@@ -73,7 +73,9 @@ impl Summary {
     pub fn of(Capture { header, frames }: &Capture) -> Self {
         let spreads = |totals: fn(&FrameRecord) -> BTreeMap<String, f64>| {
             let mut columns = BTreeMap::<_, Vec<_>>::new();
-            frames.iter().flat_map(totals).for_each(|(name, value)| columns.entry(name).or_default().push(value));
+            for (name, value) in frames.iter().flat_map(totals) {
+                columns.entry(name).or_default().push(value);
+            }
             columns.into_iter().map(|(name, values)| (name, Spread::of(values, frames.len()))).collect()
         };
         let mut results = BTreeMap::<_, Vec<_>>::new();

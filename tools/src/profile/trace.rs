@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::capture::Capture;
 
 pub fn of<'a>(capture: &'a Capture) -> Value {
-    let (mut lanes, mut events) = (BTreeMap::new(), Vec::new());
+    let mut lanes = BTreeMap::new();
+    let mut events = Vec::new();
     let mut slice = |lane: &'a str, name: &str, [start_ms, ms]: [f64; 2], args: Value| {
         let next = lanes.len() + 1;
         let lane = *lanes.entry(lane).or_insert(next);
@@ -21,7 +22,8 @@ pub fn of<'a>(capture: &'a Capture) -> Value {
         }
         // These overlap, so each is a pair of asynchronous events.
         for result in &frame.results {
-            let (id, ends) = (events.len(), [("b", result.start_ms), ("e", result.start_ms + result.ms)]);
+            let id = events.len();
+            let ends = [("b", result.start_ms), ("e", result.start_ms + result.ms)];
             events.extend(ends.map(|(end, ms)| json!({ "ph": end, "pid": 1, "cat": "results", "id": id, "name": result.name, "ts": ms * 1e3 })));
         }
         events

@@ -34,14 +34,17 @@ struct ChartCanvas {
 
 /// The field's origin is the plan's north-west corner.
 pub fn draw(city: &City, snow: &Snow, cell_m: f32) -> Picture {
-    let (cells, depths, plan) = (snow.cells(), snow.depth_map(), city.plan());
+    let cells = snow.cells();
+    let depths = snow.depth_map();
+    let plan = city.plan();
     let pixel_m = cells.max_element() as f32 * cell_m / MAP_PIXELS;
     let map = (cells.as_vec2() * cell_m / pixel_m).as_uvec2().max(UVec2::ONE);
     let size = UVec2::new(map.x + LEGEND_PIXELS, map.y.max(LINE_PIXELS * 18));
     let mut canvas = ChartCanvas { size, pixels: vec![PAPER; size.element_product() as usize] };
     canvas.fill(UVec2::ZERO, map, |at| {
         let in_field = (at.as_vec2() + 0.5) * pixel_m;
-        let (spot, cell) = (plan.bounds[0] + in_field, (in_field / cell_m).as_uvec2().min(cells - 1));
+        let spot = plan.bounds[0] + in_field;
+        let cell = (in_field / cell_m).as_uvec2().min(cells - 1);
         match BANDS.iter().find(|band| depths[(cell.y * cells.x + cell.x) as usize] >= band.0) {
             _ if city.building_at(spot).is_some() => BARE[2].0,
             _ if city.is_water(spot) => BARE[3].0,

@@ -156,10 +156,13 @@ fn draw(
     let far_corner = Vec3::new(extent.x, 0.0, extent.y);
     let mut model = Model::default();
     model.add_box(Vec3::NEG_Y * extent.length() / 50.0, far_corner, Paint::hex(0x45474e));
-    objects.iter().flatten().for_each(|object| model.add(&object.model, Affine3A::IDENTITY));
+    for object in objects.iter().flatten() {
+        model.add(&object.model, Affine3A::IDENTITY);
+    }
     let model = GpuModel::new(frame, &model)?;
 
-    let (middle, radius_m) = ((far_corner / 2.0).with_y(field.depth_m), extent.length() / 2.0);
+    let middle = (far_corner / 2.0).with_y(field.depth_m);
+    let radius_m = extent.length() / 2.0;
     let eye = middle + TO_CAMERA.normalize() * radius_m * 0.9 / (VIEW_HEIGHT_RADIANS / 2.0).tan();
     let view = View::perspective(
         Pose::looking_at(eye, middle),

@@ -132,7 +132,8 @@ impl SimScene {
             ensure!(triangles <= MAX_TRIANGLES, "{place}: the objects pass the limit of {MAX_TRIANGLES} triangles");
             objects.push(object);
         }
-        let (mut steps, mut recorded) = (Vec::new(), HashSet::new());
+        let mut steps = Vec::new();
+        let mut recorded = HashSet::new();
         for (index, table) in written.step.into_iter().enumerate() {
             let place = place("step", index, &table);
             let mut step = SceneStep::read(table.into_inner()).context(place.clone())?;

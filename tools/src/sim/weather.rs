@@ -39,7 +39,9 @@ impl Held {
 
     pub fn under(&self, sun: Sun) -> Weather {
         let mut weather = Weather::new(self.air, self.precipitation);
-        (weather.wind, weather.cloud, weather.sun) = (self.wind, self.cloud.unwrap_or(1.0), sun);
+        weather.wind = self.wind;
+        weather.cloud = self.cloud.unwrap_or(1.0);
+        weather.sun = sun;
         weather.freezing_rain = self.freezing_rain;
         weather
     }

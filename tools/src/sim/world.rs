@@ -122,8 +122,10 @@ impl<'a> Simulation<'a> {
         }
         self.snow.set_even_melt(held.even_melt);
         self.held_sun = held.sun();
-        let (start, end) = (self.seconds, self.seconds + held.hours * 3600.0);
-        let (tick, mut sun_until) = (held.tick().min(MAX_TICK_SECONDS), f64::MIN);
+        let start = self.seconds;
+        let end = self.seconds + held.hours * 3600.0;
+        let tick = held.tick().min(MAX_TICK_SECONDS);
+        let mut sun_until = f64::MIN;
         let mut weather = held.under(Sun::new(0.0, 0.0));
         for index in 1..=((end - start) / tick).ceil().max(1.0) as u64 {
             let tick_end = (start + index as f64 * tick).min(end);
@@ -148,12 +150,14 @@ impl<'a> Simulation<'a> {
     /// Plays a weather file. The steps after it carry on at the file's site and time.
     fn replay(&mut self, file: &WeatherFile, hours: f64) -> Result<()> {
         let [latitude, longitude] = file.site();
-        (self.climate, self.seconds, self.held_sun) =
-            (Climate::dated(latitude, longitude, file.start(), 0)?, 0.0, None);
+        self.climate = Climate::dated(latitude, longitude, file.start(), 0)?;
+        self.seconds = 0.0;
+        self.held_sun = None;
         self.snow.set_even_melt(false);
         self.snow.set_weather_step(REPLAY_STEP_SECONDS)?;
         for hour in 0..hours.ceil() as u64 {
-            let (end, weather) = ((hour as f64 + 1.0).min(hours) * 3600.0, file.weather(self.seconds)?);
+            let end = (hour as f64 + 1.0).min(hours) * 3600.0;
+            let weather = file.weather(self.seconds)?;
             while self.seconds < end {
                 let length = f64::from(REPLAY_STEP_SECONDS).min(end - self.seconds);
                 self.snow.weather(&file.weather(self.seconds + length / 2.0)?, length)?;
@@ -175,7 +179,8 @@ impl<'a> Simulation<'a> {
     }
 
     fn walk(&mut self, path: &[Vec2], running: bool) -> Result<()> {
-        let (mut feet, speed) = (Footsteps::new(path[0]), if running { RUNNING_SPEED } else { WALKING_SPEED });
+        let mut feet = Footsteps::new(path[0]);
+        let speed = if running { RUNNING_SPEED } else { WALKING_SPEED };
         self.follow(&on_ground(path), speed, RATE, |snow, _, to| feet.walk_to(snow, to.spot(), running))
     }
 

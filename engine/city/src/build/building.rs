@@ -24,9 +24,11 @@ pub fn of(building: &Building, part: Option<Square>, palette: &Palette) -> Piece
     if building.clearance_m > 0.0 {
         return raised(building, part, palette);
     }
-    let (mut piece, mut rng, style) =
-        (Piece::default(), Rng::with_seed(building.seed), BuildingStyle::of(building, palette));
-    let (top_m, roofing) = (KERB_M + building.height_m, Paint::hex(palette.roofs[rng.usize(..palette.roofs.len())]));
+    let mut piece = Piece::default();
+    let mut rng = Rng::with_seed(building.seed);
+    let style = BuildingStyle::of(building, palette);
+    let top_m = KERB_M + building.height_m;
+    let roofing = Paint::hex(palette.roofs[rng.usize(..palette.roofs.len())]);
     for rings in part.map_or_else(|| vec![building.rings.clone()], |square| within(&building.rings, &square.rings())) {
         add_walls(&mut piece[Layer::House], &rings, [0.0, top_m], Paint::hex(style.brick).finished(Finish::Brick));
         add_flat(&mut piece[Layer::House], &rings, top_m, roofing);
@@ -36,11 +38,12 @@ pub fn of(building: &Building, part: Option<Square>, palette: &Palette) -> Piece
     let is_in_part = |spot: Vec2| part.is_none_or(|square| square.holds(spot));
     let mut has_door = false;
     for (index, [from, to]) in building.rings.iter().flat_map(|ring| edges(ring)).enumerate() {
-        let (side, lengths) =
-            (building.sides.get(index).copied().unwrap_or(Side::Back), (from.distance(to) / MAX_FACADE_M).ceil());
+        let side = building.sides.get(index).copied().unwrap_or(Side::Back);
+        let lengths = (from.distance(to) / MAX_FACADE_M).ceil();
         for middle in (0..lengths as u32).map(|length| from.lerp(to, (length as f32 + 0.5) / lengths)) {
-            let (width_m, seed, with_door) =
-                (from.distance(to) / lengths, rng.u64(..), side == Side::Front && (!has_door || lengths > 1.0));
+            let width_m = from.distance(to) / lengths;
+            let seed = rng.u64(..);
+            let with_door = side == Side::Front && (!has_door || lengths > 1.0);
             has_door |= with_door;
             if is_in_part(middle) {
                 let facade =
@@ -101,8 +104,8 @@ fn clutter(
     rng: &mut Rng,
     is_in_part: &dyn Fn(Vec2) -> bool,
 ) {
-    let ([min, max], facing) =
-        (extent(rings[0].iter().copied()), (rings[0][1] - rings[0][0]).normalize_or(Vec2::X).perp());
+    let [min, max] = extent(rings[0].iter().copied());
+    let facing = (rings[0][1] - rings[0][0]).normalize_or(Vec2::X).perp();
     let mut taken = Vec::<Vec2>::new();
     for _ in 0..(area_m2(rings) / 6.0).clamp(1.0, 400.0) as usize {
         let at = min + (max - min) * vec2(rng.f32(), rng.f32());
@@ -116,7 +119,8 @@ fn clutter(
         if !(has_room && is_in_part(at)) {
             continue;
         }
-        let (mut thing, metal) = (Piece::default(), Paint::hex(0x8d939c));
+        let mut thing = Piece::default();
+        let metal = Paint::hex(0x8d939c);
         match taken.len() % 4 {
             1 => {
                 thing[Layer::House].add_box(
@@ -146,9 +150,9 @@ fn clutter(
 fn gable(piece: &mut Piece, [a, b, c, d]: [Vec2; 4], eave_m: f32, style: BuildingStyle) {
     let [left, right] = [a.midpoint(d), b.midpoint(c)].map(|end| above(end, eave_m + a.distance(d) * 0.36));
     let [a, b, c, d] = [a, b, c, d].map(|corner| above(corner, eave_m + 0.02));
-    [[a, b, right, left], [c, d, left, right]]
-        .iter()
-        .for_each(|slope| piece[Layer::House].add_face(slope, Paint::hex(SLATE)));
+    for slope in [[a, b, right, left], [c, d, left, right]].iter() {
+        piece[Layer::House].add_face(slope, Paint::hex(SLATE));
+    }
     for end in [[d, a, left], [b, c, right]] {
         piece[Layer::House].add_face(&end, Paint::hex(style.brick).finished(Finish::Brick));
     }
@@ -160,7 +164,8 @@ fn spire(piece: &mut Piece, corners: [Vec2; 4], eave_m: f32) {
     for [from, to] in edges(&corners) {
         let [from_in, to_in] = [from, to].map(|corner| above(corner.lerp(middle, 0.12), eave_m));
         piece[Layer::House].add_face(&[from_in, to_in, above(middle, eave_m + 7.0)], Paint::hex(COPPER));
-        let (mut clock, iron) = (Piece::default(), Paint::hex(0x23222b));
+        let mut clock = Piece::default();
+        let iron = Paint::hex(0x23222b);
         clock[Layer::Detail].add_rod((Vec3::ZERO, 1.25), (Vec3::Z * 0.05, 1.25), 12, iron);
         clock[Layer::Detail].add_rod((Vec3::ZERO, 1.08), (Vec3::Z * 0.07, 1.08), 12, Paint::hex(0xf6e7b8).glowing(1.0));
         clock.pane(vec2(-0.06, -0.1), vec2(0.06, 0.9), 0.1, iron);

@@ -55,7 +55,8 @@ impl BuildingStyle {
 
 impl Facade<'_> {
     pub fn dress(mut self, side: Side, with_door: bool) -> Piece {
-        let (half_m, &Building { height_m, kind, .. }) = (self.width_m / 2.0, self.building);
+        let half_m = self.width_m / 2.0;
+        let &Building { height_m, kind, .. } = self.building;
         if side == Side::Front || kind == BuildingKind::Tower {
             self.cornice();
         } else if self.width_m > 1.0 {
@@ -66,8 +67,8 @@ impl Facade<'_> {
                 coping,
             );
         }
-        let (bay_m, floor_m) =
-            (if kind == BuildingKind::House || kind == BuildingKind::Shop { BAY_M } else { 3.2 }, RISER_M * 3.0);
+        let bay_m = if kind == BuildingKind::House || kind == BuildingKind::Shop { BAY_M } else { 3.2 };
+        let floor_m = RISER_M * 3.0;
         let bays = if side == Side::Party { 0 } else { ((self.width_m - 0.2) / bay_m) as u32 };
         let door = (with_door && bays > 0).then(|| if self.rng.bool() { 0 } else { bays - 1 });
         let is_shop = kind == BuildingKind::Shop && side == Side::Front && self.width_m > 3.5 && height_m > 3.6;
@@ -98,7 +99,9 @@ impl Facade<'_> {
     }
 
     fn cornice(&mut self) {
-        let (half_m, top_m, trim) = (self.width_m / 2.0, self.building.height_m, Paint::hex(self.style.trim));
+        let half_m = self.width_m / 2.0;
+        let top_m = self.building.height_m;
+        let trim = Paint::hex(self.style.trim);
         self.piece[Layer::House].add_box(vec3(-half_m, top_m, -0.2), vec3(half_m, top_m + 0.3, 0.3), trim);
         self.piece.pane(vec2(-half_m, top_m - 0.4), vec2(half_m, top_m), 0.03, trim);
         let brackets = (self.width_m / 1.1) as u32;
@@ -113,8 +116,11 @@ impl Facade<'_> {
 
     /// `foot` is the middle of its sill.
     fn window(&mut self, foot: Vec2, storey: u32, is_fine: bool) {
-        let (light, trim, is_fine) = (self.glass(), Paint::hex(self.style.trim), is_fine && storey < PLAIN_FROM);
-        let (piece, glass) = (&mut self.piece, light.unwrap_or(Paint::hex(0).finished(Finish::Pane)));
+        let light = self.glass();
+        let trim = Paint::hex(self.style.trim);
+        let is_fine = is_fine && storey < PLAIN_FROM;
+        let piece = &mut self.piece;
+        let glass = light.unwrap_or(Paint::hex(0).finished(Finish::Pane));
         piece.pane(foot + vec2(-0.46, -0.06), foot + vec2(0.46, 1.62), 0.02, trim);
         for [low, high] in [[0.06, 0.72], [0.8, 1.44]] {
             piece.pane(foot + vec2(-0.38, low), foot + vec2(0.38, high), 0.04, glass);
@@ -148,7 +154,8 @@ impl Facade<'_> {
 
     /// With its stoop, and a hood that keeps the top step bare.
     fn doorway(&mut self, foot: Vec2) {
-        let (piece, trim) = (&mut self.piece, Paint::hex(self.style.trim));
+        let piece = &mut self.piece;
+        let trim = Paint::hex(self.style.trim);
         piece.pane(foot + vec2(-0.62, 0.0), foot + vec2(0.62, 2.42), 0.02, trim);
         piece.pane(foot + vec2(-0.5, 0.0), foot + vec2(0.5, 2.02), 0.035, Paint::hex(0x1e1a24));
         piece.pane(foot + vec2(-0.4, 0.0), foot + vec2(0.46, 1.92), 0.05, Paint::hex(self.style.door));
@@ -170,8 +177,10 @@ impl Facade<'_> {
         // On the snow's own grid, wherever the wall is.
         let x = (foot.x * 10.0).round() / 10.0;
         for index in 0..3 {
-            let (back_m, top_m) = (index as f32 * TREAD_M, foot.y - index as f32 * RISER_M);
-            let (corner, opposite) = (vec3(x - 0.7, 0.0, back_m), vec3(x + 0.7, top_m, back_m + TREAD_M));
+            let back_m = index as f32 * TREAD_M;
+            let top_m = foot.y - index as f32 * RISER_M;
+            let corner = vec3(x - 0.7, 0.0, back_m);
+            let opposite = vec3(x + 0.7, top_m, back_m + TREAD_M);
             piece[Layer::Walkable].add_box(corner, opposite, Paint::hex(STONE));
             piece.add_obstacle(corner, opposite);
         }

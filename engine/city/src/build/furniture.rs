@@ -15,7 +15,8 @@ pub const SIGNAL_LIGHTS_M: [f32; 3] = [3.2, 2.92, 2.64];
 const LINE_M: f32 = 0.038;
 
 pub fn street_lamp() -> Piece {
-    let (mut lamp, iron) = (Piece::default(), Paint::hex(IRON));
+    let mut lamp = Piece::default();
+    let iron = Paint::hex(IRON);
     lamp.turn(Layer::Detail, &[(0.0, 0.16), (0.6, 0.13), (0.75, 0.075), (3.75, 0.06), (3.85, 0.15)], 6, iron);
     lamp.turn(Layer::Detail, &[(3.85, 0.15), (4.3, 0.25)], 6, lit(0xfff0c0));
     lamp.turn(Layer::Thin, &[(4.3, 0.3), (4.44, 0.07)], 6, iron);
@@ -33,7 +34,8 @@ pub fn signal() -> Piece {
 }
 
 pub fn bench() -> Piece {
-    let (mut bench, wood) = (Piece::default(), Paint::hex(WOOD));
+    let mut bench = Piece::default();
+    let wood = Paint::hex(WOOD);
     bench[Layer::Solid].add_box(vec3(-0.85, 0.42, -0.22), vec3(0.85, 0.5, 0.26), wood);
     bench[Layer::Solid].add_box(vec3(-0.85, 0.78, -0.32), vec3(0.85, 0.95, -0.22), wood);
     bench[Layer::Detail].add_box(vec3(-0.85, 0.58, -0.3), vec3(0.85, 0.7, -0.22), wood);
@@ -110,14 +112,15 @@ fn sagging(from: Vec3, to: Vec3, sag_m: f32, lengths: usize) -> Vec<Vec3> {
 }
 
 fn string(piece: &mut Piece, joints: &[Vec3]) {
-    joints
-        .windows(2)
-        .for_each(|pair| piece[Layer::Detail].add_rod((pair[0], LINE_M), (pair[1], LINE_M), 4, Paint::hex(0x23252e)));
+    for pair in joints.windows(2) {
+        piece[Layer::Detail].add_rod((pair[0], LINE_M), (pair[1], LINE_M), 4, Paint::hex(0x23252e));
+    }
 }
 
 /// Builds a pole whose cables reach `span_m` south.
 pub fn pole(span_m: f32) -> Piece {
-    let (mut pole, wood) = (Piece::default(), Paint::hex(0x5e4838));
+    let mut pole = Piece::default();
+    let wood = Paint::hex(0x5e4838);
     pole.turn(Layer::Detail, &[(0.0, 0.13), (7.0, 0.1)], 6, wood);
     pole[Layer::Thin].add_box(vec3(-0.7, 6.4, -0.08), vec3(0.7, 6.54, 0.08), wood);
     for x in [-0.6, 0.6].into_iter().filter(|_| span_m > 0.0) {
@@ -128,7 +131,8 @@ pub fn pole(span_m: f32) -> Piece {
 }
 
 pub fn garland(span_m: f32) -> Piece {
-    let (mut garland, joints) = (Piece::default(), sagging(Vec3::Y * 3.75, vec3(0.0, 3.75, span_m), 0.5, 16));
+    let mut garland = Piece::default();
+    let joints = sagging(Vec3::Y * 3.75, vec3(0.0, 3.75, span_m), 0.5, 16);
     string(&mut garland, &joints);
     for (index, &joint) in joints.iter().enumerate().skip(1) {
         garland[Layer::Detail].add_box(
@@ -142,7 +146,8 @@ pub fn garland(span_m: f32) -> Piece {
 
 /// Railings that run south.
 pub fn fence(length_m: f32) -> Piece {
-    let (mut fence, iron) = (Piece::default(), Paint::hex(IRON));
+    let mut fence = Piece::default();
+    let iron = Paint::hex(IRON);
     fence[Layer::Thin].add_box(vec3(-0.05, 0.82, 0.0), vec3(0.05, 0.9, length_m), iron);
     let bars = (length_m / 0.566).max(1.0) as u32;
     for z in (0..=bars).map(|index| index as f32 / bars as f32 * length_m) {

@@ -15,9 +15,14 @@ pub const PATH_HALF_WIDTH_M: f32 = 1.0;
 const LAYER_M: f32 = 0.005;
 
 pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
-    let (mut piece, plan, whole) = (Piece::default(), &city.plan, square.rings());
-    let (mut roads, mut kerbed, mut lawns, mut paths, mut paint) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut piece = Piece::default();
+    let plan = &city.plan;
+    let whole = square.rings();
+    let mut roads = Vec::new();
+    let mut kerbed = Vec::new();
+    let mut lawns = Vec::new();
+    let mut paths = Vec::new();
+    let mut paint = Vec::new();
     let mut waters = Vec::new();
     for item in city.index.over(chunk) {
         match item {
@@ -40,9 +45,9 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
         roads.extend(waters);
     }
     add_flat(&mut piece[Layer::Detail], &whole, 0.0, Paint::hex(city.palette.asphalt));
-    within(&paint, &whole)
-        .iter()
-        .for_each(|rings| add_flat(&mut piece[Layer::Detail], rings, LAYER_M, Paint::hex(0xb9b6ac)));
+    for rings in within(&paint, &whole).iter() {
+        add_flat(&mut piece[Layer::Detail], rings, LAYER_M, Paint::hex(0xb9b6ac));
+    }
     for rings in without(&whole, &roads) {
         add_flat(&mut piece[Layer::Walkable], &rings, KERB_M, Paint::hex(city.palette.kerbs));
         add_walls(&mut piece[Layer::Detail], &rings, [0.0, KERB_M], Paint::hex(city.palette.kerbs));
@@ -55,7 +60,9 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
         (within(&grass, &paths), Paint::hex(city.palette.gravel)),
     ];
     for (shapes, paint) in layers {
-        shapes.iter().for_each(|rings| add_flat(&mut piece[Layer::Detail], rings, KERB_M + LAYER_M, paint));
+        for rings in shapes.iter() {
+            add_flat(&mut piece[Layer::Detail], rings, KERB_M + LAYER_M, paint);
+        }
     }
     piece
 }
@@ -79,8 +86,8 @@ fn markings(plan: &Plan, street: usize) -> Vec<Vec<Vec2>> {
         );
     }
     let [from, to] = plan.run_of(Lane { street, from: ends[0] });
-    let (heading, dashes) =
-        ((to - from).normalize_or_zero(), if traffic > 0.45 { from.distance(to) / 4.0 } else { 0.0 });
+    let heading = (to - from).normalize_or_zero();
+    let dashes = if traffic > 0.45 { from.distance(to) / 4.0 } else { 0.0 };
     let middle = crate::plan::nearest_on(plan.line(street), from);
     marks.extend(
         (0..dashes as u32)
@@ -90,15 +97,19 @@ fn markings(plan: &Plan, street: usize) -> Vec<Vec<Vec2>> {
 }
 
 pub fn stairs(Stairs { foot, head, width_m, steps, landing_m }: &Stairs) -> Piece {
-    let (mut piece, stone, run_m) = (Piece::default(), Paint::hex(0xa39c94), foot.distance(*head));
+    let mut piece = Piece::default();
+    let stone = Paint::hex(0xa39c94);
+    let run_m = foot.distance(*head);
     let mut block = |half_m: f32, [back_m, front_m]: [f32; 2], risers: u32| {
-        let (corner, opposite) = (vec3(-half_m, 0.0, back_m), vec3(half_m, KERB_M * risers as f32, front_m));
+        let corner = vec3(-half_m, 0.0, back_m);
+        let opposite = vec3(half_m, KERB_M * risers as f32, front_m);
         piece[Layer::Walkable].add_box(corner, opposite, stone);
         piece.add_obstacle(corner, opposite);
     };
     let tread_m = run_m / *steps as f32;
-    (0..*steps)
-        .for_each(|index| block(width_m / 2.0, [index, index + 1].map(|edge| edge as f32 * tread_m), steps - index));
+    for index in 0..*steps {
+        block(width_m / 2.0, [index, index + 1].map(|edge| edge as f32 * tread_m), steps - index);
+    }
     block(landing_m.x / 2.0, [-landing_m.y, 0.0], *steps);
     Piece::default().with(&piece, standing(above(*head, KERB_M), (foot - head).normalize_or(Vec2::Y)))
 }

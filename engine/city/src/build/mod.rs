@@ -59,7 +59,8 @@ impl City {
 
     /// The roofs of the buildings that are near enough to shade a square, and have no part in it.
     fn skyline(&self, chunk: IVec2, square: Square) -> Fixture {
-        let (mut roofs, here) = (Model::default(), self.index.over(chunk).collect::<Vec<_>>());
+        let mut roofs = Model::default();
+        let here = self.index.over(chunk).collect::<Vec<_>>();
         for item in self.index.around(square.middle(), SHADING_M).into_iter().filter(|item| !here.contains(item)) {
             let Item::Building(index) = item else { continue };
             let building = &self.plan.buildings[index];
@@ -80,7 +81,8 @@ impl Land for City {
     }
 
     fn build(&self, number: IVec2) -> Chunk {
-        let (mut chunk, square) = (Chunk::default(), Square::of(number));
+        let mut chunk = Chunk::default();
+        let square = Square::of(number);
         ground::of(self, number, square).add_to(&mut chunk, true);
         for item in self.index.over(number) {
             match item {
@@ -161,7 +163,8 @@ impl Plan {
 
 /// Returns the shelter that a parked vehicle gives.
 pub fn shelter(make: Make, at: Vec2, facing: Vec2) -> Fixture {
-    let (mut body, half) = (Model::default(), make.size() * vec3(0.47, 0.8, 0.48));
+    let mut body = Model::default();
+    let half = make.size() * vec3(0.47, 0.8, 0.48);
     body.add_box((-half).with_y(0.4), half, Paint::hex(0));
     Fixture::new(&body.placed(standing(above(at, 0.0), facing)), Role::Solid)
 }

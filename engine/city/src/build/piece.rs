@@ -40,7 +40,9 @@ impl Piece {
     }
 
     pub fn add(&mut self, other: &Self, placement: Affine3A) {
-        self.models.iter_mut().zip(&other.models).for_each(|(layer, model)| layer.add(model, placement));
+        for (layer, model) in self.models.iter_mut().zip(&other.models) {
+            layer.add(model, placement);
+        }
         self.lights.extend(other.lights.iter().map(|light| light.placed(placement)));
     }
 
@@ -96,7 +98,9 @@ impl Piece {
         chunk.obstacles.add(&self[Layer::Obstacle], Affine3A::IDENTITY);
         if is_owner {
             chunk.picture.add(&drawn);
-            self.lights.iter().for_each(|&light| chunk.picture.add_light(light));
+            for &light in &self.lights {
+                chunk.picture.add_light(light);
+            }
         }
     }
 }

@@ -43,7 +43,8 @@ pub fn area_m2(rings: &[Vec<Vec2>]) -> f64 {
 /// A line with a width, and with its ends cut off `beyond_m` past its points.
 pub fn strip([from, to]: [Vec2; 2], half_width_m: f32, beyond_m: f32) -> Vec<Vec2> {
     let along = (to - from).normalize_or(Vec2::X);
-    let (right, [from, to]) = (along.perp() * half_width_m, [from - along * beyond_m, to + along * beyond_m]);
+    let right = along.perp() * half_width_m;
+    let [from, to] = [from - along * beyond_m, to + along * beyond_m];
     vec![from + right, to + right, to - right, from - right]
 }
 
@@ -64,7 +65,8 @@ pub fn add_flat(model: &mut Model, rings: &[Vec<Vec2>], height_m: f32, paint: Pa
 
 /// Each runs anticlockwise, seen from above.
 fn triangles(rings: &[Vec<Vec2>]) -> Vec<[Vec2; 3]> {
-    let (spots, mut indices) = (rings.concat(), Vec::<u32>::new());
+    let spots = rings.concat();
+    let mut indices = Vec::<u32>::new();
     let holes: Vec<_> = (1..rings.len()).map(|ring| rings[..ring].iter().map(Vec::len).sum::<usize>() as u32).collect();
     earcut::Earcut::new().earcut(spots.iter().map(|spot| spot.as_dvec2().to_array()), &holes, &mut indices);
     let triangle = |corners: &[u32; 3]| {

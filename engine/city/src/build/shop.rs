@@ -12,8 +12,9 @@ const WARES: [u32; 4] = [0xc2502f, 0x9a6230, 0x6a8436, 0xd98430];
 const FASCIA_M: [f32; 2] = [2.95, 3.7];
 
 pub fn front(facade: &mut Facade, is_main: bool) {
-    let (half_m, wood, luck) =
-        (facade.width_m / 2.0, Paint::hex(facade.style.door), facade.building.seed as usize >> 8);
+    let half_m = facade.width_m / 2.0;
+    let wood = Paint::hex(facade.style.door);
+    let luck = facade.building.seed as usize >> 8;
     let palette = facade.palette;
     let piece = &mut facade.piece;
     piece.pane(vec2(-half_m, 0.0), vec2(half_m, FASCIA_M[1]), 0.03, wood);
@@ -27,7 +28,8 @@ pub fn front(facade: &mut Facade, is_main: bool) {
     let bays = (facade.width_m / 1.65) as usize;
     let bay_m = (facade.width_m - 0.3) / bays as f32;
     for bay in 0..bays {
-        let (left, is_door) = (-half_m + 0.25 + bay as f32 * bay_m, is_main && bay + 2 == bays);
+        let left = -half_m + 0.25 + bay as f32 * bay_m;
+        let is_door = is_main && bay + 2 == bays;
         let right = left + bay_m - 0.2;
         piece.pane(
             vec2(left, if is_door { 0.25 } else { 0.65 }),
@@ -62,7 +64,8 @@ fn awning(piece: &mut Piece, half_m: f32, colour: u32) {
     // From the wall, out to the hem and down it, as z and y.
     const PROFILE: [Vec2; 3] = [vec2(0.0, 2.9), vec2(1.1, 2.5), vec2(1.1, 2.22)];
     let sheet = |[left, right]: [f32; 2], index: usize, lift_m: f32| {
-        let (top, bottom) = (PROFILE[index] + lift_m, PROFILE[index + 1] + lift_m);
+        let top = PROFILE[index] + lift_m;
+        let bottom = PROFILE[index + 1] + lift_m;
         [(left, top), (left, bottom), (right, bottom), (right, top)].map(|(x, at)| vec3(x, at.y, at.x))
     };
     let mut underside = sheet([-half_m, half_m], 0, -0.03);

@@ -13,7 +13,8 @@ use super::piece::{Layer, Piece, lit};
 const BARK: u32 = 0x5e4a40;
 
 pub fn bare(rng: &mut Rng) -> Piece {
-    let (mut tree, height_m) = (Piece::default(), 2.0 + rng.f32() * 0.6);
+    let mut tree = Piece::default();
+    let height_m = 2.0 + rng.f32() * 0.6;
     limb(&mut tree, rng, Vec3::ZERO, Vec3::Y * height_m, 0.18, 3);
     tree.add_post_obstacle(0.18);
     tree
@@ -21,10 +22,12 @@ pub fn bare(rng: &mut Rng) -> Piece {
 
 /// A festive one is taller, and strung with lights.
 pub fn fir(rng: &mut Rng, is_festive: bool) -> Piece {
-    let (mut tree, tiers) = (Piece::default(), if is_festive { 7 } else { rng.u32(4..=5) });
+    let mut tree = Piece::default();
+    let tiers = if is_festive { 7 } else { rng.u32(4..=5) };
     tree.turn(Layer::Detail, &[(0.0, 0.16), (0.8, 0.14)], 6, Paint::hex(BARK));
     for tier in 0..tiers {
-        let (foot_m, radius_m) = (0.6 + tier as f32 * 0.78, 0.25 + (tiers - tier) as f32 * 0.27);
+        let foot_m = 0.6 + tier as f32 * 0.78;
+        let radius_m = 0.25 + (tiers - tier) as f32 * 0.27;
         // Steep above, and flaring to a skirt that holds snow.
         let profile = [
             (foot_m - 0.2, radius_m * 0.9),
@@ -52,11 +55,14 @@ pub fn fir(rng: &mut Rng, is_festive: bool) -> Piece {
 }
 
 fn limb(tree: &mut Piece, rng: &mut Rng, from: Vec3, reach: Vec3, radius_m: f32, forks: u32) {
-    let (tip, tip_radius_m) = (from + reach, (radius_m * 0.68).max(0.036));
+    let tip = from + reach;
+    let tip_radius_m = (radius_m * 0.68).max(0.036);
     // Twigs would hold under a pixel of snow.
     let layer = if forks > 0 { Layer::Thin } else { Layer::Detail };
     tree[layer].add_rod((from, radius_m), (tip, tip_radius_m), [3, 4, 4, 6][forks as usize], Paint::hex(BARK));
-    let (axis, twist, branches) = (reach.normalize(), rng.f32() * TAU, [0, 3, 3, 4][forks as usize]);
+    let axis = reach.normalize();
+    let twist = rng.f32() * TAU;
+    let branches = [0, 3, 3, 4][forks as usize];
     for branch in 0..branches {
         let outward = axis.any_orthonormal_vector().rotate_axis(axis, twist + branch as f32 * TAU / branches as f32);
         let heading = (axis + outward * (0.55 + rng.f32() * 0.5) + Vec3::Y * 0.15).normalize();

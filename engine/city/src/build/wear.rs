@@ -17,7 +17,8 @@ const TYRE_M: f32 = 0.24;
 const STEP_M: f32 = 0.68;
 
 pub fn mark(city: &City, chunk: IVec2, square: Square, snow: &mut Snow) -> Result<()> {
-    let (plan, mut marker) = (&city.plan, TrackMarker { snow, near: square.grown(2.5) });
+    let plan = &city.plan;
+    let mut marker = TrackMarker { snow, near: square.grown(2.5) };
     for item in city.index.over(chunk) {
         match item {
             Item::Path(index) => marker.walk(plan.paths[index], &mut Rng::with_seed(index as u64))?,
@@ -25,7 +26,9 @@ pub fn mark(city: &City, chunk: IVec2, square: Square, snow: &mut Snow) -> Resul
                 let Street { ends, half_width_m, traffic, .. } = plan.streets[street];
                 let mut rng = Rng::with_seed(street as u64);
                 for lane in ends.map(|from| Lane { street, from }) {
-                    let ([from, to], heading, end) = (plan.run_of(lane), plan.heading(lane), plan.end_of(lane));
+                    let [from, to] = plan.run_of(lane);
+                    let heading = plan.heading(lane);
+                    let end = plan.end_of(lane);
                     for car in 0..(traffic * MAX_CARS).ceil() as u32 {
                         marker.drive(from.distance(to), wandering([from, to], 0.3, &mut rng))?;
                         // The first goes straight on, and the others turn off.
@@ -53,8 +56,9 @@ pub fn mark(city: &City, chunk: IVec2, square: Square, snow: &mut Snow) -> Resul
 
 /// A line that strays to either side, but not at its ends. It gives a spot and a heading, from 0 to 1.
 fn wandering([from, to]: [Vec2; 2], stray_m: f32, rng: &mut Rng) -> impl Fn(f32) -> (Vec2, Vec2) + use<> {
-    let (heading, waves, phase) =
-        ((to - from).normalize_or(Vec2::X), from.distance(to) / (3.0 + rng.f32() * 5.0), rng.f32() * 6.0);
+    let heading = (to - from).normalize_or(Vec2::X);
+    let waves = from.distance(to) / (3.0 + rng.f32() * 5.0);
+    let phase = rng.f32() * 6.0;
     move |share| {
         let aside_m = (share * waves + phase).sin() * (share * (1.0 - share) * 8.0).min(1.0) * stray_m;
         (from.lerp(to, share) + heading.perp() * aside_m, heading)
@@ -80,7 +84,9 @@ impl TrackMarker<'_> {
     }
 
     fn walk(&mut self, line: [Vec2; 2], rng: &mut Rng) -> Result<()> {
-        let (steps, start, path) = (line[0].distance(line[1]) / STEP_M, rng.f32(), wandering(line, 0.25, rng));
+        let steps = line[0].distance(line[1]) / STEP_M;
+        let start = rng.f32();
+        let path = wandering(line, 0.25, rng);
         for index in 0..steps as u32 {
             let (at, heading) = path((index as f32 + start) / steps);
             if self.near.holds(at) {

@@ -13,16 +13,18 @@ pub const BLADE: [Vec3; 2] = [vec3(1.35, 0.0, 3.55), vec3(-1.35, 0.0, 2.85)];
 struct Deck(f32, f32, [f32; 2]);
 
 pub fn of(make: Make) -> Model {
-    let (mut model, half) = (Model::default(), make.size() / 2.0);
-    let (body, dark) = (Paint::hex(0).finished(Finish::Dyed), Paint::hex(0x23242c));
+    let mut model = Model::default();
+    let half = make.size() / 2.0;
+    let body = Paint::hex(0).finished(Finish::Dyed);
+    let dark = Paint::hex(0x23242c);
     let is_car = matches!(make, Make::Saloon | Make::Estate);
     let (waist_m, sill, roof) = match make {
         Make::Saloon => (0.9, [-1.45, 1.15], Deck(0.7, 1.48, [-0.95, 0.3])),
         Make::Estate => (0.9, [-2.0, 1.15], Deck(0.7, 1.52, [-1.85, 0.3])),
         Make::Truck | Make::Plough => (1.3, [0.55, 2.05], Deck(0.86, 2.08, [0.55, 1.5])),
     };
-    let (hip, waist) =
-        (Deck(half.x, waist_m - 0.2, [-half.z, half.z]), Deck(half.x - 0.07, waist_m, [0.08 - half.z, half.z - 0.14]));
+    let hip = Deck(half.x, waist_m - 0.2, [-half.z, half.z]);
+    let waist = Deck(half.x - 0.07, waist_m, [0.08 - half.z, half.z - 0.14]);
     taper(&mut model, Deck(half.x - 0.03, 0.3, [0.05 - half.z, half.z - 0.05]), hip, [body; 4], None);
     taper(&mut model, hip, waist, [body; 4], Some(body));
     let [glass, windscreen] = [Finish::Pane, Finish::Windscreen].map(|finish| Paint::hex(0).finished(finish));
@@ -98,7 +100,8 @@ fn corners(Deck(half_m, y, [back, front]): Deck) -> [Vec3; 4] {
 
 /// Its sides are the front, the left, the back and the right.
 fn taper(model: &mut Model, bottom: Deck, top: Deck, sides: [Paint; 4], lid: Option<Paint>) {
-    let (bottom, top) = (corners(bottom), corners(top));
+    let bottom = corners(bottom);
+    let top = corners(top);
     for (side, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
         model.add_face(&[bottom[side], bottom[next], top[next], top[side]], sides[side]);
     }

@@ -71,13 +71,15 @@ impl Car {
 
     /// Lets the weather, the wipers, the heater and the wind work on it. A game calls this for a car that it has taken.
     pub fn tick(&mut self, tick: &mut LifeTick) {
-        let (before_m, seconds) = (self.coat.depth_m, tick.seconds);
+        let before_m = self.coat.depth_m;
+        let seconds = tick.seconds;
         tick.world.weather_coat(&mut self.coat, &mut self.weathered_to);
         if !self.has_driver {
             // New snow covers what was wiped, and new frost what was thawed.
             self.glass.wiped = (self.glass.wiped - (self.coat.depth_m - before_m).max(0.0) * 40.0).max(0.0);
             self.glass.defrosted = (self.glass.defrosted - seconds / DEFROST_SECONDS / 8.0).max(0.0);
-            (self.glass.stroke, self.strokes) = (0.0, 0.0);
+            self.glass.stroke = 0.0;
+            self.strokes = 0.0;
             return;
         }
         let needs_wiping = tick.weather.falling().is_some() || (self.glass.wiped < 1.0 && self.coat != Coat::default());
@@ -96,7 +98,8 @@ impl Car {
         self.glass.defrosted = (self.glass.defrosted + seconds / DEFROST_SECONDS).min(1.0);
         self.coat.frost = (self.coat.frost - seconds / DEFROST_SECONDS / 3.0).max(0.0);
 
-        let ((at, facing), speed) = (self.body.place(), self.body.speed());
+        let (at, facing) = self.body.place();
+        let speed = self.body.speed();
         let shed_m = ((speed.abs() - SHEDDING_FROM).max(0.0) * SHEDDING * seconds).min(self.coat.depth_m);
         self.coat.depth_m -= shed_m;
         let grains = (shed_m * 14_000.0 + tick.rng.f32()) as usize;
@@ -114,11 +117,16 @@ impl Car {
 
     /// Adds it with its shadow and lights. With `shows_through`, it is seen even behind a building.
     pub fn add_to<'a>(&self, scene: &mut PixelScene<'a>, models: &'a StreetModels, blend: f32, shows_through: bool) {
-        let ((position, facing), size) = (self.body.stance(blend), self.make.size());
+        let (position, facing) = self.body.stance(blend);
+        let size = self.make.size();
         let pose = Pose { position, orientation: Quat::from_rotation_y(quantised_yaw(facing, HEADINGS)) };
         let mut mover = Mover::new(pose);
-        (mover.dyes[0], mover.coat_m, mover.glass) = (Paint::hex(self.colour), self.coat.depth_m, self.glass);
-        (mover.glass.frost, mover.lit, mover.shows_through) = (self.coat.frost, self.has_driver, shows_through);
+        mover.dyes[0] = Paint::hex(self.colour);
+        mover.coat_m = self.coat.depth_m;
+        mover.glass = self.glass;
+        mover.glass.frost = self.coat.frost;
+        mover.lit = self.has_driver;
+        mover.shows_through = shows_through;
         scene.mover(&models.vehicles[self.make as usize], mover);
         let drawn_facing = Vec2::new(-pose.ahead().x, -pose.ahead().z);
         scene.box_shadow(pose.point(Vec3::Y * size.y * 0.42), size * vec3(0.5, 0.2, 0.5), drawn_facing);

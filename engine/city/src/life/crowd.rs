@@ -67,7 +67,8 @@ impl Crowd {
             let City { plan, palette, .. } = &*nearby.city;
             let rng = &mut *tick.rng;
             let [inset_m, pace] = [INSETS_M, PACES].map(|range| range.start + rng.f32() * (range.end - range.start));
-            let (goal, start) = (far_corner(plan, lane, true), far_corner(plan, plan.back_along(lane), false));
+            let goal = far_corner(plan, lane, true);
+            let start = far_corner(plan, plan.back_along(lane), false);
             let [from, target] = [start, goal].map(|(junction, index)| plan.corner(junction, index, inset_m));
             let dyes =
                 [palette.coats[rng.usize(..palette.coats.len())], palette.scarves[rng.usize(..palette.scarves.len())]];
@@ -121,7 +122,8 @@ impl Crowd {
 impl Person {
     /// A corner lies between two streets. Either can be followed, or crossed.
     fn choose_way(&mut self, plan: &Plan, rng: &mut Rng) {
-        let ((from, index), streets) = (self.goal, &plan.junctions[self.goal.0].streets);
+        let (from, index) = self.goal;
+        let streets = &plan.junctions[self.goal.0].streets;
         let sides = [(streets[index], true), (streets[(index + 1) % streets.len()], false)];
         let (street, is_on_right) = sides[rng.usize(..2)];
         let crosses = streets.len() > 2
@@ -129,14 +131,16 @@ impl Person {
             && (self.crossing.is_none() || street == self.came_by);
         if crosses {
             let next = if is_on_right { index + streets.len() - 1 } else { index + 1 };
-            (self.goal, self.crossing) = ((from, next % streets.len()), Some((street, false)));
+            self.goal = (from, next % streets.len());
+            self.crossing = Some((street, false));
         } else {
             let (street, is_on_right) = sides
                 .into_iter()
                 .find(|side| side.0 != self.came_by && street == self.came_by)
                 .unwrap_or((street, is_on_right));
-            (self.goal, self.came_by, self.crossing) =
-                (far_corner(plan, Lane { street, from }, is_on_right), street, None);
+            self.goal = far_corner(plan, Lane { street, from }, is_on_right);
+            self.came_by = street;
+            self.crossing = None;
         }
         self.target = plan.corner(self.goal.0, self.goal.1, self.inset_m);
     }
@@ -144,7 +148,8 @@ impl Person {
 
 /// Returns the corner that the pavement on one side of a lane leads to.
 fn far_corner(plan: &Plan, lane: Lane, is_on_right: bool) -> (usize, usize) {
-    let (junction, streets) = (plan.end_of(lane), &plan.junctions[plan.end_of(lane)].streets);
+    let junction = plan.end_of(lane);
+    let streets = &plan.junctions[plan.end_of(lane)].streets;
     let index = streets.iter().position(|&street| street == lane.street).unwrap_or(0);
     (junction, (index + streets.len() - usize::from(is_on_right)) % streets.len())
 }

@@ -42,7 +42,8 @@ impl Driver {
 
     /// Returns where it will be, and its heading there.
     pub fn ahead(&self, plan: &Plan, further_m: f32) -> (Vec2, Vec2) {
-        let (([from, _], curve), past_m) = (self.path, self.along_m + further_m - self.run_m());
+        let ([from, _], curve) = self.path;
+        let past_m = self.along_m + further_m - self.run_m();
         if past_m <= 0.0 {
             return (from + plan.heading(self.lane) * (self.along_m + further_m), plan.heading(self.lane));
         }
@@ -77,25 +78,33 @@ impl Driver {
     }
 
     pub fn take_next_lane(&mut self, plan: &Plan, rng: &mut fastrand::Rng) {
-        let (at, run) = (self.ahead(plan, 0.0).0, plan.run_of(self.next));
-        (self.lane, self.next, self.is_cleared) = (self.next, way_on(plan, self.next, rng), false);
+        let at = self.ahead(plan, 0.0).0;
+        let run = plan.run_of(self.next);
+        self.lane = self.next;
+        self.next = way_on(plan, self.next, rng);
+        self.is_cleared = false;
         self.is_squeezing = false;
-        (self.along_m, self.path) =
-            ((at - run[0]).dot(plan.heading(self.lane)), (run, plan.turn(self.lane, self.next)));
+        self.along_m = (at - run[0]).dot(plan.heading(self.lane));
+        self.path = (run, plan.turn(self.lane, self.next));
     }
 
     /// Its lane now ends where it stands.
     pub fn turn_back(&mut self, plan: &Plan) {
-        let ((at, heading), back) = (self.ahead(plan, 0.0), plan.back_along(self.lane));
+        let (at, heading) = self.ahead(plan, 0.0);
+        let back = plan.back_along(self.lane);
         let across = nearest_on(plan.run_of(back), at);
         self.path = ([self.path.0[0], at], Curve::joining((at, -heading.perp()), (across - heading * 2.0, -heading)));
-        (self.next, self.is_cleared, self.waited_seconds, self.along_m) = (back, true, 0.0, self.along_m + 0.05);
+        self.next = back;
+        self.is_cleared = true;
+        self.waited_seconds = 0.0;
+        self.along_m = self.along_m + 0.05;
     }
 }
 
 impl Obstruction {
     pub fn of(car: &Car, is_players: bool) -> Self {
-        let ((at, facing), reach_m) = (car.body.place(), car.make.size().z / 2.0 - 0.9);
+        let (at, facing) = car.body.place();
+        let reach_m = car.make.size().z / 2.0 - 0.9;
         Self {
             line: [at - facing * reach_m, at + facing * reach_m],
             clearance_m: CAR_CLEARANCE_M,

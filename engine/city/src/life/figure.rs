@@ -67,7 +67,8 @@ impl Figure {
             position: stance.feet,
             orientation: Quat::from_rotation_y(quantised_yaw(stance.facing, HEADINGS)),
         });
-        (mover.dyes, mover.shows_through) = (dyes.map(Paint::hex), shows_through);
+        mover.dyes = dyes.map(Paint::hex);
+        mover.shows_through = shows_through;
         scene.mover(model, mover).round_shadow(stance.feet + Vec3::Y * 0.85, vec3(0.27, 0.92, 0.27));
     }
 }

@@ -78,7 +78,8 @@ impl Traffic {
             let Some((lane, share)) = nearby.pick_lane(tick.rng, reach_m, wanted.view_m) else { continue };
             let plan = &nearby.city.plan;
             let run = plan.run_of(lane);
-            let (at, along_m) = (run[0].lerp(run[1], share), run[0].distance(run[1]) * share);
+            let at = run[0].lerp(run[1], share);
+            let along_m = run[0].distance(run[1]) * share;
             let is_in_the_way = |(other, facing): (Vec2, Vec2)| {
                 let is_across_the_street =
                     facing.dot(plan.heading(lane)) < -0.9 && facing.perp_dot(at - other).abs() > CAR_CLEARANCE_M;
@@ -101,7 +102,10 @@ impl Traffic {
             );
             car.coat = tick.world.coat();
             car.coat.depth_m *= tick.rng.f32().powi(2) * 0.5;
-            (car.has_driver, car.glass.wiped, car.glass.defrosted, car.coat.frost) = (true, 1.0, 1.0, 0.0);
+            car.has_driver = true;
+            car.glass.wiped = 1.0;
+            car.glass.defrosted = 1.0;
+            car.coat.frost = 0.0;
             let next = way_on(plan, lane, tick.rng);
             let path = (run, plan.turn(lane, next));
             self.drivers.push(Driver {
@@ -190,9 +194,8 @@ impl Traffic {
     }
 
     fn may_enter(&self, plan: &Plan, index: usize, now: f64) -> bool {
-        let (entering, others) = (&self.drivers[index], || {
-            self.drivers.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, driver)| driver)
-        });
+        let entering = &self.drivers[index];
+        let others = || self.drivers.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, driver)| driver);
         let junction = entering.next.from;
         let bears_left = |driver: &Driver| {
             plan.heading(driver.lane).perp_dot(plan.heading(driver.next)) < -0.3

@@ -140,7 +140,8 @@ impl Map {
         builder.add_things()?;
         let PlanBuilder { plan, mut report, .. } = builder;
         let count = |things: &[Thing]| plan.props.iter().filter(|prop| things.contains(&prop.thing)).count();
-        (report.lamps, report.trees) = (count(&[Thing::Lamp]), count(&[Thing::Tree, Thing::Fir]));
+        report.lamps = count(&[Thing::Lamp]);
+        report.trees = count(&[Thing::Tree, Thing::Fir]);
         report.warnings =
             report.skips().chain(report.warnings.iter().cloned()).chain(elements.remarks.iter().cloned()).collect();
         Ok(Self { plan, report })
@@ -155,7 +156,9 @@ impl MapReport {
     /// Logs the first few warnings.
     pub fn warn(&self) {
         const MAX_LOGGED: usize = 12;
-        self.warnings.iter().take(MAX_LOGGED).for_each(|warning| tracing::warn!("{warning}"));
+        for warning in self.warnings.iter().take(MAX_LOGGED) {
+            tracing::warn!("{warning}");
+        }
         if self.warnings.len() > MAX_LOGGED {
             tracing::warn!("and {} more, which `firn bake` lists in its report", self.warnings.len() - MAX_LOGGED);
         }

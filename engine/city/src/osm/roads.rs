@@ -32,9 +32,12 @@ impl PlanBuilder<'_> {
         let highways = || self.elements.ways.values().filter(|way| way.tags.has("highway"));
         let mut uses = HashMap::<i64, u32>::new();
         for way in highways().filter(|way| matches!(sort_of(&way.tags), Some(Sort::Road(..)))) {
-            way.nodes.iter().for_each(|&node| *uses.entry(node).or_default() += 1);
+            for &node in &way.nodes {
+                *uses.entry(node).or_default() += 1;
+            }
         }
-        let (mut junctions, mut joined) = (HashMap::new(), HashSet::new());
+        let mut junctions = HashMap::new();
+        let mut joined = HashSet::new();
         for way in highways().collect::<Vec<_>>() {
             let Some(sort) = sort_of(&way.tags) else {
                 self.skip("highways that are underground, indoors, areas or not yet built", 1);
@@ -59,8 +62,8 @@ impl PlanBuilder<'_> {
                         });
                     }
                     Sort::Road(half_width_m, traffic) => {
-                        let (name, mut from) =
-                            (std::sync::Arc::<str>::from(way.tags.get("name").unwrap_or_default()), None::<usize>);
+                        let name = std::sync::Arc::<str>::from(way.tags.get("name").unwrap_or_default());
+                        let mut from = None::<usize>;
                         for (index, &(node, at)) in run.iter().enumerate() {
                             let is_needed = index + 1 == run.len() || node.is_some_and(|node| uses[&node] > 1);
                             if !is_needed
@@ -94,14 +97,15 @@ impl PlanBuilder<'_> {
 
     /// Returns a way's unbroken stretches within the margin.
     fn runs_of(&self, way: &Way) -> Vec<Vec<Point>> {
-        let (mut runs, area) =
-            (Vec::<Vec<Point>>::new(), [self.plan.bounds[0] - MARGIN_M, self.plan.bounds[1] + MARGIN_M]);
+        let mut runs = Vec::<Vec<Point>>::new();
+        let area = [self.plan.bounds[0] - MARGIN_M, self.plan.bounds[1] + MARGIN_M];
         for pair in way.nodes.windows(2) {
             let Some((from, to)) = self.spot(pair[0]).zip(self.spot(pair[1])).filter(|(from, to)| from != to) else {
                 continue;
             };
             let [near, far] = area.map(|corner| (corner - from) / (to - from));
-            let (enter, leave) = (near.min(far).max_element().max(0.0), near.max(far).min_element().min(1.0));
+            let enter = near.min(far).max_element().max(0.0);
+            let leave = near.max(far).min_element().min(1.0);
             if enter >= leave {
                 continue;
             }

@@ -31,7 +31,10 @@ impl PlanBuilder<'_> {
             .iter()
             .map(|building| edges(&building.rings[0]).map(|edge| around.side(edge, building.height_m)).collect())
             .collect();
-        let (mut mapped, mut signals, mut shops, mut indoors) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let mut mapped = Vec::new();
+        let mut signals = Vec::new();
+        let mut shops = Vec::new();
+        let mut indoors = 0;
         for (&node, tags) in self.elements.nodes.iter().filter(|(_, tags)| !tags.is_underground()) {
             let Some(at) = self.spot(node).filter(|&at| self.is_within(at)) else { continue };
             let Some(thing) = thing_of(tags) else {
@@ -52,8 +55,12 @@ impl PlanBuilder<'_> {
         }
         self.skip("lamps, trees and the like inside buildings or in water", indoors);
         let plan = &mut self.plan;
-        plan.buildings.iter_mut().zip(sides).for_each(|(building, sides)| building.sides = sides);
-        signals.into_iter().for_each(|junction| plan.junctions[junction].has_signal = true);
+        for (building, sides) in plan.buildings.iter_mut().zip(sides) {
+            building.sides = sides;
+        }
+        for junction in signals {
+            plan.junctions[junction].has_signal = true;
+        }
         for shop in shops {
             let kind = &mut plan.buildings[shop].kind;
             if *kind == BuildingKind::House {
@@ -62,7 +69,8 @@ impl PlanBuilder<'_> {
         }
 
         plan.furnish(&mut Rng::with_seed(0), false);
-        let (placed, parked) = (std::mem::replace(&mut plan.props, mapped), std::mem::take(&mut plan.parked));
+        let placed = std::mem::replace(&mut plan.props, mapped);
+        let parked = std::mem::take(&mut plan.parked);
         let index = ChunkIndex::of(plan);
         let around = SpotQueries { plan, index: &index };
         let is_wanted = |prop: &Prop| {
@@ -159,7 +167,8 @@ impl SpotQueries<'_> {
     /// Picks a start near the middle, before a long front on a real street that the camera sees. Failing that, any dry
     /// ground.
     fn start(&self) -> Option<Vec2> {
-        let ([min, max], plan) = (self.plan.bounds, self.plan);
+        let [min, max] = self.plan.bounds;
+        let plan = self.plan;
         let is_open = |spot: Vec2, out_m: f32| {
             spot.cmpge(min).all() && spot.cmple(max).all() && self.building_at(spot + out_m).is_none()
         };

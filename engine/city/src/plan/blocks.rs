@@ -37,7 +37,8 @@ pub struct Block<'a> {
 
 impl Block<'_> {
     pub fn fill(&mut self, used_for: BlockUse) {
-        let (ring, middle) = (rectangle(self.min, self.max), self.min.midpoint(self.max).round());
+        let ring = rectangle(self.min, self.max);
+        let middle = self.min.midpoint(self.max).round();
         if used_for == BlockUse::Square {
             return self.square(middle);
         }
@@ -117,7 +118,8 @@ impl Block<'_> {
     }
 
     fn warehouse(&mut self, [from, to]: [Vec2; 2], along: Vec2) {
-        let (gate, inward) = (from + along * 17.0, -along.perp());
+        let gate = from + along * 17.0;
+        let inward = -along.perp();
         self.build(
             [from, gate],
             11.0,
@@ -153,9 +155,12 @@ impl Block<'_> {
         });
         let round = rectangle(middle - 7.0, middle + 7.0);
         for side in 0..4 {
-            let (corner, inner, next) = (ring[side], round[side], (side + 1) % 4);
+            let corner = ring[side];
+            let inner = round[side];
+            let next = (side + 1) % 4;
             self.plan.paths.extend([[corner, inner], [inner, round[next]]]);
-            let (inward, along) = ((inner - corner).normalize(), (ring[next] - corner).normalize());
+            let inward = (inner - corner).normalize();
+            let along = (ring[next] - corner).normalize();
             let seat = corner + inward * 6.5 + inward.perp() * 1.7;
             self.add(Thing::Bench, seat, -inward.perp());
             self.add(Thing::Bin, seat + inward * 1.6, -inward.perp());

@@ -27,9 +27,12 @@ impl Plan {
 
     /// Furnishes the side on a lane's right.
     fn furnish_side(&mut self, lane: Lane, side: usize, with_trees: bool, rng: &mut Rng, props: &mut Vec<Prop>) {
-        let (heading, half_width_m, end) =
-            (self.heading(lane), self.streets[lane.street].half_width_m, self.end_of(lane));
-        let (from, to, right) = (self.junctions[lane.from].at, self.junctions[end].at, heading.perp());
+        let heading = self.heading(lane);
+        let half_width_m = self.streets[lane.street].half_width_m;
+        let end = self.end_of(lane);
+        let from = self.junctions[lane.from].at;
+        let to = self.junctions[end].at;
+        let right = heading.perp();
         let [first_m, last_m] = [self.reach_m(lane.from), from.distance(to) - self.reach_m(end)];
         let beside = |along_m: f32, out_m: f32| from + heading * along_m + right * (half_width_m + out_m);
         let mut add = |thing, along_m: f32, facing: Vec2| {

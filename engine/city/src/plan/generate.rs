@@ -76,9 +76,9 @@ impl Plan {
                     traffic: if is_main { 0.8 } else { 0.1 + rng.f32() * 0.4 },
                 };
                 let junction = |index: usize| if axis == 0 { index * xs.len() + line } else { line * xs.len() + index };
-                (1..counts[1]).for_each(|index| {
-                    plan.add_street(Street { ends: [junction(index - 1), junction(index)], ..street.clone() })
-                });
+                for index in 1..counts[1] {
+                    plan.add_street(Street { ends: [junction(index - 1), junction(index)], ..street.clone() });
+                }
             }
         }
         for (row, column) in (1..zs.len()).flat_map(|row| (1..xs.len()).map(move |column| (row, column))) {

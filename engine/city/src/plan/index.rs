@@ -36,7 +36,9 @@ impl ChunkIndex {
         let mut chunks = HashMap::<_, Vec<_>>::new();
         let mut enter = |item: Item, spots: &[Vec2], reach_m: f32| {
             let [min, max] = extent(spots.iter().copied());
-            chunks_under(min - reach_m, max + reach_m).for_each(|chunk| chunks.entry(chunk).or_default().push(item));
+            for chunk in chunks_under(min - reach_m, max + reach_m) {
+                chunks.entry(chunk).or_default().push(item);
+            }
         };
         for (index, building) in plan.buildings.iter().enumerate() {
             enter(Item::Building(index), &building.rings[0], OVERHANG_M);
@@ -44,8 +46,12 @@ impl ChunkIndex {
         for (index, street) in plan.streets.iter().enumerate() {
             enter(Item::Street(index), &plan.line(index), street.half_width_m + OVERHANG_M);
         }
-        plan.lawns.iter().enumerate().for_each(|(index, lawn)| enter(Item::Lawn(index), &lawn[0], 0.0));
-        plan.paths.iter().enumerate().for_each(|(index, path)| enter(Item::Path(index), path, OVERHANG_M));
+        for (index, lawn) in plan.lawns.iter().enumerate() {
+            enter(Item::Lawn(index), &lawn[0], 0.0);
+        }
+        for (index, path) in plan.paths.iter().enumerate() {
+            enter(Item::Path(index), path, OVERHANG_M);
+        }
         for (index, stairs) in plan.stairs.iter().enumerate() {
             enter(Item::Stairs(index), &[stairs.foot, stairs.head], stairs.landing_m.length() + stairs.width_m);
         }
@@ -57,7 +63,9 @@ impl ChunkIndex {
             };
             enter(Item::Prop(index), &[prop.at, prop.at + prop.facing * ahead_m], reach_m);
         }
-        plan.parked.iter().enumerate().for_each(|(index, car)| enter(Item::Parked(index), &[car.at], OVERHANG_M));
+        for (index, car) in plan.parked.iter().enumerate() {
+            enter(Item::Parked(index), &[car.at], OVERHANG_M);
+        }
         for (index, water) in plan.waters.iter().enumerate() {
             enter(Item::Water(index), &water[0], OVERHANG_M);
         }

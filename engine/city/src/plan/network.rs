@@ -50,7 +50,8 @@ impl Plan {
 
     /// Adds a street, and joins it to its two junctions.
     pub fn add_street(&mut self, street: Street) {
-        let (ends, number) = (street.ends, self.streets.len());
+        let ends = street.ends;
+        let number = self.streets.len();
         self.streets.push(street);
         for from in ends {
             let mut streets = std::mem::take(&mut self.junctions[from].streets);
@@ -89,7 +90,8 @@ impl Plan {
 
     /// Returns where a lane leaves one junction, and where it meets the next.
     pub(crate) fn run_of(&self, lane: Lane) -> [Vec2; 2] {
-        let (heading, [from, to]) = (self.heading(lane), [lane.from, self.end_of(lane)]);
+        let heading = self.heading(lane);
+        let [from, to] = [lane.from, self.end_of(lane)];
         let max_m = self.junctions[from].at.distance(self.junctions[to].at) * 0.45;
         let end = |junction: usize, inward: f32| {
             self.junctions[junction].at + heading * inward * self.reach_m(junction).min(max_m)
@@ -108,7 +110,9 @@ impl Plan {
             let street = streets[index % streets.len()];
             (self.heading(Lane { street, from: junction }), self.streets[street].half_width_m + inset_m)
         });
-        let (start, other, turn) = (first.perp() * first_m, -second.perp() * second_m, first.perp_dot(second));
+        let start = first.perp() * first_m;
+        let other = -second.perp() * second_m;
+        let turn = first.perp_dot(second);
         if turn.abs() < 0.3 {
             return at + if first.dot(second) < 0.0 { start.midpoint(other) } else { start };
         }

@@ -33,7 +33,8 @@ pub struct Card {
 impl Card {
     pub fn of(costs: &VecDeque<Cost>, budget_ms: f32) -> Self {
         let mut card = Self { budget_ms, times_ms: Vec::new(), parts_ms: Default::default(), counts: BTreeMap::new() };
-        let (share, ms) = ((costs.len().min(FRAMES) as f32).recip(), |time: Duration| time.as_secs_f32() * 1e3);
+        let share = (costs.len().min(FRAMES) as f32).recip();
+        let ms = |time: Duration| time.as_secs_f32() * 1e3;
         for cost in costs.range(costs.len().saturating_sub(FRAMES)..) {
             let passes = cost.submissions.iter().flat_map(|sent| &sent.passes);
             card.times_ms.push([cost.wall, cost.cpu, passes.clone().map(|pass| pass.time).sum()].map(ms));
@@ -43,7 +44,9 @@ impl Card {
             {
                 *card.parts_ms[side].entry(name).or_default() += ms(time) * share;
             }
-            cost.counts().for_each(|(name, count)| *card.counts.entry(name).or_default() += count as f32 * share);
+            for (name, count) in cost.counts() {
+                *card.counts.entry(name).or_default() += count as f32 * share;
+            }
         }
         card
     }
@@ -80,7 +83,9 @@ impl Card {
             ),
             format!("{:.0} kB up · {:.0} kB back", count("bytes_uploaded") / 1e3, count("bytes_read_back") / 1e3),
         ];
-        (3 + DEAREST as u32..).zip(lines).for_each(|(line, text)| canvas.write(&pen, 0, line, &text, INKS[0]));
+        for (line, text) in (3 + DEAREST as u32..).zip(lines) {
+            canvas.write(&pen, 0, line, &text, INKS[0]);
+        }
         canvas
             .0
             .into_iter()
@@ -103,7 +108,9 @@ impl Card {
                 }
             }
         }
-        (MARGIN..CARD_WIDTH - MARGIN).for_each(|x| canvas.mark(UVec2::new(x, row(self.budget_ms)), LATE, 0.8));
+        for x in MARGIN..CARD_WIDTH - MARGIN {
+            canvas.mark(UVec2::new(x, row(self.budget_ms)), LATE, 0.8);
+        }
     }
 }
 

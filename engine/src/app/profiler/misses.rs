@@ -38,7 +38,8 @@ impl Misses {
     /// Told of each frame, as it ends `now`.
     pub fn is_time_to_save(&mut self, now: Duration, frame: Duration) -> bool {
         if frame > self.budget && now >= self.quiet_until {
-            (self.due, self.quiet_until) = (Some(now + AFTERMATH), now + APART);
+            self.due = Some(now + AFTERMATH);
+            self.quiet_until = now + APART;
         }
         self.due.take_if(|due| now >= *due).is_some()
     }

@@ -95,7 +95,9 @@ impl Profiler {
     pub fn end_frame(&mut self, frame: &mut Frame, was_drawn: bool) {
         let _zone = profile::zone("profile");
         let began = std::mem::replace(&mut self.began, Mark::now(frame));
-        let (waited, wall, costs) = (profile::collect_waits(), self.began.time - began.time, &mut self.capture.costs);
+        let waited = profile::collect_waits();
+        let wall = self.began.time - began.time;
+        let costs = &mut self.capture.costs;
         let cost = Cost {
             number: self.frames,
             start: began.time,
@@ -121,8 +123,8 @@ impl Profiler {
         {
             // Handing the frames over costs nothing, and they refill long before the next save.
             let costs = std::mem::take(&mut self.capture.costs);
-            let (capture, folder) =
-                (CaptureWriter { costs, header: self.capture.header.clone(), ..self.capture }, misses.folder());
+            let capture = CaptureWriter { costs, header: self.capture.header.clone(), ..self.capture };
+            let folder = misses.folder();
             frame.jobs().spawn(Priority::Background, move || {
                 misses::keep(&folder, &capture).unwrap_or_else(|cause| tracing::warn!("no capture saved: {cause}"))
             });

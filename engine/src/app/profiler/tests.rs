@@ -31,8 +31,12 @@ fn work_blocking_and_passes_are_each_put_where_they_belong() {
 
     let costs = &profiler.capture.costs;
     let each = |is: fn(&Cost) -> bool| costs.iter().map(is).collect::<Vec<_>>();
-    assert!(costs[0].cpu >= STALL && costs[1].cpu < STALL / 2 && costs[3].cpu < STALL / 2);
-    assert!(costs[1].wall >= STALL && costs[1].waited.gpu.is_zero() && costs[3].waited.gpu >= STALL / 2);
+    assert!(costs[0].cpu >= STALL);
+    assert!(costs[1].cpu < STALL / 2);
+    assert!(costs[3].cpu < STALL / 2);
+    assert!(costs[1].wall >= STALL);
+    assert!(costs[1].waited.gpu.is_zero());
+    assert!(costs[3].waited.gpu >= STALL / 2);
     assert_eq!(each(|cost| !cost.submissions.is_empty()), [false, false, true, false]);
     assert_eq!(each(|cost| cost.counters[0] != cost.counters[1]), [false, false, true, false]);
 }
@@ -49,10 +53,13 @@ fn late_frames_save_at_most_once_a_minute() {
 
 #[test]
 fn a_late_frame_saves_itself_and_the_oldest_of_six_goes() {
-    let (mut frame, folder) = (open(), tempfile::tempdir().unwrap());
+    let mut frame = open();
+    let folder = tempfile::tempdir().unwrap();
     let old = |day| folder.path().join(format!("miss-2020010{day}-000000.capture"));
     let renamed = folder.path().join("miss-0-the-bad-one.capture");
-    (1..=5).map(old).chain([renamed.clone()]).for_each(|path| fs::write(path, "").unwrap());
+    for path in (1..=5).map(old).chain([renamed.clone()]) {
+        fs::write(path, "").unwrap();
+    }
     let mut profiler = Profiler::new(&frame, "test", TICK, None, None);
     let mut misses = Misses::new(folder.path().into(), TICK);
     assert!(!misses.is_time_to_save(Duration::from_secs(2), STALL));
@@ -61,6 +68,9 @@ fn a_late_frame_saves_itself_and_the_oldest_of_six_goes() {
     profiler.end_frame(&mut frame, true);
 
     let files: Vec<_> = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(files.len() == 6 && !old(1).exists() && old(2).exists() && renamed.exists(), "{files:?}");
+    assert_eq!(files.len(), 6, "{files:?}");
+    assert!(!old(1).exists(), "{files:?}");
+    assert!(old(2).exists(), "{files:?}");
+    assert!(renamed.exists(), "{files:?}");
     assert_eq!(fs::read_to_string(files.iter().max().unwrap()).unwrap().lines().count(), 2);
 }

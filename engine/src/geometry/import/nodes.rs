@@ -129,7 +129,9 @@ impl ShownMesh<'_> {
                 array => Ok(array),
             }
         });
-        let (scales, rotations, translations) = (scales?, rotations?, translations?);
+        let scales = scales?;
+        let rotations = rotations?;
+        let translations = translations?;
         let instance = |index: usize| {
             Affine3A::from_scale_rotation_translation(
                 scales.as_ref().map_or(Vec3::ONE, |all| Vec3::from_slice(all.get(index))),

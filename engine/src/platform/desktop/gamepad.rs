@@ -51,7 +51,8 @@ mod tests {
     fn sticks_and_buttons_add_to_the_mouse_and_keys() {
         let mut controls = Controls { look: Vec2::Y, ..Controls::default() };
         apply(&mut controls, [Vec2::ONE, Vec2::X * 0.5], |button| button == Button::RightTrigger2, 0.5);
-        assert!(controls.held == [Key::Primary].into() && controls.walk.is_normalized());
+        assert!(controls.held == [Key::Primary].into());
+        assert!(controls.walk.is_normalized());
         assert!(controls.look.abs_diff_eq(Vec2::new(0.3, 1.0), 1e-6));
     }
 }

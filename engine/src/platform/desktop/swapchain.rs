@@ -84,7 +84,9 @@ impl WindowSwapchain {
     /// Shows the image that was lent, if one was. Its frame must have been submitted.
     pub fn present(&mut self) -> Result<()> {
         let Some(index) = self.lent.take() else { return Ok(()) };
-        let (drawn, swapchains, indices) = ([self.drawn[index as usize]], [self.raw], [index]);
+        let drawn = [self.drawn[index as usize]];
+        let swapchains = [self.raw];
+        let indices = [index];
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&swapchains).image_indices(&indices);
         self.window().pre_present_notify();
@@ -155,10 +157,9 @@ impl Drop for WindowSwapchain {
         // SAFETY: the GPU is idle.
         unsafe {
             self.functions.destroy_swapchain(self.raw, None);
-            self.drawn
-                .iter()
-                .chain(&self.acquired)
-                .for_each(|&semaphore| self.device.raw.destroy_semaphore(semaphore, None));
+            for &semaphore in self.drawn.iter().chain(&self.acquired) {
+                self.device.raw.destroy_semaphore(semaphore, None);
+            }
         }
     }
 }

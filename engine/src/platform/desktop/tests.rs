@@ -40,7 +40,8 @@ fn drawing_resumes_after_minimising_and_an_outdated_swapchain() {
         return assert!(report.contains("ok. 1 passed"), "{report}");
     }
     let events = EventLoop::builder().with_x11().with_any_thread(true).build().unwrap();
-    let (size, gpu) = (UVec2::new(64, 48), GpuSettings { validation: true, ..GpuSettings::default() });
+    let size = UVec2::new(64, 48);
+    let gpu = GpuSettings { validation: true, ..GpuSettings::default() };
     let (mut window, mut frame) = DesktopWindow::open(events, "test", Some(size), false, &gpu, &Jobs::new(0)).unwrap();
 
     let outdated = Some(vk::Result::ERROR_OUT_OF_DATE_KHR);

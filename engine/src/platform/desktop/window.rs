@@ -100,7 +100,8 @@ impl DesktopWindow {
 
     /// Hides and holds the pointer while the window has the focus. Systems differ in which grab they have.
     fn hold_mouse(&mut self) {
-        let (window, wanted) = (self.swapchain.window(), self.looks_by_mouse && !self.state.unfocused);
+        let window = self.swapchain.window();
+        let wanted = self.looks_by_mouse && !self.state.unfocused;
         if wanted != self.holds_mouse {
             let modes: &[_] =
                 if wanted { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };

@@ -136,7 +136,8 @@ impl Platform for Headset {
             std::thread::sleep(IDLE_POLL);
         }
         let state = self.waiter.wait().asking("waiting for a frame")?;
-        (self.display_time, self.should_render) = (state.predicted_display_time, state.should_render);
+        self.display_time = state.predicted_display_time;
+        self.should_render = state.should_render;
         // The runtime may use the queue in this call, and in the others that hold its lock.
         let begun = (self.device.queue(), self.stream.begin()).1;
         begun.asking("beginning a frame")?;

@@ -48,9 +48,11 @@ impl Runtime {
             return Err(Error::Headset("the runtime does not offer Vulkan".into()));
         }
         let mut wanted = xr::ExtensionSet::default();
-        (wanted.khr_vulkan_enable2, wanted.ext_local_floor) = (true, offered.ext_local_floor);
+        wanted.khr_vulkan_enable2 = true;
+        wanted.ext_local_floor = offered.ext_local_floor;
         wanted.fb_display_refresh_rate = offered.fb_display_refresh_rate;
-        (wanted.ext_user_presence, wanted.fb_color_space) = (offered.ext_user_presence, offered.fb_color_space);
+        wanted.ext_user_presence = offered.ext_user_presence;
+        wanted.fb_color_space = offered.fb_color_space;
         #[cfg(target_os = "android")]
         {
             wanted.khr_android_create_instance = true;
@@ -60,8 +62,10 @@ impl Runtime {
             && offered.fb_foveation_configuration
             && offered.fb_foveation_vulkan
             && offered.fb_swapchain_update_state;
-        (wanted.fb_foveation, wanted.fb_foveation_configuration) = (foveates, foveates);
-        (wanted.fb_foveation_vulkan, wanted.fb_swapchain_update_state) = (foveates, foveates);
+        wanted.fb_foveation = foveates;
+        wanted.fb_foveation_configuration = foveates;
+        wanted.fb_foveation_vulkan = foveates;
+        wanted.fb_swapchain_update_state = foveates;
 
         let about = xr::ApplicationInfo { application_name: name, engine_name: "Firn", ..Default::default() };
         let instance = entry.create_instance(&about, &wanted, &[], host).asking("starting the runtime")?;

@@ -30,7 +30,8 @@ fn both_eyes_are_drawn_with_gamma_applied_once_and_the_session_ends_cleanly() {
         headset.pulse(Pulse { hand: 1, strength: 0.5, seconds: 0.02 }).unwrap();
         let picture = headset.begin_drawing(&mut frame).unwrap().then(|| {
             let [left, right] = headset.eyes()[..] else { panic!("not stereo") };
-            assert!(left.pose.position.x < right.pose.position.x && (1.5..1.7).contains(&left.pose.position.y));
+            assert!(left.pose.position.x < right.pose.position.x);
+            assert!((1.5..1.7).contains(&left.pose.position.y));
             frame.raster("fill", Target::screen().clear(Vec4::new(1.0, 0.2159, 0.0, 1.0)).with_depth().multisampled());
             frame.screenshot()
         });
@@ -43,5 +44,6 @@ fn both_eyes_are_drawn_with_gamma_applied_once_and_the_session_ends_cleanly() {
             }
         }
     }
-    assert!(drawn >= 5 && !headset.life.is_running());
+    assert!(drawn >= 5);
+    assert!(!headset.life.is_running());
 }

@@ -93,8 +93,8 @@ fn spelled(text: &str, formats: &[&str]) -> Option<NaiveDateTime> {
     let clock_at = text
         .find(':')
         .map_or(text.len(), |colon| text[..colon].trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
-    let (date, clock) =
-        (text[..clock_at].trim_end_matches(['T', 't']), text[clock_at..].replace(char::is_whitespace, ""));
+    let date = text[..clock_at].trim_end_matches(['T', 't']);
+    let clock = text[clock_at..].replace(char::is_whitespace, "");
     let date = date
         .split(|letter: char| !letter.is_alphanumeric())
         .filter(|part| !part.is_empty())

@@ -39,9 +39,8 @@ fn units_come_from_the_header_and_times_from_the_zone() {
     assert_eq!((spelled(file.start), file.site, warnings.as_str()), ("2024-03-02T03:00:00Z".into(), [40.5, -74.0], ""));
     assert_eq!(column(&file, |hour| hour.air_c), [-5.0, 0.0, 5.5]);
     assert_eq!(column(&file, |hour| hour.precipitation_mm_per_hour), [2.54, 0.0, 1.27]);
-    assert!(
-        file.hours[0].wind.abs_diff_eq(Vec2::Y * 5.0, 1e-4) && file.hours[1].wind.abs_diff_eq(Vec2::X * 10.0, 1e-4)
-    );
+    assert!(file.hours[0].wind.abs_diff_eq(Vec2::Y * 5.0, 1e-4));
+    assert!(file.hours[1].wind.abs_diff_eq(Vec2::X * 10.0, 1e-4));
     assert_eq!(column(&file, |hour| hour.cloud), [1.0, 0.5, 1.0]);
 }
 
@@ -63,7 +62,8 @@ fn a_spreadsheets_copy_gives_the_same_weather() {
         dated("2024/03/01 ", "2024/03/02 ").replace("2024/03/02 00:00", "45353"),
         ABOUT.to_owned() + &backward.join("\n") + "\n\ntime,sunrise\n2024-03-01,06:30\n",
     ] {
-        let (file, original) = (read(&saved).0, read(&clean).0);
+        let file = read(&saved).0;
+        let original = read(&clean).0;
         assert_eq!((file.start, file.site, file.hours), (original.start, original.site, original.hours), "{saved}");
     }
 }
@@ -129,10 +129,8 @@ fn leap_years_mixed_years_and_hour_24_make_even_hours() {
 
 #[test]
 fn no_damage_to_a_file_makes_it_panic() {
-    let (mut rng, files) = (
-        fastrand::Rng::with_seed(1),
-        [[ABOUT, CLEAN].concat(), epw(&[("1999,1,1,1", -5.0, "2,1"), ("1999,1,1,3", 0.0, "2,6")])],
-    );
+    let mut rng = fastrand::Rng::with_seed(1);
+    let files = [[ABOUT, CLEAN].concat(), epw(&[("1999,1,1,1", -5.0, "2,1"), ("1999,1,1,3", 0.0, "2,6")])];
     for case in 0..3000 {
         let mut cells: Vec<_> = files[case % 2].split(',').collect();
         for _ in 0..3 {
@@ -140,7 +138,8 @@ fn no_damage_to_a_file_makes_it_panic() {
             cells[index] = ["", "inf", "-1e300", "9999999999999", "\n", "é:", "\"", "-7", "time"][rng.usize(..9)];
         }
         if let Ok((file, _)) = WeatherFile::parse(&cells.join(","), [0.0; 2]) {
-            assert!(file.weather(0.0).unwrap().check().is_ok() && file.hours.iter().all(|hour| hour.check().is_ok()));
+            assert!(file.weather(0.0).unwrap().check().is_ok());
+            assert!(file.hours.iter().all(|hour| hour.check().is_ok()));
         }
     }
 }

@@ -17,7 +17,8 @@ const CHUNKS_ACROSS: usize = 10;
 
 pub fn compare(threads: usize) -> Result<()> {
     // A loop's caller works too in Firn, and only waits in rayon.
-    let (jobs, pool) = (Jobs::new(threads - 1), rayon::ThreadPoolBuilder::new().num_threads(threads).build()?);
+    let jobs = Jobs::new(threads - 1);
+let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let in_a_loop = |work: &str, rounds: usize, count: usize, body: &(dyn Fn(usize) -> u64 + Sync)| {
         let peer = || pool.install(|| (0..count).into_par_iter().map(body).collect());
         by_turns(&format!("{work}, {threads} threads"), rounds, || jobs.map(count, body), peer)
@@ -42,7 +43,9 @@ pub fn compare(threads: usize) -> Result<()> {
             pool.spawn(move || _ = sender.send((index, small(index))));
         }
         let mut results = vec![0; TASKS];
-        receiver.iter().take(TASKS).for_each(|(index, result)| results[index] = result);
+        for (index, result) in receiver.iter().take(TASKS) {
+results[index] = result;
+}
         results
     };
     by_turns(&format!("100,000 small tasks spawned one by one, {threads} threads"), 21, spawned, peer)

@@ -24,8 +24,8 @@ const BOX_HALF_M: Vec3 = vec3(1.5, 0.1, 1.5);
 fn main() -> Result<()> {
     let cells = FIELD_CELLS;
     let mut firn = Firn::open(cells)?;
-    let (mut tracked, mut field) =
-        (Peer::open(ElementsQuality::High, 512)?, Peer::open(ElementsQuality::Ultra, cells)?);
+    let mut tracked = Peer::open(ElementsQuality::High, 512)?;
+let mut field = Peer::open(ElementsQuality::Ultra, cells)?;
     let mut rounds = Vec::new();
     for round in 0..WARM_UP_ROUNDS + ROUNDS {
         let ours = firn.round(round)?;

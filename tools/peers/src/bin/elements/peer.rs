@@ -74,7 +74,8 @@ impl Peer {
         let wheels = (0..WHEELS).map(|_| world.spawn(Imprint::new(Vec2::splat(TYRE_M / 2.0), 4000.0)).id()).collect();
         let roof = || (PrecipitationBlocker { half_extents: BOX_HALF_M.to_array().into() }, Transform::default());
         let boxes = (0..256).map(|_| world.spawn(roof()).id()).collect();
-        let (mut peer, began) = (Self { app, cells, wheels, boxes }, Instant::now());
+        let mut peer = Self { app, cells, wheels, boxes };
+let began = Instant::now();
         for round in (0..8).cycle() {
             match peer.round(round) {
                 Ok(_) if peer.app.world().resource::<CoverStats>().steps > 8 => break,
@@ -111,8 +112,10 @@ impl Peer {
 }
 
 fn hold_gale(mut weather: ResMut<Weather>) {
-    (weather.precipitation_mm_h, weather.temperature_c) = (2.0, -5.0);
-    (weather.wind_direction, weather.wind_speed_ms) = (Vec2::X, 8.0);
+    weather.precipitation_mm_h = 2.0;
+weather.temperature_c = -5.0;
+    weather.wind_direction = Vec2::X;
+weather.wind_speed_ms = 8.0;
 }
 
 /// Its `noise.wesl` declares two functions twice, and no snow runs until that compiles.
