@@ -10,7 +10,7 @@ use kira::{AudioManager, AudioManagerSettings, Decibels, Frame};
 
 use crate::feedback::{Feedback, Sound};
 
-/// Room for several sounds at once without clipping.
+/// This leaves room for several sounds at once without clipping.
 const HEADROOM: f32 = 0.5;
 /// Past that, as when ten gifts land together, the mix is held down.
 const LIMIT_DECIBELS: f64 = -3.0;
@@ -22,7 +22,7 @@ pub struct Speakers {
 }
 
 impl Speakers {
-    /// `None`, with a warning, if there is no device.
+    /// Opens the sound device, or returns `None`, with a warning, if there is no device.
     pub fn open() -> Option<Self> {
         let limiter =
             CompressorBuilder::new().threshold(LIMIT_DECIBELS).ratio(20.0).attack_duration(Duration::from_micros(1));

@@ -34,7 +34,7 @@ pub struct Pulse {
 pub struct Played {
     /// What it is.
     pub sound: Sound,
-    /// `None` for music, which comes from nowhere.
+    /// Where it comes from. It is `None` for music, which comes from nowhere.
     pub at: Option<Vec3>,
     /// Its volume. The default is 1, as it was made.
     pub volume: f32,
@@ -57,10 +57,10 @@ pub struct Feedback {
 }
 
 impl Sound {
-    /// Samples a second.
+    /// The number of samples a second.
     pub const RATE: u32 = 32_000;
 
-    /// `wave` is given each sample's time in seconds. The result is scaled to peak at 1.
+    /// Makes a sound. `wave` is given each sample's time in seconds. The result is scaled to peak at 1.
     pub fn from_fn(seconds: f32, mut wave: impl FnMut(f32) -> f32) -> Self {
         let samples: Vec<_> =
             (0..(seconds * Self::RATE as f32) as u32).map(|index| wave(index as f32 / Self::RATE as f32)).collect();

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use ab_glyph::{Font, FontRef, PxScaleFont, ScaleFont};
 use glam::{UVec2, Vec2};
 
-/// Latin with its accents, Romanian, Greek, Cyrillic, Welsh, Vietnamese and dashes.
+/// The font's letters are latin with its accents, Romanian, Greek, Cyrillic, Welsh, Vietnamese and dashes.
 const BLOCKS: [RangeInclusive<char>; 8] = [
     ' '..='~',
     '\u{a1}'..='\u{17f}',
@@ -40,7 +40,7 @@ pub fn width(text: &str) -> f32 {
     text.lines().map(|line| glyphs(line).map(|glyph| ALPHABET[glyph].1).sum()).fold(0.0, f32::max)
 }
 
-/// The place in [`ALPHABET`] of each letter of the line that is drawn.
+/// Lists the place in [`ALPHABET`] of each letter of the line that is drawn.
 pub(crate) fn glyphs(line: &str) -> impl Iterator<Item = usize> {
     line.chars().filter_map(shown_as).map(|letter| find(letter).unwrap_or(ALPHABET.len() - 1))
 }

@@ -19,7 +19,7 @@ const MAX_PIXELS_ACROSS: u32 = 8192;
 pub struct Picture(pub(crate) RgbaImage);
 
 impl Picture {
-    /// A picture whose pixel at each column and row is given by `colour`.
+    /// Makes a picture whose pixel at each column and row is given by `colour`.
     pub fn from_fn(size: UVec2, mut colour: impl FnMut(UVec2) -> [u8; 4]) -> Self {
         Self(RgbaImage::from_fn(size.x, size.y, |x, y| colour(UVec2::new(x, y)).into()))
     }
@@ -89,7 +89,7 @@ impl Picture {
         self.pixel((uv.fract_gl() * self.size().as_vec2()).as_uvec2())
     }
 
-    /// A copy in which each texel with less than `min_alpha` has the colour of the solid ones near it.
+    /// Returns a copy in which each texel with less than `min_alpha` has the colour of the solid ones near it.
     /// Filtering mixes a hole's colour into its edges, and exporters leave holes black.
     pub(crate) fn bled_into_holes(&self, min_alpha: u8) -> Self {
         if self.size().max_element() <= 1 {
@@ -108,7 +108,7 @@ impl Picture {
         })
     }
 
-    /// Beyond an edge, it gives the pixel at that edge.
+    /// Returns a pixel. Beyond an edge, it gives the pixel at that edge.
     fn pixel(&self, at: UVec2) -> [u8; 4] {
         let at = at.min(self.size() - 1);
         self.0.get_pixel(at.x, at.y).0

@@ -29,7 +29,7 @@ pub struct Panels {
 }
 
 impl Panels {
-    /// The frame must have a screen.
+    /// Sets egui up. The frame must have a screen.
     pub fn new(frame: &mut Frame) -> Result<Self> {
         frame.load_for::<Panel>(&Target::screen())?;
         let glyphs = Picture::from_fn(UVec2::ONE, |_| [u8::MAX; 4]);
@@ -43,7 +43,7 @@ impl Panels {
         })
     }
 
-    /// For setting its style, and for asking whether the pointer is its own.
+    /// Returns egui's context, for setting its style, and for asking whether the pointer is its own.
     pub fn context(&self) -> &egui::Context {
         &self.context
     }
@@ -59,7 +59,7 @@ impl Panels {
             |pos| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Default::default() };
         events.extend((pressed != was_pressed).then(|| click(pointer.or(was_at).unwrap_or(Pos2::new(-1.0, -1.0)))));
         self.pointer = (pointer, pressed);
-        self.seconds = self.seconds + f64::from(seconds);
+        self.seconds += f64::from(seconds);
 
         let screen = frame.screen_size().max(UVec2::ONE).as_vec2();
         let size = egui::vec2(screen.x / screen.y, 1.0) * HEIGHT_POINTS;

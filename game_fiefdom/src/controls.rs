@@ -53,7 +53,7 @@ pub fn hints(settings: &PlayerSettings, is_driving: bool) -> String {
     of_mode.iter().chain(&shared).map(hint).collect::<Vec<_>>().join(" · ")
 }
 
-/// `has_mouse` is false while the panel has it.
+/// Reads the player's orders. `has_mouse` is false while the panel has it.
 pub fn orders(input: &Input, view: &PixelCamera, has_mouse: bool) -> Orders {
     let keys = vec2(
         input.axis(&[Key::A, Key::Left], &[Key::D, Key::Right]),

@@ -55,7 +55,7 @@ const ROWS: [PropRow; 9] = [
     PropRow { start: vec2(17.0, 40.0), facing: Vec2::Y, length_m: 33.0, depth_m: 23.0 },
 ];
 
-/// A model that cannot be read, or has no room, is left out with a warning.
+/// Adds a folder's models to the plan. A model that cannot be read, or has no room, is left out with a warning.
 pub fn place(plan: &mut Plan, folder: &Path) -> Result<()> {
     let fault = Error::in_file::<String>(folder);
     let files = model_files(folder, MAX_FOLDER_DEPTH).map_err(|cause| fault(cause.to_string()))?;
@@ -98,7 +98,7 @@ pub fn place(plan: &mut Plan, folder: &Path) -> Result<()> {
         // A pole with an arm, such as a lamp, would shelter a stripe of ground that it has no right to.
         plan.models.push(PropModel { model, is_thin: size.y > 2.5 && size.z < 1.3 });
         *used_m = *used_m + size.x + GAP_M;
-        placed = placed + 1;
+        placed += 1;
     }
     if placed == 0 {
         return Err(fault("it holds no .gltf or .glb model that can be placed".into()));
@@ -125,7 +125,7 @@ fn model_files(folder: &Path, depth: usize) -> std::io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Scaled if it is not life size, with its long side along x, and its front left foot at the origin.
+/// Returns a model, scaled if it is not life size, with its long side along x, and its front left foot at the origin.
 fn life_sized(model: &Model, name: &str) -> Model {
     let size = model.bounds().size();
     let name = name.to_lowercase();

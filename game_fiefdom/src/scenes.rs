@@ -14,7 +14,7 @@ use crate::{Environment, Fiefdom, Opening};
 
 const PAN_M_PER_S: f32 = 1.2;
 const TICKS_PER_TURN: u64 = 60;
-/// Beside an estate car that faces south, down the street through the origin.
+/// This spot is beside an estate car that faces south, down the street through the origin.
 const CAR_DOOR: Vec2 = vec2(-1.8, -17.0);
 /// The cars need this much street. The walkers keep nearer, so that a quarter of all are in view.
 const RUSH_HOUR: Population = {

@@ -13,7 +13,7 @@ use crate::presets::{Air, Outlook, Preset};
 pub const HOUR: f64 = 3600.0;
 const DAY: f64 = 24.0 * HOUR;
 const SEASON_DAYS: f64 = 30.0;
-/// Late in winter, when the noon sun clears the houses.
+/// This day is late in winter, when the noon sun clears the houses.
 const OPENING_DAY: f64 = 27.0;
 /// A file's biggest snowfall is joined this long before it begins.
 const LEAD: Duration = Duration::from_secs(900);

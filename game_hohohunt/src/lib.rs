@@ -23,7 +23,7 @@ use firn_engine::app::{self, Game, Options};
 pub use game::HuntOptions;
 use game::{HoHoHunt, RunSettings};
 
-/// Longer than any round, so that a bot's run ends with its round.
+/// This is longer than any round, so that a bot's run ends with its round.
 const BOT_FRAMES: u64 = 50_000;
 
 firn_engine::android_main!(play_on_quest);

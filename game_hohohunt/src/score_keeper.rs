@@ -25,7 +25,7 @@ pub struct ScoreKeeper {
 }
 
 impl ScoreKeeper {
-    /// One that does not write sends nothing either.
+    /// Opens the records, and the link to the board. Unless it `writes`, it sends nothing either.
     pub fn open(folder: &Path, brand: &Brand, board: Option<Address>, rules: Rules, writes: bool) -> Result<Self> {
         let is_bot = rules.device == PlayDevice::Bot;
         let mut records = Records::open(&if is_bot { folder.join(BOT_FOLDER) } else { folder.into() }, writes)?;
@@ -44,7 +44,7 @@ impl ScoreKeeper {
         self.board.is_some()
     }
 
-    /// For a round or a day that has just ended.
+    /// Records a round or a day that has just ended.
     pub fn add(&mut self, play: &Play) {
         let hunt = match &play.mode {
             Mode::Hunt(hunt) => hunt,

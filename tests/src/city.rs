@@ -36,7 +36,7 @@ impl Sandbox {
     fn reaching(mut frame: Frame, plan: Plan, preset: Preset, streaming: WorldSettings) -> Self {
         frame.use_offscreen(UVec2::new(640, 360), 1).unwrap();
         let start = Start::new(0, built("data/firn/fiefdom"));
-        let game = Fiefdom::streaming(&mut frame, &Surroundings { start, streaming }, plan, &Opening::Preset(preset));
+        let game = Fiefdom::streaming(&mut frame, &Environment { start, streaming }, plan, &Opening::Preset(preset));
         Self { game: game.unwrap(), frame }
     }
 
@@ -92,7 +92,7 @@ impl Sandbox {
         picture
     }
 
-    /// The pixels that differ after each pan, once its shift is undone.
+    /// Returns the pixels that differ after each pan, once its shift is undone.
     fn changed_by_pans(&mut self) -> Vec<usize> {
         const BORDER: i32 = 16;
         let view = self.game.camera.view(self.game.life.player.position(1.0), 1.0);

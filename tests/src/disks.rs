@@ -17,7 +17,7 @@ const FAULTS: [(&str, &str); 2] = [
     (r#"mount -o remount,ro,bind "$0/disk""#, "Read-only"),
 ];
 
-/// `disk` starts as a copy of `before`, and ends copied to `after`.
+/// Returns a command that runs on a faulty disk. `disk` starts as a copy of `before`, and ends copied to `after`.
 fn on_faulty_disk(folder: &Path, fault: &str, program: &Command) -> Command {
     let script = format!(
         r#"mkdir -p "$0/disk" "$0/after" && mount -t tmpfs -o size=8m disk "$0/disk" && cp -r "$0/before/." "$0/disk" || exit 9

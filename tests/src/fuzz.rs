@@ -47,7 +47,7 @@ fn scramble(rng: &mut Rng, text: &str) -> Vec<u8> {
     bytes
 }
 
-/// Within the gzip, so that its checksum does not catch it.
+/// Damages a file within the gzip, so that its checksum does not catch it.
 fn scramble_packed(rng: &mut Rng, file: &[u8]) -> Vec<u8> {
     let mut body = Vec::new();
     GzDecoder::new(&file[HEADER_BYTES..]).read_to_end(&mut body).unwrap();
@@ -62,7 +62,8 @@ fn scramble_packed(rng: &mut Rng, file: &[u8]) -> Vec<u8> {
     packed.write_all(&body).and_then(|()| packed.finish()).unwrap()
 }
 
-/// `read` says whether it took the file. Some must be taken and some refused, or the damage tests nothing.
+/// Feeds damaged files to a reader. `read` says whether it took the file. Some must be taken and some refused, or the
+/// damage tests nothing.
 fn survives(count: usize, damaged: impl Fn(&mut Rng) -> Vec<u8>, mut read: impl FnMut(&Path) -> bool) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("damaged");
@@ -84,7 +85,7 @@ fn packed(path: &str) -> impl Fn(&mut Rng) -> Vec<u8> {
     move |rng| scramble_packed(rng, &file)
 }
 
-/// One that gets as far as looking for a GPU has been taken.
+/// Returns whether a command accepts its file. One that gets as far as looking for a GPU has been taken.
 fn is_taken_by(command: &mut Command) -> bool {
     let output = command.args(["--gpu", "none at all"]).output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);

@@ -8,7 +8,8 @@ use firn_engine::Picture;
 use crate::pictures::{assert_looks_like, share_differing};
 use crate::rig::{command, in_repo, refuses, succeeds};
 
-/// Unless `flags` give a reach, it keeps only the chunk that the player is in, which is many times quicker to start.
+/// Returns the game's command. Unless `flags` give a reach, it keeps only the chunk that the player is in, which is
+/// many times quicker to start.
 pub fn fiefdom(flags: &str) -> Command {
     let mut game = command("fiefdom");
     if !flags.contains("--reach") {

@@ -50,7 +50,7 @@ fn assert_faces_outward(model: &Model) {
     }
 }
 
-/// A field of 6 by 4 m that has the model in its middle, after an hour of snow.
+/// Returns a field of 6 by 4 m that has the model in its middle, after an hour of snow.
 fn snowed_on(model: &Model) -> Field {
     let model = model.placed(Affine3A::from_translation(vec3(3.0, 0.0, 2.0)));
     let mut field = Field::new(&lying([6.0, 4.0], 0.1, 0.0), vec![Fixture::new(&model, Role::Solid)]);

@@ -18,7 +18,7 @@ use crate::desktop::changes;
 use crate::hohohunt::{hohohunt, result};
 use crate::rig::{PATIENCE, Running, built, in_repo};
 
-/// Offsets in the remote driver's packet, and in each controller's part of it.
+/// These are offsets in the remote driver's packet, and in each controller's part of it.
 const PACKET_BYTES: usize = 376;
 const HEAD: usize = 104;
 const CONTROLLERS: [usize; 2] = [136, 256];

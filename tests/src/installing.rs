@@ -77,7 +77,7 @@ impl Bench {
         fs::create_dir_all(self.path(&format!("devices/{serial}/sdcard/Android/data"))).unwrap();
     }
 
-    /// The laptop whose key signed the game that a device has.
+    /// Returns the laptop whose key signed the game that a device has.
     fn signer(&self, serial: &str) -> Option<String> {
         let apk = fs::read_to_string(self.path(&format!("devices/{serial}/apk"))).ok()?;
         Some(apk.trim().rsplit('/').next()?.into())

@@ -34,7 +34,7 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
     entries.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
 }
 
-/// `file` is named from `engine/src`.
+/// Lists a file's breaches of the rules. `file` is named from `engine/src`.
 fn faults(layers: &[Vec<String>], file: &str, source: &str) -> Vec<String> {
     let code = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
     // In a macro, these name the caller's view of the crate.

@@ -42,7 +42,8 @@ pub fn assert_looks_like(name: &str, picture: &Picture) {
     }
 }
 
-/// Full red where a block's colour has changed noticeably, with channels weighted as the eye weights them.
+/// Draws a picture that is full red where a block's colour has changed noticeably, with channels weighted as the eye
+/// weights them.
 fn heat_map(a: &Picture, b: &Picture) -> Picture {
     assert_eq!(a.size(), b.size());
     Picture::from_fn(a.size() / BLOCK, |block| {

@@ -25,7 +25,7 @@ fn made_up(folder: &TempDir, name: &str, gpu: &str, mut times: impl FnMut(u32) -
     let header = json!({"firn_capture": 1, "game": "test", "gpu": gpu, "cores": 2, "software": false, "debug": false, "budget_ms": 16.0});
     let frames = (0..600).map(|number| {
         let [cpu, pass, blocked] = times(number);
-let start = f64::from(number) * 40.0;
+        let start = f64::from(number) * 40.0;
         json!({
             "number": number, "start_ms": start, "wall_ms": cpu + blocked, "cpu_ms": cpu, "gpu_wait_ms": 0, "display_wait_ms": 0,
             "zones": [{"name": "tick", "thread": gpu, "start_ms": start, "ms": cpu + blocked}],

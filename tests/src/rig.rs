@@ -107,7 +107,7 @@ pub fn in_repo(path: &str) -> PathBuf {
     PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("run the tests through cargo")).join("..").join(path)
 }
 
-/// A path in the folder of built commands, which `FIRN_BUILT` names if this program was not built beside them.
+/// Returns a path in the folder of built commands, which `FIRN_BUILT` names if this program was not built beside them.
 pub fn built(name: &str) -> PathBuf {
     let beside = || env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
     env::var_os("FIRN_BUILT").map_or_else(beside, PathBuf::from).join(name)

@@ -35,7 +35,7 @@ fn newest_notes(data: &Path) -> Value {
     listed(data)[0].notes.parse().unwrap()
 }
 
-/// A headless game that keeps its saves in `data`, and shares the other tests' baked chunks.
+/// Returns a headless game that keeps its saves in `data`, and shares the other tests' baked chunks.
 fn saving_in(data: &Path, flags: &str) -> Command {
     let mut game = fiefdom(&format!("--headless --size 16x9 {flags}"));
     game.env("XDG_DATA_HOME", data);

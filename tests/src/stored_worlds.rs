@@ -16,7 +16,8 @@ use crate::game::fiefdom;
 use crate::rig::{assert_near, frame, in_repo, refuses, succeeds};
 use crate::world::{AWAY, HOME, restored_suburb};
 
-/// Its home chunk has a rut, a cleared patch and a heap. It was spilled before a storm and an hour's thaw.
+/// Checks a stored suburb. Its home chunk has a rut, a cleared patch and a heap. It was spilled before a storm and an
+/// hour's thaw.
 fn check_suburb(path: &Path) -> World {
     let save = Save::read(path).unwrap();
     assert_eq!(save.notes(), "a heap, a rut and a cleared patch");

@@ -6,14 +6,14 @@ use glam::{Vec2, Vec3, vec2, vec3};
 
 use crate::rig::{Field, assert_near, cases, edge, lying, solid};
 
-/// 24 litres, from the north-west corner of a field that is 0.3 m deep.
+/// Loads a shovel with 24 litres, from the north-west corner of a field that is 0.3 m deep.
 fn loaded_shovel(field: &mut Field) -> Carrier {
     let shovel = field.snow.add_carrier(0.03).unwrap();
     field.snow.sweep(shovel, edge(0.0, 0.0, 0.2, 0.4), edge(0.2, 0.0, 0.2, 0.4)).unwrap();
     shovel
 }
 
-/// The cells that have gained snow, and how much.
+/// Returns the cells that have gained snow, and how much.
 fn pile(field: &mut Field) -> Vec<(Vec2, f32)> {
     field.settled().into_iter().filter(|&(_, depth)| depth > 0.3).map(|(at, depth)| (at, depth - 0.3)).collect()
 }

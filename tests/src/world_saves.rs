@@ -21,7 +21,7 @@ fn middle_of(chunk: u8) -> Vec2 {
     HOME + Vec2::X * CHUNK_M * f32::from(chunk)
 }
 
-/// Each of its chunks has a rut of its own.
+/// Returns a world in which each chunk has a rut of its own.
 fn driven_through(frame: &mut Frame, chunks: u8) -> World {
     let mut world = suburb(0, None);
     world.set_ground_temperature(-5.0).unwrap();

@@ -83,7 +83,7 @@ impl City {
     }
 }
 
-/// The user's models are left to the plan's fingerprint, since they may be large.
+/// Hashes what chunks are built from. The user's models are left to the plan's fingerprint, since they may be large.
 fn stamp(plan: &Plan, palette: &Palette) -> u64 {
     let Plan { buildings, junctions, streets, lawns, waters, paths, stairs, props, .. } = plan;
     let shapes = postcard::to_allocvec(&(buildings, junctions, streets, lawns, waters, paths, stairs, props));

@@ -62,14 +62,14 @@ pub trait Game {
     /// moves to where they stand and face.
     const TURNOVER_SECONDS: Option<f32> = None;
 
-    /// JSON for all that the game was started with, besides the seed: its flags, and any files that
-    /// they name. A replay holds it, and hands it back as [`Start::setup`].
+    /// Returns JSON for all that the game was started with, besides the seed: its flags, and any files that they name.
+    /// A replay holds it, and hands it back as [`Start::setup`].
     fn setup(&self) -> Option<String> {
         None
     }
 
-    /// A chance to change the controls before they are recorded: a bot's, or hands that follow a
-    /// mouse. It is not called in a replay, so it must change nothing else that ticks read.
+    /// Gives a chance to change the controls before they are recorded: a bot's, or hands that follow a mouse. It is not
+    /// called in a replay, so it must change nothing else that ticks read.
     fn steer(&mut self, _controls: &mut Controls, _seconds: f32) {}
 
     /// Returns whether the next tick may run. While it may not, drawing goes on. A game with snow returns
@@ -94,8 +94,8 @@ pub trait Game {
         false
     }
 
-    /// Called once, after the last frame, and is the place to save. It is also called after Ctrl-C,
-    /// a request to terminate, a closed terminal, an error or a panic, when the GPU may be lost.
+    /// It is called once, after the last frame, and is the place to save. It is also called after Ctrl-C, a request to
+    /// terminate, a closed terminal, an error or a panic, when the GPU may be lost.
     fn end(&mut self, _frame: &mut Frame) -> Result<()> {
         Ok(())
     }
@@ -147,7 +147,7 @@ impl Tick {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Moment {
-    /// Action time since the start.
+    /// The action time since the start.
     pub seconds: f64,
     /// How far the instant is from the state before the last tick, 0, to the state after it, 1.
     pub blend: f32,

@@ -94,7 +94,7 @@ impl Options {
         self.data.clone().or_else(usual).unwrap_or_default()
     }
 
-    /// With `--data`, everything goes in that one folder.
+    /// Returns the game's cache folder. With `--data`, everything goes in that one folder.
     pub(super) fn cache_folder(&self, game: &str) -> PathBuf {
         let usual = || ProjectDirs::from("", "", "firn").map(|folders| folders.cache_dir().join(game));
         self.data.clone().or_else(usual).unwrap_or_default()

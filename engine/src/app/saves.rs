@@ -77,8 +77,8 @@ pub struct FinishedSave {
 }
 
 impl SaveContents {
-    /// `notes` are what changes in play, and come back as [`Save::notes`]. `setup` is what the land is made
-    /// from, and comes back as [`Save::setup`].
+    /// Turns the notes into JSON. `notes` are what changes in play, and come back as [`Save::notes`]. `setup` is what
+    /// the land is made from, and comes back as [`Save::setup`].
     pub fn new(notes: &impl Serialize, setup: impl Serialize + Send + Sync + 'static) -> Result<Self> {
         Ok(Self { notes: to_json(notes)?, setup: Box::new(move || to_json(&setup)) })
     }

@@ -72,7 +72,7 @@ impl<G: Game> Session<G> {
             recorder.note(Moves { tick: number, seconds, controls: tick.input.controls().clone() })?;
         }
         self.ticks = number + 1;
-        self.seconds = self.seconds + f64::from(seconds);
+        self.seconds += f64::from(seconds);
         self.last = tick;
         let input = &self.last.input;
         if input.pressed(Key::F3) || (input.pressed(Key::Stick) && input.held(Key::Menu)) {
@@ -90,7 +90,7 @@ impl<G: Game> Session<G> {
         self.profiler.draw_overlay(frame, &self.eyes)
     }
 
-    /// Nobody sees these frames, so they are drawn only to be measured.
+    /// Plays with no display. Nobody sees these frames, so they are drawn only to be measured.
     pub fn play_unseen(&mut self, frame: &mut Frame, ticks: u64, sketch: Option<&Path>) -> Result<()> {
         while self.ticks < ticks && !self.must_stop() {
             if self.game.ready(frame)? {
@@ -132,7 +132,8 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    /// A file that cannot be written stops none of the others, nor the game's own saving.
+    /// Ends the game and writes the run's files. A file that cannot be written stops none of the others, nor the game's
+    /// own saving.
     fn end(&mut self, frame: &mut Frame, screenshot: Option<&Path>) -> Result<()> {
         let last = Moves { tick: self.ticks, ..Moves::default() };
         let recorded = self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.note(last));

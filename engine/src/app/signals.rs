@@ -55,7 +55,7 @@ impl Drop for Signals {
     }
 }
 
-/// `nohup` starts a program with a signal ignored, and it must stay so.
+/// Returns whether a signal is ignored. `nohup` starts a program with a signal ignored, and it must stay so.
 #[cfg(unix)]
 fn is_ignored(signal: c_int) -> bool {
     // SAFETY: all zeroes is a valid `sigaction`, and with no new action the call only reads the present one.

@@ -60,7 +60,7 @@ impl Draft {
     }
 }
 
-/// The target's name is hashed, since it may already be as long as a name can be.
+/// Returns the path of a draft. The target's name is hashed, since it may already be as long as a name can be.
 fn draft_path(path: &Path, number: u32) -> PathBuf {
     let mut hash = flate2::Crc::new();
     hash.update(path.file_name().unwrap_or_default().as_encoded_bytes());

@@ -19,7 +19,7 @@ const PROBES: [[f32; 3]; 7] =
     [[2.0; 3], [4.0, 1.0, 1.0], [1.0, 4.0, 1.0], [1.0, 1.0, 4.0], [2.5, 2.5, 1.0], [2.5, 1.0, 2.5], [1.0, 2.5, 2.5]];
 
 impl Model {
-    /// Each part, and its solid pieces if it has any hole.
+    /// Returns each part, and its solid pieces if it has any hole.
     pub(crate) fn cut_parts(&self) -> impl Iterator<Item = (&Part, Option<Vec<[Vertex; 3]>>)> {
         let masked = || self.parts.iter().filter(|part| part.material.cutoff > 0.0).flat_map(Part::corners);
         let squares_m2: f32 = masked().map(|corners| edge_m(&longest_first(corners)).powi(2)).sum();
@@ -28,7 +28,7 @@ impl Model {
         self.parts.iter().map(move |part| (part, part.solid_pieces(piece_m)))
     }
 
-    /// The triangles that are left when the holes are cut out.
+    /// Lists the triangles that are left when the holes are cut out.
     pub(crate) fn solid_triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         let solid = self.cut_parts().flat_map(|(part, pieces)| {
             let whole = pieces.is_none().then(|| part.corners());

@@ -7,15 +7,15 @@ pub enum Finish {
     /// It has one colour.
     #[default]
     Plain,
-    /// Courses three pixels high, with odd bricks.
+    /// It has courses three pixels high, with odd bricks.
     Brick,
-    /// Paving, with joints.
+    /// It is paving, with joints.
     Slabs,
     /// It is dark glass. If it glows, it does so only while the lights are on.
     Pane,
-    /// Takes each copy's first colour.
+    /// It takes each copy's first colour.
     Dyed,
-    /// Takes each copy's second colour.
+    /// It takes each copy's second colour.
     Trimmed,
     /// A copy's coat of snow. It is not drawn while the copy is bare. Its level faces, and the
     /// last two corners of its other quads, rise with the depth.

@@ -25,7 +25,7 @@ impl Paint {
         Self { colour: [red, green, blue].map(fast_srgb8::srgb8_to_f32).into(), glow: 0.0, finish: Finish::Plain }
     }
 
-    /// Also gives off light of its own colour, `glow` times as bright. That lights nothing else.
+    /// Returns a paint that also gives off light of its own colour, `glow` times as bright. That lights nothing else.
     pub fn glowing(self, glow: f32) -> Self {
         Self { glow, ..self }
     }
@@ -145,7 +145,7 @@ impl Model {
     }
 }
 
-/// Its length is twice the triangle's area.
+/// Returns a triangle's normal. Its length is twice the triangle's area.
 pub(super) fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a)
 }

@@ -58,7 +58,8 @@ impl Buffer {
         Span { buffer: self, offset: 0, bytes: self.bytes }
     }
 
-    /// Empty unless the CPU can see it. Read it only after the fence of the commands that wrote it.
+    /// Returns its bytes, which are empty unless the CPU can see it. Read it only after the fence of the commands that
+    /// wrote it.
     pub fn mapped(&self) -> &[u8] {
         self.memory.mapped_slice().unwrap_or_default()
     }

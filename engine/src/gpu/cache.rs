@@ -14,12 +14,12 @@ const FILE: Packing = Packing { magic: b"FIRNPIPE", what: "a pipeline cache", ve
 #[derive(Default)]
 pub(super) struct PipelineCache {
     pub raw: vk::PipelineCache,
-    /// With the bytes that the driver had from it.
+    /// The cache's file, with the bytes that the driver had from it.
     file: Option<(PathBuf, usize)>,
 }
 
 impl PipelineCache {
-    /// A file that is missing, damaged or another driver's gives an empty cache.
+    /// Opens the cache. A file that is missing, damaged or another driver's gives an empty cache.
     pub fn open(device: &ash::Device, path: &Path) -> Result<Self> {
         let stored = files::read(path, FILE.most_megabytes).ok().and_then(|bytes| FILE.unpack(&bytes).ok());
         let stored: Vec<u8> = stored.and_then(|record| record.parse().ok()).unwrap_or_default();

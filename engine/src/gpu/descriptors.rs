@@ -48,7 +48,7 @@ impl Descriptors {
         Ok(())
     }
 
-    /// With whether it is new, and so holds what the commands may not have seen yet.
+    /// Returns a descriptor set, with whether it is new, and so holds what the commands may not have seen yet.
     pub fn set_of(&mut self, pipeline: &Pipeline, arguments: &[Bound]) -> Result<(vk::DescriptorSet, bool)> {
         let contents = arguments.iter().map(|argument| match *argument {
             Bound::Buffer(Span { buffer, offset, bytes }) => [buffer.raw.as_raw(), offset, bytes],
@@ -114,7 +114,7 @@ impl Descriptors {
                 // SAFETY: `info` borrows only `sizes`.
                 self.pools.push(unsafe { self.device.raw.create_descriptor_pool(&info, None) }.doing("descriptors")?);
             }
-            self.pools_in_use = self.pools_in_use + 1;
+            self.pools_in_use += 1;
             self.room = POOL_CAPACITY;
         }
         self.room -= descriptors;
@@ -124,8 +124,8 @@ impl Descriptors {
 
 impl Drop for Descriptors {
     fn drop(&mut self) {
-        // SAFETY: its owner, `Commands`, waits for its fence first.
         for &pool in &self.pools {
+            // SAFETY: its owner, `Commands`, waits for its fence first.
             unsafe { self.device.raw.destroy_descriptor_pool(pool, None) }
         }
     }

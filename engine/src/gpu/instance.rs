@@ -17,7 +17,7 @@ pub struct Instance {
     pub entry: ash::Entry,
     pub debug_utils: bool,
     messenger: vk::DebugUtilsMessengerEXT,
-    /// Boxed because the messenger holds its address.
+    /// It is boxed because the messenger holds its address.
     complaints: Box<SegQueue<String>>,
 }
 

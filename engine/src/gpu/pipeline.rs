@@ -25,7 +25,7 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    /// `spirv` has one module for each of the program's stages. A compute program has no `target`.
+    /// Builds a pipeline. `spirv` has one module for each of the program's stages. A compute program has no `target`.
     pub fn new(
         device: &Arc<Device>,
         program: &'static Program,

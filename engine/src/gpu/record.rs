@@ -29,7 +29,7 @@ pub struct TargetAttachment<'a> {
 
 pub struct DrawCall<'a> {
     pub indices: Option<Span<'a>>,
-    /// Replaces the two counts below.
+    /// It replaces the two counts below.
     pub indirect: Option<Span<'a>>,
     pub corners: Range<u32>,
     pub instances: u32,
@@ -127,7 +127,7 @@ impl Commands {
         unsafe { self.device.raw.cmd_copy_buffer(self.raw, from.buffer.raw, to.raw, &[region]) };
     }
 
-    /// `from` holds every mip level in turn.
+    /// Copies a buffer into an image. `from` holds every mip level in turn.
     pub fn fill_image(&mut self, from: Span, to: &Arc<Image>) {
         self.held.extend([from.buffer.clone() as _, to.clone() as _]);
         let mut offset = from.offset;
@@ -152,7 +152,7 @@ impl Commands {
         unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, from.raw, layout, to.raw, &regions) };
     }
 
-    /// `round` is as given to [`Self::begin_raster`], or 0 for compute.
+    /// Binds a pipeline and its arguments. `round` is as given to [`Self::begin_raster`], or 0 for compute.
     pub fn bind(&mut self, pipeline: &Arc<Pipeline>, round: usize, arguments: &[Bound], push: &[u8]) -> Result<()> {
         let (set, is_new) = self.descriptors.set_of(pipeline, arguments)?;
         if is_new {
@@ -230,7 +230,7 @@ impl Commands {
         Ok(())
     }
 
-    /// `area` must lie within the target.
+    /// Sets the scissor. `area` must lie within the target.
     pub fn scissor(&mut self, area: Rect) {
         let offset = vk::Offset2D { x: area.min.x, y: area.min.y };
         let size = area.size().as_uvec2();

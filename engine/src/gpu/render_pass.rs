@@ -28,8 +28,8 @@ pub(super) struct RenderPassKey {
 }
 
 impl Device {
-    /// The views of each render pass that a target takes: all of them in one, except in software.
-    /// Debian 12's lavapipe draws a clipped triangle's later views into the first view's layer.
+    /// Returns the views of each render pass that a target takes: all of them in one, except in software. Debian 12's
+    /// lavapipe draws a clipped triangle's later views into the first view's layer.
     pub fn view_masks(&self, target: TargetLayout) -> Vec<u32> {
         if self.info.software {
             (0..target.views).map(|view| 1 << view).collect()

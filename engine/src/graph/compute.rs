@@ -45,7 +45,7 @@ impl Dispatch {
 }
 
 impl Frame {
-    /// A pass that runs `shader`, and takes its name.
+    /// Adds a pass that runs `shader`, and takes its name.
     pub fn compute<S: ComputeShader>(&mut self, dispatch: Dispatch, shader: S) {
         let program = S::program();
         let groups = dispatch.group_counts(program.group_size);

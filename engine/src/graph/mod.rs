@@ -113,12 +113,12 @@ impl Frame {
         &self.device.info
     }
 
-    /// The pool that this frame was opened with.
+    /// Returns the pool that this frame was opened with.
     pub fn jobs(&self) -> &Jobs {
         &self.jobs
     }
 
-    /// The memory that it holds from the driver, on the device and for staging.
+    /// Returns the memory that it holds from the driver, on the device and for staging.
     pub fn memory_bytes(&self) -> u64 {
         self.device.reserved_bytes()
     }
@@ -132,12 +132,12 @@ impl Frame {
         add(&mut self.counters);
     }
 
-    /// The passes of the latest frame that the GPU is known to have finished, in order.
+    /// Returns the passes of the latest frame that the GPU is known to have finished, in order.
     pub fn pass_times(&self) -> &[PassTime] {
         &self.pass_times
     }
 
-    /// The submissions that have finished since the last call.
+    /// Returns the submissions that have finished since the last call.
     pub(crate) fn collect_timed(&mut self) -> impl Iterator<Item = Timed> {
         self.timed.drain(..)
     }

@@ -86,12 +86,12 @@ impl Recorded {
         self.work.push((name, work));
     }
 
-    /// Never gives an empty range, which Vulkan cannot bind.
+    /// Stages bytes, and returns their range. It is never empty, since Vulkan cannot bind that.
     pub fn stage(&mut self, bytes: &[u8]) -> Range<u64> {
         self.stage_parts(std::iter::once(if bytes.is_empty() { &[0; 4] } else { bytes }))
     }
 
-    /// Most draws are given the block that the last was, and can then share its descriptors.
+    /// Stages a uniform block. Most draws are given the block that the last was, and can then share its descriptors.
     fn stage_uniform(&mut self, bytes: &[u8]) -> Range<u64> {
         let is_same = |range: &&Range<u64>| self.staged[range.start as usize..range.end as usize] == *bytes;
         self.uniforms.iter().rev().take(2).find(is_same).cloned().unwrap_or_else(|| {

@@ -104,7 +104,7 @@ impl<'a> Draw<'a> {
 pub struct RasterPass<'a> {
     frame: &'a mut Frame,
     name: &'static str,
-    /// `None` if the target was at fault.
+    /// It is `None` if the target was at fault.
     open: Option<Open>,
 }
 

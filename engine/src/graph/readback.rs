@@ -46,7 +46,7 @@ pub enum Arrival<R> {
 }
 
 impl Frame {
-    /// A pass that copies these elements, as they are at this point of the frame, to the CPU.
+    /// Adds a pass that copies these elements, as they are at this point of the frame, to the CPU.
     pub fn read_back<T: Pod>(&mut self, buffer: &Buffer<T>, elements: Range<usize>) -> Request<'_, T> {
         let staging = self.attempt(|frame| {
             let from = byte_range(buffer, elements)?;

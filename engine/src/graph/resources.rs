@@ -37,7 +37,7 @@ pub struct Resources {
     entries: FxHashMap<ResourceId, ResourceEntry>,
     /// Entries that end with this frame.
     fleeting: Vec<ResourceId>,
-    /// With the frames since each was last used.
+    /// The pooled memory, with the frames since each was last used.
     pool: FxHashMap<ResourceSlot, (Memory, u32)>,
     pool_used: bool,
     dropped: (mpsc::Sender<ResourceId>, mpsc::Receiver<ResourceId>),
@@ -106,7 +106,7 @@ impl Frame {
         Ok(Buffer::new(self.add_zeroed(name, shape)?, len))
     }
 
-    /// A buffer that holds a copy of `data`.
+    /// Makes a buffer that holds a copy of `data`.
     pub fn buffer_from<T: Pod>(&mut self, name: &str, data: &[T]) -> Result<Buffer<T>> {
         let mut buffer = self.buffer(name, data.len())?;
         self.upload(&mut buffer, 0, data);
@@ -126,7 +126,7 @@ impl Frame {
         Ok(Image::new(self.add_zeroed(name, ResourceShape::Image(shape))?, size))
     }
 
-    /// A copy of `picture` that has mipmaps and tiles when sampled: as colour if `F` is
+    /// Makes a copy of `picture` that has mipmaps and tiles when sampled: as colour if `F` is
     /// [`Srgba8`](super::Srgba8), or as plain numbers if it is [`Rgba8`](super::Rgba8).
     pub fn texture<F: Format<Texel = [u8; 4]>>(&mut self, name: &str, picture: &Picture) -> Result<Image<F>> {
         let size = picture.size();
@@ -187,7 +187,7 @@ impl Frame {
         });
     }
 
-    /// The memory for a use that the planner has given `slot`.
+    /// Returns the memory for a use that the planner has given `slot`.
     pub(super) fn memory(&mut self, id: ResourceId, slot: ResourceSlot) -> Result<Memory> {
         let (name, shape) = match self.resources.entry(id)? {
             ResourceEntry::Own(memory) => return Ok(memory.clone()),

@@ -23,7 +23,7 @@ pub struct Sketch {
 pub struct SketchedPass {
     pub name: String,
     pub work: String,
-    /// Empty if it was culled.
+    /// It is empty if it was culled.
     pub uses: Vec<SketchedUse>,
 }
 

@@ -7,13 +7,13 @@ use crate::gpu::{Buffer, Device, Location};
 use crate::profile::Counters;
 
 const MIN_BYTES: u64 = 64 << 10;
-/// Longer than from one step of weather to the next, at a game's usual pace.
+/// This is longer than from one step of weather to the next, at a game's usual pace.
 const MAX_IDLE_FRAMES: u32 = 400;
 
 pub struct HostBuffers {
     name: &'static str,
     location: Location,
-    /// With the frames since each was last taken. One is free when the pool alone holds it.
+    /// The buffers, with the frames since each was last taken. One is free when the pool alone holds it.
     buffers: Vec<(Arc<Buffer>, u32)>,
 }
 

@@ -10,7 +10,7 @@ use crate::jobs::Jobs;
 
 #[derive(Default)]
 pub struct Faults {
-    /// Delays, reorders and drops readbacks.
+    /// If it is set, it delays, reorders and drops readbacks.
     pub unreliable_readback: Option<fastrand::Rng>,
     pub dropped_readbacks: usize,
     held_back: Vec<Delivery>,

@@ -18,13 +18,13 @@ const SETTLING_SECONDS: f32 = 1.5;
 pub enum Event {
     Idle,
     Ready,
-    /// Running, but not shown.
+    /// It is running, but not shown.
     Hidden,
-    /// Shown, behind the system's menu.
+    /// It is shown, behind the system's menu.
     Unfocused,
     Focused,
     Stopping,
-    /// Exiting, or about to be lost.
+    /// It is exiting, or about to be lost.
     Gone,
     /// From a runtime that can tell whether the headset is on a head.
     Worn(bool),
@@ -61,7 +61,7 @@ pub struct Lifecycle {
 }
 
 impl Lifecycle {
-    /// After being off for `turnover_seconds`, it expects a new player.
+    /// Starts a life cycle. After being off for `turnover_seconds`, it expects a new player.
     pub fn new(turnover_seconds: Option<f32>) -> Self {
         Self { turnover_seconds, ..Self::default() }
     }

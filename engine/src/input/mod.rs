@@ -53,7 +53,7 @@ pub struct Controls {
     /// The pose between the eyes, above the middle of the floor. It is `None` if the head is not tracked.
     #[serde(skip_serializing_if = "is_default")]
     pub head: Option<Pose>,
-    /// Left and right, as OpenXR's grip pose: −z runs through the fist toward the thumb.
+    /// The hands, left and right, as OpenXR's grip pose: −z runs through the fist toward the thumb.
     #[serde(skip_serializing_if = "is_default")]
     pub hands: [Option<Pose>; 2],
     /// The radians that the mouse or the right stick has turned in this tick, rightward and downward.
@@ -89,7 +89,7 @@ pub struct Input {
 }
 
 impl Controls {
-    /// Without what is not a number, or not a pose, such as the zeros of a lost controller.
+    /// Returns it without what is not a number, or not a pose, such as the zeros of a lost controller.
     pub(crate) fn sanitised(self) -> Self {
         let real = |pose: Option<Pose>| {
             pose.filter(|pose| pose.position.length() <= MAX_DISTANCE_M && pose.orientation.is_normalized())
@@ -128,7 +128,7 @@ impl Input {
         self.held(key) && !self.held_before.contains(&key)
     }
 
-    /// −1, 0 or 1, by which side has a key down.
+    /// Returns −1, 0 or 1, by which side has a key down.
     pub fn axis(&self, negative: &[Key], positive: &[Key]) -> f32 {
         let side = |keys: &[Key]| f32::from(keys.iter().any(|&key| self.held(key)));
         side(positive) - side(negative)

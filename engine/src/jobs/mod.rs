@@ -26,9 +26,9 @@ use pool::WorkerPool;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Priority {
-    /// Wanted within a frame or two.
+    /// It is wanted within a frame or two.
     Frame,
-    /// Wanted some time, such as loading.
+    /// It is wanted some time, as loading is.
     Background,
 }
 
@@ -44,7 +44,7 @@ struct Workers {
 }
 
 impl Jobs {
-    /// With no workers, each job runs on the spot, on the thread that spawns it.
+    /// Starts a pool. With no workers, each job runs on the spot, on the thread that spawns it.
     pub fn new(workers: usize) -> Self {
         let (pool, threads) = WorkerPool::start(workers);
         Self(Arc::new(Workers { pool, threads }))

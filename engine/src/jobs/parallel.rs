@@ -9,7 +9,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use super::pool::lock;
 use super::{Jobs, Priority};
 
-/// Enough to even out unequal items, few enough that claiming them costs nothing.
+/// This is enough to even out unequal items, and few enough that claiming them costs nothing.
 const BATCHES_PER_THREAD: usize = 24;
 
 type Body<'a> = dyn Fn(usize) + Sync + 'a;

@@ -20,7 +20,7 @@ pub struct WorkerPool {
     stealers: Vec<ByPriority<Stealer<Task>>>,
     closed: AtomicBool,
     sleepers: AtomicUsize,
-    /// Awake with nothing to do. While there is one, a new task needs to wake nobody.
+    /// The number of workers that are awake with nothing to do. While there is one, a new task needs to wake nobody.
     searchers: AtomicUsize,
     bed: Mutex<()>,
     alarm: Condvar,
@@ -175,7 +175,7 @@ impl WorkerPool {
         iter::repeat_with(attempt).find(|stolen| !stolen.is_retry()).and_then(Steal::success)
     }
 
-    /// A task that is dropped unrun tells its owner so.
+    /// Drops the queued tasks. A task that is dropped unrun tells its owner so.
     fn cancel_queued(&self) {
         while self.next_task().is_some() {}
     }
@@ -185,7 +185,7 @@ impl WorkerPool {
     }
 }
 
-/// No lock here is held across a job's own code, so a poisoned one still guards whole data.
+/// Locks a mutex. No lock here is held across a job's own code, so a poisoned one still guards whole data.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -12,7 +12,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// The smallest box that holds the points. With no points, `min` lies above `max`.
+    /// Returns the smallest box that holds the points. With no points, `min` lies above `max`.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
         let empty = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
         points.into_iter().fold(empty, |bounds, point| Self { min: bounds.min.min(point), max: bounds.max.max(point) })

@@ -45,7 +45,7 @@ impl Rect {
         Self { min: self.min.max(limit.min), max: self.max.min(limit.max) }
     }
 
-    /// The least rectangle that holds both.
+    /// Returns the least rectangle that holds both.
     pub fn with(self, other: Self) -> Self {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-/// Of stretches that lie end to end, each a length and whether it is wanted, the runs that hold
-/// the wanted ones. A gap of up to `most_bridged` is included, being cheaper than another draw.
+/// Returns the runs that hold the wanted stretches. The stretches lie end to end, and each is a length and whether it
+/// is wanted. A gap of up to `most_bridged` is included, being cheaper than another draw.
 pub(crate) fn runs(stretches: impl Iterator<Item = (u32, bool)>, most_bridged: u32) -> Vec<Range<u32>> {
     let mut runs = Vec::<Range<u32>>::new();
     let mut end = 0;

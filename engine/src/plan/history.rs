@@ -21,7 +21,7 @@ struct AccessState {
     layout: Layout,
     /// The last write, or the use that last changed the layout.
     writer: Usages,
-    /// Reads since then. Each has already waited for the writer.
+    /// The reads since then. Each has already waited for the writer.
     readers: Usages,
 }
 

@@ -124,7 +124,7 @@ pub fn plan(passes: &[Pass], history: &mut ResourceHistory) -> Vec<PlannedPass> 
     kept.into_iter().map(plan_step).collect()
 }
 
-/// The passes whose output is wanted, each with whether its resources are wanted afterwards.
+/// Returns the passes whose output is wanted, each with whether its resources are wanted afterwards.
 fn cull(passes: &[Pass]) -> Vec<(usize, Vec<bool>)> {
     let mut wanted = FxHashMap::<ResourceId, bool>::default();
     let mut kept = Vec::new();
@@ -152,7 +152,7 @@ impl Pool {
         Self { last_pass: last_pass.collect(), lent: FxHashMap::default() }
     }
 
-    /// The resource's slot, and whether it has only now been lent.
+    /// Returns the resource's slot, and whether it has only now been lent.
     fn place(&mut self, resource: Resource) -> (ResourceSlot, bool) {
         if !resource.transient {
             return (ResourceSlot::Own(resource.id), false);

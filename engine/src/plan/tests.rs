@@ -38,7 +38,7 @@ fn any_frames() -> impl Strategy<Value = Vec<Vec<Pass>>> {
     prop::collection::vec(prop::collection::vec(any_pass, 0..12), 1..4)
 }
 
-/// Every access that runs, in order, across all the frames.
+/// Returns every access that runs, in order, across all the frames.
 fn timeline(frames: &[Vec<Pass>]) -> Vec<(Use, Access)> {
     let mut history = ResourceHistory::default();
     let steps = frames.iter().flat_map(|passes| plan(passes, &mut history).into_iter().map(move |step| (passes, step)));

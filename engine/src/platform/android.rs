@@ -29,7 +29,7 @@ fn activity() -> Result<AndroidApp> {
     activity.ok_or(Error::Invalid("there is no activity: start the game with `android_main!`".into()))
 }
 
-/// The one that adb and a USB cable reach, where there is one.
+/// Returns the data folder that adb and a USB cable reach, where there is one.
 pub fn data_folder() -> Result<PathBuf> {
     let activity = activity()?;
     let folder = activity.external_data_path().or(activity.internal_data_path());
@@ -54,7 +54,7 @@ pub fn unpack_assets() -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// Android's own thread blocks until each of its events is answered. `false` once the activity is to end.
+/// Answers Android's events, which its own thread blocks on. It returns `false` once the activity is to end.
 pub fn answer_events() -> Result<bool> {
     let activity = activity()?;
     let mut lives = true;

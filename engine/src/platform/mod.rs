@@ -26,7 +26,7 @@ pub trait Platform {
     /// Handles events and waits for the next frame. Returns the seconds since the last, or `None` once closed.
     fn wait_for_frame(&mut self, frame: &mut Frame) -> Result<Option<f32>>;
 
-    /// For the next tick, which lasts `seconds`.
+    /// Returns the controls for the next tick, which lasts `seconds`.
     fn controls(&mut self, seconds: f32) -> Controls;
 
     fn pulse(&mut self, pulse: Pulse) -> Result<()>;

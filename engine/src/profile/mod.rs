@@ -13,9 +13,9 @@ pub use zones::{Zone, zone};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counters {
-    /// Passes that ran.
+    /// The number of passes that ran.
     pub passes: u64,
-    /// Passes dropped because nothing read their output.
+    /// The number of passes dropped because nothing read their output.
     pub culled_passes: u64,
     /// The number of compute dispatches.
     pub dispatches: u64,
@@ -23,21 +23,21 @@ pub struct Counters {
     pub draws: u64,
     /// Triangles in direct draws, counted once however many views there are.
     pub triangles: u64,
-    /// Pipeline barrier commands.
+    /// The number of pipeline barrier commands.
     pub barriers: u64,
-    /// Bytes sent to the GPU.
+    /// The number of bytes sent to the GPU.
     pub bytes_uploaded: u64,
-    /// Readbacks asked for.
+    /// The number of readbacks asked for.
     pub readbacks: u64,
-    /// Bytes asked back from the GPU.
+    /// The number of bytes asked back from the GPU.
     pub bytes_read_back: u64,
-    /// Buffers and images allocated, pooled and staging ones included.
+    /// The number of buffers and images allocated, pooled and staging ones included.
     pub allocations: u64,
     /// The number of pipelines built.
     pub pipelines_built: u64,
-    /// Drawings of the pixel-art look's map of the sun's shadows.
+    /// The number of drawings of the pixel-art look's map of the sun's shadows.
     pub sun_shadow_redraws: u64,
-    /// Drawings of one lamp's shadows.
+    /// The number of drawings of one lamp's shadows.
     pub lamp_shadow_redraws: u64,
     /// Chunks that a world has taken in.
     pub chunks_loaded: u64,

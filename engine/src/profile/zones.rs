@@ -35,7 +35,7 @@ pub struct ZoneSpan {
     pub queued: Option<Duration>,
 }
 
-/// Made by [`zone`]. It ends when it is dropped.
+/// A timed stretch of work, which [`zone`] begins. It ends when it is dropped.
 #[must_use = "a zone ends when it is dropped"]
 pub struct Zone {
     name: &'static str,

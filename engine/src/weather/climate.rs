@@ -12,7 +12,7 @@ const HOUR: f64 = 3600.0;
 const DAY: f64 = 24.0 * HOUR;
 const SOLAR_YEAR_DAYS: f64 = 365.2422;
 const GAME_YEAR_DAYS: f64 = 4.0 * 30.0;
-/// 1 December 2025, when a northern winter begins, in days since 1970.
+/// This is 1 December 2025, when a northern winter begins, in days since 1970.
 const WINTER_BEGINS_DAY: f64 = 20_423.0;
 const MAX_SECONDS: f64 = 1e10;
 

@@ -93,7 +93,7 @@ impl Weather {
         }
     }
 
-    /// The main kind of what is falling, or `None` if it is dry.
+    /// Returns the main kind of what is falling, or `None` if it is dry.
     pub fn falling(&self) -> Option<Precipitation> {
         let [mostly_rain, mostly_snow] = MIXED_SNOW_SHARES;
         (self.precipitation_mm_per_hour > 0.0).then_some(match (self.snow_share, self.air_c) {

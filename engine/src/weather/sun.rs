@@ -14,14 +14,14 @@ const DELTA_T_SECONDS: f64 = 69.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sun {
-    /// Clockwise from north.
+    /// Its bearing, clockwise from north.
     pub azimuth_degrees: f64,
     /// Its angle above the horizon.
     pub elevation_degrees: f64,
 }
 
 impl Sun {
-    /// A sun that is put there by hand.
+    /// Makes a sun that is put there by hand.
     pub const fn new(azimuth_degrees: f64, elevation_degrees: f64) -> Self {
         Self { azimuth_degrees, elevation_degrees }
     }

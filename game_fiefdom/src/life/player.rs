@@ -39,9 +39,9 @@ pub struct Orders {
     pub drive: Vec2,
     pub run: bool,
     pub shovel: bool,
-    /// Gets into the nearest vehicle, or out.
+    /// It gets into the nearest vehicle, or out.
     pub door: bool,
-    /// Takes hold of a snowball, or lets go.
+    /// It takes hold of a snowball, or lets go.
     pub snowball: bool,
 }
 
@@ -146,7 +146,7 @@ impl Player {
         self.edge = None;
     }
 
-    /// By the driver's door, or else by whichever side is free.
+    /// Steps out by the driver's door, or else by whichever side is free.
     fn get_out(
         &mut self,
         world: &mut World,

@@ -26,7 +26,7 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
     toml::from_str(&text).map_err(Error::in_file(path))
 }
 
-/// TOML calls a pasted Windows path a bad escape, which an operator would not understand.
+/// Words an error. TOML calls a pasted Windows path a bad escape, which an operator would not understand.
 fn explained(text: &str, cause: &toml::de::Error) -> String {
     let line = cause.span().and_then(|span| text.get(..span.start)?.rsplit('\n').next());
     match line.and_then(|before| before.rfind('\\').map(|backslash| &before[..=backslash])) {

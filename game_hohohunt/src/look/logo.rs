@@ -17,7 +17,7 @@ const ON_GIFT_M: Vec2 = vec2(0.18, 0.12);
 const OVER_RESULTS_M: Vec2 = vec2(1.1, 0.42);
 
 pub struct Logo {
-    /// 1 m high, facing +z.
+    /// It is 1 m high, facing +z.
     plate: GpuModel,
     aspect: f32,
 }

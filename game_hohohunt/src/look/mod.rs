@@ -67,7 +67,7 @@ impl Look {
         })
     }
 
-    /// For a yard that has just been laid out.
+    /// Prepares the picture for a yard that has just been laid out.
     pub fn begin(&mut self, frame: &mut Frame, play: &Play, brand: &Brand) -> Result<()> {
         self.shovel = GpuModel::new(frame, &things::shovel(play.shovel.shaft_m(), brand.colours.shovel))?;
         self.powder = Powder::default();
@@ -167,7 +167,7 @@ impl Look {
     }
 }
 
-/// A hand that holds the shovel is drawn on its shaft.
+/// Returns the mittens' poses. A hand that holds the shovel is drawn on its shaft.
 fn mittens(play: &Play, blade: Pose) -> Vec<Pose> {
     let along_shaft = blade.orientation * Quat::from_rotation_x(-Shovel::LIFT_RADIANS);
     let mitten = |side: usize| {

@@ -90,7 +90,7 @@ pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(GpuModel, Snow)> {
     Ok((GpuModel::new(frame, &all)?, snow))
 }
 
-/// Its front lies along x at z = 0, and faces south.
+/// Builds a house. Its front lies along x at z = 0, and faces south.
 fn house(width_m: f32, colour: u32) -> Model {
     const DEPTH_M: f32 = 5.0;
     let mut house = Model::default();

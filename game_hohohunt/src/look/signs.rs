@@ -68,7 +68,7 @@ pub fn write(
     }
 }
 
-/// Before the eyes, in the dark, since the yard is about to move.
+/// Shows the welcome before the eyes, in the dark, since the yard is about to move.
 pub fn welcome(scene: &mut Scene, brand: &Brand, head: Pose) {
     let lines = [
         (brand.title.clone(), brand.colours.accent, 0.14),

@@ -147,7 +147,7 @@ fn face(model: &mut Model) {
     model.add_rod((Vec3::Y * 1.1, 0.67), (Vec3::Y * 1.9, 0.72), 14, coal);
 }
 
-/// Its nose is toward −x, and its runners are at y = 0.
+/// Builds the sleigh. Its nose is toward −x, and its runners are at y = 0.
 fn sleigh(model: &mut Model) {
     // Along the side, as x, the foot's y and the rim's y.
     const SIDE: [Vec3; 8] = [

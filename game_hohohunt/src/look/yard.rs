@@ -13,7 +13,7 @@ pub const BULBS: [u32; 5] = [0xffcf70, 0xff5a40, 0x5fd67a, 0xffcf70, 0x62b4ff];
 const WOOD: [u32; 3] = [0x9a7350, 0x8b6646, 0xa67f5a];
 const IRON: u32 = 0x23262d;
 
-/// Dark, so that what has been cleared shows at a glance.
+/// Builds paving that is dark, so that what has been cleared shows at a glance.
 pub fn paving(rng: &mut Rng) -> Model {
     const SLAB_M: f32 = 0.3;
     let mut paving = Model::default();
@@ -32,7 +32,7 @@ pub fn paving(rng: &mut Rng) -> Model {
     paving
 }
 
-/// Its rail lies where the yard's own snow caps it.
+/// Builds the fence. Its rail lies where the yard's own snow caps it.
 pub fn fence(rng: &mut Rng) -> Model {
     const BOARD_M: f32 = 0.15;
     let mut fence = Model::default();

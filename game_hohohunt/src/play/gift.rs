@@ -54,7 +54,7 @@ impl Gift {
         }
     }
 
-    /// Whatever lands on it now, it is found.
+    /// Moves a gift that has been freed. Whatever lands on it now, it is found.
     pub(super) fn tumble(&mut self, snow: &Snow, fence: &Collider, events: &mut Vec<PlayEvent>, seconds: f32) {
         // It must first burst out of the snow that is left around it.
         if self.stage_seconds < 0.1 {

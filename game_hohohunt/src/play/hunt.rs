@@ -108,7 +108,7 @@ impl Hunt {
         }
     }
 
-    /// Once the round is over, returns whether it was won.
+    /// Runs one tick. Once the round is over, it returns whether it was won.
     pub fn tick(
         &mut self,
         snow: &Snow,
@@ -172,7 +172,7 @@ impl Hunt {
     }
 }
 
-/// The sleigh's nose is toward −x.
+/// Returns the wreck's pose. The sleigh's nose is toward −x.
 pub fn wreck() -> Pose {
     Pose {
         position: WRECK,

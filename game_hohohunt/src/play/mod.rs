@@ -52,7 +52,7 @@ pub enum PlayEvent {
     Stepped(Vec3),
     Touched(Vec3),
     Jingled(Vec3),
-    /// With how many were freed before it.
+    /// A gift came free here, after this many others.
     Freed(Vec3, usize),
     Stowed(Vec3),
     Switched,
@@ -203,7 +203,7 @@ impl Play {
         self.effort.kilograms += self.stroke.shed.kg;
     }
 
-    /// Feet are not tracked, so a print is left each time that the head has gone a step.
+    /// Leaves the player's prints. Feet are not tracked, so a print is left each time that the head has gone a step.
     fn step(&mut self, recentred: bool) -> Result<()> {
         let under = self.head.position.xz();
         let (last, side) = self.footing;

@@ -12,7 +12,7 @@ use crate::play::{Play, PlayEvent};
 use music::Music;
 use voices::Voices;
 
-/// Semitones of the major scale, one higher for each gift.
+/// The semitones of the major scale, one higher for each gift.
 const SCALE: [f32; 10] = [0.0, 2.0, 4.0, 5.0, 7.0, 9.0, 11.0, 12.0, 14.0, 16.0];
 /// Pulses are refreshed each tick, and so are just longer than one.
 const HELD_PULSE_SECONDS: f32 = 0.02;
@@ -24,7 +24,7 @@ pub struct Band {
     voices: Voices,
     music: Music,
     feedback: Feedback,
-    /// Pulses to come, as the seconds to wait, strength and length.
+    /// The pulses to come, as the seconds to wait, strength and length.
     taps: Vec<(f32, f32, f32)>,
     since_thud: f32,
     rng: Rng,
@@ -122,12 +122,13 @@ impl Band {
         }
     }
 
-    /// No two are quite the same in pitch.
+    /// Plays a voice. No two are quite the same in pitch.
     fn play(&mut self, voice: fn(&Voices) -> &Sound, at: Vec3, volume: f32) {
         self.feedback.play(voice(&self.voices), Some(at), volume).pitch = 0.9 + self.rng.f32() * 0.2;
     }
 
-    /// `strengths` are the rear hand's and the front one's. A lone hand gets the front one's.
+    /// Pulses the hands on the shovel. `strengths` are the rear hand's and the front one's. A lone hand gets the front
+    /// one's.
     fn pulse(&mut self, play: &Play, strengths: [f32; 2], seconds: f32) {
         let holding = play.shovel.hands().into_iter().flatten().rev();
         for (hand, strength) in holding.zip(strengths.into_iter().rev()) {

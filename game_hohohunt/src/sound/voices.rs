@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use fastrand::Rng;
 use firn_engine::feedback::Sound;
 
-/// C above middle C. Bells are pitched from here.
+/// This is the C above middle C. Bells are pitched from here.
 const BELL_HZ: f32 = 523.25;
 
 pub struct Voices {
@@ -60,7 +60,7 @@ fn strike(seconds: f32, rate: f32) -> f32 {
     (seconds / 0.002).min(1.0) * (-seconds * rate).exp()
 }
 
-/// Each partial is a multiple of `hertz`, a strength and a rate of dying away.
+/// Makes a ringing sound. Each partial is a multiple of `hertz`, a strength and a rate of dying away.
 fn ring(length: f32, hertz: f32, partials: &[(f32, f32, f32)]) -> Sound {
     Sound::from_fn(length, |seconds| {
         partials

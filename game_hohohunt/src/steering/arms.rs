@@ -52,7 +52,7 @@ impl ShovelStance {
         }
     }
 
-    /// The left hand is in front.
+    /// Returns the hands' poses. The left hand is in front.
     pub fn hands(self, shovel: &Shovel) -> [Pose; 2] {
         let orientation = Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(self.pitch);
         let rear = Pose { position: self.edge - orientation * shovel.edge_from_handle(), orientation };
@@ -91,7 +91,7 @@ impl Arms {
         self.moves.extend(moves.map(|(stance, seconds)| (stance, seconds / pace)));
     }
 
-    /// From 0, a toss, to 1, as far as these arms can.
+    /// Throws with a strength from 0, a toss, to 1, as far as these arms can.
     pub fn throw(&mut self, strength: f32) {
         let start = self.moves.back().map_or(self.now, |last| last.0);
         let edge = start.edge + (start.ahead() * 0.6 + Vec3::Y * 0.48) * 0.6.lerp(1.0, strength);

@@ -24,7 +24,7 @@ pub struct DesktopPlayer {
     is_winding_up: bool,
 }
 
-/// The spot of snow that a head is looking at, brought within reach.
+/// Returns the spot of snow that a head is looking at, brought within reach.
 pub fn aim(play: &Play, head: Pose) -> Vec3 {
     let seen = play
         .snow
@@ -44,7 +44,7 @@ impl DesktopPlayer {
         let held = |keys: &[Key]| keys.iter().any(|key| controls.held.contains(key));
         let axis = |negative, positive| f32::from(held(&[positive])) - f32::from(held(&[negative]));
         let look = controls.look + Vec2::new(axis(Key::Left, Key::Right), axis(Key::Up, Key::Down)) * 1.6 * seconds;
-        self.yaw = self.yaw - look.x;
+        self.yaw -= look.x;
         self.pitch = (self.pitch - look.y).clamp(-1.35, 1.2);
         let walk = (controls.walk + Vec2::new(axis(Key::A, Key::D), axis(Key::W, Key::S))).clamp_length_max(1.0);
         let bounds = Vec3::new(PLAY_AREA_HALF_M, f32::MAX, PLAY_AREA_HALF_M);

@@ -8,11 +8,11 @@ use crate::rig::{FAKETIME, succeeds};
 const HOUR: i64 = 3600;
 const DAY: i64 = 24 * HOUR;
 
-/// A board whose computer's clock can be set, through libfaketime.
+/// Returns a board whose computer's clock can be set, through libfaketime.
 fn board_with_clock(data: &Path) -> TestBoard {
     let mut firn = serving(data, "127.0.0.1:0");
     firn.env("LD_PRELOAD", FAKETIME).env("FAKETIME_TIMESTAMP_FILE", data.join("clock"));
-    Board::run(firn.env("FAKETIME_NO_CACHE", "1").env("FAKETIME_DONT_FAKE_MONOTONIC", "1"), data)
+    TestBoard::run(firn.env("FAKETIME_NO_CACHE", "1").env("FAKETIME_DONT_FAKE_MONOTONIC", "1"), data)
 }
 
 fn set_clock(data: &Path, ahead_seconds: i64) {

@@ -32,7 +32,7 @@ fn firn_board(data: &Path) -> Command {
     firn
 }
 
-/// With the example brand, whose rounds last 75 s and are easy.
+/// Returns a command that serves a board with the example brand, whose rounds last 75 s and are easy.
 fn serving(data: &Path, address: &str) -> Command {
     let mut firn = firn_board(data);
     firn.args(["--listen", address, "--brand"]).arg(in_repo("game_hohohunt/example-brand"));
@@ -83,7 +83,7 @@ impl TestBoard {
         self.send_at(now(), rounds);
     }
 
-    /// From a headset whose clock says `time`.
+    /// Sends rounds from a headset whose clock says `time`.
     fn send_at(&self, time: u64, rounds: &[Value]) {
         let answer = self.post("/v1/rounds", &self.token, &json!({ "now": time, "rounds": rounds }).to_string());
         assert_eq!(answer, (200, rounds.len().to_string()));
@@ -145,7 +145,7 @@ fn event_rules() -> Value {
     rules(75, "easy", "headset")
 }
 
-/// A round that has just ended, under the event's rules. Its ticket has the number in its id.
+/// Returns a round that has just ended, under the event's rules. Its ticket has the number in its id.
 fn round(id: &str, name: &str, gifts: u32, seconds: f32) -> Value {
     let ticket = format!("KTMA-{}", id.trim_start_matches(char::is_alphabetic));
     let round = json!({

@@ -6,7 +6,7 @@ use firn_engine::graph::{Buffer, Dispatch, Frame};
 
 include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 
-/// Untimed, while clocks rise and pools fill.
+/// These rounds are untimed, while clocks rise and pools fill.
 pub const WARM_UP_ROUNDS: usize = 8;
 
 /// Passes that each add one to what the last wrote. After an even number, the sum is in the first buffer.

@@ -21,7 +21,7 @@ pub fn of(brand: &Brand) -> Picture {
     })
 }
 
-/// `at` runs from −1 to 1, rightward and downward.
+/// Returns the icon's colour at a point. `at` runs from −1 to 1, rightward and downward.
 fn gift(brand: &Brand, at: Vec2) -> Colour {
     let wrapping = &brand.wrappings[0];
     let half = vec2(at.x.abs(), at.y);

@@ -76,8 +76,9 @@ impl AdbDevice<'_> {
         }
     }
 
-    /// Android takes an update only under the key that it first saw. So the game's files are copied to this
-    /// computer, where they stay, and are put back once the old game has made way for the new.
+    /// Replaces a game that was signed with another key. Android takes an update only under the key that it first saw.
+    /// So the game's files are copied to this computer, where they stay, and are put back once the old game has made
+    /// way for the new.
     fn reinstall(&self, apk: &Path, package: &str) -> Result<()> {
         let folder = format!("{APPLICATION_DATA}/{package}");
         self.shell(&format!("am force-stop {package}"))?;

@@ -25,7 +25,7 @@ pub struct Programs {
 }
 
 impl Programs {
-    /// Its error names all that are missing.
+    /// Finds the programs. Its error names all that are missing.
     pub fn find(arguments: &ApkArguments) -> Result<Self> {
         let sdk = folder_in(&["ANDROID_HOME", "ANDROID_SDK_ROOT"]);
         let in_sdk = |folder: &str| newest(&sdk.as_ref()?.join(folder));
@@ -94,7 +94,7 @@ fn folder_in(variables: &[&str]) -> Option<PathBuf> {
     variables.iter().filter_map(env::var_os).map(PathBuf::from).find(|folder| folder.is_dir())
 }
 
-/// The entry whose name has the highest version in it.
+/// Returns the entry whose name has the highest version in it.
 fn newest(folder: &Path) -> Option<PathBuf> {
     let version = |entry: &std::fs::DirEntry| -> Vec<u32> {
         let name = entry.file_name();

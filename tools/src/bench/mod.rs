@@ -18,7 +18,7 @@ use statrs::statistics::{Data, Median};
 const RADIUS_CELLS: f32 = 24.0;
 const CELL_M: f32 = 0.02;
 const DEPTH_M: f32 = 0.3;
-/// Untimed, while clocks rise and pools fill.
+/// These rounds are untimed, while clocks rise and pools fill.
 const WARM_UP_ROUNDS: u32 = 4;
 
 #[derive(clap::Args)]

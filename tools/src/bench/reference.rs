@@ -53,7 +53,7 @@ impl Reference {
         Ok(worst)
     }
 
-    /// Each texel holds the depth, then the normal's x and z.
+    /// Checks the drawn surface. Each texel holds the depth, then the normal's x and z.
     pub fn compare_surface(&self, texels: &[[f32; 4]]) -> Result<()> {
         let inner = 1..self.cells - 1;
         for index in inner.clone().flat_map(|z| inner.clone().map(move |x| z * self.cells + x)) {

@@ -25,7 +25,7 @@ impl Certificate {
         Ok(Self { der: parameters.self_signed(&key)?.der().to_vec(), private_key: key.serialize_der() })
     }
 
-    /// Its SHA-256, as a browser shows it.
+    /// Returns its SHA-256, as a browser shows it.
     pub fn fingerprint(&self) -> String {
         let bytes: Vec<_> = digest(&SHA256, &self.der).as_ref().iter().map(|byte| format!("{byte:02X}")).collect();
         bytes.join(" ")

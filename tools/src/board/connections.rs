@@ -38,7 +38,7 @@ pub async fn serve(mut listener: TcpListener, tls: TlsAcceptor, routes: Router) 
     }
 }
 
-/// The addresses at which other devices can reach a board that listens on `listening`.
+/// Returns the addresses at which other devices can reach a board that listens on `listening`.
 pub fn network_addresses(listening: SocketAddr) -> Vec<SocketAddr> {
     let addresses = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|interface| interface.ip());
     addresses

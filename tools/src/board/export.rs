@@ -48,7 +48,7 @@ pub fn csv(mut entries: Vec<StoredRound>) -> Result<Vec<u8>> {
     Ok(file.into_inner()?)
 }
 
-/// The round's length, its difficulty and the device, which are blank if they were not recorded.
+/// Returns the round's length, its difficulty and the device, which are blank if they were not recorded.
 fn rules_of(score: &Score) -> [String; 3] {
     let Some(rules) = score.rules else { return Default::default() };
     [rules.seconds.to_string(), format!("{:?}", rules.difficulty), format!("{:?}", rules.device)]

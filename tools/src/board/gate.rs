@@ -25,7 +25,7 @@ pub enum Denial {
 }
 
 impl Gate {
-    /// Each lock lasts twice as long as the last, up to about an hour.
+    /// Checks a PIN. Each lock lasts twice as long as the last, up to about an hour.
     pub fn enter(&mut self, given: &str, pin: &str, is_local: bool, now: Instant) -> Result<(), Denial> {
         let tries = &mut self.tries[usize::from(is_local)];
         if let Some(until) = tries.locked_until.filter(|&until| now < until) {
@@ -45,7 +45,7 @@ impl Gate {
     }
 }
 
-/// Its time does not tell how much of a guess was right.
+/// Compares two secrets. Its time does not tell how much of a guess was right.
 pub fn is_same_secret(given: &str, secret: &str) -> bool {
     constant_time_eq::constant_time_eq(given.as_bytes(), secret.as_bytes())
 }

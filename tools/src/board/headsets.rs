@@ -32,7 +32,7 @@ pub struct HeadsetStatus {
 }
 
 impl Headsets {
-    /// Each that is awake, with the letters of its tickets.
+    /// Lists each headset that is awake, with the letters of its tickets.
     pub fn awake(&self) -> impl Iterator<Item = (&String, &HeadsetStatus)> {
         self.0.iter().filter(|(_, headset)| headset.heard_at.elapsed() < SILENCE)
     }

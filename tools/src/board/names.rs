@@ -27,7 +27,7 @@ pub fn accept(typed: &str) -> Result<String, String> {
     }
 }
 
-/// The name as a headset is told it.
+/// Returns the name as a headset is told it.
 pub fn for_headset(name: &str) -> String {
     name.graphemes(true).map(|letter| if is_drawn(letter) { letter } else { STAR }).collect()
 }
@@ -36,7 +36,8 @@ fn is_drawn(letter: &str) -> bool {
     letter.chars().all(lettering::can_write)
 }
 
-/// Unicode counts plain digits as emoji, but they are only so in a keycap.
+/// Returns whether a letter is an emoji by itself. Unicode counts plain digits as emoji, but they are only so in a
+/// keycap.
 fn is_emoji(letter: &str) -> bool {
     let is_picture = letter.starts_with(|first: char| first.is_emoji_char() && !first.is_ascii());
     is_picture || letter.ends_with('\u{20e3}')

@@ -200,7 +200,7 @@ fn show_on_tv(store: &mut Store, fields: &Fields) -> Result<Message> {
     Ok(Message::Done(format!("The TV now shows: {}.", operator_page::describe(rules))))
 }
 
-/// The form names the day, so that a second click or a stale page cannot start another.
+/// Begins a new day. The form names the day, so that a second click or a stale page cannot start another.
 fn begin_day(store: &mut Store, &Fields { day, .. }: &Fields) -> Result<Message> {
     let today = store.today()?.day.number;
     if day != today + 1 {

@@ -80,14 +80,14 @@ fn sections(Board { store, brand, headsets, .. }: &mut Board) -> anyhow::Result<
     })
 }
 
-/// The rounds whose turn it is. Each turn has about as many.
+/// Returns the rounds whose turn it is. Each turn has about as many.
 fn turn_of<T>(running: &[T]) -> &[T] {
     let turns = running.len().div_ceil(MAX_YARDS).max(1);
     let turn = (score::now() / TURN_SECONDS) as usize % turns;
     &running[running.len() * turn / turns..running.len() * (turn + 1) / turns]
 }
 
-/// `place` is from 0. A round under other rules than the TV's has none.
+/// Lays out a row of the ranking. `place` is from 0. A round under other rules than the TV's has none.
 fn row(place: Option<usize>, score: &Score, is_newest: bool) -> Markup {
     html! {
         li .newest[is_newest] {

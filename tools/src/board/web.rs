@@ -122,7 +122,7 @@ async fn protect(mut answer: Response) -> Response {
     answer
 }
 
-/// maud escapes all that is put into a page.
+/// Lays out a page. maud escapes all that is put into a page.
 pub fn page(title: &str, language: &str, class: &str, body: Markup) -> Html<String> {
     let page = html! {
         (DOCTYPE)

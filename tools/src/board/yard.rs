@@ -34,7 +34,7 @@ fn mark(round: &RunningRound, brand: &Brand, at: Vec2) -> Option<Colour> {
     Some(if within.min_element() < GIFT * 0.22 { wrapping.ribbon } else { wrapping.paper })
 }
 
-/// Lit from the north-west, and bluer the deeper it is dug.
+/// Returns the ground's colour. It is lit from the north-west, and bluer the deeper it is dug.
 fn ground(round: &RunningRound, at: Vec2) -> Vec3 {
     let depth_cm = depth_cm(round, at);
     let rise_cm = self::depth_cm(round, at + 0.012) - self::depth_cm(round, at - 0.012);

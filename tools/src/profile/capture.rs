@@ -112,7 +112,8 @@ impl FrameRecord {
         self.passes.iter().fold(0.0, |sum, pass| sum + pass.ms)
     }
 
-    /// The CPU runs ahead, so a frame that is slow on the GPU may leave its own thread on time.
+    /// Returns the frame's cost. The CPU runs ahead, so a frame that is slow on the GPU may leave its own thread on
+    /// time.
     pub fn ms(&self) -> f64 {
         self.wall_ms.max(self.gpu_ms())
     }
@@ -134,7 +135,8 @@ impl FrameRecord {
         times.into_iter().chain(zones).chain(lengths).all(|ms| (0.0..1e12).contains(&ms))
     }
 
-    /// The GPU's clock is its own, so passes are laid end to end from the earliest that they could have begun.
+    /// Places the GPU's passes in time. The GPU's clock is its own, so passes are laid end to end from the earliest
+    /// that they could have begun.
     fn with_passes(mut self, gpu_free_ms: &mut f64) -> Self {
         for SubmissionRecord { start_ms, passes } in self.submissions.drain(..) {
             *gpu_free_ms = gpu_free_ms.max(start_ms);

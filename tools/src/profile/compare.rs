@@ -19,7 +19,7 @@ const STRETCHES: usize = 20;
 const RESAMPLES: usize = 2000;
 /// The quantiles between which 95% lies.
 const INTERVAL: [f64; 2] = [0.025, 0.975];
-/// Apart from 1 and 2, which mean that there was no comparison.
+/// This exit status is apart from 1 and 2, which mean that there was no comparison.
 const SLOWER: u8 = 3;
 
 #[derive(clap::Args)]

@@ -72,7 +72,7 @@ fn plot(Capture { header, frames }: &Capture, summary: &Summary) -> String {
     svg + "</svg>"
 }
 
-/// A lane for each thread, with a zone drawn under the one that holds it.
+/// Draws a lane for each thread, with a zone drawn under the one that holds it.
 fn timeline(frame: &FrameRecord) -> String {
     let from = frame.spans().map(|zone| zone.start_ms).fold(frame.start_ms, f64::min);
     let to = frame.spans().map(|zone| zone.start_ms + zone.ms).fold(frame.start_ms + frame.wall_ms, f64::max);

@@ -17,7 +17,7 @@ use glam::UVec2;
 /// A Quest 3's, for each eye.
 const EYE: UVec2 = UVec2::new(1680, 1760);
 const SCREEN: UVec2 = UVec2::new(1920, 1080);
-/// 30 s, the first six of them the crash.
+/// This is 30 s, of which the first six are the crash.
 const DIG_FRAMES: u64 = 2160;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -155,7 +155,7 @@ pub fn run(
     Ok(ended)
 }
 
-/// The game itself reports one that cannot be read.
+/// Returns whether a replay is Ho-Ho Hunt's. The game itself reports one that cannot be read.
 fn is_of_hohohunt(replay: &Path) -> bool {
     let start = std::fs::File::open(replay).map(|file| BufReader::new(file).fill_buf().map(<[u8]>::to_vec));
     start.flatten().is_ok_and(|start| String::from_utf8_lossy(&start).contains("\"hohohunt\""))

@@ -31,7 +31,7 @@ pub struct Summary {
     pub frames: usize,
     pub misses: usize,
     pub times_ms: BTreeMap<String, Spread>,
-    /// Totals for each frame, by name.
+    /// The zones' totals for each frame, by name.
     pub zones_ms: BTreeMap<String, Spread>,
     /// The time that each job and readback took, from being asked for to being used.
     pub results_ms: BTreeMap<String, Spread>,

@@ -32,7 +32,7 @@ struct ChartCanvas {
     pixels: Vec<u32>,
 }
 
-/// The field's origin is the plan's north-west corner.
+/// Draws the chart. The field's origin is the plan's north-west corner.
 pub fn draw(city: &City, snow: &Snow, cell_m: f32) -> Picture {
     let cells = snow.cells();
     let depths = snow.depth_map();

@@ -44,7 +44,7 @@ pub struct ObjectEntry {
 }
 
 impl Object {
-    /// A map's buildings, and its water if it has any, with its north-west corner at the origin.
+    /// Returns a map's buildings, and its water if it has any, with its north-west corner at the origin.
     pub fn of_map(plan: &Plan) -> Vec<Self> {
         let object = |name: &str, model: Model, role| {
             let model = model.placed(Affine3A::from_translation(above(-plan.bounds[0], 0.0)));

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 #[derive(Clone, Copy)]
 pub struct Station {
     pub position: Vec3,
-    /// Level, and square to the path.
+    /// This direction is level, and square to the path.
     right: Vec3,
 }
 
@@ -14,7 +14,7 @@ impl Station {
         self.position.xz()
     }
 
-    /// The left and right ends of a level edge across the path.
+    /// Returns the left and right ends of a level edge across the path.
     pub fn edge(self, width_m: f32) -> [Vec3; 2] {
         [-0.5, 0.5].map(|side| self.position + self.right * side * width_m)
     }

@@ -144,7 +144,7 @@ impl<'a> SimRecorder<'a> {
     }
 }
 
-/// The light is fixed and low, to show the snow's shape at any hour.
+/// Draws the scene. The light is fixed and low, to show the snow's shape at any hour.
 fn draw(
     renderer: &mut Renderer,
     frame: &mut Frame,

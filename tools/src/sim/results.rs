@@ -107,7 +107,7 @@ impl Results {
         Ok(earlier)
     }
 
-    /// Every file that the run which wrote the folder's report may have written.
+    /// Returns every file that the run which wrote the folder's report may have written.
     fn named_by_report(&self) -> BTreeSet<String> {
         let bytes = files::read(&self.folder.join(REPORT), MAX_REPORT_MEGABYTES).unwrap_or_default();
         let report: Value = serde_json::from_slice(&bytes).unwrap_or_default();

@@ -204,7 +204,7 @@ impl SiteEntry {
     }
 }
 
-/// A time, whether or not it was put in quotes.
+/// Returns a time, whether or not it was put in quotes.
 pub fn as_written(time: &Value) -> String {
     match time {
         Value::String(text) => text.clone(),

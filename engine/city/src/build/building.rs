@@ -84,7 +84,7 @@ fn span_m(building: &Building) -> [f32; 2] {
     [foot_m, KERB_M + building.height_m]
 }
 
-/// The plain bulk of what lies just outside a square.
+/// Builds the plain bulk of what lies just outside a square.
 pub fn mass_around(building: &Building, square: Square) -> Piece {
     let mut piece = Piece::default();
     for rings in without(&within(&building.rings, &square.grown(super::SHADING_M).rings()).concat(), &square.rings()) {
@@ -146,7 +146,7 @@ fn clutter(
     }
 }
 
-/// Its ridge runs along the first edge.
+/// Adds a gabled roof. Its ridge runs along the first edge.
 fn gable(piece: &mut Piece, [a, b, c, d]: [Vec2; 4], eave_m: f32, style: BuildingStyle) {
     let [left, right] = [a.midpoint(d), b.midpoint(c)].map(|end| above(end, eave_m + a.distance(d) * 0.36));
     let [a, b, c, d] = [a, b, c, d].map(|corner| above(corner, eave_m + 0.02));

@@ -114,7 +114,7 @@ impl Facade<'_> {
         (self.rng.f32() < LIT_SHARE).then(|| lit(LIT_GLASS[self.rng.usize(..LIT_GLASS.len())]))
     }
 
-    /// `foot` is the middle of its sill.
+    /// Adds a window. `foot` is the middle of its sill.
     fn window(&mut self, foot: Vec2, storey: u32, is_fine: bool) {
         let light = self.glass();
         let trim = Paint::hex(self.style.trim);
@@ -152,7 +152,7 @@ impl Facade<'_> {
         self.piece.ledge(foot + vec2(-0.7, -0.25), foot + vec2(0.7, -0.1), 0.2, Paint::hex(STONE));
     }
 
-    /// With its stoop, and a hood that keeps the top step bare.
+    /// Adds a door with its stoop, and a hood that keeps the top step bare.
     fn doorway(&mut self, foot: Vec2) {
         let piece = &mut self.piece;
         let trim = Paint::hex(self.style.trim);

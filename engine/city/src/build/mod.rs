@@ -57,7 +57,7 @@ impl City {
         Piece::default().with(&piece, standing(above(prop.at, prop.ground_m), prop.facing))
     }
 
-    /// The roofs of the buildings that are near enough to shade a square, and have no part in it.
+    /// Returns the roofs of the buildings that are near enough to shade a square, and have no part in it.
     fn skyline(&self, chunk: IVec2, square: Square) -> Fixture {
         let mut roofs = Model::default();
         let here = self.index.over(chunk).collect::<Vec<_>>();

@@ -24,7 +24,7 @@ pub enum Layer {
 const DRAWN: [Layer; 7] =
     [Layer::Solid, Layer::House, Layer::Walkable, Layer::Thin, Layer::Leaves, Layer::Warm, Layer::Detail];
 
-/// Index it by its layer.
+/// A model for each layer, and the lights. Index it by a [`Layer`].
 #[derive(Default)]
 pub struct Piece {
     models: [Model; DRAWN.len() + 1],

@@ -9,7 +9,7 @@ use i_overlay::float::single::SingleFloatOverlay;
 use super::above;
 use crate::plan::{Rings, edges};
 
-/// What of `rings` lies within any of `others`, which may overlap.
+/// Returns what of `rings` lies within any of `others`, which may overlap.
 pub fn within(rings: &[Vec<Vec2>], others: &[Vec<Vec2>]) -> Vec<Rings> {
     combined(rings, others, OverlayRule::Intersect)
 }
@@ -40,7 +40,7 @@ pub fn area_m2(rings: &[Vec<Vec2>]) -> f64 {
     doubled.sum::<f64>() / 2.0
 }
 
-/// A line with a width, and with its ends cut off `beyond_m` past its points.
+/// Returns a line with a width, and with its ends cut off `beyond_m` past its points.
 pub fn strip([from, to]: [Vec2; 2], half_width_m: f32, beyond_m: f32) -> Vec<Vec2> {
     let along = (to - from).normalize_or(Vec2::X);
     let right = along.perp() * half_width_m;
@@ -48,7 +48,7 @@ pub fn strip([from, to]: [Vec2; 2], half_width_m: f32, beyond_m: f32) -> Vec<Vec
     vec![from + right, to + right, to - right, from - right]
 }
 
-/// A line with a width, and the octagons that round off its ends.
+/// Returns a line with a width, and the octagons that round off its ends.
 pub fn thick_line(line @ [from, to]: [Vec2; 2], half_width_m: f32) -> [Vec<Vec2>; 3] {
     let along = (to - from).normalize_or(Vec2::X);
     let corner = |index: u32| Vec2::from_angle((index as f32 + 0.5) * -std::f32::consts::FRAC_PI_4).rotate(along);
@@ -63,7 +63,7 @@ pub fn add_flat(model: &mut Model, rings: &[Vec<Vec2>], height_m: f32, paint: Pa
     }
 }
 
-/// Each runs anticlockwise, seen from above.
+/// Triangulates a shape. Each runs anticlockwise, seen from above.
 fn triangles(rings: &[Vec<Vec2>]) -> Vec<[Vec2; 3]> {
     let spots = rings.concat();
     let mut indices = Vec::<u32>::new();

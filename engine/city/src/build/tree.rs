@@ -20,7 +20,7 @@ pub fn bare(rng: &mut Rng) -> Piece {
     tree
 }
 
-/// A festive one is taller, and strung with lights.
+/// Builds a fir. A festive one is taller, and strung with lights.
 pub fn fir(rng: &mut Rng, is_festive: bool) -> Piece {
     let mut tree = Piece::default();
     let tiers = if is_festive { 7 } else { rng.u32(4..=5) };

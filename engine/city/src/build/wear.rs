@@ -54,7 +54,7 @@ pub fn mark(city: &City, chunk: IVec2, square: Square, snow: &mut Snow) -> Resul
     Ok(())
 }
 
-/// A line that strays to either side, but not at its ends. It gives a spot and a heading, from 0 to 1.
+/// Returns a line that strays to either side, but not at its ends. It gives a spot and a heading, from 0 to 1.
 fn wandering([from, to]: [Vec2; 2], stray_m: f32, rng: &mut Rng) -> impl Fn(f32) -> (Vec2, Vec2) + use<> {
     let heading = (to - from).normalize_or(Vec2::X);
     let waves = from.distance(to) / (3.0 + rng.f32() * 5.0);

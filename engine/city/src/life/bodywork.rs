@@ -98,7 +98,7 @@ fn corners(Deck(half_m, y, [back, front]): Deck) -> [Vec3; 4] {
     [vec3(-half_m, y, front), vec3(half_m, y, front), vec3(half_m, y, back), vec3(-half_m, y, back)]
 }
 
-/// Its sides are the front, the left, the back and the right.
+/// Adds a block that narrows from one deck to another. Its sides are the front, the left, the back and the right.
 fn taper(model: &mut Model, bottom: Deck, top: Deck, sides: [Paint; 4], lid: Option<Paint>) {
     let bottom = corners(bottom);
     let top = corners(top);

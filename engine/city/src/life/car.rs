@@ -15,7 +15,7 @@ use crate::build::standing;
 use crate::plan::{Make, above};
 
 const HEADINGS: f32 = 32.0;
-/// Out and back.
+/// The time that the wipers take to go out and back.
 const WIPE_SECONDS: f32 = 1.3;
 const STROKES_TO_CLEAR: f32 = 4.0;
 const DEFROST_SECONDS: f32 = 14.0;

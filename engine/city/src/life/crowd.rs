@@ -120,7 +120,7 @@ impl Crowd {
 }
 
 impl Person {
-    /// A corner lies between two streets. Either can be followed, or crossed.
+    /// Picks the next corner to make for. A corner lies between two streets. Either can be followed, or crossed.
     fn choose_way(&mut self, plan: &Plan, rng: &mut Rng) {
         let (from, index) = self.goal;
         let streets = &plan.junctions[self.goal.0].streets;

@@ -88,7 +88,7 @@ impl Driver {
         self.path = (run, plan.turn(self.lane, self.next));
     }
 
-    /// Its lane now ends where it stands.
+    /// Turns the car round. Its lane now ends where it stands.
     pub fn turn_back(&mut self, plan: &Plan) {
         let (at, heading) = self.ahead(plan, 0.0);
         let back = plan.back_along(self.lane);
@@ -97,7 +97,7 @@ impl Driver {
         self.next = back;
         self.is_cleared = true;
         self.waited_seconds = 0.0;
-        self.along_m = self.along_m + 0.05;
+        self.along_m += 0.05;
     }
 }
 
@@ -114,7 +114,7 @@ impl Obstruction {
     }
 }
 
-/// Straight on and busy streets are likelier. It turns back only at a dead end.
+/// Picks the lane to take next. Straight on and busy streets are likelier. It turns back only at a dead end.
 pub fn way_on(plan: &Plan, lane: Lane, rng: &mut fastrand::Rng) -> Lane {
     let from = plan.end_of(lane);
     let exits = plan.junctions[from]

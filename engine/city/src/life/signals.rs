@@ -28,7 +28,7 @@ fn seconds_in_cycle(plan: &Plan, junction: usize, street: usize, now: f64) -> f6
     (now + junction as f64 * 5.0 + plan.phase_of(junction, street) as f64 * CYCLE_SECONDS / 2.0) % CYCLE_SECONDS
 }
 
-/// For traffic that comes along `street`. Where there is no signal it is green.
+/// Returns the light for traffic that comes along `street`. Where there is no signal it is green.
 pub fn aspect(plan: &Plan, junction: usize, street: usize, now: f64) -> Aspect {
     match seconds_in_cycle(plan, junction, street, now) {
         seconds if seconds < GREEN_SECONDS || !plan.junctions[junction].has_signal => Aspect::Green,

@@ -44,7 +44,7 @@ impl Elements {
         }
     }
 
-    /// For refusing a file before the rest of it is read.
+    /// Checks the limits, so that a file can be refused before the rest of it is read.
     pub fn check_so_far(&self) -> Result<(), String> {
         if self.places.len() + self.ways.len() + self.relations.len() > MAX_ELEMENTS {
             return Err(format!("it has more than the limit of {MAX_ELEMENTS} elements"));
@@ -104,7 +104,7 @@ impl Tags {
         self.get(key).is_some_and(|value| value != "no")
     }
 
-    /// `layer` is no sign of this: it only orders things that cross.
+    /// Returns whether it is out of sight below ground. `layer` is no sign of this: it only orders things that cross.
     pub fn is_underground(&self) -> bool {
         self.is("location", &["underground", "underwater"])
             || self.has("tunnel")

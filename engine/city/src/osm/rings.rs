@@ -20,7 +20,7 @@ pub struct Area {
     /// Its element, as `way/12`.
     pub name: String,
     pub tags: Tags,
-    /// Empty if no outline could be made of it.
+    /// It is empty if no outline could be made of it.
     pub shapes: Vec<Rings>,
     /// The stretches of its edge that belong to no shape, as when it runs off the map.
     pub loose_edges: Vec<Line>,
@@ -29,7 +29,7 @@ pub struct Area {
 }
 
 impl PlanBuilder<'_> {
-    /// The areas whose tags are wanted. A multipolygon and its outer ways are one area, whichever has the tags.
+    /// Returns the areas whose tags are wanted. A multipolygon and its outer ways are one area, whichever has the tags.
     pub(super) fn areas(&self, is_wanted: impl Fn(&Tags) -> bool) -> Vec<Area> {
         let mut multipolygons = Vec::new();
         let mut used_ways = HashSet::new();

@@ -15,7 +15,7 @@ const SIGNAL_M: f32 = 25.0;
 /// The player starts at least this far from water.
 const SHORE_M: f32 = 0.8;
 
-/// Questions about a spot.
+/// Answers questions about a spot.
 struct SpotQueries<'a> {
     plan: &'a Plan,
     index: &'a ChunkIndex,
@@ -117,7 +117,7 @@ impl SpotQueries<'_> {
         self.building_at(spot).is_none() && !self.index.is_water(self.plan, spot)
     }
 
-    /// For each street near by, how far a spot is outside its kerb, and the way out from its middle.
+    /// Lists, for each street near by, how far a spot is outside its kerb, and the way out from its middle.
     fn kerbs(&self, spot: Vec2) -> impl Iterator<Item = (f32, Vec2)> {
         self.index.at(spot).filter_map(move |item| {
             let index = item.street()?;
@@ -134,7 +134,8 @@ impl SpotQueries<'_> {
         self.is_open_ground(spot) && self.kerbs(spot).all(|(outside_m, _)| outside_m > 0.2)
     }
 
-    /// Our streets are not as wide as the real ones, so a thing may have to step back. It faces the nearest.
+    /// Returns where a thing stands and the way that it faces. Our streets are not as wide as the real ones, so a thing
+    /// may have to step back. It faces the nearest.
     fn off_the_road(&self, spot: Vec2) -> (Vec2, Vec2) {
         let nearest = self.kerbs(spot).min_by(|a, b| a.0.total_cmp(&b.0));
         nearest.map_or((spot, Vec2::Y), |(outside_m, out)| (spot + out * (0.5 - outside_m).max(0.0), -out))

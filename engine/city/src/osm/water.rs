@@ -53,7 +53,7 @@ impl PlanBuilder<'_> {
         ways.flat_map(|way| self.lines_of(&way.nodes)).collect()
     }
 
-    /// The outlines of waterways that are mapped only as lines.
+    /// Returns the outlines of waterways that are mapped only as lines.
     fn streams_outside(&self, water: &[Rings]) -> Vec<Vec<Vec2>> {
         let mut outlines = Vec::new();
         for way in self.elements.ways.values().filter(|way| is_open_and_wet(&way.tags)) {
@@ -73,7 +73,7 @@ impl PlanBuilder<'_> {
         outlines
     }
 
-    /// The outlines of all that stays dry where it crosses water.
+    /// Returns the outlines of all that stays dry where it crosses water.
     fn bridges(&self) -> Vec<Vec<Vec2>> {
         let plan = &self.plan;
         let streets = plan.streets.iter().enumerate();
@@ -145,7 +145,7 @@ impl PlanBuilder<'_> {
         Some([spot + right, spot - right])
     }
 
-    /// A sample of the spots that are surely on land.
+    /// Returns a sample of the spots that are surely on land.
     fn landmarks(&self) -> Vec<Vec2> {
         let is_on_land = |tags: &Tags| {
             (tags.has("building") || tags.has("highway")) && !["bridge", "tunnel"].iter().any(|key| tags.has(key))

@@ -109,7 +109,8 @@ fn add(elements: &mut Elements, element: &Element) -> Result<(), String> {
     Ok(())
 }
 
-/// Overpass's `out geom` gives each node's place here, and often no number. It is then numbered by its place.
+/// Returns a way's nodes. Overpass's `out geom` gives each node's place here, and often no number. It is then numbered
+/// by its place.
 fn nodes_of(elements: &mut Elements, way: &Element) -> Result<Vec<i64>, String> {
     let mut nodes = Vec::new();
     for node in way.named("nd") {
@@ -145,7 +146,7 @@ impl Element<'_> {
         })
     }
 
-    /// A coordinate that is missing is NaN.
+    /// Returns an element's place. A coordinate that is missing is NaN.
     fn place(&self, longitude: &str, latitude: &str) -> Result<DVec2, String> {
         let degrees = |text: Option<Cow<str>>| text.and_then(|text| text.trim().parse().ok()).unwrap_or(f64::NAN);
         Ok(DVec2::new(degrees(self.attribute(longitude)?), degrees(self.attribute(latitude)?)))

@@ -176,7 +176,7 @@ impl Block<'_> {
         }
     }
 
-    /// Its first edge runs along `front`.
+    /// Adds a building whose first edge runs from `from` to `to`.
     fn build(&mut self, [from, to]: [Vec2; 2], depth_m: f32, (kind, height_m): (BuildingKind, f32), sides: Vec<Side>) {
         let back = -(to - from).normalize().perp() * depth_m;
         // Most houses are of the block's own brick.

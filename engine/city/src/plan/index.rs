@@ -72,7 +72,8 @@ impl ChunkIndex {
         Self(chunks)
     }
 
-    /// Roughly how many it would hold for a plan's buildings, streets, lawns, waters and paths, which may be of any size.
+    /// Estimates how many entries it would hold for a plan's buildings, streets, lawns, waters and paths, which may be
+    /// of any size.
     pub fn entries_for(plan: &Plan) -> u64 {
         let areas = plan.buildings.iter().map(|building| &building.rings).chain(&plan.lawns).chain(&plan.waters);
         let lines = (0..plan.streets.len()).map(|index| plan.line(index)).chain(plan.paths.iter().copied());
@@ -100,7 +101,7 @@ impl ChunkIndex {
         self.at(spot).any(|item| matches!(item, Item::Water(index) if is_inside(&plan.waters[index], spot)))
     }
 
-    /// All that may be within reach of a spot, each once and in order.
+    /// Returns all that may be within reach of a spot, each once and in order.
     pub fn around(&self, spot: Vec2, reach_m: f32) -> Vec<Item> {
         let mut items: Vec<_> =
             chunks_under(spot - reach_m, spot + reach_m).flat_map(|chunk| self.over(chunk)).collect();

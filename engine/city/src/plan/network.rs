@@ -67,7 +67,7 @@ impl Plan {
         self.streets[street].ends.map(|end| self.junctions[end].at)
     }
 
-    /// The junction that a lane comes to.
+    /// Returns the junction that a lane comes to.
     pub(crate) fn end_of(&self, lane: Lane) -> usize {
         let [a, b] = self.streets[lane.street].ends;
         if lane.from == a { b } else { a }

@@ -93,7 +93,7 @@ impl Card {
             .collect()
     }
 
-    /// The budget lies half way up.
+    /// Plots the recent frames. The budget lies half way up.
     fn plot(&self, canvas: &mut CardCanvas) {
         let row = |ms: f32| MARGIN + PLOT_HEIGHT - ((ms / self.budget_ms / 2.0).min(1.0) * PLOT_HEIGHT as f32) as u32;
         for (left, &[frame_ms, cpu_ms, gpu_ms]) in (MARGIN..).step_by(BAR as usize).zip(&self.times_ms) {

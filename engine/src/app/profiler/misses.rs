@@ -35,7 +35,7 @@ impl Misses {
         self.folder.clone()
     }
 
-    /// Told of each frame, as it ends `now`.
+    /// Notes a frame that ends `now`, and returns whether a capture should be saved.
     pub fn is_time_to_save(&mut self, now: Duration, frame: Duration) -> bool {
         if frame > self.budget && now >= self.quiet_until {
             self.due = Some(now + AFTERMATH);

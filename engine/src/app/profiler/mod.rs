@@ -22,14 +22,14 @@ use crate::math::Eye;
 use crate::profile::{self, Counters};
 
 const RECENT: Duration = Duration::from_secs(10);
-/// Ten minutes at 60 Hz.
+/// This is ten minutes at 60 Hz.
 const MAX_FRAMES: usize = 36_000;
 /// A display shows lateness only as a whole refresh, and frames that make it still jitter.
 const DISPLAYED_BUDGET_TICKS: f32 = 1.5;
 
 pub struct Profiler {
     capture: CaptureWriter,
-    /// From `--capture`, which keeps the whole run.
+    /// The file from `--capture`, which keeps the whole run.
     file: Option<PathBuf>,
     misses: Option<Misses>,
     overlay: Option<ProfilerOverlay>,
@@ -51,7 +51,7 @@ impl Mark {
 }
 
 impl Profiler {
-    /// A displayed game has a data folder, for the captures that save themselves.
+    /// Starts a profiler. A displayed game has a data folder, for the captures that save themselves.
     pub fn new(frame: &Frame, game: &'static str, tick: Duration, file: Option<&Path>, shown: Option<&Path>) -> Self {
         let budget = tick.mul_f32(if shown.is_some() { DISPLAYED_BUDGET_TICKS } else { 1.0 });
         // Loading is no part of the first frame.
@@ -91,7 +91,7 @@ impl Profiler {
         Ok(())
     }
 
-    /// A frame that was not drawn, as when the window is hidden, is left out.
+    /// Records the frame that has just ended. A frame that was not drawn, as when the window is hidden, is left out.
     pub fn end_frame(&mut self, frame: &mut Frame, was_drawn: bool) {
         let _zone = profile::zone("profile");
         let began = std::mem::replace(&mut self.began, Mark::now(frame));

@@ -20,7 +20,7 @@ pub enum AccessorUsage {
     Indices,
     /// This many numbers to an element. Integers are fractions if the accessor says so.
     Vectors(usize),
-    /// Three or four numbers to an element. Integers are always fractions.
+    /// There are three or four numbers to an element. Integers are always fractions.
     Colours,
 }
 
@@ -47,7 +47,7 @@ pub struct Accessors<'a> {
 }
 
 impl<'a> Accessors<'a> {
-    /// `json` is the text that `gltf` was read from.
+    /// Makes a reader of accessors. `json` is the text that `gltf` was read from.
     pub fn new(gltf: &'a Gltf, json: &str, buffers: Vec<Vec<u8>>) -> Parsed<Self> {
         let mut document = Document::from_json_bytes(json.as_bytes()).map_err(|cause| cause.to_string())?;
         // Some exporters write a stride of 0 where they should leave it out.
@@ -84,7 +84,7 @@ impl<'a> Accessors<'a> {
         Ok(Array { width, numbers: normalized(numbers, accessor, usage) })
     }
 
-    /// The primitive's Draco mesh, if it has one.
+    /// Returns the primitive's Draco mesh, if it has one.
     pub fn decode_draco(&self, primitive: &Primitive) -> Parsed<Option<Mesh>> {
         let Some(draco) = &primitive.extensions.draco else { return Ok(None) };
         let bytes = self.view(draco.buffer_view)?;
@@ -106,7 +106,7 @@ impl<'a> Accessors<'a> {
         DocumentAccessorSource::new(&self.document, &self.store)
     }
 
-    /// The accessor, and how many numbers each of its elements has.
+    /// Returns the accessor, and how many numbers each of its elements has.
     fn checked(&self, index: usize, usage: AccessorUsage) -> Parsed<(&Accessor, usize)> {
         let accessor @ Accessor { shape, component_type, count, .. } = item(&self.gltf.accessors, index, "accessor")?;
         let widths = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
@@ -144,7 +144,7 @@ fn normalized(numbers: Vec<f32>, accessor: &Accessor, usage: AccessorUsage) -> V
     numbers.into_iter().map(|number| (number * whole.recip()).max(-1.0)).collect()
 }
 
-/// The library calls every fault in an accessor an "extension error", which would mislead.
+/// Words an error. The library calls every fault in an accessor an "extension error", which would mislead.
 fn reason(error: draco_gltf::Error) -> String {
     match error {
         draco_gltf::Error::Extension(reason) => reason,

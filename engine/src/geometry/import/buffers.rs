@@ -28,7 +28,7 @@ fn split_chunk<'a>(bytes: &'a [u8], kind: &[u8; 4]) -> Option<(&'a [u8], &'a [u8
     rest.strip_prefix(kind)?.split_at_checked(u32::from_le_bytes(*length) as usize)
 }
 
-/// Every buffer, with what meshopt has compressed put back in its place.
+/// Loads every buffer, with what meshopt has compressed put back in its place.
 pub fn load(gltf: &Gltf, mut blob: &[u8], path: &Path) -> Parsed<Vec<Vec<u8>>> {
     let stated = gltf.buffers.iter().map(|buffer| buffer.byte_length as u64).fold(0, u64::saturating_add);
     if stated > MAX_MEGABYTES << 20 {
@@ -71,7 +71,7 @@ fn decompress(buffers: &mut [Vec<u8>], view: &BufferView, packed: &Meshopt) -> P
     decoded.map_err(|cause| cause.to_string())
 }
 
-/// The bytes of a data URI, or of a file that is named from the model's folder.
+/// Returns the bytes of a data URI, or of a file that is named from the model's folder.
 pub fn fetch(uri: &str, model: &Path) -> Parsed<Vec<u8>> {
     if uri.starts_with("data:") {
         return draco_gltf::decode_data_uri(uri, None).map_err(|cause| cause.to_string());

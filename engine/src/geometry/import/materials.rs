@@ -36,7 +36,7 @@ struct Texture {
 }
 
 pub struct Appearance {
-    /// Multiplies the vertex colours.
+    /// It multiplies the vertex colours.
     pub tint: Vec4,
     pub uv_set: u32,
     pub uv_transform: Affine2,

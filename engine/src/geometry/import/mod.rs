@@ -18,7 +18,7 @@ use nodes::Nodes;
 use schema::{Gltf, item};
 
 const MAX_MEGABYTES: u64 = 512;
-/// Counted once for each copy of a mesh.
+/// The limit on triangles' corners, which are counted once for each copy of a mesh.
 const MAX_CORNERS: usize = 15_000_000;
 
 /// How the extensions that a file may require begin, after the vendor's prefix. Each is read, or changes no shape.

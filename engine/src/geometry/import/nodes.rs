@@ -55,7 +55,7 @@ impl<'a> Nodes<'a> {
         }
     }
 
-    /// The meshes of the default scene or, if that is empty, of the first that is not.
+    /// Returns the meshes of the default scene or, if that is empty, of the first that is not.
     pub fn shown_meshes(&self) -> Parsed<Vec<ShownMesh<'a>>> {
         let Gltf { scene, scenes, nodes, meshes, .. } = self.gltf;
         if scenes.is_empty() && nodes.iter().all(|node| node.mesh.is_none()) {

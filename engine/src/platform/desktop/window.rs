@@ -61,7 +61,7 @@ struct WindowState {
 }
 
 impl DesktopWindow {
-    /// `size` is in physical pixels. Without it, the window is sized for the display's scale.
+    /// Opens the window. `size` is in physical pixels. Without it, the window is sized for the display's scale.
     pub fn open(
         mut events: EventLoop<()>,
         title: &str,

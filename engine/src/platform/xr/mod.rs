@@ -63,7 +63,7 @@ impl<T> Asking<T> for xr::Result<T> {
 }
 
 impl Headset {
-    /// `size` is that of each eye, in place of the runtime's advice.
+    /// Opens the headset. `size` is that of each eye, in place of the runtime's advice.
     pub fn open(name: &str, size: Option<UVec2>, hertz: f32, gpu: &GpuSettings, jobs: &Jobs) -> Result<(Self, Frame)> {
         let runtime = Runtime::find(name)?;
         let device = runtime.open_device(gpu)?;
@@ -103,7 +103,7 @@ impl Headset {
         self
     }
 
-    /// `false` once it is time to quit.
+    /// Handles the runtime's events, and returns `false` once it is time to quit.
     fn hear_events(&mut self) -> Result<bool> {
         #[cfg(target_os = "android")]
         if !super::android::answer_events()? {
@@ -222,7 +222,7 @@ fn event_of(event: xr::Event) -> Option<Event> {
     })
 }
 
-/// `None` unless it is really tracked: a lost controller's pose is a guess that then jumps.
+/// Returns a space's pose, or `None` unless it is really tracked: a lost controller's pose is a guess that then jumps.
 fn located(space: &xr::Space, floor: &xr::Space, time: xr::Time) -> Result<Option<Pose>> {
     use xr::SpaceLocationFlags as Flags;
     let found = space.locate(floor, time).asking("locating a pose")?;

@@ -156,7 +156,7 @@ impl Hook for Runtime {
     }
 }
 
-/// Either OpenXR or Vulkan may have failed.
+/// Unwraps the outcome of a call in which either OpenXR or Vulkan may have failed.
 fn made<T>(outcome: xr::Result<Result<T, i32>>) -> VkResult<T> {
     outcome.map_err(|_| vk::Result::ERROR_INITIALIZATION_FAILED)?.map_err(vk::Result::from_raw)
 }

@@ -22,8 +22,8 @@ impl FallKind {
         }
     }
 
-    /// From an EPW's nine digits, in which 9 means none. The second and third are rain and drizzle, which
-    /// freeze from 6 to 8. The fourth and fifth are snow. A spreadsheet may have dropped leading zeros.
+    /// Reads an EPW's nine digits, in which 9 means none. The second and third are rain and drizzle, which freeze from
+    /// 6 to 8. The fourth and fifth are snow. A spreadsheet may have dropped leading zeros.
     pub fn of_epw_codes(text: &str) -> Self {
         // An exponent has lost most of the digits.
         let number = numbers::parse_whole(text.trim_matches('\'')).ok().filter(|_| !text.contains(['e', 'E']));

@@ -27,7 +27,7 @@ const PRECIPITATION_HOURS: (usize, f64) = (34, 99.0);
 /// It is 0 if the weather codes in the next column were observed.
 const WEATHER_OBSERVATION: usize = 26;
 
-/// Year, month, day and hour.
+/// The year, month, day and hour.
 type Stamp = [i32; 4];
 
 #[derive(PartialEq)]

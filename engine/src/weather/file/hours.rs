@@ -9,7 +9,7 @@ use crate::weather::{Sun, Weather};
 
 const USUAL_WIND_FROM_DEGREES: f64 = 270.0;
 const USUAL_CLOUD: f64 = 0.5;
-/// W/m² on level ground under a clear sky with the sun overhead, and the share of that under full cloud.
+/// The w/m² on level ground under a clear sky with the sun overhead, and the share of that under full cloud.
 const CLEAR_RADIATION: f64 = 1050.0;
 const OVERCAST_SHARE: f64 = 0.25;
 
@@ -59,13 +59,13 @@ pub fn filled_in(
     Ok(falls.iter().enumerate().map(weather).collect())
 }
 
-/// A column that has no value at all is absent, and has no gaps.
+/// Counts a column's gaps. A column that has no value at all is absent, and has no gaps.
 fn gaps_in(values: &[Option<f64>]) -> usize {
     values.iter().filter(|value| value.is_none()).count() % values.len()
 }
 
-/// Some files write 0 for precipitation that was never measured. Their zeros are of no hours, or their codes
-/// say that something fell.
+/// Returns whether a file's zeros of precipitation can be believed. Some files write 0 for precipitation that was never
+/// measured. Their zeros are of no hours, or their codes say that something fell.
 fn is_truly_dry(hours: &[Reading]) -> bool {
     let is_measured = hours.iter().any(|hour| hour.precipitation_mm.is_some() && hour.gathered_hours > 0);
     is_measured && hours.iter().all(|hour| hour.kind.snow_share.is_none())
@@ -101,7 +101,7 @@ fn spread(hours: &[Reading]) -> Vec<(f64, FallKind)> {
     falls
 }
 
-/// `None` when the sun is too low to tell.
+/// Estimates the cloud from the radiation, or returns `None` when the sun is too low to tell.
 fn cloud_from(radiation: f64, [latitude, longitude]: [f64; 2], time: NaiveDateTime) -> Option<f64> {
     let height = Sun::at(latitude, longitude, time.and_utc().into()).ok()?.elevation_degrees.to_radians().sin();
     (height > 0.15).then(|| ((1.0 - radiation / (CLEAR_RADIATION * height)) / (1.0 - OVERCAST_SHARE)).clamp(0.0, 1.0))

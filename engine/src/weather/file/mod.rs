@@ -94,7 +94,7 @@ impl WeatherFile {
         self.hours.len()
     }
 
-    /// Whether it is a whole typical year, which runs on from December into January and has no end.
+    /// Returns whether it is a whole typical year, which runs on from December into January and has no end.
     pub fn repeats(&self) -> bool {
         self.is_typical && YEAR_HOURS.contains(&self.hours.len())
     }

@@ -25,7 +25,7 @@ impl DecimalMarks {
     }
 }
 
-/// A number such as "1,234" is read by the decimal mark that the rest of its file uses.
+/// Parses a number. One such as "1,234" is read by the decimal mark that the rest of its file uses.
 pub fn parse(text: &str, marks: DecimalMarks) -> Result<f64, &'static str> {
     read(text, |mark| match (mark, marks.point, marks.comma) {
         ('.', false, true) | (',', true, false) => Ok(true),
@@ -38,7 +38,7 @@ pub fn parse_whole(text: &str) -> Result<f64, &'static str> {
     read(text, |_| Ok(true))
 }
 
-/// `groups_thousands` says what a mark means in a number that could be read either way.
+/// Reads a number. `groups_thousands` says what a mark means in a number that could be read either way.
 fn read(text: &str, groups_thousands: impl Fn(char) -> Result<bool, &'static str>) -> Result<f64, &'static str> {
     let text = text.trim_end_matches('%').trim().replace('−', "-");
     let mut digits = text.strip_prefix('-').unwrap_or(&text).to_owned();

@@ -13,7 +13,7 @@ pub struct Reading {
     pub line: u64,
     /// When its period ends, in UTC.
     pub end: NaiveDateTime,
-    /// Tells apart rows that share an hour's time.
+    /// It tells apart rows that share an hour's time.
     pub part: i64,
     pub air_c: Option<f64>,
     pub precipitation_mm: Option<f64>,
@@ -90,7 +90,7 @@ impl Series {
 }
 
 impl Reading {
-    /// A value that cannot be weather counts as missing.
+    /// Drops each value that cannot be weather, so that it counts as missing.
     fn plausible(self) -> Self {
         let within = |value: Option<f64>, min: f64, max: f64| value.filter(|value| (min..=max).contains(value));
         Self {

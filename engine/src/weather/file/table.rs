@@ -56,7 +56,7 @@ pub fn without_totals<'a>(
 }
 
 impl TableRow {
-    /// Empty if the row is too short to have it.
+    /// Returns a cell, which is empty if the row is too short to have it.
     pub fn text(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default().trim()
     }
@@ -69,7 +69,7 @@ impl TableRow {
         (0..self.cells.len()).any(|column| matches!(self.number(column), Ok(Some(_))))
     }
 
-    /// `None` if the cell says that there is no value.
+    /// Returns a cell's number, or `None` if the cell says that there is no value.
     pub fn number(&self, column: usize) -> Result<Option<f64>, String> {
         self.read(column, |text| numbers::parse(text, self.marks))
     }

@@ -19,7 +19,8 @@ fn column(file: &WeatherFile, value: fn(&Weather) -> f32) -> Vec<f32> {
     file.hours.iter().map(|hour| (value(hour) * 1e3).round() / 1e3).collect()
 }
 
-/// Each row is a date and hour, the air, and then the precipitation and its hours, if it is not a short one.
+/// Writes an EPW file. Each row is a date and hour, the air, and then the precipitation and its hours, if it is not a
+/// short one.
 fn epw(rows: &[(&str, f32, &str)]) -> String {
     let row = |(stamp, air_c, fallen): &(&str, f32, &str)| {
         let rest = if fallen.is_empty() {

@@ -65,7 +65,7 @@ fn pixel(picture: &Picture, at: IVec2) -> Option<[u8; 4]> {
     (at.min_element() >= 0 && at.cmplt(size).all()).then(|| picture.pixels()[(at.y * size.x + at.x) as usize])
 }
 
-/// The place and colour of each pixel that can be seen.
+/// Returns the place and colour of each pixel that can be seen.
 fn inked(picture: &Picture) -> impl Iterator<Item = (IVec2, [u8; 4])> {
     let width = picture.size().x as i32;
     let pixels = (0..).zip(picture.pixels()).filter(|(_, pixel)| pixel[3] >= MIN_ALPHA);

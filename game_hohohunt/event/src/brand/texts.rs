@@ -64,7 +64,7 @@ pub struct Texts {
 }
 
 impl Texts {
-    /// `language` may have a region, as in `de-CH`.
+    /// Loads a language, with a brand's own texts over it. `language` may have a region, as in `de-CH`.
     pub(super) fn new(language: &str, rewritten: BTreeMap<Text, String>) -> Result<Self, String> {
         let code = language.trim().split(['-', '_']).next().unwrap_or_default();
         let (language, source) =

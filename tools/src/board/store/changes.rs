@@ -46,7 +46,7 @@ impl Store {
         self.erase(|database, _| Ok(database.execute("UPDATE rounds SET name = ? WHERE id = ?", [name, id])?))
     }
 
-    /// Its id is kept, so that a headset cannot send it back.
+    /// Deletes a round. Its id is kept, so that a headset cannot send it back.
     pub fn delete(&mut self, id: &str) -> Result<()> {
         self.erase(|database, _| {
             database.execute("INSERT INTO deleted (id) SELECT id FROM rounds WHERE id = ?", [id])?;
@@ -143,7 +143,8 @@ fn insert(
     Ok(StoredRound { day, time, order: (moment, row), score })
 }
 
-/// A ticket that another round holds becomes `KTMA-12/2`, which the headset then shows too.
+/// Returns a ticket that is free. A ticket that another round holds becomes `KTMA-12/2`, which the headset then shows
+/// too.
 fn free_ticket(database: &Connection, ticket: &str) -> Result<String> {
     let mut taken = database.prepare_cached("SELECT 1 FROM rounds WHERE ticket = ?")?;
     let mut free = ticket.to_owned();

@@ -75,7 +75,8 @@ impl Calendar {
         (self.filing_at(by_contact?, now)?.day == filing.day).then_some(filing)
     }
 
-    /// With only one clock to go by, an earlier day is believed only if the computer's clock has not been put back.
+    /// Finds a round's day by its time. With only one clock to go by, an earlier day is believed only if the computer's
+    /// clock has not been put back.
     fn file_by_clock(&self, moment: u64, now: Now) -> Option<Filing> {
         let was_put_back = now.moment > now.time + SLACK_SECONDS;
         self.filing_at(moment, now).filter(|filing| filing.day == self.today.number || !was_put_back)

@@ -36,7 +36,7 @@ const MAX_DELETIONS_IN_ANSWER: usize = 40;
 pub struct Store {
     database: Connection,
     clock: BoardClock,
-    /// With SQLite's `data_version` when it was read, which changes when another program writes.
+    /// Today's rankings, with SQLite's `data_version` when it was read, which changes when another program writes.
     today: Option<(Today, i64)>,
     /// The PIN, if opening the database made it.
     pub new_pin: Option<String>,
@@ -99,7 +99,8 @@ impl Store {
         Ok(self.database.query_one("SELECT count(*) FROM rounds", [], |row| row.get(0))?)
     }
 
-    /// The start of each quarter of an hour with rounds that have a day, and their number. Time zones differ by whole quarters.
+    /// Returns the start of each quarter of an hour with rounds that have a day, and their number. Time zones differ by
+    /// whole quarters.
     pub fn plays_per_quarter_hour(&self) -> Result<Vec<(u64, usize)>> {
         let mut query =
             self.database.prepare("SELECT time / 900 * 900, count(*) FROM rounds WHERE day > 0 GROUP BY 1")?;

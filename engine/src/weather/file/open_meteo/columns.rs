@@ -47,7 +47,7 @@ pub struct WeatherColumns {
     precipitation: Option<WeatherColumn>,
     rain: Option<WeatherColumn>,
     showers: Option<WeatherColumn>,
-    /// Scaled to mm of water.
+    /// It is scaled to mm of water.
     snowfall: Option<WeatherColumn>,
     wind_speed: Option<WeatherColumn>,
     wind_direction: Option<WeatherColumn>,
@@ -77,7 +77,7 @@ impl<'a> TableHeader<'a> {
         self.date.or(self.time).is_some()
     }
 
-    /// A row's date and time, which may be in a column each.
+    /// Returns a row's date and time, which may be in a column each.
     pub fn time_in<'r>(&self, row: &'r TableRow) -> Cow<'r, str> {
         let [date, time] = [self.date, self.time].map(|column| column.map_or("", |column| row.text(column)));
         let is_only_a_clock = time.find(':').is_none_or(|colon| colon <= 2);
@@ -126,7 +126,7 @@ pub fn missing_fall(tables: &[WeatherColumns]) -> Option<String> {
 }
 
 impl WeatherColumns {
-    /// `units` is the row under the header, if the units have one of their own.
+    /// Finds the columns. `units` is the row under the header, if the units have one of their own.
     pub fn of(header: &TableHeader, units: Option<&TableRow>, model: &str) -> Result<Self, String> {
         let column = |name: &str, known: Units| {
             let index = header.find(&[&format!("{name}{model}")]).or_else(|| header.find(&[name]));
@@ -147,7 +147,8 @@ impl WeatherColumns {
         })
     }
 
-    /// The code does not count, since it is the one column that a table of days has under the same name.
+    /// Returns whether any column holds weather. The code does not count, since it is the one column that a table of
+    /// days has under the same name.
     pub fn has_weather(&self) -> bool {
         let Self { air, precipitation, rain, showers, snowfall, wind_speed, wind_direction, cloud, radiation, .. } =
             self;
@@ -187,7 +188,7 @@ impl WeatherColumns {
 }
 
 impl WeatherColumn {
-    /// With no unit in the header or under it, it has the first of `known`, as Open-Meteo would.
+    /// Reads a column's unit. With no unit in the header or under it, it has the first of `known`, as Open-Meteo would.
     fn of(header: &TableRow, units: Option<&TableRow>, index: usize, known: Units) -> Result<Self, String> {
         let title = header.text(index);
         let under = units.map_or("", |units| units.text(index));

@@ -19,7 +19,8 @@ impl ReportedFall {
         self.total.or(sum([self.rain, self.showers, self.snow]))
     }
 
-    /// The amounts say more than the code does, so the code decides only where they are silent.
+    /// Returns what kind of fall it is. The amounts say more than the code does, so the code decides only where they
+    /// are silent.
     pub fn kind(&self, coded: FallKind, air_c: Option<f64>) -> FallKind {
         let liquid = sum([self.rain, self.showers]);
         let rest_of = |part: f64| self.total.map_or(0.0, |total| total - part).max(0.0);

@@ -4,11 +4,11 @@ use std::hint::black_box;
 use std::sync::mpsc;
 
 use anyhow::{Result, ensure};
+use firn_city::City;
 use firn_engine::glam::IVec2;
 use firn_engine::jobs::{Job, Jobs, Priority};
 use firn_engine::world::Land;
 use firn_peers::{median, print_row, timed_ms};
-use firn_city::City;
 use game_fiefdom::town;
 use rayon::prelude::*;
 
@@ -18,7 +18,7 @@ const CHUNKS_ACROSS: usize = 10;
 pub fn compare(threads: usize) -> Result<()> {
     // A loop's caller works too in Firn, and only waits in rayon.
     let jobs = Jobs::new(threads - 1);
-let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let in_a_loop = |work: &str, rounds: usize, count: usize, body: &(dyn Fn(usize) -> u64 + Sync)| {
         let peer = || pool.install(|| (0..count).into_par_iter().map(body).collect());
         by_turns(&format!("{work}, {threads} threads"), rounds, || jobs.map(count, body), peer)
@@ -27,7 +27,8 @@ let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
 
     let city = City::new(town::plan(0));
     in_a_loop("Baking the caps of 100 city chunks", 7, CHUNKS_ACROSS.pow(2), &|index| {
-        let chunk = IVec2::new((index % CHUNKS_ACROSS) as i32, (index / CHUNKS_ACROSS) as i32) - CHUNKS_ACROSS as i32 / 2;
+        let chunk =
+            IVec2::new((index % CHUNKS_ACROSS) as i32, (index / CHUNKS_ACROSS) as i32) - CHUNKS_ACROSS as i32 / 2;
         city.build(chunk).fixtures.iter().map(|fixture| fixture.to_bytes().map_or(0, |bytes| bytes.len() as u64)).sum()
     })?;
 
@@ -44,8 +45,8 @@ let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         }
         let mut results = vec![0; TASKS];
         for (index, result) in receiver.iter().take(TASKS) {
-results[index] = result;
-}
+            results[index] = result;
+        }
         results
     };
     by_turns(&format!("100,000 small tasks spawned one by one, {threads} threads"), 21, spawned, peer)

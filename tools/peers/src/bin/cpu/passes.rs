@@ -17,7 +17,7 @@ struct Wgpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
     pipeline: wgpu::ComputePipeline,
-    /// Made once, which spares wgpu work that Firn does for every pass.
+    /// They are made once, which spares wgpu work that Firn does for every pass.
     groups: [wgpu::BindGroup; 2],
     first: wgpu::Buffer,
 }
@@ -25,7 +25,7 @@ struct Wgpu {
 pub fn compare() -> Result<()> {
     let mut frame = Frame::open(&GpuSettings::default(), &Jobs::new(0))?;
     let mut buffers = [frame.buffer("even", WORDS)?, frame.buffer("odd", WORDS)?];
-let peer = Wgpu::open(&frame.gpu().name)?;
+    let peer = Wgpu::open(&frame.gpu().name)?;
     let [mut firn_ms, mut apart_ms, mut together_ms] = [const { Vec::new() }; 3];
     for _ in 0..WARM_UP_ROUNDS + ROUNDS {
         timed_ms(&mut firn_ms, || {
@@ -39,7 +39,7 @@ let peer = Wgpu::open(&frame.gpu().name)?;
         }
     }
     let sum = frame.read_back(&buffers[0], 0..1).then(|words| words[0]);
-let wanted = ((WARM_UP_ROUNDS + ROUNDS) * PASSES) as u32;
+    let wanted = ((WARM_UP_ROUNDS + ROUNDS) * PASSES) as u32;
     ensure!(frame.wait_for(sum)? == wanted && peer.first_word()? == wanted * 2, "a side skipped or reordered passes");
     let [firn_ms, apart_ms, together_ms] =
         [firn_ms, apart_ms, together_ms].map(|mut times| median(times.split_off(WARM_UP_ROUNDS)));

@@ -33,8 +33,8 @@ impl Firn {
         let lying = |cells: u32, cell_m: f32| {
             let mut settings = SnowSettings::new(Vec2::splat(cells as f32 * cell_m), cell_m);
             settings.depth_m = DEPTH_M;
-settings.collider = false;
-settings.corner_m = Vec2::splat(cells as f32 * cell_m / -2.0);
+            settings.collider = false;
+            settings.corner_m = Vec2::splat(cells as f32 * cell_m / -2.0);
             settings
         };
         let ballast_len = if frame.gpu().software { 64 } else { 32 << 20 };
@@ -73,7 +73,7 @@ settings.corner_m = Vec2::splat(cells as f32 * cell_m / -2.0);
         let weather_ms = self.gpu_ms("weather")?;
 
         let Self { frame, field, sliding, cells, .. } = self;
-let mut cover_ms = Vec::new();
+        let mut cover_ms = Vec::new();
         let moved = roof(0, round + 1, *cells);
         *sliding = timed_ms(&mut cover_ms, || {
             field.remove_fixture(frame, *sliding).and_then(|()| field.add_fixture(frame, moved))
@@ -98,7 +98,7 @@ let mut cover_ms = Vec::new();
         Ok(total_ms)
     }
 
-    /// That the work was really done.
+    /// Checks that the work was really done.
     pub fn check(&mut self) -> Result<()> {
         self.tracked.settle(&mut self.frame)?;
         ensure!(
@@ -114,15 +114,15 @@ let mut cover_ms = Vec::new();
     pub fn print_passes(self) {
         println!("\nFirn's passes, in ms. It does not count {UNCOUNTED:?} above");
         for ((work, name), times) in self.passes {
-println!("{work:<10}{name:<16}{:>8.4}", median(times));
-}
+            println!("{work:<10}{name:<16}{:>8.4}", median(times));
+        }
     }
 }
 
 /// Builds a roof that is bare, since the peer's boxes gather no snow either.
 fn roof(index: usize, round: usize, cells: u32) -> Fixture {
     let mut model = Model::default();
-let centre = box_centre(index, round, cells);
+    let centre = box_centre(index, round, cells);
     model.add_box(centre - BOX_HALF_M, centre + BOX_HALF_M, Paint::hex(0));
     Fixture::new(&model, Role::Solid).bare()
 }

@@ -25,7 +25,7 @@ fn main() -> Result<()> {
     let cells = FIELD_CELLS;
     let mut firn = Firn::open(cells)?;
     let mut tracked = Peer::open(ElementsQuality::High, 512)?;
-let mut field = Peer::open(ElementsQuality::Ultra, cells)?;
+    let mut field = Peer::open(ElementsQuality::Ultra, cells)?;
     let mut rounds = Vec::new();
     for round in 0..WARM_UP_ROUNDS + ROUNDS {
         let ours = firn.round(round)?;

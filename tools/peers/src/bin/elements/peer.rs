@@ -29,7 +29,7 @@ pub struct Peer {
 }
 
 impl Peer {
-    /// Only `High` has trails of Firn's size, and only `Ultra` a field of it.
+    /// Starts the peer. Only `High` has trails of Firn's size, and only `Ultra` a field of it.
     pub fn open(quality: ElementsQuality, cells: u32) -> Result<Self> {
         let mut app = App::new();
         // Those queries would add a tenth to its spans.
@@ -75,7 +75,7 @@ impl Peer {
         let roof = || (PrecipitationBlocker { half_extents: BOX_HALF_M.to_array().into() }, Transform::default());
         let boxes = (0..256).map(|_| world.spawn(roof()).id()).collect();
         let mut peer = Self { app, cells, wheels, boxes };
-let began = Instant::now();
+        let began = Instant::now();
         for round in (0..8).cycle() {
             match peer.round(round) {
                 Ok(_) if peer.app.world().resource::<CoverStats>().steps > 8 => break,
@@ -91,10 +91,13 @@ let began = Instant::now();
         Ok(peer)
     }
 
-    /// The milliseconds of its trails, its weather and its shelter, in the latest frame that it has times for.
+    /// Returns the milliseconds of its trails, its weather and its shelter, in the latest frame that it has times for.
     pub fn round(&mut self, round: usize) -> Result<[f64; 3]> {
-        let wheels =
-            self.wheels.iter().enumerate().map(|(index, one)| (one, [wheel(index, round).x, 0.0, wheel(index, round).y]));
+        let wheels = self
+            .wheels
+            .iter()
+            .enumerate()
+            .map(|(index, one)| (one, [wheel(index, round).x, 0.0, wheel(index, round).y]));
         let boxes =
             self.boxes.iter().enumerate().map(|(index, one)| (one, box_centre(index, round, self.cells).to_array()));
         for (&entity, at) in wheels.chain(boxes) {
@@ -113,12 +116,12 @@ let began = Instant::now();
 
 fn hold_gale(mut weather: ResMut<Weather>) {
     weather.precipitation_mm_h = 2.0;
-weather.temperature_c = -5.0;
+    weather.temperature_c = -5.0;
     weather.wind_direction = Vec2::X;
-weather.wind_speed_ms = 8.0;
+    weather.wind_speed_ms = 8.0;
 }
 
-/// Its `noise.wesl` declares two functions twice, and no snow runs until that compiles.
+/// Mends the peer's shader. Its `noise.wesl` declares two functions twice, and no snow runs until that compiles.
 fn drop_repeated_functions(mut shaders: ResMut<Assets<Shader>>, mut is_done: Local<bool>) {
     let noise = shaders.iter().find(|(_, shader)| shader.path.ends_with("bevy_elements/noise.wesl")).map(|(id, _)| id);
     let Some(mut shader) = noise.filter(|_| !*is_done).and_then(|id| shaders.get_mut(id)) else { return };
