@@ -53,7 +53,7 @@ impl Camera {
         // From over the height of benches and railings, so that only buildings count.
         let chest = feet + Vec3::Y * 0.9;
         let toward_eye = self.view(feet, 1.0).toward_eye();
-        let hit = world.cast_ray(chest + toward_eye * 80.0, chest);
+        let hit = world.obstacles.cast_ray(chest + toward_eye * 80.0, chest);
         let wanted_m = if hit.is_some_and(|hit| hit.position.y > feet.y + 2.0) { OPENING_M } else { 0.0 };
         self.opening_m +=
             (wanted_m - self.opening_m).clamp(-OPENING_M_PER_SECOND * seconds, OPENING_M_PER_SECOND * seconds);

@@ -13,7 +13,7 @@ use firn_engine::graph::Frame;
 use firn_engine::input::{Controls, Input, Key};
 use firn_engine::profile::zone;
 use firn_engine::render::pixel::{PixelRenderer, PixelScene};
-use firn_engine::snow::{Explanation, Trodden};
+use firn_engine::snow::Explanation;
 use firn_engine::ui::Panels;
 use firn_engine::world::{SaveKind, World, WorldSettings};
 use glam::{Vec2, Vec3Swizzles};
@@ -85,16 +85,16 @@ impl Fiefdom {
         let start = &environment.start;
         let mut sky = CitySky::new(&plan, start.seed)?;
         let city = Arc::new(City::new(plan));
-        let mut world = World::new(city.clone(), &environment.streaming_for(&city))?;
+        let mut world = World::new(frame, city.clone(), &environment.streaming_for(&city))?;
         match opening {
             Opening::Preset(preset) => sky.choose(*preset, &mut world)?,
             Opening::File(path, time) => {
                 sky.play_file(path, *time, city.plan().origin())?;
-                world.weather(&sky.weather()?, 0.0)?;
+                world.snow.weather(&sky.weather()?, 0.0)?;
             }
         }
         world.settle(frame, city.plan().start + Vec2::ONE.normalize() * lead_m(city.plan()))?;
-        let life = Life::new(city.clone(), &mut world, city.plan().start, tuning::POPULATION, start.seed);
+        let life = Life::new(city.clone(), &mut world, city.plan().start, tuning::POPULATION, start.seed)?;
         let setup = CitySetup { seed: start.seed, ..CitySetup::default() };
         Self::around(frame, environment, LoadedCity { setup, city, world, sky, life })
     }
@@ -156,7 +156,7 @@ impl Fiefdom {
 
     /// Runs a tick, less the controls. The player lives through `seconds`, and all else through `pace` times as many.
     pub fn advance(&mut self, frame: &mut Frame, orders: &Orders, seconds: f32, pace: f32) -> Result<()> {
-        self.world.set_even_melt(self.panel.even_melt);
+        self.world.snow.set_even_melt(self.panel.even_melt);
         self.sky.pass(&mut self.world, f64::from(seconds * pace) * tuning::WEATHER_PACE)?;
         let living = zone("life");
         self.life.tick(&mut self.world, &self.sky.weather()?, orders, seconds, pace)?;
@@ -230,12 +230,9 @@ impl Fiefdom {
         let at_height = |height_m: f32| view.point_at(screen, pointer * screen.y as f32, height_m).xz();
         // Down the ray, until it is under the snow.
         let heights = (0..40).rev().map(|index| index as f32 * 0.05);
-        let is_under = |&height_m: &f32| {
-            self.world.snow_at(at_height(height_m)).and_then(|snow| snow.height_at(at_height(height_m)))
-                >= Some(height_m)
-        };
+        let is_under = |&height_m: &f32| self.world.snow.height_at(at_height(height_m)) >= Some(height_m);
         let spot = at_height(heights.into_iter().find(is_under)?);
-        self.world.depth_at(spot).zip(self.world.snow_at(spot)?.explain(spot))
+        self.world.snow.depth_at(spot).zip(self.world.snow.explain(spot))
     }
 }
 
@@ -279,7 +276,7 @@ impl Game for Fiefdom {
             self.choose_preset(frame, preset, number)?;
         }
         if let Some(celsius) = self.panel.ground_c.take() {
-            self.world.set_ground_temperature(celsius)?;
+            self.world.snow.set_ground_temperature(celsius)?;
         }
         let has_mouse =
             !(self.widgets.context().is_pointer_over_egui() || self.widgets.context().egui_is_using_pointer());
@@ -289,6 +286,9 @@ impl Game for Fiefdom {
             self.camera.tick(&self.world, self.life.player.position(1.0), seconds);
             return Ok(());
         }
+        // The panel says how deep the snow is wherever the pointer goes.
+        let watch_m = self.environment.streaming.watch_m;
+        self.world.set_watch_m(if self.panel.is_open { f32::INFINITY } else { watch_m });
         let pace = if self.panel.time_lapse || input.held(Key::T) { tuning::TIME_LAPSE } else { 1.0 };
         self.advance(frame, &orders, seconds, pace)
     }

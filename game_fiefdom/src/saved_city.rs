@@ -123,10 +123,10 @@ impl LoadedCity {
             file.open(|path| sky.play_file(path, Some(from), city.plan().origin()))?;
         }
         sky.restore(notes.sky);
-        let mut world = World::restored(city.clone(), &environment.streaming_for(&city), save)?;
+        let mut world = World::restored(frame, city.clone(), &environment.streaming_for(&city), save)?;
         let population = playing.map_or(POPULATION, |game| game.life.streets.population);
         let life = Life::restored(city.clone(), &mut world, frame, notes.life, population)?;
-        world.weather(&sky.weather()?, 0.0)?;
+        world.snow.weather(&sky.weather()?, 0.0)?;
         Ok(Self { setup, city, world, sky, life })
     }
 }

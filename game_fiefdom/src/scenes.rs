@@ -131,7 +131,7 @@ impl Game for Scripted {
             "it ended with {} walkers and {} cars, {} of them on snow and {} in view; {:?}",
             walkers.len(),
             all.len() - walkers.len(),
-            all.iter().filter(|&&spot| world.snow_at(spot).is_some()).count(),
+            all.iter().filter(|&&spot| world.snow.ground_at(spot).is_some()).count(),
             all.iter().filter(is_seen).count(),
             world.census(),
         );

@@ -46,10 +46,10 @@ impl CitySky {
         self.held = Some(air);
         self.seconds = OPENING_DAY * DAY + (hour - earlier_hours) * HOUR;
         world.clear();
-        world.set_ground_temperature(ground_c)?;
+        world.snow.set_ground_temperature(ground_c)?;
         // This tells it the wind to drift by.
-        world.weather(&self.weather()?, 0.0)?;
-        world.fall(lying_cm)?;
+        world.snow.weather(&self.weather()?, 0.0)?;
+        world.snow.fall(lying_cm)?;
         self.pass(world, earlier_hours * HOUR)
     }
 
@@ -81,7 +81,7 @@ impl CitySky {
         let pieces = (seconds / MAX_PIECE_SECONDS).ceil();
         for _ in 0..pieces as u64 {
             self.seconds += seconds / pieces;
-            world.weather(&self.weather()?, seconds / pieces)?;
+            world.snow.weather(&self.weather()?, seconds / pieces)?;
         }
         Ok(())
     }

@@ -8,8 +8,9 @@ use firn_engine::graph::Frame;
 use firn_engine::input::{Controls, Input, Key};
 use firn_engine::math::Pose;
 use firn_engine::render::pixel::{GpuPixelModel, Hue, Light, Mover, PixelCamera, PixelRenderer, PixelScene};
-use firn_engine::render::{Flurry, GpuModel, Lamp, Lighting, Powder, RenderSettings, Renderer, Scene, View};
-use firn_engine::snow::{Fixture, Role, Trodden};
+use firn_engine::render::{GpuModel, Lamp, Lighting, Powder, RenderSettings, Renderer, Scene, View};
+use firn_engine::snow::{Fixture, Role};
+use firn_engine::weather::Flurry;
 use firn_engine::weather::{Sun, Weather};
 use firn_engine::world::{Chunk, Land, World, WorldSettings};
 use firn_engine::{Error, Picture, Result};
@@ -83,7 +84,7 @@ fn absurd_edits_queries_and_bodies_leave_the_ledger_exact() {
         _ = snow.sweep(carrier, n.edge(1.5), n.edge(1.7));
         _ = snow.roll(carrier, n.spot(2.0, 1.0), vec2(2.1, 1.0), n.one(0.1));
         _ = snow.spill(carrier, n.one(0.5), n.point(1.0, 0.4, 1.0), n.point(0.1, 0.1, 0.0));
-        _ = snow.deposit(carrier, n.spot(1.5, 1.0));
+        _ = snow.pour(carrier, 1.0, n.spot(1.5, 1.0));
         _ = snow.weather(&n.weather(20.0), n.one(1.0).into());
         _ = snow.tick_blocking(frame, n.one(TICK));
     });
@@ -97,7 +98,7 @@ fn absurd_edits_queries_and_bodies_leave_the_ledger_exact() {
         _ = (snow.cast_ray(from, to), snow.contact(from, radius_m), snow.contact(to, radius_m));
         _ = (post.cast_ray(from, to), post.contact(from, radius_m));
         let mut ball = Ball::new(Pose::looking_at(from, to), radius_m);
-        ball.tick(snow, &post, n.one(TICK));
+        ball.tick(&mut field.snow, |centre, radius_m| post.contact(centre, radius_m), n.one(TICK));
         ball.collide(&mut ball.clone());
     });
     with_each_absurdity(|n| {
@@ -115,8 +116,8 @@ fn absurd_edits_queries_and_bodies_leave_the_ledger_exact() {
         hands.held.insert(Key::Primary);
         let mut shovel = Shovel::new(snow, Pose::looking_at(n.point(1.0, 0.8, 1.0), Vec3::ZERO), eye_height_m);
         for step in 0..3 {
-            _ = walker.tick(snow, |_, centre, radius_m| car.contact(centre, radius_m), (wish, false), seconds);
-            _ = car.drive(snow, |_, centre, radius_m| post.contact(centre, radius_m), controls, seconds);
+            _ = walker.tick(snow, |centre, radius_m| car.contact(centre, radius_m), (wish, false), seconds);
+            _ = car.drive(snow, |centre, radius_m| post.contact(centre, radius_m), controls, seconds);
             hands.hands[0] = Some(Pose::looking_at(vec3(2.0 - step as f32 * 0.1, 0.8, 1.0), vec3(0.5, 0.0, 1.0)));
             _ = shovel.as_mut().map(|shovel| shovel.tick(snow, &Input::default().then(hands.clone()), seconds));
             _ = shovel.as_ref().map(|shovel| shovel.drawn_blade(snow));
@@ -153,27 +154,29 @@ fn absurd_calls_leave_a_worlds_ledger_exact() {
     let mut settings = WorldSettings::default();
     let focus = Vec2::ZERO;
     settings.reach_m = 1.0;
-    let mut world = World::new(Arc::new(Plain), &settings).unwrap();
-    let scoop = world.add_scoop();
-    world.fall(20.0).and_then(|()| world.settle(&mut frame, focus)).unwrap();
+    let mut world = World::new(&mut frame, Arc::new(Plain), &settings).unwrap();
+    let scoop = world.snow.add_carrier(f32::INFINITY).unwrap();
+    world.snow.fall(20.0).and_then(|()| world.settle(&mut frame, focus)).unwrap();
     with_each_absurdity(|n| {
-        _ = world.tyre(n.spot(-0.5, -1.0), Vec2::ONE, n.one(0.2));
-        _ = world.sweep(scoop, n.edge(-0.1), n.edge(0.1));
-        _ = world.roll(scoop, n.spot(-2.0, 0.0), vec2(-2.1, 0.0), n.one(0.1));
-        _ = world.pour(scoop, n.one(0.5), n.spot(-0.05, 1.0));
+        _ = world.snow.tyre(n.spot(-0.5, -1.0), Vec2::ONE, n.one(0.2));
+        _ = world.snow.sweep(scoop, n.edge(-0.1), n.edge(0.1));
+        _ = world.snow.roll(scoop, n.spot(-2.0, 0.0), vec2(-2.1, 0.0), n.one(0.1));
+        _ = world.snow.pour(scoop, n.one(0.5), n.spot(-0.05, 1.0));
         let (from, to) = (n.point(1.0, 2.0, 1.0), n.point(2.0, 0.0, 1.0));
-        _ = (world.depth_at(vec2(from.x, 1.0)), world.cast_ray(from, to), world.contact(from, n.one(0.3)));
+        _ = (
+            world.snow.depth_at(vec2(from.x, 1.0)),
+            world.obstacles.cast_ray(from, to),
+            world.obstacles.contact(from, n.one(0.3)),
+        );
         _ = world.tick(&mut frame, focus, n.one(TICK));
         frame.finish().unwrap();
     });
     world.settle(&mut frame, focus).unwrap();
     assert_eq!(world.census().resident, 4);
-    let ledgers =
-        [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]].map(|at| world.snow_at(at.into()).unwrap().ledger());
-    assert!(ledgers.iter().all(|ledger| ledger.balanced), "{ledgers:?}");
-    assert!(ledgers.iter().filter(|ledger| ledger.lost_kg > 0.0).count() > 2, "{ledgers:?}");
-    let lying_kg: f64 = ledgers.iter().map(|ledger| ledger.lying_kg).sum();
-    assert_near(lying_kg + world.load_of(scoop).kg, 20.0 * 64.0 * 64.0, 1e-6);
+    let ledger = world.snow.ledger();
+    assert!(ledger.balanced, "{ledger:?}");
+    assert!(world.snow.depth_map().iter().filter(|&&depth_m| depth_m < 0.1).count() > 20);
+    assert_near(ledger.lying_kg + ledger.carried_kg + ledger.lost_kg, 20.0 * 64.0 * 64.0, 1e-6);
 }
 
 #[test]

@@ -55,14 +55,14 @@ impl Frames {
 #[test]
 fn the_blizzard_has_all_its_people_on_snow_and_keeps_to_its_counts() {
     let frames = Frames::of("blizzard-night --height 360 --frames 30");
-    frames.assert_within([125, 125_000, 32, 46, 135_000, 560_000], [131, 125_000, 48, 68, 147_000, 945_000]);
+    frames.assert_within([125, 125_000, 11, 17, 102_000, 840_000], [131, 125_000, 11, 17, 150_000, 2_070_000]);
     assert!(frames.said.contains("200 walkers and 50 cars, 250 of them on snow"), "{}", frames.said);
 }
 
 #[test]
 fn a_walk_keeps_to_its_counts() {
     Frames::of("walk --height 360 --frames 30")
-        .assert_within([110, 86_000, 14, 20, 60_000, 10_000], [113, 86_000, 21, 36, 61_000, 95_000]);
+        .assert_within([110, 86_000, 5, 11, 47_000, 10_000], [113, 86_000, 6, 13, 55_000, 220_000]);
 }
 
 #[test]
@@ -75,10 +75,10 @@ fn the_yard_keeps_to_its_counts_through_a_dig_and_a_throw() {
 
 #[test]
 fn a_second_turn_redraws_no_shadow_and_allocates_only_for_the_first_step_of_weather() {
-    // The second turn starts at frame 240. The weather steps at frame 300, and each chunk then takes that in turn.
+    // The second turn starts at frame 240. The weather steps at frame 300, and only the watched tiles come back.
     let frames = Frames::of("turn --height 45 --frames 345");
-    frames.assert_within([52, 30_000, 10, 17, 36_000, 40_000], [75, 55_000, 18, 30, 75_000, 1_800_000]);
-    assert!(frames.counts("bytes_read_back")[298..].iter().filter(|&&bytes| bytes > 1_600_000).count() >= 10);
+    frames.assert_within([52, 30_000, 6, 13, 25_000, 34_000], [75, 55_000, 25, 33, 107_000, 3_800_000]);
+    assert_eq!(frames.counts("bytes_read_back")[298..].iter().filter(|&&bytes| bytes > 1_000_000).count(), 1);
     assert_eq!(frames.counts("chunks_loaded").iter().sum::<u64>(), 0);
     assert_eq!(frames.counts("lamp_shadow_redraws")[240..].iter().sum::<u64>(), 0);
     let allocations = frames.counts("allocations");
@@ -110,8 +110,8 @@ fn the_overlay_covers_a_corner_and_f3_puts_it_away() {
         )
         .0
     };
-    let [shown, put_away] = ["", "--overlay"].map(shot);
-    let differs = |x, y| pixel(&shown, UVec2::new(x, y)) != pixel(&put_away, UVec2::new(x, y));
+    let [shown, spilled] = ["", "--overlay"].map(shot);
+    let differs = |x, y| pixel(&shown, UVec2::new(x, y)) != pixel(&spilled, UVec2::new(x, y));
     assert!(differs(200, 240));
     assert!(!differs(440, 240));
     assert!(!differs(200, 260));

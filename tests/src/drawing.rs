@@ -3,10 +3,11 @@
 use firn_engine::Picture;
 use firn_engine::graph::{Frame, Shader};
 use firn_engine::math::Pose;
-use firn_engine::render::{Flurry, GpuModel, Lamp, Lighting, RenderSettings, Renderer, Scene, View};
+use firn_engine::render::{GpuModel, Lamp, Lighting, RenderSettings, Renderer, Scene, SurfaceCache, View};
+use firn_engine::weather::Flurry;
 use firn_engine::weather::Weather;
 use firn_shaders::passes::{
-    Blur, Carve, Creep, Gather, Refresh, Slump, SnowSurface, Sunlight, WeatherCaps, WeatherField,
+    Blur, Carve, Creep, Refresh, Slump, SnowSurface, Summarise, Sunlight, WeatherCaps, WeatherField,
 };
 use glam::{UVec2, Vec2, Vec3, vec2, vec3};
 use spirq::spirv::Op;
@@ -108,7 +109,9 @@ fn a_45_degree_ramp_has_a_45_degree_normal_at_any_resolution() {
         let blade = field.snow.add_carrier(f32::INFINITY).unwrap();
         field.snow.sweep(blade, edge(-0.5, 0.0, 0.75, 3.0), edge(2.5, 3.0, 0.75, 3.0)).unwrap();
         field.settled();
-        let surface = field.snow.drawn_surface();
+        let mut surfaces = SurfaceCache::new(&mut field.frame).unwrap();
+        surfaces.update(&mut field.frame, &[&field.snow]).unwrap();
+        let surface = surfaces.image(&field.snow).unwrap();
         let cells = field.snow.cells();
         let texels = field.frame.read_back_image(surface, UVec2::ZERO, cells).then(|texels| texels.to_vec());
         // Border cells included.
@@ -201,7 +204,9 @@ fn most_arithmetic_in_shading_and_the_refresh_is_16_bit() {
 #[test]
 fn nothing_that_changes_the_snow_has_a_half_precision_build() {
     let weather = [WeatherField::program(), WeatherCaps::program(), Creep::program(), Sunlight::program()];
-    for program in [Carve::program(), Slump::program(), Blur::program(), Gather::program()].into_iter().chain(weather) {
+    for program in
+        [Carve::program(), Slump::program(), Blur::program(), Summarise::program()].into_iter().chain(weather)
+    {
         assert!(program.stages[0].half.is_none(), "{}", program.name);
     }
 }

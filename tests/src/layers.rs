@@ -21,10 +21,14 @@ const MAX_FILE_LINES: usize = 350;
 const MAX_GAME_LINES: usize = 3_800;
 const MAY_NAME_VULKAN: [&str; 3] = ["gpu/", "platform/", "graph/tests.rs"];
 
-/// Returns the modules of each row of the page's table of layers, from the top.
+/// Returns the modules of each row of the engine's table of layers, from the top.
 fn layers() -> Vec<Vec<String>> {
-    let page = fs::read_to_string(in_repo("docs/architecture.md")).unwrap();
-    let table = page.split("## Layers").nth(1).unwrap().lines().skip_while(|line| !line.starts_with("| `"));
+    rows_of("docs/architecture.md", "## Layers")
+}
+
+fn rows_of(page: &str, heading: &str) -> Vec<Vec<String>> {
+    let page = fs::read_to_string(in_repo(page)).unwrap();
+    let table = page.split(heading).nth(1).unwrap().lines().skip_while(|line| !line.starts_with("| `"));
     let names = |row: &str| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2).map(String::from).collect();
     table.take_while(|line| line.starts_with('|')).map(names).collect()
 }
@@ -78,15 +82,56 @@ fn each_module_uses_only_the_rows_above_it() {
 #[test]
 fn the_check_catches_each_kind_of_breach() {
     for (file, source) in [
-        ("render/mesh.rs", "use crate::snow::Snow;"),
-        ("render/mesh.rs", "use crate::platform::Window;"),
+        ("snow/view.rs", "use crate::render::View;"),
+        ("render/mesh.rs", "use crate::world::World;"),
         ("render/mesh.rs", "use crate::{math, snow};"),
-        ("render/mod.rs", "use super::snow::Snow;"),
+        ("render/mod.rs", "use super::world::World;"),
         ("snow/heap.rs", "unsafe { slide() }"),
         ("graph/raster.rs", "use ash::vk;"),
         ("util.rs", ""),
     ] {
         assert_eq!(faults(&layers(), file, source).len(), 1, "{source}");
+    }
+}
+
+/// Lists a file's uses of the snow's other modules that are not in a row above its own. `file` is named from `snow/`.
+fn faults_in_snow(rows: &[Vec<String>], file: &str, source: &str) -> Vec<String> {
+    let code = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
+    let module = file.split(['/', '.']).next().unwrap();
+    let row = |module: &str| rows.iter().position(|row| row.iter().any(|name| name == module));
+    let Some(own_row) = row(module) else { return vec![format!("`{module}` is in no row")] };
+    let to_snow = "super::".repeat(file.trim_end_matches("/mod.rs").split('/').count());
+    let paths =
+        code.split("crate::snow::").skip(1).chain(code.split(&to_snow).skip(1).filter(|rest| !rest.starts_with('*')));
+    let used = paths.map(|rest| rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap());
+    // Only the front, which is the last row, may name `Snow` itself.
+    let is_allowed = |used: &str| used == module || row(used).map_or(own_row + 1 == rows.len(), |row| row < own_row);
+    used.filter(|used| !is_allowed(used)).map(|used| format!("{file} uses `{used}`")).collect()
+}
+
+#[test]
+fn the_snows_parts_keep_to_their_rows_too_and_its_front_is_four_files() {
+    let rows = rows_of("docs/snow.md", "## Parts");
+    let root = in_repo("engine/src/snow");
+    let mut fronts = 0;
+    for path in sources(&root) {
+        let file = path.strip_prefix(&root).unwrap().to_str().unwrap();
+        let source = fs::read_to_string(&path).unwrap();
+        fronts += usize::from(source.contains("impl Snow {"));
+        if !["mod.rs", "tests.rs"].contains(&file) {
+            assert_eq!(faults_in_snow(&rows, file, &source), [""; 0]);
+        }
+    }
+    assert_eq!(fronts, 4);
+    for (file, source) in [
+        ("mirror/mod.rs", "use crate::snow::edit::Editor;"),
+        ("edit/heap.rs", "use crate::snow::weather::Log;"),
+        ("edit/heap.rs", "use crate::snow::Snow;"),
+        ("edit/heap.rs", "use super::super::Snow;"),
+        ("ledger.rs", "use super::pages::Pages;"),
+        ("extra.rs", ""),
+    ] {
+        assert_eq!(faults_in_snow(&rows, file, source).len(), 1, "{source}");
     }
 }
 

@@ -30,6 +30,7 @@ mod map_tags;
 mod maps;
 mod models;
 mod outputs;
+mod paging;
 mod pictures;
 mod play;
 mod profiling;

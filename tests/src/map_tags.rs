@@ -8,7 +8,6 @@ use firn_city::life::Population;
 use firn_city::osm::Map;
 use firn_engine::Picture;
 use firn_engine::input::Key;
-use firn_engine::snow::Trodden;
 use firn_engine::weather::Weather;
 use firn_engine::world::{World, WorldSettings};
 use game_fiefdom::life::{Life, Orders};
@@ -136,22 +135,23 @@ fn in_the_city_a_river_takes_no_snow_and_cannot_be_walked_into() {
     let city = Arc::new(City::new(read(&text("river")).plan));
     let mut settings = WorldSettings::default();
     settings.reach_m = 12.0;
-    let mut world = World::new(city.clone(), &settings).unwrap();
+    let mut frame = frame();
+    let mut world = World::new(&mut frame, city.clone(), &settings).unwrap();
     let bank = vec2(5.0, 13.0);
-    world.fall(10.0).unwrap();
-    world.settle(&mut frame(), bank).unwrap();
-    assert_near(world.depth_at(bank).unwrap(), 0.1, 0.005);
-    assert_eq!(world.depth_at(vec2(5.0, 8.0)), Some(0.0));
+    world.snow.fall(10.0).unwrap();
+    world.settle(&mut frame, bank).unwrap();
+    assert_near(world.snow.depth_at(bank).unwrap(), 0.1, 0.005);
+    assert_eq!(world.snow.depth_at(vec2(5.0, 8.0)), Some(0.0));
 
     let nobody = Population::new(0, 0);
-    let mut life = Life::new(city.clone(), &mut world, bank, nobody, 0);
+    let mut life = Life::new(city.clone(), &mut world, bank, nobody, 0).unwrap();
     for _ in 0..100 {
         let north = Orders { walk: Vec2::NEG_Y, ..Orders::default() };
         life.tick(&mut world, &Weather::new(-3.0, 0.0), &north, 0.05, 1.0).unwrap();
     }
     assert_near(life.player.spot().y, 11.35, 0.2);
     // An older save may have been made there.
-    assert_eq!(Life::new(city.clone(), &mut world, Vec2::ZERO, nobody, 0).player.spot(), city.plan().start);
+    assert_eq!(Life::new(city.clone(), &mut world, Vec2::ZERO, nobody, 0).unwrap().player.spot(), city.plan().start);
 }
 
 #[test]

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use firn_city::City;
 use firn_city::osm::Map;
 use firn_engine::Picture;
-use firn_engine::snow::Trodden;
 use firn_engine::weather::Weather;
 use firn_engine::world::{World, WorldSettings};
 use game_fiefdom::life::{Life, Orders};
@@ -60,11 +59,12 @@ fn a_multipolygon_is_one_building_and_snow_reaches_its_courtyard() {
     let mut settings = WorldSettings::default();
     settings.cache = Some(city.cache_in(out.path()));
     settings.reach_m = 12.0;
-    let mut world = World::new(Arc::new(city), &settings).unwrap();
-    world.fall(10.0).unwrap();
-    world.settle(&mut frame(), middle).unwrap();
-    assert_near(world.depth_at(middle).unwrap(), 0.1, 0.005);
-    assert_eq!(world.depth_at(middle + vec2(7.5, 0.0)), Some(0.0));
+    let mut frame = frame();
+    let mut world = World::new(&mut frame, Arc::new(city), &settings).unwrap();
+    world.snow.fall(10.0).unwrap();
+    world.settle(&mut frame, middle).unwrap();
+    assert_near(world.snow.depth_at(middle).unwrap(), 0.1, 0.005);
+    assert_eq!(world.snow.depth_at(middle + vec2(7.5, 0.0)), Some(0.0));
     assert_eq!(world.census().baked, 0);
 }
 
@@ -281,8 +281,8 @@ fn real_maps_bake_and_play_and_their_traffic_flows() {
         assert!(share_differing(&dusk, &noon, 20) > 0.5);
 
         let city = Arc::new(City::new(plan));
-        let mut world = World::new(city.clone(), &WorldSettings::default()).unwrap();
-        let mut life = Life::new(city.clone(), &mut world, city.plan().start, POPULATION, 0);
+        let mut world = World::new(&mut frame(), city.clone(), &WorldSettings::default()).unwrap();
+        let mut life = Life::new(city.clone(), &mut world, city.plan().start, POPULATION, 0).unwrap();
         let mut passages_in_a_minute = |_| {
             let before = life.streets.traffic_counts().passages;
             for _ in 0..1200 {

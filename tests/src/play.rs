@@ -6,7 +6,6 @@ use firn_city::City;
 use firn_city::life::Car;
 use firn_city::plan::{Make, nearest_on};
 use firn_engine::app::Game;
-use firn_engine::snow::Trodden;
 use firn_engine::weather::Weather;
 use firn_engine::world::{World, WorldSettings};
 use game_fiefdom::life::{Life, Orders};
@@ -31,7 +30,7 @@ impl Sandbox {
     }
 
     fn depth_m(&self, at: Vec2) -> f32 {
-        self.game.world.depth_at(at).unwrap()
+        self.game.world.snow.depth_at(at).unwrap()
     }
 
     fn use_door(&mut self) {
@@ -60,7 +59,7 @@ impl Sandbox {
 #[test]
 fn deep_snow_slows_and_crunches_but_not_under_cover_and_walls_and_stairs_are_followed() {
     let mut sandbox = Sandbox::small(Preset::Dusk, 16.0);
-    sandbox.game.world.fall(30.0).unwrap();
+    sandbox.game.world.snow.fall(30.0).unwrap();
     sandbox.settle();
     let paces = [sandbox.pace(vec2(18.0, 12.6), Vec2::X, false), sandbox.pace(vec2(18.0, 13.6), Vec2::X, true)];
     let in_deep = sandbox.game.feedback().sounds.pop().unwrap();
@@ -90,7 +89,10 @@ fn deep_snow_slows_and_crunches_but_not_under_cover_and_walls_and_stairs_are_fol
     sandbox.play(Orders { shovel: true, ..walking(Vec2::NEG_Y) }, 4.5);
     sandbox.settle();
     sandbox.snapshot("stairs");
-    assert_eq!(sandbox.game.world.ground_at(sandbox.spot()).map(|ground_m| (ground_m * 100.0).round()), Some(90.0));
+    assert_eq!(
+        sandbox.game.world.snow.ground_at(sandbox.spot()).map(|ground_m| (ground_m * 100.0).round()),
+        Some(90.0)
+    );
     assert!(before_m > 0.2, "{before_m} {}", sandbox.depth_m(stair));
     assert!(sandbox.depth_m(stair) < 0.02, "{before_m} {}", sandbox.depth_m(stair));
     sandbox.travel(foot + vec2(5.0, -4.0), Vec2::NEG_X);
@@ -101,7 +103,7 @@ fn deep_snow_slows_and_crunches_but_not_under_cover_and_walls_and_stairs_are_fol
 #[test]
 fn a_parked_car_wipes_defrosts_sheds_its_snow_and_leaves_a_bare_patch() {
     let mut sandbox = Sandbox::small(Preset::FrostyNight, 30.0);
-    sandbox.game.world.fall(12.0).unwrap();
+    sandbox.game.world.snow.fall(12.0).unwrap();
     let berth = vec2(-3.4, -17.0);
     sandbox.travel(berth + Vec2::X * 1.6, Vec2::NEG_X);
     sandbox.use_door();
@@ -131,7 +133,7 @@ fn a_parked_car_wipes_defrosts_sheds_its_snow_and_leaves_a_bare_patch() {
     let left_at = sandbox.spot();
     sandbox.use_door();
     sandbox.settle();
-    let shelter = |at| sandbox.game.world.snow_at(at).unwrap().explain(at).unwrap().shelter;
+    let shelter = |at| sandbox.game.world.snow.explain(at).unwrap().shelter;
     assert!(sandbox.game.life.player.car().is_none());
     assert_eq!(shelter(left_at), 0.0);
     assert_eq!(shelter(berth), 1.0);
@@ -141,7 +143,7 @@ fn a_parked_car_wipes_defrosts_sheds_its_snow_and_leaves_a_bare_patch() {
 fn a_car_takes_over_twice_as_far_to_stop_on_snow() {
     let stopping_m = |lying_cm: f64| {
         let mut sandbox = Sandbox::small(Preset::FrostyNight, 16.0);
-        sandbox.game.world.fall(lying_cm).unwrap();
+        sandbox.game.world.snow.fall(lying_cm).unwrap();
         sandbox.travel(vec2(-1.8, -17.0), Vec2::NEG_X);
         sandbox.use_door();
         while sandbox.car().body.speed() < 7.0 {
@@ -190,8 +192,8 @@ fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
     for seed in 0..if std::env::var_os("FIRN_LONG").is_some() { 12 } else { 2 } {
         let city = Arc::new(City::new(town::plan(seed)));
         // With no chunk loaded there is no snow, which traffic does not need.
-        let mut world = World::new(city.clone(), &WorldSettings::default()).unwrap();
-        let mut life = Life::new(city.clone(), &mut world, vec2(-6.9, -6.9), POPULATION, seed);
+        let mut world = World::new(&mut crate::rig::frame(), city.clone(), &WorldSettings::default()).unwrap();
+        let mut life = Life::new(city.clone(), &mut world, vec2(-6.9, -6.9), POPULATION, seed).unwrap();
         life.streets.population.cars *= 2;
         let mut passages = Vec::new();
         let mut crossings = 0;

@@ -66,6 +66,7 @@ fn the_collider_has_the_drawn_triangles() {
 fn results_arrive_at_a_fixed_tick_but_a_cut_is_known_at_once() {
     let mut field = Field::open([2.0, 1.0], 0.05, 0.2);
     let blade = field.snow.add_carrier(1.0).unwrap();
+    assert!(field.snow.contact(vec3(1.5, 0.21, 0.5), 0.05).is_some());
     field.snow.brush(vec2(0.525, 0.525), 0.3, -0.1).unwrap();
     field.snow.sweep(blade, edge(1.2, 0.0, 0.5, 0.4), edge(1.8, 0.0, 0.5, 0.4)).unwrap();
     let mut seen = Vec::new();
@@ -76,8 +77,8 @@ fn results_arrive_at_a_fixed_tick_but_a_cut_is_known_at_once() {
         field.frame.finish().unwrap();
         field.tick();
     }
-    let [before, dented, rebuilt] = [(false, true, true), (true, true, true), (true, true, false)];
-    assert_eq!(seen, [before, before, before, before, dented, dented, rebuilt]);
+    let [before, dented] = [(false, true, false), (true, true, false)];
+    assert_eq!(seen, [before, before, before, before, dented, dented, dented]);
 }
 
 #[test]
@@ -103,12 +104,11 @@ fn idle_snow_costs_nothing_and_an_edit_costs_its_own_tiles() {
     field.settled();
     field.frame.finish().unwrap();
     let before = field.frame.counters();
-    let rebuilds = field.snow.collider_rebuilds();
     for _ in 0..600 {
         field.tick();
         field.frame.submit().unwrap();
     }
-    assert_eq!((field.frame.counters(), field.snow.collider_rebuilds()), (before, rebuilds));
+    assert_eq!(field.frame.counters(), before);
 
     // 256 strokes within one tile.
     for _ in 0..256 {
@@ -116,7 +116,7 @@ fn idle_snow_costs_nothing_and_an_edit_costs_its_own_tiles() {
     }
     field.settled();
     let after = field.frame.counters();
-    assert_eq!(after.dispatches - before.dispatches, 3);
-    assert_eq!(after.bytes_read_back - before.bytes_read_back, 256 * 16 + 256 * 16);
-    assert_eq!(field.snow.collider_rebuilds() - rebuilds, 4);
+    assert_eq!(after.dispatches - before.dispatches, 2);
+    // Those are the strokes' tallies, the tile's cells, and its summary.
+    assert_eq!(after.bytes_read_back - before.bytes_read_back, 256 * 16 + 256 * 16 + 40);
 }

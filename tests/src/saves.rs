@@ -7,7 +7,6 @@ use std::process::{Command, Stdio};
 
 use firn_engine::app::{Game, Tick};
 use firn_engine::input::{Controls, Input, Key};
-use firn_engine::snow::Trodden;
 use firn_engine::world::{Save, SaveFolder, SaveKind, SaveSummary};
 use game_fiefdom::life::Orders;
 use game_fiefdom::presets::Preset;
@@ -17,6 +16,7 @@ use serde_json::Value;
 use crate::city::{Sandbox, TICK};
 use crate::game::{fiefdom, shot};
 use crate::rig::{FAKETIME, Running, assert_near, built, eventually, in_repo, refuses, succeeds};
+use crate::world::chunk_depths;
 
 /// In the square, where the snow is untrodden.
 const PATCH: Vec2 = vec2(16.0, 14.0);
@@ -71,14 +71,14 @@ impl Sandbox {
     }
 
     fn dig_patch(&mut self) {
-        let scoop = self.game.world.add_scoop();
+        let scoop = self.game.world.snow.add_carrier(f32::INFINITY).unwrap();
         let edge = |east: f32| [-1.0, 1.0].map(|south| vec3(PATCH.x + east, 0.0, PATCH.y + south));
-        self.game.world.sweep(scoop, edge(-1.0), edge(1.0)).unwrap();
+        self.game.world.snow.sweep(scoop, edge(-1.0), edge(1.0)).unwrap();
         self.settle();
     }
 
     fn has_patch(&self) -> bool {
-        let depth_m = |at| self.game.world.depth_at(at).unwrap();
+        let depth_m = |at| self.game.world.snow.depth_at(at).unwrap();
         depth_m(PATCH) < 0.01 && depth_m(PATCH + Vec2::X * 2.0) > 0.05
     }
 }
@@ -93,7 +93,7 @@ fn a_save_brings_back_the_snow_and_the_car_and_a_damaged_one_is_refused() {
     sandbox.play(Orders { drive: Vec2::Y, ..Orders::default() }, 2.0);
     sandbox.settle();
     let good = sandbox.game.save(&mut sandbox.frame, SaveKind::Manual).unwrap();
-    let depths = |sandbox: &Sandbox, at| sandbox.game.world.snow_at(at).unwrap().depth_map();
+    let depths = |sandbox: &Sandbox, at| chunk_depths(&sandbox.game.world, at);
     let car = |sandbox: &Sandbox| sandbox.game.life.player.car().unwrap().body.place();
     let ploughed = vec2(8.0, -3.0);
     let untouched = vec2(-1.0, 1.0);

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use firn_engine::bodies::{Shovel, Stroke};
 use firn_engine::input::{Controls, Input, Key};
 use firn_engine::math::Pose;
-use glam::{Quat, Vec3, vec3};
+use glam::{Quat, Vec2, Vec3, vec3};
 
 use crate::rig::{Field, assert_near, lying};
 
@@ -27,7 +27,6 @@ impl Digger {
     fn new(hertz: f32, sides: [bool; 2]) -> Self {
         let mut settings = lying([4.0, 5.0], 0.02, 0.3);
         settings.corner_m = (-2.0, -4.5).into();
-        settings.collider = false;
         let mut field = Field::new(&settings, Vec::new());
         let shovel = Shovel::new(&mut field.snow, Pose { position: Vec3::splat(9.0), ..Pose::default() }, 1.7).unwrap();
         let mut digger = Self {
@@ -237,4 +236,22 @@ fn hands_take_hold_let_go_and_change_places_and_the_blade_stops_at_the_ground() 
     digger.go(vec3(0.0, -0.3, -1.4), LEVEL - 0.2, 1.0);
     assert!(digger.shovel.edge().y.abs() < 0.02);
     assert!(digger.strokes.iter().any(|stroke| stroke.scraping));
+}
+
+#[test]
+fn a_shovel_digs_the_same_whatever_is_watched() {
+    let [everything, nothing] = [f32::INFINITY, 0.0].map(|reach_m| {
+        let mut digger = Digger::new(72.0, [true; 2]);
+        digger.field.snow.watch(Vec2::splat(100.0), reach_m);
+        digger.field.snow.brush(Vec2::new(0.0, -1.0), 0.3, 0.1).unwrap();
+        for x in [0.0, 0.3] {
+            digger.scoop(x, 0.15);
+            digger.go(vec3(x, 0.6, -1.6), -1.2, 0.5);
+        }
+        digger.field.snow.watch(Vec2::ZERO, f32::INFINITY);
+        digger.field.settled();
+        (digger.field.snow.mass_map(), digger.strokes)
+    });
+    assert!(everything.1.iter().any(|stroke| stroke.shed.kg > 0.0));
+    assert!(everything == nothing);
 }

@@ -14,6 +14,7 @@ use crate::city::{Sandbox, TICK};
 use crate::desktop::Desktop;
 use crate::game::fiefdom;
 use crate::rig::{Field, cases, edge, lying, solid, succeeds};
+use crate::world::chunk_depths;
 
 fn resident_mb_of(process: u32) -> u64 {
     let pages = fs::read_to_string(format!("/proc/{process}/statm")).unwrap();
@@ -69,11 +70,8 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
         sandbox.picture();
         let world = &sandbox.game.world;
         let spot = sandbox.game.life.player.spot();
-        for corner in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
-            let ledger = world.snow_at(spot + Vec2::from(corner) * reach_m / 3.0).unwrap().ledger();
-            assert!(ledger.balanced, "outing {outing}: {ledger:?}");
-        }
-        let depths = world.snow_at(spot).unwrap().depth_map();
+        assert!(world.snow.ledger().balanced, "outing {outing}: {:?}", world.snow.ledger());
+        let depths = chunk_depths(world, spot);
         depths_m.push(depths.iter().sum::<f32>() / depths.len() as f32);
         memory_mb.push([sandbox.frame.memory_bytes() >> 20, resident_mb_of(std::process::id())]);
         println!("{outing}: {drives} drives, {:.3} m, GPU and resident MB {:?}", depths_m[outing], memory_mb[outing]);

@@ -4,8 +4,8 @@
 use std::fs;
 use std::path::Path;
 
-use firn_engine::snow::Trodden;
-use firn_engine::world::{Save, Scoop, World};
+use firn_engine::snow::Carrier;
+use firn_engine::world::{Save, World};
 use game_fiefdom::life::Orders;
 use game_fiefdom::presets::{Air, Preset};
 use glam::{Vec2, vec2};
@@ -22,8 +22,8 @@ fn check_suburb(path: &Path) -> World {
     let save = Save::read(path).unwrap();
     assert_eq!(save.notes(), "a heap, a rut and a cleared patch");
     let mut frame = frame();
-    let mut world = restored_suburb(save);
-    assert_eq!(world.census().put_away, 1);
+    let mut world = restored_suburb(&mut frame, save);
+    assert_eq!(world.census().spilled, 1);
     assert_eq!(world.census().logged_steps, 62);
     assert_near(world.coat().depth_m, 0.226_479, 1e-6);
 
@@ -36,25 +36,26 @@ fn check_suburb(path: &Path) -> World {
         (vec2(14.0, 19.5), 0.0),
         (vec2(21.0, 23.5), 0.2273),
     ] {
-        assert_near(world.depth_at(at).unwrap(), depth_m, 0.002);
+        assert_near(world.snow.depth_at(at).unwrap(), depth_m, 0.002);
     }
-    let ledger = world.snow_at(HOME).unwrap().ledger();
+    let ledger = world.snow.ledger();
     assert!(ledger.balanced);
-    assert_near(ledger.added_kg, 120.0, 1e-9);
-    assert_near(ledger.lost_kg, 160.0, 1e-9);
+    // Its chunk booked 160 kg as taken and 120 kg as poured, which in one ledger is just the load.
+    assert_eq!([ledger.added_kg, ledger.lost_kg], [0.0; 2]);
+    assert_near(ledger.carried_kg, 40.0, 1e-9);
     assert_near(ledger.fallen_kg, 21_564.9, 1.0);
     assert_near(ledger.melted_kg, 518.0, 15.0);
-    let scoop: Scoop = serde_json::from_str("0").unwrap();
-    assert_near(world.load_of(scoop).kg, 40.0, 1e-9);
+    let scoop: Carrier = serde_json::from_str("0").unwrap();
+    assert_near(world.snow.load_of(scoop).kg, 40.0, 1e-9);
 
     // The weather since it was spilled brought only 3 cm, so the rest of the cap came from the file.
-    let cap = world.caps_at(&mut frame, HOME).unwrap()[0].unwrap();
+    let cap = world.snow.caps(&mut frame).unwrap()[0].unwrap();
     assert_near(cap.thickest_m, 0.22, 0.015);
 
     // A chunk that was never seen has nothing but the log to go by.
     world.settle(&mut frame, AWAY).unwrap();
-    assert_near(world.depth_at(vec2(336.0, 8.0)).unwrap(), 0.2087, 0.002);
-    assert_near(world.depth_at(vec2(341.0, 23.5)).unwrap(), 0.2273, 0.002);
+    assert_near(world.snow.depth_at(vec2(336.0, 8.0)).unwrap(), 0.2087, 0.002);
+    assert_near(world.snow.depth_at(vec2(341.0, 23.5)).unwrap(), 0.2273, 0.002);
     world
 }
 
@@ -64,7 +65,7 @@ fn a_version_1_world_opens_whole_and_loses_nothing_when_written_again() {
     let folder = tempfile::tempdir().unwrap();
     let rewritten = folder.path().join("rewritten.world");
     Save::read(&stored).unwrap().write(&rewritten).unwrap();
-    let [first, second] = [stored, rewritten].map(|path| check_suburb(&path).snow_at(AWAY).unwrap().depth_map());
+    let [first, second] = [stored, rewritten].map(|path| check_suburb(&path).snow.depth_map());
     assert!(first == second);
 }
 
@@ -81,7 +82,7 @@ fn check_city(sandbox: &mut Sandbox, name: &str) {
     assert_eq!(sandbox.game.life.player.spot(), vec2(300.0, -6.0));
     assert_eq!(sandbox.game.sky.held, Some(Air::falling(-5.0, 2.0, vec2(3.0, 1.0))));
     assert_near(sandbox.game.sky.seconds(), 2_382_826.0, 0.01);
-    assert_eq!(sandbox.game.world.census().put_away, 2);
+    assert_eq!(sandbox.game.world.census().spilled, 2);
 
     sandbox.travel(vec2(12.0, 6.0), Vec2::X);
     sandbox.play(Orders::default(), TICK);
@@ -92,13 +93,13 @@ fn check_city(sandbox: &mut Sandbox, name: &str) {
         (vec2(15.0, 12.6), 0.1151),
         (vec2(15.0, 14.0), 0.2505),
     ] {
-        assert_near(sandbox.game.world.depth_at(at).unwrap(), depth_m, 0.003);
+        assert_near(sandbox.game.world.snow.depth_at(at).unwrap(), depth_m, 0.003);
     }
-    let ledger = sandbox.game.world.snow_at(vec2(8.0, -3.0)).unwrap().ledger();
+    let ledger = sandbox.game.world.snow.ledger();
     assert!(ledger.balanced);
-    assert_near(ledger.added_kg, 350.999_63, 1e-6);
-    assert_near(ledger.lost_kg, 452.968_275_65, 1e-6);
-    let caps = sandbox.game.world.caps_at(&mut sandbox.frame, vec2(8.0, -3.0)).unwrap();
+    assert_eq!([ledger.added_kg, ledger.lost_kg], [0.0; 2]);
+    assert_near(ledger.carried_kg, 110.037_768_55, 1e-6);
+    let caps = sandbox.game.world.snow.caps(&mut sandbox.frame).unwrap();
     assert!(caps.iter().flatten().any(|cap| cap.thickest_m > 0.2), "the caps came from the file: {caps:?}");
     assert!(caps.iter().flatten().any(|cap| cap.longest_icicle_m > 0.05), "and so did the icicles: {caps:?}");
     assert_near(sandbox.game.life.snowballs.radii_m().next().unwrap(), 0.239_442, 1e-5);
@@ -113,8 +114,8 @@ fn cities_of_each_version_open_whole_with_the_chunks_that_lag_behind_the_weather
     check_city(&mut sandbox, "tests/stored/v2.spilled.save");
 
     sandbox.game.load(&mut sandbox.frame, &in_repo("tests/stored/v1.save")).unwrap();
-    assert!(sandbox.game.world.depth_at(vec2(7.0, -3.3)).unwrap() < 0.01);
-    assert!(sandbox.game.world.depth_at(vec2(7.0, -6.9)).unwrap() > 0.08);
+    assert!(sandbox.game.world.snow.depth_at(vec2(7.0, -3.3)).unwrap() < 0.01);
+    assert!(sandbox.game.world.snow.depth_at(vec2(7.0, -6.9)).unwrap() > 0.08);
     assert!(sandbox.game.life.player.car().is_some());
 }
 

@@ -80,17 +80,17 @@ fn loose_snow_slumps_but_a_cut_through_the_settled_pile_stands() {
     for row in 0..12 {
         let z = 0.12 + row as f32 * 0.24;
         field.snow.sweep(shovel, edge(0.0, 0.0, z, 0.24), edge(0.4, 0.0, z, 0.24)).unwrap();
-        field.snow.deposit(shovel, vec2(1.8, 1.5)).unwrap();
+        field.snow.pour(shovel, 1.0, vec2(1.8, 1.5)).unwrap();
     }
     field.settled();
     assert_near(field.depth(1.8, 1.5) - 0.3, 0.6, 0.08);
 
     field.snow.sweep(shovel, edge(1.0, 0.0, 1.2, 0.56), edge(2.6, 0.0, 1.2, 0.56)).unwrap();
-    field.snow.deposit(shovel, vec2(9.0, 9.0)).unwrap();
+    field.snow.pour(shovel, 1.0, vec2(9.0, 9.0)).unwrap();
     let face = field.depth(1.82, 1.5);
     // A little more, landing nearby, wakes the same tiles.
     field.snow.sweep(shovel, edge(2.8, 0.25, 2.8, 0.1), edge(2.9, 0.25, 2.8, 0.1)).unwrap();
-    field.snow.deposit(shovel, vec2(1.8, 1.75)).unwrap();
+    field.snow.pour(shovel, 1.0, vec2(1.8, 1.75)).unwrap();
     field.settled();
     assert!(face > 0.8);
     assert!(field.depth(1.82, 1.5) == face);

@@ -7,13 +7,12 @@ use std::process::Command;
 use std::{env, fs, thread};
 
 use firn_engine::graph::Frame;
-use firn_engine::snow::Trodden;
 use firn_engine::weather::Weather;
 use firn_engine::world::{CHUNK_M, Save, World};
 use glam::{Vec2, vec2, vec3};
 
 use crate::rig::{assert_near, cases, frame};
-use crate::world::{HOME, depths, restored_suburb, suburb};
+use crate::world::{HOME, chunk_depths, depths, restored_suburb, suburb};
 
 const SIGXFSZ: i32 = 25;
 
@@ -23,13 +22,13 @@ fn middle_of(chunk: u8) -> Vec2 {
 
 /// Returns a world in which each chunk has a rut of its own.
 fn driven_through(frame: &mut Frame, chunks: u8) -> World {
-    let mut world = suburb(0, None);
-    world.set_ground_temperature(-5.0).unwrap();
-    world.fall(20.0).unwrap();
+    let mut world = suburb(frame, 0, None);
+    world.snow.set_ground_temperature(-5.0).unwrap();
+    world.snow.fall(20.0).unwrap();
     for chunk in 0..chunks {
         let middle = middle_of(chunk);
         world.settle(frame, middle).unwrap();
-        world.tyre(middle - vec2(9.0, 9.0), middle + vec2(9.0, -f32::from(chunk)), 0.25).unwrap();
+        world.snow.tyre(middle - vec2(9.0, 9.0), middle + vec2(9.0, -f32::from(chunk)), 0.25).unwrap();
     }
     world.settle(frame, middle_of(chunks - 1)).unwrap();
     world
@@ -50,9 +49,9 @@ fn a_second_save_writes_only_what_has_changed_and_the_file_stays_bounded() {
         (fs::read(&path).unwrap(), readbacks)
     };
     let (first, readbacks) = save(&mut world);
-    assert_eq!(readbacks, 2, "only the loaded chunk is read back");
+    assert_eq!(readbacks, 3, "only the resident chunk's cells, skins and caps are read back");
     let inode = fs::metadata(&path).unwrap().ino();
-    world.boot(here, Vec2::X, false).unwrap();
+    world.snow.boot(here, Vec2::X, false).unwrap();
     let second = save(&mut world).0;
     assert_eq!(fs::metadata(&path).unwrap().ino(), inode);
     assert!(second[28..].starts_with(&first[28..]), "it only added to the file");
@@ -63,15 +62,15 @@ fn a_second_save_writes_only_what_has_changed_and_the_file_stays_bounded() {
     rotten[first.len() / 2] ^= 1;
     fs::write(&path, rotten).unwrap();
     for step in 0..12 {
-        world.boot(here + Vec2::X * step as f32, Vec2::Y, false).unwrap();
+        world.snow.boot(here + Vec2::X * step as f32, Vec2::Y, false).unwrap();
         assert!(save(&mut world).0.len() < first.len() * 9 / 4);
         Save::read(&path).unwrap();
     }
-    let mut restored = restored_suburb(Save::read(&path).unwrap());
+    let mut restored = restored_suburb(&mut frame, Save::read(&path).unwrap());
     for spot in [here, HOME] {
         let [saved, played] = [&mut restored, &mut world].map(|world| {
             world.settle(&mut frame, spot).unwrap();
-            world.snow_at(spot).unwrap().depth_map()
+            chunk_depths(&world, spot)
         });
         assert!(saved == played);
     }
@@ -81,32 +80,33 @@ fn a_second_save_writes_only_what_has_changed_and_the_file_stays_bounded() {
 fn a_save_in_the_middle_of_play_or_without_the_gpu_keeps_all_the_snow() {
     let mut frame = frame();
     let mut world = driven_through(&mut frame, 2);
-    let scoop = world.add_scoop();
+    let scoop = world.snow.add_carrier(f32::INFINITY).unwrap();
     let edge = |x| [vec3(x, 0.0, 12.0), vec3(x, 0.0, 14.0)];
-    world.sweep(scoop, edge(40.0), edge(44.0)).unwrap();
+    world.snow.sweep(scoop, edge(40.0), edge(44.0)).unwrap();
     world.settle(&mut frame, middle_of(1)).unwrap();
-    let rescued = (world.rescue(String::new()), world.snow_at(middle_of(1)).unwrap().depth_map());
+    let rescued = (world.rescue(String::new()), chunk_depths(&world, middle_of(1)));
 
     // A heap has yet to land, a cut to come back, a minute of weather to step, and the home chunk to arrive.
-    world.pour(scoop, 1.0, vec2(56.0, 10.0)).unwrap();
-    world.sweep(scoop, edge(50.0), edge(51.0)).unwrap();
-    world.weather(&Weather::new(-5.0, 6.0), 60.0).unwrap();
+    world.snow.pour(scoop, 1.0, vec2(56.0, 10.0)).unwrap();
+    world.snow.sweep(scoop, edge(50.0), edge(51.0)).unwrap();
+    world.snow.weather(&Weather::new(-5.0, 6.0), 60.0).unwrap();
     world.tick(&mut frame, vec2(33.0, 16.0), 0.02).unwrap();
-    assert_eq!(world.census().put_away, 0);
-    assert!(world.snow_at(HOME).is_none());
-    let mut restored = restored_suburb(world.begin_save(&mut frame, String::new()).unwrap().wait(&mut frame).unwrap());
+    assert_eq!(world.census().spilled, 0);
+    assert!(world.snow.ground_at(HOME).is_none());
+    let save = world.begin_save(&mut frame, String::new()).unwrap().wait(&mut frame).unwrap();
+    let mut restored = restored_suburb(&mut frame, save);
     for world in [&mut world, &mut restored] {
         world.settle(&mut frame, vec2(32.0, 16.0)).unwrap();
-        assert_near(world.load_of(scoop).kg, 40.0, 1e-6);
-        assert!(world.depth_at(vec2(56.0, 10.0)).unwrap() > 0.6);
+        assert_near(world.snow.load_of(scoop).kg, 40.0, 1e-6);
+        assert!(world.snow.depth_at(vec2(56.0, 10.0)).unwrap() > 0.6);
     }
-    assert_eq!(restored.snow_at(middle_of(1)).unwrap().ledger(), world.snow_at(middle_of(1)).unwrap().ledger());
+    assert_eq!(restored.snow.ledger(), world.snow.ledger());
     assert!(depths(&restored) == depths(&world));
 
-    let mut restored = restored_suburb(rescued.0);
+    let mut restored = restored_suburb(&mut frame, rescued.0);
     restored.settle(&mut frame, middle_of(1)).unwrap();
-    assert!(restored.snow_at(middle_of(1)).unwrap().depth_map() == rescued.1);
-    assert_near(restored.load_of(scoop).kg, 160.0, 1e-6);
+    assert!(chunk_depths(&restored, middle_of(1)) == rescued.1);
+    assert_near(restored.snow.load_of(scoop).kg, 160.0, 1e-6);
 }
 
 /// The test runs itself again as the writer. The system kills that as its file passes a chosen
@@ -121,14 +121,15 @@ fn a_kill_in_the_middle_of_a_write_leaves_the_old_save_and_no_lasting_litter() {
     let folder = tempfile::tempdir().unwrap();
     let mut world = driven_through(&mut frame, 4);
     let path = folder.path().join("saves/a.save");
+    let mut other = suburb(&mut frame, 0, None);
     let mut saved = |world: &mut World, notes: &str| {
         let path = folder.path().join(notes);
         world.save(&mut frame, middle_of(3), notes.into()).unwrap().write(&path).unwrap();
         fs::read(path).unwrap()
     };
-    let unrelated = saved(&mut suburb(0, None), "unrelated");
+    let unrelated = saved(&mut other, "unrelated");
     let old = saved(&mut world, "old");
-    world.boot(middle_of(3), Vec2::X, false).unwrap();
+    world.snow.boot(middle_of(3), Vec2::X, false).unwrap();
     let new = saved(&mut world, "new");
     let write_up_to = |max_bytes: usize| {
         let mut writer = Command::new("prlimit");
@@ -167,7 +168,7 @@ fn spilled_snow_has_no_name_in_the_temporary_folder() {
     let mut frame = frame();
     let mut world = driven_through(&mut frame, 2);
     world.settle(&mut frame, HOME).unwrap();
-    assert!(world.depth_at(HOME - 9.0).unwrap() < 0.15);
+    assert!(world.snow.depth_at(HOME - 9.0).unwrap() < 0.15);
     let open_files =
         fs::read_dir("/proc/self/fd").unwrap().filter_map(|entry| fs::read_link(entry.unwrap().path()).ok());
     let is_nameless =
@@ -179,17 +180,18 @@ fn spilled_snow_has_no_name_in_the_temporary_folder() {
 fn a_distant_chunk_is_kept_until_its_tracks_are_buried_and_for_good_if_it_was_dug() {
     let mut frame = frame();
     let mut world = driven_through(&mut frame, 3);
-    let scoop = world.add_scoop();
+    let scoop = world.snow.add_carrier(f32::INFINITY).unwrap();
     let edge = |x| [vec3(x, 0.0, 12.0), vec3(x, 0.0, 14.0)];
-    world.sweep(scoop, edge(70.0), edge(74.0)).unwrap();
+    world.snow.sweep(scoop, edge(70.0), edge(74.0)).unwrap();
     world.settle(&mut frame, middle_of(2)).unwrap();
-    world.pour(scoop, 1.0, vec2(88.0, 10.0)).unwrap();
-    let mut world = restored_suburb(world.save(&mut frame, middle_of(2), String::new()).unwrap());
+    world.snow.pour(scoop, 1.0, vec2(88.0, 10.0)).unwrap();
+    let save = world.save(&mut frame, middle_of(2), String::new()).unwrap();
+    let mut world = restored_suburb(&mut frame, save);
     for (kg_per_m2, kept) in [(49.0, 3), (2.0, 1)] {
-        world.fall(kg_per_m2).unwrap();
+        world.snow.fall(kg_per_m2).unwrap();
         world.settle(&mut frame, middle_of(9)).unwrap();
-        assert_eq!(world.census().put_away, kept);
+        assert_eq!(world.census().spilled, kept);
     }
     world.settle(&mut frame, middle_of(2)).unwrap();
-    assert!(world.depth_at(vec2(88.0, 10.0)).unwrap() > 0.7);
+    assert!(world.snow.depth_at(vec2(88.0, 10.0)).unwrap() > 0.7);
 }

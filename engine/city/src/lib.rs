@@ -12,6 +12,8 @@
 //! use firn_city::life::{Players, Population, LifeTick, StreetLife};
 //! use firn_city::plan::{GridLayout, Plan};
 //! use firn_city::{City, Palette};
+//! use firn_engine::graph::{Frame, GpuSettings};
+//! use firn_engine::jobs::Jobs;
 //! use firn_engine::render::Powder;
 //! use firn_engine::weather::Weather;
 //! use firn_engine::world::{World, WorldSettings};
@@ -21,7 +23,8 @@
 //! let mut palette = Palette::default();
 //! palette.bricks = [0xd8d2c2; 8];
 //! let city = Arc::new(City::with_palette(Plan::generate(7, &layout), palette));
-//! let mut world = World::new(city.clone(), &WorldSettings::default())?;
+//! let mut frame = Frame::open(&GpuSettings::default(), &Jobs::default())?;
+//! let mut world = World::new(&mut frame, city.clone(), &WorldSettings::default())?;
 //! let mut streets = StreetLife::new(city.clone(), Population::new(20, 4));
 //!
 //! // This is one tick. A game would go on to call `world.tick`, and draw with `streets.add_to`.

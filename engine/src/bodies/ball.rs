@@ -1,8 +1,8 @@
 //! A small solver for round things, over parry3d's contacts.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3Swizzles};
 
-use crate::geometry::{Collider, Contact};
+use crate::geometry::Contact;
 use crate::math::Pose;
 use crate::snow::Snow;
 
@@ -10,6 +10,8 @@ const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 const BOUNCE: f32 = 0.2;
 /// In m/s²: snow stops things quickly, and holds them on any slope that it stands at itself.
 const BRAKING: f32 = 9.0;
+/// It pins the snow as far around as it goes in this time, so that it meets the true surface anywhere.
+const PIN_SECONDS: f32 = 0.3;
 const RESTING_M_PER_S: f32 = 0.05;
 
 /// Something that falls, tumbles and comes to rest, as a sphere.
@@ -30,15 +32,21 @@ impl Ball {
         Self { pose, velocity: Vec3::ZERO, radius_m }
     }
 
-    /// Moves it against the snow's collider, `obstacles`, and the plane y = 0. Returns how hard it
+    /// Moves it against the snow, the plane y = 0, and whatever `contact` says a sphere overlaps. Returns how hard it
     /// struck any of them, in m/s, or `None` if it is in the air.
-    pub fn tick(&mut self, snow: &Snow, obstacles: &Collider, seconds: f32) -> Option<f32> {
+    pub fn tick(
+        &mut self,
+        snow: &mut Snow,
+        contact: impl Fn(Vec3, f32) -> Option<Contact>,
+        seconds: f32,
+    ) -> Option<f32> {
+        snow.pin(self.pose.position.xz(), self.radius_m + self.velocity.length() * PIN_SECONDS);
         self.velocity += GRAVITY * seconds;
         let start = self.pose.position;
         self.pose.position += self.velocity * seconds;
         let (centre, radius_m) = (self.pose.position, self.radius_m);
         let floor = (centre.y < radius_m).then_some(Contact { normal: Vec3::Y, depth_m: radius_m - centre.y });
-        let contacts = [snow.contact(centre, radius_m).or(floor), obstacles.contact(centre, radius_m)];
+        let contacts = [snow.contact(centre, radius_m).or(floor), contact(centre, radius_m)];
         let impact = contacts.into_iter().flatten().map(|contact| self.rebound(contact)).reduce(f32::max)?;
 
         self.velocity = self.velocity.move_towards(Vec3::ZERO, BRAKING * seconds);

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::error::Result;
-use crate::snow::Trodden;
+use crate::snow::Snow;
 
 const WALKING_STEP_M: f32 = 0.66;
 const RUNNING_STEP_M: f32 = 1.0;
@@ -12,6 +12,8 @@ const STANCE_M: f32 = 0.1;
 /// Feet swing over snow up to this deep, and legs plough through the rest.
 const FOOT_LIFT_M: f32 = 0.18;
 const CHANNEL_HALF_WIDTH_M: f32 = 0.21;
+/// A walker pins the snow this far around, which is further than they can run before it arrives.
+const PIN_M: f32 = 1.5;
 /// A longer move is a jump to somewhere else.
 const LONGEST_MOVE_M: f32 = 5.0;
 
@@ -32,8 +34,9 @@ impl Footsteps {
     }
 
     /// Moves the walker in a straight line. A move of over 5 m leaves no marks.
-    pub fn walk_to(&mut self, snow: &mut impl Trodden, to: Vec2, running: bool) -> Result<()> {
+    pub fn walk_to(&mut self, snow: &mut Snow, to: Vec2, running: bool) -> Result<()> {
         let from = std::mem::replace(&mut self.position, to);
+        snow.pin(to, PIN_M);
         let (heading, distance_m) = (to - from).normalize_and_length();
         if distance_m == 0.0 || distance_m > LONGEST_MOVE_M {
             return Ok(());
@@ -48,7 +51,7 @@ impl Footsteps {
         }
 
         let ahead = to + heading * step_m / 2.0;
-        let deepest_m = [to, ahead].into_iter().filter_map(|at| snow.depth_at(at)).fold(0.0, f32::max);
+        let deepest_m = [to, ahead].into_iter().filter_map(|at| snow.pinned_depth_at(at)).fold(0.0, f32::max);
         if let Some(ground_m) = snow.ground_at(to).filter(|_| deepest_m > FOOT_LIFT_M) {
             let shins = |at: Vec2| {
                 [-1.0, 1.0]

@@ -17,11 +17,14 @@ const FORGIVEN_M: f32 = 0.03;
 const JUMP_M: f32 = 0.5;
 const JUMP_M_PER_S: f32 = 20.0;
 /// A move digs only if the hands make this share of it, so a flick of the wrist just pats.
-const LEAST_ARM_SHARE: f32 = 0.25;
+const MIN_ARM_SHARE: f32 = 0.25;
 /// How nearly edge first a scoop must be, as the cosine.
 const EDGE_FIRST: f32 = 0.35;
 /// The load slides off when the blade tips further than these, forward or sideways and backward.
 const SPILLING_RADIANS: [f32; 2] = [0.61, 1.1];
+/// It pins the snow this far around its edge, and digs only once the nearer part of that has arrived.
+const PIN_M: f32 = 2.0;
+const FEELING_M: f32 = 0.7;
 const SPILLING_SECONDS: f32 = 0.22;
 const CRUMBS_M3: f64 = 0.0005;
 /// A finished cut is blurred over this many ticks, which is enough to hide the cells.
@@ -32,7 +35,7 @@ const HARD_DENSITY: f32 = 150.0;
 /// At full load.
 const LAG_SECONDS: f32 = 0.06;
 const SAG_M: f32 = 0.04;
-const MOST_LAG_M: f32 = 0.1;
+const MAX_LAG_M: f32 = 0.1;
 
 /// It is picked up by touching it, or with [`Key::Primary`], and held with either hand or both.
 ///
@@ -109,8 +112,10 @@ impl Shovel {
         let hands_move = self.grip.follow(hands, input.held(Key::Primary), self.shaft_m, seconds);
         self.handle = self.above_ground(snow, self.grip.handle);
         let (blade, moved_m) = (self.blade(), edge_of(self.blade()).distance(edge_of(before)));
+        snow.pin(edge_of(blade).xz(), PIN_M);
         let is_real = |way: &Vec3| !controls.recentred && way.length() < JUMP_M && moved_m < JUMP_M_PER_S * seconds;
-        let Some(hands_move) = hands_move.filter(is_real) else {
+        let Some(hands_move) = hands_move.filter(is_real).filter(|_| snow.is_pinned(edge_of(blade).xz(), FEELING_M))
+        else {
             self.swing.forget();
             self.lagging = [blade.position; 2];
             return Ok(Stroke::default());
@@ -151,7 +156,7 @@ impl Shovel {
 
     /// The blade as it should be drawn: it lags and sags with the load, by 10 cm at most.
     pub fn drawn_blade(&self, snow: &Snow) -> Pose {
-        let lag = (self.lagging[1] - self.blade().position).clamp_length_max(MOST_LAG_M) * f32::from(self.is_held());
+        let lag = (self.lagging[1] - self.blade().position).clamp_length_max(MAX_LAG_M) * f32::from(self.is_held());
         let turn = Quat::from_rotation_arc(self.handle.ahead(), (self.handle.ahead() * self.shaft_m + lag).normalize());
         self.blade_on(self.above_ground(snow, Pose { orientation: turn * self.handle.orientation, ..self.handle }))
     }
@@ -201,7 +206,7 @@ impl Shovel {
         let is_in = feelers.into_iter().any(is_under);
 
         let (heading, local) = (way.normalize_or_zero(), (blade.orientation.inverse() * way).normalize_or_zero());
-        let by_arms = hands_move.dot(heading) >= way.length() * LEAST_ARM_SHARE;
+        let by_arms = hands_move.dot(heading) >= way.length() * MIN_ARM_SHARE;
         let is_scoop = by_arms && -local.z > EDGE_FIRST && local.y < 0.75;
         if is_scoop && (is_in || was_cutting) {
             snow.sweep(self.carrier, from, to)?;
@@ -217,7 +222,8 @@ impl Shovel {
             let so_far = self.cutting.into_iter().flat_map(|cut| [cut.min, cut.max]);
             self.cutting = Some(Bounds::around(so_far.chain(from).chain(to)));
         } else if let Some(cut) = self.cutting.take() {
-            self.softening = Some((cut, SOFTENING_TICKS));
+            // Coarse cells are so much of a cut that a blur would wipe it out.
+            self.softening = Some((cut, SOFTENING_TICKS)).filter(|_| !snow.view().table.extent.has_fine_prints());
         }
         if let Some((cut, ticks)) = self.softening.take().filter(|&(_, ticks)| ticks > 0) {
             snow.blur(cut.centre().xz(), cut.size().xz().length() / 2.0 + 0.15)?;

@@ -10,10 +10,10 @@ const SMOOTHING_SECONDS: f64 = 0.03;
 const PEAK_SECONDS: f64 = 0.08;
 const RELEASING_M_PER_S2: f32 = 12.0;
 /// A gentler move, or one that only lifts, keeps its load.
-const LEAST_M_PER_S: f32 = 1.3;
-const LEAST_LEVEL_M_PER_S: f32 = 0.7;
+const MIN_M_PER_S: f32 = 1.3;
+const MIN_LEVEL_M_PER_S: f32 = 0.7;
 const GAIN: f32 = 1.2;
-const MOST_M_PER_S: f32 = 7.0;
+const MAX_M_PER_S: f32 = 7.0;
 
 /// The recent path of the load itself, which swings wider and faster than the hands do.
 #[derive(Clone, Debug, Default)]
@@ -46,8 +46,8 @@ impl Swing {
         let peak = self.0.iter().map(|sample| sample.velocity).max_by(|a, b| a.length().total_cmp(&b.length()))?;
         let slowing = (earlier?.velocity - velocity).dot(peak.try_normalize()?) / span;
         let is_throw =
-            peak.length() > LEAST_M_PER_S && peak.xz().length() > LEAST_LEVEL_M_PER_S && slowing > RELEASING_M_PER_S2;
-        is_throw.then(|| (peak * GAIN).clamp_length_max(MOST_M_PER_S))
+            peak.length() > MIN_M_PER_S && peak.xz().length() > MIN_LEVEL_M_PER_S && slowing > RELEASING_M_PER_S2;
+        is_throw.then(|| (peak * GAIN).clamp_length_max(MAX_M_PER_S))
     }
 
     pub fn velocity(&self) -> Vec3 {

@@ -5,7 +5,7 @@ use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 use super::check_move;
 use crate::error::Result;
 use crate::geometry::Contact;
-use crate::snow::Trodden;
+use crate::snow::Snow;
 
 /// In m/s², on dry ground and on full snow.
 const GRIP: [f32; 2] = [9.0, 3.2];
@@ -20,6 +20,9 @@ const LOCK_RADIANS: f32 = 0.6;
 const STEERING_PER_SECOND: f32 = 3.5;
 /// Its marks are made each time that it has gone this far. A much longer move is a jump.
 const MARK_M: [f32; 2] = [0.3, 6.0];
+/// It pins the snow this far around its nose, and as much further as it goes in this time.
+const PIN_M: f32 = 0.5;
+const PIN_SECONDS: f32 = 0.2;
 const TYRE_M: f32 = 0.24;
 const CLEARANCE_M: f32 = 0.24;
 /// The spheres that meet obstacles clear this much.
@@ -48,17 +51,17 @@ impl Vehicle {
 
     /// `controls` are the wheel, rightward, and the pedals, forward, each from −1 to 1. On snow it
     /// has a third of its grip, so it is slow to start and stop, and slides wide of a turn.
-    pub fn drive<S: Trodden>(
+    pub fn drive(
         &mut self,
-        snow: &mut S,
-        contact: impl Fn(&S, Vec3, f32) -> Option<Contact>,
+        snow: &mut Snow,
+        contact: impl Fn(Vec3, f32) -> Option<Contact>,
         controls: Vec2,
         seconds: f32,
     ) -> Result<()> {
         check_move(controls, seconds)?;
         let (Vec2 { x: wheel, y: pedal }, (mut at, mut facing)) =
             (controls.clamp(Vec2::NEG_ONE, Vec2::ONE), self.place());
-        let depth_m = snow.depth_at(at + facing * self.half_size.y).unwrap_or(0.0);
+        let depth_m = snow.pinned_depth_at(at + facing * self.half_size.y).unwrap_or(0.0);
         let grip = GRIP[0].lerp(GRIP[1], (depth_m / COVERING_M).min(1.0));
         self.steering += (wheel - self.steering).clamp(-STEERING_PER_SECOND * seconds, STEERING_PER_SECOND * seconds);
 
@@ -78,7 +81,7 @@ impl Vehicle {
         for end in [1.0, -1.0, 0.0] {
             let spot = at + facing * (self.half_size.y - radius_m) * end;
             let centre = Vec3::new(spot.x, self.places[1].0.y + BUMPER_M + radius_m, spot.y);
-            if let Some(Contact { normal, depth_m }) = contact(snow, centre, radius_m) {
+            if let Some(Contact { normal, depth_m }) = contact(centre, radius_m) {
                 let out = normal.xz().normalize_or_zero();
                 at += out * depth_m;
                 self.velocity -= out * self.velocity.dot(out).min(0.0) * 1.15;
@@ -88,7 +91,7 @@ impl Vehicle {
     }
 
     /// Puts it where its path says.
-    pub fn lead(&mut self, snow: &mut impl Trodden, at: Vec2, facing: Vec2, seconds: f32) -> Result<()> {
+    pub fn lead(&mut self, snow: &mut Snow, at: Vec2, facing: Vec2, seconds: f32) -> Result<()> {
         check_move(at + facing, seconds)?;
         self.velocity = (at - self.place().0) / seconds;
         self.arrive(snow, at, facing)
@@ -123,7 +126,8 @@ impl Vehicle {
         (depth_m > 0.0).then_some(Contact { normal: Vec3::new(out.x, 0.0, out.y), depth_m })
     }
 
-    fn arrive(&mut self, snow: &mut impl Trodden, at: Vec2, facing: Vec2) -> Result<()> {
+    fn arrive(&mut self, snow: &mut Snow, at: Vec2, facing: Vec2) -> Result<()> {
+        snow.pin(at + facing * self.half_size.y, PIN_M + self.velocity.length() * PIN_SECONDS);
         let wheel = |(at, facing): (Vec2, Vec2), way: Vec2| {
             at + facing.rotate(Vec2::new(way.y, way.x) * self.half_size.yx() * WHEELS.yx())
         };
@@ -143,7 +147,7 @@ impl Vehicle {
         for &way in &wheels[..if is_straight { 2 } else { 4 }] {
             snow.tyre(wheel(from, way), wheel(to, way), TYRE_M)?;
         }
-        if snow.depth_at(at + facing * self.half_size.y).is_some_and(|depth_m| depth_m > CLEARANCE_M) {
+        if snow.pinned_depth_at(at + facing * self.half_size.y).is_some_and(|depth_m| depth_m > CLEARANCE_M) {
             let axle = |place| {
                 [wheels[1], wheels[0]]
                     .map(|way| wheel(place, way))

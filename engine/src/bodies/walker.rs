@@ -5,7 +5,7 @@ use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use super::{Footsteps, check_move};
 use crate::error::Result;
 use crate::geometry::Contact;
-use crate::snow::Trodden;
+use crate::snow::Snow;
 
 /// The sphere that meets obstacles. It clears kerbs and stairs, but nothing over 0.3 m.
 const RADIUS_M: f32 = 0.34;
@@ -46,8 +46,8 @@ pub struct Walker {
 }
 
 impl Walker {
-    /// Standing at a spot.
-    pub fn new(snow: &impl Trodden, at: Vec2, facing: Vec2) -> Self {
+    /// Makes a walker who stands at a spot.
+    pub fn new(snow: &Snow, at: Vec2, facing: Vec2) -> Self {
         let facing = facing.normalize_or(Vec2::Y);
         let stance = Stance { feet: Vec3::new(at.x, footing(snow, at), at.y), facing, steps: 0.5, speed: 0.0 };
         Self { before: stance, now: stance, velocity: Vec2::ZERO, footsteps: Footsteps::new(at) }
@@ -55,16 +55,16 @@ impl Walker {
 
     /// Moves toward `wish`, its velocity on bare ground. `contact` says how a sphere overlaps
     /// whatever is in the way. If a foot came down, returns the depth of the snow that it met.
-    pub fn tick<S: Trodden>(
+    pub fn tick(
         &mut self,
-        snow: &mut S,
-        contact: impl Fn(&S, Vec3, f32) -> Option<Contact>,
+        snow: &mut Snow,
+        contact: impl Fn(Vec3, f32) -> Option<Contact>,
         (wish, running): (Vec2, bool),
         seconds: f32,
     ) -> Result<Option<f32>> {
         check_move(wish, seconds)?;
         let (from, ease) = (self.spot(), (AGILITY * seconds).min(1.0));
-        let depth_m = snow.depth_at(from + wish.normalize_or(self.now.facing) * STRIDE_AHEAD_M).unwrap_or(0.0);
+        let depth_m = snow.pinned_depth_at(from + wish.normalize_or(self.now.facing) * STRIDE_AHEAD_M).unwrap_or(0.0);
         let hindered = f32::inverse_lerp(HINDERING_M[0], HINDERING_M[1], depth_m).clamp(0.0, 1.0);
         let wish = wish * 1.0.lerp(DEEP_PACE[usize::from(running)], hindered);
         self.velocity = self.velocity.move_towards(wish, ACCELERATION * seconds);
@@ -72,7 +72,7 @@ impl Walker {
         // Twice, for a corner.
         for _ in 0..2 {
             let waist = Vec3::new(spot.x, snow.ground_at(from).unwrap_or(0.0) + WAIST_M, spot.y);
-            let Some(Contact { normal, depth_m }) = contact(snow, waist, RADIUS_M) else { break };
+            let Some(Contact { normal, depth_m }) = contact(waist, RADIUS_M) else { break };
             spot += normal.xz().normalize_or_zero() * depth_m;
         }
         self.footsteps.walk_to(snow, spot, running)?;
@@ -100,6 +100,6 @@ impl Walker {
     }
 }
 
-fn footing(snow: &impl Trodden, at: Vec2) -> f32 {
-    snow.ground_at(at).unwrap_or(0.0) + snow.depth_at(at).unwrap_or(0.0) * PACKED_SHARE
+fn footing(snow: &Snow, at: Vec2) -> f32 {
+    snow.ground_at(at).unwrap_or(0.0) + snow.pinned_depth_at(at).unwrap_or(0.0) * PACKED_SHARE
 }

@@ -62,6 +62,16 @@ impl Part for &[u8] {
     }
 }
 
+impl Part for Vec<u8> {
+    fn id(&self) -> PartId {
+        PartId::of(self)
+    }
+
+    fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+        Ok(Cow::Borrowed(self))
+    }
+}
+
 impl<R: Serialize + DeserializeOwned> Archive<R> {
     /// Reads the index, and none of the parts.
     pub fn open(mut file: File, packing: &Packing) -> Result<Self, String> {

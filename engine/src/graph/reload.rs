@@ -77,18 +77,18 @@ mod tests {
     use std::sync::LazyLock;
 
     use firn_shaders::interface::{Binder, ComputeShader, Shader};
-    use firn_shaders::passes::{Cell, Gather, TILE_CELLS};
+    use firn_shaders::passes::{Cell, Ground, Summarise, TILE_CELLS};
 
     use super::*;
     use crate::graph::Dispatch;
     use crate::graph::tests::validated;
 
-    /// The engine's own `gather` shader, with its source moved to where the test may edit it.
-    struct Editable<'a>(Gather<'a>);
+    /// The engine's own `summarise` shader, with its source moved to where the test may edit it.
+    struct Editable<'a>(Summarise<'a>);
 
     static EDITABLE: LazyLock<Program> = LazyLock::new(|| {
         let folder = tempfile::tempdir().unwrap().keep();
-        Program { source_dir: folder.display().to_string().leak(), ..*Gather::program() }
+        Program { source_dir: folder.display().to_string().leak(), ..*Summarise::program() }
     });
 
     impl ComputeShader for Editable<'_> {}
@@ -104,29 +104,38 @@ mod tests {
 
     #[test]
     fn an_edit_takes_effect_and_a_broken_one_leaves_the_last_good_shader() {
-        let original = Path::new(Gather::program().source_dir).join("snow");
+        let original = Path::new(Summarise::program().source_dir).join("snow");
         let copy = Path::new(EDITABLE.source_dir).join("snow");
         fs::create_dir(&copy).unwrap();
         for included in ["field.glsl", "span.glsl", "tile_group.glsl"] {
             fs::copy(original.join(included), copy.join(included)).unwrap();
         }
-        let source = fs::read_to_string(original.join("gather.comp")).unwrap();
-        let copying = "= cells[from + own_cell(nth)];";
+        let source = fs::read_to_string(original.join("summarise.comp")).unwrap();
+        let copying = "= cells[start + within];";
         assert!(source.contains(copying));
 
         let mut frame = validated(0);
         frame.load::<Editable>().unwrap();
         let mut mass_after = |text: String| {
-            fs::write(copy.join("gather.comp"), text).unwrap();
+            fs::write(copy.join("summarise.comp"), text).unwrap();
             frame.adopt_shaders();
             frame.look_at_shaders();
             frame.adopt_shaders();
             let cells = frame.stage(&[Cell { mass: 7, depth: 0, loose: 0, change: 0 }; TILE_CELLS as usize]);
             let tiles = frame.stage(&[0]);
+            let grounds = frame.stage(&[Ground { height: 0, traits: 0 }; TILE_CELLS as usize]);
+            let mut sums = frame.buffer("sums", 1).unwrap();
             let mut snapshot = frame.buffer("snapshot", cells.len()).unwrap();
             frame.compute(
                 Dispatch::groups(1),
-                Editable(Gather { cells: &cells, tiles: &tiles, snapshot: &mut snapshot }),
+                Editable(Summarise {
+                    cells: &cells,
+                    grounds: &grounds,
+                    tiles: &tiles,
+                    sums: &mut sums,
+                    details: &mut snapshot,
+                    detailed_count: 1,
+                }),
             );
             let mass = frame.read_back(&snapshot, 0..1).then(|cells| cells[0].mass);
             frame.wait_for(mass).unwrap()

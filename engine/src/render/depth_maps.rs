@@ -3,7 +3,8 @@
 use firn_shaders::passes::{MeshCutoutDepth, MeshDepth, ViewBlock};
 use glam::{Mat4, UVec2, Vec2, Vec3};
 
-use super::{RenderSettings, Scene, Surface, View};
+use super::snow::DrawnSnow;
+use super::{RenderSettings, Scene, View};
 use crate::error::Result;
 use crate::graph::{Depth, Frame, Image, Target};
 use crate::math::Pose;
@@ -32,8 +33,8 @@ impl DepthMaps {
     }
 
     /// Draws both, and tells `view` how to read them.
-    pub fn draw(&mut self, frame: &mut Frame, scene: &Scene, view: &mut ViewBlock) {
-        let casting = if self.snow_shadows { &scene.surfaces[..] } else { &[] };
+    pub fn draw(&mut self, frame: &mut Frame, scene: &Scene, fields: &[DrawnSnow], view: &mut ViewBlock) {
+        let casting = if self.snow_shadows { fields } else { &[] };
         view.shadow_from_world = draw_map(frame, "shadow", &mut self.shadow, scene, casting, view.to_key);
         view.overhead_from_world = draw_map(frame, "overhead", &mut self.overhead, scene, &[], Vec3::Y);
         view.shadow_texel = (self.shadow.size().x as f32).recip();
@@ -47,7 +48,7 @@ fn draw_map(
     name: &'static str,
     map: &mut Image<Depth>,
     scene: &Scene,
-    surfaces: &[&dyn Surface],
+    fields: &[DrawnSnow],
     to_light: Vec3,
 ) -> Mat4 {
     let span_m = scene.radius_m * 2.0;
@@ -60,6 +61,6 @@ fn draw_map(
 
     let mut pass = frame.raster(name, Target::depth_only(map));
     scene.models.iter().for_each(|placed| placed.draw_depth(&mut pass, clip_from_world));
-    surfaces.iter().for_each(|surface| surface.draw_depth(&mut pass, clip_from_world));
+    fields.iter().for_each(|snow| snow.draw_depth(&mut pass, clip_from_world));
     Mat4::from_translation(Vec3::new(0.5, 0.5, 0.0)) * Mat4::from_scale(Vec3::new(0.5, 0.5, 1.0)) * clip_from_world
 }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::Shading;
 use crate::graph::{Draw, RasterPass};
 
-const MOST_GRAINS: usize = 1500;
+const MAX_GRAINS: usize = 1500;
 const GRAVITY: Vec3 = Vec3::new(0.0, -6.0, 0.0);
 const DRAG_PER_SECOND: f32 = 1.3;
 /// One grain in this many is a wide, faint puff.
@@ -17,7 +17,7 @@ const PUFF_EVERY: usize = 7;
 #[derive(Clone, Debug)]
 pub struct Powder {
     grains: Vec<Grain>,
-    dice: Rng,
+    rng: Rng,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,7 @@ struct Grain {
 
 impl Default for Powder {
     fn default() -> Self {
-        Self { grains: Vec::new(), dice: Rng::with_seed(0) }
+        Self { grains: Vec::new(), rng: Rng::with_seed(0) }
     }
 }
 
@@ -37,19 +37,14 @@ impl Powder {
     /// Sends grains off from about `at`, at about `velocity`, scattering by `spread` m/s.
     /// They give off `glow`, which is 0 for plain snow.
     pub fn spray(&mut self, at: Vec3, velocity: Vec3, spread: f32, count: usize, glow: Vec3) {
-        for nth in 0..count.min(MOST_GRAINS - self.grains.len()) {
+        for index in 0..count.min(MAX_GRAINS - self.grains.len()) {
             let [offset, scatter] =
-                [(); 2].map(|()| Vec3::from_array([(); 3].map(|()| self.dice.f32() + self.dice.f32() - 1.0)));
-            let (radius_m, opacity) = if nth % PUFF_EVERY == PUFF_EVERY - 1 { (0.09, 0.16) } else { (0.009, 1.0) };
+                [(); 2].map(|()| Vec3::from_array([(); 3].map(|()| self.rng.f32() + self.rng.f32() - 1.0)));
+            let (radius_m, opacity) = if index % PUFF_EVERY == PUFF_EVERY - 1 { (0.09, 0.16) } else { (0.009, 1.0) };
             self.grains.push(Grain {
-                mote: Mote {
-                    position: at + offset * 0.14,
-                    radius_m: radius_m * (0.5 + self.dice.f32()),
-                    glow,
-                    opacity,
-                },
-                velocity: velocity * (0.55 + self.dice.f32() * 0.6) + scatter * spread,
-                seconds_left: 0.5 + self.dice.f32() * 0.7,
+                mote: Mote { position: at + offset * 0.14, radius_m: radius_m * (0.5 + self.rng.f32()), glow, opacity },
+                velocity: velocity * (0.55 + self.rng.f32() * 0.6) + scatter * spread,
+                seconds_left: 0.5 + self.rng.f32() * 0.7,
             });
         }
     }

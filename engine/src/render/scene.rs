@@ -4,8 +4,10 @@ use glam::{Mat4, Vec3, Vec4};
 
 use super::mesh::Placed;
 use super::text::Label;
-use super::{Flurry, GpuModel, Lighting, Powder, Surface};
+use super::{GpuModel, Lighting, Powder};
 use crate::math::Pose;
+use crate::snow::Snow;
+use crate::weather::Flurry;
 
 /// What to draw. Make it afresh each frame.
 pub struct Scene<'a> {
@@ -13,7 +15,7 @@ pub struct Scene<'a> {
     pub(super) focus: Vec3,
     pub(super) radius_m: f32,
     pub(super) models: Vec<Placed<'a>>,
-    pub(super) surfaces: Vec<&'a dyn Surface>,
+    pub(super) fields: Vec<&'a Snow>,
     pub(super) labels: Vec<Label>,
     pub(super) powder: Vec<&'a Powder>,
     /// With the blend between its last two ticks.
@@ -28,7 +30,7 @@ impl<'a> Scene<'a> {
             focus,
             radius_m,
             models: Vec::new(),
-            surfaces: Vec::new(),
+            fields: Vec::new(),
             labels: Vec::new(),
             powder: Vec::new(),
             flurry: Default::default(),
@@ -66,9 +68,9 @@ impl<'a> Scene<'a> {
         self
     }
 
-    /// Draws a surface, such as the snow.
-    pub fn surface(&mut self, surface: &'a dyn Surface) -> &mut Self {
-        self.surfaces.push(surface);
+    /// Draws a field of snow.
+    pub fn surface(&mut self, snow: &'a Snow) -> &mut Self {
+        self.fields.push(snow);
         self
     }
 

@@ -1,120 +1,173 @@
-//! Edits that carry nothing away: the brush, blur, boots and vehicles.
+//! All that a game can do to the snow. Each call is passed to the part that does the work.
 
-use firn_shaders::passes::{EDIT_CUT, EDIT_DENT, EDIT_PILE, EDIT_PRESS, Edit, ONE};
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 
-use super::batch::Purpose;
-use super::cell::micrometres;
-use super::heap::Verges;
-use super::{Snow, shape};
+use super::Snow;
+use super::edit::{Carrier, Launch};
+use super::pages::FixtureId;
+use super::scene::Fixture;
 use crate::error::{Result, require};
+use crate::graph::Frame;
+use crate::weather::Weather;
 
-const MOST_RADIUS_M: f32 = 1000.0;
-const MOST_AMOUNT_M: f32 = 10.0;
-pub const MOST_WIDTH_M: f32 = 20.0;
+const MAX_THROW_M_PER_S: f32 = 100.0;
 
-const BOOT_HALF_WIDTH_M: f32 = 0.065;
-const BOOT_SPINE_M: f32 = 0.17;
-/// The densities, in kg/m³, that snow is packed to.
-const WALKING_DENSITY: u32 = 330;
-const RUNNING_DENSITY: u32 = 430;
-const TYRE_DENSITY: u32 = 520;
-const UNDERBODY_DENSITY: u32 = 140;
-const PATTED_DENSITY: u32 = 170;
-/// A press eases off over this many cells, or a curved rut would have a jagged edge.
-const RIM_CELLS: f32 = 1.6;
-const WIDEST_RIM_M: f32 = 0.08;
-/// The share of the rim that lies beyond the boot or tyre.
-const RIM_OVERHANG: f32 = 0.62;
-/// A narrower press could pass between the cells' centres.
-const LEAST_PRESS_RADIUS_CELLS: f32 = 0.72;
-
+/// Marks.
 impl Snow {
-    /// A round pile of fresh snow, or a dent if `amount_m` is negative: that deep at the centre,
+    /// Makes a round pile of fresh snow, or a dent if `amount_m` is negative: that deep at the centre,
     /// and easing to nothing at the rim. It never digs below the ground, and its pile does not slump.
     pub fn brush(&mut self, at: Vec2, radius_m: f32, amount_m: f32) -> Result<()> {
-        self.grid.check_spots(&[at])?;
-        check_length("radius", radius_m, MOST_RADIUS_M)?;
-        require!(amount_m.abs() <= MOST_AMOUNT_M, "amount is {amount_m} m, but must be within ±{MOST_AMOUNT_M} m");
-        let (purpose, kind) = if amount_m < 0.0 { (Purpose::Remove, EDIT_DENT) } else { (Purpose::Add, EDIT_PILE) };
-        let amount = micrometres(amount_m.abs());
-        self.batch
-            .push(purpose, shape::stadium(self.grid, at, at, radius_m, kind).map(|round| Edit { amount, ..round }));
-        Ok(())
+        self.editor.marker(&self.pages.table).brush(at, radius_m, amount_m)
     }
 
     /// Softens edges once, over about a cell, after the tick's other edits.
     pub fn blur(&mut self, at: Vec2, radius_m: f32) -> Result<()> {
-        self.grid.check_spots(&[at])?;
-        check_length("radius", radius_m, MOST_RADIUS_M)?;
-        self.batch.blurs.extend(shape::stadium(self.grid, at, at, radius_m, EDIT_PRESS));
-        Ok(())
+        self.editor.marker(&self.pages.table).blur(at, radius_m)
     }
 
     /// Packs the snow under one boot that points along `heading`. Running packs it harder.
     pub fn boot(&mut self, at: Vec2, heading: Vec2, running: bool) -> Result<()> {
-        let half_spine = heading.normalize_or(Vec2::NEG_Y) * BOOT_SPINE_M / 2.0;
-        self.press(
-            at - half_spine,
-            at + half_spine,
-            BOOT_HALF_WIDTH_M,
-            if running { RUNNING_DENSITY } else { WALKING_DENSITY },
-        )
+        self.editor.marker(&self.pages.table).boot(at, heading, running)
     }
 
     /// Packs a rut along the line that a tyre has rolled.
     pub fn tyre(&mut self, from: Vec2, to: Vec2, width_m: f32) -> Result<()> {
-        check_length("width", width_m, MOST_WIDTH_M)?;
-        self.press(from, to, width_m / 2.0, TYRE_DENSITY)
+        self.editor.marker(&self.pages.table).tyre(from, to, width_m)
     }
 
     /// Levels the snow to an edge that moves between two poses, as a vehicle's underside does.
     /// It is pressed down a little, and the rest is heaped beyond the edge's two ends.
     pub fn underbody(&mut self, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
-        self.check_edges(from, to)?;
-        let cuts = shape::swept(self.grid, from, to, EDIT_CUT).map(|cut| Edit { density: UNDERBODY_DENSITY, ..cut });
-        self.batch.push(Purpose::PushAside(Verges::of(from, to)), cuts);
-        Ok(())
+        self.editor.marker(&self.pages.table).underbody(from, to)
     }
 
     /// Packs the snow down toward the flat between two edges, as the back of a shovel does. It
     /// gives by two fifths at most, and none is moved.
     pub fn pat(&mut self, back: [Vec3; 2], front: [Vec3; 2]) -> Result<()> {
-        self.check_edges(back, front)?;
-        let pats =
-            shape::swept(self.grid, back, front, EDIT_CUT).map(|cut| Edit { density: PATTED_DENSITY, limit: 1, ..cut });
-        self.batch.push(Purpose::Reshape, pats);
-        Ok(())
+        self.editor.marker(&self.pages.table).pat(back, front)
     }
 
-    pub(super) fn check_edges(&self, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
-        self.grid.check_points([from, to].as_flattened())?;
-        [from, to]
-            .iter()
-            .try_for_each(|[left, right]| check_length("width", left.distance(*right), MOST_WIDTH_M * 1.001))
-    }
-
-    fn press(&mut self, from: Vec2, to: Vec2, radius_m: f32, density: u32) -> Result<()> {
-        self.grid.check_spots(&[from, to])?;
-        let cell_m = self.grid.cell_m as f32;
-        let rim_m = (cell_m * RIM_CELLS).min(WIDEST_RIM_M);
-        let outer_m = radius_m.max(cell_m * LEAST_PRESS_RADIUS_CELLS) + rim_m * RIM_OVERHANG;
-        let amount = ((1.0 - rim_m / outer_m) * ONE as f32) as u32;
-        // A print's texels reach their full depth a quarter of the radius in.
-        let limit =
-            if self.grid.has_fine_prints() { ((radius_m / outer_m + 0.17).min(1.0) * ONE as f32) as u32 } else { 0 };
-        let presses = shape::stadium(self.grid, from, to, outer_m, EDIT_PRESS).map(|press| Edit {
-            density,
-            amount,
-            limit,
-            ..press
-        });
-        self.batch.push(Purpose::Reshape, presses);
-        Ok(())
+    /// Runs `mark`, whose marks stop at the edge of one page and leave it counted as undisturbed.
+    pub(crate) fn wear(&mut self, key: IVec2, mark: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.editor.wearing = Some(self.pages.table.paging.page_grid(key).bounds);
+        let result = mark(self);
+        self.editor.wearing = None;
+        result
     }
 }
 
-pub fn check_length(name: &str, metres: f32, most_m: f32) -> Result<()> {
-    require!(metres > 0.0 && metres <= most_m, "{name} is {metres} m, but must be above 0 and at most {most_m:.0} m");
-    Ok(())
+/// Carriers.
+impl Snow {
+    /// Adds an empty carrier that holds up to `capacity_m3`, which may be infinite, and returns its handle.
+    pub fn add_carrier(&mut self, capacity_m3: f32) -> Result<Carrier> {
+        self.editor.carriers.add(self.pages.table.extent, capacity_m3)
+    }
+
+    /// Changes what a carrier can hold. It keeps what it has, even if that is more.
+    pub fn set_capacity(&mut self, carrier: Carrier, capacity_m3: f32) -> Result<()> {
+        self.editor.carriers.set_capacity(self.pages.table.extent, carrier, capacity_m3)
+    }
+
+    /// Moves a blade's edge between two poses, each given by its two ends, and takes the snow above
+    /// it. What the carrier cannot hold is heaped beyond the ends. The load and the queries show the
+    /// cut at once.
+    pub fn sweep(&mut self, carrier: Carrier, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
+        self.editor.sweep(&self.pages, &mut self.mirror, carrier, [from, to])
+    }
+
+    /// Rolls a snowball a short way, such as one tick's travel. It carves a groove and keeps the snow.
+    /// Returns its radius, which grows from `core_radius_m` with the load.
+    pub fn roll(&mut self, carrier: Carrier, from: Vec2, to: Vec2, core_radius_m: f32) -> Result<f32> {
+        self.editor.roll(&self.pages, &mut self.mirror, carrier, [from, to], core_radius_m)
+    }
+
+    /// Throws all that the carrier holds. It drops at a wall, slides off a roof, and lands as a
+    /// loose pile. What lands where no snow is resident is lost.
+    pub fn throw(&mut self, carrier: Carrier, from: Vec3, velocity: Vec3) -> Result<()> {
+        self.spill(carrier, 1.0, from, velocity)
+    }
+
+    /// As [`Self::throw`], with only a `share` of the load, from 0 to 1.
+    pub fn spill(&mut self, carrier: Carrier, share: f32, from: Vec3, velocity: Vec3) -> Result<()> {
+        let grid = self.pages.table.paging.grid;
+        grid.check_points(&[from])?;
+        let is_possible = velocity.length() <= MAX_THROW_M_PER_S;
+        require!(is_possible, "velocity is {velocity}, but must be at most {MAX_THROW_M_PER_S} m/s");
+        self.editor.release(grid, carrier, share, Launch::Thrown { from, velocity })
+    }
+
+    /// Sets down a `share` of the load, from 0 to 1, as a loose pile.
+    pub fn pour(&mut self, carrier: Carrier, share: f32, at: Vec2) -> Result<()> {
+        let grid = self.pages.table.paging.grid;
+        grid.check_spots(&[at])?;
+        self.editor.release(grid, carrier, share, Launch::Poured { at })
+    }
+}
+
+/// Weather.
+impl Snow {
+    /// Holds `weather` for `seconds` of weather time, up to 12 hours. Snow falls, drifts, settles and
+    /// melts, on the ground and on every fixture, after the tick's edits. A bounded field takes it all
+    /// in the next tick, and refuses more than 200 steps of it. A world takes it as fast as it can afford.
+    ///
+    /// The maps step once in five minutes of weather, and the picture and the queries ease each
+    /// step in over the next five. The ground starts as warm as the first air that it is given.
+    pub fn weather(&mut self, weather: &Weather, seconds: f64) -> Result<()> {
+        self.weathering.hold(weather, seconds)
+    }
+
+    /// Lays fresh snow at once, each spot and cap by its share, however warm the ground. It is for
+    /// setting a scene, and costs a step of the maps. 1 kg/m² is 1 cm of snow.
+    pub fn fall(&mut self, kg_per_m2: f64) -> Result<()> {
+        self.weathering.lay(kg_per_m2)
+    }
+
+    /// Sets the temperature of all bare ground and every fixture. Under lying snow it holds at 0 °C.
+    pub fn set_ground_temperature(&mut self, celsius: f32) -> Result<()> {
+        self.weathering.set_ground(celsius)
+    }
+
+    /// Steps the maps once in this many seconds of weather, from 60 to 1,800. A longer step makes a
+    /// time-lapse cheaper. It is not saved. Default: 300.
+    pub fn set_weather_step(&mut self, seconds: u32) -> Result<()> {
+        self.weathering.set_step(seconds)
+    }
+
+    /// Makes sunlit and shaded snow melt alike from now on, for comparison. Default: off.
+    pub fn set_even_melt(&mut self, even: bool) {
+        self.weathering.even_melt = even;
+    }
+}
+
+/// Fixtures.
+impl Snow {
+    /// Stands another fixture in the field, with no snow on it, and returns its index. Snow that
+    /// is lying stays as it is. To move a thing, remove it and add it again: only its surroundings
+    /// are baked afresh.
+    pub fn add_fixture(&mut self, frame: &mut Frame, fixture: Fixture) -> Result<usize> {
+        self.place_fixture(frame, FixtureId::Index(self.fixture_count), Some(fixture))?;
+        self.fixture_count += 1;
+        Ok(self.fixture_count - 1)
+    }
+
+    /// Takes away a fixture and its cap. Those that the snow was made with are numbered in their
+    /// order. Snow on the ground stays as it is, so a bare patch remains until snow falls on it.
+    pub fn remove_fixture(&mut self, frame: &mut Frame, index: usize) -> Result<()> {
+        let id = FixtureId::Index(index);
+        require!(index < self.fixture_count && !self.pages.is_removed(id), "there is no fixture {index} to remove");
+        self.place_fixture(frame, id, None)
+    }
+
+    pub(crate) fn place_fixture(&mut self, frame: &mut Frame, id: FixtureId, fixture: Option<Fixture>) -> Result<()> {
+        let air_c = self.weathering.latest().map_or(0.0, |weather| weather.air_c);
+        self.pages.place(frame, &mut self.pools, id, fixture, air_c)
+    }
+
+    /// Bakes the maps of ground and cover afresh, without the shares that follow from them. It is for benchmarks.
+    #[doc(hidden)]
+    pub fn bake_cover_afresh(&mut self, frame: &Frame) {
+        for page in self.pages.all_mut() {
+            page.overhead.bake_cover(frame.jobs(), page.overhead.grid.tiles());
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! A field of snow that can be walked on, cut, thrown, snowed on and thawed, and loses none of its mass.
+//! A field of snow that can be walked on, cut, thrown, snowed on and thawed, with every milligram on its ground booked.
 //!
 //! The snow lives on the GPU. Edits are collected during a tick and applied together by
 //! [`Snow::tick`]. Queries read a copy that trails by a fixed number of ticks, with the blade's
@@ -27,148 +27,271 @@
 //! # Ok::<(), firn_engine::Error>(())
 //! ```
 
-mod batch;
 mod caps;
-mod carry;
-mod cell;
-mod coat;
-mod collider;
+mod edit;
 mod edits;
-mod field_state;
-mod fixture;
-mod flight;
-mod grid;
-mod heap;
-mod lattice;
+mod eviction;
+pub(crate) mod grid;
 mod ledger;
-mod overhead;
-mod passes;
-mod pixels;
-mod placing;
-mod query;
-mod save;
-mod settings;
-mod shape;
-mod site;
-mod slump;
-mod snapshot;
-mod stored_field;
-mod streamed;
-mod surface;
+mod mirror;
+mod pages;
+mod queries;
+mod scene;
+mod state;
+pub(crate) mod store;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod tick;
-mod tile_map;
-mod trodden;
-mod winter;
+mod view;
+mod weather;
 
-use std::collections::{BTreeMap, VecDeque};
-
-use firn_shaders::passes::Cell;
+use std::collections::VecDeque;
+use std::path::Path;
 
 pub use caps::Cap;
-pub use carry::{Carrier, Load};
-pub use coat::Coat;
-pub use fixture::{Fixture, Role};
-pub use flight::Lump;
+pub use edit::{Carrier, Load, Lump};
+use glam::IVec2;
+pub use grid::SnowSettings;
 pub use ledger::Ledger;
-pub use overhead::Explanation;
-pub use settings::SnowSettings;
-pub use trodden::Trodden;
-pub use winter::Survey;
+pub use scene::{Explanation, Fixture, Role};
+pub use survey::Survey;
+pub use weather::Coat;
 pub(crate) use {
-    caps::StoredFixture,
-    cell::Amount,
-    field_state::{FieldState, PendingState},
-    site::Site,
-    snapshot::Shelf,
-    stored_field::{Columns, StoredField, StoredSpot, StoredTotals},
-    streamed::Turned,
-    winter::{Cursor, Log, MassBound, StoredLog, StoredStep},
+    caps::{Caps, FittedCap, JoinedCaps},
+    pages::{BakedPage, Disturbance, FixtureId, Page, Pages},
+    state::Pools,
+    view::SnowView,
+    weather::{Log, MassBound, Pace, Weathering},
 };
 
-use crate::error::Result;
+use crate::error::{Error, Result, require};
 use crate::graph::Frame;
-use crate::render::Flurry;
-use grid::Grid;
-use lattice::Lattice;
-use overhead::Overhead;
-use tile_map::TileMap;
+use crate::jobs::Jobs;
+use edit::Editor;
+use eviction::{Eviction, Evictions};
+use grid::amount::micrometres;
+use grid::{Grid, Paging};
+use ledger::Totals;
+use mirror::Mirror;
+use store::{Contents, PageRecord, PageState, PendingPage, StoredField, UnpackedPage};
+use view::ChangeStamps;
+use weather::Effects;
 
-/// A rectangle of snow. See the [module](self) for how its calls fit together.
+/// A field of snow. See the [module](self) for how its calls fit together.
 ///
-/// Positions are in world space: `Vec2`s are x and z. Every edit refuses a position that is not
-/// finite, or lies over 10 km from the field. Beyond the field's border, edits do nothing.
+/// [`Snow::new`] makes a bounded field, all of which is resident. A [`World`](crate::world::World) has one
+/// whose pages come and go. Where nothing is resident, edits do nothing and queries answer `None`.
+///
+/// Positions are in world space: `Vec2`s are x and z. Every edit refuses a position that is not finite,
+/// or lies over 10 km from the field.
 pub struct Snow {
     settings: SnowSettings,
-    grid: Grid,
-    overhead: Overhead,
-    caps: caps::Caps,
-    passes: passes::Passes,
-    winter: winter::Winter,
-    clock: winter::Clock,
-    even_melt: bool,
-    flurry: Flurry,
-    /// The cells as of the last snapshot taken in.
-    confirmed: TileMap<Cell>,
-    /// The same with later blade cuts played over them: what queries see.
-    lattice: Lattice,
-    collider: collider::SnowCollider,
+    pages: Pages,
+    pools: Pools,
+    mirror: Mirror,
+    editor: Editor,
+    weathering: Weathering,
+    evictions: Evictions,
+    stamps: ChangeStamps,
+    totals: Totals,
     tick: u64,
-    /// This tick's edits.
-    batch: batch::Batch,
-    /// Earlier ticks' edits, oldest first, whose results are on their way back.
-    pending: VecDeque<snapshot::Pending>,
-    awake: slump::Awake,
-    books: ledger::Books,
-    carriers: Vec<carry::Hold>,
-    flights: BTreeMap<u64, flight::Flight>,
-    flights_begun: u64,
-    landed: Vec<Lump>,
-    /// When the last step of weather in `confirmed` was taken, if it is being eased in.
-    confirmed_easing_since: Option<u64>,
-    /// Of each tile.
-    depths: Vec<Option<lattice::Depths>>,
-    /// No snow has stood higher, above y = 0.
-    highest_m: f32,
+    /// Earlier ticks, oldest first, whose results are on their way back.
+    pending: VecDeque<tick::PendingTick>,
+    /// How many fixtures have been given an index.
+    fixture_count: usize,
 }
 
 impl Snow {
     /// Bakes the fixtures' maps and caps on the frame's jobs, and lays the starting snow.
     pub fn new(frame: &mut Frame, settings: &SnowSettings, fixtures: Vec<Fixture>) -> Result<Self> {
-        let mut snow = Self::on(frame, Site::bake(frame.jobs(), settings, fixtures, None)?)?;
-        snow.books.start = snow.lying_mass();
+        let mut snow = Self::empty(frame, settings, Paging::bounded(settings.grid()?), None)?;
+        let mut page = snow.bake_whole(frame, fixtures)?;
+        page.cover_with(settings.lying());
+        snow.insert_page(frame, page, 0, None)?;
+        snow.totals.start = snow.mirror.lying_mass();
         Ok(snow)
     }
 
-    pub(crate) fn on(frame: &mut Frame, site: Site) -> Result<Self> {
-        let Site { settings, overhead, lattice, caps, depths, smooth } = site;
-        let grid = lattice.grid;
+    /// Blocks until the snow is at rest, then writes it with its ledger, its carriers' loads, its
+    /// caps and ice, and the weather since its last step. An older file at `path` stays whole
+    /// until the new one is. Fixtures are not stored. A world's snow is saved by its world.
+    pub fn save(&mut self, frame: &mut Frame, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let page = self.read_page_at_rest(frame).map_err(Error::in_file(path))?.wait(frame)?;
+        let record = PageRecord { mass: page.snow.mass(), place: self.weathering.log.end(), ..PageRecord::default() };
+        let packed = page.packed().map_err(Error::in_file(path))?;
+        Contents::new(self.stored(record.mass), vec![(record, packed)]).write(path)
+    }
+
+    /// Reads what [`Self::save`] wrote, and lays it among `fixtures`. Each that is where it was
+    /// gets its cap back, in whatever order they come.
+    pub fn load(frame: &mut Frame, path: impl AsRef<Path>, fixtures: Vec<Fixture>) -> Result<Self> {
+        let path = path.as_ref();
+        let Contents { field, pages, .. } = store::read(path)?;
+        let (true, [(record, packed)]) = (field.is_bounded(), &pages[..]) else {
+            return Err(Error::in_file(path)("it is a saved world, and not a bounded field"));
+        };
+        let settings = field.settings();
+        let grid = settings.grid()?;
+        let stored = UnpackedPage::new(record, packed, grid).map_err(Error::in_file(path))?;
+        let mut snow = Self::empty(frame, &settings, Paging::bounded(grid), None)?;
+        snow.restore(&field, record.mass);
+        let mut page = snow.bake_whole(frame, fixtures)?;
+        stored.lay_on(&mut page);
+        snow.insert_page(frame, page, record.place, Some(record))?;
+        Ok(snow)
+    }
+
+    fn bake_whole(&mut self, frame: &Frame, fixtures: Vec<Fixture>) -> Result<BakedPage> {
+        self.fixture_count = fixtures.len();
+        let numbered =
+            fixtures.into_iter().enumerate().map(|(index, fixture)| (Some(FixtureId::Index(index)), fixture));
+        self.pages.baker().bake(frame.jobs(), IVec2::ZERO, numbered, self.weathering.log.clock.storm.heading)
+    }
+
+    fn read_page_at_rest(&mut self, frame: &mut Frame) -> Result<PendingPage> {
+        let is_bounded = self.pages.table.paging.is_bounded();
+        require!(is_bounded, "a world's snow is saved with `World::save`");
+        self.come_to_rest(frame, Pace::Settling)?;
+        Ok(self.read_page(frame, &self.pages.all()[0]))
+    }
+}
+
+/// These are for the world, which decides which pages are resident.
+impl Snow {
+    /// Makes a field with no resident page. A streamed one has `bakers` for its lees.
+    pub(crate) fn empty(
+        frame: &mut Frame,
+        settings: &SnowSettings,
+        paging: Paging,
+        bakers: Option<Jobs>,
+    ) -> Result<Self> {
+        let pages = Pages::new(paging);
         Ok(Self {
-            grid,
-            passes: passes::Passes::new(frame, &lattice, smooth)?,
-            caps: caps::Caps::new(frame, caps, settings.lying())?,
-            winter: winter::Winter::new(frame, grid, &overhead)?,
-            overhead,
-            clock: Default::default(),
-            even_melt: false,
-            flurry: Flurry::default(),
-            confirmed: lattice.cells.clone(),
-            collider: collider::SnowCollider::new(frame.jobs(), &lattice, settings.collider),
-            highest_m: depths.iter().flatten().map(|depths| depths.top_m).fold(0.0, f32::max),
-            depths,
-            settings,
-            lattice,
+            settings: settings.clone(),
+            pools: Pools::new(frame, &pages.table)?,
+            mirror: Mirror::new(frame, &pages.table, settings.lag_ticks)?,
+            editor: Editor::new(frame, settings.lag_ticks)?,
+            weathering: Weathering::new(frame, micrometres(settings.limit_m), bakers)?,
+            evictions: Evictions::default(),
+            stamps: ChangeStamps::new(paging.pool_len()),
+            totals: Totals::default(),
             tick: 0,
-            batch: Default::default(),
             pending: VecDeque::new(),
-            awake: Default::default(),
-            books: Default::default(),
-            carriers: Vec::new(),
-            flights: BTreeMap::new(),
-            flights_begun: 0,
-            landed: Vec::new(),
-            confirmed_easing_since: None,
+            fixture_count: 0,
+            pages,
         })
+    }
+
+    pub(crate) fn pages(&self) -> &Pages {
+        &self.pages
+    }
+
+    pub(crate) fn weathering(&self) -> &Weathering {
+        &self.weathering
+    }
+
+    /// Lends what the world needs in order to forget pages and weather.
+    pub(crate) fn history_mut(&mut self) -> (&mut Weathering, &mut Totals) {
+        (&mut self.weathering, &mut self.totals)
+    }
+
+    /// Makes a page resident at a place in the log of weather. One that was paged out comes with its record. The table must have room.
+    pub(crate) fn insert_page(
+        &mut self,
+        frame: &mut Frame,
+        page: BakedPage,
+        place: u64,
+        record: Option<&PageRecord>,
+    ) -> Result<()> {
+        let (key, grid) = (page.key, page.grid);
+        let slot =
+            self.pages.table.room_for(key).ok_or(Error::OutOfMemory("the snow has no room for a page".into()))?;
+        let cells = self.pages.insert(frame, &mut self.pools, slot, page)?;
+        self.mirror.insert(frame, &self.pages, slot, &cells);
+        self.weathering.insert(key, place);
+        self.stamps.stamp_paging();
+        let Some(record) = record else { return Ok(()) };
+
+        self.totals.paged_out -= record.mass;
+        self.pages
+            .disturb(grid.bounds, if record.buried_at_um.is_some() { Disturbance::Tracks } else { Disturbance::Dug });
+        self.editor.any_tracks = true;
+        let loose = grid.tiles().squares().filter(|&tile| cells.tile(tile).iter().any(|cell| cell.loose > 0));
+        loose.for_each(|tile| self.editor.slumping.wake(Grid::tile_cells(tile)));
+        Ok(())
+    }
+
+    /// Whether a page can leave without snow that is being dug from it or thrown at it going astray.
+    pub(crate) fn can_evict(&self, key: IVec2) -> bool {
+        !self.editor.is_moving_snow(self.pages.table.paging.grid, self.pages.table.paging.page_grid(key).bounds)
+    }
+
+    /// Takes a page out of the field. If it has been disturbed, its snow comes from [`Self::take_evicted`] later.
+    pub(crate) fn evict_page(&mut self, frame: &mut Frame, key: IVec2) -> Result<()> {
+        let Some(page) = self.pages.get(key) else { return Ok(()) };
+        let snow = (page.disturbance > Disturbance::None).then(|| self.read_page(frame, page));
+        self.evictions.draining.push_back(Eviction { tick: self.tick, key, slot: page.slot, snow });
+        self.weathering.remove(key);
+        self.stamps.stamp_paging();
+        self.pages.remove(frame, &mut self.pools, key)
+    }
+
+    pub(crate) fn take_evicted(&mut self) -> Vec<(IVec2, PageState)> {
+        std::mem::take(&mut self.evictions.drained)
+    }
+
+    pub(crate) fn read_page(&self, frame: &mut Frame, page: &Page) -> PendingPage {
+        PendingPage::read(frame, &self.pools, self.pages.table.paging, page)
+    }
+
+    /// Returns the mass on a resident page, as of the last snapshot.
+    pub(crate) fn page_mass(&self, page: &Page) -> u128 {
+        self.pages
+            .table
+            .paging
+            .pool_tiles(page.slot)
+            .map(|tile| u128::from(self.mirror.summary(tile as u32).mass))
+            .sum()
+    }
+
+    /// Returns what the CPU has of each disturbed page that is resident or draining.
+    pub(crate) fn mirrored_pages(&self) -> Vec<(IVec2, PageState)> {
+        let resident = self
+            .pages
+            .all()
+            .iter()
+            .filter(|page| page.disturbance > Disturbance::None)
+            .map(|page| (page.key, page.slot));
+        let draining = self
+            .evictions
+            .draining
+            .iter()
+            .filter(|eviction| eviction.snow.is_some())
+            .map(|eviction| (eviction.key, eviction.slot));
+        let state =
+            |key, slot| PageState::mirrored(&self.pages, &self.mirror, slot, self.pages.table.paging.page_grid(key));
+        resident.chain(draining).map(|(key, slot)| (key, state(key, slot))).collect()
+    }
+
+    /// Returns all but the pages, for a save whose pages hold `saved_mass`. The snow on any others is forgotten in it.
+    pub(crate) fn stored(&self, saved_mass: u128) -> StoredField {
+        let mut totals = self.totals;
+        totals.forgotten += self.mirror.lying_mass() + totals.paged_out - saved_mass;
+        totals.lost += self.editor.landing_mass();
+        let is_bounded = self.pages.table.paging.is_bounded();
+        StoredField::new(&self.settings, is_bounded, totals, &self.editor.carriers_with_flights(), &self.weathering)
+    }
+
+    /// Takes all but the pages from a save, whose pages hold `saved_mass`.
+    pub(crate) fn restore(&mut self, field: &StoredField, saved_mass: u128) {
+        self.totals = field.totals(saved_mass);
+        self.editor.carriers = field.carriers();
+        field.restore_weather(&mut self.weathering);
+        let clock = &self.weathering.log.clock;
+        if clock.ground_is_set || clock.storm.heading.is_some() {
+            self.weathering.effects = Effects::ALL;
+        }
     }
 }

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
+use firn_shaders::passes::Cell;
 use glam::{IVec2, Vec2, Vec3};
 
+use super::edit::shape;
 use super::*;
 use crate::geometry::{Model, Paint};
 use crate::graph::tests::validated;
@@ -18,14 +20,14 @@ fn walled_field(frame: &mut Frame) -> Snow {
     Snow::new(frame, &settings, vec![Fixture::new(&wall, Role::Solid), Fixture::new(&step, Role::Walkable)]).unwrap()
 }
 
-fn any_edge(dice: &mut Rng, near: Vec2) -> [Vec3; 2] {
-    let half = Vec2::from_angle(dice.f32() * 6.3) * 0.2;
-    [near - half, near + half].map(|end| Vec3::new(end.x, dice.f32() * 0.3, end.y))
+fn any_edge(rng: &mut Rng, near: Vec2) -> [Vec3; 2] {
+    let half = Vec2::from_angle(rng.f32() * 6.3) * 0.2;
+    [near - half, near + half].map(|end| Vec3::new(end.x, rng.f32() * 0.3, end.y))
 }
 
 /// A player whose every move depends on what the snow has told it. Returns all that it was told.
 fn play(frame: &mut Frame, snow: &mut Snow) -> Vec<String> {
-    let (mut dice, mut told) = (Rng::with_seed(5), Vec::new());
+    let (mut rng, mut told) = (Rng::with_seed(5), Vec::new());
     let shovel = snow.add_carrier(0.02).unwrap();
     let mut at = Vec2::ONE;
     for _ in 0..250 {
@@ -37,12 +39,12 @@ fn play(frame: &mut Frame, snow: &mut Snow) -> Vec<String> {
             snow.cast_ray(Vec3::Y, centre.with_y(0.0))
         ));
         let next =
-            (at + Vec2::from_angle(dice.f32() * 6.3 + depth * 50.0) * 0.15).clamp(Vec2::ZERO, Vec2::new(2.9, 2.0));
-        match dice.u8(..6) {
+            (at + Vec2::from_angle(rng.f32() * 6.3 + depth * 50.0) * 0.15).clamp(Vec2::ZERO, Vec2::new(2.9, 2.0));
+        match rng.u8(..6) {
             0 if load.m3 > 0.01 => snow.throw(shovel, centre.with_y(0.8), Vec3::new(2.0, 1.0, 0.3)),
             1 => snow.boot(at, next - at, false),
             2 => snow.blur(at, 0.3),
-            _ => snow.sweep(shovel, any_edge(&mut dice, at), any_edge(&mut dice, next)),
+            _ => snow.sweep(shovel, any_edge(&mut rng, at), any_edge(&mut rng, next)),
         }
         .unwrap();
         at = next;
@@ -74,30 +76,42 @@ fn the_copy_made_from_changed_tiles_is_the_whole_gpu_map() {
     let mut frame = validated(1);
     let mut snow = walled_field(&mut frame);
     play(&mut frame, &mut snow);
-    let on_gpu = frame.read_back(&snow.passes.cells, 0..snow.passes.cells.len()).then(<[Cell]>::to_vec);
-    let on_gpu = frame.wait_for(on_gpu).unwrap();
-    for copy in [&snow.confirmed, &snow.lattice.cells] {
-        assert!(copy.tiles().iter().flat_map(|tile| tile.iter()).eq(&on_gpu));
+    let page = snow.read_page(&mut frame, &snow.pages.all()[0]).wait(&mut frame).unwrap().snow;
+    assert!(snow.pages.table.extent.bounds.squares().map(|cell| page.cells[cell]).eq(predicted(&snow)));
+    assert!(predicted(&snow) == confirmed(&snow));
+    for (pool_tile, cells) in (1..).zip(page.cells.tiles()) {
+        assert_eq!(
+            *snow.mirror.summary(pool_tile),
+            mirror::TileSummary::of(cells, snow.pages.ground_tile(pool_tile as usize))
+        );
+        assert!(cells.iter().all(|cell| cell.loose == 0));
     }
-    assert!(on_gpu.iter().all(|cell| cell.loose == 0));
+}
+
+fn predicted(snow: &Snow) -> Vec<Cell> {
+    snow.pages.table.extent.bounds.squares().map(|cell| snow.mirror.cell(&snow.pages, cell)).collect()
+}
+
+fn confirmed(snow: &Snow) -> Vec<Cell> {
+    snow.pages.table.extent.bounds.squares().map(|cell| snow.mirror.confirmed_cell(&snow.pages, cell)).collect()
 }
 
 #[test]
 fn the_cpu_foresees_the_gpus_cuts_bit_for_bit() {
     let mut frame = validated(1);
     let mut snow = walled_field(&mut frame);
-    let (shovel, mut dice) = (snow.add_carrier(f32::INFINITY).unwrap(), Rng::with_seed(2));
+    let (shovel, mut rng) = (snow.add_carrier(f32::INFINITY).unwrap(), Rng::with_seed(2));
     for _ in 0..12 {
         for _ in 0..6 {
-            let near = Vec2::new(dice.f32() * 3.0, dice.f32() * 2.1);
-            snow.sweep(shovel, any_edge(&mut dice, near), any_edge(&mut dice, near + 0.1)).unwrap();
+            let near = Vec2::new(rng.f32() * 3.0, rng.f32() * 2.1);
+            snow.sweep(shovel, any_edge(&mut rng, near), any_edge(&mut rng, near + 0.1)).unwrap();
             snow.tick_blocking(&mut frame, 0.01).unwrap();
         }
-        let (load, cells) = (snow.load_of(shovel), snow.lattice.cells.clone());
-        assert!(cells.tiles() != snow.confirmed.tiles());
+        let (load, cells) = (snow.load_of(shovel), predicted(&snow));
+        assert!(cells != confirmed(&snow));
         snow.settle(&mut frame).unwrap();
         assert_eq!(snow.load_of(shovel), load);
-        assert!(cells.tiles() == snow.confirmed.tiles());
+        assert!(cells == confirmed(&snow));
     }
 }
 
@@ -118,16 +132,16 @@ fn a_game_that_never_holds_its_tick_still_hears_back() {
 #[test]
 fn a_fan_of_triangles_covers_each_cell_exactly_once() {
     let grid = SnowSettings::new(Vec2::splat(1.2), 0.1).grid().unwrap();
-    let mut dice = Rng::with_seed(3);
+    let mut rng = Rng::with_seed(3);
     for _ in 0..300 {
         // Corners on cells' centres and borders, where the ties are.
-        let hub = Vec3::new(dice.u8(1..24).into(), 0.0, dice.u8(1..24).into()) * 0.05;
+        let hub = Vec3::new(rng.u8(1..24).into(), 0.0, rng.u8(1..24).into()) * 0.05;
         let rim = [(0.0, 0.0), (hub.x, 0.0), (1.2, 0.0), (1.2, hub.z), (1.2, 1.2), (0.0, 1.2)]
             .map(|(x, z)| Vec3::new(x, 0.0, z));
         let mut covered = HashMap::<IVec2, u32>::new();
         for side in 0..rim.len() {
             let mut corners = [hub, rim[side], rim[(side + 1) % rim.len()]];
-            dice.shuffle(&mut corners);
+            rng.shuffle(&mut corners);
             let cuts = shape::swept(grid, [corners[0], corners[1]], [corners[0], corners[2]], 0);
             let inside = |cut: firn_shaders::passes::Edit| {
                 shape::cells_of(&cut)
@@ -144,36 +158,37 @@ fn a_fan_of_triangles_covers_each_cell_exactly_once() {
 
 #[test]
 fn moving_a_prop_bakes_only_its_surroundings_to_the_same_result_as_a_full_bake() {
-    let (mut frame, mut dice) = (validated(1), Rng::with_seed(8));
-    let mut prop = |nth: usize| {
-        let (mut model, size) = (Model::default(), Vec3::new(dice.f32() * 2.0, dice.f32() * 1.2, dice.f32()) + 0.03);
-        let foot = Vec3::new(dice.f32() * 27.0 - 1.0, [0.0, 0.0, 0.0, 2.0][nth % 4], dice.f32() * 21.0 - 1.0);
+    let (mut frame, mut rng) = (validated(1), Rng::with_seed(8));
+    let mut prop = |index: usize| {
+        let (mut model, size) = (Model::default(), Vec3::new(rng.f32() * 2.0, rng.f32() * 1.2, rng.f32()) + 0.03);
+        let foot = Vec3::new(rng.f32() * 27.0 - 1.0, [0.0, 0.0, 0.0, 2.0][index % 4], rng.f32() * 21.0 - 1.0);
         model.add_box(Vec3::ZERO, size, Paint::hex(0));
-        let placement = glam::Affine3A::from_rotation_translation(glam::Quat::from_rotation_y(dice.f32() * 6.0), foot);
+        let placement = glam::Affine3A::from_rotation_translation(glam::Quat::from_rotation_y(rng.f32() * 6.0), foot);
         Fixture::new(
             &model.placed(placement),
-            [Role::Solid, Role::Walkable, Role::Warm, Role::Foliage, Role::Solid, Role::Thin, Role::Walkable][nth % 7],
+            [Role::Solid, Role::Walkable, Role::Warm, Role::Foliage, Role::Solid, Role::Thin, Role::Walkable]
+                [index % 7],
         )
     };
     let mut props: Vec<_> = (0..40).map(&mut prop).collect();
     let windy = |frame: &mut Frame, props: &[Fixture]| {
         let mut snow = Snow::new(frame, &SnowSettings::new(Vec2::new(25.0, 19.0), 0.1), props.to_vec()).unwrap();
-        snow.turn_wind(frame, Vec2::new(-0.6, 0.8));
+        snow.pages.turn_wind(frame, &mut snow.pools, IVec2::ZERO, Vec2::new(-0.6, 0.8)).unwrap();
         frame.finish().unwrap();
         snow
     };
     let mut moved = windy(&mut frame, &props);
-    for nth in 0..12 {
-        let before = moved.overhead.exposures.clone();
+    for index in 0..12 {
+        let before = moved.pages.all()[0].overhead.exposures.clone();
         props.remove(0);
-        props.push(prop(nth));
-        moved.remove_fixture(&mut frame, nth).unwrap();
+        props.push(prop(index));
+        moved.remove_fixture(&mut frame, index).unwrap();
         moved.add_fixture(&mut frame, props[39].clone()).unwrap();
-        let tiles = before.tiles().iter().zip(moved.overhead.exposures.tiles());
+        let tiles = before.tiles().iter().zip(moved.pages.all()[0].overhead.exposures.tiles());
         assert!(tiles.filter(|(old, new)| !std::sync::Arc::ptr_eq(old, new)).count() < 40, "of 192 tiles");
     }
     let whole = windy(&mut frame, &props);
-    assert!(moved.lattice.grounds.tiles() == whole.lattice.grounds.tiles());
-    assert!(moved.overhead.covers.tiles() == whole.overhead.covers.tiles());
-    assert!(moved.overhead.exposures.tiles() == whole.overhead.exposures.tiles());
+    assert!(moved.pages.all()[0].overhead.grounds.tiles() == whole.pages.all()[0].overhead.grounds.tiles());
+    assert!(moved.pages.all()[0].overhead.covers.tiles() == whole.pages.all()[0].overhead.covers.tiles());
+    assert!(moved.pages.all()[0].overhead.exposures.tiles() == whole.pages.all()[0].overhead.exposures.tiles());
 }

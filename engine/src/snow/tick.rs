@@ -1,17 +1,23 @@
-//! The snow's clock: sending each tick's edits out, and taking in the results at a fixed tick.
+//! The field's clock: sending each tick's work to the GPU, and taking in the results at a fixed tick.
 
-use std::sync::Arc;
-
-use firn_shaders::passes::EDIT_FIRM;
-
-use super::batch::Purpose;
-use super::cell::Amount;
-use super::snapshot::{Pending, Shot};
-use super::{Snow, shape};
+use super::Snow;
+use super::edit::PendingTallies;
+use super::grid::Grid;
+use super::mirror::{Heights, PendingSnapshot};
+use super::weather::{Pace, PendingTurnover};
 use crate::error::{Result, require};
 use crate::graph::Frame;
 
 const SETTLING_TICK_SECONDS: f32 = 1.0 / 72.0;
+
+/// One tick's results, on their way back.
+pub struct PendingTick {
+    tick: u64,
+    tallies: PendingTallies,
+    /// This is `None` unless the weather stepped.
+    turnover: Option<PendingTurnover>,
+    snapshot: PendingSnapshot,
+}
 
 impl Snow {
     /// Whether the results that the coming tick must see have arrived. It never blocks.
@@ -20,32 +26,19 @@ impl Snow {
     /// One that ticks regardless still conserves mass, but its queries trail by varying amounts.
     pub fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
         frame.poll()?;
-        let (tick, lag) = (self.tick, u64::from(self.settings.lag_ticks));
-        let is_due = |pending: &Pending| pending.tick + lag <= tick;
-        // Strictly in order, so that a stale result never replaces a newer one.
-        while let Some(pending) = self.pending.pop_front_if(|oldest| is_due(oldest) && oldest.has_arrived(frame)) {
-            self.take_in(frame, pending);
-        }
-        Ok(self.collider.catch_up(tick)? && !self.pending.front().is_some_and(is_due))
+        let end_tick = (self.tick + 1).saturating_sub(self.settings.lag_ticks.into());
+        Ok(self.take_in_before(frame, end_tick)? && !self.weathering.is_late(self.tick))
     }
 
     /// Ends a tick of `seconds` of action time: thrown snow moves, and the tick's edits and
     /// weather are recorded as a few passes. A tick in which nothing happens records none.
     pub fn tick(&mut self, frame: &mut Frame, seconds: f32) -> Result<()> {
         require!(seconds > 0.0 && seconds <= 1.0, "a tick of {seconds} s must be above 0 and at most 1 s");
-        self.fly(seconds);
-        self.clock.latest.iter().for_each(|weather| self.flurry.advance(weather, seconds));
-        let grid = self.grid;
-        let asleep = self.awake.expire(self.tick);
-        if !asleep.is_empty() {
-            self.batch
-                .push(Purpose::Reshape, asleep.into_iter().map(|tile| shape::over(grid.cells_of(tile), EDIT_FIRM)));
+        if let Some(weather) = self.weathering.latest() {
+            self.weathering.flurry.advance(&weather, seconds);
         }
-        let awake = self.awake.tiles();
-        if !(self.batch.is_empty() && awake.is_empty() && self.clock.due.is_empty()) {
-            self.record(frame, &awake)?;
-        }
-        self.tick += 1;
+        self.advance(frame, seconds, Pace::Play)?;
+        self.mirror.end_tick();
         self.ready(frame).map(drop)
     }
 
@@ -53,6 +46,58 @@ impl Snow {
     /// It is for tools and tests, which have no frames to keep up.
     pub fn tick_blocking(&mut self, frame: &mut Frame, seconds: f32) -> Result<()> {
         self.tick(frame, seconds)?;
+        self.wait_until_ready(frame)
+    }
+
+    /// Blocks, ticking, until all weather is in the maps and the picture, all thrown snow has landed
+    /// and come to rest, and the queries and the ledger have caught up.
+    pub fn settle(&mut self, frame: &mut Frame) -> Result<()> {
+        self.weathering.log.flush();
+        self.come_to_rest(frame, Pace::Settling)
+    }
+
+    /// Blocks, ticking, until nothing is moving or on its way back. The weather is taken at `pace`.
+    pub(crate) fn come_to_rest(&mut self, frame: &mut Frame, pace: Pace) -> Result<()> {
+        self.wait_until_ready(frame)?;
+        while !(self.editor.is_at_rest()
+            && (pace == Pace::Paused || self.weathering.has_caught_up())
+            && self.is_up_to_date())
+        {
+            let was_behind = pace != Pace::Paused && !self.weathering.has_caught_up();
+            self.advance(frame, SETTLING_TICK_SECONDS, pace)?;
+            // A long catch-up must not become one submit, which a driver could take for a hang.
+            if was_behind && !self.weathering.has_caught_up() {
+                frame.submit()?;
+            }
+            self.wait_until_ready(frame)?;
+        }
+        self.mirror.has_caught_up();
+        Ok(())
+    }
+
+    /// Blocks until every edit so far is booked, with no time passing. Snow that an edit pushes aside lands too.
+    pub(crate) fn finish_edits(&mut self, frame: &mut Frame) -> Result<()> {
+        loop {
+            self.editor.heap_landings(&self.pages);
+            if self.editor.has_edits() {
+                self.record(frame, false)?;
+            } else if self.pending.is_empty() && self.evictions.draining.is_empty() {
+                return Ok(());
+            }
+            frame.finish()?;
+            self.take_in_before(frame, u64::MAX)?;
+        }
+    }
+
+    /// Whether the mirror has all that it wants, as it is on the GPU.
+    fn is_up_to_date(&self) -> bool {
+        self.pending.is_empty()
+            && self.evictions.draining.is_empty()
+            && !self.mirror.has_requests()
+            && !self.pages.has_regrounded()
+    }
+
+    fn wait_until_ready(&mut self, frame: &mut Frame) -> Result<()> {
         while !self.ready(frame)? {
             frame.finish()?;
             std::thread::yield_now();
@@ -60,95 +105,77 @@ impl Snow {
         Ok(())
     }
 
-    /// Blocks, ticking, until all weather is in the maps and the picture, all thrown snow has landed
-    /// and come to rest, and the queries and the ledger have caught up.
-    pub fn settle(&mut self, frame: &mut Frame) -> Result<()> {
-        self.clock.flush();
-        self.come_to_rest(frame)?;
-        self.confirmed_easing_since = None;
+    fn advance(&mut self, frame: &mut Frame, seconds: f32, pace: Pace) -> Result<()> {
+        for cells in self.editor.flight_ranges(self.pages.table.extent) {
+            self.mirror.pin(&self.pages.table, cells);
+        }
+        let heights =
+            Heights { pages: &self.pages, mirror: &self.mirror, step_left: self.weathering.mirrored_step_left() };
+        self.editor.advance(&heights, seconds);
+        let has_steps = self.weathering.advance(frame, &mut self.pools, &mut self.pages, self.tick, pace)?;
+        let has_edits = self.editor.has_edits() || !self.editor.slumping.is_still();
+        if has_steps || has_edits || self.mirror.has_requests() || self.pages.has_regrounded() {
+            self.record(frame, true)?;
+        }
+        self.tick += 1;
+        self.editor.slumping.end_tick();
         Ok(())
     }
 
-    /// Nothing is waiting to be applied, on its way back, or moving.
-    pub(crate) fn is_at_rest(&self) -> bool {
-        self.batch.is_empty()
-            && self.clock.due.is_empty()
-            && self.pending.is_empty()
-            && self.flights.is_empty()
-            && self.awake.is_empty()
-            && self.collider.is_current()
-    }
+    /// Records the edits, the slumping if `slumps`, the weather that is due, and a snapshot of all that they change.
+    fn record(&mut self, frame: &mut Frame, slumps: bool) -> Result<()> {
+        // Every buffer is found first, so that running out of memory changes nothing.
+        let edits = self.editor.plan(frame, &self.pages.table, slumps)?;
+        let steps = self.weathering.plan(frame, &self.pages)?;
+        let mut touched = edits.touched.clone();
+        touched.extend(steps.iter().flat_map(|steps| &steps.touched));
+        touched.extend(self.pages.regrounded().iter().map(|&tile| Grid::tile_cells(tile)));
+        let table = &self.pages.table;
+        let snapshot =
+            self.mirror.plan(frame, table, touched.iter().flat_map(|&cells| table.pool_tiles_under(cells)))?;
 
-    /// Whether any edit or weather is waiting to be applied, or is on its way back.
-    pub(crate) fn has_edits_under_way(&self) -> bool {
-        !(self.batch.is_empty() && self.clock.due.is_empty() && self.pending.is_empty())
-    }
-
-    /// Records the waiting edits and weather, without ending the tick.
-    pub(crate) fn send_edits(&mut self, frame: &mut Frame) -> Result<()> {
-        if self.batch.is_empty() && self.clock.due.is_empty() { Ok(()) } else { self.record(frame, &[]) }
-    }
-
-    /// Takes in the results that have arrived, even those that are not due yet.
-    pub(crate) fn take_in_arrived(&mut self, frame: &mut Frame) {
-        while let Some(pending) = self.pending.pop_front_if(|oldest| oldest.has_arrived(frame)) {
-            self.take_in(frame, pending);
-        }
-    }
-
-    pub(super) fn come_to_rest(&mut self, frame: &mut Frame) -> Result<()> {
-        while !self.is_at_rest() {
-            self.tick_blocking(frame, SETTLING_TICK_SECONDS)?;
-        }
+        // The normals of the cells around a change alter too.
+        self.stamps.stamp_tiles(touched.iter().flat_map(|cells| table.pool_tiles_under(cells.grown(1))));
+        self.pages.regrounded().clear();
+        let tallies = self.editor.record(frame, &mut self.pools, &mut self.pages, edits);
+        let turnover =
+            steps.map(|steps| self.weathering.record(frame, &mut self.pools, &mut self.pages, steps)).transpose()?;
+        let snapshot = self.mirror.record(frame, &self.pools, snapshot);
+        self.pending.push_back(PendingTick { tick: self.tick, tallies, turnover, snapshot });
         Ok(())
     }
 
-    fn record(&mut self, frame: &mut Frame, awake: &[u32]) -> Result<()> {
-        let mut reserved = self.passes.reserve(frame, &self.batch, awake, !self.clock.due.is_empty())?;
-        self.passes.edit(frame, &mut reserved, &self.batch, awake);
-        reserved.turnovers.iter_mut().for_each(|turnovers| self.step_weather(frame, turnovers));
-        let pending =
-            self.passes.conclude(frame, reserved, &self.lattice.grounds, self.tick, std::mem::take(&mut self.batch));
-        self.pending.push_back(Pending { easing_since: self.clock.easing_since, ..pending });
-        Ok(())
-    }
-
-    fn take_in(&mut self, frame: &Frame, pending: Pending) {
-        let Pending { batch, order, tallies, turnovers, easing_since, changed, snapshot, .. } = pending;
-        if let Some([fallen, melted]) = turnovers.map(|fetch| fetch.into_result(&self.passes.spare_turnovers)) {
-            self.books.fallen += fallen;
-            self.books.melted += melted;
-            self.confirmed_easing_since = easing_since;
-        }
-        for (&number, Shot { cells: tile, depths, is_loose }) in
-            changed.iter().zip(snapshot.into_result(&self.passes.spare_snapshots))
+    /// Takes in what has arrived of the ticks before `end_tick`, and returns whether that was all of them.
+    fn take_in_before(&mut self, frame: &mut Frame, end_tick: u64) -> Result<bool> {
+        // They are taken strictly in order, so that a stale result never replaces a newer one.
+        while let Some(oldest) = self.pending.pop_front_if(|oldest| oldest.tick < end_tick && oldest.has_arrived(frame))
         {
-            if is_loose && tile != *self.confirmed.tile(number) {
-                self.wake(self.grid.cells_of(number));
-            }
-            *self.lattice.cells.tile_mut(number) = Arc::clone(&tile);
-            *self.confirmed.tile_mut(number) = tile;
-            self.depths[number as usize] = depths;
-            self.highest_m = depths.map_or(self.highest_m, |depths| depths.top_m.max(self.highest_m));
+            self.take_in(oldest);
         }
-        self.collider.rebuild(frame.jobs(), self.tick, &self.confirmed, &self.lattice, &changed);
-
-        let mut moved = vec![Amount::default(); batch.edits.len()];
-        for (&edit, amount) in order.iter().zip(tallies.into_result(&self.passes.spare_tallies)) {
-            moved[edit as usize] += amount;
+        if self.pending.front().is_some_and(|oldest| oldest.tick < end_tick) {
+            return Ok(false);
         }
-        for action in &batch.actions {
-            self.book(
-                action.purpose,
-                moved[action.edits.clone()].iter().fold(Amount::default(), |sum, &part| sum + part),
-            );
-        }
-        self.replay_cuts();
+        self.evictions.take_in(frame, &mut self.pages.table, &mut self.mirror, &mut self.totals, end_tick)
     }
 
-    /// The purposes of all that has been done but is not yet in the books, oldest first.
-    pub(super) fn unbooked(&self) -> impl Iterator<Item = Purpose> {
-        let batches = self.pending.iter().map(|pending| &pending.batch).chain([&self.batch]);
-        batches.flat_map(|batch| &batch.actions).map(|action| action.purpose)
+    fn take_in(&mut self, PendingTick { tallies, turnover, snapshot, .. }: PendingTick) {
+        if let Some(turnover) = turnover {
+            self.weathering.take_in(turnover, &mut self.totals);
+        }
+        let moving = self.mirror.take_in(snapshot);
+        for tile in moving.into_iter().filter_map(|pool_tile| self.pages.table.tile_of(pool_tile)) {
+            self.editor.slumping.wake(Grid::tile_cells(tile));
+        }
+        let step_left = self.weathering.mirrored_step_left();
+        self.editor.take_in(tallies, &self.pages, &mut self.mirror, step_left, &mut self.totals);
+    }
+}
+
+impl PendingTick {
+    fn has_arrived(&mut self, frame: &mut Frame) -> bool {
+        // All are polled, so that a lost one is asked for again at once.
+        self.turnover.as_mut().is_none_or(|turnover| turnover.has_arrived(frame))
+            & self.tallies.has_arrived(frame)
+            & self.snapshot.has_arrived(frame)
     }
 }

@@ -15,12 +15,14 @@
 
 mod climate;
 mod file;
+mod flurry;
 mod sun;
 #[cfg(test)]
 mod tests;
 
 pub use climate::{Climate, Date, Season};
 pub use file::{WeatherFile, parse_time, spell_time};
+pub use flurry::Flurry;
 use glam::Vec2;
 pub use sun::Sun;
 

@@ -11,7 +11,8 @@ use crate::error::{Error, Result};
 use crate::files::{self, Packing};
 use crate::geometry::{Collider, Model};
 use crate::render::pixel::PixelModel;
-use crate::snow::{Fixture, Snow, StoredFixture};
+use crate::snow::store::StoredFixture;
+use crate::snow::{Fixture, Snow};
 
 /// The width of a chunk. Chunk (0, 0) has its north-west corner at the origin.
 pub const CHUNK_M: f32 = 32.0;
@@ -33,7 +34,7 @@ pub trait Land: Send + Sync + 'static {
     }
 
     /// Marks the snow as the chunk's usual traffic would have. It is called for a chunk that nobody
-    /// has watched since a fall buried its tracks.
+    /// has watched since a fall buried its tracks. Marks stop at the chunk's border.
     fn wear(&self, _chunk: IVec2, _snow: &mut Snow) -> Result<()> {
         Ok(())
     }
@@ -45,13 +46,14 @@ pub trait Land: Send + Sync + 'static {
 pub struct Chunk {
     /// What is drawn of it, with its lights.
     pub picture: PixelModel,
-    /// Its own, and [bare](Fixture::bare) ones for whatever of its neighbours' reaches or shades it.
+    /// Its own fixtures, and [bare](Fixture::bare) ones for whatever of its neighbours' shades it or comes
+    /// within 2 m of it, walkable ground included. Its snow then shows no seam at its border.
     pub fixtures: Vec<Fixture>,
     /// Plain shapes that stop bodies, with all that reach within a metre of it.
     pub obstacles: Model,
 }
 
-pub struct Baked {
+pub struct BakedChunk {
     pub picture: PixelModel,
     pub fixtures: Vec<Fixture>,
     pub obstacles: Collider,
@@ -60,7 +62,7 @@ pub struct Baked {
 
 /// Version 1. Each fixture comes with whether it is bare.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredChunk {
     stamp: u64,
     picture: PixelModel,
     fixtures: Vec<(StoredFixture, bool)>,
@@ -69,11 +71,11 @@ struct Stored {
 
 /// Bakes a chunk and its caps into a cache folder, ahead of any [`World`](super::World) that uses it.
 pub fn bake(land: &dyn Land, chunk: IVec2, cache: &Path) -> Result<()> {
-    Baked::built(land, chunk).store(land.stamp(chunk), &path_of(cache, chunk))
+    BakedChunk::built(land, chunk).store(land.stamp(chunk), &path_of(cache, chunk))
 }
 
-impl Baked {
-    /// From the cache, unless its file is missing, stale or damaged.
+impl BakedChunk {
+    /// Reads it from the cache, unless its file is missing, stale or damaged.
     pub fn of(land: &dyn Land, chunk: IVec2, cache: Option<&Path>) -> Self {
         let (stamp, path) = (land.stamp(chunk), cache.map(|folder| path_of(folder, chunk)));
         path.as_deref().and_then(|path| Self::cached(stamp, path)).unwrap_or_else(|| {
@@ -93,7 +95,7 @@ impl Baked {
 
     fn cached(stamp: u64, path: &Path) -> Option<Self> {
         let record = PACKING.unpack(&files::read(path, PACKING.most_megabytes).ok()?).ok()?;
-        let stored: Stored = (record.version == PACKING.version).then(|| record.parse().ok())??;
+        let stored: StoredChunk = (record.version == PACKING.version).then(|| record.parse().ok())??;
         (stored.stamp == stamp && stored.picture.is_whole()).then_some(())?;
         // This marks it as lately used, so that pruning takes it last.
         File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now())).ok();
@@ -105,8 +107,12 @@ impl Baked {
 
     fn store(&self, stamp: u64, path: &Path) -> Result<()> {
         let fixtures = self.fixtures.iter().map(|fixture| (fixture.stored(), fixture.is_bare())).collect();
-        let stored =
-            Stored { stamp, picture: self.picture.clone(), fixtures, obstacles: self.obstacles.triangles().collect() };
+        let stored = StoredChunk {
+            stamp,
+            picture: self.picture.clone(),
+            fixtures,
+            obstacles: self.obstacles.triangles().collect(),
+        };
         files::write(path, &PACKING.pack(&stored).map_err(Error::in_file(path))?)
     }
 }
@@ -119,7 +125,7 @@ pub fn under(spot: Vec2) -> IVec2 {
     (spot / CHUNK_M).floor().as_ivec2()
 }
 
-/// To its nearest point.
+/// Returns the distance to the nearest point of a chunk.
 pub fn distance_m(chunk: IVec2, spot: Vec2) -> f32 {
     let corner = chunk.as_vec2() * CHUNK_M;
     spot.distance(spot.clamp(corner, corner + CHUNK_M))

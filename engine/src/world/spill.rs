@@ -4,7 +4,6 @@
 //! program however that ends.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,50 +11,17 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once, PoisonError};
 
 use crossbeam::queue::SegQueue;
 
-use super::Key;
-use crate::error::{Error, Result};
 use crate::files::{Part, PartId};
 use crate::jobs::{Jobs, Priority};
-use crate::snow::{FieldState, MassBound, Site, StoredField};
 
 const PAGE_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
 pub struct SpillStore {
-    pub chunks: BTreeMap<Key, SpilledChunk>,
     file: Arc<SpillFile>,
 }
 
-/// A touched chunk's snow. Copies share it, so a save takes one for nothing.
-#[derive(Clone)]
-pub struct SpilledChunk {
-    pub history: History,
-    pub heaviest: MassBound,
-    pub snow: PackedSnow,
-}
-
-/// How a chunk stood to the weather when its snow was copied.
-#[derive(Clone, Copy)]
-pub struct History {
-    /// Its place in the log.
-    pub place: u64,
-    /// How much snow had fallen when its tracks were last fresh.
-    pub fallen_um: u64,
-    /// If it has only been trodden, the total fall that leaves it just like a chunk that was never seen.
-    pub buried_at_um: Option<u64>,
-}
-
-impl SpilledChunk {
-    /// `keep` is handed the work of packing the snow.
-    pub fn of(state: FieldState, history: History, keep: impl FnOnce(Pack) -> PackedSnow) -> Self {
-        let heaviest = MassBound::new(state.heaviest_cell(), history.place);
-        Self { history, heaviest, snow: keep(Box::new(move || state.stored().packed())) }
-    }
-}
-
-type Pack = Box<dyn FnOnce() -> Vec<u8> + Send>;
-
-/// A [`StoredField`] in its packed form. Whoever first needs the bytes makes them.
+/// A page's snow in its packed form. Whoever first needs the bytes makes them.
 #[derive(Clone)]
 pub struct PackedSnow(Arc<LazyLock<Bytes, Box<dyn FnOnce() -> Bytes + Send>>>);
 
@@ -114,13 +80,6 @@ impl PackedSnow {
             let packed = pack();
             Bytes { id: PartId::of(&packed), home: Home::Memory(packed) }
         })
-    }
-
-    /// Lays it on a site. This is slow, so call it from a worker.
-    pub fn restore(&self, site: Site) -> Result<(Site, FieldState)> {
-        let stored = self.bytes().map_err(|cause| cause.to_string()).and_then(|packed| StoredField::unpacked(&packed));
-        let restored = stored.and_then(|stored| FieldState::restored(&stored, site));
-        restored.map_err(|cause| Error::Invalid(format!("a chunk's snow is damaged: {cause}")))
     }
 
     fn lazy(make: impl FnOnce() -> Bytes + Send + 'static) -> Self {

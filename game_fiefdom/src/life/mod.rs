@@ -38,19 +38,19 @@ pub struct LifeModels {
 }
 
 impl Life {
-    pub fn new(city: Arc<City>, world: &mut World, start: Vec2, population: Population, seed: u64) -> Self {
+    pub fn new(city: Arc<City>, world: &mut World, start: Vec2, population: Population, seed: u64) -> Result<Self> {
         Self::among(StreetLife::new(city, population), world, start, seed)
     }
 
-    fn among(streets: StreetLife, world: &mut World, start: Vec2, seed: u64) -> Self {
-        Self {
-            player: Player::new(world, streets.city().ashore(start)),
+    fn among(streets: StreetLife, world: &mut World, start: Vec2, seed: u64) -> Result<Self> {
+        Ok(Self {
+            player: Player::new(world, streets.city().ashore(start))?,
             streets,
             snowballs: Default::default(),
             rng: Rng::with_seed(seed),
             powder: Powder::default(),
             sounds: CitySounds::new(),
-        }
+        })
     }
 
     /// Runs one tick. The player lives through `seconds`, and the others through `pace` times as many.

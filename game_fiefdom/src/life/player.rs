@@ -6,7 +6,8 @@ use firn_engine::Result;
 use firn_engine::bodies::Walker;
 use firn_engine::geometry::Contact;
 use firn_engine::render::pixel::PixelScene;
-use firn_engine::world::{Scoop, World};
+use firn_engine::snow::Carrier;
+use firn_engine::world::{Obstacles, World};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::snowballs::RolledBalls;
@@ -48,7 +49,7 @@ pub struct Orders {
 pub struct Player {
     walker: Walker,
     pub(super) car: Option<Car>,
-    pub(super) scoop: Scoop,
+    pub(super) carrier: Carrier,
     /// How far through one of the shovel, from 0 to 1.
     stroke: Option<f32>,
     /// Where the shovel's or the plough's edge last cut.
@@ -56,14 +57,14 @@ pub struct Player {
 }
 
 impl Player {
-    pub(super) fn new(world: &mut World, at: Vec2) -> Self {
-        Self {
-            walker: Walker::new(&*world, at, Vec2::Y),
+    pub(super) fn new(world: &mut World, at: Vec2) -> Result<Self> {
+        Ok(Self {
+            walker: Walker::new(&world.snow, at, Vec2::Y),
             car: None,
-            scoop: world.add_scoop(),
+            carrier: world.snow.add_carrier(f32::INFINITY)?,
             stroke: None,
             edge: None,
-        }
+        })
     }
 
     pub fn spot(&self) -> Vec2 {
@@ -81,7 +82,7 @@ impl Player {
 
     /// Puts the player down on foot, and in an instant.
     pub fn put_at(&mut self, world: &World, at: Vec2, facing: Vec2) {
-        self.walker = Walker::new(world, at, facing);
+        self.walker = Walker::new(&world.snow, at, facing);
         self.edge = None;
     }
 
@@ -103,7 +104,6 @@ impl Player {
             }
         }
         let [min, max] = streets.city().plan().bounds;
-        let in_the_way = |world: &World, centre: Vec3, radius_m: f32| contact(world, &cars, centre, radius_m);
         let Some(car) = &mut self.car else {
             if orders.snowball && balls.is_held() {
                 balls.let_go();
@@ -117,7 +117,8 @@ impl Player {
             let speed =
                 if running { RUNNING_SPEED } else { WALKING_SPEED * if is_working { WORKING_PACE } else { 1.0 } };
             let wish = (orders.walk * speed).clamp((min - spot) * speed, (max - spot) * speed);
-            if let Some(depth_m) = self.walker.tick(tick.world, in_the_way, (wish, running), tick.seconds)? {
+            let in_the_way = |centre, radius_m| contact(&tick.world.obstacles, &cars, centre, radius_m);
+            if let Some(depth_m) = self.walker.tick(&mut tick.world.snow, in_the_way, (wish, running), tick.seconds)? {
                 sounds.footstep(self.position(1.0), depth_m, tick.rng);
             }
             return balls.push(tick, self.spot(), self.walker.stance(1.0).facing);
@@ -126,7 +127,8 @@ impl Player {
         let (at, facing) = car.body.place();
         let outward = (at - at.clamp(min, max)).dot(facing);
         let pedal = if outward == 0.0 { orders.drive.y } else { -outward.signum() };
-        car.body.drive(tick.world, in_the_way, orders.drive.with_y(pedal), tick.seconds)?;
+        let in_the_way = |centre, radius_m| contact(&tick.world.obstacles, &cars, centre, radius_m);
+        car.body.drive(&mut tick.world.snow, in_the_way, orders.drive.with_y(pedal), tick.seconds)?;
         car.tick(tick);
         self.plough(tick)
     }
@@ -161,7 +163,7 @@ impl Player {
             [-facing.perp() * half.x, facing.perp() * half.x, -facing * half.z, facing * half.z].map(|way| at + way);
         let is_free = |door: &&Vec2| {
             let (from, to) = (above(at, 1.0), above(**door, 1.0));
-            contact(world, others, to, 0.3).is_none() && world.cast_ray(from, to).is_none()
+            contact(&world.obstacles, others, to, 0.3).is_none() && world.obstacles.cast_ray(from, to).is_none()
         };
         self.put_at(world, streets.city().ashore(*doors.iter().find(is_free).unwrap_or(&at)), facing);
         sounds.thud(self.position(1.0), 1.6);
@@ -179,18 +181,19 @@ impl Player {
         let edge = (before <= BITING_SHARE)
             .then(|| [-1.0, 1.0].map(|side| above(middle + facing.perp() * side * SHOVEL_HALF_WIDTH_M, 0.0)));
         if let Some((from, to)) = std::mem::replace(&mut self.edge, edge).zip(edge) {
-            tick.world.sweep(self.scoop, from, to)?;
+            tick.world.snow.sweep(self.carrier, from, to)?;
         }
         if before == 0.0 {
             sounds.scrape(above(middle, 0.0), tick.rng);
         }
-        let litres = tick.world.load_of(self.scoop).m3 * 1000.0;
+        let litres = tick.world.snow.load_of(self.carrier).m3 * 1000.0;
         if (before..share).contains(&THROWING_SHARE) && litres > 0.0 {
             // To the right, unless a wall is there.
             let hands = above(spot + facing * 0.6, self.position(1.0).y + 0.9);
             let aside = above(facing.perp() * THROW_M, 0.0);
-            let aside = if tick.world.cast_ray(hands, hands + aside * 1.2).is_some() { -aside } else { aside };
-            tick.world.pour(self.scoop, 1.0, (hands + aside).xz())?;
+            let aside =
+                if tick.world.obstacles.cast_ray(hands, hands + aside * 1.2).is_some() { -aside } else { aside };
+            tick.world.snow.pour(self.carrier, 1.0, (hands + aside).xz())?;
             tick.powder.spray(hands, aside * 2.0 + Vec3::Y, 0.7, (litres as usize).min(50), Vec3::ZERO);
             sounds.thud(hands + aside, 1.0);
         }
@@ -210,12 +213,12 @@ impl Player {
         }
         self.edge = Some(edge);
         if speed > 0.0 {
-            tick.world.sweep(self.scoop, from, edge)?;
+            tick.world.snow.sweep(self.carrier, from, edge)?;
         }
-        let litres = tick.world.load_of(self.scoop).m3 * 1000.0;
+        let litres = tick.world.snow.load_of(self.carrier).m3 * 1000.0;
         if speed > 0.0 && litres > 0.0 {
             let out_m = 0.65 + speed * 0.07;
-            tick.world.pour(self.scoop, 0.35, edge[1].xz() + facing.perp() * out_m)?;
+            tick.world.snow.pour(self.carrier, 0.35, edge[1].xz() + facing.perp() * out_m)?;
             let thrown = above(facing.perp() * (1.0 + speed * 0.3) + facing * speed * 0.7, 1.5 + speed * 0.25);
             tick.powder.spray(edge[1] + Vec3::Y * 0.6, thrown, 0.9, (litres as usize / 12).min(24), Vec3::ZERO);
         }
@@ -232,8 +235,8 @@ impl Player {
 }
 
 /// Returns the deepest of a sphere's overlaps with the land's obstacles and with some vehicles.
-fn contact(world: &World, cars: &[Car], centre: Vec3, radius_m: f32) -> Option<Contact> {
+fn contact(obstacles: &Obstacles, cars: &[Car], centre: Vec3, radius_m: f32) -> Option<Contact> {
     let contacts =
-        cars.iter().filter_map(|car| car.body.contact(centre, radius_m)).chain(world.contact(centre, radius_m));
+        cars.iter().filter_map(|car| car.body.contact(centre, radius_m)).chain(obstacles.contact(centre, radius_m));
     contacts.max_by(|a, b| a.depth_m.total_cmp(&b.depth_m))
 }

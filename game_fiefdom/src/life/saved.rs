@@ -7,7 +7,8 @@ use firn_city::life::{Car, Population, StreetLife};
 use firn_city::plan::Make;
 use firn_engine::Result;
 use firn_engine::graph::Frame;
-use firn_engine::world::{Scoop, World};
+use firn_engine::snow::Carrier;
+use firn_engine::world::World;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -16,10 +17,10 @@ use super::Life;
 #[derive(Serialize, Deserialize)]
 pub struct SavedLife {
     spot: Vec2,
-    scoop: Scoop,
+    scoop: Carrier,
     driving: Option<SavedCar>,
     left_about: Vec<SavedCar>,
-    snowballs: Vec<(Scoop, Vec2)>,
+    snowballs: Vec<(Carrier, Vec2)>,
     cars_set_out: u64,
 }
 
@@ -41,7 +42,7 @@ impl Life {
         };
         SavedLife {
             spot: self.player.spot(),
-            scoop: self.player.scoop,
+            scoop: self.player.carrier,
             driving: self.player.car().map(saved),
             left_about: self.streets.cars_left_about().map(saved).collect(),
             snowballs: self.snowballs.saved(),
@@ -73,8 +74,8 @@ impl Life {
             streets.park(world, car(left));
         }
         world.settle(frame, saved.spot)?;
-        let mut life = Self::among(streets, world, saved.spot, saved.cars_set_out);
-        life.player.scoop = saved.scoop;
+        let mut life = Self::among(streets, world, saved.spot, saved.cars_set_out)?;
+        life.player.carrier = saved.scoop;
         life.player.car = driving;
         for (scoop, at) in saved.snowballs {
             life.snowballs.add(scoop, at);

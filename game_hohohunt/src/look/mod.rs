@@ -12,8 +12,9 @@ use firn_engine::app::Moment;
 use firn_engine::bodies::Shovel;
 use firn_engine::graph::Frame;
 use firn_engine::math::Pose;
-use firn_engine::render::{Flurry, GpuModel, Lighting, Powder, Renderer, Scene};
+use firn_engine::render::{GpuModel, Lighting, Powder, Renderer, Scene};
 use firn_engine::snow::Snow;
+use firn_engine::weather::Flurry;
 use firn_engine::weather::Weather;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use hohohunt_event::brand::Brand;
@@ -53,7 +54,7 @@ impl Look {
     pub fn new(frame: &mut Frame, play: &Play, brand: &Brand, in_headset: bool) -> Result<Self> {
         let (scenery, surroundings) = neighbourhood::build(frame, brand)?;
         Ok(Self {
-            renderer: Renderer::new(frame, &tuning::rendering(frame.gpu().software), &[&play.snow])?,
+            renderer: Renderer::new(frame, &tuning::rendering(frame.gpu().software), &[&play.snow, &surroundings])?,
             lighting: tuning::night(),
             scenery,
             surroundings,

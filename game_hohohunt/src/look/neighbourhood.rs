@@ -79,7 +79,6 @@ pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(GpuModel, Snow)> {
     fixtures.push(Fixture::new(&hole, Role::Warm));
     let mut settings = SnowSettings::new(Vec2::splat(WIDTH_M), CELL_M);
     settings.corner_m = YARD[0] - CELL_M * 56.5;
-    settings.collider = false;
     let mut snow = Snow::new(frame, &settings, fixtures)?;
     snow.fall(FALL_CM)?;
     let mut icing = Weather::new(-2.0, 4.0);

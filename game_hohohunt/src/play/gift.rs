@@ -55,13 +55,13 @@ impl Gift {
     }
 
     /// Moves a gift that has been freed. Whatever lands on it now, it is found.
-    pub(super) fn tumble(&mut self, snow: &Snow, fence: &Collider, events: &mut Vec<PlayEvent>, seconds: f32) {
+    pub(super) fn tumble(&mut self, snow: &mut Snow, fence: &Collider, events: &mut Vec<PlayEvent>, seconds: f32) {
         // It must first burst out of the snow that is left around it.
         if self.stage_seconds < 0.1 {
             self.body.pose.position += self.body.velocity * seconds;
             return;
         }
-        let impact = self.body.tick(snow, fence, seconds);
+        let impact = self.body.tick(snow, |centre, radius_m| fence.contact(centre, radius_m), seconds);
         events.extend((impact > Some(1.5)).then_some(PlayEvent::Thudded(self.body.pose.position)));
         if impact.is_none() {
             self.body.roll_by(Vec3::X * seconds * 0.6);

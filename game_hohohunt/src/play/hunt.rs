@@ -111,7 +111,7 @@ impl Hunt {
     /// Runs one tick. Once the round is over, it returns whether it was won.
     pub fn tick(
         &mut self,
-        snow: &Snow,
+        snow: &mut Snow,
         fence: &Collider,
         blade: Vec3,
         events: &mut Vec<PlayEvent>,

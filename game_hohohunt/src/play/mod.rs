@@ -170,7 +170,7 @@ impl Play {
                     hunt.skip_intro();
                 }
                 hunt.is_running |= self.effort.strokes > 0;
-                hunt.tick(&self.snow, &self.fence, self.shovel.edge(), events, seconds)
+                hunt.tick(&mut self.snow, &self.fence, self.shovel.edge(), events, seconds)
             }
             Mode::Free(snowballs) => {
                 if input.pressed(Key::H) || input.pressed(Key::Stick) {

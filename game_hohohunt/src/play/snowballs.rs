@@ -67,7 +67,8 @@ impl Snowballs {
             let is_pushed = self.above(index).is_none() && self.balls[index].roll(snow, blade, seconds)?;
             let body = &mut self.balls[index].body;
             events.extend(
-                (body.tick(snow, fence, seconds) > Some(1.0)).then_some(PlayEvent::Thudded(body.pose.position)),
+                (body.tick(snow, |centre, radius_m| fence.contact(centre, radius_m), seconds) > Some(1.0))
+                    .then_some(PlayEvent::Thudded(body.pose.position)),
             );
             self.meet_others(index, is_pushed, events);
         }

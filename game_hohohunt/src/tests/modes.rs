@@ -146,6 +146,9 @@ fn advent_grows_each_day_and_remembers() {
 #[test]
 fn a_frame_keeps_to_the_headsets_budget() {
     let mut rig = Rig::new(ModeKind::Hunt, true);
+    // The first frame of a yard makes the renderer's cache of its snow.
+    let first = Moment::new(&rig.frame, 0.0, 1.0);
+    rig.game.draw(&mut rig.frame, &first).unwrap();
     let mut peak = [0; 2];
     for strokes in [1, 10, 25] {
         rig.until(|rig| rig.game.play.effort.strokes >= strokes && rig.game.play.snow.lumps().count() > 0);
@@ -157,7 +160,7 @@ fn a_frame_keeps_to_the_headsets_budget() {
         let after = rig.frame.counters();
         peak = [peak[0].max(after.triangles - before.triangles), peak[1].max(after.draws - before.draws)];
         let passes: Vec<_> = rig.frame.pass_times().iter().map(|pass| pass.name).collect();
-        assert!(passes == ["shadow", "overhead", "scene"], "{passes:?}");
+        assert!(passes == ["refresh", "shadow", "overhead", "scene"], "{passes:?}");
         assert!(after.pipelines_built == before.pipelines_built, "{passes:?}");
     }
     println!("{peak:?}");

@@ -6,14 +6,12 @@ SHARED uint ON_WALL = 1;
 SHARED uint ON_GLASS = 2;
 SHARED uint ON_HEATED = 4;
 SHARED uint ON_EAVE = 8; // Icicles can hang here.
-// A point's cell, if it lies beyond the field.
-SHARED uint NO_CELL = 4294967295u;
 // Each point is drawn as three vertices: the foot of the lip, its bulge, and the top.
 SHARED uint RINGS = 3;
 
 struct CapPoint {
     vec3 position;
-    uint cell;
+    uint cell;      // This counts from its page's corner, in 16 signed bits each way.
     vec3 normal;
     float inset_m;  // The most that the top draws back from an open edge.
     vec2 outward;   // Over that edge. 0 elsewhere.

@@ -1,6 +1,7 @@
 #version 450
 // One step of weather on every cap and wall, each point by its own sun.
 #include "caps/point.glsl"
+#include "snow/page_table.glsl"
 #include "snow/weathering.glsl"
 
 layout(local_size_x = 64) in;
@@ -19,6 +20,10 @@ layout(binding = 4) uniform Icing {
     uint heated_melt; // mg/m²
     int shade_slack;  // The µm by which a point may lie under the shadow of its own slope.
 } icing;
+layout(push_constant) uniform Push {
+    ivec2 cells_across;
+    ivec2 page_corner;
+};
 
 const uint LONGEST_ICICLE_UM = 450000;
 // Thinner snow feeds no icicle.
@@ -32,13 +37,20 @@ int toward(ivec2 facing, ivec2 direction) {
     return (facing.x * direction.x + facing.y * direction.y) >> ONE_BITS;
 }
 
+// A point beyond the resident pages counts as sunlit.
+bool is_out_of_shade(CapPoint point, uint depth) {
+    ivec2 cell = page_corner + ivec2(bitfieldExtract(int(point.cell), 0, 16), bitfieldExtract(int(point.cell), 16, 16));
+    if (any(greaterThanEqual(uvec2(cell), uvec2(cells_across)))) return true;
+    return is_clear_of(shade[cell_index(cell, cells_across)], point.height + int(depth), icing.shade_slack);
+}
+
 void main() {
     uint index = (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * 64 + gl_LocalInvocationIndex;
     if (index >= points.length()) return;
     CapPoint point = points[index];
     CapSnow snow = snows[index];
 
-    bool sunlit = point.cell == NO_CELL || is_clear_of(shade[point.cell], point.height + int(snow.cell.depth), icing.shade_slack);
+    bool sunlit = is_out_of_shade(point, snow.cell.depth);
     uint share = point.share, frosting = part_of(is(point, ON_GLASS) ? FULL : FULL * 3 / 5, share);
     if (is(point, ON_WALL)) {
         sunlit = sunlit && toward(point.facing, icing.to_sun) > 0;

@@ -1,6 +1,6 @@
 #version 450
 #include "pixel/cover.glsl"
-#include "pixel/dot.glsl"
+#include "pixel/gbuffer.glsl"
 
 layout(location = 0) in vec4 position_and_cover;
 layout(location = 1) in vec4 normal_and_slush;
@@ -16,5 +16,5 @@ void main() {
     // Broad, calm drifts, so that a roof is not a blank.
     vec2 swell = (noise_at(position.xz, 0.12).yz - 0.5) * (0.8 * step(0.9, normal.y));
     normal = normalize(normal + vec3(swell.x, 0.0, swell.y));
-    packed = pack_dot(Dot(position.y, normal, is_snow ? vec3(slush * 0.37, 0.0, 0.0) : vec3(0.35), is_snow ? SNOW : FROST, 0, 0));
+    packed = pack_texel(GBufferTexel(position.y, normal, is_snow ? vec3(slush * 0.37, 0.0, 0.0) : vec3(0.35), is_snow ? SNOW : FROST, 0, 0));
 }

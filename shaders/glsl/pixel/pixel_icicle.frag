@@ -1,5 +1,5 @@
 #version 450
-#include "pixel/dot.glsl"
+#include "pixel/gbuffer.glsl"
 
 layout(location = 0) in vec2 from_root;
 layout(location = 1) flat in vec4 root_and_length;
@@ -14,5 +14,5 @@ void main() {
     bool in_spike = left > 0.0 && (at.x == 1.0 || (at.x == 2.0 && width > 1.0) || width > 2.0);
     vec3 position = root_and_length.xyz - vec3(0.0, at.y / (COSINE * view.pixels_per_m), 0.0);
     if (!(in_spike || at == vec2(1.0, drip_row)) || is_in_opening(position)) discard;
-    packed = pack_dot(Dot(position.y, -view.ahead, vec3(0.0), ICE, left <= 1.0 ? 1 : -int(at.x == 2.0), 0));
+    packed = pack_texel(GBufferTexel(position.y, -view.ahead, vec3(0.0), ICE, left <= 1.0 ? 1 : -int(at.x == 2.0), 0));
 }

@@ -1,11 +1,11 @@
 #version 450
 // Gives each pixel a ramp, by the light that reaches it, and a step along that, by its shape and outline.
-#include "pixel/dot.glsl"
+#include "pixel/gbuffer.glsl"
 #include "pixel/shadows.glsl"
 #include "pixel/window.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = 1, rgba16ui) restrict readonly uniform uimage2D dots;
+layout(binding = 1, rgba16ui) restrict readonly uniform uimage2D gbuffer;
 layout(binding = 2, rgba8) restrict writeonly uniform image2D picture;
 
 // A moving thing's shadow in the sun is cut off at this length.
@@ -22,11 +22,11 @@ struct Lamplight {
 };
 
 uvec4 dot_at(ivec2 at) {
-    return imageLoad(dots, clamp(at, ivec2(0), view.size - 1));
+    return imageLoad(gbuffer, clamp(at, ivec2(0), view.size - 1));
 }
 
 // A bulb's image in wet ground lies as far below that as the bulb is above. Damp ground draws it out into a streak.
-int reflection(PixelLamp lamp, Dot seen, ivec2 pixel) {
+int reflection(PixelLamp lamp, GBufferTexel seen, ivec2 pixel) {
     vec2 off = vec2(pixel) + 0.5 - lamp.pixel - vec2(0.0, 2.0 * (lamp.position.y - seen.height_m) * COSINE * view.pixels_per_m);
     off *= 20.0 / view.pixels_per_m;
     off.x += float(scrambled(uvec2(pixel.y, 7)) & 3) - 1.5;
@@ -34,7 +34,7 @@ int reflection(PixelLamp lamp, Dot seen, ivec2 pixel) {
     return away > 1.0 || (seen.kind == DAMP && (pixel.y & 1) != 0 && away > 0.4) ? 0 : away > 0.65 ? 1 : away > 0.3 ? 2 : 3;
 }
 
-Lamplight lamplight(uvec4 bin, Dot seen, vec3 position, ivec2 pixel) {
+Lamplight lamplight(uvec4 bin, GBufferTexel seen, vec3 position, ivec2 pixel) {
     Lamplight light = Lamplight(0.0, 0, vec3(0.0), 0, 0);
     float strongest = 0.0;
     for (uint place = bin.x; place < bin.x + bin.y; place++) {
@@ -66,7 +66,7 @@ Lamplight lamplight(uvec4 bin, Dot seen, vec3 position, ivec2 pixel) {
 }
 
 // Marks only the nearer side of an edge, so that lines are one pixel wide.
-int outline(Dot seen, ivec2 at) {
+int outline(GBufferTexel seen, ivec2 at) {
     if (seen.kind == ICE) return 0;
     float toward_eye = max(seen.normal.y * SINE - dot(seen.normal, view.ahead) * COSINE, 0.15);
     // How far the surface itself rises from one pixel to the next, rightward and downward.
@@ -91,7 +91,7 @@ int outline(Dot seen, ivec2 at) {
 }
 
 // Level snow lies in the middle of a band, so that small bumps do not speckle it.
-int relief(Dot seen, vec3 to_light, bool is_direct) {
+int relief(GBufferTexel seen, vec3 to_light, bool is_direct) {
     float lean = dot(seen.normal.xz, normalize(to_light.xz + 1e-4));
     if (seen.kind == SNOW) return 3 + int(lean > 0.3) - int(lean < -0.2) - int(lean < -0.62 || seen.normal.y < 0.45 && !is_direct);
     // What moves is a step lighter, so that it reads against the walls.
@@ -100,7 +100,7 @@ int relief(Dot seen, vec3 to_light, bool is_direct) {
     return lift + (is_direct ? 2 + int(lean > 0.55) : 2 - int(lean < -0.2));
 }
 
-vec3 from_ramp(Dot seen, int ramp, int level) {
+vec3 from_ramp(GBufferTexel seen, int ramp, int level) {
     int entry = ramp * RAMP_STEPS + clamp(level, 0, RAMP_STEPS - 1);
     vec3 snow = palette.snow[entry].rgb, solid = seen.colour * palette.gains[entry].rgb + palette.lifts[entry].rgb;
     switch (seen.kind) {
@@ -124,7 +124,7 @@ vec3 from_ramp(Dot seen, int ramp, int level) {
 void main() {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy), pixel = view.corner + at;
     if (any(greaterThanEqual(at, view.size))) return;
-    Dot seen = unpack_dot(imageLoad(dots, at));
+    GBufferTexel seen = unpack_texel(imageLoad(gbuffer, at));
     if (seen.kind == GLOWING) {
         imageStore(picture, at, vec4(seen.colour, 1.0));
         return;

@@ -3,6 +3,7 @@
 #include "pixel/window.glsl"
 #include "snow/exposure.glsl"
 #include "snow/skin.glsl"
+#include "snow/page_table.glsl"
 #include "snow/tile_group.glsl"
 
 layout(binding = 1) restrict readonly buffer Cells { Cell cells[]; };
@@ -14,7 +15,7 @@ layout(binding = 6) restrict readonly buffer Tiles { uint tiles[]; };
 layout(binding = 7) restrict writeonly buffer Patches { Patch patches[]; };
 layout(push_constant) uniform Push {
     ivec2 cells_across;
-    ivec2 first_cell; // The field's, counted from the world's origin.
+    ivec2 first_cell; // This is the page table's first cell, counted from the world's origin.
     float step_left;
     float windiness;
 };
@@ -37,9 +38,9 @@ float overlay_value(uint index, Ground ground, float depth_m) {
 void main() {
     if (place_in_list() >= tiles.length()) return;
     uint tile = tiles[place_in_list()];
-    for (uint nth = 0; nth < CELLS_PER_THREAD; nth++) {
-        uint index = tile * TILE_CELLS + own_cell(nth);
-        ivec2 at = tile_corner(tile, cells_across) + within_tile(own_cell(nth));
+    for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
+        uint index = first_cell_index(tile) + thread_cell(turn);
+        ivec2 at = tile_corner(tile, cells_across) + within_tile(thread_cell(turn));
         Ground ground = grounds[index];
         uint roof = has(ground, SHELTERED) ? uint(covers[index].top) / 1000 : 0;
         if (has(ground, BLOCKED) || any(greaterThanEqual(at, cells_across))) {

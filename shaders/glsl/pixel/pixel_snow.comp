@@ -2,12 +2,12 @@
 // Lays the snow, water and frost over what was drawn, by marching each pixel's ray down to it.
 // The snow so needs no triangles, and is in no shadow map and no reflection.
 #include "pixel/cover.glsl"
-#include "pixel/dot.glsl"
+#include "pixel/gbuffer.glsl"
 #include "pixel/peaks.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 1, rgba16ui) restrict readonly uniform uimage2D solids;
-layout(binding = 2, rgba16ui) restrict writeonly uniform uimage2D dots;
+layout(binding = 2, rgba16ui) restrict writeonly uniform uimage2D gbuffer;
 
 // The ray is tried at multiples of this height, which takes it under a cell along the ground.
 const float STEP_M = 0.05;
@@ -42,7 +42,7 @@ uint print_at(vec3 position) {
     return bitfieldExtract(patches[patch_index(texel >> 2)].prints, ((texel.y & 3) * 4 + (texel.x & 3)) * 2, 2);
 }
 
-Dot snow_at(vec3 position, Blend snow, bool is_face) {
+GBufferTexel snow_at(vec3 position, Blend snow, bool is_face) {
     vec2 slope = snow.shape.xy * 4.0 - 2.0 + (noise_at(position.xz, 0.12).yz - 0.5) * 0.55;
     int tone = -int(snow.shape.w > 0.3);
     if (print_at(position) > 1) {
@@ -53,10 +53,10 @@ Dot snow_at(vec3 position, Blend snow, bool is_face) {
     }
     if (is_face) slope += view.ahead.xz * 2.0;
     float slush = snow.film.x * (0.55 + snow.shape.w + (1.0 - min(snow.shape.z * 2.0, 1.0)) * 0.4);
-    return Dot(position.y, normalize(vec3(-slope.x, 1.0, -slope.y)), vec3(min(slush, 1.0), snow.film.w, 0.0), SNOW, tone, 0);
+    return GBufferTexel(position.y, normalize(vec3(-slope.x, 1.0, -slope.y)), vec3(min(slush, 1.0), snow.film.w, 0.0), SNOW, tone, 0);
 }
 
-void wet_and_frosted(inout Dot seen, vec3 position, ivec2 pixel, vec4 film) {
+void wet_and_frosted(inout GBufferTexel seen, vec3 position, ivec2 pixel, vec4 film) {
     float water_mm = film.y * 8.0, dip = noise_at(position.xz, 0.17).a;
     if (film.z > 0.02 && is_frosted(position.xz, pixel, film.z)) seen.kind = FROST;
     else if (min(water_mm * 0.1, 0.55) > 0.04 + dip * 0.9 + noise_at(position.xz, 0.5).r * 0.2) seen.kind = PUDDLE;
@@ -67,7 +67,7 @@ void main() {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy), pixel = view.corner + at;
     if (any(greaterThanEqual(at, view.size))) return;
     uvec4 packed = imageLoad(solids, wrapped(pixel, view.size));
-    Dot seen = unpack_dot(packed);
+    GBufferTexel seen = unpack_texel(packed);
     bool is_overlaid = all(notEqual(uvec2(view.overlay), uvec2(0, OVERLAY_SUN)));
     vec3 solid = position_of(pixel, seen.height_m), rise = vec3(0.0, 1.0, 0.0) - view.ahead * (COSINE / SINE);
     float peak = seen.height_m < HIGHEST_M ? peak_m(solid) : -1.0;
@@ -91,13 +91,13 @@ void main() {
             position = solid + rise * (height_m - seen.height_m);
             snow = blend_at(position, levels.y);
             if (is_covered(position.xz, snow.shape.z * 2.0, snow.film.x) || is_overlaid) {
-                packed = pack_dot(snow_at(position, snow, is_face));
+                packed = pack_texel(snow_at(position, snow, is_face));
                 packed.w |= (FIRST_MOVER - 1) << 6;
             } else if (is_ground && seen.thing < FIRST_MOVER) {
                 wet_and_frosted(seen, solid, pixel, snow.film);
-                packed = pack_dot(seen);
+                packed = pack_texel(seen);
             }
         }
     }
-    imageStore(dots, at, packed);
+    imageStore(gbuffer, at, packed);
 }

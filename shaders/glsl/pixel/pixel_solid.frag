@@ -1,6 +1,6 @@
 #version 450
 #include "pixel/cover.glsl"
-#include "pixel/dot.glsl"
+#include "pixel/gbuffer.glsl"
 #include "pixel/traits.glsl"
 
 const vec3 DARK_GLASS = vec3(0.2, 0.26, 0.38), WIPER = vec3(0.05);
@@ -19,7 +19,7 @@ int brick_tone(vec3 normal) {
 }
 
 // Two wipers, which park lying to the left and sweep toward the driver's pillar on the right.
-void windscreen(inout Dot seen) {
+void windscreen(inout GBufferTexel seen) {
     const float REACH = 0.95, LEAST = 0.1, WIDEST = 1.95;
     vec2 at = own_spot_and_uv.zw * vec2(2.2, 1.0);
     bool swept = false, on_blade = false;
@@ -35,7 +35,7 @@ void windscreen(inout Dot seen) {
     if (on_blade && glass.w > 0.0) {
         seen.colour = WIPER;
     } else if (piled || min(normal_and_coat.w * 30.0, 1.0) * left * float(!swept || glass.y < 0.9) > speckle * 0.9 + 0.05) {
-        seen = Dot(seen.height_m, seen.normal, vec3(0.0), SNOW, 0, seen.thing);
+        seen = GBufferTexel(seen.height_m, seen.normal, vec3(0.0), SNOW, 0, seen.thing);
     } else if (glass.x * left > speckle * 0.7 + 0.05 && at.y + speckle * 0.2 > glass.z * 1.25) {
         seen.kind = FROST;
     }
@@ -47,7 +47,7 @@ void main() {
     if ((look.w & GHOST) != 0 && (pixel.x + pixel.y & 1) != 0) discard;
 
     uint finish = look.y & 7;
-    Dot seen = Dot(position.y, normalize(normal_and_coat.xyz), colour_of(look.x), (look.y & GLOWS) != 0 ? GLOWING : MATTE, 0, look.z);
+    GBufferTexel seen = GBufferTexel(position.y, normalize(normal_and_coat.xyz), colour_of(look.x), (look.y & GLOWS) != 0 ? GLOWING : MATTE, 0, look.z);
     if (finish == BRICK) {
         seen.tone = brick_tone(seen.normal);
     } else if (finish == SLABS) {
@@ -55,7 +55,7 @@ void main() {
         seen.tone = -int(any(lessThan(fract(slab), vec2(0.045))));
     } else if (finish == COAT) {
         if (!is_covered(own_spot_and_uv.xy, normal_and_coat.w * 20.0, 0.0)) discard;
-        seen = Dot(seen.height_m, seen.normal, vec3(0.0), SNOW, 0, seen.thing);
+        seen = GBufferTexel(seen.height_m, seen.normal, vec3(0.0), SNOW, 0, seen.thing);
     } else if (finish == PANE || finish == WINDSCREEN) {
         bool is_on = (look.w & SCENERY) != 0 ? view.lights_on > 0.0 : (look.w & LIT) != 0;
         if (seen.kind != GLOWING || !is_on) {
@@ -65,5 +65,5 @@ void main() {
             else if (glass.x > 0.0 && is_frosted(own_spot_and_uv.xy + position.y, pixel, glass.x)) seen.kind = FROST;
         }
     }
-    packed = pack_dot(seen);
+    packed = pack_texel(seen);
 }

@@ -1,5 +1,5 @@
 #version 450
-#include "pixel/dot.glsl"
+#include "pixel/gbuffer.glsl"
 #include "pixel/mesh.glsl"
 #include "pixel/traits.glsl"
 

@@ -21,7 +21,7 @@ layout(location = 1) out vec2 from_centre;
 
 const vec2 CORNERS[4] = vec2[](vec2(-1, -1), vec2(1, -1), vec2(-1, 1), vec2(1, 1));
 // A smaller flake would flicker, so it is drawn this big and fainter.
-const float LEAST_RADIUS_PIXELS = 1.0;
+const float MIN_RADIUS_PIXELS = 1.0;
 
 vec4 random(uint number) {
     uvec4 bits = (number + uvec4(1, 7919, 104729, 1299709)) * 0x9e3779b1u;
@@ -31,10 +31,10 @@ vec4 random(uint number) {
 }
 
 void main() {
-    vec4 dice = random(gl_VertexIndex / 4);
-    float speed = mix(1.0, 1.6, dice.w), swing = seconds * speed + dice.x * 400.0;
+    vec4 rng = random(gl_VertexIndex / 4);
+    float speed = mix(1.0, 1.6, rng.w), swing = seconds * speed + rng.x * 400.0;
     vec3 flutter = vec3(sin(swing), 0.0, cos(swing * 0.8)) * 0.22 * fluffiness * fluffiness;
-    vec3 within = fract(dice.xyz + (travelled * speed + flutter - box_corner) / box_size);
+    vec3 within = fract(rng.xyz + (travelled * speed + flutter - box_corner) / box_size);
     vec3 position = box_corner + within * box_size;
 
     Place place = place_at(position, vec3(0.0));
@@ -49,10 +49,10 @@ void main() {
     vec4 clip = clip_from_world * vec4(position, 1.0);
     mat4 rows = transpose(clip_from_world);
     vec2 clip_per_m = vec2(length(rows[0].xyz), length(rows[1].xyz));
-    float radius_m = mix(0.010, 0.022, dice.w * dice.w) * mix(0.45, 1.0, fluffiness);
+    float radius_m = mix(0.010, 0.022, rng.w * rng.w) * mix(0.45, 1.0, fluffiness);
     // They are drawn larger than life for a far camera.
     radius_m *= clamp(focus_m / 10.0, 0.3, 1.0);
-    float drawn_m = max(radius_m, LEAST_RADIUS_PIXELS * 2.0 * clip.w / (clip_per_m.y * pixels_high));
+    float drawn_m = max(radius_m, MIN_RADIUS_PIXELS * 2.0 * clip.w / (clip_per_m.y * pixels_high));
 
     // A flake tumbles, so it takes light from every side.
     half3 light = half3(view.sky_colour + view.key_colour) * half(1.5) + lamplight(position, half3(0.0), half(100.0));

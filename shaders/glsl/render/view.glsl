@@ -2,8 +2,8 @@
 #ifndef RENDER_VIEW
 #define RENDER_VIEW
 
-SHARED uint MOST_VIEWS = 2;
-SHARED uint MOST_LAMPS = 16;
+SHARED uint MAX_VIEWS = 2;
+SHARED uint MAX_LAMPS = 16;
 
 struct LampLight {
     vec3 position;
@@ -12,7 +12,7 @@ struct LampLight {
 };
 
 layout(binding = 0) uniform ViewBlock {
-    mat4 clip_from_world[MOST_VIEWS];
+    mat4 clip_from_world[MAX_VIEWS];
     // To a depth map's u, v and depth: one along the key light, and one from straight above.
     mat4 shadow_from_world;
     mat4 overhead_from_world;
@@ -29,7 +29,7 @@ layout(binding = 0) uniform ViewBlock {
     vec3 haze_colour;
     float haze_start_m;
     vec4 grain; // Repeats of the noise and of the detail in a metre, the detail's fade in a metre, and sparkle.
-    LampLight lamps[MOST_LAMPS];
+    LampLight lamps[MAX_LAMPS];
 } view;
 
 // A point being lit, as the vertex stage hands it on. It takes three locations.

@@ -1,19 +1,20 @@
 #version 450
-// Softens edges inside round patches, by about a 3×3 binomial kernel over the four phases.
+// Softens edges inside round shapes, by about a 3×3 binomial kernel over the four phases.
 #include "snow/exchange.glsl"
 #include "snow/edit.glsl"
 
-layout(binding = 3) restrict readonly buffer Patches { Edit patches[]; };
+layout(binding = 3) restrict readonly buffer Blurs { Edit blurs[]; };
 layout(push_constant) uniform Push {
     ivec2 cells_across;
+    ivec2 origin; // This is as in `carve.comp`.
     ivec2 phase;
 };
 
 uint strength_at(ivec2 cell) {
     uint strength = 0;
-    for (int index = 0; index < patches.length(); index++) {
-        ivec2 offset = cell - patches[index].first;
-        if (reaches(patches[index], offset)) strength = max(strength, plateau(distance_out(patches[index], offset), ONE * 3 / 4));
+    for (int index = 0; index < blurs.length(); index++) {
+        ivec2 offset = origin + cell - blurs[index].first;
+        if (reaches(blurs[index], offset)) strength = max(strength, plateau(distance_out(blurs[index], offset), ONE * 3 / 4));
     }
     return strength;
 }

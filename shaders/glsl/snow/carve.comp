@@ -1,5 +1,6 @@
 #version 450
 // Applies a tick's edits. Each tile is loaded once, takes its own edits in order, and is stored once.
+#include "snow/page_table.glsl"
 #include "snow/tile_group.glsl"
 #include "snow/edit.glsl"
 #include "snow/skin.glsl"
@@ -27,6 +28,7 @@ layout(binding = 6) restrict writeonly buffer Tallies { Tally tallies[]; };
 layout(binding = 7) restrict buffer Skins { Skin skins[]; };
 layout(push_constant) uniform Push {
     ivec2 cells_across;
+    ivec2 origin;    // Edits count cells from the field's corner, and this is the page table's first.
     uint any_tracks; // With none, the skins need not be read.
 };
 
@@ -53,14 +55,14 @@ void pack(inout Cell cell, uint depth, uint density) {
 Parcel apply_round(Edit edit, uint distance, inout Cell cell, uint index) {
     switch (edit.kind) {
     case EDIT_PILE:
-        return has(grounds[index], BLOCKED) ? NOTHING : add_fresh(cell, part_of(edit.amount, ease_out(distance)));
+        return has(grounds[index], BLOCKED) ? NOTHING : add_fresh(cell, part_of(edit.depth, ease_out(distance)));
     case EDIT_DENT:
-        return take(cell, part_of(edit.amount, ease_out(distance)));
+        return take(cell, part_of(edit.depth, ease_out(distance)));
     case EDIT_SCOOP:
-        return take_above(cell, edit.amount + part_of(part_of(edit.limit, distance), distance));
+        return take_above(cell, edit.depth + part_of(part_of(edit.rim_rise, distance), distance));
     default:
         uint as_fresh = cell.mass / FRESH_DENSITY, give_way = as_fresh - cell.mass / edit.density;
-        pack(cell, as_fresh - part_of(give_way, plateau(distance, edit.amount)), edit.density);
+        pack(cell, as_fresh - part_of(give_way, plateau(distance, edit.core_radius)), edit.density);
         return NOTHING;
     }
 }
@@ -69,12 +71,13 @@ Parcel apply_round(Edit edit, uint distance, inout Cell cell, uint index) {
 Parcel apply(Edit edit, ivec2 offset, inout Cell cell, uint index) {
     switch (edit.kind) {
     case EDIT_CUT:
+    case EDIT_PAT:
         if (!in_triangle(edit, offset)) return NOTHING;
         uint clearance = max(value_at(edit.level, offset) - grounds[index].height, 0);
         if (edit.density != 0) pack(cell, clearance, edit.density);
-        return edit.limit == 0 ? take_above(cell, clearance) : NOTHING;
+        return edit.kind == EDIT_CUT ? take_above(cell, clearance) : NOTHING;
     case EDIT_HEAP:
-        return add(cell, parcels[edit.amount + offset.y * edit.size.x + offset.x], true);
+        return add(cell, parcels[edit.first_parcel + offset.y * edit.size.x + offset.x], true);
     case EDIT_FIRM:
         cell.loose = 0;
         return NOTHING;
@@ -88,7 +91,7 @@ Parcel apply(Edit edit, ivec2 offset, inout Cell cell, uint index) {
 uint stamped(Edit edit, ivec2 offset, uint prints) {
     for (int texel = 0; texel < PRINT_TEXELS * PRINT_TEXELS; texel++) {
         uint distance = distance_out(edit, offset, ivec2(texel % PRINT_TEXELS, texel / PRINT_TEXELS) * 2 - 3);
-        uint sunk = min((edit.limit - min(edit.limit, distance)) * 12 / ONE, 3);
+        uint sunk = min((edit.print_radius - min(edit.print_radius, distance)) * 12 / ONE, 3);
         prints = bitfieldInsert(prints, max(sunk, bitfieldExtract(prints, texel * 2, 2)), texel * 2, 2);
     }
     return prints;
@@ -96,7 +99,7 @@ uint stamped(Edit edit, ivec2 offset, uint prints) {
 
 // Boots, tyres and underbodies leave a track for new snow to fill. Any other edit wipes it.
 void mark(Edit edit, ivec2 offset, uint depth_before, inout Cell cell, uint index) {
-    if (edit.kind == EDIT_PRESS && edit.limit != 0 && cell.depth > 0) skins[index].prints = stamped(edit, offset, skins[index].prints);
+    if (edit.print_radius != 0 && cell.depth > 0) skins[index].prints = stamped(edit, offset, skins[index].prints);
     if (cell.depth == depth_before) return;
     cell.change = 0;
     if (edit.density != 0) {
@@ -110,27 +113,27 @@ void mark(Edit edit, ivec2 offset, uint depth_before, inout Cell cell, uint inde
 void main() {
     if (place_in_list() >= bins.length()) return;
     Bin bin = bins[place_in_list()];
-    ivec2 corner = tile_corner(bin.tile, cells_across);
-    uint start = bin.tile * TILE_CELLS;
+    ivec2 corner = origin + tile_corner(bin.tile, cells_across);
+    uint start = first_cell_index(bin.tile);
     begin_tallies();
 
-    Cell own[CELLS_PER_THREAD];
-    for (uint nth = 0; nth < CELLS_PER_THREAD; nth++) own[nth] = cells[start + own_cell(nth)];
+    Cell loaded[CELLS_PER_THREAD];
+    for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) loaded[turn] = cells[start + thread_cell(turn)];
 
     for (uint place = bin.first; place < bin.first + bin.count; place++) {
         Edit edit = edits[order[place]];
         uvec4 moved = uvec4(0);
-        for (uint nth = 0; nth < CELLS_PER_THREAD; nth++) {
-            ivec2 offset = corner + within_tile(own_cell(nth)) - edit.first;
+        for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
+            ivec2 offset = corner + within_tile(thread_cell(turn)) - edit.first;
             if (!reaches(edit, offset)) continue;
-            uint index = start + own_cell(nth), depth_before = own[nth].depth;
-            Parcel parcel = apply(edit, offset, own[nth], index);
-            mark(edit, offset, depth_before, own[nth], index);
+            uint index = start + thread_cell(turn), depth_before = loaded[turn].depth;
+            Parcel parcel = apply(edit, offset, loaded[turn], index);
+            mark(edit, offset, depth_before, loaded[turn], index);
             moved += in_halves(uvec2(parcel.mass, parcel.depth));
         }
         moved = tally(moved);
         if (gl_LocalInvocationIndex == 0) tallies[place] = Tally(moved.xy, moved.zw);
     }
 
-    for (uint nth = 0; nth < CELLS_PER_THREAD; nth++) cells[start + own_cell(nth)] = own[nth];
+    for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) cells[start + thread_cell(turn)] = loaded[turn];
 }

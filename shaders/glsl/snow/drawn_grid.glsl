@@ -1,8 +1,8 @@
-// The displaced grid: one chunk for each instance. `snow/lattice.rs` has the same vertices.
+// The displaced grid: one meshlet for each instance. `snow/grid/mesh.rs` has the same vertices.
 #include "snow/drawn_map.glsl"
 
 layout(binding = 5) restrict readonly buffer Grounds { Ground grounds[]; };
-layout(binding = 6) restrict readonly buffer Chunks { ivec2 chunks[]; };
+layout(binding = 6) restrict readonly buffer Meshlets { ivec2 meshlets[]; };
 layout(binding = 9) restrict readonly buffer Cells { Cell cells[]; };
 
 // Snow is this thick at a brink, so that it does not flicker with the ground.
@@ -17,11 +17,11 @@ struct GridVertex {
 };
 
 float depth_m_at(ivec2 cell, uint index) {
-    return drawn_depth_m(texelFetch(surface, cell, 0).x, cells[index], map.step_left);
+    return is_resident(index) ? drawn_depth_m(texelFetch(surface, cell, 0).x, cells[index], map.step_left) : 0.0;
 }
 
 GridVertex grid_vertex() {
-    ivec2 vertex = chunks[gl_InstanceIndex] * CHUNK + ivec2(gl_VertexIndex % (CHUNK + 1), gl_VertexIndex / (CHUNK + 1));
+    ivec2 vertex = meshlets[gl_InstanceIndex] * MESHLET + ivec2(gl_VertexIndex % (MESHLET + 1), gl_VertexIndex / (MESHLET + 1));
     // The first row lies outside the field, and is drawn on its border, so that the snow reaches that.
     ivec2 cell = (vertex - 1) * map.stride, nearest = clamp(cell, ivec2(0), map.cells_across - 1);
     uint index = cell_index(nearest, map.cells_across);

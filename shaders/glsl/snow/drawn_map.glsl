@@ -1,5 +1,5 @@
 // `refresh.comp`'s output, and where it lies in the world.
-#include "snow/field.glsl"
+#include "snow/page_table.glsl"
 #include "snow/skin.glsl"
 
 layout(binding = 4) uniform sampler2D surface;

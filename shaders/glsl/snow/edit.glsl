@@ -1,14 +1,17 @@
-// An edit's shape, as integer functions of the cell. `snow/shape.rs` makes them.
+// An edit's shape, as integer functions of the cell. `snow/edit/shape.rs` makes them.
 #include "snow/field.glsl"
 
-SHARED uint EDIT_PILE = 0;  // Round. Adds `amount` µm of fresh snow at the centre.
-SHARED uint EDIT_DENT = 1;  // Round. Takes `amount` µm at the centre.
-SHARED uint EDIT_PRESS = 2; // Round. Packs the snow to `density`, easing off from `amount` out.
-                            // If `limit` is not 0, it also stamps a print that reaches that far out.
-SHARED uint EDIT_SCOOP = 3; // Round. Leaves `amount` µm at the centre, and `limit` more at the rim.
-SHARED uint EDIT_CUT = 4;   // Triangle. Packs to `density`, then, if `limit` is 0, takes what is still above `level`.
-SHARED uint EDIT_HEAP = 5;  // Adds a parcel of loose snow to each cell, from parcel `amount` on.
-SHARED uint EDIT_FIRM = 6;  // Loose snow sets.
+// These are round.
+SHARED uint EDIT_PILE = 0;  // Adds `depth` of fresh snow at the centre.
+SHARED uint EDIT_DENT = 1;  // Takes `depth` at the centre.
+SHARED uint EDIT_PRESS = 2; // Packs the snow to `density`, and eases off from `core_radius` out.
+SHARED uint EDIT_SCOOP = 3; // Leaves `depth` at the centre, and `rim_rise` more at the rim.
+// These are triangles.
+SHARED uint EDIT_CUT = 4;   // Packs the snow above `level` to `density`, and takes what is still above it.
+SHARED uint EDIT_PAT = 5;   // Packs the snow above `level` to `density`.
+// These are rectangles.
+SHARED uint EDIT_HEAP = 6;  // Adds a parcel of loose snow to each cell, from `first_parcel` on.
+SHARED uint EDIT_FIRM = 7;  // Makes loose snow set.
 
 // A round shape's radius is this, once scaled.
 SHARED int RADIUS_BITS = 24;
@@ -28,9 +31,13 @@ struct Edit {
     Linear outline[3];
     Linear level; // µm above y = 0
     uint kind;
-    uint amount;
-    uint limit;
-    uint density;
+    uint density;      // In kg/m³. It is 0 if the edit packs nothing.
+    uint depth;        // µm
+    uint rim_rise;     // µm
+    uint core_radius;  // This is a share of the radius, up to ONE.
+    uint print_radius; // So is this. It is 0 if a press stamps no print.
+    uint first_parcel;
+    uint padding;
 };
 
 int value_at(Linear line, ivec2 offset) {

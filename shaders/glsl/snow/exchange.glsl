@@ -1,5 +1,6 @@
 // Moves snow between neighbours, in place and without a race: each thread owns a 2×2 block, and
 // whatever one of its cells loses another gains. Four passes, shifted by `phase`, reach every pair.
+#include "snow/page_table.glsl"
 #include "snow/tile_group.glsl"
 
 layout(binding = 0) restrict buffer Cells { Cell cells[]; };

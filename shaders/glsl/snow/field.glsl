@@ -3,11 +3,11 @@
 #define SNOW_FIELD
 #include "snow/span.glsl"
 
-// Buffers hold tile after tile, and each tile row after row.
+// The pools hold tile after tile, and each tile row after row.
 SHARED int TILE = 16;
 SHARED uint TILE_CELLS = 256;
-// The drawn grid is cut into chunks of this many quads each way.
-SHARED int CHUNK = 16;
+// The drawn grid is cut into meshlets of this many quads each way.
+SHARED int MESHLET = 16;
 
 // In these units, mass / depth is the density in kg/m³.
 struct Cell {
@@ -52,14 +52,8 @@ const int ONE_BITS = 14;
 
 SHARED uint FRESH_DENSITY = 100;
 // A cell takes no more than these, so nothing can overflow.
-SHARED uint MOST_DEPTH = 16000000;
-SHARED uint MOST_MASS = 2000000000;
-
-uint cell_index(ivec2 cell, ivec2 cells_across) {
-    uvec2 tile = uvec2(cell) / TILE, within = uvec2(cell) % TILE;
-    uint tiles_wide = uint(cells_across.x + TILE - 1) / TILE;
-    return (tile.y * tiles_wide + tile.x) * TILE_CELLS + within.y * TILE + within.x;
-}
+SHARED uint MAX_DEPTH = 16000000;
+SHARED uint MAX_MASS = 2000000000;
 
 bool has(Ground ground, uint trait) {
     return (ground.traits & trait) != 0;
@@ -78,7 +72,7 @@ float drawn_depth_m(float stored_m, Cell cell, float step_left) {
     return max(stored_m - float(cell.change) * 1e-6 * step_left, 0.0);
 }
 
-// Lifts off the top `depth` of a cell, at the cell's own density. `snow/cell.rs` has the same rule.
+// Lifts off the top `depth` of a cell, at the cell's own density. `snow/grid/amount.rs` has the same rule.
 Parcel take(inout Cell cell, uint depth) {
     Parcel parcel = Parcel(cell.mass, cell.depth);
     if (depth < cell.depth) {
@@ -93,7 +87,7 @@ Parcel take(inout Cell cell, uint depth) {
 
 // Lays the whole parcel on the cell, or none of it.
 bool give(inout Cell cell, Parcel parcel, bool loose) {
-    if (parcel.mass > MOST_MASS - cell.mass || parcel.depth > MOST_DEPTH - cell.depth) return false;
+    if (parcel.mass > MAX_MASS - cell.mass || parcel.depth > MAX_DEPTH - cell.depth) return false;
     cell = Cell(cell.mass + parcel.mass, cell.depth + parcel.depth, cell.loose + (loose ? parcel.depth : 0), cell.change);
     return true;
 }

@@ -2,6 +2,7 @@
 // Derives the drawn surface of changed tiles: depth in metres, the normal's x and z, and how
 // much light the spot loses by being hollow or packed.
 #include "precision.glsl"
+#include "snow/page_table.glsl"
 #include "snow/tile_group.glsl"
 
 layout(binding = 0) restrict readonly buffer Cells { Cell cells[]; };
@@ -56,10 +57,10 @@ void main() {
     ivec2 corner = tile_corner(tile, cells_across);
     load_tops(corner);
 
-    for (uint nth = 0; nth < CELLS_PER_THREAD; nth++) {
-        ivec2 within = within_tile(own_cell(nth));
+    for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
+        ivec2 within = within_tile(thread_cell(turn));
         if (any(greaterThanEqual(corner + within, cells_across))) continue;
-        Cell cell = cells[tile * TILE_CELLS + own_cell(nth)];
+        Cell cell = cells[first_cell_index(tile) + thread_cell(turn)];
 
         half4 present, rise = rises((within.y + 1) * APRON + within.x + 1, present);
         half2 slope = (rise.yw - rise.xz) / max(present.xz + present.yw, half(1.0));

@@ -14,7 +14,7 @@ ivec2 gap_of(Span span) {
     return ivec2(span.gap & 0xffffu, span.gap >> 16) * GAP_STEP_UM;
 }
 
-// `snow/overhead/cover.rs` packs a gap in the same way.
+// `snow/scene/cover.rs` packs a gap in the same way.
 Span span_of(int top, ivec2 gap) {
     uvec2 steps = uvec2(min(gap / GAP_STEP_UM, 0xffff));
     return Span(top, steps.x < steps.y ? steps.x | steps.y << 16 : 0);

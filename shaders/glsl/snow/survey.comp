@@ -1,6 +1,6 @@
 #version 450
 // Marks the cells that the sun reaches, for tools to read.
-#include "snow/field.glsl"
+#include "snow/page_table.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 

@@ -15,9 +15,10 @@ ivec2 tile_corner(uint tile, ivec2 cells_across) {
     return ivec2(tile % tiles_wide, tile / tiles_wide) * TILE;
 }
 
-// Neighbouring threads take neighbouring cells, so their loads combine.
-uint own_cell(uint nth) {
-    return nth * 64 + gl_LocalInvocationIndex;
+// Returns the cell of the tile that this thread takes on a turn. Neighbouring threads take
+// neighbouring cells, so their loads combine.
+uint thread_cell(uint turn) {
+    return turn * 64 + gl_LocalInvocationIndex;
 }
 
 ivec2 within_tile(uint cell) {

@@ -1,5 +1,6 @@
 #version 450
-// One step of weather over the whole field.
+// One step of weather over a list of tiles.
+#include "snow/page_table.glsl"
 #include "snow/tile_group.glsl"
 #include "snow/exposure.glsl"
 #include "snow/tally.glsl"
@@ -17,10 +18,11 @@ layout(binding = 3) restrict readonly buffer Grounds { Ground grounds[]; };
 layout(binding = 4) restrict readonly buffer Exposures { Exposure exposures[]; };
 layout(binding = 5) restrict readonly buffer Shade { Span shade[]; };
 layout(binding = 6) restrict buffer Turnovers { Turnover turnovers[]; };
+layout(binding = 7) restrict readonly buffer Tiles { uint tiles[]; };
 layout(push_constant) uniform Push {
     ivec2 cells_across;
-    uint tile_count;
-    uint earlier_steps; // In this tick, whose turnover is to be added to.
+    uint first_turnover; // The list's first tile has this one.
+    uint earlier_steps;  // This many steps of the same tick have already written the turnovers.
 };
 
 const uint GROUND_FROSTING = ONE * 3 / 5;
@@ -44,14 +46,14 @@ Aspect aspect_of(uint index, Ground ground, uint depth) {
 }
 
 void main() {
-    uint tile = place_in_list();
-    if (tile >= tile_count) return;
+    if (place_in_list() >= tiles.length()) return;
+    uint tile = tiles[place_in_list()], start = first_cell_index(tile), place = first_turnover + place_in_list();
     begin_tallies();
 
     uvec4 turned = uvec4(0);
-    for (uint nth = 0; nth < CELLS_PER_THREAD; nth++) {
-        if (any(greaterThanEqual(tile_corner(tile, cells_across) + within_tile(own_cell(nth)), cells_across))) continue;
-        uint index = tile * TILE_CELLS + own_cell(nth);
+    for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
+        if (any(greaterThanEqual(tile_corner(tile, cells_across) + within_tile(thread_cell(turn)), cells_across))) continue;
+        uint index = start + thread_cell(turn);
         Cell cell = cells[index];
         Skin skin = skins[index];
         uvec2 masses = weather(cell, skin, aspect_of(index, grounds[index], cell.depth));
@@ -62,6 +64,6 @@ void main() {
 
     turned = tally(turned);
     if (gl_LocalInvocationIndex != 0) return;
-    if (earlier_steps > 0) turned += uvec4(turnovers[tile].fallen, turnovers[tile].melted);
-    turnovers[tile] = Turnover(turned.xy, turned.zw);
+    if (earlier_steps > 0) turned += uvec4(turnovers[place].fallen, turnovers[place].melted);
+    turnovers[place] = Turnover(turned.xy, turned.zw);
 }

@@ -1,4 +1,4 @@
-// One step of weather at one spot, on the ground or on a cap. `snow/winter/forcing.rs` has the rates.
+// One step of weather at one spot, on the ground or on a cap. `snow/weather/forcing.rs` has the rates.
 #include "snow/field.glsl"
 #include "snow/skin.glsl"
 
@@ -96,7 +96,7 @@ uint lay(inout Cell cell, inout uint rut, uint fall, uint limit) {
 
 uint soak(inout Cell cell, uint mass, uint limit) {
     uint depth = min(mass / SLEET_DENSITY, less(limit, cell.depth));
-    mass = min(mass, less(min(cell.depth + depth, MOST_MASS / ICE_DENSITY) * ICE_DENSITY, cell.mass));
+    mass = min(mass, less(min(cell.depth + depth, MAX_MASS / ICE_DENSITY) * ICE_DENSITY, cell.mass));
     return give(cell, Parcel(mass, depth), false) ? mass : 0;
 }
 
@@ -141,7 +141,7 @@ uvec2 weather(inout Cell cell, inout Skin skin, Aspect aspect) {
     fallen += lay(cell, skin.rut, lying, aspect.limit);
 
     uint thaw = aspect.melt + (aspect.sunlit ? forcing.melt_sunlit : forcing.melt_shaded);
-    thaw = melt(cell, skin.rut, aspect.warm ? MOST_MASS : thaw);
+    thaw = melt(cell, skin.rut, aspect.warm ? MAX_MASS : thaw);
     melted += thaw;
     cell.change = int(cell.depth - depth_before);
 

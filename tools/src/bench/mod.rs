@@ -76,7 +76,7 @@ pub fn run(&BenchArguments { cells, rounds, strokes: count }: &BenchArguments, g
         whole_map_times.push(total(passes, &["whole_map_brush"]));
         for (field, passes) in order.into_iter().zip(passes.chunk_by(|_, next| next.name != "carve").skip(1)) {
             times[field].edits.push(total(passes, &["carve", "refresh"]));
-            times[field].readback.push(total(passes, &["gather", "readback"]));
+            times[field].readback.push(total(passes, &["summarise", "readback"]));
         }
         if round == WARM_UP_ROUNDS + rounds / 2 {
             clock = graphics_clock();

@@ -1,7 +1,8 @@
 //! The two ways of applying the strokes.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use firn_engine::graph::{Dispatch, Frame, Image, R32f, Target};
+use firn_engine::render::SurfaceCache;
 use firn_engine::snow::{Snow, SnowSettings};
 use glam::{UVec2, Vec2, Vec4};
 
@@ -36,36 +37,43 @@ impl WholeMap {
 }
 
 /// The engine's own snow, driven as a game would drive it.
-pub struct Batched(Snow);
+pub struct Batched {
+    snow: Snow,
+    surfaces: SurfaceCache,
+}
 
 impl Batched {
     pub fn new(frame: &mut Frame, cells: u32) -> Result<Self> {
         let mut settings = SnowSettings::new(Vec2::splat(cells as f32 * CELL_M), CELL_M);
         settings.depth_m = DEPTH_M;
-        settings.collider = false;
-        Ok(Self(Snow::new(frame, &settings, Vec::new())?))
+        let snow = Snow::new(frame, &settings, Vec::new())?;
+        let mut surfaces = SurfaceCache::new(frame)?;
+        surfaces.update(frame, &[&snow])?;
+        Ok(Self { snow, surfaces })
     }
 
     pub fn record(&mut self, frame: &mut Frame, strokes: &[BenchStroke]) -> Result<()> {
         for stroke in strokes {
-            self.0.brush(stroke.centre * CELL_M, RADIUS_CELLS * CELL_M, stroke.amount_m)?;
+            self.snow.brush(stroke.centre * CELL_M, RADIUS_CELLS * CELL_M, stroke.amount_m)?;
         }
-        Ok(self.0.tick(frame, 1.0 / 72.0)?)
+        self.snow.tick(frame, 1.0 / 72.0)?;
+        Ok(self.surfaces.update(frame, &[&self.snow])?)
     }
 
     pub fn settle(&mut self, frame: &mut Frame) -> Result<()> {
-        Ok(self.0.settle(frame)?)
+        Ok(self.snow.settle(frame)?)
     }
 
     /// Checks the stored depths, the drawn surface and the ledger. Returns the worst error in metres.
     pub fn check(&self, frame: &mut Frame, reference: &Reference) -> Result<f64> {
-        ensure!(self.0.ledger().balanced, "the ledger does not balance");
+        ensure!(self.snow.ledger().balanced, "the ledger does not balance");
         let size = UVec2::splat(reference.cells as u32);
-        let all = self.0.depth_map();
-        let rows = all.chunks(self.0.cells().x as usize).take(reference.cells);
+        let all = self.snow.depth_map();
+        let rows = all.chunks(self.snow.cells().x as usize).take(reference.cells);
         let stored: Vec<_> = rows.flat_map(|row| &row[..reference.cells]).copied().collect();
 
-        let surface = frame.read_back_image(self.0.drawn_surface(), UVec2::ZERO, size);
+        let surface =
+            frame.read_back_image(self.surfaces.image(&self.snow).context("no surface was drawn")?, UVec2::ZERO, size);
         let surface = surface.then(|texels| texels.iter().map(|texel| texel.map(f32::from)).collect::<Vec<_>>());
         reference.compare_surface(&frame.wait_for(surface)?)?;
         reference.compare("the batched side", &stored)

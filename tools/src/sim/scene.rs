@@ -183,7 +183,6 @@ impl FieldEntry {
         settings.density = self.density.unwrap_or(settings.density);
         settings.limit_m = self.limit.unwrap_or(f32::INFINITY);
         settings.mesh_stride = settings.cells()?.max_element().div_ceil(MAX_VERTICES_ACROSS);
-        settings.collider = false;
         Ok(settings)
     }
 }

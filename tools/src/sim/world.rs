@@ -9,7 +9,7 @@ use firn_engine::graph::{Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
 use firn_engine::snow::{Carrier, Fixture, Snow};
 use firn_engine::weather::{Climate, Sun, WeatherFile};
-use firn_shaders::passes::{MOST_DEPTH, MOST_MASS};
+use firn_shaders::passes::{MAX_DEPTH, MAX_MASS};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::object::Object;
@@ -104,7 +104,7 @@ impl<'a> Simulation<'a> {
 
     /// Warns if a cell is nearly full. Even with no `limit`, a cell's integers hold only so much.
     fn warn_if_full(&mut self) {
-        let [kg_per_m2, depth_m] = [MOST_MASS, MOST_DEPTH].map(|max| max as f32 / 1e6);
+        let [kg_per_m2, depth_m] = [MAX_MASS, MAX_DEPTH].map(|max| max as f32 / 1e6);
         let is_full = |map: Vec<f32>, max: f32| map.into_iter().any(|value| value > max * NEARLY_FULL);
         if !self.has_warned_of_depth
             && (is_full(self.snow.mass_map(), kg_per_m2) || is_full(self.snow.depth_map(), depth_m))

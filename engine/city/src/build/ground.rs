@@ -8,13 +8,18 @@ use super::polygon::{add_flat, add_walls, strip, thick_line, within, without};
 use super::{City, Square, above, standing, water};
 use crate::plan::{Item, KERB_M, Lane, Plan, Stairs, Street, edges};
 
+/// A chunk's snow needs to know the ground this far beyond its border.
+const APRON_M: f32 = 2.0;
 const KERBSTONE_M: f32 = 0.2;
 const QUAY_M: f32 = 0.4;
 pub const PATH_HALF_WIDTH_M: f32 = 1.0;
 /// Each layer of paint lies this far above the last.
 const LAYER_M: f32 = 0.005;
 
-pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
+/// Returns a chunk's own ground, and the pavement and water around it that its snow must know of.
+pub fn of(city: &City, chunk: IVec2, square: Square) -> [Piece; 2] {
+    let mut surroundings = Piece::default();
+    let around = without(&square.grown(APRON_M).rings(), &square.rings()).concat();
     let mut piece = Piece::default();
     let plan = &city.plan;
     let whole = square.rings();
@@ -33,12 +38,13 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
             }
             Item::Lawn(index) => lawns.extend(plan.lawns[index].iter().cloned()),
             Item::Path(index) => paths.push(strip(plan.paths[index], PATH_HALF_WIDTH_M, PATH_HALF_WIDTH_M / 2.0)),
-            Item::Water(index) => waters.extend(within(&plan.waters[index], &square.grown(2.0).rings()).concat()),
+            Item::Water(index) => waters.extend(within(&plan.waters[index], &square.grown(APRON_M).rings()).concat()),
             _ => {}
         }
     }
     if !waters.is_empty() {
         piece = water::of(&waters, chunk, square, &city.palette);
+        surroundings[Layer::Warm] = water::surface(&within(&around, &waters), Paint::hex(0));
         // The pavement ends at a quay as it does at a street, in kerbstones.
         kerbed.extend(waters.iter().flat_map(|ring| edges(ring)).map(|edge| strip(edge, QUAY_M, QUAY_M / 2.0)));
         kerbed.extend(waters.iter().cloned());
@@ -52,6 +58,9 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
         add_flat(&mut piece[Layer::Walkable], &rings, KERB_M, Paint::hex(city.palette.kerbs));
         add_walls(&mut piece[Layer::Detail], &rings, [0.0, KERB_M], Paint::hex(city.palette.kerbs));
     }
+    for rings in without(&around, &roads) {
+        add_flat(&mut surroundings[Layer::Walkable], &rings, KERB_M, Paint::hex(0));
+    }
     let paved = without(&whole, &kerbed).concat();
     let grass = within(&paved, &lawns).concat();
     let layers = [
@@ -64,7 +73,7 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> Piece {
             add_flat(&mut piece[Layer::Detail], rings, KERB_M + LAYER_M, paint);
         }
     }
-    piece
+    [piece, surroundings]
 }
 
 fn roadway(plan: &Plan, street: usize, grown_m: f32) -> [Vec<Vec2>; 3] {

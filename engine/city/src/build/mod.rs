@@ -83,7 +83,9 @@ impl Land for City {
     fn build(&self, number: IVec2) -> Chunk {
         let mut chunk = Chunk::default();
         let square = Square::of(number);
-        ground::of(self, number, square).add_to(&mut chunk, true);
+        let [ground, surroundings] = ground::of(self, number, square);
+        ground.add_to(&mut chunk, true);
+        surroundings.add_to(&mut chunk, false);
         for item in self.index.over(number) {
             match item {
                 Item::Building(index) => {

@@ -72,7 +72,7 @@ impl Crowd {
             let [from, target] = [start, goal].map(|(junction, index)| plan.corner(junction, index, inset_m));
             let dyes =
                 [palette.coats[rng.usize(..palette.coats.len())], palette.scarves[rng.usize(..palette.scarves.len())]];
-            let walker = Walker::new(&*tick.world, from.lerp(target, share), plan.heading(lane));
+            let walker = Walker::new(&tick.world.snow, from.lerp(target, share), plan.heading(lane));
             self.people.push(Person {
                 walker,
                 dyes,
@@ -109,9 +109,8 @@ impl Crowd {
             let pace = if matches!(person.crossing, Some((_, false))) { 0.0 } else { person.pace };
             let wish = (person.target - spot).normalize_or_zero() * pace;
             // They step round players' cars, and need look out for nothing else.
-            let contact =
-                |_: &_, centre, radius_m| players_cars.iter().find_map(|car| car.body.contact(centre, radius_m));
-            if let Some(depth_m) = person.walker.tick(tick.world, contact, (wish, false), tick.seconds)? {
+            let contact = |centre, radius_m| players_cars.iter().find_map(|car| car.body.contact(centre, radius_m));
+            if let Some(depth_m) = person.walker.tick(&mut tick.world.snow, contact, (wish, false), tick.seconds)? {
                 on_footfall(Footfall { position: person.walker.stance(1.0).feet, depth_m }, tick.rng);
             }
         }

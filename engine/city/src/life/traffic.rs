@@ -187,7 +187,7 @@ impl Traffic {
                 self.counts.passages += 1;
             }
             let (at, facing) = driver.ahead(plan, 0.0);
-            driver.car.body.lead(tick.world, at, facing, tick.seconds)?;
+            driver.car.body.lead(&mut tick.world.snow, at, facing, tick.seconds)?;
             driver.car.tick(tick);
         }
         Ok(())

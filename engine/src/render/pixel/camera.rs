@@ -1,4 +1,4 @@
-//! The camera, and the pages that keep what it draws from crawling.
+//! The camera, and the panes that keep what it draws from crawling.
 
 use glam::{DVec2, IVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
@@ -70,11 +70,11 @@ pub struct Lens {
     pub per_m: f32,
 }
 
-/// The world's pixels are cut into fixed pages the size of an image, and each pixel is always drawn
-/// at its place in its own page. Its triangles then reach the rasteriser as the same numbers
-/// wherever the camera is. A view lies over up to four pages, whose parts fill the image between them.
+/// The world's pixels are cut into fixed panes the size of an image, and each pixel is always drawn
+/// at its place in its own pane. Its triangles then reach the rasteriser as the same numbers
+/// wherever the camera is. A view lies over up to four panes, whose parts fill the image between them.
 #[derive(Clone, Copy)]
-pub struct Page {
+pub struct Pane {
     pub clip_from_world: Mat4,
     pub(super) scissor: Rect,
     lens: Lens,
@@ -137,27 +137,27 @@ impl Lens {
         Rect { min: (min.xz() / square_m).floor().as_ivec2(), max: (max.xz() / square_m).ceil().as_ivec2() }
     }
 
-    pub fn pages(self, pixels: Rect) -> Vec<Page> {
+    pub fn panes(self, pixels: Rect) -> Vec<Pane> {
         let size = pixels.size();
         let first = pixels.min.div_euclid(size);
-        let page = |number: IVec2| {
+        let pane = |number: IVec2| {
             let whole = Rect { min: number * size, max: (number + 1) * size };
             let (part, per_pixel) = (whole.within(pixels), DVec2::splat(2.0) / size.as_dvec2());
             let (zoom, shift) = ((per_pixel * f64::from(self.per_m)).as_vec2(), (-2 * number - 1).as_vec2());
             let depth = Vec4::new(0.0, 1.0, 0.0, firn_shaders::passes::DEEPEST_M as f32) / DEPTH_M;
             let rows = [(self.right * zoom.x).extend(shift.x), (-self.up * zoom.y).extend(shift.y), depth, Vec4::W];
-            (!part.is_empty()).then(|| Page {
+            (!part.is_empty()).then(|| Pane {
                 clip_from_world: Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose(),
                 scissor: Rect { min: part.min - whole.min, max: part.max - whole.min },
                 lens: self,
                 pixels: part,
             })
         };
-        Rect { min: first, max: first + 2 }.squares().filter_map(page).collect()
+        Rect { min: first, max: first + 2 }.squares().filter_map(pane).collect()
     }
 }
 
-impl Page {
+impl Pane {
     pub fn may_show(&self, bounds: Bounds) -> bool {
         bounds.min.cmple(bounds.max).all() && self.lens.may_touch(bounds, self.pixels)
     }

@@ -28,6 +28,7 @@ mod model;
 mod palette;
 mod scene;
 mod shadows;
+mod snow;
 mod solids;
 mod window;
 
@@ -41,7 +42,6 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 pub use lights::{Hue, Light};
 pub use model::{GpuPixelModel, PixelModel};
 pub use scene::{Glass, Mover, Overlay, PixelScene};
-pub(crate) use {camera::Page, window::Painting};
 
 use crate::error::{Result, require};
 use crate::graph::{Buffer, Dispatch, Draw, Frame, Image, Rgba8, Rgba16u, Target};
@@ -49,14 +49,14 @@ use crate::math::{Bounds, Rect};
 use crate::profile::zone;
 use camera::Lens;
 use lights::Binned;
-use window::Window;
+use window::SnowWindow;
 
 /// The clumps of thin snow are a sixteenth of this wide.
 const NOISE_M: f32 = 5.2;
 /// Of the smooth look's flakes, which are finer.
 const FLAKE_SHARE: f32 = 0.055;
 /// On one square of ground. With more they would hide over a fiftieth of the picture.
-const MOST_FLAKES: f32 = 130.0;
+const MAX_FLAKES: f32 = 130.0;
 /// Of the opening, the middle lies this far above the feet, and nothing is cut that is lower or less far in front.
 const OPENING_M: f32 = 0.9;
 
@@ -98,8 +98,8 @@ impl PixelRenderer {
         let (lens, pixels) = (camera.lens(), camera.picture(screen));
         let (size, to_sun) = (pixels.size().as_uvec2(), shadows::stepped_sun(&scene.weather));
 
-        let cell_m = scene.surfaces.first().map_or(1.0, |surface| surface.cell_m());
-        let mut window = Window::new(lens, pixels, cell_m);
+        let cell_m = scene.fields.first().map_or(1.0, |snow| snow.view().table.extent.cell_m as f32);
+        let mut window = SnowWindow::new(lens, pixels, cell_m);
         let mut lit = Binned::of(scene, lens, pixels, to_sun, palette::darkness(&scene.weather));
         let mut view = PixelView { cell_m, ..view_of(scene, lens, pixels, &window, &lit) };
         if let Some(to_sun) = to_sun {
@@ -113,22 +113,22 @@ impl PixelRenderer {
         if self.patches.len() < window.patches() {
             self.patches = frame.buffer("snow window", window.patches())?;
         }
-        for surface in &scene.surfaces {
-            surface.paint(frame, Painting { window: &mut window, view, patches: &mut self.patches })?;
+        for field in &scene.fields {
+            snow::paint(frame, field.view(), &mut window, view, &mut self.patches)?;
         }
         let mut solids = frame.transient_image("solids", size)?;
         let mut pass = frame.raster("solids", Target::integers(&mut solids).with_depth());
-        lens.pages(pixels).iter().for_each(|page| solids::draw(&mut pass, scene, lens, page, view, noise));
+        lens.panes(pixels).iter().for_each(|pane| solids::draw(&mut pass, scene, lens, pane, view, noise));
         drop(pass);
 
         let (patches, peaks) = (&self.patches, &frame.stage(&window.peaks));
-        let mut dots = frame.transient_image::<Rgba16u>("dots", size)?;
+        let mut gbuffer = frame.transient_image::<Rgba16u>("gbuffer", size)?;
         frame.compute(
             Dispatch::covering(size),
-            PixelSnow { view, solids: &solids, dots: &mut dots, noise, patches, peaks },
+            PixelSnow { view, solids: &solids, gbuffer: &mut gbuffer, noise, patches, peaks },
         );
 
-        let (dots, mut picture) = (&dots, frame.transient_image::<Rgba8>("picture", size)?);
+        let (gbuffer, mut picture) = (&gbuffer, frame.transient_image::<Rgba8>("picture", size)?);
         let (lamps, bins, listed) = (&frame.stage(&lit.lamps), &frame.stage(&lit.bins), &frame.stage(&lit.listed));
         let (blockers, sun_shadows, lamp_shadows) =
             (&frame.stage(&lit.blockers), &self.shadows.sun, &self.shadows.lamps);
@@ -136,7 +136,7 @@ impl PixelRenderer {
             Dispatch::covering(size),
             PixelLight {
                 view,
-                dots,
+                gbuffer,
                 picture: &mut picture,
                 lamps,
                 bins,
@@ -151,19 +151,19 @@ impl PixelRenderer {
         let falling = scene.flurry.0.falling(scene.flurry.1);
         let (slant, fallen_m, fluffiness) = (falling.slant, falling.fallen_m, falling.fluffiness);
         let flakes =
-            (falling.per_m3 * FLAKE_SHARE * (FLAKE_SQUARE_M.pow(2) * FLAKE_HEIGHT_M) as f32).min(MOST_FLAKES) as u32;
+            (falling.per_m3 * FLAKE_SHARE * (FLAKE_SQUARE_M.pow(2) * FLAKE_HEIGHT_M) as f32).min(MAX_FLAKES) as u32;
         let (motes, squares) = (&frame.stage(&scene.motes), &frame.stage(&snowed_on(lens, pixels, slant)));
         frame
             .raster("sprites", Target::colour(&mut picture))
             .draw(
                 Draw::vertices(motes.len() as u32 * 6),
-                PixelMotes { view, dots, lamps, bins, listed, palette, motes },
+                PixelMotes { view, gbuffer, lamps, bins, listed, palette, motes },
             )
             .draw(
                 Draw::vertices(flakes * 6).instances(squares.len() as u32),
                 PixelFlakes {
                     view,
-                    dots,
+                    gbuffer,
                     patches,
                     peaks,
                     lamps,
@@ -186,7 +186,7 @@ impl PixelRenderer {
 }
 
 /// All of the shaders' block but the sun's part.
-fn view_of(scene: &PixelScene, lens: Lens, pixels: Rect, window: &Window, lit: &Binned) -> PixelView {
+fn view_of(scene: &PixelScene, lens: Lens, pixels: Rect, window: &SnowWindow, lit: &Binned) -> PixelView {
     let (feet, radius_m) = scene.opening.map_or((Vec3::ZERO, 0.0), |(feet, radius_m)| (lens.snapped(feet), radius_m));
     let middle = lens.pixel(feet + Vec3::Y * OPENING_M).round();
     PixelView {

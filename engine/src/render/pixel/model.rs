@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Light;
 use crate::error::Result;
-use crate::geometry::{Model, Vertex};
+use crate::geometry::{Model, Paint, Vertex};
 use crate::graph::{Buffer, Frame};
 use crate::math::{Bounds, runs};
 
 /// Drawing this many unseen indices is cheaper than another draw.
-const MOST_BRIDGED: u32 = 300;
+const MAX_BRIDGED: u32 = 300;
 
 /// Things and their lights. Each thing has its own outline, and is culled by itself.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -84,6 +84,20 @@ impl From<&Model> for PixelModel {
     }
 }
 
+/// Gives the smooth look the same shapes in plain colours, as for a world's [chunks](crate::world::Chunk::picture).
+impl From<&PixelModel> for Model {
+    fn from(packed: &PixelModel) -> Self {
+        let mut model = Self::default();
+        for corners in packed.indices.as_chunks::<3>().0 {
+            let vertices = corners.map(|index| packed.vertices[index as usize]);
+            let rgb565 = vertices[0][3] >> 16;
+            let paint = Paint::hex((rgb565 >> 11) << 19 | (rgb565 >> 5 & 0x3f) << 10 | (rgb565 & 0x1f) << 3);
+            model.add_face(&vertices.map(|[x, y, z, ..]| Vec3::from([x, y, z].map(f32::from_bits))), paint);
+        }
+        model
+    }
+}
+
 impl GpuPixelModel {
     /// Uploads a copy of `model`.
     pub fn new(frame: &mut Frame, model: &PixelModel) -> Result<Self> {
@@ -101,7 +115,7 @@ impl GpuPixelModel {
     /// The indices of the things that are `wanted`, with few gaps.
     pub(super) fn runs(&self, wanted: impl Fn(Bounds) -> bool) -> Vec<Range<u32>> {
         let things = if wanted(self.bounds) { &self.things[..] } else { &[] };
-        runs(things.iter().map(|&(count, bounds)| (count, wanted(bounds))), MOST_BRIDGED)
+        runs(things.iter().map(|&(count, bounds)| (count, wanted(bounds))), MAX_BRIDGED)
     }
 }
 

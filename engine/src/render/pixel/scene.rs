@@ -6,8 +6,9 @@ use glam::{Vec2, Vec3};
 use super::{GpuPixelModel, Light};
 use crate::geometry::Paint;
 use crate::math::{Pose, value_noise};
-use crate::render::{Flurry, Powder, Surface};
-use crate::weather::Weather;
+use crate::render::Powder;
+use crate::snow::Snow;
+use crate::weather::{Flurry, Weather};
 
 const STEAM_PUFFS: u32 = 9;
 const STEAM_SECONDS: f32 = 3.6;
@@ -83,7 +84,7 @@ pub struct PixelScene<'a> {
     pub(super) seconds: f64,
     pub(super) scenery: Vec<&'a GpuPixelModel>,
     pub(super) movers: Vec<(&'a GpuPixelModel, Vec<Mover>)>,
-    pub(super) surfaces: Vec<&'a dyn Surface>,
+    pub(super) fields: Vec<&'a Snow>,
     pub(super) lights: Vec<Light>,
     pub(super) shadows: Vec<Shadow>,
     pub(super) motes: Vec<PixelMote>,
@@ -100,7 +101,7 @@ impl<'a> PixelScene<'a> {
             seconds,
             scenery: Vec::new(),
             movers: Vec::new(),
-            surfaces: Vec::new(),
+            fields: Vec::new(),
             lights: Vec::new(),
             shadows: Vec::new(),
             motes: Vec::new(),
@@ -149,8 +150,8 @@ impl<'a> PixelScene<'a> {
     }
 
     /// Draws a field of snow. All of a scene's must have the same cell, and corners at whole tiles of 16 cells.
-    pub fn surface(&mut self, surface: &'a dyn Surface) -> &mut Self {
-        self.surfaces.push(surface);
+    pub fn surface(&mut self, snow: &'a Snow) -> &mut Self {
+        self.fields.push(snow);
         self
     }
 

@@ -76,13 +76,13 @@ impl Shadows {
             self.sun_drawn = wanted;
             frame.count(|counters| counters.sun_shadow_redraws += 1);
             let mut pass = frame.raster("sun shadows", Target::depth_only(&mut self.sun));
-            for page in lens.pages(texels) {
-                pass.keep_within(page.scissor);
+            for pane in lens.panes(texels) {
+                pass.keep_within(pane.scissor);
                 for model @ GpuPixelModel { vertices, indices, .. } in scenery.iter().copied() {
-                    for run in model.runs(|bounds| page.may_show(bounds)) {
+                    for run in model.runs(|bounds| pane.may_show(bounds)) {
                         pass.draw(
                             Draw::indexed(indices).range(run),
-                            PixelCaster { vertices, clip_from_world: page.clip_from_world },
+                            PixelCaster { vertices, clip_from_world: pane.clip_from_world },
                         );
                     }
                 }

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 use firn_shaders::passes::{FIRST_MOVER, GHOST, LIT, PixelCopy, PixelSolid, PixelView, SCENERY};
 use glam::{Quat, Vec3, Vec4};
 
-use super::camera::{Lens, Page};
+use super::camera::{Lens, Pane};
 use super::model::rgb565;
 use super::{Glass, GpuPixelModel, Mover, PixelScene};
 use crate::graph::{Draw, Image, RasterPass, Rgba8};
@@ -14,12 +14,12 @@ pub fn draw(
     pass: &mut RasterPass,
     scene: &PixelScene,
     lens: Lens,
-    page: &Page,
+    pane: &Pane,
     view: &PixelView,
     noise: &Image<Rgba8>,
 ) {
-    let clip_from_world = page.clip_from_world;
-    pass.keep_within(page.scissor);
+    let clip_from_world = pane.clip_from_world;
+    pass.keep_within(pane.scissor);
     let mut things = FIRST_MOVER;
     for (GpuPixelModel { vertices, indices, bounds, .. }, movers) in &scene.movers {
         let reach = Vec3::splat(bounds.min.length().max(bounds.max.length()));
@@ -27,7 +27,7 @@ pub fn draw(
         for mover in movers {
             things += 1;
             let (position, reach) = (mover.pose.position, reach * mover.scale);
-            if page.may_show(Bounds { min: position - reach, max: position + reach }) {
+            if pane.may_show(Bounds { min: position - reach, max: position + reach }) {
                 let copy = copy_of(mover, lens, FIRST_MOVER + things % FIRST_MOVER);
                 copies.push(copy);
                 copies.extend(mover.shows_through.then_some(PixelCopy { traits: copy.traits | GHOST, ..copy }));
@@ -43,11 +43,11 @@ pub fn draw(
         );
     }
     // Caps hide the roofs, so drawing them first saves shading those.
-    scene.surfaces.iter().for_each(|surface| surface.draw_pixel_caps(pass, page, view, noise));
+    scene.fields.iter().for_each(|field| super::snow::draw_caps(pass, field.view(), pane, view, noise));
     let copies =
         &pass.stage(&[PixelCopy { scale: 1.0, turn: Quat::IDENTITY.into(), traits: SCENERY, ..PixelCopy::zeroed() }]);
     for model @ GpuPixelModel { vertices, indices, .. } in scene.scenery.iter().copied() {
-        for run in model.runs(|bounds| page.may_show(bounds)) {
+        for run in model.runs(|bounds| pane.may_show(bounds)) {
             pass.draw(Draw::indexed(indices).range(run), PixelSolid { view, noise, vertices, copies, clip_from_world });
         }
     }

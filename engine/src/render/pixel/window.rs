@@ -1,16 +1,15 @@
 //! The snow that is in view, gathered from every field into one grid for a frame.
 
-use firn_shaders::passes::{Patch, PixelView, TILE, TILE_CELLS};
+use firn_shaders::passes::{TILE, TILE_CELLS};
 use glam::{IVec2, Vec3};
 
 use super::camera::Lens;
-use crate::graph::Buffer;
 use crate::math::{Bounds, Rect};
 
 /// A ray is marched from this high, at most.
 const HIGHEST_M: f32 = 4.5;
 
-pub struct Window {
+pub struct SnowWindow {
     /// Square, and counted from the world's origin.
     pub tiles: Rect,
     /// For each, how high its snow stands. Below 0 until a field claims it.
@@ -20,14 +19,7 @@ pub struct Window {
     picture: Rect,
 }
 
-/// What a field lays its tiles out with.
-pub struct Painting<'a> {
-    pub(crate) window: &'a mut Window,
-    pub(crate) view: &'a PixelView,
-    pub(crate) patches: &'a mut Buffer<Patch>,
-}
-
-impl Window {
+impl SnowWindow {
     pub fn new(lens: Lens, picture: Rect, cell_m: f32) -> Self {
         let tile_m = cell_m * TILE as f32;
         let under = lens.squares_under(picture, [0.0, HIGHEST_M], tile_m).grown(2);

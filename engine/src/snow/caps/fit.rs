@@ -1,13 +1,12 @@
 //! A cap among the other fixtures: what shelters it, which of its edges are open, and where icicles hang.
 
-use firn_shaders::passes::{CapPoint, Icicle, NO_CELL, ON_EAVE, ON_GLASS, ON_HEATED, ON_WALL, ONE, RINGS};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use firn_shaders::passes::{CapPoint, Icicle, ON_EAVE, ON_GLASS, ON_HEATED, ON_WALL, ONE, RINGS};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::mesh::{Faces, LEAST_UPWARD, area_normal};
 use crate::math::{Bounds, value_noise};
-use crate::snow::cell::micrometres;
 use crate::snow::grid::Grid;
-use crate::snow::overhead::{PATCH_M, Sky, Skyline, Standing, THROUGH_LEAVES};
+use crate::snow::grid::amount::micrometres;
+use crate::snow::scene::{Faces, MIN_UPWARD, PATCH_M, PlacedFixture, Sky, Skyline, THROUGH_LEAVES, area_normal};
 
 /// Fixtures further apart than this have no effect on each other's caps.
 pub const REACH_M: f32 = 0.5;
@@ -16,19 +15,19 @@ const PROBE_M: f32 = 0.01;
 const FINE_POINTS_PER_M2: f32 = 4000.0;
 /// A lip draws in by at most this share of the width, and this far.
 const INSET_SHARE: f32 = 0.36;
-const MOST_INSET_M: f32 = 0.16;
+const MAX_INSET_M: f32 = 0.16;
 const THICKEST_PLASTER_M: f32 = 0.02;
 const THICKEST_EAVE_M: f32 = 0.6;
 const LOWEST_EAVE_M: f32 = 0.8;
 const ICICLE_SPACING_M: f32 = 0.16;
-const MOST_ICICLES_ON_AN_EDGE: usize = 16;
-/// Each way, over each face, for its area under open sky.
+const MAX_ICICLES_ON_AN_EDGE: usize = 16;
+/// Each face is probed this many times each way, for its area under open sky.
 const AREA_PROBES: u32 = 6;
 
-/// Its indices count from its own first point.
+/// One fixture's cap. Its indices count from its own first point.
 #[derive(Default)]
-pub struct Fitted {
-    /// The tops', then the walls'.
+pub struct FittedCap {
+    /// The points of the tops come first, and then those of the walls.
     pub points: Vec<CapPoint>,
     pub top_indices: Vec<u32>,
     pub wall_indices: Vec<u32>,
@@ -38,22 +37,22 @@ pub struct Fitted {
 
 struct Fitter<'a> {
     grid: Grid,
-    own: &'a Standing,
-    near: Vec<&'a Standing>,
+    own: &'a PlacedFixture,
+    near: Vec<&'a PlacedFixture>,
     is_fine: bool,
 }
 
-impl Fitted {
-    pub fn among(grid: Grid, own: Option<&Standing>, all: &[Option<Standing>]) -> Self {
+impl FittedCap {
+    pub fn among(grid: Grid, own: Option<&PlacedFixture>, all: &[Option<PlacedFixture>]) -> Self {
         let Some(own) = own.filter(|own| !own.low && !own.fixture.bare) else { return Self::default() };
         let (fitter, cap) = (Fitter::new(grid, own, all), own.fixture.cap());
         let mut fitted = Self { bounds: Some(own.fixture.shape.bounds), ..Self::default() };
         for ((&position, normal), &width_m) in cap.tops.points.iter().zip(cap.tops.normals()).zip(&cap.widths_m) {
-            let point = fitter.point(position, normal.with_y(normal.y.max(LEAST_UPWARD)), Vec3::Y * PROBE_M, 0);
+            let point = fitter.point(position, normal.with_y(normal.y.max(MIN_UPWARD)), Vec3::Y * PROBE_M, 0);
             fitted.points.push(CapPoint {
                 // Steep faces hold less, which domes the cap on anything round.
                 limit: micrometres(width_m * (normal.y * normal.y * 1.2 - 0.1).clamp(0.02, 1.0)),
-                inset_m: (width_m * INSET_SHARE).min(MOST_INSET_M),
+                inset_m: (width_m * INSET_SHARE).min(MAX_INSET_M),
                 ..point
             });
         }
@@ -101,7 +100,7 @@ impl Fitted {
 
     fn hang_icicles(&mut self, points: [u32; 2], [from, to]: [Vec3; 2]) {
         points.iter().for_each(|&point| self.points[point as usize].traits |= ON_EAVE);
-        let count = ((from.distance(to) / ICICLE_SPACING_M).round() as usize).clamp(1, MOST_ICICLES_ON_AN_EDGE);
+        let count = ((from.distance(to) / ICICLE_SPACING_M).round() as usize).clamp(1, MAX_ICICLES_ON_AN_EDGE);
         for nth in 0..count {
             let luck = |salt: f32| value_noise(((from.xz() + to.xz()) * 97.0).round() + Vec2::new(nth as f32, salt));
             let share = (nth as f32 + luck(0.0)) / count as f32;
@@ -117,7 +116,7 @@ impl Fitted {
 }
 
 /// The area of a fixture's cap that has open sky, seen from above.
-pub fn open_area_m2(grid: Grid, own: &Standing, all: &[Option<Standing>]) -> f64 {
+pub fn open_area_m2(grid: Grid, own: &PlacedFixture, all: &[Option<PlacedFixture>]) -> f64 {
     let (fitter, tops) = (Fitter::new(grid, own, all), &own.fixture.cap().tops);
     let area_m2 = |corners @ [a, b, c]: [Vec3; 3]| {
         let Bounds { min, max } = Bounds::around(corners);
@@ -135,7 +134,7 @@ pub fn open_area_m2(grid: Grid, own: &Standing, all: &[Option<Standing>]) -> f64
 }
 
 impl<'a> Fitter<'a> {
-    fn new(grid: Grid, own: &'a Standing, all: &'a [Option<Standing>]) -> Self {
+    fn new(grid: Grid, own: &'a PlacedFixture, all: &'a [Option<PlacedFixture>]) -> Self {
         let [min, max] = own.outline();
         Self {
             grid,
@@ -161,11 +160,7 @@ impl<'a> Fitter<'a> {
         let fixture = &self.own.fixture;
         CapPoint {
             position,
-            cell: if self.grid.covers(probe.xz()) {
-                self.grid.index_of(self.grid.nearest_cell(probe.xz()))
-            } else {
-                NO_CELL
-            },
+            cell: self.packed_cell(probe.xz()),
             normal,
             inset_m: 0.0,
             outward: Vec2::ZERO,
@@ -175,6 +170,14 @@ impl<'a> Fitter<'a> {
             share: (share * ONE as f32) as u32,
             traits: traits | (ON_GLASS * u32::from(fixture.glass)) | (ON_HEATED * u32::from(fixture.heated)),
         }
+    }
+
+    /// Returns the cell under a spot as `point.glsl` holds it.
+    fn packed_cell(&self, at: Vec2) -> u32 {
+        let grid = self.grid;
+        let cell = if grid.covers(at) { grid.nearest_cell(at) } else { grid.locate(at).floor().as_ivec2() };
+        let from_corner = (cell - grid.bounds.min).clamp(IVec2::splat(i16::MIN.into()), IVec2::splat(i16::MAX.into()));
+        u32::from(from_corner.x as u16) | u32::from(from_corner.y as u16) << 16
     }
 
     /// How far below an edge its underside is, if there is free air under that.

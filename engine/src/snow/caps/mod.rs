@@ -1,29 +1,19 @@
 //! Snow, frost and ice on everything that is not ground. Each point of each cap has its own.
 
-mod draw;
 mod fit;
-mod mesh;
-mod pixels;
-mod stored;
-mod width;
 
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use firn_shaders::passes::{
-    CapPoint, CapSnow, Cell, FULL, Icicle, ON_WALL, ONE, PER_DEGREE, RINGS, Regroup, Skin, WeatherCaps,
-};
-pub use fit::Fitted;
-pub use mesh::CapMesh;
-pub use stored::StoredFixture;
+use firn_shaders::passes::{CapPoint, CapSnow, Cell, FULL, Icicle, ON_WALL, ONE, PER_DEGREE, RINGS, Regroup, Skin};
+pub use fit::FittedCap;
 
-use super::Snow;
-use super::cell::metres;
-use super::grid::Grid;
-use super::overhead::Standing;
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame};
 use crate::math::Bounds;
+use crate::snow::grid::Grid;
+use crate::snow::grid::amount::metres;
+use crate::snow::scene::PlacedFixture;
 
 const POINTS_PER_GROUP: usize = 64;
 
@@ -31,11 +21,11 @@ const POINTS_PER_GROUP: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cap {
-    /// Of its upward faces under open sky, seen from above.
+    /// The area of its upward faces under open sky, seen from above.
     pub area_m2: f64,
     /// The deepest snow on them.
     pub thickest_m: f32,
-    /// 0 if it has none.
+    /// This is 0 if it has no icicle.
     pub longest_icicle_m: f32,
     /// The thickest snow on its walls.
     pub plaster_m: f32,
@@ -43,35 +33,39 @@ pub struct Cap {
     pub frost: f32,
 }
 
+/// The caps of one page's fixtures.
 pub struct Caps {
-    /// One for each fixture, and empty for a removed one.
-    fitted: Vec<Fitted>,
-    joined: Joined,
+    /// There is one for each fixture. A removed fixture's is empty.
+    pub fitted: Vec<FittedCap>,
+    pub joined: JoinedCaps,
     pub snows: Buffer<CapSnow>,
 }
 
-/// All the caps one after another, so that they take one dispatch and few draws.
-struct Joined {
-    points: Buffer<CapPoint>,
-    top_indices: Buffer<u32>,
-    wall_indices: Buffer<u32>,
-    icicles: Buffer<Icicle>,
-    bounds: Option<Bounds>,
+/// All of a page's caps one after another, so that they take one dispatch and few draws.
+pub struct JoinedCaps {
+    pub points: Buffer<CapPoint>,
+    pub top_indices: Buffer<u32>,
+    pub wall_indices: Buffer<u32>,
+    pub icicles: Buffer<Icicle>,
+    pub bounds: Option<Bounds>,
+}
+
+/// Gives each point of some caps its share of `lying`, as far as its width allows.
+pub fn starting_snow(caps: &[FittedCap], lying: Cell) -> Vec<CapSnow> {
+    let snow_on = |point: &CapPoint| {
+        let share = if point.traits & ON_WALL == 0 { point.share } else { 0 };
+        let depth = (u64::from(lying.depth) * u64::from(share) / u64::from(ONE)).min(point.limit.into());
+        let mass = depth * u64::from(lying.mass) / u64::from(lying.depth.max(1));
+        CapSnow { cell: Cell { mass: mass as u32, depth: depth as u32, ..Cell::zeroed() }, ..CapSnow::zeroed() }
+    };
+    caps.iter().flat_map(|cap| &cap.points).map(snow_on).collect()
 }
 
 impl Caps {
-    /// Each point starts with its share of `lying`, as far as its width allows.
-    pub fn new(frame: &mut Frame, fitted: Vec<Fitted>, lying: Cell) -> Result<Self> {
-        frame.load::<WeatherCaps>()?;
+    /// `snows` has an element for each point of each cap.
+    pub fn new(frame: &mut Frame, fitted: Vec<FittedCap>, snows: &[CapSnow]) -> Result<Self> {
         frame.load::<Regroup>()?;
-        let snow_on = |point: &CapPoint| {
-            let share = if point.traits & ON_WALL == 0 { point.share } else { 0 };
-            let depth = (u64::from(lying.depth) * u64::from(share) / u64::from(ONE)).min(point.limit.into());
-            let mass = depth * u64::from(lying.mass) / u64::from(lying.depth.max(1));
-            CapSnow { cell: Cell { mass: mass as u32, depth: depth as u32, ..Cell::zeroed() }, ..CapSnow::zeroed() }
-        };
-        let snows: Vec<_> = fitted.iter().flat_map(|cap| &cap.points).map(snow_on).collect();
-        Ok(Self { joined: Joined::of(frame, fitted.iter())?, snows: frame.buffer_from("cap snow", &snows)?, fitted })
+        Ok(Self { joined: JoinedCaps::of(frame, fitted.iter())?, snows: frame.buffer_from("cap snow", snows)?, fitted })
     }
 
     /// Fixture `index` has come, at the end of the list, as warm as the air, or has gone. The others keep their snow.
@@ -79,22 +73,22 @@ impl Caps {
         &mut self,
         frame: &mut Frame,
         grid: Grid,
-        fixtures: &[Option<Standing>],
-        (index, changed): (usize, &Standing),
+        fixtures: &[Option<PlacedFixture>],
+        (index, changed): (usize, &PlacedFixture),
         air_c: f32,
     ) -> Result<()> {
         if changed.fixture.bare {
-            self.fitted.resize_with(fixtures.len(), Fitted::default);
+            self.fitted.resize_with(fixtures.len(), FittedCap::default);
             return Ok(());
         }
         let [min, max] = changed.outline();
-        let is_near = |standing: &Standing| standing.overlaps([min - fit::REACH_M, max + fit::REACH_M]);
+        let is_near = |placed: &PlacedFixture| placed.overlaps([min - fit::REACH_M, max + fit::REACH_M]);
         let refitted = frame.jobs().map(fixtures.len(), |other| {
-            let standing = fixtures[other].as_ref();
-            (other == index || standing.is_some_and(is_near)).then(|| Fitted::among(grid, standing, fixtures))
+            let placed = fixtures[other].as_ref();
+            (other == index || placed.is_some_and(is_near)).then(|| FittedCap::among(grid, placed, fixtures))
         });
         let after = refitted.iter().enumerate().map(|(index, new)| new.as_ref().unwrap_or_else(|| &self.fitted[index]));
-        let joined = Joined::of(frame, after)?;
+        let joined = JoinedCaps::of(frame, after)?;
         let mut snows = frame.buffer("cap snow", joined.points.len())?;
 
         let cut = self.stretches().nth(index).unwrap_or(self.snows.len()..self.snows.len());
@@ -106,11 +100,14 @@ impl Caps {
         );
         let skin = Skin { cold: u32::from((air_c * PER_DEGREE as f32) as i16 as u16), ..Skin::zeroed() };
         frame.upload(&mut snows, kept, &vec![CapSnow { skin, ..CapSnow::zeroed() }; joined.points.len() - kept]);
-        self.fitted.resize_with(fixtures.len(), Fitted::default);
+        self.fitted.resize_with(fixtures.len(), FittedCap::default);
         for (old, new) in self.fitted.iter_mut().zip(refitted) {
-            new.into_iter().for_each(|new| *old = new);
+            if let Some(new) = new {
+                *old = new;
+            }
         }
-        (self.joined, self.snows) = (joined, snows);
+        self.joined = joined;
+        self.snows = snows;
         Ok(())
     }
 
@@ -118,24 +115,46 @@ impl Caps {
         (groups_for(self.snows.len()), &self.joined.points, &mut self.snows)
     }
 
-    /// Each fixture's points.
+    /// Returns each fixture's points.
     pub fn points(&self) -> impl Iterator<Item = &[CapPoint]> {
         self.fitted.iter().map(|cap| &cap.points[..])
     }
 
-    /// Where those lie among all the points.
+    /// Returns where each fixture's points lie among all the points.
     pub fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
         stretches(self.points().map(<[_]>::len))
     }
 
-    pub fn read(&self, frame: &mut Frame) -> Result<Vec<CapSnow>> {
+    /// Waits for the GPU, and returns what lies on each fixture.
+    pub fn measure(
+        &self,
+        frame: &mut Frame,
+        grid: Grid,
+        fixtures: &[Option<PlacedFixture>],
+    ) -> Result<Vec<Option<Cap>>> {
         let snows = frame.read_back(&self.snows, 0..self.snows.len()).then(<[CapSnow]>::to_vec);
-        frame.wait_for(snows)
+        let snows = frame.wait_for(snows)?;
+        let stretches: Vec<_> = self.points().zip(self.stretches()).collect();
+        Ok(frame.jobs().map(fixtures.len(), |index| {
+            let (points, stretch) = &stretches[index];
+            let placed = fixtures[index].as_ref().filter(|_| !points.is_empty())?;
+            let greatest = |value: &dyn Fn(bool, &CapSnow) -> u32| {
+                let values = points.iter().zip(&snows[stretch.clone()]);
+                values.map(|(point, snow)| value(point.traits & ON_WALL != 0, snow)).max().unwrap_or(0)
+            };
+            Some(Cap {
+                area_m2: fit::open_area_m2(grid, placed, fixtures),
+                thickest_m: metres(greatest(&|on_wall, snow| if on_wall { 0 } else { snow.cell.depth })),
+                longest_icicle_m: metres(greatest(&|_, snow| snow.icicle)),
+                plaster_m: metres(greatest(&|on_wall, snow| if on_wall { snow.cell.depth } else { 0 })),
+                frost: greatest(&|_, snow| snow.skin.cold >> 16) as f32 / FULL as f32,
+            })
+        }))
     }
 }
 
-impl Joined {
-    fn of<'a>(frame: &mut Frame, caps: impl Iterator<Item = &'a Fitted>) -> Result<Self> {
+impl JoinedCaps {
+    fn of<'a>(frame: &mut Frame, caps: impl Iterator<Item = &'a FittedCap>) -> Result<Self> {
         let (mut points, mut top_indices, mut wall_indices, mut icicles) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut corners = Vec::new();
@@ -159,39 +178,12 @@ impl Joined {
     }
 }
 
-impl Snow {
-    /// What lies on each fixture, by its index: `None` for one that has no cap, or was removed.
-    /// It [settles](Self::settle) the snow and waits for the GPU, so it is for tools and tests.
-    pub fn caps(&mut self, frame: &mut Frame) -> Result<Vec<Option<Cap>>> {
-        self.settle(frame)?;
-        let (snows, fixtures, grid) = (self.caps.read(frame)?, &self.overhead.fixtures, self.grid);
-        let stretches: Vec<_> = self.caps.points().zip(self.caps.stretches()).collect();
-        Ok(frame.jobs().map(fixtures.len(), |index| {
-            let (points, stretch) = &stretches[index];
-            let standing = fixtures[index].as_ref().filter(|_| !points.is_empty())?;
-            let most = |value: &dyn Fn(bool, &CapSnow) -> u32| {
-                let values = points
-                    .iter()
-                    .zip(&snows[stretch.clone()])
-                    .map(|(point, snow)| value(point.traits & ON_WALL != 0, snow));
-                values.max().unwrap_or(0)
-            };
-            Some(Cap {
-                area_m2: fit::open_area_m2(grid, standing, fixtures),
-                thickest_m: metres(most(&|on_wall, snow| if on_wall { 0 } else { snow.cell.depth })),
-                longest_icicle_m: metres(most(&|_, snow| snow.icicle)),
-                plaster_m: metres(most(&|on_wall, snow| if on_wall { snow.cell.depth } else { 0 })),
-                frost: most(&|_, snow| snow.skin.cold >> 16) as f32 / FULL as f32,
-            })
-        }))
-    }
-}
-
 fn groups_for(points: usize) -> Dispatch {
     Dispatch::groups(points.div_ceil(POINTS_PER_GROUP))
 }
 
-fn stretches(lengths: impl Iterator<Item = usize>) -> impl Iterator<Item = Range<usize>> {
+/// Returns where lists of these lengths lie when they are put end to end.
+pub fn stretches(lengths: impl Iterator<Item = usize>) -> impl Iterator<Item = Range<usize>> {
     lengths.scan(0, |end, len| {
         *end += len;
         Some(*end - len..*end)

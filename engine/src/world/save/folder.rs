@@ -11,6 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use super::Save;
 use crate::error::{Error, Result};
+use crate::snow::store::Contents;
 
 /// A game keeps this many saves of each kind.
 const KEPT: usize = 3;
@@ -108,8 +109,8 @@ impl SaveFolder {
         let mut names = (1u64..).map(|number| claim.folder.join(format!("{}-{number}.save", kind.stem())));
         let oldest = saves.into_iter().skip(KEPT - 1).last().map(|save| save.path);
         let path = oldest.or_else(|| names.find(|path| !path.exists())).unwrap_or_default();
-        claim.newest = save.saved_at.max(claim.newest + Duration::from_millis(1));
-        Save { saved_at: claim.newest, ..save }.write(&path).map(|()| path)
+        claim.newest = save.0.saved_at.max(claim.newest + Duration::from_millis(1));
+        Save(Contents { saved_at: claim.newest, ..save.0 }).write(&path).map(|()| path)
     }
 
     fn claim_new(&self) -> io::Result<Claim> {
@@ -146,7 +147,7 @@ fn summaries(folder: &Path, depth: u32) -> Vec<SaveSummary> {
     let mut saves = Vec::new();
     for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
         if path.extension().is_some_and(|ending| ending == "save") {
-            match super::file::read_notes(&path) {
+            match crate::snow::store::read_notes(&path) {
                 Ok((notes, saved_at)) => saves.push(SaveSummary { kind: SaveKind::of(&path), path, saved_at, notes }),
                 Err(error) => tracing::warn!("passing over {error}"),
             }

@@ -1,38 +1,29 @@
 //! Taking a copy of a world, and making a world from one.
 
-mod file;
 mod folder;
-mod v1;
 
-use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 pub use folder::{SaveFolder, SaveKind, SaveSummary};
 use glam::Vec2;
 
-use super::resident::Resident;
-use super::spill::{History, PackedSnow, SpilledChunk};
-use super::{Key, Land, World, WorldSettings};
-use crate::error::Result;
+use super::memory::{SpilledChunk, measured, pack};
+use super::spill::PackedSnow;
+use super::{Land, World, WorldSettings};
+use crate::error::{Error, Result};
 use crate::graph::Frame;
 use crate::profile::zone;
-use crate::snow::{Amount, Log, PendingState, StoredLog};
+use crate::snow::store::{self, Contents, PageRecord, PageState, PendingPage};
 
-/// A world at one moment. Covers that have moved are the game's to remember.
-pub struct Save {
-    notes: String,
-    setup: String,
-    saved_at: SystemTime,
-    log: StoredLog,
-    scoops: Vec<Amount>,
-    chunks: BTreeMap<Key, SpilledChunk>,
-}
+/// A world at one moment. Covers and fixtures that have moved are the game's to remember.
+pub struct Save(Contents<PackedSnow>);
 
-/// A save that is waiting for the GPU's share of the loaded chunks. The world can go on meanwhile.
+/// A save that is waiting for the GPU's share of the resident chunks. The world can go on meanwhile.
 pub struct PendingSave {
     save: Save,
-    loaded: Vec<(Key, PendingState, History)>,
+    resident: Vec<(PageRecord, PendingPage)>,
+    limit_um: u32,
 }
 
 impl World {
@@ -42,101 +33,114 @@ impl World {
         self.begin_save(frame, notes)?.wait(frame)
     }
 
-    /// Takes a copy in the middle of play. It waits for the GPU to finish the edits that are under
-    /// way, but for no weather, slumping or chunk, however many there are.
+    /// Takes a copy in the middle of play. It waits for the GPU to finish the edits that are under way,
+    /// but for no weather, slumping or chunk. In the copy, snow that is in the air is back on its carrier.
     pub fn begin_save(&mut self, frame: &mut Frame, notes: String) -> Result<PendingSave> {
         let _zone = zone("begin save");
-        self.finish_edits(frame)?;
-        let touched = self.residents.iter().filter(|(_, resident)| resident.is_touched);
-        let read =
-            |(&key, resident): (&Key, &Resident)| (key, resident.snow.read_state(frame), resident.history(&self.log));
-        Ok(PendingSave { loaded: touched.map(read).collect(), save: self.save_of_distant(notes) })
+        self.snow.finish_edits(frame)?;
+        self.spill_evicted();
+        let mut resident = Vec::new();
+        let mut resident_mass = 0;
+        for page in self.snow.pages().all() {
+            if let Some(record) = self.record_of(page) {
+                resident.push((record, self.snow.read_page(frame, page)));
+                resident_mass += self.snow.page_mass(page);
+            }
+        }
+        let limit_um = self.snow.weathering().log.limit_um;
+        Ok(PendingSave { save: self.save_of_distant(notes, resident_mass), resident, limit_um })
     }
 
-    /// Takes a copy with no help from the GPU, for when that is lost. The loaded chunks keep their
-    /// lying snow, but not their caps, ice or prints.
+    /// Takes a copy with no help from the GPU, for when that is lost. The resident chunks keep all their
+    /// lying snow, but not their caps, ice or prints, and each tile that is not watched is levelled.
     pub fn rescue(&mut self, notes: String) -> Save {
-        self.residents.values_mut().for_each(|resident| resident.hand_over(&mut self.scoops));
-        let mut save = self.save_of_distant(notes);
-        for (&key, resident) in self.residents.iter().filter(|(_, resident)| resident.is_touched) {
-            let chunk = SpilledChunk::of(resident.snow.mirrored_state(), resident.history(&self.log), PackedSnow::new);
-            save.chunks.insert(key, chunk);
-        }
+        self.spill_evicted();
+        let limit_um = self.snow.weathering().log.limit_um;
+        let chunk = |(key, state): (glam::IVec2, PageState)| {
+            let resident = self.snow.pages().get(key).and_then(|page| self.record_of(page));
+            Some(in_memory(resident.or(self.memory.expected(key.into()))?, state, limit_um))
+        };
+        let chunks: Vec<_> = self.snow.mirrored_pages().into_iter().filter_map(chunk).collect();
+        let mut save = self.save_of_distant(notes, mass_of(&chunks));
+        save.0.pages.extend(chunks);
         save
     }
 
-    /// As it was saved, with nothing loaded yet. Its scoops are valid again.
-    pub fn restored(land: Arc<dyn Land>, settings: &WorldSettings, save: Save) -> Result<Self> {
-        let mut world = Self::new(land, settings)?;
-        world.log = Log::restored(&save.log);
-        world.scoops = save.scoops;
-        for (key, chunk) in save.chunks {
-            let snow = world.spilled.adopt(&world.loaders, chunk.snow);
-            world.spilled.chunks.insert(key, SpilledChunk { snow, ..chunk });
-        }
+    /// Makes a world as it was saved, with nothing loaded yet. Its carriers are valid again, and it
+    /// keeps the cell and the depth limit that it was saved with.
+    pub fn restored(frame: &mut Frame, land: Arc<dyn Land>, settings: &WorldSettings, save: Save) -> Result<Self> {
+        let Contents { field, pages, .. } = save.0;
+        let saved = field.settings();
+        let mut world = Self::new(
+            frame,
+            land,
+            &WorldSettings { cell_m: saved.cell_m, limit_m: saved.limit_m, ..settings.clone() },
+        )?;
+        world.snow.restore(&field, mass_of(&pages));
+        pages.into_iter().for_each(|chunk| world.memory.adopt(&world.loaders, chunk));
         Ok(world)
     }
 
-    /// Snow that an edit pushes aside lands in a further round.
-    fn finish_edits(&mut self, frame: &mut Frame) -> Result<()> {
-        let is_busy = |resident: &&mut Resident| resident.is_touched && resident.snow.has_edits_under_way();
-        loop {
-            let mut busy: Vec<_> = self.residents.values_mut().filter(is_busy).collect();
-            if busy.is_empty() {
-                break;
-            }
-            busy.iter_mut().try_for_each(|resident| resident.snow.send_edits(frame))?;
-            frame.finish()?;
-            busy.iter_mut().for_each(|resident| resident.snow.take_in_arrived(frame));
-        }
-        self.residents.values_mut().for_each(|resident| resident.hand_over(&mut self.scoops));
-        Ok(())
-    }
-
-    /// All but the loaded chunks.
-    fn save_of_distant(&self, notes: String) -> Save {
-        let mut chunks = self.spilled.chunks.clone();
-        chunks.extend(self.arriving.iter().filter_map(|arriving| Some((arriving.key, arriving.spilled.clone()?))));
-        Save {
-            notes,
-            setup: String::new(),
-            saved_at: SystemTime::now(),
-            log: self.log.stored(),
-            scoops: self.scoops.clone(),
-            chunks,
-        }
+    /// Returns a save that lacks the resident chunks, which are to add this much mass to it.
+    fn save_of_distant(&self, notes: String, resident_mass: u128) -> Save {
+        let arriving = self.arriving.iter().filter_map(|arriving| arriving.spilled.as_ref());
+        let chunks: Vec<_> = self.memory.chunks().chain(arriving).cloned().collect();
+        Save(Contents { notes, ..Contents::new(self.snow.stored(mass_of(&chunks) + resident_mass), chunks) })
     }
 }
 
 impl PendingSave {
     /// Whether [`Self::wait`] would return at once.
     pub fn has_arrived(&self) -> bool {
-        self.loaded.iter().all(|(_, state, ..)| state.has_arrived())
+        self.resident.iter().all(|(_, page)| page.has_arrived())
     }
 
     /// Blocks until the save is whole.
     pub fn wait(mut self, frame: &mut Frame) -> Result<Save> {
-        for (key, state, history) in self.loaded {
-            self.save.chunks.insert(key, SpilledChunk::of(state.wait(frame)?, history, PackedSnow::new));
+        for (record, page) in self.resident {
+            self.save.0.pages.push(in_memory(record, page.wait(frame)?, self.limit_um));
         }
         Ok(self.save)
     }
 }
 
 impl Save {
+    /// This is slow, so call it from a job. If `path` holds an earlier save of this world, only the chunks
+    /// that have changed are written. Either way, the old save stays whole until the new one is.
+    pub fn write(self, path: impl AsRef<Path>) -> Result<()> {
+        self.0.write(path.as_ref())
+    }
+
+    /// Reads a save of any version so far. It refuses one that is damaged, or newer.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let contents = store::read(path.as_ref())?;
+        if contents.field.is_bounded() {
+            return Err(Error::in_file(path.as_ref())("it is a bounded field, and not a saved world"));
+        }
+        Ok(Self(contents.map_pages(|packed| PackedSnow::new(move || packed))))
+    }
+
     /// Adds text of the game's that stays the same from one save to the next, such as what its land
     /// is made from. A file that already holds it is not given it again.
     pub fn with_setup(self, setup: String) -> Self {
-        Self { setup, ..self }
+        Self(Contents { setup, ..self.0 })
     }
 
-    /// The game's own notes.
+    /// Returns the game's own notes.
     pub fn notes(&self) -> &str {
-        &self.notes
+        &self.0.notes
     }
 
-    /// What [`Self::with_setup`] was given, or nothing.
+    /// Returns what [`Self::with_setup`] was given, or nothing.
     pub fn setup(&self) -> &str {
-        &self.setup
+        &self.0.setup
     }
+}
+
+fn in_memory(record: PageRecord, state: PageState, limit_um: u32) -> SpilledChunk {
+    (measured(record, &state, limit_um), PackedSnow::new(move || pack(&state)))
+}
+
+fn mass_of(chunks: &[SpilledChunk]) -> u128 {
+    chunks.iter().map(|(record, _)| record.mass).sum()
 }

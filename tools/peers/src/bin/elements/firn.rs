@@ -7,6 +7,7 @@ use firn_engine::geometry::{Model, Paint};
 use firn_engine::glam::{Vec2, Vec3Swizzles};
 use firn_engine::graph::{Buffer, Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
+use firn_engine::render::SurfaceCache;
 use firn_engine::snow::{Fixture, Role, Snow, SnowSettings};
 use firn_engine::weather::Weather;
 use firn_peers::{chain, median, timed_ms};
@@ -15,13 +16,14 @@ use crate::{BOX_HALF_M, FIELD_CELL_M, TRACK_CELL_M, TRACK_CELLS, TYRE_M, WHEELS,
 
 const DEPTH_M: f32 = 0.2;
 /// These copy changed tiles back for queries. The peer's own readbacks are not timed either.
-const UNCOUNTED: [&str; 2] = ["gather", "readback"];
+const UNCOUNTED: [&str; 2] = ["summarise", "readback"];
 
 pub struct Firn {
     frame: Frame,
     cells: u32,
     tracked: Snow,
     field: Snow,
+    surfaces: SurfaceCache,
     sliding: usize,
     ballast: [Buffer<u32>; 2],
     passes: BTreeMap<(&'static str, &'static str), Vec<f64>>,
@@ -33,7 +35,6 @@ impl Firn {
         let lying = |cells: u32, cell_m: f32| {
             let mut settings = SnowSettings::new(Vec2::splat(cells as f32 * cell_m), cell_m);
             settings.depth_m = DEPTH_M;
-            settings.collider = false;
             settings.corner_m = Vec2::splat(cells as f32 * cell_m / -2.0);
             settings
         };
@@ -46,6 +47,7 @@ impl Firn {
                 (0..256).map(|index| roof(index, 0, cells)).collect(),
             )?,
             ballast: [frame.buffer("ballast", ballast_len)?, frame.buffer("ballast", ballast_len)?],
+            surfaces: SurfaceCache::new(&mut frame)?,
             sliding: 0,
             passes: BTreeMap::new(),
             frame,
@@ -84,10 +86,12 @@ impl Firn {
     }
 
     fn gpu_ms(&mut self, work: &'static str) -> Result<f64> {
+        self.surfaces.update(&mut self.frame, &[&self.field, &self.tracked])?;
         self.frame.finish()?;
         chain(&mut self.frame, &mut self.ballast, 40);
         let snow = if work == "weather" { &mut self.field } else { &mut self.tracked };
         snow.tick(&mut self.frame, 1.0 / 60.0)?;
+        self.surfaces.update(&mut self.frame, &[&self.field, &self.tracked])?;
         self.frame.finish()?;
         let mut total_ms = 0.0;
         for pass in self.frame.pass_times().iter().filter(|pass| pass.name != "add_one") {

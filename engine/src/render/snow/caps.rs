@@ -1,0 +1,85 @@
+//! The draws of caps, plastered walls and icicles.
+
+use std::ops::Range;
+
+use firn_shaders::passes::{CapDepth, CapFilm, CapSurface, Icicles};
+use glam::Mat4;
+
+use crate::error::Result;
+use crate::graph::{Draw, Frame, RasterPass, Target};
+use crate::math::{Bounds, Frustum, runs};
+use crate::render::Shading;
+use crate::snow::{Caps, FittedCap, JoinedCaps, SnowView};
+
+/// This leaves room for the snow above a fixture, and the icicles below it.
+const MARGIN_M: f32 = 0.5;
+/// An icicle is a spike and a drop, of three faces each.
+const ICICLE_VERTICES: u32 = 18;
+/// Drawing this many unseen indices is cheaper than another draw.
+const MAX_BRIDGED: u32 = 6000;
+
+pub fn load(frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()> {
+    frame.load_for::<CapSurface>(lit)?;
+    frame.load_for::<CapFilm>(lit)?;
+    frame.load_for::<Icicles>(lit)?;
+    frame.load_for::<CapDepth>(depth)
+}
+
+pub fn draw_depth(pass: &mut RasterPass, caps: &Caps, SnowView { step_left, .. }: SnowView, clip_from_world: Mat4) {
+    let Caps { joined: JoinedCaps { points, .. }, snows, .. } = caps;
+    let frusta = [Frustum::of(clip_from_world)];
+    for draw in triangle_draws(caps, &|bounds| Frustum::any_may_see(&frusta, bounds), MAX_BRIDGED, false) {
+        pass.draw(draw, CapDepth { points, snows, clip_from_world, step_left });
+    }
+}
+
+pub fn draw_lit(pass: &mut RasterPass, caps: &Caps, snow: SnowView, shading: &Shading) {
+    let Shading { view, shadow_map, overhead_map, noise, detail, frusta } = *shading;
+    let Caps { joined: JoinedCaps { points, icicles, .. }, snows, .. } = caps;
+    let SnowView { step_left, seconds, effects, is_thawing, .. } = snow;
+    for draw in triangle_draws(caps, &|bounds| Frustum::any_may_see(frusta, bounds), MAX_BRIDGED, effects.plastered) {
+        pass.draw(draw, CapSurface { view, shadow_map, overhead_map, noise, detail, points, snows, step_left });
+    }
+    pass.draw(
+        Draw::vertices(ICICLE_VERTICES).instances(if effects.icy { icicles.len() as u32 } else { 0 }),
+        Icicles { view, shadow_map, overhead_map, noise, icicles, snows, seconds, dripping: is_thawing.into() },
+    );
+}
+
+pub fn draw_film(pass: &mut RasterPass, caps: &Caps, SnowView { step_left, effects, .. }: SnowView, shading: &Shading) {
+    let Shading { view, shadow_map, overhead_map, noise, detail, frusta } = *shading;
+    let Caps { joined: JoinedCaps { points, .. }, snows, .. } = caps;
+    let with_walls = effects.plastered || effects.frosted;
+    for draw in triangle_draws(caps, &|bounds| Frustum::any_may_see(frusta, bounds), MAX_BRIDGED, with_walls) {
+        pass.draw(draw, CapFilm { view, shadow_map, overhead_map, noise, detail, points, snows, step_left });
+    }
+}
+
+/// Returns the draws of the tops that may be seen, and of the walls if they are wanted.
+pub fn triangle_draws<'a>(
+    caps: &'a Caps,
+    may_see: &dyn Fn(Bounds) -> bool,
+    max_bridged: u32,
+    with_walls: bool,
+) -> impl Iterator<Item = Draw<'a>> + use<'a> {
+    let tops = seen_runs(caps, may_see, max_bridged, |cap| cap.top_indices.len());
+    let walls =
+        if with_walls { seen_runs(caps, may_see, max_bridged, |cap| cap.wall_indices.len()) } else { Vec::new() };
+    let tops = tops.into_iter().map(|run| Draw::indexed(&caps.joined.top_indices).range(run));
+    tops.chain(walls.into_iter().map(|run| Draw::indexed(&caps.joined.wall_indices).range(run)))
+}
+
+/// Returns the runs of corners that cover the caps which may be seen. Gaps of up to `max_bridged` are drawn too.
+pub fn seen_runs(
+    caps: &Caps,
+    may_see: &dyn Fn(Bounds) -> bool,
+    max_bridged: u32,
+    corners: impl Fn(&FittedCap) -> usize,
+) -> Vec<Range<u32>> {
+    let is_seen = |Bounds { min, max }| may_see(Bounds { min: min - MARGIN_M, max: max + MARGIN_M });
+    let fitted = if caps.joined.bounds.is_some_and(is_seen) { &caps.fitted[..] } else { &[] };
+    runs(
+        fitted.iter().map(|cap| (corners(cap) as u32, corners(cap) > 0 && cap.bounds.is_some_and(is_seen))),
+        max_bridged,
+    )
+}

@@ -1,0 +1,45 @@
+//! A field of snow in the smooth look.
+
+mod caps;
+mod ground;
+mod surface;
+
+pub use caps::{seen_runs, triangle_draws};
+use glam::Mat4;
+pub use surface::SurfaceCache;
+
+use super::Shading;
+use crate::error::Result;
+use crate::graph::{Frame, Image, RasterPass, Rgba16f, Target};
+use crate::snow::SnowView;
+
+/// A field with the renderer's own image of its surface.
+#[derive(Clone, Copy)]
+pub struct DrawnSnow<'a> {
+    pub view: SnowView<'a>,
+    pub surface: &'a Image<Rgba16f>,
+    pub meshlet_indices: &'a crate::graph::Buffer<u32>,
+}
+
+pub fn load(frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()> {
+    ground::load(frame, lit, depth)?;
+    caps::load(frame, lit, depth)
+}
+
+impl DrawnSnow<'_> {
+    pub fn draw_depth(self, pass: &mut RasterPass, clip_from_world: Mat4) {
+        ground::draw_depth(pass, self, clip_from_world);
+        self.view.pages.iter().for_each(|page| caps::draw_depth(pass, &page.caps, self.view, clip_from_world));
+    }
+
+    pub(super) fn draw_lit(self, pass: &mut RasterPass, shading: &Shading) {
+        self.view.pages.iter().for_each(|page| caps::draw_lit(pass, &page.caps, self.view, shading));
+        ground::draw_lit(pass, self, shading);
+    }
+
+    /// Draws water and frost, which must come after all that is solid.
+    pub(super) fn draw_film(self, pass: &mut RasterPass, shading: &Shading) {
+        ground::draw_film(pass, self, shading);
+        self.view.pages.iter().for_each(|page| caps::draw_film(pass, &page.caps, self.view, shading));
+    }
+}

@@ -1,0 +1,103 @@
+//! The smooth look's own cache of a field: its depth, normal and hollowness, in a 16-bit image.
+
+use std::sync::{Arc, Weak};
+
+use firn_shaders::passes::{MESHLET, Refresh};
+use glam::IVec2;
+
+use super::DrawnSnow;
+use crate::error::Result;
+use crate::graph::{Buffer, Dispatch, Frame, Image, Rgba16f};
+use crate::math::Rect;
+use crate::snow::{Pools, Snow};
+
+/// The surfaces of the fields that a renderer draws. It is public only for the project's benchmarks.
+pub struct SurfaceCache {
+    surfaces: Vec<CachedSurface>,
+    meshlet_indices: Buffer<u32>,
+}
+
+struct CachedSurface {
+    field_id: Weak<()>,
+    /// It has every change up to this stamp.
+    stamp: u64,
+    image: Image<Rgba16f>,
+}
+
+impl SurfaceCache {
+    /// Makes an empty cache.
+    pub fn new(frame: &mut Frame) -> Result<Self> {
+        Ok(Self { surfaces: Vec::new(), meshlet_indices: frame.buffer_from("snow meshlet", &meshlet_indices())? })
+    }
+
+    /// Brings the surfaces of these fields up to date, and drops those of fields that have gone.
+    pub fn update(&mut self, frame: &mut Frame, fields: &[&Snow]) -> Result<()> {
+        self.surfaces.retain(|surface| surface.field_id.strong_count() > 0);
+        for snow in fields {
+            // A world's extent changes as its pages come and go.
+            self.surfaces.retain(|surface| !surface.is_of(snow) || surface.image.size() == snow.cells());
+            if !self.surfaces.iter().any(|surface| surface.is_of(snow)) {
+                frame.load::<Refresh>()?;
+                let image = frame.image("snow surface", snow.cells())?;
+                self.surfaces.push(CachedSurface {
+                    field_id: Arc::downgrade(&snow.view().stamps.field_id),
+                    stamp: 0,
+                    image,
+                });
+            }
+            self.surfaces
+                .iter_mut()
+                .filter(|surface| surface.is_of(snow))
+                .for_each(|surface| surface.refresh(frame, snow));
+        }
+        Ok(())
+    }
+
+    /// Returns `refresh.comp`'s output for a field, as of the last update that was given it.
+    pub fn image(&self, snow: &Snow) -> Option<&Image<Rgba16f>> {
+        self.surfaces.iter().find(|surface| surface.is_of(snow)).map(|surface| &surface.image)
+    }
+
+    pub(crate) fn drawn<'a>(&'a self, snow: &'a Snow) -> Option<DrawnSnow<'a>> {
+        Some(DrawnSnow { view: snow.view(), surface: self.image(snow)?, meshlet_indices: &self.meshlet_indices })
+    }
+}
+
+impl CachedSurface {
+    fn is_of(&self, snow: &Snow) -> bool {
+        self.field_id.as_ptr() == Arc::as_ptr(&snow.view().stamps.field_id)
+    }
+
+    fn refresh(&mut self, frame: &mut Frame, snow: &Snow) {
+        let view = snow.view();
+        let seen = std::mem::replace(&mut self.stamp, view.stamps.latest);
+        if seen == view.stamps.latest {
+            return;
+        }
+        let extent = view.table.extent;
+        let stale: Vec<_> = if view.stamps.paging > seen {
+            view.table.numbers_under(extent.bounds).collect()
+        } else {
+            let changed = view.stamps.changed_since(seen).filter_map(|pool_tile| view.table.tile_of(pool_tile));
+            changed.map(|tile| extent.tiles().index_of(tile) as u32).collect()
+        };
+        let tiles = &frame.stage(&stale);
+        let Pools { cells, grounds, page_table, .. } = view.pools;
+        let refresh = Refresh {
+            cells,
+            grounds,
+            page_table,
+            tiles,
+            surface: &mut self.image,
+            cells_across: extent.bounds.size(),
+            cells_per_um: (1e-6 / extent.cell_m) as f32,
+        };
+        frame.compute(Dispatch::groups(tiles.len()), refresh);
+    }
+}
+
+fn meshlet_indices() -> Vec<u32> {
+    let [quads, vertices] = [MESHLET, MESHLET + 1].map(|across| Rect::of_size(IVec2::splat(across)));
+    let corners = [IVec2::ZERO, IVec2::Y, IVec2::X, IVec2::Y, IVec2::ONE, IVec2::X];
+    quads.squares().flat_map(|quad| corners.map(|corner| vertices.index_of(quad + corner) as u32)).collect()
+}

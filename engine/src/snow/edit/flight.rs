@@ -1,0 +1,178 @@
+//! Thrown snow, as clods that fly without drag and share the load between them.
+//!
+//! A flight sets off at once, with the load that the CPU expects, so that it can be drawn. When the exact
+//! load is booked, the tiles that it pinned have arrived too, and it is flown again from the start.
+//! Only that second flight lays snow, so where snow lands does not depend on what is watched.
+
+use std::f32::consts::TAU;
+
+use firn_shaders::passes::{BLOCKED, SHELTERED};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::carriers::Carrier;
+use crate::snow::grid::Grid;
+use crate::snow::grid::amount::Amount;
+use crate::snow::mirror::Heights;
+
+const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+/// A load flies as clods of about this size, up to this many.
+const CLOD_M3: f64 = 0.002;
+const MAX_CLODS: usize = 12;
+/// The clods fan out by this share of the throw's speed.
+const SCATTER: f32 = 0.1;
+/// A clod that is wedged among solids comes down beside them after this many knocks.
+const MAX_KNOCKS: u32 = 8;
+
+/// A lump of thrown snow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lump {
+    /// Its middle.
+    pub position: Vec3,
+    /// Its volume.
+    pub m3: f32,
+}
+
+/// How snow leaves a carrier.
+#[derive(Clone, Copy)]
+pub enum Launch {
+    Thrown { from: Vec3, velocity: Vec3 },
+    Poured { at: Vec2 },
+}
+
+pub struct Flight {
+    pub carrier: Carrier,
+    /// The exact load, once it is booked, less what has been laid down.
+    pub cargo: Option<Amount>,
+    /// No clod can leave this box of x and z.
+    pub range_m: [Vec2; 2],
+    launch: Launch,
+    clods: Vec<Clod>,
+    clod_m3: f32,
+    /// The length of each tick that it has flown before its load was booked.
+    early_ticks: Vec<f32>,
+}
+
+/// A clod's share of the load, which is to be heaped on the nearest ground that has none of the `shunned` traits.
+pub struct Landing {
+    pub snow: Amount,
+    pub at: Vec2,
+    pub shunned: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Clod {
+    Flying { position: Vec3, velocity: Vec3, knocks: u32 },
+    Down { at: Vec2, shunned: u32 },
+}
+
+impl Flight {
+    pub fn new(grid: Grid, carrier: Carrier, launch: Launch, expected_m3: f64) -> Self {
+        let clods = launch.clods(expected_m3);
+        let clod_m3 = expected_m3 as f32 / clods.len() as f32;
+        Self { carrier, cargo: None, range_m: launch.range_m(grid), launch, clods, clod_m3, early_ticks: Vec::new() }
+    }
+
+    /// Gives it its exact load, and flies it again up to the present.
+    pub fn load(&mut self, heights: &Heights, cargo: Amount) {
+        let m3 = cargo.m3(heights.pages.table.extent);
+        self.cargo = Some(cargo);
+        self.clods = self.launch.clods(m3);
+        self.clod_m3 = m3 as f32 / self.clods.len() as f32;
+        for seconds in std::mem::take(&mut self.early_ticks) {
+            self.fly(heights, seconds, &mut Vec::new());
+        }
+    }
+
+    /// Moves the clods on by a tick, and adds those that come down to `landed`.
+    pub fn fly(&mut self, heights: &Heights, seconds: f32, landed: &mut Vec<Lump>) {
+        if self.cargo.is_none() {
+            self.early_ticks.push(seconds);
+        }
+        for clod in &mut self.clods {
+            let Clod::Flying { position, .. } = *clod else { continue };
+            *clod = clod.advanced(heights, self.range_m, seconds);
+            if matches!(clod, Clod::Down { .. }) {
+                landed.push(Lump { position, m3: self.clod_m3 });
+            }
+        }
+    }
+
+    /// Takes a clod that is down out of the flight, once the load is booked.
+    pub fn next_landing(&mut self) -> Option<Landing> {
+        let cargo = self.cargo.as_mut()?;
+        let sharers = self.clods.len() as u64;
+        let index = self.clods.iter().position(|clod| matches!(clod, Clod::Down { .. }))?;
+        let Clod::Down { at, shunned } = self.clods.remove(index) else { return None };
+        Some(Landing { snow: cargo.split_off(cargo.depth / sharers), at, shunned })
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.clods.is_empty()
+    }
+
+    pub fn lumps(&self) -> impl Iterator<Item = Lump> {
+        self.clods.iter().filter_map(|clod| match *clod {
+            Clod::Flying { position, .. } => Some(Lump { position, m3: self.clod_m3 }),
+            Clod::Down { .. } => None,
+        })
+    }
+}
+
+impl Launch {
+    fn clods(self, m3: f64) -> Vec<Clod> {
+        let (position, velocity) = match self {
+            Self::Poured { at } => return vec![Clod::Down { at, shunned: BLOCKED }],
+            Self::Thrown { from, velocity } => (from, velocity),
+        };
+        let count = ((m3 / CLOD_M3).ceil() as usize).clamp(1, MAX_CLODS);
+        let clod = |index: usize| {
+            let way = Vec2::from_angle(index as f32 * TAU / count as f32) * [1.0, 0.5][index % 2];
+            let fan = way * f32::from(count > 1) * velocity.length() * SCATTER;
+            Clod::Flying { position, velocity: velocity + Vec3::new(fan.x, 0.0, fan.y), knocks: 0 }
+        };
+        (0..count).map(clod).collect()
+    }
+
+    fn range_m(self, grid: Grid) -> [Vec2; 2] {
+        let (from, velocity) = match self {
+            Self::Poured { at } => return [at; 2],
+            Self::Thrown { from, velocity } => (from, velocity),
+        };
+        // No ground is below y = 0.
+        let seconds = (velocity.y + (velocity.y.powi(2) - 2.0 * GRAVITY.y * from.y.max(0.0)).sqrt()) / -GRAVITY.y;
+        let margin_m = velocity.length() * SCATTER * seconds + MAX_KNOCKS as f32 * grid.cell_m as f32;
+        let end = from.xz() + velocity.xz() * seconds;
+        [from.xz().min(end) - margin_m, from.xz().max(end) + margin_m]
+    }
+}
+
+impl Clod {
+    fn advanced(self, heights: &Heights, [min, max]: [Vec2; 2], seconds: f32) -> Self {
+        let Self::Flying { position, velocity, knocks } = self else { return self };
+        let next = position + velocity * seconds + GRAVITY * (seconds * seconds / 2.0);
+        let velocity = velocity + GRAVITY * seconds;
+
+        // The last step may overshoot the pinned range.
+        let top_m = |point: Vec3| heights.sample(point.xz().clamp(min, max)).map_or(0.0, |sample| sample.height_m);
+        let [was_above, is_above] = [position, next].map(|point| point.y - top_m(point));
+        // One that starts inside the snow is let rise out of it.
+        let lands = is_above <= 0.0 && (was_above > 0.0 || velocity.y <= 0.0);
+        let share = was_above.max(0.0) / (was_above.max(0.0) - is_above).max(1e-6);
+        let next = if lands { position.lerp(next, share) } else { next };
+
+        match heights.pages.first_solid(position, next) {
+            Some(hit) if hit.normal.y > 0.5 || knocks == MAX_KNOCKS => {
+                Self::Down { at: hit.position.xz(), shunned: SHELTERED }
+            }
+            // It drops from far enough back that the nearest cell is on this side of the wall.
+            Some(hit) => Self::Flying {
+                position: hit.position + hit.normal * heights.pages.table.extent.cell_m as f32 * 0.75,
+                velocity: Vec3::Y * velocity.y.min(0.0),
+                knocks: knocks + 1,
+            },
+            None if lands => Self::Down { at: next.xz(), shunned: BLOCKED },
+            None => Self::Flying { position: next, velocity, knocks },
+        }
+    }
+}

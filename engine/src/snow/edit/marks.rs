@@ -1,0 +1,119 @@
+//! Edits that carry nothing away: the brush, blur, boots and vehicles. `Snow` documents each.
+
+use firn_shaders::passes::{EDIT_CUT, EDIT_DENT, EDIT_PAT, EDIT_PILE, EDIT_PRESS, Edit, ONE};
+use glam::{Vec2, Vec3};
+
+use super::batch::{Batch, Purpose};
+use super::heap::BankSides;
+use super::shape;
+use crate::error::{Result, require};
+use crate::snow::grid::Grid;
+use crate::snow::grid::amount::micrometres;
+use crate::snow::pages::Disturbance;
+
+const MAX_RADIUS_M: f32 = 1000.0;
+const MAX_AMOUNT_M: f32 = 10.0;
+pub const MAX_WIDTH_M: f32 = 20.0;
+
+const BOOT_HALF_WIDTH_M: f32 = 0.065;
+const BOOT_SPINE_M: f32 = 0.17;
+// Snow is packed to these densities, in kg/m³.
+const WALKING_DENSITY: u32 = 330;
+const RUNNING_DENSITY: u32 = 430;
+const TYRE_DENSITY: u32 = 520;
+const UNDERBODY_DENSITY: u32 = 140;
+const PATTED_DENSITY: u32 = 170;
+/// A press eases off over this many cells, or a curved rut would have a jagged edge.
+const RIM_CELLS: f32 = 1.6;
+const WIDEST_RIM_M: f32 = 0.08;
+/// The share of the rim that lies beyond the boot or tyre.
+const RIM_OVERHANG: f32 = 0.62;
+/// A narrower press could pass between the cells' centres.
+const MIN_PRESS_RADIUS_CELLS: f32 = 0.72;
+/// A print's texels reach their full depth a quarter of the radius in, so it is stamped this much wider.
+const PRINT_OVERHANG: f32 = 0.17;
+
+/// Adds marks to a batch.
+pub struct Marker<'a> {
+    pub batch: &'a mut Batch,
+    /// Positions are checked against the whole field.
+    pub field: Grid,
+    /// Marks are cut off at the border of this.
+    pub clip: Grid,
+    /// No mark disturbs its page more than this.
+    pub max_disturbance: Disturbance,
+}
+
+impl Marker<'_> {
+    pub fn brush(&mut self, at: Vec2, radius_m: f32, amount_m: f32) -> Result<()> {
+        self.field.check_spots(&[at])?;
+        check_length("radius", radius_m, MAX_RADIUS_M)?;
+        require!(amount_m.abs() <= MAX_AMOUNT_M, "amount is {amount_m} m, but must be within ±{MAX_AMOUNT_M} m");
+        let (purpose, kind) = if amount_m < 0.0 { (Purpose::Remove, EDIT_DENT) } else { (Purpose::Add, EDIT_PILE) };
+        let depth = micrometres(amount_m.abs());
+        let rounds = shape::stadium(self.clip, at, at, radius_m, kind).map(|round| Edit { depth, ..round });
+        self.push(purpose, Disturbance::Dug, rounds);
+        Ok(())
+    }
+
+    pub fn blur(&mut self, at: Vec2, radius_m: f32) -> Result<()> {
+        self.field.check_spots(&[at])?;
+        check_length("radius", radius_m, MAX_RADIUS_M)?;
+        self.batch.blurs.extend(shape::stadium(self.clip, at, at, radius_m, EDIT_PRESS));
+        Ok(())
+    }
+
+    pub fn boot(&mut self, at: Vec2, heading: Vec2, running: bool) -> Result<()> {
+        let half_spine = heading.normalize_or(Vec2::NEG_Y) * BOOT_SPINE_M / 2.0;
+        let density = if running { RUNNING_DENSITY } else { WALKING_DENSITY };
+        self.press(at - half_spine, at + half_spine, BOOT_HALF_WIDTH_M, density)
+    }
+
+    pub fn tyre(&mut self, from: Vec2, to: Vec2, width_m: f32) -> Result<()> {
+        check_length("width", width_m, MAX_WIDTH_M)?;
+        self.press(from, to, width_m / 2.0, TYRE_DENSITY)
+    }
+
+    pub fn underbody(&mut self, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
+        check_edges(self.field, from, to)?;
+        let cuts = shape::swept(self.clip, from, to, EDIT_CUT).map(|cut| Edit { density: UNDERBODY_DENSITY, ..cut });
+        self.push(Purpose::PushAside(BankSides::of(from, to)), Disturbance::Tracks, cuts);
+        Ok(())
+    }
+
+    pub fn pat(&mut self, back: [Vec3; 2], front: [Vec3; 2]) -> Result<()> {
+        check_edges(self.field, back, front)?;
+        let pats = shape::swept(self.clip, back, front, EDIT_PAT).map(|pat| Edit { density: PATTED_DENSITY, ..pat });
+        self.push(Purpose::Reshape, Disturbance::Tracks, pats);
+        Ok(())
+    }
+
+    fn press(&mut self, from: Vec2, to: Vec2, radius_m: f32, density: u32) -> Result<()> {
+        self.field.check_spots(&[from, to])?;
+        let cell_m = self.field.cell_m as f32;
+        let rim_m = (cell_m * RIM_CELLS).min(WIDEST_RIM_M);
+        let outer_m = radius_m.max(cell_m * MIN_PRESS_RADIUS_CELLS) + rim_m * RIM_OVERHANG;
+        let core_radius = ((1.0 - rim_m / outer_m) * ONE as f32) as u32;
+        let print_share =
+            if self.field.has_fine_prints() { (radius_m / outer_m + PRINT_OVERHANG).min(1.0) } else { 0.0 };
+        let print_radius = (print_share * ONE as f32) as u32;
+        let presses = shape::stadium(self.clip, from, to, outer_m, EDIT_PRESS);
+        let presses = presses.map(|press| Edit { density, core_radius, print_radius, ..press });
+        self.push(Purpose::Reshape, Disturbance::Tracks, presses);
+        Ok(())
+    }
+
+    fn push(&mut self, purpose: Purpose, disturbance: Disturbance, edits: impl Iterator<Item = Edit>) {
+        self.batch.push(purpose, disturbance.min(self.max_disturbance), edits);
+    }
+}
+
+pub fn check_edges(field: Grid, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
+    field.check_points([from, to].as_flattened())?;
+    [from, to].iter().try_for_each(|[left, right]| check_length("width", left.distance(*right), MAX_WIDTH_M * 1.001))
+}
+
+pub fn check_length(name: &str, metres: f32, max_m: f32) -> Result<()> {
+    require!(metres > 0.0 && metres <= max_m, "{name} is {metres} m, but must be above 0 and at most {max_m:.0} m");
+    Ok(())
+}

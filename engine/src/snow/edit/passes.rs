@@ -1,0 +1,68 @@
+//! The passes that apply a batch of edits.
+
+use firn_shaders::passes::{Blur, Carve, Slump, Tally};
+use glam::DVec2;
+
+use super::batch::{Batch, Bins};
+use super::heap::REPOSE;
+use super::shape;
+use crate::error::Result;
+use crate::graph::{Buffer, Dispatch, Frame};
+use crate::math::Rect;
+use crate::snow::grid::{PageTable, distinct};
+use crate::snow::state::{PHASES, Pools};
+
+pub fn load(frame: &mut Frame) -> Result<()> {
+    frame.load::<Carve>()?;
+    frame.load::<Blur>()?;
+    frame.load::<Slump>()
+}
+
+/// Applies the edits, and writes what each moved in each tile to `tallies`.
+pub fn carve(
+    frame: &mut Frame,
+    pools: &mut Pools,
+    table: &PageTable,
+    (batch, bins): (&Batch, &Bins),
+    tallies: &mut Buffer<Tally>,
+    any_tracks: bool,
+) {
+    let carve = Carve {
+        cells: &mut pools.cells,
+        skins: &mut pools.skins,
+        grounds: &pools.grounds,
+        page_table: &pools.page_table,
+        bins: &frame.stage(&bins.bins),
+        order: &frame.stage(&bins.order),
+        edits: &frame.stage(&batch.edits),
+        parcels: &frame.stage(&batch.parcels),
+        tallies,
+        cells_across: table.extent.bounds.size(),
+        origin: table.extent.bounds.min,
+        any_tracks: any_tracks.into(),
+    };
+    frame.compute(Dispatch::groups(bins.bins.len()), carve);
+}
+
+pub fn blur(frame: &mut Frame, pools: &mut Pools, table: &PageTable, batch: &Batch) {
+    let Pools { cells, grounds, page_table, .. } = pools;
+    let (origin, cells_across) = (table.extent.bounds.min, table.extent.bounds.size());
+    let tiles = distinct(batch.blurs.iter().flat_map(|blur| table.numbers_under(shape::cells_of(blur).grown(1))));
+    let tiles = &frame.stage(&tiles);
+    let blurs = &frame.stage(&batch.blurs);
+    for phase in PHASES {
+        let blur = Blur { cells, grounds, page_table, tiles, blurs, cells_across, origin, phase };
+        frame.compute(Dispatch::groups(tiles.len()), blur);
+    }
+}
+
+pub fn slump(frame: &mut Frame, pools: &mut Pools, table: &PageTable, awake: &[Rect]) {
+    let Pools { cells, grounds, page_table, .. } = pools;
+    let cells_across = table.extent.bounds.size();
+    let repose = (DVec2::new(1.0, std::f64::consts::SQRT_2) * table.extent.cell_m * 1e6 * REPOSE).as_uvec2();
+    let tiles = &frame.stage(&distinct(awake.iter().flat_map(|&cells| table.numbers_under(cells))));
+    for phase in PHASES {
+        let slump = Slump { cells, grounds, page_table, tiles, cells_across, phase, repose };
+        frame.compute(Dispatch::groups(tiles.len()), slump);
+    }
+}

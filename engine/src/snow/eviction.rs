@@ -1,0 +1,54 @@
+//! Pages that have left the table, and whose last results are still on their way back.
+
+use std::collections::VecDeque;
+
+use glam::IVec2;
+
+use crate::error::Result;
+use crate::graph::Frame;
+use crate::snow::grid::PageTable;
+use crate::snow::ledger::Totals;
+use crate::snow::mirror::Mirror;
+use crate::snow::store::{PageState, PendingPage};
+
+pub struct Eviction {
+    pub tick: u64,
+    pub key: IVec2,
+    pub slot: usize,
+    /// This is `None` if the page's snow is not to be kept.
+    pub snow: Option<PendingPage>,
+}
+
+#[derive(Default)]
+pub struct Evictions {
+    /// These are in the order that they left in.
+    pub draining: VecDeque<Eviction>,
+    /// The snow of the pages that have drained, until the world takes it.
+    pub drained: Vec<(IVec2, PageState)>,
+}
+
+impl Evictions {
+    /// Frees the slots of the pages that left before `end_tick`, as far as their snow has arrived. Every
+    /// snapshot from before they left must have been taken in. Returns whether none is late.
+    pub fn take_in(
+        &mut self,
+        frame: &mut Frame,
+        table: &mut PageTable,
+        mirror: &mut Mirror,
+        totals: &mut Totals,
+        end_tick: u64,
+    ) -> Result<bool> {
+        let is_ready =
+            |next: &mut Eviction| next.tick < end_tick && next.snow.as_ref().is_none_or(PendingPage::has_arrived);
+        while let Some(Eviction { key, slot, snow, .. }) = self.draining.pop_front_if(is_ready) {
+            let mass = mirror.remove(table, slot);
+            table.free(slot);
+            totals.paged_out += mass;
+            match snow {
+                Some(snow) => self.drained.push((key, snow.wait(frame)?)),
+                None => totals.forget(mass),
+            }
+        }
+        Ok(self.draining.front().is_none_or(|next| next.tick >= end_tick))
+    }
+}

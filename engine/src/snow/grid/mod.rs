@@ -1,0 +1,127 @@
+//! Cells, tiles and pages, and their places in the world.
+//!
+//! A cell is the smallest square of snow, a tile is 16×16 cells, and a page is a rectangle of tiles that
+//! is resident or not as a whole. All three are counted from the field's corner, and may be negative.
+
+pub mod amount;
+mod mesh;
+mod page_table;
+mod settings;
+mod tile_map;
+
+use firn_shaders::passes::{TILE, TILE_CELLS};
+use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
+pub use page_table::{NULL_TILE, PageTable, Paging};
+pub use settings::{MAX_CELLS_ACROSS, SnowSettings};
+pub use tile_map::{Tile, TileMap, place_in_tile};
+
+use crate::error::{Result, require};
+use crate::math::Rect;
+
+pub const TILE_LEN: usize = TILE_CELLS as usize;
+/// Nearer than these, no shape's integer arithmetic can overflow.
+const MAX_DISTANCE_M: f64 = 10_000.0;
+const MAX_HEIGHT_M: f32 = 1_000.0;
+/// Cells wider than this blur a boot, so they carry prints at a quarter of their width.
+const WIDEST_SHARP_CELL_M: f64 = 0.06;
+
+/// A rectangle of a field's cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    /// The north-west corner of cell (0, 0).
+    pub corner_m: DVec2,
+    pub cell_m: f64,
+    /// These start at the corner of a tile.
+    pub bounds: Rect,
+    /// The number of cells from one drawn vertex to the next.
+    pub stride: i32,
+}
+
+impl Grid {
+    /// Returns another rectangle of the same field.
+    pub fn over(self, bounds: Rect) -> Self {
+        Self { bounds, ..self }
+    }
+
+    /// A tile's number in this grid is its index in this rectangle.
+    pub fn tiles(self) -> Rect {
+        self.bounds.coarsened(TILE)
+    }
+
+    /// Returns the tiles that hold any of `cells`.
+    pub fn tiles_under(self, cells: Rect) -> impl Iterator<Item = IVec2> {
+        cells.within(self.bounds).coarsened(TILE).squares()
+    }
+
+    /// Returns all 16×16 cells of a tile, even those beyond the border.
+    pub fn tile_cells(tile: IVec2) -> Rect {
+        Rect::at(tile).refined(TILE)
+    }
+
+    /// Converts metres to cells, so that a cell's centre is at a half.
+    pub fn locate(self, position: Vec2) -> DVec2 {
+        (position.as_dvec2() - self.corner_m) / self.cell_m
+    }
+
+    pub fn position(self, located: DVec2) -> Vec2 {
+        (self.corner_m + located * self.cell_m).as_vec2()
+    }
+
+    pub fn centre(self, cell: IVec2) -> Vec2 {
+        self.position(cell.as_dvec2() + 0.5)
+    }
+
+    pub fn has_fine_prints(self) -> bool {
+        self.cell_m > WIDEST_SHARP_CELL_M
+    }
+
+    pub fn covers(self, position: Vec2) -> bool {
+        // The far border counts, though a float may put it a hair outside.
+        let located = self.locate(position);
+        located.cmpge(self.bounds.min.as_dvec2()).all() && located.cmple(self.bounds.max.as_dvec2() + 1e-3).all()
+    }
+
+    pub fn nearest_cell(self, position: Vec2) -> IVec2 {
+        self.locate(position).floor().as_ivec2().clamp(self.bounds.min, self.bounds.max - 1)
+    }
+
+    /// Returns the cells that a box in metres touches.
+    pub fn cells_between(self, min_m: Vec2, max_m: Vec2) -> Rect {
+        let [min, last] = [min_m, max_m].map(|corner| self.locate(corner).floor().as_ivec2());
+        Rect { min, max: last.saturating_add(IVec2::ONE) }.within(self.bounds)
+    }
+
+    pub fn cell_area_m2(self) -> f64 {
+        self.cell_m * self.cell_m
+    }
+
+    pub fn check_spots(self, spots: &[Vec2]) -> Result<()> {
+        for spot in spots {
+            let away = spot.as_dvec2() - self.corner_m;
+            let is_near = away.abs().cmple(self.bounds.max.as_dvec2() * self.cell_m + MAX_DISTANCE_M).all();
+            require!(is_near, "{spot} is not within {MAX_DISTANCE_M} m of the snow");
+        }
+        Ok(())
+    }
+
+    pub fn check_points(self, points: &[Vec3]) -> Result<()> {
+        for point in points {
+            require!(point.y.abs() <= MAX_HEIGHT_M, "{point} is not within {MAX_HEIGHT_M} m of the ground");
+            self.check_spots(&[point.xz()])?;
+        }
+        Ok(())
+    }
+}
+
+/// Returns the cells whose centres lie in a box that is given in cells.
+pub fn centres_between(min: DVec2, max: DVec2) -> Rect {
+    Rect { min: (min - 0.5).ceil().as_ivec2(), max: (max + 0.5).floor().as_ivec2() }
+}
+
+/// Sorts tile numbers, and keeps each once.
+pub fn distinct(tiles: impl IntoIterator<Item = u32>) -> Vec<u32> {
+    let mut tiles: Vec<_> = tiles.into_iter().collect();
+    tiles.sort_unstable();
+    tiles.dedup();
+    tiles
+}

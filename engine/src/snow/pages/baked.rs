@@ -1,0 +1,105 @@
+//! All of a page that needs no GPU, so that a worker can make it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use firn_shaders::passes::{BLOCKED, CapSnow, Cell, RAISED, Skin, TILE, WARM};
+use glam::{IVec2, Vec2};
+
+use super::moves::{FixtureId, Moves, version_for};
+use crate::error::Result;
+use crate::jobs::Jobs;
+use crate::snow::caps::{FittedCap, starting_snow};
+use crate::snow::grid::{Grid, Paging, TileMap};
+use crate::snow::scene::{Fixture, Overhead, PlacedFixture, blur_margin};
+
+/// What a worker needs from the field in order to bake one of its pages.
+pub struct PageBaker {
+    pub(super) paging: Paging,
+    pub(super) moves: Moves,
+}
+
+/// A page that is ready to become resident.
+pub struct BakedPage {
+    pub key: IVec2,
+    /// The page's own cells.
+    pub grid: Grid,
+    pub overhead: Overhead,
+    pub caps: Vec<FittedCap>,
+    pub snow: PageSnow,
+    pub(super) fixture_indices: BTreeMap<FixtureId, usize>,
+    /// It has taken in this many of the field's moves.
+    pub(super) moves_seen: u64,
+}
+
+/// All that the weather and edits have done to a page.
+pub struct PageSnow {
+    pub cells: TileMap<Cell>,
+    pub skins: TileMap<Skin>,
+    /// The points of all its caps, one cap after another.
+    pub caps: Vec<CapSnow>,
+}
+
+impl PageBaker {
+    /// Bakes a bare page, with the lees of a wind toward `heading`. Fixtures that have an id can be moved later.
+    pub fn bake(
+        &self,
+        jobs: &Jobs,
+        key: IVec2,
+        fixtures: impl Iterator<Item = (Option<FixtureId>, Fixture)>,
+        heading: Option<Vec2>,
+    ) -> Result<BakedPage> {
+        let grid = self.paging.page_grid(key);
+        let unmoved = fixtures.filter(|(id, _)| id.is_none_or(|id| !self.moves.has_moved(id)));
+        let moved =
+            self.moves.since(0).filter_map(|(id, fixture)| Some((Some(id), version_for(self.paging, key, fixture?)?)));
+        let (ids, fixtures): (Vec<_>, Vec<_>) = unmoved.chain(moved).unzip();
+
+        // The maps run on into the neighbouring pages, so that no blur stops at this one's edge.
+        let apron = (blur_margin(grid) + grid.stride + TILE - 1) / TILE * TILE;
+        let with_apron = grid.over(grid.bounds.grown(apron).within(self.paging.grid.bounds));
+        fixtures.iter().try_for_each(|fixture| fixture.check(self.paging.grid))?;
+        let overhead = Overhead::new(jobs, with_apron, PlacedFixture::all(jobs, with_apron, fixtures), heading);
+        let all = &overhead.fixtures;
+        let caps = jobs.map(all.len(), |index| FittedCap::among(grid, all[index].as_ref(), all));
+        let snow = PageSnow {
+            cells: TileMap::zeroed(grid.tiles()),
+            skins: TileMap::zeroed(grid.tiles()),
+            caps: starting_snow(&caps, Cell::zeroed()),
+        };
+        let fixture_indices = ids.into_iter().enumerate().filter_map(|(index, id)| Some((id?, index))).collect();
+        Ok(BakedPage { key, grid, overhead, caps, snow, fixture_indices, moves_seen: self.moves.count() })
+    }
+}
+
+impl BakedPage {
+    /// Lays snow on the caps, and on all ground where no solid or warm fixture stands.
+    pub fn cover_with(&mut self, lying: Cell) {
+        self.snow.caps = starting_snow(&self.caps, lying);
+        self.snow.cells = TileMap::filled(self.grid.tiles(), lying);
+        for tile in self.grid.tiles().squares() {
+            let grounds = self.overhead.grounds.tile(tile);
+            for (place, cell) in Grid::tile_cells(tile).squares().enumerate() {
+                if !self.grid.bounds.contains(cell) || grounds[place].traits & (BLOCKED | RAISED | WARM) != 0 {
+                    Arc::make_mut(self.snow.cells.tile_mut(tile))[place] = Cell::zeroed();
+                }
+            }
+        }
+    }
+}
+
+impl PageSnow {
+    /// Returns the sum of its cells' masses.
+    pub fn mass(&self) -> u128 {
+        self.masses().map(u128::from).sum()
+    }
+
+    pub fn heaviest_cell(&self) -> u32 {
+        self.masses().max().unwrap_or(0)
+    }
+
+    fn masses(&self) -> impl Iterator<Item = u32> {
+        self.cells.tiles().iter().flat_map(|tile| tile.iter()).map(|cell| cell.mass)
+    }
+}

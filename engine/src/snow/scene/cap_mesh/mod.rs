@@ -1,0 +1,160 @@
+//! The faces of one fixture that snow can lie on or stick to. It depends on no other fixture,
+//! so it is baked once and can be stored.
+
+mod width;
+
+use std::collections::hash_map::Entry;
+
+use glam::{I64Vec3, Vec3, Vec3Swizzles};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Fixture, PlacedFixture, Role, Sky, Skyline};
+
+/// The normal's y, above which snow lies on a face, and below the negative of which none sticks.
+pub const MIN_UPWARD: f32 = 0.3;
+const WELD_M: f32 = 1e-4;
+const MIN_FACE_M2: f32 = 1e-9;
+const MIN_WALL_M2: f32 = 0.15;
+/// Faces are cut to about these sizes, so that sun and shelter can vary across them.
+const CAP_SPACING_M: f32 = 0.9;
+const WALL_SPACING_M: f32 = 2.4;
+/// A huge fixture is cut more coarsely, to add no more faces than this.
+const MAX_ADDED_FACES: usize = 20_000;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CapMesh {
+    pub tops: Faces,
+    /// For each of the tops' points, the width of the surface there.
+    pub widths_m: Vec<f32>,
+    pub walls: Faces,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Faces {
+    pub points: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl CapMesh {
+    pub fn bake(fixture: &Fixture) -> Self {
+        let (role, alone) = (fixture.shape.role, PlacedFixture::unplaced(fixture.clone()));
+        if matches!(role, Role::Walkable | Role::Warm) {
+            return Self::default();
+        }
+        let with_normal = |corners: [Vec3; 3]| (corners, area_normal(corners));
+        let faces = || fixture.triangles().map(with_normal).filter(|(_, normal)| normal.length() > MIN_FACE_M2);
+        let is_top = |normal: Vec3| normal.normalize().y > MIN_UPWARD;
+        let is_wall = |normal: Vec3| {
+            role == Role::Solid && normal.normalize().y.abs() <= MIN_UPWARD && normal.length() > MIN_WALL_M2
+        };
+        let skyline = |probe: Vec3| Skyline::over([probe.xz(); 2], [&alone].into_iter());
+        let is_exposed = |corners: [Vec3; 3], off_m: f32, worst: Sky| {
+            let off = area_normal(corners).normalize_or_zero() * off_m;
+            probes(corners).map(|probe| probe + off).any(|probe| skyline(probe).sky(probe) <= worst)
+        };
+
+        let tops = Faces::welded(faces().filter(|face| is_top(face.1)).map(|face| (face.0, Vec3::ZERO)));
+        let worst = if role == Role::Foliage { Sky::Open } else { Sky::Sheltered };
+        let mut tops = tops.cut_to(CAP_SPACING_M).keeping(|corners| is_exposed(corners, 0.002, worst));
+        // A lining loses its faces, and so holds no snow. Its points stay, because saves number them.
+        let Faces { points, triangles } = &mut tops;
+        triangles.retain(|triangle| {
+            !probes(triangle.map(|index| points[index as usize])).all(|probe| skyline(probe).is_lining(probe))
+        });
+        let walls = Faces::welded(faces().filter(|face| is_wall(face.1)).map(|face| (face.0, face.1.normalize())));
+        let walls = walls.cut_to(WALL_SPACING_M).keeping(|corners| is_exposed(corners, 0.02, Sky::Sheltered));
+        Self { widths_m: width::at_points(&tops), tops, walls }
+    }
+}
+
+impl Faces {
+    /// Corners join where they meet and their faces have about the same `kind`. A face given twice counts once.
+    fn welded(faces: impl Iterator<Item = ([Vec3; 3], Vec3)>) -> Self {
+        let (mut welded, mut known, mut seen) =
+            (Self::default(), FxHashMap::<[I64Vec3; 2], u32>::default(), FxHashSet::default());
+        for (corners, kind) in faces {
+            let triangle = corners.map(|corner| {
+                *known
+                    .entry([corner / WELD_M, kind * 4.0].map(|key| key.round().as_i64vec3()))
+                    .or_insert_with(|| welded.add(corner))
+            });
+            let mut sorted = triangle;
+            sorted.sort_unstable();
+            if sorted[0] != sorted[1] && sorted[1] != sorted[2] && seen.insert(sorted) {
+                welded.triangles.push(triangle);
+            }
+        }
+        welded
+    }
+
+    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|index| self.points[index as usize])
+    }
+
+    /// The edges that only one face has, in that face's order.
+    pub fn rim(&self) -> Vec<[u32; 2]> {
+        let edges = || self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let all: FxHashSet<_> = edges().collect();
+        edges().filter(|&[a, b]| !all.contains(&[b, a])).collect()
+    }
+
+    pub fn normals(&self) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::ZERO; self.points.len()];
+        for &triangle in &self.triangles {
+            triangle.iter().for_each(|&index| sums[index as usize] += area_normal(self.corners(triangle)));
+        }
+        sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y)).collect()
+    }
+
+    fn add(&mut self, point: Vec3) -> u32 {
+        self.points.push(point);
+        self.points.len() as u32 - 1
+    }
+
+    /// Whether an edge is halved depends on that edge alone, so neighbours agree and leave no crack.
+    fn cut_to(self, spacing_m: f32) -> Self {
+        let (mut cut, mut waiting) =
+            (Self { points: self.points.clone(), triangles: Vec::new() }, self.triangles.clone());
+        let mut middles = FxHashMap::default();
+        while let Some(triangle) = waiting.pop() {
+            let turns = [0, 1, 2].map(|first| [0, 1, 2].map(|nth| triangle[(first + nth) % 3]));
+            let length_m = |&[a, b, _]: &[u32; 3]| cut.points[a as usize].distance(cut.points[b as usize]);
+            let longest = turns.into_iter().max_by(|a, b| length_m(a).total_cmp(&length_m(b))).unwrap_or(triangle);
+            if length_m(&longest) <= spacing_m {
+                cut.triangles.push(triangle);
+                continue;
+            }
+            let [a, b, c] = longest;
+            let middle = match middles.entry([a.min(b), a.max(b)]) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(cut.add(cut.points[a as usize].midpoint(cut.points[b as usize]))),
+            };
+            waiting.extend([[a, middle, c], [middle, b, c]]);
+            if cut.triangles.len() + waiting.len() > self.triangles.len() + MAX_ADDED_FACES {
+                return self.cut_to(spacing_m * 2.0);
+            }
+        }
+        cut
+    }
+
+    fn keeping(self, wanted: impl Fn([Vec3; 3]) -> bool) -> Self {
+        let (mut kept, mut numbers) = (Self::default(), vec![None; self.points.len()]);
+        for &triangle in self.triangles.iter().filter(|&&triangle| wanted(self.corners(triangle))) {
+            let renumbered = triangle
+                .map(|index| *numbers[index as usize].get_or_insert_with(|| kept.add(self.points[index as usize])));
+            kept.triangles.push(renumbered);
+        }
+        kept
+    }
+}
+
+/// A triangle's middle, and a point just inside each corner.
+fn probes(corners: [Vec3; 3]) -> impl Iterator<Item = Vec3> {
+    let middle = corners.iter().sum::<Vec3>() / 3.0;
+    [middle].into_iter().chain(corners.map(|corner| corner.lerp(middle, 0.1)))
+}
+
+/// Its length is the triangle's area.
+pub fn area_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a) / 2.0
+}

@@ -1,0 +1,95 @@
+//! The fixed things that snow lies on, under and against.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec3;
+
+use super::CapMesh;
+use crate::error::Result;
+use crate::geometry::{Collider, Model};
+use crate::math::Bounds;
+use crate::snow::grid::Grid;
+
+/// What a [`Fixture`] does to the snow. All but walkable and warm ones gather a cap of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// Keeps snow from where it stands, shelters what lies over 0.3 m below it, casts shade and a
+    /// lee, and stops thrown snow. One that stands on the ground and is under 0.5 m tall is ground
+    /// itself: the field runs over it, and it has no cap.
+    Solid,
+    /// Raises the ground, as a pavement or a stair does. Snow lies on top.
+    Walkable,
+    /// Shelters nothing, as a cable, a signal arm or a bare tree.
+    Thin,
+    /// A leafy crown, which casts shade and lets three tenths of the fall through.
+    Foliage,
+    /// Melts all snow on the ground under its outline, as a manhole does.
+    Warm,
+}
+
+/// A model, already placed in the world, as the snow knows it. Clones share their shape and cap.
+#[derive(Clone)]
+pub struct Fixture {
+    pub(in crate::snow) shape: Arc<Shape>,
+    pub(in crate::snow) glass: bool,
+    pub(in crate::snow) heated: bool,
+    pub(in crate::snow) bare: bool,
+}
+
+pub struct Shape {
+    pub role: Role,
+    pub bounds: Bounds,
+    pub collider: Collider,
+    pub cap: OnceLock<CapMesh>,
+}
+
+impl Fixture {
+    /// Copies the model's shape, without the holes that its alpha cuts, or triangles that are not finite.
+    pub fn new(model: &Model, role: Role) -> Self {
+        Self::of(Collider::of(model.solid_triangles()), role, OnceLock::new())
+    }
+
+    /// It takes more frost than other things do, on its sides too.
+    pub fn glass(self) -> Self {
+        Self { glass: true, ..self }
+    }
+
+    /// Warmth from within slowly melts its cap, which feeds icicles by night as well as by day.
+    pub fn heated(self) -> Self {
+        Self { heated: true, ..self }
+    }
+
+    /// It shelters and shades, but gathers no cap: for what belongs to a neighbouring chunk, or
+    /// carries a [`Coat`](crate::snow::Coat) of its own. Adding and removing it refits no other cap.
+    pub fn bare(self) -> Self {
+        Self { bare: true, ..self }
+    }
+
+    pub(crate) fn is_bare(&self) -> bool {
+        self.bare
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.shape.bounds
+    }
+
+    pub(in crate::snow) fn of(collider: Collider, role: Role, cap: OnceLock<CapMesh>) -> Self {
+        let bounds = Bounds::around(collider.triangles().flatten());
+        Self { shape: Arc::new(Shape { role, bounds, collider, cap }), glass: false, heated: false, bare: false }
+    }
+
+    /// Refuses a fixture that is too far from the field, or too high.
+    pub(in crate::snow) fn check(&self, grid: Grid) -> Result<()> {
+        self.triangles().try_for_each(|corners| grid.check_points(&corners))
+    }
+
+    pub(in crate::snow) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.shape.collider.triangles()
+    }
+
+    /// Whichever thread first asks bakes it.
+    pub(in crate::snow) fn cap(&self) -> &CapMesh {
+        self.shape.cap.get_or_init(|| if self.bare { CapMesh::default() } else { CapMesh::bake(self) })
+    }
+}

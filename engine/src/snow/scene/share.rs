@@ -1,0 +1,217 @@
+//! Each cell's share of the fall, from the shape of the ground and the cover around it.
+
+use std::sync::Arc;
+
+use firn_shaders::passes::{BLOCKED, EAVED, Exposure, LEAFY, ONE, SHELTERED, TILE, WALL_EAST, WALL_SOUTH, WARM};
+use glam::{FloatExt, IVec2, Vec2};
+
+use super::Overhead;
+use super::lee::LEE_HEIGHTS;
+use super::plane::Plane;
+use crate::jobs::Jobs;
+use crate::math::{Rect, value_noise};
+use crate::snow::grid::Grid;
+use crate::snow::grid::amount::metres;
+
+pub const PATCH_M: f64 = 0.35;
+pub const THROUGH_LEAVES: f32 = 0.3;
+/// Banks and ridges come from two blurs this wide, so they reach this far.
+const BANK_M: f64 = 0.4;
+/// To a bank, any wall is a step this high.
+const WALL_UM: i32 = 300_000;
+/// The most that a bank adds, and how far its surroundings must rise above it for half of that.
+const BANK_GAIN: f32 = 0.9;
+const HALF_BANK_M: f32 = 0.17;
+const RIDGE_GAIN: f32 = 0.3;
+/// Snow starts to round down this far from a drop, to this share at the brink.
+const ROUNDING_M: f32 = 0.2;
+const AT_BRINK: f32 = 0.6;
+const FURTHEST_EDGE_UM: i32 = 400_000;
+/// Ground that lies this far below its surroundings is all pool.
+const POOL_M: f32 = 0.004;
+/// In a gale: open ground, the foot of a lee wall, and the swing from trough to crest of the drifts.
+const SCOURED: f32 = 0.65;
+const DRIFTED: f32 = 1.9;
+const DRIFT_SWING: f32 = 0.9;
+/// Along the wind and across it.
+const DRIFT_M: Vec2 = Vec2::new(4.0, 0.8);
+
+pub const OPEN: Exposure =
+    Exposure { snow: ONE | ONE << 16, water: 0xffff | ((FURTHEST_EDGE_UM / 10_000) as u32) << 24 };
+
+/// Why a spot gets the snow that it does. The six factors multiply to its `share`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// Its share of the fall, as the map holds it. Open ground in calm air has 1.
+    pub share: f32,
+    /// The open sky in a patch 35 cm wide around it.
+    pub shelter: f32,
+    /// 0 on a warm spot, and below 1 around it.
+    pub warmth: f32,
+    /// Above 1 against a wall, a prop or a kerb, and most in a corner.
+    pub bank: f32,
+    /// Above 1 just outside eaves.
+    pub ridge: f32,
+    /// Below 1 at the brink of a drop.
+    pub rounding: f32,
+    /// Below 1 where the wind scours, and above 1 in a lee.
+    pub wind: f32,
+    /// The distance to the nearest edge of the ground, up to 0.4 m.
+    pub edge_m: f32,
+}
+
+/// The blurred maps of some cells.
+struct Surroundings<'a> {
+    overhead: &'a Overhead,
+    open: Plane,
+    warm: Plane,
+    banked: Plane,
+    level: Plane,
+    eaves: Plane,
+    lees: Plane,
+    edges: Plane,
+}
+
+impl Overhead {
+    /// Bakes all that is near `cells`, and returns the tiles that changed.
+    pub(super) fn bake_shares(&mut self, jobs: &Jobs, cells: Rect) -> Vec<IVec2> {
+        let grid = self.grid;
+        let margin = blur_margin(grid);
+        let tiles = if cells.is_empty() { cells } else { cells.grown(margin).within(grid.bounds).coarsened(TILE) };
+        // Wide enough that little of the work goes on margins.
+        let block_tiles = (margin * 6 / TILE).max(4);
+        let blocks = tiles.coarsened(block_tiles);
+        let baked = jobs.map(blocks.area(), |block| {
+            let tiles = Rect::at(blocks.square_at(block)).refined(block_tiles).within(tiles);
+            let is_plain = |tile: IVec2| {
+                **self.exposures.tile(tile) == [OPEN; _]
+                    && self.grounds.tile(tile).iter().all(|ground| ground.height == 0 && ground.traits == 0)
+            };
+            if self.heading.is_none() && grid.tiles_under(tiles.refined(TILE).grown(margin)).all(is_plain) {
+                return Vec::new();
+            }
+            let surroundings = Surroundings::of(self, tiles.refined(TILE));
+            let changed = tiles.squares().filter_map(|tile| {
+                let cells = Grid::tile_cells(tile);
+                let exposure = |cell| if grid.bounds.contains(cell) { surroundings.exposure(cell) } else { OPEN };
+                let fresh = std::array::from_fn(|place| exposure(cells.square_at(place)));
+                (fresh != **self.exposures.tile(tile)).then(|| (tile, Arc::new(fresh)))
+            });
+            changed.collect()
+        });
+        let adopt = |(tile, exposures)| {
+            *self.exposures.tile_mut(tile) = exposures;
+            tile
+        };
+        baked.into_iter().flatten().map(adopt).collect()
+    }
+
+    /// `windiness` runs from calm to a gale.
+    pub fn explain(&self, cell: IVec2, windiness: f32) -> Explanation {
+        let in_gale = Surroundings::of(self, Rect::at(cell)).in_gale(cell);
+        let [calm, gale] = [0, 16].map(|shift| f32::from((self.exposures[cell].snow >> shift) as u16) / ONE as f32);
+        Explanation {
+            share: calm.lerp(gale, windiness) * f32::from(in_gale.warmth > 0.0),
+            wind: 1.0.lerp(in_gale.wind, windiness),
+            ..in_gale
+        }
+    }
+}
+
+/// A cell's shares depend on nothing that is more than this many cells away.
+pub fn blur_margin(grid: Grid) -> i32 {
+    (BANK_M / grid.cell_m).ceil() as i32 + 3
+}
+
+impl<'a> Surroundings<'a> {
+    fn of(overhead: &'a Overhead, cells: Rect) -> Self {
+        let grid = overhead.grid;
+        let grounds = &overhead.grounds;
+        let area = cells.grown(blur_margin(grid)).within(grid.bounds);
+        let [heights, traits] =
+            [Plane::new(area, |cell| grounds[cell].height), Plane::new(area, |cell| grounds[cell].traits as i32)];
+        let has = |cell: IVec2, any: u32| area.contains(cell) && traits[cell] as u32 & any != 0;
+        let joined = |cell, axis: usize| {
+            !has(cell, BLOCKED | [WALL_EAST, WALL_SOUTH][axis]) && !has(cell + IVec2::AXES[axis], BLOCKED)
+        };
+        let is_fenced = |cell: IVec2| {
+            (0..2).any(|axis| has(cell, [WALL_EAST, WALL_SOUTH][axis]) && !has(cell + IVec2::AXES[axis], BLOCKED))
+        };
+        let open = |cell| {
+            if has(cell, SHELTERED) {
+                0.0
+            } else if has(cell, LEAFY) {
+                THROUGH_LEAVES
+            } else {
+                1.0
+            }
+        };
+        // Steeper than any ramp.
+        let (cell_um, least_step_um) = (grid.cell_m * 1e6, (25_000.0 + grid.cell_m * 0.7e6) as i32);
+        let is_edge = |cell: IVec2| {
+            let steps_to = |other| {
+                area.contains(other) && !has(other, BLOCKED) && (heights[other] - heights[cell]).abs() > least_step_um
+            };
+            !has(cell, BLOCKED) && IVec2::AXES.into_iter().any(|axis| steps_to(cell + axis) || steps_to(cell - axis))
+        };
+
+        let bank = BANK_M / grid.cell_m;
+        let across_walls = |plane: Plane| plane.averaged(bank, |_, _| true).averaged(bank, |_, _| true);
+        let within_walls = |plane: Plane| plane.averaged(bank, joined).averaged(bank, joined);
+        Self {
+            overhead,
+            open: Plane::new(area, |cell| (open(cell) * ONE as f32) as i32).averaged(PATCH_M / grid.cell_m, joined),
+            warm: Plane::new(area, |cell| ONE as i32 * i32::from(has(cell, WARM)))
+                .averaged(BANK_M * 1.4 / grid.cell_m, joined),
+            banked: across_walls(Plane::new(area, |cell| {
+                heights[cell] + WALL_UM * i32::from(has(cell, BLOCKED) || is_fenced(cell))
+            })),
+            level: within_walls(heights.clone()),
+            eaves: within_walls(Plane::new(area, |cell| ONE as i32 * i32::from(has(cell, EAVED)))),
+            lees: within_walls(Plane::new(area, |cell| i32::from(overhead.lees[cell]) * ONE as i32 / 255)),
+            edges: Plane::new(area, |cell| {
+                if is_edge(cell) { (cell_um / 2.0) as i32 } else { FURTHEST_EDGE_UM }.min(FURTHEST_EDGE_UM)
+            })
+            .spread(cell_um as i32, (cell_um * std::f64::consts::SQRT_2) as i32),
+        }
+    }
+
+    fn in_gale(&self, cell: IVec2) -> Explanation {
+        let (ground, fraction) = (self.overhead.grounds[cell], |plane: &Plane| plane[cell] as f32 / ONE as f32);
+        let (rise_m, edge_m) = (metres(self.banked[cell] - ground.height).max(0.0), metres(self.edges[cell]));
+        let from_brink = if self.level[cell] < ground.height { (edge_m / ROUNDING_M).min(1.0) } else { 1.0 };
+        let mut why = Explanation {
+            share: 0.0,
+            shelter: fraction(&self.open),
+            warmth: f32::from(ground.traits & WARM == 0) * (1.0 - fraction(&self.warm) * 2.0).max(0.1),
+            bank: 1.0 + BANK_GAIN * rise_m / (rise_m + HALF_BANK_M),
+            ridge: 1.0 + RIDGE_GAIN * (fraction(&self.eaves) * 10.0).min(1.0) * (1.0 - fraction(&self.eaves)),
+            rounding: AT_BRINK.lerp(1.0, from_brink * (2.0 - from_brink)),
+            wind: self.overhead.heading.map_or(1.0, |heading| {
+                let at = self.overhead.grid.centre(cell);
+                let drift = value_noise(Vec2::new(at.dot(heading), at.perp_dot(heading)) / DRIFT_M);
+                (SCOURED * (1.0 + (drift - 0.5) * DRIFT_SWING)).lerp(DRIFTED, fraction(&self.lees))
+            }),
+            edge_m,
+        };
+        why.share = why.shelter * why.warmth * why.bank * why.ridge * why.rounding * why.wind;
+        why
+    }
+
+    fn exposure(&self, cell: IVec2) -> Exposure {
+        let why = self.in_gale(cell);
+        // The flakes still reach a warm spot, to melt there.
+        let warmth = if why.warmth == 0.0 { 1.0 } else { why.warmth };
+        let calm = why.shelter * warmth * why.bank * why.ridge * why.rounding;
+        let [calm, gale] = [calm, calm * why.wind].map(|share| u32::from((share * ONE as f32).round() as u16));
+        let rain_lee = (1.0 - (1.0 - self.lees[cell] as f32 / ONE as f32) * LEE_HEIGHTS).max(0.0);
+        let pool = metres(self.level[cell] - self.overhead.grounds[cell].height) / POOL_M;
+        let [sky, rain, pool] =
+            [why.shelter, why.shelter * (1.0 - rain_lee), pool].map(|part| (part * 255.0).round() as u8);
+        Exposure {
+            snow: calm | gale << 16,
+            water: u32::from_le_bytes([sky, rain, pool, (why.edge_m * 100.0).round() as u8]),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Lines across the grid along which a shadow is carried, one cell a step. Between them they
+//! visit every cell once. The sun's shade and the wind's lee are both found this way.
+
+use std::ops::Range;
+
+use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::PlacedFixture;
+use crate::math::Rect;
+use crate::snow::grid::Grid;
+
+const WHOLE_SHEAR: f64 = 65_536.0;
+/// This is more than any height, and yet safe to subtract.
+const STEEPEST_DROP_UM: f64 = 1.001e9;
+
+/// `sunlight.comp` says what the fields mean.
+#[derive(Clone, Copy)]
+pub struct Sweep {
+    grid: Grid,
+    pub origin: IVec2,
+    pub along: IVec2,
+    pub aside: IVec2,
+    pub shear: i32,
+    pub drop: i32,
+    pub steps: i32,
+    pub lines: i32,
+}
+
+/// A point on a line.
+#[derive(Clone, Copy)]
+pub struct Crossing {
+    /// How far it lies before the line's first cell.
+    pub steps: f64,
+    pub height_um: f64,
+}
+
+impl Sweep {
+    /// Lays out lines for shadows that fall toward `heading`, and sink by `slope` metres in each metre.
+    pub fn new(grid: Grid, heading: Vec2, slope: f32) -> Self {
+        let heading = heading.normalize_or(Vec2::X).as_dvec2();
+        let major = heading.abs().max_position();
+        let (along, aside) = (IVec2::AXES[major] * heading[major].signum() as i32, IVec2::AXES[1 - major]);
+        let (steps, shear) =
+            (grid.bounds.size()[major], (heading[1 - major] / heading[major].abs() * WHOLE_SHEAR).round() as i32);
+        let drift = sheared(steps - 1, shear);
+        Self {
+            grid,
+            origin: grid.bounds.min - along.min(IVec2::ZERO) * (steps - 1) - aside * drift.max(0),
+            along,
+            aside,
+            shear,
+            drop: (f64::from(slope) * grid.cell_m * 1e6 / heading[major].abs()).min(STEEPEST_DROP_UM) as i32,
+            steps,
+            lines: grid.bounds.size()[1 - major] + drift.abs(),
+        }
+    }
+
+    pub fn cell(self, line: i32, step: i32) -> IVec2 {
+        self.origin + self.along * step + self.aside * (line + sheared(step, self.shear))
+    }
+
+    /// Returns those of a line's cells that lie in the grid, in order.
+    pub fn cells(self, line: i32) -> impl Iterator<Item = IVec2> {
+        self.steps_within(line, self.grid.bounds).map(move |step| self.cell(line, step))
+    }
+
+    /// Returns the steps at which a line is inside some cells. The range is empty if it misses them.
+    pub fn steps_within(self, line: i32, cells: Rect) -> Range<i32> {
+        // A line only ever moves one way along each axis, so it is before the cells, then in them, then past them.
+        let way = self.along + self.aside * if self.shear < 0 { -1 } else { 1 };
+        let corners = [cells.min * way, (cells.max - 1) * way];
+        let (near, far) = (corners[0].min(corners[1]), corners[0].max(corners[1]));
+        let start = first_true(self.steps, |step| (self.cell(line, step) * way).cmpge(near).all());
+        start..first_true(self.steps, |step| (self.cell(line, step) * way).cmpgt(far).any())
+    }
+
+    pub fn lines_through(self, cells: Rect) -> Range<i32> {
+        let corners = [cells.min, cells.max, cells.min.with_x(cells.max.x), cells.max.with_x(cells.min.x)];
+        let lines = corners.map(|corner| self.locate(corner.as_dvec2()).y as i32);
+        let [first, last] = [i32::min, i32::max].map(|pick| lines.into_iter().reduce(pick).unwrap_or(0));
+        (first - 2).max(0)..(last + 3).min(self.lines)
+    }
+
+    /// Cuts the triangles of some fixtures by each line that has a step in `starts`. `visit` is given
+    /// the line, and the two ends of the cut.
+    pub fn cut_outsiders<'a>(
+        self,
+        casters: impl Iterator<Item = &'a PlacedFixture>,
+        starts: &[Option<i32>],
+        mut visit: impl FnMut(usize, [Crossing; 2]),
+    ) {
+        let first_line = starts.iter().position(Option::is_some).unwrap_or(0) as i32;
+        let end_line = starts.iter().rposition(Option::is_some).map_or(0, |line| line as i32 + 1);
+        for corners in casters.flat_map(|placed| placed.fixture.triangles()) {
+            let [a, b, c] = corners
+                .map(|corner: Vec3| self.locate(self.grid.locate(corner.xz())).extend(f64::from(corner.y) * 1e6));
+            let [first, end] = [a.min(b).min(c), a.max(b).max(c)].map(|bound| bound.y.ceil() as i32);
+            for line in first.max(first_line)..end.min(end_line) {
+                let across = f64::from(line);
+                let Some(first_step) = starts[line as usize].map(f64::from) else { continue };
+                let edges = [(a, b), (b, c), (c, a)].into_iter().filter(|(a, b)| (a.y <= across) != (b.y <= across));
+                let mut ends = edges
+                    .map(|(a, b)| a.lerp(b, (across - a.y) / (b.y - a.y)))
+                    .map(|point| Crossing { steps: first_step - point.x, height_um: point.z });
+                if let (Some(from), Some(to)) = (ends.next(), ends.next()) {
+                    visit(line as usize, [from, to]);
+                }
+            }
+        }
+    }
+
+    /// The height at which a point's shadow reaches its line's first cell.
+    pub fn shadow_um(self, point: Crossing) -> i32 {
+        (point.height_um - point.steps * f64::from(self.drop)) as i32
+    }
+
+    /// Converts cells to steps and lines.
+    fn locate(self, located: DVec2) -> DVec2 {
+        let from_origin = located - 0.5 - self.origin.as_dvec2();
+        let step = from_origin.dot(self.along.as_dvec2());
+        DVec2::new(step, from_origin.dot(self.aside.as_dvec2()) - step * f64::from(self.shear) / WHOLE_SHEAR)
+    }
+}
+
+/// Returns the least number below `end` that passes a test which stays true once it is, or else `end`.
+fn first_true(mut end: i32, test: impl Fn(i32) -> bool) -> i32 {
+    let mut start = 0;
+    while start < end {
+        let middle = start.midpoint(end);
+        if test(middle) { end = middle } else { start = middle + 1 }
+    }
+    start
+}
+
+fn sheared(steps: i32, shear: i32) -> i32 {
+    (steps * shear + (1 << 15)) >> 16
+}

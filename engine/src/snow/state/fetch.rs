@@ -1,0 +1,97 @@
+//! Results on their way back from the GPU.
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+
+use crate::error::Result;
+use crate::graph::{Arrival, Buffer, Frame, Readback};
+
+const MIN_BUFFER_BYTES: usize = 16 << 10;
+const MAX_SPARES: usize = 64;
+const MAX_SPARE_BYTES: usize = 24 << 20;
+
+type Finish<T, R> = dyn Fn(&[T]) -> R + Send + Sync;
+
+/// A readback that keeps its source on the GPU, so that it can be asked for again if it is lost.
+pub struct Fetch<T, R> {
+    source: Buffer<T>,
+    len: usize,
+    finish: Arc<Finish<T, R>>,
+    /// This is `None` once the result is known.
+    readback: Option<Readback<R>>,
+    result: R,
+}
+
+impl<T: Pod, R: Default + Send + 'static> Fetch<T, R> {
+    /// Reads the first `len` elements, and has a worker `finish` them. None at all gives the default at once.
+    pub fn new(
+        frame: &mut Frame,
+        source: Buffer<T>,
+        len: usize,
+        finish: impl Fn(&[T]) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let mut fetch = Self { source, len, finish: Arc::new(finish), readback: None, result: R::default() };
+        if len > 0 {
+            fetch.ask(frame);
+        }
+        fetch
+    }
+
+    pub fn has_arrived(&mut self, frame: &mut Frame) -> bool {
+        match self.readback.as_mut().map(Readback::poll) {
+            Some(Arrival::Ready(result)) => {
+                self.result = result;
+                self.readback = None;
+            }
+            Some(Arrival::Lost) => self.ask(frame),
+            Some(Arrival::Pending) | None => {}
+        }
+        self.readback.is_none()
+    }
+
+    /// Returns the result, which must have arrived, and hands the source back for another use.
+    pub fn into_result(self, spares: &mut BufferPool<T>) -> R {
+        spares.put(self.source);
+        self.result
+    }
+
+    fn ask(&mut self, frame: &mut Frame) {
+        let finish = self.finish.clone();
+        self.readback = Some(frame.read_back(&self.source, 0..self.len).then(move |data| finish(data)));
+    }
+}
+
+/// Buffers whose results have arrived, kept so that a steady game allocates none.
+pub struct BufferPool<T> {
+    name: &'static str,
+    max_len: usize,
+    spares: Vec<Buffer<T>>,
+}
+
+impl<T: Pod> BufferPool<T> {
+    /// Lengths are rounded up to a power of two, but not past `max_len`.
+    pub fn new(name: &'static str, max_len: usize) -> Self {
+        Self { name, max_len, spares: Vec::new() }
+    }
+
+    /// Returns a buffer of at least `len` elements, which hold anything.
+    pub fn take(&mut self, frame: &mut Frame, len: usize) -> Result<Buffer<T>> {
+        let len = len.max(MIN_BUFFER_BYTES / size_of::<T>()).next_power_of_two().min(self.max_len);
+        let fitting = self.spares.iter().enumerate().filter(|(_, spare)| spare.len() >= len);
+        match fitting.min_by_key(|(_, spare)| spare.len()) {
+            Some((index, _)) => Ok(self.spares.remove(index)),
+            None => frame.buffer(self.name, len),
+        }
+    }
+
+    /// The oldest spares make room, but the newest always stays.
+    fn put(&mut self, buffer: Buffer<T>) {
+        while self.spares.len() >= MAX_SPARES
+            || self.spares.iter().map(Buffer::len).sum::<usize>() * size_of::<T>() > MAX_SPARE_BYTES
+        {
+            self.spares.remove(0);
+        }
+        self.spares.push(buffer);
+    }
+}

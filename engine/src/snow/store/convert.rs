@@ -1,0 +1,60 @@
+//! Between a field's parts and the stored field.
+
+use glam::Vec2;
+
+use super::field::{StoredCarrier, StoredField, StoredLog, StoredSettings, StoredTotals};
+use crate::snow::edit::{CarrierState, Carriers};
+use crate::snow::grid::SnowSettings;
+use crate::snow::grid::amount::Amount;
+use crate::snow::ledger::Totals;
+use crate::snow::weather::Weathering;
+
+impl StoredField {
+    pub fn new(
+        settings: &SnowSettings,
+        is_bounded: bool,
+        totals: Totals,
+        carriers: &Carriers,
+        weathering: &Weathering,
+    ) -> Self {
+        let SnowSettings { size_m, cell_m, corner_m, mesh_stride, limit_m, lag_ticks, .. } = *settings;
+        let bounds_m = is_bounded.then_some([corner_m.into(), size_m.into()]);
+        let Totals { start, fallen, added, melted, lost, forgotten, .. } = totals;
+        let carrier = |&CarrierState { load, capacity }| StoredCarrier { mass: load.mass, depth: load.depth, capacity };
+        Self {
+            settings: StoredSettings { bounds_m, cell_m, mesh_stride, limit_m, lag_ticks },
+            totals: StoredTotals { start, fallen, added, melted, lost, forgotten },
+            carriers: carriers.0.iter().map(carrier).collect(),
+            even_melt: weathering.even_melt,
+            clock: (&weathering.log.clock).into(),
+            log: StoredLog::of(&weathering.log),
+        }
+    }
+
+    pub fn is_bounded(&self) -> bool {
+        self.settings.bounds_m.is_some()
+    }
+
+    /// A world's settings have the size of one cell.
+    pub fn settings(&self) -> SnowSettings {
+        let StoredSettings { bounds_m, cell_m, mesh_stride, limit_m, lag_ticks } = self.settings;
+        let [corner_m, size_m] = bounds_m.unwrap_or([[0.0; 2], [cell_m; 2]]).map(Vec2::from);
+        SnowSettings { corner_m, mesh_stride, limit_m, lag_ticks, ..SnowSettings::new(size_m, cell_m) }
+    }
+
+    /// `paged_out` is the mass of all the saved pages.
+    pub fn totals(&self, paged_out: u128) -> Totals {
+        let StoredTotals { start, fallen, added, melted, lost, forgotten } = self.totals;
+        Totals { start, fallen, added, paged_out, melted, lost, forgotten }
+    }
+
+    pub fn carriers(&self) -> Carriers {
+        let state = |&StoredCarrier { mass, depth, capacity }| CarrierState { load: Amount { mass, depth }, capacity };
+        Carriers(self.carriers.iter().map(state).collect())
+    }
+
+    pub fn restore_weather(&self, weathering: &mut Weathering) {
+        weathering.log = self.log.restored((&self.clock).into(), weathering.log.limit_um);
+        weathering.even_melt = self.even_melt;
+    }
+}

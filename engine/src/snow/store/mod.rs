@@ -1,0 +1,134 @@
+//! The saved form of a field, which is the same for a yard and for a world. `docs/formats.md` describes it.
+//!
+//! `field` and `page` hold the stored types, `v1_snow` and `v1_world` migrate older files to them, and
+//! `validate` is the one check that everything read from a file passes.
+
+mod convert;
+mod field;
+mod fixture;
+mod page;
+mod page_state;
+mod v1_snow;
+mod v1_world;
+mod validate;
+mod weather;
+
+use std::io::Read;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use field::Index;
+pub use field::{PageRecord, StoredField};
+pub use fixture::StoredFixture;
+pub use page_state::{PageState, PendingPage, UnpackedPage};
+
+use crate::error::{Error, Result};
+use crate::files::{self, Archive, Packing, Part};
+
+const PACKING: Packing = Packing { magic: b"FIRNSNOW", what: "a snow file", version: 2, most_megabytes: 2048 };
+
+/// All that a file holds. `P` is a page's packed snow.
+pub struct Contents<P> {
+    pub notes: String,
+    pub setup: String,
+    pub saved_at: SystemTime,
+    pub field: StoredField,
+    pub pages: Vec<(PageRecord, P)>,
+}
+
+enum Opened {
+    V1Snow(v1_snow::Field),
+    V1World(v1_world::World),
+    V2(Archive<Index>),
+}
+
+impl<P> Contents<P> {
+    pub fn new(field: StoredField, pages: Vec<(PageRecord, P)>) -> Self {
+        Self { notes: String::new(), setup: String::new(), saved_at: SystemTime::now(), field, pages }
+    }
+
+    pub fn map_pages<Q>(self, map: impl Fn(P) -> Q) -> Contents<Q> {
+        let Self { notes, setup, saved_at, field, pages } = self;
+        Contents {
+            notes,
+            setup,
+            saved_at,
+            field,
+            pages: pages.into_iter().map(|(record, snow)| (record, map(snow))).collect(),
+        }
+    }
+}
+
+impl<P: Part> Contents<P> {
+    /// If `path` holds an earlier save, only the pages that have changed are written. Either way, the
+    /// old save stays whole until the new one is.
+    pub fn write(self, path: &Path) -> Result<()> {
+        let field = PACKING.pack(&self.field).map_err(Error::in_file(path))?;
+        let field = &field[..];
+        let setup = self.setup.as_bytes();
+        let index = Index {
+            notes: self.notes,
+            saved_at: self.saved_at.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis() as u64,
+            setup: setup.id(),
+            field: field.id(),
+            pages: self.pages.iter().map(|(record, snow)| (*record, snow.id())).collect(),
+        };
+        let mut parts: Vec<&dyn Part> = vec![&setup, &field];
+        parts.extend(self.pages.iter().map(|(_, snow)| snow as &dyn Part));
+        Archive::write(path, &PACKING, &index, &parts)
+    }
+}
+
+/// Reads a file of any version so far. It refuses one that is damaged, or newer.
+pub fn read(path: &Path) -> Result<Contents<Vec<u8>>> {
+    let contents = match open(path)? {
+        Opened::V1Snow(field) => field.migrated(),
+        Opened::V1World(world) => world.migrated(),
+        Opened::V2(archive) => read_archive(&archive),
+    };
+    contents.and_then(|contents| validate::contents(&contents).map(|()| contents)).map_err(Error::in_file(path))
+}
+
+/// Reads only a save's notes and its time, which is quick. The rest may be damaged.
+pub fn read_notes(path: &Path) -> Result<(String, SystemTime)> {
+    let modified = || path.metadata().and_then(|file| file.modified()).map_err(Error::in_file(path));
+    Ok(match open(path)? {
+        Opened::V1Snow(_) => (String::new(), modified()?),
+        Opened::V1World(world) => (world.notes, modified()?),
+        Opened::V2(archive) => (archive.record.notes.clone(), saved_at(&archive.record)),
+    })
+}
+
+fn open(path: &Path) -> Result<Opened> {
+    let file = || files::open(path, PACKING.most_megabytes);
+    let whole = || files::read(path, PACKING.most_megabytes);
+    let mut magic = [0; 8];
+    let opened = if file()?.read_exact(&mut magic).is_ok() && magic == *v1_world::PACKING.magic {
+        v1_world::PACKING.unpack(&whole()?).and_then(|record| record.parse()).map(Opened::V1World)
+    } else if PACKING.version_of(&mut file()?).map_err(Error::in_file(path))? == 1 {
+        PACKING.unpack(&whole()?).and_then(|record| record.parse()).map(Opened::V1Snow)
+    } else {
+        Archive::open(file()?, &PACKING).map(Opened::V2)
+    };
+    opened.map_err(Error::in_file(path))
+}
+
+fn read_archive(archive: &Archive<Index>) -> Result<Contents<Vec<u8>>, String> {
+    let index = &archive.record;
+    Ok(Contents {
+        notes: index.notes.clone(),
+        setup: files::decode(&archive.part(index.setup)?).into(),
+        saved_at: saved_at(index),
+        field: PACKING.unpack(&archive.part(index.field)?)?.parse()?,
+        pages: index
+            .pages
+            .iter()
+            .map(|&(record, part)| Ok((record, archive.part(part)?)))
+            .collect::<Result<_, String>>()?,
+    })
+}
+
+fn saved_at(index: &Index) -> SystemTime {
+    // Any system's clock can hold this much.
+    SystemTime::UNIX_EPOCH + Duration::from_millis(index.saved_at.min(1 << 47))
+}

@@ -1,0 +1,74 @@
+//! The checks on what a file holds. Whatever passes them can be played without overflowing an integer.
+
+use firn_shaders::passes::{MAX_DEPTH, MAX_MASS, ONE};
+use glam::{Vec2, Vec3};
+
+use super::Contents;
+use super::field::{PageRecord, StoredField, StoredLog, StoredStep, StoredTotals};
+use super::page::StoredSpot;
+use crate::snow::weather::Clock;
+
+const MAX_TOTAL: u128 = 1 << 120;
+const MAX_PAGE_MASS: u128 = 1 << 64;
+const MAX_COUNT: u64 = 1 << 62;
+
+pub fn contents<P>(contents: &Contents<P>) -> Result<(), String> {
+    let StoredField { totals, carriers, clock, log, .. } = &contents.field;
+    let StoredTotals { start, fallen, added, melted, lost, forgotten } = *totals;
+    contents.field.settings().grid().map_err(|cause| cause.to_string())?;
+    check([start, fallen, added, melted, lost, forgotten].iter().all(|&mass| mass < MAX_TOTAL), "its ledger")?;
+    check(carriers.iter().all(|carrier| carrier.mass.max(carrier.depth) < MAX_COUNT), "a load")?;
+    check(Clock::from(clock).is_possible() && is_possible_log(log), "its weather")?;
+    check(contents.pages.iter().all(|(record, _)| is_possible_page(record, log)), "a page")
+}
+
+/// Checks a page's spots against its record, and against the number of cells that it should have.
+pub fn page(
+    record: &PageRecord,
+    cell_count: usize,
+    cells: &[StoredSpot],
+    cap_points: &[StoredSpot],
+) -> Result<(), String> {
+    let mass: u128 = cells.iter().map(|spot| u128::from(spot.mass_mg_per_m2)).sum();
+    check(
+        cells.len() == cell_count && mass == record.mass && cells.iter().chain(cap_points).all(is_possible_spot),
+        "its snow",
+    )
+}
+
+fn check(is_possible: bool, what: &str) -> Result<(), String> {
+    if is_possible { Ok(()) } else { Err(format!("it is damaged: {what} is impossible")) }
+}
+
+fn end_of(log: &StoredLog) -> u64 {
+    log.steps.iter().fold(log.first, |end, step| end.saturating_add(step.count))
+}
+
+fn is_possible_log(log: &StoredLog) -> bool {
+    [end_of(log), log.heaviest, log.fallen_um].iter().all(|&count| count < MAX_COUNT)
+        && (log.first..=end_of(log)).contains(&log.start)
+        && log.steps.iter().all(is_possible_step)
+        && (log.coat_m + log.coat_frost).is_finite()
+}
+
+fn is_possible_step(step: &StoredStep) -> bool {
+    step.count > 0
+        && step.number < MAX_COUNT
+        && (0.0..1e9).contains(&step.hours)
+        && step.heading.is_none_or(|way| Vec2::from(way).is_normalized())
+        && step.to_sun.is_none_or(|way| Vec3::from(way).is_normalized())
+        && [step.windiness, step.warmth_lag, step.chill_left, step.runoff, step.rime].iter().all(|&share| share <= ONE)
+}
+
+fn is_possible_page(record: &PageRecord, log: &StoredLog) -> bool {
+    record.place <= end_of(log)
+        && record.fallen_um <= log.fallen_um
+        && record.mass_bound < MAX_COUNT
+        && record.mass < MAX_PAGE_MASS
+}
+
+fn is_possible_spot(spot: &StoredSpot) -> bool {
+    spot.mass_mg_per_m2 <= MAX_MASS
+        && spot.depth_um.max(spot.rut_um).max(spot.loose_um) <= MAX_DEPTH
+        && (spot.depth_um > 0 || spot.mass_mg_per_m2 == 0)
+}

@@ -1,0 +1,124 @@
+//! Pages that are at the same place in the log of weather, and so take their steps together.
+//!
+//! Most of the time all the resident pages are one cohort. A page that has just arrived is a cohort of
+//! its own until it has caught up.
+
+use std::collections::VecDeque;
+
+use glam::{IVec2, Vec2};
+
+use super::catch_up;
+use super::forcing::Step;
+use super::log::{Entry, Log};
+use crate::error::Result;
+use crate::graph::Frame;
+use crate::jobs::{Job, Jobs, Priority};
+use crate::snow::pages::Pages;
+use crate::snow::scene::{ChangedTiles, Overhead};
+use crate::snow::state::Pools;
+
+/// The workers have this long for each page's lees.
+const TURNING_TICKS: u64 = 5;
+
+pub struct Cohort {
+    pub keys: Vec<IVec2>,
+    /// The number of the next step that they need.
+    pub place: u64,
+    /// The merged steps that they are working through.
+    backlog: VecDeque<Entry>,
+    turning: Option<Turning>,
+}
+
+/// Lees for a new wind that are being baked.
+struct Turning {
+    due_tick: u64,
+    /// Each has its page's key and revision.
+    bakes: Vec<(IVec2, u64, Job<(Overhead, ChangedTiles)>)>,
+}
+
+impl Cohort {
+    pub fn new(key: IVec2, place: u64) -> Self {
+        Self { keys: vec![key], place, backlog: VecDeque::new(), turning: None }
+    }
+
+    /// Whether its pages would take the same steps as another's from here on.
+    pub fn can_join(&self, other: &Self) -> bool {
+        let is_idle = |cohort: &Self| cohort.backlog.is_empty() && cohort.turning.is_none();
+        self.place == other.place && is_idle(self) && is_idle(other)
+    }
+
+    pub fn is_turning(&self) -> bool {
+        self.turning.is_some()
+    }
+
+    /// Returns every step that it lacks, just as the clock made it.
+    pub fn take_all(&mut self, log: &Log) -> Vec<Step> {
+        let place = std::mem::replace(&mut self.place, log.end());
+        log.since(place).iter().map(|entry| entry.step).collect()
+    }
+
+    /// Returns up to `max_steps` merged steps. It stops at one whose heading `has_lees` refuses.
+    pub fn take_merged(&mut self, log: &Log, max_steps: usize, has_lees: impl Fn(Vec2) -> bool) -> Vec<Step> {
+        let was_cleared = self.place <= log.first && self.backlog.front().is_some_and(|next| next.start < log.first);
+        if self.backlog.is_empty() || was_cleared {
+            self.backlog = catch_up::plan(log.since(self.place)).into();
+            // A place near the end of a merged entry may leave nothing to take.
+            self.place = if self.backlog.is_empty() { log.end() } else { self.place };
+        }
+        let mut steps = Vec::new();
+        while steps.len() < max_steps
+            && let Some(entry) = self.backlog.pop_front_if(|next| next.step.heading.is_none_or(&has_lees))
+        {
+            self.place = entry.end;
+            steps.push(entry.step);
+        }
+        steps
+    }
+
+    /// Has workers bake the lees that its next step needs, for each page that lacks them.
+    pub fn start_turning(&mut self, jobs: &Jobs, pages: &Pages, tick: u64) {
+        let Some(heading) = self.backlog.front().and_then(|next| next.step.heading) else { return };
+        let lacking =
+            self.keys.iter().filter_map(|&key| pages.get(key)).filter(|page| page.overhead.heading != Some(heading));
+        let mut bakes = Vec::new();
+        for page in lacking {
+            let mut overhead = page.overhead.clone();
+            let helpers = jobs.clone();
+            let bake = move || {
+                let changed = overhead.turn_wind(&helpers, heading);
+                (overhead, changed)
+            };
+            bakes.push((page.key, page.revision, jobs.spawn(Priority::Frame, bake)));
+        }
+        if !bakes.is_empty() {
+            self.turning = Some(Turning { due_tick: tick + TURNING_TICKS * bakes.len() as u64, bakes });
+        }
+    }
+
+    /// Whether lees are due by this tick and are not done.
+    pub fn is_late(&self, tick: u64) -> bool {
+        let is_done = |turning: &Turning| turning.bakes.iter().all(|(.., job)| job.is_done());
+        self.turning.as_ref().is_some_and(|turning| turning.due_tick <= tick && !is_done(turning))
+    }
+
+    /// Gives the pages their new lees if those are due by this tick, and waits for them if it must.
+    pub fn finish_turning(&mut self, frame: &mut Frame, pools: &mut Pools, pages: &mut Pages, tick: u64) -> Result<()> {
+        let Some(turning) = self.turning.take_if(|turning| turning.due_tick <= tick) else { return Ok(()) };
+        for (key, revision, job) in turning.bakes {
+            let (overhead, changed) = job.wait()?;
+            // A page whose fixtures have changed meanwhile is baked again.
+            if let Some(page) = pages.get_mut(key).filter(|page| page.revision == revision) {
+                page.overhead = overhead;
+                pages.upload(frame, pools, key, changed)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn remove(&mut self, key: IVec2) {
+        self.keys.retain(|&other| other != key);
+        if let Some(turning) = &mut self.turning {
+            turning.bakes.retain(|(other, ..)| *other != key);
+        }
+    }
+}

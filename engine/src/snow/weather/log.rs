@@ -1,0 +1,186 @@
+//! The steps of weather that have passed, for any number of pages to take in their own time.
+
+use firn_shaders::passes::{FRESH_DENSITY, FULL, MAX_DEPTH, MAX_MASS, ONE};
+
+use super::forcing::Step;
+use super::{Clock, Coat, Spell, catch_up};
+use crate::error::Result;
+use crate::weather::Weather;
+
+/// No spot gets more than this share of a fall.
+const MAX_SHARE: u64 = 4;
+/// No µm of depth holds more than this many mg/m².
+const MAX_MASS_PER_UM: u64 = 1000;
+/// A track can take this many mg/m² as it fills, for each µm of its depth, besides its share of the fall.
+const TRACK_FILL_PER_UM: u64 = FRESH_DENSITY as u64;
+/// The ground's warmth decides how much of a fall's start lies, so that is merged last.
+const STEPS_OF_ONSET: u32 = 4;
+const ONSET_UM: u32 = 6_000;
+/// With no snow anywhere, a new page still takes this many steps, for the ground's warmth, water and frost.
+const BARE_STEPS: u64 = 72;
+/// Past this length, all but the newest quarter of the log is merged into another quarter.
+const MAX_ENTRIES: usize = 2048;
+
+/// The clock's steps from `start` up to `end`, as one.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub step: Step,
+    pub stands_alone: bool,
+    pub start: u64,
+    pub end: u64,
+}
+
+/// Steps are numbered. A page's place in the log is the number of the next step that it needs.
+#[derive(Default)]
+pub struct Log {
+    pub clock: Clock,
+    /// Snowfall raises no spot above this depth.
+    pub limit_um: u32,
+    pub entries: Vec<Entry>,
+    /// The first entry's place. Only [`Self::clear`] moves it past a page's.
+    pub first: u64,
+    /// The place of a page that has never been seen.
+    pub start: u64,
+    /// The steps and the µm of the present fall.
+    pub falling: (u32, u32),
+    /// The weather alone can have left no cell with more than this many mg/m².
+    pub heaviest: u64,
+    /// All the snow that has fallen.
+    pub fallen_um: u64,
+    /// What lies on something that has stood in the open all along.
+    pub coat: Coat,
+    /// How many times snow has been laid at once.
+    pub layings: u64,
+}
+
+/// The most that any cell of a page that is away can hold, as of a place in the log.
+#[derive(Clone, Copy)]
+pub struct MassBound {
+    pub mg_per_m2: u64,
+    pub place: u64,
+}
+
+impl MassBound {
+    pub fn new(heaviest_cell: u32, limit_um: u32, place: u64) -> Self {
+        Self { mg_per_m2: u64::from(heaviest_cell) + u64::from(limit_um.min(MAX_DEPTH)) * TRACK_FILL_PER_UM, place }
+    }
+}
+
+impl Log {
+    pub fn hold(&mut self, spell: Spell) {
+        self.clock.hold(spell);
+        self.enter_due();
+    }
+
+    pub fn lay(&mut self, kg_per_m2: f64) -> Result<()> {
+        self.clock.lay(kg_per_m2)?;
+        self.layings += 1;
+        self.enter_due();
+        Ok(())
+    }
+
+    pub fn set_ground(&mut self, celsius: f32) -> Result<()> {
+        self.clock.set_ground(celsius).map(|()| self.enter_due())
+    }
+
+    pub fn flush(&mut self) {
+        self.clock.flush();
+        self.enter_due();
+    }
+
+    /// Forgets the past. Its new first step takes away all snow, ice and water, and lets the wind turn.
+    pub fn clear(&mut self) {
+        self.flush();
+        self.first = self.end();
+        self.start = self.first;
+        self.heaviest = 0;
+        self.clock.storm.lasts_until = 0;
+        self.entries.clear();
+        self.clock.due.push(sweeping());
+        self.enter_due();
+    }
+
+    /// Once all that has fallen has melted, lets new pages skip it. Returns whether it did.
+    pub fn skip_melted_past(&mut self) -> bool {
+        let has_melted = self.heaviest == 0 && self.end() - self.start > BARE_STEPS * 2;
+        if has_melted {
+            self.start = self.end() - BARE_STEPS;
+        }
+        has_melted
+    }
+
+    /// Brings a bound up to date, and returns whether its page is now certainly bare.
+    pub fn has_melted(&self, bound: &mut MassBound) -> bool {
+        let steps = self.since(bound.place).iter();
+        bound.mg_per_m2 = steps.fold(bound.mg_per_m2, |mass, entry| heaviest_after(mass, &entry.step, self.limit_um));
+        bound.place = self.end();
+        bound.mg_per_m2 == 0
+    }
+
+    /// Drops the steps that neither a new page nor one at any of these places needs.
+    pub fn trim(&mut self, places: impl Iterator<Item = u64>) {
+        if self.entries.first().is_none_or(|first| first.end > self.start) {
+            return;
+        }
+        let needed = places.fold(self.start, u64::min);
+        let unneeded = self.entries.partition_point(|entry| entry.end <= needed);
+        if let Some(last) = self.entries.drain(..unneeded).next_back() {
+            self.first = last.end;
+        }
+    }
+
+    pub fn end(&self) -> u64 {
+        self.entries.last().map_or(self.first, |last| last.end)
+    }
+
+    /// Lets a coat take the steps from `place` on.
+    pub fn weather_coat(&self, coat: &mut Coat, place: u64) {
+        self.since(place).iter().for_each(|entry| coat.weather(&entry.step));
+    }
+
+    /// Returns the entries from a place on. A place inside a merged entry counts as the nearer of its ends.
+    pub fn since(&self, place: u64) -> &[Entry] {
+        &self.entries[self.entries.partition_point(|entry| entry.start.midpoint(entry.end) < place)..]
+    }
+
+    fn enter_due(&mut self) {
+        for step in std::mem::take(&mut self.clock.due) {
+            let (steps, fallen_um) = self.falling;
+            let snow_um = step.forcing.snow;
+            let stands_alone = snow_um > 0 && (steps < STEPS_OF_ONSET || fallen_um < ONSET_UM);
+            self.falling =
+                if snow_um > 0 { (steps.saturating_add(1), fallen_um.saturating_add(snow_um)) } else { (0, 0) };
+            self.heaviest = heaviest_after(self.heaviest, &step, self.limit_um);
+            self.fallen_um += u64::from(snow_um + step.forcing.laid);
+            self.coat.weather(&step);
+            self.entries.push(Entry { step, stands_alone, start: self.end(), end: self.end() + 1 });
+        }
+        if self.entries.len() > MAX_ENTRIES {
+            let newest = self.entries.split_off(self.entries.len() - MAX_ENTRIES / 4);
+            self.entries = catch_up::coarsen(&self.entries, MAX_ENTRIES / 4);
+            self.entries.extend(newest);
+        }
+    }
+}
+
+/// The most that a cell can hold after a step, if it held no more than `mass` before.
+fn heaviest_after(mass: u64, step: &Step, limit_um: u32) -> u64 {
+    let at_limit = u64::from(limit_um) * MAX_MASS_PER_UM;
+    let forcing = &step.forcing;
+    let snow = (u64::from(forcing.snow) + u64::from(forcing.laid)) * u64::from(FRESH_DENSITY) * MAX_SHARE;
+    let sleet = u64::from(forcing.sleet) * MAX_SHARE;
+    // A heap that is above the depth limit takes no snow, but it does soak up sleet.
+    let gained = if mass > at_limit { mass + sleet } else { (mass + snow + sleet).min(at_limit) };
+    gained.min(MAX_MASS.into()).saturating_sub(forcing.melt_shaded.into())
+}
+
+/// A step that takes away all snow, ice and water.
+fn sweeping() -> Step {
+    let mut step = Step::instant(&Weather::new(0.0, 0.0));
+    let Step { forcing, icing, .. } = &mut step;
+    [forcing.melt_sunlit, forcing.melt_shaded, forcing.drying_sunlit, forcing.drying_shaded] = [MAX_MASS; 4];
+    [icing.thaw_sunlit, icing.thaw_shaded] = [MAX_MASS; 2];
+    [forcing.defrost_sunlit, forcing.defrost_shaded] = [FULL; 2];
+    forcing.runoff = ONE;
+    step
+}

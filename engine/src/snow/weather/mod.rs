@@ -1,0 +1,315 @@
+//! The weather's work on the snow.
+//!
+//! There is one way in. The clock gathers weather into a step every five minutes, at fixed times, so the
+//! result does not depend on how a game slices that time up. Each step joins the log, and each page takes
+//! what it lacks from there.
+
+mod catch_up;
+mod clock;
+mod coat;
+mod cohort;
+mod forcing;
+mod log;
+mod merging;
+mod passes;
+mod sunlight;
+
+pub use clock::{Clock, Spell, Storm};
+pub use coat::Coat;
+use cohort::Cohort;
+use firn_shaders::passes::{ONE, Turnover};
+pub use forcing::Step;
+use glam::{IVec2, Vec2};
+pub use log::{Entry, Log, MassBound};
+use passes::DueSteps;
+pub use sunlight::cast_shade;
+
+use crate::error::{Result, require};
+use crate::graph::{Buffer, Frame};
+use crate::jobs::Jobs;
+use crate::math::Rect;
+use crate::snow::grid::amount::whole;
+use crate::snow::ledger::Totals;
+use crate::snow::pages::Pages;
+use crate::snow::state::{BufferPool, Fetch, Pools};
+use crate::weather::{Flurry, Weather};
+
+/// With more steps in a tick, a tile's turnover would not fit its integers.
+const MAX_STEPS_IN_A_TICK: usize = 200;
+/// In play, the steps of a tick times their pages come to about this many, on a GPU and in software.
+const PAGE_STEPS_IN_A_TICK: [usize; 2] = [24, 6];
+/// A wall that gets less than this share of the fall shows next to none, and is not drawn.
+const MIN_PLASTER: f32 = 0.045;
+
+/// How much weather a tick takes from the log.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    Paused,
+    /// As much as a frame can afford.
+    Play,
+    /// As much as fits in a tick, whatever the wait.
+    Settling,
+}
+
+/// What the weather has ever done. Until one of these has happened, its draws are left out.
+#[derive(Clone, Copy, Default)]
+pub struct Effects {
+    pub wet: bool,
+    pub frosted: bool,
+    pub plastered: bool,
+    pub icy: bool,
+}
+
+pub struct Weathering {
+    pub log: Log,
+    pub even_melt: bool,
+    pub flurry: Flurry,
+    pub effects: Effects,
+    /// A streamed field has workers of its own for lees. A bounded one has none, and takes every step at once.
+    bakers: Option<Jobs>,
+    cohorts: Vec<Cohort>,
+    due: Vec<DueSteps>,
+    /// When the last step on the GPU was taken, unless it was shown at once.
+    recorded_since: Option<u64>,
+    /// The same, for the last step in the mirror.
+    confirmed_since: Option<u64>,
+    spare_turnovers: BufferPool<Turnover>,
+}
+
+/// The steps that are due, with their buffer.
+pub struct PlannedSteps {
+    /// The cells that they change.
+    pub touched: Vec<Rect>,
+    turnovers: Buffer<Turnover>,
+}
+
+/// The mass that has fallen and the mass that has melted, on their way back.
+pub struct PendingTurnover {
+    masses: Fetch<Turnover, [u128; 2]>,
+    easing_since: Option<u64>,
+}
+
+impl Effects {
+    pub const ALL: Self = Self { wet: true, frosted: true, plastered: true, icy: true };
+
+    fn add(&mut self, Step { forcing, icing, .. }: &Step) {
+        self.wet |= forcing.snow + forcing.sleet + forcing.rain + forcing.melt_sunlit > 0;
+        self.frosted |= forcing.rime > 0;
+        self.plastered |=
+            forcing.snow + forcing.laid > 0 && forcing.plaster.as_vec2().length() > MIN_PLASTER * ONE as f32;
+        self.icy |= icing.from_sun + icing.from_heat + icing.from_sleet > 0;
+    }
+}
+
+impl Weathering {
+    pub fn new(frame: &mut Frame, limit_um: u32, bakers: Option<Jobs>) -> Result<Self> {
+        passes::load(frame)?;
+        Ok(Self {
+            log: Log { limit_um, ..Log::default() },
+            even_melt: false,
+            flurry: Flurry::default(),
+            effects: Effects::default(),
+            bakers,
+            cohorts: Vec::new(),
+            due: Vec::new(),
+            recorded_since: None,
+            confirmed_since: None,
+            spare_turnovers: BufferPool::new("snow turnover", usize::MAX),
+        })
+    }
+
+    pub fn hold(&mut self, weather: &Weather, seconds: f64) -> Result<()> {
+        let spell = Spell::checked(weather, seconds, self.even_melt)?;
+        self.check_room(self.log.clock.steps_in(seconds))?;
+        self.log.hold(spell);
+        Ok(())
+    }
+
+    pub fn lay(&mut self, kg_per_m2: f64) -> Result<()> {
+        self.check_room(1)?;
+        self.log.lay(kg_per_m2)
+    }
+
+    pub fn set_ground(&mut self, celsius: f32) -> Result<()> {
+        self.check_room(1)?;
+        self.log.set_ground(celsius)
+    }
+
+    pub fn set_step(&mut self, seconds: u32) -> Result<()> {
+        let max = clock::LONGEST_STEP_SECONDS;
+        require!((60..=max).contains(&seconds), "a step of {seconds} s must be 60 to {max} s");
+        self.log.flush();
+        self.log.clock.step_seconds = Some(seconds);
+        Ok(())
+    }
+
+    pub fn latest(&self) -> Option<Weather> {
+        self.log.clock.latest
+    }
+
+    pub fn windiness(&self) -> f32 {
+        self.latest().as_ref().map_or(0.0, forcing::windiness)
+    }
+
+    /// Returns the share of the GPU's last step that the picture has yet to ease in.
+    pub fn drawn_step_left(&self) -> f32 {
+        self.step_left(self.recorded_since)
+    }
+
+    /// Returns the same for the mirror's last step.
+    pub fn mirrored_step_left(&self) -> f32 {
+        self.step_left(self.confirmed_since)
+    }
+
+    /// Returns the heading of the lees that a page at this place in the log needs first.
+    pub fn first_heading(&self, place: u64) -> Option<Vec2> {
+        catch_up::plan(self.log.since(place)).iter().find_map(|entry| entry.step.heading)
+    }
+
+    pub fn insert(&mut self, key: IVec2, place: u64) {
+        self.cohorts.push(Cohort::new(key, place));
+    }
+
+    pub fn remove(&mut self, key: IVec2) {
+        self.cohorts.iter_mut().for_each(|cohort| cohort.remove(key));
+        self.cohorts.retain(|cohort| !cohort.keys.is_empty());
+    }
+
+    /// Returns the number of the next step that a resident page needs.
+    pub fn place_of(&self, key: IVec2) -> u64 {
+        self.cohorts.iter().find(|cohort| cohort.keys.contains(&key)).map_or(self.log.end(), |cohort| cohort.place)
+    }
+
+    /// Drops the steps that neither a resident page nor one at any of these places needs.
+    pub fn trim_log(&mut self, others: impl Iterator<Item = u64>) {
+        self.log.trim(self.cohorts.iter().map(|cohort| cohort.place).chain(others));
+    }
+
+    fn places(&self) -> impl Iterator<Item = u64> {
+        self.cohorts.iter().map(|cohort| cohort.place)
+    }
+
+    pub fn has_caught_up(&self) -> bool {
+        self.due.is_empty() && self.places().all(|place| place == self.log.end())
+    }
+
+    pub fn is_late(&self, tick: u64) -> bool {
+        self.cohorts.iter().any(|cohort| cohort.is_late(tick))
+    }
+
+    /// Chooses the steps that this tick takes, and returns whether there are any.
+    pub fn advance(
+        &mut self,
+        frame: &mut Frame,
+        pools: &mut Pools,
+        pages: &mut Pages,
+        tick: u64,
+        pace: Pace,
+    ) -> Result<bool> {
+        if pace == Pace::Paused || !self.due.is_empty() {
+            return Ok(!self.due.is_empty());
+        }
+        self.join_cohorts();
+        let end = self.log.end();
+        let behind = self.places().filter(|&place| place < end).count();
+        let budget = match pace {
+            Pace::Settling => MAX_STEPS_IN_A_TICK,
+            _ => PAGE_STEPS_IN_A_TICK[usize::from(frame.gpu().software)],
+        };
+        for cohort in self.cohorts.iter_mut().filter(|cohort| cohort.place < end) {
+            cohort.finish_turning(frame, pools, pages, if pace == Pace::Settling { u64::MAX } else { tick })?;
+            let steps = match &self.bakers {
+                None => cohort.take_all(&self.log),
+                Some(_) if cohort.is_turning() => continue,
+                Some(bakers) => {
+                    let headings: Vec<_> = cohort
+                        .keys
+                        .iter()
+                        .filter_map(|&key| pages.get(key))
+                        .map(|page| page.overhead.heading)
+                        .collect();
+                    let has_lees = |heading| headings.iter().all(|&other| other == Some(heading));
+                    let steps = cohort.take_merged(&self.log, (budget / behind / cohort.keys.len()).max(1), has_lees);
+                    cohort.start_turning(bakers, pages, tick);
+                    steps
+                }
+            };
+            if !steps.is_empty() {
+                self.due.push(DueSteps { keys: cohort.keys.clone(), steps });
+            }
+        }
+        if self.bakers.is_none() {
+            self.log.start = end;
+            self.log.trim(std::iter::empty());
+        }
+        Ok(!self.due.is_empty())
+    }
+
+    pub fn plan(&mut self, frame: &mut Frame, pages: &Pages) -> Result<Option<PlannedSteps>> {
+        if self.due.is_empty() {
+            return Ok(None);
+        }
+        let keys = self.due.iter().flat_map(|due| &due.keys);
+        let touched: Vec<_> = keys.filter_map(|&key| pages.get(key)).map(|page| page.grid.bounds).collect();
+        let turnovers = self.spare_turnovers.take(frame, touched.len() * pages.table.paging.tiles_in_page())?;
+        Ok(Some(PlannedSteps { touched, turnovers }))
+    }
+
+    pub fn record(
+        &mut self,
+        frame: &mut Frame,
+        pools: &mut Pools,
+        pages: &mut Pages,
+        planned: PlannedSteps,
+    ) -> Result<PendingTurnover> {
+        let mut turnovers = planned.turnovers;
+        let mut count = 0;
+        for mut due in std::mem::take(&mut self.due) {
+            due.keys.retain(|&key| pages.get(key).is_some());
+            due.record(frame, pools, pages, self.log.limit_um, (&mut turnovers, count as u32))?;
+            count += due.keys.len() * pages.table.paging.tiles_in_page();
+            due.steps.iter().for_each(|step| self.effects.add(step));
+        }
+        if self.places().any(|place| place == self.log.end()) {
+            self.recorded_since = self.log.clock.easing_since;
+        }
+        let add = |[fallen, melted]: [u128; 2], tile: &Turnover| {
+            [fallen + u128::from(whole(tile.fallen)), melted + u128::from(whole(tile.melted))]
+        };
+        let masses = Fetch::new(frame, turnovers, count, move |tiles| tiles.iter().fold([0; 2], add));
+        Ok(PendingTurnover { masses, easing_since: self.recorded_since })
+    }
+
+    pub fn take_in(&mut self, turnover: PendingTurnover, totals: &mut Totals) {
+        let [fallen, melted] = turnover.masses.into_result(&mut self.spare_turnovers);
+        totals.fallen += fallen;
+        totals.melted += melted;
+        self.confirmed_since = turnover.easing_since;
+    }
+
+    /// Once the clock has been flushed, its last step is shown whole.
+    fn step_left(&self, since: Option<u64>) -> f32 {
+        self.log.clock.step_left(self.log.clock.easing_since.and(since))
+    }
+
+    fn join_cohorts(&mut self) {
+        for cohort in std::mem::take(&mut self.cohorts) {
+            match self.cohorts.iter_mut().find(|other| other.can_join(&cohort)) {
+                Some(other) => other.keys.extend(cohort.keys),
+                None => self.cohorts.push(cohort),
+            }
+        }
+    }
+
+    fn check_room(&self, more: usize) -> Result<()> {
+        let has_room = self.bakers.is_some() || self.log.entries.len() + more <= MAX_STEPS_IN_A_TICK;
+        require!(has_room, "that is too much weather for one tick: call `tick` first");
+        Ok(())
+    }
+}
+
+impl PendingTurnover {
+    pub fn has_arrived(&mut self, frame: &mut Frame) -> bool {
+        self.masses.has_arrived(frame)
+    }
+}

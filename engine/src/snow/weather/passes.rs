@@ -1,0 +1,103 @@
+//! The passes of the steps that one cohort takes in a tick.
+
+use firn_shaders::passes::{Creep, Forcing, Icing, ONE, Sunlight, Turnover, WeatherCaps, WeatherField};
+use glam::IVec2;
+
+use super::forcing::Step;
+use super::sunlight::cast_shade;
+use crate::error::Result;
+use crate::graph::{Buffer, Dispatch, Frame};
+use crate::snow::grid::distinct;
+use crate::snow::pages::Pages;
+use crate::snow::state::{PHASES, Pools};
+
+/// Snow spreads this fast where it is steeper than this, which is about 5 cm in a day.
+const CREEP_M2_PER_HOUR: f64 = 1e-4;
+const CREEP_SLOPE: f64 = 0.15;
+/// With more, a cell could give away its whole step.
+const MAX_YIELDING: f64 = 0.2;
+
+/// Some steps that are due on some pages.
+pub struct DueSteps {
+    pub keys: Vec<IVec2>,
+    pub steps: Vec<Step>,
+}
+
+pub fn load(frame: &mut Frame) -> Result<()> {
+    frame.load::<Sunlight>()?;
+    frame.load::<WeatherField>()?;
+    frame.load::<WeatherCaps>()?;
+    frame.load::<Creep>()
+}
+
+impl DueSteps {
+    /// Records the steps, and adds up what they move in the turnovers from `first_turnover` on, one for each tile.
+    pub fn record(
+        &self,
+        frame: &mut Frame,
+        pools: &mut Pools,
+        pages: &mut Pages,
+        limit_um: u32,
+        (turnovers, first_turnover): (&mut Buffer<Turnover>, u32),
+    ) -> Result<()> {
+        let members = || self.keys.iter().filter_map(|&key| pages.get(key));
+        let tiles = distinct(members().flat_map(|page| pages.table.numbers_under(page.grid.bounds)));
+        // The other pages are at another time, so snow must not creep into them, nor their shade be read.
+        let table = pages.table.entries_of(&members().map(|page| page.slot).collect::<Vec<_>>());
+        let extent = pages.table.extent;
+        let cells_across = extent.bounds.size();
+        let everywhere = Dispatch::groups(tiles.len());
+
+        for (earlier_steps, step) in (0..).zip(&self.steps) {
+            if let Some(heading) = step.heading {
+                self.keys.iter().try_for_each(|&key| pages.turn_wind(frame, pools, key, heading))?;
+            }
+            if let Some(to_sun) = step.to_sun {
+                cast_shade(frame, pools, pages, &self.keys, to_sun);
+            }
+            // New lees may have submitted the frame, and staged data with it, so it is staged for each step.
+            let tiles = &frame.stage(&tiles);
+            let page_table = &frame.stage(&table);
+            let Pools { cells, skins, grounds, exposures, shade, .. } = pools;
+            let forcing = &Forcing { limit: limit_um, ..step.forcing };
+            let weather = WeatherField {
+                forcing,
+                cells,
+                skins,
+                grounds,
+                exposures,
+                shade,
+                turnovers,
+                tiles,
+                page_table,
+                cells_across,
+                first_turnover,
+                earlier_steps,
+            };
+            frame.compute(everywhere, weather);
+
+            if step.hours > 0.0 {
+                // Two phases, taken by turns, reach every side.
+                let phase = PHASES[step.number as usize % 2];
+                let share = CREEP_M2_PER_HOUR * 2.0 * f64::from(step.hours) / extent.cell_area_m2();
+                let yielding = (share.min(MAX_YIELDING) * f64::from(ONE)) as u32;
+                let holds = (CREEP_SLOPE * extent.cell_m * 1e6) as u32;
+                frame.compute(
+                    everywhere,
+                    Creep { cells, grounds, tiles, page_table, cells_across, phase, holds, yielding },
+                );
+            }
+
+            let icing = &Icing { shade_slack: (extent.cell_m * 1e6) as i32, ..step.icing };
+            for page in pages.all_mut().iter_mut().filter(|page| self.keys.contains(&page.key)) {
+                let page_corner = page.grid.bounds.min - extent.bounds.min;
+                let (groups, points, snows) = page.caps.points_and_snows();
+                frame.compute(
+                    groups,
+                    WeatherCaps { forcing, points, snows, shade, page_table, icing, cells_across, page_corner },
+                );
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+#version 450
+// Sums up each changed tile for the CPU, and packs the cells of those that it wants in full.
+#include "snow/tile_group.glsl"
+
+// `snow/mirror/summary.rs` works out the same numbers for a page that has just arrived.
+struct TileSums {
+    uvec2 mass;       // This is over all cells, in halves as a tally's.
+    uvec2 depth;      // This and the next four leave out blocked cells.
+    uint open_cells;
+    uint min_depth;
+    uint max_depth;
+    int top;          // µm above y = 0
+    uint loose_cells;
+    uint checksum;    // A change in it shows that loose snow is still moving.
+};
+
+layout(binding = 0) restrict readonly buffer Cells { Cell cells[]; };
+layout(binding = 1) restrict readonly buffer Grounds { Ground grounds[]; };
+// These are places in the pools. The first `detailed_count` of them are packed.
+layout(binding = 2) restrict readonly buffer Tiles { uint tiles[]; };
+layout(binding = 3) restrict writeonly buffer Sums { TileSums sums[]; };
+layout(binding = 4) restrict writeonly buffer Details { Cell details[]; };
+layout(push_constant) uniform Push { uint detailed_count; };
+
+const TileSums NOTHING = TileSums(uvec2(0), uvec2(0), 0, 0xffffffffu, 0, 0, 0, 0);
+
+shared TileSums total;
+
+uint checksum_of(Cell cell, uint place) {
+    uint mixed = (cell.mass * 0x9e3779b1u + cell.depth) * 0x85ebca6bu + cell.loose + place * 0xc2b2ae35u;
+    return (mixed ^ mixed >> 15) * 0x27d4eb2fu;
+}
+
+void add_cell(inout TileSums sum, Cell cell, Ground ground, uint place) {
+    sum.mass += uvec2(cell.mass & 0xffff, cell.mass >> 16);
+    sum.loose_cells += uint(cell.loose > 0);
+    sum.checksum += checksum_of(cell, place);
+    if (has(ground, BLOCKED)) return;
+    sum.depth += uvec2(cell.depth & 0xffff, cell.depth >> 16);
+    sum.open_cells++;
+    sum.min_depth = min(sum.min_depth, cell.depth);
+    sum.max_depth = max(sum.max_depth, cell.depth);
+    sum.top = max(sum.top, ground.height + int(cell.depth));
+}
+
+void main() {
+    uint place = place_in_list();
+    if (place >= tiles.length()) return;
+    if (gl_LocalInvocationIndex == 0) total = NOTHING;
+
+    TileSums sum = NOTHING;
+    uint start = tiles[place] * TILE_CELLS;
+    for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
+        uint within = thread_cell(turn);
+        Cell cell = cells[start + within];
+        add_cell(sum, cell, grounds[start + within], within);
+        if (place < detailed_count) details[place * TILE_CELLS + within] = cell;
+    }
+
+    barrier();
+    atomicAdd(total.mass.x, sum.mass.x);
+    atomicAdd(total.mass.y, sum.mass.y);
+    atomicAdd(total.depth.x, sum.depth.x);
+    atomicAdd(total.depth.y, sum.depth.y);
+    atomicAdd(total.open_cells, sum.open_cells);
+    atomicMin(total.min_depth, sum.min_depth);
+    atomicMax(total.max_depth, sum.max_depth);
+    atomicMax(total.top, sum.top);
+    atomicAdd(total.checksum, sum.checksum);
+    if (sum.loose_cells > 0) atomicAdd(total.loose_cells, sum.loose_cells);
+    barrier();
+    if (gl_LocalInvocationIndex == 0) sums[place] = total;
+}
