@@ -1,6 +1,7 @@
 //! One field, however it is cut into pages and whatever is watched.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use firn_engine::Picture;
 use firn_engine::bodies::{Vehicle, Walker};
@@ -155,6 +156,97 @@ fn the_ledger_covers_the_pages_that_have_left_and_closes_at_every_tick() {
     let ledger = world.snow.ledger();
     assert!(ledger.balanced);
     assert_eq!([ledger.lying_kg, ledger.paged_out_kg], [0.0; 2]);
+}
+
+#[test]
+fn snow_pushed_aside_on_a_page_that_then_leaves_does_not_land_on_another() {
+    let mut frame = frame();
+    let mut world = crossroads(&mut frame, 0.5, 0.5).unwrap();
+    world.snow.fall(40.0).unwrap();
+    let border = vec2(32.0, 8.0);
+    world.settle(&mut frame, border).unwrap();
+    world.snow.underbody(edge(4.0, 0.1, 8.0, 2.0), edge(9.0, 0.1, 8.0, 2.0)).unwrap();
+    world.tick(&mut frame, border, TICK).unwrap();
+    world.tick(&mut frame, vec2(50.0, 8.0), TICK).unwrap();
+    assert_eq!(world.census().resident, 1);
+
+    let before = world.snow.mass_map();
+    world.settle(&mut frame, vec2(50.0, 8.0)).unwrap();
+    assert!(world.snow.mass_map() == before);
+    assert!(world.snow.ledger().lost_kg > 100.0);
+    assert!(world.snow.ledger().balanced);
+}
+
+#[test]
+fn a_sphere_that_is_absurdly_far_off_touches_nothing() {
+    let mut frame = frame();
+    let mut world = crossroads(&mut frame, 0.5, 0.5).unwrap();
+    world.settle(&mut frame, vec2(-8.0, -8.0)).unwrap();
+    assert!(world.snow.contact(vec3(-1e30, 0.0, -8.0), 0.1).is_none());
+}
+
+fn too_high() -> Fixture {
+    solid([0.0; 3], [1.0, 2000.0, 1.0])
+}
+
+/// Open ground, whose chunks cannot be loaded while it is broken.
+#[derive(Default)]
+struct Fragile {
+    is_broken: AtomicBool,
+}
+
+impl Land for Fragile {
+    fn stamp(&self, _: IVec2) -> u64 {
+        0
+    }
+
+    fn build(&self, _: IVec2) -> Chunk {
+        let mut chunk = Chunk::default();
+        chunk.fixtures.extend(self.is_broken.load(Ordering::Relaxed).then(too_high));
+        chunk
+    }
+}
+
+#[test]
+fn a_chunk_that_fails_to_load_keeps_its_snow() {
+    let mut frame = frame();
+    let land = Arc::new(Fragile::default());
+    let mut settings = WorldSettings::default();
+    settings.reach_m = 1.0;
+    settings.cell_m = 0.5;
+    let mut world = World::new(&mut frame, land.clone(), &settings).unwrap();
+    let home = vec2(8.25, 8.25);
+    world.settle(&mut frame, home).unwrap();
+    world.snow.brush(home, 2.0, 0.3).unwrap();
+    world.settle(&mut frame, vec2(500.0, 8.0)).unwrap();
+
+    land.is_broken.store(true, Ordering::Relaxed);
+    assert!(world.settle(&mut frame, home).is_err());
+    assert_eq!(world.census().spilled, 1);
+    land.is_broken.store(false, Ordering::Relaxed);
+    world.settle(&mut frame, home).unwrap();
+    assert_near(world.snow.depth_at(home).unwrap(), 0.3, 0.01);
+}
+
+#[test]
+fn a_move_that_is_refused_does_not_cancel_the_moves_after_it() {
+    let mut frame = frame();
+    let mut world = crossroads(&mut frame, 0.5, 0.5).unwrap();
+    let home = vec2(8.0, 8.0);
+    world.move_cover(1, Some(too_high()));
+    world.move_cover(2, Some(solid([6.0, 1.0, 6.0], [10.0, 1.5, 10.0])));
+    assert!(world.settle(&mut frame, home).is_err());
+    world.settle(&mut frame, home).unwrap();
+    assert_eq!(world.snow.explain(home).unwrap().shelter, 0.0);
+}
+
+#[test]
+fn storing_a_bare_clone_for_a_neighbouring_chunk_leaves_the_fixture_its_cap() {
+    let shed = solid([1.0, 0.0, 1.0], [2.0, 2.0, 2.0]);
+    shed.clone().bare().to_bytes().unwrap();
+    let mut field = Field::new(&lying([3.2, 3.2], 0.1, 0.1), vec![shed]);
+    let cap = field.snow.caps(&mut field.frame).unwrap()[0].expect("the shed has a cap");
+    assert_near(cap.area_m2, 1.0, 1e-3);
 }
 
 /// A walker, a vehicle, a ball and throws, on uneven snow. Returns the maps, and the bytes read back on the way.

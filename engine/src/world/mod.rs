@@ -64,7 +64,7 @@ pub struct World {
     arriving: VecDeque<streaming::Arriving>,
     memory: memory::Memory,
     /// The covers that have moved since the last tick.
-    moved_covers: Vec<(u64, Option<Fixture>)>,
+    moved_covers: VecDeque<(u64, Option<Fixture>)>,
     /// These are the world's own, so that a long bake never delays a readback.
     loaders: Jobs,
     tick: u64,
@@ -90,7 +90,7 @@ impl World {
             residents: BTreeMap::new(),
             arriving: VecDeque::new(),
             memory: memory::Memory::default(),
-            moved_covers: Vec::new(),
+            moved_covers: VecDeque::new(),
             loaders,
             tick: 0,
             census: Census::default(),
@@ -123,7 +123,7 @@ impl World {
 
     /// Takes away one of the land's [covers](Land::covers), or stands it somewhere else, from the next tick on.
     pub fn move_cover(&mut self, id: u64, cover: Option<Fixture>) {
-        self.moved_covers.push((id, cover.map(Fixture::bare)));
+        self.moved_covers.push_back((id, cover.map(Fixture::bare)));
     }
 
     /// Whether all that the coming tick must see has arrived. It never blocks.
@@ -182,7 +182,7 @@ impl World {
     fn follow(&mut self, frame: &mut Frame, focus: Vec2) -> Result<()> {
         settings::check_focus(focus)?;
         self.snow.watch(focus, self.settings.watch_m);
-        for (id, cover) in std::mem::take(&mut self.moved_covers) {
+        while let Some((id, cover)) = self.moved_covers.pop_front() {
             self.snow.place_fixture(frame, FixtureId::Cover(id), cover)?;
         }
         self.spill_evicted();

@@ -65,9 +65,18 @@ impl World {
         while let Some(next) = self.arriving.pop_front_if(|next| next.due_tick <= tick && (waits || next.job.is_done()))
         {
             if self.is_distant(next.key, focus) {
-                next.spilled.into_iter().for_each(|chunk| self.memory.put(chunk));
+                if let Some(chunk) = next.spilled {
+                    self.memory.put(chunk);
+                }
             } else if self.snow.pages().table.room_for(next.key.into()).is_some() {
-                self.take_in(frame, next)?;
+                let spilled = next.spilled.clone();
+                if let Err(error) = self.take_in(frame, next) {
+                    // Its snow must still be there for a save, or for another try.
+                    if let Some(chunk) = spilled {
+                        self.memory.put(chunk);
+                    }
+                    return Err(error);
+                }
             } else {
                 self.arriving.push_front(next);
                 break;

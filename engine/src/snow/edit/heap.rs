@@ -53,6 +53,9 @@ impl Heaper<'_> {
     pub fn bank(&mut self, mut snow: Amount, BankSides { ends, travel_m }: BankSides, disturbance: Disturbance) {
         let grid = self.grid();
         let middle = ends[0].midpoint(ends[1]);
+        if snow.depth > 0 && self.has_left(middle, ends[0].distance(middle) + travel_m) {
+            return self.batch.push(Purpose::Land(snow), Disturbance::None, []);
+        }
         for (end, half) in [(ends[0], snow.split_off(snow.depth / 2)), (ends[1], snow)] {
             let bank_m2 = half.m3(grid) / f64::from(travel_m).max(grid.cell_m);
             let radius_m = (bank_m2 / REPOSE).sqrt() * SPREAD;
@@ -78,6 +81,13 @@ impl Heaper<'_> {
 
     fn grid(&self) -> Grid {
         self.pages.table.extent
+    }
+
+    /// Returns whether all the pages within `reach_m` of a spot have left.
+    fn has_left(&self, at: Vec2, reach_m: f32) -> bool {
+        let table = &self.pages.table;
+        let cells = table.paging.grid.cells_between(at - reach_m, at + reach_m);
+        !table.paging.is_bounded() && table.numbers_under(cells).next().is_none()
     }
 
     fn lay(&mut self, snow: Amount, Cone { start, wanted, radius_m }: Cone, disturbance: Disturbance) {

@@ -21,11 +21,14 @@ impl Heights<'_> {
         let [min, last] =
             [-radius_m, radius_m].map(|reach| grid.locate_in_quads(centre.xz() + reach).min(all).floor().as_ivec2());
         let quads = Rect { min, max: last + 1 }.within(grid.quads());
+        if quads.is_empty() {
+            return None;
+        }
         let cells = Rect { min: grid.cell_under(quads.min), max: grid.cell_under(quads.max) + 1 };
         let top_um = self.pages.table.pool_tiles_under(cells).map(|tile| self.mirror.summary(tile).top_um).max()?;
         // The picture can stand above the summary while it eases a thaw in, but never by this much.
         let is_clear = f64::from(centre.y - radius_m) > f64::from(top_um) * 1e-6 + 0.05;
-        if quads.is_empty() || is_clear || !(centre.is_finite() && radius_m.is_finite()) {
+        if is_clear || !(centre.is_finite() && radius_m.is_finite()) {
             return None;
         }
         let vertices = (quads.size() + 1).as_usizevec2();

@@ -1,6 +1,6 @@
 //! The fixed things that snow lies on, under and against.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::Vec3;
 
@@ -88,8 +88,10 @@ impl Fixture {
         self.shape.collider.triangles()
     }
 
-    /// Whichever thread first asks bakes it.
+    /// Returns its cap, which is baked by whichever thread first asks.
     pub(in crate::snow) fn cap(&self) -> &CapMesh {
-        self.shape.cap.get_or_init(|| if self.bare { CapMesh::default() } else { CapMesh::bake(self) })
+        // A bare fixture shares its shape with clones that are not bare, so it must leave their cap alone.
+        static NO_CAP: LazyLock<CapMesh> = LazyLock::new(CapMesh::default);
+        if self.bare { &NO_CAP } else { self.shape.cap.get_or_init(|| CapMesh::bake(self)) }
     }
 }

@@ -52,7 +52,10 @@ fn is_possible_log(log: &StoredLog) -> bool {
 }
 
 fn is_possible_step(step: &StoredStep) -> bool {
+    let fits = |amounts: &[u32]| amounts.iter().try_fold(0u32, |sum, &amount| sum.checked_add(amount)).is_some();
     step.count > 0
+        && fits(&[step.laid_um, step.snow_um, step.sleet_mg, step.rain_um, step.melt_mg[0]])
+        && fits(&step.icicle_growth_um)
         && step.number < MAX_COUNT
         && (0.0..1e9).contains(&step.hours)
         && step.heading.is_none_or(|way| Vec2::from(way).is_normalized())
@@ -71,4 +74,25 @@ fn is_possible_spot(spot: &StoredSpot) -> bool {
     spot.mass_mg_per_m2 <= MAX_MASS
         && spot.depth_um.max(spot.rut_um).max(spot.loose_um) <= MAX_DEPTH
         && (spot.depth_um > 0 || spot.mass_mg_per_m2 == 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::snow::weather::Log;
+
+    #[test]
+    fn a_step_whose_amounts_would_overflow_is_refused() {
+        let mut log = Log::default();
+        log.clear();
+        log.lay(1000.0).unwrap();
+        assert!(is_possible_log(&StoredLog::of(&log)));
+
+        let mut snowy = StoredLog::of(&log);
+        snowy.steps[1].snow_um = u32::MAX;
+        assert!(!is_possible_log(&snowy));
+        let mut icy = StoredLog::of(&log);
+        icy.steps[1].icicle_growth_um = [u32::MAX; 3];
+        assert!(!is_possible_log(&icy));
+    }
 }
