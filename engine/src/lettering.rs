@@ -75,7 +75,7 @@ impl Pen {
             if let Some(outline) = self.0.outline_glyph(self.0.scaled_glyph(letter)) {
                 let corner =
                     (start.round() + Vec2::new(outline.px_bounds().min.x, outline.px_bounds().min.y)).as_uvec2();
-                outline.draw(|x, y, cover| mark(corner + UVec2::new(x, y), cover.min(1.0)));
+                outline.draw(|x, y, opacity| mark(corner + UVec2::new(x, y), opacity.min(1.0)));
             }
             start.x += self.advance(letter);
         }

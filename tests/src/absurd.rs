@@ -186,7 +186,7 @@ fn an_absurd_scene_is_drawn_or_refused_in_either_look() {
     let shed = block([0.0; 3], [1.0; 3]);
     let mut settings = RenderSettings::default();
     settings.shadow_texels = 8;
-    settings.most_flakes = 10;
+    settings.max_flakes = 10;
     settings.multisampled = false;
     let mut renderer = Renderer::new(&mut frame, &settings, &[&snow]).unwrap();
     let model = GpuModel::new(&mut frame, &shed).unwrap();

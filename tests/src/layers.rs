@@ -99,13 +99,14 @@ fn faults_in_snow(rows: &[Vec<String>], file: &str, source: &str) -> Vec<String>
     let code = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
     let module = file.split(['/', '.']).next().unwrap();
     let row = |module: &str| rows.iter().position(|row| row.iter().any(|name| name == module));
-    let Some(own_row) = row(module) else { return vec![format!("`{module}` is in no row")] };
+    let Some(module_row) = row(module) else { return vec![format!("`{module}` is in no row")] };
     let to_snow = "super::".repeat(file.trim_end_matches("/mod.rs").split('/').count());
     let paths =
         code.split("crate::snow::").skip(1).chain(code.split(&to_snow).skip(1).filter(|rest| !rest.starts_with('*')));
     let used = paths.map(|rest| rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap());
     // Only the front, which is the last row, may name `Snow` itself.
-    let is_allowed = |used: &str| used == module || row(used).map_or(own_row + 1 == rows.len(), |row| row < own_row);
+    let is_allowed =
+        |used: &str| used == module || row(used).map_or(module_row + 1 == rows.len(), |row| row < module_row);
     used.filter(|used| !is_allowed(used)).map(|used| format!("{file} uses `{used}`")).collect()
 }
 

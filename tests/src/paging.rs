@@ -233,8 +233,8 @@ fn a_move_that_is_refused_does_not_cancel_the_moves_after_it() {
     let mut frame = frame();
     let mut world = crossroads(&mut frame, 0.5, 0.5).unwrap();
     let home = vec2(8.0, 8.0);
-    world.move_cover(1, Some(too_high()));
-    world.move_cover(2, Some(solid([6.0, 1.0, 6.0], [10.0, 1.5, 10.0])));
+    world.move_shelter(1, Some(too_high()));
+    world.move_shelter(2, Some(solid([6.0, 1.0, 6.0], [10.0, 1.5, 10.0])));
     assert!(world.settle(&mut frame, home).is_err());
     world.settle(&mut frame, home).unwrap();
     assert_eq!(world.snow.explain(home).unwrap().shelter, 0.0);

@@ -82,10 +82,10 @@ fn deep_snow_runs_over_a_crate_without_a_seam() {
 }
 
 #[test]
-fn thin_snow_spreads_from_soft_clumps_to_full_cover_at_10_cm() {
+fn thin_snow_spreads_from_soft_clumps_to_full_coverage_at_10_cm() {
     let mut field = Field::open([4.1, 4.1], 0.1, 0.0);
     let mut before = vec![0u8; 160 * 160];
-    let mut covers = Vec::new();
+    let mut coverages = Vec::new();
     for _ in 0..=50 {
         field.settled();
         let now: Vec<_> =
@@ -101,14 +101,14 @@ fn thin_snow_spreads_from_soft_clumps_to_full_cover_at_10_cm() {
                 .all(|&near| now[index] > now[near].saturating_add(60))
         };
         assert!(!(161..160 * 159 - 1).any(is_speck));
-        covers.push(now.iter().filter(|&&level| level > 170).count() as f32 / now.len() as f32);
+        coverages.push(now.iter().filter(|&&level| level > 170).count() as f32 / now.len() as f32);
         before = now;
         field.snow.fall(0.2).unwrap();
     }
-    assert_eq!(covers[0], 0.0, "{covers:?}");
-    assert!((0.1..0.4).contains(&covers[10]), "{covers:?}");
-    assert!((0.4..0.75).contains(&covers[25]), "{covers:?}");
-    assert_eq!(covers[50], 1.0, "{covers:?}");
+    assert_eq!(coverages[0], 0.0, "{coverages:?}");
+    assert!((0.1..0.4).contains(&coverages[10]), "{coverages:?}");
+    assert!((0.4..0.75).contains(&coverages[25]), "{coverages:?}");
+    assert_eq!(coverages[50], 1.0, "{coverages:?}");
 }
 
 #[test]

@@ -252,13 +252,13 @@ fn catching_up_costs_no_more_after_a_long_winter_and_stays_near_the_watched_snow
         let dispatches = frame.counters().dispatches - before;
         let mut gaps_m: Vec<_> = depths(&watched).iter().zip(depths(&unseen)).map(|(a, b)| (a - b).abs()).collect();
         gaps_m.sort_by(f32::total_cmp);
-        let [median_m, most_m, worst_m] = [50, 99, 100].map(|percent| gaps_m[(gaps_m.len() - 1) * percent / 100]);
+        let [median_m, p99_m, worst_m] = [50, 99, 100].map(|percent| gaps_m[(gaps_m.len() - 1) * percent / 100]);
         let depth_m = watched.snow.depth_at(vec2(16.0, 8.0)).unwrap();
-        println!("{kind}: {dispatches} dispatches; of {depth_m} m, {median_m}, {most_m} and {worst_m} m apart");
+        println!("{kind}: {dispatches} dispatches; of {depth_m} m, {median_m}, {p99_m} and {worst_m} m apart");
         assert!(dispatches <= [150, 64 * 4 + 16, 64 * 4 + 16][kind]);
         assert!(unseen.census().logged_steps <= 2048);
         assert!(depth_m > 0.01);
-        assert!(most_m < 0.005);
+        assert!(p99_m < 0.005);
         assert!(worst_m < 0.025);
     }
 }

@@ -70,7 +70,7 @@ fn a_second_save_writes_only_what_has_changed_and_the_file_stays_bounded() {
     for spot in [here, HOME] {
         let [saved, played] = [&mut restored, &mut world].map(|world| {
             world.settle(&mut frame, spot).unwrap();
-            chunk_depths(&world, spot)
+            chunk_depths(world, spot)
         });
         assert!(saved == played);
     }

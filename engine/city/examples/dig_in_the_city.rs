@@ -44,7 +44,7 @@ const BALL_CORE_M: f32 = 0.16;
 const BALL_M_PER_S: f32 = 1.0;
 
 #[derive(Parser)]
-struct Arguments {
+struct DigArguments {
     /// Which renderer draws the city
     #[arg(long, default_value = "smooth")]
     look: LookName,
@@ -62,14 +62,14 @@ enum LookName {
 }
 
 /// A renderer, with its models of the shovel and the ball. The smooth one has the four chunks' scenery too.
-enum Look {
+enum ChosenLook {
     Smooth(Box<Renderer>, [GpuModel; 3]),
     Pixel(Box<PixelRenderer>, [GpuPixelModel; 2]),
 }
 
 struct Digging {
     world: World,
-    look: Look,
+    look: ChosenLook,
     shovel: Shovel,
     ball: Ball,
     ball_load: Carrier,
@@ -80,7 +80,7 @@ struct Digging {
 }
 
 impl Digging {
-    fn new(frame: &mut Frame, arguments: &Arguments, seed: u64) -> Result<Self> {
+    fn new(frame: &mut Frame, arguments: &DigArguments, seed: u64) -> Result<Self> {
         let mut layout = GridLayout::default();
         layout.half_size_m = 150.0;
         let city = Arc::new(City::new(Plan::generate(seed, &layout)));
@@ -101,12 +101,15 @@ impl Digging {
                 }
                 let streets = GpuModel::new(frame, &streets)?;
                 let renderer = Renderer::new(frame, &RenderSettings::default(), &[&world.snow])?;
-                Look::Smooth(renderer.into(), [GpuModel::new(frame, &blade)?, GpuModel::new(frame, &ball)?, streets])
+                ChosenLook::Smooth(
+                    renderer.into(),
+                    [GpuModel::new(frame, &blade)?, GpuModel::new(frame, &ball)?, streets],
+                )
             }
             LookName::Pixel => {
                 let models =
                     [GpuPixelModel::new(frame, &(&blade).into())?, GpuPixelModel::new(frame, &(&ball).into())?];
-                Look::Pixel(PixelRenderer::new(frame)?.into(), models)
+                ChosenLook::Pixel(PixelRenderer::new(frame)?.into(), models)
             }
         };
         Ok(Self {
@@ -176,7 +179,7 @@ impl Game for Digging {
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
         let blade = self.shovel.drawn_blade(&self.world.snow);
         match &mut self.look {
-            Look::Smooth(renderer, [shovel, ball, streets]) => {
+            ChosenLook::Smooth(renderer, [shovel, ball, streets]) => {
                 let lighting = Lighting::outdoors(&weather());
                 let view = View::perspective(
                     Pose::looking_at(vec3(-2.0, 3.0, 6.0), Vec3::Y * 0.8),
@@ -188,7 +191,7 @@ impl Game for Digging {
                 scene.scaled_model(ball, [(self.ball.pose, Vec3::splat(self.ball.radius_m))]);
                 renderer.draw(frame, &scene, &[view])
             }
-            Look::Pixel(renderer, [shovel, ball]) => {
+            ChosenLook::Pixel(renderer, [shovel, ball]) => {
                 let mut scene = PixelScene::new(&weather(), moment.seconds);
                 self.world.add_to(&mut scene, moment.blend);
                 let mut rolling = Mover::new(self.ball.pose);
@@ -244,6 +247,6 @@ fn ball_model() -> Model {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = DigArguments::parse();
     app::run(&arguments.common, |frame, start| Digging::new(frame, &arguments, start.seed))
 }

@@ -8,7 +8,7 @@ use crate::snow::Snow;
 
 const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 const BOUNCE: f32 = 0.2;
-/// In m/s²: snow stops things quickly, and holds them on any slope that it stands at itself.
+/// This deceleration is in m/s². Snow stops things quickly, and holds them on any slope that it stands at itself.
 const BRAKING: f32 = 9.0;
 /// It pins the snow as far around as it goes in this time, so that it meets the true surface anywhere.
 const PIN_SECONDS: f32 = 0.3;
@@ -18,16 +18,16 @@ const RESTING_M_PER_S: f32 = 0.05;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ball {
-    /// Of its middle.
+    /// The position of its middle, and how it is turned.
     pub pose: Pose,
-    /// In m/s.
+    /// Its velocity, in m/s.
     pub velocity: Vec3,
-    /// Of the sphere.
+    /// The sphere's radius.
     pub radius_m: f32,
 }
 
 impl Ball {
-    /// At rest.
+    /// Makes a ball that is at rest.
     pub fn new(pose: Pose, radius_m: f32) -> Self {
         Self { pose, velocity: Vec3::ZERO, radius_m }
     }
@@ -44,7 +44,8 @@ impl Ball {
         self.velocity += GRAVITY * seconds;
         let start = self.pose.position;
         self.pose.position += self.velocity * seconds;
-        let (centre, radius_m) = (self.pose.position, self.radius_m);
+        let centre = self.pose.position;
+        let radius_m = self.radius_m;
         let floor = (centre.y < radius_m).then_some(Contact { normal: Vec3::Y, depth_m: radius_m - centre.y });
         let contacts = [snow.contact(centre, radius_m).or(floor), contact(centre, radius_m)];
         let impact = contacts.into_iter().flatten().map(|contact| self.rebound(contact)).reduce(f32::max)?;
@@ -61,7 +62,8 @@ impl Ball {
     /// Pushes two apart if they overlap, the smaller the more. Returns whether they did.
     pub fn collide(&mut self, other: &mut Self) -> bool {
         let apart = self.pose.position - other.pose.position;
-        let (normal, depth_m) = (apart.normalize_or(Vec3::Y), self.radius_m + other.radius_m - apart.length());
+        let normal = apart.normalize_or(Vec3::Y);
+        let depth_m = self.radius_m + other.radius_m - apart.length();
         if depth_m > 0.0 {
             let share = other.radius_m.powi(3) / (self.radius_m.powi(3) + other.radius_m.powi(3));
             let closing = (other.velocity - self.velocity).dot(normal).max(0.0) * (1.0 + BOUNCE);
@@ -79,7 +81,7 @@ impl Ball {
             (Quat::from_scaled_axis(Vec3::Y.cross(way) / self.radius_m) * self.pose.orientation).normalize();
     }
 
-    /// Whether it has all but stopped.
+    /// Returns whether it has all but stopped.
     pub fn is_still(&self) -> bool {
         self.velocity.length() < RESTING_M_PER_S
     }

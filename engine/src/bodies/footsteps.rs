@@ -7,7 +7,7 @@ use crate::snow::Snow;
 
 const WALKING_STEP_M: f32 = 0.66;
 const RUNNING_STEP_M: f32 = 1.0;
-/// From the line of travel to the middle of each foot.
+/// The middle of each foot is this far from the line of travel.
 const STANCE_M: f32 = 0.1;
 /// Feet swing over snow up to this deep, and legs plough through the rest.
 const FOOT_LIFT_M: f32 = 0.18;
@@ -23,12 +23,12 @@ const LONGEST_MOVE_M: f32 = 5.0;
 #[derive(Clone, Debug)]
 pub struct Footsteps {
     position: Vec2,
-    /// Steps taken. A foot lands at each whole number: the left at the odd ones.
+    /// The number of steps taken. A foot lands at each whole number: the left at the odd ones.
     steps: f64,
 }
 
 impl Footsteps {
-    /// A walker standing at `position`, half a step from the first print.
+    /// Starts a trail at `position`, half a step from the first print.
     pub fn new(position: Vec2) -> Self {
         Self { position, steps: 0.5 }
     }
@@ -64,12 +64,12 @@ impl Footsteps {
         Ok(())
     }
 
-    /// Where the walker stands.
+    /// Returns where the walker stands.
     pub fn position(&self) -> Vec2 {
         self.position
     }
 
-    /// The steps taken so far, to drive a walk cycle. The left foot lands at each odd number.
+    /// Returns the steps taken so far, to drive a walk cycle. The left foot lands at each odd number.
     pub fn steps(&self) -> f64 {
         self.steps
     }

@@ -18,13 +18,14 @@ const HANDOVER_SECONDS: f32 = 1.0;
 
 #[derive(Clone, Debug)]
 pub struct Grip {
-    /// At the rear hand, facing along the shaft.
+    /// The shaft's end is at the rear hand, and faces along the shaft.
     pub handle: Pose,
     pub rear: Option<usize>,
     pub has_front: bool,
-    /// From 0 with one hand to 1 with two.
+    /// This runs from 0 with one hand to 1 with two.
     blend: f32,
-    /// In the rear hand's axes, so that it eases away smoothly when the front hand leaves.
+    /// The way to the front hand is kept in the rear hand's axes, so that it eases away smoothly when the front hand
+    /// leaves.
     to_front: Vec3,
     lost_seconds: f32,
     last: [Option<Vec3>; 2],
@@ -51,7 +52,8 @@ impl Grip {
         let rear_before = self.rear;
         self.choose_hands(hands, moves, calling, shaft_m, seconds);
         let side = self.rear?;
-        let (rear, front) = (hands[side]?, hands[1 - side].filter(|_| self.has_front));
+        let rear = hands[side]?;
+        let front = hands[1 - side].filter(|_| self.has_front);
 
         let to_front = front.map(|front| front.position - rear.position);
         let apart =
@@ -93,20 +95,25 @@ impl Grip {
         self.lost_seconds = if hands[side].is_some() { 0.0 } else { self.lost_seconds + seconds };
         let (Some(rear), Some(other)) = (hands[side], hands[1 - side]) else {
             if hands[1 - side].is_some() && self.lost_seconds > HANDOVER_SECONDS {
-                (self.rear, self.has_front, self.blend) = (Some(1 - side), false, 0.0);
+                self.rear = Some(1 - side);
+                self.has_front = false;
+                self.blend = 0.0;
             }
             return;
         };
         let way = other.position - rear.position;
-        let (along_m, aside_m) = (way.dot(rear.ahead()), way.reject_from_normalized(rear.ahead()).length());
+        let along_m = way.dot(rear.ahead());
+        let aside_m = way.reject_from_normalized(rear.ahead()).length();
         if self.has_front && (aside_m - along_m * WRIST_SLACK > LEAVING_M || way.length() > shaft_m + LEAVING_M) {
             // It stays with the hand that is not the one moving away.
             let [left, right] = moves.map(|moved| moved.map_or(0.0, Vec3::length));
             let stays = if left == right { side } else { usize::from(right < left) };
-            (self.rear, self.has_front, self.blend) =
-                (Some(stays), false, if stays == side { self.blend } else { 0.0 });
+            self.rear = Some(stays);
+            self.has_front = false;
+            self.blend = if stays == side { self.blend } else { 0.0 };
         } else if along_m < -CLOSE_M[0] && aside_m < TAKING_M && way.length() < shaft_m * 0.75 {
-            (self.rear, self.has_front) = (Some(1 - side), true);
+            self.rear = Some(1 - side);
+            self.has_front = true;
         } else if off_shaft(self.handle, shaft_m, other.position) < TAKING_M {
             self.has_front = true;
         }

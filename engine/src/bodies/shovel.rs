@@ -18,7 +18,7 @@ const JUMP_M: f32 = 0.5;
 const JUMP_M_PER_S: f32 = 20.0;
 /// A move digs only if the hands make this share of it, so a flick of the wrist just pats.
 const MIN_ARM_SHARE: f32 = 0.25;
-/// How nearly edge first a scoop must be, as the cosine.
+/// A move scoops only if the cosine between it and the blade's heading is above this.
 const EDGE_FIRST: f32 = 0.35;
 /// The load slides off when the blade tips further than these, forward or sideways and backward.
 const SPILLING_RADIANS: [f32; 2] = [0.61, 1.1];
@@ -32,7 +32,7 @@ const SOFTENING_TICKS: u32 = 4;
 /// With hard snow on, the edge goes only this far into snow that is denser than this.
 const HARD_BITE_M: f32 = 0.025;
 const HARD_DENSITY: f32 = 150.0;
-/// At full load.
+/// A fully loaded blade is drawn this late, and this much lower.
 const LAG_SECONDS: f32 = 0.06;
 const SAG_M: f32 = 0.04;
 const MAX_LAG_M: f32 = 0.1;
@@ -46,14 +46,14 @@ pub struct Shovel {
     carrier: Carrier,
     shaft_m: f32,
     grip: Grip,
-    /// The grip's, but kept above the ground.
+    /// This is the grip's pose, but kept above the ground.
     handle: Pose,
     swing: Swing,
-    /// Around the cut that is being made.
+    /// The box around the cut that is being made.
     cutting: Option<Bounds>,
     /// The last cut, and the ticks of softening that it has left.
     softening: Option<(Bounds, u32)>,
-    /// Two lags in a row, which make a critically damped spring.
+    /// These two lags in a row make a critically damped spring.
     lagging: [Vec3; 2],
     hard_snow: bool,
 }
@@ -70,19 +70,19 @@ pub struct Stroke {
     pub scraping: bool,
     /// What left the blade, thrown or spilled.
     pub shed: Load,
-    /// The velocity of that, if it was thrown.
+    /// The velocity of what was shed, if it was thrown.
     pub thrown: Option<Vec3>,
 }
 
 impl Shovel {
-    /// Its width, and its length from neck to edge.
+    /// The blade's width, and its length from neck to edge.
     pub const BLADE_M: Vec2 = Vec2::new(0.45, 0.35);
     /// The blade is bent up from the shaft by this.
     pub const LIFT_RADIANS: f32 = 0.52;
-    /// 30 litres.
-    pub const CAPACITY_M3: f32 = 0.03;
+    /// The blade holds 30 litres.
+    const CAPACITY_M3: f32 = 0.03;
 
-    /// It waits with its handle at `resting`, and suits a player whose eyes are 0.8 to 2.5 m up.
+    /// Makes a shovel that waits with its handle at `resting`, and suits a player whose eyes are 0.8 to 2.5 m up.
     pub fn new(snow: &mut Snow, resting: Pose, eye_height_m: f32) -> Result<Self> {
         require!((0.8..=2.5).contains(&eye_height_m), "eye height is {eye_height_m} m, but must be 0.8 to 2.5 m");
         Ok(Self {
@@ -107,11 +107,13 @@ impl Shovel {
     /// jump moves it without cutting or throwing. Call it for unfocused ticks too.
     pub fn tick(&mut self, snow: &mut Snow, input: &Input, seconds: f32) -> Result<Stroke> {
         check_move(Vec2::ZERO, seconds)?;
-        let (controls, before) = (input.controls(), self.blade());
+        let controls = input.controls();
+        let before = self.blade();
         let hands = if controls.unfocused { [None; 2] } else { controls.hands };
         let hands_move = self.grip.follow(hands, input.held(Key::Primary), self.shaft_m, seconds);
         self.handle = self.above_ground(snow, self.grip.handle);
-        let (blade, moved_m) = (self.blade(), edge_of(self.blade()).distance(edge_of(before)));
+        let blade = self.blade();
+        let moved_m = edge_of(self.blade()).distance(edge_of(before));
         snow.pin(edge_of(blade).xz(), PIN_M);
         let is_real = |way: &Vec3| !controls.recentred && way.length() < JUMP_M && moved_m < JUMP_M_PER_S * seconds;
         let Some(hands_move) = hands_move.filter(is_real).filter(|_| snow.is_pinned(edge_of(blade).xz(), FEELING_M))
@@ -123,7 +125,8 @@ impl Shovel {
 
         let mut stroke = self.dig(snow, [before, blade], hands_move, seconds)?;
         let load_at = blade.point(Vec3::new(0.0, 0.06, -Self::BLADE_M.y / 2.0));
-        let (throw, load) = (self.swing.follow(load_at, seconds), self.load(snow));
+        let throw = self.swing.follow(load_at, seconds);
+        let load = self.load(snow);
         if self.cutting.is_some() {
             // Stopping in the snow is no throw.
             self.swing.forget();
@@ -138,8 +141,8 @@ impl Shovel {
                 from,
                 throw.unwrap_or((self.swing.velocity() + downhill * 0.5).clamp_length_max(5.0)),
             )?;
-            (stroke.shed, stroke.thrown) =
-                (Load { kg: load.kg * f64::from(share), m3: load.m3 * f64::from(share) }, throw);
+            stroke.shed = Load { kg: load.kg * f64::from(share), m3: load.m3 * f64::from(share) };
+            stroke.thrown = throw;
         }
 
         let fullness = self.fullness(snow);
@@ -149,55 +152,56 @@ impl Shovel {
         Ok(stroke)
     }
 
-    /// At its neck, facing its edge, with y out of its face.
+    /// Returns the blade's pose, which is at its neck and faces its edge, with y out of its face.
     pub fn blade(&self) -> Pose {
         self.blade_on(self.handle)
     }
 
-    /// The blade as it should be drawn: it lags and sags with the load, by 10 cm at most.
+    /// Returns the blade as it should be drawn: it lags and sags with the load, by 10 cm at most.
     pub fn drawn_blade(&self, snow: &Snow) -> Pose {
         let lag = (self.lagging[1] - self.blade().position).clamp_length_max(MAX_LAG_M) * f32::from(self.is_held());
         let turn = Quat::from_rotation_arc(self.handle.ahead(), (self.handle.ahead() * self.shaft_m + lag).normalize());
         self.blade_on(self.above_ground(snow, Pose { orientation: turn * self.handle.orientation, ..self.handle }))
     }
 
-    /// The middle of the cutting edge.
+    /// Returns the middle of the cutting edge.
     pub fn edge(&self) -> Vec3 {
         edge_of(self.blade())
     }
 
-    /// Where that lies in the rear hand's own axes.
+    /// Returns where the middle of the edge lies in the rear hand's own axes.
     pub fn edge_from_handle(&self) -> Vec3 {
         edge_of(self.blade_on(Pose::default()))
     }
 
-    /// From the handle to the blade's neck.
+    /// Returns the length from the handle to the blade's neck.
     pub fn shaft_m(&self) -> f32 {
         self.shaft_m
     }
 
-    /// The rear hand and the front one, as 0 for the left and 1 for the right.
+    /// Returns the rear hand and the front one, as 0 for the left and 1 for the right.
     pub fn hands(&self) -> [Option<usize>; 2] {
         [self.grip.rear, self.grip.rear.filter(|_| self.grip.has_front).map(|rear| 1 - rear)]
     }
 
-    /// Whether it has been picked up.
+    /// Returns whether it has been picked up.
     pub fn is_held(&self) -> bool {
         self.grip.rear.is_some()
     }
 
-    /// What is on the blade, this tick's cut included.
+    /// Returns what is on the blade, this tick's cut included.
     pub fn load(&self, snow: &Snow) -> Load {
         snow.load_of(self.carrier)
     }
 
-    /// That, from 0 to 1.
+    /// Returns how full the blade is, from 0 to 1.
     pub fn fullness(&self, snow: &Snow) -> f32 {
         (self.load(snow).m3 as f32 / Self::CAPACITY_M3).min(1.0)
     }
 
     fn dig(&mut self, snow: &mut Snow, [before, blade]: [Pose; 2], hands_move: Vec3, seconds: f32) -> Result<Stroke> {
-        let (edge, way) = (edge_of(blade), edge_of(blade) - edge_of(before));
+        let edge = edge_of(blade);
+        let way = edge_of(blade) - edge_of(before);
         let [from, to] = [before, blade].map(|blade| self.across(snow, blade, 1.0));
         // The snow at the edge itself is already cut, so it feels a little ahead.
         let feelers = [0.1, 0.5, 0.9].map(|share| to[0].lerp(to[1], share) + blade.ahead().with_y(0.0) * 0.05);
@@ -205,7 +209,8 @@ impl Shovel {
         let was_cutting = self.cutting.is_some();
         let is_in = feelers.into_iter().any(is_under);
 
-        let (heading, local) = (way.normalize_or_zero(), (blade.orientation.inverse() * way).normalize_or_zero());
+        let heading = way.normalize_or_zero();
+        let local = (blade.orientation.inverse() * way).normalize_or_zero();
         let by_arms = hands_move.dot(heading) >= way.length() * MIN_ARM_SHARE;
         let is_scoop = by_arms && -local.z > EDGE_FIRST && local.y < 0.75;
         if is_scoop && (is_in || was_cutting) {
@@ -234,7 +239,7 @@ impl Shovel {
         Ok(Stroke { bit: is_in && !was_cutting, cutting, scraping, ..Stroke::default() })
     }
 
-    /// The two ends of the line that it cuts on, `along` of the way from the neck to the edge.
+    /// Returns the two ends of the line that it cuts on, `along` of the way from the neck to the edge.
     fn across(&self, snow: &Snow, blade: Pose, along: f32) -> [Vec3; 2] {
         let ahead = (blade.point(Vec3::NEG_Z * Self::BLADE_M.y * along) + blade.ahead() * 0.05).xz();
         let is_hard = self.hard_snow && snow.density_at(ahead) > Some(HARD_DENSITY);
@@ -254,7 +259,8 @@ impl Shovel {
     /// Swings it up about the hand until it clears the ground, so that it slides along that.
     fn above_ground(&self, snow: &Snow, mut handle: Pose) -> Pose {
         for tip in [self.edge_from_handle(), Vec3::NEG_Z * self.shaft_m] {
-            let (way, at) = (handle.orientation * tip, handle.point(tip));
+            let way = handle.orientation * tip;
+            let at = handle.point(tip);
             let rise = (snow.ground_at(at.xz()).unwrap_or(0.0) - handle.position.y) / tip.length();
             if way.y / tip.length() < rise && rise < 1.0 {
                 let level = way.with_y(0.0).normalize_or(handle.orientation * Vec3::Y) * (1.0 - rise * rise).sqrt();
@@ -270,7 +276,7 @@ fn edge_of(blade: Pose) -> Vec3 {
     blade.point(Vec3::NEG_Z * Shovel::BLADE_M.y)
 }
 
-/// Its raised back holds the load when it tips that way.
+/// Returns whether the load slides off. The blade's raised back lets it tip further that way.
 fn is_tipped(blade: Pose) -> bool {
     let down = blade.orientation.inverse() * Vec3::NEG_Y;
     down.angle_between(Vec3::NEG_Y) > SPILLING_RADIANS[usize::from(down.z > down.x.abs() * 1.5)]

@@ -17,10 +17,10 @@ const MAX_M_PER_S: f32 = 7.0;
 
 /// The recent path of the load itself, which swings wider and faster than the hands do.
 #[derive(Clone, Debug, Default)]
-pub struct Swing(VecDeque<Sample>);
+pub struct Swing(VecDeque<PathPoint>);
 
 #[derive(Clone, Copy, Debug)]
-struct Sample {
+struct PathPoint {
     seconds: f64,
     position: Vec3,
     velocity: Vec3,
@@ -41,7 +41,7 @@ impl Swing {
         while self.0.len() > 1 && now - self.0[0].seconds > PEAK_SECONDS {
             self.0.pop_front();
         }
-        self.0.push_back(Sample { seconds: now, position, velocity });
+        self.0.push_back(PathPoint { seconds: now, position, velocity });
 
         let peak = self.0.iter().map(|sample| sample.velocity).max_by(|a, b| a.length().total_cmp(&b.length()))?;
         let slowing = (earlier?.velocity - velocity).dot(peak.try_normalize()?) / span;

@@ -7,14 +7,14 @@ use crate::error::Result;
 use crate::geometry::Contact;
 use crate::snow::Snow;
 
-/// In m/s², on dry ground and on full snow.
+/// The tyres' grip in m/s², on dry ground and on full snow.
 const GRIP: [f32; 2] = [9.0, 3.2];
-const COVERING_M: f32 = 0.02;
+const FULL_COVERAGE_M: f32 = 0.02;
 const ENGINE: f32 = 5.5;
-/// In m/s, forward and back.
+/// The top speeds in m/s, forward and back.
 const TOP_SPEED: [f32; 2] = [13.0, 5.0];
 const COASTING: f32 = 1.2;
-/// In m/s² for each metre of snow that the wheels break through.
+/// It slows by this many m/s² for each metre of snow that the wheels break through.
 const WADING: f32 = 3.0;
 const LOCK_RADIANS: f32 = 0.6;
 const STEERING_PER_SECOND: f32 = 3.5;
@@ -43,14 +43,15 @@ pub struct Vehicle {
 }
 
 impl Vehicle {
-    /// At rest. It is at most 2 m wide to obstacles.
+    /// Makes a vehicle that is at rest. It is at most 2 m wide to obstacles.
     pub fn new(at: Vec2, facing: Vec2, width_m: f32, length_m: f32) -> Self {
-        let (half_size, place) = (Vec2::new(width_m, length_m) / 2.0, (Vec3::new(at.x, 0.0, at.y), facing));
+        let half_size = Vec2::new(width_m, length_m) / 2.0;
+        let place = (Vec3::new(at.x, 0.0, at.y), facing);
         Self { half_size, places: [place; 2], velocity: Vec2::ZERO, steering: 0.0, marked: (at, facing) }
     }
 
-    /// `controls` are the wheel, rightward, and the pedals, forward, each from −1 to 1. On snow it
-    /// has a third of its grip, so it is slow to start and stop, and slides wide of a turn.
+    /// Drives it for a tick. `controls` are the wheel, rightward, and the pedals, forward, each from −1 to 1. On snow
+    /// it has a third of its grip, so it is slow to start and stop, and slides wide of a turn.
     pub fn drive(
         &mut self,
         snow: &mut Snow,
@@ -59,10 +60,10 @@ impl Vehicle {
         seconds: f32,
     ) -> Result<()> {
         check_move(controls, seconds)?;
-        let (Vec2 { x: wheel, y: pedal }, (mut at, mut facing)) =
-            (controls.clamp(Vec2::NEG_ONE, Vec2::ONE), self.place());
+        let Vec2 { x: wheel, y: pedal } = controls.clamp(Vec2::NEG_ONE, Vec2::ONE);
+        let (mut at, mut facing) = self.place();
         let depth_m = snow.pinned_depth_at(at + facing * self.half_size.y).unwrap_or(0.0);
-        let grip = GRIP[0].lerp(GRIP[1], (depth_m / COVERING_M).min(1.0));
+        let grip = GRIP[0].lerp(GRIP[1], (depth_m / FULL_COVERAGE_M).min(1.0));
         self.steering += (wheel - self.steering).clamp(-STEERING_PER_SECOND * seconds, STEERING_PER_SECOND * seconds);
 
         let speed = self.speed();
@@ -99,30 +100,33 @@ impl Vehicle {
 
     /// Brings it to a halt where it is.
     pub fn park(&mut self) {
-        (self.places[0], self.velocity) = (self.places[1], Vec2::ZERO);
+        self.places[0] = self.places[1];
+        self.velocity = Vec2::ZERO;
     }
 
-    /// Its middle and its facing, as x and z.
+    /// Returns its middle and its facing, as x and z.
     pub fn place(&self) -> (Vec2, Vec2) {
         (self.places[1].0.xz(), self.places[1].1)
     }
 
-    /// The ground under its middle, and its facing, between the last two ticks.
+    /// Returns the ground under its middle, and its facing, between the last two ticks.
     pub fn stance(&self, blend: f32) -> (Vec3, Vec2) {
         let [before, now] = self.places;
         (before.0.lerp(now.0, blend), before.1.lerp(now.1, blend).normalize_or(now.1))
     }
 
-    /// In m/s, forward.
+    /// Returns its forward speed, in m/s.
     pub fn speed(&self) -> f32 {
         self.velocity.dot(self.places[1].1)
     }
 
-    /// How a sphere overlaps its rounded outline, at any height.
+    /// Returns how a sphere overlaps its rounded outline, at any height.
     pub fn contact(&self, centre: Vec3, radius_m: f32) -> Option<Contact> {
-        let ((at, facing), spine_m) = (self.place(), (self.half_size.y - self.half_size.x).max(0.0));
+        let (at, facing) = self.place();
+        let spine_m = (self.half_size.y - self.half_size.x).max(0.0);
         let away = centre.xz() - at - facing * (centre.xz() - at).dot(facing).clamp(-spine_m, spine_m);
-        let (out, depth_m) = (away.normalize_or(facing.perp()), self.half_size.x + radius_m - away.length());
+        let out = away.normalize_or(facing.perp());
+        let depth_m = self.half_size.x + radius_m - away.length();
         (depth_m > 0.0).then_some(Contact { normal: Vec3::new(out.x, 0.0, out.y), depth_m })
     }
 

@@ -28,11 +28,11 @@ const STRIDE_AHEAD_M: f32 = 0.45;
 pub struct Stance {
     /// The point between the soles.
     pub feet: Vec3,
-    /// As x and z.
+    /// The way that it faces, as x and z.
     pub facing: Vec2,
-    /// As [`Footsteps::steps`].
+    /// The steps taken so far, as [`Footsteps::steps`] counts them.
     pub steps: f64,
-    /// In m/s.
+    /// Its speed, in m/s.
     pub speed: f32,
 }
 
@@ -63,13 +63,14 @@ impl Walker {
         seconds: f32,
     ) -> Result<Option<f32>> {
         check_move(wish, seconds)?;
-        let (from, ease) = (self.spot(), (AGILITY * seconds).min(1.0));
+        let from = self.spot();
+        let ease = (AGILITY * seconds).min(1.0);
         let depth_m = snow.pinned_depth_at(from + wish.normalize_or(self.now.facing) * STRIDE_AHEAD_M).unwrap_or(0.0);
         let hindered = f32::inverse_lerp(HINDERING_M[0], HINDERING_M[1], depth_m).clamp(0.0, 1.0);
         let wish = wish * 1.0.lerp(DEEP_PACE[usize::from(running)], hindered);
         self.velocity = self.velocity.move_towards(wish, ACCELERATION * seconds);
         let mut spot = from + self.velocity * seconds;
-        // Twice, for a corner.
+        // It is pushed out twice, since a corner has two walls.
         for _ in 0..2 {
             let waist = Vec3::new(spot.x, snow.ground_at(from).unwrap_or(0.0) + WAIST_M, spot.y);
             let Some(Contact { normal, depth_m }) = contact(waist, RADIUS_M) else { break };
@@ -88,14 +89,15 @@ impl Walker {
         Ok((self.now.steps.floor() > self.before.steps.floor()).then_some(depth_m))
     }
 
-    /// Where it stands, as x and z.
+    /// Returns where it stands, as x and z.
     pub fn spot(&self) -> Vec2 {
         self.now.feet.xz()
     }
 
-    /// Between the last two ticks, from 0 to 1.
+    /// Returns its stance between the last two ticks. `blend` runs from 0, a tick ago, to 1, now.
     pub fn stance(&self, blend: f32) -> Stance {
-        let (before, now) = (self.before, self.now);
+        let before = self.before;
+        let now = self.now;
         Stance { feet: before.feet.lerp(now.feet, blend), steps: before.steps.lerp(now.steps, blend.into()), ..now }
     }
 }

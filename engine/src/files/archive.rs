@@ -25,7 +25,7 @@ const HEAD_BYTES: u64 = 28;
 pub struct PartId(u128);
 
 /// Something to store. Its bytes are asked for only if the file lacks them.
-pub trait Part {
+pub trait ArchivePart {
     fn id(&self) -> PartId;
     fn bytes(&self) -> io::Result<Cow<'_, [u8]>>;
 }
@@ -52,7 +52,7 @@ impl PartId {
     }
 }
 
-impl Part for &[u8] {
+impl ArchivePart for &[u8] {
     fn id(&self) -> PartId {
         PartId::of(self)
     }
@@ -62,7 +62,7 @@ impl Part for &[u8] {
     }
 }
 
-impl Part for Vec<u8> {
+impl ArchivePart for Vec<u8> {
     fn id(&self) -> PartId {
         PartId::of(self)
     }
@@ -96,7 +96,7 @@ impl<R: Serialize + DeserializeOwned> Archive<R> {
 
     /// Makes the file at `path` hold this record and these parts. It adds to an archive that is
     /// already there, unless that would leave more than half of it dead.
-    pub fn write(path: &Path, packing: &Packing, record: &R, parts: &[&dyn Part]) -> Result<()> {
+    pub fn write(path: &Path, packing: &Packing, record: &R, parts: &[&dyn ArchivePart]) -> Result<()> {
         if let Some((file, kept, len)) = Self::worth_keeping(path, packing, parts) {
             let added = append(&file, len, kept, packing, record, parts);
             let index = added.and_then(|index| file.sync_data().map(|()| index));
@@ -110,7 +110,7 @@ impl<R: Serialize + DeserializeOwned> Archive<R> {
     }
 
     /// Locks the old archive, and returns it with those of `parts` that it holds whole, and its length.
-    fn worth_keeping(path: &Path, packing: &Packing, parts: &[&dyn Part]) -> Option<(File, Extents, u64)> {
+    fn worth_keeping(path: &Path, packing: &Packing, parts: &[&dyn ArchivePart]) -> Option<(File, Extents, u64)> {
         std::fs::metadata(path).ok().filter(|old| old.is_file() && !old.permissions().readonly())?;
         let file = File::options().read(true).write(true).open(path).ok()?;
         file.lock().ok()?;
@@ -120,7 +120,7 @@ impl<R: Serialize + DeserializeOwned> Archive<R> {
         let kept: Extents = whole.map(|id| (id, old.extents[&id])).collect();
         let kept_bytes: u64 = kept.values().map(|extent| extent.len).sum();
         // Near the limit, only a fresh file is sure to fit.
-        (kept_bytes * 2 >= len && len * 2 <= packing.most_megabytes << 20).then_some((old.file, kept, len))
+        (kept_bytes * 2 >= len && len * 2 <= packing.max_megabytes << 20).then_some((old.file, kept, len))
     }
 }
 
@@ -131,14 +131,14 @@ fn append(
     mut extents: Extents,
     packing: &Packing,
     record: &impl Serialize,
-    parts: &[&dyn Part],
+    parts: &[&dyn ArchivePart],
 ) -> io::Result<PartExtent> {
     file.seek(SeekFrom::Start(end))?;
     let mut add = |bytes: &[u8]| {
         let extent = PartExtent { offset: end, len: bytes.len() as u64 };
         end += extent.len;
-        if end > packing.most_megabytes << 20 {
-            return Err(io::Error::other(format!("{} holds at most {} MB", packing.what, packing.most_megabytes)));
+        if end > packing.max_megabytes << 20 {
+            return Err(io::Error::other(format!("{} holds at most {} MB", packing.what, packing.max_megabytes)));
         }
         file.write_all(bytes).map(|()| extent)
     };

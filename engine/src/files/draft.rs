@@ -23,7 +23,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Creates missing folders. The new file gets the mode of the one that it replaces.
+    /// Starts a draft, and creates missing folders. The new file gets the mode of the one that it replaces.
     pub fn of(path: &Path) -> Result<Self> {
         Self::begin(path).map_err(Error::in_file(path))
     }

@@ -11,7 +11,7 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::Path;
 
-pub(crate) use archive::{Archive, Part, PartId};
+pub(crate) use archive::{Archive, ArchivePart, PartId};
 pub use attachment::Attachment;
 pub use draft::Draft;
 pub use outputs::{Output, check_outputs};

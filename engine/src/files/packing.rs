@@ -18,7 +18,7 @@ pub struct Packing {
     pub what: &'static str,
     /// The version that is written. Every earlier one is read.
     pub version: u32,
-    pub most_megabytes: u64,
+    pub max_megabytes: u64,
 }
 
 /// A file's record, not yet parsed. Parse it as the type of its version, and then migrate that.
@@ -31,8 +31,8 @@ impl Packing {
     pub fn pack(&self, record: &impl Serialize) -> Result<Vec<u8>, String> {
         let mut packer = GzEncoder::new([&self.magic[..], &self.version.to_le_bytes()].concat(), Compression::fast());
         let body = postcard::to_stdvec(record).map_err(|cause| cause.to_string())?;
-        if body.len() as u64 > self.most_megabytes << 20 {
-            return Err(format!("{} holds at most {} MB", self.what, self.most_megabytes));
+        if body.len() as u64 > self.max_megabytes << 20 {
+            return Err(format!("{} holds at most {} MB", self.what, self.max_megabytes));
         }
         packer.write_all(&body).and_then(|()| packer.finish()).map_err(|cause| cause.to_string())
     }
@@ -52,7 +52,7 @@ impl Packing {
     pub fn unpack(&self, mut packed: &[u8]) -> Result<Unpacked, String> {
         let version = self.version_of(&mut packed)?;
         let mut record = Vec::new();
-        GzDecoder::new(packed).take(self.most_megabytes << 20).read_to_end(&mut record).map_err(damaged)?;
+        GzDecoder::new(packed).take(self.max_megabytes << 20).read_to_end(&mut record).map_err(damaged)?;
         Ok(Unpacked { version, record })
     }
 }

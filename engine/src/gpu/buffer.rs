@@ -12,7 +12,7 @@ use crate::error::Result;
 /// Mapped bytes are cast to any element type.
 const MAPPED_ALIGNMENT: u64 = 64;
 
-pub struct Buffer {
+pub struct DeviceBuffer {
     pub(super) raw: vk::Buffer,
     pub name: String,
     pub bytes: u64,
@@ -22,13 +22,13 @@ pub struct Buffer {
 
 /// Part of a buffer.
 #[derive(Clone, Copy)]
-pub struct Span<'a> {
-    pub buffer: &'a Arc<Buffer>,
+pub struct BufferSpan<'a> {
+    pub buffer: &'a Arc<DeviceBuffer>,
     pub offset: u64,
     pub bytes: u64,
 }
 
-impl Buffer {
+impl DeviceBuffer {
     pub fn new(device: &Arc<Device>, name: &str, bytes: u64, location: Location) -> Result<Arc<Self>> {
         use vk::BufferUsageFlags as Usage;
         // Vulkan has no empty buffer.
@@ -54,8 +54,8 @@ impl Buffer {
         }
     }
 
-    pub fn whole(self: &Arc<Self>) -> Span<'_> {
-        Span { buffer: self, offset: 0, bytes: self.bytes }
+    pub fn whole(self: &Arc<Self>) -> BufferSpan<'_> {
+        BufferSpan { buffer: self, offset: 0, bytes: self.bytes }
     }
 
     /// Returns its bytes, which are empty unless the CPU can see it. Read it only after the fence of the commands that
@@ -70,7 +70,7 @@ impl Buffer {
     }
 }
 
-impl Drop for Buffer {
+impl Drop for DeviceBuffer {
     fn drop(&mut self) {
         // SAFETY: no commands hold it any more.
         unsafe { self.device.raw.destroy_buffer(self.raw, None) };

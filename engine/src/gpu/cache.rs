@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::files::{self, Packing};
 
 /// Its checksum matters: drivers check whose cache they are given, but may crash on a damaged one.
-const FILE: Packing = Packing { magic: b"FIRNPIPE", what: "a pipeline cache", version: 1, most_megabytes: 64 };
+const FILE: Packing = Packing { magic: b"FIRNPIPE", what: "a pipeline cache", version: 1, max_megabytes: 64 };
 
 #[derive(Default)]
 pub(super) struct PipelineCache {
@@ -21,7 +21,7 @@ pub(super) struct PipelineCache {
 impl PipelineCache {
     /// Opens the cache. A file that is missing, damaged or another driver's gives an empty cache.
     pub fn open(device: &ash::Device, path: &Path) -> Result<Self> {
-        let stored = files::read(path, FILE.most_megabytes).ok().and_then(|bytes| FILE.unpack(&bytes).ok());
+        let stored = files::read(path, FILE.max_megabytes).ok().and_then(|bytes| FILE.unpack(&bytes).ok());
         let stored: Vec<u8> = stored.and_then(|record| record.parse().ok()).unwrap_or_default();
         let info = vk::PipelineCacheCreateInfo::default().initial_data(&stored);
         // SAFETY: the bytes are whole, as a driver gave them.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ash::vk::{self, Handle};
 
-use super::{Device, Doing, Image, Pipeline, Span, flags};
+use super::{BufferSpan, Device, DeviceImage, Doing, Pipeline, flags};
 use crate::error::Result;
 use crate::plan::Layout;
 
@@ -14,8 +14,8 @@ const POOL_CAPACITY: u32 = 1024;
 
 /// What fills one of a program's bindings.
 pub enum Bound<'a> {
-    Buffer(Span<'a>),
-    Image(&'a Arc<Image>, Layout),
+    Buffer(BufferSpan<'a>),
+    Image(&'a Arc<DeviceImage>, Layout),
 }
 
 pub(super) struct Descriptors {
@@ -51,7 +51,7 @@ impl Descriptors {
     /// Returns a descriptor set, with whether it is new, and so holds what the commands may not have seen yet.
     pub fn set_of(&mut self, pipeline: &Pipeline, arguments: &[Bound]) -> Result<(vk::DescriptorSet, bool)> {
         let contents = arguments.iter().map(|argument| match *argument {
-            Bound::Buffer(Span { buffer, offset, bytes }) => [buffer.raw.as_raw(), offset, bytes],
+            Bound::Buffer(BufferSpan { buffer, offset, bytes }) => [buffer.raw.as_raw(), offset, bytes],
             Bound::Image(image, layout) => [image.view.as_raw(), layout as u64, 0],
         });
         let contents = std::iter::once([pipeline.set_layout.as_raw(); 3]).chain(contents);
@@ -90,7 +90,7 @@ impl Descriptors {
 
     fn describe(&self, argument: &Bound) -> (vk::DescriptorBufferInfo, vk::DescriptorImageInfo) {
         match *argument {
-            Bound::Buffer(Span { buffer, offset, bytes }) => {
+            Bound::Buffer(BufferSpan { buffer, offset, bytes }) => {
                 (vk::DescriptorBufferInfo { buffer: buffer.raw, offset, range: bytes }, Default::default())
             }
             Bound::Image(image, layout) => {

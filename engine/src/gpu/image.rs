@@ -11,7 +11,7 @@ use super::{Device, Doing, Filter, flags};
 use crate::error::{Result, require};
 use crate::plan::ImageShape;
 
-pub struct Image {
+pub struct DeviceImage {
     pub(super) raw: vk::Image,
     pub(super) view: vk::ImageView,
     /// The view of the fragment density map that a headset lends with it.
@@ -26,7 +26,7 @@ pub struct Image {
     device: Arc<Device>,
 }
 
-impl Image {
+impl DeviceImage {
     pub fn new(device: &Arc<Device>, name: &str, shape: ImageShape, tiling: bool) -> Result<Arc<Self>> {
         device.check_shape(name, shape)?;
         let info = vk::ImageCreateInfo::default()
@@ -129,7 +129,7 @@ impl Image {
     }
 }
 
-impl Drop for Image {
+impl Drop for DeviceImage {
     fn drop(&mut self) {
         // SAFETY: no commands hold it any more.
         unsafe {

@@ -27,12 +27,12 @@ use std::path::PathBuf;
 
 use ash::prelude::VkResult;
 use ash::vk;
-pub use buffer::{Buffer, Span};
+pub use buffer::{BufferSpan, DeviceBuffer};
 pub use commands::{Commands, Semaphores};
 pub use descriptors::Bound;
 pub use device::{Device, Filter};
 pub use flags::texel_bytes;
-pub use image::Image;
+pub use image::DeviceImage;
 pub use instance::Instance;
 pub use memory::Location;
 pub use pipeline::Pipeline;

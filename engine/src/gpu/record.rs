@@ -11,16 +11,16 @@ use firn_shaders::interface::TexelFormat;
 use glam::{UVec2, UVec3, Vec4};
 
 use super::render_pass::RenderPassKey;
-use super::{Bound, Buffer, Commands, Doing, Image, Pipeline, Span, TargetLayout, flags};
+use super::{Bound, BufferSpan, Commands, DeviceBuffer, DeviceImage, Doing, Pipeline, TargetLayout, flags};
 use crate::error::Result;
 use crate::math::Rect;
 use crate::plan::{Barrier, Layout, Usages};
 
 /// A barrier, with the image and its new layout if it guards one.
-pub type Transition<'a> = (Barrier, Option<(&'a Arc<Image>, Layout)>);
+pub type Transition<'a> = (Barrier, Option<(&'a Arc<DeviceImage>, Layout)>);
 
 pub struct TargetAttachment<'a> {
-    pub image: &'a Arc<Image>,
+    pub image: &'a Arc<DeviceImage>,
     /// Depth is cleared to its `x`.
     pub clear: Option<Vec4>,
     pub load: bool,
@@ -28,9 +28,9 @@ pub struct TargetAttachment<'a> {
 }
 
 pub struct DrawCall<'a> {
-    pub indices: Option<Span<'a>>,
+    pub indices: Option<BufferSpan<'a>>,
     /// It replaces the two counts below.
-    pub indirect: Option<Span<'a>>,
+    pub indirect: Option<BufferSpan<'a>>,
     pub corners: Range<u32>,
     pub instances: u32,
 }
@@ -98,13 +98,13 @@ impl Commands {
         };
     }
 
-    pub fn zero_buffer(&mut self, buffer: &Arc<Buffer>) {
+    pub fn zero_buffer(&mut self, buffer: &Arc<DeviceBuffer>) {
         self.held.push(buffer.clone());
         // SAFETY: see the module's note.
         unsafe { self.device.raw.cmd_fill_buffer(self.raw, buffer.raw, 0, vk::WHOLE_SIZE, 0) };
     }
 
-    pub fn zero_image(&mut self, image: &Arc<Image>) {
+    pub fn zero_image(&mut self, image: &Arc<DeviceImage>) {
         self.held.push(image.clone());
         let device = &self.device.raw;
         let layout = flags::layout(Layout::CopyTo);
@@ -120,7 +120,7 @@ impl Commands {
         }
     }
 
-    pub fn copy(&mut self, from: Span, to: &Arc<Buffer>, offset: u64) {
+    pub fn copy(&mut self, from: BufferSpan, to: &Arc<DeviceBuffer>, offset: u64) {
         self.held.extend([from.buffer.clone() as _, to.clone() as _]);
         let region = vk::BufferCopy { src_offset: from.offset, dst_offset: offset, size: from.bytes };
         // SAFETY: see the module's note.
@@ -128,7 +128,7 @@ impl Commands {
     }
 
     /// Copies a buffer into an image. `from` holds every mip level in turn.
-    pub fn fill_image(&mut self, from: Span, to: &Arc<Image>) {
+    pub fn fill_image(&mut self, from: BufferSpan, to: &Arc<DeviceImage>) {
         self.held.extend([from.buffer.clone() as _, to.clone() as _]);
         let mut offset = from.offset;
         let levels = (0..to.shape.mips).map(|mip| {
@@ -144,7 +144,7 @@ impl Commands {
     }
 
     /// Copies the rectangle of each layer in turn.
-    pub fn read_image(&mut self, from: &Arc<Image>, corner: UVec2, size: UVec2, to: &Arc<Buffer>) {
+    pub fn read_image(&mut self, from: &Arc<DeviceImage>, corner: UVec2, size: UVec2, to: &Arc<DeviceBuffer>) {
         self.held.extend([from.clone() as _, to.clone() as _]);
         let regions = [region(from, 0, corner, size)];
         let layout = flags::layout(Layout::CopyFrom);
@@ -264,7 +264,7 @@ impl Commands {
     }
 }
 
-fn region(image: &Image, mip: u32, corner: UVec2, size: UVec2) -> vk::BufferImageCopy {
+fn region(image: &DeviceImage, mip: u32, corner: UVec2, size: UVec2) -> vk::BufferImageCopy {
     let layers = vk::ImageSubresourceLayers::default()
         .aspect_mask(image.everything().aspect_mask)
         .mip_level(mip)

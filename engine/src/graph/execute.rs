@@ -7,7 +7,7 @@ use super::Frame;
 use super::pass::{Argument, Call, RecordedDraw, Work};
 use super::resources::Memory;
 use crate::error::Result;
-use crate::gpu::{self, Bound, Commands, DrawCall, Span, TargetAttachment, Transition};
+use crate::gpu::{self, Bound, BufferSpan, Commands, DrawCall, TargetAttachment, Transition};
 use crate::plan::{Access, PlannedPass};
 use crate::profile::Counters;
 
@@ -15,7 +15,7 @@ use crate::profile::Counters;
 struct PlacedPass<'a> {
     accesses: &'a [Access],
     memory: Vec<Memory>,
-    staging: &'a Arc<gpu::Buffer>,
+    staging: &'a Arc<gpu::DeviceBuffer>,
 }
 
 impl Frame {
@@ -117,24 +117,24 @@ impl PlacedPass<'_> {
         )
     }
 
-    fn span(&self, argument: &Argument) -> Span<'_> {
+    fn span(&self, argument: &Argument) -> BufferSpan<'_> {
         match argument {
             Argument::Use(index) => self.buffer(*index).whole(),
             Argument::Staged(range) => span(self.staging, range),
         }
     }
 
-    fn buffer(&self, index: usize) -> &Arc<gpu::Buffer> {
+    fn buffer(&self, index: usize) -> &Arc<gpu::DeviceBuffer> {
         let Memory::Buffer(buffer) = &self.memory[index] else { unreachable!("handles are typed") };
         buffer
     }
 
-    fn image(&self, index: usize) -> &Arc<gpu::Image> {
+    fn image(&self, index: usize) -> &Arc<gpu::DeviceImage> {
         let Memory::Image(image) = &self.memory[index] else { unreachable!("handles are typed") };
         image
     }
 }
 
-fn span<'a>(buffer: &'a Arc<gpu::Buffer>, bytes: &Range<u64>) -> Span<'a> {
-    Span { buffer, offset: bytes.start, bytes: bytes.end - bytes.start }
+fn span<'a>(buffer: &'a Arc<gpu::DeviceBuffer>, bytes: &Range<u64>) -> BufferSpan<'a> {
+    BufferSpan { buffer, offset: bytes.start, bytes: bytes.end - bytes.start }
 }

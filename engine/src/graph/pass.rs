@@ -38,12 +38,12 @@ pub enum Work {
     },
     ReadBuffer {
         from: Range<u64>,
-        to: Arc<gpu::Buffer>,
+        to: Arc<gpu::DeviceBuffer>,
     },
     ReadImage {
         corner: UVec2,
         size: UVec2,
-        to: Arc<gpu::Buffer>,
+        to: Arc<gpu::DeviceBuffer>,
     },
     Compute {
         call: Call,

@@ -25,7 +25,7 @@ pub type Delivery = Box<dyn FnOnce() + Send>;
 pub struct Request<'a, T> {
     frame: &'a mut Frame,
     /// The staging buffer and the bytes that count. `None` if the request was at fault.
-    staging: Option<(Arc<gpu::Buffer>, usize)>,
+    staging: Option<(Arc<gpu::DeviceBuffer>, usize)>,
     element: PhantomData<T>,
 }
 
@@ -93,8 +93,8 @@ impl Frame {
         &mut self,
         id: ResourceId,
         bytes: u64,
-        work: impl FnOnce(Arc<gpu::Buffer>) -> Work,
-    ) -> Result<(Arc<gpu::Buffer>, usize)> {
+        work: impl FnOnce(Arc<gpu::DeviceBuffer>) -> Work,
+    ) -> Result<(Arc<gpu::DeviceBuffer>, usize)> {
         let staging = self.downloads.take(&self.device, bytes, &[], &mut self.counters)?;
         if bytes > 0 {
             self.push_on("readback", id, Usage::CopyFrom, false, work(staging.clone()))?;

@@ -17,14 +17,14 @@ use crate::picture::Picture;
 use crate::plan::{ImageShape, Resource, ResourceHistory, ResourceShape, ResourceSlot, Usage};
 
 /// Every device can draw this many views in a pass.
-const MOST_VIEWS: u32 = 6;
+const MAX_VIEWS: u32 = 6;
 /// A pooled transient is freed after this many frames have used others but not it.
 const MAX_IDLE_FRAMES: u32 = 8;
 
 #[derive(Clone)]
 pub enum Memory {
-    Buffer(Arc<gpu::Buffer>),
-    Image(Arc<gpu::Image>),
+    Buffer(Arc<gpu::DeviceBuffer>),
+    Image(Arc<gpu::DeviceImage>),
 }
 
 pub enum ResourceEntry {
@@ -121,7 +121,7 @@ impl Frame {
     /// Makes a zeroed image with a layer for each of 1 to 6 views. A raster pass draws them all at once. With more than
     /// one view it can be drawn to and read back, but not given to a shader.
     pub fn multiview_image<F: Format>(&mut self, name: &str, size: UVec2, views: u32) -> Result<Image<F>> {
-        require!((1..=MOST_VIEWS).contains(&views), "{name} has {views} views, but may have 1 to {MOST_VIEWS}");
+        require!((1..=MAX_VIEWS).contains(&views), "{name} has {views} views, but may have 1 to {MAX_VIEWS}");
         let shape = ImageShape { layers: views, ..ImageShape::plain(size, F::VALUE) };
         Ok(Image::new(self.add_zeroed(name, ResourceShape::Image(shape))?, size))
     }
@@ -225,9 +225,9 @@ impl Frame {
         self.counters.allocations += 1;
         Ok(match shape {
             ResourceShape::Buffer { bytes } => {
-                Memory::Buffer(gpu::Buffer::new(&self.device, name, bytes, Location::GpuOnly)?)
+                Memory::Buffer(gpu::DeviceBuffer::new(&self.device, name, bytes, Location::GpuOnly)?)
             }
-            ResourceShape::Image(shape) => Memory::Image(gpu::Image::new(&self.device, name, shape, tiling)?),
+            ResourceShape::Image(shape) => Memory::Image(gpu::DeviceImage::new(&self.device, name, shape, tiling)?),
         })
     }
 }

@@ -78,7 +78,7 @@ impl Frame {
     }
 
     /// Makes `image` the screen until the next submit, which leaves it ready to present.
-    pub(crate) fn borrow_screen(&mut self, image: std::sync::Arc<crate::gpu::Image>, loan: Loan) {
+    pub(crate) fn borrow_screen(&mut self, image: std::sync::Arc<crate::gpu::DeviceImage>, loan: Loan) {
         use super::resources::{Memory, ResourceEntry};
         let shape = image.shape;
         let image = Image::new(self.resources.add(ResourceEntry::Own(Memory::Image(image))), shape.size);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::gpu::{Buffer, Device, Location};
+use crate::gpu::{Device, DeviceBuffer, Location};
 use crate::profile::Counters;
 
 const MIN_BYTES: u64 = 64 << 10;
@@ -14,7 +14,7 @@ pub struct HostBuffers {
     name: &'static str,
     location: Location,
     /// The buffers, with the frames since each was last taken. One is free when the pool alone holds it.
-    buffers: Vec<(Arc<Buffer>, u32)>,
+    buffers: Vec<(Arc<DeviceBuffer>, u32)>,
 }
 
 impl HostBuffers {
@@ -29,7 +29,7 @@ impl HostBuffers {
         bytes: u64,
         contents: &[u8],
         counters: &mut Counters,
-    ) -> Result<Arc<Buffer>> {
+    ) -> Result<Arc<DeviceBuffer>> {
         let bytes = bytes.max(MIN_BYTES).next_power_of_two();
         for (shared, idle) in self.buffers.iter_mut().filter(|(buffer, _)| buffer.bytes == bytes) {
             if let Some(free) = Arc::get_mut(shared) {
@@ -39,7 +39,7 @@ impl HostBuffers {
             }
         }
         counters.allocations += 1;
-        self.buffers.push((Buffer::new(device, self.name, bytes, self.location)?, 0));
+        self.buffers.push((DeviceBuffer::new(device, self.name, bytes, self.location)?, 0));
         self.take(device, bytes, contents, counters)
     }
 

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::graph::{Depth, Frame, Image, Target};
 use crate::math::Pose;
 
-/// Coarse on purpose: its blur is the soft shade around the foot of things.
+/// The overhead map is coarse on purpose: its blur is the soft shade around the foot of things.
 const OVERHEAD_TEXELS: u32 = 384;
 /// Casters count up to this far beyond the scene's radius.
 const CASTER_REACH_M: f32 = 60.0;
@@ -52,7 +52,8 @@ fn draw_map(
     to_light: Vec3,
 ) -> Mat4 {
     let span_m = scene.radius_m * 2.0;
-    let (texel_m, back_m) = (span_m / map.size().x as f32, scene.radius_m + CASTER_REACH_M);
+    let texel_m = span_m / map.size().x as f32;
+    let back_m = scene.radius_m + CASTER_REACH_M;
     // Moving by whole texels keeps edges from crawling as the focus moves.
     let orientation = Pose::looking_at(to_light, Vec3::ZERO).orientation;
     let snapped = (orientation.inverse() * scene.focus / texel_m).round() * texel_m;
@@ -60,7 +61,11 @@ fn draw_map(
     let clip_from_world = View::orthographic(pose, Vec2::splat(span_m), back_m * 2.0).clip_from_world();
 
     let mut pass = frame.raster(name, Target::depth_only(map));
-    scene.models.iter().for_each(|placed| placed.draw_depth(&mut pass, clip_from_world));
-    fields.iter().for_each(|snow| snow.draw_depth(&mut pass, clip_from_world));
+    for placed in &scene.models {
+        placed.draw_depth(&mut pass, clip_from_world);
+    }
+    for snow in fields.iter() {
+        snow.draw_depth(&mut pass, clip_from_world);
+    }
     Mat4::from_translation(Vec3::new(0.5, 0.5, 0.0)) * Mat4::from_scale(Vec3::new(0.5, 0.5, 1.0)) * clip_from_world
 }

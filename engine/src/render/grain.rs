@@ -11,7 +11,7 @@ use crate::picture::Picture;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SnowGrain {
-    /// Red takes the white from 0.8 to 1.1. Green and blue are a slope. Alpha is the cover at
+    /// Red takes the white from 0.8 to 1.1. Green and blue are a slope. Alpha is the coverage at
     /// which a spot turns white, so it should take each value equally often. Default: made in code.
     pub noise: Option<Picture>,
     /// The width that it is laid at. Default: 4.35.
@@ -33,14 +33,14 @@ impl Default for SnowGrain {
     }
 }
 
-pub struct Grain {
+pub struct GrainTextures {
     pub noise: Image<Rgba8>,
     pub detail: Image<Rgba8>,
-    /// As `view.glsl` has them.
+    /// The textures' scales, as `view.glsl` has them.
     pub scales: Vec4,
 }
 
-impl Grain {
+impl GrainTextures {
     pub fn new(
         frame: &mut Frame,
         SnowGrain { noise, noise_m, detail, detail_m, detail_reach_m, sparkle }: &SnowGrain,

@@ -19,13 +19,13 @@ pub struct Lamp {
 }
 
 impl Lamp {
-    /// `colour` is linear and may exceed 1. The light fades to nothing at `reach_m`.
+    /// Makes a lamp. `colour` is linear and may exceed 1. The light fades to nothing at `reach_m`.
     pub fn new(position: Vec3, colour: Vec3, reach_m: f32) -> Self {
         Self { position, colour, reach_m }
     }
 }
 
-/// Colours are linear. The default is a bright winter day.
+/// The light that a scene is drawn in. Colours are linear. The default is a bright winter day.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Lighting {
@@ -63,12 +63,13 @@ impl Default for Lighting {
 }
 
 impl Lighting {
-    /// The open air in this weather, with no lamps. By day the key light is the sun, so the drawn
+    /// Returns the light of the open air in this weather, with no lamps. By day the key light is the sun, so the drawn
     /// shadows are the ones that the snow melts by.
     pub fn outdoors(weather: &Weather) -> Self {
         let elevation = weather.sun.elevation_degrees as f32;
         let ramp = |from: f32, to: f32| ((elevation - from) / (to - from)).clamp(0.0, 1.0);
-        let (day, clear) = (ramp(-7.0, 8.0).powi(2), 1.0 - weather.cloud);
+        let day = ramp(-7.0, 8.0).powi(2);
+        let clear = 1.0 - weather.cloud;
         let sunlight = Vec3::new(2.6, 1.2, 0.5).lerp(Vec3::new(2.3, 1.95, 1.45), ramp(2.0, 25.0)) * ramp(0.0, 4.0);
         let moonlight = Vec3::new(0.15, 0.16, 0.27) * (1.0 - ramp(-4.0, 0.0));
         let by_cloud = |overcast: Vec3, open: Vec3| overcast.lerp(open, clear);
@@ -86,7 +87,7 @@ impl Lighting {
         }
     }
 
-    /// All of the shaders' block but the depth maps' part.
+    /// Returns all of the shaders' block but the depth maps' part.
     pub(super) fn block(&self, views: &[View], frusta: &[Frustum]) -> ViewBlock {
         // One eye serves both, so that they agree on the haze.
         let eye = views.iter().map(View::eye).sum::<Vec3>() / views.len() as f32;

@@ -32,16 +32,20 @@ struct GpuPart {
 impl GpuModel {
     /// Uploads a copy of `model`.
     pub fn new(frame: &mut Frame, model: &Model) -> Result<Self> {
-        let (mut vertices, mut indices, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut vertices = Vec::new();
+        let mut indices = Vec::new();
+        let mut parts = Vec::new();
         for part in &model.parts {
-            let (first_vertex, first_corner) = (vertices.len() as u32, indices.len() as u32);
+            let first_vertex = vertices.len() as u32;
+            let first_corner = indices.len() as u32;
             indices.extend(part.triangles.as_flattened().iter().map(|index| first_vertex + index));
             vertices.extend(part.vertices.iter().map(packed));
             // Only the textured shaders cut holes, so a plain part that has some gets a white texel.
             let white = || Cow::Owned(Picture::from_fn(UVec2::ONE, |_| [u8::MAX; 4]));
             let picture = part.material.drawn_texture().or_else(|| (part.material.cutoff > 0.0).then(white));
             let texture = picture.map(|picture| frame.texture("base colour", &picture)).transpose()?;
-            let (cutoff, unlit) = (part.material.cutoff, part.material.unlit.into());
+            let cutoff = part.material.cutoff;
+            let unlit = part.material.unlit.into();
             parts.push(GpuPart { corners: first_corner..indices.len() as u32, texture, cutoff, unlit });
         }
         Ok(Self {

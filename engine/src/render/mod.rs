@@ -38,14 +38,14 @@ const MAX_FLAKES: u32 = 1_000_000;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RenderSettings {
-    /// 4× MSAA. Default: on.
+    /// Whether to use 4× MSAA. Default: on.
     pub multisampled: bool,
     /// The width of the key light's shadow map. Default: 2048.
     pub shadow_texels: u32,
     /// Piles and trenches cast the key light's shadow, which draws the snow twice. Default: on.
     pub snow_shadows: bool,
-    /// Up to a million. Default: 40,000.
-    pub most_flakes: u32,
+    /// The most flakes that are drawn, up to a million. Default: 40,000.
+    pub max_flakes: u32,
     /// How snow looks from near by.
     pub grain: SnowGrain,
 }
@@ -56,7 +56,7 @@ impl Default for RenderSettings {
             multisampled: true,
             shadow_texels: 2048,
             snow_shadows: true,
-            most_flakes: 40_000,
+            max_flakes: 40_000,
             grain: SnowGrain::default(),
         }
     }
@@ -77,7 +77,7 @@ pub struct Renderer {
     maps: DepthMaps,
     surfaces: SurfaceCache,
     flakes: FlakeQuads,
-    grain: grain::Grain,
+    grain: grain::GrainTextures,
     typeface: text::Typeface,
     multisampled: bool,
 }
@@ -98,8 +98,8 @@ impl Renderer {
         Ok(Self {
             maps,
             surfaces,
-            flakes: FlakeQuads::new(frame, &target, settings.most_flakes.min(MAX_FLAKES))?,
-            grain: grain::Grain::new(frame, &settings.grain)?,
+            flakes: FlakeQuads::new(frame, &target, settings.max_flakes.min(MAX_FLAKES))?,
+            grain: grain::GrainTextures::new(frame, &settings.grain)?,
             typeface: text::Typeface::new(frame, &target)?,
             multisampled: settings.multisampled,
         })
@@ -118,16 +118,25 @@ impl Renderer {
         self.maps.draw(frame, scene, &fields, &mut view);
 
         let pixels_high = frame.screen_size().y as f32;
-        let (shadow_map, overhead_map) = (&self.maps.shadow, &self.maps.overhead);
-        let grain::Grain { noise, detail, .. } = &self.grain;
+        let shadow_map = &self.maps.shadow;
+        let overhead_map = &self.maps.overhead;
+        let grain::GrainTextures { noise, detail, .. } = &self.grain;
         let shading = Shading { view: &view, shadow_map, overhead_map, noise, detail, frusta: &frusta };
         let mut pass = frame.raster("scene", screen_target(self.multisampled, scene.lighting));
         // Snow hides most of the ground, so drawing it first saves shading that.
-        fields.iter().for_each(|snow| snow.draw_lit(&mut pass, &shading));
-        scene.models.iter().for_each(|placed| placed.draw_lit(&mut pass, &shading));
-        fields.iter().for_each(|snow| snow.draw_film(&mut pass, &shading));
+        for snow in fields.iter() {
+            snow.draw_lit(&mut pass, &shading);
+        }
+        for placed in &scene.models {
+            placed.draw_lit(&mut pass, &shading);
+        }
+        for snow in fields.iter() {
+            snow.draw_film(&mut pass, &shading);
+        }
         self.typeface.draw(&mut pass, &shading, &scene.labels);
-        scene.powder.iter().for_each(|powder| powder.draw(&mut pass, &shading));
+        for powder in &scene.powder {
+            powder.draw(&mut pass, &shading);
+        }
         self.flakes.draw(&mut pass, &shading, scene, pixels_high);
         Ok(())
     }

@@ -6,13 +6,13 @@ use crate::math::{Rect, seeded_noise};
 use crate::picture::Picture;
 
 const TEXELS: i32 = 128;
-/// Lattice points across the texture, and weight.
+/// Each octave's count of lattice points across the texture, and its weight.
 const OCTAVES: [(i32, f32); 3] = [(8, 0.55), (16, 0.3), (32, 0.15)];
 /// Clumps have no fine octave, which would salt their edges with specks.
 const CLUMP_OCTAVES: [(i32, f32); 2] = [(8, 0.3), (16, 0.7)];
 const SLOPE_GAIN: f32 = 4.0;
 
-/// Red is brightness, green and blue a slope, and alpha takes each value equally often.
+/// Returns noise in which red is brightness, green and blue a slope, and alpha takes each value equally often.
 pub fn tiling() -> Picture {
     let all = Rect::of_size(IVec2::splat(TEXELS));
     let [bumps, clumps] = [(1, &OCTAVES[..]), (2, &CLUMP_OCTAVES)]
@@ -29,14 +29,17 @@ pub fn tiling() -> Picture {
     })
 }
 
-/// Red and green are a fine slope. Alpha marks scattered crystals, and blue is the same all over each.
+/// Returns detail in which red and green are a fine slope. Alpha marks scattered crystals, and blue is the same all
+/// over each.
 pub fn crystals() -> Picture {
     const BLOCK: i32 = 4;
     let all = Rect::of_size(IVec2::splat(TEXELS));
-    // Scattered round grains, since noise on a lattice looks woven under a low light.
-    let (mut bumps, mut rng) = (vec![0.0; all.area()], fastrand::Rng::with_seed(3));
+    // The grains are round and scattered, since noise on a lattice looks woven under a low light.
+    let mut bumps = vec![0.0; all.area()];
+    let mut rng = fastrand::Rng::with_seed(3);
     for _ in 0..all.area() / 5 {
-        let (centre, radius) = (Vec2::new(rng.f32(), rng.f32()) * TEXELS as f32, 1.5 + rng.f32().powi(4) * 6.0);
+        let centre = Vec2::new(rng.f32(), rng.f32()) * TEXELS as f32;
+        let radius = 1.5 + rng.f32().powi(4) * 6.0;
         for texel in Rect::at(centre.as_ivec2()).grown(radius as i32 + 1).squares() {
             let inside = (1.0 - texel.as_vec2().distance_squared(centre) / (radius * radius)).max(0.0);
             bumps[all.index_of(texel.rem_euclid(all.max))] += inside * inside * 0.13;

@@ -16,12 +16,12 @@ const PUFF_EVERY: usize = 7;
 /// Grains in the air, which slow, sink and fade within a second or so.
 #[derive(Clone, Debug)]
 pub struct Powder {
-    grains: Vec<Grain>,
+    grains: Vec<PowderGrain>,
     rng: Rng,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Grain {
+struct PowderGrain {
     mote: Mote,
     velocity: Vec3,
     seconds_left: f32,
@@ -41,7 +41,7 @@ impl Powder {
             let [offset, scatter] =
                 [(); 2].map(|()| Vec3::from_array([(); 3].map(|()| self.rng.f32() + self.rng.f32() - 1.0)));
             let (radius_m, opacity) = if index % PUFF_EVERY == PUFF_EVERY - 1 { (0.09, 0.16) } else { (0.009, 1.0) };
-            self.grains.push(Grain {
+            self.grains.push(PowderGrain {
                 mote: Mote { position: at + offset * 0.14, radius_m: radius_m * (0.5 + self.rng.f32()), glow, opacity },
                 velocity: velocity * (0.55 + self.rng.f32() * 0.6) + scatter * spread,
                 seconds_left: 0.5 + self.rng.f32() * 0.7,
@@ -60,8 +60,10 @@ impl Powder {
     }
 
     pub(super) fn motes(&self) -> impl Iterator<Item = Mote> {
-        let faded =
-            |grain: &Grain| Mote { opacity: grain.mote.opacity * (grain.seconds_left * 3.0).min(1.0), ..grain.mote };
+        let faded = |grain: &PowderGrain| Mote {
+            opacity: grain.mote.opacity * (grain.seconds_left * 3.0).min(1.0),
+            ..grain.mote
+        };
         self.grains.iter().map(faded)
     }
 

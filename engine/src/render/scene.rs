@@ -18,12 +18,13 @@ pub struct Scene<'a> {
     pub(super) fields: Vec<&'a Snow>,
     pub(super) labels: Vec<Label>,
     pub(super) powder: Vec<&'a Powder>,
-    /// With the blend between its last two ticks.
+    /// What is falling, with the blend between its last two ticks.
     pub(super) flurry: (Flurry, f32),
 }
 
 impl<'a> Scene<'a> {
-    /// Shadows and flakes are drawn within `radius_m` of `focus`. A smaller radius gives sharper shadows.
+    /// Makes an empty scene. Shadows and flakes are drawn within `radius_m` of `focus`. A smaller radius gives sharper
+    /// shadows.
     pub fn new(lighting: &'a Lighting, focus: Vec3, radius_m: f32) -> Self {
         Self {
             lighting,
@@ -42,7 +43,7 @@ impl<'a> Scene<'a> {
         self.scaled_model(model, poses.iter().map(|&pose| (pose, Vec3::ONE)))
     }
 
-    /// As [`Self::model`], with each copy scaled along its own axes. Scales must be positive.
+    /// Draws as [`Self::model`] does, with each copy scaled along its own axes. Scales must be positive.
     pub fn scaled_model(&mut self, model: &'a GpuModel, copies: impl IntoIterator<Item = (Pose, Vec3)>) -> &mut Self {
         let placements = copies.into_iter().map(|(pose, scale)| pose.world_from_local() * Mat4::from_scale(scale));
         self.models.push(Placed { model, placements: placements.collect() });
@@ -57,7 +58,7 @@ impl<'a> Scene<'a> {
         self
     }
 
-    /// Whether [`Self::text`] has this letter.
+    /// Returns whether [`Self::text`] has this letter.
     pub fn can_write(letter: char) -> bool {
         crate::lettering::can_write(letter)
     }

@@ -35,9 +35,9 @@ impl Typeface {
         let size = UVec2::new(COLUMNS, (ALPHABET.len() as u32).div_ceil(COLUMNS)) * CELL_TEXELS;
         let mut ink = vec![0; size.element_product() as usize];
         for (index, (letter, _)) in ALPHABET.iter().enumerate() {
-            pen.write(&letter.to_string(), ORIGIN_TEXELS, |within, cover| {
+            pen.write(&letter.to_string(), ORIGIN_TEXELS, |within, opacity| {
                 let at = cell_of(index) * CELL_TEXELS + within.min(UVec2::splat(CELL_TEXELS - 1));
-                ink[(at.y * size.x + at.x) as usize] = (cover * 255.0) as u8;
+                ink[(at.y * size.x + at.x) as usize] = (opacity * 255.0) as u8;
             });
         }
         let atlas = Picture::from_fn(size, |at| [ink[(at.y * size.x + at.x) as usize]; 4]);

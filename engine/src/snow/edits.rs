@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec3};
 
 use super::Snow;
-use super::edit::{Carrier, Launch};
+use super::edit::{Carrier, Departure};
 use super::pages::FixtureId;
 use super::scene::Fixture;
 use crate::error::{Result, require};
@@ -12,7 +12,7 @@ use crate::weather::Weather;
 
 const MAX_THROW_M_PER_S: f32 = 100.0;
 
-/// Marks.
+/// These calls mark the snow, and carry none away.
 impl Snow {
     /// Makes a round pile of fresh snow, or a dent if `amount_m` is negative: that deep at the centre,
     /// and easing to nothing at the rim. It never digs below the ground, and its pile does not slump.
@@ -56,7 +56,7 @@ impl Snow {
     }
 }
 
-/// Carriers.
+/// These calls move snow between the field and its carriers.
 impl Snow {
     /// Adds an empty carrier that holds up to `capacity_m3`, which may be infinite, and returns its handle.
     pub fn add_carrier(&mut self, capacity_m3: f32) -> Result<Carrier> {
@@ -87,24 +87,24 @@ impl Snow {
         self.spill(carrier, 1.0, from, velocity)
     }
 
-    /// As [`Self::throw`], with only a `share` of the load, from 0 to 1.
+    /// Does as [`Self::throw`] does, with only a `share` of the load, from 0 to 1.
     pub fn spill(&mut self, carrier: Carrier, share: f32, from: Vec3, velocity: Vec3) -> Result<()> {
         let grid = self.pages.table.paging.grid;
         grid.check_points(&[from])?;
         let is_possible = velocity.length() <= MAX_THROW_M_PER_S;
         require!(is_possible, "velocity is {velocity}, but must be at most {MAX_THROW_M_PER_S} m/s");
-        self.editor.release(grid, carrier, share, Launch::Thrown { from, velocity })
+        self.editor.release(grid, carrier, share, Departure::Thrown { from, velocity })
     }
 
     /// Sets down a `share` of the load, from 0 to 1, as a loose pile.
     pub fn pour(&mut self, carrier: Carrier, share: f32, at: Vec2) -> Result<()> {
         let grid = self.pages.table.paging.grid;
         grid.check_spots(&[at])?;
-        self.editor.release(grid, carrier, share, Launch::Poured { at })
+        self.editor.release(grid, carrier, share, Departure::Poured { at })
     }
 }
 
-/// Weather.
+/// These calls give the snow its weather.
 impl Snow {
     /// Holds `weather` for `seconds` of weather time, up to 12 hours. Snow falls, drifts, settles and
     /// melts, on the ground and on every fixture, after the tick's edits. A bounded field takes it all
@@ -139,7 +139,7 @@ impl Snow {
     }
 }
 
-/// Fixtures.
+/// These calls change what stands in the field.
 impl Snow {
     /// Stands another fixture in the field, with no snow on it, and returns its index. Snow that
     /// is lying stays as it is. To move a thing, remove it and add it again: only its surroundings

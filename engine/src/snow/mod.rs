@@ -74,7 +74,7 @@ use grid::amount::micrometres;
 use grid::{Grid, Paging};
 use ledger::Totals;
 use mirror::Mirror;
-use store::{Contents, PageRecord, PageState, PendingPage, StoredField, UnpackedPage};
+use store::{PageRecord, PageState, PendingPage, SaveContents, StoredField, UnpackedPage};
 use view::ChangeStamps;
 use weather::Effects;
 
@@ -107,7 +107,7 @@ impl Snow {
     pub fn new(frame: &mut Frame, settings: &SnowSettings, fixtures: Vec<Fixture>) -> Result<Self> {
         let mut snow = Self::empty(frame, settings, Paging::bounded(settings.grid()?), None)?;
         let mut page = snow.bake_whole(frame, fixtures)?;
-        page.cover_with(settings.lying());
+        page.lay_starting_snow(settings.lying());
         snow.insert_page(frame, page, 0, None)?;
         snow.totals.start = snow.mirror.lying_mass();
         Ok(snow)
@@ -121,14 +121,14 @@ impl Snow {
         let page = self.read_page_at_rest(frame).map_err(Error::in_file(path))?.wait(frame)?;
         let record = PageRecord { mass: page.snow.mass(), place: self.weathering.log.end(), ..PageRecord::default() };
         let packed = page.packed().map_err(Error::in_file(path))?;
-        Contents::new(self.stored(record.mass), vec![(record, packed)]).write(path)
+        SaveContents::new(self.stored(record.mass), vec![(record, packed)]).write(path)
     }
 
     /// Reads what [`Self::save`] wrote, and lays it among `fixtures`. Each that is where it was
     /// gets its cap back, in whatever order they come.
     pub fn load(frame: &mut Frame, path: impl AsRef<Path>, fixtures: Vec<Fixture>) -> Result<Self> {
         let path = path.as_ref();
-        let Contents { field, pages, .. } = store::read(path)?;
+        let SaveContents { field, pages, .. } = store::read(path)?;
         let (true, [(record, packed)]) = (field.is_bounded(), &pages[..]) else {
             return Err(Error::in_file(path)("it is a saved world, and not a bounded field"));
         };
@@ -205,7 +205,8 @@ impl Snow {
         place: u64,
         record: Option<&PageRecord>,
     ) -> Result<()> {
-        let (key, grid) = (page.key, page.grid);
+        let key = page.key;
+        let grid = page.grid;
         let slot =
             self.pages.table.room_for(key).ok_or(Error::OutOfMemory("the snow has no room for a page".into()))?;
         let cells = self.pages.insert(frame, &mut self.pools, slot, page)?;
@@ -219,11 +220,13 @@ impl Snow {
             .disturb(grid.bounds, if record.buried_at_um.is_some() { Disturbance::Tracks } else { Disturbance::Dug });
         self.editor.any_tracks = true;
         let loose = grid.tiles().squares().filter(|&tile| cells.tile(tile).iter().any(|cell| cell.loose > 0));
-        loose.for_each(|tile| self.editor.slumping.wake(Grid::tile_cells(tile)));
+        for tile in loose {
+            self.editor.slumping.wake(Grid::tile_cells(tile));
+        }
         Ok(())
     }
 
-    /// Whether a page can leave without snow that is being dug from it or thrown at it going astray.
+    /// Returns whether a page can leave without snow that is being dug from it or thrown at it going astray.
     pub(crate) fn can_evict(&self, key: IVec2) -> bool {
         !self.editor.is_moving_snow(self.pages.table.paging.grid, self.pages.table.paging.page_grid(key).bounds)
     }

@@ -8,7 +8,7 @@ use super::caps::Cap;
 use super::edit::{Carrier, Load, Lump};
 use super::grid::amount::metres;
 use super::ledger::Ledger;
-use super::mirror::Heights;
+use super::mirror::DrawnSurface;
 use super::scene::Explanation;
 use super::survey::Survey;
 use super::view::SnowView;
@@ -18,7 +18,7 @@ use crate::graph::Frame;
 use crate::math::Rect;
 use crate::weather::{Flurry, Sun, Weather};
 
-/// What the CPU knows in full.
+/// These calls choose what the CPU knows in full.
 impl Snow {
     /// Chooses the square in which queries are exact, by its centre and half its width, which may be
     /// infinite. Elsewhere they may answer with the mean of a tile of 16×16 cells, and much less is read back.
@@ -35,7 +35,7 @@ impl Snow {
         self.mirror.pin(&self.pages.table, cells);
     }
 
-    /// Whether a square has been pinned for so long that every query in it is exact.
+    /// Returns whether a square has been pinned for so long that every query in it is exact.
     pub fn is_pinned(&self, centre: Vec2, reach_m: f32) -> bool {
         self.mirror.is_reliable(&self.pages.table, self.cells_around(centre, reach_m))
     }
@@ -51,7 +51,7 @@ impl Snow {
     }
 }
 
-/// Questions that never block.
+/// These questions never block.
 impl Snow {
     /// Returns the depth as it is drawn.
     pub fn depth_at(&self, at: Vec2) -> Option<f32> {
@@ -158,8 +158,8 @@ impl Snow {
         }
     }
 
-    fn heights(&self) -> Heights<'_> {
-        Heights { pages: &self.pages, mirror: &self.mirror, step_left: self.weathering.mirrored_step_left() }
+    fn heights(&self) -> DrawnSurface<'_> {
+        DrawnSurface { pages: &self.pages, mirror: &self.mirror, step_left: self.weathering.mirrored_step_left() }
     }
 
     fn map(&self, value: impl Fn(Cell) -> f32) -> Vec<f32> {
@@ -173,7 +173,7 @@ impl Snow {
     }
 }
 
-/// Questions that [settle](Self::settle) the snow and wait for the GPU, and so are for tools and tests.
+/// These questions [settle](Self::settle) the snow and wait for the GPU, and so are for tools and tests.
 impl Snow {
     /// Returns what lies on each fixture, by its index: `None` for one that has no cap, or was removed.
     /// For a world, it lists the fixtures of one resident page after another.

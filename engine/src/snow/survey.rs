@@ -14,7 +14,7 @@ use crate::weather::Sun;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Survey {
-    /// 1 where the sun's rays reach, cloud aside, and 0 elsewhere.
+    /// This is 1 where the sun's rays reach, cloud aside, and 0 elsewhere.
     pub sunlit: Vec<f32>,
     /// Water on the ground, liquid or frozen, in mm.
     pub water_mm: Vec<f32>,
@@ -27,7 +27,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Waits for the GPU.
+    /// Reads the maps back, and waits for the GPU to do so.
     pub(super) fn take(frame: &mut Frame, pools: &mut Pools, pages: &mut Pages, sun: Sun) -> Result<Self> {
         let bounds = pages.table.extent.bounds;
         let cells_across = bounds.size();

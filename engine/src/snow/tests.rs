@@ -13,7 +13,8 @@ use crate::graph::tests::validated;
 
 fn walled_field(frame: &mut Frame) -> Snow {
     let mut settings = SnowSettings::new(Vec2::new(3.0, 2.1), 0.03);
-    (settings.depth_m, settings.density) = (0.25, 137.3);
+    settings.depth_m = 0.25;
+    settings.density = 137.3;
     let [mut wall, mut step] = [Model::default(), Model::default()];
     wall.add_box(Vec3::new(2.2, 0.0, 0.3), Vec3::new(2.4, 1.0, 1.5), Paint::hex(0));
     step.add_box(Vec3::ZERO, Vec3::new(0.8, 0.1, 2.1), Paint::hex(0));
@@ -27,11 +28,13 @@ fn any_edge(rng: &mut Rng, near: Vec2) -> [Vec3; 2] {
 
 /// A player whose every move depends on what the snow has told it. Returns all that it was told.
 fn play(frame: &mut Frame, snow: &mut Snow) -> Vec<String> {
-    let (mut rng, mut told) = (Rng::with_seed(5), Vec::new());
+    let mut rng = Rng::with_seed(5);
+    let mut told = Vec::new();
     let shovel = snow.add_carrier(0.02).unwrap();
     let mut at = Vec2::ONE;
     for _ in 0..250 {
-        let (depth, load) = (snow.depth_at(at).unwrap(), snow.load_of(shovel));
+        let depth = snow.depth_at(at).unwrap();
+        let load = snow.load_of(shovel);
         let centre = Vec3::new(at.x, depth + 0.08, at.y);
         told.push(format!(
             "{depth} {load:?} {:?} {:?}",
@@ -100,14 +103,16 @@ fn confirmed(snow: &Snow) -> Vec<Cell> {
 fn the_cpu_foresees_the_gpus_cuts_bit_for_bit() {
     let mut frame = validated(1);
     let mut snow = walled_field(&mut frame);
-    let (shovel, mut rng) = (snow.add_carrier(f32::INFINITY).unwrap(), Rng::with_seed(2));
+    let shovel = snow.add_carrier(f32::INFINITY).unwrap();
+    let mut rng = Rng::with_seed(2);
     for _ in 0..12 {
         for _ in 0..6 {
             let near = Vec2::new(rng.f32() * 3.0, rng.f32() * 2.1);
             snow.sweep(shovel, any_edge(&mut rng, near), any_edge(&mut rng, near + 0.1)).unwrap();
             snow.tick_blocking(&mut frame, 0.01).unwrap();
         }
-        let (load, cells) = (snow.load_of(shovel), predicted(&snow));
+        let load = snow.load_of(shovel);
+        let cells = predicted(&snow);
         assert!(cells != confirmed(&snow));
         snow.settle(&mut frame).unwrap();
         assert_eq!(snow.load_of(shovel), load);
@@ -126,7 +131,8 @@ fn a_game_that_never_holds_its_tick_still_hears_back() {
             frame.finish().unwrap();
         }
     }
-    assert!(snow.depth_at(Vec2::ONE) > Some(0.33) && snow.ledger().balanced);
+    assert!(snow.depth_at(Vec2::ONE) > Some(0.33));
+    assert!(snow.ledger().balanced);
 }
 
 #[test]
@@ -152,15 +158,18 @@ fn a_fan_of_triangles_covers_each_cell_exactly_once() {
                 *covered.entry(cell).or_default() += 1;
             }
         }
-        assert!(covered.len() == 144 && covered.values().all(|&times| times == 1), "{hub}");
+        assert_eq!(covered.len(), 144, "{hub}");
+        assert!(covered.values().all(|&times| times == 1), "{hub}");
     }
 }
 
 #[test]
 fn moving_a_prop_bakes_only_its_surroundings_to_the_same_result_as_a_full_bake() {
-    let (mut frame, mut rng) = (validated(1), Rng::with_seed(8));
+    let mut frame = validated(1);
+    let mut rng = Rng::with_seed(8);
     let mut prop = |index: usize| {
-        let (mut model, size) = (Model::default(), Vec3::new(rng.f32() * 2.0, rng.f32() * 1.2, rng.f32()) + 0.03);
+        let mut model = Model::default();
+        let size = Vec3::new(rng.f32() * 2.0, rng.f32() * 1.2, rng.f32()) + 0.03;
         let foot = Vec3::new(rng.f32() * 27.0 - 1.0, [0.0, 0.0, 0.0, 2.0][index % 4], rng.f32() * 21.0 - 1.0);
         model.add_box(Vec3::ZERO, size, Paint::hex(0));
         let placement = glam::Affine3A::from_rotation_translation(glam::Quat::from_rotation_y(rng.f32() * 6.0), foot);

@@ -3,7 +3,7 @@
 use super::Snow;
 use super::edit::PendingTallies;
 use super::grid::Grid;
-use super::mirror::{Heights, PendingSnapshot};
+use super::mirror::{DrawnSurface, PendingSnapshot};
 use super::weather::{Pace, PendingTurnover};
 use crate::error::{Result, require};
 use crate::graph::Frame;
@@ -20,7 +20,7 @@ pub struct PendingTick {
 }
 
 impl Snow {
-    /// Whether the results that the coming tick must see have arrived. It never blocks.
+    /// Returns whether the results that the coming tick must see have arrived. It never blocks.
     ///
     /// A game that holds its tick until this is true plays out the same whenever readbacks land.
     /// One that ticks regardless still conserves mass, but its queries trail by varying amounts.
@@ -89,7 +89,7 @@ impl Snow {
         }
     }
 
-    /// Whether the mirror has all that it wants, as it is on the GPU.
+    /// Returns whether the mirror has all that it wants, as it is on the GPU.
     fn is_up_to_date(&self) -> bool {
         self.pending.is_empty()
             && self.evictions.draining.is_empty()
@@ -110,7 +110,7 @@ impl Snow {
             self.mirror.pin(&self.pages.table, cells);
         }
         let heights =
-            Heights { pages: &self.pages, mirror: &self.mirror, step_left: self.weathering.mirrored_step_left() };
+            DrawnSurface { pages: &self.pages, mirror: &self.mirror, step_left: self.weathering.mirrored_step_left() };
         self.editor.advance(&heights, seconds);
         let has_steps = self.weathering.advance(frame, &mut self.pools, &mut self.pages, self.tick, pace)?;
         let has_edits = self.editor.has_edits() || !self.editor.slumping.is_still();

@@ -17,19 +17,20 @@ use crate::snow::{Fixture, Snow};
 /// The width of a chunk. Chunk (0, 0) has its north-west corner at the origin.
 pub const CHUNK_M: f32 = 32.0;
 
-const PACKING: Packing = Packing { magic: b"FIRNCHNK", what: "a baked chunk", version: 1, most_megabytes: 256 };
+const PACKING: Packing = Packing { magic: b"FIRNCHNK", what: "a baked chunk", version: 1, max_megabytes: 256 };
 
 /// Everything that stands still. It is asked from worker threads, for any chunk in any order.
 pub trait Land: Send + Sync + 'static {
-    /// Changes whenever [`Self::build`] would give anything else, which makes a cached bake stale.
+    /// Returns a number that changes whenever [`Self::build`] would give anything else, which makes a cached bake
+    /// stale.
     fn stamp(&self, chunk: IVec2) -> u64;
 
-    /// What is in the chunk, in world space.
+    /// Returns what is in the chunk, in world space.
     fn build(&self, chunk: IVec2) -> Chunk;
 
-    /// Things over the chunk that shelter the ground and may later move, such as parked cars. Each
+    /// Returns the things over the chunk that shelter the ground and may later move, such as parked cars. Each
     /// has a number that is its own in the whole land.
-    fn covers(&self, _chunk: IVec2) -> Vec<(u64, Fixture)> {
+    fn shelters(&self, _chunk: IVec2) -> Vec<(u64, Fixture)> {
         Vec::new()
     }
 
@@ -60,7 +61,7 @@ pub struct BakedChunk {
     pub is_fresh: bool,
 }
 
-/// Version 1. Each fixture comes with whether it is bare.
+/// This is version 1 of the format. Each fixture comes with whether it is bare.
 #[derive(Serialize, Deserialize)]
 struct StoredChunk {
     stamp: u64,
@@ -77,7 +78,8 @@ pub fn bake(land: &dyn Land, chunk: IVec2, cache: &Path) -> Result<()> {
 impl BakedChunk {
     /// Reads it from the cache, unless its file is missing, stale or damaged.
     pub fn of(land: &dyn Land, chunk: IVec2, cache: Option<&Path>) -> Self {
-        let (stamp, path) = (land.stamp(chunk), cache.map(|folder| path_of(folder, chunk)));
+        let stamp = land.stamp(chunk);
+        let path = cache.map(|folder| path_of(folder, chunk));
         path.as_deref().and_then(|path| Self::cached(stamp, path)).unwrap_or_else(|| {
             let baked = Self::built(land, chunk);
             if let Some(Err(error)) = path.map(|path| baked.store(stamp, &path)) {
@@ -94,13 +96,14 @@ impl BakedChunk {
     }
 
     fn cached(stamp: u64, path: &Path) -> Option<Self> {
-        let record = PACKING.unpack(&files::read(path, PACKING.most_megabytes).ok()?).ok()?;
+        let record = PACKING.unpack(&files::read(path, PACKING.max_megabytes).ok()?).ok()?;
         let stored: StoredChunk = (record.version == PACKING.version).then(|| record.parse().ok())??;
         (stored.stamp == stamp && stored.picture.is_whole()).then_some(())?;
         // This marks it as lately used, so that pruning takes it last.
         File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now())).ok();
-        let restored =
-            |(fixture, is_bare)| Fixture::restored(fixture).ok().map(|own| if is_bare { own.bare() } else { own });
+        let restored = |(fixture, is_bare)| {
+            Fixture::restored(fixture).ok().map(|fixture| if is_bare { fixture.bare() } else { fixture })
+        };
         let fixtures = stored.fixtures.into_iter().map(restored).collect::<Option<_>>()?;
         Some(Self { picture: stored.picture, fixtures, obstacles: Collider::of(stored.obstacles), is_fresh: false })
     }

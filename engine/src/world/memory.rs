@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Key;
+use super::ChunkKey;
 use super::spill::{PackedSnow, SpillStore};
 use crate::jobs::Jobs;
 use crate::snow::store::{PageRecord, PageState};
@@ -12,14 +12,14 @@ use crate::snow::{Log, MassBound};
 pub type SpilledChunk = (PageRecord, PackedSnow);
 
 #[derive(Default)]
-pub struct Memory {
-    spilled: BTreeMap<Key, SpilledChunk>,
+pub struct SpilledChunks {
+    spilled: BTreeMap<ChunkKey, SpilledChunk>,
     /// The records of the chunks that have left, and whose snow is still on its way back from the GPU.
-    leaving: BTreeMap<Key, PageRecord>,
+    leaving: BTreeMap<ChunkKey, PageRecord>,
     store: SpillStore,
 }
 
-impl Memory {
+impl SpilledChunks {
     pub fn len(&self) -> usize {
         self.spilled.len()
     }
@@ -29,12 +29,12 @@ impl Memory {
         self.leaving.insert(record.key, record);
     }
 
-    pub fn expected(&self, key: Key) -> Option<PageRecord> {
+    pub fn expected(&self, key: ChunkKey) -> Option<PageRecord> {
         self.leaving.get(&key).copied()
     }
 
     /// Has a worker pack the snow that was expected, and move it to the disk.
-    pub fn spill(&mut self, jobs: &Jobs, key: Key, state: PageState, limit_um: u32) {
+    pub fn spill(&mut self, jobs: &Jobs, key: ChunkKey, state: PageState, limit_um: u32) {
         if let Some(record) = self.leaving.remove(&key) {
             let record = measured(record, &state, limit_um);
             self.put((record, self.store.spill(jobs, move || pack(&state))));
@@ -50,7 +50,7 @@ impl Memory {
         self.spilled.insert(chunk.0.key, chunk);
     }
 
-    pub fn take(&mut self, key: Key) -> Option<SpilledChunk> {
+    pub fn take(&mut self, key: ChunkKey) -> Option<SpilledChunk> {
         self.spilled.remove(&key)
     }
 

@@ -47,7 +47,7 @@ pub struct Census {
 }
 
 /// A chunk's number, in an order that is the same on every run.
-type Key = [i32; 2];
+type ChunkKey = [i32; 2];
 
 /// The chunks near a focus.
 ///
@@ -60,11 +60,11 @@ pub struct World {
     pub obstacles: Obstacles,
     land: Arc<dyn Land>,
     settings: WorldSettings,
-    residents: BTreeMap<Key, Resident>,
+    residents: BTreeMap<ChunkKey, Resident>,
     arriving: VecDeque<streaming::Arriving>,
-    memory: memory::Memory,
-    /// The covers that have moved since the last tick.
-    moved_covers: VecDeque<(u64, Option<Fixture>)>,
+    memory: memory::SpilledChunks,
+    /// The shelters that have moved since the last tick.
+    moved_shelters: VecDeque<(u64, Option<Fixture>)>,
     /// These are the world's own, so that a long bake never delays a readback.
     loaders: Jobs,
     tick: u64,
@@ -89,8 +89,8 @@ impl World {
             settings: settings.clone(),
             residents: BTreeMap::new(),
             arriving: VecDeque::new(),
-            memory: memory::Memory::default(),
-            moved_covers: VecDeque::new(),
+            memory: memory::SpilledChunks::default(),
+            moved_shelters: VecDeque::new(),
             loaders,
             tick: 0,
             census: Census::default(),
@@ -101,7 +101,9 @@ impl World {
     pub fn clear(&mut self) {
         let (weathering, totals) = self.snow.history_mut();
         weathering.log.clear();
-        self.memory.drop_all().for_each(|mass| totals.melt_paged_out(mass));
+        for mass in self.memory.drop_all() {
+            totals.melt_paged_out(mass);
+        }
     }
 
     /// Changes [`WorldSettings::watch_m`].
@@ -121,12 +123,12 @@ impl World {
         log.weather_coat(coat, mark.replace(log.end()).unwrap_or(log.end()));
     }
 
-    /// Takes away one of the land's [covers](Land::covers), or stands it somewhere else, from the next tick on.
-    pub fn move_cover(&mut self, id: u64, cover: Option<Fixture>) {
-        self.moved_covers.push_back((id, cover.map(Fixture::bare)));
+    /// Takes away one of the land's [shelters](Land::shelters), or stands it somewhere else, from the next tick on.
+    pub fn move_shelter(&mut self, id: u64, shelter: Option<Fixture>) {
+        self.moved_shelters.push_back((id, shelter.map(Fixture::bare)));
     }
 
-    /// Whether all that the coming tick must see has arrived. It never blocks.
+    /// Returns whether all that the coming tick must see has arrived. It never blocks.
     pub fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
         Ok(self.snow.ready(frame)? && !self.has_late_arrival())
     }
@@ -182,8 +184,8 @@ impl World {
     fn follow(&mut self, frame: &mut Frame, focus: Vec2) -> Result<()> {
         settings::check_focus(focus)?;
         self.snow.watch(focus, self.settings.watch_m);
-        while let Some((id, cover)) = self.moved_covers.pop_front() {
-            self.snow.place_fixture(frame, FixtureId::Cover(id), cover)?;
+        while let Some((id, shelter)) = self.moved_shelters.pop_front() {
+            self.snow.place_fixture(frame, FixtureId::Shelter(id), shelter)?;
         }
         self.spill_evicted();
         Ok(())
@@ -213,9 +215,13 @@ impl World {
     /// Forgets the distant chunks that the weather has bared or buried, and the weather that no chunk needs.
     fn forget_what_is_gone(&mut self) {
         let (weathering, totals) = self.snow.history_mut();
-        self.memory.drop_buried(&weathering.log).for_each(|mass| totals.forget(mass));
+        for mass in self.memory.drop_buried(&weathering.log) {
+            totals.forget(mass);
+        }
         if weathering.log.skip_melted_past() {
-            self.memory.drop_melted(&weathering.log).for_each(|mass| totals.melt_paged_out(mass));
+            for mass in self.memory.drop_melted(&weathering.log) {
+                totals.melt_paged_out(mass);
+            }
         }
         let arriving = self.arriving.iter().map(|arriving| arriving.place);
         weathering.trim_log(self.memory.places().chain(arriving));

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{Key, chunk};
+use super::{ChunkKey, chunk};
 use crate::geometry::{Collider, Contact, Hit};
 
 /// The [obstacles](super::Chunk::obstacles) of a world's resident chunks.
 #[derive(Default)]
-pub struct Obstacles(pub(super) BTreeMap<Key, Collider>);
+pub struct Obstacles(pub(super) BTreeMap<ChunkKey, Collider>);
 
 impl Obstacles {
     /// Returns how a sphere of up to a metre's radius overlaps them.

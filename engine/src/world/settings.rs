@@ -32,7 +32,7 @@ pub struct WorldSettings {
     pub watch_m: f32,
     /// The width of a cell, which must go into 2 m a whole number of times. Default: 0.1.
     pub cell_m: f32,
-    /// As [`SnowSettings::limit_m`]. Default: 0.5.
+    /// Snowfall raises no spot above this depth, as with [`SnowSettings::limit_m`]. Default: 0.5.
     pub limit_m: f32,
 }
 

@@ -11,10 +11,10 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once, PoisonError};
 
 use crossbeam::queue::SegQueue;
 
-use crate::files::{Part, PartId};
+use crate::files::{ArchivePart, PartId};
 use crate::jobs::{Jobs, Priority};
 
-const PAGE_BYTES: usize = 16 << 10;
+const BLOCK_BYTES: usize = 16 << 10;
 
 #[derive(Default)]
 pub struct SpillStore {
@@ -31,12 +31,12 @@ struct Bytes {
 }
 
 enum Home {
-    Disk(Pages),
+    Disk(Blocks),
     Memory(Vec<u8>),
 }
 
-/// Pages of the spill file, which are free again once this is dropped.
-struct Pages {
+/// Blocks of the spill file, which are free again once this is dropped.
+struct Blocks {
     file: Arc<SpillFile>,
     offsets: Vec<u64>,
     len: usize,
@@ -74,7 +74,7 @@ impl SpillStore {
 }
 
 impl PackedSnow {
-    /// Keeps it in memory.
+    /// Makes packed snow that stays in memory.
     pub fn new(pack: impl FnOnce() -> Vec<u8> + Send + 'static) -> Self {
         Self::lazy(move || {
             let packed = pack();
@@ -87,14 +87,14 @@ impl PackedSnow {
     }
 }
 
-impl Part for PackedSnow {
+impl ArchivePart for PackedSnow {
     fn id(&self) -> PartId {
         self.0.id
     }
 
     fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
         match &self.0.home {
-            Home::Disk(pages) => pages.read().map(Cow::Owned),
+            Home::Disk(blocks) => blocks.read().map(Cow::Owned),
             Home::Memory(packed) => Ok(Cow::Borrowed(packed)),
         }
     }
@@ -104,7 +104,7 @@ impl Bytes {
     /// A disk that is full must not cost the player their tracks, so then it stays in memory.
     fn on_disk(packed: Vec<u8>, file: Arc<SpillFile>) -> Self {
         let id = PartId::of(&packed);
-        let home = Pages::write(file, &packed).map(Home::Disk).unwrap_or_else(|cause| {
+        let home = Blocks::write(file, &packed).map(Home::Disk).unwrap_or_else(|cause| {
             static WARNED: Once = Once::new();
             WARNED.call_once(|| tracing::warn!("keeping distant snow in memory: {cause}"));
             Home::Memory(packed)
@@ -113,40 +113,42 @@ impl Bytes {
     }
 }
 
-impl Pages {
+impl Blocks {
     fn write(file: Arc<SpillFile>, bytes: &[u8]) -> io::Result<Self> {
-        let take_page =
-            |_| file.free_offsets.pop().unwrap_or_else(|| file.end.fetch_add(PAGE_BYTES as u64, Ordering::Relaxed));
-        let offsets = bytes.chunks(PAGE_BYTES).map(take_page).collect();
-        let pages = Self { file, offsets, len: bytes.len() };
-        let mut slot = pages.file.lock();
+        let take_block =
+            |_| file.free_offsets.pop().unwrap_or_else(|| file.end.fetch_add(BLOCK_BYTES as u64, Ordering::Relaxed));
+        let offsets = bytes.chunks(BLOCK_BYTES).map(take_block).collect();
+        let blocks = Self { file, offsets, len: bytes.len() };
+        let mut slot = blocks.file.lock();
         let file = match &mut *slot {
             Some(file) => file,
             none => none.insert(tempfile::tempfile()?),
         };
-        for (page, &offset) in bytes.chunks(PAGE_BYTES).zip(&pages.offsets) {
+        for (block, &offset) in bytes.chunks(BLOCK_BYTES).zip(&blocks.offsets) {
             file.seek(SeekFrom::Start(offset))?;
-            file.write_all(page)?;
+            file.write_all(block)?;
         }
         drop(slot);
-        Ok(pages)
+        Ok(blocks)
     }
 
     fn read(&self) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; self.len];
         let mut slot = self.file.lock();
         let file = slot.as_mut().ok_or(io::ErrorKind::NotFound)?;
-        for (page, &offset) in bytes.chunks_mut(PAGE_BYTES).zip(&self.offsets) {
+        for (block, &offset) in bytes.chunks_mut(BLOCK_BYTES).zip(&self.offsets) {
             file.seek(SeekFrom::Start(offset))?;
-            file.read_exact(page)?;
+            file.read_exact(block)?;
         }
         Ok(bytes)
     }
 }
 
-impl Drop for Pages {
+impl Drop for Blocks {
     fn drop(&mut self) {
-        self.offsets.iter().for_each(|&offset| self.file.free_offsets.push(offset));
+        for &offset in &self.offsets {
+            self.file.free_offsets.push(offset);
+        }
     }
 }
 

@@ -4,9 +4,9 @@ use glam::{IVec2, Vec2};
 
 use super::chunk::{self, BakedChunk};
 use super::memory::SpilledChunk;
-use super::{Key, Resident, World};
+use super::{ChunkKey, Resident, World};
 use crate::error::{Error, Result};
-use crate::files::Part;
+use crate::files::ArchivePart;
 use crate::geometry::Collider;
 use crate::graph::Frame;
 use crate::jobs::{Job, Priority};
@@ -27,7 +27,7 @@ pub struct Arriving {
     pub place: u64,
     /// What it is being loaded from, if it has been disturbed.
     pub spilled: Option<SpilledChunk>,
-    key: Key,
+    key: ChunkKey,
     due_tick: u64,
     job: Job<Result<LoadedChunk>>,
 }
@@ -44,7 +44,7 @@ impl World {
     pub(super) fn send_for_near(&mut self, focus: Vec2) {
         let reach_m = self.settings.reach_m;
         let near = Rect { min: chunk::under(focus - reach_m), max: chunk::under(focus + reach_m) + 1 }.squares();
-        let is_known = |key: Key| {
+        let is_known = |key: ChunkKey| {
             self.residents.contains_key(&key)
                 || self.arriving.iter().any(|arriving| arriving.key == key)
                 || self.memory.expected(key).is_some()
@@ -52,7 +52,9 @@ impl World {
         let mut wanted: Vec<_> =
             near.filter(|&at| chunk::distance_m(at, focus) <= reach_m && !is_known(at.into())).collect();
         wanted.sort_by_key(|&at| chunk::distance_m(at, focus) as u32);
-        wanted.into_iter().for_each(|at| self.send_for(at));
+        for at in wanted {
+            self.send_for(at);
+        }
     }
 
     pub(super) fn has_late_arrival(&self) -> bool {
@@ -122,7 +124,7 @@ impl World {
         })
     }
 
-    fn is_distant(&self, key: Key, focus: Vec2) -> bool {
+    fn is_distant(&self, key: ChunkKey, focus: Vec2) -> bool {
         chunk::distance_m(key.into(), focus) > self.settings.leaving_m()
     }
 
@@ -138,8 +140,9 @@ impl World {
         let load = move || {
             let _zone = zone("load chunk");
             let BakedChunk { picture, fixtures, obstacles, is_fresh } = BakedChunk::of(&*land, chunk, cache.as_deref());
-            let covers = land.covers(chunk).into_iter().map(|(id, cover)| (Some(FixtureId::Cover(id)), cover.bare()));
-            let fixtures = fixtures.into_iter().map(|fixture| (None, fixture)).chain(covers);
+            let shelters =
+                land.shelters(chunk).into_iter().map(|(id, shelter)| (Some(FixtureId::Shelter(id)), shelter.bare()));
+            let fixtures = fixtures.into_iter().map(|fixture| (None, fixture)).chain(shelters);
             let mut page = baker.bake(&helpers, chunk, fixtures, heading)?;
             if let Some((record, snow)) = stored {
                 let packed = snow.bytes().map_err(|cause| cause.to_string());

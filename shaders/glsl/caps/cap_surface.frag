@@ -1,15 +1,15 @@
 #version 450
 #include "snow/look.glsl"
 
-layout(location = 0) in Place place;
-layout(location = 3) in vec4 normal_and_cover;
+layout(location = 0) in LitPoint place;
+layout(location = 3) in vec4 normal_and_coverage;
 layout(location = 4) in vec4 coat;
 layout(location = 5) in vec2 grain_at;
 layout(location = 0) out vec4 colour;
 
 void main() {
     Grain grain = grain_of(grain_at);
-    half margin = cover_margin(half(normal_and_cover.w), half(coat.z), grain);
+    half margin = coverage_margin(half(normal_and_coverage.w), half(coat.z), grain);
     if (margin < half(0.0)) discard;
-    colour = lit_snow(place, normalize(half3(normal_and_cover.xyz)), grain, margin, half(0.0), half(coat.z));
+    colour = lit_snow(place, normalize(half3(normal_and_coverage.xyz)), grain, margin, half(0.0), half(coat.z));
 }

@@ -4,7 +4,7 @@
 layout(binding = 4) restrict readonly buffer Points { CapPoint points[]; };
 layout(binding = 5) restrict readonly buffer Snows { CapSnow snows[]; };
 
-// Clear of the face under it, so that the two do not flicker.
+// A cap is lifted clear of the face under it, so that the two do not flicker.
 const float LIFT_M = 0.003;
 const float RISES[RINGS] = float[](0.0, 0.55, 1.0);
 const float INSETS[RINGS] = float[](0.0, -0.14, 1.0);
@@ -13,8 +13,8 @@ const float UPWARDS[RINGS] = float[](-0.1, 0.55, 4.0);
 struct CapVertex {
     vec3 position;
     vec3 normal;
-    vec2 grain_at; // With the lip unrolled, so that the grain does not streak down it.
-    float cover; // 1 when the last clumps have joined.
+    vec2 grain_at; // The lip is unrolled in this, so that the grain does not streak down it.
+    float coverage; // This is 1 when the last clumps have joined.
     Film film;
 };
 
@@ -29,7 +29,7 @@ CapVertex cap_vertex(float step_left) {
         return CapVertex(point.position + point.normal * LIFT_M * 4.0, point.normal, grain_at, depth_m / limit_m * 0.3, film_of(snow.skin));
     }
     vec3 outward = vec3(point.outward.x, 0.0, point.outward.y);
-    // Along the face, so that a sloping cap is as thick at its edges as in its middle.
+    // This lies along the face, so that a sloping cap is as thick at its edges as in its middle.
     vec3 along = outward - vec3(0.0, dot(outward, point.normal) / point.normal.y, 0.0);
     vec3 position = point.position - along * (INSETS[ring] * min(depth_m * 0.8, point.inset_m));
     position.y += RISES[ring] * depth_m + LIFT_M;

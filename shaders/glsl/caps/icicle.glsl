@@ -3,7 +3,7 @@
 
 struct Icicle {
     vec3 root;
-    float scale; // Of the length at its point.
+    float scale; // Its share of the length at its point.
     uint point;
     float drip_phase;
     vec2 unused;

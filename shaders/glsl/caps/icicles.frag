@@ -1,7 +1,7 @@
 #version 450
 #include "render/light.glsl"
 
-layout(location = 0) in Place place;
+layout(location = 0) in LitPoint place;
 layout(location = 3) in vec4 normal_and_tip;
 layout(location = 0) out vec4 colour;
 

@@ -10,7 +10,7 @@ layout(push_constant) uniform Push {
     float dripping;
 };
 
-layout(location = 0) out Place place;
+layout(location = 0) out LitPoint place;
 layout(location = 3) out vec4 normal_and_tip;
 
 void main() {

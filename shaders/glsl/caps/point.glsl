@@ -14,7 +14,7 @@ struct CapPoint {
     uint cell;      // This counts from its page's corner, in 16 signed bits each way.
     vec3 normal;
     float inset_m;  // The most that the top draws back from an open edge.
-    vec2 outward;   // Over that edge. 0 elsewhere.
+    vec2 outward;   // This points out over that edge, and is 0 elsewhere.
     ivec2 facing;   // The normal's x and z, up to ONE.
     int height;     // µm
     uint limit;     // µm

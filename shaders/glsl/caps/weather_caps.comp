@@ -11,7 +11,7 @@ layout(binding = 2) restrict buffer Snows { CapSnow snows[]; };
 layout(binding = 3) restrict readonly buffer Shade { Span shade[]; };
 // Icicles grow by these µm from each source, and shrink by these.
 layout(binding = 4) uniform Icing {
-    ivec2 to_sun; // Level, up to ONE.
+    ivec2 to_sun; // The level direction to the sun, up to ONE.
     uint from_sun;
     uint from_heat;
     uint from_sleet;
@@ -58,7 +58,7 @@ void main() {
         frosting = is(point, ON_GLASS) ? frosting : 0;
     }
     uint limit = min(point.limit, forcing.limit), melt = is(point, ON_HEATED) ? icing.heated_melt : 0;
-    weather(snow.cell, snow.skin, Aspect(share, share, 0, frosting, limit, melt, sunlit, false));
+    weather(snow.cell, snow.skin, SpotAspect(share, share, 0, frosting, limit, melt, sunlit, false));
 
     if (is(point, ON_EAVE)) {
         uint fed = snow.cell.depth < FEEDING_UM ? 0 : (sunlit ? icing.from_sun : 0) + (is(point, ON_HEATED) ? icing.from_heat : 0);

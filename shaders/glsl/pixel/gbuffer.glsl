@@ -10,7 +10,7 @@ SHARED uint FIRST_MOVER = 512;
 struct GBufferTexel {
     float height_m;
     vec3 normal;
-    vec3 colour; // sRGB. Snow's red is its slush.
+    vec3 colour; // This is sRGB. Snow's red is its slush.
     uint kind;
     int tone;    // Steps along its ramp, from -2 to 1.
     uint thing;  // Outlines part things with different numbers.

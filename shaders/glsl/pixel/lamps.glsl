@@ -1,7 +1,7 @@
 // The lamps near a pixel, and the ramps that light picks colours from.
 #include "pixel/view.glsl"
 
-// Shade, sun, and then three rings for each hue of lamp.
+// There are ramps for shade and sun, and then three rings for each hue of lamp.
 SHARED int RAMPS = 14;
 SHARED int RAMP_STEPS = 5;
 
@@ -12,9 +12,9 @@ struct PixelLamp {
     float spread; // The cosine at the edge of its cone.
     vec2 pixel;
     float strength;
-    float halo;   // In pixels.
+    float halo;   // The halo's radius, in pixels.
     uint hue;
-    int slot;     // In the atlas of shadows, or -1.
+    int slot;     // Its place in the atlas of shadows, or -1.
     vec2 unused;
 };
 
@@ -35,14 +35,14 @@ uvec4 bin_of(ivec2 pixel) {
     return bins[bin.y * view.bins_wide + bin.x];
 }
 
-// Before its shadows, and whichever way the surface faces.
+// Returns a lamp's light at a point, before its shadows and whichever way the surface faces.
 float light_from(PixelLamp lamp, vec3 position) {
     vec3 away = (position - lamp.position) / lamp.reach_m;
     float square = dot(away, away), left = max(1.0 - square, 0.0);
     return lamp.strength * left * left * clamp((dot(away, lamp.aim) * inversesqrt(square + 1e-6) - lamp.spread) * 12.0, 0.0, 1.0);
 }
 
-// From 0, unlit, to 3.
+// Returns the ring that some light falls in, from 0, unlit, to 3.
 int ring_of(float light) {
     return int(light > 0.06) + int(light > 0.17) + int(light > 0.33);
 }

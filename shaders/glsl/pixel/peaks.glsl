@@ -2,7 +2,7 @@
 #include "pixel/window.glsl"
 
 layout(binding = 4) restrict readonly buffer Patches { Patch patches[]; };
-// For each tile, the highest that its snow stands. Below 0 if it was not laid out.
+// The highest that each tile's snow stands. It is below 0 if it was not laid out.
 layout(binding = 5) restrict readonly buffer Peaks { float peaks[]; };
 
 ivec2 cell_under(vec3 position) {
@@ -14,7 +14,7 @@ float peak_m(vec3 position) {
     return any(greaterThanEqual(uvec2(tile), uvec2(view.tiles_wide))) ? -1.0 : peaks[tile.y * view.tiles_wide + tile.x];
 }
 
-// The snow's top, and the ground.
+// Returns the snow's top, and the ground.
 vec2 levels_m(uint levels) {
     return vec2(levels & 0xffff, levels >> 16) * 1e-3;
 }

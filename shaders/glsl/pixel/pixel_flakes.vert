@@ -11,16 +11,16 @@ const float RESTING_M = 1.6, GLINTING_M = 0.25;
 layout(binding = 10) restrict readonly buffer Squares { ivec2 squares[]; };
 layout(push_constant) uniform Push {
     vec2 slant;       // How far it is blown for each metre down.
-    float fallen_m;   // By a flake of the least speed.
-    float fluffiness; // 1 for snow and 0 for rain.
+    float fallen_m;   // How far the slowest flake has fallen.
+    float fluffiness; // This is 1 for snow and 0 for rain.
 };
 
 void main() {
     ivec2 square = squares[gl_InstanceIndex];
-    uint own = scrambled(uvec2(scrambled(uvec2(square)), gl_VertexIndex / 6));
-    vec4 nature = unpackUnorm4x8(own);
+    uint seed = scrambled(uvec2(scrambled(uvec2(square)), gl_VertexIndex / 6));
+    vec4 nature = unpackUnorm4x8(seed);
     float speed = mix(1.0, 1.6, nature.x), falls = fallen_m * speed / (FLAKE_HEIGHT_M + RESTING_M) + nature.y + nature.w / 255.0;
-    vec2 landing = (vec2(square) + unpackUnorm2x16(scrambled(uvec2(own, falls)))) * FLAKE_SQUARE_M;
+    vec2 landing = (vec2(square) + unpackUnorm2x16(scrambled(uvec2(seed, falls)))) * FLAKE_SQUARE_M;
     vec3 position = vec3(landing.x, 0.0, landing.y);
 
     Patch below = Patch(NO_LEVELS, 0, 0, 0, 0);

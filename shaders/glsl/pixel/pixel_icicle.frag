@@ -9,7 +9,7 @@ layout(location = 0) out uvec4 packed;
 void main() {
     vec2 at = floor(from_root);
     float left = root_and_length.w - at.y;
-    // From one pixel at the point to three, for a long one, at the root.
+    // It widens from one pixel at the point to three, for a long one, at the root.
     float width = left > 9.0 ? 3.0 : left > root_and_length.w * 0.55 && root_and_length.w > 3.0 ? 2.0 : 1.0;
     bool in_spike = left > 0.0 && (at.x == 1.0 || (at.x == 2.0 && width > 1.0) || width > 2.0);
     vec3 position = root_and_length.xyz - vec3(0.0, at.y / (COSINE * view.pixels_per_m), 0.0);

@@ -17,7 +17,7 @@ const vec2 CORNERS[6] = vec2[](vec2(0, 0), vec2(1, 0), vec2(0, 1), vec2(0, 1), v
 
 void main() {
     Icicle icicle = icicles[gl_VertexIndex / 6];
-    // Larger than life, as all small things are here.
+    // Icicles are larger than life, as all small things are here.
     float rows_per_m = COSINE * view.pixels_per_m, rows = floor(length_m_of(icicle) * 2.4 * rows_per_m);
     float falling = fract(view.seconds / DRIP_SECONDS + icicle.drip_phase) * DRIP_SECONDS;
     drip_row = dripping > 0.0 && falling < 0.6 ? rows + 1.0 + floor(4.9 * falling * falling * rows_per_m) : -1.0;

@@ -12,6 +12,57 @@ layout(binding = 2, rgba8) restrict writeonly uniform image2D picture;
 SHARED int LONGEST_SHADOW_M = 7;
 const vec3 SCALE[6] = vec3[](
     vec3(0.16, 0.1, 0.3), vec3(0.2, 0.33, 0.58), vec3(0.13, 0.56, 0.56), vec3(0.4, 0.76, 0.38), vec3(0.93, 0.87, 0.25), vec3(0.98, 0.55, 0.2));
+const int SUNLIT_BAND = 4, LAST_BAND = 5;
+const float SUN_OVERLAY_OPACITY = 0.6, OVERLAY_SHADE = 0.9;
+
+// These keep a divisor, and the level direction to a light, from being zero.
+const float TINY = 1e-3, OFF_VERTICAL = 1e-4;
+
+// A reflection has these half sizes, in pixels at this scale, and each of its rows is shifted by a ripple.
+const float STREAK_PIXELS_PER_M = 20.0;
+const vec2 PUDDLE_STREAK = vec2(7.0, 26.0), DAMP_STREAK = vec2(6.0, 40.0);
+const uint RIPPLE_SEED = 7, RIPPLE_PIXELS = 3;
+// Its rings end at these shares of its size. On damp ground it breaks into stripes beyond the last.
+const float STREAK_CORE = 0.3, STREAK_MIDDLE = 0.65, STREAK_BREAKS = 0.4;
+const float HALO_CORE = 0.62, GLARE_PER_RING = 0.26;
+const int BRIGHTEST_RING = 3;
+
+// Surfaces take these shares of a lamp's light. Snow takes more for each metre that the lamp is above it.
+const float LEVEL_GAIN = 0.9, SNOW_GAIN_PER_M = 0.8, WALL_GAIN = 0.2, WALL_FACING_GAIN = 0.3, SHADOW_GAIN = 0.15;
+// The light fades this fast as a face turns away, and is at this share when it grazes.
+const float TERMINATOR_SLOPE = 6.0, GRAZING_GAIN = 0.3;
+// Fainter light is not tested for shadow.
+const float MIN_SHADOWED_GAIN = 0.01;
+// The shadow maps are read this far off the surface.
+const float LAMP_BIAS_M = 0.08, SUN_BIAS_TEXELS = 1.6;
+// A face is sunlit only if its cosine to the sun is above this.
+const float MIN_SNOW_TO_SUN = -0.12, MIN_SOLID_TO_SUN = 0.04;
+// With no sun, shapes are lit from the left, and by this much from behind the camera.
+const float FILL_FROM_BEHIND = 0.3;
+// What has a moving thing within this height above it is a step darker.
+const float CONTACT_SHADE_M = 0.6;
+const float LIGHT_CHECK = 1.04, DARK_CHECK = 0.96;
+
+// A drop is outlined if it is deeper than these: within one thing or from snow, and between two things.
+const float FOLD_M = 0.3, EDGE_M = 0.09;
+// A neighbour may stand this much higher at a wall's lip, at its foot, and under a cap.
+const float LIP_M = 0.01, FOOT_M = 0.12, UNDER_CAP_M = 0.3;
+const float MIN_TOWARD_EYE = 0.15;
+// These are places in `SIDES`.
+const int ABOVE = 0, BELOW = 3;
+// A packed texel's thing starts at this bit.
+const int THING_SHIFT = 6;
+
+// Faces are told apart by their normal's y.
+const float FLOOR_NORMAL_Y = 0.8, ROOF_NORMAL_Y = 0.6, STEEP_NORMAL_Y = 0.45, WALL_NORMAL_Y = 0.3;
+// Level faces and walls take these steps of a ramp. A lean toward the light or away, past these, adds or takes one.
+const int LEVEL_STEP = 3, WALL_STEP = 2;
+const float SNOW_TOWARD = 0.3, WALL_TOWARD = 0.55, AWAY = -0.2, STEEPLY_AWAY = -0.62;
+
+// Slush turns snow toward grey in bands.
+const float SLUSH_GREY = 0.27, SLUSH_BANDS = 2.6, SLUSH_PER_BAND = 0.36;
+const vec3 SLUSH_TINT = vec3(0.95, 0.98, 1.02), ICE_TINT = vec3(0.9, 1.03, 1.08), DAMP_TINT = vec3(0.72, 0.74, 0.8);
+const float SKY_IN_ICE = 0.15, SKY_IN_PUDDLE = 0.5, SKY_IN_GLASS = 0.12, SNOW_IN_FROST = 0.55, PUDDLE_GAIN = 0.6;
 
 struct Lamplight {
     float sum;
@@ -21,17 +72,18 @@ struct Lamplight {
     uint glare_hue;
 };
 
-uvec4 dot_at(ivec2 at) {
+uvec4 texel_at(ivec2 at) {
     return imageLoad(gbuffer, clamp(at, ivec2(0), view.size - 1));
 }
 
 // A bulb's image in wet ground lies as far below that as the bulb is above. Damp ground draws it out into a streak.
 int reflection(PixelLamp lamp, GBufferTexel seen, ivec2 pixel) {
     vec2 off = vec2(pixel) + 0.5 - lamp.pixel - vec2(0.0, 2.0 * (lamp.position.y - seen.height_m) * COSINE * view.pixels_per_m);
-    off *= 20.0 / view.pixels_per_m;
-    off.x += float(scrambled(uvec2(pixel.y, 7)) & 3) - 1.5;
-    float away = length(off / (seen.kind == PUDDLE ? vec2(7.0, 26.0) : vec2(6.0, 40.0))) / sqrt(min(lamp.strength, 1.0) + 1e-3);
-    return away > 1.0 || (seen.kind == DAMP && (pixel.y & 1) != 0 && away > 0.4) ? 0 : away > 0.65 ? 1 : away > 0.3 ? 2 : 3;
+    off *= STREAK_PIXELS_PER_M / view.pixels_per_m;
+    off.x += float(scrambled(uvec2(pixel.y, RIPPLE_SEED)) & RIPPLE_PIXELS) - float(RIPPLE_PIXELS) / 2.0;
+    float away = length(off / (seen.kind == PUDDLE ? PUDDLE_STREAK : DAMP_STREAK)) / sqrt(min(lamp.strength, 1.0) + TINY);
+    bool is_gap = seen.kind == DAMP && (pixel.y & 1) != 0 && away > STREAK_BREAKS;
+    return away > 1.0 || is_gap ? 0 : away > STREAK_MIDDLE ? 1 : away > STREAK_CORE ? 2 : 3;
 }
 
 Lamplight lamplight(uvec4 bin, GBufferTexel seen, vec3 position, ivec2 pixel) {
@@ -41,10 +93,12 @@ Lamplight lamplight(uvec4 bin, GBufferTexel seen, vec3 position, ivec2 pixel) {
         PixelLamp lamp = lamps[listed[place]];
         vec3 to_lamp = lamp.position - position;
         float facing = dot(seen.normal, normalize(to_lamp)), gain = light_from(lamp, position);
-        gain *= seen.kind == SNOW ? clamp(to_lamp.y * 0.8, 0.0, 0.9) : clamp(facing * 6.0 + 0.3, 0.0, 1.0) * mix(0.2 + 0.3 * facing, 0.9, max(seen.normal.y, float(seen.thing >= FIRST_MOVER)));
-        if (gain > 0.01 && lamp.slot >= 0) {
+        gain *= seen.kind == SNOW ? clamp(to_lamp.y * SNOW_GAIN_PER_M, 0.0, LEVEL_GAIN)
+            : clamp(facing * TERMINATOR_SLOPE + GRAZING_GAIN, 0.0, 1.0)
+                * mix(WALL_GAIN + WALL_FACING_GAIN * facing, LEVEL_GAIN, max(seen.normal.y, float(seen.thing >= FIRST_MOVER)));
+        if (gain > MIN_SHADOWED_GAIN && lamp.slot >= 0) {
             bool is_moving = seen.thing >= FIRST_MOVER;
-            if (is_in_lamp_shadow(lamp, position + seen.normal * 0.08) || !is_moving && is_blocked(bin, position, to_lamp)) gain *= 0.15;
+            if (is_in_lamp_shadow(lamp, position + seen.normal * LAMP_BIAS_M) || !is_moving && is_blocked(bin, position, to_lamp)) gain *= SHADOW_GAIN;
         }
         light.sum += gain;
         if (gain > strongest) {
@@ -53,9 +107,9 @@ Lamplight lamplight(uvec4 bin, GBufferTexel seen, vec3 position, ivec2 pixel) {
             light.from = to_lamp;
         }
         int glare = seen.kind == DAMP || seen.kind == PUDDLE ? reflection(lamp, seen, pixel) : 0;
-        float from_bulb = distance(vec2(pixel) + 0.5, lamp.pixel) / max(lamp.halo, 1e-3);
-        if (from_bulb < 1.0 && kind_of(dot_at(ivec2(floor(lamp.pixel)) - view.corner)) == GLOWING) {
-            glare = from_bulb < 0.62 ? 2 : 1 - (pixel.x + pixel.y & 1);
+        float from_bulb = distance(vec2(pixel) + 0.5, lamp.pixel) / max(lamp.halo, TINY);
+        if (from_bulb < 1.0 && kind_of(texel_at(ivec2(floor(lamp.pixel)) - view.corner)) == GLOWING) {
+            glare = from_bulb < HALO_CORE ? 2 : 1 - (pixel.x + pixel.y & 1);
         }
         if (glare > light.glare) {
             light.glare = glare;
@@ -68,36 +122,39 @@ Lamplight lamplight(uvec4 bin, GBufferTexel seen, vec3 position, ivec2 pixel) {
 // Marks only the nearer side of an edge, so that lines are one pixel wide.
 int outline(GBufferTexel seen, ivec2 at) {
     if (seen.kind == ICE) return 0;
-    float toward_eye = max(seen.normal.y * SINE - dot(seen.normal, view.ahead) * COSINE, 0.15);
+    float toward_eye = max(seen.normal.y * SINE - dot(seen.normal, view.ahead) * COSINE, MIN_TOWARD_EYE);
     // How far the surface itself rises from one pixel to the next, rightward and downward.
     vec2 rise = vec2(-dot(seen.normal, view.right) * SINE, dot(seen.normal, view.ahead)) / (toward_eye * view.pixels_per_m);
     const ivec2 SIDES[4] = ivec2[](ivec2(0, -1), ivec2(-1, 0), ivec2(1, 0), ivec2(0, 1));
     int steps = 0;
     for (int side = 0; side < 4; side++) {
-        uvec4 other = dot_at(at + SIDES[side]);
+        uvec4 other = texel_at(at + SIDES[side]);
         float drop_m = seen.height_m + min(dot(rise, vec2(SIDES[side])), 0.0) - height_of(other);
-        bool is_same = other.w >> 6 == seen.thing;
-        if (drop_m > (is_same || seen.kind == SNOW ? 0.3 : 0.09)) return seen.kind == SNOW || side == 0 ? -1 : -2;
+        bool is_same = other.w >> THING_SHIFT == seen.thing;
+        if (drop_m > (is_same || seen.kind == SNOW ? FOLD_M : EDGE_M)) return seen.kind == SNOW || side == ABOVE ? -1 : -2;
         float upright = normal_of(other.y).y;
-        if (seen.normal.y > 0.8 && upright < 0.3 && kind_of(other) != SNOW) {
+        if (seen.normal.y > FLOOR_NORMAL_Y && upright < WALL_NORMAL_Y && kind_of(other) != SNOW) {
             // The lip above a wall catches the light, and its foot is dim.
-            if (side == 3 && drop_m > -0.01 && seen.kind != SNOW) steps = 1;
-            if (side == 0 && drop_m < 0.0 && drop_m > -0.12) steps = -1;
+            if (side == BELOW && drop_m > -LIP_M && seen.kind != SNOW) steps = 1;
+            if (side == ABOVE && drop_m < 0.0 && drop_m > -FOOT_M) steps = -1;
         }
         // The shadow line under a cap.
-        if (side == 0 && seen.normal.y < 0.3 && seen.kind != SNOW && kind_of(other) == SNOW && drop_m > -0.3) steps = -1;
+        if (side == ABOVE && seen.normal.y < WALL_NORMAL_Y && seen.kind != SNOW && kind_of(other) == SNOW && drop_m > -UNDER_CAP_M) steps = -1;
     }
     return steps;
 }
 
 // Level snow lies in the middle of a band, so that small bumps do not speckle it.
 int relief(GBufferTexel seen, vec3 to_light, bool is_direct) {
-    float lean = dot(seen.normal.xz, normalize(to_light.xz + 1e-4));
-    if (seen.kind == SNOW) return 3 + int(lean > 0.3) - int(lean < -0.2) - int(lean < -0.62 || seen.normal.y < 0.45 && !is_direct);
+    float lean = dot(seen.normal.xz, normalize(to_light.xz + OFF_VERTICAL));
+    if (seen.kind == SNOW) {
+        bool is_steep = lean < STEEPLY_AWAY || seen.normal.y < STEEP_NORMAL_Y && !is_direct;
+        return LEVEL_STEP + int(lean > SNOW_TOWARD) - int(lean < AWAY) - int(is_steep);
+    }
     // What moves is a step lighter, so that it reads against the walls.
     int lift = int(seen.thing >= FIRST_MOVER && (!is_direct || view.lights_on > 0.0));
-    if (seen.normal.y > 0.6) return 3 + lift;
-    return lift + (is_direct ? 2 + int(lean > 0.55) : 2 - int(lean < -0.2));
+    if (seen.normal.y > ROOF_NORMAL_Y) return LEVEL_STEP + lift;
+    return lift + (is_direct ? WALL_STEP + int(lean > WALL_TOWARD) : WALL_STEP - int(lean < AWAY));
 }
 
 vec3 from_ramp(GBufferTexel seen, int ramp, int level) {
@@ -105,17 +162,17 @@ vec3 from_ramp(GBufferTexel seen, int ramp, int level) {
     vec3 snow = palette.snow[entry].rgb, solid = seen.colour * palette.gains[entry].rgb + palette.lifts[entry].rgb;
     switch (seen.kind) {
     case SNOW:
-        return mix(snow, vec3(dot(snow, vec3(0.27))) * vec3(0.95, 0.98, 1.02), floor(seen.colour.r * 2.6) * 0.36);
+        return mix(snow, vec3(dot(snow, vec3(SLUSH_GREY))) * SLUSH_TINT, floor(seen.colour.r * SLUSH_BANDS) * SLUSH_PER_BAND);
     case ICE:
-        return mix(snow, palette.sky.rgb, 0.15) * vec3(0.9, 1.03, 1.08);
+        return mix(snow, palette.sky.rgb, SKY_IN_ICE) * ICE_TINT;
     case FROST:
-        return mix(solid, snow, 0.55);
+        return mix(solid, snow, SNOW_IN_FROST);
     case DAMP:
-        return solid * vec3(0.72, 0.74, 0.8);
+        return solid * DAMP_TINT;
     case PUDDLE:
-        return mix(solid * 0.6, palette.sky.rgb, 0.5);
+        return mix(solid * PUDDLE_GAIN, palette.sky.rgb, SKY_IN_PUDDLE);
     case GLASS:
-        return mix(solid, palette.sky.rgb, 0.12);
+        return mix(solid, palette.sky.rgb, SKY_IN_GLASS);
     default:
         return solid;
     }
@@ -130,26 +187,26 @@ void main() {
         return;
     }
     bool has_sun = view.sun_texels_per_m > 0.0, is_moving = seen.thing >= FIRST_MOVER;
-    vec3 position = position_of(pixel, seen.height_m), to_light = mix(-view.right - view.ahead * 0.3, view.to_sun, bvec3(has_sun));
+    vec3 position = position_of(pixel, seen.height_m), to_light = mix(-view.right - view.ahead * FILL_FROM_BEHIND, view.to_sun, bvec3(has_sun));
     uvec4 bin = bin_of(pixel);
-    bool is_sunlit = dot(seen.normal, view.to_sun) > (seen.kind == SNOW ? -0.12 : 0.04) && has_sun
-        && !is_in_sun_shadow(position + seen.normal * (1.6 / view.sun_texels_per_m))
+    bool is_sunlit = dot(seen.normal, view.to_sun) > (seen.kind == SNOW ? MIN_SNOW_TO_SUN : MIN_SOLID_TO_SUN) && has_sun
+        && !is_in_sun_shadow(position + seen.normal * (SUN_BIAS_TEXELS / view.sun_texels_per_m))
         && (is_moving || !is_blocked(bin, position, view.to_sun * LONGEST_SHADOW_M));
     int ramp = int(is_sunlit);
     Lamplight light = lamplight(bin, seen, position, pixel);
     // A strip of checks, a pixel or two wide, joins each ring to the next.
-    int ring = ring_of(light.sum * ((pixel.x + pixel.y & 1) != 0 ? 1.04 : 0.96));
+    int ring = ring_of(light.sum * ((pixel.x + pixel.y & 1) != 0 ? LIGHT_CHECK : DARK_CHECK));
     if (ring > 0) {
         ramp = ramp_of(light.hue, ring);
         to_light = light.from;
     }
-    int level = seen.kind == ICE ? 3 : relief(seen, to_light, ramp > 0);
-    level += seen.tone + outline(seen, at) - int(!is_moving && bin.w > 0 && is_blocked(bin, position, vec3(0.0, 0.6, 0.0)));
+    int level = seen.kind == ICE ? LEVEL_STEP : relief(seen, to_light, ramp > 0);
+    level += seen.tone + outline(seen, at) - int(!is_moving && bin.w > 0 && is_blocked(bin, position, vec3(0.0, CONTACT_SHADE_M, 0.0)));
     vec3 colour = from_ramp(seen, ramp, level);
-    if (light.glare > 0) colour = mix(colour, palette.snow[ramp_of(light.glare_hue, 3) * RAMP_STEPS + 3].rgb, float(light.glare) * 0.26);
+    if (light.glare > 0) colour = mix(colour, palette.snow[ramp_of(light.glare_hue, BRIGHTEST_RING) * RAMP_STEPS + LEVEL_STEP].rgb, float(light.glare) * GLARE_PER_RING);
 
     bool is_field = seen.kind == SNOW && seen.thing == FIRST_MOVER - 1;
-    if (view.overlay == OVERLAY_SUN && !is_moving) colour = mix(colour, SCALE[is_sunlit ? 4 : 0], 0.6);
-    else if (view.overlay != 0 && is_field) colour = SCALE[min(int(seen.colour.g * 5.0 + 0.5), 5)] * (level < 3 ? 0.9 : 1.0);
+    if (view.overlay == OVERLAY_SUN && !is_moving) colour = mix(colour, SCALE[is_sunlit ? SUNLIT_BAND : 0], SUN_OVERLAY_OPACITY);
+    else if (view.overlay != 0 && is_field) colour = SCALE[min(int(seen.colour.g * float(LAST_BAND) + 0.5), LAST_BAND)] * (level < LEVEL_STEP ? OVERLAY_SHADE : 1.0);
     imageStore(picture, at, vec4(colour, 1.0));
 }

@@ -20,12 +20,12 @@ layout(push_constant) uniform Push {
     float windiness;
 };
 
-// Of the snow on the same ground. Where there is none, it is `own`.
-float top_m(ivec2 cell, int ground, float own) {
+// Returns the top of a cell's snow if it lies on the same ground, and otherwise `here_m`.
+float top_m(ivec2 cell, int ground, float here_m) {
     uint index = cell_index(clamp(cell, ivec2(0), cells_across - 1), cells_across);
     Ground there = grounds[index];
     bool is_level = !has(there, BLOCKED) && abs(there.height - ground) < 60000;
-    return is_level ? float(there.height + int(cells[index].depth)) * 1e-6 : own;
+    return is_level ? float(there.height + int(cells[index].depth)) * 1e-6 : here_m;
 }
 
 float overlay_value(uint index, Ground ground, float depth_m) {
@@ -50,18 +50,18 @@ void main() {
         Cell cell = cells[index];
         Skin skin = skins[index];
         Film film = film_of(skin);
-        float stored_m = float(cell.depth) * 1e-6, ground_m = float(ground.height) * 1e-6, own = ground_m + stored_m;
+        float stored_m = float(cell.depth) * 1e-6, ground_m = float(ground.height) * 1e-6, here_m = ground_m + stored_m;
         float depth_m = drawn_depth_m(stored_m, cell, step_left), rut_m = float(skin.rut) * 1e-6;
         vec4 around = vec4(
-            top_m(at - ivec2(1, 0), ground.height, own), top_m(at + ivec2(1, 0), ground.height, own),
-            top_m(at - ivec2(0, 1), ground.height, own), top_m(at + ivec2(0, 1), ground.height, own));
+            top_m(at - ivec2(1, 0), ground.height, here_m), top_m(at + ivec2(1, 0), ground.height, here_m),
+            top_m(at - ivec2(0, 1), ground.height, here_m), top_m(at + ivec2(0, 1), ground.height, here_m));
         vec2 slope = (around.yw - around.xz) / (2.0 * view.cell_m);
-        // Packing snow uncovers no ground, so a track counts as it lay before, until it is worn through.
-        float cover = (depth_m + rut_m * min(depth_m * 200.0, 1.0)) * 10.0, sunk = rut_m / (rut_m + depth_m + 0.01);
+        // Packing snow bares no ground, so a track counts as it lay before, until it is worn through.
+        float coverage = (depth_m + rut_m * min(depth_m * 200.0, 1.0)) * 10.0, sunk = rut_m / (rut_m + depth_m + 0.01);
         uvec2 levels = uvec2(min(vec2(ground_m + depth_m, ground_m), 65.0) * 1e3 + 0.5);
         patches[patch_index(first_cell + at)] = Patch(
             levels.x | levels.y << 16,
-            packUnorm4x8(vec4(slope * 0.25 + 0.5, cover * 0.5, sunk)),
+            packUnorm4x8(vec4(slope * 0.25 + 0.5, coverage * 0.5, sunk)),
             packUnorm4x8(vec4(float(film.slush) / FULL, float(film.water) / 8000.0, float(film.frost) / FULL, overlay_value(index, ground, depth_m))),
             rut_m > 0.006 ? skin.prints : 0,
             roof);

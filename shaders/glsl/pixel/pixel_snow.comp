@@ -1,7 +1,7 @@
 #version 450
 // Lays the snow, water and frost over what was drawn, by marching each pixel's ray down to it.
 // The snow so needs no triangles, and is in no shadow map and no reflection.
-#include "pixel/cover.glsl"
+#include "pixel/coverage.glsl"
 #include "pixel/gbuffer.glsl"
 #include "pixel/peaks.glsl"
 
@@ -21,7 +21,7 @@ struct Blend {
     vec4 film;
 };
 
-// Between the nearest cells' centres, leaving out those on other ground.
+// Blends between the nearest cells' centres, leaving out those on other ground.
 Blend blend_at(vec3 position, float ground_m) {
     vec2 at = position.xz / view.cell_m - 0.5, share = fract(at);
     Blend sum = Blend(0.0, vec4(0.0), vec4(0.0));
@@ -77,8 +77,8 @@ void main() {
         vec3 position;
         vec2 levels;
         bool has_met = false;
-        for (float nth = floor(min(peak, seen.height_m + 1.4) / STEP_M); !has_met; nth--) {
-            float height_m = max(nth * STEP_M, seen.height_m);
+        for (float rung = floor(min(peak, seen.height_m + 1.4) / STEP_M); !has_met; rung--) {
+            float height_m = max(rung * STEP_M, seen.height_m);
             position = solid + rise * (height_m - seen.height_m);
             levels = levels_m(patches[patch_index(cell_under(position))].levels);
             has_met = height_m <= levels.x + SKIN_M && height_m >= levels.y - SKIN_M && (levels.x > levels.y || height_m == seen.height_m);
@@ -90,7 +90,7 @@ void main() {
             bool is_face = snow.top_m > height_m + 0.02, is_ground = abs(seen.height_m - levels.y) < SKIN_M && seen.normal.y > 0.8;
             position = solid + rise * (height_m - seen.height_m);
             snow = blend_at(position, levels.y);
-            if (is_covered(position.xz, snow.shape.z * 2.0, snow.film.x) || is_overlaid) {
+            if (is_under_snow(position.xz, snow.shape.z * 2.0, snow.film.x) || is_overlaid) {
                 packed = pack_texel(snow_at(position, snow, is_face));
                 packed.w |= (FIRST_MOVER - 1) << 6;
             } else if (is_ground && seen.thing < FIRST_MOVER) {

@@ -1,12 +1,12 @@
 #version 450
-#include "pixel/cover.glsl"
+#include "pixel/coverage.glsl"
 #include "pixel/gbuffer.glsl"
 #include "pixel/traits.glsl"
 
 const vec3 DARK_GLASS = vec3(0.2, 0.26, 0.38), WIPER = vec3(0.05);
 
 layout(location = 0) in vec3 position;
-layout(location = 1) in vec4 own_spot_and_uv;
+layout(location = 1) in vec4 model_spot_and_uv;
 layout(location = 2) flat in vec4 glass;
 layout(location = 3) flat in uvec4 look;
 layout(location = 4) in vec4 normal_and_coat;
@@ -14,14 +14,14 @@ layout(location = 0) out uvec4 packed;
 
 int brick_tone(vec3 normal) {
     float course = floor(position.y * 5.7735), along = dot(position.xz, vec2(-normal.z, normal.x));
-    uint luck = scrambled(uvec2(ivec2(floor(along * 2.83 + course * 0.5), course))) & 255;
-    return luck < 26 ? -1 : int(luck > 243);
+    uint random = scrambled(uvec2(ivec2(floor(along * 2.83 + course * 0.5), course))) & 255;
+    return random < 26 ? -1 : int(random > 243);
 }
 
 // Two wipers, which park lying to the left and sweep toward the driver's pillar on the right.
 void windscreen(inout GBufferTexel seen) {
     const float REACH = 0.95, LEAST = 0.1, WIDEST = 1.95;
-    vec2 at = own_spot_and_uv.zw * vec2(2.2, 1.0);
+    vec2 at = model_spot_and_uv.zw * vec2(2.2, 1.0);
     bool swept = false, on_blade = false;
     for (float pivot = 0.85; pivot < 2.0; pivot += 0.85) {
         vec2 arm = vec2(pivot - at.x, at.y + 0.08);
@@ -29,7 +29,7 @@ void windscreen(inout GBufferTexel seen) {
         swept = swept || (reach < REACH && reach > 0.15 && angle < WIDEST && angle < mix(LEAST, WIDEST, glass.y * 2.0));
         on_blade = on_blade || (reach < REACH && abs(angle - mix(LEAST, WIDEST, glass.w)) * reach < 0.075);
     }
-    float left = swept ? clamp(1.6 - glass.y * 1.6, 0.0, 1.0) : 1.0, speckle = noise_at(own_spot_and_uv.xy, 2.5).a;
+    float left = swept ? clamp(1.6 - glass.y * 1.6, 0.0, 1.0) : 1.0, speckle = noise_at(model_spot_and_uv.xy, 2.5).a;
     // What the wipers push aside packs into a line at the end of their stroke.
     bool piled = at.x > 2.02 && glass.y > 0.3 && normal_and_coat.w > 0.001;
     if (on_blade && glass.w > 0.0) {
@@ -54,7 +54,7 @@ void main() {
         vec2 slab = position.xz / 1.6;
         seen.tone = -int(any(lessThan(fract(slab), vec2(0.045))));
     } else if (finish == COAT) {
-        if (!is_covered(own_spot_and_uv.xy, normal_and_coat.w * 20.0, 0.0)) discard;
+        if (!is_under_snow(model_spot_and_uv.xy, normal_and_coat.w * 20.0, 0.0)) discard;
         seen = GBufferTexel(seen.height_m, seen.normal, vec3(0.0), SNOW, 0, seen.thing);
     } else if (finish == PANE || finish == WINDSCREEN) {
         bool is_on = (look.w & SCENERY) != 0 ? view.lights_on > 0.0 : (look.w & LIT) != 0;
@@ -62,7 +62,7 @@ void main() {
             seen.colour = seen.kind == GLOWING && (look.w & SCENERY) == 0 ? seen.colour * 0.7 : DARK_GLASS;
             seen.kind = GLASS;
             if (finish == WINDSCREEN) windscreen(seen);
-            else if (glass.x > 0.0 && is_frosted(own_spot_and_uv.xy + position.y, pixel, glass.x)) seen.kind = FROST;
+            else if (glass.x > 0.0 && is_frosted(model_spot_and_uv.xy + position.y, pixel, glass.x)) seen.kind = FROST;
         }
     }
     packed = pack_texel(seen);

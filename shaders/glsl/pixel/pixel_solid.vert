@@ -6,7 +6,7 @@
 struct PixelCopy {
     vec3 position;
     float scale;
-    vec4 turn;  // A quaternion.
+    vec4 turn;  // Its orientation, as a quaternion.
     vec4 glass; // Frost, how far the wipers have cleared, the defroster's reach, and the wipers' stroke.
     uint dyes;
     uint thing;
@@ -18,7 +18,7 @@ layout(binding = 6) restrict readonly buffer Copies { PixelCopy copies[]; };
 layout(push_constant) uniform Push { mat4 clip_from_world; };
 
 layout(location = 0) out vec3 position;
-layout(location = 1) out vec4 own_spot_and_uv;
+layout(location = 1) out vec4 model_spot_and_uv;
 layout(location = 2) flat out vec4 glass;
 layout(location = 3) flat out uvec4 look; // Colour, finish, thing and the copy's traits.
 layout(location = 4) out vec4 normal_and_coat;
@@ -30,13 +30,13 @@ vec3 turned(vec4 turn, vec3 way) {
 void main() {
     PixelVertex vertex = vertices[gl_VertexIndex];
     PixelCopy copy = copies[gl_InstanceIndex];
-    vec3 own = position_of(vertex), normal = normal_of(vertex.look);
+    vec3 in_model = position_of(vertex), normal = normal_of(vertex.look);
     uint finish = vertex.traits & 7, colour = vertex.look >> 16;
     if (finish == DYED || finish == TRIMMED) colour = finish == DYED ? copy.dyes & 0xffff : copy.dyes >> 16;
-    if (finish == COAT && (normal.y > 0.95 || (vertex.traits & 32) != 0)) own.y += copy.coat_m * 0.7;
+    if (finish == COAT && (normal.y > 0.95 || (vertex.traits & 32) != 0)) in_model.y += copy.coat_m * 0.7;
 
-    position = copy.position + turned(copy.turn, own * copy.scale);
-    own_spot_and_uv = vec4(own.xz + float(copy.thing), vertex.traits >> 4 & 1, vertex.traits >> 5 & 1);
+    position = copy.position + turned(copy.turn, in_model * copy.scale);
+    model_spot_and_uv = vec4(in_model.xz + float(copy.thing), vertex.traits >> 4 & 1, vertex.traits >> 5 & 1);
     glass = copy.glass;
     look = uvec4(colour, vertex.traits & 15, (copy.traits & SCENERY) != 0 ? vertex.traits >> 6 : copy.thing, copy.traits);
     normal_and_coat = vec4(turned(copy.turn, normal), copy.coat_m);

@@ -12,7 +12,7 @@ struct Blocker {
     float is_round;
     vec3 per_half_size;
     float unused;
-    vec4 facing; // Level, in x and y.
+    vec4 facing; // The level direction that it faces, in x and y.
 };
 
 layout(binding = 10) restrict readonly buffer Blockers { Blocker blockers[]; };
@@ -34,7 +34,7 @@ bool is_in_lamp_shadow(PixelLamp lamp, vec3 position) {
     return texelFetch(lamp_shadows, corner + ivec2((across * 0.5 + 0.5) * LAMP_TEXELS), 0).r > position.y + 0.15;
 }
 
-// Whether the way from `position` to `position + way` meets one.
+// Returns whether the way from `position` to `position + way` meets one.
 bool is_blocked(uvec4 bin, vec3 position, vec3 way) {
     for (uint place = bin.z; place < bin.z + bin.w; place++) {
         Blocker blocker = blockers[listed[place]];

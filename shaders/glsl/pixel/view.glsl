@@ -8,16 +8,16 @@
 SHARED int BIN_PIXELS = 32;
 // Heights are kept from this far below y = 0, in 256ths of a metre. They serve as depth too.
 SHARED int DEEPEST_M = 4;
-// Of the camera's pitch.
+// The sine and the cosine of the camera's pitch.
 const float SINE = 0.5, COSINE = 0.8660254;
 
 layout(binding = 0) uniform PixelView {
     vec3 right;
     float pixels_per_m;
-    vec3 ahead; // Level.
+    vec3 ahead; // The level direction in which the camera looks.
     float lights_on;
     vec3 to_sun;
-    float sun_texels_per_m; // 0 if it casts no shadow.
+    float sun_texels_per_m; // This is 0 if the sun casts no shadow.
     vec3 sun_right;
     uint overlay;
     vec3 sun_up;
@@ -26,7 +26,7 @@ layout(binding = 0) uniform PixelView {
     ivec2 size;
     ivec2 sun_corner;
     ivec2 first_bin;
-    ivec2 first_tile; // Of the window of snow.
+    ivec2 first_tile; // The first tile of the window of snow.
     int tiles_wide;
     int bins_wide;
     vec4 opening; // Its middle and radius in pixels, and how far ahead it reaches.
@@ -45,13 +45,13 @@ vec3 position_of(ivec2 pixel, float height_m) {
     return view.right * across_m.x - view.ahead * ((across_m.y + height_m * COSINE) / SINE) + vec3(0.0, height_m, 0.0);
 }
 
-// Whether it is cut away to show what is behind it.
+// Returns whether it is cut away to show what is behind it.
 bool is_in_opening(vec3 position) {
     if (position.y < view.opening_floor_m || dot(position, view.ahead) > view.opening.w) return false;
     return length((floor(pixel_of(position)) - view.opening.xy) * vec2(1.0, 1.3)) < view.opening.z;
 }
 
-// Where a pixel or texel of the whole world lies in an image that holds a moving part of it.
+// Returns where a pixel or texel of the whole world lies in an image that holds a moving part of it.
 ivec2 wrapped(ivec2 number, ivec2 size) {
     return ivec2(uvec2(number + size * (0x1000000 / size)) % uvec2(size));
 }

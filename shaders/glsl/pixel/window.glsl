@@ -5,7 +5,7 @@
 
 // The levels of a cell that a solid stands on.
 const uint NO_LEVELS = 0xffff0000u;
-// 0 is none.
+// An overlay of 0 is none.
 SHARED uint OVERLAY_COVER = 1;
 SHARED uint OVERLAY_SHARE = 2;
 SHARED uint OVERLAY_SUN = 3;
@@ -13,7 +13,7 @@ SHARED uint OVERLAY_DEPTH = 4;
 
 struct Patch {
     uint levels; // The snow's top and, above it, the ground, in mm.
-    uint shape;  // A byte each: the slopes along x and z, cover, and how hollow it is.
+    uint shape;  // A byte each: the slopes along x and z, coverage, and how hollow it is.
     uint film;   // A byte each: slush, water, frost, and the overlay's value.
     uint prints;
     uint roof;   // The height of what shelters it, in mm.

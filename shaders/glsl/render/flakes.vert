@@ -10,10 +10,10 @@ layout(push_constant) uniform Push {
     float seconds;
     vec3 box_size;
     float pixels_high;
-    vec3 travelled; // By a flake of the least speed.
-    float focus_m;  // From the eye to what it looks at.
+    vec3 travelled; // How far the slowest flake has travelled.
+    float focus_m;  // The distance from the eye to what it looks at.
     vec3 streak;    // How far behind a drop seems to stretch.
-    float fluffiness; // 1 for snow and 0 for rain.
+    float fluffiness; // This is 1 for snow and 0 for rain.
 };
 
 layout(location = 0) out vec4 flake_colour;
@@ -37,7 +37,7 @@ void main() {
     vec3 within = fract(rng.xyz + (travelled * speed + flutter - box_corner) / box_size);
     vec3 position = box_corner + within * box_size;
 
-    Place place = place_at(position, vec3(0.0));
+    LitPoint place = place_at(position, vec3(0.0));
     vec3 from_walls = min(within, 1.0 - within);
     float opacity = min(min(from_walls.x, from_walls.z) * 10.0, 1.0) * min((1.0 - within.y) * 6.0, 1.0);
     opacity *= textureLod(overhead_map, place.in_overhead_map, 0.0);

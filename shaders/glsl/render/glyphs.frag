@@ -7,6 +7,6 @@ layout(location = 1) in vec2 uv;
 layout(location = 0) out vec4 colour;
 
 void main() {
-    // A sharper level than usual, since words are read at a slant.
+    // It reads a sharper level than usual, since words are read at a slant.
     colour = ink * texture(atlas, uv, -0.6).a;
 }

@@ -6,7 +6,7 @@ struct MeshVertex {
     vec3 normal;
     float v;
     vec3 colour;
-    uint glow_alpha; // Two halves.
+    uint glow_alpha; // The glow and the alpha, as two 16-bit floats.
 };
 
 layout(binding = 5) restrict readonly buffer Vertices { MeshVertex vertices[]; };

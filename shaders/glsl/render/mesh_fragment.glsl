@@ -1,7 +1,7 @@
 // What a fragment of a model is given, and its lit colour.
 #include "render/light.glsl"
 
-layout(location = 0) in Place place;
+layout(location = 0) in LitPoint place;
 layout(location = 3) in vec3 world_normal;
 layout(location = 4) in vec4 paint;
 layout(location = 5) in vec3 uv_alpha;

@@ -3,7 +3,7 @@
 #include "render/view.glsl"
 #include "render/mesh.glsl"
 
-layout(location = 0) out Place place;
+layout(location = 0) out LitPoint place;
 layout(location = 3) out vec3 world_normal;
 layout(location = 4) out vec4 paint;
 layout(location = 5) out vec3 uv_alpha;

@@ -3,7 +3,7 @@
 SHARED uint CARD_WIDTH = 400;
 SHARED uint CARD_HEIGHT = 250;
 
-// A buffer, since it can be rewritten in place, which keeps the overlay out of its own count of allocations.
+// This is a buffer, since it can be rewritten in place, which keeps the overlay out of its own count of allocations.
 layout(binding = 0) restrict readonly buffer Pixels { uint pixels[]; };
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 colour;

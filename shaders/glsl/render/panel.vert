@@ -7,7 +7,7 @@ struct PanelVertex {
     float y;
     float u;
     float v;
-    uint colour; // sRGB, premultiplied.
+    uint colour; // This is premultiplied sRGB.
 };
 
 layout(binding = 0) restrict readonly buffer Vertices { PanelVertex vertices[]; };

@@ -13,7 +13,7 @@ struct LampLight {
 
 layout(binding = 0) uniform ViewBlock {
     mat4 clip_from_world[MAX_VIEWS];
-    // To a depth map's u, v and depth: one along the key light, and one from straight above.
+    // Each leads to a depth map's u, v and depth: one along the key light, and one from straight above.
     mat4 shadow_from_world;
     mat4 overhead_from_world;
     vec3 eye;
@@ -33,17 +33,17 @@ layout(binding = 0) uniform ViewBlock {
 } view;
 
 // A point being lit, as the vertex stage hands it on. It takes three locations.
-struct Place {
+struct LitPoint {
     vec4 position; // w is the share of it that haze hides.
     vec3 in_shadow_map;
     vec3 in_overhead_map;
 };
 
 // The maps are read a little off the surface, so that it does not shade itself.
-Place place_at(vec3 position, vec3 normal) {
+LitPoint place_at(vec3 position, vec3 normal) {
     vec3 off = normal * view.map_span_m * 1.5;
     float haze = 1.0 - exp2(-view.haze_per_m * max(distance(position, view.eye) - view.haze_start_m, 0.0));
-    return Place(
+    return LitPoint(
         vec4(position, haze),
         (view.shadow_from_world * vec4(position + off * view.shadow_texel, 1.0)).xyz,
         (view.overhead_from_world * vec4(position + off * view.overhead_texel, 1.0)).xyz);

@@ -13,7 +13,7 @@ struct GridVertex {
     vec2 map_uv;
     uint index;
     float depth_m;
-    float cover_m; // What to add to the stored depth, to judge how much ground it covers.
+    float coverage_m; // This is added to the stored depth, to judge the coverage.
 };
 
 float depth_m_at(ivec2 cell, uint index) {
@@ -27,7 +27,7 @@ GridVertex grid_vertex() {
     uint index = cell_index(nearest, map.cells_across);
     Ground ground = grounds[index];
     float depth_m = depth_m_at(nearest, index), height_m = float(ground.height) * 1e-6 + depth_m;
-    float cover_m = float(cells[index].change) * -1e-6 * map.step_left;
+    float coverage_m = float(cells[index].change) * -1e-6 * map.step_left;
 
     // At a step, the vertices on both sides move to just inside its face, which hides the sheet
     // between them. The upper one comes down to its own ground, or to the snow below if that is higher.
@@ -39,10 +39,10 @@ GridVertex grid_vertex() {
         uint other = cell_index(below, map.cells_across);
         height_m = max(min(height_m, float(ground.height) * 1e-6 + BRINK_M), float(grounds[other].height) * 1e-6 + depth_m_at(below, other));
         // It is thinner here for being rounded, and not for being patchy.
-        cover_m += depth_m * 0.4;
+        coverage_m += depth_m * 0.4;
     }
 
     vec2 whole = vec2(map.cells_across), centre = clamp(vec2(cell) + 0.5, vec2(0.0), whole);
     vec2 across_m = map.corner_m + clamp(vec2(cell) + 0.5 + shift * map.stride, vec2(0.0), whole) * map.cell_m;
-    return GridVertex(vec3(across_m.x, height_m, across_m.y), centre / whole, index, depth_m, cover_m);
+    return GridVertex(vec3(across_m.x, height_m, across_m.y), centre / whole, index, depth_m, coverage_m);
 }

@@ -7,7 +7,7 @@ layout(binding = 7) uniform DrawnMap {
     ivec2 cells_across;
     vec2 corner_m;
     float cell_m;
-    int stride;      // Cells from one vertex to the next.
+    int stride;      // The number of cells from one vertex to the next.
     float step_left; // The share of the last step of weather that is not shown yet.
     uint fine_prints;
 } map;

@@ -59,7 +59,7 @@ uint exact_root(uint square) {
     return root + uint((root + 1) * (root + 1) <= square);
 }
 
-// From 0 on a round shape's spine to ONE at its rim and beyond, at `eighths` of a cell from its centre.
+// Returns 0 on a round shape's spine and ONE from its rim on, for a point `eighths` of a cell from the cell's centre.
 uint distance_out(Edit edit, ivec2 offset, ivec2 eighths) {
     ivec2 from_middle = ivec2(value_at(edit.outline[0], offset), value_at(edit.outline[1], offset));
     from_middle += (ivec2(edit.outline[0].east, edit.outline[1].east) >> 3) * eighths.x;
@@ -72,13 +72,13 @@ uint distance_out(Edit edit, ivec2 offset) {
     return distance_out(edit, offset, ivec2(0));
 }
 
-// 1 − smoothstep, factored so that it is exactly 0 at the rim.
+// Returns 1 − smoothstep, factored so that it is exactly 0 at the rim.
 uint ease_out(uint distance) {
     uint left = ONE - distance;
     return (part_of(left * left, ONE + 2 * distance) + ONE / 2) >> ONE_BITS;
 }
 
-// Level as far out as `core`, with an eased rim.
+// Returns a profile that is level as far out as `core`, with an eased rim.
 uint plateau(uint distance, uint core) {
     return ease_out((max(distance, core) - core) * ONE / (ONE - core));
 }

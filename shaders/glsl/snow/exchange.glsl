@@ -21,7 +21,7 @@ const uint SLIDES = 0; // It stays loose.
 const uint BLURS = 1;
 const uint CREEPS = 2; // It is eased in with the step of weather.
 
-// The µm to move from the higher spot to the lower, which lies `drop` µm below it.
+// Returns the µm to move from the higher spot to the lower, which lies `drop` µm below it.
 uint flow(Spot high, Spot low, uint drop, bool diagonal);
 
 void exchange(ivec2 cells_across, ivec2 phase, uint manner) {

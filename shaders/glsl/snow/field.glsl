@@ -34,7 +34,7 @@ SHARED uint BLOCKED = 2;    // A solid stands here.
 SHARED uint WALL_EAST = 4;  // A solid stands between this cell and the next.
 SHARED uint WALL_SOUTH = 8;
 SHARED uint WARM = 16;
-SHARED uint LEAFY = 32;     // Under a crown.
+SHARED uint LEAFY = 32;     // It lies under a crown.
 SHARED uint RAISED = 64;    // The ground is the top of a low solid.
 SHARED uint EAVED = 128;    // What shelters it is high overhead.
 SHARED uint AT_STEP = 256;  // The drawn vertex here snaps to an edge.
@@ -59,7 +59,7 @@ bool has(Ground ground, uint trait) {
     return (ground.traits & trait) != 0;
 }
 
-// `share` may be up to four times ONE.
+// Returns a share of `whole`. The share may be up to four times ONE.
 uint part_of(uint whole, uint share) {
     return (whole >> ONE_BITS) * share + (((whole & (ONE - 1)) * share) >> ONE_BITS);
 }

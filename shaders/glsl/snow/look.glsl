@@ -9,7 +9,7 @@ const half3 HOLLOW_TINT = half3(0.36, 0.45, 0.68);
 // It also comes out past the edge of the lit side.
 const half WRAP = half(0.15);
 const half3 SLUSH_TINT = half3(0.42, 0.43, 0.44);
-// A clump fades in over this much cover before it turns solid.
+// A clump fades in over this much coverage before it turns solid.
 const half FRINGE = half(0.14);
 
 struct Grain {
@@ -28,15 +28,15 @@ Grain grain_of(vec2 at) {
         half4(texture(detail, at * view.grain.y)));
 }
 
-// Solid snow is drawn where this is positive: nowhere at first, and everywhere at a cover of 1.
-half cover_margin(half cover, half slush, Grain grain) {
+// Solid snow is drawn where this is positive: nowhere at first, and everywhere at a coverage of 1.
+half coverage_margin(half coverage, half slush, Grain grain) {
     // Clumps gather in some places before others.
     half patchy = (grain.vast.w - half(0.5)) * grain.broad.w * (half(1.0) - grain.broad.w) * half(1.8);
     // A thaw leaves broad islands, where a fall begins with specks.
-    return cover - mix(half(0.04), half(0.98), mix(grain.broad.w + patchy, grain.vast.w, slush * half(0.75)));
+    return coverage - mix(half(0.04), half(0.98), mix(grain.broad.w + patchy, grain.vast.w, slush * half(0.75)));
 }
 
-vec4 lit_snow(Place place, half3 smooth_normal, Grain grain, half margin, half hollow, half slush) {
+vec4 lit_snow(LitPoint place, half3 smooth_normal, Grain grain, half margin, half hollow, half slush) {
     half2 roughness = (grain.broad.yz - half(0.5)) * half(0.2) + (grain.fine.yz - half(0.5)) * (half(0.17) + slush * half(0.3));
     // One eye serves both, so that they agree on every glint.
     vec3 to_eye = view.eye - place.position.xyz;
@@ -56,10 +56,10 @@ vec4 lit_snow(Place place, half3 smooth_normal, Grain grain, half margin, half h
 }
 
 // `coat` is water in mm, frost and slush. The result is premultiplied.
-vec4 lit_film(Place place, half3 normal, Grain grain, half cover, half3 coat) {
-    half margin = cover_margin(cover, coat.z, grain);
+vec4 lit_film(LitPoint place, half3 normal, Grain grain, half coverage, half3 coat) {
+    half margin = coverage_margin(coverage, coat.z, grain);
     half fringe = smoothstep(-FRINGE, half(0.0), margin);
-    fringe *= fringe * min(cover * half(20.0), half(1.0));
+    fringe *= fringe * min(coverage * half(20.0), half(1.0));
     half feathers = coat.y * min(grain.vast.x * half(0.5) + grain.broad.x * grain.fine.x * half(1.2) + coat.y * coat.y * half(0.3), half(0.9));
     half white = max(fringe, feathers);
     half damp = smoothstep(half(0.0), half(0.12), coat.x * (half(0.5) + grain.broad.x)) * half(0.55);

@@ -15,7 +15,7 @@ layout(push_constant) uniform Push {
 };
 
 const int APRON = TILE + 2;
-// Beyond the border or inside a solid: the slope is taken from the other side alone.
+// This marks a cell beyond the border or inside a solid. The slope is taken from the other side alone.
 const int NO_TOP = 0x7fffffff;
 // Its square must fit in half precision.
 const half STEEPEST = half(100.0);
@@ -40,7 +40,7 @@ void load_tops(ivec2 corner) {
     barrier();
 }
 
-// Rise over run to the west, east, north and south, from exact integer differences.
+// Returns rise over run to the west, east, north and south, from exact integer differences.
 half4 rises(int place, out half4 present) {
     ivec4 around = ivec4(tops[place - 1], tops[place + 1], tops[place - APRON], tops[place + APRON]);
     ivec4 ledges_around = ivec4(ledges[place - 1], ledges[place + 1], ledges[place - APRON], ledges[place + APRON]);

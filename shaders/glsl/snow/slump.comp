@@ -10,7 +10,7 @@ layout(push_constant) uniform Push {
 
 uint flow(Spot high, Spot low, uint drop, bool diagonal) {
     uint holds = diagonal ? repose.y : repose.x;
-    // A quarter each, since three neighbours may be drawing on one cell.
+    // Each takes a quarter, since three neighbours may be drawing on one cell.
     uint sliding = min(drop - min(drop, holds), high.cell.loose) / 4;
     // Without a least flow, a pile would creep for ever and never stop costing.
     return sliding > holds / 64 ? sliding : 0;

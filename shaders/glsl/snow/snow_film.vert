@@ -1,5 +1,5 @@
 #version 450
 #pragma raster(blend)
-// Clear of the ground, so that the two do not flicker.
+// The film is lifted clear of the ground, so that the two do not flicker.
 const float LIFT_M = 0.004;
 #include "snow/grid_stage.glsl"

@@ -9,7 +9,7 @@ struct Span {
 
 SHARED int GAP_STEP_UM = 4000;
 
-// The floor and the ceiling, in µm. They are equal if there is no gap.
+// Returns the floor and the ceiling, in µm. They are equal if there is no gap.
 ivec2 gap_of(Span span) {
     return ivec2(span.gap & 0xffffu, span.gap >> 16) * GAP_STEP_UM;
 }
@@ -20,7 +20,7 @@ Span span_of(int top, ivec2 gap) {
     return Span(top, steps.x < steps.y ? steps.x | steps.y << 16 : 0);
 }
 
-// Whether a point at `height` is clear of the span, or within `slack` below a top or a floor.
+// Returns whether a point at `height` is clear of the span, or within `slack` below a top or a floor.
 bool is_clear_of(Span span, int height, int slack) {
     ivec2 gap = gap_of(span);
     return height + slack >= span.top || (span.gap != 0 && height + slack >= gap.x && height < gap.y);

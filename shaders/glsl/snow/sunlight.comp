@@ -27,11 +27,11 @@ layout(binding = 1) restrict readonly buffer Runs { ShadeRun runs[]; };
 layout(binding = 2) restrict writeonly buffer Shade { Span shade[]; };
 layout(push_constant) uniform Push {
     ivec2 cells_across;
-    ivec2 origin; // Of line 0.
+    ivec2 origin; // The first cell of line 0.
     ivec2 along;
-    ivec2 aside;  // From one line to the next.
-    int shear;    // In 2⁻¹⁶ cells aside for each cell along.
-    int drop;     // µm for each cell along.
+    ivec2 aside;  // The step from one line to the next.
+    int shear;    // A line moves this many 2⁻¹⁶ cells aside for each cell along.
+    int drop;     // The shadow sinks this many µm for each cell along.
 };
 
 int least(ivec4 values) {

@@ -11,7 +11,7 @@ half print_texel(ivec2 texel) {
     return half(bitfieldExtract(prints, (within.y * PRINT_TEXELS + within.x) * 2, 2));
 }
 
-// The tilt of a print's wall along x and z, and how far down in it the point lies.
+// Returns the tilt of a print's wall along x and z, and how far down in it the point lies.
 half3 print_here() {
     vec2 at = (place.position.xz - map.corner_m) * (PRINT_TEXELS / map.cell_m) - 0.5;
     ivec2 first = ivec2(floor(at));
@@ -25,7 +25,7 @@ half3 print_here() {
 void main() {
     half4 drawn = half4(texture(surface, map_uv_and_depths.xy));
     Grain grain = grain_of(place.position.xz);
-    half margin = cover_margin(cover_of(drawn), half(coat.z), grain);
+    half margin = coverage_margin(coverage_of(drawn), half(coat.z), grain);
 #if MAY_BE_THIN
     if (margin < half(0.0)) discard;
 #endif

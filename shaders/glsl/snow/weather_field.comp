@@ -31,10 +31,10 @@ uint between(uint calm, uint gale) {
     return (calm * (ONE - forcing.windiness) + gale * forcing.windiness) >> ONE_BITS;
 }
 
-Aspect aspect_of(uint index, Ground ground, uint depth) {
+SpotAspect aspect_of(uint index, Ground ground, uint depth) {
     Exposure exposure = exposures[index];
     uvec3 water = (uvec3(exposure.water) >> uvec3(0, 8, 16) & 255u) * ONE / 255;
-    return Aspect(
+    return SpotAspect(
         between(exposure.snow & FULL, exposure.snow >> 16),
         between(water.x, water.y),
         water.z,

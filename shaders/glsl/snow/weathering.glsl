@@ -11,14 +11,14 @@ layout(binding = 0) uniform Forcing {
     uint snow;            // µm
     uint sleet;           // mg/m²
     uint rain;            // µm
-    uint windiness;       // From calm to a gale.
+    uint windiness;       // This runs from calm to a gale.
     uint limit;           // µm
     uint melt_sunlit;     // mg/m²
     uint melt_shaded;
     uint settling;        // The share of the way to `densest`, in 2⁻²⁰.
     uint densest;
     int warmth_set;
-    int warmth_goal;      // For bare ground.
+    int warmth_goal;      // The warmth that bare ground tends toward.
     uint warmth_lag;      // The share of the way there.
     int chillable;        // The warmest ground that the flakes cool to 0 °C.
     uint chill_left;      // The share of its warmth that warmer ground keeps.
@@ -26,16 +26,16 @@ layout(binding = 0) uniform Forcing {
     uint drying_sunlit;   // µm
     uint drying_shaded;
     uint rime;            // The share of the way to full frost.
-    uint defrost_sunlit;  // Up to FULL.
+    uint defrost_sunlit;  // The frost that goes, up to FULL.
     uint defrost_shaded;
     uint refreeze;
 } forcing;
 
 // How a spot stands to the weather.
-struct Aspect {
+struct SpotAspect {
     uint snow_share;
     uint rain_share;
-    uint pool;     // ONE in a gutter or a dip.
+    uint pool;     // This is ONE in a gutter or a dip.
     uint frosting; // The most frost that it takes.
     uint limit;
     uint melt;     // mg/m², besides the weather's.
@@ -47,9 +47,9 @@ struct Aspect {
 SHARED int SLUSH_WARMTH = -192;
 // Ground that is frozen, but held at 0 °C by the snow on it.
 const int FROZEN = -1;
-// On ground that has only just cooled, this share lies at first, and all of it at full cover.
+// On ground that has only just cooled, this share lies at first, and all of it at full coverage.
 const uint FIRST_LYING = ONE * 2 / 5;
-const uint FULL_COVER_UM = 100000;
+const uint FULL_COVERAGE_UM = 100000;
 const uint SLEET_DENSITY = 500;
 const uint ICE_DENSITY = 917;
 
@@ -57,7 +57,7 @@ uint less(uint value, uint loss) {
     return value - min(value, loss);
 }
 
-// In sixteenths of a kg/m³.
+// Returns the density in sixteenths of a kg/m³.
 uint fine_density(uint mass, uint depth) {
     return clamp(mass / depth * 16 + mass % depth * 16 / depth, 16, ICE_DENSITY * 16);
 }
@@ -79,7 +79,7 @@ uint share_that_lies(inout int warmth, uint depth) {
     }
     uint in_time = ONE - warmth * ONE / forcing.chillable;
     warmth = 0;
-    return part_of(in_time, FIRST_LYING + (ONE - FIRST_LYING) * min(depth, FULL_COVER_UM) / FULL_COVER_UM);
+    return part_of(in_time, FIRST_LYING + (ONE - FIRST_LYING) * min(depth, FULL_COVERAGE_UM) / FULL_COVERAGE_UM);
 }
 
 // A track takes the fall twice over, so it has gone once as much has fallen as it was deep.
@@ -116,15 +116,15 @@ uint melt(inout Cell cell, inout uint rut, uint mass) {
 }
 
 // Most of it soaks away or runs to the gutters, which hold it six times as long.
-uint water_after(uint water, uint gained_um, Aspect aspect, bool covered) {
+uint water_after(uint water, uint gained_um, SpotAspect aspect, bool has_snow) {
     water += part_of(gained_um, ONE * 3 / 10 + aspect.pool * 3);
-    if (covered) return min(water, FULL);
+    if (has_snow) return min(water, FULL);
     water -= part_of(water, part_of(forcing.runoff, ONE - aspect.pool * 5 / 6));
     return min(less(water, aspect.sunlit ? forcing.drying_sunlit : forcing.drying_shaded), FULL);
 }
 
 // Returns the mass that fell, and the mass that melted.
-uvec2 weather(inout Cell cell, inout Skin skin, Aspect aspect) {
+uvec2 weather(inout Cell cell, inout Skin skin, SpotAspect aspect) {
     Film film = film_of(skin);
     uint depth_before = cell.depth;
     if (forcing.warmth_set != UNSET) film.warmth = forcing.warmth_set;
@@ -145,8 +145,8 @@ uvec2 weather(inout Cell cell, inout Skin skin, Aspect aspect) {
     melted += thaw;
     cell.change = int(cell.depth - depth_before);
 
-    bool covered = cell.depth > 0;
-    if (covered) {
+    bool has_snow = cell.depth > 0;
+    if (has_snow) {
         film.warmth = clamp(film.warmth, FROZEN, 0);
     } else {
         int goal = flakes > 0 ? min(forcing.warmth_goal, film.warmth) : forcing.warmth_goal;
@@ -154,8 +154,8 @@ uvec2 weather(inout Cell cell, inout Skin skin, Aspect aspect) {
         // Ground that flakes are still melting on has not frozen.
         film.warmth = flakes > 0 && film.warmth >= 0 ? max(lagged, min(film.warmth, 1)) : lagged;
     }
-    film.water = water_after(film.water, melted / 1000 + part_of(forcing.rain, aspect.rain_share), aspect, covered);
-    film.slush = covered ? min(less(film.slush, forcing.refreeze + lying * 4) + min(thaw + sleet, 1 << 20) / 2, FULL) : 0;
+    film.water = water_after(film.water, melted / 1000 + part_of(forcing.rain, aspect.rain_share), aspect, has_snow);
+    film.slush = has_snow ? min(less(film.slush, forcing.refreeze + lying * 4) + min(thaw + sleet, 1 << 20) / 2, FULL) : 0;
     film.frost += aspect.warm ? 0 : part_of(less(aspect.frosting, film.frost), forcing.rime);
     film.frost = less(film.frost, (aspect.sunlit ? forcing.defrost_sunlit : forcing.defrost_shaded) + lying * 8);
     skin = with_film(skin, film);

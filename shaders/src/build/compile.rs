@@ -2,11 +2,11 @@
 
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
-use super::Result;
+use super::BuildResult;
 use super::source::Source;
 
 /// The output is left unoptimised: reflection needs its names, and drivers optimise it anyway.
-pub fn compile(source: &Source, half: bool) -> Result<Vec<u8>> {
+pub fn compile(source: &Source, half: bool) -> BuildResult<Vec<u8>> {
     let text = |error: shaderc::Error| error.to_string();
     let mut options = CompileOptions::new().map_err(text)?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);

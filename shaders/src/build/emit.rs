@@ -5,8 +5,8 @@ use std::path::Path;
 use spirq::spirv::{Dim, ImageFormat};
 use spirq::ty::{AccessType, DescriptorType, ScalarType, SpirvType, Type};
 
-use super::Result;
-use super::reflect::{Interface, RASTER_OPTIONS, Resource};
+use super::BuildResult;
+use super::reflect::{Interface, RASTER_OPTIONS, ShaderResource};
 use super::rust_types::RustTypes;
 use super::store::StoredStage;
 
@@ -18,7 +18,7 @@ pub struct Emitter<'a> {
     programs: String,
 }
 
-struct Argument {
+struct EmittedArgument {
     name: String,
     ty: String,
     /// The name of a `BindingKind`.
@@ -36,12 +36,12 @@ impl<'a> Emitter<'a> {
         format!("{}#[doc(hidden)]\n#[allow(dead_code)]\n{list}\n", types.into_source())
     }
 
-    pub fn program(&mut self, name: &str, stages: &[StoredStage], interface: &Interface) -> Result<()> {
+    pub fn program(&mut self, name: &str, stages: &[StoredStage], interface: &Interface) -> BuildResult<()> {
         let root = self.root;
         let compute = stages[0].source.stage == "Compute";
         let (mut fields, mut binds, mut bindings) = (String::new(), String::new(), String::new());
         for (slot, resource) in &interface.resources {
-            let Argument { name, ty, kind } =
+            let EmittedArgument { name, ty, kind } =
                 self.argument(resource).map_err(|cause| format!("binding {slot}: {cause}"))?;
             if kind.starts_with("Write") && !compute {
                 return Err(format!("`{name}` must be readonly: only compute shaders write to storage"));
@@ -94,7 +94,7 @@ impl<'a> Emitter<'a> {
         )
     }
 
-    fn argument(&mut self, resource: &Resource) -> Result<Argument> {
+    fn argument(&mut self, resource: &ShaderResource) -> BuildResult<EmittedArgument> {
         let root = self.root;
         let mut name = resource.name.clone();
         let (ty, kind) = match (&resource.descriptor, &resource.ty) {
@@ -133,7 +133,7 @@ impl<'a> Emitter<'a> {
             (_, other) => return Err(format!("{other} cannot be bound")),
         };
         let name = name.filter(|name| !name.is_empty()).ok_or("a uniform block needs an instance name")?;
-        Ok(Argument { name, ty, kind })
+        Ok(EmittedArgument { name, ty, kind })
     }
 }
 
@@ -148,7 +148,7 @@ fn stage_description(stage: &StoredStage) -> String {
     )
 }
 
-fn storage_format(format: ImageFormat) -> Result<&'static str> {
+fn storage_format(format: ImageFormat) -> BuildResult<&'static str> {
     match format {
         ImageFormat::Rgba8 => Ok("Rgba8"),
         ImageFormat::Rgba16f => Ok("Rgba16f"),

@@ -19,7 +19,7 @@ use emit::Emitter;
 use reflect::Interface;
 
 /// A message for whoever is building: it names the file and the cause.
-type Result<T> = std::result::Result<T, String>;
+type BuildResult<T> = Result<T, String>;
 
 /// `interface` is the Rust path at which the generated code finds this crate's `interface` module.
 pub fn generate_against(interface: &str) {
@@ -36,14 +36,14 @@ pub fn generate_against(interface: &str) {
     }
 }
 
-fn bindings_for(package: &Path, interface: &str) -> Result<String> {
+fn bindings_for(package: &Path, interface: &str) -> BuildResult<String> {
     let glsl = package.join("glsl");
     let mut emitter = Emitter::new(interface, &glsl);
     for (name, sources) in source::find_programs(&glsl)? {
         let stages = sources
             .into_iter()
             .map(|source| store::fresh(&package.join("spirv"), source))
-            .collect::<Result<Vec<_>>>()?;
+            .collect::<BuildResult<Vec<_>>>()?;
         Interface::of(stages.iter().map(|stage| (&stage.source, &stage.full[..])))
             .and_then(|interface| emitter.program(&name, &stages, &interface))
             .map_err(|cause| format!("shader {name}: {cause}"))?;

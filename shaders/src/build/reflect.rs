@@ -8,16 +8,16 @@ use spirq::spirv::ExecutionMode;
 use spirq::ty::{DescriptorType, SpirvType, StructType, Type};
 use spirq::var::Variable;
 
-use super::Result;
+use super::BuildResult;
 use super::source::Source;
 
 /// The least that Vulkan guarantees.
-const MOST_PUSH_BYTES: usize = 128;
+const MAX_PUSH_BYTES: usize = 128;
 pub const RASTER_OPTIONS: [&str; 3] = ["blend", "two_sided", "depth_bias"];
 
 #[derive(Debug, Default)]
 pub struct Interface {
-    pub resources: BTreeMap<u32, Resource>,
+    pub resources: BTreeMap<u32, ShaderResource>,
     pub push: Option<StructType>,
     pub group_size: [u32; 3],
     pub raster_options: BTreeSet<String>,
@@ -25,7 +25,7 @@ pub struct Interface {
 }
 
 #[derive(Debug)]
-pub struct Resource {
+pub struct ShaderResource {
     pub name: Option<String>,
     pub descriptor: DescriptorType,
     pub ty: Type,
@@ -33,7 +33,7 @@ pub struct Resource {
 }
 
 impl Interface {
-    pub fn of<'a>(stages: impl Iterator<Item = (&'a Source, &'a [u8])>) -> Result<Self> {
+    pub fn of<'a>(stages: impl Iterator<Item = (&'a Source, &'a [u8])>) -> BuildResult<Self> {
         let mut interface = Self::default();
         for (source, spirv) in stages {
             let reflected = ReflectConfig::new().spv(spirv).ref_all_rscs(true).reflect();
@@ -63,14 +63,14 @@ impl Interface {
         crc32fast::hash(format!("{self:?}").as_bytes())
     }
 
-    fn add(&mut self, variable: Variable, stage: &'static str) -> Result<()> {
+    fn add(&mut self, variable: Variable, stage: &'static str) -> BuildResult<()> {
         match variable {
             Variable::Descriptor { name, desc_bind, desc_ty, ty, nbind } => {
                 let slot = desc_bind.bind();
                 if desc_bind.set() != 0 || nbind != 1 {
                     return Err(format!("binding {slot} must be a single resource in set 0"));
                 }
-                let resource = self.resources.entry(slot).or_insert_with(|| Resource {
+                let resource = self.resources.entry(slot).or_insert_with(|| ShaderResource {
                     name,
                     descriptor: desc_ty.clone(),
                     ty: ty.clone(),
@@ -82,8 +82,8 @@ impl Interface {
                 resource.stages.push(stage);
             }
             Variable::PushConstant { ty: Type::Struct(block), .. } => {
-                if block.nbyte().is_none_or(|bytes| bytes > MOST_PUSH_BYTES) {
-                    return Err(format!("push constants are over {MOST_PUSH_BYTES} bytes; use a uniform block"));
+                if block.nbyte().is_none_or(|bytes| bytes > MAX_PUSH_BYTES) {
+                    return Err(format!("push constants are over {MAX_PUSH_BYTES} bytes; use a uniform block"));
                 }
                 if *self.push.get_or_insert_with(|| block.clone()) != block {
                     return Err("its stages declare different push constants".into());

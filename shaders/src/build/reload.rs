@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::Result;
+use super::BuildResult;
 use super::compile::compile;
 use super::reflect::Interface;
 use super::source::Source;
 
 /// New SPIR-V for each stage, or why the old must stay.
-pub type Recompiled = Result<Vec<Vec<u8>>>;
+pub type Recompiled = BuildResult<Vec<Vec<u8>>>;
 
 /// `stages` pairs each stage's file with the hash of the text last seen, and is brought up to
 /// date, so that a broken edit is reported once.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use spirq::ty::{ArrayType, ScalarType, StructType, Type};
 
-use super::Result;
+use super::BuildResult;
 
 #[derive(Default)]
 pub struct RustTypes {
@@ -24,7 +24,7 @@ impl RustTypes {
     }
 
     /// The Rust spelling of a type, defining any struct that it needs.
-    pub fn name_of(&mut self, ty: &Type) -> Result<String> {
+    pub fn name_of(&mut self, ty: &Type) -> BuildResult<String> {
         let root = &self.root;
         match ty {
             Type::Scalar(scalar) => Ok(scalar_names(scalar)?.0.to_owned()),
@@ -42,7 +42,7 @@ impl RustTypes {
         }
     }
 
-    pub fn element_of(&mut self, array: &ArrayType) -> Result<String> {
+    pub fn element_of(&mut self, array: &ArrayType) -> BuildResult<String> {
         let name = self.name_of(&array.element_ty)?;
         let stride = array.stride.unwrap_or_default();
         if array.element_ty.nbyte() != Some(stride) {
@@ -52,7 +52,7 @@ impl RustTypes {
     }
 
     /// `declaration` is GLSL's `TYPE NAME = VALUE`.
-    pub fn define_constant(&mut self, declaration: &str) -> Result<()> {
+    pub fn define_constant(&mut self, declaration: &str) -> BuildResult<()> {
         let [ty @ ("uint" | "int"), name, "=", value] = declaration.split_whitespace().collect::<Vec<_>>()[..] else {
             return Err(format!("`SHARED {declaration}` must be an int or uint with a literal value"));
         };
@@ -60,14 +60,14 @@ impl RustTypes {
         self.define(name, format!("pub const {name}: {ty} = {};\n", value.trim_end_matches('u')))
     }
 
-    pub fn define(&mut self, name: &str, source: String) -> Result<()> {
+    pub fn define(&mut self, name: &str, source: String) -> BuildResult<()> {
         if *self.items.entry(name.to_owned()).or_insert_with(|| source.clone()) != source {
             return Err(format!("{name} is defined in two different ways"));
         }
         Ok(())
     }
 
-    fn define_struct(&mut self, ty: &StructType) -> Result<String> {
+    fn define_struct(&mut self, ty: &StructType) -> BuildResult<String> {
         let name = ty.name().ok_or("a struct has no name")?;
         let (mut fields, mut checks, mut end) = (String::new(), String::new(), 0);
         for member in &ty.members {
@@ -94,7 +94,7 @@ impl RustTypes {
 }
 
 /// The scalar's Rust name, and the stem of glam's vectors of it.
-fn scalar_names(scalar: &ScalarType) -> Result<(&'static str, &'static str)> {
+fn scalar_names(scalar: &ScalarType) -> BuildResult<(&'static str, &'static str)> {
     match scalar {
         ScalarType::Float { bits: 32 } => Ok(("f32", "Vec")),
         ScalarType::Integer { bits: 32, is_signed: true } => Ok(("i32", "IVec")),

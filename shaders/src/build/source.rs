@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use super::{Result, at};
+use super::{BuildResult, at};
 
 const PRECISION: &str = "precision.glsl";
 
@@ -18,7 +18,7 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn read(folder: &Path, name: &str) -> Result<Self> {
+    pub fn read(folder: &Path, name: &str) -> BuildResult<Self> {
         let stage = stage_of(name).ok_or_else(|| format!("{name} is not a shader stage"))?;
         let mut files = BTreeMap::new();
         let mut wanted = vec![name.to_owned()];
@@ -60,7 +60,7 @@ impl Source {
 }
 
 /// Stages that share a file stem make one program, which takes that name.
-pub fn find_programs(folder: &Path) -> Result<BTreeMap<String, Vec<Source>>> {
+pub fn find_programs(folder: &Path) -> BuildResult<BTreeMap<String, Vec<Source>>> {
     let mut programs = BTreeMap::<String, Vec<Source>>::new();
     let mut prefixes = vec![String::new()];
     while let Some(prefix) = prefixes.pop() {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::source::Source;
-use super::{Result, at};
+use super::{BuildResult, at};
 
 pub struct StoredStage {
     pub source: Source,
@@ -14,7 +14,7 @@ pub struct StoredStage {
 }
 
 /// The stage's SPIR-V, recompiled first if its source has changed.
-pub fn fresh(folder: &Path, source: Source) -> Result<StoredStage> {
+pub fn fresh(folder: &Path, source: Source) -> BuildResult<StoredStage> {
     let file = source.name.rsplit('/').next().unwrap_or_default();
     let stamp_path = folder.join(format!("{file}.hash"));
     let full_path = folder.join(format!("{file}.spv"));
@@ -35,12 +35,12 @@ pub fn fresh(folder: &Path, source: Source) -> Result<StoredStage> {
 }
 
 #[cfg(feature = "compile")]
-fn rebuild(source: &Source, half: bool, path: &Path) -> Result<()> {
+fn rebuild(source: &Source, half: bool, path: &Path) -> BuildResult<()> {
     fs::write(path, super::compile::compile(source, half)?).map_err(at(path))
 }
 
 #[cfg(not(feature = "compile"))]
-fn rebuild(source: &Source, _half: bool, _path: &Path) -> Result<()> {
+fn rebuild(source: &Source, _half: bool, _path: &Path) -> BuildResult<()> {
     Err(format!(
         "the SPIR-V of {} is stale: run tools/shaders, or build with the feature firn_shaders/compile",
         source.name

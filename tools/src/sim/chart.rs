@@ -94,11 +94,11 @@ impl ChartCanvas {
     }
 
     fn write(&mut self, corner: UVec2, pixels: f32, text: &str) {
-        Pen::new(pixels).write(text, corner.as_vec2() + Vec2::Y * pixels * ASCENT, |at, cover| {
+        Pen::new(pixels).write(text, corner.as_vec2() + Vec2::Y * pixels * ASCENT, |at, opacity| {
             let at = at.min(self.size - 1);
             let pixel = &mut self.pixels[(at.y * self.size.x + at.x) as usize];
             let [under, ink] = [*pixel, INK].map(|colour| Vec4::from(colour.to_be_bytes().map(f32::from)));
-            *pixel = u32::from_be_bytes(under.lerp(ink, cover).to_array().map(|level| level as u8));
+            *pixel = u32::from_be_bytes(under.lerp(ink, opacity).to_array().map(|level| level as u8));
         });
     }
 }

@@ -112,7 +112,7 @@ impl Land for City {
         chunk
     }
 
-    fn covers(&self, chunk: IVec2) -> Vec<(u64, Fixture)> {
+    fn shelters(&self, chunk: IVec2) -> Vec<(u64, Fixture)> {
         let cars =
             self.index.over(chunk).filter_map(|item| if let Item::Parked(index) = item { Some(index) } else { None });
         cars.map(|index| (index as u64, self.plan.parked[index]))

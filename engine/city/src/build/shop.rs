@@ -14,14 +14,14 @@ const FASCIA_M: [f32; 2] = [2.95, 3.7];
 pub fn front(facade: &mut Facade, is_main: bool) {
     let half_m = facade.width_m / 2.0;
     let wood = Paint::hex(facade.style.door);
-    let luck = facade.building.seed as usize >> 8;
+    let variant = facade.building.seed as usize >> 8;
     let palette = facade.palette;
     let piece = &mut facade.piece;
     piece.pane(vec2(-half_m, 0.0), vec2(half_m, FASCIA_M[1]), 0.03, wood);
     piece.ledge(vec2(-half_m, FASCIA_M[1]), vec2(half_m, FASCIA_M[1] + 0.12), 0.22, Paint::hex(facade.style.trim));
     lettering::write(
         piece,
-        palette.shop_signs[luck % palette.shop_signs.len()],
+        palette.shop_signs[variant % palette.shop_signs.len()],
         vec2(0.0, FASCIA_M[0] + 0.05),
         Paint::hex(0xf7dc8a).glowing(1.0),
     );
@@ -46,7 +46,7 @@ pub fn front(facade: &mut Facade, is_main: bool) {
             piece.pane(vec2(left, shelf - 0.06), vec2(right, shelf), 0.07, wood);
             for index in 0..4 {
                 let corner = vec2(left + 0.08 + index as f32 * (right - left) / 4.0, shelf);
-                let paint = Paint::hex(WARES[(index + bay + luck) % WARES.len()]).glowing(1.0);
+                let paint = Paint::hex(WARES[(index + bay + variant) % WARES.len()]).glowing(1.0);
                 piece.pane(corner, corner + vec2(0.22, 0.18 + 0.09 * ((index + bay) % 3) as f32), 0.07, paint);
             }
         }
@@ -56,7 +56,7 @@ pub fn front(facade: &mut Facade, is_main: bool) {
         piece.lights.push(Light::new(vec3(x, 1.7, 0.1), Hue::Warm, 0.5, 4.4).aimed(Vec3::Z, 1.4));
     }
     if is_main {
-        awning(piece, half_m - 0.2, palette.awnings[luck / 16 % palette.awnings.len()]);
+        awning(piece, half_m - 0.2, palette.awnings[variant / 16 % palette.awnings.len()]);
     }
 }
 

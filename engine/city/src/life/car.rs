@@ -26,7 +26,7 @@ const SHEDDING: f32 = 0.006;
 /// A vehicle of the city, whether it is parked, in traffic or driven by a player.
 #[derive(Clone)]
 pub struct Car {
-    /// No other car in the city has it. It is also its number among the land's covers.
+    /// No other car in the city has it. It is also its number among the land's shelters.
     pub id: u64,
     /// What it is.
     pub make: Make,

@@ -60,14 +60,14 @@ impl Driver {
         &self,
         plan: &Plan,
         obstructions: &'a [Obstruction],
-        own_index: usize,
+        driver_index: usize,
     ) -> Option<(f32, &'a Obstruction)> {
         let (at, facing) = self.car.body.place();
         let is_near = |(index, other): &(usize, &Obstruction)| {
             let way = other.line[0].midpoint(other.line[1]) - at;
             let is_heeded =
                 !(self.is_squeezing && other.driven.is_some_and(|(facing, _)| self.is_at_odds_with(facing)));
-            *index != own_index && is_heeded && way.length_squared() < 16.0 * 16.0 && way.dot(facing) > 0.0
+            *index != driver_index && is_heeded && way.length_squared() < 16.0 * 16.0 && way.dot(facing) > 0.0
         };
         let near: Vec<_> = obstructions.iter().enumerate().filter(is_near).map(|(_, other)| other).collect();
         (0..if near.is_empty() { 0 } else { LOOKS }).find_map(|look| {

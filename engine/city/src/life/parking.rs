@@ -40,14 +40,14 @@ impl Parking {
 
     pub fn take(&mut self, world: &mut World, id: u64) {
         self.taken.insert(id, None);
-        world.move_cover(id, None);
+        world.move_shelter(id, None);
     }
 
     pub fn leave(&mut self, world: &mut World, mut car: Car) {
         car.body.park();
         car.has_driver = false;
         let (at, facing) = car.body.place();
-        world.move_cover(car.id, Some(shelter(car.make, at, facing)));
+        world.move_shelter(car.id, Some(shelter(car.make, at, facing)));
         self.taken.insert(car.id, Some(car));
     }
 }

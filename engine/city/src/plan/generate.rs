@@ -122,10 +122,10 @@ fn lines(rng: &mut Rng, spacing_m: std::ops::RangeInclusive<u32>, half_size_m: f
 }
 
 fn random_use(place: IVec2, rng: &mut Rng) -> BlockUse {
-    let luck = rng.u32(..100);
+    let percentile = rng.u32(..100);
     // Squares and landmarks keep to one colour of a chequerboard, so no two are neighbours.
     let may_be_special = (place.x + place.y) % 2 == 0 && place.abs().max_element() > 1;
-    match luck {
+    match percentile {
         0..12 if may_be_special => BlockUse::Square,
         12..17 if may_be_special => BlockUse::Landmark,
         _ => [
@@ -135,6 +135,6 @@ fn random_use(place: IVec2, rng: &mut Rng) -> BlockUse {
             BlockUse::Parade,
             BlockUse::Cottages,
             BlockUse::Yard,
-        ][luck as usize % 6],
+        ][percentile as usize % 6],
     }
 }

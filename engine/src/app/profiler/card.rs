@@ -102,9 +102,9 @@ impl Card {
                 (0..1, cpu_ms, INKS[1], 1.0),
                 (1..2, gpu_ms, INKS[2], 1.0),
             ];
-            for (columns, ms, ink, cover) in bars {
+            for (columns, ms, ink, opacity) in bars {
                 for (x, y) in columns.flat_map(|x| (row(ms)..=row(0.0)).map(move |y| (x, y))) {
-                    canvas.mark(UVec2::new(left + x, y), ink, cover);
+                    canvas.mark(UVec2::new(left + x, y), ink, opacity);
                 }
             }
         }
@@ -117,15 +117,15 @@ impl Card {
 struct CardCanvas(Vec<Vec4>);
 
 impl CardCanvas {
-    fn mark(&mut self, at: UVec2, ink: Vec4, cover: f32) {
+    fn mark(&mut self, at: UVec2, ink: Vec4, opacity: f32) {
         if let Some(pixel) = self.0.get_mut((at.y * CARD_WIDTH + at.x) as usize).filter(|_| at.x < CARD_WIDTH) {
-            *pixel = pixel.lerp(ink, cover);
+            *pixel = pixel.lerp(ink, opacity);
         }
     }
 
     /// Lines count from under the plot.
     fn write(&mut self, pen: &Pen, x: u32, line: u32, text: &str, ink: Vec4) {
         let start = UVec2::new(MARGIN + x, MARGIN + PLOT_HEIGHT + (line + 1) * LINE_HEIGHT + 2);
-        pen.write(text, start.as_vec2(), |at, cover| self.mark(at, ink, cover));
+        pen.write(text, start.as_vec2(), |at, opacity| self.mark(at, ink, opacity));
     }
 }

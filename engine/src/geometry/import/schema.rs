@@ -26,7 +26,7 @@ pub struct Gltf {
     pub scene: Option<usize>,
     pub scenes: Vec<GltfScene>,
     pub nodes: Vec<Node>,
-    pub skins: Vec<Skin>,
+    pub skins: Vec<GltfSkin>,
     pub meshes: Vec<Mesh>,
     pub materials: Vec<GltfMaterial>,
     pub textures: Vec<GltfTexture>,
@@ -81,7 +81,7 @@ pub struct Visibility {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Skin {
+pub struct GltfSkin {
     pub joints: Vec<usize>,
     pub inverse_bind_matrices: Option<usize>,
 }

@@ -10,7 +10,7 @@ use winit::window::Window;
 
 use super::surface::WindowSurface;
 use crate::error::Result;
-use crate::gpu::{Device, Doing, GpuSettings, Image, Semaphores};
+use crate::gpu::{Device, DeviceImage, Doing, GpuSettings, Semaphores};
 use crate::graph::Frame;
 use crate::jobs::Jobs;
 use crate::plan::ImageShape;
@@ -22,7 +22,7 @@ const ACQUIRE_PATIENCE_NS: u64 = 100_000_000;
 
 pub struct WindowSwapchain {
     raw: vk::SwapchainKHR,
-    images: Vec<Arc<Image>>,
+    images: Vec<Arc<DeviceImage>>,
     /// The window's size when the images were made. `None` if they must be made again regardless.
     made_for: Option<UVec2>,
     /// One for each image, since only getting an image back proves that its present has finished.
@@ -140,7 +140,7 @@ impl WindowSwapchain {
             let new = self.functions.create_swapchain(&info, None).doing("creating the swapchain")?;
             self.functions.destroy_swapchain(std::mem::replace(&mut self.raw, new), None);
             for image in self.functions.get_swapchain_images(new).doing("listing the swapchain's images")? {
-                self.images.push(Image::lent(&self.device, image, None, ImageShape::plain(size, texels))?);
+                self.images.push(DeviceImage::lent(&self.device, image, None, ImageShape::plain(size, texels))?);
             }
         }
         add_semaphores(&self.device, &mut self.drawn, self.images.len())?;

@@ -12,7 +12,7 @@ use openxr::{self as xr, sys};
 use super::runtime::Runtime;
 use super::{Asking, STEREO};
 use crate::error::{Error, Result};
-use crate::gpu::{Device, Image};
+use crate::gpu::{Device, DeviceImage};
 use crate::graph::Frame;
 use crate::plan::ImageShape;
 
@@ -21,7 +21,7 @@ const FORMATS: [(vk::Format, TexelFormat); 2] =
     [(vk::Format::R8G8B8A8_SRGB, TexelFormat::Srgba8), (vk::Format::B8G8R8A8_SRGB, TexelFormat::Sbgra8)];
 
 pub struct XrSwapchain {
-    images: Vec<Arc<Image>>,
+    images: Vec<Arc<DeviceImage>>,
     raw: xr::Swapchain<xr::Vulkan>,
     shape: ImageShape,
     device: Arc<Device>,
@@ -47,7 +47,8 @@ impl XrSwapchain {
         let raw = create(session, shape, format).asking("making the swapchain")?;
         let images = list_images(&raw, shape.foveated).asking("listing the swapchain's images")?;
         // SAFETY: the runtime made them to this shape, and `drop` waits for the GPU before they go.
-        let images = images.into_iter().map(|(image, density)| unsafe { Image::lent(device, image, density, shape) });
+        let images =
+            images.into_iter().map(|(image, density)| unsafe { DeviceImage::lent(device, image, density, shape) });
         if shape.foveated {
             foveate(session, &raw).asking("turning foveation on").unwrap_or_else(|cause| tracing::warn!("{cause}"));
         }

@@ -17,34 +17,34 @@ const DEPTH_M: f32 = 1024.0;
 pub struct PixelCamera {
     /// What is in the middle of the picture.
     pub target: Vec3,
-    /// From looking north, toward looking west. Odd multiples of 45° draw walls as clean 2:1 lines.
+    /// How far it is turned from north toward west. Odd multiples of 45° draw walls as clean 2:1 lines.
     pub yaw: f32,
-    /// From 4 to 200. Default: 20.
+    /// The picture's scale, from 4 to 200. Default: 20.
     pub pixels_per_m: f32,
 }
 
 impl PixelCamera {
-    /// Looking north-west.
+    /// Makes a camera that looks north-west.
     pub fn new(target: Vec3) -> Self {
         Self { target, yaw: std::f32::consts::FRAC_PI_4, pixels_per_m: 20.0 }
     }
 
-    /// How many of a screen's pixels each way show one of the picture's.
+    /// Returns how many of a screen's pixels each way show one of the picture's.
     pub(crate) fn enlargement(screen: UVec2) -> u32 {
         ((screen.y as f32 / USUAL_HEIGHT).round() as u32).max(screen.x.div_ceil(WIDEST)).max(1)
     }
 
-    /// The direction over the ground, as x and z, of one on the screen, whose y is down.
+    /// Returns the direction over the ground, as x and z, of one on the screen, whose y is down.
     pub fn over_ground(&self, on_screen: Vec2) -> Vec2 {
         Vec2::from_angle(-self.yaw).rotate(on_screen)
     }
 
-    /// The unit vector from anything toward the camera.
+    /// Returns the unit vector from anything toward the camera.
     pub fn toward_eye(&self) -> Vec3 {
         Vec3::Z.rotate_x(-PITCH_RADIANS).rotate_y(self.yaw)
     }
 
-    /// The point at `height_m` that is drawn at one of a screen's pixels.
+    /// Returns the point at `height_m` that is drawn at one of a screen's pixels.
     pub fn point_at(&self, screen: UVec2, pixel: Vec2, height_m: f32) -> Vec3 {
         let lens = self.lens();
         lens.position(self.picture(screen).min.as_vec2() + 1.0 + pixel / Self::enlargement(screen) as f32, height_m)
@@ -54,7 +54,7 @@ impl PixelCamera {
         Lens::along(self.toward_eye(), self.pixels_per_m)
     }
 
-    /// The pixels that are drawn for a screen, with a margin of one for the outlines.
+    /// Returns the pixels that are drawn for a screen, with a margin of one for the outlines.
     pub(super) fn picture(&self, screen: UVec2) -> Rect {
         let size = screen.map(|side| side.div_ceil(Self::enlargement(screen))).as_ivec2();
         let min = self.lens().pixel(self.target).round().as_ivec2() - size / 2;
@@ -96,17 +96,18 @@ impl Lens {
     }
 
     pub fn position(self, pixel: Vec2, height_m: f32) -> Vec3 {
-        let (across_m, ahead) = (pixel / self.per_m, self.ahead());
+        let across_m = pixel / self.per_m;
+        let ahead = self.ahead();
         self.right * across_m.x - ahead * ((across_m.y + height_m * self.up.y) / self.up.dot(ahead))
             + Vec3::Y * height_m
     }
 
-    /// Moved over the ground to the nearest corner of a pixel, so that it keeps its shape as it goes.
+    /// Moves a position over the ground to the nearest corner of a pixel, so that it keeps its shape as it goes.
     pub fn snapped(self, position: Vec3) -> Vec3 {
         self.position(self.pixel(position).round(), position.y)
     }
 
-    /// Whether [`Self::covering`] would overlap `pixels`, without its rounding, which is slow.
+    /// Returns whether [`Self::covering`] would overlap `pixels`, without its rounding, which is slow.
     pub fn may_touch(self, bounds: Bounds, pixels: Rect) -> bool {
         let (middle, reach) = self.middle_and_reach(bounds);
         (middle - reach).cmplt(pixels.max.as_vec2()).all() && (middle + reach + 1.0).cmpgt(pixels.min.as_vec2()).all()
@@ -125,13 +126,13 @@ impl Lens {
         }
     }
 
-    /// The corners, as x and z, of what some pixels show at these heights.
+    /// Returns the corners, as x and z, of what some pixels show at these heights.
     pub fn footprint(self, pixels: Rect, heights_m: [f32; 2]) -> impl Iterator<Item = Vec3> {
         let corners = [pixels.min, pixels.max, pixels.min.with_x(pixels.max.x), pixels.max.with_x(pixels.min.x)];
         heights_m.into_iter().flat_map(move |height_m| corners.map(|corner| self.position(corner.as_vec2(), height_m)))
     }
 
-    /// The squares of ground that hold all of that.
+    /// Returns the squares of ground that hold all of that.
     pub fn squares_under(self, pixels: Rect, heights_m: [f32; 2], square_m: f32) -> Rect {
         let Bounds { min, max } = Bounds::around(self.footprint(pixels, heights_m));
         Rect { min: (min.xz() / square_m).floor().as_ivec2(), max: (max.xz() / square_m).ceil().as_ivec2() }
@@ -142,8 +143,10 @@ impl Lens {
         let first = pixels.min.div_euclid(size);
         let pane = |number: IVec2| {
             let whole = Rect { min: number * size, max: (number + 1) * size };
-            let (part, per_pixel) = (whole.within(pixels), DVec2::splat(2.0) / size.as_dvec2());
-            let (zoom, shift) = ((per_pixel * f64::from(self.per_m)).as_vec2(), (-2 * number - 1).as_vec2());
+            let part = whole.within(pixels);
+            let per_pixel = DVec2::splat(2.0) / size.as_dvec2();
+            let zoom = (per_pixel * f64::from(self.per_m)).as_vec2();
+            let shift = (-2 * number - 1).as_vec2();
             let depth = Vec4::new(0.0, 1.0, 0.0, firn_shaders::passes::DEEPEST_M as f32) / DEPTH_M;
             let rows = [(self.right * zoom.x).extend(shift.x), (-self.up * zoom.y).extend(shift.y), depth, Vec4::W];
             (!part.is_empty()).then(|| Pane {

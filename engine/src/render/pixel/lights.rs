@@ -37,39 +37,40 @@ pub struct Light {
 }
 
 impl Light {
-    /// It shines every way, and fades to nothing at `reach_m`. A street lamp's strength is about 1.
+    /// Makes a light that shines every way, and fades to nothing at `reach_m`. A street lamp's strength is about 1.
     pub fn new(position: Vec3, hue: Hue, strength: f32, reach_m: f32) -> Self {
         Self { position, reach_m, hue, strength, aim: Vec3::ZERO, spread: -1.0, halo_m: 0.0, casts_shadows: false }
     }
 
-    /// It shines only within this angle of `aim`.
+    /// Makes it shine only within this angle of `aim`.
     pub fn aimed(self, aim: Vec3, radians: f32) -> Self {
         Self { aim: aim.normalize_or_zero(), spread: radians.cos(), ..self }
     }
 
-    /// It has a halo while something that glows is seen at its position.
+    /// Gives it a halo while something that glows is seen at its position.
     pub fn with_halo(self, radius_m: f32) -> Self {
         Self { halo_m: radius_m, ..self }
     }
 
-    /// What is over half a metre below it casts shadows. They are cached, so it should not move.
+    /// Makes what is over half a metre below it cast shadows. They are cached, so it should not move.
     pub fn with_shadows(self) -> Self {
         Self { casts_shadows: true, ..self }
     }
 
-    /// Moved by a rigid placement.
+    /// Returns it moved by a rigid placement.
     pub fn placed(self, placement: glam::Affine3A) -> Self {
         Self { position: placement.transform_point3(self.position), aim: placement.transform_vector3(self.aim), ..self }
     }
 
-    /// The pixels that it may light, and those that may mirror it.
+    /// Returns the pixels that it may light, and those that may mirror it.
     fn reaches(&self, lens: Lens) -> [Rect; 2] {
         // A narrow cone fits in a smaller ball than the whole reach does.
         let (centre, radius_m) = match self.spread {
             0.75.. => (self.position + self.aim * self.reach_m * 0.6, self.reach_m * 0.67),
             _ => (self.position, self.reach_m),
         };
-        let (middle, radius) = (lens.pixel(centre), radius_m * lens.per_m);
+        let middle = lens.pixel(centre);
+        let radius = radius_m * lens.per_m;
         let mirrored = self.position.with_y(-self.position.y);
         let lit = Rect { min: (middle - radius).as_ivec2(), max: (middle + radius).as_ivec2() }.grown(2);
         [lit, lens.covering(Bounds { min: mirrored - STREAK_M, max: mirrored + STREAK_M + Vec3::Y * 0.4 })]
@@ -108,7 +109,9 @@ impl Binned {
         for (index, light) in (0..).zip(&lights) {
             let [lit, mirrored] = light.reaches(lens).map(bins_under);
             let bins = lit.squares().chain(mirrored.squares().filter(|&bin| !lit.contains(bin)));
-            bins.for_each(|bin| entries.push((area.index_of(bin) * 2, index)));
+            for bin in bins {
+                entries.push((area.index_of(bin) * 2, index));
+            }
         }
         // A lamp that is out of reach of the picture can cast no shadow into it.
         let casting: Vec<_> = lights.iter().filter(|light| light.casts_shadows).collect();
@@ -116,12 +119,17 @@ impl Binned {
         for shadow in &scene.shadows {
             let shadow = Shadow { centre: lens.snapped(shadow.centre), ..*shadow };
             let bins = bins_under(shadow.reach(lens, to_sun, &casting));
-            bins.squares().for_each(|bin| entries.push((area.index_of(bin) * 2 + 1, blockers.len() as u32)));
+            for bin in bins.squares() {
+                entries.push((area.index_of(bin) * 2 + 1, blockers.len() as u32));
+            }
             blockers.extend((!bins.is_empty()).then(|| shadow.blocker()));
         }
 
-        let (mut lists, mut listed) = (vec![UVec2::ZERO; area.area() * 2], vec![0; entries.len()]);
-        entries.iter().for_each(|&(list, _)| lists[list].y += 1);
+        let mut lists = vec![UVec2::ZERO; area.area() * 2];
+        let mut listed = vec![0; entries.len()];
+        for &(list, _) in entries.iter() {
+            lists[list].y += 1;
+        }
         lists.iter_mut().fold(0, |first, list| first + std::mem::replace(list, UVec2::new(first, 0)).y);
         for (list, entry) in entries {
             listed[lists[list].element_sum() as usize] = entry;
@@ -155,14 +163,16 @@ impl Shadow {
         }
     }
 
-    /// The pixels between it and the far ends of its shadows.
+    /// Returns the pixels between it and the far ends of its shadows.
     fn reach(self, lens: Lens, to_sun: Option<Vec3>, lamps: &[&Light]) -> Rect {
-        let (along, top_m) = (self.facing.unwrap_or(Vec2::Y).abs(), self.centre.y + self.half_size.y);
+        let along = self.facing.unwrap_or(Vec2::Y).abs();
+        let top_m = self.centre.y + self.half_size.y;
         let half = along * self.half_size.z + Vec2::new(along.y, along.x) * self.half_size.x;
         let half = Vec3::new(half.x, self.half_size.y, half.y);
-        let own = Bounds { min: (self.centre - half).with_y(0.0), max: self.centre + half };
+        let body = Bounds { min: (self.centre - half).with_y(0.0), max: self.centre + half };
         let flat = |centre: Vec3, grown: f32| {
-            let (centre, half) = (centre.with_y(0.0), half.with_y(0.0) * grown);
+            let centre = centre.with_y(0.0);
+            let half = half.with_y(0.0) * grown;
             lens.covering(Bounds { min: centre - half, max: centre + half + Vec3::Y * 0.5 })
         };
         let in_sun =
@@ -172,6 +182,6 @@ impl Shadow {
             let grown = (lamp.position.y / (lamp.position.y - top_m).max(0.1)).min(3.0);
             flat(lamp.position.lerp(self.centre, grown), grown)
         });
-        in_sun.into_iter().chain(under_lamps).fold(lens.covering(own), Rect::with)
+        in_sun.into_iter().chain(under_lamps).fold(lens.covering(body), Rect::with)
     }
 }

@@ -53,11 +53,11 @@ use window::SnowWindow;
 
 /// The clumps of thin snow are a sixteenth of this wide.
 const NOISE_M: f32 = 5.2;
-/// Of the smooth look's flakes, which are finer.
+/// This look draws this share of the smooth look's flakes, which are finer.
 const FLAKE_SHARE: f32 = 0.055;
-/// On one square of ground. With more they would hide over a fiftieth of the picture.
+/// One square of ground has at most this many flakes. With more they would hide over a fiftieth of the picture.
 const MAX_FLAKES: f32 = 130.0;
-/// Of the opening, the middle lies this far above the feet, and nothing is cut that is lower or less far in front.
+/// The opening's middle lies this far above the feet, and nothing is cut that is lower or less far in front.
 const OPENING_M: f32 = 0.9;
 
 /// Draws [`PixelScene`]s to the screen.
@@ -94,9 +94,12 @@ impl PixelRenderer {
             target.abs().max_element() <= 40_000.0 && target.is_finite() && yaw.is_finite(),
             "the camera is not within 40 km"
         );
-        let (_zone, screen) = (zone("pixel art"), frame.screen_size());
-        let (lens, pixels) = (camera.lens(), camera.picture(screen));
-        let (size, to_sun) = (pixels.size().as_uvec2(), shadows::stepped_sun(&scene.weather));
+        let _zone = zone("pixel art");
+        let screen = frame.screen_size();
+        let lens = camera.lens();
+        let pixels = camera.picture(screen);
+        let size = pixels.size().as_uvec2();
+        let to_sun = shadows::stepped_sun(&scene.weather);
 
         let cell_m = scene.fields.first().map_or(1.0, |snow| snow.view().table.extent.cell_m as f32);
         let mut window = SnowWindow::new(lens, pixels, cell_m);
@@ -104,11 +107,16 @@ impl PixelRenderer {
         let mut view = PixelView { cell_m, ..view_of(scene, lens, pixels, &window, &lit) };
         if let Some(to_sun) = to_sun {
             let (sun, corner) = self.shadows.draw_sun(frame, &scene.scenery, to_sun, (lens, pixels));
-            (view.to_sun, view.sun_corner) = (to_sun, corner);
-            (view.sun_right, view.sun_up, view.sun_texels_per_m) = (sun.right, sun.up, sun.per_m);
+            view.to_sun = to_sun;
+            view.sun_corner = corner;
+            view.sun_right = sun.right;
+            view.sun_up = sun.up;
+            view.sun_texels_per_m = sun.per_m;
         }
         self.shadows.draw_lamps(frame, &scene.scenery, &lit.lights, &mut lit.lamps);
-        let (view, noise, palette) = (&view, &self.noise, &palette::palette(&scene.weather));
+        let view = &view;
+        let noise = &self.noise;
+        let palette = &palette::palette(&scene.weather);
 
         if self.patches.len() < window.patches() {
             self.patches = frame.buffer("snow window", window.patches())?;
@@ -118,20 +126,27 @@ impl PixelRenderer {
         }
         let mut solids = frame.transient_image("solids", size)?;
         let mut pass = frame.raster("solids", Target::integers(&mut solids).with_depth());
-        lens.panes(pixels).iter().for_each(|pane| solids::draw(&mut pass, scene, lens, pane, view, noise));
+        for pane in lens.panes(pixels).iter() {
+            solids::draw(&mut pass, scene, lens, pane, view, noise);
+        }
         drop(pass);
 
-        let (patches, peaks) = (&self.patches, &frame.stage(&window.peaks));
+        let patches = &self.patches;
+        let peaks = &frame.stage(&window.peaks);
         let mut gbuffer = frame.transient_image::<Rgba16u>("gbuffer", size)?;
         frame.compute(
             Dispatch::covering(size),
             PixelSnow { view, solids: &solids, gbuffer: &mut gbuffer, noise, patches, peaks },
         );
 
-        let (gbuffer, mut picture) = (&gbuffer, frame.transient_image::<Rgba8>("picture", size)?);
-        let (lamps, bins, listed) = (&frame.stage(&lit.lamps), &frame.stage(&lit.bins), &frame.stage(&lit.listed));
-        let (blockers, sun_shadows, lamp_shadows) =
-            (&frame.stage(&lit.blockers), &self.shadows.sun, &self.shadows.lamps);
+        let gbuffer = &gbuffer;
+        let mut picture = frame.transient_image::<Rgba8>("picture", size)?;
+        let lamps = &frame.stage(&lit.lamps);
+        let bins = &frame.stage(&lit.bins);
+        let listed = &frame.stage(&lit.listed);
+        let blockers = &frame.stage(&lit.blockers);
+        let sun_shadows = &self.shadows.sun;
+        let lamp_shadows = &self.shadows.lamps;
         frame.compute(
             Dispatch::covering(size),
             PixelLight {
@@ -149,10 +164,13 @@ impl PixelRenderer {
         );
 
         let falling = scene.flurry.0.falling(scene.flurry.1);
-        let (slant, fallen_m, fluffiness) = (falling.slant, falling.fallen_m, falling.fluffiness);
+        let slant = falling.slant;
+        let fallen_m = falling.fallen_m;
+        let fluffiness = falling.fluffiness;
         let flakes =
             (falling.per_m3 * FLAKE_SHARE * (FLAKE_SQUARE_M.pow(2) * FLAKE_HEIGHT_M) as f32).min(MAX_FLAKES) as u32;
-        let (motes, squares) = (&frame.stage(&scene.motes), &frame.stage(&snowed_on(lens, pixels, slant)));
+        let motes = &frame.stage(&scene.motes);
+        let squares = &frame.stage(&snowed_on(lens, pixels, slant));
         frame
             .raster("sprites", Target::colour(&mut picture))
             .draw(
@@ -185,7 +203,7 @@ impl PixelRenderer {
     }
 }
 
-/// All of the shaders' block but the sun's part.
+/// Returns all of the shaders' block but the sun's part.
 fn view_of(scene: &PixelScene, lens: Lens, pixels: Rect, window: &SnowWindow, lit: &Binned) -> PixelView {
     let (feet, radius_m) = scene.opening.map_or((Vec3::ZERO, 0.0), |(feet, radius_m)| (lens.snapped(feet), radius_m));
     let middle = lens.pixel(feet + Vec3::Y * OPENING_M).round();
@@ -209,9 +227,10 @@ fn view_of(scene: &PixelScene, lens: Lens, pixels: Rect, window: &SnowWindow, li
     }
 }
 
-/// The squares of ground whose flakes may cross the picture on their way down.
+/// Returns the squares of ground whose flakes may cross the picture on their way down.
 fn snowed_on(lens: Lens, pixels: Rect, slant: Vec2) -> Vec<IVec2> {
-    let (square_m, height_m) = (FLAKE_SQUARE_M as f32, FLAKE_HEIGHT_M as f32);
+    let square_m = FLAKE_SQUARE_M as f32;
+    let height_m = FLAKE_HEIGHT_M as f32;
     let start = Vec3::new(-slant.x, 1.0, -slant.y) * height_m;
     let back = -lens.pixel(start).as_ivec2();
     let landing = pixels.with(Rect { min: pixels.min + back, max: pixels.max + back }).grown(8);

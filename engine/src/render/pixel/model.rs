@@ -41,7 +41,8 @@ pub struct GpuPixelModel {
 impl PixelModel {
     /// Adds a thing. Each triangle takes one colour, that of its middle.
     pub fn add(&mut self, model: &Model) {
-        let (first_index, thing) = (self.indices.len(), 1 + self.things.len() as u32 % (FIRST_MOVER - 2));
+        let first_index = self.indices.len();
+        let thing = 1 + self.things.len() as u32 % (FIRST_MOVER - 2);
         for (part, pieces) in model.cut_parts() {
             let texture = part.material.drawn_texture();
             if texture.is_none() && pieces.is_none() {
@@ -69,7 +70,7 @@ impl PixelModel {
         self.lights.push(light);
     }
 
-    /// For one that was read from a file.
+    /// Returns whether a model that was read from a file is safe to draw.
     pub(crate) fn is_whole(&self) -> bool {
         self.things.iter().map(|thing| thing.0 as usize).sum::<usize>() == self.indices.len()
             && self.indices.iter().all(|&index| (index as usize) < self.vertices.len())
@@ -112,14 +113,14 @@ impl GpuPixelModel {
         })
     }
 
-    /// The indices of the things that are `wanted`, with few gaps.
+    /// Returns the indices of the things that are `wanted`, with few gaps.
     pub(super) fn runs(&self, wanted: impl Fn(Bounds) -> bool) -> Vec<Range<u32>> {
         let things = if wanted(self.bounds) { &self.things[..] } else { &[] };
         runs(things.iter().map(|&(count, bounds)| (count, wanted(bounds))), MAX_BRIDGED)
     }
 }
 
-/// Five, six and five bits of sRGB.
+/// Packs a colour into five, six and five bits of sRGB.
 pub(super) fn rgb565(linear: Vec3) -> u32 {
     let srgb = Vec3::from(linear.to_array().map(|part| f32::from(f32_to_srgb8(part)))) / 255.0;
     let bits = (srgb * Vec3::new(31.0, 63.0, 31.0)).round().as_uvec3();

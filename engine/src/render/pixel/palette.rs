@@ -9,11 +9,11 @@ use crate::weather::Weather;
 /// One kind of light, in sRGB.
 #[derive(Clone, Copy)]
 struct Ramp {
-    /// From dark to light. Level snow takes the fourth.
+    /// The snow's colours, from dark to light. Level snow takes the fourth.
     snow: [Vec3; RAMP_STEPS as usize],
     /// What a level, white solid would look like.
     gain: Vec3,
-    /// What a black one would.
+    /// What a black solid would look like.
     lift: Vec3,
 }
 
@@ -34,7 +34,7 @@ const LAMPS: [Ramp; 4] = [
 ];
 /// How far each ring goes from the dark toward the lamp's own ramp.
 const RINGS: [f32; 3] = [0.3, 0.64, 1.0];
-/// Of a solid's gain at each step: shadows turn toward blue and violet, and highlights toward yellow.
+/// These scale a solid's gain at each step. Shadows turn toward blue and violet, and highlights toward yellow.
 const SHADING: [Vec3; RAMP_STEPS as usize] = [
     Vec3::new(0.4, 0.37, 0.5),
     Vec3::new(0.6, 0.57, 0.69),
@@ -43,7 +43,7 @@ const SHADING: [Vec3; RAMP_STEPS as usize] = [
     Vec3::new(1.2, 1.18, 1.08),
 ];
 
-/// How much lamps count for, from 0 by day to 1 by night.
+/// Returns how much lamps count for, from 0 by day to 1 by night.
 pub fn darkness(weather: &Weather) -> f32 {
     between(weather, 1.0, -3.5)
 }
@@ -68,7 +68,7 @@ pub fn palette(weather: &Weather) -> Palette {
     palette
 }
 
-/// From 0 to 1 as the sun goes between two elevations.
+/// Returns a share that runs from 0 to 1 as the sun goes between two elevations.
 fn between(weather: &Weather, from_degrees: f32, to_degrees: f32) -> f32 {
     ((weather.sun.elevation_degrees as f32 - from_degrees) / (to_degrees - from_degrees)).clamp(0.0, 1.0)
 }

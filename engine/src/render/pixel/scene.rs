@@ -18,13 +18,13 @@ const STEAM_SECONDS: f32 = 3.6;
 #[non_exhaustive]
 #[repr(u32)]
 pub enum Overlay {
-    /// Open, under leaves, or sheltered.
+    /// Shows what is open, under leaves, or sheltered.
     Cover = OVERLAY_COVER,
-    /// Of the fall, from 0 to 2.
+    /// Shows each spot's share of the fall, from 0 to 2.
     Share = OVERLAY_SHARE,
-    /// Where the sun reaches now.
+    /// Shows where the sun reaches now.
     Sun = OVERLAY_SUN,
-    /// From 0 to 0.5 m.
+    /// Shows the depth, from 0 to 0.5 m.
     Depth = OVERLAY_DEPTH,
 }
 
@@ -34,9 +34,9 @@ pub enum Overlay {
 pub struct Mover {
     /// Where it is.
     pub pose: Pose,
-    /// Default: 1.
+    /// How much it is enlarged. Default: 1.
     pub scale: f32,
-    /// For its dyed and its trimmed faces.
+    /// The paints of its dyed and its trimmed faces.
     pub dyes: [Paint; 2],
     /// The depth of the snow on its coat faces and its windscreen. Default: 0.
     pub coat_m: f32,
@@ -52,7 +52,7 @@ pub struct Mover {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Glass {
-    /// On all of it.
+    /// The frost on all of the glass.
     pub frost: f32,
     /// How much of the windscreen's snow and frost the wipers have taken. They reach all of their arcs by 0.5.
     pub wiped: f32,
@@ -63,7 +63,7 @@ pub struct Glass {
 }
 
 impl Mover {
-    /// Bare, unlit and grey.
+    /// Makes a mover that is bare, unlit and grey.
     pub fn new(pose: Pose) -> Self {
         let dyes = [Paint::hex(0x808080); 2];
         Self { pose, scale: 1.0, dyes, coat_m: 0.0, glass: Glass::default(), lit: false, shows_through: false }
@@ -94,7 +94,7 @@ pub struct PixelScene<'a> {
 }
 
 impl<'a> PixelScene<'a> {
-    /// Lit by this weather's sun and sky, at this action time.
+    /// Makes an empty scene, lit by this weather's sun and sky, at this action time.
     pub fn new(weather: &Weather, seconds: f64) -> Self {
         Self {
             weather: *weather,
@@ -111,7 +111,7 @@ impl<'a> PixelScene<'a> {
         }
     }
 
-    /// Whether it is dark enough for lamps and windows to be lit.
+    /// Returns whether it is dark enough for lamps and windows to be lit.
     pub(crate) fn lights_are_on(&self) -> bool {
         super::palette::darkness(&self.weather) > 0.0
     }
@@ -143,7 +143,7 @@ impl<'a> PixelScene<'a> {
         self
     }
 
-    /// A light that may move.
+    /// Adds a light that may move.
     pub fn light(&mut self, light: Light) -> &mut Self {
         self.lights.push(light);
         self
@@ -178,8 +178,9 @@ impl<'a> PixelScene<'a> {
         let drift = self.weather.wind.clamp_length_max(3.0) * 0.7;
         for puff in 0..STEAM_PUFFS {
             let lives = (self.seconds % 8192.0) as f32 / STEAM_SECONDS + puff as f32 / STEAM_PUFFS as f32;
-            let (age, luck) = (lives.fract(), Vec2::new(lives.floor() + from.x.round(), puff as f32 * 7.0));
-            let aside = drift * age * age + (Vec2::new(value_noise(luck), value_noise(luck + 3.0)) - 0.5) * (0.4 + age);
+            let age = lives.fract();
+            let seed = Vec2::new(lives.floor() + from.x.round(), puff as f32 * 7.0);
+            let aside = drift * age * age + (Vec2::new(value_noise(seed), value_noise(seed + 3.0)) - 0.5) * (0.4 + age);
             self.motes.push(PixelMote {
                 position: from + Vec3::new(aside.x, age * 2.4, aside.y),
                 radius_m: 0.18 + age * 0.45,

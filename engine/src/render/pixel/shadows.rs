@@ -28,18 +28,18 @@ pub struct Shadows {
     pub lamps: Image<R32f>,
     /// What `sun` was drawn with, and of.
     sun_drawn: Option<(Lens, Rect, Vec<u64>)>,
-    slots: Vec<Slot>,
+    slots: Vec<LampSlot>,
     frames: u64,
 }
 
 #[derive(Clone, Default)]
-struct Slot {
+struct LampSlot {
     /// The lamp, and the scenery in its reach.
     drawn: Option<(Vec3, Vec<u64>)>,
     last_used: u64,
 }
 
-/// The way to the sun that shadows are drawn from, if it casts any.
+/// Returns the way to the sun that shadows are drawn from, if it casts any.
 pub fn stepped_sun(weather: &Weather) -> Option<Vec3> {
     let Sun { azimuth_degrees, elevation_degrees } = weather.sun;
     let step = |degrees: f64| (degrees / SUN_STEP_DEGREES).round() * SUN_STEP_DEGREES;
@@ -53,7 +53,7 @@ impl Shadows {
         let mut lamps = frame.image("lamp shadows", UVec2::splat((LAMP_TEXELS * LAMP_SLOTS_WIDE) as u32))?;
         frame.load_for::<PixelCaster>(&Target::depth_only(&mut sun))?;
         frame.load_for::<PixelLampShadow>(&Target::colour(&mut lamps).with_depth())?;
-        let slots = vec![Slot::default(); LAMP_SLOTS_WIDE.pow(2) as usize];
+        let slots = vec![LampSlot::default(); LAMP_SLOTS_WIDE.pow(2) as usize];
         Ok(Self { sun, lamps, sun_drawn: None, slots, frames: 0 })
     }
 
@@ -65,7 +65,7 @@ impl Shadows {
         to_sun: Vec3,
         (eye, picture): (Lens, Rect),
     ) -> (Lens, IVec2) {
-        // From the picture's size alone, so that the texels stay put as it moves.
+        // This comes from the picture's size alone, so that the texels stay put as it moves.
         let seen_m = picture.size().as_vec2() / eye.per_m * Vec2::new(1.0, 2.0) + Vec2::Y * RECEIVING_M * 1.75;
         let lens = Lens::along(to_sun, (SUN_TEXELS - SUN_STRIDE) as f32 / seen_m.length());
         let middle = lens.pixel(eye.position((picture.min + picture.max).as_vec2() / 2.0, RECEIVING_M / 2.0));
@@ -104,7 +104,8 @@ impl Shadows {
             let reach = reach_of(light);
             scenery.iter().copied().filter(move |model| model.bounds.meets(reach))
         };
-        let (mut homeless, mut stale) = (Vec::new(), Vec::new());
+        let mut homeless = Vec::new();
+        let mut stale = Vec::new();
         for (light, lamp) in lights.iter().zip(lamps).filter(|(light, _)| light.casts_shadows) {
             let wanted = Some((light.position, near(light).map(|model| model.number).collect()));
             match self.slots.iter().position(|slot| slot.drawn == wanted) {
@@ -115,7 +116,8 @@ impl Shadows {
         for (light, lamp, drawn) in homeless {
             let idle = (0..).zip(&mut self.slots).filter(|(_, slot)| slot.last_used < self.frames);
             let Some((number, slot)) = idle.min_by_key(|(_, slot)| slot.last_used) else { break };
-            (lamp.slot, *slot) = (number, Slot { drawn, last_used: self.frames });
+            lamp.slot = number;
+            *slot = LampSlot { drawn, last_used: self.frames };
             stale.push((light, number));
         }
         if stale.is_empty() {
@@ -148,10 +150,11 @@ fn reach_of(light: &Light) -> Bounds {
     Bounds { min: light.position - light.reach_m, max: light.position + light.reach_m }
 }
 
-/// Into one square of the atlas.
+/// Returns the projection from a lamp into one square of the atlas.
 fn looking_down(lamp: Vec3, square: IVec2) -> Mat4 {
     let below = Vec4::new(0.0, -1.0, 0.0, lamp.y);
-    let (half, middle) = ((LAMP_SLOTS_WIDE as f32).recip(), (square * 2 + 1).as_vec2() / LAMP_SLOTS_WIDE as f32 - 1.0);
+    let half = (LAMP_SLOTS_WIDE as f32).recip();
+    let middle = (square * 2 + 1).as_vec2() / LAMP_SLOTS_WIDE as f32 - 1.0;
     let across = |axis: Vec3, middle: f32| axis.extend(-axis.dot(lamp)) * half / LAMP_SPREAD as f32 + below * middle;
     Mat4::from_cols(across(Vec3::X, middle.x), across(Vec3::Z, middle.y), Vec4::W * LAMP_HEAD_M, below).transpose()
 }

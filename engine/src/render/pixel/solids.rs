@@ -26,7 +26,8 @@ pub fn draw(
         let mut copies = Vec::new();
         for mover in movers {
             things += 1;
-            let (position, reach) = (mover.pose.position, reach * mover.scale);
+            let position = mover.pose.position;
+            let reach = reach * mover.scale;
             if pane.may_show(Bounds { min: position - reach, max: position + reach }) {
                 let copy = copy_of(mover, lens, FIRST_MOVER + things % FIRST_MOVER);
                 copies.push(copy);
@@ -43,7 +44,9 @@ pub fn draw(
         );
     }
     // Caps hide the roofs, so drawing them first saves shading those.
-    scene.fields.iter().for_each(|field| super::snow::draw_caps(pass, field.view(), pane, view, noise));
+    for field in &scene.fields {
+        super::snow::draw_caps(pass, field.view(), pane, view, noise);
+    }
     let copies =
         &pass.stage(&[PixelCopy { scale: 1.0, turn: Quat::IDENTITY.into(), traits: SCENERY, ..PixelCopy::zeroed() }]);
     for model @ GpuPixelModel { vertices, indices, .. } in scene.scenery.iter().copied() {

@@ -10,9 +10,9 @@ use crate::math::{Bounds, Rect};
 const HIGHEST_M: f32 = 4.5;
 
 pub struct SnowWindow {
-    /// Square, and counted from the world's origin.
+    /// These tiles make a square, and are counted from the world's origin.
     pub tiles: Rect,
-    /// For each, how high its snow stands. Below 0 until a field claims it.
+    /// How high each tile's snow stands. It is below 0 until a field claims it.
     pub peaks: Vec<f32>,
     tile_m: f32,
     lens: Lens,
@@ -37,7 +37,7 @@ impl SnowWindow {
         self.tiles.area() * TILE_CELLS as usize
     }
 
-    /// Whether a tile, whose snow stands this high, should be laid out.
+    /// Returns whether a tile, whose snow stands this high, should be laid out.
     pub fn claim(&mut self, tile: IVec2, peak_m: f32) -> bool {
         let corner =
             |tile: IVec2, height_m| Vec3::new(tile.x as f32 * self.tile_m, height_m, tile.y as f32 * self.tile_m);

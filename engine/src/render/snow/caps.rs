@@ -69,7 +69,7 @@ pub fn triangle_draws<'a>(
     tops.chain(walls.into_iter().map(|run| Draw::indexed(&caps.joined.wall_indices).range(run)))
 }
 
-/// Returns the runs of corners that cover the caps which may be seen. Gaps of up to `max_bridged` are drawn too.
+/// Returns the runs of corners that hold the caps which may be seen. Gaps of up to `max_bridged` are drawn too.
 pub fn seen_runs(
     caps: &Caps,
     may_see: &dyn Fn(Bounds) -> bool,

@@ -29,17 +29,23 @@ pub fn load(frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()> {
 impl DrawnSnow<'_> {
     pub fn draw_depth(self, pass: &mut RasterPass, clip_from_world: Mat4) {
         ground::draw_depth(pass, self, clip_from_world);
-        self.view.pages.iter().for_each(|page| caps::draw_depth(pass, &page.caps, self.view, clip_from_world));
+        for page in self.view.pages {
+            caps::draw_depth(pass, &page.caps, self.view, clip_from_world);
+        }
     }
 
     pub(super) fn draw_lit(self, pass: &mut RasterPass, shading: &Shading) {
-        self.view.pages.iter().for_each(|page| caps::draw_lit(pass, &page.caps, self.view, shading));
+        for page in self.view.pages {
+            caps::draw_lit(pass, &page.caps, self.view, shading);
+        }
         ground::draw_lit(pass, self, shading);
     }
 
     /// Draws water and frost, which must come after all that is solid.
     pub(super) fn draw_film(self, pass: &mut RasterPass, shading: &Shading) {
         ground::draw_film(pass, self, shading);
-        self.view.pages.iter().for_each(|page| caps::draw_film(pass, &page.caps, self.view, shading));
+        for page in self.view.pages {
+            caps::draw_film(pass, &page.caps, self.view, shading);
+        }
     }
 }

@@ -45,10 +45,9 @@ impl SurfaceCache {
                     image,
                 });
             }
-            self.surfaces
-                .iter_mut()
-                .filter(|surface| surface.is_of(snow))
-                .for_each(|surface| surface.refresh(frame, snow));
+            for surface in self.surfaces.iter_mut().filter(|surface| surface.is_of(snow)) {
+                surface.refresh(frame, snow);
+            }
         }
         Ok(())
     }

@@ -37,16 +37,17 @@ pub struct FittedCap {
 
 struct Fitter<'a> {
     grid: Grid,
-    own: &'a PlacedFixture,
+    placed: &'a PlacedFixture,
     near: Vec<&'a PlacedFixture>,
     is_fine: bool,
 }
 
 impl FittedCap {
-    pub fn among(grid: Grid, own: Option<&PlacedFixture>, all: &[Option<PlacedFixture>]) -> Self {
-        let Some(own) = own.filter(|own| !own.low && !own.fixture.bare) else { return Self::default() };
-        let (fitter, cap) = (Fitter::new(grid, own, all), own.fixture.cap());
-        let mut fitted = Self { bounds: Some(own.fixture.shape.bounds), ..Self::default() };
+    pub fn among(grid: Grid, placed: Option<&PlacedFixture>, all: &[Option<PlacedFixture>]) -> Self {
+        let Some(placed) = placed.filter(|placed| !placed.low && !placed.fixture.bare) else { return Self::default() };
+        let fitter = Fitter::new(grid, placed, all);
+        let cap = placed.fixture.cap();
+        let mut fitted = Self { bounds: Some(placed.fixture.shape.bounds), ..Self::default() };
         for ((&position, normal), &width_m) in cap.tops.points.iter().zip(cap.tops.normals()).zip(&cap.widths_m) {
             let point = fitter.point(position, normal.with_y(normal.y.max(MIN_UPWARD)), Vec3::Y * PROBE_M, 0);
             fitted.points.push(CapPoint {
@@ -72,9 +73,10 @@ impl FittedCap {
         let mut open_edges = vec![0.0; tops.points.len()];
         for [a, b] in tops.rim() {
             let ends = [a, b].map(|end| tops.points[end as usize]);
-            let (middle, outward) = (ends[0].midpoint(ends[1]), (ends[1] - ends[0]).xz().perp().normalize_or_zero());
-            let (skyline, out) =
-                (fitter.skyline(middle, PROBE_M * 2.0), Vec3::new(outward.x, 0.0, outward.y) * PROBE_M);
+            let middle = ends[0].midpoint(ends[1]);
+            let outward = (ends[1] - ends[0]).xz().perp().normalize_or_zero();
+            let skyline = fitter.skyline(middle, PROBE_M * 2.0);
+            let out = Vec3::new(outward.x, 0.0, outward.y) * PROBE_M;
             // Against a wall, or where another surface carries on, the snow runs straight on.
             if skyline.sky(middle + out - Vec3::Y * PROBE_M * 2.0) != Sky::Buried {
                 for end in [a, b].map(|end| end as usize) {
@@ -91,7 +93,7 @@ impl FittedCap {
                 self.top_indices.extend([a, b, b + 1, a, b + 1, a + 1]);
             }
         }
-        // Mitred, so that the lip is as wide at a corner as along the sides.
+        // The lip is mitred, so that the lip is as wide at a corner as along the sides.
         for (point, count) in self.points.iter_mut().zip(open_edges).filter(|&(_, count)| count > 0.0) {
             let mean = point.outward / count;
             point.outward = mean / mean.length_squared().max(0.5);
@@ -99,25 +101,29 @@ impl FittedCap {
     }
 
     fn hang_icicles(&mut self, points: [u32; 2], [from, to]: [Vec3; 2]) {
-        points.iter().for_each(|&point| self.points[point as usize].traits |= ON_EAVE);
+        for &point in points.iter() {
+            self.points[point as usize].traits |= ON_EAVE;
+        }
         let count = ((from.distance(to) / ICICLE_SPACING_M).round() as usize).clamp(1, MAX_ICICLES_ON_AN_EDGE);
-        for nth in 0..count {
-            let luck = |salt: f32| value_noise(((from.xz() + to.xz()) * 97.0).round() + Vec2::new(nth as f32, salt));
-            let share = (nth as f32 + luck(0.0)) / count as f32;
+        for index in 0..count {
+            let random =
+                |salt: f32| value_noise(((from.xz() + to.xz()) * 97.0).round() + Vec2::new(index as f32, salt));
+            let share = (index as f32 + random(0.0)) / count as f32;
             self.icicles.push(Icicle {
                 root: from.lerp(to, share),
-                scale: 0.1 + 0.9 * luck(1.0).powi(2),
+                scale: 0.1 + 0.9 * random(1.0).powi(2),
                 point: points[usize::from(share > 0.5)],
-                drip_phase: luck(2.0),
+                drip_phase: random(2.0),
                 unused: Vec2::ZERO,
             });
         }
     }
 }
 
-/// The area of a fixture's cap that has open sky, seen from above.
-pub fn open_area_m2(grid: Grid, own: &PlacedFixture, all: &[Option<PlacedFixture>]) -> f64 {
-    let (fitter, tops) = (Fitter::new(grid, own, all), &own.fixture.cap().tops);
+/// Returns the area of a fixture's cap that has open sky, seen from above.
+pub fn open_area_m2(grid: Grid, placed: &PlacedFixture, all: &[Option<PlacedFixture>]) -> f64 {
+    let fitter = Fitter::new(grid, placed, all);
+    let tops = &placed.fixture.cap().tops;
     let area_m2 = |corners @ [a, b, c]: [Vec3; 3]| {
         let Bounds { min, max } = Bounds::around(corners);
         let skyline = Skyline::over([min.xz(), max.xz()], fitter.near.iter().copied());
@@ -134,13 +140,13 @@ pub fn open_area_m2(grid: Grid, own: &PlacedFixture, all: &[Option<PlacedFixture
 }
 
 impl<'a> Fitter<'a> {
-    fn new(grid: Grid, own: &'a PlacedFixture, all: &'a [Option<PlacedFixture>]) -> Self {
-        let [min, max] = own.outline();
+    fn new(grid: Grid, placed: &'a PlacedFixture, all: &'a [Option<PlacedFixture>]) -> Self {
+        let [min, max] = placed.outline();
         Self {
             grid,
-            own,
+            placed,
             near: all.iter().flatten().filter(|other| other.overlaps([min - REACH_M, max + REACH_M])).collect(),
-            is_fine: own.fixture.cap().tops.points.len() as f32 > (max - min).element_product() * FINE_POINTS_PER_M2,
+            is_fine: placed.fixture.cap().tops.points.len() as f32 > (max - min).element_product() * FINE_POINTS_PER_M2,
         }
     }
 
@@ -148,16 +154,17 @@ impl<'a> Fitter<'a> {
         Skyline::over([around.xz() - reach_m, around.xz() + reach_m], self.near.iter().copied())
     }
 
-    /// Its sun and sky are judged `off` the surface.
+    /// Makes a point of the cap, whose sun and sky are judged `off` the surface.
     fn point(&self, position: Vec3, normal: Vec3, off: Vec3, traits: u32) -> CapPoint {
-        let (probe, reach_m) = (position + off, PATCH_M as f32 * 0.4);
+        let probe = position + off;
+        let reach_m = PATCH_M as f32 * 0.4;
         let shared = (!self.is_fine).then(|| self.skyline(probe, reach_m));
         let sky = |at: Vec3| shared.as_ref().map_or_else(|| self.skyline(at, 0.0).sky(at), |skyline| skyline.sky(at));
         let skies = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| sky(probe + way * reach_m));
         let count = |wanted: Sky| skies.iter().filter(|&&sky| sky == wanted).count() as f32;
         let share = (count(Sky::Open) + count(Sky::Leafy) * THROUGH_LEAVES)
             / (skies.len() as f32 - count(Sky::Buried)).max(1.0);
-        let fixture = &self.own.fixture;
+        let fixture = &self.placed.fixture;
         CapPoint {
             position,
             cell: self.packed_cell(probe.xz()),
@@ -175,21 +182,22 @@ impl<'a> Fitter<'a> {
     /// Returns the cell under a spot as `point.glsl` holds it.
     fn packed_cell(&self, at: Vec2) -> u32 {
         let grid = self.grid;
-        let cell = if grid.covers(at) { grid.nearest_cell(at) } else { grid.locate(at).floor().as_ivec2() };
+        let cell = if grid.contains(at) { grid.nearest_cell(at) } else { grid.locate(at).floor().as_ivec2() };
         let from_corner = (cell - grid.bounds.min).clamp(IVec2::splat(i16::MIN.into()), IVec2::splat(i16::MAX.into()));
         u32::from(from_corner.x as u16) | u32::from(from_corner.y as u16) << 16
     }
 
-    /// How far below an edge its underside is, if there is free air under that.
+    /// Returns how far below an edge its underside is, if there is free air under that.
     fn eave_thickness_m(&self, skyline: &Skyline, edge: Vec3, out: Vec3) -> Option<f32> {
-        let (inside, ground_m) = (edge - out / 2.0, skyline.ground_m(edge.xz()));
+        let inside = edge - out / 2.0;
+        let ground_m = skyline.ground_m(edge.xz());
         let is_free = |height_m: f32| skyline.sky(inside.with_y(height_m - 0.05)) != Sky::Buried;
         let hangs_at_m = match skyline.underside_m(inside + Vec3::Y * PROBE_M) {
             Some(underside_m) if underside_m > ground_m + LOWEST_EAVE_M => {
                 Some(underside_m).filter(|&height_m| is_free(height_m))
             }
-            // A sheet with no underside.
-            _ => Some(edge.y).filter(|_| self.own.foot_m() > ground_m + LOWEST_EAVE_M),
+            // This is a sheet with no underside.
+            _ => Some(edge.y).filter(|_| self.placed.foot_m() > ground_m + LOWEST_EAVE_M),
         };
         Some(edge.y - hangs_at_m?).filter(|&thickness_m| thickness_m <= THICKEST_EAVE_M)
     }

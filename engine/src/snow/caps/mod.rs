@@ -62,13 +62,14 @@ pub fn starting_snow(caps: &[FittedCap], lying: Cell) -> Vec<CapSnow> {
 }
 
 impl Caps {
-    /// `snows` has an element for each point of each cap.
+    /// Uploads the caps. `snows` has an element for each point of each cap.
     pub fn new(frame: &mut Frame, fitted: Vec<FittedCap>, snows: &[CapSnow]) -> Result<Self> {
         frame.load::<Regroup>()?;
         Ok(Self { joined: JoinedCaps::of(frame, fitted.iter())?, snows: frame.buffer_from("cap snow", snows)?, fitted })
     }
 
-    /// Fixture `index` has come, at the end of the list, as warm as the air, or has gone. The others keep their snow.
+    /// Refits the caps after fixture `index` has come, at the end of the list, as warm as the air, or has gone. The
+    /// others keep their snow.
     pub fn replace(
         &mut self,
         frame: &mut Frame,
@@ -155,8 +156,10 @@ impl Caps {
 
 impl JoinedCaps {
     fn of<'a>(frame: &mut Frame, caps: impl Iterator<Item = &'a FittedCap>) -> Result<Self> {
-        let (mut points, mut top_indices, mut wall_indices, mut icicles) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut points = Vec::new();
+        let mut top_indices = Vec::new();
+        let mut wall_indices = Vec::new();
+        let mut icicles = Vec::new();
         let mut corners = Vec::new();
         for cap in caps {
             corners.extend(

@@ -53,7 +53,7 @@ pub enum Purpose {
     },
 }
 
-/// For each tile that is touched, its edits in order.
+/// The edits of each tile that is touched, in order.
 pub struct Bins {
     pub bins: Vec<Bin>,
     pub order: Vec<u32>,

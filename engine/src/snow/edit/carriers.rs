@@ -63,7 +63,7 @@ impl Carriers {
         Ok(())
     }
 
-    /// The carrier must have been checked.
+    /// Lends a carrier's state. The carrier must have been checked.
     pub fn get_mut(&mut self, carrier: Carrier) -> &mut CarrierState {
         &mut self.0[carrier.0 as usize]
     }

@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::carriers::Carrier;
 use crate::snow::grid::Grid;
 use crate::snow::grid::amount::Amount;
-use crate::snow::mirror::Heights;
+use crate::snow::mirror::DrawnSurface;
 
 const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 /// A load flies as clods of about this size, up to this many.
@@ -35,7 +35,7 @@ pub struct Lump {
 
 /// How snow leaves a carrier.
 #[derive(Clone, Copy)]
-pub enum Launch {
+pub enum Departure {
     Thrown { from: Vec3, velocity: Vec3 },
     Poured { at: Vec2 },
 }
@@ -46,7 +46,7 @@ pub struct Flight {
     pub cargo: Option<Amount>,
     /// No clod can leave this box of x and z.
     pub range_m: [Vec2; 2],
-    launch: Launch,
+    launch: Departure,
     clods: Vec<Clod>,
     clod_m3: f32,
     /// The length of each tick that it has flown before its load was booked.
@@ -67,14 +67,14 @@ enum Clod {
 }
 
 impl Flight {
-    pub fn new(grid: Grid, carrier: Carrier, launch: Launch, expected_m3: f64) -> Self {
+    pub fn new(grid: Grid, carrier: Carrier, launch: Departure, expected_m3: f64) -> Self {
         let clods = launch.clods(expected_m3);
         let clod_m3 = expected_m3 as f32 / clods.len() as f32;
         Self { carrier, cargo: None, range_m: launch.range_m(grid), launch, clods, clod_m3, early_ticks: Vec::new() }
     }
 
     /// Gives it its exact load, and flies it again up to the present.
-    pub fn load(&mut self, heights: &Heights, cargo: Amount) {
+    pub fn load(&mut self, heights: &DrawnSurface, cargo: Amount) {
         let m3 = cargo.m3(heights.pages.table.extent);
         self.cargo = Some(cargo);
         self.clods = self.launch.clods(m3);
@@ -85,7 +85,7 @@ impl Flight {
     }
 
     /// Moves the clods on by a tick, and adds those that come down to `landed`.
-    pub fn fly(&mut self, heights: &Heights, seconds: f32, landed: &mut Vec<Lump>) {
+    pub fn fly(&mut self, heights: &DrawnSurface, seconds: f32, landed: &mut Vec<Lump>) {
         if self.cargo.is_none() {
             self.early_ticks.push(seconds);
         }
@@ -119,7 +119,7 @@ impl Flight {
     }
 }
 
-impl Launch {
+impl Departure {
     fn clods(self, m3: f64) -> Vec<Clod> {
         let (position, velocity) = match self {
             Self::Poured { at } => return vec![Clod::Down { at, shunned: BLOCKED }],
@@ -148,7 +148,7 @@ impl Launch {
 }
 
 impl Clod {
-    fn advanced(self, heights: &Heights, [min, max]: [Vec2; 2], seconds: f32) -> Self {
+    fn advanced(self, heights: &DrawnSurface, [min, max]: [Vec2; 2], seconds: f32) -> Self {
         let Self::Flying { position, velocity, knocks } = self else { return self };
         let next = position + velocity * seconds + GRAVITY * (seconds * seconds / 2.0);
         let velocity = velocity + GRAVITY * seconds;

@@ -98,7 +98,8 @@ impl Heaper<'_> {
         let cells = centres_between(centre - radius, centre + radius).within(grid.bounds);
         let weights = self.cone(cells, start, centre, radius);
 
-        let (mut left, mut weight_left) = (snow, weights.iter().sum::<u64>());
+        let mut left = snow;
+        let mut weight_left = weights.iter().sum::<u64>();
         let first_parcel = self.batch.parcels.len() as u32;
         self.batch.parcels.extend(weights.into_iter().map(|weight| {
             let share =
@@ -114,7 +115,8 @@ impl Heaper<'_> {
     /// Returns a cone's height at each of `cells` that snow can reach from `start`, and 0 at the others.
     fn cone(&self, cells: Rect, start: IVec2, centre: DVec2, radius: f64) -> Vec<u64> {
         let height = |cell: IVec2| ((radius - centre.distance(cell.as_dvec2() + 0.5)) * 1024.0) as u64;
-        let (mut weights, mut reached) = (vec![0; cells.area()], vec![start]);
+        let mut weights = vec![0; cells.area()];
+        let mut reached = vec![start];
         weights[cells.index_of(start)] = height(start);
         while let Some(cell) = reached.pop() {
             for next in SIDES.map(|side| cell + side) {
@@ -133,7 +135,8 @@ impl Heaper<'_> {
 
     /// Returns the last cell on the straight way that comes before a wall.
     fn walk_toward(&self, from: IVec2, to: IVec2) -> IVec2 {
-        let (mut cell, way) = (from, to - from);
+        let mut cell = from;
+        let way = to - from;
         while cell != to {
             let steps = [IVec2::X, IVec2::Y].map(|axis| cell + axis * (to - cell).signum());
             let moves = steps.into_iter().filter(|&next| next != cell);

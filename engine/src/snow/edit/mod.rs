@@ -19,7 +19,7 @@ use batch::{Batch, Bins, Purpose};
 pub use carriers::{Carrier, CarrierState, Carriers, Load};
 use firn_shaders::passes::{EDIT_FIRM, Tally};
 use flight::Flight;
-pub use flight::{Launch, Lump};
+pub use flight::{Departure, Lump};
 use heap::Heaper;
 pub use marks::Marker;
 use slump::Slumping;
@@ -30,7 +30,7 @@ use crate::math::Rect;
 use crate::snow::grid::amount::Amount;
 use crate::snow::grid::{Grid, PageTable};
 use crate::snow::ledger::Totals;
-use crate::snow::mirror::{Heights, Mirror};
+use crate::snow::mirror::{DrawnSurface, Mirror};
 use crate::snow::pages::{Disturbance, Pages};
 use crate::snow::state::{BufferPool, Fetch, Pools};
 
@@ -86,7 +86,7 @@ impl Editor {
     }
 
     /// Sends a share of a carrier's load on its way.
-    pub fn release(&mut self, grid: Grid, carrier: Carrier, share: f32, launch: Launch) -> Result<()> {
+    pub fn release(&mut self, grid: Grid, carrier: Carrier, share: f32, launch: Departure) -> Result<()> {
         require!((0.0..=1.0).contains(&share), "share is {share}, but must be 0 to 1");
         self.carriers.check(carrier)?;
         self.flights_begun += 1;
@@ -116,9 +116,11 @@ impl Editor {
     }
 
     /// Moves thrown snow on by a tick, heaps up what has come down, and sets the snow that has stopped slumping.
-    pub fn advance(&mut self, heights: &Heights, seconds: f32) {
+    pub fn advance(&mut self, heights: &DrawnSurface, seconds: f32) {
         self.landed.clear();
-        self.flights.values_mut().for_each(|flight| flight.fly(heights, seconds, &mut self.landed));
+        for flight in self.flights.values_mut() {
+            flight.fly(heights, seconds, &mut self.landed);
+        }
         self.heap_landings(heights.pages);
         let still = self.slumping.expire();
         if !still.is_empty() {
@@ -141,12 +143,12 @@ impl Editor {
         !self.batch.is_empty()
     }
 
-    /// Whether nothing is waiting to be applied, in the air, or slumping.
+    /// Returns whether nothing is waiting to be applied, in the air, or slumping.
     pub fn is_at_rest(&self) -> bool {
         self.batch.is_empty() && self.flights.is_empty() && self.slumping.is_still()
     }
 
-    /// Whether snow is being dug from some cells or is on its way to them, so that they must stay resident.
+    /// Returns whether snow is being dug from some cells or is on its way to them, so that they must stay resident.
     pub fn is_moving_snow(&self, grid: Grid, cells: Rect) -> bool {
         let digs = |batch: &Batch| {
             let actions = batch.actions.iter().filter(|action| action.disturbance == Disturbance::Dug);
@@ -181,20 +183,22 @@ impl Editor {
         passes::slump(frame, pools, &pages.table, &awake);
 
         for action in &batch.actions {
-            batch.edits_of(action).iter().for_each(|edit| pages.disturb(shape::cells_of(edit), action.disturbance));
+            for edit in batch.edits_of(action).iter() {
+                pages.disturb(shape::cells_of(edit), action.disturbance);
+            }
         }
-        batch
-            .blurs
-            .iter()
-            .map(shape::cells_of)
-            .chain(awake)
-            .for_each(|cells| pages.disturb(cells, Disturbance::Tracks));
+        for cells in batch.blurs.iter().map(shape::cells_of).chain(awake) {
+            pages.disturb(cells, Disturbance::Tracks);
+        }
 
-        let (edit_count, order) = (batch.edits.len(), bins.order);
+        let edit_count = batch.edits.len();
+        let order = bins.order;
         self.sent.push_back(batch);
         PendingTallies(Fetch::new(frame, tallies, order.len(), move |tallies| {
             let mut moved = vec![Amount::default(); edit_count];
-            order.iter().zip(tallies).for_each(|(&edit, &tally)| moved[edit as usize] += tally.into());
+            for (&edit, &tally) in order.iter().zip(tallies) {
+                moved[edit as usize] += tally.into();
+            }
             moved
         }))
     }
@@ -211,7 +215,7 @@ impl Editor {
         let moved = tallies.0.into_result(&mut self.spare_tallies);
         let Some(batch) = self.sent.pop_front() else { return };
         self.predict_afresh(pages, mirror);
-        let heights = Heights { pages, mirror, step_left };
+        let heights = DrawnSurface { pages, mirror, step_left };
         for action in &batch.actions {
             // A batch that reached no resident tile has no tallies.
             let parts = moved.get(action.edits.clone()).unwrap_or_default();
@@ -253,7 +257,7 @@ impl Editor {
     }
 
     /// Enters the snow that the GPU says an action moved.
-    fn book(&mut self, purpose: Purpose, moved: Amount, heights: &Heights, totals: &mut Totals) {
+    fn book(&mut self, purpose: Purpose, moved: Amount, heights: &DrawnSurface, totals: &mut Totals) {
         let mut heaper = Heaper { pages: heights.pages, batch: &mut self.batch, slumping: &mut self.slumping };
         match purpose {
             Purpose::Reshape => {}

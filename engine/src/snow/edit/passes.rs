@@ -46,7 +46,8 @@ pub fn carve(
 
 pub fn blur(frame: &mut Frame, pools: &mut Pools, table: &PageTable, batch: &Batch) {
     let Pools { cells, grounds, page_table, .. } = pools;
-    let (origin, cells_across) = (table.extent.bounds.min, table.extent.bounds.size());
+    let origin = table.extent.bounds.min;
+    let cells_across = table.extent.bounds.size();
     let tiles = distinct(batch.blurs.iter().flat_map(|blur| table.numbers_under(shape::cells_of(blur).grown(1))));
     let tiles = &frame.stage(&tiles);
     let blurs = &frame.stage(&batch.blurs);

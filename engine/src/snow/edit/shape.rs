@@ -28,7 +28,7 @@ pub fn value_at(line: Linear, offset: IVec2) -> i32 {
     line.first.wrapping_add(line.east.wrapping_mul(offset.x)).wrapping_add(line.south.wrapping_mul(offset.y))
 }
 
-/// Covers everything within `radius_m` of the line between two spots, in pieces that overlap.
+/// Makes edits on everything within `radius_m` of the line between two spots, in pieces that overlap.
 pub fn stadium(grid: Grid, from: Vec2, to: Vec2, radius_m: f32, kind: u32) -> impl Iterator<Item = Edit> {
     let (from, to) = (grid.locate(from), grid.locate(to));
     let radius = (f64::from(radius_m) / grid.cell_m).max(MIN_RADIUS_CELLS);
@@ -50,7 +50,7 @@ pub fn stadium(grid: Grid, from: Vec2, to: Vec2, radius_m: f32, kind: u32) -> im
     (0..pieces as u32).filter_map(piece)
 }
 
-/// Covers the surface that an edge sweeps between two poses. Sweeps that share a pose leave no gap.
+/// Makes edits on the surface that an edge sweeps between two poses. Sweeps that share a pose leave no gap.
 pub fn swept(grid: Grid, from: [Vec3; 2], to: [Vec3; 2], kind: u32) -> impl Iterator<Item = Edit> {
     let pieces = |lengths: [f32; 2]| {
         (f64::from(lengths[0].max(lengths[1])) / grid.cell_m / LONGEST_SIDE_CELLS).ceil().max(1.0) as i32
@@ -69,7 +69,7 @@ pub fn swept(grid: Grid, from: [Vec3; 2], to: [Vec3; 2], kind: u32) -> impl Iter
 
 /// A triangle seen from above. A cell on an edge belongs to exactly one of the two that share it.
 struct Triangle {
-    /// The field's cells that it may cover.
+    /// The field's cells that it may touch.
     cells: Rect,
     corners: [I64Vec2; 3],
     /// The height at the first corner and its rise for each cell east and south, in µm.
@@ -81,8 +81,8 @@ impl Triangle {
     /// Returns `None` if it is edge-on, or misses the field.
     fn new(grid: Grid, points: [Vec3; 3]) -> Option<Self> {
         let located = points.map(|point| (grid.locate(point.xz()) * SUBCELLS as f64).round());
-        let (least, most) = (located[0].min(located[1]).min(located[2]), located[0].max(located[1]).max(located[2]));
-        let cells = centres_between(least / SUBCELLS as f64, most / SUBCELLS as f64).within(grid.bounds);
+        let (min, max) = (located[0].min(located[1]).min(located[2]), located[0].max(located[1]).max(located[2]));
+        let cells = centres_between(min / SUBCELLS as f64, max / SUBCELLS as f64).within(grid.bounds);
         let [a, b, c] = located.map(|corner| corner.as_i64vec2());
         let area = (b - a).perp_dot(c - a);
         if area == 0 || cells.is_empty() {

@@ -56,10 +56,12 @@ impl AddAssign for Amount {
 
 /// Lifts off the top `depth` of a cell. It is `take` in `field.glsl`, bit for bit.
 pub fn take(cell: &mut Cell, depth: u32) -> Amount {
-    let (mut mass, depth) = (cell.mass, depth.min(cell.depth));
+    let mut mass = cell.mass;
+    let depth = depth.min(cell.depth);
     if depth < cell.depth {
         let shift = cell.depth.ilog2().saturating_sub(15);
-        let (density, remainder) = (cell.mass / cell.depth, cell.mass % cell.depth);
+        let density = cell.mass / cell.depth;
+        let remainder = cell.mass % cell.depth;
         mass = density * depth + (((remainder >> shift) * (depth >> shift) / (cell.depth >> shift)) << shift);
     }
     *cell =

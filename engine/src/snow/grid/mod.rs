@@ -43,7 +43,7 @@ impl Grid {
         Self { bounds, ..self }
     }
 
-    /// A tile's number in this grid is its index in this rectangle.
+    /// Returns its tiles. A tile's number in this grid is its index among them.
     pub fn tiles(self) -> Rect {
         self.bounds.coarsened(TILE)
     }
@@ -75,7 +75,7 @@ impl Grid {
         self.cell_m > WIDEST_SHARP_CELL_M
     }
 
-    pub fn covers(self, position: Vec2) -> bool {
+    pub fn contains(self, position: Vec2) -> bool {
         // The far border counts, though a float may put it a hair outside.
         let located = self.locate(position);
         located.cmpge(self.bounds.min.as_dvec2()).all() && located.cmple(self.bounds.max.as_dvec2() + 1e-3).all()

@@ -28,7 +28,7 @@ pub struct Paging {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Slot {
+enum SlotState {
     Free,
     Resident(IVec2),
     /// Its page has left the table, but results for its tiles are still on their way back.
@@ -43,11 +43,11 @@ pub struct PageTable {
     tiles: Rect,
     /// The pool tile for each tile number.
     entries: Vec<u32>,
-    slots: Vec<Slot>,
+    slots: Vec<SlotState>,
 }
 
 impl Paging {
-    /// A bounded field is one page, which is always resident.
+    /// Makes a bounded field into one page, which is always resident.
     pub fn bounded(grid: Grid) -> Self {
         Self { grid, page_tiles: grid.tiles().size(), slots: 1 }
     }
@@ -73,7 +73,7 @@ impl Paging {
         cell.div_euclid(self.page_tiles * TILE)
     }
 
-    /// The tiles of a slot's page lie row by row in this range.
+    /// Returns the pool tiles in which a slot's page lies, row by row.
     pub fn pool_tiles(self, slot: usize) -> Range<usize> {
         1 + slot * self.tiles_in_page()..1 + (slot + 1) * self.tiles_in_page()
     }
@@ -83,29 +83,35 @@ impl PageTable {
     /// Makes a table in which no page is resident.
     pub fn new(paging: Paging) -> Self {
         let extent = paging.grid.over(Rect::at(IVec2::ZERO));
-        Self { paging, extent, tiles: extent.tiles(), entries: vec![NULL_TILE], slots: vec![Slot::Free; paging.slots] }
+        Self {
+            paging,
+            extent,
+            tiles: extent.tiles(),
+            entries: vec![NULL_TILE],
+            slots: vec![SlotState::Free; paging.slots],
+        }
     }
 
     /// Returns a slot for a page, unless none is free or the page is too far from the resident ones.
     pub fn room_for(&self, key: IVec2) -> Option<usize> {
         let extent = self.resident_cells().with(self.paging.page_grid(key).bounds);
         let fits = extent.size().max_element() <= MAX_CELLS_ACROSS;
-        self.slots.iter().position(|&slot| slot == Slot::Free).filter(|_| fits)
+        self.slots.iter().position(|&slot| slot == SlotState::Free).filter(|_| fits)
     }
 
     pub fn insert(&mut self, slot: usize, key: IVec2) {
-        self.slots[slot] = Slot::Resident(key);
+        self.slots[slot] = SlotState::Resident(key);
         self.rebuild();
     }
 
     /// Takes a page out of the table. Its slot cannot be used again until it is [freed](Self::free).
     pub fn remove(&mut self, slot: usize) {
-        self.slots[slot] = Slot::Draining;
+        self.slots[slot] = SlotState::Draining;
         self.rebuild();
     }
 
     pub fn free(&mut self, slot: usize) {
-        self.slots[slot] = Slot::Free;
+        self.slots[slot] = SlotState::Free;
     }
 
     pub fn slot_of_pool_tile(&self, pool_tile: u32) -> Option<usize> {
@@ -125,7 +131,7 @@ impl PageTable {
     /// Returns where a pool tile lies, or `None` if its page has left.
     pub fn tile_of(&self, pool_tile: u32) -> Option<IVec2> {
         let slot = self.slot_of_pool_tile(pool_tile)?;
-        let Slot::Resident(key) = self.slots[slot] else { return None };
+        let SlotState::Resident(key) = self.slots[slot] else { return None };
         Some(self.paging.page_grid(key).tiles().square_at(pool_tile as usize - self.paging.pool_tiles(slot).start))
     }
 
@@ -135,7 +141,7 @@ impl PageTable {
 
     /// Returns the cell under a position, if it is resident.
     pub fn cell_at(&self, position: Vec2) -> Option<IVec2> {
-        let cell = self.extent.covers(position).then(|| self.extent.nearest_cell(position))?;
+        let cell = self.extent.contains(position).then(|| self.extent.nearest_cell(position))?;
         self.is_resident(cell).then_some(cell)
     }
 
@@ -162,7 +168,7 @@ impl PageTable {
 
     fn resident(&self) -> impl Iterator<Item = (usize, Grid)> {
         self.slots.iter().enumerate().filter_map(|(slot, state)| match *state {
-            Slot::Resident(key) => Some((slot, self.paging.page_grid(key))),
+            SlotState::Resident(key) => Some((slot, self.paging.page_grid(key))),
             _ => None,
         })
     }

@@ -27,7 +27,7 @@ pub struct SnowSettings {
     pub cell_m: f32,
     /// The north-west corner. Default: the origin.
     pub corner_m: Vec2,
-    /// Cells from one vertex of the drawn grid to the next. Shading still uses every cell. Default: 1.
+    /// The number of cells from one vertex of the drawn grid to the next. Shading still uses every cell. Default: 1.
     pub mesh_stride: u32,
     /// The snow lying at the start, on the caps and on all ground where no solid or warm fixture stands. Default: 0.
     pub depth_m: f32,
@@ -55,7 +55,7 @@ impl SnowSettings {
         }
     }
 
-    /// The number of cells along x and z, or an error that names the setting at fault.
+    /// Returns the number of cells along x and z, or an error that names the setting at fault.
     pub fn cells(&self) -> Result<UVec2> {
         Ok(self.grid()?.bounds.size().as_uvec2())
     }
@@ -63,7 +63,7 @@ impl SnowSettings {
     pub(crate) fn grid(&self) -> Result<Grid> {
         let Self { size_m, cell_m, corner_m, mesh_stride, depth_m, density, limit_m, lag_ticks, .. } = *self;
         require!(CELL_M.contains(&cell_m), "cell is {cell_m} m, but must be {} to {} m", CELL_M.start(), CELL_M.end());
-        // Rounded, so that 0.1 means a tenth and not the nearest float.
+        // It is rounded, so that 0.1 means a tenth and not the nearest float.
         let cell_m = f64::from(micrometres(cell_m)) / 1e6;
         let cells = (size_m.as_dvec2() / cell_m).round();
         require!(

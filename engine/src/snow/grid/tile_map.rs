@@ -22,19 +22,20 @@ pub struct TileMap<T> {
 
 impl<T: Pod> TileMap<T> {
     pub fn filled(area: Rect, value: T) -> Self {
-        Self { area, tiles: vec![Arc::new([value; TILE_LEN]); area.area()] }
+        let shared = Arc::new([value; TILE_LEN]);
+        Self { area, tiles: vec![shared; area.area()] }
     }
 
     pub fn zeroed(area: Rect) -> Self {
         Self::filled(area, T::zeroed())
     }
 
-    /// The tiles must come row by row.
+    /// Makes a map of tiles, which must come row by row.
     pub fn of_tiles(area: Rect, tiles: impl Iterator<Item = Tile<T>>) -> Self {
         Self { area, tiles: tiles.collect() }
     }
 
-    /// The tiles lie row by row.
+    /// Returns the tiles, row by row.
     pub fn tiles(&self) -> &[Tile<T>] {
         &self.tiles
     }
@@ -47,7 +48,7 @@ impl<T: Pod> TileMap<T> {
         &mut self.tiles[self.area.index_of(tile)]
     }
 
-    /// Copies the cell's tile first, if that is shared.
+    /// Lends a cell. Its tile is copied first, if that is shared.
     pub fn cell_mut(&mut self, cell: IVec2) -> &mut T {
         &mut Arc::make_mut(self.tile_mut(cell >> TILE.ilog2()))[place_in_tile(cell)]
     }

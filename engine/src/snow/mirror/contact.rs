@@ -4,11 +4,11 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use parry3d::shape::HeightField;
 use parry3d::utils::Array2;
 
-use super::heights::{Heights, upward};
+use super::heights::{DrawnSurface, upward};
 use crate::geometry::{Contact, sphere_contact};
 use crate::math::Rect;
 
-impl Heights<'_> {
+impl DrawnSurface<'_> {
     /// Builds a height field of just the quads under the sphere, so nothing has to be kept up to date.
     pub fn contact(&self, centre: Vec3, radius_m: f32) -> Option<Contact> {
         // A height field is a shell, and would push a sphere that is under it further down.
@@ -34,7 +34,8 @@ impl Heights<'_> {
         let vertices = (quads.size() + 1).as_usizevec2();
         let height = |z, x| self.vertex(quads.min + IVec2::new(x as i32, z as i32)).height_m;
         let [first, last] = [quads.min, quads.max].map(|vertex| grid.vertex_position(vertex));
-        let (middle, size) = (first.midpoint(last), last - first);
+        let middle = first.midpoint(last);
+        let size = last - first;
         // parry3d centres a height field on the origin.
         let field = HeightField::new(Array2::from_fn(vertices.y, vertices.x, height), Vec3::new(size.x, 1.0, size.y));
         sphere_contact(&field, centre - Vec3::new(middle.x, 0.0, middle.y), radius_m)

@@ -13,7 +13,7 @@ use crate::snow::grid::Grid;
 use crate::snow::grid::amount::metres;
 use crate::snow::pages::Pages;
 
-pub struct Heights<'a> {
+pub struct DrawnSurface<'a> {
     pub pages: &'a Pages,
     pub mirror: &'a Mirror,
     /// The share of the last step of weather that is yet to be shown.
@@ -22,7 +22,7 @@ pub struct Heights<'a> {
 
 /// A point on the drawn surface.
 #[derive(Clone, Copy, Debug)]
-pub struct Sample {
+pub struct SurfacePoint {
     pub depth_m: f32,
     pub height_m: f32,
     pub ground_m: f32,
@@ -30,9 +30,9 @@ pub struct Sample {
     pub slope: Vec2,
 }
 
-impl Heights<'_> {
+impl DrawnSurface<'_> {
     /// Returns `None` where no page is resident.
-    pub fn sample(&self, at: Vec2) -> Option<Sample> {
+    pub fn sample(&self, at: Vec2) -> Option<SurfacePoint> {
         self.pages.table.cell_at(at).map(|_| self.sample_in_quads(self.grid().locate_in_quads(at)))
     }
 
@@ -51,7 +51,8 @@ impl Heights<'_> {
     pub fn normal_at(&self, at: Vec2) -> Option<Vec3> {
         let grid = self.grid();
         let between_centres = self.pages.table.cell_at(at).map(|_| grid.locate(at) - 0.5)?;
-        let (first, share) = (between_centres.floor().as_ivec2(), between_centres.fract_gl().as_vec2());
+        let first = between_centres.floor().as_ivec2();
+        let share = between_centres.fract_gl().as_vec2();
         let normal = |x, z| self.cell_normal((first + IVec2::new(x, z)).clamp(grid.bounds.min, grid.bounds.max - 1));
         let row = |z| normal(0, z).lerp(normal(1, z), share.x);
         Some(row(0).lerp(row(1), share.y).normalize())
@@ -59,7 +60,8 @@ impl Heights<'_> {
 
     /// Returns where the way from `from` to `to` first lies on or under the drawn surface.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Option<Hit> {
-        let (start, end) = (self.grid().locate_in_quads(from.xz()), self.grid().locate_in_quads(to.xz()));
+        let start = self.grid().locate_in_quads(from.xz());
+        let end = self.grid().locate_in_quads(to.xz());
         let (mut share, last) =
             self.stretch_over_field(from.xz(), to.xz()).filter(|_| from.is_finite() && to.is_finite())?;
         let sample = |share: f64| self.sample_in_quads(start.lerp(end, share));
@@ -81,8 +83,8 @@ impl Heights<'_> {
             share = if next_above > 0.0 { next } else { share + (next - share) * above / (above - next_above) };
             above = next_above;
         }
-        let (position, slope) =
-            (from.as_dvec3().lerp(to.as_dvec3(), share).as_vec3(), sample(previous.midpoint(share)).slope);
+        let position = from.as_dvec3().lerp(to.as_dvec3(), share).as_vec3();
+        let slope = sample(previous.midpoint(share)).slope;
         self.pages.table.is_resident(self.grid().nearest_cell(position.xz())).then(|| Hit {
             position,
             normal: upward(slope),
@@ -94,29 +96,34 @@ impl Heights<'_> {
         self.pages.table.extent
     }
 
-    pub(super) fn vertex(&self, vertex: IVec2) -> Sample {
+    pub(super) fn vertex(&self, vertex: IVec2) -> SurfacePoint {
         let at = self.grid().cell_under(vertex);
         let cell = self.mirror.cell(self.pages, at);
         let ground = f64::from(self.pages.ground(at).height);
         let depth = (f64::from(cell.depth) - f64::from(cell.change) * f64::from(self.step_left)).max(0.0);
-        Sample { depth_m: metres(depth), height_m: metres(depth + ground), ground_m: metres(ground), slope: Vec2::ZERO }
+        SurfacePoint {
+            depth_m: metres(depth),
+            height_m: metres(depth + ground),
+            ground_m: metres(ground),
+            slope: Vec2::ZERO,
+        }
     }
 
-    fn sample_in_quads(&self, in_quads: DVec2) -> Sample {
+    fn sample_in_quads(&self, in_quads: DVec2) -> SurfacePoint {
         let quad = in_quads.floor().as_ivec2();
         let within = (in_quads - quad.as_dvec2()).as_vec2();
         // This works from the triangle's right-angled corner.
         let (corner, way, reach) =
             if within.element_sum() <= 1.0 { (quad, 1, within) } else { (quad + 1, -1, 1.0 - within) };
         let levels = |vertex| {
-            let Sample { depth_m, height_m, ground_m, .. } = self.vertex(vertex);
+            let SurfacePoint { depth_m, height_m, ground_m, .. } = self.vertex(vertex);
             Vec3::new(depth_m, height_m, ground_m)
         };
         let base = levels(corner);
         let [east, south] = [IVec2::X, IVec2::Y].map(|axis| levels(corner + axis * way) - base);
         let [depth_m, height_m, ground_m] = (base + east * reach.x + south * reach.y).to_array();
         let run_m = (f64::from(self.grid().stride * way) * self.grid().cell_m) as f32;
-        Sample { depth_m, height_m, ground_m, slope: Vec2::new(east.y, south.y) / run_m }
+        SurfacePoint { depth_m, height_m, ground_m, slope: Vec2::new(east.y, south.y) / run_m }
     }
 
     /// Takes central differences, or one-sided ones at a border or a wall, as in `refresh.comp`.
@@ -129,8 +136,9 @@ impl Heights<'_> {
             if self.pages.ground(at).traits & AT_STEP == 0 { 0 } else { self.pages.ground(at).height }
         };
         let rise = |other: IVec2| {
-            let (own, there) = (top(cell)?, top(other)?);
-            (ledge(other) <= own).then(|| there.max(ledge(cell)) - own)
+            let here = top(cell)?;
+            let there = top(other)?;
+            (ledge(other) <= here).then(|| there.max(ledge(cell)) - here)
         };
         let slope = |axis: IVec2| {
             let rises = [1, -1].map(|way| Some(metres(rise(cell + axis * way)? * way)));
@@ -145,7 +153,8 @@ impl Heights<'_> {
         let start = self.grid().locate(from);
         let way = self.grid().locate(to) - start;
         let way = DVec2::select(way.cmpeq(DVec2::ZERO), DVec2::splat(f64::EPSILON), way);
-        let (near, far) = ((bounds.min.as_dvec2() - start) / way, (bounds.max.as_dvec2() + 1e-3 - start) / way);
+        let near = (bounds.min.as_dvec2() - start) / way;
+        let far = (bounds.max.as_dvec2() + 1e-3 - start) / way;
         let (first, last) = (near.min(far).max_element().max(0.0), near.max(far).min_element().min(1.0));
         (first <= last).then_some((first, last))
     }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use firn_shaders::passes::{BLOCKED, Cell, Summarise, TILE, TileSums};
 use glam::IVec2;
-pub use heights::Heights;
+pub use heights::DrawnSurface;
 pub use summary::TileSummary;
 use watch::Watch;
 
@@ -113,7 +113,7 @@ impl Mirror {
         }
     }
 
-    /// Whether these cells have been pinned for so long that they are known, whatever is watched.
+    /// Returns whether these cells have been pinned for so long that they are known, whatever is watched.
     pub fn is_reliable(&self, table: &PageTable, cells: Rect) -> bool {
         table.pool_tiles_under(cells).all(|pool_tile| self.watch.is_reliable(pool_tile))
     }
@@ -243,7 +243,9 @@ impl Mirror {
     }
 
     pub fn forget_predictions(&mut self, table: &PageTable, cells: Rect) {
-        table.pool_tiles_under(cells).for_each(|tile| self.tiles[tile as usize].predicted = None);
+        for tile in table.pool_tiles_under(cells) {
+            self.tiles[tile as usize].predicted = None;
+        }
     }
 }
 

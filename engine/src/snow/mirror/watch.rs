@@ -59,7 +59,7 @@ impl Watch {
             || table.tile_of(pool_tile).is_some_and(|tile| self.tiles.contains(tile))
     }
 
-    /// Whether a tile has been pinned for so long that its cells are known, whatever is watched.
+    /// Returns whether a tile has been pinned for so long that its cells are known, whatever is watched.
     pub fn is_reliable(&self, pool_tile: u32) -> bool {
         let pin = self.pins[pool_tile as usize];
         (pin.since + self.lag_ticks..pin.until).contains(&self.now)
@@ -72,6 +72,8 @@ impl Watch {
     /// Call this when nothing is on its way back. It makes every pin reliable.
     pub fn skip_lag(&mut self) {
         self.now += self.lag_ticks;
-        self.pins.iter_mut().for_each(|pin| pin.until += self.lag_ticks);
+        for pin in &mut self.pins {
+            pin.until += self.lag_ticks;
+        }
     }
 }

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use firn_shaders::passes::{BLOCKED, CapSnow, Cell, RAISED, Skin, TILE, WARM};
 use glam::{IVec2, Vec2};
 
-use super::moves::{FixtureId, Moves, version_for};
+use super::moves::{FixtureId, FixtureMoves, version_for};
 use crate::error::Result;
 use crate::jobs::Jobs;
 use crate::snow::caps::{FittedCap, starting_snow};
@@ -17,7 +17,7 @@ use crate::snow::scene::{Fixture, Overhead, PlacedFixture, blur_margin};
 /// What a worker needs from the field in order to bake one of its pages.
 pub struct PageBaker {
     pub(super) paging: Paging,
-    pub(super) moves: Moves,
+    pub(super) moves: FixtureMoves,
 }
 
 /// A page that is ready to become resident.
@@ -75,7 +75,7 @@ impl PageBaker {
 
 impl BakedPage {
     /// Lays snow on the caps, and on all ground where no solid or warm fixture stands.
-    pub fn cover_with(&mut self, lying: Cell) {
+    pub fn lay_starting_snow(&mut self, lying: Cell) {
         self.snow.caps = starting_snow(&self.caps, lying);
         self.snow.cells = TileMap::filled(self.grid.tiles(), lying);
         for tile in self.grid.tiles().squares() {

@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 use firn_shaders::passes::{Cell, Ground, Skin, Span};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 pub use moves::FixtureId;
-use moves::{Moves, version_for};
+use moves::{FixtureMoves, version_for};
 pub use page::{Disturbance, Page};
 
 use crate::error::Result;
@@ -29,18 +29,19 @@ pub struct Pages {
     resident: Vec<Page>,
     /// The ground of each pool tile.
     grounds: Vec<Tile<Ground>>,
-    moves: Moves,
+    moves: FixtureMoves,
     /// The tiles whose ground has changed since they were last taken.
     regrounded: Vec<IVec2>,
 }
 
 impl Pages {
     pub fn new(paging: Paging) -> Self {
+        let null_tile = Arc::new([NULL_GROUND; TILE_LEN]);
         Self {
             table: PageTable::new(paging),
             resident: Vec::new(),
-            grounds: vec![Arc::new([NULL_GROUND; TILE_LEN]); paging.pool_len()],
-            moves: Moves::default(),
+            grounds: vec![null_tile; paging.pool_len()],
+            moves: FixtureMoves::default(),
             regrounded: Vec::new(),
         }
     }
@@ -65,7 +66,7 @@ impl Pages {
         self.resident.iter_mut().find(|page| page.key == key)
     }
 
-    /// A cell that is not resident has [`NULL_GROUND`].
+    /// Returns a cell's ground. A cell that is not resident has [`NULL_GROUND`].
     #[inline]
     pub fn ground(&self, cell: IVec2) -> Ground {
         self.grounds[self.table.pool_tile_under(cell) as usize][place_in_tile(cell)]
@@ -162,21 +163,21 @@ impl Pages {
     pub fn upload(&mut self, frame: &mut Frame, pools: &mut Pools, key: IVec2, changed: ChangedTiles) -> Result<()> {
         let Some(index) = self.resident.iter().position(|page| page.key == key) else { return Ok(()) };
         let Page { grid, overhead, .. } = &self.resident[index];
-        let [covered, exposed] = [changed.covered, changed.exposed].map(|mut tiles| {
+        let [regrounded, exposed] = [changed.regrounded, changed.exposed].map(|mut tiles| {
             tiles.retain(|&tile| grid.tiles().contains(tile));
             tiles
         });
-        self.upload_unless(frame, &mut pools.grounds, &overhead.grounds, &covered, None)?;
-        self.upload_unless(frame, &mut pools.covers, &overhead.covers, &covered, None)?;
+        self.upload_unless(frame, &mut pools.grounds, &overhead.grounds, &regrounded, None)?;
+        self.upload_unless(frame, &mut pools.covers, &overhead.covers, &regrounded, None)?;
         self.upload_unless(frame, &mut pools.exposures, &overhead.exposures, &exposed, None)?;
-        for &tile in &covered {
+        for &tile in &regrounded {
             self.grounds[self.table.pool_tile(tile) as usize] = overhead.grounds.tile(tile).clone();
         }
-        self.regrounded.extend(covered);
+        self.regrounded.extend(regrounded);
         Ok(())
     }
 
-    /// The tiles whose ground has changed. The caller clears the list once it has dealt with them.
+    /// Lends the tiles whose ground has changed. The caller clears the list once it has dealt with them.
     pub fn regrounded(&mut self) -> &mut Vec<IVec2> {
         &mut self.regrounded
     }

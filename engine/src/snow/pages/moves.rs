@@ -16,17 +16,17 @@ pub enum FixtureId {
     /// This is the index that the field's user knows it by.
     Index(usize),
     /// This is the number that a world's land gave it.
-    Cover(u64),
+    Shelter(u64),
 }
 
 #[derive(Clone, Default)]
-pub struct Moves {
+pub struct FixtureMoves {
     /// Each fixture's last move has its number, and the fixture unless that was a removal.
     latest: BTreeMap<FixtureId, (u64, Option<Fixture>)>,
     count: u64,
 }
 
-impl Moves {
+impl FixtureMoves {
     pub fn record(&mut self, id: FixtureId, fixture: Option<Fixture>) {
         self.count += 1;
         self.latest.insert(id, (self.count, fixture));

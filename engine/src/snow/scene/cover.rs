@@ -83,7 +83,7 @@ fn bake_tile(grid: Grid, near: &[&PlacedFixture], tile: IVec2) -> (Tile<Ground>,
     (Arc::new(grounds), Arc::new(walled.map(span)))
 }
 
-/// `span.glsl` packs a gap in the same way.
+/// Packs a column for the cover map. `span.glsl` packs a gap in the same way.
 fn span(column: Column) -> Span {
     let top = micrometres(column.cover_m) as i32;
     let Some(ceiling_m) = column.ceiling_m.filter(|_| column.floor_m < column.cover_m) else {

@@ -50,17 +50,17 @@ impl Fixture {
         Self::of(Collider::of(model.solid_triangles()), role, OnceLock::new())
     }
 
-    /// It takes more frost than other things do, on its sides too.
+    /// Makes it take more frost than other things do, on its sides too.
     pub fn glass(self) -> Self {
         Self { glass: true, ..self }
     }
 
-    /// Warmth from within slowly melts its cap, which feeds icicles by night as well as by day.
+    /// Makes warmth from within slowly melt its cap, which feeds icicles by night as well as by day.
     pub fn heated(self) -> Self {
         Self { heated: true, ..self }
     }
 
-    /// It shelters and shades, but gathers no cap: for what belongs to a neighbouring chunk, or
+    /// Makes it shelter and shade, but gather no cap. This is for what belongs to a neighbouring chunk, or
     /// carries a [`Coat`](crate::snow::Coat) of its own. Adding and removing it refits no other cap.
     pub fn bare(self) -> Self {
         Self { bare: true, ..self }

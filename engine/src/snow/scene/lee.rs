@@ -18,7 +18,7 @@ struct Wake {
 }
 
 impl Overhead {
-    /// For each line, the lee that solids beyond the border throw on its first cell.
+    /// Returns, for each line, the lee that solids beyond the border throw on its first cell.
     fn entering_lees(&self, sweep: Sweep) -> Vec<Wake> {
         let mut entries = vec![Wake::default(); sweep.lines as usize];
         let starts: Vec<_> =

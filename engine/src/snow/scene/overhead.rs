@@ -31,7 +31,7 @@ pub struct Overhead {
 #[derive(Default)]
 pub struct ChangedTiles {
     /// These have new ground or cover.
-    pub covered: Vec<IVec2>,
+    pub regrounded: Vec<IVec2>,
     /// These have new shares.
     pub exposed: Vec<IVec2>,
 }
@@ -56,9 +56,9 @@ impl Overhead {
     /// Bakes all that depends on what stands in `cells`, which may lie beyond the border.
     pub fn bake_around(&mut self, jobs: &Jobs, cells: Rect) -> ChangedTiles {
         let bounds = self.grid.bounds;
-        let covered = self.bake_cover(jobs, cells.grown(self.grid.stride).within(bounds).coarsened(TILE));
+        let regrounded = self.bake_cover(jobs, cells.grown(self.grid.stride).within(bounds).coarsened(TILE));
         let changed = cells.within(bounds).with(self.bake_lees(cells));
-        ChangedTiles { covered, exposed: self.bake_shares(jobs, changed) }
+        ChangedTiles { regrounded, exposed: self.bake_shares(jobs, changed) }
     }
 
     /// Returns the fixtures that have one of these roles and reach beyond some cells.
@@ -70,6 +70,6 @@ impl Overhead {
     pub fn turn_wind(&mut self, jobs: &Jobs, heading: Vec2) -> ChangedTiles {
         self.heading = Some(heading);
         self.bake_lees(self.grid.bounds);
-        ChangedTiles { covered: Vec::new(), exposed: self.bake_shares(jobs, self.grid.bounds) }
+        ChangedTiles { regrounded: Vec::new(), exposed: self.bake_shares(jobs, self.grid.bounds) }
     }
 }

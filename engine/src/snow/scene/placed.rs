@@ -15,7 +15,7 @@ const LOW_M: f32 = 0.5;
 /// It may have feet this tall under most of it. A bench has more air than that.
 const FEET_M: f32 = 0.15;
 const LOWNESS_PROBES: i32 = 9;
-/// A wall too thin to cover any cell's centre is found by slicing it this far above its foot.
+/// A wall too thin to reach any cell's centre is found by slicing it this far above its foot.
 pub const WALL_SLICE_M: f32 = 0.2;
 
 #[derive(Clone)]
@@ -44,9 +44,10 @@ impl PlacedFixture {
         jobs.map(fixtures.len(), |index| Some(Self::new(grid, fixtures[index].clone(), ground.iter())))
     }
 
-    /// `ground` needs to hold only the walkable fixtures.
+    /// Places a fixture on the grid. `ground` needs to hold only the walkable fixtures.
     pub fn new<'a>(grid: Grid, fixture: Fixture, ground: impl Iterator<Item = &'a PlacedFixture>) -> Self {
-        let (bounds, is_solid) = (fixture.shape.bounds, fixture.shape.role == Role::Solid);
+        let bounds = fixture.shape.bounds;
+        let is_solid = fixture.shape.role == Role::Solid;
         let reach = match fixture.triangles().next() {
             Some(_) => centres_between(grid.locate(bounds.min.xz()) - 1.0, grid.locate(bounds.max.xz()) + 1.0),
             None => Rect::of_size(IVec2::ZERO),
@@ -78,21 +79,22 @@ impl PlacedFixture {
     }
 
     pub fn overlaps(&self, [min, max]: [Vec2; 2]) -> bool {
-        let [own_min, own_max] = self.outline();
-        own_min.cmple(max).all() && own_max.cmpge(min).all()
+        let [outline_min, outline_max] = self.outline();
+        outline_min.cmple(max).all() && outline_max.cmpge(min).all()
     }
 
     fn is_low<'a>(&self, ground: impl Iterator<Item = &'a PlacedFixture>) -> bool {
-        let (bounds, [min, max]) = (self.fixture.shape.bounds, self.outline());
+        let bounds = self.fixture.shape.bounds;
+        let [min, max] = self.outline();
         let ground = Skyline::over([min, max], ground.filter(|other| other.role() == Role::Walkable));
         let ground_m = ground.ground_m(bounds.centre().xz());
         if bounds.max.y - ground_m >= LOW_M - 1e-4 || bounds.min.y - ground_m > super::skyline::STANDING_M {
             return false;
         }
-        let own = Skyline::over([min, max], [self].into_iter());
+        let alone = Skyline::over([min, max], [self].into_iter());
         let probes = Rect::of_size(IVec2::splat(LOWNESS_PROBES)).squares();
         let spots = probes.map(|probe| min + (max - min) * (probe.as_vec2() + 0.5) / LOWNESS_PROBES as f32);
-        let undersides: Vec<_> = spots.filter_map(|spot| own.lowest_m(spot)).collect();
+        let undersides: Vec<_> = spots.filter_map(|spot| alone.lowest_m(spot)).collect();
         undersides.iter().filter(|&&height_m| height_m - ground_m <= FEET_M).count() * 2 >= undersides.len()
     }
 
@@ -110,7 +112,7 @@ impl PlacedFixture {
     }
 }
 
-/// Where a level plane cuts a triangle.
+/// Returns where a level plane cuts a triangle.
 fn slice(corners: &[Vec3; 3], height_m: f32) -> Option<[Vec3; 2]> {
     let sides = (0..3).map(|side| (corners[side], corners[(side + 1) % 3]));
     let mut cuts = sides
@@ -119,7 +121,7 @@ fn slice(corners: &[Vec3; 3], height_m: f32) -> Option<[Vec3; 2]> {
     Some([cuts.next()?, cuts.next()?])
 }
 
-/// The links between neighbouring cells' centres that a line, given in cells, passes through.
+/// Returns the links between neighbouring cells' centres that a line, given in cells, passes through.
 fn crossings(grid: Grid, ends: [DVec2; 2]) -> impl Iterator<Item = (IVec2, u32)> {
     [(0, 1, WALL_EAST), (1, 0, WALL_SOUTH)].into_iter().flat_map(move |(link, row, wall)| {
         let [a, b] = ends.map(|end| end - 0.5 - super::skyline::NUDGE_M / grid.cell_m);

@@ -21,20 +21,23 @@ impl Plane {
         Self { area, values: area.squares().map(value).collect() }
     }
 
-    /// The mean over a square `width` cells wide, along x and then z. It stops wherever a cell is
+    /// Takes the mean over a square `width` cells wide, along x and then z. It stops wherever a cell is
     /// not `joined` to the next along that axis.
     pub fn averaged(mut self, width: f64, joined: impl Fn(IVec2, usize) -> bool) -> Self {
         if is_level(&self.values, 1) {
             return self;
         }
         let reach = ((width / 2.0 - 0.5).max(0.0) * PARTS as f64) as usize;
-        let (area, mut sums) = (self.area, Vec::new());
+        let area = self.area;
+        let mut sums = Vec::new();
         for (axis, stride) in [1, area.size().x as usize].into_iter().enumerate() {
-            let (along, aside, length) = (IVec2::AXES[axis], IVec2::AXES[1 - axis], area.size()[axis]);
+            let along = IVec2::AXES[axis];
+            let aside = IVec2::AXES[1 - axis];
+            let length = area.size()[axis];
             for first in (0..area.size()[1 - axis]).map(|line| area.min + aside * line) {
                 let mut start = 0;
-                for end in (0..length).filter(|&nth| nth + 1 == length || !joined(first + along * nth, axis)) {
-                    let [from, to] = [start, end].map(|nth| area.index_of(first + along * nth));
+                for end in (0..length).filter(|&index| index + 1 == length || !joined(first + along * index, axis)) {
+                    let [from, to] = [start, end].map(|index| area.index_of(first + along * index));
                     average_run(&mut self.values[from..=to], stride, reach, &mut sums);
                     start = end + 1;
                 }
@@ -54,7 +57,8 @@ impl Plane {
             (IVec2::NEG_ONE, diagonal),
             (IVec2::new(1, -1), diagonal),
         ];
-        let (area, len) = (self.area, self.values.len());
+        let area = self.area;
+        let len = self.values.len();
         for (way, index) in (0..len).map(|index| (1, index)).chain((0..len).rev().map(|index| (-1, index))) {
             let cell = area.square_at(index);
             for (other, cost) in behind.map(|(offset, cost)| (cell + offset * way, cost)) {
@@ -84,11 +88,12 @@ fn average_run(values: &mut [i32], stride: usize, reach: usize, sums: &mut Vec<i
     }));
     let length = sums.len() - 1;
     let sum_to = |parts: usize| {
-        let (whole, part) = (parts / PARTS, parts % PARTS);
+        let whole = parts / PARTS;
+        let part = parts % PARTS;
         sums[whole] * (PARTS - part) as i64 + sums[(whole + 1).min(length)] * part as i64
     };
-    for (nth, value) in values.iter_mut().step_by(stride).enumerate() {
-        let (from, to) = ((nth * PARTS).saturating_sub(reach), ((nth + 1) * PARTS + reach).min(length * PARTS));
+    for (index, value) in values.iter_mut().step_by(stride).enumerate() {
+        let (from, to) = ((index * PARTS).saturating_sub(reach), ((index + 1) * PARTS + reach).min(length * PARTS));
         // Below 2⁵³ this truncates as integers do, and many processors divide floats faster.
         *value = ((sum_to(to) - sum_to(from)) as f64 / (to - from) as f64) as i32;
     }
@@ -112,7 +117,7 @@ mod tests {
         for axis in 0..2 {
             let area = Rect { min: IVec2::splat(-2), max: IVec2::splat(4) };
             let ridge = Plane::new(area, |cell| if cell[axis] == 0 { 800 } else { 0 });
-            let across = |plane: Plane| (-2..4).map(|nth| plane[IVec2::AXES[axis] * nth]).collect::<Vec<_>>();
+            let across = |plane: Plane| (-2..4).map(|index| plane[IVec2::AXES[axis] * index]).collect::<Vec<_>>();
             assert_eq!(across(ridge.clone().averaged(2.0, |_, _| true)), [0, 200, 400, 200, 0, 0]);
             let walled = ridge.averaged(2.0, |cell, way| way != axis || cell[axis] != 0);
             assert_eq!(across(walled), [0, 200, 533, 0, 0, 0]);

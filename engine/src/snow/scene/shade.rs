@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use firn_shaders::passes::{BAND_JOIN_UM, SHADE_BANDS, ShadeRun};
 
-use super::sweep::Crossing;
+use super::sweep::LinePoint;
 use super::{Overhead, Role, Sweep};
 use crate::math::Rect;
 
@@ -32,18 +32,19 @@ impl Overhead {
     }
 }
 
-/// What lies beyond the border of a cut. As in the field, a cell is shaded from one step away.
-fn outside_part([a, b]: [Crossing; 2]) -> Option<[Crossing; 2]> {
+/// Returns the part of a cut that lies beyond the border. As in the field, a cell is shaded from one step away.
+fn outside_part([a, b]: [LinePoint; 2]) -> Option<[LinePoint; 2]> {
     let (far, near) = if a.steps > b.steps { (a, b) } else { (b, a) };
     if near.steps > 0.0 {
         return Some([far, near]);
     }
     let steps = far.steps.min(1.0);
     let height_um = far.height_um + (near.height_um - far.height_um) * (far.steps - steps) / (far.steps - near.steps);
-    (steps > 0.0).then_some([far, Crossing { steps, height_um }])
+    (steps > 0.0).then_some([far, LinePoint { steps, height_um }])
 }
 
-/// Bands must come in order of their bottoms. The last one takes in all that there is no room for.
+/// Adds a band of shadow. Bands must come in order of their bottoms. The last one takes in all that there is no room
+/// for.
 fn add_from_below(shade: &mut ShadeRun, bottom: i32, top: i32) {
     if bottom <= shade.grounded {
         shade.grounded = shade.grounded.max(top);

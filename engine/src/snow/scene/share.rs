@@ -29,11 +29,12 @@ const AT_BRINK: f32 = 0.6;
 const FURTHEST_EDGE_UM: i32 = 400_000;
 /// Ground that lies this far below its surroundings is all pool.
 const POOL_M: f32 = 0.004;
-/// In a gale: open ground, the foot of a lee wall, and the swing from trough to crest of the drifts.
+/// These are a gale's shares on open ground and at the foot of a lee wall, and the swing from trough to crest of the
+/// drifts.
 const SCOURED: f32 = 0.65;
 const DRIFTED: f32 = 1.9;
 const DRIFT_SWING: f32 = 0.9;
-/// Along the wind and across it.
+/// The size of a drift, along the wind and across it.
 const DRIFT_M: Vec2 = Vec2::new(4.0, 0.8);
 
 pub const OPEN: Exposure =
@@ -47,15 +48,15 @@ pub struct Explanation {
     pub share: f32,
     /// The open sky in a patch 35 cm wide around it.
     pub shelter: f32,
-    /// 0 on a warm spot, and below 1 around it.
+    /// This is 0 on a warm spot, and below 1 around it.
     pub warmth: f32,
-    /// Above 1 against a wall, a prop or a kerb, and most in a corner.
+    /// This is above 1 against a wall, a prop or a kerb, and most in a corner.
     pub bank: f32,
-    /// Above 1 just outside eaves.
+    /// This is above 1 just outside eaves.
     pub ridge: f32,
-    /// Below 1 at the brink of a drop.
+    /// This is below 1 at the brink of a drop.
     pub rounding: f32,
-    /// Below 1 where the wind scours, and above 1 in a lee.
+    /// This is below 1 where the wind scours, and above 1 in a lee.
     pub wind: f32,
     /// The distance to the nearest edge of the ground, up to 0.4 m.
     pub edge_m: f32,
@@ -107,7 +108,7 @@ impl Overhead {
         baked.into_iter().flatten().map(adopt).collect()
     }
 
-    /// `windiness` runs from calm to a gale.
+    /// Returns the factors of a cell's share. `windiness` runs from 0 in calm air to 1 in a gale.
     pub fn explain(&self, cell: IVec2, windiness: f32) -> Explanation {
         let in_gale = Surroundings::of(self, Rect::at(cell)).in_gale(cell);
         let [calm, gale] = [0, 16].map(|shift| f32::from((self.exposures[cell].snow >> shift) as u16) / ONE as f32);
@@ -147,11 +148,12 @@ impl<'a> Surroundings<'a> {
                 1.0
             }
         };
-        // Steeper than any ramp.
-        let (cell_um, least_step_um) = (grid.cell_m * 1e6, (25_000.0 + grid.cell_m * 0.7e6) as i32);
+        // A step is steeper than any ramp.
+        let cell_um = grid.cell_m * 1e6;
+        let min_step_um = (25_000.0 + grid.cell_m * 0.7e6) as i32;
         let is_edge = |cell: IVec2| {
             let steps_to = |other| {
-                area.contains(other) && !has(other, BLOCKED) && (heights[other] - heights[cell]).abs() > least_step_um
+                area.contains(other) && !has(other, BLOCKED) && (heights[other] - heights[cell]).abs() > min_step_um
             };
             !has(cell, BLOCKED) && IVec2::AXES.into_iter().any(|axis| steps_to(cell + axis) || steps_to(cell - axis))
         };
@@ -178,8 +180,10 @@ impl<'a> Surroundings<'a> {
     }
 
     fn in_gale(&self, cell: IVec2) -> Explanation {
-        let (ground, fraction) = (self.overhead.grounds[cell], |plane: &Plane| plane[cell] as f32 / ONE as f32);
-        let (rise_m, edge_m) = (metres(self.banked[cell] - ground.height).max(0.0), metres(self.edges[cell]));
+        let ground = self.overhead.grounds[cell];
+        let fraction = |plane: &Plane| plane[cell] as f32 / ONE as f32;
+        let rise_m = metres(self.banked[cell] - ground.height).max(0.0);
+        let edge_m = metres(self.edges[cell]);
         let from_brink = if self.level[cell] < ground.height { (edge_m / ROUNDING_M).min(1.0) } else { 1.0 };
         let mut why = Explanation {
             share: 0.0,

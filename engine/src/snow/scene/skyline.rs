@@ -79,10 +79,12 @@ impl Skyline {
     }
 
     pub fn column(&self, at: Vec2) -> Column {
-        let (mut ground_m, mut traits) = (self.ground_m(at), 0);
+        let mut ground_m = self.ground_m(at);
+        let mut traits = 0;
         for (_, top_m) in self.0.iter().filter(|outline| outline.low).filter_map(|outline| outline.span(at)) {
             if top_m > ground_m {
-                (ground_m, traits) = (top_m, RAISED);
+                ground_m = top_m;
+                traits = RAISED;
             }
         }
         let mut column = Column { ground_m, cover_m: ground_m, floor_m: ground_m, ceiling_m: None, traits };
@@ -90,7 +92,8 @@ impl Skyline {
             self.0.iter().filter(|outline| !outline.low && ![Role::Walkable, Role::Thin].contains(&outline.role))
         {
             let Some((lowest_m, top_m)) = outline.span(at) else { continue };
-            let (clearance_m, is_over) = (lowest_m - ground_m, top_m > ground_m + SHELTER_M);
+            let clearance_m = lowest_m - ground_m;
+            let is_over = top_m > ground_m + SHELTER_M;
             let found = match outline.role {
                 Role::Warm => WARM,
                 Role::Solid if clearance_m <= STANDING_M && top_m > ground_m => BLOCKED | SHELTERED,
@@ -130,7 +133,7 @@ impl Skyline {
         self.0.iter().map(under).max().unwrap_or(Sky::Open)
     }
 
-    /// Whether the upward face at `point` is the inside of a thin double-sided shell: the back of a
+    /// Returns whether the upward face at `point` is the inside of a thin double-sided shell: the back of a
     /// downward face, with another surface close above it.
     pub fn is_lining(&self, point: Vec3) -> bool {
         let layers = || self.0.iter().flat_map(|outline| outline.layers(point.xz()));
@@ -142,7 +145,7 @@ impl Skyline {
             && layers().any(|(height_m, _)| (SAME_HEIGHT_M..=SHELTER_M).contains(&(height_m - face_m)))
     }
 
-    /// The highest face that looks down from no higher than `point`.
+    /// Returns the highest face that looks down from no higher than `point`.
     pub fn underside_m(&self, point: Vec3) -> Option<f32> {
         let layers = self.0.iter().flat_map(|outline| outline.layers(point.xz()));
         layers.filter(|&(height_m, faces_up)| !faces_up && height_m <= point.y).map(|layer| layer.0).reduce(f32::max)
@@ -150,7 +153,7 @@ impl Skyline {
 }
 
 impl Outline {
-    /// The height of each face over a spot, and whether it faces up.
+    /// Returns the height of each face over a spot, and whether it faces up.
     fn layers(&self, at: Vec2) -> impl Iterator<Item = (f32, bool)> {
         let at = at.as_dvec2() + NUDGE_M;
         self.facets.iter().filter_map(move |facet| {
@@ -160,9 +163,10 @@ impl Outline {
         })
     }
 
-    /// The lowest and highest that it fills over a spot.
+    /// Returns the lowest and highest that it fills over a spot.
     fn span(&self, at: Vec2) -> Option<(f32, f32)> {
-        let (mut underside_m, mut top_m) = (None::<f32>, None::<f32>);
+        let mut underside_m = None::<f32>;
+        let mut top_m = None::<f32>;
         for (height_m, faces_up) in self.layers(at) {
             top_m = Some(top_m.map_or(height_m, |top_m| top_m.max(height_m)));
             if !faces_up {
@@ -178,7 +182,8 @@ impl Outline {
 impl Facet {
     fn of(corners: [Vec3; 3]) -> Option<Self> {
         let [corner, b, c] = corners.map(Vec3::as_dvec3);
-        let (to_b, to_c) = (b - corner, c - corner);
+        let to_b = b - corner;
+        let to_c = c - corner;
         let area = to_b.xz().perp_dot(to_c.xz());
         let weights = [-to_c.xz().perp() / area, to_b.xz().perp() / area];
         (area.abs() > 1e-12).then_some(Self {

@@ -28,7 +28,7 @@ pub struct Sweep {
 
 /// A point on a line.
 #[derive(Clone, Copy)]
-pub struct Crossing {
+pub struct LinePoint {
     /// How far it lies before the line's first cell.
     pub steps: f64,
     pub height_um: f64,
@@ -39,9 +39,10 @@ impl Sweep {
     pub fn new(grid: Grid, heading: Vec2, slope: f32) -> Self {
         let heading = heading.normalize_or(Vec2::X).as_dvec2();
         let major = heading.abs().max_position();
-        let (along, aside) = (IVec2::AXES[major] * heading[major].signum() as i32, IVec2::AXES[1 - major]);
-        let (steps, shear) =
-            (grid.bounds.size()[major], (heading[1 - major] / heading[major].abs() * WHOLE_SHEAR).round() as i32);
+        let along = IVec2::AXES[major] * heading[major].signum() as i32;
+        let aside = IVec2::AXES[1 - major];
+        let steps = grid.bounds.size()[major];
+        let shear = (heading[1 - major] / heading[major].abs() * WHOLE_SHEAR).round() as i32;
         let drift = sheared(steps - 1, shear);
         Self {
             grid,
@@ -69,7 +70,8 @@ impl Sweep {
         // A line only ever moves one way along each axis, so it is before the cells, then in them, then past them.
         let way = self.along + self.aside * if self.shear < 0 { -1 } else { 1 };
         let corners = [cells.min * way, (cells.max - 1) * way];
-        let (near, far) = (corners[0].min(corners[1]), corners[0].max(corners[1]));
+        let near = corners[0].min(corners[1]);
+        let far = corners[0].max(corners[1]);
         let start = first_true(self.steps, |step| (self.cell(line, step) * way).cmpge(near).all());
         start..first_true(self.steps, |step| (self.cell(line, step) * way).cmpgt(far).any())
     }
@@ -87,7 +89,7 @@ impl Sweep {
         self,
         casters: impl Iterator<Item = &'a PlacedFixture>,
         starts: &[Option<i32>],
-        mut visit: impl FnMut(usize, [Crossing; 2]),
+        mut visit: impl FnMut(usize, [LinePoint; 2]),
     ) {
         let first_line = starts.iter().position(Option::is_some).unwrap_or(0) as i32;
         let end_line = starts.iter().rposition(Option::is_some).map_or(0, |line| line as i32 + 1);
@@ -101,7 +103,7 @@ impl Sweep {
                 let edges = [(a, b), (b, c), (c, a)].into_iter().filter(|(a, b)| (a.y <= across) != (b.y <= across));
                 let mut ends = edges
                     .map(|(a, b)| a.lerp(b, (across - a.y) / (b.y - a.y)))
-                    .map(|point| Crossing { steps: first_step - point.x, height_um: point.z });
+                    .map(|point| LinePoint { steps: first_step - point.x, height_um: point.z });
                 if let (Some(from), Some(to)) = (ends.next(), ends.next()) {
                     visit(line as usize, [from, to]);
                 }
@@ -109,8 +111,8 @@ impl Sweep {
         }
     }
 
-    /// The height at which a point's shadow reaches its line's first cell.
-    pub fn shadow_um(self, point: Crossing) -> i32 {
+    /// Returns the height at which a point's shadow reaches its line's first cell.
+    pub fn shadow_um(self, point: LinePoint) -> i32 {
         (point.height_um - point.steps * f64::from(self.drop)) as i32
     }
 

@@ -11,13 +11,13 @@ const MIN_BUFFER_BYTES: usize = 16 << 10;
 const MAX_SPARES: usize = 64;
 const MAX_SPARE_BYTES: usize = 24 << 20;
 
-type Finish<T, R> = dyn Fn(&[T]) -> R + Send + Sync;
+type Convert<T, R> = dyn Fn(&[T]) -> R + Send + Sync;
 
 /// A readback that keeps its source on the GPU, so that it can be asked for again if it is lost.
 pub struct Fetch<T, R> {
     source: Buffer<T>,
     len: usize,
-    finish: Arc<Finish<T, R>>,
+    finish: Arc<Convert<T, R>>,
     /// This is `None` once the result is known.
     readback: Option<Readback<R>>,
     result: R,

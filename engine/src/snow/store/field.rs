@@ -10,7 +10,7 @@ use crate::files::PartId;
 pub struct Index {
     /// The game's own notes.
     pub notes: String,
-    /// In ms since 1970.
+    /// When it was saved, in ms since 1970.
     pub saved_at: u64,
     /// This part is the game's setup, in UTF-8.
     pub setup: PartId,
@@ -105,7 +105,7 @@ pub struct StoredWeather {
     pub precipitation_mm_per_hour: f32,
     pub snow_share: Option<f32>,
     pub freezing_rain: bool,
-    /// In m/s toward x and z.
+    /// The wind, in m/s toward x and z.
     pub wind: [f32; 2],
     pub cloud: f32,
     /// The azimuth and the elevation.
@@ -151,7 +151,7 @@ pub struct StoredStep {
     /// The share of the way to `densest`, in 2⁻²⁰.
     pub settling: u32,
     pub densest: u32,
-    /// −1,000,000 if the step does not set it.
+    /// This is −1,000,000 if the step does not set it.
     pub warmth_set: i32,
     pub warmth_goal: i32,
     pub warmth_lag: u32,
@@ -163,7 +163,7 @@ pub struct StoredStep {
     pub defrost: [u32; 2],
     pub refreeze: u32,
     pub level_to_sun: [i32; 2],
-    /// From the sun, from a heated roof and from sleet.
+    /// The icicles' growth from the sun, from a heated roof and from sleet.
     pub icicle_growth_um: [u32; 3],
     pub icicle_thaw_um: [u32; 2],
     pub heated_melt_mg: u32,

@@ -8,10 +8,10 @@ use crate::files::Packing;
 use crate::geometry::Collider;
 use crate::snow::scene::{CapMesh, Faces, Fixture, Role};
 
-const PACKING: Packing = Packing { magic: b"FIRNFIXT", what: "a stored fixture", version: 1, most_megabytes: 256 };
+const PACKING: Packing = Packing { magic: b"FIRNFIXT", what: "a stored fixture", version: 1, max_megabytes: 256 };
 const ROLES: [Role; 5] = [Role::Solid, Role::Walkable, Role::Thin, Role::Foliage, Role::Warm];
 
-/// Version 1.
+/// This is version 1 of the format.
 #[derive(Serialize, Deserialize)]
 pub struct StoredFixture {
     /// Its place in `ROLES`.
@@ -25,7 +25,7 @@ pub struct StoredFixture {
 }
 
 impl Fixture {
-    /// Its shape and its cap, to keep with a level or a chunk. This bakes the cap if nothing has
+    /// Returns its shape and its cap as bytes, to keep with a level or a chunk. This bakes the cap if nothing has
     /// yet, so call it from a job.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         PACKING.pack(&self.stored()).map_err(Error::Invalid)

@@ -23,12 +23,12 @@ pub use fixture::StoredFixture;
 pub use page_state::{PageState, PendingPage, UnpackedPage};
 
 use crate::error::{Error, Result};
-use crate::files::{self, Archive, Packing, Part};
+use crate::files::{self, Archive, ArchivePart, Packing};
 
-const PACKING: Packing = Packing { magic: b"FIRNSNOW", what: "a snow file", version: 2, most_megabytes: 2048 };
+const PACKING: Packing = Packing { magic: b"FIRNSNOW", what: "a snow file", version: 2, max_megabytes: 2048 };
 
 /// All that a file holds. `P` is a page's packed snow.
-pub struct Contents<P> {
+pub struct SaveContents<P> {
     pub notes: String,
     pub setup: String,
     pub saved_at: SystemTime,
@@ -37,19 +37,19 @@ pub struct Contents<P> {
 }
 
 enum Opened {
-    V1Snow(v1_snow::Field),
-    V1World(v1_world::World),
+    V1Snow(v1_snow::V1Field),
+    V1World(v1_world::V1World),
     V2(Archive<Index>),
 }
 
-impl<P> Contents<P> {
+impl<P> SaveContents<P> {
     pub fn new(field: StoredField, pages: Vec<(PageRecord, P)>) -> Self {
         Self { notes: String::new(), setup: String::new(), saved_at: SystemTime::now(), field, pages }
     }
 
-    pub fn map_pages<Q>(self, map: impl Fn(P) -> Q) -> Contents<Q> {
+    pub fn map_pages<Q>(self, map: impl Fn(P) -> Q) -> SaveContents<Q> {
         let Self { notes, setup, saved_at, field, pages } = self;
-        Contents {
+        SaveContents {
             notes,
             setup,
             saved_at,
@@ -59,7 +59,7 @@ impl<P> Contents<P> {
     }
 }
 
-impl<P: Part> Contents<P> {
+impl<P: ArchivePart> SaveContents<P> {
     /// If `path` holds an earlier save, only the pages that have changed are written. Either way, the
     /// old save stays whole until the new one is.
     pub fn write(self, path: &Path) -> Result<()> {
@@ -73,14 +73,14 @@ impl<P: Part> Contents<P> {
             field: field.id(),
             pages: self.pages.iter().map(|(record, snow)| (*record, snow.id())).collect(),
         };
-        let mut parts: Vec<&dyn Part> = vec![&setup, &field];
-        parts.extend(self.pages.iter().map(|(_, snow)| snow as &dyn Part));
+        let mut parts: Vec<&dyn ArchivePart> = vec![&setup, &field];
+        parts.extend(self.pages.iter().map(|(_, snow)| snow as &dyn ArchivePart));
         Archive::write(path, &PACKING, &index, &parts)
     }
 }
 
 /// Reads a file of any version so far. It refuses one that is damaged, or newer.
-pub fn read(path: &Path) -> Result<Contents<Vec<u8>>> {
+pub fn read(path: &Path) -> Result<SaveContents<Vec<u8>>> {
     let contents = match open(path)? {
         Opened::V1Snow(field) => field.migrated(),
         Opened::V1World(world) => world.migrated(),
@@ -100,8 +100,8 @@ pub fn read_notes(path: &Path) -> Result<(String, SystemTime)> {
 }
 
 fn open(path: &Path) -> Result<Opened> {
-    let file = || files::open(path, PACKING.most_megabytes);
-    let whole = || files::read(path, PACKING.most_megabytes);
+    let file = || files::open(path, PACKING.max_megabytes);
+    let whole = || files::read(path, PACKING.max_megabytes);
     let mut magic = [0; 8];
     let opened = if file()?.read_exact(&mut magic).is_ok() && magic == *v1_world::PACKING.magic {
         v1_world::PACKING.unpack(&whole()?).and_then(|record| record.parse()).map(Opened::V1World)
@@ -113,9 +113,9 @@ fn open(path: &Path) -> Result<Opened> {
     opened.map_err(Error::in_file(path))
 }
 
-fn read_archive(archive: &Archive<Index>) -> Result<Contents<Vec<u8>>, String> {
+fn read_archive(archive: &Archive<Index>) -> Result<SaveContents<Vec<u8>>, String> {
     let index = &archive.record;
-    Ok(Contents {
+    Ok(SaveContents {
         notes: index.notes.clone(),
         setup: files::decode(&archive.part(index.setup)?).into(),
         saved_at: saved_at(index),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::Packing;
 
-const PACKING: Packing = Packing { magic: b"FIRNPART", what: "a page's snow", version: 2, most_megabytes: 2048 };
+const PACKING: Packing = Packing { magic: b"FIRNPART", what: "a page's snow", version: 2, max_megabytes: 2048 };
 /// Another system's sines may move a point a little, so caps that are this near are the same.
 const SAME_PLACE_M: f32 = 0.005;
 
@@ -40,7 +40,7 @@ pub struct CapShape {
 /// This is version 2.
 #[derive(Serialize, Deserialize)]
 pub struct StoredPage {
-    /// Row by row, from the north-west corner.
+    /// The cells lie row by row, from the north-west corner.
     pub cells: Columns,
     /// The points of all the caps, one cap after another.
     pub cap_points: Columns,

@@ -61,7 +61,7 @@ impl PendingPage {
         self.cells.has_arrived() && self.skins.has_arrived() && self.caps.has_arrived()
     }
 
-    /// Blocks, unless it has arrived.
+    /// Returns the page's snow, and blocks if that has not arrived.
     pub fn wait(self, frame: &mut Frame) -> Result<PageState> {
         let snow = PageSnow {
             cells: frame.arrived(self.cells)?,
@@ -84,7 +84,7 @@ impl PageState {
         Self { grid, snow, cap_shapes: Vec::new() }
     }
 
-    /// This is slow, so call it from a worker.
+    /// Returns the page as a save holds it. This is slow, so call it from a worker.
     pub fn packed(&self) -> Result<Vec<u8>, String> {
         let PageSnow { cells, skins, caps } = &self.snow;
         let spot_at = |at| store(CapSnow { cell: cells[at], skin: skins[at], icicle: 0 });

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Contents;
+use super::SaveContents;
 use super::field::{
     PageRecord, StoredCarrier, StoredClock, StoredField, StoredLog, StoredSettings, StoredSpell, StoredTotals,
     StoredWeather,
@@ -10,7 +10,7 @@ use super::field::{
 use super::page::{CapShape, Columns, StoredPage, StoredSpot};
 
 #[derive(Deserialize)]
-pub struct Field {
+pub struct V1Field {
     size_m: [f32; 2],
     cell_m: f32,
     corner_m: [f32; 2],
@@ -18,18 +18,18 @@ pub struct Field {
     limit_m: f32,
     lag_ticks: u32,
     _collider: bool,
-    /// Start, fallen, added, melted and lost.
+    /// The ledger's terms: start, fallen, added, melted and lost.
     totals: [u128; 5],
-    /// Mass, depth and capacity.
+    /// Each carrier's mass, depth and capacity.
     carriers: Vec<[u64; 3]>,
-    clock: Clock,
-    cells: Vec<Spot>,
+    clock: V1Clock,
+    cells: Vec<V1Spot>,
     /// Each point's position, its snow and its icicle.
-    caps: Vec<Vec<([f32; 3], Spot, u32)>>,
+    caps: Vec<Vec<([f32; 3], V1Spot, u32)>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-struct Spot {
+struct V1Spot {
     mass: u32,
     depth: u32,
     /// The low half is the ground's signed temperature, and the high half is the frost.
@@ -41,7 +41,7 @@ struct Spot {
 }
 
 #[derive(Deserialize)]
-struct Weather {
+struct V1Weather {
     air_c: f32,
     precipitation_mm_per_hour: f32,
     freezing_rain: bool,
@@ -51,11 +51,11 @@ struct Weather {
 }
 
 #[derive(Deserialize)]
-struct Clock {
+struct V1Clock {
     nanoseconds: u64,
-    /// Each with its length, and whether melt was even.
-    spells: Vec<(Weather, u64, bool)>,
-    latest: Option<Weather>,
+    /// Each spell's weather, its length, and whether melt was even.
+    spells: Vec<(V1Weather, u64, bool)>,
+    latest: Option<V1Weather>,
     storm_heading: Option<[f32; 2]>,
     storm_lasts_until: u64,
     ground_is_set: bool,
@@ -63,8 +63,8 @@ struct Clock {
     even_melt: bool,
 }
 
-impl Field {
-    pub fn migrated(self) -> Result<Contents<Vec<u8>>, String> {
+impl V1Field {
+    pub fn migrated(self) -> Result<SaveContents<Vec<u8>>, String> {
         let Self { size_m, cell_m, corner_m, mesh_stride, limit_m, lag_ticks, .. } = self;
         let [start, fallen, added, melted, lost] = self.totals;
         let field = StoredField {
@@ -79,7 +79,7 @@ impl Field {
             clock: self.clock.into(),
             log: StoredLog::default(),
         };
-        let shape = |cap: &Vec<([f32; 3], Spot, u32)>| {
+        let shape = |cap: &Vec<([f32; 3], V1Spot, u32)>| {
             CapShape::of(&cap.iter().map(|point| point.0.into()).collect::<Vec<_>>())
         };
         let page = StoredPage {
@@ -89,11 +89,11 @@ impl Field {
         };
         let record =
             PageRecord { mass: self.cells.iter().map(|spot| u128::from(spot.mass)).sum(), ..PageRecord::default() };
-        Ok(Contents::new(field, vec![(record, page.packed()?)]))
+        Ok(SaveContents::new(field, vec![(record, page.packed()?)]))
     }
 }
 
-impl Spot {
+impl V1Spot {
     fn migrated(self, icicle_um: u32) -> StoredSpot {
         StoredSpot {
             mass_mg_per_m2: self.mass,
@@ -110,17 +110,19 @@ impl Spot {
     }
 }
 
-impl From<Weather> for StoredWeather {
-    fn from(Weather { air_c, precipitation_mm_per_hour, freezing_rain, wind, cloud, sun_degrees }: Weather) -> Self {
+impl From<V1Weather> for StoredWeather {
+    fn from(
+        V1Weather { air_c, precipitation_mm_per_hour, freezing_rain, wind, cloud, sun_degrees }: V1Weather,
+    ) -> Self {
         // In version 1 the air always decided what fell.
         Self { air_c, precipitation_mm_per_hour, snow_share: None, freezing_rain, wind, cloud, sun_degrees }
     }
 }
 
-impl From<Clock> for StoredClock {
-    fn from(old: Clock) -> Self {
-        let Clock { nanoseconds, storm_heading, storm_lasts_until, ground_is_set, spare_um, .. } = old;
-        let spell = |(weather, nanoseconds, even_melt): (Weather, _, _)| StoredSpell {
+impl From<V1Clock> for StoredClock {
+    fn from(old: V1Clock) -> Self {
+        let V1Clock { nanoseconds, storm_heading, storm_lasts_until, ground_is_set, spare_um, .. } = old;
+        let spell = |(weather, nanoseconds, even_melt): (V1Weather, _, _)| StoredSpell {
             weather: weather.into(),
             nanoseconds,
             even_melt,

@@ -7,14 +7,14 @@ use std::io::Read;
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 
-use super::Contents;
+use super::SaveContents;
 use super::field::{
     PageRecord, StoredCarrier, StoredClock, StoredField, StoredLog, StoredSettings, StoredStep, StoredTotals,
 };
 use super::page::{Columns, StoredPage, StoredSpot};
 use crate::files::Packing;
 
-pub const PACKING: Packing = Packing { magic: b"FIRNWRLD", what: "a saved world", version: 1, most_megabytes: 2048 };
+pub const PACKING: Packing = Packing { magic: b"FIRNWRLD", what: "a saved world", version: 1, max_megabytes: 2048 };
 const SETTINGS: StoredSettings =
     StoredSettings { bounds_m: None, cell_m: 0.1, mesh_stride: 1, limit_m: 0.5, lag_ticks: 12 };
 /// The deepest track could take this many mg/m² as it filled.
@@ -24,30 +24,30 @@ const TILE_ACROSS: usize = 16;
 const MAX_CHUNK_BYTES: u64 = 260 << 20;
 
 #[derive(Deserialize)]
-pub struct World {
+pub struct V1World {
     pub notes: String,
-    log: Log,
-    /// Mass and depth.
+    log: V1Log,
+    /// Each scoop's mass and depth.
     scoops: Vec<[u64; 2]>,
-    chunks: Vec<Chunk>,
+    chunks: Vec<V1Chunk>,
 }
 
 #[derive(Deserialize)]
-struct Log {
+struct V1Log {
     first: u64,
-    steps: Vec<Step>,
+    steps: Vec<V1Step>,
     falling: (u32, u32),
     /// No cell of any chunk, heaps included, holds more than this at the log's end.
     heaviest: u64,
     fallen_um: u64,
-    /// Depth and frost.
+    /// The coat's depth and frost.
     coat: [f32; 2],
     nanoseconds: u64,
     storm: (Option<[f32; 2]>, u64),
 }
 
 #[derive(Deserialize)]
-struct Step {
+struct V1Step {
     forcing: [u32; 24],
     icing: [u32; 9],
     hours: f32,
@@ -57,18 +57,18 @@ struct Step {
 }
 
 #[derive(Deserialize)]
-struct Chunk {
+struct V1Chunk {
     key: [i32; 2],
     place: u64,
     fallen_um: u64,
-    /// gzip of five 128-bit totals, four words for each cell, four more for each cell's surface,
+    /// This is gzip of five 128-bit totals, four words for each cell, four more for each cell's surface,
     /// and nine for each point of the caps. Cells lie tile after tile. All is little-endian.
     packed: Vec<u8>,
 }
 
-impl World {
-    pub fn migrated(self) -> Result<Contents<Vec<u8>>, String> {
-        let Log { first, steps, falling, heaviest, fallen_um, coat: [coat_m, coat_frost], nanoseconds, storm } =
+impl V1World {
+    pub fn migrated(self) -> Result<SaveContents<Vec<u8>>, String> {
+        let V1Log { first, steps, falling, heaviest, fallen_um, coat: [coat_m, coat_frost], nanoseconds, storm } =
             self.log;
         let (storm_heading, storm_lasts_until) = storm;
         let ground_is_set = !steps.is_empty();
@@ -95,7 +95,7 @@ impl World {
             clock,
             log,
         };
-        Ok(Contents { notes: self.notes, ..Contents::new(field, pages) })
+        Ok(SaveContents { notes: self.notes, ..SaveContents::new(field, pages) })
     }
 }
 
@@ -107,9 +107,10 @@ fn one_ledger([start, fallen, poured, melted, taken]: [u128; 5], carried: u128) 
     StoredTotals { start, fallen, added, melted, lost: taken.saturating_sub(accounted_for), forgotten: 0 }
 }
 
-impl Step {
+impl V1Step {
     fn migrated(&self, number: u64) -> StoredStep {
-        let (forcing, icing) = (&self.forcing, &self.icing);
+        let forcing = &self.forcing;
+        let icing = &self.icing;
         StoredStep {
             count: 1,
             number,
@@ -144,7 +145,7 @@ impl Step {
     }
 }
 
-impl Chunk {
+impl V1Chunk {
     /// Returns its record, its snow and its ledger's totals, or `None` if it is damaged.
     fn migrated(&self) -> Option<(PageRecord, StoredPage, [u128; 5])> {
         let mut bytes = Vec::new();

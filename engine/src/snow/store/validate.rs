@@ -3,7 +3,7 @@
 use firn_shaders::passes::{MAX_DEPTH, MAX_MASS, ONE};
 use glam::{Vec2, Vec3};
 
-use super::Contents;
+use super::SaveContents;
 use super::field::{PageRecord, StoredField, StoredLog, StoredStep, StoredTotals};
 use super::page::StoredSpot;
 use crate::snow::weather::Clock;
@@ -12,7 +12,7 @@ const MAX_TOTAL: u128 = 1 << 120;
 const MAX_PAGE_MASS: u128 = 1 << 64;
 const MAX_COUNT: u64 = 1 << 62;
 
-pub fn contents<P>(contents: &Contents<P>) -> Result<(), String> {
+pub fn contents<P>(contents: &SaveContents<P>) -> Result<(), String> {
     let StoredField { totals, carriers, clock, log, .. } = &contents.field;
     let StoredTotals { start, fallen, added, melted, lost, forgotten } = *totals;
     contents.field.settings().grid().map_err(|cause| cause.to_string())?;

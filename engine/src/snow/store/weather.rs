@@ -4,7 +4,7 @@ use firn_shaders::passes::{Forcing, Icing};
 use glam::{IVec2, Vec2, Vec3};
 
 use super::field::{StoredClock, StoredLog, StoredSpell, StoredStep, StoredWeather};
-use crate::snow::weather::{Clock, Coat, Entry, Log, Spell, Step, Storm};
+use crate::snow::weather::{Clock, Coat, Entry, Log, Spell, Step, StormWind};
 use crate::weather::{Sun, Weather};
 
 impl From<Weather> for StoredWeather {
@@ -53,7 +53,7 @@ impl From<&StoredClock> for Clock {
             nanoseconds: clock.nanoseconds,
             spells: clock.spells.iter().map(spell).collect(),
             latest: clock.latest.map(Into::into),
-            storm: Storm { heading: clock.storm_heading.map(Into::into), lasts_until: clock.storm_lasts_until },
+            storm: StormWind { heading: clock.storm_heading.map(Into::into), lasts_until: clock.storm_lasts_until },
             ground_is_set: clock.ground_is_set,
             spare_um: clock.spare_um,
             ..Self::default()
@@ -170,7 +170,8 @@ impl StoredStep {
             heated_melt: self.heated_melt_mg,
             shade_slack: 0,
         };
-        let (to_sun, heading) = (self.to_sun.map(Vec3::from), self.heading.map(Vec2::from));
+        let to_sun = self.to_sun.map(Vec3::from);
+        let heading = self.heading.map(Vec2::from);
         Step { forcing, icing, hours: self.hours, number: self.number, to_sun, heading }
     }
 }

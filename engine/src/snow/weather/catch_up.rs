@@ -27,7 +27,7 @@ const FINE_MELT_BEFORE_SNOW: u32 = 5_000;
 /// A steady fall changes the snow smoothly, so once it is old a step may hold this many times as much of it.
 const MAX_STRETCH: f32 = 16.0;
 /// Until this much lies, the share of a fall that lies on warm ground grows with the depth, so no step is stretched.
-const THIN_COVER_UM: f32 = 150_000.0;
+const THIN_SNOW_UM: f32 = 150_000.0;
 /// A shadow that stands still puts all of its error along one edge, so uneven melt counts this many times.
 const SHADOW_WEIGHT: f32 = 2.0;
 
@@ -100,7 +100,8 @@ fn merge_where(entries: &[Entry], may_merge: impl Fn(&Entry, &Entry, Context) ->
 }
 
 fn is_fine(earlier: &Entry, later: &Entry) -> bool {
-    let (first, second) = (&earlier.step, &later.step);
+    let first = &earlier.step;
+    let second = &later.step;
     !earlier.stands_alone
         && !later.stands_alone
         && first.hours.min(second.hours) > 0.0
@@ -110,7 +111,7 @@ fn is_fine(earlier: &Entry, later: &Entry) -> bool {
         && size(&first.followed_by(second)) <= 1.0
 }
 
-/// How much a step holds, as a multiple of what a fine one may.
+/// Returns how much a step holds, as a multiple of what a fine one may.
 fn size(step: &Step) -> f32 {
     let snow = step.forcing.snow as f32 / FINE_SNOW_UM as f32;
     (step.hours / FINE_HOURS).max(snow).max(unevenness(step))
@@ -120,9 +121,10 @@ fn unevenness(step: &Step) -> f32 {
     step.forcing.melt_sunlit.abs_diff(step.forcing.melt_shaded) as f32 / FINE_UNEVEN_MELT as f32
 }
 
-/// How much merging two entries would change the snow, on the scale of [`size`].
+/// Returns how much merging two entries would change the snow, on the scale of [`size`].
 fn cost(earlier: &Entry, later: &Entry, context: Context) -> f32 {
-    let (first, second) = (&earlier.step, &later.step);
+    let first = &earlier.step;
+    let second = &later.step;
     let has_turned = first.heading.zip(second.heading).is_some_and(|(before, after)| before != after);
     let is_sweeping = first.forcing.melt_shaded.max(second.forcing.melt_shaded) >= MAX_MASS;
     if has_turned || is_sweeping {
@@ -136,8 +138,8 @@ fn cost(earlier: &Entry, later: &Entry, context: Context) -> f32 {
     let laid = first.forcing.laid as f32 / FINE_SNOW_UM as f32;
     let merged = first.followed_by(second);
     let is_steady = !changes_kind && !earlier.stands_alone;
-    let cover = if merged.forcing.snow > 0 { (context.lying_um / THIN_COVER_UM).powi(3) } else { 1.0 };
-    let stretch = if is_steady { (context.age / 2.0).min(cover).clamp(1.0, MAX_STRETCH) } else { 0.3 };
+    let coverage = if merged.forcing.snow > 0 { (context.lying_um / THIN_SNOW_UM).powi(3) } else { 1.0 };
+    let stretch = if is_steady { (context.age / 2.0).min(coverage).clamp(1.0, MAX_STRETCH) } else { 0.3 };
     (size(&merged) / stretch).max(unevenness(&merged) * SHADOW_WEIGHT) + misplaced_melt + laid + f32::from(!is_steady)
 }
 

@@ -36,7 +36,7 @@ impl Spell {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Storm {
+pub struct StormWind {
     /// The way that the drifts stretch.
     pub heading: Option<Vec2>,
     /// They keep that way until this time.
@@ -52,7 +52,7 @@ pub struct Clock {
     /// What has happened since the last step.
     pub spells: Vec<Spell>,
     pub latest: Option<Weather>,
-    pub storm: Storm,
+    pub storm: StormWind,
     pub ground_is_set: bool,
     /// Fall that has not yet made a whole µm.
     pub spare_um: f64,
@@ -95,7 +95,9 @@ impl Clock {
             return;
         }
         let spells = std::mem::take(&mut self.spells);
-        spells.iter().for_each(|spell| self.blow(&spell.weather));
+        for spell in spells.iter() {
+            self.blow(&spell.weather);
+        }
         let step = Step::of(&spells, &mut self.spare_um);
         self.due.push(Step { heading: self.storm.heading, number: self.nanoseconds / self.step(), ..step });
     }

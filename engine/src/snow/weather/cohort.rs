@@ -32,8 +32,15 @@ pub struct Cohort {
 /// Lees for a new wind that are being baked.
 struct Turning {
     due_tick: u64,
-    /// Each has its page's key and revision.
-    bakes: Vec<(IVec2, u64, Job<(Overhead, ChangedTiles)>)>,
+    bakes: Vec<LeeBake>,
+}
+
+/// One page's maps, as a worker is baking them for a new wind.
+struct LeeBake {
+    key: IVec2,
+    /// The page's revision when the bake began.
+    revision: u64,
+    job: Job<(Overhead, ChangedTiles)>,
 }
 
 impl Cohort {
@@ -41,7 +48,7 @@ impl Cohort {
         Self { keys: vec![key], place, backlog: VecDeque::new(), turning: None }
     }
 
-    /// Whether its pages would take the same steps as another's from here on.
+    /// Returns whether its pages would take the same steps as another's from here on.
     pub fn can_join(&self, other: &Self) -> bool {
         let is_idle = |cohort: &Self| cohort.backlog.is_empty() && cohort.turning.is_none();
         self.place == other.place && is_idle(self) && is_idle(other)
@@ -88,23 +95,23 @@ impl Cohort {
                 let changed = overhead.turn_wind(&helpers, heading);
                 (overhead, changed)
             };
-            bakes.push((page.key, page.revision, jobs.spawn(Priority::Frame, bake)));
+            bakes.push(LeeBake { key: page.key, revision: page.revision, job: jobs.spawn(Priority::Frame, bake) });
         }
         if !bakes.is_empty() {
             self.turning = Some(Turning { due_tick: tick + TURNING_TICKS * bakes.len() as u64, bakes });
         }
     }
 
-    /// Whether lees are due by this tick and are not done.
+    /// Returns whether lees are due by this tick and are not done.
     pub fn is_late(&self, tick: u64) -> bool {
-        let is_done = |turning: &Turning| turning.bakes.iter().all(|(.., job)| job.is_done());
+        let is_done = |turning: &Turning| turning.bakes.iter().all(|bake| bake.job.is_done());
         self.turning.as_ref().is_some_and(|turning| turning.due_tick <= tick && !is_done(turning))
     }
 
     /// Gives the pages their new lees if those are due by this tick, and waits for them if it must.
     pub fn finish_turning(&mut self, frame: &mut Frame, pools: &mut Pools, pages: &mut Pages, tick: u64) -> Result<()> {
         let Some(turning) = self.turning.take_if(|turning| turning.due_tick <= tick) else { return Ok(()) };
-        for (key, revision, job) in turning.bakes {
+        for LeeBake { key, revision, job } in turning.bakes {
             let (overhead, changed) = job.wait()?;
             // A page whose fixtures have changed meanwhile is baked again.
             if let Some(page) = pages.get_mut(key).filter(|page| page.revision == revision) {
@@ -118,7 +125,7 @@ impl Cohort {
     pub fn remove(&mut self, key: IVec2) {
         self.keys.retain(|&other| other != key);
         if let Some(turning) = &mut self.turning {
-            turning.bakes.retain(|(other, ..)| *other != key);
+            turning.bakes.retain(|bake| bake.key != key);
         }
     }
 }

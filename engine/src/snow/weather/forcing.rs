@@ -64,9 +64,9 @@ pub struct Step {
     pub heading: Option<Vec2>,
 }
 
-/// Runs from 0 in calm air toward 1 in a gale.
+/// Returns a share that runs from 0 in calm air toward 1 in a gale.
 pub fn windiness(weather: &Weather) -> f32 {
-    // Squared, since light air moves next to no snow.
+    // The speed is squared, since light air moves next to no snow.
     weather.wind.length_squared() / (weather.wind.length_squared() + HALF_GALE_M_PER_S.powi(2))
 }
 
@@ -190,7 +190,7 @@ fn icicle_thaw(weather: &Weather, sun: f32) -> f32 {
     ICICLE_THAW_PER_DEGREE * weather.air_c.max(0.0) * (1.0 + 2.0 * sun)
 }
 
-/// The share of the way that an exponential approach goes in this many time constants.
+/// Returns the share of the way that an exponential approach goes in this many time constants.
 fn approach(time_constants: f32) -> f32 {
     -(-time_constants).exp_m1()
 }

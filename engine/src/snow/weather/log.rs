@@ -135,7 +135,9 @@ impl Log {
 
     /// Lets a coat take the steps from `place` on.
     pub fn weather_coat(&self, coat: &mut Coat, place: u64) {
-        self.since(place).iter().for_each(|entry| coat.weather(&entry.step));
+        for entry in self.since(place).iter() {
+            coat.weather(&entry.step);
+        }
     }
 
     /// Returns the entries from a place on. A place inside a merged entry counts as the nearer of its ends.
@@ -163,7 +165,7 @@ impl Log {
     }
 }
 
-/// The most that a cell can hold after a step, if it held no more than `mass` before.
+/// Returns the most that a cell can hold after a step, if it held no more than `mass` before.
 fn heaviest_after(mass: u64, step: &Step, limit_um: u32) -> u64 {
     let at_limit = u64::from(limit_um) * MAX_MASS_PER_UM;
     let forcing = &step.forcing;
@@ -174,7 +176,7 @@ fn heaviest_after(mass: u64, step: &Step, limit_um: u32) -> u64 {
     gained.min(MAX_MASS.into()).saturating_sub(forcing.melt_shaded.into())
 }
 
-/// A step that takes away all snow, ice and water.
+/// Returns a step that takes away all snow, ice and water.
 fn sweeping() -> Step {
     let mut step = Step::instant(&Weather::new(0.0, 0.0));
     let Step { forcing, icing, .. } = &mut step;

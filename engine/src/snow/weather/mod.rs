@@ -14,7 +14,7 @@ mod merging;
 mod passes;
 mod sunlight;
 
-pub use clock::{Clock, Spell, Storm};
+pub use clock::{Clock, Spell, StormWind};
 pub use coat::Coat;
 use cohort::Cohort;
 use firn_shaders::passes::{ONE, Turnover};
@@ -71,7 +71,7 @@ pub struct Weathering {
     due: Vec<DueSteps>,
     /// When the last step on the GPU was taken, unless it was shown at once.
     recorded_since: Option<u64>,
-    /// The same, for the last step in the mirror.
+    /// This is the same for the last step in the mirror.
     confirmed_since: Option<u64>,
     spare_turnovers: BufferPool<Turnover>,
 }
@@ -171,7 +171,9 @@ impl Weathering {
     }
 
     pub fn remove(&mut self, key: IVec2) {
-        self.cohorts.iter_mut().for_each(|cohort| cohort.remove(key));
+        for cohort in &mut self.cohorts {
+            cohort.remove(key);
+        }
         self.cohorts.retain(|cohort| !cohort.keys.is_empty());
     }
 
@@ -268,7 +270,9 @@ impl Weathering {
             due.keys.retain(|&key| pages.get(key).is_some());
             due.record(frame, pools, pages, self.log.limit_um, (&mut turnovers, count as u32))?;
             count += due.keys.len() * pages.table.paging.tiles_in_page();
-            due.steps.iter().for_each(|step| self.effects.add(step));
+            for step in &due.steps {
+                self.effects.add(step);
+            }
         }
         if self.places().any(|place| place == self.log.end()) {
             self.recorded_since = self.log.clock.easing_since;

@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use super::Save;
 use crate::error::{Error, Result};
-use crate::snow::store::Contents;
+use crate::snow::store::SaveContents;
 
 /// A game keeps this many saves of each kind.
 const KEPT: usize = 3;
@@ -110,7 +110,7 @@ impl SaveFolder {
         let oldest = saves.into_iter().skip(KEPT - 1).last().map(|save| save.path);
         let path = oldest.or_else(|| names.find(|path| !path.exists())).unwrap_or_default();
         claim.newest = save.0.saved_at.max(claim.newest + Duration::from_millis(1));
-        Save(Contents { saved_at: claim.newest, ..save.0 }).write(&path).map(|()| path)
+        Save(SaveContents { saved_at: claim.newest, ..save.0 }).write(&path).map(|()| path)
     }
 
     fn claim_new(&self) -> io::Result<Claim> {

@@ -14,10 +14,10 @@ use super::{Land, World, WorldSettings};
 use crate::error::{Error, Result};
 use crate::graph::Frame;
 use crate::profile::zone;
-use crate::snow::store::{self, Contents, PageRecord, PageState, PendingPage};
+use crate::snow::store::{self, PageRecord, PageState, PendingPage, SaveContents};
 
-/// A world at one moment. Covers and fixtures that have moved are the game's to remember.
-pub struct Save(Contents<PackedSnow>);
+/// A world at one moment. Shelters and fixtures that have moved are the game's to remember.
+pub struct Save(SaveContents<PackedSnow>);
 
 /// A save that is waiting for the GPU's share of the resident chunks. The world can go on meanwhile.
 pub struct PendingSave {
@@ -69,7 +69,7 @@ impl World {
     /// Makes a world as it was saved, with nothing loaded yet. Its carriers are valid again, and it
     /// keeps the cell and the depth limit that it was saved with.
     pub fn restored(frame: &mut Frame, land: Arc<dyn Land>, settings: &WorldSettings, save: Save) -> Result<Self> {
-        let Contents { field, pages, .. } = save.0;
+        let SaveContents { field, pages, .. } = save.0;
         let saved = field.settings();
         let mut world = Self::new(
             frame,
@@ -77,7 +77,9 @@ impl World {
             &WorldSettings { cell_m: saved.cell_m, limit_m: saved.limit_m, ..settings.clone() },
         )?;
         world.snow.restore(&field, mass_of(&pages));
-        pages.into_iter().for_each(|chunk| world.memory.adopt(&world.loaders, chunk));
+        for chunk in pages {
+            world.memory.adopt(&world.loaders, chunk);
+        }
         Ok(world)
     }
 
@@ -85,12 +87,12 @@ impl World {
     fn save_of_distant(&self, notes: String, resident_mass: u128) -> Save {
         let arriving = self.arriving.iter().filter_map(|arriving| arriving.spilled.as_ref());
         let chunks: Vec<_> = self.memory.chunks().chain(arriving).cloned().collect();
-        Save(Contents { notes, ..Contents::new(self.snow.stored(mass_of(&chunks) + resident_mass), chunks) })
+        Save(SaveContents { notes, ..SaveContents::new(self.snow.stored(mass_of(&chunks) + resident_mass), chunks) })
     }
 }
 
 impl PendingSave {
-    /// Whether [`Self::wait`] would return at once.
+    /// Returns whether [`Self::wait`] would return at once.
     pub fn has_arrived(&self) -> bool {
         self.resident.iter().all(|(_, page)| page.has_arrived())
     }
@@ -105,8 +107,8 @@ impl PendingSave {
 }
 
 impl Save {
-    /// This is slow, so call it from a job. If `path` holds an earlier save of this world, only the chunks
-    /// that have changed are written. Either way, the old save stays whole until the new one is.
+    /// Writes it to a file. This is slow, so call it from a job. If `path` holds an earlier save of this world, only
+    /// the chunks that have changed are written. Either way, the old save stays whole until the new one is.
     pub fn write(self, path: impl AsRef<Path>) -> Result<()> {
         self.0.write(path.as_ref())
     }
@@ -123,7 +125,7 @@ impl Save {
     /// Adds text of the game's that stays the same from one save to the next, such as what its land
     /// is made from. A file that already holds it is not given it again.
     pub fn with_setup(self, setup: String) -> Self {
-        Self(Contents { setup, ..self.0 })
+        Self(SaveContents { setup, ..self.0 })
     }
 
     /// Returns the game's own notes.

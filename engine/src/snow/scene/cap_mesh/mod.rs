@@ -24,7 +24,7 @@ const MAX_ADDED_FACES: usize = 20_000;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CapMesh {
     pub tops: Faces,
-    /// For each of the tops' points, the width of the surface there.
+    /// The width of the surface at each of the tops' points.
     pub widths_m: Vec<f32>,
     pub walls: Faces,
 }
@@ -37,7 +37,8 @@ pub struct Faces {
 
 impl CapMesh {
     pub fn bake(fixture: &Fixture) -> Self {
-        let (role, alone) = (fixture.shape.role, PlacedFixture::unplaced(fixture.clone()));
+        let role = fixture.shape.role;
+        let alone = PlacedFixture::unplaced(fixture.clone());
         if matches!(role, Role::Walkable | Role::Warm) {
             return Self::default();
         }
@@ -68,10 +69,11 @@ impl CapMesh {
 }
 
 impl Faces {
-    /// Corners join where they meet and their faces have about the same `kind`. A face given twice counts once.
+    /// Joins corners where they meet and their faces have about the same `kind`. A face given twice counts once.
     fn welded(faces: impl Iterator<Item = ([Vec3; 3], Vec3)>) -> Self {
-        let (mut welded, mut known, mut seen) =
-            (Self::default(), FxHashMap::<[I64Vec3; 2], u32>::default(), FxHashSet::default());
+        let mut welded = Self::default();
+        let mut known = FxHashMap::<[I64Vec3; 2], u32>::default();
+        let mut seen = FxHashSet::default();
         for (corners, kind) in faces {
             let triangle = corners.map(|corner| {
                 *known
@@ -91,7 +93,7 @@ impl Faces {
         triangle.map(|index| self.points[index as usize])
     }
 
-    /// The edges that only one face has, in that face's order.
+    /// Returns the edges that only one face has, in that face's order.
     pub fn rim(&self) -> Vec<[u32; 2]> {
         let edges = || self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
         let all: FxHashSet<_> = edges().collect();
@@ -101,7 +103,9 @@ impl Faces {
     pub fn normals(&self) -> Vec<Vec3> {
         let mut sums = vec![Vec3::ZERO; self.points.len()];
         for &triangle in &self.triangles {
-            triangle.iter().for_each(|&index| sums[index as usize] += area_normal(self.corners(triangle)));
+            for &index in triangle.iter() {
+                sums[index as usize] += area_normal(self.corners(triangle));
+            }
         }
         sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y)).collect()
     }
@@ -111,13 +115,14 @@ impl Faces {
         self.points.len() as u32 - 1
     }
 
-    /// Whether an edge is halved depends on that edge alone, so neighbours agree and leave no crack.
+    /// Halves edges until none is longer than `spacing_m`. Each edge is judged alone, so neighbours agree and leave
+    /// no crack.
     fn cut_to(self, spacing_m: f32) -> Self {
-        let (mut cut, mut waiting) =
-            (Self { points: self.points.clone(), triangles: Vec::new() }, self.triangles.clone());
+        let mut cut = Self { points: self.points.clone(), triangles: Vec::new() };
+        let mut waiting = self.triangles.clone();
         let mut middles = FxHashMap::default();
         while let Some(triangle) = waiting.pop() {
-            let turns = [0, 1, 2].map(|first| [0, 1, 2].map(|nth| triangle[(first + nth) % 3]));
+            let turns = [0, 1, 2].map(|first| [0, 1, 2].map(|offset| triangle[(first + offset) % 3]));
             let length_m = |&[a, b, _]: &[u32; 3]| cut.points[a as usize].distance(cut.points[b as usize]);
             let longest = turns.into_iter().max_by(|a, b| length_m(a).total_cmp(&length_m(b))).unwrap_or(triangle);
             if length_m(&longest) <= spacing_m {
@@ -138,7 +143,8 @@ impl Faces {
     }
 
     fn keeping(self, wanted: impl Fn([Vec3; 3]) -> bool) -> Self {
-        let (mut kept, mut numbers) = (Self::default(), vec![None; self.points.len()]);
+        let mut kept = Self::default();
+        let mut numbers = vec![None; self.points.len()];
         for &triangle in self.triangles.iter().filter(|&&triangle| wanted(self.corners(triangle))) {
             let renumbered = triangle
                 .map(|index| *numbers[index as usize].get_or_insert_with(|| kept.add(self.points[index as usize])));
@@ -148,13 +154,13 @@ impl Faces {
     }
 }
 
-/// A triangle's middle, and a point just inside each corner.
+/// Returns a triangle's middle, and a point just inside each corner.
 fn probes(corners: [Vec3; 3]) -> impl Iterator<Item = Vec3> {
     let middle = corners.iter().sum::<Vec3>() / 3.0;
     [middle].into_iter().chain(corners.map(|corner| corner.lerp(middle, 0.1)))
 }
 
-/// Its length is the triangle's area.
+/// Returns a triangle's normal, whose length is the triangle's area.
 pub fn area_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a) / 2.0
 }

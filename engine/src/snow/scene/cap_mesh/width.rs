@@ -4,35 +4,39 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::{Faces, area_normal};
 
-/// Where a patch of this area is this broad it is a roof, however long the cables joined to it.
+/// Where an island of this area is this broad it is a roof, however long the cables joined to it.
 const ROOF_M2: f32 = 1.0;
 const BROAD_M: f32 = 0.5;
-/// Measuring straight across takes the square of the edges, so larger patches go without.
+/// Measuring straight across takes the square of the edges, so larger islands go without.
 const MAX_EDGES_MEASURED: usize = 2000;
 
 #[derive(Clone, Default)]
-struct Patch {
+struct Island {
     points: Vec<u32>,
     rim: Vec<[u32; 2]>,
     area_m2: f32,
 }
 
-/// A connected patch's width is its area over its longest reach, both seen from above. That is
-/// narrowed wherever it is less straight across, as on a cable joined to a roof.
+/// Returns the width at each point. A connected island's width is its area over its longest reach, both seen from above.
+/// That is narrowed wherever it is less straight across, as on a cable joined to a roof.
 pub fn at_points(faces: &Faces) -> Vec<f32> {
     let spot = |index: u32| faces.points[index as usize].xz();
     let mut neighbours = vec![Vec::new(); faces.points.len()];
     for &[a, b, c] in &faces.triangles {
-        [[a, b, c], [b, c, a], [c, a, b]].iter().for_each(|&[a, b, c]| neighbours[a as usize].extend([b, c]));
+        for &[a, b, c] in [[a, b, c], [b, c, a], [c, a, b]].iter() {
+            neighbours[a as usize].extend([b, c]);
+        }
     }
-    let (patch_of, mut patches) = connect(&neighbours);
+    let (island_of, mut islands) = connect(&neighbours);
     for &triangle in &faces.triangles {
-        patches[patch_of[triangle[0] as usize]].area_m2 += area_normal(faces.corners(triangle)).y;
+        islands[island_of[triangle[0] as usize]].area_m2 += area_normal(faces.corners(triangle)).y;
     }
-    faces.rim().into_iter().for_each(|edge| patches[patch_of[edge[0] as usize]].rim.push(edge));
+    for edge in faces.rim() {
+        islands[island_of[edge[0] as usize]].rim.push(edge);
+    }
 
     let mut widths_m = vec![0.0; faces.points.len()];
-    for Patch { points, rim, area_m2 } in patches {
+    for Island { points, rim, area_m2 } in islands {
         let spots: Vec<_> = points.iter().map(|&index| spot(index)).collect();
         let overall_m = area_m2 / longest_reach(&spots).max(1e-6);
         let rim: Vec<_> = rim.iter().filter(|_| rim.len() <= MAX_EDGES_MEASURED).map(|edge| edge.map(spot)).collect();
@@ -55,23 +59,25 @@ fn distance_to([a, b]: [Vec2; 2], at: Vec2) -> f32 {
     at.distance(a.lerp(b, share))
 }
 
-fn connect(neighbours: &[Vec<u32>]) -> (Vec<usize>, Vec<Patch>) {
-    let (mut patch_of, mut patches) = (vec![usize::MAX; neighbours.len()], Vec::new());
+fn connect(neighbours: &[Vec<u32>]) -> (Vec<usize>, Vec<Island>) {
+    let mut island_of = vec![usize::MAX; neighbours.len()];
+    let mut islands = Vec::new();
     for first in 0..neighbours.len() as u32 {
-        let (mut patch, mut reached) = (Patch::default(), vec![first]);
+        let mut island = Island::default();
+        let mut reached = vec![first];
         while let Some(index) = reached.pop() {
-            if patch_of[index as usize] == usize::MAX {
-                patch_of[index as usize] = patches.len();
-                patch.points.push(index);
+            if island_of[index as usize] == usize::MAX {
+                island_of[index as usize] = islands.len();
+                island.points.push(index);
                 reached.extend(&neighbours[index as usize]);
             }
         }
-        patches.extend((!patch.points.is_empty()).then_some(patch));
+        islands.extend((!island.points.is_empty()).then_some(island));
     }
-    (patch_of, patches)
+    (island_of, islands)
 }
 
-/// From the point furthest from any to the point furthest from that.
+/// Returns the distance from the point furthest from any to the point furthest from that.
 fn longest_reach(points: &[Vec2]) -> f32 {
     let furthest = |from: Vec2| {
         points.iter().copied().max_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
@@ -81,10 +87,12 @@ fn longest_reach(points: &[Vec2]) -> f32 {
 }
 
 fn straight_across([a, b]: [Vec2; 2], rim: &[[Vec2; 2]]) -> f32 {
-    let (from, inward) = (a.midpoint(b), -(b - a).perp().normalize_or_zero());
+    let from = a.midpoint(b);
+    let inward = -(b - a).perp().normalize_or_zero();
     let meeting = |[c, d]: [Vec2; 2]| {
         let turn = inward.perp_dot(d - c);
-        let (reach_m, share) = ((c - from).perp_dot(d - c) / turn, (c - from).perp_dot(inward) / turn);
+        let reach_m = (c - from).perp_dot(d - c) / turn;
+        let share = (c - from).perp_dot(inward) / turn;
         (reach_m > 1e-5 && (-1e-3..=1.001).contains(&share)).then_some(reach_m)
     };
     rim.iter().copied().filter(|&other| other != [a, b]).filter_map(meeting).fold(f32::INFINITY, f32::min)

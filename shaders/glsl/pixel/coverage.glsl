@@ -1,7 +1,7 @@
 // Where thin snow and frost lie.
 #include "pixel/view.glsl"
 
-// Alpha takes each value equally often, so a threshold on it covers that share of the ground.
+// Alpha takes each value equally often, so a threshold on it picks out that share of the ground.
 layout(binding = 3) uniform sampler2D noise;
 
 vec4 noise_at(vec2 at, float scale) {
@@ -9,16 +9,16 @@ vec4 noise_at(vec2 at, float scale) {
 }
 
 // A thaw leaves broad islands, where a fall begins with specks.
-bool is_covered(vec2 at, float cover, float slush) {
-    if (cover >= 1.0 || cover <= 0.03) return cover >= 1.0;
+bool is_under_snow(vec2 at, float coverage, float slush) {
+    if (coverage >= 1.0 || coverage <= 0.03) return coverage >= 1.0;
     float broad = noise_at(at, 0.17).a;
-    return cover > mix(0.03, 0.97, mix(noise_at(at, 1.0).a, broad, 0.3 + slush * 0.45));
+    return coverage > mix(0.03, 0.97, mix(noise_at(at, 1.0).a, broad, 0.3 + slush * 0.45));
 }
 
 // Frost grows in fronds: short strokes that lean one way or the other by patches.
 bool is_frosted(vec2 at, ivec2 pixel, float frost) {
     float patch_of = noise_at(at, 0.6).a;
     int lean = patch_of > 0.5 ? pixel.x + 2 * pixel.y : pixel.x - 2 * pixel.y;
-    uint luck = scrambled(uvec2(lean >> 1, (pixel.y + lean * 5) >> 2));
-    return float(luck & 255) < 255.0 * (frost * 0.95 - noise_at(at, 0.35).a * 0.55);
+    uint random = scrambled(uvec2(lean >> 1, (pixel.y + lean * 5) >> 2));
+    return float(random & 255) < 255.0 * (frost * 0.95 - noise_at(at, 0.35).a * 0.55);
 }
