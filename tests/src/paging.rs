@@ -241,6 +241,28 @@ fn a_move_that_is_refused_does_not_cancel_the_moves_after_it() {
 }
 
 #[test]
+fn a_shelter_that_never_stops_moving_neither_holds_up_the_weather_nor_piles_up() {
+    let mut frame = frame();
+    let mut world = crossroads(&mut frame, 0.5, 0.5).unwrap();
+    let home = vec2(8.0, 8.0);
+    world.settle(&mut frame, home).unwrap();
+    let fixture_count = world.snow.caps(&mut frame).unwrap().len();
+    let mut storm = Weather::new(-8.0, 5.0);
+    storm.wind = vec2(6.0, 0.0);
+    world.snow.weather(&storm, 3600.0).unwrap();
+    for tick in 0..60 {
+        let x = 4.0 + tick as f32 * 0.1;
+        world.move_shelter(1, Some(solid([x, 1.0, 4.0], [x + 2.0, 1.5, 6.0])));
+        world.tick(&mut frame, home, TICK).unwrap();
+        while !world.ready(&mut frame).unwrap() {
+            frame.finish().unwrap();
+        }
+    }
+    assert!(world.snow.depth_at(vec2(8.0, 16.0)).unwrap() > 0.01);
+    assert_eq!(world.snow.caps(&mut frame).unwrap().len(), fixture_count + 1);
+}
+
+#[test]
 fn storing_a_bare_clone_for_a_neighbouring_chunk_leaves_the_fixture_its_cap() {
     let shed = solid([1.0, 0.0, 1.0], [2.0, 2.0, 2.0]);
     shed.clone().bare().to_bytes().unwrap();

@@ -146,11 +146,13 @@ fn advent_grows_each_day_and_remembers() {
 #[test]
 fn a_frame_keeps_to_the_headsets_budget() {
     let mut rig = Rig::new(ModeKind::Hunt, true);
-    // The first frame of a yard makes the renderer's cache of its snow.
+    let pipelines_built = rig.frame.counters().pipelines_built;
+    // A round has a new yard, whose first frame makes the renderer's cache of its snow.
+    rig.until(|rig| rig.game.play.effort.strokes > 0);
     let first = Moment::new(&rig.frame, 0.0, 1.0);
     rig.game.draw(&mut rig.frame, &first).unwrap();
     let mut peak = [0; 2];
-    for strokes in [1, 10, 25] {
+    for strokes in [2, 10, 25] {
         rig.until(|rig| rig.game.play.effort.strokes >= strokes && rig.game.play.snow.lumps().count() > 0);
         rig.frame.finish().unwrap();
         let before = rig.frame.counters();
@@ -161,7 +163,7 @@ fn a_frame_keeps_to_the_headsets_budget() {
         peak = [peak[0].max(after.triangles - before.triangles), peak[1].max(after.draws - before.draws)];
         let passes: Vec<_> = rig.frame.pass_times().iter().map(|pass| pass.name).collect();
         assert!(passes == ["refresh", "shadow", "overhead", "scene"], "{passes:?}");
-        assert!(after.pipelines_built == before.pipelines_built, "{passes:?}");
+        assert_eq!(after.pipelines_built, pipelines_built);
     }
     println!("{peak:?}");
     assert!(peak[0] <= 300_000, "{peak:?}");

@@ -34,6 +34,7 @@ pub struct Page {
     pub shaded_from: Option<Vec3>,
     /// This counts changes to its fixtures, so that maps baked before one can be told apart.
     pub revision: u64,
+    /// A fixture keeps its entry when it is removed, so that a shelter that moves reuses its place.
     pub(super) fixture_indices: BTreeMap<FixtureId, usize>,
 }
 
@@ -48,10 +49,14 @@ impl Page {
     ) -> Result<ChangedTiles> {
         let fixtures = &mut self.overhead.fixtures;
         let placed = PlacedFixture::new(self.overhead.grid, fixture, fixtures.iter().flatten());
-        let index = fixtures.len();
-        fixtures.push(Some(placed.clone()));
+        let count = fixtures.len();
+        // Caps lie in the order of their fixtures, so only a bare one can go back among the others.
+        let index = self.fixture_indices.get(&id).copied().filter(|_| placed.fixture.bare).unwrap_or(count);
+        fixtures.resize(count.max(index + 1), None);
+        fixtures[index] = Some(placed.clone());
         if let Err(error) = self.caps.replace(frame, self.grid, fixtures, (index, &placed), air_c) {
-            fixtures.pop();
+            fixtures[index] = None;
+            fixtures.truncate(count);
             return Err(error);
         }
         self.fixture_indices.insert(id, index);
@@ -68,7 +73,6 @@ impl Page {
             fixtures[index] = Some(placed);
             return Err(error);
         }
-        self.fixture_indices.remove(&id);
         self.revision += 1;
         Ok(self.overhead.bake_around(frame.jobs(), placed.reach))
     }

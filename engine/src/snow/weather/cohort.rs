@@ -31,6 +31,7 @@ pub struct Cohort {
 
 /// Lees for a new wind that are being baked.
 struct Turning {
+    heading: Vec2,
     due_tick: u64,
     bakes: Vec<LeeBake>,
 }
@@ -98,7 +99,7 @@ impl Cohort {
             bakes.push(LeeBake { key: page.key, revision: page.revision, job: jobs.spawn(Priority::Frame, bake) });
         }
         if !bakes.is_empty() {
-            self.turning = Some(Turning { due_tick: tick + TURNING_TICKS * bakes.len() as u64, bakes });
+            self.turning = Some(Turning { heading, due_tick: tick + TURNING_TICKS * bakes.len() as u64, bakes });
         }
     }
 
@@ -113,10 +114,12 @@ impl Cohort {
         let Some(turning) = self.turning.take_if(|turning| turning.due_tick <= tick) else { return Ok(()) };
         for LeeBake { key, revision, job } in turning.bakes {
             let (overhead, changed) = job.wait()?;
-            // A page whose fixtures have changed meanwhile is baked again.
             if let Some(page) = pages.get_mut(key).filter(|page| page.revision == revision) {
                 page.overhead = overhead;
                 pages.upload(frame, pools, key, changed)?;
+            } else {
+                // Its fixtures have changed meanwhile. If one keeps moving, no worker's bake would ever be fresh.
+                pages.turn_wind(frame, pools, key, turning.heading)?;
             }
         }
         Ok(())
