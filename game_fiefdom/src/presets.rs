@@ -63,7 +63,7 @@ impl Preset {
         let (hour, air, lying_cm, ground_c, earlier_hours) = match self {
             Self::Dusk => (18.2, Air::falling(-3.0, 2.0, vec2(0.7, 0.2)), 9.0, -3.0, 2.0),
             Self::FirstFlakes => (15.0, Air::falling(-4.0, 5.0, vec2(0.5, 0.0)), 0.0, 3.0, 0.75),
-            Self::Blizzard => (20.0, Air::falling(-9.0, 7.0, vec2(-5.0, -4.5)), 20.0, -3.0, 0.5),
+            Self::Blizzard => (20.0, Air::falling(-9.0, 7.0, vec2(-10.5, -3.0)), 14.0, -3.0, 1.5),
             Self::MorningAfter => (11.8, Air::clear(-2.0), 24.0, -3.0, 9.0),
             Self::Thaw => (14.6, Air::clear(14.0), 15.0, -3.0, 4.5),
             Self::FrostyNight => (23.0, Air::clear(-8.0), 0.0, -3.0, 4.0),

@@ -8,6 +8,18 @@ use glam::Vec2;
 use crate::rig::{Field, assert_near, cases, in_repo};
 use crate::run::Run;
 
+#[test]
+fn humidity_divides_snow_from_rain_by_the_wet_bulb() {
+    // Each has the air, the humidity, and the share of snow for the wet-bulb temperature in a psychrometric table.
+    for (air_c, humidity, snow_share) in [(4.0, 30, 1.0), (4.0, 60, 0.35), (1.0, 100, 0.5), (4.0, 100, 0.0)] {
+        let fall = format!("hours = 0.5; air = {air_c}; ground = -20; precipitation = 40; humidity = {humidity}");
+        let depth_m = Run::scene([1, 1], "", &[], &[&fall, "record end"]).at("end.depth")(0.5, 0.5);
+        // Cold rain soaks in at a fifth of snow's depth.
+        let soaked = if air_c < 1.5 { (1.0 - snow_share) / 5.0 } else { 0.0 };
+        assert_near(depth_m / 0.2, snow_share + soaked, 0.07);
+    }
+}
+
 fn ground_c(field: &mut Field) -> f32 {
     field.snow.survey(&mut field.frame, Sun::new(0.0, 0.0)).unwrap().ground_c[0]
 }

@@ -55,7 +55,7 @@ impl Frames {
 #[test]
 fn the_blizzard_has_all_its_people_on_snow_and_keeps_to_its_counts() {
     let frames = Frames::of("blizzard-night --height 360 --frames 30");
-    frames.assert_within([125, 125_000, 11, 17, 102_000, 840_000], [131, 125_000, 11, 17, 150_000, 2_070_000]);
+    frames.assert_within([125, 155_000, 11, 17, 110_000, 980_000], [131, 155_000, 11, 17, 150_000, 2_250_000]);
     assert!(frames.said.contains("200 walkers and 50 cars, 250 of them on snow"), "{}", frames.said);
 }
 

@@ -102,9 +102,10 @@ fn a_car_leaves_its_bare_patch_and_a_later_one_the_old_snow() {
 }
 
 #[test]
-fn wind_scours_the_open_and_fills_the_lee_and_the_sides_swap_with_it() {
+fn a_lee_gets_more_of_the_fall_and_open_ground_no_less_and_the_sides_swap_with_the_wind() {
     let blown = |speed: f32| {
-        Run::scene([24, 10], "", &[HOUSE], &[&format!("{FALL}; wind = [{speed}, 0]"), "record end"]).at("end.mass")
+        let steps = [&format!("{FALL}; wind = [{speed}, 0]")[..], "record end"];
+        Run::scene([24, 10], "drifting = false", &[HOUSE], &steps).at("end.mass")
     };
     let sides = |mass: &dyn Fn(f32, f32) -> f32| [[9.5, 11.0], [13.0, 14.5]].map(|x| mean(&mass, x, [2.0, 8.0]));
     let [calm, breeze, gale, reversed] = [0.0, 5.0, 12.0, -5.0].map(blown);
@@ -114,10 +115,7 @@ fn wind_scours_the_open_and_fills_the_lee_and_the_sides_swap_with_it() {
     assert!(lee > calm_lee, "{lee} {windward}");
     assert!(lee > windward * 1.2, "{lee} {windward}");
     assert!(west > east * 1.2, "{lee} {windward}");
-    let open = |mass| mean(mass, [0.0, 8.0], [0.0, 10.0]);
-    assert_eq!(open(&calm), 10.0);
-    assert!(open(&breeze) < 9.0);
-    assert!(open(&gale) < open(&breeze));
+    assert_eq!([calm, breeze, gale].map(|mass| mean(&mass, [0.0, 8.0], [0.0, 10.0])), [10.0; 3]);
 }
 
 #[test]
@@ -126,21 +124,6 @@ fn a_lee_gets_less_rain() {
     let water = Run::scene([24, 10], "", &[HOUSE], &[rain, "record end"]).at("end.water");
     assert!(water(13.6, 5.0) < water(10.4, 5.0) * 0.7);
     assert!(water(18.0, 5.0) == water(10.4, 5.0));
-}
-
-#[test]
-fn drifts_stretch_along_the_first_wind_and_keep_their_shape_until_the_storm_ends() {
-    let [east, south] = ["[8, 0]", "[0, 8]"].map(|wind| format!("{FALL}; wind = {wind}"));
-    let steps = [&east, "record first", &south, "record turned", "hours = 2; air = -6", &south, "record next"];
-    let run = Run::scene([10, 10], "", &[], &steps);
-    let maps = ["first.mass", "turned.mass", "next.mass"].map(|map| run.at(map));
-    let stretch = |gain: &dyn Fn(f32, f32) -> f32| {
-        let change = |way: Vec2| mean(&|x, z| (gain(x + way.x, z + way.y) - gain(x, z)).abs(), [0.0, 9.0], [0.0, 9.0]);
-        change(vec2(0.0, 0.3)) / change(vec2(0.3, 0.0))
-    };
-    assert!(stretch(&maps[0]) > 2.0);
-    assert!(stretch(&|x, z| maps[2](x, z) - maps[1](x, z)) < 0.5);
-    assert!(mean(&|x, z| (maps[1](x, z) - maps[0](x, z) * 2.0).abs(), [0.0, 10.0], [0.0, 10.0]) < 0.02);
 }
 
 #[test]

@@ -57,6 +57,27 @@ fn a_version_2_snow_file_opens_whole() {
 }
 
 #[test]
+fn a_version_3_snow_file_and_a_version_2_fixture_open_whole() {
+    let fence = Fixture::from_bytes(&fs::read(in_repo("tests/stored/v2.fixture")).unwrap()).unwrap();
+    let mut frame = frame();
+    let mut snow = Snow::load(&mut frame, in_repo("tests/stored/v3.snow"), vec![fence]).unwrap();
+    let ledger = snow.ledger();
+    assert!(ledger.balanced);
+    assert_near(ledger.blown_in_kg, 38.8409, 1e-4);
+    assert_near(ledger.lying_kg, 109.1304, 1e-4);
+    assert_near(snow.depth_at(vec2(3.0, 0.2)).unwrap(), 0.2888, 1e-4);
+    assert_near(snow.caps(&mut frame).unwrap()[0].unwrap().cornice_m, 0.031, 0.003);
+
+    // It was saved in a gale, with new snow on a crust. A solid fence would not drift so far.
+    let mut gale = Weather::new(-10.0, 0.0);
+    gale.wind = vec2(12.0, 0.0);
+    snow.weather(&gale, 7200.0).unwrap();
+    snow.settle(&mut frame).unwrap();
+    assert_near(snow.ledger().blown_in_kg, 196.8, 0.1);
+    assert_near(snow.depth_at(vec2(7.0, 0.2)).unwrap(), 0.4, 1e-3);
+}
+
+#[test]
 fn version_1_of_an_events_files_open_whole() {
     let records = Records::read(&in_repo("tests/stored/v1.records.jsonl")).unwrap();
     let tickets: Vec<_> = records.rounds.iter().map(|played| &*played.round.ticket).collect();
@@ -85,8 +106,8 @@ fn a_stored_fixture_comes_back_the_same_and_a_damaged_one_is_refused() {
     let bytes = Fixture::new(&block([1.0, 2.0, 0.2], [3.8, 2.1, 0.8]), Role::Solid).heated().to_bytes().unwrap();
     assert_eq!(Fixture::from_bytes(&bytes).unwrap().to_bytes().unwrap(), bytes);
     assert!((0..bytes.len()).all(|len| Fixture::from_bytes(&bytes[..len]).is_err()));
-    let newer = [&bytes[..8], &[2], &bytes[9..]].concat();
-    assert!(Fixture::from_bytes(&newer).is_err_and(|error| error.to_string().contains("version 2")));
+    let newer = [&bytes[..8], &[3], &bytes[9..]].concat();
+    assert!(Fixture::from_bytes(&newer).is_err_and(|error| error.to_string().contains("version 3")));
 }
 
 #[test]
@@ -105,7 +126,7 @@ fn a_damaged_or_newer_snow_file_is_refused_and_left_alone() {
     let with = |index: usize, byte: u8| [&good[..index], &[byte], &good[index + 1..]].concat();
     let cut_short = (0..good.len()).map(|len| (good[..len].to_vec(), "a.snow"));
     for (bytes, cause) in
-        cut_short.chain([(with(8, 3), "version 3"), (with(40, !good[40]), "damaged"), (with(0, 0), "not a snow file")])
+        cut_short.chain([(with(8, 4), "version 4"), (with(40, !good[40]), "damaged"), (with(0, 0), "not a snow file")])
     {
         fs::write(&path, &bytes).unwrap();
         let message = Snow::load(&mut field.frame, &path, Vec::new()).err().unwrap().to_string();

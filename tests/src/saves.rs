@@ -114,7 +114,7 @@ fn a_save_brings_back_the_snow_and_the_car_and_a_damaged_one_is_refused() {
     for (bytes, cause) in [
         (bytes[..bytes.len() - 9].to_vec(), "damaged"),
         (with(middle, !bytes[middle]), "damaged"),
-        (with(8, 3), "version 3"),
+        (with(8, 4), "version 4"),
     ] {
         fs::write(&damaged, bytes).unwrap();
         let message = sandbox.game.load(&mut sandbox.frame, &damaged).unwrap_err().to_string();

@@ -132,6 +132,10 @@ fn what_a_file_says_fell_outweighs_the_air() {
         ("precipitation,snowfall", "-2,2,0", FreezingRain),
         ("precipitation,rain", "1,2,0", Snow),
         ("precipitation,rain", "15,2,0", Rain),
+        ("precipitation,relative_humidity_2m", "3,2,40", Snow),
+        ("precipitation,relative_humidity_2m", "1,2,100", Sleet),
+        ("precipitation,relative_humidity_2m", "3,2,95", Rain),
+        ("precipitation,rain,relative_humidity_2m", "3,2,0,40", Snow),
         ("precipitation,snowfall_water_equivalent", "3,2,2", Snow),
     ] {
         assert_eq!(hour(columns, values).falling(), Some(falling), "{columns}: {values}");
@@ -146,7 +150,8 @@ fn what_a_file_says_fell_outweighs_the_air() {
         ("0,919999999", Rain),
         ("0,997999999", FreezingRain),
         ("0,19999999", Rain),
-        ("9,999199999", Sleet),
+        // Unobserved codes count for nothing, and the air is dry enough for snow.
+        ("9,919999999", Snow),
     ] {
         assert_eq!(hours(&read(warm.replace("0,979999999", codes)).unwrap())[0].falling(), Some(falling), "{codes}");
     }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
 use super::packing::damaged;
-use super::{Draft, Packing, unknown_version};
+use super::{Draft, Packing};
 use crate::error::{Error, Result};
 
 /// The magic, the version, and the index's offset and length.
@@ -73,12 +73,9 @@ impl ArchivePart for Vec<u8> {
 }
 
 impl<R: Serialize + DeserializeOwned> Archive<R> {
-    /// Reads the index, and none of the parts.
+    /// Reads the index, which is the same in every version, and none of the parts.
     pub fn open(mut file: File, packing: &Packing) -> Result<Self, String> {
-        let version = packing.version_of(&mut file)?;
-        if version != packing.version {
-            return Err(unknown_version(version, packing.version));
-        }
+        packing.version_of(&mut file)?;
         let mut place = [[0; 8]; 2];
         file.read_exact(place.as_flattened_mut()).map_err(damaged)?;
         let [offset, len] = place.map(u64::from_le_bytes);

@@ -11,6 +11,7 @@ pub mod pixel;
 mod powder;
 mod scene;
 mod snow;
+mod streamers;
 mod text;
 mod view;
 
@@ -31,6 +32,7 @@ use crate::math::Frustum;
 use crate::snow::Snow;
 use depth_maps::DepthMaps;
 use flakes::FlakeQuads;
+use streamers::BlowingField;
 
 const MAX_FLAKES: u32 = 1_000_000;
 
@@ -122,6 +124,7 @@ impl Renderer {
         let overhead_map = &self.maps.overhead;
         let grain::GrainTextures { noise, detail, .. } = &self.grain;
         let shading = Shading { view: &view, shadow_map, overhead_map, noise, detail, frusta: &frusta };
+        let blowing: Vec<_> = fields.iter().filter_map(|snow| BlowingField::of(frame, snow.view, scene)).collect();
         let mut pass = frame.raster("scene", screen_target(self.multisampled, scene.lighting));
         // Snow hides most of the ground, so drawing it first saves shading that.
         for snow in fields.iter() {
@@ -136,6 +139,9 @@ impl Renderer {
         self.typeface.draw(&mut pass, &shading, &scene.labels);
         for powder in &scene.powder {
             powder.draw(&mut pass, &shading);
+        }
+        for field in &blowing {
+            field.draw(&mut pass, &shading);
         }
         self.flakes.draw(&mut pass, &shading, scene, pixels_high);
         Ok(())

@@ -15,36 +15,37 @@ const MAX_THROW_M_PER_S: f32 = 100.0;
 /// These calls mark the snow, and carry none away.
 impl Snow {
     /// Makes a round pile of fresh snow, or a dent if `amount_m` is negative: that deep at the centre,
-    /// and easing to nothing at the rim. It never digs below the ground, and its pile does not slump.
+    /// and easing to nothing at the rim. It never digs below the ground or reaches through a wall, and its
+    /// pile does not slump.
     pub fn brush(&mut self, at: Vec2, radius_m: f32, amount_m: f32) -> Result<()> {
-        self.editor.marker(&self.pages.table).brush(at, radius_m, amount_m)
+        self.editor.marker(&self.pages).brush(at, radius_m, amount_m)
     }
 
     /// Softens edges once, over about a cell, after the tick's other edits.
     pub fn blur(&mut self, at: Vec2, radius_m: f32) -> Result<()> {
-        self.editor.marker(&self.pages.table).blur(at, radius_m)
+        self.editor.marker(&self.pages).blur(at, radius_m)
     }
 
     /// Packs the snow under one boot that points along `heading`. Running packs it harder.
     pub fn boot(&mut self, at: Vec2, heading: Vec2, running: bool) -> Result<()> {
-        self.editor.marker(&self.pages.table).boot(at, heading, running)
+        self.editor.marker(&self.pages).boot(at, heading, running)
     }
 
     /// Packs a rut along the line that a tyre has rolled.
     pub fn tyre(&mut self, from: Vec2, to: Vec2, width_m: f32) -> Result<()> {
-        self.editor.marker(&self.pages.table).tyre(from, to, width_m)
+        self.editor.marker(&self.pages).tyre(from, to, width_m)
     }
 
     /// Levels the snow to an edge that moves between two poses, as a vehicle's underside does.
     /// It is pressed down a little, and the rest is heaped beyond the edge's two ends.
     pub fn underbody(&mut self, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
-        self.editor.marker(&self.pages.table).underbody(from, to)
+        self.editor.marker(&self.pages).underbody(from, to)
     }
 
     /// Packs the snow down toward the flat between two edges, as the back of a shovel does. It
     /// gives by two fifths at most, and none is moved.
     pub fn pat(&mut self, back: [Vec3; 2], front: [Vec3; 2]) -> Result<()> {
-        self.editor.marker(&self.pages.table).pat(back, front)
+        self.editor.marker(&self.pages).pat(back, front)
     }
 
     /// Runs `mark`, whose marks stop at the edge of one page and leave it counted as undisturbed.
@@ -82,7 +83,7 @@ impl Snow {
     }
 
     /// Throws all that the carrier holds. It drops at a wall, slides off a roof, and lands as a
-    /// loose pile. What lands where no snow is resident is lost.
+    /// loose pile, which spills over any wall that it outgrows. What lands where no snow is resident is lost.
     pub fn throw(&mut self, carrier: Carrier, from: Vec3, velocity: Vec3) -> Result<()> {
         self.spill(carrier, 1.0, from, velocity)
     }

@@ -70,7 +70,6 @@ use crate::graph::Frame;
 use crate::jobs::Jobs;
 use edit::Editor;
 use eviction::{Eviction, Evictions};
-use grid::amount::micrometres;
 use grid::{Grid, Paging};
 use ledger::Totals;
 use mirror::Mirror;
@@ -147,7 +146,7 @@ impl Snow {
         self.fixture_count = fixtures.len();
         let numbered =
             fixtures.into_iter().enumerate().map(|(index, fixture)| (Some(FixtureId::Index(index)), fixture));
-        self.pages.baker().bake(frame.jobs(), IVec2::ZERO, numbered, self.weathering.log.clock.storm.heading)
+        self.pages.baker().bake(frame.jobs(), IVec2::ZERO, numbered, self.weathering.log.clock.heading)
     }
 
     fn read_page_at_rest(&mut self, frame: &mut Frame) -> Result<PendingPage> {
@@ -173,7 +172,7 @@ impl Snow {
             pools: Pools::new(frame, &pages.table)?,
             mirror: Mirror::new(frame, &pages.table, settings.lag_ticks)?,
             editor: Editor::new(frame, settings.lag_ticks)?,
-            weathering: Weathering::new(frame, micrometres(settings.limit_m), bakers)?,
+            weathering: Weathering::new(frame, settings, bakers)?,
             evictions: Evictions::default(),
             stamps: ChangeStamps::new(paging.pool_len()),
             totals: Totals::default(),
@@ -293,7 +292,7 @@ impl Snow {
         self.editor.carriers = field.carriers();
         field.restore_weather(&mut self.weathering);
         let clock = &self.weathering.log.clock;
-        if clock.ground_is_set || clock.storm.heading.is_some() {
+        if clock.ground_is_set || clock.heading.is_some() {
             self.weathering.effects = Effects::ALL;
         }
     }

@@ -153,6 +153,8 @@ impl Snow {
             step_left: self.weathering.drawn_step_left(),
             effects: self.weathering.effects,
             windiness: self.weathering.windiness(),
+            blowing: self.weathering.blowing(),
+            open_depth_um: self.weathering.log.open_ground.depth_um,
             is_thawing: self.weathering.latest().is_some_and(|weather| weather.air_c > 0.0),
             seconds: self.weathering.flurry.seconds(),
         }

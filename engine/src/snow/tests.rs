@@ -182,7 +182,8 @@ fn moving_a_prop_bakes_only_its_surroundings_to_the_same_result_as_a_full_bake()
     let mut props: Vec<_> = (0..40).map(&mut prop).collect();
     let windy = |frame: &mut Frame, props: &[Fixture]| {
         let mut snow = Snow::new(frame, &SnowSettings::new(Vec2::new(25.0, 19.0), 0.1), props.to_vec()).unwrap();
-        snow.pages.turn_wind(frame, &mut snow.pools, IVec2::ZERO, Vec2::new(-0.6, 0.8)).unwrap();
+        let wind = super::scene::WindMaps { heading: Vec2::new(-0.6, 0.8), with_wakes: false };
+        snow.pages.turn_wind(frame, &mut snow.pools, IVec2::ZERO, wind).unwrap();
         frame.finish().unwrap();
         snow
     };

@@ -78,7 +78,7 @@ impl Snow {
     /// Blocks until every edit so far is booked, with no time passing. Snow that an edit pushes aside lands too.
     pub(crate) fn finish_edits(&mut self, frame: &mut Frame) -> Result<()> {
         loop {
-            self.editor.heap_landings(&self.pages);
+            self.editor.heap_landings(&self.pages, &self.mirror);
             if self.editor.has_edits() {
                 self.record(frame, false)?;
             } else if self.pending.is_empty() && self.evictions.draining.is_empty() {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use crate::snow::grid::PageTable;
 use crate::snow::mirror::Mirror;
 use crate::snow::pages::Page;
@@ -25,6 +27,9 @@ pub struct SnowView<'a> {
     pub effects: Effects,
     /// This runs from 0 in calm air toward 1 in a gale.
     pub windiness: f32,
+    /// The wind's heading and the kg that it can carry across a metre in an hour, if it is lifting snow.
+    pub blowing: Option<(Vec2, f32)>,
+    pub open_depth_um: u32,
     pub is_thawing: bool,
     /// The action time, for what drips.
     pub seconds: f32,

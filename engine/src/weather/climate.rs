@@ -104,6 +104,7 @@ impl Climate {
             precipitation_mm_per_hour: stormy(0.74, 1.0) * HEAVIEST_MM_PER_HOUR,
             snow_share: None,
             freezing_rain: false,
+            humidity_percent: None,
             wind: Vec2::from_angle(veer * 7.0) * storm * storm * STRONGEST_WIND_M_PER_S,
             cloud: stormy(0.4, 0.72),
             sun,

@@ -16,6 +16,7 @@
 mod climate;
 mod file;
 mod flurry;
+mod humidity;
 mod sun;
 #[cfg(test)]
 mod tests;
@@ -24,12 +25,15 @@ pub use climate::{Climate, Date, Season};
 pub use file::{WeatherFile, parse_time, spell_time};
 pub use flurry::Flurry;
 use glam::Vec2;
+use humidity::wet_bulb_c;
 pub use sun::Sun;
 
 use crate::error::{Result, require};
 
 const WARMEST_SNOW_C: f32 = -0.5;
 const WARMEST_SLEET_C: f32 = 1.5;
+/// Snow turns to rain as the wet-bulb temperature goes from the first of these to the second.
+const MIXED_WET_BULB_C: [f32; 2] = [0.0, 2.0];
 /// The sun has its full strength from this high.
 const FULL_SUN_DEGREES: f32 = 15.0;
 /// Rain and snow together are sleet to the eye while the snow's share is between these.
@@ -49,6 +53,9 @@ pub struct Weather {
     pub snow_share: Option<f32>,
     /// What falls is supercooled rain, whatever the air and the snow share. Default: off.
     pub freezing_rain: bool,
+    /// The relative humidity, from 0 to 100, where it is known. With no `snow_share`, it then divides snow from
+    /// rain by the wet-bulb temperature. Default: `None`.
+    pub humidity_percent: Option<f32>,
     /// The wind in m/s toward x and z, up to 100. The default is calm.
     pub wind: Vec2,
     /// The cloud cover, from 0, clear, to 1, overcast. The default is 1.
@@ -57,7 +64,7 @@ pub struct Weather {
     pub sun: Sun,
 }
 
-/// What comes down. The temperatures hold unless [`Weather::snow_share`] is set.
+/// What comes down. The temperatures hold unless [`Weather::snow_share`] or [`Weather::humidity_percent`] is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Precipitation {
@@ -89,6 +96,7 @@ impl Weather {
             precipitation_mm_per_hour,
             snow_share: None,
             freezing_rain: false,
+            humidity_percent: None,
             wind: Vec2::ZERO,
             cloud: 1.0,
             sun,
@@ -98,7 +106,7 @@ impl Weather {
     /// Returns the main kind of what is falling, or `None` if it is dry.
     pub fn falling(&self) -> Option<Precipitation> {
         let [mostly_rain, mostly_snow] = MIXED_SNOW_SHARES;
-        (self.precipitation_mm_per_hour > 0.0).then_some(match (self.snow_share, self.air_c) {
+        (self.precipitation_mm_per_hour > 0.0).then_some(match (self.known_snow_share(), self.air_c) {
             _ if self.freezing_rain => Precipitation::FreezingRain,
             (Some(share), _) if share >= mostly_snow => Precipitation::Snow,
             (Some(share), _) if share > mostly_rain => Precipitation::Sleet,
@@ -109,10 +117,19 @@ impl Weather {
         })
     }
 
+    /// Returns the share that is snow, unless only the air's temperature is known.
+    fn known_snow_share(&self) -> Option<f32> {
+        let [all_snow_c, all_rain_c] = MIXED_WET_BULB_C;
+        self.snow_share.or_else(|| {
+            let wet_bulb_c = wet_bulb_c(self.air_c, self.humidity_percent?);
+            Some(((all_rain_c - wet_bulb_c) / (all_rain_c - all_snow_c)).clamp(0.0, 1.0))
+        })
+    }
+
     /// Divides the precipitation among its forms.
     pub(crate) fn fall(&self) -> Fall {
         let total = self.precipitation_mm_per_hour;
-        match (self.snow_share.filter(|_| !self.freezing_rain), self.falling()) {
+        match (self.known_snow_share().filter(|_| !self.freezing_rain), self.falling()) {
             (Some(share), _) if self.air_c <= WARMEST_SLEET_C => {
                 Fall { snow: total * share, icy: total * (1.0 - share), rain: 0.0 }
             }
@@ -149,6 +166,8 @@ impl Weather {
         require!((0.0..=500.0).contains(&falling), "precipitation is {falling} mm/h, but must be 0 to 500");
         let snow_share = self.snow_share.unwrap_or(0.0);
         require!((0.0..=1.0).contains(&snow_share), "the snow share is {snow_share}, but must be 0 to 1");
+        let humidity = self.humidity_percent.unwrap_or(0.0);
+        require!((0.0..=100.0).contains(&humidity), "humidity is {humidity}%, but must be 0 to 100");
         require!(wind.length() <= 100.0, "wind is {wind}, but must be at most 100 m/s");
         require!((0.0..=1.0).contains(&cloud), "cloud is {cloud}, but must be 0 to 1");
         let Sun { azimuth_degrees, elevation_degrees } = sun;

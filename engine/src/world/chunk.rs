@@ -17,7 +17,7 @@ use crate::snow::{Fixture, Snow};
 /// The width of a chunk. Chunk (0, 0) has its north-west corner at the origin.
 pub const CHUNK_M: f32 = 32.0;
 
-const PACKING: Packing = Packing { magic: b"FIRNCHNK", what: "a baked chunk", version: 1, max_megabytes: 256 };
+const PACKING: Packing = Packing { magic: b"FIRNCHNK", what: "a baked chunk", version: 2, max_megabytes: 256 };
 
 /// Everything that stands still. It is asked from worker threads, for any chunk in any order.
 pub trait Land: Send + Sync + 'static {
@@ -66,7 +66,7 @@ pub struct BakedChunk {
 struct StoredChunk {
     stamp: u64,
     picture: PixelModel,
-    fixtures: Vec<(StoredFixture, bool)>,
+    fixtures: Vec<(StoredFixture, bool, f32)>,
     obstacles: Vec<[Vec3; 3]>,
 }
 
@@ -101,15 +101,17 @@ impl BakedChunk {
         (stored.stamp == stamp && stored.picture.is_whole()).then_some(())?;
         // This marks it as lately used, so that pruning takes it last.
         File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now())).ok();
-        let restored = |(fixture, is_bare)| {
-            Fixture::restored(fixture).ok().map(|fixture| if is_bare { fixture.bare() } else { fixture })
+        let restored = |(fixture, is_bare, porosity)| {
+            let fixture = Fixture::restored(fixture).ok()?.porous(porosity);
+            Some(if is_bare { fixture.bare() } else { fixture })
         };
         let fixtures = stored.fixtures.into_iter().map(restored).collect::<Option<_>>()?;
         Some(Self { picture: stored.picture, fixtures, obstacles: Collider::of(stored.obstacles), is_fresh: false })
     }
 
     fn store(&self, stamp: u64, path: &Path) -> Result<()> {
-        let fixtures = self.fixtures.iter().map(|fixture| (fixture.stored(), fixture.is_bare())).collect();
+        let fixtures =
+            self.fixtures.iter().map(|fixture| (fixture.stored(), fixture.is_bare(), fixture.porosity)).collect();
         let stored = StoredChunk {
             stamp,
             picture: self.picture.clone(),

@@ -34,11 +34,23 @@ pub struct WorldSettings {
     pub cell_m: f32,
     /// Snowfall raises no spot above this depth, as with [`SnowSettings::limit_m`]. Default: 0.5.
     pub limit_m: f32,
+    /// Wind moves lying snow, as with [`SnowSettings::drifting`]. Default: on.
+    pub drifting: bool,
+    /// Wind raises no spot above this depth. Default: `None`, which is `limit_m`.
+    pub drift_limit_m: Option<f32>,
 }
 
 impl Default for WorldSettings {
     fn default() -> Self {
-        Self { cache: None, reach_m: 50.0, watch_m: 12.0, cell_m: 0.1, limit_m: 0.5 }
+        Self {
+            cache: None,
+            reach_m: 50.0,
+            watch_m: 12.0,
+            cell_m: 0.1,
+            limit_m: 0.5,
+            drifting: true,
+            drift_limit_m: None,
+        }
     }
 }
 
@@ -47,6 +59,8 @@ impl WorldSettings {
     pub(super) fn of_snow(&self) -> SnowSettings {
         SnowSettings {
             limit_m: self.limit_m,
+            drifting: self.drifting,
+            drift_limit_m: self.drift_limit_m,
             lag_ticks: LAG_TICKS,
             ..SnowSettings::new(Vec2::splat(CHUNK_M), self.cell_m)
         }

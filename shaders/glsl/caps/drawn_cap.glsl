@@ -8,6 +8,9 @@ layout(binding = 5) restrict readonly buffer Snows { CapSnow snows[]; };
 const float LIFT_M = 0.003;
 const float RISES[RINGS] = float[](0.0, 0.55, 1.0);
 const float INSETS[RINGS] = float[](0.0, -0.14, 1.0);
+// A cornice carries the bulge and the top out by these shares of its length, and lifts the bulge.
+const float CORNICE_REACH[RINGS] = float[](0.0, 1.0, 0.7);
+const float CORNICE_LIFT[RINGS] = float[](0.0, 0.2, 0.12);
 const float UPWARDS[RINGS] = float[](-0.1, 0.55, 4.0);
 
 struct CapVertex {
@@ -33,6 +36,9 @@ CapVertex cap_vertex(float step_left) {
     vec3 along = outward - vec3(0.0, dot(outward, point.normal) / point.normal.y, 0.0);
     vec3 position = point.position - along * (INSETS[ring] * min(depth_m * 0.8, point.inset_m));
     position.y += RISES[ring] * depth_m + LIFT_M;
+    // It tapers toward a corner, where `outward` is longer.
+    float cornice_m = min(float(snow.cornice) * 1e-6, depth_m * 2.0) / pow(max(dot(outward, outward), 1.0), 2.0);
+    position += outward * (CORNICE_REACH[ring] * cornice_m) + vec3(0.0, CORNICE_LIFT[ring] * cornice_m, 0.0);
     vec3 normal = normalize(outward * min(depth_m * 40.0, 1.0) * float(ring < 2 || point.inset_m < 0.05) + point.normal * (dot(outward, outward) > 0.0 ? UPWARDS[ring] : 1.0));
     vec2 grain_at = position.xz + point.outward * (1.0 - RISES[ring]) * depth_m * 0.8;
     return CapVertex(position, normal, grain_at, depth_m / clamp(limit_m * 0.5, 1e-4, 0.1), film_of(snow.skin));

@@ -25,5 +25,6 @@ struct CapPoint {
 struct CapSnow {
     Cell cell;
     Skin skin;
-    uint icicle; // µm
+    uint icicle;  // µm
+    uint cornice; // The µm by which its lip reaches out over the edge.
 };

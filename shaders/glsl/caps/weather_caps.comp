@@ -23,11 +23,14 @@ layout(binding = 4) uniform Icing {
 layout(push_constant) uniform Push {
     ivec2 cells_across;
     ivec2 page_corner;
+    ivec2 cornice_growth; // µm, in the wind's direction
 };
 
 const uint LONGEST_ICICLE_UM = 450000;
 // Thinner snow feeds no icicle.
 const uint FEEDING_UM = 2000;
+// A cornice reaches out no further than this, nor than twice the depth of the snow behind it.
+const int LONGEST_CORNICE_UM = 400000;
 
 bool is(CapPoint point, uint trait) {
     return (point.traits & trait) != 0;
@@ -65,5 +68,9 @@ void main() {
         snow.icicle = min(snow.icicle + fed + part_of(icing.from_sleet, share), LONGEST_ICICLE_UM);
         snow.icicle = less(snow.icicle, sunlit ? icing.thaw_sunlit : icing.thaw_shaded);
     }
+
+    // It grows on an edge that faces downwind, and wears away on one that faces the wind.
+    ivec2 growth = cornice_growth * ivec2(point.outward * 256.0) >> 8;
+    snow.cornice = clamp(int(snow.cornice) + growth.x + growth.y, 0, min(int(snow.cell.depth) * 2, LONGEST_CORNICE_UM));
     snows[index] = snow;
 }

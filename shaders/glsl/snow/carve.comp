@@ -67,6 +67,13 @@ Parcel apply_round(Edit edit, uint distance, inout Cell cell, uint index) {
     }
 }
 
+bool is_masked_out(Edit edit, ivec2 offset) {
+    if (edit.is_masked == 0) return false;
+    uint bit = offset.y * edit.size.x + offset.x;
+    Parcel bits = parcels[edit.first_parcel + bit / 64];
+    return ((bit % 64 < 32 ? bits.mass : bits.depth) >> bit % 32 & 1) == 0;
+}
+
 // Returns the snow that came or went.
 Parcel apply(Edit edit, ivec2 offset, inout Cell cell, uint index) {
     switch (edit.kind) {
@@ -83,7 +90,7 @@ Parcel apply(Edit edit, ivec2 offset, inout Cell cell, uint index) {
         return NOTHING;
     default:
         uint distance = distance_out(edit, offset);
-        return distance < ONE ? apply_round(edit, distance, cell, index) : NOTHING;
+        return distance < ONE && !is_masked_out(edit, offset) ? apply_round(edit, distance, cell, index) : NOTHING;
     }
 }
 

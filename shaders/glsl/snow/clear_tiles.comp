@@ -10,6 +10,7 @@ layout(binding = 2) restrict writeonly buffer Grounds { Ground grounds[]; };
 layout(binding = 3) restrict writeonly buffer Covers { Span covers[]; };
 layout(binding = 4) restrict writeonly buffer Exposures { Exposure exposures[]; };
 layout(binding = 5) restrict writeonly buffer Shade { Span shade[]; };
+layout(binding = 6) restrict writeonly buffer Wakes { uint wakes[]; };
 layout(push_constant) uniform Push {
     uvec2 open_exposure;
     uint first_tile;
@@ -21,10 +22,11 @@ void main() {
     for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
         uint index = (first_tile + place_in_list()) * TILE_CELLS + thread_cell(turn);
         cells[index] = Cell(0, 0, 0, 0);
-        skins[index] = Skin(0, 0, 0, 0);
+        skins[index] = Skin(0, 0, 0, 0, 0);
         grounds[index] = Ground(0, 0);
         covers[index] = Span(0, 0);
         exposures[index] = Exposure(open_exposure.x, open_exposure.y);
         shade[index] = Span(0, 0);
+        wakes[index] = 0;
     }
 }

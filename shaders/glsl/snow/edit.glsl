@@ -37,7 +37,7 @@ struct Edit {
     uint core_radius;  // This is a share of the radius, up to ONE.
     uint print_radius; // So is this. It is 0 if a press stamps no print.
     uint first_parcel;
-    uint padding;
+    uint is_masked;    // A round edit then has a bit for each cell, from `first_parcel` on, and skips those that are 0.
 };
 
 int value_at(Linear line, ivec2 offset) {

@@ -51,12 +51,19 @@ SHARED uint ONE = 16384;
 const int ONE_BITS = 14;
 
 SHARED uint FRESH_DENSITY = 100;
+SHARED uint ICE_DENSITY = 917;
 // A cell takes no more than these, so nothing can overflow.
 SHARED uint MAX_DEPTH = 16000000;
 SHARED uint MAX_MASS = 2000000000;
+// `depth_of` counts no more mass than this.
+SHARED uint MAX_REMOVED = 134217728;
 
 bool has(Ground ground, uint trait) {
     return (ground.traits & trait) != 0;
+}
+
+uint less(uint value, uint loss) {
+    return value - min(value, loss);
 }
 
 // Returns a share of `whole`. The share may be up to four times ONE.
@@ -83,6 +90,28 @@ Parcel take(inout Cell cell, uint depth) {
     }
     cell = Cell(cell.mass - parcel.mass, cell.depth - parcel.depth, cell.loose - min(cell.loose, parcel.depth), cell.change);
     return parcel;
+}
+
+// Returns the density in sixteenths of a kg/m³.
+uint fine_density(uint mass, uint depth) {
+    return clamp(mass / depth * 16 + mass % depth * 16 / depth, 16, ICE_DENSITY * 16);
+}
+
+// Returns the depth of some of the mass in a column of snow.
+uint depth_of(uint part, uint mass, uint depth) {
+    return min(part, MAX_REMOVED) * 16 / fine_density(mass, depth);
+}
+
+// Takes up to a cell's whole mass from it, at the cell's own density.
+void remove_mass(inout Cell cell, uint mass) {
+    if (mass == cell.mass) {
+        cell = Cell(0, 0, 0, cell.change);
+    } else if (mass > 0) {
+        uint sinking = depth_of(mass, cell.mass, cell.depth);
+        cell.mass -= mass;
+        cell.depth = max(less(cell.depth, sinking), (cell.mass + ICE_DENSITY - 1) / ICE_DENSITY);
+        cell.loose = min(cell.loose, cell.depth);
+    }
 }
 
 // Lays the whole parcel on the cell, or none of it.

@@ -14,6 +14,7 @@ struct Skin {
     uint wet;    // Water, and above it the slush.
     uint rut;    // The µm by which tracks have lowered the snow.
     uint prints;
+    uint crust;  // The mg/m² at the bottom that have been wet or trodden, and that wind cannot lift.
 };
 
 struct Film {
@@ -28,7 +29,7 @@ Film film_of(Skin skin) {
 }
 
 Skin with_film(Skin skin, Film film) {
-    return Skin((uint(film.warmth) & FULL) | film.frost << 16, film.water | film.slush << 16, skin.rut, skin.prints);
+    return Skin((uint(film.warmth) & FULL) | film.frost << 16, film.water | film.slush << 16, skin.rut, skin.prints, skin.crust);
 }
 
 #endif

@@ -1,4 +1,5 @@
 // One step of weather at one spot, on the ground or on a cap. `snow/weather/forcing.rs` has the rates.
+// `snow/weather/open_ground.rs` has the same rule for open ground, and must change with it.
 #include "snow/field.glsl"
 #include "snow/skin.glsl"
 
@@ -46,21 +47,13 @@ struct SpotAspect {
 // Flakes cool the ground toward this.
 SHARED int SLUSH_WARMTH = -192;
 // Ground that is frozen, but held at 0 °C by the snow on it.
-const int FROZEN = -1;
-// On ground that has only just cooled, this share lies at first, and all of it at full coverage.
-const uint FIRST_LYING = ONE * 2 / 5;
-const uint FULL_COVERAGE_UM = 100000;
-const uint SLEET_DENSITY = 500;
-const uint ICE_DENSITY = 917;
-
-uint less(uint value, uint loss) {
-    return value - min(value, loss);
-}
-
-// Returns the density in sixteenths of a kg/m³.
-uint fine_density(uint mass, uint depth) {
-    return clamp(mass / depth * 16 + mass % depth * 16 / depth, 16, ICE_DENSITY * 16);
-}
+SHARED int FROZEN = -1;
+// On ground that has only just cooled, two fifths lie at first, and all of it at full coverage.
+SHARED uint FIRST_LYING = 6553;
+SHARED uint FULL_COVERAGE_UM = 100000;
+SHARED uint SLEET_DENSITY = 500;
+// This much water crusts all the snow under it, and less does so in proportion.
+SHARED uint CRUSTING_MG = 20000;
 
 // Trodden snow is packed already, so a track grows shallower as the snow around it sinks.
 void settle(inout Cell cell, inout uint rut) {
@@ -97,21 +90,17 @@ uint lay(inout Cell cell, inout uint rut, uint fall, uint limit) {
 uint soak(inout Cell cell, uint mass, uint limit) {
     uint depth = min(mass / SLEET_DENSITY, less(limit, cell.depth));
     mass = min(mass, less(min(cell.depth + depth, MAX_MASS / ICE_DENSITY) * ICE_DENSITY, cell.mass));
-    return give(cell, Parcel(mass, depth), false) ? mass : 0;
+    return give(cell, Parcel(mass, min(depth, mass / SLEET_DENSITY)), false) ? mass : 0;
 }
 
 uint melt(inout Cell cell, inout uint rut, uint mass) {
-    if (mass >= cell.mass) {
-        mass = cell.mass;
-        cell = Cell(0, 0, 0, 0);
+    mass = min(mass, cell.mass);
+    if (mass == cell.mass) {
         rut = 0;
     } else if (mass > 0) {
-        uint sixteenths = min(mass, 1 << 27) * 16, sinking = sixteenths / fine_density(cell.mass, cell.depth);
-        rut = less(rut, less(sixteenths / fine_density(cell.mass, cell.depth + rut), sinking));
-        cell.mass -= mass;
-        cell.depth = max(less(cell.depth, sinking), (cell.mass + ICE_DENSITY - 1) / ICE_DENSITY);
-        cell.loose = min(cell.loose, cell.depth);
+        rut = less(rut, less(depth_of(mass, cell.mass, cell.depth + rut), depth_of(mass, cell.mass, cell.depth)));
     }
+    remove_mass(cell, mass);
     return mass;
 }
 
@@ -128,6 +117,7 @@ uvec2 weather(inout Cell cell, inout Skin skin, SpotAspect aspect) {
     Film film = film_of(skin);
     uint depth_before = cell.depth;
     if (forcing.warmth_set != UNSET) film.warmth = forcing.warmth_set;
+    if (skin.rut > 0) skin.crust = cell.mass;
     if (cell.depth > 0) {
         film.warmth = clamp(film.warmth, FROZEN, 0);
         settle(cell, skin.rut);
@@ -144,6 +134,8 @@ uvec2 weather(inout Cell cell, inout Skin skin, SpotAspect aspect) {
     thaw = melt(cell, skin.rut, aspect.warm ? MAX_MASS : thaw);
     melted += thaw;
     cell.change = int(cell.depth - depth_before);
+    skin.crust = min(skin.crust, cell.mass);
+    skin.crust += part_of(cell.mass - skin.crust, min(thaw + sleet, CRUSTING_MG) * ONE / CRUSTING_MG);
 
     bool has_snow = cell.depth > 0;
     if (has_snow) {

@@ -1,7 +1,8 @@
-//! `firn bench`: batched strokes against one whole-map dispatch for each, in one run.
+//! `firn bench`: batched strokes against one whole-map dispatch for each, and a gale against calm air, in one run.
 
 mod reference;
 mod sides;
+mod weather;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -94,7 +95,7 @@ pub fn run(&BenchArguments { cells, rounds, strokes: count }: &BenchArguments, g
     println!("Device: {}{}", gpu.name, if gpu.software { " (software: these times say nothing of a GPU)" } else { "" });
     println!("Graphics clock: {}", clock.as_deref().unwrap_or("not reported"));
     println!("{count} strokes of radius {RADIUS_CELLS} cells; medians of {rounds} rounds, by GPU timestamps\n");
-    let row = |label: String, ms: f64, note: String| println!("{label:<52}{ms:>10.4} ms  {note}");
+    let row = |label: String, ms: f64, note: String| print_row(&label, ms, &note);
     row(format!("One whole-map dispatch a stroke, {cells}²"), whole_map_ms, String::new());
     row(
         format!("Batched, with the surface refresh, {cells}²"),
@@ -110,7 +111,12 @@ pub fn run(&BenchArguments { cells, rounds, strokes: count }: &BenchArguments, g
     row("Copying the changed tiles back for queries".into(), median_ms(&times[0].readback)?, String::new());
     row("CPU time to bin and record".into(), median_ms(&times[0].cpu)?, String::new());
     println!("\nAll three results match the CPU reference, within {:.3} mm.", worst_m * 1e3);
-    Ok(())
+    drop(fields);
+    weather::run(&mut frame, cells, rounds)
+}
+
+fn print_row(label: &str, ms: f64, note: &str) {
+    println!("{label:<52}{ms:>10.4} ms  {note}");
 }
 
 /// Returns the same places each round. They dent and pile by turns, so the depth stays near where it began.

@@ -36,6 +36,8 @@ pub struct ObjectEntry {
     #[serde(default)]
     yaw: f32,
     #[serde(default)]
+    porosity: f32,
+    #[serde(default)]
     glass: bool,
     #[serde(default)]
     heated: bool,
@@ -70,6 +72,7 @@ impl ObjectEntry {
         let scale = self.scale.unwrap_or(Vec3::ONE);
         near("at", &self.at.to_array())?;
         within("yaw", self.yaw, -36_000.0..=36_000.0)?;
+        within("porosity", self.porosity, 0.0..=1.0)?;
         ensure!(
             scale.is_finite() && scale.abs().min_element() > 0.0,
             "`scale` is {scale}, but must be finite and not 0"
@@ -95,7 +98,7 @@ impl ObjectEntry {
             reach.cmple(Vec3::new(5000.0, 1000.0, 5000.0)).all(),
             "at this `scale` it reaches {reach} m, past the limit of 5 km across and 1 km up"
         );
-        let mut fixture = Fixture::new(&model, role);
+        let mut fixture = Fixture::new(&model, role).porous(self.porosity);
         fixture = if self.glass { fixture.glass() } else { fixture };
         fixture = if self.heated { fixture.heated() } else { fixture };
         Ok(Object { name: self.name, model, fixture, later: self.later })

@@ -78,7 +78,8 @@ impl<'a> SimRecorder<'a> {
     ) -> Result<()> {
         let write = |ending: &str, bytes: Vec<u8>| self.results.write(&format!("{name}.{ending}"), &bytes);
         let Survey { sunlit, water_mm, frost, .. } = snow.survey(frame, sun)?;
-        for (ending, map) in MAP_ENDINGS.into_iter().zip([snow.depth_map(), snow.mass_map(), sunlit, water_mm, frost]) {
+        let maps = [snow.depth_map(), snow.mass_map(), sunlit, water_mm, frost];
+        for (ending, map) in MAP_ENDINGS.into_iter().zip(maps) {
             write(ending, npy(snow.cells(), map)?)?;
         }
         if let Some(renderer) = &mut self.renderer {
@@ -102,12 +103,14 @@ impl<'a> SimRecorder<'a> {
             "melted": ledger.melted_kg,
             "lost": ledger.lost_kg,
         });
+        let moved_kg = json!({ "blown_in": ledger.blown_in_kg, "blown_out": ledger.blown_out_kg });
         let entry = |(object, cap): (&Option<&Object>, Option<Cap>)| {
-            let Cap { area_m2, thickest_m, longest_icicle_m, plaster_m, frost, .. } = cap?;
+            let Cap { area_m2, thickest_m, longest_icicle_m, cornice_m, plaster_m, frost, .. } = cap?;
             let figures = json!({
                 "area_m2": area_m2,
                 "thickest_m": thickest_m,
                 "longest_icicle_m": longest_icicle_m,
+                "cornice_m": cornice_m,
                 "plaster_m": plaster_m,
                 "frost": frost,
             });
@@ -116,7 +119,7 @@ impl<'a> SimRecorder<'a> {
         let caps: Map<_, _> = objects.iter().zip(snow.caps(frame)?).filter_map(entry).collect();
         self.entries.insert(
             name.to_owned(),
-            json!({ "sun": [sun.azimuth_degrees, sun.elevation_degrees], "mass_kg": mass_kg, "caps": caps }),
+            json!({ "sun": [sun.azimuth_degrees, sun.elevation_degrees], "mass_kg": mass_kg, "moved_kg": moved_kg, "caps": caps }),
         );
         Ok(())
     }

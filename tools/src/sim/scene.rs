@@ -77,6 +77,8 @@ struct FieldEntry {
     depth: Option<f32>,
     density: Option<f32>,
     limit: Option<f32>,
+    drifting: Option<bool>,
+    drift_limit: Option<f32>,
 }
 
 #[derive(Deserialize)]
@@ -182,6 +184,8 @@ impl FieldEntry {
         settings.depth_m = self.depth.unwrap_or(settings.depth_m);
         settings.density = self.density.unwrap_or(settings.density);
         settings.limit_m = self.limit.unwrap_or(f32::INFINITY);
+        settings.drifting = self.drifting.unwrap_or(settings.drifting);
+        settings.drift_limit_m = self.drift_limit;
         settings.mesh_stride = settings.cells()?.max_element().div_ceil(MAX_VERTICES_ACROSS);
         Ok(settings)
     }

@@ -20,6 +20,7 @@ pub struct Held {
     #[serde(default)]
     wind: Vec2,
     cloud: Option<f32>,
+    humidity: Option<f32>,
     pub ground: Option<f32>,
     sun: Option<DVec2>,
     #[serde(default)]
@@ -41,6 +42,7 @@ impl Held {
         let mut weather = Weather::new(self.air, self.precipitation);
         weather.wind = self.wind;
         weather.cloud = self.cloud.unwrap_or(1.0);
+        weather.humidity_percent = self.humidity;
         weather.sun = sun;
         weather.freezing_rain = self.freezing_rain;
         weather
@@ -53,6 +55,7 @@ impl Held {
         within("precipitation", self.precipitation, 0.0..=500.0)?;
         within("wind", self.wind.length(), 0.0..=100.0)?;
         within("cloud", self.cloud.unwrap_or(0.0), 0.0..=1.0)?;
+        within("humidity", self.humidity.unwrap_or(0.0), 0.0..=100.0)?;
         let sun = self.sun.unwrap_or_default();
         ensure!(
             sun.abs().cmple(DVec2::new(360.0, 90.0)).all(),

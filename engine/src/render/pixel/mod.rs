@@ -30,33 +30,30 @@ mod scene;
 mod shadows;
 mod snow;
 mod solids;
+mod sprites;
 mod window;
 
 use bytemuck::Zeroable;
 pub use camera::PixelCamera;
 use firn_shaders::passes::{
-    FLAKE_HEIGHT_M, FLAKE_SQUARE_M, Patch, PixelCap, PixelEnlarge, PixelFlakes, PixelIcicle, PixelLight, PixelMotes,
-    PixelPaint, PixelSnow, PixelSolid, PixelView,
+    Patch, PixelCap, PixelEnlarge, PixelIcicle, PixelLight, PixelPaint, PixelSnow, PixelSolid, PixelView,
 };
-use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
+use glam::{UVec2, Vec3, Vec4};
 pub use lights::{Hue, Light};
 pub use model::{GpuPixelModel, PixelModel};
 pub use scene::{Glass, Mover, Overlay, PixelScene};
 
 use crate::error::{Result, require};
 use crate::graph::{Buffer, Dispatch, Draw, Frame, Image, Rgba8, Rgba16u, Target};
-use crate::math::{Bounds, Rect};
+use crate::math::Rect;
 use crate::profile::zone;
 use camera::Lens;
 use lights::Binned;
+use sprites::Sprites;
 use window::SnowWindow;
 
 /// The clumps of thin snow are a sixteenth of this wide.
 const NOISE_M: f32 = 5.2;
-/// This look draws this share of the smooth look's flakes, which are finer.
-const FLAKE_SHARE: f32 = 0.055;
-/// One square of ground has at most this many flakes. With more they would hide over a fiftieth of the picture.
-const MAX_FLAKES: f32 = 130.0;
 /// The opening's middle lies this far above the feet, and nothing is cut that is lower or less far in front.
 const OPENING_M: f32 = 0.9;
 
@@ -76,8 +73,7 @@ impl PixelRenderer {
         frame.load_for::<PixelCap>(&solids)?;
         frame.load_for::<PixelIcicle>(&solids)?;
         let mut picture = frame.transient_image::<Rgba8>("picture", UVec2::ONE)?;
-        frame.load_for::<PixelFlakes>(&Target::colour(&mut picture))?;
-        frame.load_for::<PixelMotes>(&Target::colour(&mut picture))?;
+        sprites::load(frame, &Target::colour(&mut picture))?;
         frame.load_for::<PixelEnlarge>(&Target::screen())?;
         frame.load::<PixelPaint>()?;
         frame.load::<PixelSnow>()?;
@@ -163,37 +159,8 @@ impl PixelRenderer {
             },
         );
 
-        let falling = scene.flurry.0.falling(scene.flurry.1);
-        let slant = falling.slant;
-        let fallen_m = falling.fallen_m;
-        let fluffiness = falling.fluffiness;
-        let flakes =
-            (falling.per_m3 * FLAKE_SHARE * (FLAKE_SQUARE_M.pow(2) * FLAKE_HEIGHT_M) as f32).min(MAX_FLAKES) as u32;
-        let motes = &frame.stage(&scene.motes);
-        let squares = &frame.stage(&snowed_on(lens, pixels, slant));
-        frame
-            .raster("sprites", Target::colour(&mut picture))
-            .draw(
-                Draw::vertices(motes.len() as u32 * 6),
-                PixelMotes { view, gbuffer, lamps, bins, listed, palette, motes },
-            )
-            .draw(
-                Draw::vertices(flakes * 6).instances(squares.len() as u32),
-                PixelFlakes {
-                    view,
-                    gbuffer,
-                    patches,
-                    peaks,
-                    lamps,
-                    bins,
-                    listed,
-                    palette,
-                    squares,
-                    slant,
-                    fallen_m,
-                    fluffiness,
-                },
-            );
+        let sprites = Sprites { lens, pixels, view, gbuffer, patches, peaks, lamps, bins, listed, palette };
+        sprites.draw(&mut frame.raster("sprites", Target::colour(&mut picture)), scene);
 
         let per_square = (PixelCamera::enlargement(screen) as f32).recip();
         frame
@@ -225,21 +192,4 @@ fn view_of(scene: &PixelScene, lens: Lens, pixels: Rect, window: &SnowWindow, li
         noise_per_m: NOISE_M.recip(),
         ..PixelView::zeroed()
     }
-}
-
-/// Returns the squares of ground whose flakes may cross the picture on their way down.
-fn snowed_on(lens: Lens, pixels: Rect, slant: Vec2) -> Vec<IVec2> {
-    let square_m = FLAKE_SQUARE_M as f32;
-    let height_m = FLAKE_HEIGHT_M as f32;
-    let start = Vec3::new(-slant.x, 1.0, -slant.y) * height_m;
-    let back = -lens.pixel(start).as_ivec2();
-    let landing = pixels.with(Rect { min: pixels.min + back, max: pixels.max + back }).grown(8);
-    let is_near = |square: &IVec2| {
-        let corner = Vec3::new(square.x as f32, 0.0, square.y as f32) * square_m;
-        !lens
-            .covering(Bounds { min: corner, max: corner + Vec3::new(square_m, 1.0, square_m) })
-            .within(landing)
-            .is_empty()
-    };
-    lens.squares_under(landing, [0.0, 1.0], square_m).squares().filter(is_near).collect()
 }

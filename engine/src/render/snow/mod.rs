@@ -1,5 +1,6 @@
 //! A field of snow in the smooth look.
 
+pub mod blowing;
 mod caps;
 mod ground;
 mod surface;
@@ -22,6 +23,7 @@ pub struct DrawnSnow<'a> {
 }
 
 pub fn load(frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()> {
+    frame.load_for::<firn_shaders::passes::Streamers>(lit)?;
     ground::load(frame, lit, depth)?;
     caps::load(frame, lit, depth)
 }

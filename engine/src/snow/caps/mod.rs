@@ -27,6 +27,8 @@ pub struct Cap {
     pub thickest_m: f32,
     /// This is 0 if it has no icicle.
     pub longest_icicle_m: f32,
+    /// How far the wind has built its snow out over an edge.
+    pub cornice_m: f32,
     /// The thickest snow on its walls.
     pub plaster_m: f32,
     /// The most frost on it, from 0 to 1.
@@ -147,6 +149,7 @@ impl Caps {
                 area_m2: fit::open_area_m2(grid, placed, fixtures),
                 thickest_m: metres(greatest(&|on_wall, snow| if on_wall { 0 } else { snow.cell.depth })),
                 longest_icicle_m: metres(greatest(&|_, snow| snow.icicle)),
+                cornice_m: metres(greatest(&|_, snow| snow.cornice)),
                 plaster_m: metres(greatest(&|on_wall, snow| if on_wall { snow.cell.depth } else { 0 })),
                 frost: greatest(&|_, snow| snow.skin.cold >> 16) as f32 / FULL as f32,
             })

@@ -10,6 +10,8 @@ use firn_shaders::passes::{BLOCKED, SHELTERED};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::carriers::Carrier;
+use super::heap::radius_at_repose_m;
+use crate::math::Rect;
 use crate::snow::grid::Grid;
 use crate::snow::grid::amount::Amount;
 use crate::snow::mirror::DrawnSurface;
@@ -22,6 +24,10 @@ const MAX_CLODS: usize = 12;
 const SCATTER: f32 = 0.1;
 /// A clod that is wedged among solids comes down beside them after this many knocks.
 const MAX_KNOCKS: u32 = 8;
+/// A heap is shaped to the snow's true surface this far from where it can land.
+const HEAP_PIN_M: f32 = 1.0;
+/// A whole load is laid this much wider than it could stand.
+const HEAP_MARGIN: f64 = 1.1;
 
 /// A lump of thrown snow.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,10 +51,13 @@ pub struct Flight {
     /// The exact load, once it is booked, less what has been laid down.
     pub cargo: Option<Amount>,
     /// No clod can leave this box of x and z.
-    pub range_m: [Vec2; 2],
+    range_m: [Vec2; 2],
     launch: Departure,
     clods: Vec<Clod>,
     clod_m3: f32,
+    /// The radius of the whole load as one heap.
+    heap_radius_m: f64,
+    seconds_flown: f32,
     /// The length of each tick that it has flown before its load was booked.
     early_ticks: Vec<f32>,
 }
@@ -58,6 +67,10 @@ pub struct Landing {
     pub snow: Amount,
     pub at: Vec2,
     pub shunned: u32,
+    /// The flight has pinned these cells.
+    pub pinned: Rect,
+    /// Clods that come down together are spread as one heap would be, or they would stand in a spike.
+    pub min_radius_m: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +83,17 @@ impl Flight {
     pub fn new(grid: Grid, carrier: Carrier, launch: Departure, expected_m3: f64) -> Self {
         let clods = launch.clods(expected_m3);
         let clod_m3 = expected_m3 as f32 / clods.len() as f32;
-        Self { carrier, cargo: None, range_m: launch.range_m(grid), launch, clods, clod_m3, early_ticks: Vec::new() }
+        Self {
+            carrier,
+            cargo: None,
+            range_m: launch.range_m(grid),
+            launch,
+            clods,
+            clod_m3,
+            heap_radius_m: 0.0,
+            seconds_flown: 0.0,
+            early_ticks: Vec::new(),
+        }
     }
 
     /// Gives it its exact load, and flies it again up to the present.
@@ -79,6 +102,8 @@ impl Flight {
         self.cargo = Some(cargo);
         self.clods = self.launch.clods(m3);
         self.clod_m3 = m3 as f32 / self.clods.len() as f32;
+        self.heap_radius_m = radius_at_repose_m(m3) * HEAP_MARGIN;
+        self.seconds_flown = 0.0;
         for seconds in std::mem::take(&mut self.early_ticks) {
             self.fly(heights, seconds, &mut Vec::new());
         }
@@ -88,6 +113,9 @@ impl Flight {
     pub fn fly(&mut self, heights: &DrawnSurface, seconds: f32, landed: &mut Vec<Lump>) {
         if self.cargo.is_none() {
             self.early_ticks.push(seconds);
+        }
+        if self.clods.iter().all(|clod| matches!(clod, Clod::Flying { .. })) {
+            self.seconds_flown += seconds;
         }
         for clod in &mut self.clods {
             let Clod::Flying { position, .. } = *clod else { continue };
@@ -99,12 +127,19 @@ impl Flight {
     }
 
     /// Takes a clod that is down out of the flight, once the load is booked.
-    pub fn next_landing(&mut self) -> Option<Landing> {
+    pub fn next_landing(&mut self, grid: Grid) -> Option<Landing> {
+        let pinned = self.pinned_cells(grid);
+        let min_radius_m = self.heap_radius_m - f64::from(self.launch.scatter_m_per_s() * self.seconds_flown);
         let cargo = self.cargo.as_mut()?;
         let sharers = self.clods.len() as u64;
         let index = self.clods.iter().position(|clod| matches!(clod, Clod::Down { .. }))?;
         let Clod::Down { at, shunned } = self.clods.remove(index) else { return None };
-        Some(Landing { snow: cargo.split_off(cargo.depth / sharers), at, shunned })
+        Some(Landing { snow: cargo.split_off(cargo.depth / sharers), at, shunned, pinned, min_radius_m })
+    }
+
+    /// Returns the cells that its clods may pass over, and those around on which they may be heaped.
+    pub fn pinned_cells(&self, grid: Grid) -> Rect {
+        grid.cells_between(self.range_m[0] - HEAP_PIN_M, self.range_m[1] + HEAP_PIN_M).grown(grid.stride)
     }
 
     pub fn is_over(&self) -> bool {
@@ -120,6 +155,13 @@ impl Flight {
 }
 
 impl Departure {
+    fn scatter_m_per_s(self) -> f32 {
+        match self {
+            Self::Thrown { velocity, .. } => velocity.length() * SCATTER,
+            Self::Poured { .. } => 0.0,
+        }
+    }
+
     fn clods(self, m3: f64) -> Vec<Clod> {
         let (position, velocity) = match self {
             Self::Poured { at } => return vec![Clod::Down { at, shunned: BLOCKED }],
@@ -128,7 +170,7 @@ impl Departure {
         let count = ((m3 / CLOD_M3).ceil() as usize).clamp(1, MAX_CLODS);
         let clod = |index: usize| {
             let way = Vec2::from_angle(index as f32 * TAU / count as f32) * [1.0, 0.5][index % 2];
-            let fan = way * f32::from(count > 1) * velocity.length() * SCATTER;
+            let fan = way * f32::from(count > 1) * self.scatter_m_per_s();
             Clod::Flying { position, velocity: velocity + Vec3::new(fan.x, 0.0, fan.y), knocks: 0 }
         };
         (0..count).map(clod).collect()
@@ -141,7 +183,7 @@ impl Departure {
         };
         // No ground is below y = 0.
         let seconds = (velocity.y + (velocity.y.powi(2) - 2.0 * GRAVITY.y * from.y.max(0.0)).sqrt()) / -GRAVITY.y;
-        let margin_m = velocity.length() * SCATTER * seconds + MAX_KNOCKS as f32 * grid.cell_m as f32;
+        let margin_m = self.scatter_m_per_s() * seconds + MAX_KNOCKS as f32 * grid.cell_m as f32;
         let end = from.xz() + velocity.xz() * seconds;
         [from.xz().min(end) - margin_m, from.xz().max(end) + margin_m]
     }

@@ -1,24 +1,29 @@
 //! Laying snow down. The CPU knows the walls, so it shares the amount out cell by cell, exactly.
 
+use std::collections::VecDeque;
 use std::f64::consts::PI;
 
-use firn_shaders::passes::{BLOCKED, EDIT_HEAP, Edit, Parcel, WALL_EAST, WALL_SOUTH};
-use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
+use firn_shaders::passes::{BLOCKED, EDIT_HEAP, Edit, Parcel};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::batch::{Batch, Purpose};
 use super::flight::Landing;
+use super::overflow::Relief;
 use super::shape;
 use super::slump::Slumping;
+use super::walls::{nearest_without, reachable, walk_toward};
 use crate::math::Rect;
 use crate::snow::grid::amount::Amount;
 use crate::snow::grid::{Grid, centres_between};
+use crate::snow::mirror::Mirror;
 use crate::snow::pages::{Disturbance, Pages};
 
 /// The steepest slope that loose snow holds, as rise over run: 38°.
 pub const REPOSE: f64 = 0.78;
 /// Heaps are laid this much wider than they could stand, so that they have little left to slump.
 const SPREAD: f64 = 1.25;
-const SIDES: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
+/// Slumping takes as many ticks as the square of the cells that it must cross, so a wider heap is laid at rest.
+const MAX_SLUMPING_RADIUS_CELLS: f64 = 56.0;
 
 /// The ground beyond the two ends of a moving edge.
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +53,25 @@ struct Cone {
     radius_m: f64,
 }
 
+/// Each of some cells' share of a heap.
+struct HeapShape {
+    cells: Rect,
+    weights: Vec<u64>,
+}
+
+impl HeapShape {
+    fn peak_um(&self, snow: Amount) -> u64 {
+        let [peak, total] =
+            [self.weights.iter().copied().max().unwrap_or(0), self.weights.iter().sum()].map(u128::from);
+        (u128::from(snow.depth) * peak / total.max(1)) as u64
+    }
+}
+
+/// Returns the radius of the steepest cone that a volume of loose snow can make.
+pub fn radius_at_repose_m(m3: f64) -> f64 {
+    (3.0 * m3 / (PI * REPOSE)).cbrt()
+}
+
 impl Heaper<'_> {
     /// Heaps half of the snow on each side, far enough out that the banks do not run back in.
     pub fn bank(&mut self, mut snow: Amount, BankSides { ends, travel_m }: BankSides, disturbance: Disturbance) {
@@ -61,22 +85,35 @@ impl Heaper<'_> {
             let radius_m = (bank_m2 / REPOSE).sqrt() * SPREAD;
             let wanted = end + (end - middle).normalize_or_zero() * (radius_m + grid.cell_m / 2.0) as f32;
             if half.depth > 0 {
-                let start = self
-                    .walk_toward(self.nearest_without(grid.nearest_cell(middle), BLOCKED), grid.nearest_cell(wanted));
-                self.lay(half, Cone { start, wanted, radius_m }, disturbance);
+                let from = nearest_without(self.pages, grid.nearest_cell(middle), BLOCKED);
+                let start = walk_toward(self.pages, from, grid.nearest_cell(wanted));
+                self.lay(half, self.cone(Cone { start, wanted, radius_m }), disturbance);
             }
         }
     }
 
-    pub fn heap(&mut self, Landing { snow, at, shunned }: Landing) {
+    /// Lays down a clod. `sent` are the batches that the mirror does not show yet, besides this one.
+    pub fn heap(&mut self, mirror: &Mirror, sent: &VecDeque<Batch>, landing: Landing) {
+        let Landing { snow, at, shunned, pinned, min_radius_m } = landing;
         if snow.depth == 0 {
             return;
         }
         let Some(cell) = self.pages.table.cell_at(at) else {
             return self.batch.push(Purpose::Land(snow), Disturbance::None, []);
         };
-        let radius_m = (3.0 * snow.m3(self.grid()) / (PI * REPOSE)).cbrt() * SPREAD;
-        self.lay(snow, Cone { start: self.nearest_without(cell, shunned), wanted: at, radius_m }, Disturbance::Dug);
+        let start = nearest_without(self.pages, cell, shunned);
+        let radius_m = (radius_at_repose_m(snow.m3(self.grid())) * SPREAD).max(min_radius_m);
+        let mut shape = self.cone(Cone { start, wanted: at, radius_m });
+
+        let relief = Relief::new(self.pages, mirror, pinned, sent.iter().chain([&*self.batch]));
+        let overflows = relief.would_overflow(start, shape.peak_um(snow));
+        if overflows || radius_m / self.grid().cell_m > MAX_SLUMPING_RADIUS_CELLS {
+            let poured = relief.pour(start, snow.depth, overflows);
+            let cells = poured.keys().fold(Rect::at(start), |cells, &cell| cells.with(Rect::at(cell)));
+            let weights = cells.squares().map(|cell| poured.get(&cell).copied().unwrap_or(0)).collect();
+            shape = HeapShape { cells, weights };
+        }
+        self.lay(snow, shape, Disturbance::Dug);
     }
 
     fn grid(&self) -> Grid {
@@ -90,14 +127,20 @@ impl Heaper<'_> {
         !table.paging.is_bounded() && table.numbers_under(cells).next().is_none()
     }
 
-    fn lay(&mut self, snow: Amount, Cone { start, wanted, radius_m }: Cone, disturbance: Disturbance) {
+    /// Returns a cone's height at each cell that snow can reach from its start.
+    fn cone(&self, Cone { start, wanted, radius_m }: Cone) -> HeapShape {
         let grid = self.grid();
         let reached = grid.locate(wanted).floor().as_ivec2() == start;
         let centre = if reached { grid.locate(wanted) } else { start.as_dvec2() + 0.5 };
         let radius = (radius_m / grid.cell_m).max(1.0);
         let cells = centres_between(centre - radius, centre + radius).within(grid.bounds);
-        let weights = self.cone(cells, start, centre, radius);
+        let height = |cell: IVec2| ((radius - centre.distance(cell.as_dvec2() + 0.5)) * 1024.0) as u64;
+        let is_reached = reachable(self.pages, cells, start, |cell| height(cell) > 0);
+        let weights = cells.squares().zip(is_reached).map(|(cell, is_reached)| height(cell) * u64::from(is_reached));
+        HeapShape { cells, weights: weights.collect() }
+    }
 
+    fn lay(&mut self, snow: Amount, HeapShape { cells, weights }: HeapShape, disturbance: Disturbance) {
         let mut left = snow;
         let mut weight_left = weights.iter().sum::<u64>();
         let first_parcel = self.batch.parcels.len() as u32;
@@ -110,57 +153,5 @@ impl Heaper<'_> {
         }));
         self.batch.push(Purpose::Land(snow), disturbance, [Edit { first_parcel, ..shape::over(cells, EDIT_HEAP) }]);
         self.slumping.wake(cells);
-    }
-
-    /// Returns a cone's height at each of `cells` that snow can reach from `start`, and 0 at the others.
-    fn cone(&self, cells: Rect, start: IVec2, centre: DVec2, radius: f64) -> Vec<u64> {
-        let height = |cell: IVec2| ((radius - centre.distance(cell.as_dvec2() + 0.5)) * 1024.0) as u64;
-        let mut weights = vec![0; cells.area()];
-        let mut reached = vec![start];
-        weights[cells.index_of(start)] = height(start);
-        while let Some(cell) = reached.pop() {
-            for next in SIDES.map(|side| cell + side) {
-                if cells.contains(next)
-                    && weights[cells.index_of(next)] == 0
-                    && height(next) > 0
-                    && self.can_pass(cell, next)
-                {
-                    weights[cells.index_of(next)] = height(next);
-                    reached.push(next);
-                }
-            }
-        }
-        weights
-    }
-
-    /// Returns the last cell on the straight way that comes before a wall.
-    fn walk_toward(&self, from: IVec2, to: IVec2) -> IVec2 {
-        let mut cell = from;
-        let way = to - from;
-        while cell != to {
-            let steps = [IVec2::X, IVec2::Y].map(|axis| cell + axis * (to - cell).signum());
-            let moves = steps.into_iter().filter(|&next| next != cell);
-            match moves.min_by_key(|&next| way.perp_dot(next - from).abs()) {
-                Some(next) if self.can_pass(cell, next) => cell = next,
-                _ => break,
-            }
-        }
-        cell
-    }
-
-    fn can_pass(&self, from: IVec2, neighbour: IVec2) -> bool {
-        let wall = if from.y == neighbour.y { WALL_EAST } else { WALL_SOUTH };
-        self.pages.ground(neighbour).traits & BLOCKED == 0 && self.pages.ground(from.min(neighbour)).traits & wall == 0
-    }
-
-    /// Returns the nearest cell that has none of the traits, or `cell` itself if there is none.
-    fn nearest_without(&self, cell: IVec2, traits: u32) -> IVec2 {
-        let is_free =
-            |near: &IVec2| self.pages.table.is_resident(*near) && self.pages.ground(*near).traits & traits == 0;
-        let ring = |reach: i32| {
-            (-reach..=reach).flat_map(move |along| SIDES.map(|side| cell + side * reach + side.perp() * along))
-        };
-        let nearest = |reach| ring(reach).filter(is_free).min_by_key(|near| near.distance_squared(cell));
-        (0..self.grid().bounds.size().max_element()).find_map(nearest).unwrap_or(cell)
     }
 }

@@ -1,15 +1,16 @@
 //! Edits that carry nothing away: the brush, blur, boots and vehicles. `Snow` documents each.
 
-use firn_shaders::passes::{EDIT_CUT, EDIT_DENT, EDIT_PAT, EDIT_PILE, EDIT_PRESS, Edit, ONE};
+use firn_shaders::passes::{BLOCKED, EDIT_CUT, EDIT_DENT, EDIT_PAT, EDIT_PILE, EDIT_PRESS, Edit, ONE, Parcel};
 use glam::{Vec2, Vec3};
 
 use super::batch::{Batch, Purpose};
 use super::heap::BankSides;
 use super::shape;
+use super::walls::{nearest_without, reachable};
 use crate::error::{Result, require};
 use crate::snow::grid::Grid;
 use crate::snow::grid::amount::micrometres;
-use crate::snow::pages::Disturbance;
+use crate::snow::pages::{Disturbance, Pages};
 
 const MAX_RADIUS_M: f32 = 1000.0;
 const MAX_AMOUNT_M: f32 = 10.0;
@@ -36,8 +37,7 @@ const PRINT_OVERHANG: f32 = 0.17;
 /// Adds marks to a batch.
 pub struct Marker<'a> {
     pub batch: &'a mut Batch,
-    /// Positions are checked against the whole field.
-    pub field: Grid,
+    pub pages: &'a Pages,
     /// Marks are cut off at the border of this.
     pub clip: Grid,
     /// No mark disturbs its page more than this.
@@ -46,18 +46,19 @@ pub struct Marker<'a> {
 
 impl Marker<'_> {
     pub fn brush(&mut self, at: Vec2, radius_m: f32, amount_m: f32) -> Result<()> {
-        self.field.check_spots(&[at])?;
+        self.field().check_spots(&[at])?;
         check_length("radius", radius_m, MAX_RADIUS_M)?;
         require!(amount_m.abs() <= MAX_AMOUNT_M, "amount is {amount_m} m, but must be within ±{MAX_AMOUNT_M} m");
         let (purpose, kind) = if amount_m < 0.0 { (Purpose::Remove, EDIT_DENT) } else { (Purpose::Add, EDIT_PILE) };
         let depth = micrometres(amount_m.abs());
         let rounds = shape::stadium(self.clip, at, at, radius_m, kind).map(|round| Edit { depth, ..round });
-        self.push(purpose, Disturbance::Dug, rounds);
+        let rounds: Vec<_> = rounds.map(|round| self.kept_within_walls(round, at, radius_m)).collect();
+        self.push(purpose, Disturbance::Dug, rounds.into_iter());
         Ok(())
     }
 
     pub fn blur(&mut self, at: Vec2, radius_m: f32) -> Result<()> {
-        self.field.check_spots(&[at])?;
+        self.field().check_spots(&[at])?;
         check_length("radius", radius_m, MAX_RADIUS_M)?;
         self.batch.blurs.extend(shape::stadium(self.clip, at, at, radius_m, EDIT_PRESS));
         Ok(())
@@ -75,32 +76,55 @@ impl Marker<'_> {
     }
 
     pub fn underbody(&mut self, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
-        check_edges(self.field, from, to)?;
+        check_edges(self.field(), from, to)?;
         let cuts = shape::swept(self.clip, from, to, EDIT_CUT).map(|cut| Edit { density: UNDERBODY_DENSITY, ..cut });
         self.push(Purpose::PushAside(BankSides::of(from, to)), Disturbance::Tracks, cuts);
         Ok(())
     }
 
     pub fn pat(&mut self, back: [Vec3; 2], front: [Vec3; 2]) -> Result<()> {
-        check_edges(self.field, back, front)?;
+        check_edges(self.field(), back, front)?;
         let pats = shape::swept(self.clip, back, front, EDIT_PAT).map(|pat| Edit { density: PATTED_DENSITY, ..pat });
         self.push(Purpose::Reshape, Disturbance::Tracks, pats);
         Ok(())
     }
 
     fn press(&mut self, from: Vec2, to: Vec2, radius_m: f32, density: u32) -> Result<()> {
-        self.field.check_spots(&[from, to])?;
-        let cell_m = self.field.cell_m as f32;
+        self.field().check_spots(&[from, to])?;
+        let cell_m = self.field().cell_m as f32;
         let rim_m = (cell_m * RIM_CELLS).min(WIDEST_RIM_M);
         let outer_m = radius_m.max(cell_m * MIN_PRESS_RADIUS_CELLS) + rim_m * RIM_OVERHANG;
         let core_radius = ((1.0 - rim_m / outer_m) * ONE as f32) as u32;
         let print_share =
-            if self.field.has_fine_prints() { (radius_m / outer_m + PRINT_OVERHANG).min(1.0) } else { 0.0 };
+            if self.field().has_fine_prints() { (radius_m / outer_m + PRINT_OVERHANG).min(1.0) } else { 0.0 };
         let print_radius = (print_share * ONE as f32) as u32;
         let presses = shape::stadium(self.clip, from, to, outer_m, EDIT_PRESS);
         let presses = presses.map(|press| Edit { density, core_radius, print_radius, ..press });
         self.push(Purpose::Reshape, Disturbance::Tracks, presses);
         Ok(())
+    }
+
+    /// Masks out the cells of a round edit that a wall parts from its centre.
+    fn kept_within_walls(&mut self, round: Edit, at: Vec2, radius_m: f32) -> Edit {
+        let cells = shape::cells_of(&round);
+        if !self.pages.may_have_walls(cells) {
+            return round;
+        }
+        let grid = self.clip;
+        let start = nearest_without(self.pages, grid.nearest_cell(at), BLOCKED);
+        let is_near = |cell| grid.centre(cell).distance(at) <= radius_m + grid.cell_m as f32;
+        let word = |bits: &[bool]| bits.iter().rev().fold(0u64, |word, &bit| word << 1 | u64::from(bit));
+        let words = reachable(self.pages, cells, start, is_near).chunks(64).map(word).collect::<Vec<_>>();
+        let first_parcel = self.batch.parcels.len() as u32;
+        self.batch
+            .parcels
+            .extend(words.into_iter().map(|word| Parcel { mass: word as u32, depth: (word >> 32) as u32 }));
+        Edit { first_parcel, is_masked: 1, ..round }
+    }
+
+    /// Positions are checked against the whole field.
+    fn field(&self) -> Grid {
+        self.pages.table.paging.grid
     }
 
     fn push(&mut self, purpose: Purpose, disturbance: Disturbance, edits: impl Iterator<Item = Edit>) {

@@ -9,9 +9,11 @@ mod flight;
 mod gather;
 mod heap;
 mod marks;
+mod overflow;
 mod passes;
 pub mod shape;
 mod slump;
+mod walls;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -80,9 +82,9 @@ impl Editor {
         })
     }
 
-    pub fn marker(&mut self, table: &PageTable) -> Marker<'_> {
+    pub fn marker<'a>(&'a mut self, pages: &'a Pages) -> Marker<'a> {
         let max_disturbance = if self.wearing.is_some() { Disturbance::None } else { Disturbance::Dug };
-        Marker { clip: self.clip(table), batch: &mut self.batch, field: table.paging.grid, max_disturbance }
+        Marker { clip: self.clip(&pages.table), batch: &mut self.batch, pages, max_disturbance }
     }
 
     /// Sends a share of a carrier's load on its way.
@@ -110,9 +112,7 @@ impl Editor {
 
     /// Returns the cells that each flight may pass over, which it needs pinned.
     pub fn flight_ranges(&self, grid: Grid) -> impl Iterator<Item = Rect> {
-        self.flights
-            .values()
-            .map(move |flight| grid.cells_between(flight.range_m[0], flight.range_m[1]).grown(grid.stride))
+        self.flights.values().map(move |flight| flight.pinned_cells(grid))
     }
 
     /// Moves thrown snow on by a tick, heaps up what has come down, and sets the snow that has stopped slumping.
@@ -121,7 +121,7 @@ impl Editor {
         for flight in self.flights.values_mut() {
             flight.fly(heights, seconds, &mut self.landed);
         }
-        self.heap_landings(heights.pages);
+        self.heap_landings(heights.pages, heights.mirror);
         let still = self.slumping.expire();
         if !still.is_empty() {
             let edits = still.into_iter().map(|cells| shape::over(cells, EDIT_FIRM));
@@ -129,11 +129,11 @@ impl Editor {
         }
     }
 
-    pub fn heap_landings(&mut self, pages: &Pages) {
+    pub fn heap_landings(&mut self, pages: &Pages, mirror: &Mirror) {
         let mut heaper = Heaper { pages, batch: &mut self.batch, slumping: &mut self.slumping };
         for flight in self.flights.values_mut() {
-            while let Some(landing) = flight.next_landing() {
-                heaper.heap(landing);
+            while let Some(landing) = flight.next_landing(pages.table.extent) {
+                heaper.heap(mirror, &self.sent, landing);
             }
         }
         self.flights.retain(|_, flight| !flight.is_over());

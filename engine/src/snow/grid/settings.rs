@@ -1,7 +1,7 @@
 //! What a field is made with, and the limits on that.
 
 use bytemuck::Zeroable;
-use firn_shaders::passes::{Cell, FRESH_DENSITY};
+use firn_shaders::passes::{Cell, FRESH_DENSITY, ICE_DENSITY};
 use glam::{UVec2, Vec2};
 
 use super::Grid;
@@ -15,7 +15,6 @@ const CELL_M: std::ops::RangeInclusive<f32> = 0.005..=2.0;
 const MAX_DEPTH_M: f32 = 10.0;
 /// More would not fit a cell's integer.
 const MAX_KG_PER_M2: f32 = 2000.0;
-const ICE_DENSITY: f32 = 917.0;
 
 /// How to make a [`Snow`](crate::snow::Snow).
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +34,10 @@ pub struct SnowSettings {
     pub density: f32,
     /// Snowfall raises no spot above this depth, which is up to 10 m, or infinite for no limit. Default: 0.5.
     pub limit_m: f32,
+    /// Wind above its threshold moves lying snow. Default: on.
+    pub drifting: bool,
+    /// Wind raises no spot above this depth, with the same range as `limit_m`. Default: `None`, which is `limit_m`.
+    pub drift_limit_m: Option<f32>,
     /// How far queries trail the GPU. It also bounds the ticks in one frame, so raise it for a
     /// game that must keep its pace at a low frame rate. Default: 4.
     pub lag_ticks: u32,
@@ -51,6 +54,8 @@ impl SnowSettings {
             depth_m: 0.0,
             density: FRESH_DENSITY as f32,
             limit_m: 0.5,
+            drifting: true,
+            drift_limit_m: None,
             lag_ticks: 4,
         }
     }
@@ -73,11 +78,13 @@ impl SnowSettings {
         require!(corner_m.is_finite(), "corner {corner_m} is not finite");
         require!((1..=64).contains(&mesh_stride), "mesh_stride is {mesh_stride}, but must be 1 to 64");
         require!((1..=64).contains(&lag_ticks), "lag_ticks is {lag_ticks}, but must be 1 to 64");
-        for (name, value) in [("depth", depth_m), ("limit", if limit_m == f32::INFINITY { 0.0 } else { limit_m })] {
+        let [limit_m, drift_limit_m] = [limit_m, self.drift_limit_m.unwrap_or(0.0)]
+            .map(|limit_m| if limit_m == f32::INFINITY { 0.0 } else { limit_m });
+        for (name, value) in [("depth", depth_m), ("limit", limit_m), ("drift_limit", drift_limit_m)] {
             require!((0.0..=MAX_DEPTH_M).contains(&value), "{name} is {value} m, but must be 0 to {MAX_DEPTH_M} m");
         }
         require!(
-            (10.0..=ICE_DENSITY).contains(&density),
+            (10.0..=ICE_DENSITY as f32).contains(&density),
             "density is {density}, but must be 10 to {ICE_DENSITY} kg/m³"
         );
         require!(depth_m * density <= MAX_KG_PER_M2, "depth × density is over the limit of {MAX_KG_PER_M2} kg/m²");

@@ -60,7 +60,8 @@ impl PageBaker {
         let apron = (blur_margin(grid) + grid.stride + TILE - 1) / TILE * TILE;
         let with_apron = grid.over(grid.bounds.grown(apron).within(self.paging.grid.bounds));
         fixtures.iter().try_for_each(|fixture| fixture.check(self.paging.grid))?;
-        let overhead = Overhead::new(jobs, with_apron, PlacedFixture::all(jobs, with_apron, fixtures), heading);
+        let placed = PlacedFixture::all(jobs, with_apron, fixtures);
+        let overhead = Overhead::new(jobs, with_apron, self.paging.is_bounded(), placed, heading);
         let all = &overhead.fixtures;
         let caps = jobs.map(all.len(), |index| FittedCap::among(grid, all[index].as_ref(), all));
         let snow = PageSnow {

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 pub use baked::{BakedPage, PageBaker, PageSnow};
 use bytemuck::{Pod, Zeroable};
-use firn_shaders::passes::{Cell, Ground, Skin, Span};
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use firn_shaders::passes::{Cell, GAP_STEP_UM, Ground, Skin, Span};
+use glam::{IVec2, Vec3, Vec3Swizzles};
 pub use moves::FixtureId;
 use moves::{FixtureMoves, version_for};
 pub use page::{Disturbance, Page};
@@ -20,7 +20,7 @@ use crate::graph::{Buffer, Frame};
 use crate::math::Rect;
 use crate::snow::caps::Caps;
 use crate::snow::grid::{PageTable, Paging, TILE_LEN, Tile, TileMap, place_in_tile};
-use crate::snow::scene::{ChangedTiles, Fixture, OPEN, Role};
+use crate::snow::scene::{ChangedTiles, Fixture, OPEN, Role, WindMaps};
 use crate::snow::state::{NULL_GROUND, Pools, upload_tiles};
 
 pub struct Pages {
@@ -70,6 +70,20 @@ impl Pages {
     #[inline]
     pub fn ground(&self, cell: IVec2) -> Ground {
         self.grounds[self.table.pool_tile_under(cell) as usize][place_in_tile(cell)]
+    }
+
+    /// Returns the height of what stands on a resident cell, or of its ground, in µm. What hangs over it does not count.
+    pub fn standing_top_um(&self, cell: IVec2) -> i32 {
+        let Some(page) = self.get(self.table.paging.page_under(cell)) else { return 0 };
+        let Span { top, gap } = page.overhead.covers[cell];
+        if gap == 0 { top } else { i32::from(gap as u16) * GAP_STEP_UM }
+    }
+
+    /// Returns whether a solid that is more than ground may stand on any of these cells.
+    pub fn may_have_walls(&self, cells: Rect) -> bool {
+        let near = self.resident.iter().filter(|page| !page.grid.bounds.within(cells).is_empty());
+        let mut fixtures = near.flat_map(|page| page.overhead.fixtures.iter().flatten());
+        fixtures.any(|placed| placed.role() == Role::Solid && !placed.low && !placed.reach.within(cells).is_empty())
     }
 
     pub fn ground_tile(&self, pool_tile: usize) -> &Tile<Ground> {
@@ -152,10 +166,10 @@ impl Pages {
         self.moves.is_removed(id)
     }
 
-    /// Gives a page the lees of a wind toward `heading`, if it lacks them.
-    pub fn turn_wind(&mut self, frame: &mut Frame, pools: &mut Pools, key: IVec2, heading: Vec2) -> Result<()> {
-        let Some(page) = self.get_mut(key).filter(|page| page.overhead.heading != Some(heading)) else { return Ok(()) };
-        let changed = page.overhead.turn_wind(frame.jobs(), heading);
+    /// Gives a page the maps of a wind, if it lacks them.
+    pub fn turn_wind(&mut self, frame: &mut Frame, pools: &mut Pools, key: IVec2, wind: WindMaps) -> Result<()> {
+        let Some(page) = self.get_mut(key).filter(|page| !page.overhead.has_wind(wind)) else { return Ok(()) };
+        let changed = page.overhead.turn_wind(frame.jobs(), wind);
         self.upload(frame, pools, key, changed)
     }
 
@@ -163,13 +177,14 @@ impl Pages {
     pub fn upload(&mut self, frame: &mut Frame, pools: &mut Pools, key: IVec2, changed: ChangedTiles) -> Result<()> {
         let Some(index) = self.resident.iter().position(|page| page.key == key) else { return Ok(()) };
         let Page { grid, overhead, .. } = &self.resident[index];
-        let [regrounded, exposed] = [changed.regrounded, changed.exposed].map(|mut tiles| {
+        let [regrounded, exposed, waked] = [changed.regrounded, changed.exposed, changed.waked].map(|mut tiles| {
             tiles.retain(|&tile| grid.tiles().contains(tile));
             tiles
         });
         self.upload_unless(frame, &mut pools.grounds, &overhead.grounds, &regrounded, None)?;
         self.upload_unless(frame, &mut pools.covers, &overhead.covers, &regrounded, None)?;
         self.upload_unless(frame, &mut pools.exposures, &overhead.exposures, &exposed, None)?;
+        self.upload_unless(frame, &mut pools.wakes, &overhead.wakes, &waked, None)?;
         for &tile in &regrounded {
             self.grounds[self.table.pool_tile(tile) as usize] = overhead.grounds.tile(tile).clone();
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use glam::Vec3;
 
 use super::CapMesh;
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::geometry::{Collider, Model};
 use crate::math::Bounds;
 use crate::snow::grid::Grid;
@@ -35,6 +35,7 @@ pub struct Fixture {
     pub(in crate::snow) glass: bool,
     pub(in crate::snow) heated: bool,
     pub(in crate::snow) bare: bool,
+    pub(crate) porosity: f32,
 }
 
 pub struct Shape {
@@ -60,6 +61,12 @@ impl Fixture {
         Self { heated: true, ..self }
     }
 
+    /// Lets this share of the wind through a solid, from 0 to 1, as a slatted fence does. Give it the fence's
+    /// outline, and not its slats. At a half it gathers the longest drift. Default: 0.
+    pub fn porous(self, porosity: f32) -> Self {
+        Self { porosity, ..self }
+    }
+
     /// Makes it shelter and shade, but gather no cap. This is for what belongs to a neighbouring chunk, or
     /// carries a [`Coat`](crate::snow::Coat) of its own. Adding and removing it refits no other cap.
     pub fn bare(self) -> Self {
@@ -76,11 +83,18 @@ impl Fixture {
 
     pub(in crate::snow) fn of(collider: Collider, role: Role, cap: OnceLock<CapMesh>) -> Self {
         let bounds = Bounds::around(collider.triangles().flatten());
-        Self { shape: Arc::new(Shape { role, bounds, collider, cap }), glass: false, heated: false, bare: false }
+        Self {
+            shape: Arc::new(Shape { role, bounds, collider, cap }),
+            glass: false,
+            heated: false,
+            bare: false,
+            porosity: 0.0,
+        }
     }
 
-    /// Refuses a fixture that is too far from the field, or too high.
+    /// Refuses a fixture that is too far from the field, too high, or of an impossible porosity.
     pub(in crate::snow) fn check(&self, grid: Grid) -> Result<()> {
+        require!((0.0..=1.0).contains(&self.porosity), "porosity is {}, but must be 0 to 1", self.porosity);
         self.triangles().try_for_each(|corners| grid.check_points(&corners))
     }
 

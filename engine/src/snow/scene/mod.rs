@@ -12,12 +12,14 @@ mod share;
 mod skyline;
 mod snap;
 mod sweep;
+mod wake;
 
 pub use cap_mesh::{CapMesh, Faces, MIN_UPWARD, area_normal};
 pub use fixture::{Fixture, Role};
 pub use lee::LEE_HEIGHTS;
-pub use overhead::{ChangedTiles, Overhead};
+pub use overhead::{ChangedTiles, Overhead, WindMaps};
 pub use placed::PlacedFixture;
 pub use share::{Explanation, OPEN, PATCH_M, THROUGH_LEAVES, blur_margin};
 pub use skyline::{Sky, Skyline};
 pub use sweep::Sweep;
+pub use wake::ROOM_DEPTH_M;

@@ -23,8 +23,22 @@ pub struct Overhead {
     pub exposures: TileMap<Exposure>,
     /// How deep in a lee each cell lies, up to 255.
     pub(super) lees: TileMap<u8>,
-    /// The way that the wind of the lees and drifts blows.
-    pub heading: Option<Vec2>,
+    /// What `wake.glsl` reads. It is baked only when a wind needs it.
+    pub wakes: TileMap<u32>,
+    /// The way that the wind of the lees blows.
+    pub(super) heading: Option<Vec2>,
+    /// The same for the wakes, unless a fixture has changed since they were baked.
+    wakes_heading: Option<Vec2>,
+    /// Beyond a bounded field's border lies open ground, and not another page.
+    pub(super) is_bounded: bool,
+}
+
+/// The maps that a step of weather needs.
+#[derive(Clone, Copy)]
+pub struct WindMaps {
+    pub heading: Vec2,
+    /// Lying snow is blown about, so the wakes are needed as well as the lees.
+    pub with_wakes: bool,
 }
 
 /// The tiles that a bake has changed.
@@ -34,11 +48,19 @@ pub struct ChangedTiles {
     pub regrounded: Vec<IVec2>,
     /// These have new shares.
     pub exposed: Vec<IVec2>,
+    /// These have new wakes.
+    pub waked: Vec<IVec2>,
 }
 
 impl Overhead {
     /// Bakes all the maps, with the lees of a wind toward `heading`.
-    pub fn new(jobs: &Jobs, grid: Grid, fixtures: Vec<Option<PlacedFixture>>, heading: Option<Vec2>) -> Self {
+    pub fn new(
+        jobs: &Jobs,
+        grid: Grid,
+        is_bounded: bool,
+        fixtures: Vec<Option<PlacedFixture>>,
+        heading: Option<Vec2>,
+    ) -> Self {
         let tiles = grid.tiles();
         let mut overhead = Self {
             grid,
@@ -47,7 +69,10 @@ impl Overhead {
             covers: TileMap::zeroed(tiles),
             exposures: TileMap::filled(tiles, OPEN),
             lees: TileMap::zeroed(tiles),
+            wakes: TileMap::zeroed(tiles),
             heading,
+            wakes_heading: None,
+            is_bounded,
         };
         overhead.bake_around(jobs, grid.bounds);
         overhead
@@ -58,7 +83,8 @@ impl Overhead {
         let bounds = self.grid.bounds;
         let regrounded = self.bake_cover(jobs, cells.grown(self.grid.stride).within(bounds).coarsened(TILE));
         let changed = cells.within(bounds).with(self.bake_lees(cells));
-        ChangedTiles { regrounded, exposed: self.bake_shares(jobs, changed) }
+        self.wakes_heading = None;
+        ChangedTiles { regrounded, exposed: self.bake_shares(jobs, changed), waked: Vec::new() }
     }
 
     /// Returns the fixtures that have one of these roles and reach beyond some cells.
@@ -67,9 +93,20 @@ impl Overhead {
         casting.filter(move |placed| placed.reach.within(cells) != placed.reach)
     }
 
-    pub fn turn_wind(&mut self, jobs: &Jobs, heading: Vec2) -> ChangedTiles {
-        self.heading = Some(heading);
-        self.bake_lees(self.grid.bounds);
-        ChangedTiles { regrounded: Vec::new(), exposed: self.bake_shares(jobs, self.grid.bounds) }
+    pub fn has_wind(&self, WindMaps { heading, with_wakes }: WindMaps) -> bool {
+        self.heading == Some(heading) && (!with_wakes || self.wakes_heading == Some(heading))
+    }
+
+    /// Bakes those of a wind's maps that it lacks.
+    pub fn turn_wind(&mut self, jobs: &Jobs, WindMaps { heading, with_wakes }: WindMaps) -> ChangedTiles {
+        let mut changed = ChangedTiles::default();
+        if self.heading.replace(heading) != Some(heading) {
+            let cells = self.bake_lees(self.grid.bounds);
+            changed.exposed = self.bake_shares(jobs, cells);
+        }
+        if with_wakes && self.wakes_heading.replace(heading) != Some(heading) {
+            changed.waked = self.bake_wakes(jobs, heading);
+        }
+        changed
     }
 }

@@ -53,7 +53,7 @@ impl PlacedFixture {
             None => Rect::of_size(IVec2::ZERO),
         };
         let mut placed = Self { fixture, low: false, reach, walls: Arc::default() };
-        placed.low = is_solid && !reach.is_empty() && placed.is_low(ground);
+        placed.low = is_solid && placed.fixture.porosity == 0.0 && !reach.is_empty() && placed.is_low(ground);
         if is_solid && !placed.low {
             placed.walls = placed.sliced(grid).into();
         }

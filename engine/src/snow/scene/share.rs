@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use firn_shaders::passes::{BLOCKED, EAVED, Exposure, LEAFY, ONE, SHELTERED, TILE, WALL_EAST, WALL_SOUTH, WARM};
-use glam::{FloatExt, IVec2, Vec2};
+use glam::{FloatExt, IVec2};
 
 use super::Overhead;
 use super::lee::LEE_HEIGHTS;
 use super::plane::Plane;
 use crate::jobs::Jobs;
-use crate::math::{Rect, value_noise};
+use crate::math::Rect;
 use crate::snow::grid::Grid;
 use crate::snow::grid::amount::metres;
 
@@ -29,13 +29,8 @@ const AT_BRINK: f32 = 0.6;
 const FURTHEST_EDGE_UM: i32 = 400_000;
 /// Ground that lies this far below its surroundings is all pool.
 const POOL_M: f32 = 0.004;
-/// These are a gale's shares on open ground and at the foot of a lee wall, and the swing from trough to crest of the
-/// drifts.
-const SCOURED: f32 = 0.65;
-const DRIFTED: f32 = 1.9;
-const DRIFT_SWING: f32 = 0.9;
-/// The size of a drift, along the wind and across it.
-const DRIFT_M: Vec2 = Vec2::new(4.0, 0.8);
+/// In a gale, the foot of a lee wall gets this share of what falls.
+const IN_LEE: f32 = 1.5;
 
 pub const OPEN: Exposure =
     Exposure { snow: ONE | ONE << 16, water: 0xffff | ((FURTHEST_EDGE_UM / 10_000) as u32) << 24 };
@@ -56,7 +51,7 @@ pub struct Explanation {
     pub ridge: f32,
     /// This is below 1 at the brink of a drop.
     pub rounding: f32,
-    /// This is below 1 where the wind scours, and above 1 in a lee.
+    /// This is above 1 in a lee. It is for what falls, and leaves out what the wind then moves.
     pub wind: f32,
     /// The distance to the nearest edge of the ground, up to 0.4 m.
     pub edge_m: f32,
@@ -87,9 +82,10 @@ impl Overhead {
             let tiles = Rect::at(blocks.square_at(block)).refined(block_tiles).within(tiles);
             let is_plain = |tile: IVec2| {
                 **self.exposures.tile(tile) == [OPEN; _]
+                    && **self.lees.tile(tile) == [0; _]
                     && self.grounds.tile(tile).iter().all(|ground| ground.height == 0 && ground.traits == 0)
             };
-            if self.heading.is_none() && grid.tiles_under(tiles.refined(TILE).grown(margin)).all(is_plain) {
+            if grid.tiles_under(tiles.refined(TILE).grown(margin)).all(is_plain) {
                 return Vec::new();
             }
             let surroundings = Surroundings::of(self, tiles.refined(TILE));
@@ -192,11 +188,7 @@ impl<'a> Surroundings<'a> {
             bank: 1.0 + BANK_GAIN * rise_m / (rise_m + HALF_BANK_M),
             ridge: 1.0 + RIDGE_GAIN * (fraction(&self.eaves) * 10.0).min(1.0) * (1.0 - fraction(&self.eaves)),
             rounding: AT_BRINK.lerp(1.0, from_brink * (2.0 - from_brink)),
-            wind: self.overhead.heading.map_or(1.0, |heading| {
-                let at = self.overhead.grid.centre(cell);
-                let drift = value_noise(Vec2::new(at.dot(heading), at.perp_dot(heading)) / DRIFT_M);
-                (SCOURED * (1.0 + (drift - 0.5) * DRIFT_SWING)).lerp(DRIFTED, fraction(&self.lees))
-            }),
+            wind: 1.0.lerp(IN_LEE, fraction(&self.lees)),
             edge_m,
         };
         why.share = why.shelter * why.warmth * why.bank * why.ridge * why.rounding * why.wind;

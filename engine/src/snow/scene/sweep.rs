@@ -21,6 +21,8 @@ pub struct Sweep {
     pub along: IVec2,
     pub aside: IVec2,
     pub shear: i32,
+    /// A line starts this many 2⁻¹⁶ cells aside, which decides the steps at which it moves over.
+    pub phase: i32,
     pub drop: i32,
     pub steps: i32,
     pub lines: i32,
@@ -37,19 +39,25 @@ pub struct LinePoint {
 impl Sweep {
     /// Lays out lines for shadows that fall toward `heading`, and sink by `slope` metres in each metre.
     pub fn new(grid: Grid, heading: Vec2, slope: f32) -> Self {
+        Self::with_phase(grid, heading, slope, 1 << 15)
+    }
+
+    pub fn with_phase(grid: Grid, heading: Vec2, slope: f32, phase: u16) -> Self {
+        let phase = i32::from(phase);
         let heading = heading.normalize_or(Vec2::X).as_dvec2();
         let major = heading.abs().max_position();
         let along = IVec2::AXES[major] * heading[major].signum() as i32;
         let aside = IVec2::AXES[1 - major];
         let steps = grid.bounds.size()[major];
         let shear = (heading[1 - major] / heading[major].abs() * WHOLE_SHEAR).round() as i32;
-        let drift = sheared(steps - 1, shear);
+        let drift = sheared(steps - 1, shear, phase);
         Self {
             grid,
             origin: grid.bounds.min - along.min(IVec2::ZERO) * (steps - 1) - aside * drift.max(0),
             along,
             aside,
             shear,
+            phase,
             drop: (f64::from(slope) * grid.cell_m * 1e6 / heading[major].abs()).min(STEEPEST_DROP_UM) as i32,
             steps,
             lines: grid.bounds.size()[1 - major] + drift.abs(),
@@ -57,7 +65,7 @@ impl Sweep {
     }
 
     pub fn cell(self, line: i32, step: i32) -> IVec2 {
-        self.origin + self.along * step + self.aside * (line + sheared(step, self.shear))
+        self.origin + self.along * step + self.aside * (line + sheared(step, self.shear, self.phase))
     }
 
     /// Returns those of a line's cells that lie in the grid, in order.
@@ -134,6 +142,6 @@ fn first_true(mut end: i32, test: impl Fn(i32) -> bool) -> i32 {
     start
 }
 
-fn sheared(steps: i32, shear: i32) -> i32 {
-    (steps * shear + (1 << 15)) >> 16
+fn sheared(steps: i32, shear: i32, phase: i32) -> i32 {
+    (steps * shear + phase) >> 16
 }

@@ -26,6 +26,7 @@ pub struct Pools {
     pub covers: Buffer<Span>,
     pub exposures: Buffer<Exposure>,
     pub shade: Buffer<Span>,
+    pub wakes: Buffer<u32>,
     pub page_table: Buffer<u32>,
 }
 
@@ -40,6 +41,7 @@ impl Pools {
             covers: frame.buffer("snow cover", len)?,
             exposures: frame.buffer("snow shares", len)?,
             shade: frame.buffer("snow shade", len)?,
+            wakes: frame.buffer("snow wakes", len)?,
             page_table: frame.buffer("snow page table", 1)?,
         };
         frame.upload(&mut pools.grounds, 0, &[NULL_GROUND; TILE_LEN]);
@@ -58,7 +60,7 @@ impl Pools {
     /// Makes a slot bare and level, with `exposure` everywhere.
     pub fn clear_slot(&mut self, frame: &mut Frame, table: &PageTable, slot: usize, exposure: Exposure) {
         let tiles = table.paging.pool_tiles(slot);
-        let Self { cells, skins, grounds, covers, exposures, shade, .. } = self;
+        let Self { cells, skins, grounds, covers, exposures, shade, wakes, .. } = self;
         let clear = ClearTiles {
             cells,
             skins,
@@ -66,6 +68,7 @@ impl Pools {
             covers,
             exposures,
             shade,
+            wakes,
             open_exposure: UVec2::new(exposure.snow, exposure.water),
             first_tile: tiles.start as u32,
             tile_count: tiles.len() as u32,

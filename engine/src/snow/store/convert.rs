@@ -17,13 +17,14 @@ impl StoredField {
         carriers: &Carriers,
         weathering: &Weathering,
     ) -> Self {
-        let SnowSettings { size_m, cell_m, corner_m, mesh_stride, limit_m, lag_ticks, .. } = *settings;
+        let SnowSettings { size_m, cell_m, corner_m, mesh_stride, limit_m, drifting, drift_limit_m, lag_ticks, .. } =
+            *settings;
         let bounds_m = is_bounded.then_some([corner_m.into(), size_m.into()]);
-        let Totals { start, fallen, added, melted, lost, forgotten, .. } = totals;
+        let Totals { start, fallen, added, melted, lost, forgotten, blown_in, blown_out, .. } = totals;
         let carrier = |&CarrierState { load, capacity }| StoredCarrier { mass: load.mass, depth: load.depth, capacity };
         Self {
-            settings: StoredSettings { bounds_m, cell_m, mesh_stride, limit_m, lag_ticks },
-            totals: StoredTotals { start, fallen, added, melted, lost, forgotten },
+            settings: StoredSettings { bounds_m, cell_m, mesh_stride, limit_m, drifting, drift_limit_m, lag_ticks },
+            totals: StoredTotals { start, fallen, added, melted, lost, forgotten, blown_in, blown_out },
             carriers: carriers.0.iter().map(carrier).collect(),
             even_melt: weathering.even_melt,
             clock: (&weathering.log.clock).into(),
@@ -37,15 +38,24 @@ impl StoredField {
 
     /// A world's settings have the size of one cell.
     pub fn settings(&self) -> SnowSettings {
-        let StoredSettings { bounds_m, cell_m, mesh_stride, limit_m, lag_ticks } = self.settings;
+        let StoredSettings { bounds_m, cell_m, mesh_stride, limit_m, drifting, drift_limit_m, lag_ticks } =
+            self.settings;
         let [corner_m, size_m] = bounds_m.unwrap_or([[0.0; 2], [cell_m; 2]]).map(Vec2::from);
-        SnowSettings { corner_m, mesh_stride, limit_m, lag_ticks, ..SnowSettings::new(size_m, cell_m) }
+        SnowSettings {
+            corner_m,
+            mesh_stride,
+            limit_m,
+            drifting,
+            drift_limit_m,
+            lag_ticks,
+            ..SnowSettings::new(size_m, cell_m)
+        }
     }
 
     /// `paged_out` is the mass of all the saved pages.
     pub fn totals(&self, paged_out: u128) -> Totals {
-        let StoredTotals { start, fallen, added, melted, lost, forgotten } = self.totals;
-        Totals { start, fallen, added, paged_out, melted, lost, forgotten }
+        let StoredTotals { start, fallen, added, melted, lost, forgotten, blown_in, blown_out } = self.totals;
+        Totals { start, fallen, added, paged_out, melted, lost, forgotten, blown_in, blown_out }
     }
 
     pub fn carriers(&self) -> Carriers {
@@ -54,7 +64,7 @@ impl StoredField {
     }
 
     pub fn restore_weather(&self, weathering: &mut Weathering) {
-        weathering.log = self.log.restored((&self.clock).into(), weathering.log.limit_um);
+        weathering.log = self.log.restored((&self.clock).into(), &weathering.log);
         weathering.even_melt = self.even_melt;
     }
 }

@@ -1,4 +1,4 @@
-//! What a save holds besides its pages' snow. These types are version 2 of the format, so a change to
+//! What a save holds besides its pages' snow. These types are version 3 of the format, so a change to
 //! them needs a new version. They name no type of the engine or of its shaders, which are free to change.
 
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,8 @@ pub struct StoredSettings {
     pub mesh_stride: u32,
     /// It is infinite if there is no limit.
     pub limit_m: f32,
+    pub drifting: bool,
+    pub drift_limit_m: Option<f32>,
     pub lag_ticks: u32,
 }
 
@@ -50,6 +52,9 @@ pub struct StoredTotals {
     pub melted: u128,
     pub lost: u128,
     pub forgotten: u128,
+    /// These two are parts of `added` and `lost`.
+    pub blown_in: u128,
+    pub blown_out: u128,
 }
 
 /// The mass is a sum of cells' mg/m². The depth and the capacity are sums of their µm.
@@ -84,9 +89,9 @@ pub struct StoredClock {
     /// The weather since the last step.
     pub spells: Vec<StoredSpell>,
     pub latest: Option<StoredWeather>,
-    /// The way that the drifts stretch, and the time until which they keep it.
-    pub storm_heading: Option<[f32; 2]>,
-    pub storm_lasts_until: u64,
+    /// The way that the wind last blew while it carried anything.
+    pub heading: Option<[f32; 2]>,
+    pub snow_age_hours: f32,
     pub ground_is_set: bool,
     /// Fall that has not yet made a whole µm.
     pub spare_um: f64,
@@ -105,6 +110,7 @@ pub struct StoredWeather {
     pub precipitation_mm_per_hour: f32,
     pub snow_share: Option<f32>,
     pub freezing_rain: bool,
+    pub humidity_percent: Option<f32>,
     /// The wind, in m/s toward x and z.
     pub wind: [f32; 2],
     pub cloud: f32,
@@ -127,6 +133,20 @@ pub struct StoredLog {
     pub fallen_um: u64,
     pub coat_m: f32,
     pub coat_frost: f32,
+    pub open_ground: StoredOpenGround,
+    /// There is one for each step, or none at all.
+    pub drifts: Vec<StoredDrift>,
+}
+
+/// The snow on open, level ground at the log's end, from which the wind takes its load.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct StoredOpenGround {
+    pub mass_mg_per_m2: u32,
+    /// The part of that mass which wind cannot lift.
+    pub crust_mg_per_m2: u32,
+    pub depth_um: u32,
+    /// The ground's temperature, in 256ths of a °C.
+    pub warmth: i16,
 }
 
 /// What one step brings to open, level ground. Shares count up to 16,384, frost up to 65,535, and
@@ -167,4 +187,15 @@ pub struct StoredStep {
     pub icicle_growth_um: [u32; 3],
     pub icicle_thaw_um: [u32; 2],
     pub heated_melt_mg: u32,
+}
+
+/// What one step's wind does to lying snow.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct StoredDrift {
+    /// What it can carry across a metre, and the share of that which open ground gives it.
+    pub kg_per_m: f32,
+    pub supply: u32,
+    pub open_depth_um: u32,
+    /// What has blown across a metre of open ground since the wind turned.
+    pub blown_kg_per_m: f32,
 }

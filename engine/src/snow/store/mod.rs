@@ -1,6 +1,6 @@
 //! The saved form of a field, which is the same for a yard and for a world. `docs/formats.md` describes it.
 //!
-//! `field` and `page` hold the stored types, `v1_snow` and `v1_world` migrate older files to them, and
+//! `field` and `page` hold the stored types, `v1_snow`, `v1_world` and `v2` migrate older files to them, and
 //! `validate` is the one check that everything read from a file passes.
 
 mod convert;
@@ -10,8 +10,10 @@ mod page;
 mod page_state;
 mod v1_snow;
 mod v1_world;
+mod v2;
 mod validate;
 mod weather;
+mod windless;
 
 use std::io::Read;
 use std::path::Path;
@@ -25,7 +27,7 @@ pub use page_state::{PageState, PendingPage, UnpackedPage};
 use crate::error::{Error, Result};
 use crate::files::{self, Archive, ArchivePart, Packing};
 
-const PACKING: Packing = Packing { magic: b"FIRNSNOW", what: "a snow file", version: 2, max_megabytes: 2048 };
+const PACKING: Packing = Packing { magic: b"FIRNSNOW", what: "a snow file", version: 3, max_megabytes: 2048 };
 
 /// All that a file holds. `P` is a page's packed snow.
 pub struct SaveContents<P> {
@@ -39,7 +41,7 @@ pub struct SaveContents<P> {
 enum Opened {
     V1Snow(v1_snow::V1Field),
     V1World(v1_world::V1World),
-    V2(Archive<Index>),
+    Archive(Archive<Index>),
 }
 
 impl<P> SaveContents<P> {
@@ -81,12 +83,20 @@ impl<P: ArchivePart> SaveContents<P> {
 
 /// Reads a file of any version so far. It refuses one that is damaged, or newer.
 pub fn read(path: &Path) -> Result<SaveContents<Vec<u8>>> {
-    let contents = match open(path)? {
-        Opened::V1Snow(field) => field.migrated(),
-        Opened::V1World(world) => world.migrated(),
-        Opened::V2(archive) => read_archive(&archive),
+    let migrated = match open(path)? {
+        Opened::V1Snow(field) => field.migrated().map(|contents| (contents, 1)),
+        Opened::V1World(world) => world.migrated().map(|contents| (contents, 1)),
+        Opened::Archive(archive) => read_archive(&archive),
     };
-    contents.and_then(|contents| validate::contents(&contents).map(|()| contents)).map_err(Error::in_file(path))
+    let checked = migrated.and_then(|(mut contents, version)| {
+        validate::contents(&contents)?;
+        if version < 3 {
+            windless::migrate(&mut contents)?;
+            validate::contents(&contents)?;
+        }
+        Ok(contents)
+    });
+    checked.map_err(Error::in_file(path))
 }
 
 /// Reads only a save's notes and its time, which is quick. The rest may be damaged.
@@ -95,7 +105,7 @@ pub fn read_notes(path: &Path) -> Result<(String, SystemTime)> {
     Ok(match open(path)? {
         Opened::V1Snow(_) => (String::new(), modified()?),
         Opened::V1World(world) => (world.notes, modified()?),
-        Opened::V2(archive) => (archive.record.notes.clone(), saved_at(&archive.record)),
+        Opened::Archive(archive) => (archive.record.notes.clone(), saved_at(&archive.record)),
     })
 }
 
@@ -108,24 +118,27 @@ fn open(path: &Path) -> Result<Opened> {
     } else if PACKING.version_of(&mut file()?).map_err(Error::in_file(path))? == 1 {
         PACKING.unpack(&whole()?).and_then(|record| record.parse()).map(Opened::V1Snow)
     } else {
-        Archive::open(file()?, &PACKING).map(Opened::V2)
+        Archive::open(file()?, &PACKING).map(Opened::Archive)
     };
     opened.map_err(Error::in_file(path))
 }
 
-fn read_archive(archive: &Archive<Index>) -> Result<SaveContents<Vec<u8>>, String> {
+/// Returns the contents, and the version of their field.
+fn read_archive(archive: &Archive<Index>) -> Result<(SaveContents<Vec<u8>>, u32), String> {
     let index = &archive.record;
-    Ok(SaveContents {
+    let field = PACKING.unpack(&archive.part(index.field)?)?;
+    let contents = SaveContents {
         notes: index.notes.clone(),
         setup: files::decode(&archive.part(index.setup)?).into(),
         saved_at: saved_at(index),
-        field: PACKING.unpack(&archive.part(index.field)?)?.parse()?,
+        field: if field.version == 2 { field.parse().map(v2::V2Field::migrated)? } else { field.parse()? },
         pages: index
             .pages
             .iter()
             .map(|&(record, part)| Ok((record, archive.part(part)?)))
             .collect::<Result<_, String>>()?,
-    })
+    };
+    Ok((contents, field.version))
 }
 
 fn saved_at(index: &Index) -> SystemTime {

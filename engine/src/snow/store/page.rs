@@ -3,11 +3,14 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::v2::V2Page;
 use crate::files::Packing;
 
-const PACKING: Packing = Packing { magic: b"FIRNPART", what: "a page's snow", version: 2, max_megabytes: 2048 };
+const PACKING: Packing = Packing { magic: b"FIRNPART", what: "a page's snow", version: 3, max_megabytes: 2048 };
 /// Another system's sines may move a point a little, so caps that are this near are the same.
 const SAME_PLACE_M: f32 = 0.005;
+const COLUMNS: usize = 12;
+const ALL_CRUST: u32 = u32::MAX;
 
 /// The snow on one cell, or on one point of a cap.
 #[derive(Clone, Copy, Default)]
@@ -27,6 +30,9 @@ pub struct StoredSpot {
     /// 4×4 texels of two bits each, row by row from the lowest bits.
     pub prints: u32,
     pub icicle_um: u32,
+    pub cornice_um: u32,
+    /// The part of the mass that wind cannot lift.
+    pub crust_mg_per_m2: u32,
 }
 
 /// Says which cap a run of points belongs to.
@@ -37,7 +43,7 @@ pub struct CapShape {
     landmarks_m: [[f32; 3]; 3],
 }
 
-/// This is version 2.
+/// This is version 3.
 #[derive(Serialize, Deserialize)]
 pub struct StoredPage {
     /// The cells lie row by row, from the north-west corner.
@@ -50,7 +56,7 @@ pub struct StoredPage {
 /// Spots, with one list for each quantity. Each value is stored as its difference from a guess,
 /// which is small wherever a spot is like the one before it.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Columns([Vec<i32>; 10]);
+pub struct Columns([Vec<i32>; COLUMNS]);
 
 impl CapShape {
     pub fn of(points: &[Vec3]) -> Self {
@@ -71,14 +77,15 @@ impl StoredPage {
     }
 
     pub fn unpacked(bytes: &[u8]) -> Result<Self, String> {
-        PACKING.unpack(bytes)?.parse()
+        let record = PACKING.unpack(bytes)?;
+        if record.version == 2 { record.parse().map(V2Page::migrated) } else { record.parse() }
     }
 }
 
 impl Columns {
     pub fn of(spots: impl Iterator<Item = StoredSpot>) -> Self {
         let mut columns = Self::default();
-        let mut before = [0; 10];
+        let mut before = [0; COLUMNS];
         for values in spots.map(StoredSpot::values) {
             for (column, (value, guess)) in columns.0.iter_mut().zip(values.into_iter().zip(guess(before, values[0]))) {
                 column.push(value.wrapping_sub(guess) as i32);
@@ -88,9 +95,16 @@ impl Columns {
         columns
     }
 
+    /// Takes the first few columns, and makes the rest all 0.
+    pub fn padded<const LEN: usize>(first: [Vec<i32>; LEN]) -> Self {
+        let zeros = vec![0; first[0].len()];
+        let mut first = first.into_iter();
+        Self(std::array::from_fn(|_| first.next().unwrap_or_else(|| zeros.clone())))
+    }
+
     pub fn spots(&self) -> Vec<StoredSpot> {
         let len = self.0.iter().map(Vec::len).min().unwrap_or(0);
-        let mut values = [0u32; 10];
+        let mut values = [0u32; COLUMNS];
         let next = |index: usize| {
             let guesses = guess(values, values[0].wrapping_add_signed(self.0[0][index]));
             values = std::array::from_fn(|column| guesses[column].wrapping_add_signed(self.0[column][index]));
@@ -101,25 +115,38 @@ impl Columns {
 }
 
 /// Guesses that a spot of this depth is as dense as the one before it, and otherwise the same.
-fn guess(mut before: [u32; 10], depth_um: u32) -> [u32; 10] {
+fn guess(mut before: [u32; COLUMNS], depth_um: u32) -> [u32; COLUMNS] {
     let [depth_before, mass_before, ..] = before.map(u64::from);
     before[1] = (mass_before * u64::from(depth_um) / depth_before.max(1)) as u32;
     before
 }
 
 impl StoredSpot {
-    fn values(self) -> [u32; 10] {
-        let Self { mass_mg_per_m2, depth_um, loose_um, warmth, frost, water_um, slush, rut_um, prints, icicle_um } =
-            self;
-        let [frost, water_um, slush] = [frost, water_um, slush].map(u32::from);
-        [depth_um, mass_mg_per_m2, loose_um, warmth as u32, frost, water_um, slush, rut_um, prints, icicle_um]
+    fn values(self) -> [u32; COLUMNS] {
+        // Most snow is all crust or has none, and either way this is the same from spot to spot.
+        let is_all_crust = self.crust_mg_per_m2 >= self.mass_mg_per_m2.max(1);
+        [
+            self.depth_um,
+            self.mass_mg_per_m2,
+            self.loose_um,
+            self.warmth as u32,
+            self.frost.into(),
+            self.water_um.into(),
+            self.slush.into(),
+            self.rut_um,
+            self.prints,
+            self.icicle_um,
+            self.cornice_um,
+            if is_all_crust { ALL_CRUST } else { self.crust_mg_per_m2 },
+        ]
     }
 
-    fn from_values(values: [u32; 10]) -> Self {
-        let [depth_um, mass_mg_per_m2, loose_um, warmth, frost, water_um, slush, rut_um, prints, icicle_um] = values;
+    fn from_values(values: [u32; COLUMNS]) -> Self {
+        let [depth_um, mass, loose_um, warmth, frost, water_um, slush, rut_um, prints, icicle_um, cornice_um, crust] =
+            values;
         let [frost, water_um, slush] = [frost, water_um, slush].map(|value| value as u16);
         Self {
-            mass_mg_per_m2,
+            mass_mg_per_m2: mass,
             depth_um,
             loose_um,
             warmth: warmth as i16,
@@ -129,6 +156,8 @@ impl StoredSpot {
             rut_um,
             prints,
             icicle_um,
+            cornice_um,
+            crust_mg_per_m2: crust.min(mass),
         }
     }
 }

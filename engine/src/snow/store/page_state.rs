@@ -87,7 +87,7 @@ impl PageState {
     /// Returns the page as a save holds it. This is slow, so call it from a worker.
     pub fn packed(&self) -> Result<Vec<u8>, String> {
         let PageSnow { cells, skins, caps } = &self.snow;
-        let spot_at = |at| store(CapSnow { cell: cells[at], skin: skins[at], icicle: 0 });
+        let spot_at = |at| store(CapSnow { cell: cells[at], skin: skins[at], ..CapSnow::zeroed() });
         let page = StoredPage {
             cells: Columns::of(self.grid.bounds.squares().map(spot_at)),
             cap_points: Columns::of(caps.iter().copied().map(store)),
@@ -151,7 +151,7 @@ fn shape_of(points: &[CapPoint]) -> CapShape {
     CapShape::of(&points.iter().map(|point| point.position).collect::<Vec<Vec3>>())
 }
 
-fn store(CapSnow { cell, skin, icicle }: CapSnow) -> StoredSpot {
+fn store(CapSnow { cell, skin, icicle, cornice }: CapSnow) -> StoredSpot {
     StoredSpot {
         mass_mg_per_m2: cell.mass,
         depth_um: cell.depth,
@@ -163,6 +163,8 @@ fn store(CapSnow { cell, skin, icicle }: CapSnow) -> StoredSpot {
         rut_um: skin.rut,
         prints: skin.prints,
         icicle_um: icicle,
+        cornice_um: cornice,
+        crust_mg_per_m2: skin.crust,
     }
 }
 
@@ -175,7 +177,9 @@ fn restore(spot: StoredSpot) -> CapSnow {
             wet: pair(spot.water_um, spot.slush),
             rut: spot.rut_um,
             prints: spot.prints,
+            crust: spot.crust_mg_per_m2,
         },
         icicle: spot.icicle_um,
+        cornice: spot.cornice_um,
     }
 }

@@ -57,7 +57,7 @@ struct V1Clock {
     spells: Vec<(V1Weather, u64, bool)>,
     latest: Option<V1Weather>,
     storm_heading: Option<[f32; 2]>,
-    storm_lasts_until: u64,
+    _storm_lasts_until: u64,
     ground_is_set: bool,
     spare_um: f64,
     even_melt: bool,
@@ -68,8 +68,16 @@ impl V1Field {
         let Self { size_m, cell_m, corner_m, mesh_stride, limit_m, lag_ticks, .. } = self;
         let [start, fallen, added, melted, lost] = self.totals;
         let field = StoredField {
-            settings: StoredSettings { bounds_m: Some([corner_m, size_m]), cell_m, mesh_stride, limit_m, lag_ticks },
-            totals: StoredTotals { start, fallen, added, melted, lost, forgotten: 0 },
+            settings: StoredSettings {
+                bounds_m: Some([corner_m, size_m]),
+                cell_m,
+                mesh_stride,
+                limit_m,
+                drifting: true,
+                drift_limit_m: None,
+                lag_ticks,
+            },
+            totals: StoredTotals { start, fallen, added, melted, lost, ..StoredTotals::default() },
             carriers: self
                 .carriers
                 .into_iter()
@@ -106,6 +114,8 @@ impl V1Spot {
             rut_um: self.rut,
             prints: self.prints,
             icicle_um,
+            cornice_um: 0,
+            crust_mg_per_m2: if self.wet >> 16 > 0 { self.mass } else { 0 },
         }
     }
 }
@@ -115,13 +125,22 @@ impl From<V1Weather> for StoredWeather {
         V1Weather { air_c, precipitation_mm_per_hour, freezing_rain, wind, cloud, sun_degrees }: V1Weather,
     ) -> Self {
         // In version 1 the air always decided what fell.
-        Self { air_c, precipitation_mm_per_hour, snow_share: None, freezing_rain, wind, cloud, sun_degrees }
+        Self {
+            air_c,
+            precipitation_mm_per_hour,
+            snow_share: None,
+            freezing_rain,
+            humidity_percent: None,
+            wind,
+            cloud,
+            sun_degrees,
+        }
     }
 }
 
 impl From<V1Clock> for StoredClock {
     fn from(old: V1Clock) -> Self {
-        let V1Clock { nanoseconds, storm_heading, storm_lasts_until, ground_is_set, spare_um, .. } = old;
+        let V1Clock { nanoseconds, storm_heading: heading, ground_is_set, spare_um, .. } = old;
         let spell = |(weather, nanoseconds, even_melt): (V1Weather, _, _)| StoredSpell {
             weather: weather.into(),
             nanoseconds,
@@ -129,6 +148,6 @@ impl From<V1Clock> for StoredClock {
         };
         let spells = old.spells.into_iter().map(spell).collect();
         let latest = old.latest.map(Into::into);
-        Self { nanoseconds, spells, latest, storm_heading, storm_lasts_until, ground_is_set, spare_um }
+        Self { nanoseconds, spells, latest, heading, snow_age_hours: 0.0, ground_is_set, spare_um }
     }
 }

@@ -15,8 +15,15 @@ use super::page::{Columns, StoredPage, StoredSpot};
 use crate::files::Packing;
 
 pub const PACKING: Packing = Packing { magic: b"FIRNWRLD", what: "a saved world", version: 1, max_megabytes: 2048 };
-const SETTINGS: StoredSettings =
-    StoredSettings { bounds_m: None, cell_m: 0.1, mesh_stride: 1, limit_m: 0.5, lag_ticks: 12 };
+const SETTINGS: StoredSettings = StoredSettings {
+    bounds_m: None,
+    cell_m: 0.1,
+    mesh_stride: 1,
+    limit_m: 0.5,
+    drifting: true,
+    drift_limit_m: None,
+    lag_ticks: 12,
+};
 /// The deepest track could take this many mg/m² as it filled.
 const MAX_TRACK_FILL: u64 = 50_000_000;
 const CELLS_ACROSS: usize = 320;
@@ -70,11 +77,20 @@ impl V1World {
     pub fn migrated(self) -> Result<SaveContents<Vec<u8>>, String> {
         let V1Log { first, steps, falling, heaviest, fallen_um, coat: [coat_m, coat_frost], nanoseconds, storm } =
             self.log;
-        let (storm_heading, storm_lasts_until) = storm;
         let ground_is_set = !steps.is_empty();
-        let clock = StoredClock { nanoseconds, storm_heading, storm_lasts_until, ground_is_set, ..Default::default() };
+        let clock = StoredClock { nanoseconds, heading: storm.0, ground_is_set, ..Default::default() };
         let steps = (1..).zip(&steps).map(|(number, step)| step.migrated(number)).collect();
-        let log = StoredLog { first, start: first, steps, falling, heaviest, fallen_um, coat_m, coat_frost };
+        let log = StoredLog {
+            first,
+            start: first,
+            steps,
+            falling,
+            heaviest,
+            fallen_um,
+            coat_m,
+            coat_frost,
+            ..Default::default()
+        };
 
         let mut pages = Vec::new();
         let mut sums = [0u128; 5];
@@ -104,7 +120,7 @@ impl V1World {
 fn one_ledger([start, fallen, poured, melted, taken]: [u128; 5], carried: u128) -> StoredTotals {
     let accounted_for = poured.saturating_add(carried);
     let added = accounted_for.saturating_sub(taken);
-    StoredTotals { start, fallen, added, melted, lost: taken.saturating_sub(accounted_for), forgotten: 0 }
+    StoredTotals { start, fallen, added, melted, lost: taken.saturating_sub(accounted_for), ..StoredTotals::default() }
 }
 
 impl V1Step {
@@ -194,5 +210,7 @@ fn migrate_spot(cell: &[u32], surface: &[u32], icicle_um: u32) -> StoredSpot {
         rut_um: surface[2],
         prints: surface[3],
         icicle_um,
+        cornice_um: 0,
+        crust_mg_per_m2: if surface[1] >> 16 > 0 { cell[0] } else { 0 },
     }
 }

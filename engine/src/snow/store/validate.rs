@@ -1,10 +1,10 @@
 //! The checks on what a file holds. Whatever passes them can be played without overflowing an integer.
 
-use firn_shaders::passes::{MAX_DEPTH, MAX_MASS, ONE};
+use firn_shaders::passes::{MAX_DEPTH, MAX_MASS, ONE, UNSET};
 use glam::{Vec2, Vec3};
 
 use super::SaveContents;
-use super::field::{PageRecord, StoredField, StoredLog, StoredStep, StoredTotals};
+use super::field::{PageRecord, StoredDrift, StoredField, StoredLog, StoredStep, StoredTotals};
 use super::page::StoredSpot;
 use crate::snow::weather::Clock;
 
@@ -14,9 +14,12 @@ const MAX_COUNT: u64 = 1 << 62;
 
 pub fn contents<P>(contents: &SaveContents<P>) -> Result<(), String> {
     let StoredField { totals, carriers, clock, log, .. } = &contents.field;
-    let StoredTotals { start, fallen, added, melted, lost, forgotten } = *totals;
+    let StoredTotals { start, fallen, added, melted, lost, forgotten, blown_in, blown_out } = *totals;
     contents.field.settings().grid().map_err(|cause| cause.to_string())?;
-    check([start, fallen, added, melted, lost, forgotten].iter().all(|&mass| mass < MAX_TOTAL), "its ledger")?;
+    check(
+        [start, fallen, added, melted, lost, forgotten, blown_in, blown_out].iter().all(|&mass| mass < MAX_TOTAL),
+        "its ledger",
+    )?;
     check(carriers.iter().all(|carrier| carrier.mass.max(carrier.depth) < MAX_COUNT), "a load")?;
     check(Clock::from(clock).is_possible() && is_possible_log(log), "its weather")?;
     check(contents.pages.iter().all(|(record, _)| is_possible_page(record, log)), "a page")
@@ -48,7 +51,19 @@ fn is_possible_log(log: &StoredLog) -> bool {
     [end_of(log), log.heaviest, log.fallen_um].iter().all(|&count| count < MAX_COUNT)
         && (log.first..=end_of(log)).contains(&log.start)
         && log.steps.iter().all(is_possible_step)
+        && log.drifts.iter().all(is_possible_drift)
         && (log.coat_m + log.coat_frost).is_finite()
+        && is_possible_spot(&StoredSpot {
+            mass_mg_per_m2: log.open_ground.mass_mg_per_m2,
+            depth_um: log.open_ground.depth_um,
+            ..StoredSpot::default()
+        })
+}
+
+fn is_possible_drift(drift: &StoredDrift) -> bool {
+    [drift.kg_per_m, drift.blown_kg_per_m].iter().all(|kg| (0.0..1e15).contains(kg))
+        && drift.supply <= ONE
+        && drift.open_depth_um <= MAX_DEPTH
 }
 
 fn is_possible_step(step: &StoredStep) -> bool {
@@ -57,6 +72,8 @@ fn is_possible_step(step: &StoredStep) -> bool {
         && fits(&[step.laid_um, step.snow_um, step.sleet_mg, step.rain_um, step.melt_mg[0]])
         && fits(&step.icicle_growth_um)
         && step.number < MAX_COUNT
+        && [step.warmth_goal, step.warmth_set.max(0)].iter().all(|&warmth| i16::try_from(warmth).is_ok())
+        && (step.warmth_set == UNSET || step.warmth_set >= i16::MIN.into())
         && (0.0..1e9).contains(&step.hours)
         && step.heading.is_none_or(|way| Vec2::from(way).is_normalized())
         && step.to_sun.is_none_or(|way| Vec3::from(way).is_normalized())
@@ -72,7 +89,7 @@ fn is_possible_page(record: &PageRecord, log: &StoredLog) -> bool {
 
 fn is_possible_spot(spot: &StoredSpot) -> bool {
     spot.mass_mg_per_m2 <= MAX_MASS
-        && spot.depth_um.max(spot.rut_um).max(spot.loose_um) <= MAX_DEPTH
+        && spot.depth_um.max(spot.rut_um).max(spot.loose_um).max(spot.cornice_um) <= MAX_DEPTH
         && (spot.depth_um > 0 || spot.mass_mg_per_m2 == 0)
 }
 

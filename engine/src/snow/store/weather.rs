@@ -3,23 +3,51 @@
 use firn_shaders::passes::{Forcing, Icing};
 use glam::{IVec2, Vec2, Vec3};
 
-use super::field::{StoredClock, StoredLog, StoredSpell, StoredStep, StoredWeather};
-use crate::snow::weather::{Clock, Coat, Entry, Log, Spell, Step, StormWind};
+use super::field::{StoredClock, StoredDrift, StoredLog, StoredOpenGround, StoredSpell, StoredStep, StoredWeather};
+use crate::snow::weather::{Clock, Coat, Drift, Entry, Log, OpenGround, Spell, Step};
 use crate::weather::{Sun, Weather};
 
 impl From<Weather> for StoredWeather {
     fn from(weather: Weather) -> Self {
-        let Weather { air_c, precipitation_mm_per_hour, snow_share, freezing_rain, wind, cloud, sun } = weather;
+        let Weather { air_c, precipitation_mm_per_hour, snow_share, freezing_rain, humidity_percent, wind, cloud, sun } =
+            weather;
         let sun_degrees = [sun.azimuth_degrees, sun.elevation_degrees];
-        Self { air_c, precipitation_mm_per_hour, snow_share, freezing_rain, wind: wind.into(), cloud, sun_degrees }
+        Self {
+            air_c,
+            precipitation_mm_per_hour,
+            snow_share,
+            freezing_rain,
+            humidity_percent,
+            wind: wind.into(),
+            cloud,
+            sun_degrees,
+        }
     }
 }
 
 impl From<StoredWeather> for Weather {
     fn from(weather: StoredWeather) -> Self {
-        let StoredWeather { air_c, precipitation_mm_per_hour, snow_share, freezing_rain, wind, cloud, .. } = weather;
+        let StoredWeather {
+            air_c,
+            precipitation_mm_per_hour,
+            snow_share,
+            freezing_rain,
+            humidity_percent,
+            wind,
+            cloud,
+            ..
+        } = weather;
         let sun = Sun::new(weather.sun_degrees[0], weather.sun_degrees[1]);
-        Self { air_c, precipitation_mm_per_hour, snow_share, freezing_rain, wind: wind.into(), cloud, sun }
+        Self {
+            air_c,
+            precipitation_mm_per_hour,
+            snow_share,
+            freezing_rain,
+            humidity_percent,
+            wind: wind.into(),
+            cloud,
+            sun,
+        }
     }
 }
 
@@ -34,8 +62,8 @@ impl From<&Clock> for StoredClock {
             nanoseconds: clock.nanoseconds,
             spells: clock.spells.iter().map(spell).collect(),
             latest: clock.latest.map(Into::into),
-            storm_heading: clock.storm.heading.map(Into::into),
-            storm_lasts_until: clock.storm.lasts_until,
+            heading: clock.heading.map(Into::into),
+            snow_age_hours: clock.snow_age_hours,
             ground_is_set: clock.ground_is_set,
             spare_um: clock.spare_um,
         }
@@ -53,11 +81,36 @@ impl From<&StoredClock> for Clock {
             nanoseconds: clock.nanoseconds,
             spells: clock.spells.iter().map(spell).collect(),
             latest: clock.latest.map(Into::into),
-            storm: StormWind { heading: clock.storm_heading.map(Into::into), lasts_until: clock.storm_lasts_until },
+            heading: clock.heading.map(Into::into),
+            snow_age_hours: clock.snow_age_hours,
             ground_is_set: clock.ground_is_set,
             spare_um: clock.spare_um,
             ..Self::default()
         }
+    }
+}
+
+impl From<OpenGround> for StoredOpenGround {
+    fn from(OpenGround { mass, crust, depth_um, warmth }: OpenGround) -> Self {
+        Self { mass_mg_per_m2: mass, crust_mg_per_m2: crust, depth_um, warmth: warmth as i16 }
+    }
+}
+
+impl From<StoredOpenGround> for OpenGround {
+    fn from(StoredOpenGround { mass_mg_per_m2, crust_mg_per_m2, depth_um, warmth }: StoredOpenGround) -> Self {
+        Self { mass: mass_mg_per_m2, crust: crust_mg_per_m2, depth_um, warmth: warmth.into() }
+    }
+}
+
+impl From<Drift> for StoredDrift {
+    fn from(Drift { kg_per_m, supply, open_depth_um, blown_kg_per_m }: Drift) -> Self {
+        Self { kg_per_m, supply, open_depth_um, blown_kg_per_m }
+    }
+}
+
+impl From<StoredDrift> for Drift {
+    fn from(StoredDrift { kg_per_m, supply, open_depth_um, blown_kg_per_m }: StoredDrift) -> Self {
+        Self { kg_per_m, supply, open_depth_um, blown_kg_per_m }
     }
 }
 
@@ -72,19 +125,26 @@ impl StoredLog {
             fallen_um: log.fallen_um,
             coat_m: log.coat.depth_m,
             coat_frost: log.coat.frost,
+            open_ground: log.open_ground.into(),
+            drifts: log.entries.iter().map(|entry| entry.step.drift.into()).collect(),
         }
     }
 
-    pub fn restored(&self, clock: Clock, limit_um: u32) -> Log {
+    /// The new log keeps the settings of `configured`.
+    pub fn restored(&self, clock: Clock, configured: &Log) -> Log {
         let mut end = self.first;
-        let entry = |step: &StoredStep| {
-            end += step.count;
-            Entry { step: step.restored(), stands_alone: step.stands_alone, start: end - step.count, end }
+        let entry = |(index, stored): (usize, &StoredStep)| {
+            end += stored.count;
+            let drift = self.drifts.get(index).copied().map(Into::into).unwrap_or_default();
+            let step = Step { drift, ..stored.restored() };
+            Entry { step, stands_alone: stored.stands_alone, start: end - stored.count, end }
         };
         Log {
-            clock,
-            limit_um,
-            entries: self.steps.iter().map(entry).collect(),
+            clock: Clock { is_drifting: configured.clock.is_drifting, ..clock },
+            limit_um: configured.limit_um,
+            drift_limit_um: configured.drift_limit_um,
+            open_ground: self.open_ground.into(),
+            entries: self.steps.iter().enumerate().map(entry).collect(),
             first: self.first,
             start: self.start,
             falling: self.falling,
@@ -98,7 +158,7 @@ impl StoredLog {
 
 impl StoredStep {
     fn of(entry: &Entry) -> Self {
-        let Step { forcing, icing, hours, number, to_sun, heading } = entry.step;
+        let Step { forcing, icing, hours, number, to_sun, heading, .. } = entry.step;
         Self {
             count: entry.end - entry.start,
             number,
@@ -132,7 +192,7 @@ impl StoredStep {
         }
     }
 
-    fn restored(&self) -> Step {
+    pub(super) fn restored(&self) -> Step {
         let forcing = Forcing {
             plaster: IVec2::from(self.plaster),
             laid: self.laid_um,
@@ -172,6 +232,6 @@ impl StoredStep {
         };
         let to_sun = self.to_sun.map(Vec3::from);
         let heading = self.heading.map(Vec2::from);
-        Step { forcing, icing, hours: self.hours, number: self.number, to_sun, heading }
+        Step { forcing, icing, drift: Drift::default(), hours: self.hours, number: self.number, to_sun, heading }
     }
 }

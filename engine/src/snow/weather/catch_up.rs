@@ -3,7 +3,7 @@
 //! Steps are first merged where that hardly changes the snow. If many are left, they are merged
 //! further, and the older they are the more, since later weather wears their errors away.
 
-use firn_shaders::passes::{FRESH_DENSITY, MAX_MASS};
+use firn_shaders::passes::{FRESH_DENSITY, MAX_MASS, ONE};
 use glam::Vec2;
 
 use super::forcing::Step;
@@ -19,6 +19,7 @@ const STEPS_PER_TURN: usize = 8;
 // A merged step that holds no more than these hardly changes the snow.
 const FINE_HOURS: f32 = 2.0;
 const FINE_SNOW_UM: u32 = 8_000;
+const FINE_DRIFT_KG_PER_M: f32 = 100.0;
 /// The mg/m² by which sunlit snow outmelts shaded. The shadows stand still for the whole step.
 const FINE_UNEVEN_MELT: u32 = 300_000;
 /// Melt that comes before a fall may find no snow, so no more than this is moved after it.
@@ -30,6 +31,9 @@ const MAX_STRETCH: f32 = 16.0;
 const THIN_SNOW_UM: f32 = 150_000.0;
 /// A shadow that stands still puts all of its error along one edge, so uneven melt counts this many times.
 const SHADOW_WEIGHT: f32 = 2.0;
+
+/// A kg that is blown across a metre deepens a drift by about this much.
+const DRIFT_UM_PER_KG: f32 = 1000.0;
 
 /// Where in the weather's history two steps are.
 #[derive(Clone, Copy)]
@@ -108,13 +112,20 @@ fn is_fine(earlier: &Entry, later: &Entry) -> bool {
         && first.heading == second.heading
         && (first.forcing.snow > 0) == (second.forcing.snow > 0)
         && (second.forcing.snow.max(second.forcing.sleet) == 0 || first.forcing.melt_sunlit <= FINE_MELT_BEFORE_SNOW)
+        && misplaced_drift(first, second) == 0.0
         && size(&first.followed_by(second)) <= 1.0
 }
 
 /// Returns how much a step holds, as a multiple of what a fine one may.
 fn size(step: &Step) -> f32 {
     let snow = step.forcing.snow as f32 / FINE_SNOW_UM as f32;
-    (step.hours / FINE_HOURS).max(snow).max(unevenness(step))
+    (step.hours / FINE_HOURS).max(snow).max(unevenness(step)).max(step.drift.kg_per_m / FINE_DRIFT_KG_PER_M)
+}
+
+/// A step drifts the snow last, so a gale that is merged with a later thaw would meet a crust, and move nothing.
+fn misplaced_drift(first: &Step, second: &Step) -> f32 {
+    let is_wetter = |step: &Step| step.forcing.melt_sunlit.max(step.forcing.sleet) > 0;
+    if is_wetter(second) && !is_wetter(first) { first.drift.kg_per_m / FINE_DRIFT_KG_PER_M } else { 0.0 }
 }
 
 fn unevenness(step: &Step) -> f32 {
@@ -140,7 +151,8 @@ fn cost(earlier: &Entry, later: &Entry, context: Context) -> f32 {
     let is_steady = !changes_kind && !earlier.stands_alone;
     let coverage = if merged.forcing.snow > 0 { (context.lying_um / THIN_SNOW_UM).powi(3) } else { 1.0 };
     let stretch = if is_steady { (context.age / 2.0).min(coverage).clamp(1.0, MAX_STRETCH) } else { 0.3 };
-    (size(&merged) / stretch).max(unevenness(&merged) * SHADOW_WEIGHT) + misplaced_melt + laid + f32::from(!is_steady)
+    let misplaced = misplaced_melt + misplaced_drift(first, second);
+    (size(&merged) / stretch).max(unevenness(&merged) * SHADOW_WEIGHT) + misplaced + laid + f32::from(!is_steady)
 }
 
 /// Keeps the headings that drifted the most snow lately. Every other step takes the nearer of its neighbours'.
@@ -150,7 +162,8 @@ fn limit_turns(entries: &mut [Entry], max_headings: usize) {
     for (index, Entry { step, .. }) in entries.iter().enumerate() {
         let Some(heading) = step.heading else { continue };
         let fall = step.forcing.snow as f32 + step.forcing.laid as f32;
-        let drifted = fall * step.forcing.windiness as f32 * (index + 1) as f32;
+        let blown_um = step.drift.kg_per_m * DRIFT_UM_PER_KG;
+        let drifted = (fall * step.forcing.windiness as f32 / ONE as f32 + blown_um) * (index + 1) as f32;
         match runs.last_mut() {
             Some((_, way, total)) if *way == heading => *total += drifted,
             _ => runs.push((index, heading, drifted)),

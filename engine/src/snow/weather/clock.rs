@@ -4,6 +4,7 @@ use firn_shaders::passes::{FRESH_DENSITY, PER_DEGREE};
 use glam::Vec2;
 
 use super::forcing::Step;
+use super::wind;
 use crate::error::{Result, require};
 use crate::weather::Weather;
 
@@ -12,12 +13,13 @@ const MAX_FALL_KG_PER_M2: f64 = 1000.0;
 const SECOND: u64 = 1_000_000_000;
 const USUAL_STEP_SECONDS: u32 = 300;
 pub const LONGEST_STEP_SECONDS: u32 = 1800;
-/// A storm has ended after this long with no snow.
-const LULL_NANOSECONDS: u64 = 3600 * SECOND;
 /// Lighter air than this has no direction to speak of.
 const MIN_WIND_M_PER_S: f32 = 0.3;
-/// Between storms, the lees follow the wind once it has turned by 20°.
+/// The lees and the drifts follow the wind once it has turned by 20°.
 const SAME_WAY: f32 = 0.94;
+/// A wind that carries this many kg across a metre in an hour packs the snow this much faster.
+const PACKING_KG_PER_M: f32 = 100.0;
+const WIND_PACKING: f32 = 4.0;
 
 /// Some time in which nothing changed.
 #[derive(Clone, Copy)]
@@ -35,14 +37,6 @@ impl Spell {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct StormWind {
-    /// The way that the drifts stretch.
-    pub heading: Option<Vec2>,
-    /// They keep that way until this time.
-    pub lasts_until: u64,
-}
-
 #[derive(Clone, Default)]
 pub struct Clock {
     /// The weather time since the field was made.
@@ -52,7 +46,12 @@ pub struct Clock {
     /// What has happened since the last step.
     pub spells: Vec<Spell>,
     pub latest: Option<Weather>,
-    pub storm: StormWind,
+    /// The way that the wind last blew while it carried anything.
+    pub heading: Option<Vec2>,
+    /// Wind may move lying snow.
+    pub is_drifting: bool,
+    /// How long the snow's surface has lain.
+    pub snow_age_hours: f32,
     pub ground_is_set: bool,
     /// Fall that has not yet made a whole µm.
     pub spare_um: f64,
@@ -95,11 +94,21 @@ impl Clock {
             return;
         }
         let spells = std::mem::take(&mut self.spells);
-        for spell in spells.iter() {
-            self.blow(&spell.weather);
+        let mut step = Step::of(&spells, &mut self.spare_um);
+        for Spell { weather, nanoseconds, .. } in &spells {
+            let hours = *nanoseconds as f32 / (3600 * SECOND) as f32;
+            self.turn_with(weather);
+            step.drift.kg_per_m += self.transport_kg_per_m(weather) * hours;
+            self.snow_age_hours = wind::aged(self.snow_age_hours, weather, hours);
         }
-        let step = Step::of(&spells, &mut self.spare_um);
-        self.due.push(Step { heading: self.storm.heading, number: self.nanoseconds / self.step(), ..step });
+        let packing = WIND_PACKING * (step.drift.kg_per_m / step.hours / PACKING_KG_PER_M).min(1.0);
+        step.forcing.settling += (step.forcing.settling as f32 * packing) as u32;
+        self.due.push(Step { heading: self.heading, number: self.nanoseconds / self.step(), ..step });
+    }
+
+    /// Returns the kg of lying snow that a wind would now carry across each metre in an hour.
+    pub fn transport_kg_per_m(&self, weather: &Weather) -> f32 {
+        if self.is_drifting { wind::transport_kg_per_m(weather, self.snow_age_hours) } else { 0.0 }
     }
 
     pub fn lay(&mut self, kg_per_m2: f64) -> Result<()> {
@@ -109,10 +118,11 @@ impl Clock {
         );
         self.flush();
         let weather = Weather { wind: self.latest.map_or(Vec2::ZERO, |latest| latest.wind), ..Weather::new(-5.0, 1.0) };
-        self.blow(&weather);
+        self.turn_with(&weather);
+        self.snow_age_hours = wind::aged(self.snow_age_hours, &Weather::new(-5.0, kg_per_m2 as f32), 1.0);
         let mut step = Step::instant(&weather);
         step.forcing.laid = (kg_per_m2 * 1e6 / f64::from(FRESH_DENSITY)).round() as u32;
-        self.due.push(Step { heading: self.storm.heading, ..step });
+        self.due.push(Step { heading: self.heading, ..step });
         Ok(())
     }
 
@@ -128,7 +138,7 @@ impl Clock {
         let mut step = Step::instant(&Weather::new(celsius, 0.0));
         // Away from 0, so that ground which is only just frozen stays so.
         step.forcing.warmth_set = ((celsius.abs() * PER_DEGREE as f32).ceil() * celsius.signum()) as i32;
-        self.due.push(step);
+        self.due.push(Step { heading: self.heading, ..step });
     }
 
     pub fn step_left(&self, easing_since: Option<u64>) -> f32 {
@@ -143,23 +153,18 @@ impl Clock {
             && since_step < u64::from(LONGEST_STEP_SECONDS) * SECOND
             && self.nanoseconds < 1 << 63
             && self.spare_um.abs() <= 1.0
-            && self.storm.heading.is_none_or(Vec2::is_normalized)
+            && (0.0..1e9).contains(&self.snow_age_hours)
+            && self.heading.is_none_or(Vec2::is_normalized)
     }
 
     fn step(&self) -> u64 {
         u64::from(self.step_seconds.unwrap_or(USUAL_STEP_SECONDS)) * SECOND
     }
 
-    fn blow(&mut self, weather: &Weather) {
-        if weather.falling().is_none() {
-            return;
-        }
-        let is_held = self.nanoseconds < self.storm.lasts_until;
-        let blowing = weather.wind.try_normalize().filter(|_| weather.wind.length() >= MIN_WIND_M_PER_S);
-        let has_turned = |way: &Vec2| self.storm.heading.is_none_or(|heading| heading.dot(*way) < SAME_WAY);
-        self.storm.heading = blowing.filter(|way| !is_held && has_turned(way)).or(self.storm.heading);
-        if weather.fall().snow > 0.0 && (is_held || blowing.is_some()) {
-            self.storm.lasts_until = self.nanoseconds + LULL_NANOSECONDS;
-        }
+    fn turn_with(&mut self, weather: &Weather) {
+        let carries_snow = weather.falling().is_some() || self.transport_kg_per_m(weather) > 0.0;
+        let way = weather.wind.try_normalize().filter(|_| carries_snow && weather.wind.length() >= MIN_WIND_M_PER_S);
+        let has_turned = |way: &Vec2| self.heading.is_none_or(|heading| heading.dot(*way) < SAME_WAY);
+        self.heading = way.filter(has_turned).or(self.heading);
     }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 
 use super::catch_up;
 use super::forcing::Step;
@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::graph::Frame;
 use crate::jobs::{Job, Jobs, Priority};
 use crate::snow::pages::Pages;
-use crate::snow::scene::{ChangedTiles, Overhead};
+use crate::snow::scene::{ChangedTiles, Overhead, WindMaps};
 use crate::snow::state::Pools;
 
 /// The workers have this long for each page's lees.
@@ -31,7 +31,7 @@ pub struct Cohort {
 
 /// Lees for a new wind that are being baked.
 struct Turning {
-    heading: Vec2,
+    wind: WindMaps,
     due_tick: u64,
     bakes: Vec<LeeBake>,
 }
@@ -65,8 +65,8 @@ impl Cohort {
         log.since(place).iter().map(|entry| entry.step).collect()
     }
 
-    /// Returns up to `max_steps` merged steps. It stops at one whose heading `has_lees` refuses.
-    pub fn take_merged(&mut self, log: &Log, max_steps: usize, has_lees: impl Fn(Vec2) -> bool) -> Vec<Step> {
+    /// Returns up to `max_steps` merged steps. It stops at one whose maps `has_maps` denies.
+    pub fn take_merged(&mut self, log: &Log, max_steps: usize, has_maps: impl Fn(WindMaps) -> bool) -> Vec<Step> {
         let was_cleared = self.place <= log.first && self.backlog.front().is_some_and(|next| next.start < log.first);
         if self.backlog.is_empty() || was_cleared {
             self.backlog = catch_up::plan(log.since(self.place)).into();
@@ -75,7 +75,7 @@ impl Cohort {
         }
         let mut steps = Vec::new();
         while steps.len() < max_steps
-            && let Some(entry) = self.backlog.pop_front_if(|next| next.step.heading.is_none_or(&has_lees))
+            && let Some(entry) = self.backlog.pop_front_if(|next| next.step.wind_maps().is_none_or(&has_maps))
         {
             self.place = entry.end;
             steps.push(entry.step);
@@ -85,21 +85,20 @@ impl Cohort {
 
     /// Has workers bake the lees that its next step needs, for each page that lacks them.
     pub fn start_turning(&mut self, jobs: &Jobs, pages: &Pages, tick: u64) {
-        let Some(heading) = self.backlog.front().and_then(|next| next.step.heading) else { return };
-        let lacking =
-            self.keys.iter().filter_map(|&key| pages.get(key)).filter(|page| page.overhead.heading != Some(heading));
+        let Some(wind) = self.backlog.front().and_then(|next| next.step.wind_maps()) else { return };
+        let lacking = self.keys.iter().filter_map(|&key| pages.get(key)).filter(|page| !page.overhead.has_wind(wind));
         let mut bakes = Vec::new();
         for page in lacking {
             let mut overhead = page.overhead.clone();
             let helpers = jobs.clone();
             let bake = move || {
-                let changed = overhead.turn_wind(&helpers, heading);
+                let changed = overhead.turn_wind(&helpers, wind);
                 (overhead, changed)
             };
             bakes.push(LeeBake { key: page.key, revision: page.revision, job: jobs.spawn(Priority::Frame, bake) });
         }
         if !bakes.is_empty() {
-            self.turning = Some(Turning { heading, due_tick: tick + TURNING_TICKS * bakes.len() as u64, bakes });
+            self.turning = Some(Turning { wind, due_tick: tick + TURNING_TICKS * bakes.len() as u64, bakes });
         }
     }
 
@@ -119,7 +118,7 @@ impl Cohort {
                 pages.upload(frame, pools, key, changed)?;
             } else {
                 // Its fixtures have changed meanwhile. If one keeps moving, no worker's bake would ever be fresh.
-                pages.turn_wind(frame, pools, key, turning.heading)?;
+                pages.turn_wind(frame, pools, key, turning.wind)?;
             }
         }
         Ok(())

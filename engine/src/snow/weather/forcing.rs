@@ -3,9 +3,11 @@
 
 use bytemuck::Zeroable;
 use firn_shaders::passes::{FRESH_DENSITY, FULL, Forcing, Icing, ONE, PER_DEGREE, SLUSH_WARMTH, UNSET};
-use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
+use glam::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Spell;
+use super::wind::Drift;
+use crate::snow::scene::WindMaps;
 use crate::weather::Weather;
 
 // Rates are by the hour, and amounts are mm of water.
@@ -30,7 +32,7 @@ const GROUND_WARMER_BY_DAY_C: f32 = 2.0;
 /// A fall this heavy, or heavier, draws the ground's warmth with this time constant.
 const GOOD_FALL: f32 = 1.5;
 const CHILL_HOURS: f32 = 3.8 / 60.0;
-/// The wind that scours and drifts half as much as a gale.
+/// The wind whose lees gather half as much of the fall as a gale's.
 const HALF_GALE_M_PER_S: f32 = 4.0;
 /// This share of the snow that is blown at a wall sticks.
 const STICKING: f32 = 0.12;
@@ -52,10 +54,15 @@ const ICICLE_FROM_SLEET: f32 = 12.0;
 const ICICLE_THAW_PER_DEGREE: f32 = 5.0;
 const COLDEST_ICICLES_C: f32 = -15.0;
 
+/// A cornice grows this much for each kg that blows across a metre, and at most this much in a step.
+const CORNICE_UM_PER_KG: f32 = 300.0;
+const MAX_CORNICE_GROWTH_UM: f32 = 500_000.0;
+
 #[derive(Clone, Copy)]
 pub struct Step {
     pub forcing: Forcing,
     pub icing: Icing,
+    pub drift: Drift,
     pub hours: f32,
     /// Creep takes its phases by turns, according to this.
     pub number: u64,
@@ -80,7 +87,15 @@ impl Step {
             warmth_set: UNSET,
             ..Forcing::zeroed()
         };
-        Self { forcing, icing: Icing::zeroed(), hours: 0.0, number: 0, to_sun: None, heading: None }
+        Self {
+            forcing,
+            icing: Icing::zeroed(),
+            drift: Drift::default(),
+            hours: 0.0,
+            number: 0,
+            to_sun: None,
+            heading: None,
+        }
     }
 
     pub fn of(spells: &[Spell], spare_um: &mut f64) -> Self {
@@ -149,7 +164,18 @@ impl Step {
             heated_melt: milligrams(total(&|weather| freezing(weather).max(thawing(weather))) * HEATED_MELT),
             shade_slack: 0,
         };
-        Self { forcing, icing, hours, number: 0, to_sun: to_sun.try_normalize(), heading: None }
+        let to_sun = to_sun.try_normalize();
+        Self { forcing, icing, drift: Drift::default(), hours, number: 0, to_sun, heading: None }
+    }
+
+    /// Returns the µm by which a cornice grows, on an edge that faces downwind, as a vector in the wind's direction.
+    pub fn cornice_growth_um(&self) -> IVec2 {
+        let blown_kg_per_m = self.drift.supplied_kg_per_m();
+        (self.heading.unwrap_or_default() * (blown_kg_per_m * CORNICE_UM_PER_KG).min(MAX_CORNICE_GROWTH_UM)).as_ivec2()
+    }
+
+    pub fn wind_maps(&self) -> Option<WindMaps> {
+        self.heading.map(|heading| WindMaps { heading, with_wakes: self.drift.is_blowing() })
     }
 }
 

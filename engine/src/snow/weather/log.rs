@@ -2,9 +2,12 @@
 
 use firn_shaders::passes::{FRESH_DENSITY, FULL, MAX_DEPTH, MAX_MASS, ONE};
 
+use super::drifting::SETTLING_M;
 use super::forcing::Step;
-use super::{Clock, Coat, Spell, catch_up};
+use super::{Clock, Coat, OpenGround, Spell, catch_up};
 use crate::error::Result;
+use crate::snow::grid::SnowSettings;
+use crate::snow::grid::amount::micrometres;
 use crate::weather::Weather;
 
 /// No spot gets more than this share of a fall.
@@ -36,6 +39,10 @@ pub struct Log {
     pub clock: Clock,
     /// Snowfall raises no spot above this depth.
     pub limit_um: u32,
+    /// Wind raises no spot above this depth.
+    pub drift_limit_um: u32,
+    /// The snow on open ground, as of the last entry.
+    pub open_ground: OpenGround,
     pub entries: Vec<Entry>,
     /// The first entry's place. Only [`Self::clear`] moves it past a page's.
     pub first: u64,
@@ -67,6 +74,22 @@ impl MassBound {
 }
 
 impl Log {
+    pub fn new(settings: &SnowSettings) -> Self {
+        let lying = settings.lying();
+        Self {
+            // The starting snow is as old as it would take to settle so far, which is about an hour for each kg/m³.
+            clock: Clock {
+                is_drifting: settings.drifting,
+                snow_age_hours: (settings.density - FRESH_DENSITY as f32).max(0.0),
+                ..Clock::default()
+            },
+            limit_um: micrometres(settings.limit_m),
+            drift_limit_um: micrometres(settings.drift_limit_m.unwrap_or(settings.limit_m)),
+            open_ground: OpenGround { mass: lying.mass, depth_um: lying.depth, ..OpenGround::default() },
+            ..Self::default()
+        }
+    }
+
     pub fn hold(&mut self, spell: Spell) {
         self.clock.hold(spell);
         self.enter_due();
@@ -88,13 +111,12 @@ impl Log {
         self.enter_due();
     }
 
-    /// Forgets the past. Its new first step takes away all snow, ice and water, and lets the wind turn.
+    /// Forgets the past. Its new first step takes away all snow, ice and water.
     pub fn clear(&mut self) {
         self.flush();
         self.first = self.end();
         self.start = self.first;
         self.heaviest = 0;
-        self.clock.storm.lasts_until = 0;
         self.entries.clear();
         self.clock.due.push(sweeping());
         self.enter_due();
@@ -112,7 +134,7 @@ impl Log {
     /// Brings a bound up to date, and returns whether its page is now certainly bare.
     pub fn has_melted(&self, bound: &mut MassBound) -> bool {
         let steps = self.since(bound.place).iter();
-        bound.mg_per_m2 = steps.fold(bound.mg_per_m2, |mass, entry| heaviest_after(mass, &entry.step, self.limit_um));
+        bound.mg_per_m2 = steps.fold(bound.mg_per_m2, |mass, entry| self.heaviest_after(mass, &entry.step));
         bound.place = self.end();
         bound.mg_per_m2 == 0
     }
@@ -146,13 +168,20 @@ impl Log {
     }
 
     fn enter_due(&mut self) {
-        for step in std::mem::take(&mut self.clock.due) {
+        for mut step in std::mem::take(&mut self.clock.due) {
+            self.open_ground.weather(&step.forcing, self.limit_um);
+            step.drift.supply = self.open_ground.supply();
+            step.drift.open_depth_um = self.open_ground.depth_um;
+            let carries_on = |last: &&Entry| last.step.heading == step.heading && self.open_ground.mass > 0;
+            let blown_before =
+                self.entries.last().filter(carries_on).map_or(0.0, |last| last.step.drift.blown_kg_per_m);
+            step.drift.blown_kg_per_m = blown_before + step.drift.supplied_kg_per_m();
             let (steps, fallen_um) = self.falling;
             let snow_um = step.forcing.snow;
             let stands_alone = snow_um > 0 && (steps < STEPS_OF_ONSET || fallen_um < ONSET_UM);
             self.falling =
                 if snow_um > 0 { (steps.saturating_add(1), fallen_um.saturating_add(snow_um)) } else { (0, 0) };
-            self.heaviest = heaviest_after(self.heaviest, &step, self.limit_um);
+            self.heaviest = self.heaviest_after(self.heaviest, &step);
             self.fallen_um += u64::from(snow_um + step.forcing.laid);
             self.coat.weather(&step);
             self.entries.push(Entry { step, stands_alone, start: self.end(), end: self.end() + 1 });
@@ -163,17 +192,22 @@ impl Log {
             self.entries.extend(newest);
         }
     }
-}
 
-/// Returns the most that a cell can hold after a step, if it held no more than `mass` before.
-fn heaviest_after(mass: u64, step: &Step, limit_um: u32) -> u64 {
-    let at_limit = u64::from(limit_um) * MAX_MASS_PER_UM;
-    let forcing = &step.forcing;
-    let snow = (u64::from(forcing.snow) + u64::from(forcing.laid)) * u64::from(FRESH_DENSITY) * MAX_SHARE;
-    let sleet = u64::from(forcing.sleet) * MAX_SHARE;
-    // A heap that is above the depth limit takes no snow, but it does soak up sleet.
-    let gained = if mass > at_limit { mass + sleet } else { (mass + snow + sleet).min(at_limit) };
-    gained.min(MAX_MASS.into()).saturating_sub(forcing.melt_shaded.into())
+    /// Returns the most that a cell can hold after a step, if it held no more than `mass` before.
+    fn heaviest_after(&self, mass: u64, Step { forcing, drift, .. }: &Step) -> u64 {
+        let raised = |mass: u64, gain: u64, limit_um: u32| {
+            mass.saturating_add(gain).min(u64::from(limit_um) * MAX_MASS_PER_UM).max(mass)
+        };
+        let snow = (u64::from(forcing.snow) + u64::from(forcing.laid)) * u64::from(FRESH_DENSITY) * MAX_SHARE;
+        let sleet = u64::from(forcing.sleet) * MAX_SHARE;
+        // A heap that is above the depth limit takes no snow, but it does soak up sleet.
+        let is_heap = mass > u64::from(self.limit_um) * MAX_MASS_PER_UM;
+        let fallen = if is_heap { mass + sleet } else { raised(mass, snow + sleet, self.limit_um) };
+        let left = fallen.min(MAX_MASS.into()).saturating_sub(forcing.melt_shaded.into());
+        // The flux is at most twice that of open ground, and all of it could settle in the same still air.
+        let blown = (f64::from(drift.kg_per_m) * 2e6 / SETTLING_M) as u64;
+        if left == 0 { 0 } else { raised(left, blown, self.drift_limit_um).min(MAX_MASS.into()) }
+    }
 }
 
 /// Returns a step that takes away all snow, ice and water.

@@ -21,6 +21,7 @@ impl Step {
         Self {
             forcing: merge_forcing(&self.forcing, &next.forcing, by_time),
             icing: merge_icing(&self.icing, &next.icing),
+            drift: self.drift.followed_by(next.drift),
             hours,
             to_sun: to_sun.or(self.to_sun).or(next.to_sun),
             heading: next.heading.or(self.heading),

@@ -8,26 +8,34 @@ mod catch_up;
 mod clock;
 mod coat;
 mod cohort;
+mod drifting;
 mod forcing;
 mod log;
 mod merging;
+mod open_ground;
 mod passes;
+mod runs;
 mod sunlight;
+mod wind;
 
-pub use clock::{Clock, Spell, StormWind};
+pub use clock::{Clock, Spell};
 pub use coat::Coat;
 use cohort::Cohort;
-use firn_shaders::passes::{ONE, Turnover};
+use drifting::Crossings;
+use firn_shaders::passes::{Crossing, ONE, Turnover};
 pub use forcing::Step;
 use glam::{IVec2, Vec2};
 pub use log::{Entry, Log, MassBound};
+pub use open_ground::OpenGround;
 use passes::DueSteps;
 pub use sunlight::cast_shade;
+pub use wind::Drift;
 
 use crate::error::{Result, require};
 use crate::graph::{Buffer, Frame};
 use crate::jobs::Jobs;
 use crate::math::Rect;
+use crate::snow::grid::SnowSettings;
 use crate::snow::grid::amount::whole;
 use crate::snow::ledger::Totals;
 use crate::snow::pages::Pages;
@@ -74,6 +82,7 @@ pub struct Weathering {
     /// This is the same for the last step in the mirror.
     confirmed_since: Option<u64>,
     spare_turnovers: BufferPool<Turnover>,
+    spare_crossings: BufferPool<Crossing>,
 }
 
 /// The steps that are due, with their buffer.
@@ -81,11 +90,13 @@ pub struct PlannedSteps {
     /// The cells that they change.
     pub touched: Vec<Rect>,
     turnovers: Buffer<Turnover>,
+    crossings: Crossings,
 }
 
-/// The mass that has fallen and the mass that has melted, on their way back.
+/// The masses that have fallen and melted, and that have blown in and out, on their way back.
 pub struct PendingTurnover {
     masses: Fetch<Turnover, [u128; 2]>,
+    blown: Fetch<Crossing, [u128; 2]>,
     easing_since: Option<u64>,
 }
 
@@ -102,10 +113,10 @@ impl Effects {
 }
 
 impl Weathering {
-    pub fn new(frame: &mut Frame, limit_um: u32, bakers: Option<Jobs>) -> Result<Self> {
+    pub fn new(frame: &mut Frame, settings: &SnowSettings, bakers: Option<Jobs>) -> Result<Self> {
         passes::load(frame)?;
         Ok(Self {
-            log: Log { limit_um, ..Log::default() },
+            log: Log::new(settings),
             even_melt: false,
             flurry: Flurry::default(),
             effects: Effects::default(),
@@ -115,6 +126,7 @@ impl Weathering {
             recorded_since: None,
             confirmed_since: None,
             spare_turnovers: BufferPool::new("snow turnover", usize::MAX),
+            spare_crossings: BufferPool::new("snow crossings", usize::MAX),
         })
     }
 
@@ -149,6 +161,13 @@ impl Weathering {
 
     pub fn windiness(&self) -> f32 {
         self.latest().as_ref().map_or(0.0, forcing::windiness)
+    }
+
+    /// Returns the latest wind's heading and the kg that it carries across a metre in an hour, if any snow is blowing.
+    pub fn blowing(&self) -> Option<(Vec2, f32)> {
+        let weather = self.latest()?;
+        let kg_per_m = self.log.clock.transport_kg_per_m(&weather);
+        (kg_per_m > 0.0).then(|| (weather.wind.normalize_or_zero(), kg_per_m))
     }
 
     /// Returns the share of the GPU's last step that the picture has yet to ease in.
@@ -224,14 +243,9 @@ impl Weathering {
                 None => cohort.take_all(&self.log),
                 Some(_) if cohort.is_turning() => continue,
                 Some(bakers) => {
-                    let headings: Vec<_> = cohort
-                        .keys
-                        .iter()
-                        .filter_map(|&key| pages.get(key))
-                        .map(|page| page.overhead.heading)
-                        .collect();
-                    let has_lees = |heading| headings.iter().all(|&other| other == Some(heading));
-                    let steps = cohort.take_merged(&self.log, (budget / behind / cohort.keys.len()).max(1), has_lees);
+                    let members: Vec<_> = cohort.keys.iter().filter_map(|&key| pages.get(key)).collect();
+                    let has_maps = |wind| members.iter().all(|page| page.overhead.has_wind(wind));
+                    let steps = cohort.take_merged(&self.log, (budget / behind / cohort.keys.len()).max(1), has_maps);
                     cohort.start_turning(bakers, pages, tick);
                     steps
                 }
@@ -254,7 +268,9 @@ impl Weathering {
         let keys = self.due.iter().flat_map(|due| &due.keys);
         let touched: Vec<_> = keys.filter_map(|&key| pages.get(key)).map(|page| page.grid.bounds).collect();
         let turnovers = self.spare_turnovers.take(frame, touched.len() * pages.table.paging.tiles_in_page())?;
-        Ok(Some(PlannedSteps { touched, turnovers }))
+        let drifting_count = self.due.iter().flat_map(|due| &due.steps).filter(|step| step.drift.is_blowing()).count();
+        let crossings = self.spare_crossings.take(frame, drifting_count)?;
+        Ok(Some(PlannedSteps { touched, turnovers, crossings: Crossings::new(frame, crossings, drifting_count) }))
     }
 
     pub fn record(
@@ -264,11 +280,11 @@ impl Weathering {
         pages: &mut Pages,
         planned: PlannedSteps,
     ) -> Result<PendingTurnover> {
-        let mut turnovers = planned.turnovers;
+        let PlannedSteps { mut turnovers, mut crossings, .. } = planned;
         let mut count = 0;
         for mut due in std::mem::take(&mut self.due) {
             due.keys.retain(|&key| pages.get(key).is_some());
-            due.record(frame, pools, pages, self.log.limit_um, (&mut turnovers, count as u32))?;
+            due.record(frame, pools, pages, &self.log, &mut crossings, (&mut turnovers, count as u32))?;
             count += due.keys.len() * pages.table.paging.tiles_in_page();
             for step in &due.steps {
                 self.effects.add(step);
@@ -281,13 +297,15 @@ impl Weathering {
             [fallen + u128::from(whole(tile.fallen)), melted + u128::from(whole(tile.melted))]
         };
         let masses = Fetch::new(frame, turnovers, count, move |tiles| tiles.iter().fold([0; 2], add));
-        Ok(PendingTurnover { masses, easing_since: self.recorded_since })
+        Ok(PendingTurnover { masses, blown: crossings.fetch(frame), easing_since: self.recorded_since })
     }
 
     pub fn take_in(&mut self, turnover: PendingTurnover, totals: &mut Totals) {
         let [fallen, melted] = turnover.masses.into_result(&mut self.spare_turnovers);
         totals.fallen += fallen;
         totals.melted += melted;
+        let [blown_in, blown_out] = turnover.blown.into_result(&mut self.spare_crossings);
+        totals.blow(blown_in, blown_out);
         self.confirmed_since = turnover.easing_since;
     }
 
@@ -314,6 +332,7 @@ impl Weathering {
 
 impl PendingTurnover {
     pub fn has_arrived(&mut self, frame: &mut Frame) -> bool {
-        self.masses.has_arrived(frame)
+        // Both are polled, so that a lost one is asked for again at once.
+        self.masses.has_arrived(frame) & self.blown.has_arrived(frame)
     }
 }

@@ -1,8 +1,10 @@
 //! The passes of the steps that one cohort takes in a tick.
 
-use firn_shaders::passes::{Creep, Forcing, Icing, ONE, Sunlight, Turnover, WeatherCaps, WeatherField};
+use firn_shaders::passes::{Creep, Drift, Forcing, Icing, ONE, Sunlight, Turnover, WeatherCaps, WeatherField};
 use glam::IVec2;
 
+use super::Log;
+use super::drifting::{self, Crossings};
 use super::forcing::Step;
 use super::sunlight::cast_shade;
 use crate::error::Result;
@@ -27,6 +29,7 @@ pub fn load(frame: &mut Frame) -> Result<()> {
     frame.load::<Sunlight>()?;
     frame.load::<WeatherField>()?;
     frame.load::<WeatherCaps>()?;
+    frame.load::<Drift>()?;
     frame.load::<Creep>()
 }
 
@@ -37,7 +40,8 @@ impl DueSteps {
         frame: &mut Frame,
         pools: &mut Pools,
         pages: &mut Pages,
-        limit_um: u32,
+        log: &Log,
+        crossings: &mut Crossings,
         (turnovers, first_turnover): (&mut Buffer<Turnover>, u32),
     ) -> Result<()> {
         let members = || self.keys.iter().filter_map(|&key| pages.get(key));
@@ -49,8 +53,8 @@ impl DueSteps {
         let everywhere = Dispatch::groups(tiles.len());
 
         for (earlier_steps, step) in (0..).zip(&self.steps) {
-            if let Some(heading) = step.heading {
-                self.keys.iter().try_for_each(|&key| pages.turn_wind(frame, pools, key, heading))?;
+            if let Some(wind) = step.wind_maps() {
+                self.keys.iter().try_for_each(|&key| pages.turn_wind(frame, pools, key, wind))?;
             }
             if let Some(to_sun) = step.to_sun {
                 cast_shade(frame, pools, pages, &self.keys, to_sun);
@@ -59,7 +63,7 @@ impl DueSteps {
             let tiles = &frame.stage(&tiles);
             let page_table = &frame.stage(&table);
             let Pools { cells, skins, grounds, exposures, shade, .. } = pools;
-            let forcing = &Forcing { limit: limit_um, ..step.forcing };
+            let forcing = &Forcing { limit: log.limit_um, ..step.forcing };
             let weather = WeatherField {
                 forcing,
                 cells,
@@ -89,14 +93,26 @@ impl DueSteps {
             }
 
             let icing = &Icing { shade_slack: (extent.cell_m * 1e6) as i32, ..step.icing };
+            let cornice_growth = step.cornice_growth_um();
             for page in pages.all_mut().iter_mut().filter(|page| self.keys.contains(&page.key)) {
                 let page_corner = page.grid.bounds.min - extent.bounds.min;
                 let (groups, points, snows) = page.caps.points_and_snows();
                 frame.compute(
                     groups,
-                    WeatherCaps { forcing, points, snows, shade, page_table, icing, cells_across, page_corner },
+                    WeatherCaps {
+                        forcing,
+                        points,
+                        snows,
+                        shade,
+                        page_table,
+                        icing,
+                        cells_across,
+                        page_corner,
+                        cornice_growth,
+                    },
                 );
             }
+            drifting::blow(frame, pools, (pages, &self.keys), step, log.drift_limit_um, crossings);
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use firn_shaders::passes::{ShadeRun, Sunlight};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
+use super::runs;
 use crate::graph::{Dispatch, Frame};
 use crate::snow::pages::{Page, Pages};
 use crate::snow::scene::Sweep;
@@ -39,23 +40,13 @@ pub fn cast_shade(frame: &mut Frame, pools: &mut Pools, pages: &mut Pages, keys:
 
 /// Returns the runs that start in a page, because their lines reach it from none of the `members`.
 fn runs_from(page: &Page, members: &[&Page], sweep: Sweep) -> Vec<ShadeRun> {
-    let member_at = |line, step| members.iter().find(|member| member.grid.bounds.contains(sweep.cell(line, step)));
-    let mut starts = vec![None; sweep.lines as usize];
-    for line in sweep.lines_through(page.grid.bounds) {
-        let steps = sweep.steps_within(line, page.grid.bounds);
-        if !steps.is_empty() && member_at(line, steps.start - 1).is_none() {
-            starts[line as usize] = Some(steps.start);
-        }
-    }
+    let starts = runs::first_steps(page, members, sweep);
     if starts.iter().all(Option::is_none) {
         return Vec::new();
     }
-    let mut runs = page.overhead.entering_shade(sweep, page.grid.bounds, &starts);
-    for run in &mut runs {
-        run.end_step = run.first_step;
-        while let Some(member) = member_at(run.line, run.end_step) {
-            run.end_step = sweep.steps_within(run.line, member.grid.bounds).end;
-        }
+    let mut entering = page.overhead.entering_shade(sweep, page.grid.bounds, &starts);
+    for run in &mut entering {
+        run.end_step = runs::end_step(members, sweep, run.line, run.first_step);
     }
-    runs
+    entering
 }

@@ -17,6 +17,7 @@ const TYPICAL_SOURCES: [&str; 6] = ["tmy", "iwec", "cwec", "try", "mn", "meteono
 
 // Each is a column, and the least value that means "missing".
 const DRY_BULB: (usize, f64) = (6, 99.9);
+const HUMIDITY: (usize, f64) = (8, 999.0);
 const GLOBAL_RADIATION: (usize, f64) = (13, 9999.0);
 const WIND_DIRECTION: (usize, f64) = (20, 999.0);
 const WIND_SPEED: (usize, f64) = (21, 999.0);
@@ -108,6 +109,8 @@ fn reading(row: &TableRow) -> Result<Reading, String> {
         line: row.line,
         part: row.number(4)?.unwrap_or(0.0) as i64,
         air_c: value(DRY_BULB)?,
+        // No air is quite dry, so a 0 stands for a value that was never measured.
+        humidity_percent: value(HUMIDITY)?.filter(|&percent| percent > 0.0),
         precipitation_mm: value(PRECIPITATION)?,
         gathered_hours: value(PRECIPITATION_HOURS)?.unwrap_or(1.0) as usize,
         kind: if is_observed { FallKind::of_epw_codes(row.text(WEATHER_OBSERVATION + 1)) } else { FallKind::default() },

@@ -53,6 +53,7 @@ pub fn filled_in(
             cloud: cloud.as_ref().map_or(usual_cloud, |cloud| cloud[index]) as f32,
             snow_share: kind.snow_share.map(|share| share as f32),
             freezing_rain: kind.freezing_rain,
+            humidity_percent: hours[index].humidity_percent.map(|percent| percent as f32),
             ..Weather::new(air_c[index] as f32, mm.min(500.0) as f32)
         }
     };

@@ -16,6 +16,7 @@ pub struct Reading {
     /// It tells apart rows that share an hour's time.
     pub part: i64,
     pub air_c: Option<f64>,
+    pub humidity_percent: Option<f64>,
     pub precipitation_mm: Option<f64>,
     /// The precipitation is that of this many hours, ending with this one.
     pub gathered_hours: usize,
@@ -95,6 +96,8 @@ impl Reading {
         let within = |value: Option<f64>, min: f64, max: f64| value.filter(|value| (min..=max).contains(value));
         Self {
             air_c: within(self.air_c, -90.0, 60.0),
+            // Sensors read a little over 100 in fog.
+            humidity_percent: within(self.humidity_percent, 0.0, 110.0).map(|percent| percent.min(100.0)),
             precipitation_mm: within(self.precipitation_mm, 0.0, 500.0),
             kind: FallKind { snow_share: within(self.kind.snow_share, 0.0, 1.0), ..self.kind },
             wind_m_per_s: within(self.wind_m_per_s, 0.0, 99.0),
@@ -115,6 +118,7 @@ impl Reading {
         Self {
             end: self.end - TimeDelta::hours(hours_back),
             air_c: between(|row| row.air_c),
+            humidity_percent: between(|row| row.humidity_percent),
             precipitation_mm: self.precipitation_mm.map(|mm| mm / step as f64),
             wind_m_per_s: between(|row| row.wind_m_per_s),
             cloud: between(|row| row.cloud),
@@ -135,6 +139,7 @@ impl Reading {
         let freezing_rain = rows.iter().any(|row| row.kind.freezing_rain) && snow_share == Some(0.0);
         Self {
             air_c: mean(|row| row.air_c),
+            humidity_percent: mean(|row| row.humidity_percent),
             precipitation_mm: sum(|row| row.precipitation_mm),
             kind: FallKind { snow_share, freezing_rain },
             wind_m_per_s: mean(|row| row.wind_m_per_s),
@@ -150,6 +155,7 @@ impl Reading {
         let fall = if self.precipitation_mm.is_some() { self } else { other };
         Self {
             air_c: self.air_c.or(other.air_c),
+            humidity_percent: self.humidity_percent.or(other.humidity_percent),
             kind: if self.kind.snow_share.is_some() { self.kind } else { other.kind },
             wind_m_per_s: self.wind_m_per_s.or(other.wind_m_per_s),
             wind_from_degrees: self.wind_from_degrees.or(other.wind_from_degrees),

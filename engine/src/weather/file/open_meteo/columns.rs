@@ -6,6 +6,7 @@ use super::fall::ReportedFall;
 use crate::weather::file::codes::FallKind;
 use crate::weather::file::readings::Reading;
 use crate::weather::file::table::TableRow;
+use crate::weather::wet_bulb_c;
 
 /// Each unit as it ends, once all but its letters are dropped, with its scale and its zero.
 type Units = &'static [(&'static str, f64, f64)];
@@ -44,6 +45,7 @@ struct WeatherColumn {
 
 pub struct WeatherColumns {
     air: Option<WeatherColumn>,
+    humidity: Option<WeatherColumn>,
     precipitation: Option<WeatherColumn>,
     rain: Option<WeatherColumn>,
     showers: Option<WeatherColumn>,
@@ -135,6 +137,7 @@ impl WeatherColumns {
         let as_water = |depth: WeatherColumn| WeatherColumn { scale: depth.scale / SNOW_PER_WATER, ..depth };
         Ok(Self {
             air: column(AIR, DEGREES)?.map_or_else(|| column("temperature", DEGREES), |air| Ok(Some(air)))?,
+            humidity: column("relativehumidity2m", AS_WRITTEN)?,
             precipitation: column("precipitation", DEPTHS)?,
             rain: column("rain", DEPTHS)?,
             showers: column("showers", DEPTHS)?,
@@ -172,12 +175,16 @@ impl WeatherColumns {
         };
         // Codes 0 to 3 run from clear to overcast, and the rest are fog or something falling.
         let coded_cloud = code.filter(|_| radiation.is_none()).map(|code| (code / 3.0).min(1.0));
+        let humidity_percent = value(&self.humidity)?;
+        let wet_bulb_c =
+            air_c.zip(humidity_percent).map(|(air_c, percent)| wet_bulb_c(air_c as f32, percent as f32).into());
         Ok(Reading {
             line: row.line,
             air_c,
+            humidity_percent,
             precipitation_mm: fall.total_mm(),
             gathered_hours: 1,
-            kind: fall.kind(code.map(FallKind::of_wmo_code).unwrap_or_default(), air_c),
+            kind: fall.kind(code.map(FallKind::of_wmo_code).unwrap_or_default(), wet_bulb_c.or(air_c)),
             wind_m_per_s: value(&self.wind_speed)?,
             wind_from_degrees: value(&self.wind_direction)?,
             cloud: value(&self.cloud)?.map(|percent| percent / 100.0).or(coded_cloud),

@@ -20,8 +20,8 @@ impl ReportedFall {
     }
 
     /// Returns what kind of fall it is. The amounts say more than the code does, so the code decides only where they
-    /// are silent.
-    pub fn kind(&self, coded: FallKind, air_c: Option<f64>) -> FallKind {
+    /// are silent. `flake_c` is the wet-bulb temperature, or else the air's.
+    pub fn kind(&self, coded: FallKind, flake_c: Option<f64>) -> FallKind {
         let liquid = sum([self.rain, self.showers]);
         let rest_of = |part: f64| self.total.map_or(0.0, |total| total - part).max(0.0);
         let [snow, liquid] = match (self.snow, liquid) {
@@ -30,7 +30,7 @@ impl ReportedFall {
             (Some(snow), _) => [snow, rest_of(snow)],
             // What is not rain is snow, or else showers that the file does not list.
             (None, Some(liquid)) if self.rain.is_some() => {
-                let is_cold = air_c.is_none_or(|air_c| air_c <= WARMEST_SLEET_C.into());
+                let is_cold = flake_c.is_none_or(|flake_c| flake_c <= WARMEST_SLEET_C.into());
                 if self.showers.is_some() || coded.snow_share.map_or(is_cold, |share| share > 0.0) {
                     [rest_of(liquid), liquid]
                 } else {
