@@ -7,11 +7,6 @@ use glam::Vec3;
 
 use crate::math::Pose;
 
-/// Sounds nearer than this are no louder.
-const NEAR_M: f32 = 1.2;
-/// Even a sound beside one ear reaches the other.
-const WIDEST_PAN: f32 = 0.75;
-
 /// One channel of samples, from −1 to 1. Clones share them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sound(pub(crate) Arc<[f32]>);
@@ -73,6 +68,11 @@ impl Played {
     /// Returns how loud it is for a listener, and where, from −1 on the left to 1 on the right.
     #[cfg(any(test, feature = "sound"))]
     pub(crate) fn heard_from(&self, listener: Pose) -> (f32, f32) {
+        /// Sounds nearer than this are no louder.
+        const NEAR_M: f32 = 1.2;
+        /// Even a sound beside one ear reaches the other.
+        const WIDEST_PAN: f32 = 0.75;
+
         let way = self.at.map_or(Vec3::ZERO, |at| listener.orientation.inverse() * (at - listener.position));
         (self.volume * NEAR_M / way.length().max(NEAR_M), way.normalize_or_zero().x * WIDEST_PAN)
     }
