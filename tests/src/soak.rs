@@ -147,6 +147,8 @@ fn resizing_the_window_again_and_again_takes_no_more_memory() {
     let (resizes, smallest) = if cases(1) > 1 { (1000, UVec2::new(100, 60)) } else { (12, UVec2::new(1000, 600)) };
     let mut rng = fastrand::Rng::with_seed(2);
     let mut game = fiefdom("--size 96x54 --autosave 0");
+    // Left to choose, glibc holds on to a varying number of freed pictures, which would pass for a leak.
+    game.env("MALLOC_MMAP_THRESHOLD_", "131072");
     if cases(1) > 1 {
         // When it follows submits, Debian 12's validation layer itself keeps more at every present.
         game.env_remove("VK_LAYER_ENABLES");

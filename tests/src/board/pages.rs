@@ -83,10 +83,15 @@ fn nothing_on_a_crowded_tv_is_cut_off_or_too_small() {
         firn_board(data.path()).args(["--listen", "127.0.0.1:0", "--brand"]).arg(data.path()),
         data.path(),
     );
-    for batch in rounds(1200).chunks(400) {
+    for batch in rounds(1199).chunks(400) {
         board.send(batch);
     }
-    board.send(&[round("r1201", "Sparkle 1201", 10, 599.9), round("r1202", "Blitzen 1202", 0, 600.0)]);
+    // Clocks are read in whole seconds, so these end after the others have arrived, to be surely the latest.
+    board.send(&[
+        round("r1200", "Mitten 1200", 7, 70.0),
+        round("r1201", "Sparkle 1201", 10, 599.9),
+        round("r1202", "Blitzen 1202", 0, 600.0),
+    ]);
     board.act("rename", &[("id", "r1"), ("name", LONG_NAME)]);
     board.act("rename", &[("id", "r2"), ("name", &widest)]);
     let browser = Browser::open();
