@@ -3,7 +3,7 @@
 //! Start at [`app`] to write a game and at [`snow`] for the snow itself; [`graph`] runs your own
 //! passes. Units are metres, seconds, kilograms and °C. x is east, y is up and z is south.
 #![warn(missing_docs)]
-#![cfg_attr(not(all(feature = "window", feature = "xr")), allow(dead_code, reason = "only platforms lend screens"))]
+#![cfg_attr(not(all(feature = "winit", feature = "xr")), allow(dead_code, reason = "only platforms lend screens"))]
 
 pub mod app;
 #[cfg(feature = "sound")]
@@ -23,7 +23,7 @@ pub mod lettering;
 pub mod math;
 mod picture;
 mod plan;
-#[cfg(any(feature = "window", feature = "xr"))]
+#[cfg(any(feature = "winit", feature = "xr"))]
 mod platform;
 pub mod profile;
 pub mod render;

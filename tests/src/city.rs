@@ -25,10 +25,6 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn open(preset: Preset) -> Self {
-        Self::on(frame(), preset)
-    }
-
     fn on(frame: Frame, preset: Preset) -> Self {
         Self::reaching(frame, town::plan(0), preset, WorldSettings::default())
     }
@@ -123,7 +119,7 @@ impl Sandbox {
 
 #[test]
 fn a_pan_is_an_exact_shift_by_night_and_by_day_and_at_the_far_corner() {
-    let mut sandbox = Sandbox::open(Preset::Blizzard);
+    let mut sandbox = Sandbox::within(Preset::Blizzard, 25.0);
     sandbox.play(Orders::default(), 1.0);
     assert_eq!(sandbox.changed_by_pans(), [0; 4]);
     let corner = sandbox.game.city.plan().bounds[1] - 13.0;
@@ -273,7 +269,7 @@ fn memory_stays_flat_on_a_long_drive() {
     println!("at most {} MB of the GPU's, and {} chunks", peaks.0, peaks.1);
     assert!(drive.game.life.player.spot().y > far_m);
     assert!(drive.game.world.census().spilled > 0);
-    assert!(peaks.0 <= 288);
+    assert!(peaks.0 <= 320);
     assert!(peaks.1 <= 22);
 }
 

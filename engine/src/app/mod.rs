@@ -10,7 +10,7 @@ mod replay;
 mod saves;
 mod session;
 mod settings;
-#[cfg(any(feature = "window", feature = "xr"))]
+#[cfg(any(feature = "winit", feature = "xr"))]
 mod shown;
 mod signals;
 #[cfg(feature = "timelapse")]
@@ -243,7 +243,7 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
         }
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "winit")]
     if let Some(events) = (!options.headless).then(|| winit::event_loop::EventLoop::new().ok()).flatten() {
         let (mut window, mut frame) =
             crate::platform::DesktopWindow::open(events, G::TITLE, size, G::FIRST_PERSON, &gpu, &jobs)?;

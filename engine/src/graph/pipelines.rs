@@ -41,12 +41,13 @@ impl Frame {
     }
 
     /// Returns the driver's statistics for `firn shaders`. A raster program is built for a headset's main pass, or for
-    /// its depth maps.
+    /// its depth maps if it has no fragment stage or its name ends in `_depth`.
     #[doc(hidden)]
     pub fn statistics(&mut self, program: &'static Program) -> Result<Vec<Executable>> {
         let depth = TargetLayout { colour: None, depth: true, samples: 1, views: 1, foveated: false };
         let target = match program.stages {
             [stage] => (stage.kind != StageKind::Compute).then_some(depth),
+            _ if program.name.ends_with("_depth") => Some(depth),
             _ => Some(TargetLayout { colour: Some(TexelFormat::Srgba8), samples: 4, views: 2, ..depth }),
         };
         let pipeline = self.pipeline(program, target)?;

@@ -2,12 +2,12 @@
 
 #[cfg(all(target_os = "android", feature = "xr"))]
 pub mod android;
-#[cfg(feature = "window")]
+#[cfg(feature = "winit")]
 mod desktop;
 #[cfg(feature = "xr")]
 mod xr;
 
-#[cfg(feature = "window")]
+#[cfg(feature = "winit")]
 pub use desktop::DesktopWindow;
 #[cfg(feature = "xr")]
 pub use xr::Headset;

@@ -1,6 +1,6 @@
 //! A window, with its keyboard, mouse and gamepads.
 
-#[cfg(feature = "gamepad")]
+#[cfg(feature = "gilrs")]
 mod gamepad;
 mod keyboard;
 mod surface;

@@ -12,7 +12,7 @@ use winit::keyboard::PhysicalKey;
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::window::{CursorGrabMode, WindowAttributes, WindowId};
 
-#[cfg(feature = "gamepad")]
+#[cfg(feature = "gilrs")]
 use super::gamepad::Gamepads;
 use super::keyboard::{Keyboard, Switch};
 use super::swapchain::WindowSwapchain;
@@ -41,7 +41,7 @@ pub struct DesktopWindow {
     drew_last_frame: bool,
     looks_by_mouse: bool,
     holds_mouse: bool,
-    #[cfg(feature = "gamepad")]
+    #[cfg(feature = "gilrs")]
     gamepads: Option<Gamepads>,
     events: EventLoop<()>,
 }
@@ -91,7 +91,7 @@ impl DesktopWindow {
             drew_last_frame: true,
             looks_by_mouse,
             holds_mouse: false,
-            #[cfg(feature = "gamepad")]
+            #[cfg(feature = "gilrs")]
             gamepads: Gamepads::open(),
             events,
         };
@@ -124,7 +124,7 @@ impl Platform for DesktopWindow {
         Ok((matches!(status, PumpStatus::Continue) && !self.state.closed).then_some(elapsed.as_secs_f32()))
     }
 
-    #[cfg_attr(not(feature = "gamepad"), allow(unused_mut, unused_variables, reason = "only gamepads need them"))]
+    #[cfg_attr(not(feature = "gilrs"), allow(unused_mut, unused_variables, reason = "only gamepads need them"))]
     fn controls(&mut self, seconds: f32) -> Controls {
         let look = std::mem::take(&mut self.state.mouse_counts) * RADIANS_PER_MOUSE_COUNT * f32::from(self.holds_mouse);
         let height = self.swapchain.window().inner_size().height.max(1) as f32;
@@ -136,7 +136,7 @@ impl Platform for DesktopWindow {
             unfocused: self.state.unfocused,
             ..Controls::default()
         };
-        #[cfg(feature = "gamepad")]
+        #[cfg(feature = "gilrs")]
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.add_to(&mut controls, seconds);
         }
