@@ -87,7 +87,7 @@ impl Panels {
         }
         let atlas = match &mut self.atlas {
             Some(atlas) => atlas,
-            none => none.insert(frame.texture("panel glyphs", &self.glyphs)?),
+            none => none.insert(frame.texture_of_levels("panel glyphs", &self.glyphs, 1)?),
         };
         let screen = frame.screen_size().as_vec2();
         let pixels_per_point = screen.y / HEIGHT_POINTS;

@@ -129,13 +129,26 @@ impl Frame {
     /// Makes a copy of `picture` that has mipmaps and tiles when sampled: as colour if `F` is
     /// [`Srgba8`](super::Srgba8), or as plain numbers if it is [`Rgba8`](super::Rgba8).
     pub fn texture<F: Format<Texel = [u8; 4]>>(&mut self, name: &str, picture: &Picture) -> Result<Image<F>> {
+        self.texture_of_levels(name, picture, picture.size().max_element().max(1).ilog2() + 1)
+    }
+
+    /// Works as [`Self::texture`], with only `mips` levels, the picture itself included.
+    pub(crate) fn texture_of_levels<F: Format<Texel = [u8; 4]>>(
+        &mut self,
+        name: &str,
+        picture: &Picture,
+        mips: u32,
+    ) -> Result<Image<F>> {
         let size = picture.size();
-        let shape = ImageShape { mips: size.max_element().max(1).ilog2() + 1, ..ImageShape::plain(size, F::VALUE) };
+        let shape = ImageShape { mips, ..ImageShape::plain(size, F::VALUE) };
         let memory = self.allocate(name, ResourceShape::Image(shape), true)?;
         let texture = Image::new(self.resources.add(ResourceEntry::Own(memory)), size);
         let mut texels = picture.pixels().to_vec();
-        texels
-            .extend(std::iter::successors(picture.halved(), Picture::halved).flat_map(|level| level.pixels().to_vec()));
+        let mut smaller: Option<Picture> = None;
+        for _ in 1..mips {
+            smaller = smaller.as_ref().unwrap_or(picture).halved();
+            texels.extend(smaller.iter().flat_map(Picture::pixels));
+        }
         let from = self.recorded.stage(texels.as_flattened());
         self.push_on("upload", texture.id(), Usage::CopyTo, true, Work::Upload { from, offset: 0 })?;
         Ok(texture)

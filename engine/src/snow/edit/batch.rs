@@ -79,7 +79,7 @@ impl Batch {
         for (index, edit) in (0..).zip(&self.edits) {
             pairs.extend(table.numbers_under(shape::cells_of(edit)).map(|tile| (tile, index)));
         }
-        pairs.sort_unstable();
+        pairs.sort_unstable_by_key(|&(tile, edit)| u64::from(tile) << 32 | u64::from(edit));
         let mut first = 0;
         let bins = pairs.chunk_by(|a, b| a.0 == b.0).map(|run| {
             let bin = Bin { tile: run[0].0, first, count: run.len() as u32 };

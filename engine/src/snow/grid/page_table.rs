@@ -43,6 +43,8 @@ pub struct PageTable {
     tiles: Rect,
     /// The pool tile for each tile number.
     entries: Vec<u32>,
+    /// Where each pool tile lies, if it is resident.
+    places: Vec<Option<IVec2>>,
     slots: Vec<SlotState>,
 }
 
@@ -88,6 +90,7 @@ impl PageTable {
             extent,
             tiles: extent.tiles(),
             entries: vec![NULL_TILE],
+            places: vec![None; paging.pool_len()],
             slots: vec![SlotState::Free; paging.slots],
         }
     }
@@ -130,9 +133,7 @@ impl PageTable {
 
     /// Returns where a pool tile lies, or `None` if its page has left.
     pub fn tile_of(&self, pool_tile: u32) -> Option<IVec2> {
-        let slot = self.slot_of_pool_tile(pool_tile)?;
-        let SlotState::Resident(key) = self.slots[slot] else { return None };
-        Some(self.paging.page_grid(key).tiles().square_at(pool_tile as usize - self.paging.pool_tiles(slot).start))
+        self.places[pool_tile as usize]
     }
 
     pub fn is_resident(&self, cell: IVec2) -> bool {
@@ -182,11 +183,14 @@ impl PageTable {
         self.extent.bounds = if cells.is_empty() { Rect::at(IVec2::ZERO) } else { cells };
         self.tiles = self.extent.tiles();
         let mut entries = vec![NULL_TILE; self.tiles.area()];
+        let mut places = vec![None; self.paging.pool_len()];
         for (slot, page) in self.resident() {
             for (tile, pool_tile) in page.tiles().squares().zip(self.paging.pool_tiles(slot)) {
                 entries[self.tiles.index_of(tile)] = pool_tile as u32;
+                places[pool_tile] = Some(tile);
             }
         }
         self.entries = entries;
+        self.places = places;
     }
 }
