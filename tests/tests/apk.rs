@@ -1,4 +1,4 @@
-//! The real game, cross-built and packed. `.ci/run` runs this, with a toolchain that can build for Android.
+//! The real game, cross-built and packed. `tools/test-apk` runs this, with a toolchain that can build for Android.
 
 #[allow(dead_code, reason = "it serves the other tests too")]
 #[path = "../src/rig.rs"]
