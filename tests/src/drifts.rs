@@ -91,8 +91,16 @@ fn a_car_leaves_its_bare_patch_and_a_later_one_the_old_snow() {
         "name = 'early'; size = [2, 1.2, 2]; at = [2, 0.25, 2]",
         "name = 'late'; size = [2, 1.2, 2]; at = [6, 0.25, 2]; later = true",
     ];
-    let steps =
-        [FALL, "do = 'remove'; name = 'early'", "do = 'place'; name = 'late'", "record swapped", FALL, "record end"];
+    let drive_off = "do = 'move'; name = 'early'; at = [2, 0.25, -3]; speed = 100";
+    let steps = [
+        FALL,
+        drive_off,
+        "do = 'remove'; name = 'early'",
+        "do = 'place'; name = 'late'",
+        "record swapped",
+        FALL,
+        "record end",
+    ];
     let run = Run::scene([8, 4], "", &cars, &steps);
     assert_eq!([2.0, 6.0].map(|x| run.at("swapped.mass")(x, 2.0)), [0.0, 10.0]);
     assert_eq!([2.0, 6.0].map(|x| run.at("end.mass")(x, 2.0)), [10.0, 10.0]);

@@ -78,6 +78,27 @@ fn a_version_3_snow_file_and_a_version_2_fixture_open_whole() {
 }
 
 #[test]
+fn a_version_4_snow_file_and_a_version_3_fixture_open_whole() {
+    let roof = Fixture::from_bytes(&fs::read(in_repo("tests/stored/v3.fixture")).unwrap()).unwrap();
+    let mut frame = frame();
+    let mut snow = Snow::load(&mut frame, in_repo("tests/stored/v4.snow"), vec![roof]).unwrap();
+    let ledger = snow.ledger();
+    assert!(ledger.balanced);
+    assert_near(ledger.onto_caps_kg, 2.0, 1e-5);
+    assert_near(ledger.caps.fallen_kg, 8.66, 0.01);
+    assert_near(ledger.caps.lying_kg, 25.98, 0.01);
+
+    // The roof is slippery.
+    snow.weather(&Weather::new(5.0, 0.0), 1800.0).unwrap();
+    assert_eq!(snow.caps(&mut frame).unwrap()[0].unwrap().kg, 0.0);
+
+    // The file knows the cap's mass even without its fixture.
+    let mut snow = Snow::load(&mut frame, in_repo("tests/stored/v4.snow"), Vec::new()).unwrap();
+    snow.settle(&mut frame).unwrap();
+    assert_near(snow.ledger().from_caps_kg, 27.98, 0.01);
+}
+
+#[test]
 fn version_1_of_an_events_files_open_whole() {
     let records = Records::read(&in_repo("tests/stored/v1.records.jsonl")).unwrap();
     let tickets: Vec<_> = records.rounds.iter().map(|played| &*played.round.ticket).collect();
@@ -106,8 +127,8 @@ fn a_stored_fixture_comes_back_the_same_and_a_damaged_one_is_refused() {
     let bytes = Fixture::new(&block([1.0, 2.0, 0.2], [3.8, 2.1, 0.8]), Role::Solid).heated().to_bytes().unwrap();
     assert_eq!(Fixture::from_bytes(&bytes).unwrap().to_bytes().unwrap(), bytes);
     assert!((0..bytes.len()).all(|len| Fixture::from_bytes(&bytes[..len]).is_err()));
-    let newer = [&bytes[..8], &[3], &bytes[9..]].concat();
-    assert!(Fixture::from_bytes(&newer).is_err_and(|error| error.to_string().contains("version 3")));
+    let newer = [&bytes[..8], &[4], &bytes[9..]].concat();
+    assert!(Fixture::from_bytes(&newer).is_err_and(|error| error.to_string().contains("version 4")));
 }
 
 #[test]
@@ -126,7 +147,7 @@ fn a_damaged_or_newer_snow_file_is_refused_and_left_alone() {
     let with = |index: usize, byte: u8| [&good[..index], &[byte], &good[index + 1..]].concat();
     let cut_short = (0..good.len()).map(|len| (good[..len].to_vec(), "a.snow"));
     for (bytes, cause) in
-        cut_short.chain([(with(8, 4), "version 4"), (with(40, !good[40]), "damaged"), (with(0, 0), "not a snow file")])
+        cut_short.chain([(with(8, 5), "version 5"), (with(40, !good[40]), "damaged"), (with(0, 0), "not a snow file")])
     {
         fs::write(&path, &bytes).unwrap();
         let message = Snow::load(&mut field.frame, &path, Vec::new()).err().unwrap().to_string();

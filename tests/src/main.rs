@@ -37,6 +37,7 @@ mod play;
 mod profiling;
 mod queries;
 mod rig;
+mod roofs;
 mod run;
 mod saves;
 mod shovel;

@@ -51,7 +51,9 @@ fn none_lies_under_a_roof_until_it_is_removed() {
     assert_eq!(depths(&mut field, 10.0), [200.0, 1200.0, 0.0]);
     field.snow.remove_fixture(&mut field.frame, 0).unwrap();
     assert!(field.snow.remove_fixture(&mut field.frame, 0).is_err());
-    assert_eq!(depths(&mut field, 5.0), [700.0, 1700.0, 0.0]);
+    let [under, ..] = depths(&mut field, 0.0);
+    assert!(under > 1200.0, "the roof's own snow has come down");
+    assert_eq!(depths(&mut field, 5.0), [under + 500.0, 1700.0, 0.0]);
 }
 
 #[test]

@@ -141,29 +141,33 @@ fn a_year_of_weather_with_walking_and_driving_keeps_its_ledger_and_its_memory() 
     assert!(memory[days / 2..].iter().max() <= memory[..days / 2].iter().max(), "{memory:?}");
 }
 
+/// A leak grows at every resize. The chunks, pipelines and buffers that a new game is still loading come to an end, at
+/// a time that depends on the machine, so it resizes until it has seen a level stretch.
 #[test]
 fn resizing_the_window_again_and_again_takes_no_more_memory() {
-    // Either way, leaking one picture at each resize would take 14 MB or more over the second half.
-    let (resizes, smallest) = if cases(1) > 1 { (1000, UVec2::new(100, 60)) } else { (12, UVec2::new(1000, 600)) };
+    // Either way, leaking one picture at each resize would take 14 MB or more over a stretch.
+    let (stretch, smallest) = if cases(1) > 1 { (500, UVec2::new(100, 60)) } else { (6, UVec2::new(1000, 600)) };
     let mut rng = fastrand::Rng::with_seed(2);
-    let mut game = fiefdom("--size 96x54 --autosave 0");
+    let mut game = fiefdom("--size 96x54 --autosave 0 --reach 1");
     // Left to choose, glibc holds on to a varying number of freed pictures, which would pass for a leak.
     game.env("MALLOC_MMAP_THRESHOLD_", "131072");
-    if cases(1) > 1 {
-        // When it follows submits, Debian 12's validation layer itself keeps more at every present.
-        game.env_remove("VK_LAYER_ENABLES");
-    }
+    // When it follows submits, Debian 12's validation layer itself keeps more at every present.
+    game.env_remove("VK_LAYER_ENABLES");
     let mut desktop = Desktop::play(&mut game);
     let mut resident_mb = Vec::new();
-    for _ in 0..resizes {
+    // A size that has just been left may still be in memory.
+    let is_level = |resident_mb: &[u64]| {
+        let settled_mb = |end: usize| *resident_mb[end - 3..end].iter().min().unwrap();
+        let end = resident_mb.len();
+        end >= stretch * 2 && settled_mb(end) < settled_mb(end - stretch) + 8
+    };
+    while !is_level(&resident_mb) {
+        assert!(resident_mb.len() < stretch * 2 + 60, "{resident_mb:?}");
         let size = smallest + UVec2::new(rng.u32(..40), rng.u32(..20));
         desktop.xdotool(&format!("windowsize WINDOW {} {}", size.x, size.y));
         desktop.shown_at(size);
         resident_mb.push(resident_mb_of(desktop.game_id()));
     }
     desktop.quit();
-    println!("Resident MB: {:?}", resident_mb.iter().step_by(resizes / 12).collect::<Vec<_>>());
-    // A size that has just been left may still be in memory.
-    let settled_mb = |end: usize| *resident_mb[end - 3..end].iter().min().unwrap();
-    assert!(settled_mb(resizes) < settled_mb(resizes / 2) + 10, "{resident_mb:?}");
+    println!("Resident MB: {:?}", resident_mb.iter().step_by(stretch / 6).collect::<Vec<_>>());
 }

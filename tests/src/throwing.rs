@@ -42,7 +42,7 @@ fn a_thousand_scoops_and_throws_lose_nothing() {
     let cells = field.settled();
     let ledger = field.snow.ledger();
     let summed_kg: f64 = field.snow.mass_map().iter().map(|&kg_per_m2| f64::from(kg_per_m2) * 0.0025).sum();
-    assert_near(summed_kg + ledger.lost_kg, ledger.start_kg, 1e-4);
+    assert_near(summed_kg + ledger.lost_kg, ledger.start_kg + ledger.from_caps_kg, 1e-4);
     assert!(thrown_kg > 500.0, "{thrown_kg} {ledger:?}");
     assert!(ledger.lost_kg > 1.0, "{thrown_kg} {ledger:?}");
     assert!(ledger.lost_kg < thrown_kg / 2.0, "{thrown_kg} {ledger:?}");
@@ -112,13 +112,9 @@ fn a_wall_stops_a_throw_however_thin_it_is() {
 }
 
 #[test]
-fn snow_slides_off_a_roof_and_only_what_leaves_the_field_is_lost() {
-    let mut field = Field::new(&lying([4.0, 2.0], 0.05, 0.3), vec![solid([2.0, 0.0, 0.5], [3.0, 1.0, 1.5])]);
+fn snow_that_is_thrown_beyond_the_field_is_lost() {
+    let mut field = Field::open([4.0, 2.0], 0.05, 0.3);
     let shovel = loaded_shovel(&mut field);
-    field.snow.throw(shovel, vec3(2.3, 2.0, 1.0), Vec3::ZERO).unwrap();
-    assert_near(pile(&mut field).iter().map(|(_, gain)| gain * 0.0025).sum::<f32>(), 0.024, 1e-6);
-
-    field.snow.sweep(shovel, edge(0.2, 0.0, 0.2, 0.4), edge(0.4, 0.0, 0.2, 0.4)).unwrap();
     field.snow.throw(shovel, Vec3::ONE, vec3(-6.0, 2.0, 0.0)).unwrap();
     field.settled();
     assert_near(field.snow.ledger().lost_kg, 2.4, 1e-9);

@@ -24,7 +24,7 @@ const MARK_M: [f32; 2] = [0.3, 6.0];
 const PIN_M: f32 = 0.5;
 const PIN_SECONDS: f32 = 0.2;
 const TYRE_M: f32 = 0.24;
-const CLEARANCE_M: f32 = 0.24;
+const USUAL_CLEARANCE_M: f32 = 0.24;
 /// The spheres that meet obstacles clear this much.
 const BUMPER_M: f32 = 0.32;
 /// Its wheels stand this share of the way from its middle to its sides and ends.
@@ -35,6 +35,7 @@ const WHEELS: Vec2 = Vec2::new(0.86, 0.62);
 pub struct Vehicle {
     /// Half of its width and of its length.
     half_size: Vec2,
+    clearance_m: f32,
     /// Its middle, on the ground, and its facing: a tick ago, and now.
     places: [(Vec3, Vec2); 2],
     velocity: Vec2,
@@ -47,7 +48,19 @@ impl Vehicle {
     pub fn new(at: Vec2, facing: Vec2, width_m: f32, length_m: f32) -> Self {
         let half_size = Vec2::new(width_m, length_m) / 2.0;
         let place = (Vec3::new(at.x, 0.0, at.y), facing);
-        Self { half_size, places: [place; 2], velocity: Vec2::ZERO, steering: 0.0, marked: (at, facing) }
+        Self {
+            half_size,
+            clearance_m: USUAL_CLEARANCE_M,
+            places: [place; 2],
+            velocity: Vec2::ZERO,
+            steering: 0.0,
+            marked: (at, facing),
+        }
+    }
+
+    /// Sets the height of its underside. It straddles snow up to this deep, and ploughs through the rest. Default: 0.24.
+    pub fn with_clearance(self, clearance_m: f32) -> Self {
+        Self { clearance_m, ..self }
     }
 
     /// Drives it for a tick. `controls` are the wheel, rightward, and the pedals, forward, each from −1 to 1. On snow
@@ -151,11 +164,11 @@ impl Vehicle {
         for &way in &wheels[..if is_straight { 2 } else { 4 }] {
             snow.tyre(wheel(from, way), wheel(to, way), TYRE_M)?;
         }
-        if snow.pinned_depth_at(at + facing * self.half_size.y).is_some_and(|depth_m| depth_m > CLEARANCE_M) {
+        if snow.pinned_depth_at(at + facing * self.half_size.y).is_some_and(|depth_m| depth_m > self.clearance_m) {
             let axle = |place| {
                 [wheels[1], wheels[0]]
                     .map(|way| wheel(place, way))
-                    .map(|end| Vec3::new(end.x, ground_m + CLEARANCE_M, end.y))
+                    .map(|end| Vec3::new(end.x, ground_m + self.clearance_m, end.y))
             };
             snow.underbody(axle(from), axle(to))?;
         }

@@ -4,8 +4,10 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::Snow;
 use super::edit::{Carrier, Departure};
-use super::pages::FixtureId;
+use super::grid::amount::CapAmount;
+use super::pages::{FixtureId, LooseCap, Placing};
 use super::scene::Fixture;
+use super::weather::Coats;
 use crate::error::{Result, require};
 use crate::graph::Frame;
 use crate::weather::Weather;
@@ -71,7 +73,8 @@ impl Snow {
 
     /// Moves a blade's edge between two poses, each given by its two ends, and takes the snow above
     /// it. What the carrier cannot hold is heaped beyond the ends. The load and the queries show the
-    /// cut at once.
+    /// cut at once. The snow on a cap is not taken: the blade pushes it along, and it falls where the blade leaves
+    /// the cap or stops.
     pub fn sweep(&mut self, carrier: Carrier, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
         self.editor.sweep(&self.pages, &mut self.mirror, carrier, [from, to])
     }
@@ -82,7 +85,7 @@ impl Snow {
         self.editor.roll(&self.pages, &mut self.mirror, carrier, [from, to], core_radius_m)
     }
 
-    /// Throws all that the carrier holds. It drops at a wall, slides off a roof, and lands as a
+    /// Throws all that the carrier holds. It drops at a wall, and lands on a cap, or on the ground as a
     /// loose pile, which spills over any wall that it outgrows. What lands where no snow is resident is lost.
     pub fn throw(&mut self, carrier: Carrier, from: Vec3, velocity: Vec3) -> Result<()> {
         self.spill(carrier, 1.0, from, velocity)
@@ -143,25 +146,57 @@ impl Snow {
 /// These calls change what stands in the field.
 impl Snow {
     /// Stands another fixture in the field, with no snow on it, and returns its index. Snow that
-    /// is lying stays as it is. To move a thing, remove it and add it again: only its surroundings
-    /// are baked afresh.
+    /// is lying stays as it is, and only the fixture's surroundings are baked afresh.
     pub fn add_fixture(&mut self, frame: &mut Frame, fixture: Fixture) -> Result<usize> {
         self.place_fixture(frame, FixtureId::Index(self.fixture_count), Some(fixture))?;
         self.fixture_count += 1;
         Ok(self.fixture_count - 1)
     }
 
-    /// Takes away a fixture and its cap. Those that the snow was made with are numbered in their
-    /// order. Snow on the ground stays as it is, so a bare patch remains until snow falls on it.
+    /// Takes away a fixture, and lets its snow fall. Those that the field was made with are numbered in their
+    /// order. If it has a cap, this waits for the GPU.
     pub fn remove_fixture(&mut self, frame: &mut Frame, index: usize) -> Result<()> {
-        let id = FixtureId::Index(index);
-        require!(index < self.fixture_count && !self.pages.is_removed(id), "there is no fixture {index} to remove");
-        self.place_fixture(frame, id, None)
+        self.place_fixture(frame, self.standing(index)?, None)
     }
 
+    /// Puts another fixture in the place of one. If that is the same thing [posed](Fixture::posed) anew, it takes
+    /// its cap along, and spills it from the faces that have tipped past 30°. Otherwise the old one's snow falls.
+    pub fn replace_fixture(&mut self, frame: &mut Frame, index: usize, fixture: Fixture) -> Result<()> {
+        self.place_fixture(frame, self.standing(index)?, Some(fixture))
+    }
+
+    /// Lends the coats of the vehicles that are on the move.
+    pub fn coats_mut(&mut self) -> &mut Coats {
+        &mut self.weathering.coats
+    }
+
+    fn standing(&self, index: usize) -> Result<FixtureId> {
+        let id = FixtureId::Index(index);
+        require!(index < self.fixture_count && !self.pages.is_removed(id), "there is no fixture {index}");
+        Ok(id)
+    }
+
+    /// A shelter that leaves keeps its snow as its coat, if it has one, and one that arrives has its coat for a cap.
     pub(crate) fn place_fixture(&mut self, frame: &mut Frame, id: FixtureId, fixture: Option<Fixture>) -> Result<()> {
+        self.flush_cap_edits(frame)?;
         let air_c = self.weathering.latest().map_or(0.0, |weather| weather.air_c);
-        self.pages.place(frame, &mut self.pools, id, fixture, air_c)
+        let coats = &mut self.weathering.coats;
+        let vehicle = if let FixtureId::Shelter(number) = id { Some(number) } else { None };
+        let parked = vehicle.filter(|_| fixture.is_some());
+        let snow = parked.map_or(CapAmount::default(), |number| coats.amount(number));
+        let placed =
+            self.pages.place(frame, &mut self.pools, Placing { id, fixture: fixture.as_ref(), air_c, snow })?;
+        if let Some(number) = parked {
+            coats.hand_over(number, placed.laid_mass);
+        }
+        let mut is_kept = |loose: &LooseCap| vehicle.is_some_and(|number| coats.gather(number, loose.amount));
+        if let Some(loose) = placed.loose.filter(|loose| !is_kept(loose)) {
+            self.editor.drop_cap(self.pages.table.extent, &loose, &mut self.totals);
+        }
+        if let Some((cap, before)) = self.pages.cap_of(id).zip(placed.moved_from) {
+            self.editor.caps.tip(&self.pages, cap, &before);
+        }
+        Ok(())
     }
 
     /// Bakes the maps of ground and cover afresh, without the shares that follow from them. It is for benchmarks.

@@ -6,9 +6,9 @@ use glam::IVec2;
 
 use crate::error::Result;
 use crate::graph::Frame;
-use crate::snow::grid::PageTable;
 use crate::snow::ledger::Totals;
 use crate::snow::mirror::Mirror;
+use crate::snow::pages::Pages;
 use crate::snow::store::{PageState, PendingPage};
 
 pub struct Eviction {
@@ -33,7 +33,7 @@ impl Evictions {
     pub fn take_in(
         &mut self,
         frame: &mut Frame,
-        table: &mut PageTable,
+        pages: &mut Pages,
         mirror: &mut Mirror,
         totals: &mut Totals,
         end_tick: u64,
@@ -41,8 +41,9 @@ impl Evictions {
         let is_ready =
             |next: &mut Eviction| next.tick < end_tick && next.snow.as_ref().is_none_or(PendingPage::has_arrived);
         while let Some(Eviction { key, slot, snow, .. }) = self.draining.pop_front_if(is_ready) {
-            let mass = mirror.remove(table, slot);
-            table.free(slot);
+            let mass = mirror.remove(&pages.table, slot);
+            pages.table.free(slot);
+            totals.caps.arrived -= pages.cap_masses.clear(slot);
             totals.paged_out += mass;
             match snow {
                 Some(snow) => self.drained.push((key, snow.wait(frame)?)),

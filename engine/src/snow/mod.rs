@@ -1,4 +1,4 @@
-//! A field of snow that can be walked on, cut, thrown, snowed on and thawed, with every milligram on its ground booked.
+//! A field of snow that can be walked on, cut, thrown, snowed on and thawed, with every milligram booked.
 //!
 //! The snow lives on the GPU. Edits are collected during a tick and applied together by
 //! [`Snow::tick`]. Queries read a copy that trails by a fixed number of ticks, with the blade's
@@ -53,10 +53,10 @@ pub use caps::Cap;
 pub use edit::{Carrier, Load, Lump};
 use glam::IVec2;
 pub use grid::SnowSettings;
-pub use ledger::Ledger;
+pub use ledger::{CapLedger, Ledger};
 pub use scene::{Explanation, Fixture, Role};
 pub use survey::Survey;
-pub use weather::Coat;
+pub use weather::{Coat, Coats};
 pub(crate) use {
     caps::{Caps, FittedCap, JoinedCaps},
     pages::{BakedPage, Disturbance, FixtureId, Page, Pages},
@@ -73,7 +73,7 @@ use eviction::{Eviction, Evictions};
 use grid::{Grid, Paging};
 use ledger::Totals;
 use mirror::Mirror;
-use store::{PageRecord, PageState, PendingPage, SaveContents, StoredField, UnpackedPage};
+use store::{NewCaps, PageRecord, PageState, PendingPage, SaveContents, StoredField, UnpackedPage};
 use view::ChangeStamps;
 use weather::Effects;
 
@@ -124,7 +124,7 @@ impl Snow {
     }
 
     /// Reads what [`Self::save`] wrote, and lays it among `fixtures`. Each that is where it was
-    /// gets its cap back, in whatever order they come.
+    /// gets its cap back, in whatever order they come. The snow of any other falls to the ground.
     pub fn load(frame: &mut Frame, path: impl AsRef<Path>, fixtures: Vec<Fixture>) -> Result<Self> {
         let path = path.as_ref();
         let SaveContents { field, pages, .. } = store::read(path)?;
@@ -137,7 +137,7 @@ impl Snow {
         let mut snow = Self::empty(frame, &settings, Paging::bounded(grid), None)?;
         snow.restore(&field, record.mass);
         let mut page = snow.bake_whole(frame, fixtures)?;
-        stored.lay_on(&mut page);
+        stored.lay_on(&mut page, NewCaps::Bare);
         snow.insert_page(frame, page, record.place, Some(record))?;
         Ok(snow)
     }
@@ -200,7 +200,7 @@ impl Snow {
     pub(crate) fn insert_page(
         &mut self,
         frame: &mut Frame,
-        page: BakedPage,
+        mut page: BakedPage,
         place: u64,
         record: Option<&PageRecord>,
     ) -> Result<()> {
@@ -208,10 +208,17 @@ impl Snow {
         let grid = page.grid;
         let slot =
             self.pages.table.room_for(key).ok_or(Error::OutOfMemory("the snow has no room for a page".into()))?;
-        let cells = self.pages.insert(frame, &mut self.pools, slot, page)?;
+        let orphaned_caps = std::mem::take(&mut page.orphaned_caps);
+        let (cells, loose_caps) = self.pages.insert(frame, &mut self.pools, slot, page, &mut self.totals.caps)?;
         self.mirror.insert(frame, &self.pages, slot, &cells);
         self.weathering.insert(key, place);
         self.stamps.stamp_paging();
+        for loose in &loose_caps {
+            self.editor.drop_cap(grid, loose, &mut self.totals);
+        }
+        for orphaned in orphaned_caps {
+            self.editor.drop_orphaned_cap(grid, orphaned, &mut self.totals);
+        }
         let Some(record) = record else { return Ok(()) };
 
         self.totals.paged_out -= record.mass;
@@ -227,7 +234,8 @@ impl Snow {
 
     /// Returns whether a page can leave without snow that is being dug from it or thrown at it going astray.
     pub(crate) fn can_evict(&self, key: IVec2) -> bool {
-        !self.editor.is_moving_snow(self.pages.table.paging.grid, self.pages.table.paging.page_grid(key).bounds)
+        let paging = self.pages.table.paging;
+        !self.editor.is_moving_snow(paging.grid, paging.page_grid(key).bounds) && !self.editor.caps.is_editing(key)
     }
 
     /// Takes a page out of the field. If it has been disturbed, its snow comes from [`Self::take_evicted`] later.
@@ -281,9 +289,12 @@ impl Snow {
     pub(crate) fn stored(&self, saved_mass: u128) -> StoredField {
         let mut totals = self.totals;
         totals.forgotten += self.mirror.lying_mass() + totals.paged_out - saved_mass;
-        totals.lost += self.editor.landing_mass();
+        let carriers = self.editor.carriers_with_flights();
+        totals.lost += self.editor.airborne_mass() + self.editor.carriers.mass() - carriers.mass();
+        totals.caps = self.coats().added_to(totals.caps);
+        totals.caps.arrived -= (self.pages.cap_masses.total() + self.coats().mass()) as i128;
         let is_bounded = self.pages.table.paging.is_bounded();
-        StoredField::new(&self.settings, is_bounded, totals, &self.editor.carriers_with_flights(), &self.weathering)
+        StoredField::new(&self.settings, is_bounded, totals, &carriers, &self.weathering)
     }
 
     /// Takes all but the pages from a save, whose pages hold `saved_mass`.
@@ -291,6 +302,7 @@ impl Snow {
         self.totals = field.totals(saved_mass);
         self.editor.carriers = field.carriers();
         field.restore_weather(&mut self.weathering);
+        self.weathering.coats.skip_to_end(&self.weathering.log);
         let clock = &self.weathering.log.clock;
         if clock.ground_is_set || clock.heading.is_some() {
             self.weathering.effects = Effects::ALL;

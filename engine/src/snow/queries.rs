@@ -7,11 +7,12 @@ use super::Snow;
 use super::caps::Cap;
 use super::edit::{Carrier, Load, Lump};
 use super::grid::amount::metres;
-use super::ledger::Ledger;
+use super::ledger::{Ledger, Stocks, Totals};
 use super::mirror::DrawnSurface;
 use super::scene::Explanation;
 use super::survey::Survey;
 use super::view::SnowView;
+use super::weather::Coats;
 use crate::error::Result;
 use crate::geometry::{Contact, Hit};
 use crate::graph::Frame;
@@ -118,8 +119,24 @@ impl Snow {
 
     /// Sums every resident tile, so it is not for every frame. It is exact whatever is watched.
     pub fn ledger(&self) -> Ledger {
-        let carried = self.editor.carriers.mass();
-        self.totals.ledger(self.pages.table.extent, self.mirror.lying_mass(), carried, self.editor.airborne_mass())
+        let stocks = Stocks {
+            lying: self.mirror.lying_mass(),
+            carried: self.editor.carriers.mass(),
+            airborne: self.editor.airborne_mass(),
+            on_caps: self.pages.cap_masses.total(),
+            on_vehicles: self.coats().mass(),
+        };
+        Totals { caps: self.coats().added_to(self.totals.caps), ..self.totals }.ledger(self.pages.table.extent, stocks)
+    }
+
+    /// Returns the coats of the vehicles that are on the move.
+    pub fn coats(&self) -> &Coats {
+        &self.weathering.coats
+    }
+
+    /// Returns the depth on open, level ground that nothing has disturbed, after all the weather so far.
+    pub fn open_depth_m(&self) -> f32 {
+        metres(self.weathering.log.open_ground.depth_um)
     }
 
     /// Returns the number of cells along x and z. For a world, that is of the rectangle around its resident pages.

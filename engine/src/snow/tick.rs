@@ -1,7 +1,8 @@
 //! The field's clock: sending each tick's work to the GPU, and taking in the results at a fixed tick.
 
 use super::Snow;
-use super::edit::PendingTallies;
+use super::caps::PendingCapSum;
+use super::edit::{PendingCapEdits, PendingTallies};
 use super::grid::Grid;
 use super::mirror::{DrawnSurface, PendingSnapshot};
 use super::weather::{Pace, PendingTurnover};
@@ -16,6 +17,8 @@ pub struct PendingTick {
     tallies: PendingTallies,
     /// This is `None` unless the weather stepped.
     turnover: Option<PendingTurnover>,
+    cap_edits: PendingCapEdits,
+    cap_sums: Vec<PendingCapSum>,
     snapshot: PendingSnapshot,
 }
 
@@ -56,13 +59,15 @@ impl Snow {
         self.come_to_rest(frame, Pace::Settling)
     }
 
+    /// Returns whether no snow is in the air, sliding or slumping, and every result is back from the GPU.
+    pub fn is_at_rest(&self) -> bool {
+        self.editor.is_at_rest() && self.is_up_to_date()
+    }
+
     /// Blocks, ticking, until nothing is moving or on its way back. The weather is taken at `pace`.
     pub(crate) fn come_to_rest(&mut self, frame: &mut Frame, pace: Pace) -> Result<()> {
         self.wait_until_ready(frame)?;
-        while !(self.editor.is_at_rest()
-            && (pace == Pace::Paused || self.weathering.has_caught_up())
-            && self.is_up_to_date())
-        {
+        while !(self.is_at_rest() && (pace == Pace::Paused || self.weathering.has_caught_up())) {
             let was_behind = pace != Pace::Paused && !self.weathering.has_caught_up();
             self.advance(frame, SETTLING_TICK_SECONDS, pace)?;
             // A long catch-up must not become one submit, which a driver could take for a hang.
@@ -75,9 +80,12 @@ impl Snow {
         Ok(())
     }
 
-    /// Blocks until every edit so far is booked, with no time passing. Snow that an edit pushes aside lands too.
+    /// Blocks until every edit so far is booked, with no time passing. Snow that an edit pushes aside lands too,
+    /// and so does all that is falling from caps.
     pub(crate) fn finish_edits(&mut self, frame: &mut Frame) -> Result<()> {
         loop {
+            let step_left = self.weathering.mirrored_step_left();
+            self.editor.hasten_falls(&DrawnSurface { pages: &self.pages, mirror: &self.mirror, step_left });
             self.editor.heap_landings(&self.pages, &self.mirror);
             if self.editor.has_edits() {
                 self.record(frame, false)?;
@@ -87,6 +95,14 @@ impl Snow {
             frame.finish()?;
             self.take_in_before(frame, u64::MAX)?;
         }
+    }
+
+    /// Records the edits that wait for a cap, which must be done before its fixture changes.
+    pub(super) fn flush_cap_edits(&mut self, frame: &mut Frame) -> Result<()> {
+        if self.editor.caps.has_edits() {
+            self.record(frame, false)?;
+        }
+        Ok(())
     }
 
     /// Returns whether the mirror has all that it wants, as it is on the GPU.
@@ -113,6 +129,9 @@ impl Snow {
             DrawnSurface { pages: &self.pages, mirror: &self.mirror, step_left: self.weathering.mirrored_step_left() };
         self.editor.advance(&heights, seconds);
         let has_steps = self.weathering.advance(frame, &mut self.pools, &mut self.pages, self.tick, pace)?;
+        for (key, _) in self.weathering.due_pages().filter(|&(_, thaws)| thaws) {
+            self.editor.caps.shed(&self.pages, key);
+        }
         let has_edits = self.editor.has_edits() || !self.editor.slumping.is_still();
         if has_steps || has_edits || self.mirror.has_requests() || self.pages.has_regrounded() {
             self.record(frame, true)?;
@@ -127,6 +146,9 @@ impl Snow {
         // Every buffer is found first, so that running out of memory changes nothing.
         let edits = self.editor.plan(frame, &self.pages.table, slumps)?;
         let steps = self.weathering.plan(frame, &self.pages)?;
+        let cap_edits = self.editor.caps.plan(frame)?;
+        let changing = self.weathering.due_pages().map(|(key, _)| key).chain(cap_edits.iter().map(|edits| edits.key));
+        let mut cap_sums = self.pages.plan_cap_sums(frame, changing.collect())?;
         let mut touched = edits.touched.clone();
         touched.extend(steps.iter().flat_map(|steps| &steps.touched));
         touched.extend(self.pages.regrounded().iter().map(|&tile| Grid::tile_cells(tile)));
@@ -138,10 +160,12 @@ impl Snow {
         self.stamps.stamp_tiles(touched.iter().flat_map(|cells| table.pool_tiles_under(cells.grown(1))));
         self.pages.regrounded().clear();
         let tallies = self.editor.record(frame, &mut self.pools, &mut self.pages, edits);
-        let turnover =
-            steps.map(|steps| self.weathering.record(frame, &mut self.pools, &mut self.pages, steps)).transpose()?;
+        let weather = |steps| self.weathering.record(frame, &mut self.pools, &mut self.pages, (steps, &mut cap_sums));
+        let turnover = steps.map(weather).transpose()?;
+        let cap_edits = self.editor.caps.record(frame, &mut self.pages, cap_edits);
+        let cap_sums = self.pages.record_cap_sums(frame, cap_sums);
         let snapshot = self.mirror.record(frame, &self.pools, snapshot);
-        self.pending.push_back(PendingTick { tick: self.tick, tallies, turnover, snapshot });
+        self.pending.push_back(PendingTick { tick: self.tick, tallies, turnover, cap_edits, cap_sums, snapshot });
         Ok(())
     }
 
@@ -155,10 +179,14 @@ impl Snow {
         if self.pending.front().is_some_and(|oldest| oldest.tick < end_tick) {
             return Ok(false);
         }
-        self.evictions.take_in(frame, &mut self.pages.table, &mut self.mirror, &mut self.totals, end_tick)
+        self.evictions.take_in(frame, &mut self.pages, &mut self.mirror, &mut self.totals, end_tick)
     }
 
-    fn take_in(&mut self, PendingTick { tallies, turnover, snapshot, .. }: PendingTick) {
+    fn take_in(&mut self, PendingTick { tallies, turnover, cap_edits, cap_sums, snapshot, .. }: PendingTick) {
+        for sum in cap_sums {
+            self.pages.cap_masses.take_in(sum, &mut self.totals.caps);
+        }
+        self.editor.take_in_caps(cap_edits, &self.pages, &mut self.totals);
         if let Some(turnover) = turnover {
             self.weathering.take_in(turnover, &mut self.totals);
         }
@@ -176,6 +204,8 @@ impl PendingTick {
         // All are polled, so that a lost one is asked for again at once.
         self.turnover.as_mut().is_none_or(|turnover| turnover.has_arrived(frame))
             & self.tallies.has_arrived(frame)
+            & self.cap_edits.has_arrived(frame)
+            & self.cap_sums.iter_mut().fold(true, |have_all, sum| sum.has_arrived(frame) & have_all)
             & self.snapshot.has_arrived(frame)
     }
 }

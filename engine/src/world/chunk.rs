@@ -17,7 +17,7 @@ use crate::snow::{Fixture, Snow};
 /// The width of a chunk. Chunk (0, 0) has its north-west corner at the origin.
 pub const CHUNK_M: f32 = 32.0;
 
-const PACKING: Packing = Packing { magic: b"FIRNCHNK", what: "a baked chunk", version: 2, max_megabytes: 256 };
+const PACKING: Packing = Packing { magic: b"FIRNCHNK", what: "a baked chunk", version: 3, max_megabytes: 256 };
 
 /// Everything that stands still. It is asked from worker threads, for any chunk in any order.
 pub trait Land: Send + Sync + 'static {
@@ -29,7 +29,7 @@ pub trait Land: Send + Sync + 'static {
     fn build(&self, chunk: IVec2) -> Chunk;
 
     /// Returns the things over the chunk that shelter the ground and may later move, such as parked cars. Each
-    /// has a number that is its own in the whole land.
+    /// has a number that is its own in the whole land. The chunk under its middle gathers its cap.
     fn shelters(&self, _chunk: IVec2) -> Vec<(u64, Fixture)> {
         Vec::new()
     }
@@ -61,12 +61,12 @@ pub struct BakedChunk {
     pub is_fresh: bool,
 }
 
-/// This is version 1 of the format. Each fixture comes with whether it is bare.
+/// Each fixture comes with whether it is bare, its porosity, and whether it is slippery.
 #[derive(Serialize, Deserialize)]
 struct StoredChunk {
     stamp: u64,
     picture: PixelModel,
-    fixtures: Vec<(StoredFixture, bool, f32)>,
+    fixtures: Vec<(StoredFixture, bool, f32, bool)>,
     obstacles: Vec<[Vec3; 3]>,
 }
 
@@ -101,8 +101,9 @@ impl BakedChunk {
         (stored.stamp == stamp && stored.picture.is_whole()).then_some(())?;
         // This marks it as lately used, so that pruning takes it last.
         File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now())).ok();
-        let restored = |(fixture, is_bare, porosity)| {
-            let fixture = Fixture::restored(fixture).ok()?.porous(porosity);
+        let restored = |(fixture, is_bare, porosity, slippery)| {
+            let mut fixture = Fixture::restored(fixture).ok()?.porous(porosity);
+            fixture.slippery = slippery;
             Some(if is_bare { fixture.bare() } else { fixture })
         };
         let fixtures = stored.fixtures.into_iter().map(restored).collect::<Option<_>>()?;
@@ -110,8 +111,8 @@ impl BakedChunk {
     }
 
     fn store(&self, stamp: u64, path: &Path) -> Result<()> {
-        let fixtures =
-            self.fixtures.iter().map(|fixture| (fixture.stored(), fixture.is_bare(), fixture.porosity)).collect();
+        let stored = |fixture: &Fixture| (fixture.stored(), fixture.is_bare(), fixture.porosity, fixture.slippery);
+        let fixtures = self.fixtures.iter().map(stored).collect();
         let stored = StoredChunk {
             stamp,
             picture: self.picture.clone(),

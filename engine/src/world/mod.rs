@@ -116,16 +116,10 @@ impl World {
         self.snow.weathering().log.coat
     }
 
-    /// Lets the weather since an earlier call work on a thing's own coat. `mark` is kept between
-    /// calls, and starts as `None`.
-    pub fn weather_coat(&self, coat: &mut Coat, mark: &mut Option<u64>) {
-        let log = &self.snow.weathering().log;
-        log.weather_coat(coat, mark.replace(log.end()).unwrap_or(log.end()));
-    }
-
     /// Takes away one of the land's [shelters](Land::shelters), or stands it somewhere else, from the next tick on.
+    /// If it has a [coat](crate::snow::Coats) by the same number, its snow passes from its cap to that, and back.
     pub fn move_shelter(&mut self, id: u64, shelter: Option<Fixture>) {
-        self.moved_shelters.push_back((id, shelter.map(Fixture::bare)));
+        self.moved_shelters.push_back((id, shelter));
     }
 
     /// Returns whether all that the coming tick must see has arrived. It never blocks.

@@ -13,7 +13,7 @@ use crate::jobs::{Job, Priority};
 use crate::math::Rect;
 use crate::profile::zone;
 use crate::render::pixel::{GpuPixelModel, PixelModel};
-use crate::snow::store::{PageRecord, UnpackedPage};
+use crate::snow::store::{NewCaps, PageRecord, UnpackedPage};
 use crate::snow::{BakedPage, Disturbance, FixtureId, Page};
 
 /// Workers have this long for each chunk, and the first of several has three times as long.
@@ -140,8 +140,8 @@ impl World {
         let load = move || {
             let _zone = zone("load chunk");
             let BakedChunk { picture, fixtures, obstacles, is_fresh } = BakedChunk::of(&*land, chunk, cache.as_deref());
-            let shelters =
-                land.shelters(chunk).into_iter().map(|(id, shelter)| (Some(FixtureId::Shelter(id)), shelter.bare()));
+            let as_held = |(id, shelter)| Some((Some(FixtureId::Shelter(id)), baker.version_for(chunk, &shelter)?));
+            let shelters = land.shelters(chunk).into_iter().filter_map(as_held);
             let fixtures = fixtures.into_iter().map(|fixture| (None, fixture)).chain(shelters);
             let mut page = baker.bake(&helpers, chunk, fixtures, heading)?;
             if let Some((record, snow)) = stored {
@@ -149,7 +149,7 @@ impl World {
                 let unpacked = packed.and_then(|packed| UnpackedPage::new(&record, &packed, page.grid));
                 unpacked
                     .map_err(|cause| Error::Invalid(format!("a chunk's snow cannot be read: {cause}")))?
-                    .lay_on(&mut page);
+                    .lay_on(&mut page, NewCaps::LikeTheOthers);
             }
             Ok(LoadedChunk { page, picture, obstacles, is_fresh })
         };

@@ -5,7 +5,9 @@
 SHARED uint ON_WALL = 1;
 SHARED uint ON_GLASS = 2;
 SHARED uint ON_HEATED = 4;
-SHARED uint ON_EAVE = 8; // Icicles can hang here.
+SHARED uint ON_EAVE = 8;      // Icicles can hang here.
+SHARED uint ON_SLIPPERY = 16; // Its snow slides off in a thaw.
+SHARED uint CAP_POINTS_PER_GROUP = 64;
 // Each point is drawn as three vertices: the foot of the lip, its bulge, and the top.
 SHARED uint RINGS = 3;
 

@@ -6,8 +6,9 @@ use anyhow::{Result, bail, ensure};
 use firn_city::Palette;
 use firn_city::plan::{Plan, above};
 use firn_engine::geometry::{Model, Paint};
+use firn_engine::math::Pose;
 use firn_engine::snow::{Fixture, Role};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3};
 use serde::Deserialize;
 
 use super::limits::{near, within};
@@ -22,6 +23,23 @@ pub struct Object {
     pub fixture: Fixture,
     /// It is not there until a `place` step.
     pub later: bool,
+    pub slippery: bool,
+    pub placement: Placement,
+}
+
+/// Where an object stands. Its angles are in degrees.
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
+    pub at: Vec3,
+    pub yaw: f32,
+    pub pitch: f32,
+}
+
+/// An object that is in the field, where it is now.
+pub struct Standing<'a> {
+    pub object: &'a Object,
+    pub fixture: Fixture,
+    pub placement: Placement,
 }
 
 #[derive(Deserialize)]
@@ -36,7 +54,11 @@ pub struct ObjectEntry {
     #[serde(default)]
     yaw: f32,
     #[serde(default)]
+    pitch: f32,
+    #[serde(default)]
     porosity: f32,
+    #[serde(default)]
+    slippery: bool,
     #[serde(default)]
     glass: bool,
     #[serde(default)]
@@ -50,12 +72,59 @@ impl Object {
     pub fn of_map(plan: &Plan) -> Vec<Self> {
         let object = |name: &str, model: Model, role| {
             let model = model.placed(Affine3A::from_translation(above(-plan.bounds[0], 0.0)));
-            Self { name: name.into(), fixture: Fixture::new(&model, role), model, later: false }
+            let fixture = Fixture::new(&model, role);
+            Self { name: name.into(), fixture, model, later: false, slippery: false, placement: Placement::default() }
         };
         let water = Some(plan.water_surface(Paint::hex(Palette::default().water)))
             .filter(|model| model.triangles().next().is_some());
         let water = water.map(|model| object("map water", model, Role::Warm));
         [object("map", plan.building_masses(Paint::hex(SOLID_COLOUR)), Role::Solid)].into_iter().chain(water).collect()
+    }
+}
+
+impl Placement {
+    pub fn check(self) -> Result<()> {
+        near("at", &self.at.to_array())?;
+        within("yaw", self.yaw, -36_000.0..=36_000.0)?;
+        within("pitch", self.pitch, -360.0..=360.0)
+    }
+
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        Self {
+            at: self.at.lerp(other.at, share),
+            yaw: self.yaw.lerp(other.yaw, share),
+            pitch: self.pitch.lerp(other.pitch, share),
+        }
+    }
+
+    fn orientation(self) -> Quat {
+        Quat::from_rotation_y(self.yaw.to_radians()) * Quat::from_rotation_x(self.pitch.to_radians())
+    }
+}
+
+impl<'a> Standing<'a> {
+    pub fn new(object: &'a Object) -> Self {
+        Self { object, fixture: object.fixture.clone(), placement: object.placement }
+    }
+
+    /// Returns the motion from where the scene put it to where it is.
+    pub fn motion(&self) -> Pose {
+        let first = self.object.placement;
+        let orientation = self.placement.orientation() * first.orientation().inverse();
+        Pose { position: self.placement.at - orientation * first.at, orientation }
+    }
+
+    pub fn move_to(&mut self, placement: Placement) {
+        self.placement = placement;
+        self.fixture = self.fixture.posed(self.motion());
+    }
+
+    /// Returns about how far its fastest point goes on the way to a placement.
+    pub fn travel_m(&self, to: Placement) -> f32 {
+        let bounds = self.object.model.bounds();
+        let radius_m = bounds.centre().distance(self.object.placement.at) + bounds.size().length() / 2.0;
+        let turn = Vec2::new(to.yaw - self.placement.yaw, to.pitch - self.placement.pitch);
+        to.at.distance(self.placement.at).max(turn.length().to_radians() * radius_m)
     }
 }
 
@@ -70,8 +139,8 @@ impl ObjectEntry {
             kind => bail!("`kind` is \"{kind}\", but must be solid, walkable, thin, foliage or warm"),
         };
         let scale = self.scale.unwrap_or(Vec3::ONE);
-        near("at", &self.at.to_array())?;
-        within("yaw", self.yaw, -36_000.0..=36_000.0)?;
+        let placement = Placement { at: self.at, yaw: self.yaw, pitch: self.pitch };
+        placement.check()?;
         within("porosity", self.porosity, 0.0..=1.0)?;
         ensure!(
             scale.is_finite() && scale.abs().min_element() > 0.0,
@@ -87,11 +156,7 @@ impl ObjectEntry {
             (None, Some(file)) => shape = Model::load(inputs.add(&file))?,
             _ => bail!("it needs either `size` or `model`"),
         }
-        let model = shape.placed(Affine3A::from_scale_rotation_translation(
-            scale,
-            Quat::from_rotation_y(self.yaw.to_radians()),
-            self.at,
-        ));
+        let model = shape.placed(Affine3A::from_scale_rotation_translation(scale, placement.orientation(), self.at));
         let bounds = model.bounds();
         let reach = bounds.min.abs().max(bounds.max.abs());
         ensure!(
@@ -101,6 +166,7 @@ impl ObjectEntry {
         let mut fixture = Fixture::new(&model, role).porous(self.porosity);
         fixture = if self.glass { fixture.glass() } else { fixture };
         fixture = if self.heated { fixture.heated() } else { fixture };
-        Ok(Object { name: self.name, model, fixture, later: self.later })
+        fixture = if self.slippery { fixture.slippery() } else { fixture };
+        Ok(Object { name: self.name, model, fixture, later: self.later, slippery: self.slippery, placement })
     }
 }

@@ -16,7 +16,7 @@ use npyz::WriterBuilder;
 use serde_json::{Map, Value, json};
 
 use super::chart;
-use super::object::Object;
+use super::object::Standing;
 use super::results::{CHART_ENDING, MAP_ENDINGS, PICTURE_ENDING, REPORT, Results, SERIES, SERIES_HEADER};
 use super::step::SceneStep;
 
@@ -73,7 +73,7 @@ impl<'a> SimRecorder<'a> {
         frame: &mut Frame,
         name: &str,
         snow: &mut Snow,
-        objects: &[Option<&Object>],
+        objects: &[Option<Standing>],
         sun: Sun,
     ) -> Result<()> {
         let write = |ending: &str, bytes: Vec<u8>| self.results.write(&format!("{name}.{ending}"), &bytes);
@@ -103,18 +103,24 @@ impl<'a> SimRecorder<'a> {
             "melted": ledger.melted_kg,
             "lost": ledger.lost_kg,
         });
-        let moved_kg = json!({ "blown_in": ledger.blown_in_kg, "blown_out": ledger.blown_out_kg });
-        let entry = |(object, cap): (&Option<&Object>, Option<Cap>)| {
-            let Cap { area_m2, thickest_m, longest_icicle_m, cornice_m, plaster_m, frost, .. } = cap?;
+        let moved_kg = json!({
+            "blown_in": ledger.blown_in_kg,
+            "blown_out": ledger.blown_out_kg,
+            "from_caps": ledger.from_caps_kg,
+            "onto_caps": ledger.onto_caps_kg,
+        });
+        let entry = |(standing, cap): (&Option<Standing>, Option<Cap>)| {
+            let Cap { area_m2, kg, thickest_m, longest_icicle_m, cornice_m, plaster_m, frost, .. } = cap?;
             let figures = json!({
                 "area_m2": area_m2,
+                "kg": kg,
                 "thickest_m": thickest_m,
                 "longest_icicle_m": longest_icicle_m,
                 "cornice_m": cornice_m,
                 "plaster_m": plaster_m,
                 "frost": frost,
             });
-            Some((object.as_ref()?.name.clone(), figures))
+            Some((standing.as_ref()?.object.name.clone(), figures))
         };
         let caps: Map<_, _> = objects.iter().zip(snow.caps(frame)?).filter_map(entry).collect();
         self.entries.insert(
@@ -153,14 +159,15 @@ fn draw(
     frame: &mut Frame,
     snow: &Snow,
     field: &SnowSettings,
-    objects: &[Option<&Object>],
+    objects: &[Option<Standing>],
 ) -> Result<Picture> {
     let extent = snow.cells().as_vec2() * field.cell_m;
     let far_corner = Vec3::new(extent.x, 0.0, extent.y);
     let mut model = Model::default();
     model.add_box(Vec3::NEG_Y * extent.length() / 50.0, far_corner, Paint::hex(0x45474e));
-    for object in objects.iter().flatten() {
-        model.add(&object.model, Affine3A::IDENTITY);
+    for standing in objects.iter().flatten() {
+        let Pose { position, orientation } = standing.motion();
+        model.add(&standing.object.model, Affine3A::from_rotation_translation(orientation, position));
     }
     let model = GpuModel::new(frame, &model)?;
 

@@ -153,6 +153,11 @@ impl SimScene {
                         "{place}: no object with the `name` \"{name}\" is waiting to be placed"
                     )
                 }
+                SceneStep::Move(moving) => {
+                    let name = &moving.name;
+                    let is_there = standing.get(name) == Some(&true);
+                    ensure!(is_there, "{place}: no object with the `name` \"{name}\" is there to move");
+                }
                 // Some file systems ignore case.
                 SceneStep::Record { name } => {
                     ensure!(recorded.insert(name.to_lowercase()), "{place}: another record has the `name` \"{name}\"")

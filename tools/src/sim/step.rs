@@ -6,6 +6,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::limits::{near, within};
+use super::object::Placement;
 use super::path::{self, on_ground};
 use super::replay::WeatherReplay;
 use super::scene::from_table;
@@ -17,7 +18,7 @@ pub const WALKING_SPEED: f32 = 1.4;
 pub const RUNNING_SPEED: f32 = 3.5;
 pub const ROLLING_SPEED: f32 = 1.0;
 
-const MAX_POSES: f32 = 1e6;
+pub const MAX_POSES: f32 = 1e6;
 const MAX_NAME_BYTES: usize = 100;
 
 #[derive(Debug, Deserialize)]
@@ -55,6 +56,7 @@ pub enum SceneStep {
     Place {
         name: String,
     },
+    Move(Move),
     Reload {},
     Record {
         name: String,
@@ -87,10 +89,29 @@ pub struct Drive {
     pub speed: f32,
 }
 
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Move {
+    pub name: String,
+    at: Vec3,
+    yaw: Option<f32>,
+    pitch: Option<f32>,
+    #[serde(default = "usual::moving_speed")]
+    pub speed: f32,
+}
+
+impl Move {
+    /// Returns where it takes an object. An angle that it does not give stays as it is.
+    pub fn goal(&self, from: Placement) -> Placement {
+        Placement { at: self.at, yaw: self.yaw.unwrap_or(from.yaw), pitch: self.pitch.unwrap_or(from.pitch) }
+    }
+}
+
 /// serde takes a default only as a function.
 #[rustfmt::skip]
 mod usual {
     pub fn blade_speed() -> f32 { 1.0 }
+    pub fn moving_speed() -> f32 { 1.0 }
     pub fn rate() -> f32 { super::RATE }
     pub fn track() -> f32 { 1.6 }
     pub fn tyre() -> f32 { 0.25 }
@@ -135,6 +156,9 @@ impl SceneStep {
             }
             Self::Roll { path, radius } => {
                 within("radius", *radius, 0.01..=10.0).and(check_path(&on_ground(path), ROLLING_SPEED / RATE))
+            }
+            Self::Move(moving) => {
+                moving.goal(Placement::default()).check().and(within("speed", moving.speed, 0.001..=100.0))
             }
             Self::Record { name } => {
                 let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use firn_engine::bodies::Footsteps;
 use firn_engine::graph::{Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
@@ -12,12 +12,12 @@ use firn_engine::weather::{Climate, Sun, WeatherFile};
 use firn_shaders::passes::{MAX_DEPTH, MAX_MASS};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::object::Object;
+use super::object::Standing;
 use super::path::{Station, moves, on_ground};
 use super::record::SimRecorder;
 use super::results::Results;
 use super::scene::SimScene;
-use super::step::{Blade, Drive, RATE, ROLLING_SPEED, RUNNING_SPEED, SceneStep, WALKING_SPEED};
+use super::step::{Blade, Drive, MAX_POSES, Move, RATE, ROLLING_SPEED, RUNNING_SPEED, SceneStep, WALKING_SPEED};
 use super::weather::Held;
 
 /// The sun moves in steps of this many seconds, wherever the ticks fall.
@@ -27,13 +27,16 @@ const REPLAY_STEP_SECONDS: u32 = 1200;
 const GAME_STEP_SECONDS: u32 = 300;
 /// A longer tick is handed to the snow in pieces.
 const MAX_TICK_SECONDS: f64 = 3600.0;
+/// An object that moves goes at least this far between poses, and takes at most this many.
+const MIN_STRIDE_M: f32 = 0.05;
+const MAX_STRIDES: f32 = 500.0;
 /// A cell refuses the whole of a fall that would overfill it, so it stops short of its most.
 const NEARLY_FULL: f32 = 0.9;
 
 pub struct Simulation<'a> {
     scene: &'a SimScene,
     /// The object behind each of the snow's fixtures, by its number.
-    standing: Vec<Option<&'a Object>>,
+    standing: Vec<Option<Standing<'a>>>,
     climate: Climate,
     /// The weather time since the start.
     seconds: f64,
@@ -48,7 +51,8 @@ pub struct Simulation<'a> {
 impl<'a> Simulation<'a> {
     pub fn new(scene: &'a SimScene, gpu: &GpuSettings, results: Results, with_pictures: bool) -> Result<Self> {
         let mut frame = Frame::open(gpu, &Jobs::default())?;
-        let standing: Vec<_> = scene.objects.iter().filter(|object| !object.later).map(Some).collect();
+        let standing: Vec<_> =
+            scene.objects.iter().filter(|object| !object.later).map(Standing::new).map(Some).collect();
         let mut snow = Snow::new(&mut frame, &scene.field, fixtures_of(&standing))?;
         let climate = Climate::dated(scene.latitude, scene.longitude, scene.start, 0)?;
         let blade = snow.add_carrier(f32::INFINITY)?;
@@ -87,6 +91,7 @@ impl<'a> Simulation<'a> {
             SceneStep::Roll { ref path, radius } => self.roll(path, radius)?,
             SceneStep::Remove { ref name } => self.remove(name)?,
             SceneStep::Place { ref name } => self.place(name)?,
+            SceneStep::Move(ref moving) => self.move_object(moving)?,
             SceneStep::Reload {} => return self.reload(),
             SceneStep::Record { ref name } => {
                 let sun = self.held_sun.map_or_else(|| self.climate.sun(self.seconds), Ok)?;
@@ -124,7 +129,9 @@ impl<'a> Simulation<'a> {
         self.held_sun = held.sun();
         let start = self.seconds;
         let end = self.seconds + held.hours * 3600.0;
-        let tick = held.tick().min(MAX_TICK_SECONDS);
+        // A slab must land before the next step of weather, or the result would depend on the tick.
+        let may_shed = self.standing.iter().flatten().any(|standing| standing.object.slippery);
+        let tick = held.tick().min(if may_shed { GAME_STEP_SECONDS.into() } else { MAX_TICK_SECONDS });
         let mut sun_until = f64::MIN;
         let mut weather = held.under(Sun::new(0.0, 0.0));
         for index in 1..=((end - start) / tick).ceil().max(1.0) as u64 {
@@ -143,6 +150,9 @@ impl<'a> Simulation<'a> {
                 }
             }
             self.snow.tick_blocking(&mut self.frame, RATE.recip())?;
+            while may_shed && !self.snow.is_at_rest() {
+                self.snow.tick_blocking(&mut self.frame, RATE.recip())?;
+            }
         }
         Ok(())
     }
@@ -219,7 +229,7 @@ impl<'a> Simulation<'a> {
 
     fn remove(&mut self, name: &str) -> Result<()> {
         for (index, object) in self.standing.iter_mut().enumerate() {
-            if object.take_if(|object| object.name == name).is_some() {
+            if object.take_if(|standing| standing.object.name == name).is_some() {
                 self.snow.remove_fixture(&mut self.frame, index)?;
             }
         }
@@ -229,7 +239,31 @@ impl<'a> Simulation<'a> {
     fn place(&mut self, name: &str) -> Result<()> {
         for object in self.scene.objects.iter().filter(|object| object.name == name) {
             self.snow.add_fixture(&mut self.frame, object.fixture.clone())?;
-            self.standing.push(Some(object));
+            self.standing.push(Some(Standing::new(object)));
+        }
+        Ok(())
+    }
+
+    /// The object is posed anew each time that it has gone a cell, and the snow that it spills falls meanwhile.
+    fn move_object(&mut self, moving: &Move) -> Result<()> {
+        for (index, standing) in self.standing.iter_mut().enumerate() {
+            let Some(standing) = standing.as_mut().filter(|standing| standing.object.name == moving.name) else {
+                continue;
+            };
+            let start = standing.placement;
+            let goal = moving.goal(start);
+            let travel_m = standing.travel_m(goal);
+            let ticks = travel_m / moving.speed * RATE;
+            ensure!(ticks <= MAX_POSES, "it takes {ticks:.0} poses at this speed, and the limit is {MAX_POSES}");
+            let poses =
+                (travel_m / self.scene.field.cell_m.max(MIN_STRIDE_M)).min(ticks).ceil().clamp(1.0, MAX_STRIDES);
+            for pose in 1..=poses as u32 {
+                standing.move_to(start.lerp(goal, pose as f32 / poses));
+                self.snow.replace_fixture(&mut self.frame, index, standing.fixture.clone())?;
+                for _ in 0..(ticks / poses).round().max(1.0) as u32 {
+                    self.snow.tick_blocking(&mut self.frame, RATE.recip())?;
+                }
+            }
         }
         Ok(())
     }
@@ -244,6 +278,6 @@ impl<'a> Simulation<'a> {
     }
 }
 
-fn fixtures_of(objects: &[Option<&Object>]) -> Vec<Fixture> {
+fn fixtures_of(objects: &[Option<Standing>]) -> Vec<Fixture> {
     objects.iter().flatten().map(|object| object.fixture.clone()).collect()
 }

@@ -18,11 +18,12 @@ use firn_engine::geometry::{Model, Paint};
 use firn_engine::snow::{Fixture, Role, Snow};
 use firn_engine::world::{CHUNK_M, Chunk, Land};
 pub use furniture::SIGNAL_LIGHTS_M;
-use glam::{Affine3A, IVec2, Vec2, Vec3, vec3};
+use glam::{Affine3A, IVec2, Vec2, Vec3};
 use piece::Piece;
 
 use crate::City;
-use crate::plan::{Item, Make, Plan, Prop, Thing, above, extent, rectangle};
+use crate::life::shelter;
+use crate::plan::{Item, Plan, Prop, Thing, above, extent, rectangle};
 
 /// A building up to this wide belongs whole to one chunk. A larger one is cut at their borders.
 const SMALL_M: f32 = 20.0;
@@ -161,14 +162,6 @@ impl Plan {
     pub fn water_surface(&self, paint: Paint) -> Model {
         water::surface(&polygon::within(&self.waters.concat(), &Square(self.bounds).rings()), paint)
     }
-}
-
-/// Returns the shelter that a parked vehicle gives.
-pub fn shelter(make: Make, at: Vec2, facing: Vec2) -> Fixture {
-    let mut body = Model::default();
-    let half = make.size() * vec3(0.47, 0.8, 0.48);
-    body.add_box((-half).with_y(0.4), half, Paint::hex(0));
-    Fixture::new(&body.placed(standing(above(at, 0.0), facing)), Role::Solid)
 }
 
 /// Places a thing that was built facing south.

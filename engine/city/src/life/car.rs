@@ -34,13 +34,12 @@ pub struct Car {
     pub colour: u32,
     /// Its motion, and the ruts that it leaves. A game drives it through this.
     pub body: Vehicle,
-    /// The snow and frost on it.
+    /// The snow and frost on it while it is on the move. A parked car's snow is a cap, which the field draws.
     pub coat: Coat,
     /// How clear its windows are.
     pub glass: Glass,
     /// With a driver, its lights, wipers and heater are on.
     pub has_driver: bool,
-    weathered_to: Option<u64>,
     /// The wipers' strokes since they began. They park at whole numbers.
     strokes: f32,
 }
@@ -49,7 +48,7 @@ impl Car {
     /// Makes a bare car at rest, with no driver. Its id picks its colour from the palette.
     pub fn new(id: u64, make: Make, at: Vec2, facing: Vec2, palette: &Palette) -> Self {
         let paint = palette.cars[(id.wrapping_mul(0x9e37_79b9) >> 9) as usize % palette.cars.len()];
-        let body = Vehicle::new(at, facing, make.size().x, make.size().z);
+        let body = Vehicle::new(at, facing, make.size().x, make.size().z).with_clearance(make.clearance_m());
         Self {
             id,
             make,
@@ -58,7 +57,6 @@ impl Car {
             coat: Coat::default(),
             glass: Glass::default(),
             has_driver: false,
-            weathered_to: None,
             strokes: 0.0,
         }
     }
@@ -69,17 +67,32 @@ impl Car {
         (self.make == Make::Plough).then(|| BLADE.map(|end| standing(above(at, 0.0), facing).transform_point3(end)))
     }
 
-    /// Lets the weather, the wipers, the heater and the wind work on it. A game calls this for a car that it has taken.
+    pub(super) fn park(&mut self) {
+        self.body.park();
+        self.has_driver = false;
+        self.coat.depth_m = 0.0;
+        self.glass.stroke = 0.0;
+        self.strokes = 0.0;
+    }
+
+    /// Lets a parked car's glass frost over, as far as that of the others has.
+    pub(super) fn cool(&mut self, frost: f32, seconds: f32) {
+        let cooling = seconds / DEFROST_SECONDS / 8.0;
+        self.coat.frost = (self.coat.frost + cooling).min(frost);
+        self.glass.defrosted = (self.glass.defrosted - cooling).max(0.0);
+        self.glass.wiped = (self.glass.wiped - cooling).max(0.0);
+    }
+
+    /// Lets the weather, the wipers, the heater and the wind work on it. A game calls this for a car that it has
+    /// taken, from the same tick on, so that the car keeps the snow that it was parked under.
     pub fn tick(&mut self, tick: &mut LifeTick) {
-        let before_m = self.coat.depth_m;
         let seconds = tick.seconds;
-        tick.world.weather_coat(&mut self.coat, &mut self.weathered_to);
+        let coats = tick.world.snow.coats_mut();
+        match coats.get(self.id) {
+            Some(coat) => self.coat = coat,
+            None => coats.add(self.id, self.make.size().x * self.make.size().z, self.coat),
+        }
         if !self.has_driver {
-            // New snow covers what was wiped, and new frost what was thawed.
-            self.glass.wiped = (self.glass.wiped - (self.coat.depth_m - before_m).max(0.0) * 40.0).max(0.0);
-            self.glass.defrosted = (self.glass.defrosted - seconds / DEFROST_SECONDS / 8.0).max(0.0);
-            self.glass.stroke = 0.0;
-            self.strokes = 0.0;
             return;
         }
         let needs_wiping = tick.weather.falling().is_some() || (self.glass.wiped < 1.0 && self.coat != Coat::default());
@@ -96,12 +109,11 @@ impl Car {
             self.glass.wiped = self.glass.wiped.max(wiped.min(1.0));
         }
         self.glass.defrosted = (self.glass.defrosted + seconds / DEFROST_SECONDS).min(1.0);
-        self.coat.frost = (self.coat.frost - seconds / DEFROST_SECONDS / 3.0).max(0.0);
 
         let (at, facing) = self.body.place();
         let speed = self.body.speed();
         let shed_m = ((speed.abs() - SHEDDING_FROM).max(0.0) * SHEDDING * seconds).min(self.coat.depth_m);
-        self.coat.depth_m -= shed_m;
+        coats.wear_away(self.id, shed_m, seconds / DEFROST_SECONDS / 3.0);
         let grains = (shed_m * 14_000.0 + tick.rng.f32()) as usize;
         for _ in 0..grains {
             let from = at - facing * tick.rng.f32() * 1.5 + facing.perp() * (tick.rng.f32() - 0.5) * 1.3;
@@ -119,8 +131,15 @@ impl Car {
     pub fn add_to<'a>(&self, scene: &mut PixelScene<'a>, models: &'a StreetModels, blend: f32, shows_through: bool) {
         let (position, facing) = self.body.stance(blend);
         let size = self.make.size();
-        let pose = Pose { position, orientation: Quat::from_rotation_y(quantised_yaw(facing, HEADINGS)) };
+        // A parked car must lie exactly under its cap.
+        let pose = match self.has_driver {
+            true => Pose { position, orientation: Quat::from_rotation_y(quantised_yaw(facing, HEADINGS)) },
+            false => {
+                Pose { position: position.with_y(0.0), orientation: Quat::from_rotation_y(facing.x.atan2(facing.y)) }
+            }
+        };
         let mut mover = Mover::new(pose);
+        mover.is_still = !self.has_driver;
         mover.dyes[0] = Paint::hex(self.colour);
         mover.coat_m = self.coat.depth_m;
         mover.glass = self.glass;

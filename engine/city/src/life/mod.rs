@@ -16,6 +16,7 @@ mod traffic;
 
 use std::sync::Arc;
 
+pub(crate) use bodywork::shelter;
 pub use car::Car;
 use fastrand::Rng;
 pub use figure::Figure;
@@ -136,7 +137,7 @@ impl StreetLife {
     /// Moves the focus, and lets the weather work on the cars that were left about.
     pub fn begin_tick(&mut self, tick: &mut LifeTick, focus: Vec2) {
         self.nearby.follow(focus, &self.population);
-        self.parking.tick(tick);
+        self.parking.tick(tick.world, tick.seconds);
     }
 
     /// Moves the traffic and the crowd on by `tick.seconds`, which may be long, as in a time-lapse.

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use firn_engine::world::World;
 
 use super::nearby::Nearby;
-use super::{Car, LifeTick};
-use crate::build::shelter;
+use super::{Car, shelter};
 use crate::plan::Item;
 
 #[derive(Default)]
@@ -20,21 +19,22 @@ impl Parking {
         self.taken.values().flatten()
     }
 
-    /// Lists the nearby cars that stand where the plan put them. They all share the world's coat of snow.
+    /// Lists the nearby cars that stand where the plan put them.
     pub fn untouched(&self, nearby: &Nearby, world: &World) -> impl Iterator<Item = Car> {
         let items = &nearby.items[nearby.items.partition_point(|item| *item < Item::Parked(0))..];
         let indices = items.iter().filter_map(|item| if let &Item::Parked(index) = item { Some(index) } else { None });
         indices.filter(|&index| !self.taken.contains_key(&(index as u64))).map(|index| {
             let parked = nearby.city.plan.parked[index];
             let mut car = Car::new(index as u64, parked.make, parked.at, parked.facing, &nearby.city.palette);
-            car.coat = world.coat();
+            car.coat.frost = world.coat().frost;
             car
         })
     }
 
-    pub fn tick(&mut self, tick: &mut LifeTick) {
+    /// Frosts the glass of the cars that were left about, as their heaters cool.
+    pub fn tick(&mut self, world: &World, seconds: f32) {
         for car in self.taken.values_mut().flatten() {
-            car.tick(tick);
+            car.cool(world.coat().frost, seconds);
         }
     }
 
@@ -44,8 +44,7 @@ impl Parking {
     }
 
     pub fn leave(&mut self, world: &mut World, mut car: Car) {
-        car.body.park();
-        car.has_driver = false;
+        car.park();
         let (at, facing) = car.body.place();
         world.move_shelter(car.id, Some(shelter(car.make, at, facing)));
         self.taken.insert(car.id, Some(car));

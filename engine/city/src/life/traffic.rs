@@ -63,10 +63,13 @@ impl Traffic {
     }
 
     pub fn replenish(&mut self, tick: &mut LifeTick, nearby: &Nearby, wanted: &Population) {
-        self.drivers.retain(|driver| {
-            driver.car.body.place().0.distance(nearby.focus) < wanted.reach_m + 6.0
-                && driver.waited_seconds < STANDOFF_SECONDS[1]
-        });
+        let is_gone = |driver: &mut Driver| {
+            driver.car.body.place().0.distance(nearby.focus) >= wanted.reach_m + 6.0
+                || driver.waited_seconds >= STANDOFF_SECONDS[1]
+        };
+        for driver in self.drivers.extract_if(.., is_gone) {
+            tick.world.snow.coats_mut().remove(driver.car.id);
+        }
         for attempt in
             0..if nearby.has_jumped { PASSING_TRIES + wanted.cars * 40 } else { wanted.cars.pow(2).div_ceil(25) }
         {

@@ -4,6 +4,7 @@ mod blocks;
 mod furnish;
 mod generate;
 mod index;
+mod make;
 mod network;
 mod outlines;
 
@@ -12,12 +13,13 @@ use std::sync::Arc;
 pub use blocks::BlockUse;
 use firn_engine::geometry::Model;
 pub use generate::GridLayout;
-use glam::{Vec2, Vec3, vec3};
+use glam::Vec2;
 pub(crate) use index::{ChunkIndex, Item, chunks_under};
+pub use make::Make;
 pub(crate) use network::{Curve, Lane};
 pub use outlines::{above, nearest_on, rectangle};
 pub(crate) use outlines::{edges, extent, is_inside};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// The height of the pavement above the roadway, which is at y = 0.
 pub const KERB_M: f32 = 0.15;
@@ -229,20 +231,6 @@ pub struct Parked {
     pub facing: Vec2,
 }
 
-/// A kind of vehicle.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Make {
-    /// A car with a boot.
-    Saloon,
-    /// A car with a long roof.
-    Estate,
-    /// A box truck.
-    Truck,
-    /// A truck with a [blade](crate::life::Car::blade).
-    Plough,
-}
-
 impl Plan {
     /// Returns the latitude and longitude of x = 0, z = 0. Two plans of a place line up only if this is the same.
     pub fn origin(&self) -> [f64; 2] {
@@ -254,26 +242,5 @@ impl Prop {
     /// Stands a thing at the height of the pavement.
     pub fn on_pavement(thing: Thing, at: Vec2, facing: Vec2) -> Self {
         Self { thing, at, ground_m: KERB_M, facing }
-    }
-}
-
-impl Make {
-    pub(crate) const ALL: [Self; 4] = [Self::Saloon, Self::Estate, Self::Truck, Self::Plough];
-
-    /// Returns its width, height and length.
-    pub fn size(self) -> Vec3 {
-        match self {
-            Self::Saloon | Self::Estate => vec3(1.8, 1.5, 4.2),
-            Self::Truck | Self::Plough => vec3(2.0, 2.4, 5.2),
-        }
-    }
-
-    /// Picks any but the plough, each as often as it is seen in a street.
-    pub(crate) fn common(rng: &mut fastrand::Rng) -> Self {
-        match rng.usize(..8) {
-            0..4 => Self::Saloon,
-            4..7 => Self::Estate,
-            _ => Self::Truck,
-        }
     }
 }

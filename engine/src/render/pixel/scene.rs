@@ -46,6 +46,8 @@ pub struct Mover {
     pub lit: bool,
     /// It shows through whatever hides it, in every other pixel. Default: off.
     pub shows_through: bool,
+    /// It is drawn exactly where it is, so that it lines up with scenery and caps. Default: off.
+    pub is_still: bool,
 }
 
 /// A [`Mover`]'s glass. Each runs from 0 to 1.
@@ -66,7 +68,16 @@ impl Mover {
     /// Makes a mover that is bare, unlit and grey.
     pub fn new(pose: Pose) -> Self {
         let dyes = [Paint::hex(0x808080); 2];
-        Self { pose, scale: 1.0, dyes, coat_m: 0.0, glass: Glass::default(), lit: false, shows_through: false }
+        Self {
+            pose,
+            scale: 1.0,
+            dyes,
+            coat_m: 0.0,
+            glass: Glass::default(),
+            lit: false,
+            shows_through: false,
+            is_still: false,
+        }
     }
 }
 

@@ -60,7 +60,7 @@ fn copy_of(mover: &Mover, lens: Lens, thing: u32) -> PixelCopy {
     let Glass { frost, wiped, defrosted, stroke } = mover.glass;
     let [dye, trim] = mover.dyes.map(|paint| rgb565(paint.linear()));
     PixelCopy {
-        position: lens.snapped(mover.pose.position),
+        position: if mover.is_still { mover.pose.position } else { lens.snapped(mover.pose.position) },
         scale: mover.scale,
         turn: mover.pose.orientation.into(),
         glass: Vec4::new(frost, wiped, defrosted, stroke),

@@ -1,15 +1,17 @@
 //! A cap among the other fixtures: what shelters it, which of its edges are open, and where icicles hang.
 
-use firn_shaders::passes::{CapPoint, Icicle, ON_EAVE, ON_GLASS, ON_HEATED, ON_WALL, ONE, RINGS};
+use firn_shaders::passes::{CapPoint, Icicle, ON_EAVE, ON_GLASS, ON_HEATED, ON_SLIPPERY, ON_WALL, ONE, RINGS};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::{Bounds, value_noise};
 use crate::snow::grid::Grid;
-use crate::snow::grid::amount::micrometres;
+use crate::snow::grid::amount::{micrometres, square_millimetres};
 use crate::snow::scene::{Faces, MIN_UPWARD, PATCH_M, PlacedFixture, Sky, Skyline, THROUGH_LEAVES, area_normal};
 
 /// Fixtures further apart than this have no effect on each other's caps.
 pub const REACH_M: f32 = 0.5;
+/// Snow slides on a slippery face that slopes by over 10°, whose normal's y is under this.
+pub const SLIDING_UPWARD: f32 = 0.985;
 const PROBE_M: f32 = 0.01;
 /// Past this, gathering the triangles around each point costs more than a query for each of its probes.
 const FINE_POINTS_PER_M2: f32 = 4000.0;
@@ -29,6 +31,8 @@ const AREA_PROBES: u32 = 6;
 pub struct FittedCap {
     /// The points of the tops come first, and then those of the walls.
     pub points: Vec<CapPoint>,
+    /// The area that each point stands for. It stays the same however the fixture moves.
+    pub areas_mm2: Vec<u32>,
     pub top_indices: Vec<u32>,
     pub wall_indices: Vec<u32>,
     pub icicles: Vec<Icicle>,
@@ -57,6 +61,14 @@ impl FittedCap {
                 ..point
             });
         }
+        let is_sloping =
+            |triangle: &&[u32; 3]| area_normal(cap.tops.corners(**triangle)).normalize().y < SLIDING_UPWARD;
+        if placed.fixture.slippery {
+            for &index in cap.tops.triangles.iter().filter(is_sloping).flatten() {
+                fitted.points[index as usize].traits |= ON_SLIPPERY;
+            }
+        }
+        fitted.areas_mm2 = placed.fixture.as_baked().cap().areas_m2().map(|m2| square_millimetres(m2, grid)).collect();
         fitted.top_indices.extend(cap.tops.triangles.as_flattened().iter().map(|index| index * RINGS + RINGS - 1));
         fitted.add_lips(&fitter, &cap.tops);
 

@@ -1,21 +1,27 @@
 //! Snow, frost and ice on everything that is not ground. Each point of each cap has its own.
 
 mod fit;
+mod sums;
 
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use firn_shaders::passes::{CapPoint, CapSnow, Cell, FULL, Icicle, ON_WALL, ONE, PER_DEGREE, RINGS, Regroup, Skin};
-pub use fit::FittedCap;
+use firn_shaders::passes::{
+    CAP_POINTS_PER_GROUP, CapPoint, CapSnow, Cell, FULL, Icicle, ON_SLIPPERY, ON_WALL, ONE, RINGS, Regroup, SumCaps,
+};
+pub use fit::{FittedCap, SLIDING_UPWARD};
+use glam::Vec2;
+pub use sums::{CapMasses, CapSum, PendingCapSum};
 
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame};
 use crate::math::Bounds;
 use crate::snow::grid::Grid;
-use crate::snow::grid::amount::metres;
+use crate::snow::grid::amount::{CapAmount, cap_kilograms, metres};
 use crate::snow::scene::PlacedFixture;
 
-const POINTS_PER_GROUP: usize = 64;
+/// Gives the snow on each point of a cap that has just been fitted.
+pub type NewSnow<'a> = &'a dyn Fn(&FittedCap) -> Vec<CapSnow>;
 
 /// What lies on one fixture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +29,9 @@ const POINTS_PER_GROUP: usize = 64;
 pub struct Cap {
     /// The area of its upward faces under open sky, seen from above.
     pub area_m2: f64,
-    /// The deepest snow on them.
+    /// The mass of all its snow, that on its walls included.
+    pub kg: f64,
+    /// The deepest snow on its upward faces.
     pub thickest_m: f32,
     /// This is 0 if it has no icicle.
     pub longest_icicle_m: f32,
@@ -46,10 +54,21 @@ pub struct Caps {
 /// All of a page's caps one after another, so that they take one dispatch and few draws.
 pub struct JoinedCaps {
     pub points: Buffer<CapPoint>,
+    pub areas: Buffer<u32>,
     pub top_indices: Buffer<u32>,
     pub wall_indices: Buffer<u32>,
     pub icicles: Buffer<Icicle>,
     pub bounds: Option<Bounds>,
+    pub any_slippery: bool,
+}
+
+/// Returns the snow on some points, given the area of each.
+pub fn amount_on<'a>(areas_mm2: impl IntoIterator<Item = &'a u32>, snows: &[CapSnow]) -> CapAmount {
+    let mut amount = CapAmount::default();
+    for (&area_mm2, snow) in areas_mm2.into_iter().zip(snows) {
+        amount.add(snow.cell.mass, snow.cell.depth, area_mm2);
+    }
+    amount
 }
 
 /// Gives each point of some caps its share of `lying`, as far as its width allows.
@@ -67,42 +86,45 @@ impl Caps {
     /// Uploads the caps. `snows` has an element for each point of each cap.
     pub fn new(frame: &mut Frame, fitted: Vec<FittedCap>, snows: &[CapSnow]) -> Result<Self> {
         frame.load::<Regroup>()?;
+        frame.load::<SumCaps>()?;
         Ok(Self { joined: JoinedCaps::of(frame, fitted.iter())?, snows: frame.buffer_from("cap snow", snows)?, fitted })
     }
 
-    /// Refits the caps after fixture `index` has come, at the end of the list, as warm as the air, or has gone. The
-    /// others keep their snow.
-    pub fn replace(
+    /// Refits the caps around `outlines`, after fixture `index` has come, gone or moved. It gets the `new_snow`, or
+    /// else keeps its own, and the others keep theirs. If it fails, nothing has changed.
+    pub fn refit(
         &mut self,
         frame: &mut Frame,
         grid: Grid,
         fixtures: &[Option<PlacedFixture>],
-        (index, changed): (usize, &PlacedFixture),
-        air_c: f32,
+        (index, outlines): (usize, &[[Vec2; 2]]),
+        new_snow: Option<NewSnow>,
     ) -> Result<()> {
-        if changed.fixture.bare {
-            self.fitted.resize_with(fixtures.len(), FittedCap::default);
-            return Ok(());
-        }
-        let [min, max] = changed.outline();
-        let is_near = |placed: &PlacedFixture| placed.overlaps([min - fit::REACH_M, max + fit::REACH_M]);
+        let is_near = |placed: &PlacedFixture| {
+            outlines.iter().any(|&[min, max]| placed.overlaps([min - fit::REACH_M, max + fit::REACH_M]))
+        };
         let refitted = frame.jobs().map(fixtures.len(), |other| {
             let placed = fixtures[other].as_ref();
             (other == index || placed.is_some_and(is_near)).then(|| FittedCap::among(grid, placed, fixtures))
         });
         let after = refitted.iter().enumerate().map(|(index, new)| new.as_ref().unwrap_or_else(|| &self.fitted[index]));
         let joined = JoinedCaps::of(frame, after)?;
-        let mut snows = frame.buffer("cap snow", joined.points.len())?;
-
-        let cut = self.stretches().nth(index).unwrap_or(self.snows.len()..self.snows.len());
-        let kept = self.snows.len() - cut.len();
-        let [cut_start, cut_len] = [cut.start, cut.len()].map(|count| count as u32);
-        frame.compute(
-            groups_for(kept),
-            Regroup { before: &self.snows, after: &mut snows, kept: kept as u32, cut_start, cut_len },
-        );
-        let skin = Skin { cold: u32::from((air_c * PER_DEGREE as f32) as i16 as u16), ..Skin::zeroed() };
-        frame.upload(&mut snows, kept, &vec![CapSnow { skin, ..CapSnow::zeroed() }; joined.points.len() - kept]);
+        if let Some((new_snow, cap)) = new_snow.zip(refitted[index].as_ref()) {
+            let mut snows = frame.buffer("cap snow", joined.points.len())?;
+            let removed = self.stretch(index);
+            let inserted = &frame.stage(&new_snow(cap));
+            let regroup = Regroup {
+                before: &self.snows,
+                after: &mut snows,
+                inserted,
+                point_count: joined.points.len() as u32,
+                start: removed.start as u32,
+                removed_count: removed.len() as u32,
+                inserted_count: cap.points.len() as u32,
+            };
+            frame.compute(groups_for(joined.points.len()), regroup);
+            self.snows = snows;
+        }
         self.fitted.resize_with(fixtures.len(), FittedCap::default);
         for (old, new) in self.fitted.iter_mut().zip(refitted) {
             if let Some(new) = new {
@@ -110,12 +132,18 @@ impl Caps {
             }
         }
         self.joined = joined;
-        self.snows = snows;
         Ok(())
     }
 
-    pub fn points_and_snows(&mut self) -> (Dispatch, &Buffer<CapPoint>, &mut Buffer<CapSnow>) {
-        (groups_for(self.snows.len()), &self.joined.points, &mut self.snows)
+    /// Waits for the GPU, and returns the snow on one fixture's points.
+    pub fn read(&self, frame: &mut Frame, index: usize) -> Result<Vec<CapSnow>> {
+        let snows = frame.read_back(&self.snows, self.stretch(index)).then(<[CapSnow]>::to_vec);
+        frame.wait_for(snows)
+    }
+
+    /// Returns where one fixture's points lie among all the points. One that is yet to be added has none, at the end.
+    pub fn stretch(&self, index: usize) -> Range<usize> {
+        self.stretches().nth(index).unwrap_or(self.snows.len()..self.snows.len())
     }
 
     /// Returns each fixture's points.
@@ -147,6 +175,7 @@ impl Caps {
             };
             Some(Cap {
                 area_m2: fit::open_area_m2(grid, placed, fixtures),
+                kg: cap_kilograms(amount_on(&self.fitted[index].areas_mm2, &snows[stretch.clone()]).mass as i128, grid),
                 thickest_m: metres(greatest(&|on_wall, snow| if on_wall { 0 } else { snow.cell.depth })),
                 longest_icicle_m: metres(greatest(&|_, snow| snow.icicle)),
                 cornice_m: metres(greatest(&|_, snow| snow.cornice)),
@@ -160,6 +189,7 @@ impl Caps {
 impl JoinedCaps {
     fn of<'a>(frame: &mut Frame, caps: impl Iterator<Item = &'a FittedCap>) -> Result<Self> {
         let mut points = Vec::new();
+        let mut areas = Vec::new();
         let mut top_indices = Vec::new();
         let mut wall_indices = Vec::new();
         let mut icicles = Vec::new();
@@ -170,12 +200,15 @@ impl JoinedCaps {
             );
             let first = points.len() as u32;
             points.extend(&cap.points);
+            areas.extend(&cap.areas_mm2);
             top_indices.extend(cap.top_indices.iter().map(|index| first * RINGS + index));
             wall_indices.extend(cap.wall_indices.iter().map(|index| first * RINGS + index));
             icicles.extend(cap.icicles.iter().map(|&icicle| Icicle { point: first + icicle.point, ..icicle }));
         }
         Ok(Self {
             points: frame.buffer_from::<CapPoint>("cap points", &points)?,
+            areas: frame.buffer_from::<u32>("cap areas", &areas)?,
+            any_slippery: points.iter().any(|point| point.traits & ON_SLIPPERY != 0),
             top_indices: frame.buffer_from("cap tops", &top_indices)?,
             wall_indices: frame.buffer_from("cap walls", &wall_indices)?,
             icicles: frame.buffer_from("icicles", &icicles)?,
@@ -184,8 +217,8 @@ impl JoinedCaps {
     }
 }
 
-fn groups_for(points: usize) -> Dispatch {
-    Dispatch::groups(points.div_ceil(POINTS_PER_GROUP))
+pub fn groups_for(points: usize) -> Dispatch {
+    Dispatch::groups(points.div_ceil(CAP_POINTS_PER_GROUP as usize))
 }
 
 /// Returns where lists of these lengths lie when they are put end to end.

@@ -51,6 +51,8 @@ pub enum Purpose {
         share: f32,
         flight: u64,
     },
+    /// It has no edits: the snow that has come off caps for this flight is now known.
+    Drop(u64),
 }
 
 /// The edits of each tile that is touched, in order.

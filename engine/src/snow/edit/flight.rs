@@ -6,7 +6,6 @@
 
 use std::f32::consts::TAU;
 
-use firn_shaders::passes::{BLOCKED, SHELTERED};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::carriers::Carrier;
@@ -39,15 +38,28 @@ pub struct Lump {
     pub m3: f32,
 }
 
-/// How snow leaves a carrier.
+/// How snow leaves a carrier or a cap.
 #[derive(Clone, Copy)]
 pub enum Departure {
-    Thrown { from: Vec3, velocity: Vec3 },
-    Poured { at: Vec2 },
+    Thrown {
+        from: Vec3,
+        velocity: Vec3,
+    },
+    Poured {
+        at: Vec2,
+    },
+    /// It falls in one piece, and spreads at least as wide as it lay. It has overflowed `hops` caps before.
+    Dropped {
+        from: Vec3,
+        velocity: Vec3,
+        radius_m: f32,
+        hops: u32,
+    },
 }
 
 pub struct Flight {
-    pub carrier: Carrier,
+    /// Snow from a cap has none.
+    pub carrier: Option<Carrier>,
     /// The exact load, once it is booked, less what has been laid down.
     pub cargo: Option<Amount>,
     /// No clod can leave this box of x and z.
@@ -62,11 +74,13 @@ pub struct Flight {
     early_ticks: Vec<f32>,
 }
 
-/// A clod's share of the load, which is to be heaped on the nearest ground that has none of the `shunned` traits.
+/// A clod's share of the load, which is to be heaped where it came down.
 pub struct Landing {
     pub snow: Amount,
     pub at: Vec2,
-    pub shunned: u32,
+    /// The height of the solid that stopped it, if one did.
+    pub solid_m: Option<f32>,
+    pub hops: u32,
     /// The flight has pinned these cells.
     pub pinned: Rect,
     /// Clods that come down together are spread as one heap would be, or they would stand in a spike.
@@ -76,11 +90,11 @@ pub struct Landing {
 #[derive(Clone, Copy)]
 enum Clod {
     Flying { position: Vec3, velocity: Vec3, knocks: u32 },
-    Down { at: Vec2, shunned: u32 },
+    Down { at: Vec2, solid_m: Option<f32> },
 }
 
 impl Flight {
-    pub fn new(grid: Grid, carrier: Carrier, launch: Departure, expected_m3: f64) -> Self {
+    pub fn new(grid: Grid, carrier: Option<Carrier>, launch: Departure, expected_m3: f64) -> Self {
         let clods = launch.clods(expected_m3);
         let clod_m3 = expected_m3 as f32 / clods.len() as f32;
         Self {
@@ -129,17 +143,24 @@ impl Flight {
     /// Takes a clod that is down out of the flight, once the load is booked.
     pub fn next_landing(&mut self, grid: Grid) -> Option<Landing> {
         let pinned = self.pinned_cells(grid);
-        let min_radius_m = self.heap_radius_m - f64::from(self.launch.scatter_m_per_s() * self.seconds_flown);
+        let (min_radius_m, hops) = match self.launch {
+            Departure::Dropped { radius_m, hops, .. } => (radius_m.into(), hops),
+            launch => (self.heap_radius_m - f64::from(launch.scatter_m_per_s() * self.seconds_flown), 0),
+        };
         let cargo = self.cargo.as_mut()?;
         let sharers = self.clods.len() as u64;
         let index = self.clods.iter().position(|clod| matches!(clod, Clod::Down { .. }))?;
-        let Clod::Down { at, shunned } = self.clods.remove(index) else { return None };
-        Some(Landing { snow: cargo.split_off(cargo.depth / sharers), at, shunned, pinned, min_radius_m })
+        let Clod::Down { at, solid_m } = self.clods.remove(index) else { return None };
+        Some(Landing { snow: cargo.split_off(cargo.depth / sharers), at, solid_m, hops, pinned, min_radius_m })
     }
 
     /// Returns the cells that its clods may pass over, and those around on which they may be heaped.
     pub fn pinned_cells(&self, grid: Grid) -> Rect {
         grid.cells_between(self.range_m[0] - HEAP_PIN_M, self.range_m[1] + HEAP_PIN_M).grown(grid.stride)
+    }
+
+    pub fn is_flying(&self) -> bool {
+        self.clods.iter().any(|clod| matches!(clod, Clod::Flying { .. }))
     }
 
     pub fn is_over(&self) -> bool {
@@ -158,13 +179,14 @@ impl Departure {
     fn scatter_m_per_s(self) -> f32 {
         match self {
             Self::Thrown { velocity, .. } => velocity.length() * SCATTER,
-            Self::Poured { .. } => 0.0,
+            Self::Poured { .. } | Self::Dropped { .. } => 0.0,
         }
     }
 
     fn clods(self, m3: f64) -> Vec<Clod> {
         let (position, velocity) = match self {
-            Self::Poured { at } => return vec![Clod::Down { at, shunned: BLOCKED }],
+            Self::Poured { at } => return vec![Clod::Down { at, solid_m: None }],
+            Self::Dropped { from, velocity, .. } => return vec![Clod::Flying { position: from, velocity, knocks: 0 }],
             Self::Thrown { from, velocity } => (from, velocity),
         };
         let count = ((m3 / CLOD_M3).ceil() as usize).clamp(1, MAX_CLODS);
@@ -179,7 +201,7 @@ impl Departure {
     fn range_m(self, grid: Grid) -> [Vec2; 2] {
         let (from, velocity) = match self {
             Self::Poured { at } => return [at; 2],
-            Self::Thrown { from, velocity } => (from, velocity),
+            Self::Thrown { from, velocity } | Self::Dropped { from, velocity, .. } => (from, velocity),
         };
         // No ground is below y = 0.
         let seconds = (velocity.y + (velocity.y.powi(2) - 2.0 * GRAVITY.y * from.y.max(0.0)).sqrt()) / -GRAVITY.y;
@@ -205,7 +227,7 @@ impl Clod {
 
         match heights.pages.first_solid(position, next) {
             Some(hit) if hit.normal.y > 0.5 || knocks == MAX_KNOCKS => {
-                Self::Down { at: hit.position.xz(), shunned: SHELTERED }
+                Self::Down { at: hit.position.xz(), solid_m: Some(hit.position.y) }
             }
             // It drops from far enough back that the nearest cell is on this side of the wall.
             Some(hit) => Self::Flying {
@@ -213,7 +235,7 @@ impl Clod {
                 velocity: Vec3::Y * velocity.y.min(0.0),
                 knocks: knocks + 1,
             },
-            None if lands => Self::Down { at: next.xz(), shunned: BLOCKED },
+            None if lands => Self::Down { at: next.xz(), solid_m: None },
             None => Self::Flying { position: next, velocity, knocks },
         }
     }

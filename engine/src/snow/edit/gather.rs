@@ -38,6 +38,10 @@ impl Editor {
         let expected = Some(predict(pages, mirror, &cuts));
         let purpose = Purpose::Carry { carrier, expected, overflow: BankSides::of(from, to) };
         self.batch.push(purpose, Disturbance::Dug, cuts);
+        self.caps.sweep(pages, carrier, [from, to], || {
+            self.flights_begun += 1;
+            self.flights_begun
+        });
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::f64::consts::PI;
 
-use firn_shaders::passes::{BLOCKED, EDIT_HEAP, Edit, Parcel};
+use firn_shaders::passes::{BLOCKED, EDIT_HEAP, Edit, Parcel, SHELTERED};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::batch::{Batch, Purpose};
@@ -21,7 +21,7 @@ use crate::snow::pages::{Disturbance, Pages};
 /// The steepest slope that loose snow holds, as rise over run: 38°.
 pub const REPOSE: f64 = 0.78;
 /// Heaps are laid this much wider than they could stand, so that they have little left to slump.
-const SPREAD: f64 = 1.25;
+pub const SPREAD: f64 = 1.25;
 /// Slumping takes as many ticks as the square of the cells that it must cross, so a wider heap is laid at rest.
 const MAX_SLUMPING_RADIUS_CELLS: f64 = 56.0;
 
@@ -92,16 +92,13 @@ impl Heaper<'_> {
         }
     }
 
-    /// Lays down a clod. `sent` are the batches that the mirror does not show yet, besides this one.
+    /// Lays down a clod on the ground, beside any solid that stopped it. `sent` are the batches that the mirror does not show yet, besides this one.
     pub fn heap(&mut self, mirror: &Mirror, sent: &VecDeque<Batch>, landing: Landing) {
-        let Landing { snow, at, shunned, pinned, min_radius_m } = landing;
-        if snow.depth == 0 {
-            return;
-        }
+        let Landing { snow, at, solid_m, pinned, min_radius_m, .. } = landing;
         let Some(cell) = self.pages.table.cell_at(at) else {
             return self.batch.push(Purpose::Land(snow), Disturbance::None, []);
         };
-        let start = nearest_without(self.pages, cell, shunned);
+        let start = nearest_without(self.pages, cell, if solid_m.is_some() { SHELTERED } else { BLOCKED });
         let radius_m = (radius_at_repose_m(snow.m3(self.grid())) * SPREAD).max(min_radius_m);
         let mut shape = self.cone(Cone { start, wanted: at, radius_m });
 

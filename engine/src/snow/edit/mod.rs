@@ -4,7 +4,9 @@
 //! cell by cell. Everything between, such as a load, a throw or a bank, is an integer here.
 
 mod batch;
+mod caps;
 mod carriers;
+mod falls;
 mod flight;
 mod gather;
 mod heap;
@@ -18,6 +20,8 @@ mod walls;
 use std::collections::{BTreeMap, VecDeque};
 
 use batch::{Batch, Bins, Purpose};
+use caps::CapEditor;
+pub use caps::PendingCapEdits;
 pub use carriers::{Carrier, CarrierState, Carriers, Load};
 use firn_shaders::passes::{EDIT_FIRM, Tally};
 use flight::Flight;
@@ -38,6 +42,7 @@ use crate::snow::state::{BufferPool, Fetch, Pools};
 
 pub struct Editor {
     pub carriers: Carriers,
+    pub caps: CapEditor,
     pub slumping: Slumping,
     /// Until there may be a track, edits need not read the skins.
     pub any_tracks: bool,
@@ -70,6 +75,7 @@ impl Editor {
         passes::load(frame)?;
         Ok(Self {
             carriers: Carriers::default(),
+            caps: CapEditor::new(frame)?,
             slumping: Slumping::new(lag_ticks),
             any_tracks: false,
             wearing: None,
@@ -93,7 +99,7 @@ impl Editor {
         self.carriers.check(carrier)?;
         self.flights_begun += 1;
         let expected_m3 = self.load_of(grid, carrier).m3 * f64::from(share);
-        self.flights.insert(self.flights_begun, Flight::new(grid, carrier, launch, expected_m3));
+        self.flights.insert(self.flights_begun, Flight::new(grid, Some(carrier), launch, expected_m3));
         self.batch.push(Purpose::Release { carrier, share, flight: self.flights_begun }, Disturbance::None, []);
         Ok(())
     }
@@ -118,6 +124,7 @@ impl Editor {
     /// Moves thrown snow on by a tick, heaps up what has come down, and sets the snow that has stopped slumping.
     pub fn advance(&mut self, heights: &DrawnSurface, seconds: f32) {
         self.landed.clear();
+        self.end_idle_strokes(heights.pages.table.extent);
         for flight in self.flights.values_mut() {
             flight.fly(heights, seconds, &mut self.landed);
         }
@@ -133,19 +140,21 @@ impl Editor {
         let mut heaper = Heaper { pages, batch: &mut self.batch, slumping: &mut self.slumping };
         for flight in self.flights.values_mut() {
             while let Some(landing) = flight.next_landing(pages.table.extent) {
-                heaper.heap(mirror, &self.sent, landing);
+                if landing.snow.depth > 0 && !self.caps.land(pages, &landing) {
+                    heaper.heap(mirror, &self.sent, landing);
+                }
             }
         }
         self.flights.retain(|_, flight| !flight.is_over());
     }
 
     pub fn has_edits(&self) -> bool {
-        !self.batch.is_empty()
+        !self.batch.is_empty() || self.caps.has_edits()
     }
 
     /// Returns whether nothing is waiting to be applied, in the air, or slumping.
     pub fn is_at_rest(&self) -> bool {
-        self.batch.is_empty() && self.flights.is_empty() && self.slumping.is_still()
+        self.batch.is_empty() && self.flights.is_empty() && self.caps.is_at_rest() && self.slumping.is_still()
     }
 
     /// Returns whether snow is being dug from some cells or is on its way to them, so that they must stay resident.
@@ -223,22 +232,18 @@ impl Editor {
         }
     }
 
-    /// Returns the mass that has been booked out of the field and the carriers, and not yet back in.
+    /// Returns the mass that has been booked out of the field, the caps and the carriers, and not yet back in.
     pub fn airborne_mass(&self) -> u128 {
-        let flying = self.flights.values().filter_map(|flight| flight.cargo);
-        self.landing_mass() + flying.map(|snow| u128::from(snow.mass)).sum::<u128>()
-    }
-
-    /// Returns the part of the airborne mass that is being heaped up.
-    pub fn landing_mass(&self) -> u128 {
-        self.unbooked().map(|purpose| if let Purpose::Land(snow) = purpose { snow.mass.into() } else { 0u128 }).sum()
+        let landing = self.unbooked().map(|purpose| if let Purpose::Land(snow) = purpose { snow.mass } else { 0 });
+        let flying = self.flights.values().filter_map(|flight| flight.cargo).map(|snow| snow.mass);
+        landing.chain(flying).map(u128::from).sum::<u128>() + self.caps.airborne_mass()
     }
 
     /// Returns the carriers as a save should hold them, with snow that is still flying back in its thrower.
     pub fn carriers_with_flights(&self) -> Carriers {
         let mut carriers = self.carriers.clone();
-        for flight in self.flights.values() {
-            carriers.get_mut(flight.carrier).load += flight.cargo.unwrap_or_default();
+        for (carrier, cargo) in self.flights.values().filter_map(|flight| flight.carrier.zip(flight.cargo)) {
+            carriers.get_mut(carrier).load += cargo;
         }
         carriers
     }
@@ -269,6 +274,11 @@ impl Editor {
                 heaper.bank(self.carriers.get_mut(carrier).add(moved), overflow, Disturbance::Dug);
             }
             Purpose::PushAside(sides) => heaper.bank(moved, sides, Disturbance::Tracks),
+            Purpose::Drop(number) => {
+                if let Some(flight) = self.flights.get_mut(&number) {
+                    flight.load(heights, self.caps.waiting.remove(&number).unwrap_or_default());
+                }
+            }
             Purpose::Release { carrier, share, flight } => {
                 if let Some(flight) = self.flights.get_mut(&flight) {
                     flight.load(heights, self.carriers.get_mut(carrier).load.split_off_share(share));

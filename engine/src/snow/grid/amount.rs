@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign};
 
-use firn_shaders::passes::{Cell, Tally};
+use firn_shaders::passes::{Cell, ICE_DENSITY, MAX_DEPTH, MAX_MASS, Tally};
 use glam::UVec2;
 
 use super::Grid;
@@ -12,6 +12,33 @@ use super::Grid;
 pub struct Amount {
     pub mass: u64,
     pub depth: u64,
+}
+
+/// Snow on caps, as mg/m² and µm that are each multiplied by an area in mm².
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CapAmount {
+    pub mass: u128,
+    pub depth: u128,
+}
+
+impl CapAmount {
+    pub fn add(&mut self, mass: u32, depth_um: u32, area_mm2: u32) {
+        self.mass += u128::from(mass) * u128::from(area_mm2);
+        self.depth += u128::from(depth_um) * u128::from(area_mm2);
+    }
+
+    /// Returns it in the cells' units, with its mass rounded down.
+    pub fn on_cells(self, grid: Grid) -> Amount {
+        let [mass, depth] = [self.mass, self.depth].map(|value| (value / grid.cell_area_mm2()) as u64);
+        Amount { mass, depth: depth.max(mass.div_ceil(ICE_DENSITY.into())) }
+    }
+
+    /// Returns the mass and the depth of an even layer of it, with the mass rounded down.
+    pub fn spread_over(self, area_mm2: u128) -> (u32, u32) {
+        let per_area = |value: u128, max: u32| value.checked_div(area_mm2).unwrap_or(0).min(max.into()) as u32;
+        let mass = per_area(self.mass, MAX_MASS / 2);
+        (mass, per_area(self.depth, MAX_DEPTH / 2).max(mass.div_ceil(ICE_DENSITY)))
+    }
 }
 
 impl Amount {
@@ -84,4 +111,13 @@ pub fn metres(micrometres: impl Into<f64>) -> f32 {
 
 pub fn kilograms(mass: u128, grid: Grid) -> f64 {
     mass as f64 / 1e6 * grid.cell_area_m2()
+}
+
+pub fn cap_kilograms(mass: i128, grid: Grid) -> f64 {
+    mass as f64 / 1e6 * grid.cell_area_m2() / grid.cell_area_mm2() as f64
+}
+
+/// Returns an area in the mm² of the caps' account, which are stretched so that a cell has a whole number of them.
+pub fn square_millimetres(m2: f32, grid: Grid) -> u32 {
+    (f64::from(m2) / grid.cell_area_m2() * grid.cell_area_mm2() as f64).round() as u32
 }

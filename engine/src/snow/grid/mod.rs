@@ -95,6 +95,10 @@ impl Grid {
         self.cell_m * self.cell_m
     }
 
+    pub fn cell_area_mm2(self) -> u128 {
+        (self.cell_area_m2() * 1e6).round() as u128
+    }
+
     pub fn check_spots(self, spots: &[Vec2]) -> Result<()> {
         for spot in spots {
             let away = spot.as_dvec2() - self.corner_m;

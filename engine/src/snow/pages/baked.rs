@@ -10,7 +10,9 @@ use glam::{IVec2, Vec2};
 use super::moves::{FixtureId, FixtureMoves, version_for};
 use crate::error::Result;
 use crate::jobs::Jobs;
+use crate::math::Bounds;
 use crate::snow::caps::{FittedCap, starting_snow};
+use crate::snow::grid::amount::CapAmount;
 use crate::snow::grid::{Grid, Paging, TileMap};
 use crate::snow::scene::{Fixture, Overhead, PlacedFixture, blur_margin};
 
@@ -28,6 +30,8 @@ pub struct BakedPage {
     pub overhead: Overhead,
     pub caps: Vec<FittedCap>,
     pub snow: PageSnow,
+    /// The snow of the stored caps whose fixtures have gone or changed, and the space that each took up.
+    pub orphaned_caps: Vec<(CapAmount, Bounds)>,
     pub(super) fixture_indices: BTreeMap<FixtureId, usize>,
     /// It has taken in this many of the field's moves.
     pub(super) moves_seen: u64,
@@ -42,6 +46,11 @@ pub struct PageSnow {
 }
 
 impl PageBaker {
+    /// Returns a fixture that may move as a page should hold it, if it affects the page at all.
+    pub fn version_for(&self, key: IVec2, fixture: &Fixture) -> Option<Fixture> {
+        version_for(self.paging, key, fixture)
+    }
+
     /// Bakes a bare page, with the lees of a wind toward `heading`. Fixtures that have an id can be moved later.
     pub fn bake(
         &self,
@@ -70,7 +79,8 @@ impl PageBaker {
             caps: starting_snow(&caps, Cell::zeroed()),
         };
         let fixture_indices = ids.into_iter().enumerate().filter_map(|(index, id)| Some((id?, index))).collect();
-        Ok(BakedPage { key, grid, overhead, caps, snow, fixture_indices, moves_seen: self.moves.count() })
+        let moves_seen = self.moves.count();
+        Ok(BakedPage { key, grid, overhead, caps, snow, orphaned_caps: Vec::new(), fixture_indices, moves_seen })
     }
 }
 

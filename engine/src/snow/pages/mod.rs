@@ -3,6 +3,7 @@
 mod baked;
 mod moves;
 mod page;
+mod placing;
 
 use std::sync::Arc;
 
@@ -11,20 +12,24 @@ use bytemuck::{Pod, Zeroable};
 use firn_shaders::passes::{Cell, GAP_STEP_UM, Ground, Skin, Span};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 pub use moves::FixtureId;
-use moves::{FixtureMoves, version_for};
+use moves::FixtureMoves;
 pub use page::{Disturbance, Page};
+pub use placing::{LooseCap, Placing};
 
 use crate::error::Result;
 use crate::geometry::Hit;
 use crate::graph::{Buffer, Frame};
 use crate::math::Rect;
-use crate::snow::caps::Caps;
+use crate::snow::caps::{CapMasses, CapSum, Caps, PendingCapSum, amount_on};
+use crate::snow::grid::amount::CapAmount;
 use crate::snow::grid::{PageTable, Paging, TILE_LEN, Tile, TileMap, place_in_tile};
-use crate::snow::scene::{ChangedTiles, Fixture, OPEN, Role, WindMaps};
+use crate::snow::ledger::CapTotals;
+use crate::snow::scene::{ChangedTiles, OPEN, Role, WindMaps};
 use crate::snow::state::{NULL_GROUND, Pools, upload_tiles};
 
 pub struct Pages {
     pub table: PageTable,
+    pub cap_masses: CapMasses,
     /// These are in the order of their keys, so that no result depends on which slot a page got.
     resident: Vec<Page>,
     /// The ground of each pool tile.
@@ -39,6 +44,7 @@ impl Pages {
         let null_tile = Arc::new([NULL_GROUND; TILE_LEN]);
         Self {
             table: PageTable::new(paging),
+            cap_masses: CapMasses::new(paging.slots),
             resident: Vec::new(),
             grounds: vec![null_tile; paging.pool_len()],
             moves: FixtureMoves::default(),
@@ -90,15 +96,18 @@ impl Pages {
         &self.grounds[pool_tile]
     }
 
-    /// Makes a page resident in a slot that the table has offered, and returns its cells.
+    /// Makes a page resident in a slot that the table has offered, and books the snow on its caps. Returns its cells,
+    /// and the caps of the fixtures that were removed while it was being baked.
     pub fn insert(
         &mut self,
         frame: &mut Frame,
         pools: &mut Pools,
         slot: usize,
         baked: BakedPage,
-    ) -> Result<TileMap<Cell>> {
-        let BakedPage { key, grid, overhead, caps, snow, fixture_indices, moves_seen } = baked;
+        totals: &mut CapTotals,
+    ) -> Result<(TileMap<Cell>, Vec<LooseCap>)> {
+        let BakedPage { key, grid, overhead, caps, snow, fixture_indices, moves_seen, .. } = baked;
+        let cap_mass = amount_on(caps.iter().flat_map(|cap| &cap.areas_mm2), &snow.caps).mass as i128;
         let caps = Caps::new(frame, caps, &snow.caps)?;
         self.table.insert(slot, key);
         pools.upload_table(frame, &self.table)?;
@@ -119,10 +128,14 @@ impl Pages {
         let index = self.resident.partition_point(|other| other.key.to_array() < key.to_array());
         self.resident.insert(index, page);
         let missed: Vec<_> = self.moves.since(moves_seen).map(|(id, fixture)| (id, fixture.cloned())).collect();
+        self.cap_masses.change(slot, cap_mass);
+        totals.arrived += cap_mass;
+        let mut loose = Vec::new();
         for (id, fixture) in missed {
-            self.place_in(frame, pools, index, (id, fixture.as_ref()), 0.0)?;
+            let placing = Placing { id, fixture: fixture.as_ref(), air_c: 0.0, snow: CapAmount::default() };
+            loose.extend(self.place_in(frame, pools, &[key], placing)?.loose);
         }
-        Ok(snow.cells)
+        Ok((snow.cells, loose))
     }
 
     /// Takes a page out of the table. Its slot stays in use until the table frees it.
@@ -134,23 +147,19 @@ impl Pages {
         Ok(())
     }
 
-    /// Adds, moves or removes a fixture in every page that it reaches, now and whenever one arrives.
-    pub fn place(
-        &mut self,
-        frame: &mut Frame,
-        pools: &mut Pools,
-        id: FixtureId,
-        fixture: Option<Fixture>,
-        air_c: f32,
-    ) -> Result<()> {
-        if let Some(fixture) = &fixture {
-            fixture.check(self.table.paging.grid)?;
+    /// Finds a buffer for a sum of the caps of each of these pages that has any.
+    pub fn plan_cap_sums(&mut self, frame: &mut Frame, keys: Vec<IVec2>) -> Result<Vec<CapSum>> {
+        let changing = self.resident.iter().filter(|page| keys.contains(&page.key) && !page.caps.snows.is_empty());
+        changing.map(|page| self.cap_masses.plan(frame, page.slot, &page.caps)).collect()
+    }
+
+    pub fn record_cap_sums(&mut self, frame: &mut Frame, sums: Vec<CapSum>) -> Vec<PendingCapSum> {
+        let with_caps = |sum: CapSum| Some((&self.resident.iter().find(|page| page.slot == sum.slot)?.caps, sum));
+        let mut sums: Vec<_> = sums.into_iter().filter_map(with_caps).collect();
+        for (caps, sum) in &mut sums {
+            CapMasses::record(frame, sum, caps);
         }
-        for index in 0..self.resident.len() {
-            self.place_in(frame, pools, index, (id, fixture.as_ref()), air_c)?;
-        }
-        self.moves.record(id, fixture);
-        Ok(())
+        sums.into_iter().map(|(caps, sum)| self.cap_masses.fetch(frame, sum, caps)).collect()
     }
 
     /// Notes that an edit has touched some cells.
@@ -210,25 +219,6 @@ impl Pages {
         let solids = fixtures.filter(|placed| placed.role() == Role::Solid && !placed.low);
         let hits = solids.filter_map(|placed| placed.fixture.shape.collider.cast_ray(from, to));
         hits.min_by(|a, b| a.distance_m.total_cmp(&b.distance_m))
-    }
-
-    fn place_in(
-        &mut self,
-        frame: &mut Frame,
-        pools: &mut Pools,
-        index: usize,
-        (id, fixture): (FixtureId, Option<&Fixture>),
-        air_c: f32,
-    ) -> Result<()> {
-        let key = self.resident[index].key;
-        self.resident[index].shaded_from = None;
-        let changed = self.resident[index].remove(frame, id)?;
-        self.upload(frame, pools, key, changed)?;
-        let Some(fixture) = fixture.and_then(|fixture| version_for(self.table.paging, key, fixture)) else {
-            return Ok(());
-        };
-        let changed = self.resident[index].add(frame, id, fixture, air_c)?;
-        self.upload(frame, pools, key, changed)
     }
 
     /// Uploads some of a map's tiles, but not those that hold only the value that the pool `has` already.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 
 use super::moves::FixtureId;
 use crate::error::Result;
 use crate::graph::Frame;
-use crate::snow::caps::Caps;
+use crate::snow::caps::{Caps, FittedCap, NewSnow};
 use crate::snow::grid::Grid;
 use crate::snow::scene::{ChangedTiles, Fixture, Overhead, PlacedFixture};
 
@@ -39,41 +39,62 @@ pub struct Page {
 }
 
 impl Page {
-    /// Stands a fixture in the page, with a bare cap that is as warm as the air. If it fails, nothing has changed.
-    pub(super) fn add(
+    /// Returns a fixture that it has, with its index.
+    pub fn fixture(&self, id: FixtureId) -> Option<(usize, &PlacedFixture)> {
+        let index = *self.fixture_indices.get(&id)?;
+        Some((index, self.overhead.fixtures[index].as_ref()?))
+    }
+
+    /// Judges how a fixture would stand on the page's ground.
+    pub(super) fn placing(&self, fixture: Fixture) -> PlacedFixture {
+        PlacedFixture::new(self.overhead.grid, fixture, self.overhead.fixtures.iter().flatten())
+    }
+
+    /// Adds, replaces or removes a fixture. Its cap gets the `new_snow`, or else keeps its own. If it fails,
+    /// nothing has changed.
+    pub(super) fn set_fixture(
         &mut self,
         frame: &mut Frame,
         id: FixtureId,
-        fixture: Fixture,
-        air_c: f32,
+        placed: Option<PlacedFixture>,
+        new_snow: Option<NewSnow>,
     ) -> Result<ChangedTiles> {
         let fixtures = &mut self.overhead.fixtures;
-        let placed = PlacedFixture::new(self.overhead.grid, fixture, fixtures.iter().flatten());
         let count = fixtures.len();
-        // Caps lie in the order of their fixtures, so only a bare one can go back among the others.
-        let index = self.fixture_indices.get(&id).copied().filter(|_| placed.fixture.bare).unwrap_or(count);
+        let index = self.fixture_indices.get(&id).copied().unwrap_or(count);
         fixtures.resize(count.max(index + 1), None);
-        fixtures[index] = Some(placed.clone());
-        if let Err(error) = self.caps.replace(frame, self.grid, fixtures, (index, &placed), air_c) {
-            fixtures[index] = None;
+        let before = std::mem::replace(&mut fixtures[index], placed);
+        let both = || before.iter().chain(&fixtures[index]);
+        let outlines: Vec<[Vec2; 2]> =
+            both().filter(|placed| !placed.fixture.bare).map(PlacedFixture::outline).collect();
+        let mut reaches: Vec<_> = both().map(|placed| placed.reach).collect();
+        if outlines.is_empty() {
+            self.caps.fitted.resize_with(fixtures.len(), FittedCap::default);
+        } else if let Err(error) = self.caps.refit(frame, self.grid, fixtures, (index, &outlines), new_snow) {
+            fixtures[index] = before;
             fixtures.truncate(count);
             return Err(error);
         }
         self.fixture_indices.insert(id, index);
         self.revision += 1;
-        Ok(self.overhead.bake_around(frame.jobs(), placed.reach))
-    }
+        self.shaded_from = None;
 
-    /// Takes away a fixture, if the page has it. If it fails, nothing has changed.
-    pub(super) fn remove(&mut self, frame: &mut Frame, id: FixtureId) -> Result<ChangedTiles> {
-        let fixtures = &mut self.overhead.fixtures;
-        let taken = self.fixture_indices.get(&id).and_then(|&index| Some((index, fixtures[index].take()?)));
-        let Some((index, placed)) = taken else { return Ok(ChangedTiles::default()) };
-        if let Err(error) = self.caps.replace(frame, self.grid, fixtures, (index, &placed), 0.0) {
-            fixtures[index] = Some(placed);
-            return Err(error);
+        // After a short move, one bake serves both places.
+        if let [old, new] = reaches[..]
+            && !old.within(new).is_empty()
+        {
+            reaches = vec![old.with(new)];
         }
-        self.revision += 1;
-        Ok(self.overhead.bake_around(frame.jobs(), placed.reach))
+        let mut changed = ChangedTiles::default();
+        for reach in reaches {
+            let ChangedTiles { regrounded, exposed, .. } = self.overhead.bake_around(frame.jobs(), reach);
+            changed.regrounded.extend(regrounded);
+            changed.exposed.extend(exposed);
+        }
+        for tiles in [&mut changed.regrounded, &mut changed.exposed] {
+            tiles.sort_unstable_by_key(IVec2::to_array);
+            tiles.dedup();
+        }
+        Ok(changed)
     }
 }

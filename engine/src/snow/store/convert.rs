@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::field::{StoredCarrier, StoredField, StoredLog, StoredSettings, StoredTotals};
+use super::field::{StoredCapTotals, StoredCarrier, StoredField, StoredLog, StoredSettings, StoredTotals};
 use crate::snow::edit::{CarrierState, Carriers};
 use crate::snow::grid::SnowSettings;
 use crate::snow::grid::amount::Amount;
-use crate::snow::ledger::Totals;
+use crate::snow::ledger::{CapTotals, Totals};
 use crate::snow::weather::Weathering;
 
 impl StoredField {
@@ -29,6 +29,15 @@ impl StoredField {
             even_melt: weathering.even_melt,
             clock: (&weathering.log.clock).into(),
             log: StoredLog::of(&weathering.log),
+            cap_totals: StoredCapTotals {
+                from_caps: totals.from_caps,
+                onto_caps: totals.onto_caps,
+                arrived: totals.caps.arrived,
+                fallen: totals.caps.fallen,
+                melted: totals.caps.melted,
+                blown_off: totals.caps.blown_off,
+                remainders: totals.caps.remainders,
+            },
         }
     }
 
@@ -54,8 +63,23 @@ impl StoredField {
 
     /// `paged_out` is the mass of all the saved pages.
     pub fn totals(&self, paged_out: u128) -> Totals {
+        let StoredCapTotals { from_caps, onto_caps, arrived, fallen, melted, blown_off, remainders } = self.cap_totals;
+        let caps = CapTotals { arrived, fallen, melted, blown_off, remainders };
         let StoredTotals { start, fallen, added, melted, lost, forgotten, blown_in, blown_out } = self.totals;
-        Totals { start, fallen, added, paged_out, melted, lost, forgotten, blown_in, blown_out }
+        Totals {
+            start,
+            fallen,
+            added,
+            paged_out,
+            melted,
+            lost,
+            forgotten,
+            blown_in,
+            blown_out,
+            from_caps,
+            onto_caps,
+            caps,
+        }
     }
 
     pub fn carriers(&self) -> Carriers {

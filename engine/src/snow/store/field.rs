@@ -1,4 +1,4 @@
-//! What a save holds besides its pages' snow. These types are version 3 of the format, so a change to
+//! What a save holds besides its pages' snow. These types are version 4 of the format, so a change to
 //! them needs a new version. They name no type of the engine or of its shaders, which are free to change.
 
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,7 @@ pub struct StoredField {
     pub even_melt: bool,
     pub clock: StoredClock,
     pub log: StoredLog,
+    pub cap_totals: StoredCapTotals,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +56,20 @@ pub struct StoredTotals {
     /// These two are parts of `added` and `lost`.
     pub blown_in: u128,
     pub blown_out: u128,
+}
+
+/// The caps' terms of the ledger, as if every cap had left with its page.
+#[derive(Default, Serialize, Deserialize)]
+pub struct StoredCapTotals {
+    /// These two are parts of the ground's `added` and `lost`, in its units.
+    pub from_caps: u128,
+    pub onto_caps: u128,
+    /// The rest are sums of mg/m² times mm².
+    pub arrived: i128,
+    pub fallen: u128,
+    pub melted: u128,
+    pub blown_off: u128,
+    pub remainders: u128,
 }
 
 /// The mass is a sum of cells' mg/m². The depth and the capacity are sums of their µm.

@@ -8,10 +8,11 @@ use crate::files::Packing;
 use crate::geometry::Collider;
 use crate::snow::scene::{CapMesh, Faces, Fixture, Role};
 
-const PACKING: Packing = Packing { magic: b"FIRNFIXT", what: "a stored fixture", version: 2, max_megabytes: 256 };
+const PACKING: Packing = Packing { magic: b"FIRNFIXT", what: "a stored fixture", version: 3, max_megabytes: 256 };
 const ROLES: [Role; 5] = [Role::Solid, Role::Walkable, Role::Thin, Role::Foliage, Role::Warm];
 
-/// This is the whole of version 1 of the format. In version 2, the porosity follows it.
+/// This is the whole of version 1 of the format. The porosity follows it from version 2, and then from
+/// version 3 whether it is slippery.
 #[derive(Serialize, Deserialize)]
 pub struct StoredFixture {
     /// Its place in `ROLES`.
@@ -28,15 +29,19 @@ impl Fixture {
     /// Returns its shape and its cap as bytes, to keep with a level or a chunk. This bakes the cap if nothing has
     /// yet, so call it from a job.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        PACKING.pack(&(self.stored(), self.porosity)).map_err(Error::Invalid)
+        PACKING.pack(&(self.stored(), self.porosity, self.slippery)).map_err(Error::Invalid)
     }
 
     /// Reads what [`Self::to_bytes`] gave. The cap is not baked again.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let record = PACKING.unpack(bytes).map_err(Error::Invalid)?;
-        let parsed = if record.version == 1 { record.parse().map(|stored| (stored, 0.0)) } else { record.parse() };
-        let (stored, porosity) = parsed.map_err(Error::Invalid)?;
-        Ok(Self::restored(stored)?.porous(porosity))
+        let parsed = match record.version {
+            1 => record.parse().map(|stored| (stored, 0.0, false)),
+            2 => record.parse().map(|(stored, porosity)| (stored, porosity, false)),
+            _ => record.parse(),
+        };
+        let (stored, porosity, slippery) = parsed.map_err(Error::Invalid)?;
+        Ok(Self { porosity, slippery, ..Self::restored(stored)? })
     }
 
     pub(crate) fn stored(&self) -> StoredFixture {

@@ -1,6 +1,6 @@
 //! The saved form of a field, which is the same for a yard and for a world. `docs/formats.md` describes it.
 //!
-//! `field` and `page` hold the stored types, `v1_snow`, `v1_world` and `v2` migrate older files to them, and
+//! `field` and `page` hold the stored types, `v1_snow`, `v1_world`, `v2` and `v3` migrate older files to them, and
 //! `validate` is the one check that everything read from a file passes.
 
 mod convert;
@@ -11,6 +11,7 @@ mod page_state;
 mod v1_snow;
 mod v1_world;
 mod v2;
+mod v3;
 mod validate;
 mod weather;
 mod windless;
@@ -22,12 +23,12 @@ use std::time::{Duration, SystemTime};
 use field::Index;
 pub use field::{PageRecord, StoredField};
 pub use fixture::StoredFixture;
-pub use page_state::{PageState, PendingPage, UnpackedPage};
+pub use page_state::{NewCaps, PageState, PendingPage, UnpackedPage};
 
 use crate::error::{Error, Result};
 use crate::files::{self, Archive, ArchivePart, Packing};
 
-const PACKING: Packing = Packing { magic: b"FIRNSNOW", what: "a snow file", version: 3, max_megabytes: 2048 };
+const PACKING: Packing = Packing { magic: b"FIRNSNOW", what: "a snow file", version: 4, max_megabytes: 2048 };
 
 /// All that a file holds. `P` is a page's packed snow.
 pub struct SaveContents<P> {
@@ -131,7 +132,11 @@ fn read_archive(archive: &Archive<Index>) -> Result<(SaveContents<Vec<u8>>, u32)
         notes: index.notes.clone(),
         setup: files::decode(&archive.part(index.setup)?).into(),
         saved_at: saved_at(index),
-        field: if field.version == 2 { field.parse().map(v2::V2Field::migrated)? } else { field.parse()? },
+        field: match field.version {
+            2 => field.parse().map(v2::V2Field::migrated)?,
+            3 => field.parse().map(v3::V3Field::migrated)?,
+            _ => field.parse()?,
+        },
         pages: index
             .pages
             .iter()

@@ -4,9 +4,10 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::v2::V2Page;
+use super::v3::V3Page;
 use crate::files::Packing;
 
-const PACKING: Packing = Packing { magic: b"FIRNPART", what: "a page's snow", version: 3, max_megabytes: 2048 };
+const PACKING: Packing = Packing { magic: b"FIRNPART", what: "a page's snow", version: 4, max_megabytes: 2048 };
 /// Another system's sines may move a point a little, so caps that are this near are the same.
 const SAME_PLACE_M: f32 = 0.005;
 const COLUMNS: usize = 12;
@@ -43,7 +44,7 @@ pub struct CapShape {
     landmarks_m: [[f32; 3]; 3],
 }
 
-/// This is version 3.
+/// This is version 4.
 #[derive(Serialize, Deserialize)]
 pub struct StoredPage {
     /// The cells lie row by row, from the north-west corner.
@@ -51,6 +52,18 @@ pub struct StoredPage {
     /// The points of all the caps, one cap after another.
     pub cap_points: Columns,
     pub cap_shapes: Vec<CapShape>,
+    /// There is one for each shape. A page from before version 4 has none.
+    pub cap_loads: Option<Vec<CapLoad>>,
+}
+
+/// All the snow on one cap, so that it can be let fall if its fixture has gone.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct CapLoad {
+    /// These two are sums of mg/m² and of µm, times mm².
+    pub mass: u128,
+    pub depth: u128,
+    /// The least and the greatest corner of its fixture.
+    pub corners_m: [[f32; 3]; 2],
 }
 
 /// Spots, with one list for each quantity. Each value is stored as its difference from a guess,
@@ -78,7 +91,11 @@ impl StoredPage {
 
     pub fn unpacked(bytes: &[u8]) -> Result<Self, String> {
         let record = PACKING.unpack(bytes)?;
-        if record.version == 2 { record.parse().map(V2Page::migrated) } else { record.parse() }
+        match record.version {
+            2 => record.parse().map(V2Page::migrated),
+            3 => record.parse().map(V3Page::migrated),
+            _ => record.parse(),
+        }
     }
 }
 

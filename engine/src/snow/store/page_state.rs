@@ -1,18 +1,20 @@
 //! A page's snow in main memory, on its way between the GPU and a [`StoredPage`].
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use firn_shaders::passes::{CapPoint, CapSnow, Cell, PER_DEGREE, Skin};
+use firn_shaders::passes::{CapPoint, CapSnow, Cell, ON_EAVE, PER_DEGREE, Skin};
 use glam::Vec3;
 
 use super::field::PageRecord;
-use super::page::{CapShape, Columns, StoredPage, StoredSpot};
+use super::page::{CapLoad, CapShape, Columns, StoredPage, StoredSpot};
 use super::validate;
 use crate::error::Result;
 use crate::graph::{Buffer, Frame, Readback};
-use crate::math::Rect;
-use crate::snow::caps::stretches;
+use crate::math::{Bounds, Rect};
+use crate::snow::caps::{FittedCap, amount_on, starting_snow, stretches};
+use crate::snow::grid::amount::CapAmount;
 use crate::snow::grid::{Grid, Paging, TILE_LEN, TileMap};
 use crate::snow::mirror::Mirror;
 use crate::snow::pages::{BakedPage, Page, PageSnow, Pages};
@@ -23,13 +25,28 @@ const _: () = assert!(PER_DEGREE == 256, "a stored temperature must be rescaled"
 pub struct PageState {
     grid: Grid,
     pub snow: PageSnow,
-    cap_shapes: Vec<CapShape>,
+    caps: Vec<CapOutline>,
+}
+
+/// What a save needs to know of a cap, besides its snow.
+struct CapOutline {
+    shape: CapShape,
+    areas_mm2: Vec<u32>,
+    bounds: Bounds,
+}
+
+/// What lies on a cap that a page from before version 4 has no snow for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NewCaps {
+    Bare,
+    /// Such a page cannot let its other caps' snow fall, and a land's buildings change from one release to the next.
+    LikeTheOthers,
 }
 
 /// A page's snow on its way back from the GPU.
 pub struct PendingPage {
     grid: Grid,
-    cap_shapes: Vec<CapShape>,
+    outlines: Vec<CapOutline>,
     cells: Readback<TileMap<Cell>>,
     skins: Readback<TileMap<Skin>>,
     caps: Readback<Vec<CapSnow>>,
@@ -40,6 +57,7 @@ pub struct UnpackedPage {
     cells: Vec<StoredSpot>,
     cap_points: Vec<StoredSpot>,
     cap_shapes: Vec<CapShape>,
+    cap_loads: Option<Vec<CapLoad>>,
 }
 
 impl PendingPage {
@@ -50,7 +68,7 @@ impl PendingPage {
         let snows = &page.caps.snows;
         Self {
             grid: page.grid,
-            cap_shapes: page.caps.points().map(shape_of).collect(),
+            outlines: page.caps.fitted.iter().map(CapOutline::of).collect(),
             cells: read_tiles(frame, &pools.cells, cells.clone(), page.grid.tiles()),
             skins: read_tiles(frame, &pools.skins, cells, page.grid.tiles()),
             caps: frame.read_back(snows, 0..snows.len()).then(<[_]>::to_vec),
@@ -68,7 +86,7 @@ impl PendingPage {
             skins: frame.arrived(self.skins)?,
             caps: frame.arrived(self.caps)?,
         };
-        Ok(PageState { grid: self.grid, snow, cap_shapes: self.cap_shapes })
+        Ok(PageState { grid: self.grid, snow, caps: self.outlines })
     }
 }
 
@@ -81,17 +99,23 @@ impl PageState {
             skins: TileMap::zeroed(grid.tiles()),
             caps: Vec::new(),
         };
-        Self { grid, snow, cap_shapes: Vec::new() }
+        Self { grid, snow, caps: Vec::new() }
     }
 
     /// Returns the page as a save holds it. This is slow, so call it from a worker.
     pub fn packed(&self) -> Result<Vec<u8>, String> {
         let PageSnow { cells, skins, caps } = &self.snow;
         let spot_at = |at| store(CapSnow { cell: cells[at], skin: skins[at], ..CapSnow::zeroed() });
+        let load = |(cap, points): (&CapOutline, Range<usize>)| {
+            let CapAmount { mass, depth } = amount_on(&cap.areas_mm2, &caps[points]);
+            CapLoad { mass, depth, corners_m: [cap.bounds.min.into(), cap.bounds.max.into()] }
+        };
+        let points = stretches(self.caps.iter().map(|cap| cap.areas_mm2.len()));
         let page = StoredPage {
             cells: Columns::of(self.grid.bounds.squares().map(spot_at)),
             cap_points: Columns::of(caps.iter().copied().map(store)),
-            cap_shapes: self.cap_shapes.clone(),
+            cap_shapes: self.caps.iter().map(|cap| cap.shape).collect(),
+            cap_loads: Some(self.caps.iter().zip(points).map(load).collect()),
         };
         page.packed()
     }
@@ -100,15 +124,17 @@ impl PageState {
 impl UnpackedPage {
     /// Refuses a page that is damaged, or is not the size of `grid`.
     pub fn new(record: &PageRecord, packed: &[u8], grid: Grid) -> Result<Self, String> {
-        let StoredPage { cells, cap_points, cap_shapes } = StoredPage::unpacked(packed)?;
-        let page = Self { cells: cells.spots(), cap_points: cap_points.spots(), cap_shapes };
+        let StoredPage { cells, cap_points, cap_shapes, cap_loads } = StoredPage::unpacked(packed)?;
+        validate::cap_loads(cap_loads.as_deref().unwrap_or_default())?;
+        let page = Self { cells: cells.spots(), cap_points: cap_points.spots(), cap_shapes, cap_loads };
         validate::page(record, grid.bounds.area(), &page.cells, &page.cap_points)?;
         Ok(page)
     }
 
-    /// Each cap that is where it was gets its snow back, and the others start bare.
-    pub fn lay_on(self, baked: &mut BakedPage) {
-        for (at, CapSnow { cell, skin, .. }) in baked.grid.bounds.squares().zip(self.cells.into_iter().map(restore)) {
+    /// Each cap that is where it was gets its snow back. The snow of the other stored caps is to fall.
+    pub fn lay_on(self, baked: &mut BakedPage, new_caps: NewCaps) {
+        for (at, CapSnow { cell, skin, .. }) in baked.grid.bounds.squares().zip(self.cells.iter().copied().map(restore))
+        {
             if cell != Cell::zeroed() {
                 *baked.snow.cells.cell_mut(at) = cell;
             }
@@ -116,35 +142,72 @@ impl UnpackedPage {
                 *baked.snow.skins.cell_mut(at) = skin;
             }
         }
-        let wanted: Vec<_> = baked.caps.iter().map(|cap| shape_of(&cap.points)).collect();
-        baked.snow.caps = match_caps(&wanted, &self.cap_shapes, self.cap_points).into_iter().map(restore).collect();
+        self.lay_on_caps(baked, new_caps);
     }
+
+    fn lay_on_caps(&self, baked: &mut BakedPage, new_caps: NewCaps) {
+        // A world of version 1 kept no shapes, so its points are known only by their order.
+        if self.cap_shapes.is_empty() && self.cap_points.len() == baked.snow.caps.len() {
+            baked.snow.caps = self.cap_points.iter().copied().map(restore).collect();
+            return;
+        }
+        let typical = (self.cap_loads.is_none() && new_caps == NewCaps::LikeTheOthers).then(|| self.typical_cap());
+        let points = stretches(self.cap_shapes.iter().map(|shape| shape.points as usize));
+        let mut unmatched: Vec<_> = self.cap_shapes.iter().zip(points).enumerate().collect();
+        let mut snow_on = |cap: &FittedCap| {
+            let wanted = shape_of(&cap.points);
+            let found = unmatched.iter().position(|(_, (shape, _))| shape.matches(&wanted));
+            match found.and_then(|index| self.cap_points.get(unmatched.remove(index).1.1)) {
+                Some(spots) => spots.iter().copied().map(restore).collect(),
+                None => like(typical.unwrap_or(CapSnow::zeroed()), cap),
+            }
+        };
+        baked.snow.caps = baked.caps.iter().flat_map(&mut snow_on).collect();
+
+        let loads = unmatched.iter().filter_map(|(index, _)| self.cap_loads.as_ref()?.get(*index));
+        let orphan = |&CapLoad { mass, depth, corners_m: [min, max] }| {
+            (CapAmount { mass, depth }, Bounds { min: min.into(), max: max.into() })
+        };
+        baked.orphaned_caps = loads.filter(|load| load.mass > 0).map(orphan).collect();
+    }
+
+    /// Returns the snow on an open roof. Most points are on walls and ledges, so it is that of one of the deepest.
+    fn typical_cap(&self) -> CapSnow {
+        let mut spots = self.cap_points.clone();
+        spots.sort_unstable_by_key(|spot| (spot.depth_um, spot.mass_mg_per_m2));
+        let spot = spots.get(spots.len() * 9 / 10).copied().unwrap_or_default();
+        let mut icicles_um: Vec<_> = spots.iter().map(|spot| spot.icicle_um).filter(|&um| um > 0).collect();
+        icicles_um.sort_unstable();
+        CapSnow { icicle: icicles_um.get(icicles_um.len() / 2).copied().unwrap_or(0), ..restore(spot) }
+    }
+}
+
+impl CapOutline {
+    fn of(cap: &FittedCap) -> Self {
+        let bounds = cap.bounds.filter(|_| !cap.points.is_empty()).unwrap_or(Bounds::around([Vec3::ZERO]));
+        Self { shape: shape_of(&cap.points), areas_mm2: cap.areas_mm2.clone(), bounds }
+    }
+}
+
+/// Gives each of a cap's points its share of the snow on an open roof.
+fn like(typical: CapSnow, cap: &FittedCap) -> Vec<CapSnow> {
+    let mut snows = starting_snow(std::slice::from_ref(cap), typical.cell);
+    for (snow, point) in snows.iter_mut().zip(&cap.points) {
+        snow.skin.cold = typical.skin.cold;
+        snow.icicle = if point.traits & ON_EAVE != 0 { typical.icicle } else { 0 };
+    }
+    snows
 }
 
 fn read_tiles<T: Pod + Send + Sync>(
     frame: &mut Frame,
     pool: &Buffer<T>,
-    cells: std::ops::Range<usize>,
+    cells: Range<usize>,
     area: Rect,
 ) -> Readback<TileMap<T>> {
     frame
         .read_back(pool, cells)
         .then(move |cells| TileMap::of_tiles(area, cells.as_chunks().0.iter().copied().map(Arc::new)))
-}
-
-/// Returns the snow for each point of the `wanted` caps.
-fn match_caps(wanted: &[CapShape], stored: &[CapShape], points: Vec<StoredSpot>) -> Vec<StoredSpot> {
-    let len = |shape: &CapShape| shape.points as usize;
-    // A world of version 1 kept no shapes, so its points are known only by their order.
-    if stored.is_empty() && points.len() == wanted.iter().map(len).sum::<usize>() {
-        return points;
-    }
-    let mut unmatched: Vec<_> = stored.iter().zip(stretches(stored.iter().map(len))).collect();
-    let mut snow_on = |shape: &CapShape| {
-        let index = unmatched.iter().position(|(other, _)| other.matches(shape))?;
-        points.get(unmatched.remove(index).1).map(<[_]>::to_vec)
-    };
-    wanted.iter().flat_map(|shape| snow_on(shape).unwrap_or_else(|| vec![StoredSpot::default(); len(shape)])).collect()
 }
 
 fn shape_of(points: &[CapPoint]) -> CapShape {

@@ -68,6 +68,7 @@ impl V1Field {
         let Self { size_m, cell_m, corner_m, mesh_stride, limit_m, lag_ticks, .. } = self;
         let [start, fallen, added, melted, lost] = self.totals;
         let field = StoredField {
+            cap_totals: Default::default(),
             settings: StoredSettings {
                 bounds_m: Some([corner_m, size_m]),
                 cell_m,
@@ -94,6 +95,7 @@ impl V1Field {
             cells: Columns::of(self.cells.iter().map(|spot| spot.migrated(0))),
             cap_points: Columns::of(self.caps.iter().flatten().map(|&(_, spot, icicle_um)| spot.migrated(icicle_um))),
             cap_shapes: self.caps.iter().map(shape).collect(),
+            cap_loads: None,
         };
         let record =
             PageRecord { mass: self.cells.iter().map(|spot| u128::from(spot.mass)).sum(), ..PageRecord::default() };

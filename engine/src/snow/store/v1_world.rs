@@ -104,6 +104,7 @@ impl V1World {
         let carriers =
             self.scoops.into_iter().map(|[mass, depth]| StoredCarrier { mass, depth, capacity: u64::MAX }).collect();
         let field = StoredField {
+            cap_totals: Default::default(),
             settings: SETTINGS,
             totals: one_ledger(sums, carried),
             carriers,
@@ -182,6 +183,7 @@ impl V1Chunk {
             cells: Columns::of((0..CELLS_ACROSS * CELLS_ACROSS).map(cell_at)),
             cap_points: Columns::of(cap_points.chunks_exact(9).map(|point| migrate_spot(point, &point[4..], point[8]))),
             cap_shapes: Vec::new(),
+            cap_loads: None,
         };
         let masses = cells.iter().step_by(4).copied();
         let record = PageRecord {

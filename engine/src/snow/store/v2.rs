@@ -1,4 +1,4 @@
-//! Version 2, which is only read. It lacks what the wind needs, and shares its other types with version 3.
+//! Version 2, which is only read. It lacks what the wind needs, and shares its other types with version 4.
 
 use serde::Deserialize;
 
@@ -87,6 +87,7 @@ impl V2Field {
             even_melt,
             clock: StoredClock { nanoseconds, spells, latest, heading, snow_age_hours: 0.0, ground_is_set, spare_um },
             log,
+            cap_totals: Default::default(),
         }
     }
 }
@@ -111,6 +112,6 @@ impl From<V2Weather> for StoredWeather {
 impl V2Page {
     pub fn migrated(self) -> StoredPage {
         let [cells, cap_points] = [self.cells, self.cap_points].map(Columns::padded);
-        StoredPage { cells, cap_points, cap_shapes: self.cap_shapes }
+        StoredPage { cells, cap_points, cap_shapes: self.cap_shapes, cap_loads: None }
     }
 }

@@ -4,11 +4,15 @@ use firn_shaders::passes::{MAX_DEPTH, MAX_MASS, ONE, UNSET};
 use glam::{Vec2, Vec3};
 
 use super::SaveContents;
-use super::field::{PageRecord, StoredDrift, StoredField, StoredLog, StoredStep, StoredTotals};
-use super::page::StoredSpot;
+use super::field::{PageRecord, StoredCapTotals, StoredDrift, StoredField, StoredLog, StoredStep, StoredTotals};
+use super::page::{CapLoad, StoredSpot};
 use crate::snow::weather::Clock;
 
 const MAX_TOTAL: u128 = 1 << 120;
+/// This leaves room for a total to be multiplied by a cell's area in mm².
+const MAX_CAP_TOTAL: u128 = 1 << 100;
+const MAX_CAP_LOAD: u128 = 1 << 66;
+const MAX_CORNER_M: f32 = 50_000.0;
 const MAX_PAGE_MASS: u128 = 1 << 64;
 const MAX_COUNT: u64 = 1 << 62;
 
@@ -20,6 +24,10 @@ pub fn contents<P>(contents: &SaveContents<P>) -> Result<(), String> {
         [start, fallen, added, melted, lost, forgotten, blown_in, blown_out].iter().all(|&mass| mass < MAX_TOTAL),
         "its ledger",
     )?;
+    let StoredCapTotals { from_caps, onto_caps, arrived, fallen, melted, blown_off, remainders } =
+        contents.field.cap_totals;
+    let cap_totals = [from_caps, onto_caps, arrived.unsigned_abs(), fallen, melted, blown_off, remainders];
+    check(cap_totals.iter().all(|&mass| mass < MAX_CAP_TOTAL), "its ledger")?;
     check(carriers.iter().all(|carrier| carrier.mass.max(carrier.depth) < MAX_COUNT), "a load")?;
     check(Clock::from(clock).is_possible() && is_possible_log(log), "its weather")?;
     check(contents.pages.iter().all(|(record, _)| is_possible_page(record, log)), "a page")
@@ -37,6 +45,15 @@ pub fn page(
         cells.len() == cell_count && mass == record.mass && cells.iter().chain(cap_points).all(is_possible_spot),
         "its snow",
     )
+}
+
+pub fn cap_loads(loads: &[CapLoad]) -> Result<(), String> {
+    let is_possible = |load: &CapLoad| {
+        let [min, max] = load.corners_m.map(Vec3::from);
+        let is_near = min.cmple(max).all() && min.abs().max(max.abs()).max_element() <= MAX_CORNER_M;
+        is_near && load.mass.max(load.depth) < MAX_CAP_LOAD
+    };
+    check(loads.iter().all(is_possible), "a cap")
 }
 
 fn check(is_possible: bool, what: &str) -> Result<(), String> {

@@ -2,7 +2,7 @@
 //! `docs/winter.md` explains the rates.
 
 use bytemuck::Zeroable;
-use firn_shaders::passes::{FRESH_DENSITY, FULL, Forcing, Icing, ONE, PER_DEGREE, SLUSH_WARMTH, UNSET};
+use firn_shaders::passes::{FRESH_DENSITY, FULL, Forcing, Icing, MAX_MASS, ONE, PER_DEGREE, SLUSH_WARMTH, UNSET};
 use glam::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Spell;
@@ -57,6 +57,8 @@ const COLDEST_ICICLES_C: f32 = -15.0;
 /// A cornice grows this much for each kg that blows across a metre, and at most this much in a step.
 const CORNICE_UM_PER_KG: f32 = 300.0;
 const MAX_CORNICE_GROWTH_UM: f32 = 500_000.0;
+/// The wind takes as much from each m² of a cap's windward edge as it carries across this many metres.
+const CAP_EROSION_M: f32 = 1.0 / 120.0;
 
 #[derive(Clone, Copy)]
 pub struct Step {
@@ -172,6 +174,16 @@ impl Step {
     pub fn cornice_growth_um(&self) -> IVec2 {
         let blown_kg_per_m = self.drift.supplied_kg_per_m();
         (self.heading.unwrap_or_default() * (blown_kg_per_m * CORNICE_UM_PER_KG).min(MAX_CORNICE_GROWTH_UM)).as_ivec2()
+    }
+
+    /// Returns the mg/m² that the wind takes from a cap's windward edge.
+    pub fn cap_erosion_mg(&self) -> u32 {
+        milligrams(self.drift.kg_per_m * CAP_EROSION_M).min(MAX_MASS)
+    }
+
+    /// Returns whether the air was above freezing for most of it.
+    pub fn thaws(&self) -> bool {
+        self.forcing.densest as f32 > DENSEST_COLD.midpoint(DENSEST_THAWING)
     }
 
     pub fn wind_maps(&self) -> Option<WindMaps> {

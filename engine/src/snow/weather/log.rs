@@ -155,13 +155,6 @@ impl Log {
         self.entries.last().map_or(self.first, |last| last.end)
     }
 
-    /// Lets a coat take the steps from `place` on.
-    pub fn weather_coat(&self, coat: &mut Coat, place: u64) {
-        for entry in self.since(place).iter() {
-            coat.weather(&entry.step);
-        }
-    }
-
     /// Returns the entries from a place on. A place inside a merged entry counts as the nearer of its ends.
     pub fn since(&self, place: u64) -> &[Entry] {
         &self.entries[self.entries.partition_point(|entry| entry.start.midpoint(entry.end) < place)..]

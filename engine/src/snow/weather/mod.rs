@@ -19,7 +19,7 @@ mod sunlight;
 mod wind;
 
 pub use clock::{Clock, Spell};
-pub use coat::Coat;
+pub use coat::{Coat, Coats};
 use cohort::Cohort;
 use drifting::Crossings;
 use firn_shaders::passes::{Crossing, ONE, Turnover};
@@ -35,6 +35,7 @@ use crate::error::{Result, require};
 use crate::graph::{Buffer, Frame};
 use crate::jobs::Jobs;
 use crate::math::Rect;
+use crate::snow::caps::CapSum;
 use crate::snow::grid::SnowSettings;
 use crate::snow::grid::amount::whole;
 use crate::snow::ledger::Totals;
@@ -70,6 +71,7 @@ pub struct Effects {
 
 pub struct Weathering {
     pub log: Log,
+    pub coats: Coats,
     pub even_melt: bool,
     pub flurry: Flurry,
     pub effects: Effects,
@@ -117,6 +119,7 @@ impl Weathering {
         passes::load(frame)?;
         Ok(Self {
             log: Log::new(settings),
+            coats: Coats::new(settings.grid()?),
             even_melt: false,
             flurry: Flurry::default(),
             effects: Effects::default(),
@@ -227,6 +230,7 @@ impl Weathering {
         tick: u64,
         pace: Pace,
     ) -> Result<bool> {
+        self.coats.catch_up(&self.log);
         if pace == Pace::Paused || !self.due.is_empty() {
             return Ok(!self.due.is_empty());
         }
@@ -261,6 +265,14 @@ impl Weathering {
         Ok(!self.due.is_empty())
     }
 
+    /// Returns the pages that take steps in this tick, each with whether those thaw even its shaded snow.
+    pub fn due_pages(&self) -> impl Iterator<Item = (IVec2, bool)> {
+        self.due.iter().flat_map(|due| {
+            let thaws = due.steps.iter().any(Step::thaws);
+            due.keys.iter().map(move |&key| (key, thaws))
+        })
+    }
+
     pub fn plan(&mut self, frame: &mut Frame, pages: &Pages) -> Result<Option<PlannedSteps>> {
         if self.due.is_empty() {
             return Ok(None);
@@ -278,13 +290,13 @@ impl Weathering {
         frame: &mut Frame,
         pools: &mut Pools,
         pages: &mut Pages,
-        planned: PlannedSteps,
+        (planned, cap_sums): (PlannedSteps, &mut [CapSum]),
     ) -> Result<PendingTurnover> {
         let PlannedSteps { mut turnovers, mut crossings, .. } = planned;
         let mut count = 0;
         for mut due in std::mem::take(&mut self.due) {
             due.keys.retain(|&key| pages.get(key).is_some());
-            due.record(frame, pools, pages, &self.log, &mut crossings, (&mut turnovers, count as u32))?;
+            due.record(frame, pools, pages, &self.log, (&mut crossings, cap_sums), (&mut turnovers, count as u32))?;
             count += due.keys.len() * pages.table.paging.tiles_in_page();
             for step in &due.steps {
                 self.effects.add(step);

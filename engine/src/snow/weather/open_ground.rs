@@ -22,7 +22,8 @@ impl OpenGround {
         self.mass.saturating_sub(self.crust).min(1 << AMPLE_SNOW_BITS) >> (AMPLE_SNOW_BITS - ONE.ilog2() as i32)
     }
 
-    pub fn weather(&mut self, forcing: &Forcing, limit_um: u32) {
+    /// Returns the mass that melted.
+    pub fn weather(&mut self, forcing: &Forcing, limit_um: u32) -> u32 {
         if forcing.warmth_set != UNSET {
             self.warmth = forcing.warmth_set;
         }
@@ -38,12 +39,13 @@ impl OpenGround {
         self.add(fresh_um.wrapping_mul(FRESH_DENSITY), fresh_um);
 
         let thaw = forcing.melt_sunlit.min(self.mass);
-        self.melt(thaw);
+        self.remove(thaw);
         self.crust = self.crust.min(self.mass);
         let wetting = thaw.saturating_add(forcing.sleet).min(CRUSTING_MG) * ONE / CRUSTING_MG;
         self.crust += part_of(self.mass - self.crust, wetting);
 
         self.warmth = if self.depth_um > 0 { self.warmth.clamp(FROZEN, 0) } else { self.bare_warmth(forcing) };
+        thaw
     }
 
     fn fine_density(&self) -> u32 {
@@ -84,7 +86,8 @@ impl OpenGround {
         }
     }
 
-    fn melt(&mut self, mass: u32) {
+    /// Takes away some of its mass, at its own density.
+    pub fn remove(&mut self, mass: u32) {
         if mass == self.mass {
             self.depth_um = 0;
         } else if mass > 0 {

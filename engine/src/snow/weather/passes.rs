@@ -9,6 +9,7 @@ use super::forcing::Step;
 use super::sunlight::cast_shade;
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame};
+use crate::snow::caps::{CapSum, groups_for};
 use crate::snow::grid::distinct;
 use crate::snow::pages::Pages;
 use crate::snow::state::{PHASES, Pools};
@@ -41,7 +42,7 @@ impl DueSteps {
         pools: &mut Pools,
         pages: &mut Pages,
         log: &Log,
-        crossings: &mut Crossings,
+        (crossings, cap_sums): (&mut Crossings, &mut [CapSum]),
         (turnovers, first_turnover): (&mut Buffer<Turnover>, u32),
     ) -> Result<()> {
         let members = || self.keys.iter().filter_map(|&key| pages.get(key));
@@ -62,7 +63,7 @@ impl DueSteps {
             // New lees may have submitted the frame, and staged data with it, so it is staged for each step.
             let tiles = &frame.stage(&tiles);
             let page_table = &frame.stage(&table);
-            let Pools { cells, skins, grounds, exposures, shade, .. } = pools;
+            let Pools { cells, skins, grounds, exposures, shade, covers, .. } = pools;
             let forcing = &Forcing { limit: log.limit_um, ..step.forcing };
             let weather = WeatherField {
                 forcing,
@@ -94,23 +95,29 @@ impl DueSteps {
 
             let icing = &Icing { shade_slack: (extent.cell_m * 1e6) as i32, ..step.icing };
             let cornice_growth = step.cornice_growth_um();
+            let upwind = (step.heading.unwrap_or_default().as_dvec2() * -16.0 / extent.cell_m).round().as_ivec2();
             for page in pages.all_mut().iter_mut().filter(|page| self.keys.contains(&page.key)) {
-                let page_corner = page.grid.bounds.min - extent.bounds.min;
-                let (groups, points, snows) = page.caps.points_and_snows();
-                frame.compute(
-                    groups,
-                    WeatherCaps {
-                        forcing,
-                        points,
-                        snows,
-                        shade,
-                        page_table,
-                        icing,
-                        cells_across,
-                        page_corner,
-                        cornice_growth,
-                    },
-                );
+                let Some(sum) = cap_sums.iter_mut().find(|sum| sum.slot == page.slot) else { continue };
+                let groups = groups_for(page.caps.snows.len());
+                let weather = WeatherCaps {
+                    forcing,
+                    points: &page.caps.joined.points,
+                    snows: &mut page.caps.snows,
+                    areas: &page.caps.joined.areas,
+                    tallies: &mut sum.tallies,
+                    shade,
+                    covers,
+                    page_table,
+                    icing,
+                    cells_across,
+                    page_corner: page.grid.bounds.min - extent.bounds.min,
+                    cornice_growth,
+                    upwind,
+                    erosion: step.cap_erosion_mg(),
+                    earlier_steps: sum.steps,
+                };
+                frame.compute(groups, weather);
+                sum.steps += 1;
             }
             drifting::blow(frame, pools, (pages, &self.keys), step, log.drift_limit_um, crossings);
         }

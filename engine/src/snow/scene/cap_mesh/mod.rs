@@ -5,7 +5,7 @@ mod width;
 
 use std::collections::hash_map::Entry;
 
-use glam::{I64Vec3, Vec3, Vec3Swizzles};
+use glam::{I64Vec3, Mat4, Vec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fixture, PlacedFixture, Role, Sky, Skyline};
@@ -66,6 +66,20 @@ impl CapMesh {
         let walls = walls.cut_to(WALL_SPACING_M).keeping(|corners| is_exposed(corners, 0.02, Sky::Sheltered));
         Self { widths_m: width::at_points(&tops), tops, walls }
     }
+
+    pub fn moved(&self, motion: Mat4) -> Self {
+        let mut moved = self.clone();
+        for point in moved.tops.points.iter_mut().chain(&mut moved.walls.points) {
+            *point = motion.transform_point3(*point);
+        }
+        moved
+    }
+
+    /// Returns the area that each point stands for: on the tops as seen from above, and then on the walls.
+    pub fn areas_m2(&self) -> impl Iterator<Item = f32> {
+        let tops = self.tops.area_normals().into_iter().map(|sum| sum.y / 3.0);
+        tops.chain(self.walls.area_normals().into_iter().map(|sum| sum.length() / 3.0))
+    }
 }
 
 impl Faces {
@@ -101,13 +115,18 @@ impl Faces {
     }
 
     pub fn normals(&self) -> Vec<Vec3> {
+        self.area_normals().into_iter().map(|sum| sum.normalize_or(Vec3::Y)).collect()
+    }
+
+    /// Returns the sum of the area normals of the faces around each point.
+    fn area_normals(&self) -> Vec<Vec3> {
         let mut sums = vec![Vec3::ZERO; self.points.len()];
         for &triangle in &self.triangles {
             for &index in triangle.iter() {
                 sums[index as usize] += area_normal(self.corners(triangle));
             }
         }
-        sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y)).collect()
+        sums
     }
 
     fn add(&mut self, point: Vec3) -> u32 {
