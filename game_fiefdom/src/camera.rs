@@ -6,11 +6,13 @@ use firn_engine::render::pixel::PixelCamera;
 use firn_engine::world::World;
 use glam::{FloatExt, Vec3};
 
+use crate::setup::CityName;
+
 /// The picture crawls while it turns, so that is kept short.
 const TURN_SECONDS: f32 = 0.3;
-const PIXELS_PER_M: [f32; 4] = [14.0, 20.0, 28.0, 40.0];
-/// It looks this many pixels over the player's feet, to take in the houses.
-const AIM_PIXELS: f32 = 30.0;
+const PIXELS_PER_M: [f32; 5] = [10.0, 14.0, 20.0, 28.0, 40.0];
+/// It looks this many pixels over the player's feet, to take in the houses. From furthest off it takes in towers.
+const AIM_PIXELS: [f32; 5] = [76.0, 30.0, 30.0, 30.0, 30.0];
 const OPENING_M: f32 = 3.4;
 const OPENING_M_PER_SECOND: f32 = 14.0;
 
@@ -28,11 +30,19 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { quarters: [0.0; 2], turned: [1.0; 2], zoom: 1, opening_m: 0.0, target: None }
+        Self { quarters: [0.0; 2], turned: [1.0; 2], zoom: 2, opening_m: 0.0, target: None }
     }
 }
 
 impl Camera {
+    /// Philadelphia opens on City Hall's tower, as it is seen from the Parkway.
+    pub fn opening_on(city: CityName) -> Self {
+        match city {
+            CityName::Invented => Self::default(),
+            CityName::Philadelphia => Self { quarters: [2.0; 2], zoom: 0, ..Self::default() },
+        }
+    }
+
     pub fn turn(&mut self, quarters: f32) {
         if quarters != 0.0 {
             self.quarters = [self.quarters_at(1.0), self.quarters[1] + quarters];
@@ -59,10 +69,15 @@ impl Camera {
             (wanted_m - self.opening_m).clamp(-OPENING_M_PER_SECOND * seconds, OPENING_M_PER_SECOND * seconds);
     }
 
+    /// Returns how much further ahead of the player it looks than it usually does.
+    pub fn looks_ahead_m(&self) -> f32 {
+        (AIM_PIXELS[self.zoom] - AIM_PIXELS[2]) * 3.0 / PIXELS_PER_M[self.zoom]
+    }
+
     pub fn view(&self, feet: Vec3, blend: f32) -> PixelCamera {
         let pixels_per_m = PIXELS_PER_M[self.zoom];
         // By a whole number of pixels, so that the player, who is snapped too, never jitters.
-        let aim = Vec3::Y * AIM_PIXELS / pixels_per_m / 0.75f32.sqrt();
+        let aim = Vec3::Y * AIM_PIXELS[self.zoom] / pixels_per_m / 0.75f32.sqrt();
         let mut view = PixelCamera::new(self.target.unwrap_or(feet + aim));
         view.yaw = FRAC_PI_4 + self.quarters_at(blend).rem_euclid(4.0) * FRAC_PI_2;
         view.pixels_per_m = pixels_per_m;

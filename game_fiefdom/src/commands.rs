@@ -44,6 +44,7 @@ impl Fiefdom {
             Some(PanelCommand::Save) => self.begin_save(frame, SaveKind::Manual),
             Some(PanelCommand::Load(chosen)) => self.load_first(frame, chosen),
             Some(PanelCommand::Screenshot) => self.take_screenshot(frame, tick, &data.join("screenshots")),
+            Some(PanelCommand::GoTo(city)) => self.go_to_city(frame, city),
             None if self.saves.is_autosave_due(tick.number) => self.begin_save(frame, SaveKind::Auto),
             None => Ok(()),
         }

@@ -29,7 +29,7 @@ pub const ACTIONS: [(Key, &str); 17] = [
     (Key::K, "save"),
     (Key::L, "load"),
 ];
-const PRESET_KEYS: [Key; 5] = [Key::One, Key::Two, Key::Three, Key::Four, Key::Five];
+const PRESET_KEYS: [Key; 6] = [Key::One, Key::Two, Key::Three, Key::Four, Key::Five, Key::Six];
 /// The right stick turns the camera once it is pushed this far, in radians a tick.
 const FLICK: f32 = 0.02;
 
@@ -49,7 +49,7 @@ pub fn hints(settings: &PlayerSettings, is_driving: bool) -> String {
         ],
     };
     let shared: [(&[Key], _); 4] =
-        [(&[Key::Q, Key::E], "turn"), (&[Key::Z, Key::X], "zoom"), (&[Key::P], "pause"), (&[], "1–5 weather")];
+        [(&[Key::Q, Key::E], "turn"), (&[Key::Z, Key::X], "zoom"), (&[Key::P], "pause"), (&[], "1–6 weather")];
     of_mode.iter().chain(&shared).map(hint).collect::<Vec<_>>().join(" · ")
 }
 

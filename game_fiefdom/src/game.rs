@@ -57,7 +57,7 @@ pub struct Fiefdom {
     pub camera: Camera,
     pub panel: PanelState,
     /// How far toward the camera the chunks are kept.
-    lead_m: f32,
+    pub(crate) lead_m: f32,
     pub saves: Saves,
     /// Until this tick, the city is as a preset left it, and so is not worth saving.
     pub(crate) unspoilt_until: u64,
@@ -74,14 +74,9 @@ pub struct Fiefdom {
     renderer: PixelRenderer,
 }
 
-impl Fiefdom {
-    pub fn new(frame: &mut Frame, start: &Start, plan: Plan, opening: &Opening) -> Result<Self> {
-        let environment = Environment { start: start.clone(), streaming: WorldSettings::default() };
-        Self::streaming(frame, &environment, plan, opening)
-    }
-
-    /// Works as [`Self::new`], with chunks kept to another reach.
-    pub fn streaming(frame: &mut Frame, environment: &Environment, plan: Plan, opening: &Opening) -> Result<Self> {
+impl LoadedCity {
+    /// Begins a new game in a city.
+    pub fn begin(frame: &mut Frame, environment: &Environment, plan: Plan, opening: &Opening) -> Result<Self> {
         let start = &environment.start;
         let mut sky = CitySky::new(&plan, start.seed)?;
         let city = Arc::new(City::new(plan));
@@ -95,8 +90,20 @@ impl Fiefdom {
         }
         world.settle(frame, city.plan().start + Vec2::ONE.normalize() * lead_m(city.plan()))?;
         let life = Life::new(city.clone(), &mut world, city.plan().start, tuning::POPULATION, start.seed)?;
-        let setup = CitySetup { seed: start.seed, ..CitySetup::default() };
-        Self::around(frame, environment, LoadedCity { setup, city, world, sky, life })
+        Ok(Self { setup: CitySetup { seed: start.seed, ..CitySetup::default() }, city, world, sky, life })
+    }
+}
+
+impl Fiefdom {
+    pub fn new(frame: &mut Frame, start: &Start, plan: Plan, opening: &Opening) -> Result<Self> {
+        let environment = Environment { start: start.clone(), streaming: WorldSettings::default() };
+        Self::streaming(frame, &environment, plan, opening)
+    }
+
+    /// Works as [`Self::new`], with chunks kept to another reach.
+    pub fn streaming(frame: &mut Frame, environment: &Environment, plan: Plan, opening: &Opening) -> Result<Self> {
+        let state = LoadedCity::begin(frame, environment, plan, opening)?;
+        Self::around(frame, environment, state)
     }
 
     /// Opens a save. The map and the props of `given` take the place of the save's own.
@@ -168,8 +175,8 @@ impl Fiefdom {
 
     /// Returns what the world streams around.
     pub fn focus(&self) -> Vec2 {
-        self.life.player.spot()
-            + self.camera.view(self.life.player.position(1.0), 1.0).over_ground(Vec2::Y) * self.lead_m
+        let toward_eye = self.camera.view(self.life.player.position(1.0), 1.0).over_ground(Vec2::Y);
+        self.life.player.spot() + toward_eye * (self.lead_m - self.camera.looks_ahead_m())
     }
 
     fn heed_keys(&mut self, input: &Input) {
@@ -217,6 +224,7 @@ impl Fiefdom {
     pub(crate) fn draw_all(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
         let mut scene = PixelScene::new(&self.sky.weather()?, self.life.streets.seconds());
         let feet = self.life.player.position(blend);
+        self.life.streets.hour = self.sky.hour(self.city.plan().longitude);
         self.world.add_to(&mut scene, blend);
         self.life.add_to(&mut scene, &self.models, &self.world, blend);
         scene.opening(feet, self.camera.opening_m).overlay(self.panel.overlay);
@@ -237,15 +245,17 @@ impl Fiefdom {
 }
 
 /// Returns how far toward the camera the chunks are kept.
-fn lead_m(plan: &Plan) -> f32 {
+pub(crate) fn lead_m(plan: &Plan) -> f32 {
     let tall = plan.buildings.iter().filter(|building| building.height_m > tuning::TALL_M).count();
-    if tall * 20 > plan.buildings.len() { tuning::LEAD_M } else { 0.0 }
+    if tall * 20 > plan.buildings.len().min(tuning::MANY_BUILDINGS) { tuning::LEAD_M } else { 0.0 }
 }
 
 impl Environment {
     pub(crate) fn streaming_for(&self, city: &City) -> WorldSettings {
         let mut settings = self.streaming.clone();
         settings.cache = Some(city.cache_in(&self.start.cache_folder));
+        settings.limit_m = tuning::DEEPEST_M[0];
+        settings.drift_limit_m = Some(tuning::DEEPEST_M[1]);
         settings.reach_m += lead_m(city.plan()) / 2.0;
         settings
     }

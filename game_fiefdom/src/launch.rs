@@ -11,9 +11,10 @@ use firn_engine::world::{WorldSettings, prune_caches};
 use firn_engine::{Error, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::camera::Camera;
 use crate::presets::Preset;
 use crate::saved_city::is_of_city;
-use crate::setup::CitySetup;
+use crate::setup::{CityName, CitySetup};
 use crate::{Environment, Fiefdom, Opening};
 
 const MAX_CACHE_MEGABYTES: u64 = 256;
@@ -21,6 +22,9 @@ const MAX_CACHE_MEGABYTES: u64 = 256;
 /// The flags that say which city to open, and in what weather.
 #[derive(clap::Args, Default)]
 pub struct Launch {
+    /// The city to generate [default: invented]
+    #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with_all = ["map", "props", "load"])]
+    city: Option<CityName>,
     /// Walk a real place, from OpenStreetMap XML or PBF
     #[arg(long, value_name = "FILE", conflicts_with = "props")]
     map: Option<PathBuf>,
@@ -86,6 +90,7 @@ impl Launch {
     fn open_as_flagged(&self, frame: &mut Frame, start: &Start, is_recording: bool) -> Result<Fiefdom> {
         let attach = |path: Option<&Path>| path.map(Attachment::of).transpose();
         let setup = CitySetup {
+            city: self.city.unwrap_or_default(),
             seed: start.seed,
             map: attach(self.map.as_deref())?,
             origin: None,
@@ -120,7 +125,7 @@ impl Launch {
     fn open_replay(&self, frame: &mut Frame, start: &Start, json: &str) -> Result<Fiefdom> {
         let ReplaySetup { mut setup, preset, from, save, reach_m, fingerprint } = serde_json::from_str(json)
             .map_err(|cause| Error::Invalid(format!("the replay's setup is damaged: {cause}")))?;
-        if self.has_weather() || self.map.is_some() {
+        if self.has_weather() || self.map.is_some() || self.city.is_some() {
             tracing::warn!("the replay holds its own city and weather, which take the place of the flags'");
         }
         setup.props = self.props.clone().or(setup.props);
@@ -158,6 +163,10 @@ fn begin(
         }
         None => Fiefdom::streaming(frame, environment, plan, &Opening::Preset(preset))?,
     };
+    game.camera = Camera::opening_on(setup.city);
+    if setup.city != CityName::Invented {
+        game.world.settle(frame, game.focus())?;
+    }
     game.setup = setup;
     Ok(game)
 }

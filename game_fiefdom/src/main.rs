@@ -20,7 +20,7 @@ const AUTOSAVE_SECONDS: f64 = 120.0;
 #[command(
     after_help = "WASD or the arrows walk and drive, Shift runs, Space shovels, B rolls a snowball, F gets in and out.
 Q and E turn the view, Z and X zoom, Tab opens the panel, I hides all words, Escape quits.
-1 to 5 choose the presets, R steps through sleet, rain and ice, N lets the days run,
+1 to 6 choose the presets, R steps through sleet, rain and ice, N lets the days run,
 holding T hurries them, M evens out the melt, and O steps through the overlays.
 P pauses, K saves, L loads the newest save, and C takes a screenshot.
 The panel's Saves page loads any other, and its Game page rebinds keys."

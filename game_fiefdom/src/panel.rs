@@ -14,6 +14,7 @@ use glam::Vec2;
 use crate::controls::ACTIONS;
 use crate::presets::{Air, Preset};
 use crate::saves::short_name;
+use crate::setup::CityName;
 use crate::sky::CitySky;
 
 const INK: Color32 = Color32::from_rgb(0xe6, 0xe2, 0xf2);
@@ -71,6 +72,7 @@ pub enum PanelCommand {
     /// This save, or else the newest.
     Load(Option<PathBuf>),
     Screenshot,
+    GoTo(CityName),
 }
 
 /// What the game has to tell.
@@ -197,6 +199,14 @@ fn game(ui: &mut Ui, panel: &mut PanelState) {
         }
     });
     panel.settings.lay_out(ui, &ACTIONS);
+    ui.horizontal(|ui| {
+        ui.label("Go to");
+        for (city, name) in [(CityName::Philadelphia, "Philadelphia"), (CityName::Invented, "Invented city")] {
+            if ui.button(name).clicked() {
+                panel.command = Some(PanelCommand::GoTo(city));
+            }
+        }
+    });
 }
 
 fn clock(ui: &mut Ui, sky: &mut CitySky) {

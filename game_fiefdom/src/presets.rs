@@ -2,6 +2,9 @@
 
 use glam::{Vec2, vec2};
 
+/// The way that the wind of a winter storm blows, which is from the west-north-west.
+const NORTH_WESTERLY: Vec2 = vec2(0.94, 0.34);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 pub enum Preset {
     #[default]
@@ -17,6 +20,8 @@ pub enum Preset {
     Thaw,
     /// Rime on a clear, still night
     FrostyNight,
+    /// A clear, low sun after two gales, with drifts, ploughed streets and dug paths
+    DeepWinter,
 }
 
 /// Weather that is held, whatever the hour.
@@ -29,14 +34,21 @@ pub struct Air {
     pub wind: Vec2,
 }
 
+/// Snow that is laid at once, and the weather that then works on it.
+#[derive(Clone, Copy)]
+pub struct Spell {
+    pub laid_cm: f64,
+    pub hours: f64,
+    pub air: Air,
+}
+
 /// What a preset holds, and how the city came to be so.
 pub struct Outlook {
     pub hour: f64,
-    pub air: Air,
-    pub lying_cm: f64,
     pub ground_c: f32,
-    /// How long this weather has already worked on that snow and that ground.
-    pub earlier_hours: f64,
+    /// These lead up to the hour, and the air of the last is held.
+    pub spells: Vec<Spell>,
+    pub is_ploughed: bool,
 }
 
 impl Air {
@@ -49,25 +61,44 @@ impl Air {
     }
 }
 
+impl From<Preset> for Outlook {
+    fn from(preset: Preset) -> Self {
+        preset.outlook()
+    }
+}
+
 impl Preset {
     /// The presets and their names, in the order of their keys.
-    pub const NAMED: [(Self, &str); 5] = [
+    pub const NAMED: [(Self, &str); 6] = [
         (Self::FirstFlakes, "First flakes"),
         (Self::Blizzard, "Blizzard"),
         (Self::MorningAfter, "Morning after"),
         (Self::Thaw, "Thaw"),
         (Self::FrostyNight, "Frosty night"),
+        (Self::DeepWinter, "Deep winter"),
     ];
 
     pub fn outlook(self) -> Outlook {
-        let (hour, air, lying_cm, ground_c, earlier_hours) = match self {
+        let (hour, air, laid_cm, ground_c, hours) = match self {
             Self::Dusk => (18.2, Air::falling(-3.0, 2.0, vec2(0.7, 0.2)), 9.0, -3.0, 2.0),
             Self::FirstFlakes => (15.0, Air::falling(-4.0, 5.0, vec2(0.5, 0.0)), 0.0, 3.0, 0.75),
-            Self::Blizzard => (20.0, Air::falling(-9.0, 7.0, vec2(-10.5, -3.0)), 14.0, -3.0, 1.5),
-            Self::MorningAfter => (11.8, Air::clear(-2.0), 24.0, -3.0, 9.0),
+            Self::Blizzard => (20.0, Air::falling(-9.0, 7.0, vec2(-12.0, -3.4)), 20.0, -3.0, 0.75),
+            Self::MorningAfter => (10.4, Air::clear(-2.0), 4.0, -3.0, 6.0),
             Self::Thaw => (14.6, Air::clear(14.0), 15.0, -3.0, 4.5),
             Self::FrostyNight => (23.0, Air::clear(-8.0), 0.0, -3.0, 4.0),
+            Self::DeepWinter => (8.5, Air::clear(-4.0), 5.0, -6.0, 4.0),
         };
-        Outlook { hour, air, lying_cm, ground_c, earlier_hours }
+        let gale = |laid_cm, hours, m_per_s| {
+            let air = Air { cloud: 1.0, wind: NORTH_WESTERLY * m_per_s, ..Air::clear(-9.0) };
+            Spell { laid_cm, hours, air }
+        };
+        // The last snow is laid in a calm, since a gale leaves none on cables and benches.
+        let mut spells = match self {
+            Self::MorningAfter => vec![gale(33.0, 5.0, 11.0)],
+            Self::DeepWinter => vec![gale(42.0, 9.0, 13.0), gale(30.0, 9.0, 13.0)],
+            _ => Vec::new(),
+        };
+        spells.push(Spell { laid_cm, hours, air });
+        Outlook { hour, ground_c, spells, is_ploughed: self == Self::DeepWinter }
     }
 }

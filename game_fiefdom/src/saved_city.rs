@@ -36,6 +36,9 @@ struct SaveNotes {
     /// Where in the weather file that clock starts, if one is playing.
     #[serde(default)]
     weather_from: Option<SystemTime>,
+    /// The snow that has fallen since the streets were ploughed, if they were.
+    #[serde(default)]
+    since_ploughing_m: Option<f32>,
     life: SavedLife,
 }
 
@@ -67,7 +70,7 @@ impl SaveNotes {
             (1, None) => CitySetup { weather: None, ..given.clone() },
             _ => serde_json::from_str(save.setup()).map_err(|cause| format!("it is damaged: {cause}"))?,
         };
-        if seed.is_some() && given.map.is_some() {
+        if stored.map.is_none() && given.map.is_some() {
             return Err(format!("it is of {}, which is generated: leave out --map", self.city));
         }
         Ok(CitySetup { map: given.map.clone().or(stored.map), props: given.props.clone().or(stored.props), ..stored })
@@ -87,6 +90,7 @@ impl Fiefdom {
             origin: self.setup.origin,
             sky: (self.sky.seconds(), self.sky.held),
             weather_from: self.sky.file_start(),
+            since_ploughing_m: self.world.fallen_since_clearing_m(),
             life: self.life.saved(),
         };
         SaveContents::new(&notes, self.setup.clone())
@@ -124,6 +128,9 @@ impl LoadedCity {
         }
         sky.restore(notes.sky);
         let mut world = World::restored(frame, city.clone(), &environment.streaming_for(&city), save)?;
+        if let Some(fallen_m) = notes.since_ploughing_m {
+            world.clear_ways(fallen_m);
+        }
         let population = playing.map_or(POPULATION, |game| game.life.streets.population);
         let life = Life::restored(city.clone(), &mut world, frame, notes.life, population)?;
         world.snow.weather(&sky.weather()?, 0.0)?;

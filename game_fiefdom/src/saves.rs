@@ -7,9 +7,11 @@ use firn_engine::app::{FinishedSave, Saves};
 use firn_engine::graph::Frame;
 use firn_engine::world::SaveKind;
 
-use crate::game::{Fiefdom, LoadedCity};
+use crate::camera::Camera;
+use crate::game::{Fiefdom, LoadedCity, Opening, lead_m};
 use crate::presets::Preset;
 use crate::saved_city::is_of_city;
+use crate::setup::{CityName, CitySetup};
 
 /// A preset that was chosen this lately has left nothing worth saving.
 const UNSPOILT_TICKS: u64 = 300;
@@ -71,6 +73,32 @@ impl Fiefdom {
         self.sky.choose(preset, &mut self.world)
     }
 
+    /// Saves the city, and goes to another: as its newest save left it, or else afresh.
+    pub(crate) fn go_to_city(&mut self, frame: &mut Frame, city: CityName) -> Result<()> {
+        let Some(data) = self.folder_to_save_in().filter(|_| self.set_aside(frame, SaveKind::Auto)) else {
+            return Ok(());
+        };
+        let mut setup = CitySetup { city, seed: self.setup.seed, ..CitySetup::default() };
+        let plan = setup.bare_plan()?;
+        let saves = Saves::to_continue(&data, |notes| is_of_city(notes, &plan));
+        let read = |path: PathBuf| {
+            let state = LoadedCity::read(frame, &self.environment, &path, &setup, Some(self));
+            Some((state.inspect_err(|error| tracing::warn!("passing over {error}")).ok()?, Some(path)))
+        };
+        let (state, path) = match saves.into_iter().find_map(read) {
+            Some(saved) => saved,
+            None => {
+                let fresh = LoadedCity::begin(frame, &self.environment, plan, &Opening::Preset(Preset::default()))?;
+                (LoadedCity { setup, ..fresh }, None)
+            }
+        };
+        self.camera = Camera::opening_on(city);
+        self.adopt(frame, state, path)?;
+        self.saves.claim_folder(&data, &self.city.plan().name);
+        self.tell(Ok("The city that you left was saved".into()));
+        Ok(())
+    }
+
     /// Loads the first of these that is whole, and tells the player. With none named, it is the newest.
     pub(crate) fn load_first(&mut self, frame: &mut Frame, chosen: Option<PathBuf>) -> Result<()> {
         let Some(data) = self.folder_to_save_in() else { return Ok(()) };
@@ -83,7 +111,7 @@ impl Fiefdom {
                 Ok(state) => {
                     let passed_over = news.err().map_or(String::new(), |error| format!(", not {error}"));
                     news = Ok(format!("Loaded {}{passed_over}", short_name(&path)));
-                    self.adopt(frame, state, path)?;
+                    self.adopt(frame, state, Some(path))?;
                     self.saves.claim_folder(&data, &self.city.plan().name);
                     break;
                 }
@@ -97,12 +125,13 @@ impl Fiefdom {
     /// Replaces the city with a save's, without saving it. If the save cannot be read, the game is as it was.
     pub fn load(&mut self, frame: &mut Frame, path: &Path) -> Result<()> {
         let state = LoadedCity::read(frame, &self.environment, path, &self.setup, Some(self))?;
-        self.adopt(frame, state, path.to_owned())
+        self.adopt(frame, state, Some(path.to_owned()))
     }
 
-    fn adopt(&mut self, frame: &mut Frame, state: LoadedCity, path: PathBuf) -> Result<()> {
+    fn adopt(&mut self, frame: &mut Frame, state: LoadedCity, path: Option<PathBuf>) -> Result<()> {
         LoadedCity { setup: self.setup, city: self.city, world: self.world, sky: self.sky, life: self.life } = state;
-        self.saves.loaded = Some(path);
+        self.saves.loaded = path;
+        self.lead_m = lead_m(self.city.plan());
         self.unspoilt_until = 0;
         self.world.settle(frame, self.focus())
     }

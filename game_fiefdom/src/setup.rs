@@ -10,8 +10,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::{props, town};
 
+/// A city that needs no map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
+pub enum CityName {
+    /// One that is invented from the seed
+    #[default]
+    Invented,
+    /// Centre City, from river to river
+    Philadelphia,
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CitySetup {
+    #[serde(default)]
+    pub city: CityName,
     pub seed: u64,
     pub map: Option<Attachment>,
     /// The latitude and longitude that the map was first laid out around. An edited map keeps them, so its snow lines up.
@@ -24,7 +36,12 @@ pub struct CitySetup {
 impl CitySetup {
     /// Makes the plan, as yet without the props, and notes a map's origin.
     pub fn bare_plan(&mut self) -> Result<Plan> {
-        let Some(map) = &self.map else { return Ok(town::plan(self.seed)) };
+        let Some(map) = &self.map else {
+            return Ok(match self.city {
+                CityName::Invented => town::plan(self.seed),
+                CityName::Philadelphia => Plan::philadelphia(),
+            });
+        };
         let Map { plan, report } =
             map.open(|path| self.origin.map_or_else(|| Map::read(path), |origin| Map::read_around(path, origin)))?;
         report.warn();
@@ -37,6 +54,7 @@ impl CitySetup {
     }
 
     pub fn is_same_city(&self, other: &Self) -> bool {
-        (self.seed, &self.map, self.origin, &self.props) == (other.seed, &other.map, other.origin, &other.props)
+        (self.city, self.seed, &self.map, self.origin, &self.props)
+            == (other.city, other.seed, &other.map, other.origin, &other.props)
     }
 }

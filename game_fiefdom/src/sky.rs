@@ -8,7 +8,7 @@ use firn_engine::Result;
 use firn_engine::weather::{Climate, Date, Season, Weather, WeatherFile, spell_time};
 use firn_engine::world::World;
 
-use crate::presets::{Air, Outlook, Preset};
+use crate::presets::{Air, Outlook, Spell};
 
 pub const HOUR: f64 = 3600.0;
 const DAY: f64 = 24.0 * HOUR;
@@ -39,18 +39,24 @@ impl CitySky {
         })
     }
 
-    /// Sweeps the city bare, and lives through the hours that lead up to the preset.
-    pub fn choose(&mut self, preset: Preset, world: &mut World) -> Result<()> {
-        let Outlook { hour, air, lying_cm, ground_c, earlier_hours } = preset.outlook();
+    /// Sweeps the city bare, and lives through the hours that lead up to an outlook.
+    pub fn choose(&mut self, outlook: impl Into<Outlook>, world: &mut World) -> Result<()> {
+        let Outlook { hour, ground_c, spells, is_ploughed } = outlook.into();
         self.file = None;
-        self.held = Some(air);
-        self.seconds = OPENING_DAY * DAY + (hour - earlier_hours) * HOUR;
+        self.seconds = OPENING_DAY * DAY + (hour - spells.iter().map(|spell| spell.hours).sum::<f64>()) * HOUR;
         world.clear();
         world.snow.set_ground_temperature(ground_c)?;
-        // This tells it the wind to drift by.
-        world.snow.weather(&self.weather()?, 0.0)?;
-        world.snow.fall(lying_cm)?;
-        self.pass(world, earlier_hours * HOUR)
+        for Spell { laid_cm, hours, air } in spells {
+            self.held = Some(air);
+            // This tells it the wind to drift by.
+            world.snow.weather(&self.weather()?, 0.0)?;
+            world.snow.fall(laid_cm)?;
+            self.pass(world, hours * HOUR)?;
+        }
+        if is_ploughed {
+            world.clear_ways(0.0);
+        }
+        Ok(())
     }
 
     /// Plays real weather, from `time` or else from just before its biggest snowfall. `site` is for a file that names
@@ -111,6 +117,13 @@ impl CitySky {
         let in_file =
             |file: &WeatherFile| Err(spell_time(file.start() + Duration::from_secs(self.seconds as u64 / 60 * 60)));
         self.file.as_ref().map_or_else(|| Ok(self.climate.date(self.seconds)), in_file)
+    }
+
+    /// Returns the hour that the city's clocks show. A file has no time zone, so they keep the sun's mean time.
+    pub fn hour(&self, longitude: f64) -> f64 {
+        let start = self.file_start().map(|start| start.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default());
+        let offset = start.map_or(0.0, |start| start.as_secs_f64() + longitude / 360.0 * DAY);
+        (self.seconds + offset).rem_euclid(DAY) / HOUR
     }
 
     /// Returns the time since the start of the year, or of the file.

@@ -13,4 +13,8 @@ pub const TIME_LAPSE: f32 = 15.0;
 /// kept this much further that way.
 pub const TALL_M: f32 = 16.0;
 pub const LEAD_M: f32 = 14.0;
+/// A city with more buildings than this needs no greater number of tall ones for that.
+pub const MANY_BUILDINGS: usize = 600;
+/// Snowfall raises no spot above the first depth, and wind none above the second.
+pub const DEEPEST_M: [f32; 2] = [0.75, 1.0];
 pub const POPULATION: Population = Population::new(56, 10);

@@ -15,6 +15,7 @@ use game_fiefdom::{Environment, Fiefdom, Opening, town};
 use glam::{IVec2, UVec2, Vec2, vec2};
 
 use crate::pictures::{assert_looks_like, pixel, share_differing};
+use crate::relief::commonest_share;
 use crate::rig::{built, frame, frame_with};
 
 pub const TICK: f32 = 1.0 / 60.0;
@@ -183,11 +184,11 @@ fn the_heaviest_fall_hides_under_a_fiftieth_of_the_picture() {
 fn each_preset_and_overlay_changes_the_scene_within_five_seconds() {
     let mut sandbox = Sandbox::within(Preset::Dusk, 20.0);
     let mut seen = vec![sandbox.picture()];
-    for (preset, name) in Preset::NAMED {
+    for (preset, name) in Preset::NAMED.into_iter().filter(|named| named.0 != Preset::DeepWinter) {
         sandbox.game.sky.choose(preset, &mut sandbox.game.world).unwrap();
         sandbox.play(Orders::default(), 4.5);
         let depth_m = sandbox.game.world.snow.depth_at(vec2(-6.2, -6.2)).unwrap();
-        assert_eq!(depth_m > 0.04, preset.outlook().lying_cm > 0.0, "{name}: {depth_m}");
+        assert_eq!(depth_m > 0.03, preset.outlook().spells[0].laid_cm > 0.0, "{name}: {depth_m}");
         seen.push(sandbox.snapshot(name));
     }
     sandbox.game.sky.choose(Preset::MorningAfter, &mut sandbox.game.world).unwrap();
@@ -213,6 +214,10 @@ fn the_contact_sheet_looks_as_it_should() {
         sandbox.play(Orders::default(), 1.2);
         sandbox.picture()
     });
+    for daytime in [0, 4, 5] {
+        let share = commonest_share(&pictures[daytime]);
+        assert!(share < 0.28, "one colour fills {share} of {:?}", presets[daytime]);
+    }
     let sheet = |at: UVec2| pixel(&pictures[(at.y / 360 * 3 + at.x / 640) as usize], at % UVec2::new(640, 360));
     assert_looks_like("city", &Picture::from_fn(UVec2::new(1920, 720), sheet));
 }

@@ -196,6 +196,7 @@ fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
         let mut life = Life::new(city.clone(), &mut world, vec2(-6.9, -6.9), POPULATION, seed).unwrap();
         life.streets.population.cars *= 2;
         let mut passages = Vec::new();
+        let [mut meetings, mut collisions] = [0; 2];
         let mut crossings = 0;
         for _ in 0..10 {
             let before = life.streets.traffic_counts().passages;
@@ -203,13 +204,14 @@ fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
                 life.tick(&mut world, &Weather::new(-3.0, 0.0), &Orders::default(), 0.05, 1.0).unwrap();
                 let cars: Vec<_> = life.streets.moving_cars().collect();
                 for (index, car) in cars.iter().enumerate() {
-                    let at = car.body.place().0.extend(0.0);
-                    assert!(
-                        cars[..index]
-                            .iter()
-                            .all(|other| other.body.contact(glam::vec3(at.x, 0.0, at.y), 0.5).is_none()),
-                        "{at}"
-                    );
+                    assert!(cars[..index].iter().all(|other| !other.overlaps(car)), "{}", car.body.place().0);
+                }
+                let feet: Vec<_> = life.streets.people(1.0).map(|person| person.stance.feet).collect();
+                for (index, spot) in feet.iter().enumerate() {
+                    for gap_m in feet[..index].iter().map(|other| other.distance(*spot)) {
+                        meetings += u32::from(gap_m < 1.0);
+                        collisions += u32::from(gap_m < 0.35);
+                    }
                 }
                 crossings += life.streets.people_crossing().count();
             }
@@ -233,5 +235,6 @@ fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
         assert!(passages.iter().all(|&count| count >= 8));
         assert!(life.streets.traffic_counts().longest_wait_seconds < 85.0);
         assert!(crossings > 0);
+        assert!(meetings > 1000 && collisions * 100 < meetings, "{collisions} of {meetings}");
     }
 }

@@ -184,9 +184,12 @@ fn a_preset_can_be_undone_by_l_and_a_load_from_the_panel() {
     click(&mut sandbox, vec2(60.0, 43.0));
     assert_eq!(
         sandbox.game.sky.air().unwrap(),
-        Preset::Blizzard.outlook().air,
+        Preset::Blizzard.outlook().spells[0].air,
         "the first row is the blizzard that L left"
     );
+
+    click(&mut sandbox, vec2(110.0, 11.0));
+    sandbox.snapshot("game page");
 }
 
 #[test]

@@ -85,10 +85,14 @@ impl City {
 
 /// Hashes what chunks are built from. The user's models are left to the plan's fingerprint, since they may be large.
 fn stamp(plan: &Plan, palette: &Palette) -> u64 {
-    let Plan { buildings, junctions, streets, lawns, waters, paths, stairs, props, .. } = plan;
-    let shapes = postcard::to_allocvec(&(buildings, junctions, streets, lawns, waters, paths, stairs, props));
+    let Plan { buildings, junctions, streets, lawns, waters, paths, rails, stairs, props, names, .. } = plan;
+    let shapes =
+        postcard::to_allocvec(&(buildings, junctions, streets, lawns, waters, paths, rails, stairs, props, names));
     let mut hasher = DefaultHasher::new();
     (SOURCE_HASH, plan.fingerprint, palette, shapes.ok()).hash(&mut hasher);
+    for street in streets {
+        street.name.hash(&mut hasher);
+    }
     hasher.finish()
 }
 
@@ -115,7 +119,7 @@ mod tests {
     }
 
     #[test]
-    fn a_shop_sign_leaves_blank_what_it_has_no_letter_for() {
+    fn a_shop_sign_is_spelt_in_plain_letters() {
         let baked = |sign| {
             let mut plan = village();
             plan.buildings.truncate(1);
@@ -125,7 +129,7 @@ mod tests {
             let city = City::with_palette(plan, Palette { shop_signs: [sign; 12], ..Palette::default() });
             postcard::to_allocvec(&city.build(chunks_under(middle, middle).next().unwrap()).picture).unwrap()
         };
-        assert!(baked("Café 7") == baked("CAF   "));
+        assert!(baked("Café 7") == baked("CAFE 7"));
         assert!(baked("Café 7") != baked(""));
     }
 }

@@ -9,6 +9,8 @@
 pub struct Palette {
     /// The walls, chosen by each building's [`style`](crate::plan::Building::style).
     pub bricks: [u32; 8],
+    /// The walls that are not brick, chosen in the same way.
+    pub plasters: [u32; 8],
     /// The walls of halls and towers.
     pub stone: u32,
     /// Cornices and window frames.
@@ -17,9 +19,11 @@ pub struct Palette {
     pub doors: [u32; 6],
     /// Flat roofs and canopies.
     pub roofs: [u32; 3],
+    /// Sloping roofs.
+    pub tiles: [u32; 3],
     /// The stripes of awnings.
     pub awnings: [u32; 4],
-    /// The words over shops. Anything but the letters A to Z is left blank.
+    /// The words over shops that have no name of their own.
     pub shop_signs: [&'static str; 12],
     /// The roadway.
     pub asphalt: u32,
@@ -50,10 +54,12 @@ impl Default for Palette {
     fn default() -> Self {
         Self {
             bricks: [0xa8503c, 0x86463c, 0xbd8055, 0x9a5a4c, 0x7a5558, 0xb86a48, 0xc9b08a, 0x667688],
+            plasters: [0xe2c98f, 0xe6ddc8, 0xd9a98c, 0xb9c4b0, 0xcfc3ae, 0xd8b56c, 0xaebccb, 0xc99a94],
             stone: 0xa59a8c,
             trims: [0xe0d5bd, 0xcbbfa8, 0xe8e2d2, 0x3d4a48],
             doors: [0x2c5a4a, 0x2b406b, 0x922a30, 0xc29a34, 0x2a3038, 0x5a3560],
             roofs: [0x55535e, 0x6a6468, 0x4b4d58],
+            tiles: [0xa4523a, 0x4d5566, 0x7c4a3c],
             awnings: [0xc23a36, 0x2f7a5c, 0x31568f, 0xc9862e],
             shop_signs: [
                 "BAKERY", "BOOKS", "DELI", "CAFE", "GROCER", "TOYS", "TAILOR", "FLOWERS", "DINER", "TEA", "HATS",

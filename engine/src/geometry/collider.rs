@@ -69,6 +69,13 @@ impl Collider {
     }
 }
 
+impl Contact {
+    /// Makes a contact for an obstacle of a game's own.
+    pub fn new(normal: Vec3, depth_m: f32) -> Self {
+        Self { normal, depth_m }
+    }
+}
+
 impl Hit {
     pub(crate) fn first(shape: &impl RayCast, from: Vec3, to: Vec3) -> Option<Self> {
         let ray = Ray::new(from, (to - from).try_normalize()?);

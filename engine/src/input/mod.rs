@@ -39,7 +39,7 @@ macro_rules! keys {
 
 keys! {
     A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
-    One Two Three Four Five
+    One Two Three Four Five Six
     Up Down Left Right Space Enter Escape Tab Shift Control F3
 }
 

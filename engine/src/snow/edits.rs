@@ -44,6 +44,12 @@ impl Snow {
         self.editor.marker(&self.pages).underbody(from, to)
     }
 
+    /// Clears the snow above an edge that moves between two poses. The share that is `banked`, from 0 to 1, is
+    /// heaped beyond the edge's two ends, and the rest is carted away and booked as lost.
+    pub fn plough(&mut self, from: [Vec3; 2], to: [Vec3; 2], banked: f32) -> Result<()> {
+        self.editor.marker(&self.pages).plough(from, to, banked)
+    }
+
     /// Packs the snow down toward the flat between two edges, as the back of a shovel does. It
     /// gives by two fifths at most, and none is moved.
     pub fn pat(&mut self, back: [Vec3; 2], front: [Vec3; 2]) -> Result<()> {

@@ -26,7 +26,7 @@ pub struct Ledger {
     pub airborne_kg: f64,
     /// What has thawed, or melted as it landed.
     pub melted_kg: f64,
-    /// What the brush has taken, has landed on caps, or was thrown, pushed or blown beyond the resident pages.
+    /// What the brush or a plough has taken, has landed on caps, or was thrown, pushed or blown beyond the resident pages.
     pub lost_kg: f64,
     /// What lay on the pages that a world has dropped, because the weather alone can make them again.
     pub forgotten_kg: f64,

@@ -171,6 +171,7 @@ impl Snow {
             effects: self.weathering.effects,
             windiness: self.weathering.windiness(),
             blowing: self.weathering.blowing(),
+            heading: self.weathering.log.clock.heading,
             open_depth_um: self.weathering.log.open_ground.depth_um,
             is_thawing: self.weathering.latest().is_some_and(|weather| weather.air_c > 0.0),
             seconds: self.weathering.flurry.seconds(),

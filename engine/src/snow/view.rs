@@ -29,6 +29,8 @@ pub struct SnowView<'a> {
     pub windiness: f32,
     /// The wind's heading and the kg that it can carry across a metre in an hour, if it is lifting snow.
     pub blowing: Option<(Vec2, f32)>,
+    /// The way that the wind last blew while it carried anything.
+    pub heading: Option<Vec2>,
     pub open_depth_um: u32,
     pub is_thawing: bool,
     /// The action time, for what drips.

@@ -17,7 +17,7 @@ use crate::snow::{Fixture, Snow};
 /// The width of a chunk. Chunk (0, 0) has its north-west corner at the origin.
 pub const CHUNK_M: f32 = 32.0;
 
-const PACKING: Packing = Packing { magic: b"FIRNCHNK", what: "a baked chunk", version: 3, max_megabytes: 256 };
+const PACKING: Packing = Packing { magic: b"FIRNCHNK", what: "a baked chunk", version: 4, max_megabytes: 256 };
 
 /// Everything that stands still. It is asked from worker threads, for any chunk in any order.
 pub trait Land: Send + Sync + 'static {
@@ -32,6 +32,12 @@ pub trait Land: Send + Sync + 'static {
     /// has a number that is its own in the whole land. The chunk under its middle gathers its cap.
     fn shelters(&self, _chunk: IVec2) -> Vec<(u64, Fixture)> {
         Vec::new()
+    }
+
+    /// Ploughs and digs the chunk's ways, down to `left_m` above their ground. It is called before [`Self::wear`], for
+    /// a chunk that has not been cleared since [`World::clear_ways`](super::World::clear_ways). Cuts stop at its border.
+    fn clear_ways(&self, _chunk: IVec2, _snow: &mut Snow, _left_m: f32) -> Result<()> {
+        Ok(())
     }
 
     /// Marks the snow as the chunk's usual traffic would have. It is called for a chunk that nobody

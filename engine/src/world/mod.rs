@@ -65,6 +65,8 @@ pub struct World {
     memory: memory::SpilledChunks,
     /// The shelters that have moved since the last tick.
     moved_shelters: VecDeque<(u64, Option<Fixture>)>,
+    /// How much snow had fallen when the ways were last cleared.
+    cleared_at_um: Option<u64>,
     /// These are the world's own, so that a long bake never delays a readback.
     loaders: Jobs,
     tick: u64,
@@ -76,6 +78,7 @@ struct Resident {
     picture: GpuPixelModel,
     /// How many times snow had been laid at once when its tracks were last fresh, if they are.
     worn_at_laying: Option<u64>,
+    needs_clearing: bool,
 }
 
 impl World {
@@ -91,6 +94,7 @@ impl World {
             arriving: VecDeque::new(),
             memory: memory::SpilledChunks::default(),
             moved_shelters: VecDeque::new(),
+            cleared_at_um: None,
             loaders,
             tick: 0,
             census: Census::default(),
@@ -99,11 +103,29 @@ impl World {
 
     /// Melts and dries everything at once, to set a new scene.
     pub fn clear(&mut self) {
+        self.cleared_at_um = None;
         let (weathering, totals) = self.snow.history_mut();
         weathering.log.clear();
         for mass in self.memory.drop_all() {
             totals.melt_paged_out(mass);
         }
+    }
+
+    /// Has the land [clear the ways](Land::clear_ways) of every chunk that is not spilled, as it would have
+    /// before the last `fallen_since_m` of snow fell. Chunks that are loaded later are cleared as they come.
+    pub fn clear_ways(&mut self, fallen_since_m: f32) {
+        self.snow.history_mut().0.log.flush();
+        let fallen_um = self.snow.weathering().log.fallen_um;
+        self.cleared_at_um = Some(fallen_um.saturating_sub((f64::from(fallen_since_m) * 1e6).round() as u64));
+        for resident in self.residents.values_mut() {
+            resident.needs_clearing = true;
+            resident.worn_at_laying = None;
+        }
+    }
+
+    /// Returns the snow that has fallen since the ways were cleared, if they were. A save does not hold it.
+    pub fn fallen_since_clearing_m(&self) -> Option<f32> {
+        self.cleared_at_um.map(|cleared_um| (self.snow.weathering().log.fallen_um - cleared_um) as f32 / 1e6)
     }
 
     /// Changes [`WorldSettings::watch_m`].
@@ -194,12 +216,16 @@ impl World {
     /// Has the land mark each chunk that has all the weather and lacks its usual tracks.
     fn wear_tracks(&mut self) -> Result<()> {
         let layings = self.snow.weathering().log.layings;
+        let left_m = self.fallen_since_clearing_m();
         for (&key, resident) in
             self.residents.iter_mut().filter(|(_, resident)| resident.worn_at_laying != Some(layings))
         {
             let weathering = self.snow.weathering();
             if weathering.place_of(key.into()) == weathering.log.end() {
                 resident.worn_at_laying = Some(layings);
+                if let Some(left_m) = left_m.filter(|_| std::mem::take(&mut resident.needs_clearing)) {
+                    self.snow.wear(key.into(), |snow| self.land.clear_ways(key.into(), snow, left_m))?;
+                }
                 self.snow.wear(key.into(), |snow| self.land.wear(key.into(), snow))?;
             }
         }

@@ -166,7 +166,8 @@ impl World {
         self.snow.insert_page(frame, page, place, record.as_ref())?;
         let log = &self.snow.weathering().log;
         let has_tracks = record.is_some_and(|record| log.fallen_um - record.fallen_um < BURYING_UM);
-        self.residents.insert(key, Resident { picture, worn_at_laying: has_tracks.then_some(log.layings) });
+        let worn_at_laying = has_tracks.then_some(log.layings);
+        self.residents.insert(key, Resident { picture, worn_at_laying, needs_clearing: record.is_none() });
         self.obstacles.0.insert(key, obstacles);
         self.census.loaded += 1;
         self.census.baked += u64::from(is_fresh);

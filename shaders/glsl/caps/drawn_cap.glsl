@@ -18,6 +18,7 @@ struct CapVertex {
     vec3 normal;
     vec2 grain_at; // The lip is unrolled in this, so that the grain does not streak down it.
     float coverage; // This is 1 when the last clumps have joined.
+    float depth_m;
     Film film;
 };
 
@@ -29,7 +30,7 @@ CapVertex cap_vertex(float step_left) {
     if ((point.traits & ON_WALL) != 0) {
         // A wall's clumps are smaller, and drawn out by the wind.
         vec2 grain_at = vec2(dot(point.position.xz, normalize(vec2(point.normal.z, -point.normal.x))) * 1.7, point.position.y * 2.6);
-        return CapVertex(point.position + point.normal * LIFT_M * 4.0, point.normal, grain_at, depth_m / limit_m * 0.3, film_of(snow.skin));
+        return CapVertex(point.position + point.normal * LIFT_M * 4.0, point.normal, grain_at, depth_m / limit_m * 0.3, depth_m, film_of(snow.skin));
     }
     vec3 outward = vec3(point.outward.x, 0.0, point.outward.y);
     // This lies along the face, so that a sloping cap is as thick at its edges as in its middle.
@@ -37,9 +38,9 @@ CapVertex cap_vertex(float step_left) {
     vec3 position = point.position - along * (INSETS[ring] * min(depth_m * 0.8, point.inset_m));
     position.y += RISES[ring] * depth_m + LIFT_M;
     // It tapers toward a corner, where `outward` is longer.
-    float cornice_m = min(float(snow.cornice) * 1e-6, depth_m * 2.0) / pow(max(dot(outward, outward), 1.0), 2.0);
+    float cornice_m = min(float(snow.cornice) * 1e-6, min(depth_m * 2.0, point.inset_m * 1.5)) / pow(max(dot(outward, outward), 1.0), 2.0);
     position += outward * (CORNICE_REACH[ring] * cornice_m) + vec3(0.0, CORNICE_LIFT[ring] * cornice_m, 0.0);
     vec3 normal = normalize(outward * min(depth_m * 40.0, 1.0) * float(ring < 2 || point.inset_m < 0.05) + point.normal * (dot(outward, outward) > 0.0 ? UPWARDS[ring] : 1.0));
     vec2 grain_at = position.xz + point.outward * (1.0 - RISES[ring]) * depth_m * 0.8;
-    return CapVertex(position, normal, grain_at, depth_m / clamp(limit_m * 0.5, 1e-4, 0.1), film_of(snow.skin));
+    return CapVertex(position, normal, grain_at, depth_m / clamp(limit_m * 0.5, 1e-4, 0.1), depth_m, film_of(snow.skin));
 }

@@ -4,24 +4,42 @@
 #include "pixel/view.glsl"
 
 const uint MATTE = 0, GLOWING = 1, SNOW = 2, ICE = 3, GLASS = 4, DAMP = 5, PUDDLE = 6, FROST = 7;
+// This bit lies beside the kind, in a texel that the snow itself shades from the sun.
+const uint IN_SNOW_SHADOW = 8;
 // Things that move have numbers from here on.
 SHARED uint FIRST_MOVER = 512;
 
 struct GBufferTexel {
     float height_m;
     vec3 normal;
-    vec3 colour; // This is sRGB. Snow's red is its slush.
+    vec3 colour; // This is sRGB, except in snow: see `snow_texel`.
     uint kind;
     int tone;    // Steps along its ramp, from -2 to 1.
     uint thing;  // Outlines part things with different numbers.
 };
+
+// Snow's colour holds its slush, its value in the overlay, and how many half steps lighter its height makes it.
+const float MAX_LIFT = 2.5;
+
+GBufferTexel snow_texel(float height_m, vec3 normal, float slush, float lift, uint thing) {
+    return GBufferTexel(height_m, normal, vec3(slush, 0.0, clamp(lift / MAX_LIFT, -1.0, 1.0) * (15.0 / 31.0) + 15.0 / 31.0), SNOW, 0, thing);
+}
+
+float lift_of(GBufferTexel snow) {
+    return (snow.colour.b * (31.0 / 15.0) - 1.0) * MAX_LIFT;
+}
+
+// Returns the lift of snow that is this deep. Drifts are lighter than open ground, and scoured snow is darker.
+float lift_at_depth(float depth_m) {
+    return (depth_m - view.open_depth_m) / (view.open_depth_m + 0.12) * 3.0;
+}
 
 float height_of(uvec4 packed) {
     return packed.x == 0 ? 0.0 : float(packed.x) / 256.0 - DEEPEST_M;
 }
 
 uint kind_of(uvec4 packed) {
-    return packed.w & 15;
+    return packed.w & 7;
 }
 
 // Nothing that faces down is seen from above, so x and z say it all.

@@ -1,24 +1,10 @@
 // The lamps near a pixel, and the ramps that light picks colours from.
-#include "pixel/view.glsl"
+#include "pixel/lamp.glsl"
 
 // There are ramps for shade and sun, and then three rings for each hue of lamp.
 SHARED int RAMPS = 14;
 SHARED int RAMP_STEPS = 5;
 
-struct PixelLamp {
-    vec3 position;
-    float reach_m;
-    vec3 aim;
-    float spread; // The cosine at the edge of its cone.
-    vec2 pixel;
-    float strength;
-    float halo;   // The halo's radius, in pixels.
-    uint hue;
-    int slot;     // Its place in the atlas of shadows, or -1.
-    vec2 unused;
-};
-
-layout(binding = 6) restrict readonly buffer Lamps { PixelLamp lamps[]; };
 // The first and the count, in `listed`, of a bin's lamps and then of its blockers.
 layout(binding = 7) restrict readonly buffer Bins { uvec4 bins[]; };
 layout(binding = 8) restrict readonly buffer Listed { uint listed[]; };
@@ -28,6 +14,7 @@ layout(binding = 9) uniform Palette {
     vec4 gains[RAMPS * RAMP_STEPS];
     vec4 lifts[RAMPS * RAMP_STEPS];
     vec4 sky;
+    vec4 haze;
 } palette;
 
 uvec4 bin_of(ivec2 pixel) {

@@ -7,6 +7,8 @@ SHARED int FLAKE_SQUARE_M = 8;
 SHARED int FLAKE_HEIGHT_M = 12;
 // After it lands, its clock runs on as if it fell this much further.
 const float RESTING_M = 1.6, GLINTING_M = 0.25;
+// A roof is taken to have the snow of open ground, up to this depth.
+const float DEEPEST_CAP_M = 0.4;
 
 layout(binding = 10) restrict readonly buffer Squares { ivec2 squares[]; };
 layout(push_constant) uniform Push {
@@ -23,17 +25,18 @@ void main() {
     vec2 landing = (vec2(square) + unpackUnorm2x16(scrambled(uvec2(seed, falls)))) * FLAKE_SQUARE_M;
     vec3 position = vec3(landing.x, 0.0, landing.y);
 
-    Patch below = Patch(NO_LEVELS, 0, 0, 0, 0);
+    Patch below = Patch(NO_LEVELS, 0, 0, 0, 0, 0);
     if (peak_m(position) >= 0.0) below = patches[patch_index(cell_under(position))];
     float floor_m = below.levels == NO_LEVELS ? 0.0 : levels_m(below.levels).x;
+    if (roof_m(below) > 0.0) floor_m = max(floor_m, roof_m(below) + min(view.open_depth_m, DEEPEST_CAP_M));
     float height_m = FLAKE_HEIGHT_M - fract(falls) * (FLAKE_HEIGHT_M + RESTING_M), rested_m = floor_m - height_m;
     position.y = max(height_m, floor_m);
     float swing = position.y * 1.3 + nature.z * 60.0;
     position.xz += (vec2(sin(swing), cos(swing * 0.8)) * (0.14 * fluffiness * fluffiness) * min(position.y, 1.0) - slant * position.y);
 
     ivec2 pixel = ivec2(floor(pixel_of(position))), size = ivec2(nature.z > 0.7 && fluffiness > 0.7 ? 2 : 1);
-    bool is_seen = is_in_picture(pixel, 4) && height_m < FLAKE_HEIGHT_M - nature.w * 2.0;
-    if (is_seen && peak_m(position) >= 0.0) is_seen = position.y * 1e3 >= float(patches[patch_index(cell_under(position))].roof);
+    bool is_seen = is_in_picture(pixel, 4) && !is_in_opening(position) && height_m < FLAKE_HEIGHT_M - nature.w * 2.0;
+    if (is_seen && peak_m(position) >= 0.0) is_seen = position.y >= roof_m(patches[patch_index(cell_under(position))]);
     if (!is_seen) {
         emit(pixel, ivec2(0), 0.0, 0.0, vec4(0.0));
         return;
@@ -41,7 +44,7 @@ void main() {
     vec3 colour = airborne_colour(position, pixel, fluffiness > 0.7 ? 4 : fluffiness > 0.2 ? 2 : 1);
     if (fluffiness < 0.2) size.y = 4;
     if (rested_m > 0.0) {
-        bool on_snow = (below.shape >> 16 & 255) > 100;
+        bool on_snow = roof_m(below) > 0.0 ? view.open_depth_m > 0.08 : (below.shape >> 16 & 255) > 100;
         // A drop makes a splash instead.
         if (fluffiness < 0.2) size = ivec2(3, 1) * int(rested_m < 0.7);
         else if (on_snow) size *= int(rested_m < GLINTING_M);
@@ -49,5 +52,5 @@ void main() {
         colour = on_snow ? min(colour * 1.2 + 0.08, 1.0) : airborne_colour(position, pixel, 4 - int(rested_m * 3.0));
         colour *= rested_m > 1.0 ? 0.7 : 1.0;
     }
-    emit(pixel, size, 0.0, position.y + 0.12, vec4(colour, 1.0));
+    emit(pixel, size, 0.0, position.y + (roof_m(below) > 0.0 ? 0.3 : 0.12), vec4(colour, 1.0));
 }

@@ -1,6 +1,7 @@
 #version 450
 // Gives each pixel a ramp, by the light that reaches it, and a step along that, by its shape and outline.
 #include "pixel/gbuffer.glsl"
+#include "pixel/gusts.glsl"
 #include "pixel/shadows.glsl"
 #include "pixel/window.glsl"
 
@@ -57,7 +58,24 @@ const int THING_SHIFT = 6;
 const float FLOOR_NORMAL_Y = 0.8, ROOF_NORMAL_Y = 0.6, STEEP_NORMAL_Y = 0.45, WALL_NORMAL_Y = 0.3;
 // Level faces and walls take these steps of a ramp. A lean toward the light or away, past these, adds or takes one.
 const int LEVEL_STEP = 3, WALL_STEP = 2;
-const float SNOW_TOWARD = 0.3, WALL_TOWARD = 0.55, AWAY = -0.2, STEEPLY_AWAY = -0.62;
+const float WALL_TOWARD = 0.55, AWAY = -0.2;
+// Snow goes by half steps. Its lean adds up to these many, or takes these many, and half as many at this slope.
+const float MAX_LIT_HALVES = 3.0, MAX_TURNED_HALVES = 4.2, HALF_LEAN = 0.2;
+// There is little room above white, so what is lighter than level snow counts for less.
+const float HIGHLIGHT_GAIN = 0.62;
+// The lean is judged from this far to the left of the light, so that slopes which run toward it show too.
+const float SIDE_LIGHT = 0.45;
+// The edges between tones are drawn out along the wind, by less than would change the tone of level snow.
+const float STREAK_HALVES = 0.8;
+const vec2 STREAK_SCALE = vec2(0.13, 1.1);
+// One pixel in this many glints in the sun, for this long at a time.
+const uint GLINT_ODDS = 700;
+const float GLINT_SECONDS = 1.3;
+
+// Haze begins this far from the viewer, is full this far off, and has this many bands, each this thick.
+const float CLEAR_M = 3.0, HAZY_M = 21.0, HAZE_BANDS = 5.0, HAZE_PER_BAND = 0.115;
+// The opening has a dark rim and then a light one, this many pixels wide, and shades what is just inside it.
+const float DARK_RIM = 1.6, LIGHT_RIM = 3.6, INNER_SHADE_PIXELS = 7.0, INNER_SHADE = 0.72;
 
 // Slush turns snow toward grey in bands.
 const float SLUSH_GREY = 0.27, SLUSH_BANDS = 2.6, SLUSH_PER_BAND = 0.36;
@@ -86,6 +104,14 @@ int reflection(PixelLamp lamp, GBufferTexel seen, ivec2 pixel) {
     return away > 1.0 || is_gap ? 0 : away > STREAK_MIDDLE ? 1 : away > STREAK_CORE ? 2 : 3;
 }
 
+bool is_shadowed(PixelLamp lamp, uvec4 bin, GBufferTexel seen, vec3 position) {
+    if (lamp.slot >= 0 && is_in_lamp_shadow(lamp, position + seen.normal * LAMP_BIAS_M)) return true;
+    if (max(lamp.slot, lamp.horizon) < 0 || seen.thing >= FIRST_MOVER) return false;
+    // A wall would lie under the horizon that it makes itself.
+    bool has_horizon = lamp.horizon >= 0 && seen.normal.y > WALL_NORMAL_Y;
+    return has_horizon && is_below_horizon(lamp, position + vec3(0.0, LAMP_BIAS_M * 0.5, 0.0)) || is_blocked(bin, position, lamp.position - position);
+}
+
 Lamplight lamplight(uvec4 bin, GBufferTexel seen, vec3 position, ivec2 pixel) {
     Lamplight light = Lamplight(0.0, 0, vec3(0.0), 0, 0);
     float strongest = 0.0;
@@ -96,10 +122,7 @@ Lamplight lamplight(uvec4 bin, GBufferTexel seen, vec3 position, ivec2 pixel) {
         gain *= seen.kind == SNOW ? clamp(to_lamp.y * SNOW_GAIN_PER_M, 0.0, LEVEL_GAIN)
             : clamp(facing * TERMINATOR_SLOPE + GRAZING_GAIN, 0.0, 1.0)
                 * mix(WALL_GAIN + WALL_FACING_GAIN * facing, LEVEL_GAIN, max(seen.normal.y, float(seen.thing >= FIRST_MOVER)));
-        if (gain > MIN_SHADOWED_GAIN && lamp.slot >= 0) {
-            bool is_moving = seen.thing >= FIRST_MOVER;
-            if (is_in_lamp_shadow(lamp, position + seen.normal * LAMP_BIAS_M) || !is_moving && is_blocked(bin, position, to_lamp)) gain *= SHADOW_GAIN;
-        }
+        if (gain > MIN_SHADOWED_GAIN && is_shadowed(lamp, bin, seen, position)) gain *= SHADOW_GAIN;
         light.sum += gain;
         if (gain > strongest) {
             strongest = gain;
@@ -144,22 +167,30 @@ int outline(GBufferTexel seen, ivec2 at) {
     return steps;
 }
 
-// Level snow lies in the middle of a band, so that small bumps do not speckle it.
+// Returns the half steps that snow's shape adds to its tone. A drift's slope is small, so the gain is steep about level.
+int snow_relief(GBufferTexel seen, vec3 position, vec3 to_light) {
+    vec2 from = normalize(normalize(to_light.xz + OFF_VERTICAL) - view.right.xz * SIDE_LIGHT);
+    float lean = dot(seen.normal.xz, from) / max(seen.normal.y, STEEP_NORMAL_Y);
+    float halves = lean / (abs(lean) + HALF_LEAN) * (lean > 0.0 ? MAX_LIT_HALVES : MAX_TURNED_HALVES);
+    float streak = noise_at(in_wind(position.xz) * STREAK_SCALE, 1.0).a - 0.5;
+    halves += lift_of(seen);
+    return int(floor(halves * (halves > 0.0 ? HIGHLIGHT_GAIN : 1.0) + streak * STREAK_HALVES + 0.5));
+}
+
 int relief(GBufferTexel seen, vec3 to_light, bool is_direct) {
     float lean = dot(seen.normal.xz, normalize(to_light.xz + OFF_VERTICAL));
-    if (seen.kind == SNOW) {
-        bool is_steep = lean < STEEPLY_AWAY || seen.normal.y < STEEP_NORMAL_Y && !is_direct;
-        return LEVEL_STEP + int(lean > SNOW_TOWARD) - int(lean < AWAY) - int(is_steep);
-    }
     // What moves is a step lighter, so that it reads against the walls.
     int lift = int(seen.thing >= FIRST_MOVER && (!is_direct || view.lights_on > 0.0));
     if (seen.normal.y > ROOF_NORMAL_Y) return LEVEL_STEP + lift;
     return lift + (is_direct ? WALL_STEP + int(lean > WALL_TOWARD) : WALL_STEP - int(lean < AWAY));
 }
 
-vec3 from_ramp(GBufferTexel seen, int ramp, int level) {
-    int entry = ramp * RAMP_STEPS + clamp(level, 0, RAMP_STEPS - 1);
-    vec3 snow = palette.snow[entry].rgb, solid = seen.colour * palette.gains[entry].rgb + palette.lifts[entry].rgb;
+// `halves` counts half steps, which only snow has.
+vec3 from_ramp(GBufferTexel seen, int ramp, int halves) {
+    halves = clamp(halves, 0, (RAMP_STEPS - 1) * 2);
+    int entry = ramp * RAMP_STEPS + halves / 2;
+    vec3 snow = mix(palette.snow[entry].rgb, palette.snow[entry + halves % 2].rgb, 0.5);
+    vec3 solid = seen.colour * palette.gains[entry].rgb + palette.lifts[entry].rgb;
     switch (seen.kind) {
     case SNOW:
         return mix(snow, vec3(dot(snow, vec3(SLUSH_GREY))) * SLUSH_TINT, floor(seen.colour.r * SLUSH_BANDS) * SLUSH_PER_BAND);
@@ -178,21 +209,37 @@ vec3 from_ramp(GBufferTexel seen, int ramp, int level) {
     }
 }
 
-void main() {
-    ivec2 at = ivec2(gl_GlobalInvocationID.xy), pixel = view.corner + at;
-    if (any(greaterThanEqual(at, view.size))) return;
-    GBufferTexel seen = unpack_texel(imageLoad(gbuffer, at));
-    if (seen.kind == GLOWING) {
-        imageStore(picture, at, vec4(seen.colour, 1.0));
-        return;
-    }
+bool glints(ivec2 pixel) {
+    uint seed = scrambled(uvec2(pixel));
+    return scrambled(uvec2(seed, view.seconds / GLINT_SECONDS + float(seed & 255) / 256.0)) % GLINT_ODDS == 0;
+}
+
+// A gale's haze lies in bands around the viewer, which its gusts push about.
+vec3 hazed(vec3 colour, vec3 position, ivec2 pixel, float share) {
+    float far = smoothstep(CLEAR_M, HAZY_M, distance(position.xz, view.viewer_m));
+    float thickness = view.haze * (far * 0.8 + (gust_at(position.xz) - 0.35) * (0.25 + far * 0.4)) * HAZE_BANDS;
+    float band = max(floor(thickness + ((pixel.x + pixel.y & 1) != 0 ? 0.4 : 0.6)), 0.0);
+    return mix(colour, palette.haze.rgb, min(band, HAZE_BANDS) * HAZE_PER_BAND * share);
+}
+
+// Frames the opening like a porthole, so that what is seen through it is not taken to be on the roof.
+vec3 framed(vec3 colour, vec3 position, ivec2 pixel) {
+    float beyond = beyond_opening(vec2(pixel));
+    if (view.opening.z < LIGHT_RIM || beyond > LIGHT_RIM || beyond < -INNER_SHADE_PIXELS) return colour;
+    bool is_shaded = beyond > -INNER_SHADE_PIXELS * 0.5 || (pixel.x + pixel.y & 1) != 0;
+    if (beyond < 0.0) return is_shaded ? colour * INNER_SHADE : colour;
+    return beyond < DARK_RIM ? palette.snow[0].rgb * 0.3 : palette.snow[RAMP_STEPS * 2 - 1].rgb;
+}
+
+vec3 lit_colour(GBufferTexel seen, bool is_in_snow_shadow, vec3 position, ivec2 at) {
+    ivec2 pixel = view.corner + at;
     bool has_sun = view.sun_texels_per_m > 0.0, is_moving = seen.thing >= FIRST_MOVER;
-    vec3 position = position_of(pixel, seen.height_m), to_light = mix(-view.right - view.ahead * FILL_FROM_BEHIND, view.to_sun, bvec3(has_sun));
+    vec3 to_light = mix(-view.right - view.ahead * FILL_FROM_BEHIND, view.to_sun, bvec3(has_sun));
     uvec4 bin = bin_of(pixel);
     bool is_sunlit = dot(seen.normal, view.to_sun) > (seen.kind == SNOW ? MIN_SNOW_TO_SUN : MIN_SOLID_TO_SUN) && has_sun
         && !is_in_sun_shadow(position + seen.normal * (SUN_BIAS_TEXELS / view.sun_texels_per_m))
         && (is_moving || !is_blocked(bin, position, view.to_sun * LONGEST_SHADOW_M));
-    int ramp = int(is_sunlit);
+    int ramp = int(is_sunlit && !is_in_snow_shadow);
     Lamplight light = lamplight(bin, seen, position, pixel);
     // A strip of checks, a pixel or two wide, joins each ring to the next.
     int ring = ring_of(light.sum * ((pixel.x + pixel.y & 1) != 0 ? LIGHT_CHECK : DARK_CHECK));
@@ -200,13 +247,30 @@ void main() {
         ramp = ramp_of(light.hue, ring);
         to_light = light.from;
     }
-    int level = seen.kind == ICE ? LEVEL_STEP : relief(seen, to_light, ramp > 0);
+    int level = seen.kind == ICE || seen.kind == SNOW ? LEVEL_STEP : relief(seen, to_light, ramp > 0);
     level += seen.tone + outline(seen, at) - int(!is_moving && bin.w > 0 && is_blocked(bin, position, vec3(0.0, CONTACT_SHADE_M, 0.0)));
-    vec3 colour = from_ramp(seen, ramp, level);
+    int halves = level * 2;
+    if (seen.kind == SNOW) {
+        int shape = snow_relief(seen, position, to_light);
+        // What is already in the snow's shadow needs less darkening to read.
+        halves = max(halves + (is_in_snow_shadow && ramp == 0 ? (shape + 1) / 2 : shape), 1);
+    }
+    vec3 colour = from_ramp(seen, ramp, halves);
+    if (seen.kind == SNOW && ramp == 1 && seen.colour.r < 0.5 && glints(pixel)) colour = vec3(1.0);
     if (light.glare > 0) colour = mix(colour, palette.snow[ramp_of(light.glare_hue, BRIGHTEST_RING) * RAMP_STEPS + LEVEL_STEP].rgb, float(light.glare) * GLARE_PER_RING);
 
     bool is_field = seen.kind == SNOW && seen.thing == FIRST_MOVER - 1;
-    if (view.overlay == OVERLAY_SUN && !is_moving) colour = mix(colour, SCALE[is_sunlit ? SUNLIT_BAND : 0], SUN_OVERLAY_OPACITY);
-    else if (view.overlay != 0 && is_field) colour = SCALE[min(int(seen.colour.g * float(LAST_BAND) + 0.5), LAST_BAND)] * (level < LEVEL_STEP ? OVERLAY_SHADE : 1.0);
-    imageStore(picture, at, vec4(colour, 1.0));
+    if (view.overlay == OVERLAY_SUN && !is_moving) return mix(colour, SCALE[is_sunlit ? SUNLIT_BAND : 0], SUN_OVERLAY_OPACITY);
+    if (view.overlay != 0 && is_field) return SCALE[min(int(seen.colour.g * float(LAST_BAND) + 0.5), LAST_BAND)] * (halves < LEVEL_STEP * 2 - 1 ? OVERLAY_SHADE : 1.0);
+    return hazed(colour, position, pixel, ring > 0 ? 0.5 : 1.0);
+}
+
+void main() {
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy), pixel = view.corner + at;
+    if (any(greaterThanEqual(at, view.size))) return;
+    uvec4 packed = imageLoad(gbuffer, at);
+    GBufferTexel seen = unpack_texel(packed);
+    vec3 position = position_of(pixel, seen.height_m);
+    vec3 colour = seen.kind == GLOWING ? hazed(seen.colour, position, pixel, 0.5) : lit_colour(seen, (packed.w & IN_SNOW_SHADOW) != 0, position, at);
+    imageStore(picture, at, vec4(framed(colour, position, pixel), 1.0));
 }

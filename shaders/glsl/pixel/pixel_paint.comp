@@ -20,12 +20,40 @@ layout(push_constant) uniform Push {
     float windiness;
 };
 
-// Returns the top of a cell's snow if it lies on the same ground, and otherwise `here_m`.
-float top_m(ivec2 cell, int ground, float here_m) {
+// A cell is compared with those this far off, to tell a crest from a hollow.
+const int SURROUNDING_CELLS = 4;
+// The way to the sun is searched at these distances, in cells.
+const int SHADOW_CELLS[14] = int[](1, 2, 3, 4, 5, 7, 9, 12, 15, 19, 24, 30, 38, 48);
+// The snow's shadows are drawn as if the sun were lower by this factor. No drift stands higher than this.
+const float SUN_LOWERING = 0.62, HIGHEST_CASTER_M = 1.3;
+
+// Returns the top of a cell's snow if its ground is within `step` of `ground`, and otherwise `here_m`.
+float top_m(ivec2 cell, int ground, int step, float here_m) {
     uint index = cell_index(clamp(cell, ivec2(0), cells_across - 1), cells_across);
     Ground there = grounds[index];
-    bool is_level = !has(there, BLOCKED) && abs(there.height - ground) < 60000;
+    bool is_level = !has(there, BLOCKED) && abs(there.height - ground) < step;
     return is_level ? float(there.height + int(cells[index].depth)) * 1e-6 : here_m;
+}
+
+// Returns the tops to the west, east, north and south.
+vec4 tops_around(ivec2 at, int reach, int ground, int step, float here_m) {
+    return vec4(
+        top_m(at - ivec2(reach, 0), ground, step, here_m), top_m(at + ivec2(reach, 0), ground, step, here_m),
+        top_m(at - ivec2(0, reach), ground, step, here_m), top_m(at + ivec2(0, reach), ground, step, here_m));
+}
+
+// Returns how far a cell's top lies under the shadow of the snow toward the sun. It is below 0 in the light.
+float under_shadow_m(ivec2 at, int ground, float here_m) {
+    float level = max(length(view.to_sun.xz), 0.01), rise_m = view.to_sun.y / level * SUN_LOWERING * view.cell_m;
+    vec2 way = view.to_sun.xz / level;
+    float under_m = -MAX_SHADOW_M;
+    for (int probe = 0; probe < SHADOW_CELLS.length(); probe++) {
+        vec2 offset = round(way * float(SHADOW_CELLS[probe]));
+        float ray_m = here_m + dot(offset, way) * rise_m;
+        if (ray_m - float(ground) * 1e-6 > HIGHEST_CASTER_M + here_m * 0.5 || view.sun_texels_per_m * rise_m <= 0.0) break;
+        under_m = max(under_m, top_m(at + ivec2(offset), ground, 1000000, here_m) - ray_m);
+    }
+    return under_m;
 }
 
 float overlay_value(uint index, Ground ground, float depth_m) {
@@ -42,9 +70,9 @@ void main() {
         uint index = first_cell_index(tile) + thread_cell(turn);
         ivec2 at = tile_corner(tile, cells_across) + within_tile(thread_cell(turn));
         Ground ground = grounds[index];
-        uint roof = has(ground, SHELTERED) ? uint(covers[index].top) / 1000 : 0;
+        uint roof = has(ground, SHELTERED) ? min(uint(covers[index].top) / 1000, 0xffff) : 0;
         if (has(ground, BLOCKED) || any(greaterThanEqual(at, cells_across))) {
-            patches[patch_index(first_cell + at)] = Patch(NO_LEVELS, 0, 0, 0, roof);
+            patches[patch_index(first_cell + at)] = Patch(NO_LEVELS, 0, 0, 0, 0, roof);
             continue;
         }
         Cell cell = cells[index];
@@ -52,18 +80,22 @@ void main() {
         Film film = film_of(skin);
         float stored_m = float(cell.depth) * 1e-6, ground_m = float(ground.height) * 1e-6, here_m = ground_m + stored_m;
         float depth_m = drawn_depth_m(stored_m, cell, step_left), rut_m = float(skin.rut) * 1e-6;
-        vec4 around = vec4(
-            top_m(at - ivec2(1, 0), ground.height, here_m), top_m(at + ivec2(1, 0), ground.height, here_m),
-            top_m(at - ivec2(0, 1), ground.height, here_m), top_m(at + ivec2(0, 1), ground.height, here_m));
+        // Snow that is deeper than a kerb runs over it.
+        int step = 60000 + int(min(cell.depth, 200000));
+        vec4 around = tops_around(at, 1, ground.height, step, here_m);
+        float prominence_m = here_m - dot(tops_around(at, SURROUNDING_CELLS, ground.height, step, here_m), vec4(0.25));
+        vec2 relief = vec2(prominence_m / MAX_PROMINENCE_M, under_shadow_m(at, ground.height, here_m) / MAX_SHADOW_M);
         vec2 slope = (around.yw - around.xz) / (2.0 * view.cell_m);
         // Packing snow bares no ground, so a track counts as it lay before, until it is worn through.
         float coverage = (depth_m + rut_m * min(depth_m * 200.0, 1.0)) * 10.0, sunk = rut_m / (rut_m + depth_m + 0.01);
+        float crest_m = max(max(max(around.x, around.y), max(around.z, around.w)), here_m) + depth_m - stored_m;
         uvec2 levels = uvec2(min(vec2(ground_m + depth_m, ground_m), 65.0) * 1e3 + 0.5);
         patches[patch_index(first_cell + at)] = Patch(
             levels.x | levels.y << 16,
-            packUnorm4x8(vec4(slope * 0.25 + 0.5, coverage * 0.5, sunk)),
+            packHalf2x16(slope),
+            packUnorm4x8(vec4(relief * 0.5 + 0.5, coverage * 0.5, sunk)),
             packUnorm4x8(vec4(float(film.slush) / FULL, float(film.water) / 8000.0, float(film.frost) / FULL, overlay_value(index, ground, depth_m))),
             rut_m > 0.006 ? skin.prints : 0,
-            roof);
+            roof | uint(min(crest_m, 65.0) * 1e3) << 16);
     }
 }

@@ -1,6 +1,6 @@
 #version 450
 // Lays the snow, water and frost over what was drawn, by marching each pixel's ray down to it.
-// The snow so needs no triangles, and is in no shadow map and no reflection.
+// The snow so needs no triangles, and is in no shadow map and no reflection. `pixel_paint.comp` finds its shadows.
 #include "pixel/coverage.glsl"
 #include "pixel/gbuffer.glsl"
 #include "pixel/peaks.glsl"
@@ -14,27 +14,50 @@ const float STEP_M = 0.05;
 const float HIGHEST_M = 3.0;
 // Paint and paving may lie this far above the ground that the snow knows.
 const float SKIN_M = 0.025;
+// Snow that stands this far above its surroundings is half a step lighter.
+const float PROMINENCE_PER_LIFT_M = 0.035;
+const float WALL_SLOPE[2] = float[](0.8, 1.5);
 
 struct Blend {
     float top_m;
+    vec2 slope;
     vec4 shape;
     vec4 film;
 };
 
-// Blends between the nearest cells' centres, leaving out those on other ground.
-Blend blend_at(vec3 position, float ground_m) {
+// Returns a corner's share of a blend. A cell on other ground has none, unless the snow runs over the step.
+float weight_of(vec2 share, ivec2 side, vec2 levels, vec2 here) {
+    vec2 parts = mix(1.0 - share, share, vec2(side));
+    return abs(levels.y - here.y) < 0.06 + min(here.x - here.y, 0.2) ? parts.x * parts.y + 1e-4 : 0.0;
+}
+
+// Returns the snow's top, between the nearest cells' centres. `here` is the levels of the cell that it is in.
+float top_at(vec3 position, vec2 here) {
+    vec2 at = position.xz / view.cell_m - 0.5, sum = vec2(0.0, 1e-6);
+    for (int corner = 0; corner < 4; corner++) {
+        ivec2 side = ivec2(corner & 1, corner >> 1);
+        vec2 levels = levels_m(patches[patch_index(ivec2(floor(at)) + side)].levels);
+        sum += vec2(levels.x, 1.0) * weight_of(fract(at), side, levels, here);
+    }
+    return sum.x / sum.y;
+}
+
+Blend blend_at(vec3 position, vec2 here) {
     vec2 at = position.xz / view.cell_m - 0.5, share = fract(at);
-    Blend sum = Blend(0.0, vec4(0.0), vec4(0.0));
+    Blend sum = Blend(0.0, vec2(0.0), vec4(0.0), vec4(0.0));
     float total = 1e-6;
     for (int corner = 0; corner < 4; corner++) {
         ivec2 side = ivec2(corner & 1, corner >> 1);
         uint index = patch_index(ivec2(floor(at)) + side);
-        vec2 levels = levels_m(patches[index].levels), parts = mix(1.0 - share, share, vec2(side));
-        float weight = abs(levels.y - ground_m) < 0.06 ? parts.x * parts.y + 1e-4 : 0.0;
-        sum = Blend(sum.top_m + levels.x * weight, sum.shape + unpackUnorm4x8(patches[index].shape) * weight, sum.film + unpackUnorm4x8(patches[index].film) * weight);
+        vec2 levels = levels_m(patches[index].levels);
+        float weight = weight_of(share, side, levels, here);
+        sum.top_m += levels.x * weight;
+        sum.slope += unpackHalf2x16(patches[index].slope) * weight;
+        sum.shape += unpackUnorm4x8(patches[index].shape) * weight;
+        sum.film += unpackUnorm4x8(patches[index].film) * weight;
         total += weight;
     }
-    return Blend(sum.top_m / total, sum.shape / total, sum.film / total);
+    return Blend(sum.top_m / total, sum.slope / total, sum.shape / total, sum.film / total);
 }
 
 uint print_at(vec3 position) {
@@ -42,18 +65,25 @@ uint print_at(vec3 position) {
     return bitfieldExtract(patches[patch_index(texel >> 2)].prints, ((texel.y & 3) * 4 + (texel.x & 3)) * 2, 2);
 }
 
-GBufferTexel snow_at(vec3 position, Blend snow, bool is_face) {
-    vec2 slope = snow.shape.xy * 4.0 - 2.0 + (noise_at(position.xz, 0.12).yz - 0.5) * 0.55;
-    int tone = -int(snow.shape.w > 0.3);
+GBufferTexel snow_at(vec3 position, Blend snow, float ground_m) {
+    vec2 slope = snow.slope;
+    float sunk = snow.shape.w, prominence_m = (snow.shape.x * 2.0 - 1.0) * MAX_PROMINENCE_M;
+    // Snow that is trodden all over is packed white, and only what is lower than its surroundings is dark.
+    float lift = clamp(lift_at_depth(snow.top_m - ground_m), -1.2, 0.8) + clamp(prominence_m / PROMINENCE_PER_LIFT_M, -1.6, 1.2);
+    int tone = 0;
     if (print_at(position) > 1) {
-        tone = snow.shape.w > 0.42 ? -2 : -1;
+        tone = -int(sunk > 0.2 && prominence_m < -0.004);
         slope *= 0.3;
     } else if (print_at(position + view.ahead * (2.0 / view.pixels_per_m)) > 1) {
-        tone = 1;
+        lift += 1.0;
     }
-    if (is_face) slope += view.ahead.xz * 2.0;
-    float slush = snow.film.x * (0.55 + snow.shape.w + (1.0 - min(snow.shape.z * 2.0, 1.0)) * 0.4);
-    return GBufferTexel(position.y, normalize(vec3(-slope.x, 1.0, -slope.y)), vec3(min(slush, 1.0), snow.film.w, 0.0), SNOW, tone, 0);
+    // A cut wall is darker than a drift's flank, whichever way it faces.
+    lift -= smoothstep(WALL_SLOPE[0], WALL_SLOPE[1], length(slope)) * 2.0;
+    float slush = snow.film.x * (0.55 + sunk + (1.0 - min(snow.shape.z * 2.0, 1.0)) * 0.4);
+    GBufferTexel seen = snow_texel(position.y, normalize(vec3(-slope.x, 1.0, -slope.y)), min(slush, 1.0), lift, FIRST_MOVER - 1);
+    seen.colour.g = snow.film.w;
+    seen.tone = tone;
+    return seen;
 }
 
 void wet_and_frosted(inout GBufferTexel seen, vec3 position, ivec2 pixel, vec4 film) {
@@ -77,26 +107,35 @@ void main() {
         vec3 position;
         vec2 levels;
         bool has_met = false;
-        for (float rung = floor(min(peak, seen.height_m + 1.4) / STEP_M); !has_met; rung--) {
+        // How far the ray was above the snow at the last rung, and is under it at this one.
+        float over_m = STEP_M, under_m;
+        for (float rung = ceil(min(peak, seen.height_m + 1.4) / STEP_M); !has_met; rung--) {
             float height_m = max(rung * STEP_M, seen.height_m);
             position = solid + rise * (height_m - seen.height_m);
-            levels = levels_m(patches[patch_index(cell_under(position))].levels);
-            has_met = height_m <= levels.x + SKIN_M && height_m >= levels.y - SKIN_M && (levels.x > levels.y || height_m == seen.height_m);
-            if (height_m == seen.height_m) break;
+            uint index = patch_index(cell_under(position));
+            levels = levels_m(patches[index].levels);
+            bool is_last = height_m == seen.height_m;
+            if (height_m <= float(patches[index].over >> 16) * 1e-3 + SKIN_M && height_m >= levels.y - SKIN_M) {
+                under_m = top_at(position, levels) - height_m;
+                has_met = under_m > (is_last ? -SKIN_M : 0.0);
+                over_m = has_met ? over_m : -under_m;
+            }
+            if (is_last) break;
         }
         if (has_met) {
-            Blend snow = blend_at(position, levels.y);
-            float height_m = max(clamp(snow.top_m, position.y - STEP_M, position.y + STEP_M), seen.height_m);
-            bool is_face = snow.top_m > height_m + 0.02, is_ground = abs(seen.height_m - levels.y) < SKIN_M && seen.normal.y > 0.8;
-            position = solid + rise * (height_m - seen.height_m);
-            snow = blend_at(position, levels.y);
-            if (is_under_snow(position.xz, snow.shape.z * 2.0, snow.film.x) || is_overlaid) {
-                packed = pack_texel(snow_at(position, snow, is_face));
-                packed.w |= (FIRST_MOVER - 1) << 6;
+            bool is_ground = abs(seen.height_m - levels.y) < SKIN_M && seen.normal.y > 0.8;
+            position += rise * (max(under_m, 0.0) / (abs(under_m) + over_m + 1e-6) * STEP_M);
+            Blend snow = blend_at(position, levels);
+            // Thin snow breaks into specks, but the foot of a wall is a clean line.
+            float coverage = snow.shape.z * 2.0;
+            coverage = mix(coverage, step(0.35, coverage), smoothstep(0.1, 0.3, length(snow.slope)));
+            if (is_under_snow(position.xz, coverage, snow.film.x) || is_overlaid) {
+                packed = pack_texel(snow_at(position, snow, levels.y));
             } else if (is_ground && seen.thing < FIRST_MOVER) {
                 wet_and_frosted(seen, solid, pixel, snow.film);
                 packed = pack_texel(seen);
             }
+            if (snow.shape.y > 0.5) packed.w |= IN_SNOW_SHADOW;
         }
     }
     imageStore(gbuffer, at, packed);

@@ -4,6 +4,8 @@
 #include "pixel/traits.glsl"
 
 const vec3 DARK_GLASS = vec3(0.2, 0.26, 0.38), WIPER = vec3(0.05);
+// Paintwork takes this share of the frost on the glass.
+const float METAL_FROST = 0.55;
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 model_spot_and_uv;
@@ -35,7 +37,7 @@ void windscreen(inout GBufferTexel seen) {
     if (on_blade && glass.w > 0.0) {
         seen.colour = WIPER;
     } else if (piled || min(normal_and_coat.w * 30.0, 1.0) * left * float(!swept || glass.y < 0.9) > speckle * 0.9 + 0.05) {
-        seen = GBufferTexel(seen.height_m, seen.normal, vec3(0.0), SNOW, 0, seen.thing);
+        seen = snow_texel(seen.height_m, seen.normal, 0.0, 0.0, seen.thing);
     } else if (glass.x * left > speckle * 0.7 + 0.05 && at.y + speckle * 0.2 > glass.z * 1.25) {
         seen.kind = FROST;
     }
@@ -55,7 +57,9 @@ void main() {
         seen.tone = -int(any(lessThan(fract(slab), vec2(0.045))));
     } else if (finish == COAT) {
         if (!is_under_snow(model_spot_and_uv.xy, normal_and_coat.w * 20.0, 0.0)) discard;
-        seen = GBufferTexel(seen.height_m, seen.normal, vec3(0.0), SNOW, 0, seen.thing);
+        seen = snow_texel(seen.height_m, seen.normal, 0.0, 0.0, seen.thing);
+    } else if (finish == DYED) {
+        if (glass.x > 0.0 && is_frosted(model_spot_and_uv.xy + position.y, pixel, glass.x * METAL_FROST)) seen.kind = FROST;
     } else if (finish == PANE || finish == WINDSCREEN) {
         bool is_on = (look.w & SCENERY) != 0 ? view.lights_on > 0.0 : (look.w & LIT) != 0;
         if (seen.kind != GLOWING || !is_on) {

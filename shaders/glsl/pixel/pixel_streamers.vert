@@ -22,7 +22,6 @@ void main() {
         emit(pixel - ivec2(width, width / 3) / 2, ivec2(width, width / 3), float(width) * 0.5, wisp.position.y + 0.2, vec4(colour, wisp.opacity * 0.3));
         return;
     }
-    vec2 dash = abs(pixel_of(vec3(blowing.heading.x, 0.0, blowing.heading.y))) * WISP_SPACING_M;
-    ivec2 size = ivec2(dash.x > dash.y ? vec2(dash.x * (0.4 + wisp.size), 0.0) : vec2(0.0, dash.y * (0.4 + wisp.size))) + 1;
-    emit(pixel, size, 0.0, wisp.position.y + 0.12, vec4(colour, min(wisp.opacity * 1.3, 1.0)));
+    vec2 dash = pixel_of(vec3(blowing.heading.x, 0.0, blowing.heading.y)) * WISP_SPACING_M * (1.0 + wisp.size * 1.5);
+    emit_line(pixel, ivec2(round(dash)), wisp.position.y + 0.12, vec4(colour, min(wisp.opacity * 1.3, 1.0)));
 }

@@ -1,4 +1,5 @@
 // What keeps the sun and the lamps from a point.
+#include "pixel/horizon.glsl"
 #include "pixel/lamps.glsl"
 
 SHARED int LAMP_TEXELS = 256;
@@ -18,6 +19,7 @@ struct Blocker {
 layout(binding = 10) restrict readonly buffer Blockers { Blocker blockers[]; };
 layout(binding = 11) uniform sampler2DShadow sun_shadows;
 layout(binding = 12) uniform sampler2D lamp_shadows;
+layout(binding = 13) restrict readonly buffer Horizons { float horizons[]; };
 
 bool is_in_sun_shadow(vec3 position) {
     ivec2 size = textureSize(sun_shadows, 0);
@@ -32,6 +34,20 @@ bool is_in_lamp_shadow(PixelLamp lamp, vec3 position) {
     if (away.y > -0.5 || any(greaterThanEqual(abs(across), vec2(0.999)))) return false;
     ivec2 corner = ivec2(lamp.slot % LAMP_SLOTS_WIDE, lamp.slot / LAMP_SLOTS_WIDE) * LAMP_TEXELS;
     return texelFetch(lamp_shadows, corner + ivec2((across * 0.5 + 0.5) * LAMP_TEXELS), 0).r > position.y + 0.15;
+}
+
+// The point's own ring and the one before are passed over, so that it does not shade itself.
+bool is_below_horizon(PixelLamp lamp, vec3 position) {
+    vec3 away = position - lamp.position;
+    float distance_m = length(away.xz);
+    int ring = min(int(distance_m / lamp.reach_m * HORIZON_RINGS), HORIZON_RINGS) - 2;
+    if (ring < 0) return false;
+    vec2 fan = fan_of(lamp);
+    float turn = mod(atan(away.z, away.x) - fan.x + 3.1415927, 6.2831853) - 3.1415927;
+    float ray = clamp((turn / fan.y * 0.5 + 0.5) * float(HORIZON_RAYS - 1), 0.0, float(HORIZON_RAYS) - 1.001);
+    vec2 steepest = vec2(horizons[horizon_index(lamp, int(ray), ring)], horizons[horizon_index(lamp, int(ray) + 1, ring)]);
+    vec2 under_m = clamp(steepest * distance_m - away.y, -0.1, 0.1);
+    return mix(under_m.x, under_m.y, fract(ray)) > 0.0;
 }
 
 // Returns whether the way from `position` to `position + way` meets one.

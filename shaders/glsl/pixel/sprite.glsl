@@ -32,3 +32,11 @@ void emit(ivec2 first, ivec2 size, float radius, float height_m, vec4 colour) {
     middle_radius_and_height = vec4(vec2(first - view.corner) + vec2(size) * 0.5, radius, height_m);
     gl_Position = vec4((vec2(first - view.corner) + CORNERS[gl_VertexIndex % 6] * vec2(size)) / vec2(view.size) * 2.0 - 1.0, 0.0, 1.0);
 }
+
+// Draws a line that is one pixel thick, from a pixel to `way` further on.
+void emit_line(ivec2 first, ivec2 way, float height_m, vec4 colour) {
+    vec2 corner = CORNERS[gl_VertexIndex % 6], across = abs(way.x) >= abs(way.y) ? vec2(0.0, 1.0) : vec2(1.0, 0.0);
+    paint = colour;
+    middle_radius_and_height = vec4(0.0, 0.0, 0.0, height_m);
+    gl_Position = vec4((vec2(first - view.corner) + corner.x * vec2(way) + corner.y * across) / vec2(view.size) * 2.0 - 1.0, 0.0, 1.0);
+}

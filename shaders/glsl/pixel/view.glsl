@@ -31,9 +31,14 @@ layout(binding = 0) uniform PixelView {
     int bins_wide;
     vec4 opening; // Its middle and radius in pixels, and how far ahead it reaches.
     float opening_floor_m;
-    float unused;
+    float haze; // This is 1 in a whiteout.
     float seconds;
     float noise_per_m;
+    vec2 heading;  // The way that the wind last moved snow.
+    vec2 viewer_m; // The haze thickens away from this spot.
+    float open_depth_m;
+    float gale; // This runs from 0, when no snow is driven through the air, to 1.
+    vec2 unused;
 } view;
 
 vec2 pixel_of(vec3 position) {
@@ -45,10 +50,19 @@ vec3 position_of(ivec2 pixel, float height_m) {
     return view.right * across_m.x - view.ahead * ((across_m.y + height_m * COSINE) / SINE) + vec3(0.0, height_m, 0.0);
 }
 
+// Returns whether it stands before the one whom the opening shows.
+bool is_before_opening(vec3 position) {
+    return position.y >= view.opening_floor_m && dot(position, view.ahead) <= view.opening.w;
+}
+
+// Returns how many pixels outside the opening's edge a pixel lies.
+float beyond_opening(vec2 pixel) {
+    return length((pixel - view.opening.xy) * vec2(1.0, 1.3)) - view.opening.z;
+}
+
 // Returns whether it is cut away to show what is behind it.
 bool is_in_opening(vec3 position) {
-    if (position.y < view.opening_floor_m || dot(position, view.ahead) > view.opening.w) return false;
-    return length((floor(pixel_of(position)) - view.opening.xy) * vec2(1.0, 1.3)) < view.opening.z;
+    return is_before_opening(position) && beyond_opening(floor(pixel_of(position))) < 0.0;
 }
 
 // Returns where a pixel or texel of the whole world lies in an image that holds a moving part of it.

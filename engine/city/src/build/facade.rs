@@ -3,16 +3,18 @@
 use fastrand::Rng;
 use firn_engine::geometry::{Finish, Paint};
 use firn_engine::render::pixel::{Hue, Light};
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
 use super::piece::{Layer, Piece, lit};
 use super::shop;
 use crate::Palette;
-use crate::plan::{Building, BuildingKind, STOREY_M, Side};
+use crate::plan::{Building, BuildingKind, Material, STOREY_M, Side};
 
 pub const LIT_GLASS: [u32; 3] = [0xffc067, 0xffd891, 0xf7a552];
 const STONE: u32 = 0xb8b0a2;
+const CURTAIN_WALL: u32 = 0x8098ac;
 const BAY_M: f32 = 1.7;
+const PLASTER_BAY_M: f32 = 2.1;
 const LIT_SHARE: f32 = 0.38;
 /// Above this storey, windows have no sills to hold snow, and light nothing.
 const PLAIN_FROM: u32 = 4;
@@ -21,10 +23,18 @@ const TREAD_M: f32 = 0.4;
 
 #[derive(Clone, Copy)]
 pub struct BuildingStyle {
-    pub brick: u32,
+    pub colour: u32,
+    pub walls: Paint,
     pub trim: u32,
     pub door: u32,
     has_shutters: bool,
+}
+
+/// One named part of a facade.
+pub struct ShopFront<'a> {
+    pub name: &'a str,
+    pub middle_m: f32,
+    pub width_m: f32,
 }
 
 pub struct Facade<'a> {
@@ -39,48 +49,69 @@ pub struct Facade<'a> {
 impl BuildingStyle {
     pub fn of(building: &Building, palette: &Palette) -> Self {
         let mut rng = Rng::with_seed(!building.seed);
-        let brick = if matches!(building.kind, BuildingKind::Hall | BuildingKind::Tower) {
-            palette.stone
-        } else {
-            palette.bricks[building.style % palette.bricks.len()]
-        };
+        let colour = building.colour.unwrap_or(match building.material {
+            _ if matches!(building.kind, BuildingKind::Hall | BuildingKind::Tower) => palette.stone,
+            Material::Brick => palette.bricks[building.style % palette.bricks.len()],
+            Material::Plaster => palette.plasters[building.style % palette.plasters.len()],
+            Material::Glass => CURTAIN_WALL,
+        });
         Self {
-            brick,
+            colour,
+            walls: Paint::hex(colour).finished(if building.material == Material::Brick {
+                Finish::Brick
+            } else {
+                Finish::Plain
+            }),
             trim: palette.trims[rng.usize(..palette.trims.len())],
             door: palette.doors[rng.usize(..palette.doors.len())],
-            has_shutters: rng.f32() < 0.3,
+            has_shutters: rng.f32() < 0.3 && building.material == Material::Brick,
         }
     }
 }
 
 impl Facade<'_> {
-    pub fn dress(mut self, side: Side, with_door: bool) -> Piece {
+    pub fn dress(mut self, side: Side, with_door: bool, fronts: &[ShopFront]) -> Piece {
         let half_m = self.width_m / 2.0;
-        let &Building { height_m, kind, .. } = self.building;
+        let &Building { kind, material, roof, .. } = self.building;
+        let height_m = self.building.eave_m();
         if side == Side::Front || kind == BuildingKind::Tower {
             self.cornice();
-        } else if self.width_m > 1.0 {
-            let coping = Paint::hex(self.style.brick);
+        } else if self.width_m > 1.0 && roof.is_none() {
+            let coping = Paint::hex(self.style.colour);
             self.piece[Layer::House].add_box(
                 vec3(-half_m, height_m, -0.16),
                 vec3(half_m, height_m + 0.32, 0.0),
                 coping,
             );
         }
-        let bay_m = if kind == BuildingKind::House || kind == BuildingKind::Shop { BAY_M } else { 3.2 };
+        if material == Material::Plaster && side != Side::Party {
+            self.bands();
+        }
+        let bay_m = match (kind, material) {
+            (BuildingKind::House | BuildingKind::Shop, Material::Plaster) => PLASTER_BAY_M,
+            (BuildingKind::House | BuildingKind::Shop, _) => BAY_M,
+            _ => 3.2,
+        };
         let floor_m = RISER_M * 3.0;
         let bays = if side == Side::Party { 0 } else { ((self.width_m - 0.2) / bay_m) as u32 };
         let door = (with_door && bays > 0).then(|| if self.rng.bool() { 0 } else { bays - 1 });
-        let is_shop = kind == BuildingKind::Shop && side == Side::Front && self.width_m > 3.5 && height_m > 3.6;
-        if is_shop {
-            shop::front(&mut self, with_door);
+        let has_shops = kind == BuildingKind::Shop && height_m > 3.6;
+        for (place, front) in fronts.iter().enumerate() {
+            if has_shops {
+                let shop = shop::front(&self, front, place, with_door || self.building.signs.is_some());
+                self.piece.add(&shop, Affine3A::from_translation(Vec3::X * front.middle_m));
+            } else {
+                self.plaque(front, height_m.min(STOREY_M + 0.75) - 0.3);
+            }
         }
+        let is_shop_at =
+            |x: f32| has_shops && fronts.iter().any(|front| (x - front.middle_m).abs() < front.width_m / 2.0 + 0.5);
         let storeys = match kind {
             BuildingKind::Hall => 1,
             BuildingKind::Tower => ((height_m - 4.0) / 5.0) as u32,
             _ => ((height_m - 0.3) / STOREY_M) as u32,
         };
-        for (storey, bay) in (u32::from(is_shop)..storeys).flat_map(|storey| (0..bays).map(move |bay| (storey, bay))) {
+        for (storey, bay) in (0..storeys).flat_map(|storey| (0..bays).map(move |bay| (storey, bay))) {
             let x = (bay as f32 + 0.5) / bays as f32 * (self.width_m - 0.2) - half_m + 0.1;
             let foot = vec2(
                 x,
@@ -89,9 +120,11 @@ impl Facade<'_> {
                     + f32::from(kind == BuildingKind::Shop) * 0.35,
             );
             match kind {
+                _ if storey == 0 && is_shop_at(x) => {}
                 BuildingKind::Warehouse if storey == 0 && side == Side::Front && bay % 2 == 1 => self.loading_door(x),
                 _ if storey == 0 && door == Some(bay) => self.doorway(foot.with_y(floor_m)),
                 BuildingKind::Hall | BuildingKind::Tower => self.lancet(foot + Vec2::Y),
+                _ if material == Material::Glass => self.curtain_pane(foot, (self.width_m - 0.2) / bays as f32),
                 _ => self.window(foot + Vec2::Y * 0.7, storey, side == Side::Front),
             }
         }
@@ -100,14 +133,44 @@ impl Facade<'_> {
 
     fn cornice(&mut self) {
         let half_m = self.width_m / 2.0;
-        let top_m = self.building.height_m;
+        let top_m = self.building.eave_m();
         let trim = Paint::hex(self.style.trim);
-        self.piece[Layer::House].add_box(vec3(-half_m, top_m, -0.2), vec3(half_m, top_m + 0.3, 0.3), trim);
+        // It is a parapet to a flat roof, and lies under the eaves of any other.
+        let [foot_m, back_m] = if self.building.roof.is_some() { [top_m - 0.28, 0.0] } else { [top_m, -0.2] };
+        self.piece[Layer::House].add_box(vec3(-half_m, foot_m, back_m), vec3(half_m, foot_m + 0.3, 0.3), trim);
         self.piece.pane(vec2(-half_m, top_m - 0.4), vec2(half_m, top_m), 0.03, trim);
         let brackets = (self.width_m / 1.1) as u32;
         for x in (0..brackets).map(|index| (index as f32 + 0.5) / brackets as f32 * self.width_m - half_m) {
             self.piece.pane(vec2(x - 0.08, top_m - 0.6), vec2(x + 0.08, top_m - 0.4), 0.03, trim);
         }
+    }
+
+    /// Adds a plinth, and a band over the ground floor.
+    fn bands(&mut self) {
+        let half_m = self.width_m / 2.0;
+        self.piece.pane(vec2(-half_m, 0.0), vec2(half_m, 0.8), 0.012, Paint::hex(0x8f8a84));
+        if self.building.eave_m() > STOREY_M * 2.0 {
+            self.piece.pane(
+                vec2(-half_m, STOREY_M + 0.5),
+                vec2(half_m, STOREY_M + 0.66),
+                0.012,
+                Paint::hex(self.style.trim),
+            );
+        }
+    }
+
+    fn plaque(&mut self, front: &ShopFront, height_m: f32) {
+        let half = vec2((front.name.chars().count() as f32 * 0.29 + 0.3).min(front.width_m / 2.0), 0.36);
+        let middle = vec2(front.middle_m, height_m);
+        if !front.name.is_empty() {
+            self.piece.pane(middle - half, middle + half, 0.08, Paint::hex(0x2a3038));
+            self.piece.write(front.name, middle.extend(0.08), half.x * 2.0, shop::GILT);
+        }
+    }
+
+    fn curtain_pane(&mut self, foot: Vec2, width_m: f32) {
+        let glass = self.glass().unwrap_or(Paint::hex(0).finished(Finish::Pane));
+        self.piece.pane(foot + vec2(0.08 - width_m / 2.0, 0.5), foot + vec2(width_m / 2.0 - 0.08, 2.5), 0.03, glass);
     }
 
     fn glass(&mut self) -> Option<Paint> {

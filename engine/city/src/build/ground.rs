@@ -12,6 +12,8 @@ use crate::plan::{Item, KERB_M, Lane, Plan, Stairs, Street, edges};
 const APRON_M: f32 = 2.0;
 const KERBSTONE_M: f32 = 0.2;
 const QUAY_M: f32 = 0.4;
+const GAUGE_M: f32 = 1.44;
+const SLEEPER_SPACING_M: f32 = 0.7;
 pub const PATH_HALF_WIDTH_M: f32 = 1.0;
 /// Each layer of paint lies this far above the last.
 const LAYER_M: f32 = 0.005;
@@ -29,6 +31,7 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> [Piece; 2] {
     let mut paths = Vec::new();
     let mut paint = Vec::new();
     let mut waters = Vec::new();
+    let mut rails = Vec::new();
     for item in city.index.over(chunk) {
         match item {
             Item::Street(street) => {
@@ -38,6 +41,7 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> [Piece; 2] {
             }
             Item::Lawn(index) => lawns.extend(plan.lawns[index].iter().cloned()),
             Item::Path(index) => paths.push(strip(plan.paths[index], PATH_HALF_WIDTH_M, PATH_HALF_WIDTH_M / 2.0)),
+            Item::Rail(index) => rails.push(plan.rails[index]),
             Item::Water(index) => waters.extend(within(&plan.waters[index], &square.grown(APRON_M).rings()).concat()),
             _ => {}
         }
@@ -73,7 +77,45 @@ pub fn of(city: &City, chunk: IVec2, square: Square) -> [Piece; 2] {
             add_flat(&mut piece[Layer::Detail], rings, KERB_M + LAYER_M, paint);
         }
     }
+    add_tracks(&mut piece, &rails, &whole, &roads);
     [piece, surroundings]
+}
+
+/// Adds rails, which their trams and trains keep clear of snow. Off the roadway they lie on sleepers.
+fn add_tracks(piece: &mut Piece, tracks: &[[Vec2; 2]], square: &[Vec<Vec2>], roads: &[Vec<Vec2>]) {
+    let [near, far] = crate::plan::extent(square[0].iter().copied());
+    let rails = |half_width_m: f32| {
+        let pair = |&[from, to]: &[Vec2; 2]| {
+            let aside = (to - from).normalize_or_zero().perp() * GAUGE_M / 2.0;
+            [aside, -aside].map(|aside| strip([from + aside, to + aside], half_width_m, 0.05))
+        };
+        within(&tracks.iter().flat_map(pair).collect::<Vec<_>>(), square).concat()
+    };
+    let sleepers_of = |&[from, to]: &[Vec2; 2]| {
+        let (along, length_m) = (to - from).normalize_and_length();
+        let spots = (0..(length_m / SLEEPER_SPACING_M) as u32)
+            .map(move |index| from + along * index as f32 * SLEEPER_SPACING_M);
+        let is_here = move |spot: &Vec2| spot.cmpge(near).all() && spot.cmplt(far).all();
+        spots
+            .filter(is_here)
+            .map(move |spot| strip([-1.0, 1.0].map(|side| spot + along.perp() * side * 1.15), 0.12, 0.0))
+    };
+    if tracks.is_empty() {
+        return;
+    }
+    for rings in without(&tracks.iter().flat_map(sleepers_of).collect::<Vec<_>>(), roads) {
+        add_flat(&mut piece[Layer::Detail], &rings, KERB_M + LAYER_M * 2.0, Paint::hex(0x4a3c34));
+    }
+    for (layer, half_width_m, lift_m, colour) in
+        [(Layer::Warm, 0.11, 3.0, 0x2e2c33), (Layer::Detail, 0.04, 4.0, 0xa8b0bc)]
+    {
+        let rails = rails(half_width_m);
+        for (shapes, ground_m) in [(within(&rails, roads), 0.0), (without(&rails, roads), KERB_M)] {
+            for rings in &shapes {
+                add_flat(&mut piece[layer], rings, ground_m + LAYER_M * lift_m, Paint::hex(colour));
+            }
+        }
+    }
 }
 
 fn roadway(plan: &Plan, street: usize, grown_m: f32) -> [Vec<Vec2>; 3] {

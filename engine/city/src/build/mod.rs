@@ -1,12 +1,14 @@
 //! Turning a plan into chunks.
 
 mod building;
+mod clearing;
 mod facade;
 mod furniture;
+mod garden;
 mod ground;
-mod lettering;
 mod piece;
 pub(crate) mod polygon;
+mod roof;
 mod shop;
 mod tree;
 mod water;
@@ -39,7 +41,7 @@ impl City {
         let mut rng = Rng::with_seed(u64::from(prop.at.x.to_bits()) << 32 | u64::from(prop.at.y.to_bits()));
         let piece = match prop.thing {
             Thing::Lamp => furniture::street_lamp(),
-            Thing::Signal(..) => furniture::signal(),
+            Thing::Signal(junction, street) => furniture::signal(self.plan.name_across(junction, street)),
             Thing::Tree => tree::bare(&mut rng),
             Thing::Fir => tree::fir(&mut rng, false),
             Thing::FestiveFir => tree::fir(&mut rng, true),
@@ -53,6 +55,15 @@ impl City {
             Thing::Pole(span_m) => furniture::pole(span_m),
             Thing::Garland(span_m) => furniture::garland(span_m),
             Thing::Fence(length_m) => furniture::fence(length_m),
+            Thing::Hedge(length_m) => garden::hedge(length_m),
+            Thing::Wall(length_m) => garden::wall(length_m),
+            Thing::Bush => garden::bush(&mut rng),
+            Thing::Shed => garden::shed(&mut rng),
+            Thing::Skip => garden::skip(&mut rng),
+            Thing::Bicycle => garden::bicycle(&mut rng),
+            Thing::Bollard => garden::bollard(),
+            Thing::Swing => garden::swing(),
+            Thing::Nameplate(index) => furniture::nameplate(&self.plan.names[index]),
             Thing::Model(index) => Piece::of_model(&self.plan.models[index].model, self.plan.models[index].is_thin),
         };
         Piece::default().with(&piece, standing(above(prop.at, prop.ground_m), prop.facing))
@@ -64,12 +75,13 @@ impl City {
         let here = self.index.over(chunk).collect::<Vec<_>>();
         for item in self.index.around(square.middle(), SHADING_M).into_iter().filter(|item| !here.contains(item)) {
             let Item::Building(index) = item else { continue };
-            let building = &self.plan.buildings[index];
-            let [min, max] = extent(building.rings[0].iter().copied());
-            let distance_m = (min - square.0[1]).max(square.0[0] - max).max(Vec2::ZERO).length();
-            // A bare roof would shade as if it had walls, which a canopy lacks.
-            if distance_m < building.height_m * 8.0 && building.clearance_m == 0.0 {
-                polygon::add_flat(&mut roofs, &building.rings, building.height_m, Paint::hex(0));
+            for building in self.plan.buildings[index].bodies() {
+                let [min, max] = extent(building.rings[0].iter().copied());
+                let distance_m = (min - square.0[1]).max(square.0[0] - max).max(Vec2::ZERO).length();
+                // A bare roof would shade as if it had walls, which a canopy lacks.
+                if distance_m < building.height_m * 8.0 && building.clearance_m == 0.0 {
+                    polygon::add_flat(&mut roofs, &building.rings, building.height_m, Paint::hex(0));
+                }
             }
         }
         Fixture::new(&roofs, Role::Solid).bare()
@@ -90,13 +102,15 @@ impl Land for City {
         for item in self.index.over(number) {
             match item {
                 Item::Building(index) => {
-                    let building = &self.plan.buildings[index];
-                    let [min, max] = extent(building.rings[0].iter().copied());
-                    if (max - min).max_element() <= SMALL_M {
-                        building::of(building, None, &self.palette).add_to(&mut chunk, square.holds(min.midpoint(max)));
-                    } else {
-                        building::of(building, Some(square), &self.palette).add_to(&mut chunk, true);
-                        building::mass_around(building, square).add_to(&mut chunk, false);
+                    for building in self.plan.buildings[index].bodies() {
+                        let [min, max] = extent(building.rings[0].iter().copied());
+                        if (max - min).max_element() <= SMALL_M {
+                            building::of(building, None, &self.palette)
+                                .add_to(&mut chunk, square.holds(min.midpoint(max)));
+                        } else {
+                            building::of(building, Some(square), &self.palette).add_to(&mut chunk, true);
+                            building::mass_around(building, square).add_to(&mut chunk, false);
+                        }
                     }
                 }
                 Item::Stairs(index) => {
@@ -119,6 +133,10 @@ impl Land for City {
         cars.map(|index| (index as u64, self.plan.parked[index]))
             .map(|(id, car)| (id, shelter(car.make, car.at, car.facing)))
             .collect()
+    }
+
+    fn clear_ways(&self, chunk: IVec2, snow: &mut Snow, left_m: f32) -> Result<()> {
+        clearing::clear(self, chunk, snow, left_m)
     }
 
     fn wear(&self, chunk: IVec2, snow: &mut Snow) -> Result<()> {

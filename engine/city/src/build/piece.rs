@@ -1,7 +1,7 @@
 //! One thing in the city, and what each part of it is to the snow.
 
 use firn_engine::geometry::{Finish, Model, Paint};
-use firn_engine::render::pixel::Light;
+use firn_engine::render::pixel::{Light, Sign};
 use firn_engine::snow::{Fixture, Role};
 use firn_engine::world::Chunk;
 use glam::{Affine3A, Vec2, Vec3, vec2};
@@ -11,8 +11,12 @@ pub enum Layer {
     Solid,
     /// Its warmth grows icicles.
     House,
+    /// It is solid, and takes frost on its sides.
+    Metal,
     Walkable,
     Thin,
+    /// It is thin, and a lamp within it grows icicles.
+    Lantern,
     Leaves,
     Warm,
     /// The snow knows nothing of it.
@@ -21,14 +25,24 @@ pub enum Layer {
     Obstacle,
 }
 
-const DRAWN: [Layer; 7] =
-    [Layer::Solid, Layer::House, Layer::Walkable, Layer::Thin, Layer::Leaves, Layer::Warm, Layer::Detail];
+const DRAWN: [Layer; 9] = [
+    Layer::Solid,
+    Layer::House,
+    Layer::Metal,
+    Layer::Walkable,
+    Layer::Thin,
+    Layer::Lantern,
+    Layer::Leaves,
+    Layer::Warm,
+    Layer::Detail,
+];
 
-/// A model for each layer, and the lights. Index it by a [`Layer`].
+/// A model for each layer, and the lights and signs. Index it by a [`Layer`].
 #[derive(Default)]
 pub struct Piece {
     models: [Model; DRAWN.len() + 1],
     pub lights: Vec<Light>,
+    signs: Vec<Sign>,
 }
 
 impl Piece {
@@ -44,6 +58,7 @@ impl Piece {
             layer.add(model, placement);
         }
         self.lights.extend(other.lights.iter().map(|light| light.placed(placement)));
+        self.signs.extend(other.signs.iter().map(|sign| sign.placed(placement)));
     }
 
     pub fn with(mut self, other: &Self, placement: Affine3A) -> Self {
@@ -55,6 +70,11 @@ impl Piece {
     pub fn pane(&mut self, min: Vec2, max: Vec2, out_m: f32, paint: Paint) {
         self[Layer::Detail]
             .add_face(&[min, vec2(max.x, min.y), max, vec2(min.x, max.y)].map(|corner| corner.extend(out_m)), paint);
+    }
+
+    /// Adds a line of text that faces south, spelt in plain letters.
+    pub fn write(&mut self, text: &str, middle: Vec3, width_m: f32, ink: u32) {
+        self.signs.push(Sign::new(&deunicode::deunicode(text), middle, width_m, Paint::hex(ink)));
     }
 
     /// Adds a block that stands out from a house's wall at z = 0.
@@ -87,6 +107,8 @@ impl Piece {
             let fixture = match layer {
                 Layer::Solid => of(Role::Solid),
                 Layer::House => of(Role::Solid).heated(),
+                Layer::Metal => of(Role::Solid).glass(),
+                Layer::Lantern if is_owner => of(Role::Thin).glass().heated(),
                 Layer::Walkable => of(Role::Walkable),
                 Layer::Thin if is_owner => of(Role::Thin),
                 Layer::Leaves => of(Role::Foliage),
@@ -100,6 +122,9 @@ impl Piece {
             chunk.picture.add(&drawn);
             for &light in &self.lights {
                 chunk.picture.add_light(light);
+            }
+            for sign in &self.signs {
+                chunk.picture.add_sign(sign.clone());
             }
         }
     }

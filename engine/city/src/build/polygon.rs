@@ -1,7 +1,7 @@
 //! Flat shapes: cutting them, and making faces of them.
 
 use firn_engine::geometry::{Model, Paint};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::single::SingleFloatOverlay;
@@ -56,6 +56,22 @@ pub fn thick_line(line @ [from, to]: [Vec2; 2], half_width_m: f32) -> [Vec<Vec2>
     [strip(line, half_width_m, 0.0), first, last]
 }
 
+/// Returns the part of a convex face that lies over a rectangle.
+pub fn clipped(corners: &[Vec3], [min, max]: [Vec2; 2]) -> Vec<Vec3> {
+    let borders = [(Vec3::X, min.x), (Vec3::NEG_X, -max.x), (Vec3::Z, min.y), (Vec3::NEG_Z, -max.y)];
+    borders.into_iter().fold(corners.to_vec(), |corners, (inward, offset_m)| {
+        let inside_m = |corner: Vec3| corner.dot(inward) - offset_m;
+        let mut kept = Vec::new();
+        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            kept.extend((inside_m(from) >= 0.0).then_some(from));
+            if (inside_m(from) >= 0.0) != (inside_m(to) >= 0.0) {
+                kept.push(from.lerp(to, inside_m(from) / (inside_m(from) - inside_m(to))));
+            }
+        }
+        kept
+    })
+}
+
 /// Adds a level face that faces up.
 pub fn add_flat(model: &mut Model, rings: &[Vec<Vec2>], height_m: f32, paint: Paint) {
     for corners in triangles(rings) {
@@ -64,7 +80,7 @@ pub fn add_flat(model: &mut Model, rings: &[Vec<Vec2>], height_m: f32, paint: Pa
 }
 
 /// Triangulates a shape. Each runs anticlockwise, seen from above.
-fn triangles(rings: &[Vec<Vec2>]) -> Vec<[Vec2; 3]> {
+pub fn triangles(rings: &[Vec<Vec2>]) -> Vec<[Vec2; 3]> {
     let spots = rings.concat();
     let mut indices = Vec::<u32>::new();
     let holes: Vec<_> = (1..rings.len()).map(|ring| rings[..ring].iter().map(Vec::len).sum::<usize>() as u32).collect();

@@ -4,29 +4,27 @@ use firn_engine::geometry::Paint;
 use firn_engine::render::pixel::{Hue, Light};
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::facade::{Facade, LIT_GLASS};
-use super::lettering;
+use super::facade::{Facade, LIT_GLASS, ShopFront};
 use super::piece::{Layer, Piece, lit};
 
 const WARES: [u32; 4] = [0xc2502f, 0x9a6230, 0x6a8436, 0xd98430];
+pub const GILT: u32 = 0xf7dc8a;
 const FASCIA_M: [f32; 2] = [2.95, 3.7];
 
-pub fn front(facade: &mut Facade, is_main: bool) {
-    let half_m = facade.width_m / 2.0;
-    let wood = Paint::hex(facade.style.door);
-    let variant = facade.building.seed as usize >> 8;
+/// Builds a front about the origin. `place` counts those before it on its facade, which differ from it.
+pub fn front(facade: &Facade, &ShopFront { name, width_m, .. }: &ShopFront, place: usize, is_main: bool) -> Piece {
+    let half_m = width_m / 2.0;
     let palette = facade.palette;
-    let piece = &mut facade.piece;
+    let is_named = facade.building.signs.is_some();
+    let variant = (facade.building.seed as usize >> 8) + if is_named { name.len() * 17 + place * 7 } else { 0 };
+    let wood = Paint::hex(if is_named { palette.doors[variant % palette.doors.len()] } else { facade.style.door });
+    let mut shop = Piece::default();
+    let piece = &mut shop;
     piece.pane(vec2(-half_m, 0.0), vec2(half_m, FASCIA_M[1]), 0.03, wood);
     piece.ledge(vec2(-half_m, FASCIA_M[1]), vec2(half_m, FASCIA_M[1] + 0.12), 0.22, Paint::hex(facade.style.trim));
-    lettering::write(
-        piece,
-        palette.shop_signs[variant % palette.shop_signs.len()],
-        vec2(0.0, FASCIA_M[0] + 0.05),
-        Paint::hex(0xf7dc8a).glowing(1.0),
-    );
-    let bays = (facade.width_m / 1.65) as usize;
-    let bay_m = (facade.width_m - 0.3) / bays as f32;
+    piece.write(name, vec3(0.0, FASCIA_M[0].midpoint(FASCIA_M[1]), 0.05), width_m, GILT);
+    let bays = (width_m / 1.65) as usize;
+    let bay_m = (width_m - 0.3) / bays as f32;
     for bay in 0..bays {
         let left = -half_m + 0.25 + bay as f32 * bay_m;
         let is_door = is_main && bay + 2 == bays;
@@ -51,13 +49,14 @@ pub fn front(facade: &mut Facade, is_main: bool) {
             }
         }
     }
-    let pools = (facade.width_m / 3.5).round();
-    for x in (0..pools as u32).map(|index| (index as f32 + 0.5) / pools * facade.width_m - half_m) {
+    let pools = (width_m / 3.5).round();
+    for x in (0..pools as u32).map(|index| (index as f32 + 0.5) / pools * width_m - half_m) {
         piece.lights.push(Light::new(vec3(x, 1.7, 0.1), Hue::Warm, 0.5, 4.4).aimed(Vec3::Z, 1.4));
     }
     if is_main {
         awning(piece, half_m - 0.2, palette.awnings[variant / 16 % palette.awnings.len()]);
     }
+    shop
 }
 
 fn awning(piece: &mut Piece, half_m: f32, colour: u32) {

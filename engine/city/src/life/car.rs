@@ -12,7 +12,7 @@ use super::models::quantised_yaw;
 use super::{LifeTick, StreetModels};
 use crate::Palette;
 use crate::build::standing;
-use crate::plan::{Make, above};
+use crate::plan::{Make, Outline, above};
 
 const HEADINGS: f32 = 32.0;
 /// The time that the wipers take to go out and back.
@@ -65,6 +65,16 @@ impl Car {
     pub fn blade(&self) -> Option<[Vec3; 2]> {
         let (at, facing) = self.body.place();
         (self.make == Make::Plough).then(|| BLADE.map(|end| standing(above(at, 0.0), facing).transform_point3(end)))
+    }
+
+    /// Returns whether it stands on any of the same ground as another.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.outline().overlaps(other.outline())
+    }
+
+    pub(super) fn outline(&self) -> Outline {
+        let (at, facing) = self.body.place();
+        self.make.outline(at, facing)
     }
 
     pub(super) fn park(&mut self) {
@@ -148,10 +158,10 @@ impl Car {
         mover.shows_through = shows_through;
         scene.mover(&models.vehicles[self.make as usize], mover);
         let drawn_facing = Vec2::new(-pose.ahead().x, -pose.ahead().z);
-        scene.box_shadow(pose.point(Vec3::Y * size.y * 0.42), size * vec3(0.5, 0.2, 0.5), drawn_facing);
-        scene.box_shadow(pose.point(vec3(0.0, size.y * 0.8, -0.4)), size * vec3(0.42, 0.22, 0.26), drawn_facing);
+        scene.box_shadow(pose.point(Vec3::Y * size.y * 0.37), size * vec3(0.48, 0.17, 0.48), drawn_facing);
+        scene.box_shadow(pose.point(vec3(0.0, size.y * 0.74, -0.3)), size * vec3(0.38, 0.21, 0.18), drawn_facing);
         if self.has_driver {
-            let beam = Light::new(pose.point(vec3(0.0, 0.75, size.z / 2.0 - 0.4)), Hue::White, 0.62, 10.0);
+            let beam = Light::new(pose.point(vec3(0.0, 0.75, size.z / 2.0 + 0.1)), Hue::White, 0.62, 10.0);
             scene.light(beam.aimed(pose.orientation * vec3(0.0, -0.12, 1.0), 0.52));
             scene.light(
                 Light::new(pose.point(vec3(0.0, 0.6, -size.z / 2.0 - 0.2)), Hue::Red, 0.26, 1.7)

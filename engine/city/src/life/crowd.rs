@@ -3,13 +3,14 @@
 use fastrand::Rng;
 use firn_engine::Result;
 use firn_engine::bodies::Walker;
-use glam::Vec2;
+use firn_engine::geometry::Contact;
+use glam::{Vec2, Vec3Swizzles};
 
 use super::nearby::Nearby;
 use super::traffic::Traffic;
-use super::{Car, Figure, Footfall, LifeTick, Population, signals};
+use super::{Car, Figure, Footfall, LifeTick, Players, Population, signals};
 use crate::City;
-use crate::plan::{Lane, Plan};
+use crate::plan::{Lane, Plan, above};
 
 /// The range of walking speeds, in m/s.
 const PACES: std::ops::Range<f32> = 1.0..1.55;
@@ -18,10 +19,17 @@ const INSETS_M: std::ops::Range<f32> = 1.15..1.6;
 const ARRIVED_M: f32 = 0.3;
 /// With no signal, nobody steps out while a moving car is this near.
 const SAFE_M: f32 = 11.0;
+/// People begin to bear aside from someone who is this far ahead, and never come nearer to them than this.
+const NOTICING_M: f32 = 1.6;
+const PERSONAL_SPACE_M: f32 = 0.56;
+/// Someone who finds their corner taken has arrived once they are this near to it.
+const CROWDED_M: f32 = 1.3;
 
 #[derive(Default)]
 pub struct Crowd {
     people: Vec<Person>,
+    /// The spots of those who are near the one being moved.
+    neighbours: Vec<Vec2>,
 }
 
 struct Person {
@@ -72,6 +80,10 @@ impl Crowd {
             let [from, target] = [start, goal].map(|(junction, index)| plan.corner(junction, index, inset_m));
             let dyes =
                 [palette.coats[rng.usize(..palette.coats.len())], palette.scarves[rng.usize(..palette.scarves.len())]];
+            if self.people.iter().any(|other| other.walker.spot().distance(from.lerp(target, share)) < NOTICING_M / 2.0)
+            {
+                continue;
+            }
             let walker = Walker::new(&tick.world.snow, from.lerp(target, share), plan.heading(lane));
             self.people.push(Person {
                 walker,
@@ -91,12 +103,18 @@ impl Crowd {
         tick: &mut LifeTick,
         plan: &Plan,
         now: f64,
-        (players_cars, traffic): (&[Car], &Traffic),
+        (players, traffic): (Players, &Traffic),
         on_footfall: &mut impl FnMut(Footfall, &mut Rng),
     ) -> Result<()> {
-        for person in &mut self.people {
-            let spot = person.walker.spot();
-            if spot.distance(person.target) < ARRIVED_M {
+        for index in 0..self.people.len() {
+            let spot = self.people[index].walker.spot();
+            let others = self.people.iter().map(|other| other.walker.spot()).chain(players.spots.iter().copied());
+            self.neighbours.clear();
+            self.neighbours.extend(
+                others.filter(|other| (f32::MIN_POSITIVE..NOTICING_M.powi(2)).contains(&other.distance_squared(spot))),
+            );
+            let person = &mut self.people[index];
+            if spot.distance(person.target) < if self.neighbours.is_empty() { ARRIVED_M } else { CROWDED_M } {
                 person.choose_way(plan, tick.rng);
             }
             if let Some((street, has_stepped_out @ false)) = &mut person.crossing {
@@ -107,9 +125,12 @@ impl Crowd {
                 };
             }
             let pace = if matches!(person.crossing, Some((_, false))) { 0.0 } else { person.pace };
-            let wish = (person.target - spot).normalize_or_zero() * pace;
-            // They step round players' cars, and need look out for nothing else.
-            let contact = |centre, radius_m| players_cars.iter().find_map(|car| car.body.contact(centre, radius_m));
+            let wish = steered(spot, (person.target - spot).normalize_or_zero(), &self.neighbours) * pace;
+            // They step round each other and round players' cars, and need look out for nothing else.
+            let contact = |centre: glam::Vec3, radius_m| {
+                let of_cars = players.cars.iter().find_map(|car| car.body.contact(centre, radius_m));
+                of_cars.or_else(|| jostle(centre.xz(), &self.neighbours))
+            };
             if let Some(depth_m) = person.walker.tick(&mut tick.world.snow, contact, (wish, false), tick.seconds)? {
                 on_footfall(Footfall { position: person.walker.stance(1.0).feet, depth_m }, tick.rng);
             }
@@ -143,6 +164,25 @@ impl Person {
         }
         self.target = plan.corner(self.goal.0, self.goal.1, self.inset_m);
     }
+}
+
+/// Bears away from those who are in the way, and to the right of anyone dead ahead.
+fn steered(spot: Vec2, heading: Vec2, neighbours: &[Vec2]) -> Vec2 {
+    let swerve = |other: &Vec2| {
+        let ahead_m = (other - spot).dot(heading);
+        let right_m = (other - spot).dot(heading.perp());
+        let is_in_the_way = ahead_m > 0.0 && right_m.abs() < PERSONAL_SPACE_M * 1.2;
+        f32::from(is_in_the_way) * (1.0 - ahead_m / NOTICING_M) * if right_m > 0.1 { -1.0 } else { 1.0 }
+    };
+    (heading + heading.perp() * neighbours.iter().map(swerve).sum::<f32>().clamp(-1.0, 1.0) * 1.4).normalize_or_zero()
+}
+
+/// Returns how far a spot is inside the personal space of the nearest neighbour.
+fn jostle(spot: Vec2, neighbours: &[Vec2]) -> Option<Contact> {
+    let away =
+        neighbours.iter().map(|other| spot - other).min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
+    let depth_m = PERSONAL_SPACE_M - away.length();
+    (depth_m > 0.0).then(|| Contact::new(above(away.normalize_or(Vec2::X), 0.0), depth_m))
 }
 
 /// Returns the corner that the pavement on one side of a lane leads to.

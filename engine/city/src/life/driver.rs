@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Car;
 use super::traffic::CAR_CLEARANCE_M;
-use crate::plan::{Curve, Lane, Plan, nearest_on};
+use crate::plan::{Curve, Lane, Outline, Plan, nearest_on};
 
 /// A driver tries their path at this many points, this far apart, from their own bumper on.
 const LOOKS: u32 = 9;
@@ -22,8 +22,10 @@ pub struct Driver {
     /// It may pass the end of its lane.
     pub is_cleared: bool,
     pub waited_seconds: f32,
-    /// Until its next lane, it heeds no traffic that faces another way.
+    /// Until its next lane, it gives no room to traffic that faces another way, though it never touches that.
     pub is_squeezing: bool,
+    /// How long it has been unable to move without touching another car.
+    pub wedged_seconds: f32,
 }
 
 /// Something that a driver must not run into: a line, and how near it they may come.
@@ -86,6 +88,13 @@ impl Driver {
         self.is_squeezing = false;
         self.along_m = (at - run[0]).dot(plan.heading(self.lane));
         self.path = (run, plan.turn(self.lane, self.next));
+    }
+
+    /// Returns whether no standing car is where it would swing round.
+    pub fn has_room_to_turn_back(&self, standing: &[Outline]) -> bool {
+        let (at, heading) = self.car.body.place();
+        let swept = Outline { middle: at - heading.perp() * 1.25, along: heading, half_size: Vec2::new(4.0, 2.0) };
+        !standing.iter().any(|other| other.overlaps(swept))
     }
 
     /// Turns the car round. Its lane now ends where it stands.

@@ -5,6 +5,7 @@
 
 mod bodywork;
 mod car;
+mod clocks;
 mod crowd;
 mod driver;
 mod figure;
@@ -30,7 +31,7 @@ pub use models::StreetModels;
 pub use traffic::TrafficCounts;
 
 use crate::City;
-use crate::plan::{Item, Thing, above};
+use crate::plan::{Item, Outline, Thing, above};
 use crowd::Crowd;
 use nearby::Nearby;
 use parking::Parking;
@@ -74,7 +75,7 @@ pub struct LifeTick<'a> {
 /// The game's own people and vehicles, which the others keep clear of.
 #[derive(Clone, Copy, Default)]
 pub struct Players<'a> {
-    /// Where they are. Traffic stops for them, and turns back if it is kept waiting.
+    /// Where they are. Passers-by step round them. Traffic stops for them, and turns back if it is kept waiting.
     pub spots: &'a [Vec2],
     /// What they are driving. Passers-by step round these too.
     pub cars: &'a [Car],
@@ -96,10 +97,14 @@ pub struct Footfall {
 pub struct StreetLife {
     /// It may be changed at any time.
     pub population: Population,
+    /// The time of day that clocks show, in hours. The game sets it.
+    pub hour: f64,
     nearby: Nearby,
     parking: Parking,
     traffic: Traffic,
     crowd: Crowd,
+    /// The outlines of the cars that are not in traffic.
+    standing: Vec<Outline>,
     seconds: f64,
 }
 
@@ -121,10 +126,12 @@ impl StreetLife {
     pub fn resumed(city: Arc<City>, population: Population, cars_set_out: u64) -> Self {
         Self {
             population,
+            hour: 12.0,
             nearby: Nearby::new(city),
             parking: Parking::default(),
             traffic: Traffic::after(cars_set_out),
             crowd: Crowd::default(),
+            standing: Vec::new(),
             seconds: 0.0,
         }
     }
@@ -156,13 +163,21 @@ impl StreetLife {
             seconds: tick.seconds / count,
         };
         for _ in 0..count as u32 {
-            self.traffic.replenish(tick, &self.nearby, &self.population);
+            self.standing.clear();
+            self.standing.extend(self.parking.outlines(&self.nearby).chain(players.cars.iter().map(Car::outline)));
+            self.traffic.replenish(tick, &self.nearby, &self.population, &self.standing);
             self.crowd.replenish(tick, &self.nearby, &self.population);
             self.nearby.has_jumped = false;
             let plan = &self.nearby.city.plan;
             let obstructions = self.traffic.obstructions(players, &self.parking, &self.crowd);
-            self.traffic.tick(tick, plan, self.seconds, &obstructions, self.population.cruising_speed)?;
-            self.crowd.tick(tick, plan, self.seconds, (players.cars, &self.traffic), &mut on_footfall)?;
+            self.traffic.tick(
+                tick,
+                plan,
+                self.seconds,
+                (&obstructions, &self.standing),
+                self.population.cruising_speed,
+            )?;
+            self.crowd.tick(tick, plan, self.seconds, (players, &self.traffic), &mut on_footfall)?;
             self.seconds += f64::from(tick.seconds);
         }
         Ok(())
@@ -216,7 +231,7 @@ impl StreetLife {
         self.crowd.crossing()
     }
 
-    /// Adds the cars, people, signal lights and manhole steam that are in view of a spot near the focus.
+    /// Adds the cars, people, clocks' hands, signal lights and manhole steam that are in view of a spot near the focus.
     pub fn add_to<'a>(
         &self,
         scene: &mut PixelScene<'a>,
@@ -237,6 +252,9 @@ impl StreetLife {
         }
         let plan = &self.nearby.city.plan;
         for item in &self.nearby.items {
+            if let &Item::Building(index) = item {
+                clocks::add_to(scene, models, &plan.buildings[index], self.hour);
+            }
             let &Item::Prop(index) = item else { continue };
             let prop = &plan.props[index];
             match prop.thing {

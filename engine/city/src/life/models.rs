@@ -7,7 +7,7 @@ use firn_engine::render::pixel::GpuPixelModel;
 use glam::Vec2;
 
 use super::figure::FigureModels;
-use super::{bodywork, signals};
+use super::{bodywork, clocks, signals};
 use crate::plan::Make;
 
 /// The models that street life is drawn with. One set serves any city.
@@ -16,6 +16,7 @@ pub struct StreetModels {
     /// One model for each of [`Make::ALL`].
     pub(super) vehicles: Vec<GpuPixelModel>,
     pub(super) bulb: GpuPixelModel,
+    pub(super) clock_hands: Vec<GpuPixelModel>,
 }
 
 impl StreetModels {
@@ -25,6 +26,7 @@ impl StreetModels {
         Ok(Self {
             vehicles: Make::ALL.into_iter().map(|make| upload(bodywork::of(make))).collect::<Result<_>>()?,
             bulb: upload(signals::bulb())?,
+            clock_hands: clocks::hands().into_iter().map(upload).collect::<Result<_>>()?,
             figures: FigureModels::new(frame)?,
         })
     }

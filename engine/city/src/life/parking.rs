@@ -6,7 +6,7 @@ use firn_engine::world::World;
 
 use super::nearby::Nearby;
 use super::{Car, shelter};
-use crate::plan::Item;
+use crate::plan::{Item, Outline};
 
 #[derive(Default)]
 pub struct Parking {
@@ -19,11 +19,20 @@ impl Parking {
         self.taken.values().flatten()
     }
 
-    /// Lists the nearby cars that stand where the plan put them.
-    pub fn untouched(&self, nearby: &Nearby, world: &World) -> impl Iterator<Item = Car> {
+    pub fn outlines(&self, nearby: &Nearby) -> impl Iterator<Item = Outline> {
+        let planned = self.untouched_indices(nearby).map(|index| nearby.city.plan.parked[index]);
+        planned.map(|car| car.make.outline(car.at, car.facing)).chain(self.left_about().map(Car::outline))
+    }
+
+    fn untouched_indices(&self, nearby: &Nearby) -> impl Iterator<Item = usize> {
         let items = &nearby.items[nearby.items.partition_point(|item| *item < Item::Parked(0))..];
         let indices = items.iter().filter_map(|item| if let &Item::Parked(index) = item { Some(index) } else { None });
-        indices.filter(|&index| !self.taken.contains_key(&(index as u64))).map(|index| {
+        indices.filter(|&index| !self.taken.contains_key(&(index as u64)))
+    }
+
+    /// Lists the nearby cars that stand where the plan put them.
+    pub fn untouched(&self, nearby: &Nearby, world: &World) -> impl Iterator<Item = Car> {
+        self.untouched_indices(nearby).map(|index| {
             let parked = nearby.city.plan.parked[index];
             let mut car = Car::new(index as u64, parked.make, parked.at, parked.facing, &nearby.city.palette);
             car.coat.frost = world.coat().frost;

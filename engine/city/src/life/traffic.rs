@@ -10,7 +10,7 @@ use super::nearby::Nearby;
 use super::parking::Parking;
 use super::signals::{self, Aspect};
 use super::{Car, LifeTick, Players, Population};
-use crate::plan::{Make, Plan};
+use crate::plan::{Make, Outline, Plan};
 
 /// The speed through a turn, in m/s.
 const TURNING_SPEED: f32 = 4.0;
@@ -22,9 +22,10 @@ pub const CAR_CLEARANCE_M: f32 = 1.9;
 const WALKER_CLEARANCE_M: f32 = 1.35;
 /// A driver whom the player keeps waiting turns back after this long.
 const PATIENCE_SECONDS: f32 = 6.0;
-/// A real map's lanes may overlap. Two drivers who have stood in each other's way this long squeeze
-/// past, and one who has stood for the longer time gives up and is gone.
-const STANDOFF_SECONDS: [f32; 2] = [15.0, 90.0];
+/// A real map's lanes may overlap. Two drivers who have stood in each other's way this long try to squeeze
+/// past, and one who has stood for the longer time gives up and is gone. So is one who is wedged for the shortest.
+const STANDOFF_SECONDS: [f32; 2] = [8.0, 90.0];
+const WEDGED_SECONDS: f32 = 6.0;
 /// In a new place, the first car is put this near, so that one is seen to pass.
 const PASSING_M: f32 = 12.0;
 const PASSING_TRIES: usize = 3000;
@@ -39,6 +40,8 @@ pub struct TrafficCounts {
     pub set_out: u64,
     /// The number of times that a car has passed a junction.
     pub passages: u64,
+    /// The number of cars that were wedged against another, and were taken away.
+    pub given_up: u64,
     /// The longest that any car has stood still.
     pub longest_wait_seconds: f32,
 }
@@ -62,12 +65,17 @@ impl Traffic {
         self.drivers.retain(|driver| driver.car.id != id);
     }
 
-    pub fn replenish(&mut self, tick: &mut LifeTick, nearby: &Nearby, wanted: &Population) {
+    pub fn replenish(&mut self, tick: &mut LifeTick, nearby: &Nearby, wanted: &Population, standing: &[Outline]) {
         let is_gone = |driver: &mut Driver| {
             driver.car.body.place().0.distance(nearby.focus) >= wanted.reach_m + 6.0
                 || driver.waited_seconds >= STANDOFF_SECONDS[1]
         };
-        for driver in self.drivers.extract_if(.., is_gone) {
+        // They go one at a time, since that frees whoever was wedged against them.
+        let wedged = self.drivers.iter().position(|driver| driver.wedged_seconds >= WEDGED_SECONDS);
+        let wedged = wedged.map(|index| self.drivers.remove(index));
+        for driver in
+            self.drivers.extract_if(.., is_gone).chain(wedged.into_iter().inspect(|_| self.counts.given_up += 1))
+        {
             tick.world.snow.coats_mut().remove(driver.car.id);
         }
         for attempt in
@@ -92,6 +100,7 @@ impl Traffic {
                 || (is_passing && plan.heading(lane).dot(nearby.focus - at) < 0.0)
                 || at.distance(run[1]) < 8.0
                 || self.cars().map(|car| car.body.place()).any(is_in_the_way)
+                || self.touches(Make::Truck.outline(at, plan.heading(lane)), usize::MAX, standing)
             {
                 continue;
             }
@@ -121,6 +130,7 @@ impl Traffic {
                 is_cleared: false,
                 waited_seconds: 0.0,
                 is_squeezing: false,
+                wedged_seconds: 0.0,
             });
         }
     }
@@ -152,7 +162,7 @@ impl Traffic {
         tick: &mut LifeTick,
         plan: &Plan,
         now: f64,
-        obstructions: &[Obstruction],
+        (obstructions, standing): (&[Obstruction], &[Outline]),
         cruising_speed: f32,
     ) -> Result<()> {
         for index in 0..self.drivers.len() {
@@ -179,21 +189,56 @@ impl Traffic {
             });
             driver.speed =
                 limit.clamp(driver.speed - BRAKING * 2.5 * tick.seconds, driver.speed + ACCELERATION * tick.seconds);
-            driver.along_m += driver.speed * tick.seconds;
+            self.move_on(plan, index, standing, tick.seconds);
+            let driver = &mut self.drivers[index];
             driver.waited_seconds = if driver.speed < 0.1 { driver.waited_seconds + tick.seconds } else { 0.0 };
             self.counts.longest_wait_seconds = self.counts.longest_wait_seconds.max(driver.waited_seconds);
-            if is_players && driver.waited_seconds > PATIENCE_SECONDS && driver.along_m < driver.run_m() {
-                driver.turn_back(plan);
+            let is_impatient =
+                is_players && driver.waited_seconds > PATIENCE_SECONDS && driver.along_m < driver.run_m();
+            if is_impatient && driver.has_room_to_turn_back(standing) {
+                let (at, heading) = driver.ahead(plan, 0.0);
+                let turned = driver.car.make.outline(at, -heading.perp());
+                if !self.touches(turned, index, standing) {
+                    self.drivers[index].turn_back(plan);
+                }
             }
+            let driver = &mut self.drivers[index];
             if driver.along_m >= driver.run_m() + driver.path.1.length_m() {
                 driver.take_next_lane(plan, tick.rng);
                 self.counts.passages += 1;
             }
-            let (at, facing) = driver.ahead(plan, 0.0);
+            let next = driver.ahead(plan, 0.0);
+            let outline = driver.car.make.outline(next.0, next.1);
+            let is_clear = !self.touches(outline, index, standing);
+            let driver = &mut self.drivers[index];
+            let (at, facing) = if is_clear { next } else { driver.car.body.place() };
             driver.car.body.lead(&mut tick.world.snow, at, facing, tick.seconds)?;
             driver.car.tick(tick);
         }
         Ok(())
+    }
+
+    /// Returns whether an outline touches a standing car, or any in traffic but the one with this index.
+    fn touches(&self, outline: Outline, index: usize, standing: &[Outline]) -> bool {
+        let moving = self.cars().enumerate().filter(|(other, _)| *other != index).map(|(_, car)| car.outline());
+        let is_near = |other: &Outline| other.middle.distance_squared(outline.middle) < 36.0;
+        // One that a player has pushed into it must not hold it there.
+        let now = self.drivers.get(index).map(|driver| driver.car.outline());
+        let is_newly_met = |other: Outline| other.overlaps(outline) && !now.is_some_and(|now| now.overlaps(other));
+        moving.chain(standing.iter().copied()).filter(is_near).any(is_newly_met)
+    }
+
+    /// Moves a driver along their path, or stops them if that would bring their car against another.
+    fn move_on(&mut self, plan: &Plan, index: usize, standing: &[Outline], seconds: f32) {
+        let driver = &self.drivers[index];
+        let (at, facing) = driver.ahead(plan, driver.speed * seconds);
+        let is_wedged = driver.speed > 0.0 && self.touches(driver.car.make.outline(at, facing), index, standing);
+        let driver = &mut self.drivers[index];
+        if is_wedged {
+            driver.speed = 0.0;
+        }
+        driver.wedged_seconds = if is_wedged { driver.wedged_seconds + seconds } else { 0.0 };
+        driver.along_m += driver.speed * seconds;
     }
 
     fn may_enter(&self, plan: &Plan, index: usize, now: f64) -> bool {

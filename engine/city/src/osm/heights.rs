@@ -51,6 +51,11 @@ pub fn of(tags: &Tags) -> Heights {
     }
 }
 
+/// Returns the height of a building's roof, if its tags give one.
+pub fn roof_m(tags: &Tags) -> Option<f32> {
+    tags.get("roof:height").and_then(metres).or_else(|| Some(levels(tags.get("roof:levels")?)? * LEVEL_M))
+}
+
 /// Reads a length such as `12 m` or `12'6"`, which must be above 0 and at most 1 km.
 pub fn metres(text: &str) -> Option<f32> {
     length_m(text).filter(|&length_m| length_m > 0.0 && length_m <= MAX_HEIGHT_M)

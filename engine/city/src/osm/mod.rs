@@ -2,7 +2,9 @@
 
 mod buildings;
 mod elements;
+mod greenery;
 mod heights;
+mod looks;
 mod pbf;
 mod rings;
 mod roads;
@@ -48,7 +50,7 @@ pub struct MapReport {
     pub streets: usize,
     /// The number of lamps, with those that were added to unlit streets.
     pub lamps: usize,
-    /// The number of trees.
+    /// The number of trees that the map has one by one.
     pub trees: usize,
     /// How many of each sort of thing were left out.
     pub skipped: BTreeMap<&'static str, usize>,
@@ -127,6 +129,7 @@ impl Map {
         builder.skip("nodes with no place on the Earth", elements.misplaced);
         builder.add_buildings();
         builder.add_roads();
+        builder.add_rails();
         if builder.plan.buildings.is_empty() && builder.report.streets == 0 {
             return Err(format!(
                 "it has no building or street to build{}",
@@ -137,11 +140,12 @@ impl Map {
         builder.add_water();
         // Water adds to the span, but is laid out only for a map that has passed the check.
         check_span(&builder.plan)?;
+        builder.add_parts();
         builder.add_things()?;
+        let count = |things: &[Thing]| builder.plan.props.iter().filter(|prop| things.contains(&prop.thing)).count();
+        [builder.report.lamps, builder.report.trees] = [count(&[Thing::Lamp]), count(&[Thing::Tree, Thing::Fir])];
+        builder.add_greenery();
         let PlanBuilder { plan, mut report, .. } = builder;
-        let count = |things: &[Thing]| plan.props.iter().filter(|prop| things.contains(&prop.thing)).count();
-        report.lamps = count(&[Thing::Lamp]);
-        report.trees = count(&[Thing::Tree, Thing::Fir]);
         report.warnings =
             report.skips().chain(report.warnings.iter().cloned()).chain(elements.remarks.iter().cloned()).collect();
         Ok(Self { plan, report })

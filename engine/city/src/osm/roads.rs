@@ -1,4 +1,4 @@
-//! A map's streets, paths and steps.
+//! A map's streets, paths, steps and rails.
 
 use std::collections::{HashMap, HashSet};
 
@@ -93,6 +93,15 @@ impl PlanBuilder<'_> {
                 }
             }
         }
+    }
+
+    pub(super) fn add_rails(&mut self) {
+        let is_track = |way: &&Way| {
+            way.tags.is("railway", &["rail", "tram", "light_rail", "narrow_gauge", "subway"])
+                && !way.tags.is_underground()
+        };
+        let runs: Vec<_> = self.elements.ways.values().filter(is_track).flat_map(|way| self.runs_of(way)).collect();
+        self.plan.rails.extend(runs.iter().flat_map(|run| run.windows(2)).map(|pair| [pair[0].1, pair[1].1]));
     }
 
     /// Returns a way's unbroken stretches within the margin.

@@ -5,7 +5,9 @@ use glam::{Vec2, vec2};
 
 use super::PlanBuilder;
 use super::elements::Tags;
-use crate::plan::{BuildingKind, ChunkIndex, Item, Plan, Prop, Side, Thing, edges, nearest_on};
+use crate::plan::{
+    Building, BuildingKind, ChunkIndex, Item, Plan, Prop, ShopSign, Side, Thing, edges, is_inside, nearest_on,
+};
 
 /// A wall that has a street this far before it, or nearer, is a front.
 const FRONTAGE_M: f32 = 9.0;
@@ -16,21 +18,21 @@ const SIGNAL_M: f32 = 25.0;
 const SHORE_M: f32 = 0.8;
 
 /// Answers questions about a spot.
-struct SpotQueries<'a> {
-    plan: &'a Plan,
-    index: &'a ChunkIndex,
+pub struct SpotQueries<'a> {
+    pub plan: &'a Plan,
+    pub index: &'a ChunkIndex,
 }
 
 impl PlanBuilder<'_> {
     pub(super) fn add_things(&mut self) -> Result<(), String> {
         let index = ChunkIndex::of(&self.plan);
         let around = SpotQueries { plan: &self.plan, index: &index };
-        let sides: Vec<Vec<_>> = self
-            .plan
-            .buildings
-            .iter()
-            .map(|building| edges(&building.rings[0]).map(|edge| around.side(edge, building.height_m)).collect())
-            .collect();
+        let sides_of = |building: &Building| {
+            edges(&building.rings[0]).map(|edge| around.side(edge, building.height_m)).collect::<Vec<_>>()
+        };
+        let with_parts =
+            |building: &Building| (sides_of(building), building.parts.iter().map(sides_of).collect::<Vec<_>>());
+        let sides: Vec<_> = self.plan.buildings.iter().map(with_parts).collect();
         let mut mapped = Vec::new();
         let mut signals = Vec::new();
         let mut shops = Vec::new();
@@ -41,8 +43,8 @@ impl PlanBuilder<'_> {
                 if tags.is("highway", &["traffic_signals"]) {
                     signals.extend(around.crossroads_near(at));
                 }
-                if tags.has("shop") || tags.is("amenity", &["cafe", "restaurant"]) {
-                    shops.extend(around.building_at(at));
+                if let Some(text) = shop_name(tags) {
+                    shops.extend(around.building_at(at).map(|building| (building, ShopSign { text, near: at })));
                 }
                 continue;
             };
@@ -55,17 +57,21 @@ impl PlanBuilder<'_> {
         }
         self.skip("lamps, trees and the like inside buildings or in water", indoors);
         let plan = &mut self.plan;
-        for (building, sides) in plan.buildings.iter_mut().zip(sides) {
+        for (building, (sides, parts_sides)) in plan.buildings.iter_mut().zip(sides) {
             building.sides = sides;
+            for (part, sides) in building.parts.iter_mut().zip(parts_sides) {
+                part.sides = sides;
+            }
         }
         for junction in signals {
             plan.junctions[junction].has_signal = true;
         }
-        for shop in shops {
-            let kind = &mut plan.buildings[shop].kind;
-            if *kind == BuildingKind::House {
-                *kind = BuildingKind::Shop;
+        for (index, sign) in shops {
+            let building = &mut plan.buildings[index];
+            if let Some(part) = building.parts.iter_mut().find(|part| is_inside(&part.rings, sign.near)) {
+                open_shop(part, sign.clone());
             }
+            open_shop(building, sign);
         }
 
         plan.furnish(&mut Rng::with_seed(0), false);
@@ -95,6 +101,21 @@ impl PlanBuilder<'_> {
     }
 }
 
+/// Returns a shop's name, or else its trade.
+fn shop_name(tags: &Tags) -> Option<String> {
+    let trades = ["cafe", "restaurant", "bar", "pub", "fast_food", "pharmacy", "bank", "ice_cream", "cinema"];
+    let trade =
+        tags.get("shop").filter(|_| tags.has("shop")).or(tags.get("amenity").filter(|trade| trades.contains(trade)))?;
+    Some(tags.get("name").map_or_else(|| trade.replace('_', " ").replace("yes", "shop"), str::to_owned))
+}
+
+fn open_shop(building: &mut Building, sign: ShopSign) {
+    if building.kind == BuildingKind::House {
+        building.kind = BuildingKind::Shop;
+    }
+    building.signs.get_or_insert_default().push(sign);
+}
+
 fn thing_of(tags: &Tags) -> Option<Thing> {
     let tree = if tags.is("leaf_type", &["needleleaved"]) { Thing::Fir } else { Thing::Tree };
     let known = [
@@ -104,6 +125,12 @@ fn thing_of(tags: &Tags) -> Option<Thing> {
         ("amenity", "waste_basket", Thing::Bin),
         ("amenity", "post_box", Thing::PostBox),
         ("emergency", "fire_hydrant", Thing::Hydrant),
+        ("amenity", "bicycle_parking", Thing::Bicycle),
+        ("amenity", "recycling", Thing::Skip),
+        ("amenity", "waste_disposal", Thing::Skip),
+        ("barrier", "bollard", Thing::Bollard),
+        ("natural", "shrub", Thing::Bush),
+        ("playground", "swing", Thing::Swing),
     ];
     known.into_iter().find(|(key, value, _)| tags.is(key, &[value])).map(|(.., thing)| thing)
 }
@@ -130,7 +157,7 @@ impl SpotQueries<'_> {
         })
     }
 
-    fn is_free(&self, spot: Vec2) -> bool {
+    pub fn is_free(&self, spot: Vec2) -> bool {
         self.is_open_ground(spot) && self.kerbs(spot).all(|(outside_m, _)| outside_m > 0.2)
     }
 

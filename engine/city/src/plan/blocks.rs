@@ -7,6 +7,7 @@ use super::{Building, BuildingKind, KERB_M, Plan, Prop, STOREY_M, Side, Stairs, 
 
 const HOUSE_WIDTH_M: f32 = 5.4;
 const CORNER_M: f32 = 7.2;
+const GARDEN_M: f32 = 5.0;
 
 /// What a generated block is filled with.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +68,29 @@ impl Block<'_> {
             let at = vec2(min.x + 4.0 + self.rng.f32() * (max.x - min.x - 8.0), middle.y - self.rng.f32() * 3.0);
             let thing = [Thing::Tree, Thing::Tree, Thing::Fir][self.rng.usize(..3)];
             self.add(thing, at, Vec2::Y);
+        }
+        self.back_gardens([min, max], matches!(used_for, BlockUse::Landmark | BlockUse::Yard));
+    }
+
+    /// Lines the backs of the north and the south row with sheds, shrubs and the like, between low walls.
+    fn back_gardens(&mut self, [min, max]: [Vec2; 2], is_south_taken: bool) {
+        let depth_m = ((max.y - min.y) / 2.0 - 3.5).min(GARDEN_M);
+        let rows = [(min.y, Vec2::Y), (max.y, Vec2::NEG_Y)];
+        for (z, out) in rows.into_iter().take(if is_south_taken { 1 } else { 2 }) {
+            for index in 0..((max.x - min.x) / HOUSE_WIDTH_M) as u32 {
+                let corner = vec2(min.x + index as f32 * HOUSE_WIDTH_M, z);
+                if index > 0 && depth_m > 2.0 {
+                    let boundary =
+                        [Thing::Hedge(depth_m), Thing::Wall(depth_m), Thing::Fence(depth_m)][self.rng.usize(..3)];
+                    self.add(boundary, corner, out);
+                }
+                let choices =
+                    [Thing::Bin, Thing::Bicycle, Thing::Bush, Thing::Barrel, Thing::Shed, Thing::Shed, Thing::Swing];
+                let thing = choices[self.rng.usize(..if depth_m > 3.0 { choices.len() } else { 4 })];
+                let out_m = if matches!(thing, Thing::Shed | Thing::Swing) { depth_m - 1.0 } else { 0.8 };
+                let at = corner + Vec2::X * (2.0 + self.rng.f32() * 1.4) + out * out_m;
+                self.add(thing, at, -out);
+            }
         }
     }
 
@@ -183,15 +207,7 @@ impl Block<'_> {
         let style = self.style
             + if self.rng.f32() < 0.55 || self.shop_corners.contains(&to) { 0 } else { self.rng.usize(1..8) };
         let rings = vec![vec![from, to, to + back, from + back]];
-        self.plan.buildings.push(Building {
-            rings,
-            sides,
-            height_m,
-            clearance_m: 0.0,
-            kind,
-            style,
-            seed: self.rng.u64(..),
-        });
+        self.plan.buildings.push(Building { sides, style, ..Building::new(rings, height_m, kind, self.rng.u64(..)) });
     }
 
     fn add(&mut self, thing: Thing, at: Vec2, facing: Vec2) {

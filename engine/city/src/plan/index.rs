@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use firn_engine::world::CHUNK_M;
 use glam::{IVec2, Vec2};
 
-use super::{Plan, Thing, extent, is_inside};
+use super::{Outline, Parked, Plan, Thing, extent, is_inside};
 
 /// Stoops, awnings and branches reach this far beyond what the plan says.
 const OVERHANG_M: f32 = 3.0;
+/// Traffic sweeps this far from the middle of a street.
+const LANES_M: f32 = 2.27;
 
 /// A place in one of a plan's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +23,7 @@ pub enum Item {
     Prop(usize),
     Parked(usize),
     Water(usize),
+    Rail(usize),
 }
 
 impl Item {
@@ -57,26 +60,49 @@ impl ChunkIndex {
         }
         for (index, prop) in plan.props.iter().enumerate() {
             let (ahead_m, reach_m) = match prop.thing {
-                Thing::Fence(length_m) => (length_m, OVERHANG_M),
+                Thing::Fence(length_m) | Thing::Hedge(length_m) | Thing::Wall(length_m) => (length_m, OVERHANG_M),
                 Thing::Model(model) => (0.0, plan.models[model].model.bounds().size().length() + 1.0),
                 _ => (0.0, OVERHANG_M),
             };
             enter(Item::Prop(index), &[prop.at, prop.at + prop.facing * ahead_m], reach_m);
         }
-        for (index, car) in plan.parked.iter().enumerate() {
-            enter(Item::Parked(index), &[car.at], OVERHANG_M);
-        }
         for (index, water) in plan.waters.iter().enumerate() {
             enter(Item::Water(index), &water[0], OVERHANG_M);
         }
-        Self(chunks)
+        for (index, rail) in plan.rails.iter().enumerate() {
+            enter(Item::Rail(index), rail, OVERHANG_M);
+        }
+        let mut index = Self(chunks);
+        for (number, car) in plan.parked.iter().enumerate() {
+            if index.has_room_for(plan, car) {
+                for chunk in chunks_under(car.at - OVERHANG_M, car.at + OVERHANG_M) {
+                    index.0.entry(chunk).or_default().push(Item::Parked(number));
+                }
+            }
+        }
+        index
+    }
+
+    /// Returns whether a car would be clear of the lanes, and of the cars that are entered already.
+    fn has_room_for(&self, plan: &Plan, car: &Parked) -> bool {
+        let outline = car.make.outline(car.at, car.facing);
+        let is_in_the_way = |item| match item {
+            Item::Parked(other) => {
+                let Parked { make, at, facing } = plan.parked[other];
+                outline.overlaps(make.outline(at, facing))
+            }
+            Item::Street(street) => outline.overlaps(Outline::of_line(plan.line(street), LANES_M)),
+            _ => false,
+        };
+        !chunks_under(car.at - OVERHANG_M, car.at + OVERHANG_M).flat_map(|chunk| self.over(chunk)).any(is_in_the_way)
     }
 
     /// Estimates how many entries it would hold for a plan's buildings, streets, lawns, waters and paths, which may be
     /// of any size.
     pub fn entries_for(plan: &Plan) -> u64 {
         let areas = plan.buildings.iter().map(|building| &building.rings).chain(&plan.lawns).chain(&plan.waters);
-        let lines = (0..plan.streets.len()).map(|index| plan.line(index)).chain(plan.paths.iter().copied());
+        let lines =
+            (0..plan.streets.len()).map(|index| plan.line(index)).chain(plan.paths.iter().chain(&plan.rails).copied());
         let extents = areas.map(|rings| extent(rings[0].iter().copied())).chain(lines.map(extent));
         extents.map(|[min, max]| ((max - min) / CHUNK_M + 1.0).as_u64vec2().element_product()).sum()
     }

@@ -1,7 +1,9 @@
 //! The kinds of vehicle.
 
-use glam::{Vec3, vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use serde::{Deserialize, Serialize};
+
+use super::Outline;
 
 /// A kind of vehicle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +48,11 @@ impl Make {
             Self::Pickup => 0.32,
             Self::Truck | Self::Plough => 0.45,
         }
+    }
+
+    /// Returns the ground that one stands on.
+    pub(crate) fn outline(self, at: Vec2, facing: Vec2) -> Outline {
+        Outline { middle: at, along: facing, half_size: self.size().xz() / 2.0 }
     }
 
     /// Picks any but the plough, each as often as it is seen in a street.

@@ -1,24 +1,27 @@
 //! A city as plain data: footprints, streets and props. Spots are x and z, in metres.
 
 mod blocks;
+mod building;
 mod furnish;
 mod generate;
 mod index;
 mod make;
 mod network;
 mod outlines;
+mod philadelphia;
 
 use std::sync::Arc;
 
 pub use blocks::BlockUse;
+pub use building::{Building, BuildingKind, Material, Roof, RoofShape, ShopSign, Side};
 use firn_engine::geometry::Model;
 pub use generate::GridLayout;
 use glam::Vec2;
 pub(crate) use index::{ChunkIndex, Item, chunks_under};
 pub use make::Make;
 pub(crate) use network::{Curve, Lane};
+pub(crate) use outlines::{Outline, edges, extent, is_inside};
 pub use outlines::{above, nearest_on, rectangle};
-pub(crate) use outlines::{edges, extent, is_inside};
 use serde::Serialize;
 
 /// The height of the pavement above the roadway, which is at y = 0.
@@ -64,61 +67,18 @@ pub struct Plan {
     pub waters: Vec<Rings>,
     /// The ends of each straight stretch of footpath.
     pub paths: Vec<[Vec2; 2]>,
+    /// The ends of each straight stretch of railway or tram track.
+    pub rails: Vec<[Vec2; 2]>,
     /// The flights of steps.
     pub stairs: Vec<Stairs>,
     /// The trees and street furniture.
     pub props: Vec<Prop>,
-    /// The parked vehicles. Each one's index is its [`Car::id`](crate::life::Car::id).
+    /// The parked vehicles. One that would overlap another, or a lane, is left out. Each one's index is its [`Car::id`](crate::life::Car::id).
     pub parked: Vec<Parked>,
     /// The game's own models, which [`Thing::Model`] places.
     pub models: Vec<PropModel>,
-}
-
-/// A footprint, raised to a flat roof.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Building {
-    /// Its footprint.
-    pub rings: Rings,
-    /// What each edge of the outline is, from the first on. Any other edges are backs.
-    pub sides: Vec<Side>,
-    /// The height of its roof above the pavement.
-    pub height_m: f32,
-    /// The open space under it, as under a canopy. It is 0 if the building stands on the ground.
-    pub clearance_m: f32,
-    /// What it is dressed as.
-    pub kind: BuildingKind,
-    /// Which of the palette's bricks it has. The index wraps round.
-    pub style: usize,
-    /// The seed of its other colours, lit windows and chimneys.
-    pub seed: u64,
-}
-
-/// How one wall of a building is dressed.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub enum Side {
-    /// It has a door and a cornice.
-    Front,
-    /// It has plain windows.
-    Back,
-    /// It has no windows.
-    Party,
-}
-
-/// What a building is dressed as.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub enum BuildingKind {
-    /// It has a stoop.
-    House,
-    /// It has a shop front, a sign and an awning.
-    Shop,
-    /// It has loading doors.
-    Warehouse,
-    /// It has tall windows, and a gable if it has four corners.
-    Hall,
-    /// It has tall windows, and a clock and a spire if it has four corners.
-    Tower,
+    /// The names of places, which [`Thing::Nameplate`] shows.
+    pub names: Vec<String>,
 }
 
 /// A place where streets meet, bend or end.
@@ -208,6 +168,24 @@ pub enum Thing {
     Garland(f32),
     /// Railings that run this many metres ahead.
     Fence(f32),
+    /// A hedge that runs this many metres ahead.
+    Hedge(f32),
+    /// A garden wall that runs this many metres ahead.
+    Wall(f32),
+    /// A low shrub.
+    Bush,
+    /// A garden shed.
+    Shed,
+    /// A large bin on wheels.
+    Skip,
+    /// A parked bicycle.
+    Bicycle,
+    /// A short post.
+    Bollard,
+    /// A child's swing.
+    Swing,
+    /// A board with the plan's name that has this index.
+    Nameplate(usize),
     /// The plan's model with this index.
     Model(usize),
 }

@@ -119,6 +119,16 @@ impl Plan {
         at + start + first * ((other - start).perp_dot(second) / turn)
     }
 
+    /// Returns the name of a street that crosses this one at a junction, unless an earlier arm of this one has it.
+    pub(crate) fn name_across(&self, junction: usize, street: usize) -> &str {
+        let is_same = |&other: &usize| other < street && self.streets[other].name == self.streets[street].name;
+        if self.junctions[junction].streets.iter().any(is_same) {
+            return "";
+        }
+        let mut names = self.junctions[junction].streets.iter().map(|&other| &self.streets[other].name);
+        names.find(|&name| *name != self.streets[street].name).map_or("", |name| name)
+    }
+
     /// Returns which of a junction's two green phases a street has.
     pub(crate) fn phase_of(&self, junction: usize, street: usize) -> usize {
         let heading = |street| self.heading(Lane { street, from: junction });

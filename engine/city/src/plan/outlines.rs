@@ -4,6 +4,31 @@ use glam::{Vec2, Vec3};
 
 use super::Rings;
 
+/// A rectangle at any angle.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    pub middle: Vec2,
+    pub along: Vec2,
+    /// Half of its width, and half of its length.
+    pub half_size: Vec2,
+}
+
+impl Outline {
+    pub fn of_line([from, to]: [Vec2; 2], half_width_m: f32) -> Self {
+        let half_size = Vec2::new(half_width_m, from.distance(to) / 2.0);
+        Self { middle: from.midpoint(to), along: (to - from).normalize_or(Vec2::X), half_size }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        let reach_m = |outline: Self, axis: Vec2| {
+            outline.half_size.dot(Vec2::new(outline.along.perp_dot(axis), outline.along.dot(axis)).abs())
+        };
+        let axes = [self.along, self.along.perp(), other.along, other.along.perp()];
+        axes.into_iter()
+            .all(|axis| (other.middle - self.middle).dot(axis).abs() < reach_m(self, axis) + reach_m(other, axis))
+    }
+}
+
 /// Returns the point at a height above a spot.
 pub fn above(spot: Vec2, height_m: f32) -> Vec3 {
     Vec3::new(spot.x, height_m, spot.y)

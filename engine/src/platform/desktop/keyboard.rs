@@ -51,7 +51,7 @@ fn key(switch: Switch) -> Option<Key> {
         KeyA => A, KeyB => B, KeyC => C, KeyD => D, KeyE => E, KeyF => F, KeyG => G, KeyH => H, KeyI => I,
         KeyJ => J, KeyK => K, KeyL => L, KeyM => M, KeyN => N, KeyO => O, KeyP => P, KeyQ => Q, KeyR => R,
         KeyS => S, KeyT => T, KeyU => U, KeyV => V, KeyW => W, KeyX => X, KeyY => Y, KeyZ => Z,
-        Digit1 => One, Digit2 => Two, Digit3 => Three, Digit4 => Four, Digit5 => Five,
+        Digit1 => One, Digit2 => Two, Digit3 => Three, Digit4 => Four, Digit5 => Five, Digit6 => Six,
         ArrowUp => Up, ArrowDown => Down, ArrowLeft => Left, ArrowRight => Right,
         Space => Space, Enter => Enter, Escape => Escape, Tab => Tab, F3 => F3,
         ShiftLeft | ShiftRight => Shift, ControlLeft | ControlRight => Control,

@@ -11,6 +11,9 @@ use crate::math::{Bounds, Rect};
 
 /// A reflection's streak reaches this far from its middle.
 const STREAK_M: Vec3 = Vec3::new(0.5, 2.4, 0.5);
+/// A light that reaches this far is shadowed by the field and by moving things, and so are up to this many in a frame.
+const SHADOWED_FROM_M: f32 = 3.0;
+pub const MAX_HORIZONS: usize = 256;
 
 /// Which ramps a light brings out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +41,7 @@ pub struct Light {
 
 impl Light {
     /// Makes a light that shines every way, and fades to nothing at `reach_m`. A street lamp's strength is about 1.
+    /// If it reaches 3 m or more, the snow, its fixtures and the scene's own shadows keep it off the ground behind them.
     pub fn new(position: Vec3, hue: Hue, strength: f32, reach_m: f32) -> Self {
         Self { position, reach_m, hue, strength, aim: Vec3::ZERO, spread: -1.0, halo_m: 0.0, casts_shadows: false }
     }
@@ -52,7 +56,7 @@ impl Light {
         Self { halo_m: radius_m, ..self }
     }
 
-    /// Makes what is over half a metre below it cast shadows. They are cached, so it should not move.
+    /// Makes all scenery that is over half a metre below it cast exact shadows. They are cached, so it should not move.
     pub fn with_shadows(self) -> Self {
         Self { casts_shadows: true, ..self }
     }
@@ -60,6 +64,10 @@ impl Light {
     /// Returns it moved by a rigid placement.
     pub fn placed(self, placement: glam::Affine3A) -> Self {
         Self { position: placement.transform_point3(self.position), aim: placement.transform_vector3(self.aim), ..self }
+    }
+
+    fn is_shadowed(&self) -> bool {
+        self.casts_shadows || self.reach_m >= SHADOWED_FROM_M
     }
 
     /// Returns the pixels that it may light, and those that may mirror it.
@@ -114,7 +122,7 @@ impl Binned {
             }
         }
         // A lamp that is out of reach of the picture can cast no shadow into it.
-        let casting: Vec<_> = lights.iter().filter(|light| light.casts_shadows).collect();
+        let casting: Vec<_> = lights.iter().filter(|light| light.is_shadowed()).collect();
         let mut blockers = Vec::new();
         for shadow in &scene.shadows {
             let shadow = Shadow { centre: lens.snapped(shadow.centre), ..*shadow };
@@ -146,9 +154,16 @@ impl Binned {
             halo: halo_m * lens.per_m,
             hue: hue as u32,
             slot: -1,
-            unused: Vec2::ZERO,
+            horizon: -1,
+            unused: 0.0,
         };
-        Self { area, lamps: lights.iter().map(lamp).collect(), lights, blockers, bins, listed }
+        let mut lamps: Vec<_> = lights.iter().map(lamp).collect();
+        let shadowed =
+            lamps.iter_mut().zip(&lights).filter(|(_, light)| light.is_shadowed() && !scene.fields.is_empty());
+        for (horizon, (lamp, _)) in (0..).zip(shadowed.take(MAX_HORIZONS)) {
+            lamp.horizon = horizon;
+        }
+        Self { area, lamps, lights, blockers, bins, listed }
     }
 }
 
@@ -177,9 +192,16 @@ impl Shadow {
         };
         let in_sun =
             to_sun.map(|to_sun| flat(self.centre - to_sun * (top_m / to_sun.y).min(LONGEST_SHADOW_M as f32), 1.0));
-        let near = lamps.iter().filter(|lamp| lamp.position.distance(self.centre) < lamp.reach_m + half.length());
+        let near = lamps.iter().filter(|lamp| {
+            let away = self.centre - lamp.position;
+            away.length() < lamp.reach_m + half.length() && away.dot(lamp.aim) > -half.length()
+        });
         let under_lamps = near.map(|lamp| {
-            let grown = (lamp.position.y / (lamp.position.y - top_m).max(0.1)).min(3.0);
+            // A low light casts the shadow as far as it reaches.
+            if lamp.position.y < top_m * 1.5 {
+                return lamp.reaches(lens)[0];
+            }
+            let grown = lamp.position.y / (lamp.position.y - top_m);
             flat(lamp.position.lerp(self.centre, grown), grown)
         });
         in_sun.into_iter().chain(under_lamps).fold(lens.covering(body), Rect::with)

@@ -28,6 +28,7 @@ mod model;
 mod palette;
 mod scene;
 mod shadows;
+mod sign;
 mod snow;
 mod solids;
 mod sprites;
@@ -36,12 +37,14 @@ mod window;
 use bytemuck::Zeroable;
 pub use camera::PixelCamera;
 use firn_shaders::passes::{
-    Patch, PixelCap, PixelEnlarge, PixelIcicle, PixelLight, PixelPaint, PixelSnow, PixelSolid, PixelView,
+    HORIZON_RAYS, HORIZON_RINGS, Patch, PixelCap, PixelEnlarge, PixelHorizons, PixelIcicle, PixelLight, PixelPaint,
+    PixelSign, PixelSnow, PixelSolid, PixelView,
 };
-use glam::{UVec2, Vec3, Vec4};
+use glam::{FloatExt, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 pub use lights::{Hue, Light};
 pub use model::{GpuPixelModel, PixelModel};
 pub use scene::{Glass, Mover, Overlay, PixelScene};
+pub use sign::Sign;
 
 use crate::error::{Result, require};
 use crate::graph::{Buffer, Dispatch, Draw, Frame, Image, Rgba8, Rgba16u, Target};
@@ -56,12 +59,18 @@ use window::SnowWindow;
 const NOISE_M: f32 = 5.2;
 /// The opening's middle lies this far above the feet, and nothing is cut that is lower or less far in front.
 const OPENING_M: f32 = 0.9;
+/// Falling snow begins to be driven in streaks at the first wind speed, and is a blizzard from the second, with this
+/// many flakes. With none falling, snow that the wind lifts makes this share of one.
+const GALE_M_PER_S: [f32; 2] = [5.0, 11.0];
+const BLIZZARD_FLAKES_PER_M3: f32 = 3.0;
+const GROUND_BLIZZARD: f32 = 0.3;
 
 /// Draws [`PixelScene`]s to the screen.
 pub struct PixelRenderer {
     shadows: shadows::Shadows,
     noise: Image<Rgba8>,
     patches: Buffer<Patch>,
+    horizons: Buffer<f32>,
 }
 
 impl PixelRenderer {
@@ -71,15 +80,18 @@ impl PixelRenderer {
         let solids = Target::integers(&mut solids).with_depth();
         frame.load_for::<PixelSolid>(&solids)?;
         frame.load_for::<PixelCap>(&solids)?;
+        frame.load_for::<PixelSign>(&solids)?;
         frame.load_for::<PixelIcicle>(&solids)?;
         let mut picture = frame.transient_image::<Rgba8>("picture", UVec2::ONE)?;
         sprites::load(frame, &Target::colour(&mut picture))?;
         frame.load_for::<PixelEnlarge>(&Target::screen())?;
         frame.load::<PixelPaint>()?;
+        frame.load::<PixelHorizons>()?;
         frame.load::<PixelSnow>()?;
         frame.load::<PixelLight>()?;
         let noise = frame.texture("noise", &super::noise::tiling())?;
-        Ok(Self { shadows: shadows::Shadows::new(frame)?, noise, patches: frame.buffer("snow window", 1)? })
+        let horizons = frame.buffer("lamp horizons", lights::MAX_HORIZONS * (HORIZON_RAYS * HORIZON_RINGS) as usize)?;
+        Ok(Self { shadows: shadows::Shadows::new(frame)?, noise, horizons, patches: frame.buffer("snow window", 1)? })
     }
 
     /// Records the passes that draw `scene` over the whole screen.
@@ -101,6 +113,7 @@ impl PixelRenderer {
         let mut window = SnowWindow::new(lens, pixels, cell_m);
         let mut lit = Binned::of(scene, lens, pixels, to_sun, palette::darkness(&scene.weather));
         let mut view = PixelView { cell_m, ..view_of(scene, lens, pixels, &window, &lit) };
+        add_weather(&mut view, scene);
         if let Some(to_sun) = to_sun {
             let (sun, corner) = self.shadows.draw_sun(frame, &scene.scenery, to_sun, (lens, pixels));
             view.to_sun = to_sun;
@@ -120,6 +133,10 @@ impl PixelRenderer {
         for field in &scene.fields {
             snow::paint(frame, field.view(), &mut window, view, &mut self.patches)?;
         }
+        let lamps = &frame.stage(&lit.lamps);
+        if let Some(field) = scene.fields.first().filter(|_| !lit.lamps.is_empty()) {
+            snow::find_horizons(frame, field.view(), view, lamps, &mut self.horizons);
+        }
         let mut solids = frame.transient_image("solids", size)?;
         let mut pass = frame.raster("solids", Target::integers(&mut solids).with_depth());
         for pane in lens.panes(pixels).iter() {
@@ -137,7 +154,6 @@ impl PixelRenderer {
 
         let gbuffer = &gbuffer;
         let mut picture = frame.transient_image::<Rgba8>("picture", size)?;
-        let lamps = &frame.stage(&lit.lamps);
         let bins = &frame.stage(&lit.bins);
         let listed = &frame.stage(&lit.listed);
         let blockers = &frame.stage(&lit.blockers);
@@ -156,10 +172,12 @@ impl PixelRenderer {
                 blockers,
                 sun_shadows,
                 lamp_shadows,
+                horizons: &self.horizons,
+                noise,
             },
         );
 
-        let sprites = Sprites { lens, pixels, view, gbuffer, patches, peaks, lamps, bins, listed, palette };
+        let sprites = Sprites { lens, pixels, view, gbuffer, patches, peaks, lamps, bins, listed, palette, noise };
         sprites.draw(&mut frame.raster("sprites", Target::colour(&mut picture)), scene);
 
         let per_square = (PixelCamera::enlargement(screen) as f32).recip();
@@ -170,7 +188,24 @@ impl PixelRenderer {
     }
 }
 
-/// Returns all of the shaders' block but the sun's part.
+/// Fills in what the wind and the fall do to the picture.
+fn add_weather(view: &mut PixelView, scene: &PixelScene) {
+    let snow = scene.fields.first().map(|field| field.view());
+    let falling = scene.flurry.0.falling(scene.flurry.1);
+    let speed = scene.weather.wind.length();
+    let windiness = f32::inverse_lerp(GALE_M_PER_S[0], GALE_M_PER_S[1], speed).clamp(0.0, 1.0);
+    let fall = (falling.per_m3 / BLIZZARD_FLAKES_PER_M3).min(1.0) * f32::from(falling.fluffiness > 0.7);
+    let lifted = if snow.is_some_and(|snow| snow.blowing.is_some()) { GROUND_BLIZZARD } else { 0.0 };
+    view.gale = windiness * fall.max(lifted);
+    view.haze = if scene.opening.is_some() { view.gale } else { 0.0 };
+    view.heading = match snow.and_then(|snow| snow.heading) {
+        _ if view.gale > 0.0 => scene.weather.wind / speed,
+        heading => heading.unwrap_or(Vec2::X),
+    };
+    view.open_depth_m = snow.map_or(0.0, |snow| snow.open_depth_um as f32 / 1e6);
+}
+
+/// Returns all of the shaders' block but the sun's part and the weather's.
 fn view_of(scene: &PixelScene, lens: Lens, pixels: Rect, window: &SnowWindow, lit: &Binned) -> PixelView {
     let (feet, radius_m) = scene.opening.map_or((Vec3::ZERO, 0.0), |(feet, radius_m)| (lens.snapped(feet), radius_m));
     let middle = lens.pixel(feet + Vec3::Y * OPENING_M).round();
@@ -188,6 +223,7 @@ fn view_of(scene: &PixelScene, lens: Lens, pixels: Rect, window: &SnowWindow, li
         tiles_wide: window.tiles.size().x,
         opening: middle.extend(radius_m * lens.per_m).extend(feet.dot(lens.ahead()) - OPENING_M / 2.0),
         opening_floor_m: feet.y + OPENING_M / 2.0,
+        viewer_m: feet.xz(),
         seconds: (scene.seconds % 8192.0) as f32,
         noise_per_m: NOISE_M.recip(),
         ..PixelView::zeroed()

@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fast_srgb8::{f32_to_srgb8, srgb8_to_f32};
-use firn_shaders::passes::{FIRST_MOVER, GLOWS, PixelVertex};
+use firn_shaders::passes::{FIRST_MOVER, GLOWS, PixelLetter, PixelVertex};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::Light;
+use super::{Light, Sign};
 use crate::error::Result;
 use crate::geometry::{Model, Paint, Vertex};
 use crate::graph::{Buffer, Frame};
@@ -25,12 +25,15 @@ pub struct PixelModel {
     /// Each one's count of indices, and its least and greatest corner.
     things: Vec<(u32, [Vec3; 2])>,
     lights: Vec<Light>,
+    signs: Vec<Sign>,
 }
 
 /// A [`PixelModel`] ready to draw.
 pub struct GpuPixelModel {
     pub(super) vertices: Buffer<PixelVertex>,
     pub(super) indices: Buffer<u32>,
+    /// The letters of its signs, if it has any.
+    pub(super) letters: Option<Buffer<PixelLetter>>,
     pub(super) lights: Vec<Light>,
     pub(super) bounds: Bounds,
     /// No other has it, so a cached shadow can tell what it was drawn from.
@@ -70,6 +73,11 @@ impl PixelModel {
         self.lights.push(light);
     }
 
+    /// Adds a sign, which shows while the model is scenery.
+    pub fn add_sign(&mut self, sign: Sign) {
+        self.signs.push(sign);
+    }
+
     /// Returns whether a model that was read from a file is safe to draw.
     pub(crate) fn is_whole(&self) -> bool {
         self.things.iter().map(|thing| thing.0 as usize).sum::<usize>() == self.indices.len()
@@ -103,7 +111,9 @@ impl GpuPixelModel {
     /// Uploads a copy of `model`.
     pub fn new(frame: &mut Frame, model: &PixelModel) -> Result<Self> {
         static MADE: AtomicU64 = AtomicU64::new(0);
+        let letters: Vec<_> = model.signs.iter().flat_map(Sign::letters).collect();
         Ok(Self {
+            letters: (!letters.is_empty()).then(|| frame.buffer_from("pixel letters", &letters)).transpose()?,
             vertices: frame.buffer_from("pixel vertices", bytemuck::cast_slice(&model.vertices))?,
             indices: frame.buffer_from("pixel indices", &model.indices)?,
             lights: model.lights.clone(),

@@ -21,10 +21,10 @@ const NIGHT: Ramp = ramp([0x32345a, 0x484a78, 0x605f92, 0x7b78ab, 0xa29cc8], 0x5
 /// Low cloud sends the city's glow back down.
 const CLOUDY_NIGHT: Ramp = ramp([0x3c3c64, 0x555383, 0x706b9d, 0x8c85b5, 0xb3abd2], 0x666494, 0x0b0a1c);
 const DUSK: Ramp = ramp([0x444d82, 0x5d69a2, 0x7985bc, 0x97a1d2, 0xc2c4e8], 0x7f84b8, 0x0e0e22);
-const SHADE: Ramp = ramp([0x5a6a9c, 0x748abc, 0x8ea6d2, 0xa9c0e2, 0xc8d9ef], 0xa4b2dc, 0x0c1024);
-const OVERCAST: Ramp = ramp([0x77819f, 0x97a3bd, 0xb7c2d6, 0xd5dde9, 0xf1f4f8], 0xd4d9e6, 0x10121c);
-const LOW_SUN: Ramp = ramp([0x7f7aac, 0xb094b8, 0xdfb0b4, 0xf8cfb4, 0xffe9c8], 0xffcfa8, 0x180c14);
-const HIGH_SUN: Ramp = ramp([0x8299c6, 0xa9c0e0, 0xd2dfee, 0xf4f3ec, 0xfffdf4], 0xfffaea, 0x141010);
+const SHADE: Ramp = ramp([0x56669c, 0x6f86bc, 0x8aa3d2, 0xa6bde2, 0xc4d6ef], 0xa4b2dc, 0x0c1024);
+const OVERCAST: Ramp = ramp([0x737e9f, 0x929fbc, 0xb2bed5, 0xd2dae8, 0xf3f5f9], 0xd4d9e6, 0x10121c);
+const LOW_SUN: Ramp = ramp([0x7f7eb4, 0xa598c2, 0xd0b2c2, 0xf2d0bc, 0xfff0d0], 0xffcfa8, 0x180c14);
+const HIGH_SUN: Ramp = ramp([0x8299c8, 0xa2b9de, 0xc4d4ea, 0xe7ebef, 0xfffcec], 0xfffaea, 0x141010);
 /// The brightest ring of each hue. Even its top step is short of white, so prints still read.
 const LAMPS: [Ramp; 4] = [
     ramp([0x8a6f94, 0xbb8e92, 0xe0b090, 0xf5d3a0, 0xfcefcb], 0xffd49c, 0x1c0e08),
@@ -58,7 +58,11 @@ pub fn palette(weather: &Weather) -> Palette {
     // A heavy fall veils everything.
     let veil = (weather.precipitation_mm_per_hour / 50.0).min(0.14);
 
-    let mut palette = Palette { sky: shade.snow[2].extend(1.0), ..Palette::zeroed() };
+    let mut palette = Palette {
+        sky: shade.snow[2].extend(1.0),
+        haze: shade.snow[3].midpoint(shade.snow[4]).extend(1.0),
+        ..Palette::zeroed()
+    };
     let steps = [shade, sun].into_iter().chain(rings).flat_map(|ramp| (0..SHADING.len()).map(move |step| (ramp, step)));
     for (entry, (ramp, step)) in steps.enumerate() {
         palette.snow[entry] = ramp.snow[step].extend(1.0);

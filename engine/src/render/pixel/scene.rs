@@ -202,7 +202,8 @@ impl<'a> PixelScene<'a> {
         self
     }
 
-    /// Cuts away the scenery that stands before someone, in an oval of this radius around them.
+    /// Cuts away the scenery that stands before someone, in an oval of this radius around them, which may be 0.
+    /// A blizzard's haze thickens away from them.
     pub fn opening(&mut self, feet: Vec3, radius_m: f32) -> &mut Self {
         self.opening = Some((feet, radius_m));
         self

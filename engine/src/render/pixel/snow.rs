@@ -1,6 +1,8 @@
 //! A field of snow in the pixel-art look.
 
-use firn_shaders::passes::{ON_GLASS, Patch, PixelCap, PixelIcicle, PixelPaint, PixelView, TILE};
+use firn_shaders::passes::{
+    ON_GLASS, Patch, PixelCap, PixelHorizons, PixelIcicle, PixelLamp, PixelPaint, PixelView, TILE,
+};
 
 use super::camera::Pane;
 use super::window::SnowWindow;
@@ -62,6 +64,30 @@ pub fn paint(
     Ok(())
 }
 
+/// Finds the horizons of the lamps that have one. The field must have been painted.
+pub fn find_horizons(
+    frame: &mut Frame,
+    snow: SnowView,
+    view: &PixelView,
+    lamps: &Buffer<PixelLamp>,
+    horizons: &mut Buffer<f32>,
+) {
+    let grid = snow.table.extent;
+    let Pools { cells, grounds, covers, page_table, .. } = snow.pools;
+    let pass = PixelHorizons {
+        view,
+        cells,
+        grounds,
+        covers,
+        horizons,
+        lamps,
+        page_table,
+        cells_across: grid.bounds.size(),
+        first_cell: (grid.corner_m / grid.cell_m).round().as_ivec2() + grid.bounds.min,
+    };
+    frame.compute(Dispatch::groups(lamps.len()), pass);
+}
+
 /// Draws the caps, plastered walls and icicles.
 pub fn draw_caps(pass: &mut RasterPass, snow: SnowView, pane: &Pane, view: &PixelView, noise: &Image<Rgba8>) {
     let SnowView { step_left, effects, is_thawing, .. } = snow;
@@ -71,7 +97,10 @@ pub fn draw_caps(pass: &mut RasterPass, snow: SnowView, pane: &Pane, view: &Pixe
         let has_glass = || caps.points().any(|points| points.first().is_some_and(|point| point.traits & ON_GLASS != 0));
         let with_walls = effects.plastered || (effects.frosted && has_glass());
         for draw in triangle_draws(caps, &|bounds| pane.may_show(bounds), MAX_BRIDGED, with_walls) {
-            pass.draw(draw, PixelCap { view, noise, points, snows, clip_from_world, step_left });
+            pass.draw(
+                draw,
+                PixelCap { view, noise, points, snows, clip_from_world, step_left, open_depth_m: view.open_depth_m },
+            );
         }
         for run in
             seen_runs(caps, &|bounds| effects.icy && pane.may_show(bounds), MAX_BRIDGED, |cap| cap.icicles.len() * 6)

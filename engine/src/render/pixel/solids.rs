@@ -1,7 +1,7 @@
 //! The pass that draws all that has triangles.
 
 use bytemuck::Zeroable;
-use firn_shaders::passes::{FIRST_MOVER, GHOST, LIT, PixelCopy, PixelSolid, PixelView, SCENERY};
+use firn_shaders::passes::{FIRST_MOVER, GHOST, LIT, PixelCopy, PixelSign, PixelSolid, PixelView, SCENERY};
 use glam::{Quat, Vec3, Vec4};
 
 use super::camera::{Lens, Pane};
@@ -52,6 +52,11 @@ pub fn draw(
     for model @ GpuPixelModel { vertices, indices, .. } in scene.scenery.iter().copied() {
         for run in model.runs(|bounds| pane.may_show(bounds)) {
             pass.draw(Draw::indexed(indices).range(run), PixelSolid { view, noise, vertices, copies, clip_from_world });
+        }
+    }
+    for model in scene.scenery.iter().filter(|model| pane.may_show(model.bounds)) {
+        if let Some(letters) = &model.letters {
+            pass.draw(Draw::vertices(letters.len() as u32 * 6), PixelSign { view, letters, clip_from_world });
         }
     }
 }

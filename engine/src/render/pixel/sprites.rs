@@ -1,15 +1,15 @@
 //! All that is in the air over the lit picture: spray, blowing snow and falling flakes.
 
 use firn_shaders::passes::{
-    BLOWING_SQUARE_M, BLOWN_M, FLAKE_HEIGHT_M, FLAKE_SQUARE_M, Palette, Patch, PixelFlakes, PixelLamp, PixelMotes,
-    PixelStreamers, PixelView, WISPS_PER_STREAMER,
+    BLOWING_SQUARE_M, BLOWN_M, FLAKE_HEIGHT_M, FLAKE_SQUARE_M, GALE_FLIGHT_M, GALE_HEIGHT_M, GALE_SQUARE_M, Palette,
+    Patch, PixelFlakes, PixelGale, PixelLamp, PixelMotes, PixelStreamers, PixelView, WISPS_PER_STREAMER,
 };
 use glam::{IVec2, UVec4, Vec3};
 
 use super::PixelScene;
 use super::camera::Lens;
 use crate::error::Result;
-use crate::graph::{Buffer, Draw, Frame, Image, RasterPass, Rgba16u, Target};
+use crate::graph::{Buffer, Draw, Frame, Image, RasterPass, Rgba8, Rgba16u, Target};
 use crate::math::{Bounds, Rect};
 use crate::render::snow::blowing;
 use crate::snow::{Pools, SnowView};
@@ -18,7 +18,12 @@ use crate::snow::{Pools, SnowView};
 const FLAKE_SHARE: f32 = 0.055;
 /// One square of ground has at most this many flakes. With more they would hide over a fiftieth of the picture.
 const MAX_FLAKES: f32 = 130.0;
-const STREAMERS_PER_SQUARE: u32 = 9;
+const USUAL_PIXELS_PER_M: f32 = 20.0;
+const STREAMERS_PER_SQUARE: u32 = 12;
+/// A full gale has this many streaks over one square of ground, in its gusts.
+const MAX_STREAKS: f32 = 170.0;
+/// A sprite may begin this far outside the picture, and still reach into it.
+const MARGIN_PIXELS: i32 = 32;
 /// Plumes are looked for on roofs up to this high.
 const HIGHEST_PLUME_M: f32 = 16.0;
 
@@ -34,11 +39,13 @@ pub struct Sprites<'a> {
     pub bins: &'a Buffer<UVec4>,
     pub listed: &'a Buffer<u32>,
     pub palette: &'a Palette,
+    pub noise: &'a Image<Rgba8>,
 }
 
 pub fn load(frame: &mut Frame, target: &Target) -> Result<()> {
     frame.load_for::<PixelMotes>(target)?;
     frame.load_for::<PixelStreamers>(target)?;
+    frame.load_for::<PixelGale>(target)?;
     frame.load_for::<PixelFlakes>(target)
 }
 
@@ -54,6 +61,21 @@ impl Sprites<'_> {
             self.draw_streamers(pass, snow.view());
         }
         self.draw_flakes(pass, scene);
+        self.draw_gale(pass);
+    }
+
+    fn draw_gale(&self, pass: &mut RasterPass) {
+        let Self { view, gbuffer, lamps, bins, listed, palette, noise, .. } = *self;
+        let count = (view.gale * MAX_STREAKS * self.thinning()) as u32;
+        if count == 0 {
+            return;
+        }
+        let way = Vec3::new(view.heading.x, 0.0, view.heading.y) * (GALE_FLIGHT_M + 1) as f32;
+        let squares = &pass.stage(&self.sources(GALE_SQUARE_M as f32, GALE_HEIGHT_M as f32, way));
+        pass.draw(
+            Draw::vertices(count * 6).instances(squares.len() as u32),
+            PixelGale { view, gbuffer, noise, lamps, bins, listed, palette, squares },
+        );
     }
 
     fn draw_streamers(&self, pass: &mut RasterPass, snow: SnowView) {
@@ -89,8 +111,8 @@ impl Sprites<'_> {
         let slant = falling.slant;
         let fallen_m = falling.fallen_m;
         let fluffiness = falling.fluffiness;
-        let count =
-            (falling.per_m3 * FLAKE_SHARE * (FLAKE_SQUARE_M.pow(2) * FLAKE_HEIGHT_M) as f32).min(MAX_FLAKES) as u32;
+        let count = (falling.per_m3 * FLAKE_SHARE * (FLAKE_SQUARE_M.pow(2) * FLAKE_HEIGHT_M) as f32).min(MAX_FLAKES);
+        let count = (count * self.thinning()) as u32;
         // A flake belongs to the square that it lands on, so its way is counted backward.
         let way = Vec3::new(-slant.x, 1.0, -slant.y) * FLAKE_HEIGHT_M as f32;
         let squares = &pass.stage(&self.sources(FLAKE_SQUARE_M as f32, 1.0, way));
@@ -113,12 +135,17 @@ impl Sprites<'_> {
         );
     }
 
+    /// Returns the share of flakes to draw. Each keeps its size in pixels, so from far off they would hide the picture.
+    fn thinning(&self) -> f32 {
+        (self.lens.per_m / USUAL_PIXELS_PER_M).min(1.0).powi(2)
+    }
+
     /// Returns the squares of ground from which something may cross the picture, if it starts up to `height_m`
     /// above them and goes this `way`.
     fn sources(&self, square_m: f32, height_m: f32, way: Vec3) -> Vec<IVec2> {
         let Self { lens, pixels, .. } = *self;
         let back = -lens.pixel(way).as_ivec2();
-        let starts = pixels.with(Rect { min: pixels.min + back, max: pixels.max + back }).grown(8);
+        let starts = pixels.with(Rect { min: pixels.min + back, max: pixels.max + back }).grown(MARGIN_PIXELS);
         let is_near = |square: &IVec2| {
             let corner = Vec3::new(square.x as f32, 0.0, square.y as f32) * square_m;
             let column = Bounds { min: corner, max: corner + Vec3::new(square_m, height_m, square_m) };

@@ -21,6 +21,8 @@ const MAX_INSET_M: f32 = 0.16;
 const THICKEST_PLASTER_M: f32 = 0.02;
 const THICKEST_EAVE_M: f32 = 0.6;
 const LOWEST_EAVE_M: f32 = 0.8;
+/// Anything narrower has too little snow to feed icicles.
+const NARROWEST_EAVE_M: f32 = 0.065;
 const ICICLE_SPACING_M: f32 = 0.16;
 const MAX_ICICLES_ON_AN_EDGE: usize = 16;
 /// Each face is probed this many times each way, for its area under open sky.
@@ -95,7 +97,8 @@ impl FittedCap {
                     self.points[end].outward += outward;
                     open_edges[end] += 1.0;
                 }
-                let drains_here = self.points[a as usize].normal.xz().dot(outward) > -0.1;
+                let is_wire = fitter.placed.fixture.cap().widths_m[a as usize] < NARROWEST_EAVE_M;
+                let drains_here = !is_wire && self.points[a as usize].normal.xz().dot(outward) > -0.1;
                 if let Some(hang_m) = fitter.eave_thickness_m(&skyline, middle, out).filter(|_| drains_here) {
                     self.hang_icicles([a, b], ends.map(|end| end - out - Vec3::Y * hang_m));
                 }

@@ -44,7 +44,8 @@ pub enum Purpose {
         expected: Option<Amount>,
         overflow: BankSides,
     },
-    PushAside(BankSides),
+    /// This share of the snow is heaped at the sides, and the rest is lost.
+    PushAside(BankSides, f32),
     /// It has no edits: this share of what the carrier holds at this point goes to the flight.
     Release {
         carrier: Carrier,

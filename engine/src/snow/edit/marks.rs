@@ -78,7 +78,15 @@ impl Marker<'_> {
     pub fn underbody(&mut self, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
         check_edges(self.field(), from, to)?;
         let cuts = shape::swept(self.clip, from, to, EDIT_CUT).map(|cut| Edit { density: UNDERBODY_DENSITY, ..cut });
-        self.push(Purpose::PushAside(BankSides::of(from, to)), Disturbance::Tracks, cuts);
+        self.push(Purpose::PushAside(BankSides::of(from, to), 1.0), Disturbance::Tracks, cuts);
+        Ok(())
+    }
+
+    pub fn plough(&mut self, from: [Vec3; 2], to: [Vec3; 2], banked: f32) -> Result<()> {
+        check_edges(self.field(), from, to)?;
+        require!((0.0..=1.0).contains(&banked), "the share that is banked is {banked}, but must be 0 to 1");
+        let cuts = shape::swept(self.clip, from, to, EDIT_CUT);
+        self.push(Purpose::PushAside(BankSides::of(from, to), banked), Disturbance::Dug, cuts);
         Ok(())
     }
 

@@ -262,7 +262,7 @@ impl Editor {
     }
 
     /// Enters the snow that the GPU says an action moved.
-    fn book(&mut self, purpose: Purpose, moved: Amount, heights: &DrawnSurface, totals: &mut Totals) {
+    fn book(&mut self, purpose: Purpose, mut moved: Amount, heights: &DrawnSurface, totals: &mut Totals) {
         let mut heaper = Heaper { pages: heights.pages, batch: &mut self.batch, slumping: &mut self.slumping };
         match purpose {
             Purpose::Reshape => {}
@@ -273,7 +273,10 @@ impl Editor {
             Purpose::Carry { carrier, overflow, .. } => {
                 heaper.bank(self.carriers.get_mut(carrier).add(moved), overflow, Disturbance::Dug);
             }
-            Purpose::PushAside(sides) => heaper.bank(moved, sides, Disturbance::Tracks),
+            Purpose::PushAside(sides, share) => {
+                heaper.bank(moved.split_off_share(share), sides, Disturbance::Tracks);
+                totals.lost += u128::from(moved.mass);
+            }
             Purpose::Drop(number) => {
                 if let Some(flight) = self.flights.get_mut(&number) {
                     flight.load(heights, self.caps.waiting.remove(&number).unwrap_or_default());
