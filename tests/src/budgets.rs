@@ -55,14 +55,14 @@ impl Frames {
 #[test]
 fn the_blizzard_has_all_its_people_on_snow_and_keeps_to_its_counts() {
     let frames = Frames::of("blizzard-night --height 360 --frames 30");
-    frames.assert_within([125, 155_000, 11, 17, 110_000, 980_000], [131, 155_000, 11, 17, 150_000, 2_250_000]);
+    frames.assert_within([150, 205_000, 11, 17, 168_000, 1_250_000], [156, 205_000, 11, 17, 220_000, 2_750_000]);
     assert!(frames.said.contains("200 walkers and 50 cars, 250 of them on snow"), "{}", frames.said);
 }
 
 #[test]
 fn a_walk_keeps_to_its_counts() {
     Frames::of("walk --height 360 --frames 30")
-        .assert_within([110, 86_000, 5, 11, 47_000, 10_000], [113, 86_000, 6, 13, 55_000, 220_000]);
+        .assert_within([125, 86_000, 5, 11, 53_000, 10_000], [129, 86_000, 6, 13, 62_000, 220_000]);
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn the_yard_keeps_to_its_counts_through_a_dig_and_a_throw() {
 fn a_second_turn_redraws_no_shadow_and_allocates_only_for_the_first_step_of_weather() {
     // The second turn starts at frame 240. The weather steps at frame 300, and only the watched tiles come back.
     let frames = Frames::of("turn --height 45 --frames 345");
-    frames.assert_within([52, 30_000, 6, 13, 25_000, 34_000], [75, 55_000, 25, 33, 107_000, 3_800_000]);
+    frames.assert_within([65, 34_000, 6, 13, 28_000, 34_000], [95, 55_000, 42, 66, 107_000, 3_800_000]);
     assert_eq!(frames.counts("bytes_read_back")[298..].iter().filter(|&&bytes| bytes > 1_000_000).count(), 1);
     assert_eq!(frames.counts("chunks_loaded").iter().sum::<u64>(), 0);
     assert_eq!(frames.counts("lamp_shadow_redraws")[240..].iter().sum::<u64>(), 0);

@@ -299,7 +299,7 @@ fn the_city_is_two_kilometres_wide_and_no_two_neighbouring_blocks_are_alike() {
             assert!([[x + 1, z], [x, z + 1]].iter().all(|other| blocks.get(other) != Some(houses)));
         }
         let things: HashSet<_> = plan.props.iter().map(|prop| std::mem::discriminant(&prop.thing)).collect();
-        assert_eq!(things.len(), 15);
+        assert_eq!(things.len(), 21);
         assert!(plan.props.iter().any(|prop| prop.thing == Thing::FestiveFir));
         assert!(!plan.stairs.is_empty());
         let faces_the_opening_street = |corner: Vec2| corner.y == 7.5 && (-50.0..0.0).contains(&corner.x);

@@ -94,8 +94,8 @@ fn a_replay_is_profiled_in_the_city_that_it_was_recorded_in() {
     firn.args("profile --height 90 --frames 20 --json --replay".split(' ')).arg(in_repo("tests/stored/v2.replay"));
     let report: serde_json::Value = serde_json::from_str(&succeeds(&mut firn).0).unwrap();
     assert_eq!(report["frames"], 20);
-    // Its reach is 6 m. The usual city takes 74 draws.
-    assert!((1.0..60.0).contains(&report["counters"]["draws"]["max"].as_f64().unwrap()), "{report}");
+    // Its reach is 6 m. The usual city takes over 100 draws.
+    assert!((1.0..75.0).contains(&report["counters"]["draws"]["max"].as_f64().unwrap()), "{report}");
     refuses(command("firn").args(["profile", "swim"]), &["swim"]);
 }
 

@@ -84,7 +84,7 @@ fn a_map_keeps_its_roofs_colours_materials_names_and_rails() {
     assert_eq!(with(&[("building:colour", "sort of beige"), ("building:material", "brick")]).colour, None);
 
     let names = |house: Building| house.signs.unwrap().into_iter().map(|sign| sign.text).collect::<Vec<_>>();
-    assert_eq!(names(with(&[("shop", "bakery"), ("name", "Café Süß")])), ["CAFE SUSS"]);
+    assert_eq!(names(with(&[("shop", "bakery"), ("name", "Café Süß")])), ["Café Süß"]);
     assert!(names(with(&[])).is_empty(), "no name is invented");
     let tram = read(&canopy.replace(r#"k="highway" v="residential""#, r#"k="railway" v="tram""#));
     assert_eq!(tram.plan.rails.len(), 1);
@@ -125,6 +125,7 @@ fn the_towers_clock_tells_the_games_time() {
     sandbox.travel(max + 1.0, Vec2::X);
     sandbox.game.camera.target = Some(vec3(min.midpoint(max).x, tower.eave_m() - 2.15, max.y));
     sandbox.game.camera.zoom(2);
+    sandbox.play(Orders::default(), 0.1);
     let mut hands_at = |hour: f64| {
         sandbox.game.sky.set_hour(hour);
         let picture = sandbox.snapshot(&format!("clock {hour}"));
@@ -149,7 +150,7 @@ fn a_car_in_the_shade_keeps_its_snow_longer() {
     plan.parked = [5.0, 16.0].map(|z| Parked { make: Make::Saloon, at: vec2(8.0, z), facing: Vec2::X }).into();
     plan.start = vec2(16.0, 12.0);
     let mut sandbox = Sandbox::of_plan(plan, Preset::FrostyNight, 10.0);
-    let spells = vec![Spell { laid_cm: 12.0, hours: 5.0, air: Air::clear(4.0) }];
+    let spells = vec![Spell { laid_cm: 12.0, hours: 6.0, air: Air::clear(7.0) }];
     let outlook = Outlook { hour: 14.5, ground_c: -3.0, spells, is_ploughed: false };
     sandbox.game.sky.choose(outlook, &mut sandbox.game.world).unwrap();
     sandbox.settle();
@@ -174,7 +175,8 @@ fn deep_winter_has_drifts_a_ploughed_street_and_a_dug_path_and_no_colour_fills_i
     let depth_m = |x: f32, z: f32| sandbox.game.world.snow.depth_at(vec2(x, z)).unwrap();
     let deepest_m =
         (0..3600).map(|at| depth_m((at % 60) as f32 * 0.4 - 20.0, (at / 60) as f32 * 0.4 - 20.0)).fold(0.0, f32::max);
-    assert!((0.85..1.3).contains(&deepest_m), "{deepest_m}");
+    // A plough heaps its banks on top of the drifts.
+    assert!((0.85..1.8).contains(&deepest_m), "{deepest_m}");
     let across: Vec<_> = (0..70).map(|step| depth_m(-16.0, step as f32 * 0.1)).collect();
     assert!(across[..18].iter().all(|&road_m| road_m < 0.16), "{across:?}");
     assert!(across[24..45].iter().any(|&bank_m| bank_m > 0.4), "{across:?}");

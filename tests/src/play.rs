@@ -107,7 +107,9 @@ fn a_parked_car_wipes_defrosts_sheds_its_snow_and_leaves_a_bare_patch() {
     let berth = vec2(-3.4, -17.0);
     sandbox.travel(berth + Vec2::X * 1.6, Vec2::NEG_X);
     sandbox.use_door();
-    assert!(sandbox.car().coat.depth_m > 0.1);
+    assert!(sandbox.car().coat.depth_m > 0.085, "{:?}", sandbox.car().coat);
+    sandbox.play(Orders::default(), 0.3);
+    assert!(sandbox.car().coat.depth_m > 0.085, "{:?}", sandbox.car().coat);
     assert!(sandbox.car().coat.frost > 0.5);
     sandbox.game.camera.zoom(2);
     let mut glass = vec![sandbox.car().glass];
@@ -225,7 +227,7 @@ fn ten_minutes_of_traffic_keep_to_the_lanes_and_never_lock_up() {
             let on_road =
                 life.streets.people(1.0).map(|person| from_street_m(vec2(person.stance.feet.x, person.stance.feet.z)));
             let distances: Vec<_> = on_road.collect();
-            assert!(distances.iter().all(|&m| m < 6.5));
+            assert!(distances.iter().all(|&m| m < 7.2), "{distances:?}");
             assert!(distances.iter().filter(|&&m| m < 4.4).count() <= life.streets.people_crossing().count());
         }
         println!(

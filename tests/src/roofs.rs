@@ -178,9 +178,10 @@ fn an_object_that_moves_takes_its_cap_its_shelter_and_its_shade_and_spills_when_
     assert_near(run.cap("tilted", "table", "kg"), 40.0, 1.0);
     assert_near(
         moved_kg(&run, "tipped", "from_caps") - moved_kg(&run, "tipped", "onto_caps"),
-        run.cap("snowed", "table", "kg"),
+        run.cap("snowed", "table", "kg") - run.cap("tipped", "table", "kg"),
         1e-3,
     );
+    assert!(run.cap("tipped", "table", "kg") < 0.5, "only a little lands on the edge that is now on top");
     // Its +z edge points east now.
     assert!(gain(&run, "snowed", "tilted").1.x > 7.4);
 }

@@ -114,7 +114,7 @@ fn a_save_brings_back_the_snow_and_the_car_and_a_damaged_one_is_refused() {
     for (bytes, cause) in [
         (bytes[..bytes.len() - 9].to_vec(), "damaged"),
         (with(middle, !bytes[middle]), "damaged"),
-        (with(8, 4), "version 4"),
+        (with(8, 9), "version 9"),
     ] {
         fs::write(&damaged, bytes).unwrap();
         let message = sandbox.game.load(&mut sandbox.frame, &damaged).unwrap_err().to_string();
@@ -188,7 +188,7 @@ fn a_preset_can_be_undone_by_l_and_a_load_from_the_panel() {
         "the first row is the blizzard that L left"
     );
 
-    click(&mut sandbox, vec2(110.0, 11.0));
+    click(&mut sandbox, vec2(38.0, 11.0));
     sandbox.snapshot("game page");
 }
 

@@ -1,5 +1,6 @@
 #version 450
 // Falling flakes and drops with no state. Each instance is a square of ground, with the flakes that will land on it.
+#include "pixel/gbuffer.glsl"
 #include "pixel/peaks.glsl"
 #include "pixel/sprite.glsl"
 
@@ -7,9 +8,10 @@ SHARED int FLAKE_SQUARE_M = 8;
 SHARED int FLAKE_HEIGHT_M = 12;
 // After it lands, its clock runs on as if it fell this much further.
 const float RESTING_M = 1.6, GLINTING_M = 0.25;
-// A roof is taken to have the snow of open ground, up to this depth.
-const float DEEPEST_CAP_M = 0.4;
+// What is level, and this far above the ground, is a roof.
+const float LOWEST_ROOF_M = 1.2;
 
+layout(binding = 1, rgba16ui) restrict readonly uniform uimage2D gbuffer;
 layout(binding = 10) restrict readonly buffer Squares { ivec2 squares[]; };
 layout(push_constant) uniform Push {
     vec2 slant;       // How far it is blown for each metre down.
@@ -28,7 +30,6 @@ void main() {
     Patch below = Patch(NO_LEVELS, 0, 0, 0, 0, 0);
     if (peak_m(position) >= 0.0) below = patches[patch_index(cell_under(position))];
     float floor_m = below.levels == NO_LEVELS ? 0.0 : levels_m(below.levels).x;
-    if (roof_m(below) > 0.0) floor_m = max(floor_m, roof_m(below) + min(view.open_depth_m, DEEPEST_CAP_M));
     float height_m = FLAKE_HEIGHT_M - fract(falls) * (FLAKE_HEIGHT_M + RESTING_M), rested_m = floor_m - height_m;
     position.y = max(height_m, floor_m);
     float swing = position.y * 1.3 + nature.z * 60.0;
@@ -36,7 +37,11 @@ void main() {
 
     ivec2 pixel = ivec2(floor(pixel_of(position))), size = ivec2(nature.z > 0.7 && fluffiness > 0.7 ? 2 : 1);
     bool is_seen = is_in_picture(pixel, 4) && !is_in_opening(position) && height_m < FLAKE_HEIGHT_M - nature.w * 2.0;
-    if (is_seen && peak_m(position) >= 0.0) is_seen = position.y >= roof_m(patches[patch_index(cell_under(position))]);
+    // A flake that would rest behind a roof rests on it instead, at the same pixel.
+    GBufferTexel under = unpack_texel(imageLoad(gbuffer, clamp(pixel - view.corner, ivec2(0), view.size - 1)));
+    bool is_on_roof = rested_m > 0.0 && under.height_m > floor_m + LOWEST_ROOF_M && under.normal.y > 0.6;
+    if (is_on_roof) position = position_of(pixel, under.height_m);
+    else if (is_seen && peak_m(position) >= 0.0) is_seen = position.y >= roof_m(patches[patch_index(cell_under(position))]);
     if (!is_seen) {
         emit(pixel, ivec2(0), 0.0, 0.0, vec4(0.0));
         return;
@@ -44,7 +49,7 @@ void main() {
     vec3 colour = airborne_colour(position, pixel, fluffiness > 0.7 ? 4 : fluffiness > 0.2 ? 2 : 1);
     if (fluffiness < 0.2) size.y = 4;
     if (rested_m > 0.0) {
-        bool on_snow = roof_m(below) > 0.0 ? view.open_depth_m > 0.08 : (below.shape >> 16 & 255) > 100;
+        bool on_snow = is_on_roof ? under.kind == SNOW : (below.shape >> 16 & 255) > 100;
         // A drop makes a splash instead.
         if (fluffiness < 0.2) size = ivec2(3, 1) * int(rested_m < 0.7);
         else if (on_snow) size *= int(rested_m < GLINTING_M);
@@ -52,5 +57,5 @@ void main() {
         colour = on_snow ? min(colour * 1.2 + 0.08, 1.0) : airborne_colour(position, pixel, 4 - int(rested_m * 3.0));
         colour *= rested_m > 1.0 ? 0.7 : 1.0;
     }
-    emit(pixel, size, 0.0, position.y + (roof_m(below) > 0.0 ? 0.3 : 0.12), vec4(colour, 1.0));
+    emit(pixel, size, 0.0, position.y + 0.12, vec4(colour, 1.0));
 }

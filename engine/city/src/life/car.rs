@@ -97,10 +97,15 @@ impl Car {
     /// taken, from the same tick on, so that the car keeps the snow that it was parked under.
     pub fn tick(&mut self, tick: &mut LifeTick) {
         let seconds = tick.seconds;
+        let usual_m = tick.world.coat().depth_m;
         let coats = tick.world.snow.coats_mut();
         match coats.get(self.id) {
             Some(coat) => self.coat = coat,
-            None => coats.add(self.id, self.make.size().x * self.make.size().z, self.coat),
+            None => {
+                coats.add(self.id, self.make.size().x * self.make.size().z, self.coat);
+                // Its cap's snow is handed over at the end of this tick, and it must not be seen bare meanwhile.
+                self.coat.depth_m = if self.coat.depth_m > 0.0 { self.coat.depth_m } else { usual_m };
+            }
         }
         if !self.has_driver {
             return;

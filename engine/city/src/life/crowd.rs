@@ -10,7 +10,7 @@ use super::nearby::Nearby;
 use super::traffic::Traffic;
 use super::{Car, Figure, Footfall, LifeTick, Players, Population, signals};
 use crate::City;
-use crate::plan::{Lane, Plan, above};
+use crate::plan::{Lane, Plan, above, nearest_on};
 
 /// The range of walking speeds, in m/s.
 const PACES: std::ops::Range<f32> = 1.0..1.55;
@@ -24,6 +24,10 @@ const NOTICING_M: f32 = 1.6;
 const PERSONAL_SPACE_M: f32 = 0.56;
 /// Someone who finds their corner taken has arrived once they are this near to it.
 const CROWDED_M: f32 = 1.3;
+/// Nobody strays further than this from the line between their corners, which keeps them on the pavement.
+const STRAYING_M: f32 = 0.6;
+/// One who has been pushed further by a car steps back by this much at a time.
+const RETURNING_M: f32 = 0.1;
 
 #[derive(Default)]
 pub struct Crowd {
@@ -40,6 +44,8 @@ struct Person {
     /// The junction that they are making for, and which of its corners.
     goal: (usize, usize),
     target: Vec2,
+    /// The last two corners that they made for, the earlier first.
+    passed: [Vec2; 2],
     /// The street that they last walked along, so that they seldom turn back.
     came_by: usize,
     /// The street between them and the goal, and whether they have stepped out.
@@ -92,6 +98,7 @@ impl Crowd {
                 inset_m,
                 goal,
                 target,
+                passed: [from; 2],
                 came_by: lane.street,
                 crossing: None,
             });
@@ -124,12 +131,16 @@ impl Crowd {
                     false => !traffic.cars().any(is_coming),
                 };
             }
-            let pace = if matches!(person.crossing, Some((_, false))) { 0.0 } else { person.pace };
-            let wish = steered(spot, (person.target - spot).normalize_or_zero(), &self.neighbours) * pace;
+            let is_waiting = matches!(person.crossing, Some((_, false)));
+            let pace = if is_waiting { 0.0 } else { person.pace };
+            let ahead = [person.passed[1], person.target];
+            let aim = nearest_on(ahead, spot).move_towards(person.target, NOTICING_M);
+            let wish = steered(spot, (aim - spot).normalize_or_zero(), &self.neighbours) * pace;
+            let lines = [person.passed, if is_waiting { person.passed } else { ahead }];
             // They step round each other and round players' cars, and need look out for nothing else.
             let contact = |centre: glam::Vec3, radius_m| {
                 let of_cars = players.cars.iter().find_map(|car| car.body.contact(centre, radius_m));
-                of_cars.or_else(|| jostle(centre.xz(), &self.neighbours))
+                of_cars.or_else(|| jostle(centre.xz(), &self.neighbours, lines))
             };
             if let Some(depth_m) = person.walker.tick(&mut tick.world.snow, contact, (wish, false), tick.seconds)? {
                 on_footfall(Footfall { position: person.walker.stance(1.0).feet, depth_m }, tick.rng);
@@ -162,6 +173,7 @@ impl Person {
             self.came_by = street;
             self.crossing = None;
         }
+        self.passed = [self.passed[1], self.target];
         self.target = plan.corner(self.goal.0, self.goal.1, self.inset_m);
     }
 }
@@ -177,12 +189,16 @@ fn steered(spot: Vec2, heading: Vec2, neighbours: &[Vec2]) -> Vec2 {
     (heading + heading.perp() * neighbours.iter().map(swerve).sum::<f32>().clamp(-1.0, 1.0) * 1.4).normalize_or_zero()
 }
 
-/// Returns how far a spot is inside the personal space of the nearest neighbour.
-fn jostle(spot: Vec2, neighbours: &[Vec2]) -> Option<Contact> {
-    let away =
-        neighbours.iter().map(|other| spot - other).min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
-    let depth_m = PERSONAL_SPACE_M - away.length();
-    (depth_m > 0.0).then(|| Contact::new(above(away.normalize_or(Vec2::X), 0.0), depth_m))
+/// Returns the push that takes a spot out of its neighbours' personal space, but keeps it near one of two lines.
+fn jostle(spot: Vec2, neighbours: &[Vec2], lines: [[Vec2; 2]; 2]) -> Option<Contact> {
+    let push =
+        |other: &Vec2| (spot - other).normalize_or(Vec2::X) * (PERSONAL_SPACE_M - spot.distance(*other)).max(0.0);
+    let wanted = spot + neighbours.iter().map(push).sum::<Vec2>();
+    let [first, second] = lines.map(|line| nearest_on(line, wanted));
+    let nearest = if first.distance_squared(wanted) < second.distance_squared(wanted) { first } else { second };
+    let limit_m = STRAYING_M.max(nearest.distance(spot) - RETURNING_M);
+    let (way, depth_m) = (nearest.move_towards(wanted, limit_m) - spot).normalize_and_length();
+    (depth_m > 1e-3).then(|| Contact::new(above(way, 0.0), depth_m))
 }
 
 /// Returns the corner that the pavement on one side of a lane leads to.
