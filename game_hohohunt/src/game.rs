@@ -7,14 +7,16 @@ use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::feedback::Feedback;
 use firn_engine::graph::Frame;
 use firn_engine::input::{Controls, Key};
+use firn_engine::render::Inspection;
 use hohohunt_event::brand::Brand;
+use hohohunt_event::records::ADVENT_DAYS;
 use hohohunt_event::score::{PlayDevice, Rules};
 
 use crate::event_files;
-use crate::look::Look;
+use crate::look::{Look, RoundLook};
 use crate::play::{Mode, ModeKind, Play};
 use crate::score_keeper::ScoreKeeper;
-use crate::setup::RoundSetup;
+use crate::setup::{RoundSetup, calendar_day};
 use crate::sound::Band;
 use crate::steering::Steering;
 use crate::tuning::{EYE_HEIGHTS_M, USUAL_EYE_HEIGHT_M};
@@ -32,6 +34,12 @@ pub struct HuntOptions {
     /// What to start in
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub mode: ModeKind,
+    /// The advent day to start on [default: today's in December, and otherwise the one after the last that was played]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(ADVENT_DAYS)))]
+    pub day: Option<u32>,
+    /// Draw the snow as this. V goes to the next
+    #[arg(long, value_name = "VIEW", ignore_case = true)]
+    pub inspect: Option<Inspection>,
     /// Of the bot or the desktop player, in metres [default: 1.65]
     #[arg(long, value_name = "M", value_parser = parse_eye_height)]
     pub eye_height: Option<f32>,
@@ -68,7 +76,7 @@ pub struct HoHoHunt {
     brand: Brand,
     steering: Steering,
     band: Band,
-    look: Look,
+    pub look: Look,
     run: RunSettings,
     setup: RoundSetup,
     /// Every new player starts with it, so all dig the same yard.
@@ -92,12 +100,18 @@ impl HoHoHunt {
         let replayed = start.setup.as_deref().map(RoundSetup::parse).transpose()?;
         let rules = replayed.map_or(Rules::new(brand.round, device), |setup| setup.rules);
         let mut scores = ScoreKeeper::open(&start.data_folder, &brand, board, rules, run.keeps_records)?;
-        let setup = replayed.unwrap_or(RoundSetup { mode: choices.mode, advent_day: scores.records.next_day(), rules });
+        // A bot plays the same on any date.
+        let last_day = calendar_day(chrono::Local::now()).filter(|_| choices.day.is_none() && !choices.bot);
+        let advent_day = choices.day.or(last_day).unwrap_or(scores.records.next_day());
+        let setup = replayed.unwrap_or(RoundSetup { mode: choices.mode, advent_day, last_day, rules });
+        scores.records.open_days = setup.last_day;
         scores.records.set_next_day(setup.advent_day);
         let play = Play::new(frame, setup.mode, start.seed, USUAL_EYE_HEIGHT_M, setup.advent_day, setup.round())?;
+        let mut look = Look::new(frame, &play, &brand, start.headset)?;
+        look.inspection = choices.inspect;
         Ok(Self {
             steering: Steering::new(device, choices.eye_height.unwrap_or(USUAL_EYE_HEIGHT_M)),
-            look: Look::new(frame, &play, &brand, start.headset)?,
+            look,
             band: Band::new(),
             play,
             scores,
@@ -119,7 +133,8 @@ impl HoHoHunt {
             Play::new(frame, kind, self.next_seed, eye_height_m, self.scores.records.next_day(), self.setup.round())?;
         self.next_seed = self.next_seed.wrapping_add(1);
         self.is_measured = true;
-        self.look.begin(frame, &self.play, &self.brand)
+        self.look.round = RoundLook::new(frame, &self.play, &self.brand)?;
+        Ok(())
     }
 }
 
@@ -145,6 +160,9 @@ impl Game for HoHoHunt {
     fn tick(&mut self, frame: &mut Frame, &Tick { ref input, seconds, .. }: &Tick) -> Result<()> {
         self.menu_seconds = if input.held(Key::Menu) { self.menu_seconds + seconds } else { 0.0 };
         self.quit |= input.pressed(Key::Escape) || self.menu_seconds > QUITTING_SECONDS;
+        if input.pressed(Key::V) {
+            self.look.inspection = Inspection::after(self.look.inspection);
+        }
         self.is_vacant = input.controls().vacant;
         if self.is_vacant {
             self.is_measured = false;

@@ -3,6 +3,7 @@
 //! This library is internal. The Quest build is made from it, and `firn profile` plays it.
 #![forbid(unsafe_code)]
 
+mod art;
 mod event_files;
 mod game;
 mod look;

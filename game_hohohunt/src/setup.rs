@@ -1,5 +1,6 @@
 //! What a replay must hold besides its seed. The player's height is in its head poses.
 
+use chrono::Datelike;
 use firn_engine::{Error, Result};
 use hohohunt_event::brand::Round;
 use hohohunt_event::records::ADVENT_DAYS;
@@ -18,14 +19,22 @@ pub struct RoundSetup {
     pub mode: ModeKind,
     /// The first that is played, from 1.
     pub advent_day: u32,
+    /// The calendar starts again after this day. With none, all its days are open.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_day: Option<u32>,
     pub rules: Rules,
+}
+
+/// Returns the last day of the calendar that is open on a date. Outside December, there is none.
+pub fn calendar_day(date: impl Datelike) -> Option<u32> {
+    (date.month() == 12).then(|| date.day().min(ADVENT_DAYS))
 }
 
 impl RoundSetup {
     pub fn parse(json: &str) -> Result<Self> {
         let invalid = |cause: String| Error::Invalid(format!("the replay's setup: {cause}"));
         let setup: Self = serde_json::from_str(json).map_err(|cause| invalid(cause.to_string()))?;
-        if !(1..=ADVENT_DAYS).contains(&setup.advent_day) {
+        if ![Some(setup.advent_day), setup.last_day].iter().flatten().all(|day| (1..=ADVENT_DAYS).contains(day)) {
             return Err(invalid(format!("its advent day must be 1 to {ADVENT_DAYS}")));
         }
         if !(1.0..=MAX_ROUND_SECONDS).contains(&setup.rules.seconds) {

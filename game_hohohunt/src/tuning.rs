@@ -1,14 +1,16 @@
-//! The numbers that set the game's size, pace and light.
+//! The numbers that set the game's size and pace.
 
-use firn_engine::render::{Lamp, Lighting, RenderSettings};
+use firn_engine::render::RenderSettings;
 use glam::{Vec2, Vec3, vec2, vec3};
-use hohohunt_event::brand::Difficulty;
+use hohohunt_event::brand::{Brand, Difficulty};
 
 /// The player starts at the origin and faces north, toward the house.
-pub const YARD: [Vec2; 2] = [vec2(-1.8, -2.2), vec2(1.8, 1.4)];
+pub const YARD: [Vec2; 2] = [vec2(-2.4, -2.9), vec2(2.4, 1.9)];
+/// The middle of the house's front.
+pub const HOUSE: Vec2 = vec2(-0.9, -5.8);
 pub const PLAY_AREA_HALF_M: f32 = 1.0;
-pub const CELL_M: f32 = 0.02;
-pub const FENCE_M: f32 = 0.72;
+pub const CELL_M: f32 = 0.024;
+pub const FENCE_M: f32 = 0.8;
 
 pub const USUAL_EYE_HEIGHT_M: f32 = 1.65;
 pub const EYE_HEIGHTS_M: [f32; 2] = [1.0, 2.1];
@@ -21,10 +23,9 @@ pub const FREED_EXPOSURE: f32 = 0.65;
 /// A smaller scoop does not count as a stroke.
 pub const MIN_STROKE_M3: f64 = 0.003;
 
-pub const LANTERN: Vec3 = vec3(-1.68, 1.0, -1.3);
-pub const DOOR_LAMP: Vec3 = vec3(-2.7, 1.9, -4.7);
-pub const STREET_LAMP: Vec3 = vec3(8.2, 3.3, -6.5);
-pub const TO_MOON: Vec3 = vec3(0.62, 0.47, -0.63);
+pub const LANTERN: Vec3 = vec3(-1.85, 1.55, -1.2);
+pub const DOOR_LAMP: Vec3 = vec3(-1.63, 1.9, -5.3);
+pub const STREET_LAMP: Vec3 = vec3(7.6, 3.0, -7.2);
 pub const VIEW_HEIGHT_RADIANS: f32 = 1.25;
 
 /// Returns how many gifts are buried, and how deep the snow lies.
@@ -36,25 +37,9 @@ pub fn burial(difficulty: Difficulty) -> (usize, f32) {
     }
 }
 
-pub fn night() -> Lighting {
-    let mut light = Lighting::default();
-    light.to_key = TO_MOON;
-    light.key_colour = vec3(0.3, 0.5, 0.95);
-    light.sky_colour = vec3(0.045, 0.085, 0.24);
-    light.bounce_colour = vec3(0.1, 0.115, 0.2);
-    light.haze_colour = vec3(0.008, 0.016, 0.055);
-    light.haze_start_m = 7.0;
-    light.haze_halving_m = 16.0;
-    light.lamps = vec![
-        Lamp::new(LANTERN, vec3(6.0, 3.8, 1.7), 4.4),
-        Lamp::new(DOOR_LAMP, vec3(3.6, 1.9, 0.6), 4.6),
-        Lamp::new(STREET_LAMP, vec3(4.2, 2.5, 0.9), 7.0),
-    ];
-    light
-}
-
-pub fn rendering(software: bool) -> RenderSettings {
+pub fn rendering(software: bool, brand: &Brand) -> RenderSettings {
     let mut settings = RenderSettings::default();
+    settings.grain = brand.snow.clone();
     settings.multisampled = !software;
     settings.shadow_texels = if software { 1024 } else { 2048 };
     settings

@@ -182,3 +182,23 @@ fn a_mistake_in_the_toml_is_shown_in_its_line() {
     assert!(refusal.contains(r#"1 | logo = "C:\Users\Public\Pictures\logo.png""#), "{refusal}");
     assert!(refusal.contains(r#"See the backslash in `logo = "C:\`"#), "{refusal}");
 }
+
+#[test]
+fn a_brand_sets_the_snows_colour_and_textures_and_a_flag_shows_its_normals() {
+    let data = tempfile::tempdir().unwrap();
+    let write = |text: &str| fs::write(data.path().join("brand.toml"), text).unwrap();
+    let mut game = hohohunt("--bot --frames 60 --size 64x36 --brand", data.path());
+    game.arg(data.path());
+    Picture::from_fn(UVec2::splat(4), |_| [255, 128, 128, 0]).save(data.path().join("plain.png")).unwrap();
+    write("[snow]\ncolour = '#20ff40'\nnoise = 'plain.png'\nsparkle = 0");
+    let brand = Brand::read(data.path()).unwrap();
+    assert!(brand.snow.noise.is_some() && brand.snow.detail.is_none() && brand.files.contains_key("plain.png"));
+    let [red, green, blue, _] = pixel(&shot(&mut game).0, UVec2::new(10, 30));
+    assert!(green / 2 > red.max(blue), "{red} {green} {blue}");
+    let normals = shot(&mut hohohunt("--bot --frames 60 --size 64x36 --inspect Normals", &data.path().join("data"))).0;
+    assert!(pixel(&normals, UVec2::new(10, 30))[1] > 245);
+    for (text, field) in [("snow.sparkle = -1", "snow.sparkle"), ("snow.detail = 'none.png'", "snow.detail")] {
+        write(text);
+        refuses(hohohunt("--headless --brand", data.path()).arg(data.path()), &[field]);
+    }
+}

@@ -10,6 +10,7 @@ mod browser;
 mod budgets;
 mod caps;
 mod city;
+mod close_up;
 mod desktop;
 mod disks;
 mod drawing;

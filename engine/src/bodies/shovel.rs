@@ -27,8 +27,10 @@ const PIN_M: f32 = 2.0;
 const FEELING_M: f32 = 0.7;
 const SPILLING_SECONDS: f32 = 0.22;
 const CRUMBS_M3: f64 = 0.0005;
-/// A finished cut is blurred over this many ticks, which is enough to hide the cells.
-const SOFTENING_TICKS: u32 = 4;
+/// The edge knocks what is this near to it, if it moves this fast. It does so again once it has gone this far.
+const KNOCK_M: f32 = 0.16;
+const KNOCKING_M_PER_S: f32 = 0.4;
+const BETWEEN_KNOCKS_M: f32 = 0.35;
 /// With hard snow on, the edge goes only this far into snow that is denser than this.
 const HARD_BITE_M: f32 = 0.025;
 const HARD_DENSITY: f32 = 150.0;
@@ -40,7 +42,7 @@ const MAX_LAG_M: f32 = 0.1;
 /// It is picked up by touching it, or with [`Key::Primary`], and held with either hand or both.
 ///
 /// Edge first it scoops, face first it pats, and sideways it pushes a berm. Its load flies off
-/// when the blade slows hard, and slides off when it tips.
+/// when the blade slows hard, and slides off when it tips. It knocks the snow off what it strikes.
 #[derive(Clone, Debug)]
 pub struct Shovel {
     carrier: Carrier,
@@ -51,8 +53,7 @@ pub struct Shovel {
     swing: Swing,
     /// The box around the cut that is being made.
     cutting: Option<Bounds>,
-    /// The last cut, and the ticks of softening that it has left.
-    softening: Option<(Bounds, u32)>,
+    last_knock: Option<Vec3>,
     /// These two lags in a row make a critically damped spring.
     lagging: [Vec3; 2],
     hard_snow: bool,
@@ -68,6 +69,8 @@ pub struct Stroke {
     pub cutting: f32,
     /// It is cutting along the ground.
     pub scraping: bool,
+    /// It struck something that holds snow, and shook that loose.
+    pub knocked: bool,
     /// What left the blade, thrown or spilled.
     pub shed: Load,
     /// The velocity of what was shed, if it was thrown.
@@ -92,7 +95,7 @@ impl Shovel {
             handle: resting,
             swing: Swing::default(),
             cutting: None,
-            softening: None,
+            last_knock: None,
             lagging: [resting.position; 2],
             hard_snow: false,
         })
@@ -226,17 +229,17 @@ impl Shovel {
         if is_in {
             let so_far = self.cutting.into_iter().flat_map(|cut| [cut.min, cut.max]);
             self.cutting = Some(Bounds::around(so_far.chain(from).chain(to)));
-        } else if let Some(cut) = self.cutting.take() {
-            // Coarse cells are so much of a cut that a blur would wipe it out.
-            self.softening = Some((cut, SOFTENING_TICKS)).filter(|_| !snow.view().table.extent.has_fine_prints());
-        }
-        if let Some((cut, ticks)) = self.softening.take().filter(|&(_, ticks)| ticks > 0) {
+        } else if let Some(cut) = self.cutting.take().filter(|_| !snow.view().table.extent.has_fine_prints()) {
+            // One blur hides the cells and leaves the lip crisp. Coarse cells are so much of a cut that they get none.
             snow.blur(cut.centre().xz(), cut.size().xz().length() / 2.0 + 0.15)?;
-            self.softening = Some((cut, ticks - 1));
         }
+        self.last_knock.take_if(|last| last.distance(edge) > BETWEEN_KNOCKS_M);
+        let may_knock = self.last_knock.is_none() && way.length() > KNOCKING_M_PER_S * seconds;
+        let knocked = may_knock && snow.knock(edge, KNOCK_M)?;
+        self.last_knock = if knocked { Some(edge) } else { self.last_knock };
         let cutting = f32::from(is_in) * way.length() / seconds;
         let scraping = is_scoop && snow.ground_at(edge.xz()).is_some_and(|ground_m| edge.y < ground_m + FORGIVEN_M);
-        Ok(Stroke { bit: is_in && !was_cutting, cutting, scraping, ..Stroke::default() })
+        Ok(Stroke { bit: is_in && !was_cutting, cutting, scraping, knocked, ..Stroke::default() })
     }
 
     /// Returns the two ends of the line that it cuts on, `along` of the way from the neck to the edge.

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, UVec2, Vec2, Vec3};
 
 use super::model::Material;
 use super::{Finish, Model, Vertex};
@@ -23,6 +23,20 @@ impl Paint {
     pub fn hex(rgb: u32) -> Self {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Self { colour: [red, green, blue].map(fast_srgb8::srgb8_to_f32).into(), glow: 0.0, finish: Finish::Plain }
+    }
+
+    /// Makes a paint from a linear colour.
+    pub fn of_linear(colour: Vec3) -> Self {
+        Self { colour, ..Self::hex(0) }
+    }
+
+    /// Returns the paint that is a `share` of the way to another, in colour and in glow.
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        Self {
+            colour: self.colour.lerp(other.colour, share),
+            glow: self.glow + (other.glow - self.glow) * share,
+            ..self
+        }
     }
 
     /// Returns a paint that also gives off light of its own colour, `glow` times as bright. That lights nothing else.
@@ -126,6 +140,45 @@ impl Model {
         );
     }
 
+    /// Adds a smooth sheet of this many quads each way. `point` gives its position and paint for an x and a y from 0
+    /// to 1. It faces the side from which x runs right and y up.
+    pub fn add_sheet(&mut self, quads: UVec2, point: impl Fn(Vec2) -> (Vec3, Paint)) {
+        let quads = quads.max(UVec2::ONE);
+        let across = quads.x + 1;
+        let vertex = |index: u32| {
+            let uv = UVec2::new(index % across, index / across).as_vec2() / quads.as_vec2();
+            let (position, Paint { colour, glow, finish }) = point(uv);
+            // It is sampled a little inside, since a sheet may close to a point at its border.
+            let step = 0.25 / quads.as_vec2();
+            let inside = uv.clamp(step, 1.0 - step);
+            let [right, up] = Vec2::AXES.map(|axis| point(inside + step * axis).0 - point(inside - step * axis).0);
+            Vertex { position, normal: right.cross(up).normalize_or(Vec3::Y), uv, colour, alpha: 1.0, glow, finish }
+        };
+        let vertices: Vec<_> = (0..across * (quads.y + 1)).map(vertex).collect();
+        let corners = (0..across * quads.y).filter(|index| index % across < quads.x);
+        let triangles = corners.flat_map(|at| [[at, at + 1, at + across + 1], [at, at + across + 1, at + across]]);
+        self.add_placed(&Material::default(), &vertices, &triangles.collect::<Vec<_>>(), Affine3A::IDENTITY);
+    }
+
+    /// Adds a smooth, open tube through two or more points, each a centre and a radius.
+    pub fn add_tube(&mut self, path: &[(Vec3, f32)], sides: u32, paint: Paint) {
+        let [first, .., last] = path else { return };
+        let lengths = path.len() - 1;
+        // Every ring is turned from an axis that the path does not run along, so that the tube does not twist.
+        let alignment = |axis: &Vec3| path.windows(2).map(|pair| (pair[1].0 - pair[0].0).dot(*axis).abs()).sum::<f32>();
+        let axis = Vec3::AXES.into_iter().min_by(|a, b| alignment(a).total_cmp(&alignment(b))).unwrap_or(Vec3::Y);
+        let ring = |index: usize, turn: f32| {
+            let along = path[(index + 1).min(lengths)].0 - path[index.saturating_sub(1)].0;
+            let along = along.normalize_or((last.0 - first.0).normalize_or(Vec3::Y));
+            let spoke = axis.cross(along).normalize_or(along.any_orthonormal_vector());
+            path[index].0 + spoke.rotate_axis(along, turn * TAU) * path[index].1
+        };
+        self.add_sheet(UVec2::new(sides.max(3), lengths as u32), |at| {
+            let index = ((at.y * lengths as f32) as usize).min(lengths - 1);
+            (ring(index, at.x).lerp(ring(index + 1, at.x), at.y * lengths as f32 - index as f32), paint)
+        });
+    }
+
     /// Adds a closed rod of `sides` flat sides between two ends, each a centre and a radius.
     pub fn add_rod(&mut self, from: (Vec3, f32), to: (Vec3, f32), sides: usize, paint: Paint) {
         let axis = (to.0 - from.0).normalize_or(Vec3::Y);
@@ -176,6 +229,19 @@ mod tests {
         for corners @ [first, ..] in ball.triangles() {
             assert!(face_normal(corners.map(|corner| corner.position)).dot(first.position) > -1e-5);
             assert!(first.normal.dot(first.position) > 0.0);
+        }
+    }
+
+    #[test]
+    fn a_bent_tube_faces_outward() {
+        let mut tube = Model::default();
+        let path = [0.0, 0.5, 1.0, 1.5].map(|turn| (Vec3::X.rotate_z(turn) * 5.0, 0.5));
+        tube.add_tube(&path, 6, Paint::hex(0));
+        assert_eq!(tube.triangles().count(), 36);
+        for corners @ [first, ..] in tube.triangles() {
+            let outward = first.position - first.position.with_z(0.0).normalize() * 5.0;
+            assert!(face_normal(corners.map(|corner| corner.position)).dot(outward) > 0.0);
+            assert!(first.normal.dot(outward) > 0.4);
         }
     }
 

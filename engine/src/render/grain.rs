@@ -1,6 +1,6 @@
 //! The textures that give snow its grain.
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::noise;
 use crate::error::{Result, require};
@@ -11,6 +11,8 @@ use crate::picture::Picture;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SnowGrain {
+    /// The base colour of all snow, which is linear. Default: a cool white.
+    pub colour: Vec3,
     /// Red takes the white from 0.8 to 1.1. Green and blue are a slope. Alpha is the coverage at
     /// which a spot turns white, so it should take each value equally often. Default: made in code.
     pub noise: Option<Picture>,
@@ -29,7 +31,15 @@ pub struct SnowGrain {
 
 impl Default for SnowGrain {
     fn default() -> Self {
-        Self { noise: None, noise_m: 4.35, detail: None, detail_m: 0.45, detail_reach_m: 6.0, sparkle: 1.0 }
+        Self {
+            colour: Vec3::new(0.9, 0.92, 0.96),
+            noise: None,
+            noise_m: 4.35,
+            detail: None,
+            detail_m: 0.45,
+            detail_reach_m: 6.0,
+            sparkle: 1.0,
+        }
     }
 }
 
@@ -38,19 +48,22 @@ pub struct GrainTextures {
     pub detail: Image<Rgba8>,
     /// The textures' scales, as `view.glsl` has them.
     pub scales: Vec4,
+    pub colour: Vec3,
 }
 
 impl GrainTextures {
     pub fn new(
         frame: &mut Frame,
-        SnowGrain { noise, noise_m, detail, detail_m, detail_reach_m, sparkle }: &SnowGrain,
+        SnowGrain { colour, noise, noise_m, detail, detail_m, detail_reach_m, sparkle }: &SnowGrain,
     ) -> Result<Self> {
         let scales = Vec4::new(noise_m.recip(), detail_m.recip(), detail_reach_m.recip(), *sparkle);
         require!(
             scales.is_finite() && scales.min_element() >= 0.0,
             "the grain's widths and reach must be above 0, and its sparkle 0 or more"
         );
+        require!(*colour == colour.clamp(Vec3::ZERO, Vec3::ONE), "the snow's colour is {colour}, but must be 0 to 1");
         Ok(Self {
+            colour: *colour,
             noise: frame.texture("noise", &noise.clone().unwrap_or_else(noise::tiling))?,
             detail: frame.texture("detail", &detail.clone().unwrap_or_else(noise::crystals))?,
             scales,

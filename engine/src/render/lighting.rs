@@ -5,23 +5,31 @@ use firn_shaders::passes::{LampLight, ViewBlock};
 use glam::Vec3;
 
 use super::View;
+use super::depth_maps::LAMP_TEXELS;
 use crate::math::{Bounds, Frustum};
 use crate::weather::Weather;
 
 const TO_MOON: Vec3 = Vec3::new(-0.75, 0.5, 0.45);
 
-/// A light that shines every way from a point. It casts no shadow.
+/// A light that shines every way from a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lamp {
     position: Vec3,
     colour: Vec3,
     reach_m: f32,
+    casts_shadows: bool,
 }
 
 impl Lamp {
     /// Makes a lamp. `colour` is linear and may exceed 1. The light fades to nothing at `reach_m`.
     pub fn new(position: Vec3, colour: Vec3, reach_m: f32) -> Self {
-        Self { position, colour, reach_m }
+        Self { position, colour, reach_m, casts_shadows: false }
+    }
+
+    /// Makes what is over 25 cm below it cast shadows, up to four times as far out as down. That draws the scene's
+    /// depth once more, so only the nearest such lamp has them.
+    pub fn with_shadows(self) -> Self {
+        Self { casts_shadows: true, ..self }
     }
 }
 
@@ -108,6 +116,10 @@ impl Lighting {
         let lit = |lamp: &Lamp| Bounds { min: lamp.position - lamp.reach_m, max: lamp.position + lamp.reach_m };
         let mut lamps: Vec<_> = self.lamps.iter().filter(|lamp| Frustum::any_may_see(frusta, lit(lamp))).collect();
         lamps.sort_by(|a, b| a.position.distance_squared(eye).total_cmp(&b.position.distance_squared(eye)));
+        if let Some(shadowed) = lamps.iter().position(|lamp| lamp.casts_shadows) {
+            lamps[..=shadowed].rotate_right(1);
+            block.lamp_texel = (LAMP_TEXELS as f32).recip();
+        }
         for (light, lamp) in block.lamps.iter_mut().zip(lamps) {
             *light = LampLight {
                 position: lamp.position,

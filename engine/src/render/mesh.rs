@@ -3,15 +3,17 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use firn_shaders::passes::{Caster, MeshCutoutDepth, MeshDepth, MeshLit, MeshPicture, MeshVertex};
-use glam::{Mat4, UVec2};
+use firn_shaders::passes::{
+    Caster, MeshBackdrop, MeshCutoutDepth, MeshDepth, MeshLit, MeshPicture, MeshSnow, MeshVertex,
+};
+use glam::{Mat4, UVec2, Vec3};
 use half::f16;
 
 use super::Shading;
 use crate::error::Result;
 use crate::geometry::{Model, Vertex};
 use crate::graph::{Buffer, Draw, Frame, Image, RasterPass, Srgba8};
-use crate::math::{Bounds, Frustum};
+use crate::math::{Bounds, Frustum, Pose};
 use crate::picture::Picture;
 
 /// A [`Model`] ready to draw.
@@ -67,7 +69,12 @@ pub(super) struct Placed<'a> {
     pub placements: Vec<Mat4>,
 }
 
-impl Placed<'_> {
+impl<'a> Placed<'a> {
+    pub fn new(model: &'a GpuModel, copies: impl IntoIterator<Item = (Pose, Vec3)>) -> Self {
+        let placements = copies.into_iter().map(|(pose, scale)| pose.world_from_local() * Mat4::from_scale(scale));
+        Self { model, placements: placements.collect() }
+    }
+
     pub fn draw_depth(&self, pass: &mut RasterPass, clip_from_world: Mat4) {
         let GpuModel { vertices, indices, parts, .. } = self.model;
         let world_from_model = &pass.stage(&self.seen_by(&[Frustum::of(clip_from_world)]));
@@ -87,7 +94,7 @@ impl Placed<'_> {
 
     pub fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading) {
         let GpuModel { vertices, indices, parts, .. } = self.model;
-        let Shading { view, shadow_map, overhead_map, noise, frusta, .. } = *shading;
+        let Shading { view, shadow_map, overhead_map, lamp_map, noise, frusta, .. } = *shading;
         let world_from_model = &pass.stage(&self.seen_by(frusta));
         for &GpuPart { ref corners, ref texture, cutoff, unlit } in parts {
             let draw = Draw::indexed(indices).range(corners.clone()).instances(world_from_model.len() as u32);
@@ -98,6 +105,7 @@ impl Placed<'_> {
                         view,
                         shadow_map,
                         overhead_map,
+                        lamp_map,
                         noise,
                         base_colour,
                         vertices,
@@ -106,9 +114,28 @@ impl Placed<'_> {
                         unlit,
                     },
                 ),
-                None => pass.draw(draw, MeshLit { view, shadow_map, overhead_map, noise, vertices, world_from_model }),
+                None => pass.draw(
+                    draw,
+                    MeshLit { view, shadow_map, overhead_map, lamp_map, noise, vertices, world_from_model },
+                ),
             };
         }
+    }
+
+    pub fn draw_as_snow(&self, pass: &mut RasterPass, shading: &Shading) {
+        let GpuModel { vertices, indices, .. } = self.model;
+        let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, frusta } = *shading;
+        let world_from_model = &pass.stage(&self.seen_by(frusta));
+        pass.draw(
+            Draw::indexed(indices).instances(world_from_model.len() as u32),
+            MeshSnow { view, shadow_map, overhead_map, lamp_map, noise, detail, vertices, world_from_model },
+        );
+    }
+
+    pub fn draw_as_backdrop(&self, pass: &mut RasterPass, &Shading { view, .. }: &Shading) {
+        let GpuModel { vertices, indices, .. } = self.model;
+        let world_from_model = &pass.stage(&self.placements);
+        pass.draw(Draw::indexed(indices), MeshBackdrop { view, vertices, world_from_model });
     }
 
     fn seen_by(&self, frusta: &[Frustum]) -> Vec<Mat4> {

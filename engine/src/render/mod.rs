@@ -1,6 +1,7 @@
 //! Forward rendering: models, snow, words and falling flakes under a shadowed key light and lamps, in
 //! one multiview pass with no post-processing. [`pixel`] is the other look.
 
+mod clods;
 mod depth_maps;
 mod flakes;
 mod grain;
@@ -10,18 +11,21 @@ mod noise;
 pub mod pixel;
 mod powder;
 mod scene;
+mod sky;
 mod snow;
 mod streamers;
 mod text;
 mod view;
 
-use firn_shaders::passes::{MAX_VIEWS, MeshLit, MeshPicture, Powder as DrawPowder, ViewBlock};
+use firn_shaders::passes::{MAX_VIEWS, MeshBackdrop, MeshLit, MeshPicture, MeshSnow, Powder as DrawPowder, ViewBlock};
 
+pub use clods::Clods;
 pub use grain::SnowGrain;
 pub use lighting::{Lamp, Lighting};
 pub use mesh::GpuModel;
 pub use powder::Powder;
-pub use scene::Scene;
+pub use scene::{Inspection, Scene};
+pub use sky::Sky;
 #[doc(hidden)]
 pub use snow::SurfaceCache;
 pub use view::View;
@@ -69,6 +73,7 @@ struct Shading<'a> {
     view: &'a ViewBlock,
     shadow_map: &'a Image<Depth>,
     overhead_map: &'a Image<Depth>,
+    lamp_map: &'a Image<Depth>,
     noise: &'a Image<Rgba8>,
     detail: &'a Image<Rgba8>,
     frusta: &'a [Frustum],
@@ -90,6 +95,8 @@ impl Renderer {
         let target = screen_target(settings.multisampled, &Lighting::default());
         frame.load_for::<MeshLit>(&target)?;
         frame.load_for::<MeshPicture>(&target)?;
+        frame.load_for::<MeshSnow>(&target)?;
+        frame.load_for::<MeshBackdrop>(&target)?;
         frame.load_for::<DrawPowder>(&target)?;
         let mut maps = DepthMaps::new(frame, settings)?;
         if !fields.is_empty() {
@@ -114,16 +121,20 @@ impl Renderer {
         require!(wanted <= MAX_VIEWS as usize, "the renderer draws at most {MAX_VIEWS} views");
 
         let frusta: Vec<_> = views.iter().map(|view| Frustum::of(view.clip_from_world())).collect();
-        let mut view = ViewBlock { grain: self.grain.scales, ..scene.lighting.block(views, &frusta) };
+        let mut view = ViewBlock {
+            grain: self.grain.scales,
+            snow_colour: self.grain.colour,
+            inspection: scene.inspection.map_or(0, |inspection| inspection as u32),
+            ..scene.lighting.block(views, &frusta)
+        };
         self.surfaces.update(frame, &scene.fields)?;
         let fields: Vec<_> = scene.fields.iter().filter_map(|snow| self.surfaces.drawn(snow)).collect();
         self.maps.draw(frame, scene, &fields, &mut view);
 
         let pixels_high = frame.screen_size().y as f32;
-        let shadow_map = &self.maps.shadow;
-        let overhead_map = &self.maps.overhead;
+        let DepthMaps { shadow: shadow_map, overhead: overhead_map, lamp: lamp_map, .. } = &self.maps;
         let grain::GrainTextures { noise, detail, .. } = &self.grain;
-        let shading = Shading { view: &view, shadow_map, overhead_map, noise, detail, frusta: &frusta };
+        let shading = Shading { view: &view, shadow_map, overhead_map, lamp_map, noise, detail, frusta: &frusta };
         let blowing: Vec<_> = fields.iter().filter_map(|snow| BlowingField::of(frame, snow.view, scene)).collect();
         let mut pass = frame.raster("scene", screen_target(self.multisampled, scene.lighting));
         // Snow hides most of the ground, so drawing it first saves shading that.
@@ -133,7 +144,13 @@ impl Renderer {
         for placed in &scene.models {
             placed.draw_lit(&mut pass, &shading);
         }
-        for snow in fields.iter() {
+        for placed in &scene.snow_models {
+            placed.draw_as_snow(&mut pass, &shading);
+        }
+        for placed in &scene.backdrops {
+            placed.draw_as_backdrop(&mut pass, &shading);
+        }
+        for snow in fields.iter().filter(|_| scene.inspection.is_none()) {
             snow.draw_film(&mut pass, &shading);
         }
         self.typeface.draw(&mut pass, &shading, &scene.labels);

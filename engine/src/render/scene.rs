@@ -1,13 +1,33 @@
 //! The list of what a frame shows.
 
-use glam::{Mat4, Vec3, Vec4};
+use firn_shaders::passes::{INSPECT_DEPTH, INSPECT_NORMALS, INSPECT_WIREFRAME};
+use glam::{Vec3, Vec4};
 
 use super::mesh::Placed;
 use super::text::Label;
-use super::{GpuModel, Lighting, Powder};
+use super::{Clods, GpuModel, Lighting, Powder};
 use crate::math::Pose;
 use crate::snow::Snow;
 use crate::weather::Flurry;
+
+/// What the snow on the ground can be drawn as, to see how it is made.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[repr(u32)]
+pub enum Inspection {
+    /// Its triangles
+    Wireframe = INSPECT_WIREFRAME,
+    /// Its normals, with x, y and z as red, green and blue
+    Normals = INSPECT_NORMALS,
+    /// Its depth, from violet at 0 to yellow at 80 cm, with a contour at each 5 cm
+    Depth = INSPECT_DEPTH,
+}
+
+impl Inspection {
+    /// Returns the one after `current`, and `None` after the last.
+    pub fn after(current: Option<Self>) -> Option<Self> {
+        [Self::Wireframe, Self::Normals, Self::Depth].get(current.map_or(0, |current| current as usize)).copied()
+    }
+}
 
 /// What to draw. Make it afresh each frame.
 pub struct Scene<'a> {
@@ -15,6 +35,9 @@ pub struct Scene<'a> {
     pub(super) focus: Vec3,
     pub(super) radius_m: f32,
     pub(super) models: Vec<Placed<'a>>,
+    pub(super) snow_models: Vec<Placed<'a>>,
+    pub(super) backdrops: Vec<Placed<'a>>,
+    pub(super) inspection: Option<Inspection>,
     pub(super) fields: Vec<&'a Snow>,
     pub(super) labels: Vec<Label>,
     pub(super) powder: Vec<&'a Powder>,
@@ -31,6 +54,9 @@ impl<'a> Scene<'a> {
             focus,
             radius_m,
             models: Vec::new(),
+            snow_models: Vec::new(),
+            backdrops: Vec::new(),
+            inspection: None,
             fields: Vec::new(),
             labels: Vec::new(),
             powder: Vec::new(),
@@ -45,8 +71,31 @@ impl<'a> Scene<'a> {
 
     /// Draws as [`Self::model`] does, with each copy scaled along its own axes. Scales must be positive.
     pub fn scaled_model(&mut self, model: &'a GpuModel, copies: impl IntoIterator<Item = (Pose, Vec3)>) -> &mut Self {
-        let placements = copies.into_iter().map(|(pose, scale)| pose.world_from_local() * Mat4::from_scale(scale));
-        self.models.push(Placed { model, placements: placements.collect() });
+        self.models.push(Placed::new(model, copies));
+        self
+    }
+
+    /// Draws as [`Self::scaled_model`] does, but shaded as snow is. The model's own paints are not used.
+    pub fn snow_model(&mut self, model: &'a GpuModel, copies: impl IntoIterator<Item = (Pose, Vec3)>) -> &mut Self {
+        self.snow_models.push(Placed::new(model, copies));
+        self
+    }
+
+    /// Draws the lumps that are in the air, and those that lie about.
+    pub fn clods(&mut self, clods: &'a Clods) -> &mut Self {
+        self.snow_models.push(Placed { model: &clods.model, placements: clods.placements() });
+        self
+    }
+
+    /// Draws a model such as a [`Sky`](super::Sky) in its own colours, with no light, shadow or haze.
+    pub fn backdrop(&mut self, model: &'a GpuModel) -> &mut Self {
+        self.backdrops.push(Placed::new(model, [(Pose::default(), Vec3::ONE)]));
+        self
+    }
+
+    /// Draws the snow on the ground as this, or with `None` as snow.
+    pub fn inspect(&mut self, inspection: Option<Inspection>) -> &mut Self {
+        self.inspection = inspection;
         self
     }
 

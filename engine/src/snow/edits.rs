@@ -50,6 +50,16 @@ impl Snow {
         self.editor.marker(&self.pages).plough(from, to, banked)
     }
 
+    /// Knocks whatever holds snow within `touch_m` of a point, which is up to 1 m. Its snow slides off, up to 65 cm
+    /// around. Returns whether anything was struck, even if it was bare.
+    pub fn knock(&mut self, at: Vec3, touch_m: f32) -> Result<bool> {
+        require!(
+            at.is_finite() && (0.0..=1.0).contains(&touch_m),
+            "a knock at {at} must reach 0 to 1 m, not {touch_m}"
+        );
+        Ok(self.editor.caps.knock(&self.pages, at, touch_m))
+    }
+
     /// Packs the snow down toward the flat between two edges, as the back of a shovel does. It
     /// gives by two fifths at most, and none is moved.
     pub fn pat(&mut self, back: [Vec3; 2], front: [Vec3; 2]) -> Result<()> {

@@ -57,6 +57,8 @@ pub struct Records {
     pub rules: Option<Rules>,
     /// The last that was heard from a board, which each new round takes with it.
     pub contact: Option<BoardContact>,
+    /// How many advent days are open, if not all are.
+    pub open_days: Option<u32>,
     /// The number of lines that were passed over.
     pub damaged_lines: usize,
     last_day: u32,
@@ -105,9 +107,9 @@ impl Records {
         Ok(records)
     }
 
-    /// Returns the advent day to play next, from 1. After the last, the calendar starts again.
+    /// Returns the advent day to play next, from 1. After the last that is open, the calendar starts again.
     pub fn next_day(&self) -> u32 {
-        self.last_day % ADVENT_DAYS + 1
+        self.last_day % self.open_days.unwrap_or(ADVENT_DAYS).max(1) + 1
     }
 
     /// Moves the calendar, as a replay must. Nothing is written.

@@ -1,6 +1,7 @@
 //! The advent calendar: a patch to clear each day, growing from a doorstep to a driveway.
 
 use firn_engine::snow::Snow;
+use firn_engine::weather::Weather;
 use glam::{FloatExt, Vec2, vec2};
 use hohohunt_event::records::ADVENT_DAYS;
 
@@ -11,6 +12,44 @@ const DEPTHS_M: [f32; 2] = [0.12, 0.2];
 const DONE_SHARE: f32 = 0.85;
 const CLEAR_M: f32 = 0.035;
 const PROBES: u32 = 20;
+
+/// The weathers are each a cloud cover, a fall in mm an hour, a wind now, and the wind that drifted the yard.
+const WEATHERS: [[f32; 4]; 4] =
+    [[0.0, 0.0, 0.0, 0.0], [0.3, 5.0, 0.5, 11.0], [0.9, 16.0, 0.3, 0.0], [0.55, 7.0, 6.0, 12.0]];
+const HOURS: [Hour; 6] = [Hour::Dawn, Hour::Night, Hour::Noon, Hour::Dusk, Hour::Sunset, Hour::Aurora];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hour {
+    Dawn,
+    Night,
+    Noon,
+    Dusk,
+    Sunset,
+    Aurora,
+}
+
+/// The time of day and the weather.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outlook {
+    pub hour: Hour,
+    pub cloud: f32,
+    pub weather: Weather,
+    pub drifting_m_per_s: f32,
+}
+
+impl Outlook {
+    /// The hunt is played on this day's night.
+    pub const OF_THE_HUNT: u32 = 6;
+
+    /// No two days have the same hour and weather, and each differs from the last in both.
+    pub fn of_day(number: u32) -> Self {
+        let index = number as usize - 1;
+        let [cloud, mm_per_hour, wind_m_per_s, drifting_m_per_s] = WEATHERS[(index + index / 12) % WEATHERS.len()];
+        let mut weather = Weather::new(-5.0, mm_per_hour);
+        weather.wind = vec2(0.9, 0.4) * wind_m_per_s;
+        Self { hour: HOURS[index % HOURS.len()], cloud, weather, drifting_m_per_s }
+    }
+}
 
 pub struct AdventDay {
     /// The day of the calendar, from 1.

@@ -6,7 +6,7 @@ use firn_engine::snow::Snow;
 use glam::{Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::PlayEvent;
-use super::hunt::{WRECK, wreck};
+use super::sleigh::{WRECK, wreck};
 
 pub const GIFT_M: Vec3 = vec3(0.24, 0.2, 0.24);
 const MAX_TUMBLE_SECONDS: f32 = 2.0;
@@ -32,13 +32,18 @@ pub struct Gift {
 }
 
 impl Gift {
+    /// Returns where it is buried, or will be.
+    pub fn place(&self) -> Vec3 {
+        self.from
+    }
+
     pub(super) fn enter(&mut self, stage: GiftStage) {
         self.stage = stage;
         self.stage_seconds = 0.0;
     }
 
     /// Returns the share of it that stands clear of the snow.
-    pub(super) fn exposure(&self, snow: &Snow) -> f32 {
+    pub fn exposure(&self, snow: &Snow) -> f32 {
         let probes =
             (0..9).map(|index| self.from.xz() + (vec2((index % 3) as f32, (index / 3) as f32) - 1.0) * GIFT_M.x * 0.45);
         let clear =
@@ -74,8 +79,8 @@ impl Gift {
 
     pub(super) fn fly(&mut self, index: usize, events: &mut Vec<PlayEvent>, seconds: f32) {
         let seat = wreck().point(vec3(
-            -0.05 + (index % 3) as f32 * 0.25,
-            0.62 + (index / 6) as f32 * 0.21,
+            -0.55 + (index % 3) as f32 * 0.25,
+            0.66 + (index / 6) as f32 * 0.21,
             -0.13 + (index / 3 % 2) as f32 * 0.26,
         ));
         let share = (self.stage_seconds / FLIGHT_SECONDS).min(1.0);

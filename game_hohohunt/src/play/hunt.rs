@@ -10,10 +10,9 @@ use hohohunt_event::brand::Round;
 
 use super::PlayEvent;
 use super::gift::{GIFT_M, Gift, GiftStage};
+use super::sleigh::{CRASH_SECONDS, WRECK};
 use crate::tuning::{FREED_EXPOSURE, HURRY_SECONDS, INTRO_SECONDS, USUAL_EYE_HEIGHT_M, burial};
 
-pub const WRECK: Vec3 = vec3(-0.7, 2.86, -5.45);
-const CRASH_SECONDS: f32 = 2.4;
 const SPILL_SECONDS: f32 = 1.15;
 /// Each gift's place, in degrees from straight ahead and metres out. The sides alternate, so that nobody twists one
 /// way.
@@ -45,14 +44,16 @@ pub struct Hunt {
 }
 
 impl Hunt {
-    pub fn new(rng: &mut Rng, eye_height_m: f32, round: Round) -> Self {
-        let (gifts, depth_m) = burial(round.difficulty);
+    pub fn new(rng: &mut Rng, snow: &Snow, eye_height_m: f32, round: Round) -> Self {
+        let (gifts, _) = burial(round.difficulty);
         // Nearer for a child, or someone seated.
         let reach = (eye_height_m / USUAL_EYE_HEIGHT_M).clamp(0.85, 1.0);
         let gift = |(index, &(degrees, out_m)): (usize, &(f32, f32))| {
             let jitter = (vec3(rng.f32(), 0.5, rng.f32()) * 2.0 - 1.0) * JITTER_M;
-            let height_m = GIFT_M.y / 2.0 + if index == 0 { depth_m - SHALLOW_M } else { 0.0 };
-            let from = (Vec3::NEG_Z.rotate_y(degrees.to_radians()) * out_m * reach + jitter).with_y(height_m);
+            let spot = Vec3::NEG_Z.rotate_y(degrees.to_radians()) * out_m * reach + jitter;
+            // A drift buries it no deeper than the round's snow would.
+            let cover_m = if index == 0 { SHALLOW_M } else { burial(round.difficulty).1 };
+            let from = spot.with_y(GIFT_M.y / 2.0 + (snow.height_at(spot.xz()).unwrap_or(0.0) - cover_m).max(0.0));
             let body = Ball::new(
                 Pose { position: WRECK, orientation: Quat::from_rotation_y(rng.f32() * 6.0) },
                 GIFT_M.x * 0.5,
@@ -95,17 +96,6 @@ impl Hunt {
 
     pub fn has_gift_near(&self, spot: Vec2) -> bool {
         self.buried().any(|gift| gift.xz().distance(spot) < GIFT_M.x * 1.4)
-    }
-
-    /// It swoops in from the east, wobbling, and comes to rest askew.
-    pub fn sleigh(&self) -> Pose {
-        let left = (1.0 - self.intro_seconds / CRASH_SECONDS).max(0.0);
-        let shudder = (-(self.intro_seconds - CRASH_SECONDS).abs() * 3.0).exp() * (self.intro_seconds * 15.0).sin();
-        let roll = (self.intro_seconds * 5.0).sin() * left * 0.5 + shudder * 0.08;
-        Pose {
-            position: WRECK + vec3(16.0 * left, 6.0 * left * left + left, -9.0 * left * left),
-            orientation: wreck().orientation * Quat::from_rotation_x(roll),
-        }
     }
 
     /// Runs one tick. Once the round is over, it returns whether it was won.
@@ -169,13 +159,5 @@ impl Hunt {
                 self.buried().min_by(|a, b| a.distance(blade).total_cmp(&b.distance(blade))).map(PlayEvent::Jingled),
             );
         }
-    }
-}
-
-/// Returns the wreck's pose. The sleigh's nose is toward −x.
-pub fn wreck() -> Pose {
-    Pose {
-        position: WRECK,
-        orientation: Quat::from_rotation_y(0.2) * Quat::from_rotation_z(0.17) * Quat::from_rotation_x(0.3),
     }
 }

@@ -3,6 +3,7 @@
 pub mod advent;
 pub mod gift;
 pub mod hunt;
+pub mod sleigh;
 pub mod snowballs;
 mod yard;
 
@@ -20,11 +21,13 @@ use hohohunt_event::score::Effort;
 use serde::{Deserialize, Serialize};
 
 use crate::tuning::{MIN_STROKE_M3, burial};
-use advent::AdventDay;
+use advent::{AdventDay, Outlook};
 use hunt::Hunt;
 use snowballs::Snowballs;
 
 const STEP_M: f32 = 0.4;
+/// Fireworks are this far apart, which is well under three flashes in a second.
+const FIREWORK_SECONDS: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -55,6 +58,8 @@ pub enum PlayEvent {
     /// A gift came free here, after this many others.
     Freed(Vec3, usize),
     Stowed(Vec3),
+    /// A firework went off here, after this many others.
+    Burst(Vec3, usize),
     Switched,
     /// Whether it was won.
     Finished(bool),
@@ -64,6 +69,7 @@ pub struct Play {
     pub snow: Snow,
     pub shovel: Shovel,
     pub mode: Mode,
+    pub outlook: Outlook,
     pub eye_height_m: f32,
     pub head: Pose,
     pub hands: [Option<Pose>; 2],
@@ -111,13 +117,17 @@ impl Play {
         round: Round,
     ) -> Result<Self> {
         let mut rng = Rng::with_seed(seed);
+        let is_advent = kind == ModeKind::Advent;
+        let outlook = Outlook::of_day(if is_advent { day } else { Outlook::OF_THE_HUNT });
+        let depth_m = if is_advent { AdventDay::new(day).depth_m() } else { burial(round.difficulty).1 };
+        // A patch that is cleared to the ground is work enough under a lower drift.
+        let wind_m_per_s = outlook.drifting_m_per_s * if is_advent { 0.85 } else { 1.0 };
+        let mut snow = yard::lay_snow(frame, &mut rng, depth_m, wind_m_per_s)?;
         let mode = match kind {
-            ModeKind::Hunt => Mode::Hunt(Hunt::new(&mut rng, eye_height_m, round)),
+            ModeKind::Hunt => Mode::Hunt(Hunt::new(&mut rng, &snow, eye_height_m, round)),
             ModeKind::Free => Mode::Free(Snowballs::default()),
             ModeKind::Advent => Mode::Advent(AdventDay::new(day)),
         };
-        let depth_m = if let Mode::Advent(day) = &mode { day.depth_m() } else { burial(round.difficulty).1 };
-        let mut snow = yard::lay_snow(frame, &mut rng, depth_m)?;
         // Stuck in the snow by the right hand.
         let foot = vec3(0.52, 0.3, -0.52);
         let resting = Pose::looking_at(foot + vec3(-0.08, 0.98, 0.18) * eye_height_m * 0.62, foot);
@@ -125,6 +135,7 @@ impl Play {
             shovel: Shovel::new(&mut snow, resting, eye_height_m)?,
             snow,
             mode,
+            outlook,
             eye_height_m,
             head: Pose { position: Vec3::Y * eye_height_m, ..Pose::default() },
             hands: [None; 2],
@@ -144,6 +155,14 @@ impl Play {
         matches!(&self.mode, Mode::Hunt(hunt) if hunt.is_running) && self.finished_seconds.is_none()
     }
 
+    pub fn sleigh(&self) -> Pose {
+        match (&self.mode, self.finished_seconds) {
+            (_, Some(seconds)) => sleigh::leaving(seconds),
+            (Mode::Hunt(hunt), None) => sleigh::arriving(hunt.intro_seconds),
+            _ => sleigh::wreck(),
+        }
+    }
+
     pub fn tick(&mut self, frame: &mut Frame, input: &Input, seconds: f32) -> Result<()> {
         let controls = input.controls();
         self.head = controls.head.unwrap_or(self.head);
@@ -156,7 +175,7 @@ impl Play {
             return Ok(());
         }
         self.seconds += seconds;
-        self.finished_seconds = self.finished_seconds.map(|since| since + seconds);
+        self.celebrate(seconds);
         if self.finished_seconds.is_none() {
             self.count_effort(load_before);
         }
@@ -192,6 +211,20 @@ impl Play {
             self.events.push(PlayEvent::Finished(won));
         }
         self.snow.tick(frame, seconds)
+    }
+
+    /// Once it is over, sets off two fireworks for each gift, or one for each day, and three more.
+    fn celebrate(&mut self, seconds: f32) {
+        let Some(since) = &mut self.finished_seconds else { return };
+        let [before, now] = [*since, *since + seconds].map(|since| (since / FIREWORK_SECONDS + 0.9) as usize);
+        *since += seconds;
+        let earned = match &self.mode {
+            Mode::Hunt(hunt) => hunt.found() * 2,
+            Mode::Advent(day) => day.number as usize,
+            Mode::Free(_) => 0,
+        };
+        let at = vec3((before as f32 * 2.4).sin() * 5.5, 6.2 + (before as f32 * 1.7).sin(), -8.5);
+        self.events.extend((now > before && before < earned + 3).then_some(PlayEvent::Burst(at, before)));
     }
 
     fn count_effort(&mut self, load_before: f64) {

@@ -68,7 +68,7 @@ impl Band {
     }
 
     fn follow_shovel(&mut self, play: &Play, seconds: f32) {
-        let Stroke { bit, cutting, scraping, shed, thrown, .. } = play.stroke;
+        let Stroke { bit, cutting, scraping, knocked, shed, thrown, .. } = play.stroke;
         let edge = play.shovel.edge();
         if cutting > 0.05 {
             let grain = 0.7 + self.rng.f32() * 0.6;
@@ -77,6 +77,10 @@ impl Band {
             if self.rng.f32() < cutting * seconds * CRUNCHES_PER_METRE {
                 self.play(if scraping { |voices| &voices.scrape } else { |voices| &voices.crunch }, edge, 0.35 * grain);
             }
+        }
+        if knocked {
+            self.pulse(play, [0.6; 2], 0.03);
+            self.play(|voices| &voices.thud, edge, 0.8);
         }
         if bit {
             self.pulse(play, [0.25, 0.4], 0.02);
@@ -94,6 +98,7 @@ impl Band {
         match event {
             PlayEvent::Crashed(at) => self.play(|voices| &voices.crash, at, 3.0),
             PlayEvent::Thudded(at) => self.play(|voices| &voices.thud, at, 0.7),
+            PlayEvent::Burst(at, _) => self.play(|voices| &voices.crash, at, 1.5),
             PlayEvent::Stepped(at) => self.play(|voices| &voices.step, at, 0.5),
             PlayEvent::Jingled(at) => self.play(|voices| &voices.muffled, at, 0.3),
             PlayEvent::Stowed(at) => self.play(|voices| &voices.sleigh_bells, at, 1.0),

@@ -39,7 +39,7 @@ pub struct Arms {
 impl ShovelStance {
     /// Holds the shovel level, in front of someone who stands at `feet` and faces `yaw`.
     pub fn carrying(feet: Vec3, yaw: f32, eye_height_m: f32) -> Self {
-        let edge = feet.with_y(0.7) + Vec3::new(0.3, 0.0, -0.84 * eye_height_m).rotate_y(yaw);
+        let edge = feet.with_y(eye_height_m * 0.53) + Vec3::new(0.36, 0.0, -0.88 * eye_height_m).rotate_y(yaw);
         Self { edge, yaw: yaw + FROM_HIP_RADIANS, pitch: LEVEL }
     }
 

@@ -5,6 +5,7 @@ mod interruptions;
 mod modes;
 mod records;
 mod turnover;
+mod yard;
 
 use firn_engine::app::{Game, Start, Tick};
 use firn_engine::feedback::Feedback;
@@ -36,7 +37,7 @@ impl Rig {
         gpu.validation = true;
         let mut frame = Frame::open(&gpu, &Jobs::new(1)).unwrap();
         frame.use_offscreen((48, 48).into(), 2).unwrap();
-        let choices = HuntOptions { bot, mode, ..HuntOptions::default() };
+        let choices = HuntOptions { bot, mode, day: (!bot).then_some(1), ..HuntOptions::default() };
         let run = RunSettings { reports: false, keeps_records: true };
         let game = HoHoHunt::new(&mut frame, &Start::new(0, data.path().into()), &choices, run).unwrap();
         Self { game, frame, input: Input::default(), data }

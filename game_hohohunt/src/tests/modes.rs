@@ -140,7 +140,7 @@ fn advent_grows_each_day_and_remembers() {
     assert_eq!(rig.game.scores.records.advent.strokes, effort.strokes);
 
     let player = Rig::with_data(ModeKind::Advent, false, rig.data);
-    assert_eq!(player.game.scores.records.next_day(), 1, "the bot has a calendar of its own");
+    assert_eq!(player.game.scores.records.advent.strokes, 0, "the bot has a calendar of its own");
 }
 
 #[test]
@@ -162,7 +162,7 @@ fn a_frame_keeps_to_the_headsets_budget() {
         let after = rig.frame.counters();
         peak = [peak[0].max(after.triangles - before.triangles), peak[1].max(after.draws - before.draws)];
         let passes: Vec<_> = rig.frame.pass_times().iter().map(|pass| pass.name).collect();
-        assert!(passes == ["refresh", "shadow", "overhead", "scene"], "{passes:?}");
+        assert!(passes == ["refresh", "shadow", "overhead", "lamp", "scene"], "{passes:?}");
         assert_eq!(after.pipelines_built, pipelines_built);
     }
     println!("{peak:?}");

@@ -11,5 +11,8 @@ void main() {
     Grain grain = grain_of(grain_at);
     half margin = coverage_margin(half(normal_and_coverage.w), half(coat.z), grain);
     if (margin < half(0.0)) discard;
-    colour = lit_snow(place, normalize(half3(normal_and_coverage.xyz)), grain, margin, half(0.0), half(coat.z));
+    half3 normal = normalize(half3(normal_and_coverage.xyz));
+    // A cap's lip is thin enough for light to pass through.
+    half thinness = clamp(half(0.8) - normal.y, half(0.0), half(0.6));
+    colour = lit_snow(place, normal, grain, margin, Condition(half(0.0), half(coat.z), half(0.0), half(0.0), thinness));
 }

@@ -7,27 +7,14 @@ layout(binding = 2) uniform sampler2DShadow overhead_map;
 // This noise tiles. Its x is brightness, y and z a slope, and w evenly spread values for thresholds.
 layout(binding = 3) uniform sampler2D noise;
 
-const half3 SNOW_WHITE = half3(0.90, 0.92, 0.96);
-
-// Shade fades out toward a map's border, and whatever lies beyond is lit.
-half unshaded(sampler2DShadow map, vec3 at, float spread) {
-    vec3 east = vec3(spread, 0.4 * spread, 0.0), south = vec3(-0.4 * spread, spread, 0.0);
-    half4 taps = half4(textureLod(map, at + east, 0.0), textureLod(map, at - east, 0.0),
-                       textureLod(map, at + south, 0.0), textureLod(map, at - south, 0.0));
-    half2 from_middle = abs(half2(at.xy) - half(0.5));
-    half beyond = smoothstep(half(0.45), half(0.5), max(from_middle.x, from_middle.y));
-    return mix(dot(taps, half4(0.25)), half(1.0), beyond);
-}
-
-half sky_seen(LitPoint place) {
-    return unshaded(overhead_map, place.in_overhead_map, view.overhead_texel);
-}
+#define SNOW_WHITE half3(view.snow_colour)
 
 half facing(half3 normal, half3 to_light, half wrap) {
     return max(dot(normal, to_light) + wrap, half(0.0)) / (half(1.0) + wrap);
 }
 
-half3 lamplight(vec3 position, half3 normal, half wrap) {
+// `first_seen` is the share of the first lamp that is not shadowed.
+half3 lamplight(vec3 position, half3 normal, half wrap, half first_seen) {
     half3 light = half3(0.0);
     for (uint index = 0; index < view.lamp_count; index++) {
         LampLight lamp = view.lamps[index];
@@ -36,17 +23,14 @@ half3 lamplight(vec3 position, half3 normal, half wrap) {
         if (square >= half(1.0)) continue;
         // The light falls off by the inverse square, softened at the bulb and brought to 0 at the lamp's reach.
         half window = half(1.0) - square;
-        half strength = window * window / (half(1.0) + square * half(12.0));
+        half strength = window * window / (half(1.0) + square * half(12.0)) * (index == 0 ? first_seen : half(1.0));
         light += half3(lamp.colour.rgb) * (strength * facing(normal, to_lamp * inversesqrt(square + half(1e-4)), wrap));
     }
     return light;
 }
 
-half3 light_on(LitPoint place, half3 normal, half wrap, half sky) {
-    half key = facing(normal, half3(view.to_key), wrap) * unshaded(shadow_map, place.in_shadow_map, view.shadow_texel);
-    half3 from_above = half3(view.sky_colour) * mix(half(0.55), half(1.0), sky);
-    half3 ambient = mix(half3(view.bounce_colour), from_above, normal.y * half(0.5) + half(0.5));
-    return ambient + half3(view.key_colour) * key + lamplight(place.position.xyz, normal, wrap);
+half3 lamplight(vec3 position, half3 normal, half wrap) {
+    return lamplight(position, normal, wrap, half(1.0));
 }
 
 // Highlights bend toward white and never clip, so prints still read under a lamp.

@@ -24,7 +24,7 @@ void main() {
     half3 light = half3(view.sky_colour + view.key_colour) * half(1.3) + lamplight(mote.position, half3(0.0), half(100.0)) * half(0.6);
     // Anything in the face is unpleasant in a headset.
     float opacity = mote.opacity * smoothstep(0.2, 0.4, length(to_eye));
-    mote_colour = on_screen(SNOW_WHITE * light + half3(mote.glow), place_at(mote.position, vec3(0.0))) * opacity;
+    mote_colour = on_screen(mote.glow == vec3(0.0) ? SNOW_WHITE * light : half3(mote.glow), place_at(mote.position, vec3(0.0))) * opacity;
     from_centre = CORNERS[gl_VertexIndex % 6];
     vec3 corner = (right * from_centre.x + cross(normalize(to_eye), right) * from_centre.y) * mote.radius_m;
     gl_Position = view.clip_from_world[gl_ViewIndex] * vec4(mote.position + corner, 1.0);

@@ -4,6 +4,10 @@
 
 SHARED uint MAX_VIEWS = 2;
 SHARED uint MAX_LAMPS = 16;
+// A lamp's shadow map reaches this many times as far out as down. What is less far below the lamp is not in it.
+SHARED int LAMP_MAP_TANGENT = 4;
+SHARED int LAMP_NEAR_CM = 25;
+const float LAMP_NEAR_M = LAMP_NEAR_CM * 0.01;
 
 struct LampLight {
     vec3 position;
@@ -29,6 +33,10 @@ layout(binding = 0) uniform ViewBlock {
     vec3 haze_colour;
     float haze_start_m;
     vec4 grain; // Repeats of the noise and of the detail in a metre, the detail's fade in a metre, and sparkle.
+    vec3 snow_colour;
+    float lamp_texel; // This is 0 unless the first lamp has a shadow map.
+    vec3 unused;
+    uint inspection;
     LampLight lamps[MAX_LAMPS];
 } view;
 

@@ -4,7 +4,7 @@
 
 layout(location = 0) in LitPoint place;
 layout(location = 3) in vec4 map_uv_and_depths;
-layout(location = 4) in vec3 coat;
+layout(location = 4) in vec4 coat;
 layout(location = 0) out vec4 colour;
 
 // Thinner snow lies in clumps, with the ground between them.

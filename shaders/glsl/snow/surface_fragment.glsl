@@ -22,21 +22,35 @@ half3 print_here() {
     return half3(middle.y - middle.x, mix(down.x, down.y, along.x), mix(middle.x, middle.y, along.x)) / half(3.0);
 }
 
+// The map's normals round a lip over three cells. Where the snow is steep, the triangle's own slope keeps it crisp.
+half3 crisp_normal(half2 tilt) {
+    half smooth_upright = sqrt(max(half(1.0) - dot(tilt, tilt), half(0.0)));
+    half own = half(abs(normalize(cross(dFdx(place.position.xyz), dFdy(place.position.xyz))).y));
+    half upright = mix(smooth_upright, own, smoothstep(half(0.8), half(0.6), smooth_upright) * half(0.85));
+    tilt *= sqrt((half(1.001) - upright * upright) / max(dot(tilt, tilt), half(1e-3)));
+    return half3(tilt.x, upright, tilt.y);
+}
+
 void main() {
     half4 drawn = half4(texture(surface, map_uv_and_depths.xy));
-    Grain grain = grain_of(place.position.xz);
-    half margin = coverage_margin(coverage_of(drawn), half(coat.z), grain);
+    half3 normal = crisp_normal(drawn.yz);
+    bool is_wall = normal.y < half(0.6);
+    Grain grain = grain_of(place.position.xz, abs(normal.x) > abs(normal.z) ? place.position.zy : place.position.xy, is_wall);
 #if MAY_BE_THIN
+    // The foot of a wall is a clean line, however thin the snow is there.
+    half margin = coverage_margin(coverage_of(drawn), half(coat.z), grain) + max(half(0.9) - normal.y, half(0.0)) * half(2.0);
     if (margin < half(0.0)) discard;
+#else
+    half margin = half(1.0);
 #endif
 
-    half upright = sqrt(max(half(1.0) - dot(drawn.yz, drawn.yz), half(0.0))), hollow = drawn.w;
-    half2 tilt = drawn.yz;
+    half hollow = max(drawn.w, half(coat.x) * half(0.95));
     if (map.fine_prints != 0 && map_uv_and_depths.w > 0.0) {
         half sharpness = min(half(map_uv_and_depths.w) / FAINTEST_RUT_M, half(1.0));
         half3 print = print_here() * sharpness;
-        tilt = tilt * (half(1.0) - sharpness * half(0.2)) + print.xy * half(0.9);
+        normal.xz = normal.xz * (half(1.0) - sharpness * half(0.2)) + print.xy * half(0.9);
         hollow = max(hollow * (half(1.0) - sharpness * half(0.25)), print.z * half(0.9));
     }
-    colour = lit_snow(place, half3(tilt.x, upright, tilt.y), grain, margin, hollow, half(coat.z));
+    Condition snow = Condition(hollow, half(coat.z), half(coat.w), half(coat.y), max(half(-coat.x), half(0.0)));
+    colour = lit_snow(place, normal, grain, margin, snow);
 }

@@ -76,9 +76,11 @@ async fn take_live(State(board): State<Shared>, Json(live): Json<Live>) -> Answe
     if live.headset.len() > 16 || !live.round.iter().all(is_sound) {
         return Err(Refusal(StatusCode::UNPROCESSABLE_ENTITY, "this is not what a headset sends".into()));
     }
-    let board = &mut *board.lock();
-    let pictured = |round: RunningRound| yard::data_url(&round, &board.brand).map(|picture| (round, picture));
+    // Other headsets must not wait while this one's yard is painted.
+    let colours = yard::MarkColours::of(&board.lock().brand);
+    let pictured = |round: RunningRound| yard::data_url(&round, &colours).map(|picture| (round, picture));
     let round = live.round.map(pictured).transpose()?;
+    let board = &mut *board.lock();
     board.headsets.hear(live.headset, HeadsetStatus { heard_at: Instant::now(), rules: live.rules, round });
     Ok(Json(News {
         standings: standings(board.store.today()?, live.rules, live.finished.as_deref()),

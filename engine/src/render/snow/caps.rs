@@ -34,24 +34,37 @@ pub fn draw_depth(pass: &mut RasterPass, caps: &Caps, SnowView { step_left, .. }
 }
 
 pub fn draw_lit(pass: &mut RasterPass, caps: &Caps, snow: SnowView, shading: &Shading) {
-    let Shading { view, shadow_map, overhead_map, noise, detail, frusta } = *shading;
+    let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, frusta } = *shading;
     let Caps { joined: JoinedCaps { points, icicles, .. }, snows, .. } = caps;
     let SnowView { step_left, seconds, effects, is_thawing, .. } = snow;
     for draw in triangle_draws(caps, &|bounds| Frustum::any_may_see(frusta, bounds), MAX_BRIDGED, effects.plastered) {
-        pass.draw(draw, CapSurface { view, shadow_map, overhead_map, noise, detail, points, snows, step_left });
+        pass.draw(
+            draw,
+            CapSurface { view, shadow_map, overhead_map, lamp_map, noise, detail, points, snows, step_left },
+        );
     }
     pass.draw(
         Draw::vertices(ICICLE_VERTICES).instances(if effects.icy { icicles.len() as u32 } else { 0 }),
-        Icicles { view, shadow_map, overhead_map, noise, icicles, snows, seconds, dripping: is_thawing.into() },
+        Icicles {
+            view,
+            shadow_map,
+            overhead_map,
+            lamp_map,
+            noise,
+            icicles,
+            snows,
+            seconds,
+            dripping: is_thawing.into(),
+        },
     );
 }
 
 pub fn draw_film(pass: &mut RasterPass, caps: &Caps, SnowView { step_left, effects, .. }: SnowView, shading: &Shading) {
-    let Shading { view, shadow_map, overhead_map, noise, detail, frusta } = *shading;
+    let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, frusta } = *shading;
     let Caps { joined: JoinedCaps { points, .. }, snows, .. } = caps;
     let with_walls = effects.plastered || effects.frosted;
     for draw in triangle_draws(caps, &|bounds| Frustum::any_may_see(frusta, bounds), MAX_BRIDGED, with_walls) {
-        pass.draw(draw, CapFilm { view, shadow_map, overhead_map, noise, detail, points, snows, step_left });
+        pass.draw(draw, CapFilm { view, shadow_map, overhead_map, lamp_map, noise, detail, points, snows, step_left });
     }
 }
 

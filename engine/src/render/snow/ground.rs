@@ -1,6 +1,6 @@
 //! The draws of the snow that lies on the ground.
 
-use firn_shaders::passes::{DrawnMap, MESHLET, SnowDeep, SnowDepth, SnowFilm, SnowSurface};
+use firn_shaders::passes::{DrawnMap, MESHLET, SnowDeep, SnowDepth, SnowFilm, SnowInspect, SnowSurface};
 use glam::{IVec2, Mat4, Vec3};
 
 use super::DrawnSnow;
@@ -29,7 +29,7 @@ struct VisibleMeshlets {
 /// Draws meshlets with one of the lit shaders, which all take the same arguments.
 macro_rules! draw_meshlets {
     ($shader:ident, $pass:expr, $snow:expr, $shading:expr, $meshlets:expr) => {{
-        let Shading { view, shadow_map, overhead_map, noise, detail, .. } = *$shading;
+        let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, .. } = *$shading;
         let Pools { grounds, cells, skins, page_table, .. } = $snow.view.pools;
         let meshlets = &$pass.stage($meshlets);
         let surface = $snow.surface;
@@ -40,6 +40,7 @@ macro_rules! draw_meshlets {
                 view,
                 shadow_map,
                 overhead_map,
+                lamp_map,
                 noise,
                 detail,
                 surface,
@@ -74,6 +75,9 @@ pub fn draw_depth(pass: &mut RasterPass, snow: DrawnSnow, clip_from_world: Mat4)
 
 pub fn draw_lit(pass: &mut RasterPass, snow: DrawnSnow, shading: &Shading) {
     let VisibleMeshlets { deep, thin, bare } = visible_meshlets(snow.view, shading.frusta);
+    if shading.view.inspection != 0 {
+        return draw_meshlets!(SnowInspect, pass, snow, shading, &[deep, thin, bare].concat());
+    }
     draw_meshlets!(SnowDeep, pass, snow, shading, &deep);
     // Bare ground may have snow on it that is in no snapshot yet.
     draw_meshlets!(SnowSurface, pass, snow, shading, &[thin, bare].concat());

@@ -13,6 +13,7 @@ use crate::toml_file::VERSION;
 
 const ROUND_SECONDS: RangeInclusive<f32> = 5.0..=600.0;
 const WRAPPINGS: RangeInclusive<usize> = 1..=10;
+const SPARKLE: RangeInclusive<f32> = 0.0..=10.0;
 const MAX_TITLE_LETTERS: usize = 40;
 
 #[derive(Deserialize)]
@@ -26,6 +27,7 @@ pub struct BrandFile {
     #[serde(alias = "colors")]
     pub colours: ColoursEntry,
     pub wrapping: Vec<WrappingEntry>,
+    pub snow: SnowEntry,
     pub round: Round,
     pub texts: BTreeMap<Text, String>,
 }
@@ -36,6 +38,16 @@ pub struct WrappingEntry {
     pub paper: Colour,
     pub ribbon: Colour,
     pub picture: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SnowEntry {
+    #[serde(alias = "color")]
+    pub colour: Option<Colour>,
+    pub noise: Option<String>,
+    pub detail: Option<String>,
+    pub sparkle: Option<f32>,
 }
 
 /// What a brand may choose about a round.
@@ -71,6 +83,7 @@ impl Default for BrandFile {
             logo: None,
             colours: ColoursEntry::default(),
             wrapping: [[0xd8302c, 0xf2c14e], [0x23a05a, 0xf4efe2], [0x3f7fe0, 0xff6a5a]].map(wrap).into(),
+            snow: SnowEntry::default(),
             round: Round::default(),
             texts: BTreeMap::new(),
         }
@@ -92,6 +105,10 @@ impl BrandFile {
         if !ROUND_SECONDS.contains(&self.round.seconds) {
             let (min, max) = ROUND_SECONDS.into_inner();
             return Err(format!("round.seconds: it is {}, but must be {min} to {max}", self.round.seconds));
+        }
+        if let Some(sparkle) = self.snow.sparkle.filter(|sparkle| !SPARKLE.contains(sparkle)) {
+            let (min, max) = SPARKLE.into_inner();
+            return Err(format!("snow.sparkle: it is {sparkle}, but must be {min} to {max}"));
         }
         if !WRAPPINGS.contains(&self.wrapping.len()) {
             let (min, max) = WRAPPINGS.into_inner();

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 pub use colour::Colour;
 use file::{BrandFile, WrappingEntry};
 pub use file::{Difficulty, Round};
+use firn_engine::render::SnowGrain;
 use firn_engine::{Error, Picture, Result};
 pub use palette::Colours;
 pub use texts::{Text, Texts};
@@ -31,6 +32,8 @@ pub struct Brand {
     pub logo: Option<Picture>,
     /// The gifts' wrappings. There is at least one.
     pub wrappings: Vec<Wrapping>,
+    /// The snow's colour and textures.
+    pub snow: SnowGrain,
     /// The length and difficulty of a round.
     pub round: Round,
     /// Every word that a player reads.
@@ -83,7 +86,17 @@ impl Brand {
             let picture = picture.transpose().map_err(|cause| format!("wrapping[{index}].picture: {cause}"))?;
             wrappings.push(Wrapping { paper, ribbon, picture });
         }
+        let mut texture = |name: Option<String>, field: &str| {
+            name.map(|name| pictures::texture(&find(&name)?))
+                .transpose()
+                .map_err(|cause| format!("snow.{field}: {cause}"))
+        };
+        let mut snow = SnowGrain::default();
+        snow.noise = texture(file.snow.noise, "noise")?;
+        snow.detail = texture(file.snow.detail, "detail")?;
+        snow.colour = file.snow.colour.map_or(snow.colour, |colour| colour.paint().linear());
+        snow.sparkle = file.snow.sparkle.unwrap_or(snow.sparkle);
         let texts = Texts::new(&file.language, file.texts)?;
-        Ok(Self { title: file.title, colours, logo, wrappings, round: file.round, texts, files })
+        Ok(Self { title: file.title, colours, logo, wrappings, snow, round: file.round, texts, files })
     }
 }

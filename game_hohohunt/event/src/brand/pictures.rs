@@ -35,6 +35,10 @@ pub fn paper(path: &Path, backing: Colour) -> Result<Picture, String> {
     Ok(mounted(&read(path, svg::SvgArea::Page)?, backing, 0.0).shrunk_to(PAPER_PIXELS))
 }
 
+pub fn texture(path: &Path) -> Result<Picture, String> {
+    Ok(read(path, svg::SvgArea::Page)?.shrunk_to(LOGO_PIXELS))
+}
+
 /// Trims the logo and lays it on `backing`. With none given, it takes one that shows the logo's outline.
 pub fn logo(path: &Path, backing: Option<Colour>, background: Colour) -> Result<Picture, String> {
     let picture = read(path, svg::SvgArea::Drawing)?;

@@ -36,6 +36,8 @@ const HEAP_SHARE: f32 = 0.45;
 const HIGHEST_HEAP_UM: u32 = 1_200_000;
 /// Snow that has overflowed this many times stays where it lands, however high it is heaped.
 const MAX_HOPS: u32 = 8;
+/// A knock shakes snow loose this far off.
+const SHAKEN_M: f32 = 0.65;
 /// A face keeps all of its snow up to the first slope, and none from the second, as EN 1991-1-3 has it.
 const SPILLING_DEGREES: [f32; 2] = [30.0, 60.0];
 
@@ -176,6 +178,26 @@ impl CapEditor {
                 self.slide(key, cap, CapEdit { point, share, ..CapEdit::zeroed() });
             }
         }
+    }
+
+    /// Shakes the snow from around a blow, off each cap that is within `touch_m` of it. Returns whether there was one.
+    pub fn knock(&mut self, pages: &Pages, at: Vec3, touch_m: f32) -> bool {
+        let space = Bounds { min: at - touch_m, max: at + touch_m };
+        let is_struck = |&(_, _, fixture): &(CapKey, &FittedCap, &Fixture)| {
+            let tops = &fixture.cap().tops;
+            tops.triangles.iter().any(|&face| Bounds::around(tops.corners(face)).meets(space))
+        };
+        let mut has_struck = false;
+        for (key, cap, fixture) in caps_meeting(pages, space).filter(is_struck) {
+            has_struck = true;
+            for (point, position) in (0..).zip(&fixture.cap().tops.points) {
+                let share = ((1.0 - position.distance(at) / SHAKEN_M) * 3.0).min(1.0) * ONE as f32;
+                if share >= 1.0 {
+                    self.slide(key, cap, CapEdit { point, share: share as u32, ..CapEdit::zeroed() });
+                }
+            }
+        }
+        has_struck
     }
 
     /// Sheds the snow that meltwater has loosened from a page's slippery slopes.

@@ -1,0 +1,3 @@
+#version 450
+const float LIFT_M = 0.0;
+#include "snow/grid_stage.glsl"
