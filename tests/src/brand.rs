@@ -41,9 +41,10 @@ fn the_logo_keeps_its_colour_and_aspect_on_the_banner_blade_gifts_and_results() 
         .unwrap();
     let picture = shot(hohohunt("--bot --size 960x540 --brand", data.path()).arg(data.path())).0;
     picture.save(crate::rig::built("brand.png")).unwrap();
-    let [banner, gift, results, blade] = patches(&picture)[..] else { panic!("{:?}", patches(&picture)) };
-    assert!(gift[1].y < banner[0].y);
-    assert!(blade[0].y > results[1].y);
+    let mut patches = patches(&picture);
+    patches[1..].sort_by_key(|[min, _]| min.y);
+    let [banner, gift, results, blade] = patches[..] else { panic!("{patches:?}") };
+    assert!(gift[1].y < results[0].y && banner[1].x < results[0].x && blade[0].y > results[1].y, "{patches:?}");
     // The margin makes the plate 356 by 256, and perspective widens it by a tenth. Its room is 2.6 to 1.
     let size = (results[1] - results[0]).as_vec2();
     assert!((size.x / size.y / (356.0 / 256.0) - 1.0).abs() < 0.15, "{size}");

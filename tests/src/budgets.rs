@@ -69,7 +69,7 @@ fn a_walk_keeps_to_its_counts() {
 fn the_yard_keeps_to_its_counts_through_a_dig_and_a_throw() {
     // The bot's blade first meets the snow at frame 301.
     let frames = Frames::of("dig --height 22 --frames 360");
-    frames.assert_within([50, 230_000, 0, 5, 30_000, 0], [56, 250_000, 7, 12, 45_000, 100_000]);
+    frames.assert_within([115, 500_000, 0, 5, 50_000, 0], [122, 520_000, 7, 13, 70_000, 100_000]);
     assert!(frames.counts("dispatches").iter().filter(|&&count| count > 0).count() > 20);
 }
 
@@ -91,9 +91,9 @@ fn firn_graph_shows_the_passes_their_barriers_and_their_memory() {
     let folder = tempfile::tempdir().unwrap();
     let drawing = folder.path().join("graph.svg");
     let list = succeeds(command("firn").args("graph dig --height 22 --frames 2 --out".split(' ')).arg(&drawing)).0;
-    let passes: Vec<_> = list.lines().take(3).map(|line| line.split(' ').next().unwrap()).collect();
-    assert!(passes == ["shadow", "overhead", "scene"], "{list}");
-    assert!(list.contains("3 passes and 3 barriers"), "{list}");
+    let passes: Vec<_> = list.lines().take(4).map(|line| line.split(' ').next().unwrap()).collect();
+    assert!(passes == ["shadow", "overhead", "lamp", "scene"], "{list}");
+    assert!(list.contains("4 passes and 4 barriers"), "{list}");
     let drawing = fs::read_to_string(drawing).unwrap();
     assert!(drawing.contains("FragmentSample] waits for [DepthTarget], from DepthTarget to Sampled"));
     assert!(drawing.contains(" MB"));

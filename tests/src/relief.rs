@@ -154,8 +154,8 @@ fn snow_stands_three_pixels_higher_at_a_wall_than_a_metre_out() {
     for x in [13.88, 12.9] {
         yard.model.add(&block([x, 0.0, 16.0], [x + 0.1, 1.5, 16.1]));
     }
-    // This is a night of the storm that comes before the morning after.
-    yard.blow(vec2(-11.0, 0.0), 3.7, 10.0);
+    // This is as much snow as the morning after has.
+    yard.blow(Vec2::ZERO, 3.7, 10.0);
     let picture = yard.picture("wall");
     let [at_wall, out] = [13.93, 12.95].map(|x| {
         let foot = yard.pixel_of(vec3(x, 0.0, 16.1));

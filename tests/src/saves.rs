@@ -157,7 +157,7 @@ fn games_keep_their_last_few_saves_and_never_replace_each_others() {
 }
 
 #[test]
-fn a_preset_can_be_undone_by_l_and_a_load_from_the_panel() {
+fn a_preset_can_be_undone_by_l_and_the_panel_loads_saves_and_other_cities() {
     let data = tempfile::tempdir().unwrap();
     let mut sandbox = Sandbox::keeping_things_in(data.path());
     sandbox.dig_patch();
@@ -189,7 +189,10 @@ fn a_preset_can_be_undone_by_l_and_a_load_from_the_panel() {
     );
 
     click(&mut sandbox, vec2(38.0, 11.0));
-    sandbox.snapshot("game page");
+    click(&mut sandbox, vec2(55.0, 227.0));
+    assert_eq!(sandbox.game.city.plan().name, "philadelphia", "the Game page goes there");
+    click(&mut sandbox, vec2(110.0, 227.0));
+    assert_eq!(sandbox.game.sky.air().unwrap().celsius, -9.0, "the city that was left comes back in its blizzard");
 }
 
 #[test]

@@ -39,7 +39,7 @@ pub fn run(arguments: &ShadersArguments, gpu: &GpuSettings) -> Result<()> {
         for program in programs {
             let sources: Vec<_> = program.stages.iter().map(|stage| stage.source).collect();
             println!(
-                "{:<16}{:<15}{}",
+                "{:<20}{:<15}{}",
                 program.name,
                 if has_half(program) { "full and half" } else { "full" },
                 sources.join(" ")
@@ -75,7 +75,7 @@ pub fn run(arguments: &ShadersArguments, gpu: &GpuSettings) -> Result<()> {
         return Ok(());
     }
     println!(
-        "Device: {device}\n\n{:<16}{:<24}{:<10}{}",
+        "Device: {device}\n\n{:<20}{:<24}{:<10}{}",
         "Shader",
         "Stage",
         "Precision",
@@ -83,7 +83,7 @@ pub fn run(arguments: &ShadersArguments, gpu: &GpuSettings) -> Result<()> {
     );
     for row in &rows {
         let figures = COLUMNS.map(|(_, names)| row.figure(names).map_or("-".into(), |figure| figure.to_string()));
-        println!("{:<16}{:<24}{:<10}{}", row.shader, row.stage, row.precision(), cells(figures));
+        println!("{:<20}{:<24}{:<10}{}", row.shader, row.stage, row.precision(), cells(figures));
     }
     Ok(())
 }

@@ -25,6 +25,7 @@ const SPILLING_RADIANS: [f32; 2] = [0.61, 1.1];
 /// It pins the snow this far around its edge, and digs only once the nearer part of that has arrived.
 const PIN_M: f32 = 2.0;
 const FEELING_M: f32 = 0.7;
+const GRAVITY: f32 = 9.81;
 const SPILLING_SECONDS: f32 = 0.22;
 const CRUMBS_M3: f64 = 0.0005;
 /// The edge knocks what is this near to it, if it moves this fast. It does so again once it has gone this far.
@@ -57,6 +58,7 @@ pub struct Shovel {
     /// These two lags in a row make a critically damped spring.
     lagging: [Vec3; 2],
     hard_snow: bool,
+    throw_bounds: Option<[Vec2; 2]>,
 }
 
 /// What a shovel did in one tick.
@@ -98,12 +100,18 @@ impl Shovel {
             last_knock: None,
             lagging: [resting.position; 2],
             hard_snow: false,
+            throw_bounds: None,
         })
     }
 
     /// Makes snow that has been trodden or patted harder to dig. Default: off.
     pub fn set_hard_snow(&mut self, hard: bool) {
         self.hard_snow = hard;
+    }
+
+    /// Shortens any throw that would land outside a box of x and z, so that its heap stays in view. Default: `None`.
+    pub fn keep_throws_within(&mut self, bounds: Option<[Vec2; 2]>) {
+        self.throw_bounds = bounds;
     }
 
     /// Follows the hands, and cuts in the same tick. A loss of tracking or focus, a recentre or a
@@ -129,6 +137,7 @@ impl Shovel {
         let mut stroke = self.dig(snow, [before, blade], hands_move, seconds)?;
         let load_at = blade.point(Vec3::new(0.0, 0.06, -Self::BLADE_M.y / 2.0));
         let throw = self.swing.follow(load_at, seconds);
+        let throw = throw.map(|throw| self.throw_bounds.map_or(throw, |bounds| shortened(load_at, throw, bounds)));
         let load = self.load(snow);
         if self.cutting.is_some() {
             // Stopping in the snow is no throw.
@@ -277,6 +286,14 @@ impl Shovel {
 
 fn edge_of(blade: Pose) -> Vec3 {
     blade.point(Vec3::NEG_Z * Shovel::BLADE_M.y)
+}
+
+/// Slows a throw's level part, so that it comes down to y = 0 within the bounds.
+fn shortened(from: Vec3, velocity: Vec3, [min, max]: [Vec2; 2]) -> Vec3 {
+    let seconds = (velocity.y + (velocity.y.powi(2) + 2.0 * GRAVITY * from.y.max(0.0)).sqrt()) / GRAVITY;
+    let landing = (from.xz() + velocity.xz() * seconds).max(min).min(max);
+    let level = ((landing - from.xz()) / seconds.max(0.1)).clamp_length_max(velocity.xz().length());
+    Vec3::new(level.x, velocity.y, level.y)
 }
 
 /// Returns whether the load slides off. The blade's raised back lets it tip further that way.

@@ -72,13 +72,13 @@ pub fn hand(model: &mut Model, side: f32, sleeve_m: f32) {
     }
     add_finger(-0.03, [-0.3, -PI * 0.8], 0.04);
     right.add_ball(vec3(0.04, 0.0, 0.008), vec3(0.032, 0.036, 0.056), 10, 0.0, glove);
-    let arm = |back_m: f32| vec3(0.05, -0.004, 0.035) + vec3(0.4, -0.45, 0.8) * back_m;
+    let arm = |back_m: f32| vec3(0.05, -0.004, 0.035) + vec3(0.48, -0.64, 0.6) * back_m;
     right.add_tube(&[(arm(0.0), 0.03), (arm(0.05), 0.032)], 10, glove);
     for index in 0..9 {
-        let around = vec3(0.8, 0.0, -0.6).rotate_axis(arm(1.0) - arm(0.0), index as f32 * TAU / 9.0) * 0.033;
+        let around = vec3(0.78, 0.0, -0.62).rotate_axis(arm(1.0) - arm(0.0), index as f32 * TAU / 9.0) * 0.033;
         right.add_ball(arm(0.06) + around, Vec3::splat(0.022), 6, 0.3, Paint::hex(FUR).glowing(0.12));
     }
-    let sleeve = [(0.06, 0.036), (0.16, 0.042), (sleeve_m, 0.052), (sleeve_m + 0.02, 0.002)]
+    let sleeve = [(0.06, 0.036), (0.16, 0.052), (sleeve_m, 0.045 + sleeve_m * 0.07), (sleeve_m + 0.02, 0.002)]
         .map(|(back_m, radius_m)| (arm(back_m), radius_m));
     right.add_tube(&sleeve, 10, Paint::hex(RED).glowing(0.1));
     model.add(&right, Affine3A::from_scale(vec3(side, 1.0, 1.0)));

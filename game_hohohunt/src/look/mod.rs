@@ -123,8 +123,8 @@ impl Look {
         scene.snow_model(&things.block, placing::load(play.shovel.fullness(&play.snow), effects.cracking, blade));
         placing::add_hands(&mut scene, things, play, blade, self.in_headset);
         placing::add_sleigh(&mut scene, things, play);
-        for quarter in &self.scenery {
-            scene.model(quarter, &[Pose::default()]);
+        for model in &self.scenery {
+            scene.model(model, &[Pose::default()]);
         }
 
         let mut seen_gifts = Vec::new();

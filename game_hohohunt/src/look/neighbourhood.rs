@@ -44,26 +44,24 @@ const FIRS: [(Vec2, f32); 7] = [
 pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(Vec<GpuModel>, Snow)> {
     let mut rng = Rng::with_seed(24);
     let mut fixtures = Vec::new();
-    // What lies in one quarter is one model, so that what is behind the player is culled.
-    let mut quarters = <[Model; 5]>::default();
-    let mut stand = |[holding, bare]: [Model; 2], at: Vec2, placement: Affine3A, role: Role| {
+    // Each is a model of its own, so that it can be culled.
+    let mut models = Vec::new();
+    let mut stand = |[holding, mut bare]: [Model; 2], placement: Affine3A, role: Role| {
         let fixture = Fixture::new(&holding.placed(placement), role);
         fixtures.push(if role == Role::Solid { fixture.heated() } else { fixture });
-        let quarter = if at.length() < 6.0 { 4 } else { usize::from(at.x > 0.0) + usize::from(at.y > 0.0) * 2 };
-        quarters[quarter].add(&holding, placement);
-        quarters[quarter].add(&bare, placement);
+        bare.add(&holding, Affine3A::IDENTITY);
+        models.push(bare.placed(placement));
     };
     for (at, yaw, width_m, colour) in HOUSES {
         let placement = Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), vec3(at.x, 0.0, at.y));
-        stand(house(width_m, colour, at == HOUSE), at, placement, Role::Solid);
+        stand(house(width_m, colour, at == HOUSE), placement, Role::Solid);
     }
     // They are thin, since these coarse cells would make a crater of each one's shelter.
     for (at, height_m) in FIRS {
-        stand(fir(vec3(at.x, 0.0, at.y), height_m, false), at, Affine3A::IDENTITY, Role::Thin);
+        stand(fir(vec3(at.x, 0.0, at.y), height_m, false), Affine3A::IDENTITY, Role::Thin);
     }
-    let mut furniture = yard::furniture(brand);
-    yard::lantern(&mut furniture, STREET_LAMP, 2.0);
-    stand([furniture, yard::all_the_rest(&mut rng)], Vec2::ZERO, Affine3A::IDENTITY, Role::Thin);
+    stand([built(|lamp| yard::lantern(lamp, STREET_LAMP, 2.0)), Model::default()], Affine3A::IDENTITY, Role::Thin);
+    stand([yard::furniture(brand), yard::all_the_rest(&mut rng)], Affine3A::IDENTITY, Role::Thin);
 
     // The yard has finer snow of its own.
     let [min, max] = [YARD[0] - CELL_M / 2.0, YARD[1] + CELL_M / 2.0];
@@ -80,7 +78,7 @@ pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(Vec<GpuModel>, Snow)> 
     snow.settle(frame)?;
     cut_tracks(&mut snow)?;
     snow.settle(frame)?;
-    Ok((quarters.iter().map(|model| GpuModel::new(frame, model)).collect::<Result<_>>()?, snow))
+    Ok((models.iter().map(|model| GpuModel::new(frame, model)).collect::<Result<_>>()?, snow))
 }
 
 /// Sweeps each runner's way along the roof, which leaves a heap before the sleigh.

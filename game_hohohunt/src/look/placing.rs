@@ -15,7 +15,7 @@ use crate::play::sleigh::{WRECK, wreck};
 use crate::play::{Mode, Play};
 
 /// With no headset, the hands are drawn this far up the shaft, where they are in view.
-const SEEN_GRIPS_M: [f32; 2] = [0.36, 0.72];
+const SEEN_GRIPS_M: [f32; 2] = [0.42, 0.85];
 /// A full load is this thick, and its cracks open this wide.
 const LOAD_M: f32 = 0.19;
 const CRACK_M: f32 = 0.02;

@@ -16,7 +16,7 @@ pub type Sign = (Vec3, f32, [f32; 2]);
 pub const CLOCK: Sign = (vec3(0.0, 1.12, -2.78), 0.0, [1.5, 0.74]);
 pub const LEADERS: Sign = (vec3(1.75, 1.3, -2.7), -0.5, [1.0, 0.74]);
 /// It stands only if there is a logo.
-pub const BANNER: Sign = (vec3(-1.85, 1.95, -3.0), 0.45, [1.25, 0.62]);
+pub const BANNER: Sign = (vec3(-2.35, 1.8, -3.0), 0.6, [1.25, 0.62]);
 
 const ALARM: Colour = Colour(0xff6f59);
 /// The opacity of small print. Dark ink fades much faster than light ink does.

@@ -20,12 +20,14 @@ use hohohunt_event::brand::Round;
 use hohohunt_event::score::Effort;
 use serde::{Deserialize, Serialize};
 
-use crate::tuning::{MIN_STROKE_M3, burial};
+use crate::tuning::{MIN_STROKE_M3, YARD, burial};
 use advent::{AdventDay, Outlook};
 use hunt::Hunt;
 use snowballs::Snowballs;
 
 const STEP_M: f32 = 0.4;
+/// Throws land at least this far inside the fence.
+const BANK_INSET_M: f32 = 0.22;
 /// Fireworks are this far apart, which is well under three flashes in a second.
 const FIREWORK_SECONDS: f32 = 0.6;
 
@@ -131,8 +133,10 @@ impl Play {
         // Stuck in the snow by the right hand.
         let foot = vec3(0.52, 0.3, -0.52);
         let resting = Pose::looking_at(foot + vec3(-0.08, 0.98, 0.18) * eye_height_m * 0.62, foot);
+        let mut shovel = Shovel::new(&mut snow, resting, eye_height_m)?;
+        shovel.keep_throws_within(Some([YARD[0] + BANK_INSET_M, YARD[1] - BANK_INSET_M]));
         Ok(Self {
-            shovel: Shovel::new(&mut snow, resting, eye_height_m)?,
+            shovel,
             snow,
             mode,
             outlook,

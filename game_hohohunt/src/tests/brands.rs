@@ -41,7 +41,7 @@ fn a_mistake_in_a_brand_names_its_field() {
         ("logo = 'missing.png'", "logo: "),
         ("logo = 'broken.png'", "logo: "),
         ("logo = '../logo.png'", "logo: \"../logo.png\" must be the name of a file beside"),
-        ("\n[colours]\naccent = 'teal'", "3 | accent = 'teal'"),
+        ("\n[colours]\naccent = 'tealish'", "3 | accent = 'tealish'"),
         ("colours.accent = '#11223344'", "opaque"),
         ("round.seconds = nan", "round.seconds"),
         ("round.seconds = -90", "round.seconds"),
@@ -55,10 +55,11 @@ fn a_mistake_in_a_brand_names_its_field() {
         ("texts.progress = '{gifts} found'", "texts.progress: {gifts}"),
         ("texts.progress = '{found'", "texts.progress"),
         ("texts.names = ' , '", "texts.names"),
+        ("snow.sparkle = nan", "snow.sparkle"),
         ("version = 2\nnew = true", "version 2"),
         ("title = 'x", "line 1"),
     ] {
-        let error = read(text).err().unwrap();
+        let error = read(text).err().unwrap_or_else(|| panic!("{text} was read"));
         assert!(error.contains("brand.toml"), "{text}: {error}");
         assert!(error.contains(words), "{text}: {error}");
     }

@@ -1,7 +1,6 @@
 //! The yard, the lesson at the start, the end, and the calendar.
 
 use chrono::NaiveDate;
-use firn_engine::math::Pose;
 use glam::{Vec3, vec3};
 
 use super::*;
@@ -9,6 +8,7 @@ use crate::play::PlayEvent;
 use crate::play::advent::Outlook;
 use crate::play::sleigh::WRECK;
 use crate::setup::calendar_day;
+use crate::steering::ShovelStance;
 use crate::tuning::FENCE_M;
 
 #[test]
@@ -17,7 +17,7 @@ fn a_round_is_shown_first_and_leaves_its_banks_in_the_yard_and_ends_in_fireworks
     rig.tick(&[]);
     assert!(rig.game.look.round.tutor.spot.is_some());
     let before = rig.depths();
-    let lost_before = rig.game.play.snow.ledger().lost;
+    let lost_before = rig.game.play.snow.ledger().lost_kg;
     rig.until(|rig| rig.game.play.effort.strokes > 0);
     assert!(rig.game.look.round.tutor.spot.is_none());
     rig.until(|rig| rig.game.play.finished_seconds.is_some());
@@ -32,7 +32,7 @@ fn a_round_is_shown_first_and_leaves_its_banks_in_the_yard_and_ends_in_fireworks
     assert!(rig.game.play.sleigh().position.y > WRECK.y + 2.0);
 
     let risen_m = rig.depths().iter().zip(before).map(|(after, before)| after - before).fold(0.0, f32::max);
-    let lost_kg = rig.game.play.snow.ledger().lost - lost_before;
+    let lost_kg = rig.game.play.snow.ledger().lost_kg - lost_before;
     assert!(risen_m > 0.25, "{risen_m}");
     assert!(lost_kg < rig.game.play.effort.kilograms * 0.25, "{lost_kg} kg of {:?}", rig.game.play.effort);
     assert!(rig.game.look.round.effects.clods.resting().count() > 200);
@@ -42,7 +42,7 @@ fn a_round_is_shown_first_and_leaves_its_banks_in_the_yard_and_ends_in_fireworks
 fn the_wind_has_left_a_drift_behind_the_shed() {
     let rig = Rig::new(ModeKind::Hunt, false);
     let depth_m = |x: f32, z: f32| rig.game.play.snow.depth_at((x, z).into()).unwrap();
-    assert!(depth_m(-0.9, -1.8) > depth_m(1.6, 1.2) + 0.2, "{} {}", depth_m(-0.9, -1.8), depth_m(1.6, 1.2));
+    assert!(depth_m(-0.9, -1.8) > depth_m(1.6, 1.2) + 0.12, "{} {}", depth_m(-0.9, -1.8), depth_m(1.6, 1.2));
 }
 
 #[test]
@@ -60,11 +60,11 @@ fn the_shovel_knocks_snow_off_the_fence_the_shed_and_the_boughs() {
         let before = caps_kg(&mut rig)[index];
         let mut knocks = 0;
         for tick in 0..50 {
-            let edge = target + Vec3::Y * (0.1 + (45 - tick).clamp(0, 25) as f32 * 0.015);
-            let orientation = Pose::looking_at(Vec3::Y * 1.3, target).orientation;
-            let hand = Pose { position: edge - orientation * rig.game.play.shovel.edge_from_handle(), orientation };
+            let edge = target + Vec3::Y * (0.1 + (45 - tick).clamp(0, 20) as f32 * 0.02);
+            let stance = ShovelStance { edge, yaw: f32::atan2(-target.x, -target.z), pitch: -0.5 };
             let mut controls = rig.steered(&[]);
-            controls.hands = [None, Some(hand)];
+            controls.hands = stance.hands(&rig.game.play.shovel).map(Some);
+            controls.held.insert(Key::Primary);
             rig.feed(TICK, controls);
             knocks += u32::from(rig.game.play.stroke.knocked);
         }

@@ -1,4 +1,5 @@
 // Forward lighting, in half precision but for positions.
+#extension GL_EXT_control_flow_attributes : require
 #include "precision.glsl"
 #include "render/view.glsl"
 
@@ -16,7 +17,8 @@ half facing(half3 normal, half3 to_light, half wrap) {
 // `first_seen` is the share of the first lamp that is not shadowed.
 half3 lamplight(vec3 position, half3 normal, half wrap, half first_seen) {
     half3 light = half3(0.0);
-    for (uint index = 0; index < view.lamp_count; index++) {
+    // Few lamps are ever in use, and sixteen copies of this would double the shader.
+    [[dont_unroll]] for (uint index = 0; index < view.lamp_count; index++) {
         LampLight lamp = view.lamps[index];
         half3 to_lamp = half3((lamp.position - position) * lamp.inverse_reach);
         half square = dot(to_lamp, to_lamp);

@@ -86,6 +86,7 @@ Parcel apply(Edit edit, ivec2 offset, inout Cell cell, uint index) {
     case EDIT_HEAP:
         return add(cell, parcels[edit.first_parcel + offset.y * edit.size.x + offset.x], true);
     case EDIT_FIRM:
+        if (cell.loose != 0 && skins[index].rut == 0) skins[index].prints = max(skins[index].prints, cell.loose);
         cell.loose = 0;
         return NOTHING;
     default:
@@ -106,15 +107,15 @@ uint stamped(Edit edit, ivec2 offset, uint prints) {
 
 // Boots, tyres and underbodies leave a track for new snow to fill. Any other edit wipes it.
 void mark(Edit edit, ivec2 offset, uint depth_before, inout Cell cell, uint index) {
-    if (edit.print_radius != 0 && cell.depth > 0) skins[index].prints = stamped(edit, offset, skins[index].prints);
-    if (cell.depth == depth_before) return;
-    cell.change = 0;
-    if (edit.density != 0) {
-        skins[index].rut += depth_before - cell.depth;
-    } else if (any_tracks != 0 && skins[index].rut != 0) {
-        uint moved = abs(int(cell.depth - depth_before));
-        skins[index].rut = cell.depth == 0 ? 0 : skins[index].rut - min(skins[index].rut, moved);
-    }
+    uint moved = abs(int(cell.depth - depth_before));
+    if (moved != 0) cell.change = 0;
+    if (edit.print_radius == 0 && (moved == 0 || edit.density == 0 && edit.kind != EDIT_CUT && any_tracks == 0)) return;
+    Skin skin = skins[index];
+    if (skin.rut == 0 && cell.depth < depth_before) skin.prints = edit.density != 0 ? 0 : less(skin.prints, moved);
+    if (edit.density != 0) skin.rut += moved;
+    else fill_rut(skin, cell.depth == 0 ? skin.rut : moved);
+    if (edit.print_radius != 0 && skin.rut != 0) skin.prints = stamped(edit, offset, skin.prints);
+    skins[index] = skin;
 }
 
 void main() {

@@ -143,7 +143,7 @@ void apply(uint index, Cell cell, uint flux_in, uint flux_out) {
         uint mass = (flux_in - flux_out) << quantum_bits, density = drift_density(cell);
         uint depth = (mass + density - 1) / density;
         give(cell, Parcel(mass, depth), false);
-        if (skins[index].rut != 0) skins[index].rut = less(skins[index].rut, depth);
+        if (skins[index].rut != 0) fill_rut(skins[index], depth);
     } else {
         remove_mass(cell, (flux_out - flux_in) << quantum_bits);
     }

@@ -37,7 +37,7 @@ void main() {
 #else
     Cell cell = cells[vertex.index];
     float packing = smoothstep(PACKED.x, PACKED.y, float(cell.mass) / float(max(cell.depth, 1)));
-    coat = vec4(sunken(vertex), min(float(cell.loose) * 1e-6 / CHURNED_M, 1.0), float(film.slush) / FULL, packing);
+    coat = vec4(sunken(vertex), min(float(max(cell.loose, thrown_um(skin))) * 1e-6 / CHURNED_M, 1.0), float(film.slush) / FULL, packing);
 #endif
     gl_Position = view.clip_from_world[gl_ViewIndex] * vec4(vertex.position, 1.0);
 }

@@ -92,6 +92,8 @@ vec4 lit_snow(LitPoint place, half3 smooth_normal, Grain grain, half margin, Con
     half against = half(0.5) - dot(to_eye, to_light) * half(0.5);
     albedo += THROUGH_TINT * (snow.thinness * against * against) + sheen * half(0.9) + glint * half(view.grain.w * 14.0);
     half wrap = mix(mix(WRAPS.y, WRAPS.x, snow.packing), WRAPS.z, snow.thinness);
+    // A thin edge is lit as if it leant toward the light.
+    normal = normalize(normal + to_light * (snow.thinness * against * half(1.3)));
     return on_screen(albedo * light_on(place, normal, wrap, sky_seen(place), snow.thinness * THROUGH_SHADOW), place);
 }
 

@@ -13,7 +13,7 @@ struct Skin {
     uint cold;   // The ground's warmth, signed, and above it the frost.
     uint wet;    // Water, and above it the slush.
     uint rut;    // The µm by which tracks have lowered the snow.
-    uint prints;
+    uint prints; // In a rut, these are its texels. Elsewhere they are the µm at the top that were thrown there.
     uint crust;  // The mg/m² at the bottom that have been wet or trodden, and that wind cannot lift.
 };
 
@@ -23,6 +23,16 @@ struct Film {
     uint water;
     uint slush;
 };
+
+uint thrown_um(Skin skin) {
+    return skin.rut == 0 ? skin.prints : 0;
+}
+
+// Fills a rut by up to this many µm. Its prints go with the last of it.
+void fill_rut(inout Skin skin, uint depth) {
+    if (skin.rut != 0 && skin.rut <= depth) skin.prints = 0;
+    skin.rut -= min(skin.rut, depth);
+}
 
 Film film_of(Skin skin) {
     return Film(bitfieldExtract(int(skin.cold), 0, 16), skin.cold >> 16, skin.wet & FULL, skin.wet >> 16);

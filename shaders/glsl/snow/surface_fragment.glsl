@@ -7,7 +7,7 @@ const half FAINTEST_RUT_M = half(0.012);
 half print_texel(ivec2 texel) {
     texel = clamp(texel, ivec2(0), map.cells_across * PRINT_TEXELS - 1);
     ivec2 within = texel % PRINT_TEXELS;
-    uint prints = skins[cell_index(texel / PRINT_TEXELS, map.cells_across)].prints;
+    uint index = cell_index(texel / PRINT_TEXELS, map.cells_across), prints = skins[index].rut != 0 ? skins[index].prints : 0;
     return half(bitfieldExtract(prints, (within.y * PRINT_TEXELS + within.x) * 2, 2));
 }
 

@@ -117,6 +117,7 @@ uvec2 weather(inout Cell cell, inout Skin skin, SpotAspect aspect) {
     Film film = film_of(skin);
     uint depth_before = cell.depth;
     if (forcing.warmth_set != UNSET) film.warmth = forcing.warmth_set;
+    uint thrown = thrown_um(skin);
     if (skin.rut > 0) skin.crust = cell.mass;
     if (cell.depth > 0) {
         film.warmth = clamp(film.warmth, FROZEN, 0);
@@ -151,6 +152,6 @@ uvec2 weather(inout Cell cell, inout Skin skin, SpotAspect aspect) {
     film.frost += aspect.warm ? 0 : part_of(less(aspect.frosting, film.frost), forcing.rime);
     film.frost = less(film.frost, (aspect.sunlit ? forcing.defrost_sunlit : forcing.defrost_shaded) + lying * 8);
     skin = with_film(skin, film);
-    if (skin.rut == 0) skin.prints = 0;
+    if (skin.rut == 0) skin.prints = has_snow ? less(thrown, lying * 2) : 0;
     return uvec2(fallen, melted);
 }

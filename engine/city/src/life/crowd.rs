@@ -23,7 +23,7 @@ const SAFE_M: f32 = 11.0;
 const NOTICING_M: f32 = 1.6;
 const PERSONAL_SPACE_M: f32 = 0.56;
 /// Someone who finds their corner taken has arrived once they are this near to it.
-const CROWDED_M: f32 = 1.3;
+const CROWDED_M: f32 = 0.9;
 /// Nobody strays further than this from the line between their corners, which keeps them on the pavement.
 const STRAYING_M: f32 = 0.6;
 /// One who has been pushed further by a car steps back by this much at a time.
@@ -44,7 +44,7 @@ struct Person {
     /// The junction that they are making for, and which of its corners.
     goal: (usize, usize),
     target: Vec2,
-    /// The last two corners that they made for, the earlier first.
+    /// Where they were when they chose their way, and the corner that they had been making for.
     passed: [Vec2; 2],
     /// The street that they last walked along, so that they seldom turn back.
     came_by: usize,
@@ -173,7 +173,7 @@ impl Person {
             self.came_by = street;
             self.crossing = None;
         }
-        self.passed = [self.passed[1], self.target];
+        self.passed = [self.walker.spot(), self.target];
         self.target = plan.corner(self.goal.0, self.goal.1, self.inset_m);
     }
 }

@@ -20,7 +20,7 @@ const BANK_M: f64 = 0.4;
 /// To a bank, any wall is a step this high.
 const WALL_UM: i32 = 300_000;
 /// The most that a bank adds, and how far its surroundings must rise above it for half of that.
-const BANK_GAIN: f32 = 0.9;
+const BANK_GAIN: f32 = 1.4;
 const HALF_BANK_M: f32 = 0.17;
 const RIDGE_GAIN: f32 = 0.3;
 /// Snow starts to round down this far from a drop, to this share at the brink.
