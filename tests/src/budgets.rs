@@ -69,7 +69,7 @@ fn a_walk_keeps_to_its_counts() {
 fn the_yard_keeps_to_its_counts_through_a_dig_and_a_throw() {
     // The bot's blade first meets the snow at frame 301.
     let frames = Frames::of("dig --height 22 --frames 360");
-    frames.assert_within([115, 500_000, 0, 5, 50_000, 0], [122, 520_000, 7, 13, 70_000, 100_000]);
+    frames.assert_within([108, 450_000, 0, 5, 61_000, 0], [116, 470_000, 7, 13, 82_000, 100_000]);
     assert!(frames.counts("dispatches").iter().filter(|&&count| count > 0).count() > 20);
 }
 

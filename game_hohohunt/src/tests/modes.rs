@@ -166,6 +166,6 @@ fn a_frame_keeps_to_the_headsets_budget() {
         assert_eq!(after.pipelines_built, pipelines_built);
     }
     println!("{peak:?}");
-    assert!(peak[0] <= 550_000, "{peak:?}");
+    assert!(peak[0] <= 500_000, "{peak:?}");
     assert!(peak[1] <= 120, "{peak:?}");
 }

@@ -87,7 +87,7 @@ fn column(round: &RunningRound, x: f32) -> Vec<Vec3> {
 fn colour(round: &RunningRound, spot: Vec2, is_face: bool) -> Vec3 {
     let top = height(round, spot);
     let to_lamp = LANTERN - spot.extend(top);
-    let falloff = 1.25 / (1.0 + to_lamp.length_squared() * 1.6);
+    let falloff = 0.9 / (1.0 + to_lamp.length_squared() * 1.6);
     if beyond(spot) > FENCE.x {
         return NIGHT.lerp(SNOW * MOONLIGHT * 0.55, (1.0 - beyond(spot) * 6.0).max(0.0));
     } else if beyond(spot) > 0.0 {
