@@ -172,6 +172,7 @@ impl Snow {
             windiness: self.weathering.windiness(),
             blowing: self.weathering.blowing(),
             heading: self.weathering.log.clock.heading,
+            blown_kg_per_m: self.weathering.log.entries.last().map_or(0.0, |last| last.step.drift.blown_kg_per_m),
             open_depth_um: self.weathering.log.open_ground.depth_um,
             is_thawing: self.weathering.latest().is_some_and(|weather| weather.air_c > 0.0),
             seconds: self.weathering.flurry.seconds(),

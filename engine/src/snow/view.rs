@@ -31,6 +31,8 @@ pub struct SnowView<'a> {
     pub blowing: Option<(Vec2, f32)>,
     /// The way that the wind last blew while it carried anything.
     pub heading: Option<Vec2>,
+    /// What the wind has carried across a metre of the snow that now lies, since it last turned.
+    pub blown_kg_per_m: f32,
     pub open_depth_um: u32,
     pub is_thawing: bool,
     /// The action time, for what drips.

@@ -37,7 +37,7 @@ pub fn aim(play: &Play, head: Pose) -> Vec3 {
 
 impl DesktopPlayer {
     pub fn new(eye_height_m: f32) -> Self {
-        Self { position: Vec3::new(0.0, eye_height_m, 0.3), yaw: 0.0, pitch: -0.2, is_winding_up: false }
+        Self { position: Vec3::new(0.0, eye_height_m, 0.55), yaw: 0.0, pitch: -0.2, is_winding_up: false }
     }
 
     pub fn steer(&mut self, controls: &mut Controls, arms: &mut Arms, play: &Play, seconds: f32) {

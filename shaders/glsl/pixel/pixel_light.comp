@@ -66,7 +66,8 @@ const float HIGHLIGHT_GAIN = 0.62;
 // The lean is judged from this far to the left of the light, so that slopes which run toward it show too.
 const float SIDE_LIGHT = 0.45;
 // The edges between tones are drawn out along the wind, by less than would change the tone of level snow.
-const float STREAK_HALVES = 0.8;
+// Once wind has carved the snow into sastrugi, which are finer than its cells, they show as half a step.
+const float STREAK_HALVES = 0.8, SASTRUGI_HALVES = 1.65;
 const vec2 STREAK_SCALE = vec2(0.13, 1.1);
 // One pixel in this many glints in the sun, for this long at a time.
 const uint GLINT_ODDS = 700;
@@ -174,7 +175,7 @@ int snow_relief(GBufferTexel seen, vec3 position, vec3 to_light) {
     float halves = lean / (abs(lean) + HALF_LEAN) * (lean > 0.0 ? MAX_LIT_HALVES : MAX_TURNED_HALVES);
     float streak = noise_at(in_wind(position.xz) * STREAK_SCALE, 1.0).a - 0.5;
     halves += lift_of(seen);
-    return int(floor(halves * (halves > 0.0 ? HIGHLIGHT_GAIN : 1.0) + streak * STREAK_HALVES + 0.5));
+    return int(floor(halves * (halves > 0.0 ? HIGHLIGHT_GAIN : 1.0) + streak * mix(STREAK_HALVES, SASTRUGI_HALVES, view.sastrugi) + 0.5));
 }
 
 int relief(GBufferTexel seen, vec3 to_light, bool is_direct) {

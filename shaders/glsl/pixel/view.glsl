@@ -38,7 +38,8 @@ layout(binding = 0) uniform PixelView {
     vec2 viewer_m; // The haze thickens away from this spot.
     float open_depth_m;
     float gale; // This runs from 0, when no snow is driven through the air, to 1.
-    vec2 unused;
+    float sastrugi; // This runs from 0 to 1 as wind carves the open snow.
+    float unused;
 } view;
 
 vec2 pixel_of(vec3 position) {

@@ -64,6 +64,8 @@ const OPENING_M: f32 = 0.9;
 const GALE_M_PER_S: [f32; 2] = [5.0, 11.0];
 const BLIZZARD_FLAKES_PER_M3: f32 = 3.0;
 const GROUND_BLIZZARD: f32 = 0.3;
+/// Open snow is fully carved once this much has blown over each metre of it.
+const CARVING_KG_PER_M: f32 = 250.0;
 
 /// Draws [`PixelScene`]s to the screen.
 pub struct PixelRenderer {
@@ -202,6 +204,7 @@ fn add_weather(view: &mut PixelView, scene: &PixelScene) {
         _ if view.gale > 0.0 => scene.weather.wind / speed,
         heading => heading.unwrap_or(Vec2::X),
     };
+    view.sastrugi = snow.map_or(0.0, |snow| (snow.blown_kg_per_m / CARVING_KG_PER_M).min(1.0));
     view.open_depth_m = snow.map_or(0.0, |snow| snow.open_depth_um as f32 / 1e6);
 }
 
