@@ -156,7 +156,7 @@ fn the_night_does_not_dim_the_signs_behind_dark_words() {
     let data = tempfile::tempdir().unwrap();
     let mut game = hohohunt("--frames 1 --size 320x180 --brand", data.path());
     let picture = shot(game.arg(in_repo("tests/cases/brand-colours-unreadable"))).0;
-    let leaderboard = (218..268).flat_map(|x| (64..94).map(move |y| UVec2::new(x, y)));
+    let leaderboard = (208..247).flat_map(|x| (64..90).map(move |y| UVec2::new(x, y)));
     let greens: Vec<_> = leaderboard.map(|at| pixel(&picture, at)[1]).collect();
     assert!(greens.iter().filter(|&&green| green >= 250).count() > greens.len() * 2 / 3);
     assert!(greens.iter().filter(|&&green| green < 220).count() > 20, "it has no words");
