@@ -170,7 +170,9 @@ fn a_real_model_shelters_the_ground_under_it() {
         &["[field]\nsize = [4, 3]\n", &car, &step("do = 'weather'; hours = 5; air = -4; precipitation = 2"), RECORD]
             .concat(),
     );
-    assert_near(12.0 - run.kg("end", "fallen") / 10.0, 3.75 * 1.6, 0.8);
+    // The banks beside it add to the fall, so only what each cell lacks is counted.
+    let lacking: f64 = run.map("end.mass").iter().flatten().map(|&kg| (1.0 - f64::from(kg) / 10.0).max(0.0)).sum();
+    assert_near(lacking * 0.01, 3.75 * 1.6, 0.8);
     assert_eq!((run.map("end.mass")[15][5], run.map("end.mass")[0][20]), (0.0, 10.0));
     assert!(run.cap("end", "car", "thickest_m") > 0.09);
 }
