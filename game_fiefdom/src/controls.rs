@@ -36,7 +36,7 @@ const FLICK: f32 = 0.02;
 /// Returns the line of keys at the foot of the screen.
 pub fn hints(settings: &PlayerSettings, is_driving: bool) -> String {
     let hint = |(keys, action): &(&[Key], &str)| {
-        keys.iter().map(|&key| format!("{:?} ", settings.key_for(key))).collect::<String>() + action
+        keys.iter().map(|&key| settings.label(key) + " ").collect::<String>() + action
     };
     let of_mode: &[(&[Key], _)] = match is_driving {
         true => &[(&[Key::W, Key::S], "pedals"), (&[Key::A, Key::D], "steer"), (&[Key::F], "get out")],

@@ -19,11 +19,12 @@ const AUTOSAVE_SECONDS: f64 = 120.0;
 #[command(name = "fiefdom", version, about = "A pixel-art city under snow")]
 #[command(
     after_help = "WASD or the arrows walk and drive, Shift runs, Space shovels, B rolls a snowball, F gets in and out.
-Q and E turn the view, Z and X zoom, Tab opens the panel, I hides all words, Escape quits.
+Q and E turn the view, Z and X zoom, Tab opens the panel, I hides all words, F11 fills the screen, Escape quits.
 1 to 6 choose the presets, R steps through sleet, rain and ice, N lets the days run,
 holding T hurries them, M evens out the melt, and O steps through the overlays.
 P pauses, K saves, L loads the newest save, and C takes a screenshot.
-The panel's Saves page loads any other, and its Game page rebinds keys."
+The panel's Saves page loads any other, and its Game page rebinds keys.
+These are the keys' places on a US keyboard. The game's own hints show your letters."
 )]
 struct FiefdomArguments {
     #[command(flatten)]

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 use std::path::PathBuf;
 
 use firn_engine::app::PlayerSettings;
+use firn_engine::input::Key;
 use firn_engine::render::pixel::Overlay;
 use firn_engine::snow::Explanation;
 use firn_engine::ui::egui::{self, Align2, Color32, CornerRadius, FontId, Sense, Slider, Stroke, TextStyle, Ui, vec2};
@@ -248,10 +249,10 @@ fn weather(ui: &mut Ui, panel: &mut PanelState, sky: &mut CitySky, before: Air) 
         air.wind = Vec2::from_angle(from_degrees.to_radians()).rotate(Vec2::Y) * speed.max(0.01);
     }
     let mut days_run = sky.held.is_none() && air == before;
-    ui.checkbox(&mut days_run, "Let the days run (N)");
+    ui.checkbox(&mut days_run, format!("Let the days run ({})", panel.settings.label(Key::N)));
     sky.held = (!days_run).then_some(air);
-    ui.checkbox(&mut panel.time_lapse, "Time-lapse (hold T)");
-    ui.checkbox(&mut panel.even_melt, "Even melt (M)");
+    ui.checkbox(&mut panel.time_lapse, format!("Time-lapse (hold {})", panel.settings.label(Key::T)));
+    ui.checkbox(&mut panel.even_melt, format!("Even melt ({})", panel.settings.label(Key::M)));
     ui.horizontal_wrapped(|ui| {
         for (preset, name) in Preset::NAMED {
             panel.preset = ui.button(name).clicked().then_some(preset).or(panel.preset);

@@ -154,6 +154,7 @@ impl Game for HoHoHunt {
     }
 
     fn steer(&mut self, controls: &mut Controls, seconds: f32) {
+        self.look.layout = controls.layout;
         self.steering.steer(controls, &self.play, seconds);
     }
 

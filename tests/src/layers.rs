@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use crate::rig::in_repo;
 
-const MAY_BE_UNSAFE: [&str; 9] = [
+const MAY_BE_UNSAFE: &[&str] = &[
     "app/android.rs",
     "app/signals.rs",
     "gpu/",
     "platform/android.rs",
+    "platform/desktop/layouts/",
     "platform/desktop/surface.rs",
     "platform/desktop/swapchain.rs",
     "platform/xr/runtime.rs",
@@ -55,8 +56,7 @@ fn faults(layers: &[Vec<String>], file: &str, source: &str) -> Vec<String> {
             faults.push(format!("{file} uses `{used}`, which is not in a row above `{module}`"));
         }
     }
-    for (word, allowed) in
-        [("unsafe", &MAY_BE_UNSAFE[..]), ("ash::", &MAY_NAME_VULKAN), ("gpu_allocator", &MAY_NAME_VULKAN)]
+    for (word, allowed) in [("unsafe", MAY_BE_UNSAFE), ("ash::", &MAY_NAME_VULKAN), ("gpu_allocator", &MAY_NAME_VULKAN)]
     {
         let is_word = |(at, _): (usize, &str)| !code[..at].ends_with(char::is_alphanumeric);
         if code.match_indices(word).any(is_word) && !allowed.iter().any(|place| file.starts_with(place)) {

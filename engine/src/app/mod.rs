@@ -245,8 +245,10 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
 
     #[cfg(feature = "winit")]
     if let Some(events) = (!options.headless).then(|| winit::event_loop::EventLoop::new().ok()).flatten() {
-        let (mut window, mut frame) =
-            crate::platform::DesktopWindow::open(events, G::TITLE, size, G::FIRST_PERSON, &gpu, &jobs)?;
+        let full_screen = options.full_screen;
+        let wanted =
+            crate::platform::WindowSettings { title: G::TITLE, size, full_screen, looks_by_mouse: G::FIRST_PERSON };
+        let (mut window, mut frame) = crate::platform::DesktopWindow::open(events, &wanted, &gpu, &jobs)?;
         return begin(&mut frame, false, true)?.run(&mut frame, options.screenshot.as_deref(), |session, frame| {
             shown::play(session, &mut window, frame, options.frames)
         });

@@ -23,6 +23,9 @@ pub struct Options {
     /// Use the window even if there is a headset
     #[arg(long)]
     pub desktop: bool,
+    /// Fill the screen. F11 switches between that and a window
+    #[arg(long, conflicts_with = "headless")]
+    pub full_screen: bool,
     /// Stop after this many frames [default: when closed; headless, the replay's length or 5 s]
     #[arg(long, value_name = "N")]
     pub frames: Option<u64>,

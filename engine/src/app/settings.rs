@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::feedback::Feedback;
 use crate::files;
-use crate::input::{Controls, Key};
+use crate::input::{Controls, Key, KeyboardLayout};
 #[cfg(feature = "ui")]
 use crate::ui::egui;
 
@@ -42,6 +42,9 @@ pub struct PlayerSettings {
     /// The default key that will be bound to the next key pressed.
     #[serde(skip)]
     pub rebinding: Option<Key>,
+    /// The keyboard that was last translated.
+    #[serde(skip)]
+    layout: KeyboardLayout,
     /// It is `None` if the file is not to be written.
     #[serde(skip)]
     path: Option<PathBuf>,
@@ -49,7 +52,14 @@ pub struct PlayerSettings {
 
 impl Default for PlayerSettings {
     fn default() -> Self {
-        Self { version: VERSION, volume: 1.0, keys: BTreeMap::new(), rebinding: None, path: None }
+        Self {
+            version: VERSION,
+            volume: 1.0,
+            keys: BTreeMap::new(),
+            rebinding: None,
+            layout: KeyboardLayout::default(),
+            path: None,
+        }
     }
 }
 
@@ -86,6 +96,11 @@ impl PlayerSettings {
         self.keys.get(&default).copied().unwrap_or(default)
     }
 
+    /// Returns what is printed on the key that the player presses for one of the game's default keys.
+    pub fn label(&self, default: Key) -> String {
+        self.layout.label(self.key_for(default))
+    }
+
     /// Makes `pressed` do what `default` does, and stores that. The two actions swap keys, so none is left without.
     pub fn bind(&mut self, default: Key, pressed: Key) {
         self.keys.extend([(self.default_for(pressed), self.key_for(default)), (default, pressed)]);
@@ -96,6 +111,7 @@ impl PlayerSettings {
     /// Replaces the keys that are held with the game's default ones. Call it from [`Game::steer`](super::Game::steer).
     /// While `rebinding` is set, it first binds any key of the keyboard that is held, but for Escape and Tab.
     pub fn translate(&mut self, controls: &mut Controls) {
+        self.layout = controls.layout;
         let may_bind = |key: &&Key| **key < Key::Primary && !matches!(key, Key::Escape | Key::Tab);
         if let Some((default, &pressed)) = self.rebinding.zip(controls.held.iter().find(may_bind)) {
             self.rebinding = None;
@@ -119,7 +135,7 @@ impl PlayerSettings {
         }
         for &(default, action) in actions {
             let is_asking = self.rebinding == Some(default);
-            let key = if is_asking { "press a key".to_owned() } else { format!("{:?}", self.key_for(default)) };
+            let key = if is_asking { "press a key".to_owned() } else { self.label(default) };
             if ui.selectable_label(is_asking, format!("{action:<12}{key}")).clicked() {
                 self.rebinding = (!is_asking).then_some(default);
             }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::cache::PipelineCache;
 use super::choice::{DeviceKind, choose};
-use super::instance::no_driver;
+use super::loader::no_driver;
 use super::render_pass::RenderPassKey;
 use super::survey::{DeviceSurvey, Features};
 use super::validation_turn::ValidationTurn;

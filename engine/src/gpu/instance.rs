@@ -1,4 +1,4 @@
-//! The loader, the instance, and the validation layer's messages.
+//! The instance, and the validation layer's messages.
 
 use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ash::{ext, khr, vk};
 use crossbeam::queue::SegQueue;
 
+use super::loader::{self, no_driver};
 use super::validation_turn::ValidationTurn;
 use super::{Doing, GpuSettings, Hook};
 use crate::error::{Error, Result};
@@ -34,8 +35,7 @@ impl Instance {
     }
 
     fn create(settings: &GpuSettings, hook: &dyn Hook) -> Result<Arc<Self>> {
-        // SAFETY: the system's Vulkan loader is trusted, and `entry` outlives all that is made from it.
-        let entry = unsafe { ash::Entry::load() }.map_err(|cause| no_driver(&cause.to_string()))?;
+        let entry = loader::load()?;
         // SAFETY: a query with no preconditions.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.doing("listing extensions")?;
         let offers = |name: &CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
@@ -67,7 +67,9 @@ impl Instance {
             Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => return Err(no_driver("the loader found none")),
             Err(vk::Result::ERROR_EXTENSION_NOT_PRESENT) => return Err(no_driver("none can draw to this display")),
             Err(vk::Result::ERROR_LAYER_NOT_PRESENT) => {
-                return Err(Error::Vulkan("validation needs the package vulkan-validationlayers".into()));
+                return Err(Error::Vulkan(
+                    "validation needs the Vulkan SDK, or the package vulkan-validationlayers".into(),
+                ));
             }
             other => other.doing("creating the instance")?,
         };
@@ -123,10 +125,4 @@ unsafe extern "system" fn note_complaint(
     let (message, complaints) = unsafe { ((*data).message_as_c_str(), &*complaints.cast::<SegQueue<String>>()) };
     complaints.push(message.unwrap_or_default().to_string_lossy().into_owned());
     vk::FALSE
-}
-
-pub(super) fn no_driver(cause: &str) -> Error {
-    Error::NoDevice(format!(
-        "no Vulkan driver ({cause}). Install your GPU's driver, or libvulkan1 and mesa-vulkan-drivers to run in software"
-    ))
 }

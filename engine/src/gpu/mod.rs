@@ -13,6 +13,7 @@ mod device;
 mod flags;
 mod image;
 mod instance;
+mod loader;
 mod memory;
 mod pipeline;
 mod record;

@@ -4,7 +4,7 @@ use firn_shaders::interface::{ResourceId, TexelFormat};
 use glam::UVec2;
 
 use super::{Frame, Image, Readback, Srgba8};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require};
 use crate::gpu::Semaphores;
 use crate::picture::Picture;
 use crate::plan::ImageShape;
@@ -16,6 +16,7 @@ pub struct Screen {
     image: Option<Image<Srgba8>>,
     /// Present while the image is on loan from a swapchain.
     loan: Option<Loan>,
+    is_readable: bool,
 }
 
 /// A window's image comes and goes by semaphores. A headset's needs none.
@@ -26,7 +27,7 @@ impl Frame {
     pub fn use_offscreen(&mut self, size: UVec2, views: u32) -> Result<()> {
         let image = Some(self.multiview_image("screen", size, views)?);
         let shape = ImageShape { layers: views, ..ImageShape::plain(size, TexelFormat::Srgba8) };
-        self.screen = Some(Screen { shape, image, loan: None });
+        self.screen = Some(Screen { shape, image, loan: None, is_readable: true });
         Ok(())
     }
 
@@ -46,9 +47,12 @@ impl Frame {
 
     /// Reads back what has been drawn to the screen, with its views side by side.
     pub fn screenshot(&mut self) -> Readback<Picture> {
-        let Some((id, shape)) = self.attempt(|frame| Ok((frame.screen_image()?, frame.screen_shape()?))) else {
-            return Readback::lost();
-        };
+        let found = self.attempt(|frame| {
+            let is_readable = frame.screen.as_ref().is_none_or(|screen| screen.is_readable);
+            require!(is_readable, "this window cannot be read back: draw the picture after Frame::use_offscreen");
+            Ok((frame.screen_image()?, frame.screen_shape()?))
+        });
+        let Some((id, shape)) = found else { return Readback::lost() };
         let size = shape.size;
         self.read_texels::<[u8; 4]>(id, UVec2::ZERO, size).then(move |texels| {
             Picture::from_fn(UVec2::new(size.x * shape.layers, size.y), |at| {
@@ -74,7 +78,7 @@ impl Frame {
     }
 
     pub(crate) fn expect_screen(&mut self, shape: ImageShape) {
-        self.screen = Some(Screen { shape, image: None, loan: None });
+        self.screen = Some(Screen { shape, image: None, loan: None, is_readable: true });
     }
 
     /// Makes `image` the screen until the next submit, which leaves it ready to present.
@@ -83,7 +87,14 @@ impl Frame {
         let shape = image.shape;
         let image = Image::new(self.resources.add(ResourceEntry::Own(Memory::Image(image))), shape.size);
         self.history.acquire(crate::plan::ResourceSlot::Own(image.id()));
-        self.screen = Some(Screen { shape, image: Some(image), loan: Some(loan) });
+        self.screen = Some(Screen { shape, image: Some(image), loan: Some(loan), is_readable: true });
+    }
+
+    /// Notes that the image on loan cannot be copied from.
+    pub(crate) fn forbid_screenshots(&mut self) {
+        if let Some(screen) = &mut self.screen {
+            screen.is_readable = false;
+        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! What the player is doing, as plain data that can be recorded.
 
+mod layout;
 #[doc(hidden)]
 pub mod lifecycle;
 
 use std::collections::BTreeSet;
 
 use glam::Vec2;
+pub use layout::KeyboardLayout;
 use serde::{Deserialize, Serialize};
 
 use crate::math::Pose;
@@ -16,6 +18,7 @@ const MAX_DISTANCE_M: f32 = 1000.0;
 macro_rules! keys {
     ($($key:ident)*) => {
         /// A key by its place on a US keyboard, so WASD is the same shape in every layout, or a button.
+        /// [`Controls::layout`] has its name for hints.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         #[non_exhaustive]
         #[allow(missing_docs, reason = "each is named for its key")]
@@ -50,6 +53,9 @@ keys! {
 pub struct Controls {
     /// A tap that is shorter than a tick is held for one.
     pub held: BTreeSet<Key>,
+    /// What is printed on the player's keys. It is not recorded, so use it only for hints.
+    #[serde(skip)]
+    pub layout: KeyboardLayout,
     /// The pose between the eyes, above the middle of the floor. It is `None` if the head is not tracked.
     #[serde(skip_serializing_if = "is_default")]
     pub head: Option<Pose>,

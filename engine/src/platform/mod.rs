@@ -8,7 +8,7 @@ mod desktop;
 mod xr;
 
 #[cfg(feature = "winit")]
-pub use desktop::DesktopWindow;
+pub use desktop::{DesktopWindow, WindowSettings};
 #[cfg(feature = "xr")]
 pub use xr::Headset;
 

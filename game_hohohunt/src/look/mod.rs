@@ -13,6 +13,7 @@ mod tutor;
 use firn_engine::Result;
 use firn_engine::app::Moment;
 use firn_engine::graph::Frame;
+use firn_engine::input::KeyboardLayout;
 use firn_engine::math::Pose;
 use firn_engine::render::{GpuModel, Inspection, Lighting, Renderer, Scene};
 use firn_engine::snow::Snow;
@@ -37,6 +38,8 @@ const SHADOWED_M: f32 = 6.2;
 pub struct Look {
     pub inspection: Option<Inspection>,
     pub round: RoundLook,
+    /// The hints name the player's own keys.
+    pub layout: KeyboardLayout,
     renderer: Renderer,
     scenery: Vec<GpuModel>,
     /// All around the yard, and on everything there.
@@ -85,6 +88,7 @@ impl Look {
             logo: brand.logo.as_ref().map(|picture| Logo::new(frame, picture)).transpose()?,
             flurry: Flurry::default(),
             in_headset,
+            layout: KeyboardLayout::default(),
             poses: [[play.head; 2], [play.shovel.blade(); 2]],
         })
     }
@@ -153,7 +157,7 @@ impl Look {
         if let Some(logo) = &self.logo {
             logo.place(&mut scene, blade, &seen_gifts, play.finished_seconds.is_some());
         }
-        signs::write(&mut scene, Notice::of(play, brand, scores, self.in_headset), brand, scores);
+        signs::write(&mut scene, Notice::of(play, brand, scores, self.in_headset, self.layout), brand, scores);
         if !self.in_headset && play.stroke.cutting == 0.0 {
             signs::mark(&mut scene, aim(play, head), head);
         }

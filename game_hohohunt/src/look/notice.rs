@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use firn_engine::input::{Key, KeyboardLayout};
 use hohohunt_event::brand::{Brand, Text};
 use hohohunt_event::records::ADVENT_DAYS;
 use hohohunt_event::score::{Effort, clock};
@@ -20,9 +21,10 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn of(play: &Play, brand: &Brand, scores: &ScoreKeeper, in_headset: bool) -> Self {
+    pub fn of(play: &Play, brand: &Brand, scores: &ScoreKeeper, in_headset: bool, layout: KeyboardLayout) -> Self {
+        let letter = layout.label(Key::H);
         let stick = brand.texts.say(Text::Stick, &[]);
-        let [confirm, back, toggle] = if in_headset { ["A", "B", &stick] } else { ["Enter", "Tab", "H"] };
+        let [confirm, back, toggle] = if in_headset { ["A", "B", &stick] } else { ["Enter", "Tab", &letter] };
         let keys: [(&str, &dyn Display); 3] = [("confirm", &confirm), ("back", &back), ("toggle", &toggle)];
         let say = |text: Text, blanks: &[(&str, &dyn Display)]| brand.texts.say(text, &[&keys, blanks].concat());
         let plain = |text: Text| say(text, &[]);

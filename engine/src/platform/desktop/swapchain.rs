@@ -29,6 +29,8 @@ pub struct WindowSwapchain {
     drawn: Vec<vk::Semaphore>,
     acquired: Vec<vk::Semaphore>,
     lent: Option<u32>,
+    /// Vulkan promises only that a window's images can be drawn to.
+    is_readable: bool,
     functions: khr::swapchain::Device,
     device: Arc<Device>,
     surface: WindowSurface,
@@ -37,12 +39,11 @@ pub struct WindowSwapchain {
 }
 
 impl WindowSwapchain {
-    pub fn open(window: Arc<Window>, settings: &GpuSettings, jobs: &Jobs) -> Result<(Self, Frame)> {
+    pub fn open(window: Arc<Window>, size: UVec2, settings: &GpuSettings, jobs: &Jobs) -> Result<(Self, Frame)> {
         let surface = WindowSurface::new(window, settings)?;
         let device = Device::new(surface.instance.clone(), settings, &surface)?;
         let mut frame = Frame::on(device.clone(), jobs);
-        let size = surface.window.inner_size();
-        frame.expect_screen(ImageShape::plain(UVec2::new(size.width, size.height), surface.format(device.physical)?.1));
+        frame.expect_screen(ImageShape::plain(size, surface.format(device.physical)?.1));
         let mut swapchain = Self {
             raw: Default::default(),
             images: Vec::new(),
@@ -50,6 +51,7 @@ impl WindowSwapchain {
             drawn: Vec::new(),
             acquired: Vec::new(),
             lent: None,
+            is_readable: false,
             functions: khr::swapchain::Device::new(&device.instance.raw, &device.raw),
             device,
             surface,
@@ -76,14 +78,17 @@ impl WindowSwapchain {
         let Some(index) = index else { return Ok(false) };
         let semaphores = Semaphores { acquired: self.acquired[0], drawn: self.drawn[index as usize] };
         frame.borrow_screen(self.images[index as usize].clone(), Some(semaphores));
+        if !self.is_readable {
+            frame.forbid_screenshots();
+        }
         self.acquired.rotate_left(1);
         self.lent = Some(index);
         Ok(true)
     }
 
-    /// Shows the image that was lent, if one was. Its frame must have been submitted.
-    pub fn present(&mut self) -> Result<()> {
-        let Some(index) = self.lent.take() else { return Ok(()) };
+    /// Shows the image that was lent, if one was, and returns whether it was shown. Its frame must have been submitted.
+    pub fn present(&mut self) -> Result<bool> {
+        let Some(index) = self.lent.take() else { return Ok(false) };
         let drawn = [self.drawn[index as usize]];
         let swapchains = [self.raw];
         let indices = [index];
@@ -92,7 +97,7 @@ impl WindowSwapchain {
         self.window().pre_present_notify();
         // SAFETY: the queue is locked, and the submit left the image ready and will signal the semaphore.
         let shown = unsafe { self.functions.queue_present(*self.device.queue(), &info) };
-        self.unless_outdated(shown.map(|suboptimal| ((), suboptimal))).map(drop).doing("presenting")
+        Ok(self.unless_outdated(shown.map(|suboptimal| ((), suboptimal))).doing("presenting")?.is_some())
     }
 
     fn next_image(&mut self) -> VkResult<(u32, bool)> {
@@ -121,6 +126,8 @@ impl WindowSwapchain {
         let max_images = if offered.max_image_count == 0 { u32::MAX } else { offered.max_image_count };
         // The lowest bit is opaque, where that is offered.
         let alpha = 1 << offered.supported_composite_alpha.as_raw().trailing_zeros();
+        let reading = offered.supported_usage_flags & vk::ImageUsageFlags::TRANSFER_SRC;
+        self.is_readable = !reading.is_empty();
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(self.surface.raw)
             .min_image_count(offered.min_image_count.max(3).min(max_images))
@@ -128,7 +135,7 @@ impl WindowSwapchain {
             .image_color_space(format.color_space)
             .image_extent(vk::Extent2D { width: size.x, height: size.y })
             .image_array_layers(1)
-            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | reading)
             .pre_transform(offered.current_transform)
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
             .present_mode(vk::PresentModeKHR::FIFO)

@@ -8,8 +8,8 @@ use glam::{UVec2, Vec4};
 use winit::event_loop::EventLoop;
 use winit::platform::x11::EventLoopBuilderExtX11;
 
-use super::DesktopWindow;
 use super::swapchain::image_size;
+use super::{DesktopWindow, WindowSettings};
 use crate::graph::{GpuSettings, Target};
 use crate::jobs::Jobs;
 use crate::platform::Platform;
@@ -42,7 +42,8 @@ fn drawing_resumes_after_minimising_and_an_outdated_swapchain() {
     let events = EventLoop::builder().with_x11().with_any_thread(true).build().unwrap();
     let size = UVec2::new(64, 48);
     let gpu = GpuSettings { validation: true, ..GpuSettings::default() };
-    let (mut window, mut frame) = DesktopWindow::open(events, "test", Some(size), false, &gpu, &Jobs::new(0)).unwrap();
+    let settings = WindowSettings { title: "test", size: Some(size), full_screen: false, looks_by_mouse: false };
+    let (mut window, mut frame) = DesktopWindow::open(events, &settings, &gpu, &Jobs::new(0)).unwrap();
 
     let outdated = Some(vk::Result::ERROR_OUT_OF_DATE_KHR);
     let mut shown = Vec::new();
@@ -60,4 +61,9 @@ fn drawing_resumes_after_minimising_and_an_outdated_swapchain() {
     }
     let orange = Some([255, 128, 0, 255]);
     assert_eq!(shown, [orange, None, None, orange, None, orange]);
+
+    assert!(window.begin_drawing(&mut frame).unwrap());
+    frame.forbid_screenshots();
+    drop(frame.screenshot());
+    assert!(window.end_frame(&mut frame).unwrap_err().to_string().contains("cannot be read back"));
 }
