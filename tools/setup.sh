@@ -5,8 +5,9 @@ play_packages=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1
     pkg-config libasound2-dev libudev-dev libopenxr-loader1)
 shaderc_packages=(g++ libshaderc-dev glslang-dev spirv-tools)
 android_target=aarch64-linux-android
+windows_target=x86_64-pc-windows-gnu
 # shellcheck disable=SC2034 # read by the scripts that source this one
-readonly play_packages shaderc_packages android_target
+readonly play_packages shaderc_packages android_target windows_target
 
 # Installs whichever of the named Debian packages are missing. Without apt, it lists them.
 install_packages() {
@@ -63,4 +64,25 @@ prepare_android_rust() {
     [[ -d $conda_rust/lib/rustlib/$android_target ]] ||
         micromamba create -y -q -p "$conda_rust" -c conda-forge rust=1.93.1 "rust-std-$android_target=1.93.1"
     export FIRN_ANDROID_TOOLCHAIN=$conda_rust/bin
+}
+
+# Finds a Rust that can build for Windows. If it is not the usual one, FIRN_WINDOWS_TOOLCHAIN names its folder.
+# conda-forge has no standard library for this target, so that Rust comes with its source, and must build it.
+prepare_windows_rust() {
+    local conda_rust=$HOME/.cache/firn-windows-rust name
+    [[ ! -d $(rustc --print target-libdir --target $windows_target) ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        rustup target add $windows_target
+        return
+    fi
+    local rustlib=$conda_rust/lib/rustlib
+    [[ -d $rustlib/src ]] || micromamba create -y -q -p "$conda_rust" -c conda-forge rust=1.93.1 rust-src=1.93.1
+    mkdir -p "$rustlib/$windows_target/lib"
+    # Cargo leaves these two out when it builds the standard library.
+    for name in rsbegin rsend; do
+        [[ -f $rustlib/$windows_target/lib/$name.o ]] ||
+            RUSTC_BOOTSTRAP=1 "$conda_rust/bin/rustc" --target $windows_target --emit=obj \
+                -o "$rustlib/$windows_target/lib/$name.o" "$rustlib/src/rust/library/rtstartup/$name.rs"
+    done
+    export FIRN_WINDOWS_TOOLCHAIN=$conda_rust/bin
 }
