@@ -4,10 +4,11 @@
 play_packages=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
     pkg-config libasound2-dev libudev-dev libopenxr-loader1)
 shaderc_packages=(g++ libshaderc-dev glslang-dev spirv-tools)
+apk_packages=(clang lld aapt zipalign apksigner android-framework-res default-jre-headless)
 android_target=aarch64-linux-android
 windows_target=x86_64-pc-windows-gnu
 # shellcheck disable=SC2034 # read by the scripts that source this one
-readonly play_packages shaderc_packages android_target windows_target
+readonly play_packages shaderc_packages apk_packages android_target windows_target
 
 # Installs whichever of the named Debian packages are missing. Without apt, it lists them.
 install_packages() {
@@ -25,6 +26,15 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+debian_release() { sed -n 's/^VERSION_CODENAME=//p' /etc/os-release; }
+
+# Prints the address that apt gets this system's packages from.
+debian_mirror() {
+    # shellcheck disable=SC2016 # these are apt's placeholders
+    apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
+        awk -v host="$(debian_release)" '$1 == host && !n++ { print $2 }'
 }
 
 require_cargo() {
