@@ -1,5 +1,6 @@
 //! The engine's one error type.
 
+use std::any::Any;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -45,6 +46,12 @@ pub enum Error {
 }
 
 impl Error {
+    /// Returns the error of a job or a thread that panicked with this payload.
+    pub(crate) fn of_panic(panic: &(dyn Any + Send)) -> Self {
+        let message = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+        Self::Job(format!("panicked: {}", message.unwrap_or("no message")))
+    }
+
     #[doc(hidden)]
     pub fn in_file<C: Display>(path: &Path) -> impl Fn(C) -> Self {
         move |cause| Self::File { path: path.to_owned(), cause: cause.to_string() }

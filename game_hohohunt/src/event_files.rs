@@ -1,6 +1,7 @@
 //! Finding the event's brand and its board.
 
-use std::path::Path;
+use std::io::ErrorKind::PermissionDenied;
+use std::path::{Path, PathBuf};
 
 use firn_engine::{Error, Result};
 use hohohunt_event::brand::{self, Brand};
@@ -12,11 +13,9 @@ use crate::HuntOptions;
 /// A bot plays only to a board that a flag names.
 pub fn find_brand_and_board(choices: &HuntOptions, data: &Path) -> Result<(Brand, Option<Address>)> {
     let find = |pushed: &Path, name: &str| {
-        [Some(pushed), choices.packed.as_deref()]
-            .into_iter()
-            .flatten()
-            .map(|folder| folder.join(name))
-            .find(|path| path.exists())
+        // A file in a folder that cannot be read counts as there, so that reading it says what is wrong.
+        let may_exist = |path: &PathBuf| path.try_exists().unwrap_or_else(|cause| cause.kind() == PermissionDenied);
+        [Some(pushed), choices.packed.as_deref()].into_iter().flatten().map(|folder| folder.join(name)).find(may_exist)
     };
     let brand = choices.brand.clone().or_else(|| find(&data.join("brand"), brand::FILE));
     let stored = || find(data, ADDRESS_FILE).map(|path| Address::read(&path)).transpose();

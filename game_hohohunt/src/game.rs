@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use firn_engine::Result;
 use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::feedback::Feedback;
-use firn_engine::graph::Frame;
+use firn_engine::graph::{Frame, Loading};
 use firn_engine::input::{Controls, Key};
 use firn_engine::render::Inspection;
 use hohohunt_event::brand::Brand;
@@ -68,6 +68,8 @@ pub struct RunSettings {
     /// It ends with the round, and prints the result.
     pub reports: bool,
     pub keeps_records: bool,
+    /// A new advent day opens at midnight. A recording keeps to the day that it began on, as its replay must.
+    pub follows_date: bool,
 }
 
 pub struct HoHoHunt {
@@ -82,6 +84,8 @@ pub struct HoHoHunt {
     /// Every new player starts with it, so all dig the same yard.
     first_seed: u64,
     next_seed: u64,
+    /// The yard that the next tick plays in. Until it is made, no tick runs and the last one is drawn.
+    next_yard: Option<Loading<(Play, RoundLook)>>,
     /// The yard is laid out afresh once the player's height is known.
     is_measured: bool,
     is_vacant: bool,
@@ -120,6 +124,7 @@ impl HoHoHunt {
             setup,
             first_seed: start.seed,
             next_seed: start.seed,
+            next_yard: None,
             is_measured: false,
             is_vacant: false,
             menu_seconds: 0.0,
@@ -129,12 +134,31 @@ impl HoHoHunt {
 
     fn start(&mut self, frame: &mut Frame, kind: ModeKind, eye_height_m: f32) -> Result<()> {
         let eye_height_m = eye_height_m.clamp(EYE_HEIGHTS_M[0], EYE_HEIGHTS_M[1]);
-        self.play =
-            Play::new(frame, kind, self.next_seed, eye_height_m, self.scores.records.next_day(), self.setup.round())?;
-        self.next_seed = self.next_seed.wrapping_add(1);
+        if self.run.follows_date {
+            self.open_calendar(chrono::Local::now());
+        }
+        let seed = self.next_seed;
+        let day = self.scores.records.next_day();
+        let round = self.setup.round();
+        let shovel_colour = self.brand.colours.shovel;
+        self.next_yard = Some(frame.load_in_background(move |frame| {
+            let play = Play::new(frame, kind, seed, eye_height_m, day, round)?;
+            let look = RoundLook::new(frame, &play, shovel_colour)?;
+            Ok((play, look))
+        })?);
+        self.next_seed = seed.wrapping_add(1);
         self.is_measured = true;
-        self.look.round = RoundLook::new(frame, &self.play, &self.brand)?;
         Ok(())
+    }
+
+    /// Opens the advent days up to `today`, which is played next if it has only just opened.
+    pub fn open_calendar(&mut self, today: impl chrono::Datelike) {
+        let records = &mut self.scores.records;
+        let last_day = calendar_day(today);
+        if let Some(day) = last_day.filter(|_| last_day != records.open_days) {
+            records.set_next_day(day);
+        }
+        records.open_days = last_day;
     }
 }
 
@@ -150,7 +174,11 @@ impl Game for HoHoHunt {
     }
 
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
-        self.play.snow.ready(frame)
+        if let Some(yard) = self.next_yard.take_if(|yard| yard.is_done()) {
+            (self.play, self.look.round) = yard.take(frame)?;
+            self.is_vacant = false;
+        }
+        Ok(self.next_yard.is_none() && self.play.snow.ready(frame)?)
     }
 
     fn steer(&mut self, controls: &mut Controls, seconds: f32) {
@@ -164,8 +192,9 @@ impl Game for HoHoHunt {
         if input.pressed(Key::V) {
             self.look.inspection = Inspection::after(self.look.inspection);
         }
-        self.is_vacant = input.controls().vacant;
-        if self.is_vacant {
+        // The welcome stays up until the next player's yard is there.
+        self.is_vacant |= input.controls().vacant;
+        if input.controls().vacant {
             self.is_measured = false;
             self.next_seed = self.first_seed;
             self.scores.forget_player();
@@ -181,6 +210,9 @@ impl Game for HoHoHunt {
             } else if confirms && self.play.finished_seconds > Some(1.0) {
                 self.start(frame, kind, head.position.y)?;
             }
+        }
+        if self.next_yard.is_some() {
+            return Ok(());
         }
 
         let was_finished = self.play.finished_seconds.is_some();

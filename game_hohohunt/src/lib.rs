@@ -30,13 +30,17 @@ const BOT_FRAMES: u64 = 50_000;
 firn_engine::android_main!(play_on_quest);
 
 fn play_on_quest(options: Options, assets: &Path) -> ExitCode {
-    play(HuntOptions { packed: Some(assets.to_owned()), ..HuntOptions::default() }, options)
+    play(HuntOptions { packed: Some(assets.to_owned()), bot: options.scripted, ..HuntOptions::default() }, options)
 }
 
 pub fn play(choices: HuntOptions, mut options: Options) -> ExitCode {
-    let reports = options.headless && (choices.bot || options.replay.is_some());
+    let reports = (options.headless || options.scripted) && (choices.bot || options.replay.is_some());
     if options.headless && choices.bot && options.replay.is_none() {
         options.frames.get_or_insert(BOT_FRAMES);
+    }
+    // On Android, the game may be unable to read a folder that adb made. So it makes this one for adb to fill.
+    if choices.packed.is_some() {
+        std::fs::create_dir_all(options.data_folder(HoHoHunt::NAME).join("brand")).ok();
     }
     // Of the outputs, only a picture could pass for one of the brand's files. A fault in those is reported later.
     if options.screenshot.is_some()
@@ -54,7 +58,12 @@ pub fn play(choices: HuntOptions, mut options: Options) -> ExitCode {
         if !cfg!(feature = "sound") && !options.headless {
             tracing::warn!("this build is silent: tools/play, or `--features sound,gamepad`, makes one that is not");
         }
-        let run = RunSettings { reports: reports && !choices.quiet, keeps_records: options.replay.is_none() };
+        let is_live = options.replay.is_none();
+        let run = RunSettings {
+            reports: reports && !choices.quiet,
+            keeps_records: is_live,
+            follows_date: is_live && options.record.is_none() && choices.day.is_none() && !choices.bot,
+        };
         HoHoHunt::new(frame, start, &choices, run)
     })
 }

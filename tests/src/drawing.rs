@@ -93,6 +93,17 @@ fn half_and_full_precision_hold_the_same_snow_and_draw_it_alike() {
 }
 
 #[test]
+fn optimised_shaders_hold_the_same_snow_and_draw_it_alike() {
+    for stage in SnowSurface::program().stages.iter().chain(Carve::program().stages) {
+        assert!(stage.spirv(true, true).len() < stage.spirv(true, false).len(), "{}", stage.source);
+    }
+    let draw = |optimised| yard(frame_with(|settings| settings.optimised_shaders = optimised), &[0.0]);
+    let [(plain, plain_depths), (optimised, optimised_depths)] = [false, true].map(draw);
+    assert_eq!(plain_depths, optimised_depths);
+    assert!(share_differing(&plain, &optimised, 2) <= 0.01);
+}
+
+#[test]
 fn each_eye_of_one_pass_sees_what_it_would_alone() {
     let (both, _) = yard(frame(), &[-0.1, 0.1]);
     let eyes = [0, 1].map(|eye| Picture::from_fn(UVec2::new(360, 240), |at| pixel(&both, at + UVec2::X * 360 * eye)));

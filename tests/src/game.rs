@@ -141,7 +141,7 @@ fn a_replay_that_was_cut_short_plays_and_a_wrong_one_is_refused() {
         game
     };
     assert!(succeeds(&mut replaying(&stored[..stored.len() - 9])).1.contains("cut short after tick 370"));
-    refuses(&mut replaying(&stored.replace("replay\":1", "replay\":3")), &["a.replay", "version 3"]);
+    refuses(&mut replaying(&stored.replace("replay\":1", "replay\":4")), &["a.replay", "version 4"]);
     refuses(&mut replaying(&stored.replace("fiefdom", "chess")), &["chess"]);
     refuses(&mut replaying(&stored.replace("Shift", "Pedal")), &["Pedal", "line 4"]);
     refuses(&mut replaying(&stored.replace("290", "7")), &["tick 7"]);

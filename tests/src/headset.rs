@@ -10,6 +10,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use firn_engine::Picture;
+use firn_engine::input::grip_of;
 use firn_engine::math::Pose;
 use glam::{Quat, Vec3, vec3};
 use serde_json::Value;
@@ -39,8 +40,8 @@ impl HeadsetPlayer<'_> {
         let head = Pose::looking_at(Vec3::Y * 1.6, vec3(0.0, 0.5, -1.5));
         for (offset, pose) in [
             (HEAD, head),
-            (CONTROLLERS[0], Pose { position: rear.point(Vec3::NEG_Z * 0.45), ..rear }),
-            (CONTROLLERS[1], rear),
+            (CONTROLLERS[0], grip_of(Pose { position: rear.point(Vec3::NEG_Z * 0.45), ..rear })),
+            (CONTROLLERS[1], grip_of(rear)),
         ] {
             let floats = pose.orientation.to_array().into_iter().chain(pose.position.to_array());
             packet[offset..offset + 28].copy_from_slice(&floats.flat_map(f32::to_le_bytes).collect::<Vec<_>>());

@@ -4,13 +4,14 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use firn_engine::math::Pose;
 use glam::{UVec2, Vec3};
 use serde_json::Value;
 
 use crate::desktop::{Desktop, changes};
 use crate::game::shot;
 use crate::pictures::assert_looks_like;
-use crate::rig::{cases, command, frame_with, in_repo, refuses, succeeds};
+use crate::rig::{assert_near, cases, command, frame_with, in_repo, refuses, succeeds};
 
 pub fn hohohunt(flags: &str, data: &Path) -> Command {
     let mut game = command("hohohunt");
@@ -36,14 +37,15 @@ fn the_bot_wins_every_seed_in_an_even_time_with_human_hands() {
         let hands = |change: &Value| {
             [0, 1].map(|side| serde_json::from_value::<Vec3>(change["hands"][side]["position"].clone()).ok())
         };
-        let poses: Vec<_> = changes(&recording)
-            .iter()
-            .filter_map(|change| hands(change).into_iter().collect::<Option<Vec<_>>>())
-            .collect();
-        let fastest = poses
-            .windows(2)
-            .flat_map(|pair| [0, 1].map(|side| pair[0][side].distance(pair[1][side]) * 72.0))
-            .fold(0.0, f32::max);
+        let places: Vec<_> = changes(&recording).iter().map(hands).collect();
+        let speeds =
+            places.windows(2).flat_map(|pair| [0, 1].map(|side| Some(pair[0][side]?.distance(pair[1][side]?))));
+        let fastest = speeds.flatten().fold(0.0, f32::max) * 72.0;
+        let dropouts = places.windows(2).filter(|pair| pair[0][1].is_some() && pair[1][1].is_none()).count();
+        assert!(dropouts >= 4, "the rear hand was lost {dropouts} times");
+        let [front, rear]: [Pose; 2] = serde_json::from_value(changes(&recording)[1]["hands"].clone()).unwrap();
+        let off_shaft = rear.ahead().angle_between(front.position - rear.position).to_degrees();
+        assert!((59.0..61.0).contains(&off_shaft), "{off_shaft}°");
         assert!((1.5..3.0).contains(&fastest), "{fastest} m/s");
         if seed == 0 {
             assert_eq!(result(hohohunt("--headless --replay", data.path()).arg(&recording)), round);
@@ -57,6 +59,16 @@ fn the_bot_wins_every_seed_in_an_even_time_with_human_hands() {
     let records = fs::read_to_string(data.path().join("bot/records.jsonl")).unwrap();
     assert!(!data.path().join("records.jsonl").exists(), "the player's own are left alone");
     assert_eq!(records.matches("\"Bot ").count(), times.len(), "each round is stored, and no replay is");
+}
+
+#[test]
+fn replays_of_each_version_hold_the_shovel_as_it_was_held() {
+    let data = tempfile::tempdir().unwrap();
+    for name in ["tests/stored/v2.dig.replay", "tests/stored/v3.dig.replay"] {
+        let round = result(hohohunt("--headless --replay", data.path()).arg(in_repo(name)));
+        assert_eq!([&round["gifts_found"], &round["strokes"]], [1, 2], "{name}");
+        assert_near(round["litres"].as_f64().unwrap(), 50.4, 0.5);
+    }
 }
 
 #[test]

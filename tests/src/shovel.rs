@@ -51,6 +51,7 @@ impl Digger {
         let mut controls = Controls::default();
         controls.hands = [self.sides[0].then_some(front), self.sides[1].then_some(rear)];
         change(&mut controls);
+        controls.hands = controls.hands.map(|hand| hand.map(firn_engine::input::grip_of));
         self.input = self.input.then(controls);
         self.strokes.push(self.shovel.tick(&mut self.field.snow, &self.input, self.hertz.recip()).unwrap());
         self.field.snow.tick_blocking(&mut self.field.frame, self.hertz.recip()).unwrap();
@@ -254,4 +255,26 @@ fn a_shovel_digs_the_same_whatever_is_watched() {
     });
     assert!(everything.1.iter().any(|stroke| stroke.shed.kg > 0.0));
     assert!(everything == nothing);
+}
+
+#[test]
+fn the_front_hand_takes_hold_whether_the_rear_one_points_at_it_or_closes_around_the_shaft() {
+    for degrees in [0.0_f32, 20.0, 40.0, 60.0] {
+        let mut digger = Digger::new(72.0, [false, true]);
+        let along = digger.shovel.blade().orientation * Quat::from_rotation_x(-Shovel::LIFT_RADIANS) * Vec3::NEG_Z;
+        // The shaft has followed the rear wrist down, away from where the front hand is put.
+        let hold = |controls: &mut Controls, has_front: bool| {
+            let rear = controls.hands[1].as_mut().unwrap();
+            rear.position.y += 0.6;
+            let front = Pose { position: rear.position + along * 0.55, ..*rear };
+            rear.orientation *= Quat::from_rotation_x(-degrees.to_radians());
+            controls.hands[0] = has_front.then_some(front);
+        };
+        for tick in 0..30 {
+            digger.tick(|controls| hold(controls, tick > 10));
+        }
+        assert_eq!(digger.shovel.hands(), [Some(1), Some(0)], "{degrees}°");
+        let shaft = digger.shovel.blade().orientation * Quat::from_rotation_x(-Shovel::LIFT_RADIANS) * Vec3::NEG_Z;
+        assert!(shaft.angle_between(along) < 0.01, "{degrees}°");
+    }
 }

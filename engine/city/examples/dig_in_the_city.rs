@@ -155,7 +155,8 @@ impl Game for Digging {
 
     fn steer(&mut self, controls: &mut Controls, _seconds: f32) {
         let rear = self.scripted_hand();
-        controls.hands = [Some(Pose { position: rear.point(Vec3::NEG_Z * 0.5), ..rear }), Some(rear)];
+        let front = Pose { position: rear.point(Vec3::NEG_Z * 0.5), ..rear };
+        controls.hands = [front, rear].map(|hand| Some(firn_engine::input::grip_of(hand)));
         controls.held.insert(Key::Primary);
     }
 

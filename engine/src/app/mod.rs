@@ -4,6 +4,8 @@
 
 #[doc(hidden)]
 pub mod android;
+#[cfg(feature = "xr")]
+mod headset;
 mod options;
 mod profiler;
 mod replay;
@@ -37,6 +39,11 @@ use crate::graph::Frame;
 use crate::input::{Controls, Input};
 use crate::jobs::Jobs;
 use crate::math::{Eye, Pose};
+#[cfg(feature = "xr")]
+pub use crate::platform::xr::SafeMode;
+#[cfg(feature = "xr")]
+#[doc(hidden)]
+pub use crate::platform::xr::{Hardware, Outcome, StartRecord};
 use crate::render::View;
 use profiler::Profiler;
 use replay::{Recorder, Replay, ReplayHeader};
@@ -59,7 +66,7 @@ pub trait Game {
     const FIRST_PERSON: bool = false;
     /// A headset that has been off for this long is waiting for another player, and the controls
     /// are [`vacant`](Controls::vacant) until they have worn it for 1.5 s. The world's origin then
-    /// moves to where they stand and face.
+    /// moves to where they stand and face. A Quest also counts as off while it lies still or on its side.
     const TURNOVER_SECONDS: Option<f32> = None;
 
     /// Returns JSON for all that the game was started with, besides the seed: its flags, and any files that they name.
@@ -152,6 +159,8 @@ pub struct Moment {
     /// How far the instant is from the state before the last tick, 0, to the state after it, 1.
     pub blend: f32,
     eyes: Vec<Eye>,
+    /// The eyes are carried by the game's own head, wherever the headset is.
+    is_scripted: bool,
     /// Its views, and its aspect.
     screen: (u32, f32),
 }
@@ -159,13 +168,25 @@ pub struct Moment {
 impl Moment {
     /// Makes a moment with no headset. It is for a test that drives a game itself.
     pub fn new(frame: &Frame, seconds: f64, blend: f32) -> Self {
-        Self { seconds, blend, eyes: Vec::new(), screen: (frame.screen_views(), frame.screen_aspect()) }
+        Self {
+            seconds,
+            blend,
+            eyes: Vec::new(),
+            is_scripted: false,
+            screen: (frame.screen_views(), frame.screen_aspect()),
+        }
     }
 
     /// Returns what to draw from: a headset's own eyes, or else `head`, with as many eyes as the screen has views.
     pub fn views(&self, head: Pose, height_radians: f32) -> Vec<View> {
-        if !self.eyes.is_empty() {
-            return self.eyes.iter().copied().map(View::of_eye).collect();
+        if let Some(&Eye { pose: first, .. }) = self.eyes.first() {
+            let carried = |eye: Pose| Pose {
+                position: head.point(first.orientation.inverse() * (eye.position - first.position)),
+                orientation: head.orientation * first.orientation.inverse() * eye.orientation,
+            };
+            let view =
+                |&eye: &Eye| View::of_eye(if self.is_scripted { Eye { pose: carried(eye.pose), ..eye } } else { eye });
+            return self.eyes.iter().map(view).collect();
         }
         let (views, aspect) = self.screen;
         let eye = |index: u32| head.point(Vec3::X * EYES_APART_M * (index as f32 - (views as f32 - 1.0) / 2.0));
@@ -173,6 +194,14 @@ impl Moment {
             .map(|index| View::perspective(Pose { position: eye(index), ..head }, height_radians, aspect))
             .collect()
     }
+}
+
+/// Returns how full a standalone headset's battery is. Elsewhere it is `None`. It never blocks.
+pub fn battery_percent() -> Option<u8> {
+    #[cfg(all(target_os = "android", feature = "xr"))]
+    return crate::platform::android::battery_percent();
+    #[cfg(not(all(target_os = "android", feature = "xr")))]
+    None
 }
 
 /// Runs a game as the flags ask, and reports a failure on standard error. Return it from `main`.
@@ -229,15 +258,9 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
 
     #[cfg(feature = "xr")]
     if G::FIRST_PERSON && !options.headless && !options.desktop {
-        match crate::platform::Headset::open(G::NAME, options.size, G::TICKS_PER_SECOND as f32, &gpu, &jobs) {
-            Ok((headset, mut frame)) => {
-                let mut headset = headset.with_turnover(G::TURNOVER_SECONDS);
-                return begin(&mut frame, true, true)?.run(
-                    &mut frame,
-                    options.screenshot.as_deref(),
-                    |session, frame| shown::play(session, &mut headset, frame, options.frames),
-                );
-            }
+        let runtime = crate::platform::xr::Runtime::find(G::NAME);
+        match runtime.and_then(|runtime| headset::open::<G>(runtime, options, &start.data_folder, &jobs)) {
+            Ok(opened) => return headset::play(opened, options, |frame| begin(frame, true, true)),
             Err(cause) if cfg!(target_os = "android") => return Err(cause),
             Err(cause) => tracing::warn!("no headset, so playing on the desktop ({cause})"),
         }

@@ -53,6 +53,10 @@ pub struct Options {
     /// Start with the profiler's overlay showing. F3 switches it, or a stick click with Menu held
     #[arg(long)]
     pub overlay: bool,
+    /// A script plays, and the headset may lie on a table: it draws from the game's own head, and never waits for a
+    /// wearer. `firn install --check` turns it on.
+    #[arg(long, hide = true)]
+    pub scripted: bool,
     /// For `firn graph`: where the plan of a headless run's last frame goes.
     #[doc(hidden)]
     #[arg(skip)]

@@ -12,9 +12,9 @@ use serde_json::Value;
 use super::options::MAX_PIXELS_ACROSS;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::input::Controls;
+use crate::input::{Controls, grip_of};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const MAX_MEGABYTES: u64 = 1024;
 /// This is over 19 days at 60 Hz.
 const MAX_TICKS: u64 = 100_000_000;
@@ -94,7 +94,11 @@ impl Replay {
                 Ok(Moves { tick, seconds: Some(seconds), .. }) if !(1e-4..=0.5).contains(&seconds) => {
                     return Err(format!("tick {tick} lasts {seconds} s, but must last 0.0001 to 0.5 s"));
                 }
-                Ok(change) if (ticks..=MAX_TICKS).contains(&change.tick) => {
+                Ok(mut change) if (ticks..=MAX_TICKS).contains(&change.tick) => {
+                    // Until version 3, a tool lay along the hand's own −z.
+                    if header.firn_replay < 3 {
+                        change.controls.hands = change.controls.hands.map(|hand| hand.map(grip_of));
+                    }
                     ticks = change.tick;
                     changes.push_back(change);
                 }

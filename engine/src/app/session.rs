@@ -27,6 +27,7 @@ pub struct Session<G> {
     pub replay: Option<Replay>,
     /// A headset's, as last seen.
     pub eyes: Vec<Eye>,
+    pub is_scripted: bool,
     ticks: u64,
     seconds: f64,
     last: Tick,
@@ -38,7 +39,18 @@ impl<G: Game> Session<G> {
     pub fn new(game: G, profiler: Profiler, replay: Option<Replay>, recorder: Option<Recorder>) -> Result<Self> {
         let last = Tick::new(0, Self::FIXED_SECONDS, Input::default());
         let signals = Signals::catch()?;
-        Ok(Self { game, profiler, replay, eyes: Vec::new(), ticks: 0, seconds: 0.0, last, recorder, signals })
+        Ok(Self {
+            game,
+            profiler,
+            replay,
+            eyes: Vec::new(),
+            is_scripted: false,
+            ticks: 0,
+            seconds: 0.0,
+            last,
+            recorder,
+            signals,
+        })
     }
 
     const FIXED_SECONDS: f32 = 1.0 / G::TICKS_PER_SECOND as f32;
@@ -85,7 +97,8 @@ impl<G: Game> Session<G> {
     pub fn draw(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
         let _zone = zone("draw");
         let seconds = (self.seconds - f64::from((1.0 - blend) * self.last.seconds)).max(0.0);
-        let moment = Moment { eyes: self.eyes.clone(), ..Moment::new(frame, seconds, blend) };
+        let moment =
+            Moment { eyes: self.eyes.clone(), is_scripted: self.is_scripted, ..Moment::new(frame, seconds, blend) };
         self.game.draw(frame, &moment)?;
         self.profiler.draw_overlay(frame, &self.eyes)
     }

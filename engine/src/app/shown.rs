@@ -17,7 +17,7 @@ pub fn play<G: Game, P: Platform>(
     frames: Option<u64>,
 ) -> Result<()> {
     #[cfg(feature = "sound")]
-    let mut speakers = crate::audio::Speakers::open();
+    let mut speakers = if platform.is_silent() { None } else { crate::audio::Speakers::open() };
     let mut owed_seconds = 0.0;
     for _ in 0..frames.unwrap_or(u64::MAX) {
         if session.is_over() {

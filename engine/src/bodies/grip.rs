@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Quat, Vec3};
 
+use crate::input::{aim_of, grip_of};
 use crate::math::Pose;
 
 /// A hand takes hold this near the shaft, and the front one lets go this far outside the cone
@@ -47,6 +48,7 @@ impl Grip {
     /// Returns how far the holding hands have moved, or `None` if the shaft's own move was not a
     /// real one: it is not held, or has been lost, picked up or passed over. `calling` picks it up from anywhere.
     pub fn follow(&mut self, hands: [Option<Pose>; 2], calling: bool, shaft_m: f32, seconds: f32) -> Option<Vec3> {
+        let hands = hands.map(|hand| hand.map(aim_of));
         let moves = [0, 1].map(|side| Some(hands[side]?.position - self.last[side]?));
         self.last = hands.map(|hand| Some(hand?.position));
         let rear_before = self.rear;
@@ -102,8 +104,9 @@ impl Grip {
             return;
         };
         let way = other.position - rear.position;
-        let along_m = way.dot(rear.ahead());
-        let aside_m = way.reject_from_normalized(rear.ahead()).length();
+        let axis = nearest_axis(rear, way);
+        let along_m = way.dot(axis);
+        let aside_m = way.reject_from_normalized(axis).length();
         if self.has_front && (aside_m - along_m * WRIST_SLACK > LEAVING_M || way.length() > shaft_m + LEAVING_M) {
             // It stays with the hand that is not the one moving away.
             let [left, right] = moves.map(|moved| moved.map_or(0.0, Vec3::length));
@@ -114,10 +117,20 @@ impl Grip {
         } else if along_m < -CLOSE_M[0] && aside_m < TAKING_M && way.length() < shaft_m * 0.75 {
             self.rear = Some(1 - side);
             self.has_front = true;
-        } else if off_shaft(self.handle, shaft_m, other.position) < TAKING_M {
+        } else if off_shaft(self.handle, shaft_m, other.position) < TAKING_M
+            || ((0.0..shaft_m * 0.75).contains(&along_m) && aside_m < TAKING_M)
+        {
             self.has_front = true;
         }
     }
+}
+
+/// Some people point the rear controller along the shaft, and some close their fist around it. Returns whichever line,
+/// of those two or between them, passes nearest to the other hand, which is `way` off.
+fn nearest_axis(rear: Pose, way: Vec3) -> Vec3 {
+    let [pointing, fist] = [rear.ahead(), grip_of(rear).ahead()];
+    let nearer = |a: Vec3, b: Vec3| if b.dot(way).abs() > a.dot(way).abs() { b } else { a };
+    nearer(nearer(pointing, (pointing + fist).normalize()), fist)
 }
 
 fn off_shaft(handle: Pose, shaft_m: f32, point: Vec3) -> f32 {

@@ -40,7 +40,8 @@ const LAG_SECONDS: f32 = 0.06;
 const SAG_M: f32 = 0.04;
 const MAX_LAG_M: f32 = 0.1;
 
-/// It is picked up by touching it, or with [`Key::Primary`], and held with either hand or both.
+/// It is picked up by touching it, or with [`Key::Primary`], and held with either hand or both. In one hand it lies
+/// the way that [the controller points](crate::input::aim_of).
 ///
 /// Edge first it scoops, face first it pats, and sideways it pushes a berm. Its load flies off
 /// when the blade slows hard, and slides off when it tips. It knocks the snow off what it strikes.
@@ -181,7 +182,7 @@ impl Shovel {
         edge_of(self.blade())
     }
 
-    /// Returns where the middle of the edge lies in the rear hand's own axes.
+    /// Returns where the middle of the edge lies in the axes of the rear hand's aim.
     pub fn edge_from_handle(&self) -> Vec3 {
         edge_of(self.blade_on(Pose::default()))
     }

@@ -21,7 +21,6 @@ pub struct Commands {
     pub(super) raw: vk::CommandBuffer,
     pub(super) descriptors: Descriptors,
     pub(super) bound: (vk::Pipeline, vk::DescriptorSet),
-    pub(super) framebuffers: Vec<vk::Framebuffer>,
     /// Whatever the commands refer to.
     pub(super) held: Vec<Arc<dyn Any + Send + Sync>>,
     pub(super) device: Arc<Device>,
@@ -39,7 +38,6 @@ impl Commands {
             raw: Default::default(),
             descriptors: Descriptors::new(device),
             bound: Default::default(),
-            framebuffers: Vec::new(),
             held: Vec::new(),
             device: device.clone(),
             pool: Default::default(),
@@ -129,7 +127,7 @@ impl Commands {
             unsafe { self.device.raw.wait_for_fences(&[self.fence], true, u64::MAX) }.doing("waiting for a frame")?;
             self.running = false;
         }
-        self.release();
+        self.held.clear();
         Ok(())
     }
 
@@ -148,20 +146,12 @@ impl Commands {
             |pair: &[u64]| Duration::from_nanos(((pair[1].wrapping_sub(pair[0]) & valid) as f64 * period_ns) as u64);
         Ok(ticks.windows(2).map(between).collect())
     }
-
-    fn release(&mut self) {
-        for framebuffer in self.framebuffers.drain(..) {
-            // SAFETY: callers have waited for the fence.
-            unsafe { self.device.raw.destroy_framebuffer(framebuffer, None) };
-        }
-        self.held.clear();
-    }
 }
 
 impl Drop for Commands {
     fn drop(&mut self) {
         // A lost device fails the wait, but has stopped using everything.
-        self.wait().unwrap_or_else(|_| self.release());
+        self.wait().ok();
         // SAFETY: the GPU has finished with these.
         unsafe {
             self.device.raw.destroy_query_pool(self.timestamps, None);

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::cache::PipelineCache;
 use super::choice::{DeviceKind, choose};
+use super::framebuffer::Framebuffers;
 use super::loader::no_driver;
 use super::render_pass::RenderPassKey;
 use super::survey::{DeviceSurvey, Features};
@@ -38,9 +39,13 @@ pub struct Device {
     pub limits: vk::PhysicalDeviceLimits,
     pub queue_family: u32,
     pub features: Features,
+    /// The names of the extensions that the device offers.
+    #[cfg(feature = "xr")]
+    pub offered_extensions: Vec<String>,
     pub(super) pipeline_cache: PipelineCache,
     pub(super) samplers: [vk::Sampler; 4],
     pub(super) render_passes: Mutex<FxHashMap<RenderPassKey, vk::RenderPass>>,
+    pub(super) framebuffers: Mutex<Framebuffers>,
     pub(super) allocator: ManuallyDrop<Mutex<Allocator>>,
     queue: Mutex<vk::Queue>,
     names: Option<ext::debug_utils::Device>,
@@ -75,23 +80,28 @@ impl Device {
             buffer_device_address: false,
             allocation_sizes: AllocationSizes::new(DEVICE_BLOCK_BYTES, HOST_BLOCK_BYTES),
         });
+        let names_objects = instance.debug_utils && (settings.validation || cfg!(debug_assertions));
         let mut device = Self {
             physical: survey.physical,
             info: GpuInfo {
                 name: candidate.name.clone(),
+                driver: survey.driver(&instance),
                 software: candidate.kind == DeviceKind::Software,
                 half_precision,
             },
             limits: survey.properties.limits,
             queue_family,
             features,
+            #[cfg(feature = "xr")]
+            offered_extensions: survey.extension_names(),
             pipeline_cache: PipelineCache::default(),
             samplers: Default::default(),
             render_passes: Mutex::default(),
+            framebuffers: Mutex::default(),
             allocator: ManuallyDrop::new(Mutex::new(allocator.map_err(|cause| Error::Vulkan(cause.to_string()))?)),
             // SAFETY: the device was opened with one queue of this family.
             queue: Mutex::new(unsafe { raw.get_device_queue(queue_family, 0) }),
-            names: instance.debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            names: names_objects.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             raw,
             instance,
             _turn: turn,
@@ -115,7 +125,7 @@ impl Device {
         unsafe { self.raw.queue_wait_idle(*self.queue()) }.doing("waiting for the GPU")
     }
 
-    /// Shows in validation messages and graphics debuggers.
+    /// Names an object for validation messages and graphics debuggers. A release build names none unless it validates.
     pub(super) fn name(&self, object: impl vk::Handle, name: &str) {
         if let (Some(names), Ok(name)) = (&self.names, CString::new(name)) {
             let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(object).object_name(&name);

@@ -133,6 +133,7 @@ impl Drop for DeviceImage {
     fn drop(&mut self) {
         // SAFETY: no commands hold it any more.
         unsafe {
+            self.device.destroy_framebuffers_of(self.view);
             self.device.raw.destroy_image_view(self.view, None);
             self.device.raw.destroy_image_view(self.density_view.unwrap_or_default(), None);
             if let Some(memory) = &mut self.memory {

@@ -11,6 +11,7 @@ mod commands;
 mod descriptors;
 mod device;
 mod flags;
+mod framebuffer;
 mod image;
 mod instance;
 mod loader;
@@ -40,6 +41,7 @@ pub use pipeline::Pipeline;
 pub use record::{DrawCall, TargetAttachment, Transition};
 pub use render_pass::TargetLayout;
 pub use statistics::Executable;
+pub use survey::Features;
 
 use crate::error::{Error, Result};
 
@@ -57,6 +59,12 @@ pub struct GpuSettings {
     /// Use nothing that Vulkan 1.1 leaves optional: half precision, foveation, lazily allocated
     /// memory or timestamps. Default: `FIRN_BASELINE=1`.
     pub baseline: bool,
+    /// Give the driver optimised SPIR-V, for one that fails on the plain kind. Default: `FIRN_OPTIMISED_SHADERS=1`.
+    pub optimised_shaders: bool,
+    /// Leave out foveation alone.
+    pub(crate) no_foveation: bool,
+    /// Leave out the checks that keep a shader's stray index inside its buffer.
+    pub(crate) unchecked_buffers: bool,
     #[doc(hidden)]
     pub shader_statistics: bool,
     pub(crate) pipeline_cache: Option<PathBuf>,
@@ -70,6 +78,9 @@ impl Default for GpuSettings {
             full_precision: is_on("FIRN_FULL_PRECISION"),
             validation: is_on("FIRN_VALIDATE"),
             baseline: is_on("FIRN_BASELINE"),
+            optimised_shaders: is_on("FIRN_OPTIMISED_SHADERS"),
+            no_foveation: false,
+            unchecked_buffers: false,
             shader_statistics: false,
             pipeline_cache: None,
         }
@@ -82,6 +93,8 @@ impl Default for GpuSettings {
 pub struct GpuInfo {
     /// The device's name, as the driver gives it.
     pub name: String,
+    /// The driver's name and version, and the version of Vulkan that it offers.
+    pub driver: String,
     /// It is the CPU, so expect a few frames a second.
     pub software: bool,
     /// The half-precision shaders are in use.

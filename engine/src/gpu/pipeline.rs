@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use ash::vk;
-use firn_shaders::interface::{Program, RasterState, StageKind};
+use firn_shaders::interface::{BindingKind, Program, RasterState, StageKind};
 
 use super::render_pass::RenderPassKey;
 use super::{Device, Doing, TargetLayout, flags};
@@ -32,6 +32,7 @@ impl Pipeline {
         spirv: &[&[u8]],
         target: Option<TargetLayout>,
     ) -> Result<Arc<Self>> {
+        check_storage_buffers(program, device.limits.max_per_stage_descriptor_storage_buffers)?;
         // Built in place, so that `Drop` clears up after a failure part-way.
         let mut pipeline = Self {
             raw: Default::default(),
@@ -185,6 +186,39 @@ impl Drop for Pipeline {
     }
 }
 
+/// Vulkan guarantees a stage only 4 storage buffers, and the snow needs more.
+fn check_storage_buffers(program: &Program, limit: u32) -> Result<()> {
+    for stage in program.stages {
+        let buffers = program.bindings.iter().filter(|binding| {
+            matches!(binding.kind, BindingKind::ReadBuffer | BindingKind::WriteBuffer)
+                && binding.stages.contains(&stage.kind)
+        });
+        let count = buffers.count();
+        if count > limit as usize {
+            let source = stage.source;
+            return Err(Error::NoDevice(format!(
+                "{source} binds {count} storage buffers, and this GPU allows {limit}"
+            )));
+        }
+    }
+    Ok(())
+}
+
 fn stage_flags(kinds: impl Iterator<Item = StageKind>) -> vk::ShaderStageFlags {
     kinds.fold(Default::default(), |all, kind| all | flags::shader_stage(kind))
+}
+
+#[cfg(test)]
+mod tests {
+    use firn_shaders::interface::Shader;
+    use firn_shaders::passes::Carve;
+
+    use super::*;
+
+    #[test]
+    fn a_gpu_with_too_few_storage_buffers_is_refused_by_name() {
+        let error = check_storage_buffers(Carve::program(), 4).unwrap_err().to_string();
+        assert!(error.contains("carve.comp binds"), "{error}");
+        check_storage_buffers(Carve::program(), 16).unwrap();
+    }
 }

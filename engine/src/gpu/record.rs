@@ -11,7 +11,7 @@ use firn_shaders::interface::TexelFormat;
 use glam::{UVec2, UVec3, Vec4};
 
 use super::render_pass::RenderPassKey;
-use super::{Bound, BufferSpan, Commands, DeviceBuffer, DeviceImage, Doing, Pipeline, TargetLayout, flags};
+use super::{Bound, BufferSpan, Commands, DeviceBuffer, DeviceImage, Pipeline, TargetLayout, flags};
 use crate::error::Result;
 use crate::math::Rect;
 use crate::plan::{Barrier, Layout, Usages};
@@ -190,7 +190,14 @@ impl Commands {
         self.device.view_masks(target).len()
     }
 
-    pub fn begin_raster(&mut self, target: TargetLayout, round: usize, attachments: &[TargetAttachment]) -> Result<()> {
+    /// Begins to draw on `size` pixels of the attachments, and returns whether a framebuffer had to be made.
+    pub fn begin_raster(
+        &mut self,
+        target: TargetLayout,
+        round: usize,
+        size: UVec2,
+        attachments: &[TargetAttachment],
+    ) -> Result<bool> {
         use vk::{AttachmentLoadOp as Load, AttachmentStoreOp as Store};
         let mut key =
             RenderPassKey { target, view_mask: self.device.view_masks(target)[round], operations: Default::default() };
@@ -212,22 +219,19 @@ impl Commands {
         let render_pass = self.device.render_pass(key)?;
         // Multiview forgets what was bound.
         self.bound = Default::default();
-        let UVec2 { x: width, y: height } = attachments[0].image.shape.size;
+        let (framebuffer, is_new) = self.device.framebuffer(render_pass, &views, attachments[0].image.shape.size)?;
+        let UVec2 { x: width, y: height } = size;
         let area = vk::Rect2D::from(vk::Extent2D { width, height });
         let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
         let device = &self.device.raw;
         // SAFETY: the attachments share one size and come in the target's order.
         unsafe {
-            let info = vk::FramebufferCreateInfo::default().render_pass(render_pass).attachments(&views);
-            let framebuffer = device.create_framebuffer(&info.width(width).height(height).layers(1), None);
-            let framebuffer = framebuffer.doing("creating a framebuffer")?;
-            self.framebuffers.push(framebuffer);
             let info = vk::RenderPassBeginInfo::default().render_pass(render_pass).framebuffer(framebuffer);
             device.cmd_begin_render_pass(self.raw, &info.render_area(area).clear_values(&clears), Default::default());
             device.cmd_set_viewport(self.raw, 0, &[viewport]);
             device.cmd_set_scissor(self.raw, 0, &[area]);
         }
-        Ok(())
+        Ok(is_new)
     }
 
     /// Sets the scissor. `area` must lie within the target.

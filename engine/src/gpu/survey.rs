@@ -1,6 +1,6 @@
 //! What a physical device offers, and opening it with what is wanted of that.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, FromBytesUntilNulError};
 
 use ash::{ext, khr, vk};
 
@@ -14,6 +14,8 @@ pub struct Features {
     pub half_precision: bool,
     pub density_maps: bool,
     pub statistics: bool,
+    pub optimised_shaders: bool,
+    pub unchecked_buffers: bool,
     /// The memory types that a tiler never fills, as a mask.
     pub lazy_memory: u32,
     /// Zero if the queue has no clock.
@@ -46,6 +48,25 @@ impl DeviceSurvey {
         self.extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
     }
 
+    #[cfg(feature = "xr")]
+    pub fn extension_names(&self) -> Vec<String> {
+        self.extensions.iter().map(|extension| text(extension.extension_name_as_c_str())).collect()
+    }
+
+    /// Describes the driver. The device must be a usable candidate.
+    pub fn driver(&self, instance: &Instance) -> String {
+        let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        if self.offers(khr::driver_properties::NAME) {
+            let mut all = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+            // SAFETY: a query of a Vulkan 1.1 device, about an extension that it has.
+            unsafe { instance.raw.get_physical_device_properties2(self.physical, &mut all) };
+        }
+        let vk::PhysicalDeviceProperties { api_version, driver_version, .. } = self.properties;
+        let [major, minor] = [vk::api_version_major(api_version), vk::api_version_minor(api_version)];
+        let [name, details] = [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()].map(text);
+        format!("{name} {details} ({driver_version:#x}), Vulkan {major}.{minor}").trim().to_owned()
+    }
+
     pub fn candidate(&self, hook: &dyn Hook) -> Candidate {
         let draws_and_computes = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
         let queue_family = if self.properties.api_version < vk::API_VERSION_1_1 {
@@ -62,7 +83,7 @@ impl DeviceSurvey {
         };
         let heaps = self.memory.memory_heaps_as_slice().iter();
         Candidate {
-            name: self.properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
+            name: text(self.properties.device_name_as_c_str()),
             kind: match self.properties.device_type {
                 vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::Discrete,
                 vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::Integrated,
@@ -85,8 +106,10 @@ impl DeviceSurvey {
         settings: &GpuSettings,
         hook: &dyn Hook,
     ) -> Features {
+        let GpuSettings { optimised_shaders, unchecked_buffers, .. } = *settings;
+        let baseline = Features { optimised_shaders, unchecked_buffers, ..Features::default() };
         if settings.baseline {
-            return Features::default();
+            return baseline;
         }
         let float16: vk::PhysicalDeviceShaderFloat16Int8Features = self.ask(instance, khr::shader_float16_int8::NAME);
         let maps: vk::PhysicalDeviceFragmentDensityMapFeaturesEXT = self.ask(instance, ext::fragment_density_map::NAME);
@@ -97,10 +120,11 @@ impl DeviceSurvey {
         let kinds = self.memory.memory_types_as_slice().iter().enumerate();
         Features {
             half_precision: float16.shader_float16 == vk::TRUE && !settings.full_precision,
-            density_maps: has_maps && hook.wants_density_maps(),
+            density_maps: has_maps && hook.wants_density_maps() && !settings.no_foveation,
             statistics: executables.pipeline_executable_info == vk::TRUE && settings.shader_statistics,
             lazy_memory: kinds.map(|(index, kind)| u32::from(is_lazy(kind)) << index).sum(),
             timestamp_bits: self.queue_families[queue_family as usize].timestamp_valid_bits,
+            ..baseline
         }
     }
 
@@ -124,7 +148,7 @@ impl DeviceSurvey {
     ) -> Result<ash::Device> {
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
         // Users' shaders run through a safe API, so a stray index must not reach other memory.
-        let features = vk::PhysicalDeviceFeatures::default().robust_buffer_access(true);
+        let features = vk::PhysicalDeviceFeatures::default().robust_buffer_access(!using.unchecked_buffers);
         let mut multiview = vk::PhysicalDeviceMultiviewFeatures::default().multiview(true);
         let mut float16 = vk::PhysicalDeviceShaderFloat16Int8Features::default().shader_float16(true);
         let mut maps = vk::PhysicalDeviceFragmentDensityMapFeaturesEXT::default()
@@ -132,14 +156,17 @@ impl DeviceSurvey {
             .fragment_density_map_non_subsampled_images(true);
         let mut executables =
             vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default().pipeline_executable_info(true);
-        let optional: [(bool, &CStr, &mut dyn vk::ExtendsDeviceCreateInfo); 3] = [
+        // A driver that lacks parts of Vulkan also turns off those that it has, unless they are asked for.
+        let mut portability: vk::PhysicalDevicePortabilitySubsetFeaturesKHR =
+            self.ask(instance, khr::portability_subset::NAME);
+        let optional: [(bool, &CStr, &mut dyn vk::ExtendsDeviceCreateInfo); 4] = [
+            (self.offers(khr::portability_subset::NAME), khr::portability_subset::NAME, &mut portability),
             (using.half_precision, khr::shader_float16_int8::NAME, &mut float16),
             (using.density_maps, ext::fragment_density_map::NAME, &mut maps),
             (using.statistics, khr::pipeline_executable_properties::NAME, &mut executables),
         ];
 
         let mut extensions = hook.device_extensions();
-        extensions.extend(Some(khr::portability_subset::NAME).filter(|name| self.offers(name)));
         let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_features(&features)
@@ -153,4 +180,8 @@ impl DeviceSurvey {
         unsafe { hook.create_device(&instance.raw, self.physical, &info.enabled_extension_names(&extensions)) }
             .doing("opening the device")
     }
+}
+
+fn text(name: Result<&CStr, FromBytesUntilNulError>) -> String {
+    name.unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -71,13 +71,14 @@ impl PlacedPass<'_> {
                 commands.dispatch(*groups);
                 counters.dispatches += 1;
             }
-            (Work::Raster { target, clears, draws }, _) => {
+            (Work::Raster { target, size, clears, draws }, _) => {
                 let attachments = clears.iter().zip(self.accesses).enumerate().map(|(index, (&clear, access))| {
                     TargetAttachment { image: self.image(index), clear, load: access.load, store: access.store }
                 });
                 let attachments: Vec<_> = attachments.collect();
                 for round in 0..commands.rounds(*target) {
-                    commands.begin_raster(*target, round, &attachments)?;
+                    let is_new = commands.begin_raster(*target, round, *size, &attachments)?;
+                    counters.framebuffers_made += u64::from(is_new);
                     draws.iter().try_for_each(|draw| self.draw(draw, round, commands))?;
                     commands.end_raster();
                 }

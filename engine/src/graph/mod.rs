@@ -14,6 +14,7 @@
 
 mod compute;
 mod execute;
+mod loading;
 mod pass;
 mod pipelines;
 mod raster;
@@ -39,8 +40,10 @@ pub use firn_shaders::interface::{
     Buffer, ColourFormat, ComputeShader, Depth, Format, Image, R32f, R32u, RasterShader, Rgba8, Rgba16f, Rgba16u,
     Sampled, Shader, Srgba8,
 };
+pub use loading::Loading;
 pub use raster::{Draw, RasterPass, Target};
 pub use readback::{Arrival, Readback, Request};
+pub use screen::Detail;
 
 use crate::error::{Error, Result};
 use crate::gpu::{self, Commands, Device, Instance, Location};
@@ -58,6 +61,7 @@ pub struct Frame {
     resources: resources::Resources,
     pipelines: pipelines::Pipelines,
     screen: Option<screen::Screen>,
+    detail: Detail,
     history: ResourceHistory,
     uploads: staging::HostBuffers,
     downloads: staging::HostBuffers,
@@ -90,6 +94,7 @@ impl Frame {
             resources: Default::default(),
             pipelines: Default::default(),
             screen: None,
+            detail: Detail::Full,
             history: ResourceHistory::default(),
             uploads: staging::HostBuffers::new("upload staging", Location::CpuToGpu),
             downloads: staging::HostBuffers::new("readback staging", Location::GpuToCpu),

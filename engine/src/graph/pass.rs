@@ -52,6 +52,8 @@ pub enum Work {
     /// Its first uses are its attachments, each with its clear value.
     Raster {
         target: TargetLayout,
+        /// The pixels that are drawn, from the top left corner.
+        size: UVec2,
         clears: Vec<Option<Vec4>>,
         draws: Vec<RecordedDraw>,
     },

@@ -8,15 +8,16 @@ use rustc_hash::FxHashMap;
 
 use super::{ComputeShader, Frame, RasterShader, Target};
 use crate::error::Result;
-use crate::gpu::{Executable, Pipeline, TargetLayout};
+use crate::gpu::{Executable, Features, Pipeline, TargetLayout};
 use crate::jobs::Priority;
 
 /// A program is known by its address, since two crates may use one name.
 pub type ProgramKey = usize;
+pub type BuiltPipelines = FxHashMap<(ProgramKey, Option<TargetLayout>), Arc<Pipeline>>;
 
 #[derive(Default)]
 pub struct Pipelines {
-    pub built: FxHashMap<(ProgramKey, Option<TargetLayout>), Arc<Pipeline>>,
+    pub built: BuiltPipelines,
     /// SPIR-V that replaces a program's own.
     pub reloaded: FxHashMap<ProgramKey, Vec<Vec<u8>>>,
     #[cfg(feature = "hot-reload")]
@@ -70,10 +71,10 @@ impl Frame {
         if let Some(pipeline) = self.pipelines.built.get(&(key(program), target)) {
             return Ok(pipeline.clone());
         }
-        let half = self.gpu().half_precision;
+        let Features { half_precision, optimised_shaders, .. } = self.device.features;
         let spirv: Vec<&[u8]> = match self.pipelines.reloaded.get(&key(program)) {
             Some(stages) => stages.iter().map(Vec::as_slice).collect(),
-            None => program.stages.iter().map(|stage| stage.half.filter(|_| half).unwrap_or(stage.full)).collect(),
+            None => program.stages.iter().map(|stage| stage.spirv(half_precision, optimised_shaders)).collect(),
         };
         let pipeline = Pipeline::new(&self.device, program, &spirv, target)?;
         self.counters.pipelines_built += 1;

@@ -152,6 +152,7 @@ impl Frame {
 
     fn attach(&mut self, target: &Target) -> Result<Open> {
         let (layout, shape) = self.describe(target)?;
+        let drawn = if target.image.is_some() { shape.size } else { self.screen_size() };
         let image = target.image.map_or_else(|| self.screen_image(), Ok)?;
         let mut scratch = |name, format| {
             let shape = ResourceShape::Image(ImageShape { format, samples: layout.samples, foveated: false, ..shape });
@@ -169,7 +170,7 @@ impl Frame {
                 ]
             }
         };
-        let whole = Rect::of_size(shape.size.as_ivec2());
+        let whole = Rect::of_size(drawn.as_ivec2());
         let mut open =
             Open { pass: Pass::default(), target: layout, clears: Vec::new(), draws: Vec::new(), whole, scissor: None };
         for (id, usage, clear, overwrites) in attachments.into_iter().flatten() {
@@ -218,8 +219,9 @@ impl RasterPass<'_> {
 
 impl Drop for RasterPass<'_> {
     fn drop(&mut self) {
-        if let Some(Open { pass, target, clears, draws, .. }) = self.open.take() {
-            self.frame.recorded.push(self.name, pass, Work::Raster { target, clears, draws });
+        if let Some(Open { pass, target, clears, draws, whole, .. }) = self.open.take() {
+            let size = whole.size().as_uvec2();
+            self.frame.recorded.push(self.name, pass, Work::Raster { target, size, clears, draws });
         }
     }
 }

@@ -41,6 +41,8 @@ pub struct Resources {
     pool: FxHashMap<ResourceSlot, (Memory, u32)>,
     pool_used: bool,
     dropped: (mpsc::Sender<ResourceId>, mpsc::Receiver<ResourceId>),
+    /// The handles that another frame made still report to its channel.
+    adopted: Vec<mpsc::Receiver<ResourceId>>,
 }
 
 impl Default for Resources {
@@ -51,6 +53,7 @@ impl Default for Resources {
             pool: Default::default(),
             pool_used: false,
             dropped: mpsc::channel(),
+            adopted: Vec::new(),
         }
     }
 }
@@ -63,6 +66,12 @@ impl Resources {
         self.entries.insert(id, entry);
         self.fleeting.extend((!lasts).then_some(id));
         Ownership { id, dropped: lasts.then(|| self.dropped.0.clone()) }
+    }
+
+    /// Takes over the resources of a frame that has finished.
+    pub fn adopt(&mut self, other: Self) {
+        self.entries.extend(other.entries);
+        self.adopted.extend(other.adopted.into_iter().chain([other.dropped.1]));
     }
 
     pub fn entry(&self, id: ResourceId) -> Result<&ResourceEntry> {
@@ -84,6 +93,14 @@ impl Resources {
 
     /// Forgets what the submitted frame no longer needs. Its commands keep the memory until they end.
     pub fn end_frame(&mut self, history: &mut ResourceHistory) {
+        self.adopted.retain(|dropped| {
+            loop {
+                match dropped.try_recv() {
+                    Ok(id) => self.fleeting.push(id),
+                    Err(why) => return why == mpsc::TryRecvError::Empty,
+                }
+            }
+        });
         for id in self.fleeting.drain(..).chain(self.dropped.1.try_iter()) {
             self.entries.remove(&id);
             history.forget(ResourceSlot::Own(id));

@@ -17,6 +17,21 @@ pub struct Screen {
     /// Present while the image is on loan from a swapchain.
     loan: Option<Loan>,
     is_readable: bool,
+    /// The pixels that are drawn, from the top left corner. Only a loan can have fewer than all.
+    drawn: UVec2,
+}
+
+/// How much the renderer spends on snow. A headset lowers it when its GPU falls behind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Detail {
+    /// Everything that the renderer's settings ask for.
+    Full,
+    /// Half of the flakes fall, and snow casts no shadow in a lamp's light.
+    Reduced,
+    /// A quarter of the flakes fall, snow casts no shadow at all, and none is seen to blow along the ground.
+    Least,
 }
 
 /// A window's image comes and goes by semaphores. A headset's needs none.
@@ -27,13 +42,23 @@ impl Frame {
     pub fn use_offscreen(&mut self, size: UVec2, views: u32) -> Result<()> {
         let image = Some(self.multiview_image("screen", size, views)?);
         let shape = ImageShape { layers: views, ..ImageShape::plain(size, TexelFormat::Srgba8) };
-        self.screen = Some(Screen { shape, image, loan: None, is_readable: true });
+        self.screen = Some(Screen { shape, image, loan: None, is_readable: true, drawn: shape.size });
         Ok(())
     }
 
     /// Returns the size of each of the screen's views, in pixels. It is zero if there is no screen.
     pub fn screen_size(&self) -> UVec2 {
-        self.screen_shape().map_or(UVec2::ZERO, |shape| shape.size)
+        self.screen.as_ref().map_or(UVec2::ZERO, |screen| screen.drawn)
+    }
+
+    /// Returns how much is to be spent on snow.
+    pub fn detail(&self) -> Detail {
+        self.detail
+    }
+
+    /// Sets how much is spent on snow. A headset sets it afresh for every frame.
+    pub fn set_detail(&mut self, detail: Detail) {
+        self.detail = detail;
     }
 
     /// Returns the screen's width over its height.
@@ -53,7 +78,7 @@ impl Frame {
             Ok((frame.screen_image()?, frame.screen_shape()?))
         });
         let Some((id, shape)) = found else { return Readback::lost() };
-        let size = shape.size;
+        let size = self.screen_size();
         self.read_texels::<[u8; 4]>(id, UVec2::ZERO, size).then(move |texels| {
             Picture::from_fn(UVec2::new(size.x * shape.layers, size.y), |at| {
                 let [a, b, c, _] = texels[((at.x / size.x * size.y + at.y) * size.x + at.x % size.x) as usize];
@@ -74,11 +99,12 @@ impl Frame {
     pub(super) fn take_lent_screen(&mut self) -> Option<(Image<Srgba8>, Loan)> {
         let screen = self.screen.as_mut()?;
         let loan = screen.loan.take()?;
+        screen.drawn = screen.shape.size;
         Some((screen.image.take()?, loan))
     }
 
     pub(crate) fn expect_screen(&mut self, shape: ImageShape) {
-        self.screen = Some(Screen { shape, image: None, loan: None, is_readable: true });
+        self.screen = Some(Screen { shape, image: None, loan: None, is_readable: true, drawn: shape.size });
     }
 
     /// Makes `image` the screen until the next submit, which leaves it ready to present.
@@ -87,7 +113,16 @@ impl Frame {
         let shape = image.shape;
         let image = Image::new(self.resources.add(ResourceEntry::Own(Memory::Image(image))), shape.size);
         self.history.acquire(crate::plan::ResourceSlot::Own(image.id()));
-        self.screen = Some(Screen { shape, image: Some(image), loan: Some(loan), is_readable: true });
+        self.screen =
+            Some(Screen { shape, image: Some(image), loan: Some(loan), is_readable: true, drawn: shape.size });
+    }
+
+    /// Draws only this much of a borrowed screen, which lowers the resolution without a new swapchain.
+    #[cfg(feature = "xr")]
+    pub(crate) fn narrow_screen(&mut self, size: UVec2) {
+        if let Some(screen) = &mut self.screen {
+            screen.drawn = size;
+        }
     }
 
     /// Notes that the image on loan cannot be copied from.

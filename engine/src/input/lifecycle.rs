@@ -5,6 +5,7 @@ use std::time::SystemTime;
 use glam::Vec3;
 
 use super::Controls;
+use super::wearing::{Motion, is_upright};
 use crate::math::Pose;
 
 /// A longer gap between frames is a stall, and the game loses that time.
@@ -12,6 +13,13 @@ const MAX_FRAME_SECONDS: f32 = 0.1;
 const USUAL_FRAME_SECONDS: f32 = 1.0 / 72.0;
 /// A headset that has just gone on is still in its wearer's hands, and their head is still bowed.
 const SETTLING_SECONDS: f32 = 1.5;
+/// A headset that rises or falls by more than this while its wearer settles is still being put on.
+const SETTLING_M: f32 = 0.08;
+/// A hand or a cloth can pass for a face. So if the headset comes off this soon, its wearer is measured again.
+const PROVISIONAL_SECONDS: f32 = 8.0;
+/// Nobody grows by this much for this long, so it has been passed straight to someone taller.
+const TALLER_M: f32 = 0.25;
+const TALLER_SECONDS: f32 = 3.0;
 
 /// Times are the runtime's, in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +53,11 @@ pub struct Lifecycle {
     running: bool,
     shown: bool,
     focused: bool,
+    /// The headset's sensor says that it is off.
     doffed: bool,
+    /// Its motion says so.
+    set_down: bool,
+    motion: Option<Motion>,
     last_frame: Option<i64>,
     recentre_due: Option<i64>,
     last_recentre: Option<i64>,
@@ -56,6 +68,10 @@ pub struct Lifecycle {
     has_been_off: bool,
     /// While the next player is awaited: how long they have had it on.
     settled_seconds: Option<f32>,
+    /// The height of the eyes of the player who is settling, or who last did.
+    eye_height_m: Option<f32>,
+    provisional_seconds: f32,
+    taller_seconds: f32,
     /// Where the player stood and faced when they were measured, on the runtime's floor.
     origin: Pose,
 }
@@ -66,6 +82,11 @@ impl Lifecycle {
         Self { turnover_seconds, ..Self::default() }
     }
 
+    /// Also takes a headset that lies still, on its side or upside down to be off. A simulated one is always still.
+    pub fn judging_motion(self) -> Self {
+        Self { motion: self.turnover_seconds.map(|_| Motion::default()), ..self }
+    }
+
     /// Returns whether the frame loop must run.
     pub fn is_running(&self) -> bool {
         self.running
@@ -73,7 +94,7 @@ impl Lifecycle {
 
     pub fn hear(&mut self, event: Event) -> Option<SessionCommand> {
         match event {
-            // It is announced once for each space, and by some runtimes again afterwards.
+            // Some runtimes announce it again afterwards.
             Event::Recentre { at } if self.last_recentre.is_some_and(|applied| at <= applied) => {}
             Event::Recentre { at } => self.recentre_due = self.recentre_due.max(Some(at)),
             Event::Worn(worn) => self.doffed = !worn,
@@ -109,8 +130,11 @@ impl Lifecycle {
             self.last_recentre = Some(time);
             self.origin = Pose::default();
         }
-        let is_attending = self.focused && !self.doffed;
-        self.notice_absence(now);
+        self.set_down = self.motion.as_mut().is_some_and(|motion| !motion.may_be_worn(controls.head, seconds));
+        self.has_been_off |= self.set_down;
+        let is_attending = self.focused && self.is_on();
+        self.notice_absence(now, seconds);
+        self.notice_growth(controls.head.filter(|_| is_attending), seconds);
         recentred |= self.welcome(controls.head.filter(|_| is_attending), seconds);
 
         let vacant = self.settled_seconds.is_some();
@@ -129,25 +153,45 @@ impl Lifecycle {
     }
 
     fn is_on(&self) -> bool {
-        self.shown && !self.doffed
+        self.shown && !self.doffed && !self.set_down
     }
 
-    fn notice_absence(&mut self, now: SystemTime) {
+    fn notice_absence(&mut self, now: SystemTime, seconds: f32) {
         let away = self.last_seen.filter(|_| self.has_been_off).and_then(|seen| now.duration_since(seen).ok());
-        if away.zip(self.turnover_seconds).is_some_and(|(away, turnover)| away.as_secs_f32() >= turnover) {
+        let turnover = self.turnover_seconds.map(|usual| if self.provisional_seconds > 0.0 { 0.0 } else { usual });
+        if away.zip(turnover).is_some_and(|(away, turnover)| away.as_secs_f32() >= turnover) {
             self.settled_seconds = Some(0.0);
         }
+        self.provisional_seconds -= seconds;
         if self.is_on() {
             self.last_seen = Some(now);
             self.has_been_off = false;
         }
     }
 
+    fn notice_growth(&mut self, head: Option<Pose>, seconds: f32) {
+        let growth_m = head.zip(self.eye_height_m).map(|(head, measured_m)| head.position.y - measured_m);
+        self.taller_seconds = if growth_m > Some(TALLER_M) { self.taller_seconds + seconds } else { 0.0 };
+        if self.taller_seconds > TALLER_SECONDS {
+            self.settled_seconds.get_or_insert(0.0);
+        }
+    }
+
     /// Returns whether a new player has just been given the middle of the world.
     fn welcome(&mut self, head: Option<Pose>, seconds: f32) -> bool {
-        self.settled_seconds = self.settled_seconds.map(|settled| head.map_or(0.0, |_| settled + seconds));
-        let settled = self.settled_seconds.take_if(|settled| *settled >= SETTLING_SECONDS);
-        let Some(head) = settled.and(head) else { return false };
+        let Some(settled) = &mut self.settled_seconds else { return false };
+        let is_steady = |head: &Pose| self.eye_height_m.is_some_and(|at_m| (head.position.y - at_m).abs() < SETTLING_M);
+        let Some(head) = head.filter(|head| is_upright(*head) && is_steady(head)) else {
+            *settled = 0.0;
+            self.eye_height_m = head.map(|head| head.position.y);
+            return false;
+        };
+        *settled += seconds;
+        if *settled < SETTLING_SECONDS {
+            return false;
+        }
+        self.settled_seconds = None;
+        self.provisional_seconds = PROVISIONAL_SECONDS;
         // By the ears, which stay level when the face looks straight down.
         let feet = head.position.with_y(0.0);
         let ahead = Vec3::Y.cross(head.orientation * Vec3::X);

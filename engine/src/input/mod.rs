@@ -1,12 +1,15 @@
 //! What the player is doing, as plain data that can be recorded.
 
+mod hand;
 mod layout;
 #[doc(hidden)]
 pub mod lifecycle;
+mod wearing;
 
 use std::collections::BTreeSet;
 
 use glam::Vec2;
+pub use hand::{ShakyHands, aim_of, grip_of};
 pub use layout::KeyboardLayout;
 use serde::{Deserialize, Serialize};
 
@@ -60,6 +63,7 @@ pub struct Controls {
     #[serde(skip_serializing_if = "is_default")]
     pub head: Option<Pose>,
     /// The hands, left and right, as OpenXR's grip pose: −z runs through the fist toward the thumb.
+    /// [`aim_of`] gives the way that the controller points.
     #[serde(skip_serializing_if = "is_default")]
     pub hands: [Option<Pose>; 2],
     /// The radians that the mouse or the right stick has turned in this tick, rightward and downward.

@@ -95,10 +95,7 @@ impl<T> Promise<T> {
     }
 
     fn keep_with(mut self, work: impl FnOnce() -> T) {
-        self.settle(catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-            let message = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
-            Error::Job(format!("panicked: {}", message.unwrap_or("no message")))
-        }));
+        self.settle(catch_unwind(AssertUnwindSafe(work)).map_err(|panic| Error::of_panic(&*panic)));
     }
 
     fn settle(&mut self, result: Result<T>) {

@@ -30,6 +30,11 @@ impl ResourceHistory {
         self.0.remove(&slot);
     }
 
+    /// Takes over the history of another frame's resources, but not that of its pool.
+    pub fn adopt(&mut self, other: Self) {
+        self.0.extend(other.0.into_iter().filter(|(slot, _)| matches!(slot, ResourceSlot::Own(_))));
+    }
+
     /// Notes that a swapchain image has arrived. It is blank, and behind a semaphore that colour output waits on.
     pub fn acquire(&mut self, slot: ResourceSlot) {
         self.0.insert(slot, AccessState { writer: Usage::ColourTarget.into(), ..AccessState::default() });

@@ -1,32 +1,36 @@
 //! The Android activity that a headset's game lives in.
-#![allow(unsafe_code, reason = "OpenXR takes the activity as raw pointers")]
+#![allow(unsafe_code, reason = "OpenXR and Java take the activity as raw pointers")]
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::time::Duration;
 
 pub use android_activity::AndroidApp;
 use android_activity::{InputStatus, MainEvent, PollEvent};
+use jni::objects::JObject;
+use jni::refs::Global;
+use jni::{Env, JavaVM, jni_sig, jni_str};
 use openxr as xr;
 
 use crate::error::{Error, Result};
 use crate::files;
 
-/// Android may start a second activity in the same process, once the first has ended.
-static ACTIVITY: Mutex<Option<AndroidApp>> = Mutex::new(None);
+const ANSWERING: Duration = Duration::from_millis(50);
 
-unsafe extern "C" {
-    safe fn gettid() -> i32;
+/// There is only ever one, since the process ends with it.
+static ACTIVITY: OnceLock<AndroidApp> = OnceLock::new();
+static DESTROYED: AtomicBool = AtomicBool::new(false);
+static BATTERY_PERCENT: AtomicU8 = AtomicU8::new(u8::MAX);
+
+/// Returns `false` if the process has an activity already.
+pub fn adopt(activity: AndroidApp) -> bool {
+    ACTIVITY.set(activity).is_ok()
 }
 
-pub fn adopt(activity: Option<AndroidApp>) {
-    *ACTIVITY.lock().unwrap_or_else(PoisonError::into_inner) = activity;
-}
-
-fn activity() -> Result<AndroidApp> {
-    let activity = ACTIVITY.lock().unwrap_or_else(PoisonError::into_inner).clone();
-    activity.ok_or(Error::Invalid("there is no activity: start the game with `android_main!`".into()))
+fn activity() -> Result<&'static AndroidApp> {
+    ACTIVITY.get().ok_or(Error::Invalid("there is no activity: start the game with `android_main!`".into()))
 }
 
 /// Returns the data folder that adb and a USB cable reach, where there is one.
@@ -54,27 +58,73 @@ pub fn unpack_assets() -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// Answers Android's events, which its own thread blocks on. It returns `false` once the activity is to end.
-pub fn answer_events() -> Result<bool> {
-    let activity = activity()?;
-    let mut lives = true;
-    let mut may_have_more = true;
-    while std::mem::take(&mut may_have_more) && lives {
-        activity.poll_events(Some(Duration::ZERO), |event| {
-            may_have_more = matches!(event, PollEvent::Main(_));
-            lives &= !matches!(event, PollEvent::Main(MainEvent::Destroy));
-        });
-        // Input comes through OpenXR, but a key left unread would count as a hang.
-        if let Ok(mut inputs) = activity.input_events_iter() {
-            while inputs.next(|_| InputStatus::Unhandled) {}
-        }
+/// Answers Android's events, which its own thread blocks on, for a moment. Only `android_main`'s thread may call it.
+pub fn answer_events(activity: &AndroidApp) {
+    activity.poll_events(Some(ANSWERING), |event| {
+        DESTROYED.fetch_or(matches!(event, PollEvent::Main(MainEvent::Destroy)), Ordering::Relaxed);
+    });
+    // Input comes through OpenXR, but a key left unread would count as a hang.
+    if !is_destroyed()
+        && let Ok(mut inputs) = activity.input_events_iter()
+    {
+        while inputs.next(|_| InputStatus::Unhandled) {}
     }
-    Ok(lives)
+}
+
+/// Returns whether Android is waiting for the game to end.
+pub fn is_destroyed() -> bool {
+    DESTROYED.load(Ordering::Relaxed)
+}
+
+/// Makes this thread known to Java for as long as it lives. A runtime may expect that of any thread that calls it.
+pub fn attach_thread() -> Result<()> {
+    with_java(|_, _| Ok(()))
+}
+
+/// Asks Android to close the activity.
+pub fn finish() -> Result<()> {
+    with_java(|java, activity| java.call_method(activity, jni_str!("finish"), jni_sig!("()V"), &[]).map(drop))
+}
+
+/// Ends the process without the C++ destructors of the runtime and the driver, whose threads may still be running.
+pub fn exit(is_success: bool) -> ! {
+    // SAFETY: it may be called at any time.
+    unsafe { libc::_exit((!is_success).into()) }
+}
+
+pub fn battery_percent() -> Option<u8> {
+    Some(BATTERY_PERCENT.load(Ordering::Relaxed)).filter(|&percent| percent <= 100)
+}
+
+/// Asks Android for what [`battery_percent`] gives. It waits for another process.
+pub fn read_battery() {
+    const CAPACITY_PROPERTY: i32 = 4;
+    let percent = with_java(|java, activity| {
+        let name = java.new_string("batterymanager")?;
+        let signature = jni_sig!("(Ljava/lang/String;)Ljava/lang/Object;");
+        let manager = java.call_method(activity, jni_str!("getSystemService"), signature, &[(&name).into()])?.l()?;
+        java.call_method(&manager, jni_str!("getIntProperty"), jni_sig!("(I)I"), &[CAPACITY_PROPERTY.into()])?.i()
+    });
+    BATTERY_PERCENT
+        .store(percent.ok().and_then(|percent| percent.try_into().ok()).unwrap_or(u8::MAX), Ordering::Relaxed);
+}
+
+fn with_java<T>(call: impl FnOnce(&mut Env, &JObject) -> jni::errors::Result<T>) -> Result<T> {
+    let activity = activity()?;
+    let object = activity.activity_as_ptr().cast();
+    // SAFETY: the pointer is that of the process's one Java machine.
+    let machine = unsafe { JavaVM::from_raw(activity.vm_as_ptr().cast()) };
+    let called = machine.attach_current_thread(|java| {
+        // SAFETY: it is a global reference, which `activity` keeps.
+        let object = unsafe { java.as_cast_raw::<Global<JObject>>(&object)? };
+        call(java, &object)
+    });
+    called.map_err(|cause| Error::Headset(format!("calling Android failed: {cause}")))
 }
 
 pub fn openxr_host() -> Result<xr::AndroidPlatformInfo> {
     let activity = activity()?;
-    // SAFETY: both stay valid until `android_main` returns, by when OpenXR's instance has gone.
+    // SAFETY: both stay valid until the process ends.
     Ok(unsafe { xr::AndroidPlatformInfo::new(activity.vm_as_ptr(), activity.activity_as_ptr()) })
 }
 
@@ -83,6 +133,6 @@ pub fn claim_frame_thread(session: &xr::Session<xr::Vulkan>) {
     if let Some(settings) = session.instance().exts().khr_android_thread_settings {
         let role = xr::sys::AndroidThreadTypeKHR::RENDERER_MAIN;
         // SAFETY: the session is live, and the thread is the caller's.
-        unsafe { (settings.set_android_application_thread)(session.as_raw(), role, gettid() as u32) };
+        unsafe { (settings.set_android_application_thread)(session.as_raw(), role, libc::gettid() as u32) };
     }
 }

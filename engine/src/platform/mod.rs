@@ -5,12 +5,10 @@ pub mod android;
 #[cfg(feature = "winit")]
 mod desktop;
 #[cfg(feature = "xr")]
-mod xr;
+pub mod xr;
 
 #[cfg(feature = "winit")]
 pub use desktop::{DesktopWindow, WindowSettings};
-#[cfg(feature = "xr")]
-pub use xr::Headset;
 
 use crate::error::Result;
 use crate::feedback::Pulse;
@@ -28,6 +26,12 @@ pub trait Platform {
 
     /// Returns the controls for the next tick, which lasts `seconds`.
     fn controls(&mut self, seconds: f32) -> Controls;
+
+    /// Returns whether the sound device must be left alone.
+    #[cfg_attr(not(feature = "sound"), expect(dead_code, reason = "there is no sound to leave out"))]
+    fn is_silent(&self) -> bool {
+        false
+    }
 
     fn pulse(&mut self, pulse: Pulse) -> Result<()>;
 

@@ -2,6 +2,7 @@
 
 mod zones;
 
+use std::ops::AddAssign;
 use std::time::{Duration, Instant};
 
 pub(crate) use zones::{
@@ -35,6 +36,8 @@ pub struct Counters {
     pub allocations: u64,
     /// The number of pipelines built.
     pub pipelines_built: u64,
+    /// The number of framebuffers made. Each is kept for as long as its images are.
+    pub framebuffers_made: u64,
     /// The number of drawings of the pixel-art look's map of the sun's shadows.
     pub sun_shadow_redraws: u64,
     /// The number of drawings of one lamp's shadows.
@@ -44,7 +47,7 @@ pub struct Counters {
 }
 
 impl Counters {
-    pub(crate) fn named(&self) -> [(&'static str, u64); 14] {
+    pub(crate) fn named(&self) -> [(&'static str, u64); 15] {
         [
             ("passes", self.passes),
             ("culled_passes", self.culled_passes),
@@ -57,10 +60,31 @@ impl Counters {
             ("bytes_read_back", self.bytes_read_back),
             ("allocations", self.allocations),
             ("pipelines_built", self.pipelines_built),
+            ("framebuffers_made", self.framebuffers_made),
             ("sun_shadow_redraws", self.sun_shadow_redraws),
             ("lamp_shadow_redraws", self.lamp_shadow_redraws),
             ("chunks_loaded", self.chunks_loaded),
         ]
+    }
+}
+
+impl AddAssign for Counters {
+    fn add_assign(&mut self, more: Self) {
+        self.passes += more.passes;
+        self.culled_passes += more.culled_passes;
+        self.dispatches += more.dispatches;
+        self.draws += more.draws;
+        self.triangles += more.triangles;
+        self.barriers += more.barriers;
+        self.bytes_uploaded += more.bytes_uploaded;
+        self.readbacks += more.readbacks;
+        self.bytes_read_back += more.bytes_read_back;
+        self.allocations += more.allocations;
+        self.pipelines_built += more.pipelines_built;
+        self.framebuffers_made += more.framebuffers_made;
+        self.sun_shadow_redraws += more.sun_shadow_redraws;
+        self.lamp_shadow_redraws += more.lamp_shadow_redraws;
+        self.chunks_loaded += more.chunks_loaded;
     }
 }
 

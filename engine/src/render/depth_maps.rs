@@ -6,7 +6,7 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 use super::snow::DrawnSnow;
 use super::{RenderSettings, Scene, View};
 use crate::error::Result;
-use crate::graph::{Depth, Frame, Image, Target};
+use crate::graph::{Depth, Detail, Frame, Image, Target};
 use crate::math::Pose;
 
 /// The overhead map is coarse on purpose: its blur is the soft shade around the foot of things.
@@ -40,10 +40,12 @@ impl DepthMaps {
 
     /// Draws them, and tells `view` how to read them.
     pub fn draw(&mut self, frame: &mut Frame, scene: &Scene, fields: &[DrawnSnow], view: &mut ViewBlock) {
-        let casting = if self.snow_shadows { fields } else { &[] };
+        let detail = frame.detail();
+        let casting = if self.snow_shadows && detail != Detail::Least { fields } else { &[] };
         view.shadow_from_world = draw_map(frame, "shadow", &mut self.shadow, scene, casting, view.to_key);
         view.overhead_from_world = draw_map(frame, "overhead", &mut self.overhead, scene, &[], Vec3::Y);
         if view.lamp_texel > 0.0 {
+            let casting = if detail == Detail::Full { casting } else { &[] };
             draw_casters(frame, "lamp", &mut self.lamp, (scene, casting), looking_down(view.lamps[0].position));
         }
         view.shadow_texel = (self.shadow.size().x as f32).recip();

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::{Scene, Shading};
 use crate::error::Result;
-use crate::graph::{Buffer, Draw, Frame, RasterPass, Target};
+use crate::graph::{Buffer, Detail, Draw, Frame, RasterPass, Target};
 use crate::weather::Flurry;
 
 const HEIGHT_M: f32 = 12.0;
@@ -22,13 +22,18 @@ impl FlakeQuads {
         Ok(Self(frame.buffer_from("flake quads", &quads)?))
     }
 
-    pub fn draw(&self, pass: &mut RasterPass, shading: &Shading, scene: &Scene, pixels_high: f32) {
+    pub fn draw(&self, pass: &mut RasterPass, shading: &Shading, scene: &Scene, pixels_high: f32, detail: Detail) {
         let Shading { view, shadow_map, overhead_map, noise, .. } = *shading;
         let (flurry @ Flurry { fluffiness, velocity, .. }, blend) = scene.flurry;
         let reach_m = scene.radius_m * 0.7;
         let box_size = Vec3::new(reach_m * 2.0, HEIGHT_M.min(reach_m * 2.0), reach_m * 2.0);
         let box_corner = scene.focus - Vec3::new(reach_m, BELOW_FOCUS_M, reach_m);
         let count = ((flurry.per_m3 * box_size.element_product()) as u32).min(self.0.len() as u32 / 6);
+        let count = match detail {
+            Detail::Full => count,
+            Detail::Reduced => count / 2,
+            Detail::Least => count / 4,
+        };
         let early_seconds = (1.0 - blend) * flurry.tick_seconds;
         let flakes = Flakes {
             view,

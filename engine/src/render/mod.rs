@@ -6,6 +6,8 @@ mod depth_maps;
 mod flakes;
 mod grain;
 mod lighting;
+#[cfg(feature = "xr")]
+pub(crate) mod loading;
 mod mesh;
 mod noise;
 pub mod pixel;
@@ -31,7 +33,7 @@ pub use snow::SurfaceCache;
 pub use view::View;
 
 use crate::error::{Result, require};
-use crate::graph::{Depth, Frame, Image, Rgba8, Target};
+use crate::graph::{Depth, Detail, Frame, Image, Rgba8, Target};
 use crate::math::Frustum;
 use crate::snow::Snow;
 use depth_maps::DepthMaps;
@@ -135,7 +137,9 @@ impl Renderer {
         let DepthMaps { shadow: shadow_map, overhead: overhead_map, lamp: lamp_map, .. } = &self.maps;
         let grain::GrainTextures { noise, detail, .. } = &self.grain;
         let shading = Shading { view: &view, shadow_map, overhead_map, lamp_map, noise, detail, frusta: &frusta };
-        let blowing: Vec<_> = fields.iter().filter_map(|snow| BlowingField::of(frame, snow.view, scene)).collect();
+        let snow_detail = frame.detail();
+        let blown = fields.iter().filter(|_| snow_detail != Detail::Least);
+        let blowing: Vec<_> = blown.filter_map(|snow| BlowingField::of(frame, snow.view, scene)).collect();
         let mut pass = frame.raster("scene", screen_target(self.multisampled, scene.lighting));
         // Snow hides most of the ground, so drawing it first saves shading that.
         for snow in fields.iter() {
@@ -160,7 +164,7 @@ impl Renderer {
         for field in &blowing {
             field.draw(&mut pass, &shading);
         }
-        self.flakes.draw(&mut pass, &shading, scene, pixels_high);
+        self.flakes.draw(&mut pass, &shading, scene, pixels_high, snow_detail);
         Ok(())
     }
 }

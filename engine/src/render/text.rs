@@ -3,10 +3,10 @@
 use firn_shaders::passes::{Glyph, Glyphs};
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
-use super::Shading;
+use super::{Renderer, Shading};
 use crate::error::Result;
 use crate::graph::{Draw, Frame, Image, RasterPass, Rgba8, Target};
-use crate::lettering::{self, ALPHABET, Pen};
+use crate::lettering::{self, ALPHABET, Font};
 use crate::math::Pose;
 use crate::picture::Picture;
 
@@ -25,27 +25,41 @@ pub struct Label {
 }
 
 pub struct Typeface {
+    font: Font,
     atlas: Image<Rgba8>,
+}
+
+impl Renderer {
+    /// Writes all of a scene's text in this font from now on.
+    #[doc(hidden)]
+    pub fn set_font(&mut self, frame: &mut Frame, font: &Font) -> Result<()> {
+        self.typeface = Typeface::of(frame, font.clone())?;
+        Ok(())
+    }
 }
 
 impl Typeface {
     pub fn new(frame: &mut Frame, target: &Target) -> Result<Self> {
         frame.load_for::<Glyphs>(target)?;
-        let pen = Pen::new(LINE_TEXELS);
+        Self::of(frame, Font::default())
+    }
+
+    fn of(frame: &mut Frame, font: Font) -> Result<Self> {
+        let pen = font.pen(LINE_TEXELS);
         let size = UVec2::new(COLUMNS, (ALPHABET.len() as u32).div_ceil(COLUMNS)) * CELL_TEXELS;
         let mut ink = vec![0; size.element_product() as usize];
-        for (index, (letter, _)) in ALPHABET.iter().enumerate() {
+        for (index, letter) in ALPHABET.iter().enumerate() {
             pen.write(&letter.to_string(), ORIGIN_TEXELS, |within, opacity| {
                 let at = cell_of(index) * CELL_TEXELS + within.min(UVec2::splat(CELL_TEXELS - 1));
                 ink[(at.y * size.x + at.x) as usize] = (opacity * 255.0) as u8;
             });
         }
         let atlas = Picture::from_fn(size, |at| [ink[(at.y * size.x + at.x) as usize]; 4]);
-        Ok(Self { atlas: frame.texture("glyphs", &atlas)? })
+        Ok(Self { font, atlas: frame.texture("glyphs", &atlas)? })
     }
 
     pub fn draw(&self, pass: &mut RasterPass, shading: &Shading, labels: &[Label]) {
-        let glyphs = &pass.stage(&labels.iter().flat_map(Label::glyphs).collect::<Vec<_>>());
+        let glyphs = &pass.stage(&labels.iter().flat_map(|label| label.glyphs(&self.font)).collect::<Vec<_>>());
         let cell_uv = CELL_TEXELS as f32 / self.atlas.size().as_vec2();
         pass.draw(
             Draw::vertices(glyphs.len() as u32 * 6),
@@ -55,13 +69,13 @@ impl Typeface {
 }
 
 impl Label {
-    fn glyphs(&self) -> Vec<Glyph> {
+    fn glyphs(&self, font: &Font) -> Vec<Glyph> {
         let Self { text, pose, line_m, colour } = self;
         let [right, down] = [Vec3::X, Vec3::NEG_Y].map(|axis| pose.orientation * axis * *line_m);
         let cell = CELL_TEXELS as f32 / LINE_TEXELS;
         let mut glyphs = Vec::new();
         for (row, line) in text.lines().enumerate() {
-            let start = Vec2::new(-lettering::width(line) / 2.0, row as f32 * LINE_SPACING + 0.3);
+            let start = Vec2::new(-font.width(line) / 2.0, row as f32 * LINE_SPACING + 0.3);
             let mut pen = start - ORIGIN_TEXELS / LINE_TEXELS;
             for index in lettering::glyphs(line) {
                 glyphs.push(Glyph {
@@ -73,7 +87,7 @@ impl Label {
                     opacity: colour.w,
                     colour: *colour,
                 });
-                pen.x += ALPHABET[index].1;
+                pen.x += font.advance(ALPHABET[index]);
             }
         }
         glyphs

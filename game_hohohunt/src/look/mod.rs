@@ -19,7 +19,7 @@ use firn_engine::render::{GpuModel, Inspection, Lighting, Renderer, Scene};
 use firn_engine::snow::Snow;
 use firn_engine::weather::Flurry;
 use glam::{Vec3, vec3};
-use hohohunt_event::brand::Brand;
+use hohohunt_event::brand::{Brand, Colour};
 
 use crate::art::shovel::shovel;
 use crate::play::{Mode, Play};
@@ -62,13 +62,13 @@ pub struct RoundLook {
 }
 
 impl RoundLook {
-    pub fn new(frame: &mut Frame, play: &Play, brand: &Brand) -> Result<Self> {
+    pub fn new(frame: &mut Frame, play: &Play, shovel_colour: Colour) -> Result<Self> {
         let (lighting, sky) = daylight::at(play.outlook.hour, play.outlook.cloud);
         Ok(Self {
             effects: Effects::new(frame)?,
             tutor: Tutor::new(play),
             sky: GpuModel::new(frame, &sky.model(&lighting))?,
-            shovel: GpuModel::new(frame, &shovel(play.shovel.shaft_m(), brand.colours.shovel))?,
+            shovel: GpuModel::new(frame, &shovel(play.shovel.shaft_m(), shovel_colour))?,
             lighting,
         })
     }
@@ -80,7 +80,7 @@ impl Look {
         let settings = tuning::rendering(frame.gpu().software, brand);
         Ok(Self {
             inspection: None,
-            round: RoundLook::new(frame, play, brand)?,
+            round: RoundLook::new(frame, play, brand.colours.shovel)?,
             renderer: Renderer::new(frame, &settings, &[&play.snow, &surroundings])?,
             scenery,
             surroundings,

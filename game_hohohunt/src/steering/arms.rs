@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::f32::consts::{PI, TAU};
 
 use firn_engine::bodies::Shovel;
+use firn_engine::input::grip_of;
 use firn_engine::math::Pose;
 use glam::{FloatExt, Quat, Vec3};
 
@@ -52,11 +53,11 @@ impl ShovelStance {
         }
     }
 
-    /// Returns the hands' poses. The left hand is in front.
+    /// Returns the hands' poses, with both controllers pointing along the shaft. The left hand is in front.
     pub fn hands(self, shovel: &Shovel) -> [Pose; 2] {
         let orientation = Quat::from_rotation_y(self.yaw) * Quat::from_rotation_x(self.pitch);
         let rear = Pose { position: self.edge - orientation * shovel.edge_from_handle(), orientation };
-        [Pose { position: rear.point(Vec3::NEG_Z * HANDS_APART_M), orientation }, rear]
+        [Pose { position: rear.point(Vec3::NEG_Z * HANDS_APART_M), orientation }, rear].map(grip_of)
     }
 
     fn ahead(self) -> Vec3 {

@@ -38,7 +38,7 @@ impl Rig {
         let mut frame = Frame::open(&gpu, &Jobs::new(1)).unwrap();
         frame.use_offscreen((48, 48).into(), 2).unwrap();
         let choices = HuntOptions { bot, mode, day: (!bot).then_some(1), ..HuntOptions::default() };
-        let run = RunSettings { reports: false, keeps_records: true };
+        let run = RunSettings { reports: false, keeps_records: true, follows_date: false };
         let game = HoHoHunt::new(&mut frame, &Start::new(0, data.path().into()), &choices, run).unwrap();
         Self { game, frame, input: Input::default(), data }
     }
@@ -51,16 +51,22 @@ impl Rig {
         controls
     }
 
-    fn feed(&mut self, seconds: f32, controls: Controls) -> Feedback {
+    fn wait_until_ready(&mut self) {
         while !self.game.ready(&mut self.frame).unwrap() {
             self.frame.finish().unwrap();
+            std::thread::yield_now();
         }
+    }
+
+    fn feed(&mut self, seconds: f32, controls: Controls) -> Feedback {
+        self.wait_until_ready();
         self.input = self.input.then(controls);
         self.game.tick(&mut self.frame, &Tick::new(0, seconds, self.input.clone())).unwrap();
         self.game.feedback()
     }
 
     fn tick(&mut self, keys: &[Key]) -> Feedback {
+        self.wait_until_ready();
         let controls = self.steered(keys);
         self.feed(TICK, controls)
     }

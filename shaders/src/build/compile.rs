@@ -1,17 +1,20 @@
 //! GLSL to SPIR-V through shaderc.
 
-use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
 
 use super::BuildResult;
 use super::source::Source;
 
-/// The output is left unoptimised: reflection needs its names, and drivers optimise it anyway.
-pub fn compile(source: &Source, half: bool) -> BuildResult<Vec<u8>> {
+/// Only unoptimised output has the names that reflection needs.
+pub fn compile(source: &Source, half: bool, optimised: bool) -> BuildResult<Vec<u8>> {
     let text = |error: shaderc::Error| error.to_string();
     let mut options = CompileOptions::new().map_err(text)?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
     options.set_warnings_as_errors();
     options.add_macro_definition("SHARED", Some("const"));
+    if optimised {
+        options.set_optimization_level(OptimizationLevel::Performance);
+    }
     if half {
         options.add_macro_definition("FIRN_HALF", None);
     }

@@ -138,9 +138,11 @@ impl<'a> Emitter<'a> {
 }
 
 fn stage_description(stage: &StoredStage) -> String {
-    let half = stage.half_path.as_ref().map_or("None".into(), |path| format!("Some(include_bytes!({path:?}))"));
+    let [half, optimised, optimised_half] = [&stage.half_path, &stage.optimised_paths[0], &stage.optimised_paths[1]]
+        .map(|path| path.as_ref().map_or("None".into(), |path| format!("Some(include_bytes!({path:?}))")));
     format!(
-        "Stage {{ kind: StageKind::{}, source: {:?}, source_hash: {}, full: include_bytes!({:?}), half: {half} }},\n",
+        "Stage {{ kind: StageKind::{}, source: {:?}, source_hash: {}, full: include_bytes!({:?}), half: {half}, \
+        optimised: [{optimised}, {optimised_half}] }},\n",
         stage.source.stage,
         stage.source.name,
         stage.source.hash(),

@@ -28,7 +28,7 @@ pub fn recompile_if_changed(
 }
 
 fn recompile(sources: &[Source], interface_hash: u32, half: bool) -> Recompiled {
-    let all = |half| sources.iter().map(|source| compile(source, half)).collect::<Recompiled>();
+    let all = |half| sources.iter().map(|source| compile(source, half, false)).collect::<Recompiled>();
     let full = all(false)?;
     if Interface::of(sources.iter().zip(full.iter().map(Vec::as_slice)))?.hash() != interface_hash {
         return Err("its interface changed, so the program must be rebuilt".into());

@@ -18,7 +18,7 @@ fn every_shader_compiles_in_both_precisions() {
     let programs = source::find_programs(&Path::new(env!("CARGO_MANIFEST_DIR")).join("glsl")).unwrap();
     assert!(programs.contains_key("carve"));
     for source in programs.values().flatten() {
-        let (full, half) = (compile(source, false).unwrap(), compile(source, true).unwrap());
+        let (full, half) = (compile(source, false, false).unwrap(), compile(source, true, false).unwrap());
         assert!(source.uses_half() || full == half, "{}", source.name);
     }
 }

@@ -18,6 +18,16 @@ pub struct Stage {
     pub full: &'static [u8],
     /// Present if the source uses the `half` types.
     pub half: Option<&'static [u8]>,
+    /// The full and the half build, optimised. A package has none until it has been built with the compiler.
+    pub optimised: [Option<&'static [u8]>; 2],
+}
+
+impl Stage {
+    /// Returns the build that is nearest to what is wanted.
+    pub fn spirv(&self, half: bool, optimised: bool) -> &'static [u8] {
+        let half = self.half.filter(|_| half);
+        self.optimised[usize::from(half.is_some())].filter(|_| optimised).or(half).unwrap_or(self.full)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

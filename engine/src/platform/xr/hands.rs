@@ -1,29 +1,61 @@
-//! The controllers: one action set, bound for Touch and for the simple controller.
+//! The controllers: one action set, bound for each common kind.
 
 use openxr as xr;
 
-use super::{Asking, located};
+use super::Asking;
+use super::space::{Coasting, Floor};
 use crate::error::Result;
 use crate::feedback::Pulse;
 use crate::input::{Controls, Key};
 
 const HANDS: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
-const PROFILES: [&str; 2] =
-    ["/interaction_profiles/oculus/touch_controller", "/interaction_profiles/khr/simple_controller"];
-
-/// Each button's action, and for each profile, its input on each hand.
-type Button = (Key, &'static str, [[Option<&'static str>; 2]; 2]);
-const BUTTONS: [Button; 6] = [
-    (Key::Primary, "primary", [[Some("trigger/value"); 2], [None; 2]]),
-    (Key::Secondary, "secondary", [[Some("squeeze/value"); 2], [None; 2]]),
-    (Key::Confirm, "confirm", [[Some("x/click"), Some("a/click")], [Some("select/click"); 2]]),
-    (Key::Back, "back", [[Some("y/click"), Some("b/click")], [Some("menu/click"); 2]]),
-    (Key::Stick, "stick", [[Some("thumbstick/click"); 2], [None; 2]]),
-    (Key::Menu, "menu", [[Some("menu/click"), None], [None; 2]]),
+const BUTTONS: [(Key, &str); 6] = [
+    (Key::Primary, "primary"),
+    (Key::Secondary, "secondary"),
+    (Key::Confirm, "confirm"),
+    (Key::Back, "back"),
+    (Key::Stick, "stick"),
+    (Key::Menu, "menu"),
+];
+/// Each kind of controller, with its inputs for the buttons above, on the left hand and on the right. A dash is none.
+const PROFILES: [(&str, [[&str; 6]; 2]); 5] = [
+    (
+        "oculus/touch_controller",
+        [
+            ["trigger/value", "squeeze/value", "x/click", "y/click", "thumbstick/click", "menu/click"],
+            ["trigger/value", "squeeze/value", "a/click", "b/click", "thumbstick/click", "-"],
+        ],
+    ),
+    (
+        "valve/index_controller",
+        [
+            ["trigger/value", "squeeze/value", "a/click", "-", "thumbstick/click", "b/click"],
+            ["trigger/value", "squeeze/value", "a/click", "b/click", "thumbstick/click", "-"],
+        ],
+    ),
+    (
+        "htc/vive_controller",
+        [
+            ["trigger/value", "squeeze/click", "-", "-", "trackpad/click", "menu/click"],
+            ["trigger/value", "squeeze/click", "trackpad/click", "menu/click", "-", "-"],
+        ],
+    ),
+    (
+        "microsoft/motion_controller",
+        [
+            ["trigger/value", "squeeze/click", "trackpad/click", "-", "thumbstick/click", "menu/click"],
+            ["trigger/value", "squeeze/click", "trackpad/click", "menu/click", "thumbstick/click", "-"],
+        ],
+    ),
+    (
+        "khr/simple_controller",
+        [["-", "-", "select/click", "-", "-", "menu/click"], ["-", "-", "select/click", "menu/click", "-", "-"]],
+    ),
 ];
 
 pub struct Hands {
     spaces: Vec<xr::Space>,
+    coasting: [Coasting; 2],
     buttons: Vec<xr::Action<bool>>,
     buzz: xr::Action<xr::Haptic>,
     set: xr::ActionSet,
@@ -35,13 +67,13 @@ impl Hands {
         Self::bind(session).asking("binding the controllers")
     }
 
-    pub fn read(&self, session: &xr::Session<xr::Vulkan>, floor: &xr::Space, time: xr::Time) -> Result<Controls> {
+    pub fn read(&mut self, session: &xr::Session<xr::Vulkan>, floor: &Floor, time: xr::Time) -> Result<Controls> {
         session.sync_actions(&[(&self.set).into()]).asking("reading the controllers")?;
         let mut controls = Controls::default();
-        for (hand, space) in controls.hands.iter_mut().zip(&self.spaces) {
-            *hand = located(space, floor, time)?;
+        for (side, space) in self.spaces.iter().enumerate() {
+            controls.hands[side] = self.coasting[side].follow(floor.locate(space, time)?, time.as_nanos());
         }
-        for ((key, ..), action) in BUTTONS.iter().zip(&self.buttons) {
+        for ((key, _), action) in BUTTONS.iter().zip(&self.buttons) {
             let state = action.state(session, xr::Path::NULL).asking("reading a button")?;
             controls.held.extend(state.current_state.then_some(*key));
         }
@@ -64,29 +96,31 @@ impl Hands {
         let grip = set.create_action::<xr::Posef>("grip", "Hand", &paths)?;
         let buzz = set.create_action::<xr::Haptic>("buzz", "Vibration", &paths)?;
         let buttons =
-            BUTTONS.iter().map(|(_, name, _)| set.create_action(name, name, &[])).collect::<xr::Result<Vec<_>>>()?;
+            BUTTONS.iter().map(|(_, name)| set.create_action(name, name, &[])).collect::<xr::Result<Vec<_>>>()?;
 
-        for (index, profile) in PROFILES.into_iter().enumerate() {
+        for (profile, inputs) in PROFILES {
             let mut bindings = Vec::new();
-            for (side, hand) in HANDS.into_iter().enumerate() {
+            for (hand, inputs) in HANDS.into_iter().zip(inputs) {
                 let path = |part: &str| instance.string_to_path(&format!("{hand}/{part}"));
                 bindings.extend([
                     xr::Binding::new(&grip, path("input/grip/pose")?),
                     xr::Binding::new(&buzz, path("output/haptic")?),
                 ]);
-                for ((.., inputs), action) in BUTTONS.iter().zip(&buttons) {
-                    if let Some(input) = inputs[index][side] {
-                        bindings.push(xr::Binding::new(action, path(&format!("input/{input}"))?));
-                    }
+                for (input, action) in inputs.into_iter().zip(&buttons).filter(|(input, _)| *input != "-") {
+                    bindings.push(xr::Binding::new(action, path(&format!("input/{input}"))?));
                 }
             }
-            instance.suggest_interaction_profile_bindings(instance.string_to_path(profile)?, &bindings)?;
+            let path = instance.string_to_path(&format!("/interaction_profiles/{profile}"))?;
+            // A runtime may refuse controllers that it does not have.
+            if let Err(code) = instance.suggest_interaction_profile_bindings(path, &bindings) {
+                tracing::warn!("no bindings for {profile}: {code}");
+            }
         }
         session.attach_action_sets(&[&set])?;
         let spaces = paths
             .iter()
             .map(|&hand| grip.create_space(session, hand, xr::Posef::IDENTITY))
             .collect::<xr::Result<_>>()?;
-        Ok(Self { spaces, buttons, buzz, set, paths })
+        Ok(Self { spaces, coasting: Default::default(), buttons, buzz, set, paths })
     }
 }

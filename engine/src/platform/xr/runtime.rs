@@ -8,7 +8,8 @@ use ash::prelude::VkResult;
 use ash::vk::{self, Handle};
 use openxr as xr;
 
-use super::Asking;
+use super::start_log::Hardware;
+use super::{Asking, lacking};
 use crate::error::{Error, Result};
 use crate::gpu::{Device, GpuSettings, Hook, Instance};
 
@@ -28,6 +29,7 @@ pub type XrSession = (xr::Session<xr::Vulkan>, xr::FrameWaiter, xr::FrameStream<
 pub struct Runtime {
     pub instance: xr::Instance,
     pub system: xr::SystemId,
+    offered: xr::ExtensionSet,
     /// Known once Vulkan's instance is made.
     vulkan: Cell<Option<(xr::sys::platform::VkGetInstanceProcAddr, vk::PhysicalDevice)>>,
 }
@@ -41,6 +43,7 @@ impl Runtime {
         // SAFETY: the system's OpenXR loader is trusted.
         let entry = unsafe { xr::Entry::load_from(LOADER.as_ref(), host) }.map_err(|cause| match cause {
             xr::EntryError::Xr(code) => Error::Headset(format!("starting the loader failed: {code}")),
+            _ if cfg!(windows) => Error::Headset(format!("OpenXR's loader, {LOADER}, is not beside the program")),
             _ => Error::Headset(format!("OpenXR's loader, {LOADER}, is not installed")),
         })?;
         let offered = entry.enumerate_extensions().asking("finding a runtime")?;
@@ -52,6 +55,7 @@ impl Runtime {
         wanted.ext_local_floor = offered.ext_local_floor;
         wanted.fb_display_refresh_rate = offered.fb_display_refresh_rate;
         wanted.ext_user_presence = offered.ext_user_presence;
+        wanted.ext_performance_settings = offered.ext_performance_settings;
         wanted.fb_color_space = offered.fb_color_space;
         #[cfg(target_os = "android")]
         {
@@ -70,14 +74,16 @@ impl Runtime {
         let about = xr::ApplicationInfo { application_name: name, engine_name: "Firn", ..Default::default() };
         let instance = entry.create_instance(&about, &wanted, &[], host).asking("starting the runtime")?;
         let system = instance.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY).asking("finding a headset")?;
-        Ok(Self { instance, system, vulkan: Cell::new(None) })
+        Ok(Self { instance, system, offered, vulkan: Cell::new(None) })
     }
 
     pub fn open_device(&self, settings: &GpuSettings) -> Result<Arc<Device>> {
         let needs =
             self.instance.graphics_requirements::<xr::Vulkan>(self.system).asking("asking what Vulkan it needs")?;
-        if needs.min_api_version_supported > xr::Version::new(1, 1, 0) {
-            return Err(Error::Headset(format!("the runtime needs Vulkan {}", needs.min_api_version_supported)));
+        let oldest = needs.min_api_version_supported;
+        // The patch number says nothing about what works.
+        if (oldest.major(), oldest.minor()) > (1, 1) {
+            return Err(Error::Headset(format!("the runtime needs Vulkan {oldest}")));
         }
         Device::new(Instance::new(settings, self)?, settings, self)
     }
@@ -94,6 +100,43 @@ impl Runtime {
         unsafe { self.instance.create_session(self.system, &info) }.asking("starting a session")
     }
 
+    /// Returns whether this headset can tell that it is on a head. Its runtime may offer the extension regardless.
+    pub fn senses_wearer(&self) -> bool {
+        let mut presence = xr::sys::SystemUserPresencePropertiesEXT {
+            ty: xr::sys::SystemUserPresencePropertiesEXT::TYPE,
+            next: std::ptr::null_mut(),
+            supports_user_presence: false.into(),
+        };
+        if self.offered.ext_user_presence {
+            let mut all = xr::sys::SystemProperties::out(std::ptr::from_mut(&mut presence).cast());
+            // SAFETY: the extension is on, and both structures outlive the call. A failure leaves the answer false.
+            unsafe {
+                (self.instance.fp().get_system_properties)(self.instance.as_raw(), self.system, all.as_mut_ptr())
+            };
+        }
+        presence.supports_user_presence.into()
+    }
+
+    /// Describes the headset and its runtime. It leaves the GPU's part empty.
+    pub fn hardware(&self) -> Hardware {
+        let runtime =
+            self.instance.properties().map(|about| format!("{} {}", about.runtime_name, about.runtime_version));
+        let name = |bytes: &&[u8]| String::from_utf8_lossy(bytes).trim_end_matches('\0').to_owned();
+        let wanted = [
+            (self.senses_wearer(), "no sensor for a wearer"),
+            (self.offered.fb_display_refresh_rate, "no choice of refresh rate, so the runtime's own"),
+            (self.offered.fb_color_space, "no choice of colour space, so the runtime's own"),
+            (self.offered.ext_performance_settings, "no choice of performance level, so the runtime's own"),
+        ];
+        Hardware {
+            headset: self.instance.system_properties(self.system).map(|about| about.system_name).unwrap_or_default(),
+            runtime: runtime.unwrap_or_default(),
+            openxr_extensions: self.offered.names().iter().map(name).collect(),
+            fallbacks: lacking(&wanted),
+            ..Hardware::default()
+        }
+    }
+
     /// Asks for what a game can do without.
     pub fn tune(&self, session: &xr::Session<xr::Vulkan>, hertz: f32) -> Result<()> {
         #[cfg(target_os = "android")]
@@ -102,6 +145,14 @@ impl Runtime {
             // These are sRGB's primaries. A Quest otherwise assumes wider ones, which oversaturates.
             // SAFETY: the session is live. A runtime that refuses keeps its own.
             unsafe { (colours.set_color_space)(session.as_raw(), xr::sys::ColorSpaceFB::REC709) };
+        }
+        if let Some(settings) = self.instance.exts().ext_performance_settings {
+            for domain in [xr::PerfSettingsDomainEXT::CPU, xr::PerfSettingsDomainEXT::GPU] {
+                // This is the most that a headset can keep up all day.
+                let level = xr::PerfSettingsLevelEXT::SUSTAINED_HIGH;
+                // SAFETY: the session is live. A runtime that refuses keeps its own.
+                unsafe { (settings.perf_settings_set_performance_level)(session.as_raw(), domain, level) };
+            }
         }
         if self.instance.exts().fb_display_refresh_rate.is_some() {
             let rates = session.enumerate_display_refresh_rates().asking("listing refresh rates")?;

@@ -9,6 +9,7 @@ use firn_shaders::interface::TexelFormat;
 use glam::UVec2;
 use openxr::{self as xr, sys};
 
+use super::quality::{Foveation, Quality};
 use super::runtime::Runtime;
 use super::{Asking, STEREO};
 use crate::error::{Error, Result};
@@ -24,6 +25,8 @@ pub struct XrSwapchain {
     images: Vec<Arc<DeviceImage>>,
     raw: xr::Swapchain<xr::Vulkan>,
     shape: ImageShape,
+    /// The part of each image that is drawn and shown.
+    drawn: UVec2,
     device: Arc<Device>,
 }
 
@@ -49,14 +52,20 @@ impl XrSwapchain {
         // SAFETY: the runtime made them to this shape, and `drop` waits for the GPU before they go.
         let images =
             images.into_iter().map(|(image, density)| unsafe { DeviceImage::lent(device, image, density, shape) });
-        if shape.foveated {
-            foveate(session, &raw).asking("turning foveation on").unwrap_or_else(|cause| tracing::warn!("{cause}"));
-        }
-        Ok(Self { images: images.collect::<Result<_>>()?, raw, shape, device: device.clone() })
+        Ok(Self { images: images.collect::<Result<_>>()?, raw, shape, drawn: size, device: device.clone() })
     }
 
     pub fn shape(&self) -> ImageShape {
         self.shape
+    }
+
+    /// Call this between frames.
+    pub fn set_quality(&mut self, session: &xr::Session<xr::Vulkan>, quality: Quality) {
+        self.drawn = (self.shape.size.as_vec2() * quality.resolution).ceil().as_uvec2();
+        if self.shape.foveated {
+            let set = foveate(session, &self.raw, quality.foveation).asking("setting foveation");
+            set.unwrap_or_else(|cause| tracing::warn!("{cause}"));
+        }
     }
 
     pub fn acquire(&mut self, frame: &mut Frame) -> Result<()> {
@@ -64,6 +73,7 @@ impl XrSwapchain {
         let index = self.raw.acquire_image().asking("acquiring an image")?;
         self.raw.wait_image(xr::Duration::INFINITE).asking("waiting for an image")?;
         frame.borrow_screen(self.images[index as usize].clone(), None);
+        frame.narrow_screen(self.drawn);
         Ok(())
     }
 
@@ -73,7 +83,7 @@ impl XrSwapchain {
     }
 
     pub fn layer(&self, layer: u32) -> xr::SwapchainSubImage<'_, xr::Vulkan> {
-        let extent = xr::Extent2Di { width: self.shape.size.x as i32, height: self.shape.size.y as i32 };
+        let extent = xr::Extent2Di { width: self.drawn.x as i32, height: self.drawn.y as i32 };
         xr::SwapchainSubImage::new()
             .swapchain(&self.raw)
             .image_array_index(layer)
@@ -144,12 +154,20 @@ fn list_images(
     Ok(images.iter().zip(&maps).map(pair).collect())
 }
 
-/// Lets the runtime coarsen the edges of the view as the GPU's load rises.
-fn foveate(session: &xr::Session<xr::Vulkan>, swapchain: &xr::Swapchain<xr::Vulkan>) -> xr::Result<()> {
+/// The level is fixed, since a runtime that followed the load too would fight the governor.
+fn foveate(
+    session: &xr::Session<xr::Vulkan>,
+    swapchain: &xr::Swapchain<xr::Vulkan>,
+    level: Foveation,
+) -> xr::Result<()> {
     let level = xr::FoveationLevelProfile {
-        level: xr::FoveationLevelFB::MEDIUM,
+        level: match level {
+            Foveation::Low => xr::FoveationLevelFB::LOW,
+            Foveation::Medium => xr::FoveationLevelFB::MEDIUM,
+            Foveation::High => xr::FoveationLevelFB::HIGH,
+        },
         vertical_offset: 0.0,
-        dynamic: xr::FoveationDynamicFB::LEVEL_ENABLED,
+        dynamic: xr::FoveationDynamicFB::DISABLED,
     };
     let profile = session.create_foveation_profile(Some(level))?;
     let state = sys::SwapchainStateFoveationFB {

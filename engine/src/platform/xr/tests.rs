@@ -23,7 +23,12 @@ fn both_eyes_are_drawn_with_gamma_applied_once_and_the_session_ends_cleanly() {
         );
     }
     let gpu = GpuSettings { validation: true, ..GpuSettings::default() };
-    let (mut headset, mut frame) = Headset::open("test", Some(UVec2::splat(32)), 72.0, &gpu, &Jobs::new(0)).unwrap();
+    let data = tempfile::tempdir().unwrap();
+    std::fs::write(data.path().join(SafeMode::FILE), "lowest-quality").unwrap();
+    let log = StartLog::begin(data.path(), None).unwrap();
+    let wishes = Wishes { size: Some(UVec2::splat(32)), hertz: 72.0, turnover_seconds: None, is_scripted: false };
+    let (mut headset, mut frame) =
+        Headset::open(Runtime::find("test").unwrap(), wishes, &gpu, &Jobs::new(0), log).unwrap();
     let mut drawn = 0;
     while headset.wait_for_frame(&mut frame).unwrap().is_some() {
         let is_focused = !headset.controls(0.0).unfocused;
@@ -37,7 +42,8 @@ fn both_eyes_are_drawn_with_gamma_applied_once_and_the_session_ends_cleanly() {
         });
         headset.end_frame(&mut frame).unwrap();
         if let Some(picture) = picture {
-            assert_eq!(frame.wait_for(picture).unwrap().pixels(), [[255, 128, 0, 255]; 2 * 32 * 32]);
+            // The lowest quality draws 60% of each side.
+            assert_eq!(frame.wait_for(picture).unwrap().pixels(), [[255, 128, 0, 255]; 2 * 20 * 20]);
             drawn += u32::from(is_focused);
             if drawn == 5 && is_focused {
                 headset.session.request_exit().unwrap();
