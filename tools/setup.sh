@@ -4,11 +4,12 @@
 play_packages=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
     pkg-config libasound2-dev libudev-dev libopenxr-loader1)
 shaderc_packages=(g++ libshaderc-dev glslang-dev spirv-tools)
-apk_packages=(clang lld aapt zipalign apksigner android-framework-res default-jre-headless)
+window_test_packages=(xvfb xdotool imagemagick openbox x11-xkb-utils)
+apk_packages=(clang lld aapt zipalign apksigner android-framework-res android-libnativehelper-dev default-jre-headless)
 android_target=aarch64-linux-android
 windows_target=x86_64-pc-windows-gnu
 # shellcheck disable=SC2034 # read by the scripts that source this one
-readonly play_packages shaderc_packages apk_packages android_target windows_target
+readonly play_packages shaderc_packages window_test_packages apk_packages android_target windows_target
 
 # Installs whichever of the named Debian packages are missing. Without apt, it lists them.
 install_packages() {
@@ -74,6 +75,14 @@ prepare_android_rust() {
     [[ -d $conda_rust/lib/rustlib/$android_target ]] ||
         micromamba create -y -q -p "$conda_rust" -c conda-forge rust=1.93.1 "rust-std-$android_target=1.93.1"
     export FIRN_ANDROID_TOOLCHAIN=$conda_rust/bin
+}
+
+# `firn apk` builds OpenXR's loader with zig, which Debian 12 lacks. Without conda-forge, it says where to get one.
+prepare_zig() {
+    local folder=$HOME/.cache/firn-zig
+    if command -v zig >/dev/null || ! command -v micromamba >/dev/null; then return 0; fi
+    [[ -x $folder/bin/zig ]] || micromamba create -y -q -p "$folder" -c conda-forge zig=0.15.2
+    export PATH=$PATH:$folder/bin
 }
 
 # Finds a Rust that can build for Windows. If it is not the usual one, FIRN_WINDOWS_TOOLCHAIN names its folder.

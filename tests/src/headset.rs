@@ -24,8 +24,9 @@ const PACKET_BYTES: usize = 376;
 const HEAD: usize = 104;
 const CONTROLLERS: [usize; 2] = [136, 256];
 const ACTIVE: usize = 105;
-const MENU: usize = 106;
 const A_BUTTON: usize = 108;
+/// The driver's controllers are an Index's, whose left B is the menu.
+const MENU: usize = 110;
 
 struct HeadsetPlayer<'a> {
     remote: TcpStream,

@@ -51,8 +51,11 @@ fn library(folder: &Path, name: &str) -> PathBuf {
 fn the_apk_is_signed_aligned_and_small_and_imports_only_what_android_has() {
     let folder = tempfile::tempdir().unwrap();
     let apk = folder.path().join("game.apk");
-    let warnings = succeeds(firn_apk(folder.path()).arg("--without-loader")).1;
+    let warnings = succeeds(firn_apk(folder.path()).args(["--without-loader", "--debuggable"])).1;
     assert!(warnings.contains("will not start"), "{warnings}");
+    assert!(entry(&apk, "lib/arm64-v8a/libopenxr_loader.so").is_none());
+    assert_has(&says("aapt2", "dump badging", &apk), &["application-debuggable"]);
+    let warnings = succeeds(&mut firn_apk(folder.path())).1;
     assert!(!warnings.contains("warning:"), "{warnings}");
     println!("The APK is {} bytes", fs::metadata(&apk).unwrap().len());
     assert!(fs::metadata(&apk).unwrap().len() < 15_000_000);
@@ -88,11 +91,13 @@ fn the_apk_is_signed_aligned_and_small_and_imports_only_what_android_has() {
             "vr.headtracking",
             "category.VR",
             "IMMERSIVE_HMD",
+            "com.oculus.ossplash",
             "android.app.NativeActivity",
         ],
     );
     assert!(!manifest.contains("debuggable"));
-    assert!(entry(&apk, "lib/arm64-v8a/libopenxr_loader.so").is_none());
+    assert!(entry(&apk, "assets/vr_splash.png").is_some());
+    assert_has(&String::from_utf8(entry(&apk, "META-INF/openxr-loader-licences.txt").unwrap()).unwrap(), &["JsonCpp"]);
 
     let game = entry(&apk, "lib/arm64-v8a/libgame_hohohunt.so").unwrap();
     let game = object::File::parse(&*game).unwrap();
@@ -129,7 +134,7 @@ fn an_event_build_has_the_loader_brand_and_board_and_is_signed_for_release_and_i
         "-genkeypair -alias ours -keyalg RSA -dname CN=Sponsor -storepass sesame-9 -keystore",
         &folder.join("release.jks"),
     );
-    let adb = "#!/bin/sh\necho \"$@\" >>\"$0.log\"\n[ $1 = devices ] || exec echo Oculus\nprintf 'List of devices attached\\nONE\\tdevice\\nTWO\\tunauthorized\\nTHREE\\tdevice\\n'\n";
+    let adb = "#!/bin/sh\necho \"$@\" >>\"$0.log\"\n[ $1 = devices ] || case $4 in if*) exec echo yes ;; *) exec echo Oculus ;; esac\nprintf 'List of devices attached\\nONE\\tdevice\\nTWO\\tunauthorized\\nTHREE\\tdevice\\n'\n";
     fs::write(folder.join("adb"), adb)
         .and_then(|()| fs::set_permissions(folder.join("adb"), PermissionsExt::from_mode(0o755)))
         .unwrap();
@@ -167,7 +172,7 @@ fn what_is_missing_or_wrong_is_named_before_anything_is_built() {
     let work = tempfile::tempdir().unwrap();
     let folder = work.path();
     let firn = || firn_apk(work.path());
-    refuses(&mut firn(), &["--loader", "openxr_loader_for_android"]);
+    refuses(firn().env("PATH", folder), &["zig", "--loader"]);
     refuses(firn().arg("--loader").arg(in_repo("LICENSE")), &["LICENSE", "neither"]);
     refuses(firn().args(["--loader", "/bin/sh"]), &["built for"]);
     refuses(firn().arg("--loader").arg(library(folder, "other")), &["not an OpenXR loader"]);
@@ -187,4 +192,57 @@ fn what_is_missing_or_wrong_is_named_before_anything_is_built() {
             "install adb",
         ],
     );
+}
+
+/// Takes the APK through one life under emulation, and returns Android's log.
+fn live(apk: &Path, data: &Path) -> String {
+    let mut droid = Command::new(in_repo("tools/xr-runtime"));
+    let output = droid.arg("run").arg(in_repo("tools/droid/run")).arg(apk).arg(data).output().unwrap();
+    let log = String::from_utf8_lossy(&output.stderr).into_owned();
+    println!("{log}");
+    assert!(output.status.success());
+    log
+}
+
+#[test]
+fn under_emulation_it_starts_draws_pauses_resumes_stops_and_starts_again() {
+    let work = tempfile::tempdir().unwrap();
+    let apk = work.path().join("game.apk");
+    succeeds(firn_apk(work.path()).arg("--brand").arg(in_repo("game_hohohunt/example-brand")));
+    let data = work.path().join("external");
+    let start = || serde_json::from_slice::<serde_json::Value>(&fs::read(data.join("start.json")).unwrap()).unwrap();
+
+    let log = live(&apk, work.path());
+    let steps = [
+        "broker: found",
+        "runtime: instance made",
+        "runtime: performance level 50",
+        "droid: first picture",
+        "frames of a tracked picture",
+        "droid: game drawn",
+        "runtime: session ended",
+        "runtime: session begun again",
+        "droid: drawn again",
+        "droid: destroying",
+    ];
+    let places = steps.map(|step| log.find(step).unwrap_or_else(|| panic!("{step} never happened")));
+    assert!(places.is_sorted(), "{places:?}");
+    assert_has(&log, &["droid: battery read", "aaudio: started"]);
+    assert_eq!(start()["outcome"], "ended");
+    assert!(data.join("brand").is_dir());
+    let logo = fs::read(in_repo("game_hohohunt/example-brand/logo.png")).ok();
+    assert_eq!(fs::read(work.path().join("internal/assets/logo.png")).ok(), logo);
+
+    fs::write(data.join("check"), "").unwrap();
+    assert_has(&live(&apk, work.path()), &["droid: drawn again", "gifts_found"]);
+    assert_eq!([&start()["outcome"], &start()["failed_starts"]], [&serde_json::json!("ended"), &serde_json::json!(0)]);
+    assert_has(&succeeds(command("firn").arg("report").arg(data.join("check.capture"))).0, &["scene"]);
+
+    // A brand that was pushed wins over the packed one, so a bad one ends the game, which must close its own activity.
+    fs::write(data.join("brand/brand.toml"), "title = 7").unwrap();
+    let mut droid = Command::new(in_repo("tools/xr-runtime"));
+    let output = droid.arg("run").arg(in_repo("tools/droid/run")).arg(&apk).arg(work.path()).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_has(&String::from_utf8_lossy(&output.stderr), &["brand.toml", "droid: finished by the game"]);
+    assert_eq!(start()["outcome"], "refused");
 }

@@ -11,8 +11,9 @@
     <intent><action android:name="org.khronos.openxr.OpenXRRuntimeService"/></intent>
     <intent><action android:name="org.khronos.openxr.OpenXRApiLayerService"/></intent>
   </queries>
-  <application android:label="{title}" android:icon="@mipmap/icon" android:hasCode="false" android:allowBackup="false" android:extractNativeLibs="true">
+  <application android:label="{title}" android:icon="@mipmap/icon" android:hasCode="false" android:allowBackup="false" android:extractNativeLibs="true"{debuggable}>
     <meta-data android:name="com.oculus.supportedDevices" android:value="quest2|questpro|quest3|quest3s"/>
+    <meta-data android:name="com.oculus.ossplash" android:value="true"/>
     <activity android:name="android.app.NativeActivity" android:exported="true" android:excludeFromRecents="true" android:launchMode="singleTask" android:screenOrientation="landscape" android:resizeableActivity="false" android:theme="@android:style/Theme.Black.NoTitleBar.Fullscreen" android:configChanges="screenSize|screenLayout|orientation|keyboardHidden|keyboard|navigation|uiMode|density">
       <meta-data android:name="android.app.lib_name" android:value="game_hohohunt"/>
       <meta-data android:name="com.oculus.vr.focusaware" android:value="true"/>

@@ -5,11 +5,13 @@ mod apk;
 mod bake;
 mod bench;
 mod board;
+mod install;
 mod passes {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 }
 mod private;
 mod profile;
+mod programs;
 mod shaders;
 mod sim;
 
@@ -41,7 +43,7 @@ enum Command {
     Bench(bench::BenchArguments),
     /// Play a scene with no window, and say what its frames cost
     Profile(profile::scene::SceneArguments),
-    /// Say what a capture's frames cost, and what was to blame for the worst
+    /// Say what a capture's frames cost, and what was to blame for the worst. It also opens a device report
     Report(profile::ProfileArguments),
     /// Say whether one capture is slower than another
     Compare(profile::compare::CompareArguments),
@@ -51,6 +53,8 @@ enum Command {
     Shaders(shaders::ShadersArguments),
     /// Build Ho-Ho Hunt for a Quest. Run it inside a checkout of Firn
     Apk(apk::ApkArguments),
+    /// Put Ho-Ho Hunt on a Quest, with a brand and a board, and check that it plays. It needs only adb
+    Install(install::InstallArguments),
     /// Serve an event's leaderboard, with a page for the TV and one for the operator
     Board(board::BoardArguments),
 }
@@ -76,11 +80,12 @@ fn run(command: Command, gpu: &GpuSettings) -> anyhow::Result<ExitCode> {
         Command::Bake(arguments) => bake::run(&arguments)?,
         Command::Bench(arguments) => bench::run(&arguments, gpu)?,
         Command::Profile(arguments) => return profile::scene::run(arguments, gpu.device.clone()),
-        Command::Report(arguments) => _ = profile::report(&arguments)?,
+        Command::Report(arguments) => profile::open(&arguments)?,
         Command::Compare(arguments) => return profile::compare::run(&arguments),
         Command::Graph(arguments) => return profile::graph::run(arguments, gpu.device.clone()),
         Command::Shaders(arguments) => shaders::run(&arguments, gpu)?,
         Command::Apk(arguments) => apk::run(&arguments)?,
+        Command::Install(arguments) => return install::run(&arguments),
         Command::Board(arguments) => board::run(arguments)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -7,12 +7,14 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use super::programs::{Programs, TARGET, run};
+use super::programs::{Programs, TARGET};
 use super::turn;
+use crate::programs::run;
 
 pub const LIBRARY: &str = "libgame_hohohunt.so";
 /// API 32 is the manifest's minimum.
-const CLANG_TARGET: &str = "--target=aarch64-linux-android32";
+pub const CLANG_TARGET: &str = "--target=aarch64-linux-android32";
+pub const BUILD_FOLDER: &str = "target/quest";
 const SYMBOLS: &str = include_str!("../../android/symbols.txt");
 
 pub fn find_checkout() -> Result<PathBuf> {
@@ -24,7 +26,7 @@ pub fn find_checkout() -> Result<PathBuf> {
 }
 
 pub fn game(checkout: &Path, programs: &Programs) -> Result<Vec<u8>> {
-    let build = checkout.join("target/quest");
+    let build = checkout.join(BUILD_FOLDER);
     let _turn = turn::wait_for(&build)?;
     // With `defs`, a name that Android lacks fails here, and not on the headset.
     let mut link = vec![CLANG_TARGET.into(), "-Wl,-z,max-page-size=16384,-z,defs".to_owned()];
@@ -46,11 +48,15 @@ pub fn game(checkout: &Path, programs: &Programs) -> Result<Vec<u8>> {
     fs::read(&library).with_context(|| library.display().to_string())
 }
 
-/// Libraries that export Android's names and do nothing. They are linked against, and never shipped.
-fn make_stubs(folder: &Path, clang: &Path) -> Result<()> {
+/// Returns each name that Android is known to have, after its library.
+pub fn android_symbols() -> impl Iterator<Item = (&'static str, &'static str)> {
+    SYMBOLS.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '))
+}
+
+/// Makes libraries that export Android's names and do nothing. They are linked against, and never shipped.
+pub fn make_stubs(folder: &Path, clang: &Path) -> Result<()> {
     let mut sources = BTreeMap::<_, String>::new();
-    for (library, name) in SYMBOLS.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '))
-    {
+    for (library, name) in android_symbols() {
         *sources.entry(library).or_default() += &format!(".globl {name}\n.type {name}, %function\n{name}: ret\n");
     }
     fs::create_dir_all(folder)?;

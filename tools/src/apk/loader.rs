@@ -1,4 +1,4 @@
-//! Khronos's OpenXR loader, which the user supplies.
+//! Reading an OpenXR loader that the user supplies.
 
 use std::io::{Cursor, Read};
 use std::path::Path;
@@ -8,8 +8,8 @@ use firn_engine::files;
 use object::{Architecture, Object};
 
 pub const LIBRARY: &str = "libopenxr_loader.so";
-pub const WHERE_FROM: &str = "A Quest game needs Khronos's OpenXR loader: get the AAR of \
-org.khronos.openxr:openxr_loader_for_android from Maven Central, or from github.com/KhronosGroup/OpenXR-SDK-Source/releases";
+const WHERE_FROM: &str = "Khronos's own is the AAR of org.khronos.openxr:openxr_loader_for_android. \
+With no --loader, one is built from its source";
 const MAX_MEGABYTES: u64 = 256;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

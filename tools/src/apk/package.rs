@@ -11,17 +11,20 @@ use hohohunt_event::{ADDRESS_FILE, Address};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::programs::{Programs, run};
+use super::programs::Programs;
 use super::{ApkArguments, compile, icon, loader};
+use crate::programs::run;
 
 const MANIFEST: &str = include_str!("../../android/AndroidManifest.xml");
 const ICON: &str = "res/mipmap-xxxhdpi/icon.png";
+const SPLASH: &str = "vr_splash.png";
 const LINK: &str = "link --warn-manifest-validation --compile-sdk-version-code 34 --compile-sdk-version-name 14 \
 --manifest AndroidManifest.xml -o linked.apk icon.zip -I";
 
 pub struct ApkContents {
     pub game: Vec<u8>,
     pub loader: Option<Vec<u8>>,
+    pub loader_licences: Option<String>,
     pub brand: Brand,
     pub address: Option<Address>,
 }
@@ -41,6 +44,13 @@ pub fn assemble(arguments: &ApkArguments, contents: &ApkContents, programs: &Pro
     if let Some(library) = &contents.loader {
         add("lib/arm64-v8a", loader::LIBRARY, library)?;
     }
+    if let Some(text) = &contents.loader_licences {
+        add("META-INF", "openxr-loader-licences.txt", text.as_bytes())?;
+    }
+    // A Quest shows this from the launch until the first frame.
+    if !contents.brand.files.contains_key(SPLASH) {
+        add("assets", SPLASH, &fs::read(work.join(ICON))?)?;
+    }
     if let Some(address) = &contents.address {
         add("assets", ADDRESS_FILE, address.to_toml().as_bytes())?;
     }
@@ -57,7 +67,8 @@ fn manifest(arguments: &ApkArguments, title: &str) -> String {
     // To aapt2, a backslash escapes, and a leading @ or ? names a resource.
     let title = title.replace('\\', "\\\\").replace('@', "\\@").replace('?', "\\?");
     MANIFEST
-        .replace("{package}", &arguments.package)
+        .replace("{package}", &arguments.event.package)
+        .replace("{debuggable}", if arguments.debuggable { r#" android:debuggable="true""# } else { "" })
         .replace("{version_code}", &arguments.version_code.to_string())
         .replace("{version}", env!("CARGO_PKG_VERSION"))
         .replace("{title}", &html_escape::encode_double_quoted_attribute(&title))

@@ -7,9 +7,10 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use super::programs::{Programs, run};
+use super::programs::Programs;
 use super::{ApkArguments, turn};
 use crate::private;
+use crate::programs::run;
 
 const PASSWORD_VARIABLE: &str = "FIRN_KEYSTORE_PASSWORD";
 /// Android's own debug keys have this one, and it guards nothing.

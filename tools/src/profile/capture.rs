@@ -8,6 +8,8 @@ use firn_engine::files;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::install::report::DeviceReport;
+
 const VERSION: u64 = 1;
 const MAX_MEGABYTES: u64 = 512;
 pub const GPU_LANE: &str = "GPU";
@@ -70,8 +72,21 @@ struct SubmissionRecord {
 }
 
 impl Capture {
+    /// Reads a capture, or the one in a device report.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&files::decode(&files::read(path, MAX_MEGABYTES)?)).with_context(|| path.display().to_string())
+        Self::read_with_device(path)?.1.with_context(|| format!("{}: the device report has no frames", path.display()))
+    }
+
+    /// Reads a capture or a device report. Only a device report can lack frames.
+    pub fn read_with_device(path: &Path) -> Result<(Option<DeviceReport>, Option<Self>)> {
+        let bytes = files::read(path, MAX_MEGABYTES)?;
+        let text = files::decode(&bytes);
+        let parse = || -> Result<_> {
+            let Some(device) = DeviceReport::parse(&text)? else { return Ok((None, Some(Self::parse(&text)?))) };
+            let capture = device.capture.as_deref().map(Self::parse).transpose()?;
+            Ok((Some(device), capture))
+        };
+        parse().with_context(|| path.display().to_string())
     }
 
     fn parse(text: &str) -> Result<Self> {

@@ -1,0 +1,5 @@
+package android.view;
+
+public class Window {
+    public View getDecorView() { return null; }
+}
