@@ -1,5 +1,5 @@
 //! Ctrl-C, a request to terminate and a closed terminal, held back until the game has saved.
-#![allow(unsafe_code, reason = "only the C library says whether a signal is ignored")]
+#![allow(unsafe_code, reason = "only the system says whether a signal is ignored, or that a console is closing")]
 
 use std::ffi::c_int;
 use std::sync::Arc;
@@ -34,6 +34,8 @@ impl Signals {
                 .and_then(|_| flag::register_usize(signal, signals.caught.clone(), signal as usize))
                 .map_err(|cause| Error::Invalid(format!("cannot catch signal {signal}: {cause}")))?;
         }
+        #[cfg(windows)]
+        catch_closing_console();
         Ok(signals)
     }
 
@@ -68,4 +70,23 @@ fn is_ignored(signal: c_int) -> bool {
 #[cfg(not(unix))]
 fn is_ignored(_: c_int) -> bool {
     false
+}
+
+/// Makes the closing of the program's console a request to terminate. Windows ends the program as soon as the handler
+/// returns, so it never does, which gives the game five seconds to save.
+#[cfg(windows)]
+fn catch_closing_console() {
+    use windows_sys::Win32::Foundation::{BOOL, FALSE, TRUE};
+    use windows_sys::Win32::System::Console::{CTRL_CLOSE_EVENT, SetConsoleCtrlHandler};
+
+    extern "system" fn handle(event: u32) -> BOOL {
+        if event != CTRL_CLOSE_EVENT || low_level::raise(SIGTERM).is_err() {
+            return FALSE;
+        }
+        loop {
+            std::thread::park();
+        }
+    }
+    // SAFETY: the handler is a plain function, which Windows runs on a thread of its own.
+    unsafe { SetConsoleCtrlHandler(Some(handle), TRUE) };
 }
