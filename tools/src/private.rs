@@ -17,6 +17,7 @@ pub fn create(path: &Path) -> io::Result<()> {
 }
 
 /// Takes away every right that others have to a file or a folder. On Windows, a user's folders are private already.
+#[cfg_attr(not(unix), allow(unused_variables, reason = "only Unix has modes"))]
 pub fn restrict(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     {
