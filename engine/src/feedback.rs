@@ -11,6 +11,24 @@ use crate::math::Pose;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sound(pub(crate) Arc<[f32]>);
 
+/// A recording in stereo. Clones share its samples.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Track {
+    /// The number of frames a second.
+    pub rate: u32,
+    /// The left and right samples.
+    pub frames: Arc<[[i16; 2]]>,
+}
+
+/// Music that loops for as long as each tick asks for it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Music {
+    /// What it is.
+    pub track: Track,
+    /// How long it has played, which is where it starts or resumes. With `None` it is silent, but kept ready.
+    pub seconds: Option<f32>,
+}
+
 /// A buzz of one controller. It replaces any that is still going.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -49,6 +67,8 @@ pub struct Feedback {
     pub sounds: Vec<Played>,
     /// The haptic pulses, in order, so the last for a hand wins.
     pub pulses: Vec<Pulse>,
+    /// The music that should be playing, if any.
+    pub music: Option<Music>,
 }
 
 impl Sound {

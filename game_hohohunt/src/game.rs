@@ -6,20 +6,22 @@ use firn_engine::Result;
 use firn_engine::app::{Game, Moment, Start, Tick};
 use firn_engine::feedback::Feedback;
 use firn_engine::graph::{Frame, Loading};
-use firn_engine::input::{Controls, Key};
+use firn_engine::input::{Controls, Input, Key};
 use firn_engine::render::Inspection;
-use hohohunt_event::brand::Brand;
+use hohohunt_event::brand::{Brand, Text};
+use hohohunt_event::messages::{Command, Stage};
 use hohohunt_event::records::ADVENT_DAYS;
 use hohohunt_event::score::{PlayDevice, Rules};
+use hohohunt_event::{Queue, ScoreKeeper};
 
 use crate::event_files;
-use crate::look::{Look, RoundLook};
+use crate::look::{Look, RoundLook, notice};
 use crate::play::{Mode, ModeKind, Play};
-use crate::score_keeper::ScoreKeeper;
 use crate::setup::{RoundSetup, calendar_day};
 use crate::sound::Band;
 use crate::steering::Steering;
 use crate::tuning::{EYE_HEIGHTS_M, USUAL_EYE_HEIGHT_M};
+use crate::yard_scan::{YardScan, finished_yard};
 
 /// The menu button quits when it has been held this long.
 const QUITTING_SECONDS: f32 = 2.0;
@@ -68,6 +70,8 @@ pub struct RunSettings {
     /// It ends with the round, and prints the result.
     pub reports: bool,
     pub keeps_records: bool,
+    /// The board's operator may command it. A recording takes no orders, since its replay would not have them.
+    pub takes_orders: bool,
     /// A new advent day opens at midnight. A recording keeps to the day that it began on, as its replay must.
     pub follows_date: bool,
 }
@@ -78,6 +82,7 @@ pub struct HoHoHunt {
     brand: Brand,
     steering: Steering,
     band: Band,
+    scan: YardScan,
     pub look: Look,
     run: RunSettings,
     setup: RoundSetup,
@@ -102,21 +107,25 @@ impl HoHoHunt {
             (false, false) => PlayDevice::Desktop,
         };
         let replayed = start.setup.as_deref().map(RoundSetup::parse).transpose()?;
-        let rules = replayed.map_or(Rules::new(brand.round, device), |setup| setup.rules);
-        let mut scores = ScoreKeeper::open(&start.data_folder, &brand, board, rules, run.keeps_records)?;
+        let mut scores = ScoreKeeper::open(&start.data_folder, &brand, board, device, run.keeps_records)?;
+        let rules = Rules::new(scores.settings().round.unwrap_or(brand.round), device);
+        let queue = (brand.queue.unwrap_or(scores.has_board()) && !choices.bot).then(|| scores.settings().allowed);
         // A bot plays the same on any date.
         let last_day = calendar_day(chrono::Local::now()).filter(|_| choices.day.is_none() && !choices.bot);
         let advent_day = choices.day.or(last_day).unwrap_or(scores.records.next_day());
-        let setup = replayed.unwrap_or(RoundSetup { mode: choices.mode, advent_day, last_day, rules });
+        let setup = replayed.unwrap_or(RoundSetup { mode: choices.mode, advent_day, last_day, rules, queue });
+        scores.set_rules(setup.rules);
+        scores.queue = setup.queue.map(|allowed| Queue::new(allowed, setup.rules.device == PlayDevice::Headset));
         scores.records.open_days = setup.last_day;
         scores.records.set_next_day(setup.advent_day);
-        let play = Play::new(frame, setup.mode, start.seed, USUAL_EYE_HEIGHT_M, setup.advent_day, setup.round())?;
+        let play = Play::new(frame, setup.mode, start.seed, USUAL_EYE_HEIGHT_M, setup.advent_day, setup.rules.round())?;
         let mut look = Look::new(frame, &play, &brand, start.headset)?;
         look.inspection = choices.inspect;
         Ok(Self {
             steering: Steering::new(device, choices.eye_height.unwrap_or(USUAL_EYE_HEIGHT_M)),
             look,
-            band: Band::new(),
+            band: Band::new(brand.music.clone()),
+            scan: YardScan::default(),
             play,
             scores,
             brand,
@@ -137,9 +146,11 @@ impl HoHoHunt {
         if self.run.follows_date {
             self.open_calendar(chrono::Local::now());
         }
-        let seed = self.next_seed;
+        self.setup.rules = self.next_rules();
+        // A queue's visitors all dig the same yard, even one who may play again.
+        let seed = if self.scores.queue.is_some() { self.first_seed } else { self.next_seed };
         let day = self.scores.records.next_day();
-        let round = self.setup.round();
+        let round = self.setup.rules.round();
         let shovel_colour = self.brand.colours.shovel;
         self.next_yard = Some(frame.load_in_background(move |frame| {
             let play = Play::new(frame, kind, seed, eye_height_m, day, round)?;
@@ -148,6 +159,57 @@ impl HoHoHunt {
         })?);
         self.next_seed = seed.wrapping_add(1);
         self.is_measured = true;
+        Ok(())
+    }
+
+    fn next_rules(&self) -> Rules {
+        let round = self.scores.settings().round.unwrap_or(self.brand.round);
+        if self.run.takes_orders { Rules::new(round, self.setup.rules.device) } else { self.setup.rules }
+    }
+
+    fn stage(&self) -> Stage {
+        if self.is_vacant { Stage::Vacant } else { self.play.stage() }
+    }
+
+    fn is_turn_over(&self) -> bool {
+        self.scores.queue.as_ref().is_some_and(Queue::is_turn_over)
+    }
+
+    /// Records a round or a day that has just ended.
+    pub fn record_result(&mut self) {
+        let play = &self.play;
+        match &play.mode {
+            Mode::Hunt(hunt) => self.scores.add_round(hunt.found(), hunt.clock, play.effort, finished_yard(play, hunt)),
+            Mode::Advent(day) => self.scores.records.add_day(day.number, play.effort),
+            Mode::Free(_) => {}
+        }
+    }
+
+    fn forget_player(&mut self) {
+        self.is_measured = false;
+        self.next_seed = self.first_seed;
+        self.scores.forget_player();
+    }
+
+    /// Does what the operator or the queue asks for.
+    fn follow_event(&mut self, frame: &mut Frame, input: &Input, seconds: f32) -> Result<()> {
+        let stage = self.stage();
+        if stage == Stage::Ready && self.next_rules() != self.setup.rules {
+            return self.start(frame, ModeKind::Hunt, self.play.eye_height_m);
+        }
+        let allowed = self.run.takes_orders.then(|| self.scores.settings().allowed);
+        let queued = self.scores.queue.as_mut().and_then(|queue| queue.tick(input, stage, allowed, seconds));
+        match self.scores.command.take().or(queued).filter(|_| stage != Stage::Vacant) {
+            Some(Command::Reset) => {
+                // The next visitor is measured once they have the focus, and their yard is laid out then.
+                if input.controls().unfocused {
+                    self.start(frame, self.setup.mode, self.play.eye_height_m)?;
+                }
+                self.forget_player();
+            }
+            Some(command) => self.play.obey(command),
+            None => {}
+        }
         Ok(())
     }
 
@@ -176,6 +238,7 @@ impl Game for HoHoHunt {
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
         if let Some(yard) = self.next_yard.take_if(|yard| yard.is_done()) {
             (self.play, self.look.round) = yard.take(frame)?;
+            self.scores.set_rules(self.setup.rules);
             self.is_vacant = false;
         }
         Ok(self.next_yard.is_none() && self.play.snow.ready(frame)?)
@@ -188,26 +251,31 @@ impl Game for HoHoHunt {
 
     fn tick(&mut self, frame: &mut Frame, &Tick { ref input, seconds, .. }: &Tick) -> Result<()> {
         self.menu_seconds = if input.held(Key::Menu) { self.menu_seconds + seconds } else { 0.0 };
-        self.quit |= input.pressed(Key::Escape) || self.menu_seconds > QUITTING_SECONDS;
-        if input.pressed(Key::V) {
+        let allowed = self.scores.allowed();
+        self.quit |= allowed.quit && (input.pressed(Key::Escape) || self.menu_seconds > QUITTING_SECONDS);
+        if input.pressed(Key::V) && allowed.free_play {
             self.look.inspection = Inspection::after(self.look.inspection);
         }
         // The welcome stays up until the next player's yard is there.
         self.is_vacant |= input.controls().vacant;
         if input.controls().vacant {
-            self.is_measured = false;
-            self.next_seed = self.first_seed;
-            self.scores.forget_player();
+            self.forget_player();
+            self.scores.set_rules(self.next_rules());
         }
+        let was_finished = self.play.finished_seconds.is_some();
+        self.follow_event(frame, input, seconds)?;
         if let Some(head) = input.controls().head.filter(|_| !input.controls().unfocused) {
             let kind = self.play.mode.kind();
             let confirms = input.pressed(Key::Enter) || input.pressed(Key::Confirm);
             // A thumb that slips must not end a round.
-            if input.pressed(Key::Tab) || (input.pressed(Key::Back) && !self.play.is_racing()) {
-                self.start(frame, kind.next(), head.position.y.max(self.play.eye_height_m - 0.1))?;
+            let may_leave = !self.play.is_racing() || (input.pressed(Key::Tab) && allowed.again);
+            let may_hunt = self.scores.queue.as_ref().is_none_or(Queue::allows_round);
+            if (input.pressed(Key::Tab) || input.pressed(Key::Back)) && may_leave && allowed.free_play {
+                let next = Some(kind.next()).filter(|&next| next != ModeKind::Hunt || may_hunt);
+                self.start(frame, next.unwrap_or(ModeKind::Free), head.position.y.max(self.play.eye_height_m - 0.1))?;
             } else if !self.is_measured {
                 self.start(frame, self.setup.mode, head.position.y)?;
-            } else if confirms && self.play.finished_seconds > Some(1.0) {
+            } else if confirms && self.play.finished_seconds > Some(1.0) && (kind != ModeKind::Hunt || may_hunt) {
                 self.start(frame, kind, head.position.y)?;
             }
         }
@@ -215,13 +283,14 @@ impl Game for HoHoHunt {
             return Ok(());
         }
 
-        let was_finished = self.play.finished_seconds.is_some();
         self.play.tick(frame, input, seconds)?;
         if !was_finished && self.play.finished_seconds.is_some() {
-            self.scores.add(&self.play);
+            self.record_result();
         }
-        self.scores.tick(&self.play, self.is_vacant);
-        if !input.controls().unfocused {
+        let stage = self.stage();
+        self.scan.report(&self.play, &self.scores, stage, self.run.takes_orders);
+        self.scores.hear_board();
+        if !input.controls().unfocused && !self.is_turn_over() {
             self.band.tick(&self.play, seconds);
             self.look.tick(&self.play, seconds);
         }
@@ -233,10 +302,16 @@ impl Game for HoHoHunt {
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
-        if self.is_vacant {
-            return self.look.draw_welcome(frame, moment, self.play.head, &self.brand);
-        }
-        self.look.draw(frame, moment, &self.play, &self.brand, &self.scores)
+        let say = |text| self.brand.texts.say(text, &[]);
+        let lines = if self.is_vacant {
+            [self.brand.title.clone(), say(Text::Welcome), self.scores.label().into()]
+        } else if self.is_turn_over() {
+            let request = if self.setup.rules.device == PlayDevice::Headset { Text::HandBack } else { Text::MakeWay };
+            [say(Text::Thanks), say(request), notice::ticket(&self.brand, &self.scores).unwrap_or_default()]
+        } else {
+            return self.look.draw(frame, moment, &self.play, &self.brand, &self.scores);
+        };
+        self.look.draw_message(frame, moment, self.play.head, &self.brand, lines)
     }
 
     fn is_over(&self) -> bool {

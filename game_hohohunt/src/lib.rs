@@ -8,7 +8,6 @@ mod event_files;
 mod game;
 mod look;
 mod play;
-mod score_keeper;
 mod setup;
 mod sound;
 mod steering;
@@ -62,6 +61,7 @@ pub fn play(choices: HuntOptions, mut options: Options) -> ExitCode {
         let run = RunSettings {
             reports: reports && !choices.quiet,
             keeps_records: is_live,
+            takes_orders: is_live && options.record.is_none(),
             follows_date: is_live && options.record.is_none() && choices.day.is_none() && !choices.bot,
         };
         HoHoHunt::new(frame, start, &choices, run)

@@ -2,7 +2,7 @@
 
 use chrono::Datelike;
 use firn_engine::{Error, Result};
-use hohohunt_event::brand::Round;
+use hohohunt_event::messages::Allowed;
 use hohohunt_event::records::ADVENT_DAYS;
 use hohohunt_event::score::Rules;
 use serde::{Deserialize, Serialize};
@@ -23,6 +23,9 @@ pub struct RoundSetup {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_day: Option<u32>,
     pub rules: Rules,
+    /// What visitors may do, if each gets one round.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub queue: Option<Allowed>,
 }
 
 /// Returns the last day of the calendar that is open on a date. Outside December, there is none.
@@ -41,9 +44,5 @@ impl RoundSetup {
             return Err(invalid(format!("its round must last 1 to {MAX_ROUND_SECONDS} s")));
         }
         Ok(setup)
-    }
-
-    pub fn round(&self) -> Round {
-        Round { seconds: self.rules.seconds, difficulty: self.rules.difficulty }
     }
 }

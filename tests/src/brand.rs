@@ -60,12 +60,12 @@ fn the_example_brand_sets_the_rules_and_a_bad_one_is_refused() {
     refuses(&mut hohohunt("--headless --board 127.0.0.1:1", data.path()), &["--token"]);
 }
 
-fn case(name: &str) -> Result<Brand, String> {
+pub fn case(name: &str) -> Result<Brand, String> {
     Brand::read(&in_repo(&format!("tests/cases/brand-{name}"))).map_err(|error| error.to_string())
 }
 
 /// Reads a brand that has one other file.
-fn with_file(toml: &str, name: &str, bytes: impl AsRef<[u8]>) -> Result<Brand, String> {
+pub fn with_file(toml: &str, name: &str, bytes: impl AsRef<[u8]>) -> Result<Brand, String> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("brand.toml"), toml).unwrap();
     fs::write(folder.path().join(name), bytes).unwrap();
@@ -154,7 +154,7 @@ fn words_can_be_read_on_any_background_or_their_colours_are_named() {
 #[test]
 fn the_night_does_not_dim_the_signs_behind_dark_words() {
     let data = tempfile::tempdir().unwrap();
-    let mut game = hohohunt("--frames 1 --size 320x180 --brand", data.path());
+    let mut game = hohohunt("--frames 2 --size 320x180 --brand", data.path());
     let picture = shot(game.arg(in_repo("tests/cases/brand-colours-unreadable"))).0;
     let leaderboard = (208..247).flat_map(|x| (64..90).map(move |y| UVec2::new(x, y)));
     let greens: Vec<_> = leaderboard.map(|at| pixel(&picture, at)[1]).collect();

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use fantoccini::elements::Element;
 use fantoccini::key::Key;
 use fantoccini::{Client, ClientBuilder, Locator};
@@ -11,6 +12,9 @@ use serde_json::{Value, json};
 use tokio::runtime::{self, Runtime};
 
 use crate::rig::{Running, built, eventually};
+
+pub const TV: (u32, u32) = (1920, 1080);
+pub const PHONE: (u32, u32) = (390, 844);
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
 --disable-component-update --disable-sync --hide-scrollbars";
@@ -64,7 +68,9 @@ impl Browser {
 
     /// Gives the page exactly this many pixels.
     pub fn resize(&self, width: u32, height: u32) {
-        self.runtime.block_on(self.client.issue_cmd(Viewport { width, height })).unwrap();
+        // The window itself cannot be made as narrow as a phone.
+        let size = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        self.runtime.block_on(self.client.issue_cmd(DevTools("Emulation.setDeviceMetricsOverride", size))).unwrap();
         eventually(|| Some(self.value_of("innerWidth")).filter(|inner| *inner == width).ok_or("the old size"));
     }
 
@@ -109,11 +115,28 @@ impl Browser {
         self.runtime.block_on(self.find(selector).click()).unwrap();
     }
 
-    /// Types into an input and presses Enter.
-    pub fn submit(&self, selector: &str, text: &str) {
+    /// Replaces what an input holds.
+    pub fn type_into(&self, selector: &str, text: &str) {
         let input = self.find(selector);
         self.runtime.block_on(input.clear()).unwrap();
-        self.runtime.block_on(input.send_keys(&format!("{text}{}", char::from(Key::Enter)))).unwrap();
+        self.runtime.block_on(input.send_keys(text)).unwrap();
+    }
+
+    /// Types into an input and presses Enter.
+    pub fn submit(&self, selector: &str, text: &str) {
+        self.type_into(selector, &format!("{text}{}", char::from(Key::Enter)));
+    }
+
+    /// Waits until every picture on the page has loaded, and fails if one is broken.
+    pub fn wait_for_pictures(&self) {
+        let missing = "[...document.images].filter(one => !one.naturalWidth).map(one => one.src)";
+        eventually(|| Some(self.value_of(missing)).filter(|missing| *missing != json!([])).map_or(Ok(()), Err));
+    }
+
+    /// Returns the page as a PDF on US Letter, which is shorter than A4.
+    pub fn print(&self) -> Vec<u8> {
+        let pdf = self.runtime.block_on(self.client.issue_cmd(DevTools("Page.printToPDF", json!({})))).unwrap();
+        BASE64_STANDARD.decode(pdf["data"].as_str().unwrap()).unwrap()
     }
 
     /// Saves a screenshot into the build folder, to be looked at.
@@ -128,21 +151,17 @@ impl Drop for Browser {
     }
 }
 
-/// Chromium's own command, since its window cannot be made as narrow as a phone.
+/// One of Chromium's own commands, with its parameters.
 #[derive(Debug)]
-struct Viewport {
-    width: u32,
-    height: u32,
-}
+struct DevTools(&'static str, Value);
 
-impl fantoccini::wd::WebDriverCompatibleCommand for Viewport {
+impl fantoccini::wd::WebDriverCompatibleCommand for DevTools {
     fn endpoint(&self, driver: &url::Url, session: Option<&str>) -> Result<url::Url, url::ParseError> {
         driver.join(&format!("session/{}/goog/cdp/execute", session.unwrap_or_default()))
     }
 
     fn method_and_body(&self, _: &url::Url) -> (ureq::http::Method, Option<String>) {
-        let size = json!({ "width": self.width, "height": self.height, "deviceScaleFactor": 1, "mobile": false });
-        let command = json!({ "cmd": "Emulation.setDeviceMetricsOverride", "params": size });
+        let command = json!({ "cmd": self.0, "params": self.1 });
         (ureq::http::Method::POST, Some(command.to_string()))
     }
 }

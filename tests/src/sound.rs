@@ -94,3 +94,23 @@ fn the_citys_footsteps_are_heard_unless_its_volume_is_off() {
         desktop.quit();
     }
 }
+
+#[test]
+fn a_brands_music_is_heard_once_the_clock_runs_and_loops() {
+    let data = tempfile::tempdir().unwrap();
+    let mut game = hohohunt("--desktop --size 64x36 --brand", data.path());
+    game.arg(crate::rig::in_repo("tests/cases/brand-music-mp3"));
+    let card = SoundCard::for_game(&mut game);
+    let has_its_tone = |tenth: &&[f32]| {
+        let turn = |index: usize| glam::Vec2::from_angle(index as f32 * 440.0 / RATE as f32 * std::f32::consts::TAU);
+        let sum: glam::Vec2 = tenth.iter().enumerate().map(|(index, &sample)| turn(index) * sample).sum();
+        sum.length() / tenth.len() as f32 > AUDIBLE
+    };
+    let tenths_of_music = || card.heard().chunks_exact(RATE / 10).filter(has_its_tone).count();
+    let mut desktop = Desktop::play(&mut game);
+    desktop.until("the sleigh is heard", |_| card.audible_seconds() > 0.2);
+    assert!(tenths_of_music() < 5);
+    desktop.xdotool("keydown space");
+    desktop.until("its one second has been heard three times", |_| tenths_of_music() > 30);
+    desktop.quit();
+}

@@ -1,7 +1,12 @@
-// Sends the operator's forms without leaving the page, so that it keeps its place and its search.
+// Sends the operator's forms without leaving the page, so that it keeps its place and its search,
+// and keeps the headsets' states current.
 /// <reference lib="dom.iterable" />
 
 const ACTION_TIMEOUT_MS = 10000;
+const MESSAGE_MS = 5000;
+const FADE_MS = 400;
+const STATIONS_PAUSE_MS = 1000;
+const STATIONS_PATIENCE_MS = 3000;
 const UNREACHABLE = "The board did not answer. Check that it is running, and try again.";
 
 let isBusy = false;
@@ -14,6 +19,9 @@ function say(text, isRefusal) {
   const message = document.getElementById("message");
   message?.classList.toggle("refused", isRefusal);
   message?.replaceChildren(text);
+  for (const fade of message?.getAnimations() ?? []) fade.cancel();
+  // A refusal stays until it is tapped.
+  if (!isRefusal) message?.animate({ opacity: 0 }, { delay: MESSAGE_MS, duration: FADE_MS, fill: "forwards" });
 }
 
 /**
@@ -60,14 +68,57 @@ async function submit(form, button) {
   say(message, !answer.ok);
 }
 
+/**
+ * Brings the list up to date. Rows and buttons stay in place, so that a tap or a half-typed label is not lost.
+ * @param {HTMLElement} list
+ * @param {HTMLElement} fresh
+ */
+function updateStations(list, fresh) {
+  /** @param {HTMLElement} parent */
+  const rowsOf = (parent) => new Map([...parent.querySelectorAll("li")].map((row) => [row.dataset.letters, row]));
+  const rows = rowsOf(list);
+  for (const [letters, freshRow] of rowsOf(fresh)) {
+    const row = rows.get(letters);
+    rows.delete(letters);
+    if (!row) {
+      list.append(freshRow);
+      continue;
+    }
+    row.querySelector(".facts")?.replaceWith(freshRow.querySelector(".facts") ?? "");
+    const freshButtons = freshRow.querySelectorAll("button");
+    for (const [index, button] of row.querySelectorAll("button").entries()) {
+      button.disabled = freshButtons[index].disabled;
+      button.dataset.confirm = freshButtons[index].dataset.confirm ?? "";
+    }
+  }
+  for (const gone of rows.values()) gone.remove();
+}
+
+async function fetchStations() {
+  const answer = await fetch("/operator/stations", { signal: AbortSignal.timeout(STATIONS_PATIENCE_MS) });
+  return new DOMParser().parseFromString(await answer.text(), "text/html").getElementById("stations");
+}
+
+async function followStations() {
+  while (document.getElementById("stations")) {
+    const fresh = await fetchStations().catch(() => null);
+    const list = document.getElementById("stations");
+    if (list && fresh) updateStations(list, fresh);
+    document.getElementById("stale")?.toggleAttribute("hidden", fresh !== null);
+    await new Promise((resume) => setTimeout(resume, STATIONS_PAUSE_MS));
+  }
+}
+
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || form.matches("#enter, #lock")) return;
   event.preventDefault();
-  if (isBusy) return;
+  const question = event.submitter?.dataset.confirm;
+  if (isBusy || (question && !confirm(question))) return;
   isBusy = true;
   await submit(form, event.submitter).catch(() => say(UNREACHABLE, true));
   isBusy = false;
 });
 
 document.querySelector(".toast")?.addEventListener("click", () => say("", false));
+followStations();

@@ -23,7 +23,7 @@ function fit(root) {
 /** @returns {Promise<string | null>} */
 async function poll() {
   try {
-    const answer = await fetch("/now", { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const answer = await fetch(`/now${location.search}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
     return answer.ok ? await answer.text() : null;
   } catch {
     return null;
@@ -50,5 +50,6 @@ async function follow() {
 }
 
 for (const event of ["load", "resize"]) addEventListener(event, () => fit(document));
+document.fonts.addEventListener("loadingdone", () => fit(document));
 fit(document);
 follow();

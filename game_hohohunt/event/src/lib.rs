@@ -1,7 +1,8 @@
 //! What a game at an event shares with `firn board` and `firn apk`. It knows nothing of how a round is played.
 //!
 //! A game reads a [`brand::Brand`], adds each finished round to its [`records::Records`], and sends
-//! them to the board at an [`Address`] through a [`BoardLink`]. [`messages`] is what the two say.
+//! them to the board at an [`Address`] through a [`BoardLink`]. [`messages`] is what the two say. A [`Queue`] gives each
+//! visitor one round, and a [`ScoreKeeper`] ties all these together.
 //!
 //! ```
 //! use hohohunt_event::brand::Brand;
@@ -27,9 +28,17 @@ mod address;
 pub mod brand;
 mod link;
 pub mod messages;
+pub mod pictures;
+mod queue;
 pub mod records;
 pub mod score;
+mod score_keeper;
+mod station;
 mod toml_file;
+mod yards;
 
 pub use address::{ADDRESS_FILE, Address};
 pub use link::BoardLink;
+pub use queue::Queue;
+pub use score_keeper::ScoreKeeper;
+pub use yards::WaitingYards;

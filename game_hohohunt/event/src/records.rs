@@ -126,10 +126,10 @@ impl Records {
         (format!("{name} {number}"), format!("{}-{number}", self.headset))
     }
 
-    /// Ranks the rounds under today's rules, and those too old to name theirs. `player_round` is a round's id.
+    /// Ranks the rounds under today's rules. `player_round` is a round's id.
     pub fn standings(&self, player_round: Option<&str>) -> Standings {
         let scores = self.rounds.iter().map(|played| &played.round);
-        let scores = scores.filter(|score| score.rules.is_none() || score.rules == self.rules);
+        let scores = scores.filter(|score| score.rules == self.rules);
         let player = scores.clone().enumerate().find(|(_, score)| Some(&*score.id) == player_round);
         Standings {
             player: player.map(|(place, score)| (place, score.clone())),
@@ -194,7 +194,7 @@ impl Records {
                 if round.id.is_empty() {
                     round.id = format!("{time} {} {}", round.name, round.seconds);
                 }
-                let played = PlayedRound { time, round, contact };
+                let played = PlayedRound { time, round, contact, yard: None };
                 played.check()?;
                 self.contact.clone_from(&played.contact);
                 self.rounds.push(played);

@@ -3,12 +3,15 @@
 use std::cmp::Ordering;
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::brand::{Difficulty, Round};
+use crate::messages::DugYard;
 
 /// The most letters in a player's name.
 pub const MAX_NAME_LETTERS: usize = 40;
+/// The edition of the yard that rounds are dug in. Raise it with any change that makes a round quicker or slower.
+pub const YARD_EDITION: u32 = 2;
 /// The end of the year 9999.
 const LATEST_TIME: u64 = 253_402_300_799;
 
@@ -52,10 +55,12 @@ pub struct Rules {
     /// The length of a round.
     pub seconds: f32,
     /// How deep the gifts lie.
-    #[serde(serialize_with = "write_difficulty")]
     pub difficulty: Difficulty,
     /// Who or what played.
     pub device: PlayDevice,
+    /// The edition of the yard. The first did not record it.
+    #[serde(default = "first_yard")]
+    pub yard: u32,
 }
 
 /// Who or what played a round.
@@ -80,6 +85,9 @@ pub struct PlayedRound {
     /// The last that was heard from a board before then.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contact: Option<BoardContact>,
+    /// The yard as it was left, for the card. It is not in the records.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub yard: Option<DugYard>,
 }
 
 /// The last word from a board before a round ended. It tells the round's day when clocks cannot.
@@ -107,6 +115,11 @@ pub struct Standings {
 }
 
 impl Score {
+    /// Returns whether every gift was found, since only that stops the clock early. It is unknown without the rules.
+    pub fn is_win(&self) -> Option<bool> {
+        self.rules.map(|rules| self.seconds < rules.seconds)
+    }
+
     /// Orders the better score first: by gifts, then time, then volume.
     pub fn rank(&self, other: &Self) -> Ordering {
         other
@@ -120,12 +133,17 @@ impl Score {
 impl Rules {
     /// Returns the rules of a brand's round on a device.
     pub fn new(Round { seconds, difficulty }: Round, device: PlayDevice) -> Self {
-        Self { seconds, difficulty, device }
+        Self { seconds, difficulty, device, yard: YARD_EDITION }
+    }
+
+    /// Returns its length and difficulty.
+    pub fn round(self) -> Round {
+        Round { seconds: self.seconds, difficulty: self.difficulty }
     }
 }
 
-fn write_difficulty<S: Serializer>(difficulty: &Difficulty, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&format!("{difficulty:?}").to_lowercase())
+fn first_yard() -> u32 {
+    1
 }
 
 impl PlayedRound {
@@ -144,6 +162,7 @@ impl PlayedRound {
             ("kilograms", is_amount(effort.kilograms)),
             ("length", rules.is_none_or(|rules| is_amount(rules.seconds.into()))),
             ("contact", self.contact.as_ref().is_none_or(|contact| contact.day.len() <= 64)),
+            ("yard", self.yard.as_ref().is_none_or(DugYard::is_sound)),
         ];
         fields.iter().find(|field| !field.1).map_or(Ok(()), |field| Err(format!("its {} is out of range", field.0)))
     }

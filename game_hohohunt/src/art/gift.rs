@@ -9,6 +9,9 @@ use hohohunt_event::brand::Wrapping;
 use super::{FUR, add_cloth};
 use crate::play::gift::GIFT_M;
 
+/// A product does not fill its box, so it may be a little larger.
+const PRODUCT_ROOM: f32 = 1.2;
+
 pub fn gift(model: &mut Model, Wrapping { paper, ribbon, picture }: &Wrapping) {
     // They glow a little, to stay bright at the bottom of a hole.
     let half = GIFT_M / 2.0;
@@ -41,6 +44,14 @@ pub fn gift(model: &mut Model, Wrapping { paper, ribbon, picture }: &Wrapping) {
         model.add_box(-band, band, ribbon);
     }
     bow(model, Vec3::Y * half.y, 0.085, ribbon);
+}
+
+/// Adds a brand's product, as large as fits in about a gift's box, with a bow on top.
+pub fn product(model: &mut Model, product: &Model, ribbon: Paint) {
+    let bounds = product.bounds();
+    let scale = (GIFT_M * PRODUCT_ROOM / bounds.size()).min_element();
+    model.add(product, Affine3A::from_scale(Vec3::splat(scale)) * Affine3A::from_translation(-bounds.centre()));
+    bow(model, Vec3::Y * bounds.size().y * scale / 2.0, 0.06, ribbon.glowing(0.28));
 }
 
 /// Adds a satin bow of four loops and two tails.

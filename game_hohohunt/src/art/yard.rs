@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
 use hohohunt_event::brand::Brand;
 
 use super::{add_bulb, add_cord, fir::fir};
-use crate::look::signs::{BANNER, CLOCK, LEADERS};
+use crate::look::signs::{BANNERS, CLOCK, LEADERS};
 use crate::tuning::{FENCE_M, LANTERN, YARD};
 
 /// The woodshed's west and east, and its back and front.
@@ -135,8 +135,8 @@ fn fence(rng: &mut Rng) -> Model {
 pub fn furniture(brand: &Brand) -> Model {
     let mut model = Model::default();
     lantern(&mut model, LANTERN, 1.0);
-    for (middle, yaw, [width_m, height_m]) in [CLOCK, LEADERS].into_iter().chain(brand.logo.is_some().then_some(BANNER))
-    {
+    let banners = BANNERS.into_iter().zip([&brand.logo, &brand.second_logo]).filter(|(_, logo)| logo.is_some());
+    for (middle, yaw, [width_m, height_m]) in [CLOCK, LEADERS].into_iter().chain(banners.map(|(sign, _)| sign)) {
         let mut sign = Model::default();
         let half = vec3(width_m, height_m, 0.03) / 2.0;
         sign.add_box(-half, half, brand.colours.background.paint());

@@ -9,7 +9,7 @@ use firn_engine::render::{GpuModel, Scene};
 use firn_engine::{Picture, Result};
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
-use super::signs::{self, BANNER, CLOCK};
+use super::signs::{self, BANNERS, CLOCK};
 use crate::play::gift::GIFT_M;
 
 const ON_BLADE_M: Vec2 = vec2(0.3, 0.17);
@@ -37,7 +37,7 @@ impl Logo {
             orientation: thing.orientation * turn,
         };
         let mut places = vec![
-            (signs::on(BANNER, 0.0, 0.0), Vec2::from(BANNER.2) - 0.1),
+            on_banner(0),
             (fixed_to(blade, vec3(0.0, 0.011, -0.19), Quat::from_rotation_x(-FRAC_PI_2)), ON_BLADE_M),
         ];
         for turn in (0..4).map(|side| Quat::from_rotation_y(side as f32 * FRAC_PI_2)) {
@@ -50,7 +50,16 @@ impl Logo {
             .scaled_model(&self.plate, places.into_iter().map(|(pose, room)| (pose, Vec3::splat(self.height_m(room)))));
     }
 
+    pub fn place_on_second_banner<'a>(&'a self, scene: &mut Scene<'a>) {
+        let (pose, room) = on_banner(1);
+        scene.scaled_model(&self.plate, [(pose, Vec3::splat(self.height_m(room)))]);
+    }
+
     fn height_m(&self, room_m: Vec2) -> f32 {
         room_m.y.min(room_m.x / self.aspect)
     }
+}
+
+fn on_banner(index: usize) -> (Pose, Vec2) {
+    (signs::on(BANNERS[index], 0.0, 0.0), Vec2::from(BANNERS[index].2) - 0.1)
 }

@@ -19,11 +19,11 @@ use firn_engine::render::{GpuModel, Inspection, Lighting, Renderer, Scene};
 use firn_engine::snow::Snow;
 use firn_engine::weather::Flurry;
 use glam::{Vec3, vec3};
+use hohohunt_event::ScoreKeeper;
 use hohohunt_event::brand::{Brand, Colour};
 
 use crate::art::shovel::shovel;
 use crate::play::{Mode, Play};
-use crate::score_keeper::ScoreKeeper;
 use crate::steering::aim;
 use crate::tuning::{self, VIEW_HEIGHT_RADIANS};
 use effects::Effects;
@@ -46,6 +46,7 @@ pub struct Look {
     surroundings: Snow,
     things: Things,
     logo: Option<Logo>,
+    second_logo: Option<Logo>,
     flurry: Flurry,
     in_headset: bool,
     /// The head and the blade, at the last two ticks.
@@ -78,14 +79,19 @@ impl Look {
     pub fn new(frame: &mut Frame, play: &Play, brand: &Brand, in_headset: bool) -> Result<Self> {
         let (scenery, surroundings) = neighbourhood::build(frame, brand)?;
         let settings = tuning::rendering(frame.gpu().software, brand);
+        let mut renderer = Renderer::new(frame, &settings, &[&play.snow, &surroundings])?;
+        if let Some((font, _)) = &brand.font {
+            renderer.set_font(frame, font)?;
+        }
         Ok(Self {
             inspection: None,
             round: RoundLook::new(frame, play, brand.colours.shovel)?,
-            renderer: Renderer::new(frame, &settings, &[&play.snow, &surroundings])?,
+            renderer,
             scenery,
             surroundings,
             things: Things::new(frame, brand, in_headset)?,
             logo: brand.logo.as_ref().map(|picture| Logo::new(frame, picture)).transpose()?,
+            second_logo: brand.second_logo.as_ref().map(|picture| Logo::new(frame, picture)).transpose()?,
             flurry: Flurry::default(),
             in_headset,
             layout: KeyboardLayout::default(),
@@ -100,11 +106,18 @@ impl Look {
         self.round.tutor.tick(play, &mut self.round.effects.powder, seconds);
     }
 
-    pub fn draw_welcome(&mut self, frame: &mut Frame, moment: &Moment, head: Pose, brand: &Brand) -> Result<()> {
+    pub fn draw_message(
+        &mut self,
+        frame: &mut Frame,
+        moment: &Moment,
+        head: Pose,
+        brand: &Brand,
+        lines: [String; 3],
+    ) -> Result<()> {
         let mut dark = Lighting::default();
         dark.haze_colour = vec3(0.008, 0.016, 0.055);
         let mut scene = Scene::new(&dark, FOCUS, SHADOWED_M);
-        signs::welcome(&mut scene, brand, head);
+        signs::message(&mut scene, brand, head, lines);
         self.renderer.draw(frame, &scene, &moment.views(head, VIEW_HEIGHT_RADIANS))
     }
 
@@ -155,7 +168,11 @@ impl Look {
         tutor.add_to(&mut scene, things, play);
         effects.add_to(&mut scene);
         if let Some(logo) = &self.logo {
-            logo.place(&mut scene, blade, &seen_gifts, play.finished_seconds.is_some());
+            let boxes = if brand.gift.is_some() { &[] } else { &seen_gifts[..] };
+            logo.place(&mut scene, blade, boxes, play.finished_seconds.is_some());
+        }
+        if let Some(logo) = &self.second_logo {
+            logo.place_on_second_banner(&mut scene);
         }
         signs::write(&mut scene, Notice::of(play, brand, scores, self.in_headset, self.layout), brand, scores);
         if !self.in_headset && play.stroke.cutting == 0.0 {

@@ -3,13 +3,13 @@
 use std::fmt::Display;
 
 use firn_engine::input::{Key, KeyboardLayout};
+use hohohunt_event::ScoreKeeper;
 use hohohunt_event::brand::{Brand, Text};
 use hohohunt_event::records::ADVENT_DAYS;
 use hohohunt_event::score::{Effort, clock};
 
 use crate::play::hunt::Hunt;
 use crate::play::{Mode, Play};
-use crate::score_keeper::ScoreKeeper;
 use crate::tuning::INTRO_SECONDS;
 
 /// A notice's parts, from the top down.
@@ -34,6 +34,7 @@ impl Notice {
         let round_effort = effort(Text::Effort, play.effort);
         let gifts = |text: Text, hunt: &Hunt| say(text, &[("found", &hunt.found()), ("total", &hunt.gifts.len())]);
 
+        let allowed = scores.allowed();
         let is_finished = play.finished_seconds.is_some();
         let (headline, figures, advice) = match &play.mode {
             _ if play.paused => (plain(Text::Paused), vec![], vec![]),
@@ -50,16 +51,19 @@ impl Notice {
                             &[("found", &score.gifts), ("seconds", &seconds), ("rank", &rank), ("players", &players)],
                         ),
                     );
-                    figures.extend(
-                        scores
-                            .has_board()
-                            .then(|| say(Text::Ticket, &[("name", &score.name), ("ticket", &score.ticket)])),
-                    );
+                    figures.extend(ticket(brand, scores));
                 }
+                let next = match (allowed.again, allowed.free_play) {
+                    (true, true) => Text::Again,
+                    (true, false) => Text::AgainOnly,
+                    (false, true) => Text::ToFree,
+                    (false, false) if in_headset => Text::HandBack,
+                    (false, false) => Text::MakeWay,
+                };
                 (
                     plain(if hunt.found() == hunt.gifts.len() { Text::Won } else { Text::Lost }),
                     figures,
-                    vec![plain(Text::Again)],
+                    vec![plain(next)],
                 )
             }
             Mode::Hunt(hunt) if hunt.is_running => {
@@ -74,7 +78,8 @@ impl Notice {
                     (true, true) => Text::Scoop,
                     (false, _) => Text::Mouse,
                 };
-                (clock(hunt.seconds_left()), vec![gifts(Text::Task, hunt)], vec![plain(how), plain(Text::ToFree)])
+                let advice = [how].into_iter().chain(allowed.free_play.then_some(Text::ToFree));
+                (clock(hunt.seconds_left()), vec![gifts(Text::Task, hunt)], advice.map(plain).collect())
             }
             Mode::Free(snowballs) => {
                 let state = plain(if snowballs.hard_snow { Text::On } else { Text::Off });
@@ -95,4 +100,10 @@ impl Notice {
         let is_urgent = is_hurrying && play.is_racing() && !play.paused;
         Self { headline, is_urgent, figures: figures.join("\n"), advice: advice.join("\n") }
     }
+}
+
+/// Returns the player's name and ticket, if their round has gone to a board.
+pub fn ticket(brand: &Brand, scores: &ScoreKeeper) -> Option<String> {
+    let (_, score) = scores.standings.player.as_ref().filter(|_| scores.has_board())?;
+    Some(brand.texts.say(Text::Ticket, &[("name", &score.name), ("ticket", &score.ticket)]))
 }

@@ -33,10 +33,14 @@ impl Things {
         // On a screen the arms reach out of the picture. In a headset, nothing says where the elbows are.
         let sleeve_m = if in_headset { 0.24 } else { 1.1 };
         let mut made = |build: &dyn Fn(&mut Model)| GpuModel::new(frame, &built(build));
-        let gifts = brand.wrappings.iter().map(|wrapping| made(&|model| gift::gift(model, wrapping)));
+        let ribbon = brand.colours.ribbon.paint();
+        let gifts = match &brand.gift {
+            Some(product) => vec![made(&|model| gift::product(model, product, ribbon))],
+            None => brand.wrappings.iter().map(|wrapping| made(&|model| gift::gift(model, wrapping))).collect(),
+        };
         Ok(Self {
-            gifts: gifts.collect::<Result<_>>()?,
-            ribbon: made(&|model| gift::bow(model, Vec3::ZERO, 0.11, Paint::hex(RED).glowing(0.7)))?,
+            gifts: gifts.into_iter().collect::<Result<_>>()?,
+            ribbon: made(&|model| gift::bow(model, Vec3::ZERO, 0.11, ribbon.glowing(0.7)))?,
             sleigh: made(&sleigh::sleigh)?,
             sack: made(&sleigh::sack)?,
             reindeer: [made(&|model| sleigh::reindeer(model, 0.0))?, made(&|model| sleigh::reindeer(model, 1.0))?],

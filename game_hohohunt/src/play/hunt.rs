@@ -82,6 +82,10 @@ impl Hunt {
         self.intro_seconds = INTRO_SECONDS;
     }
 
+    pub fn run_out_of_time(&mut self) {
+        self.clock = self.length_seconds;
+    }
+
     pub fn has_crashed(&self) -> bool {
         self.intro_seconds >= CRASH_SECONDS
     }

@@ -17,6 +17,7 @@ use firn_engine::math::Pose;
 use firn_engine::snow::Snow;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use hohohunt_event::brand::Round;
+use hohohunt_event::messages::{Command, Stage};
 use hohohunt_event::score::Effort;
 use serde::{Deserialize, Serialize};
 
@@ -157,6 +158,31 @@ impl Play {
 
     pub fn is_racing(&self) -> bool {
         matches!(&self.mode, Mode::Hunt(hunt) if hunt.is_running) && self.finished_seconds.is_none()
+    }
+
+    pub fn stage(&self) -> Stage {
+        match &self.mode {
+            Mode::Hunt(_) if self.finished_seconds.is_some() => Stage::Finished,
+            Mode::Hunt(hunt) if hunt.is_running => Stage::Playing,
+            Mode::Hunt(_) => Stage::Ready,
+            _ => Stage::FreePlay,
+        }
+    }
+
+    /// Starts or ends the round from outside. A command that comes too late does nothing.
+    pub fn obey(&mut self, command: Command) {
+        match (command, self.stage(), &mut self.mode) {
+            (Command::Start, Stage::Ready, Mode::Hunt(hunt)) => {
+                hunt.skip_intro();
+                hunt.is_running = true;
+            }
+            (Command::End, Stage::Playing, Mode::Hunt(hunt)) => {
+                hunt.run_out_of_time();
+                // A paused hunt does not tick, and its player may never come back.
+                self.finished_seconds = self.paused.then_some(0.0);
+            }
+            _ => {}
+        }
     }
 
     pub fn sleigh(&self) -> Pose {

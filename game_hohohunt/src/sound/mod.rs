@@ -5,7 +5,7 @@ mod voices;
 
 use fastrand::Rng;
 use firn_engine::bodies::Stroke;
-use firn_engine::feedback::{Feedback, Sound};
+use firn_engine::feedback::{Feedback, Sound, Track};
 use glam::Vec3;
 
 use crate::play::{Play, PlayEvent};
@@ -31,10 +31,10 @@ pub struct Band {
 }
 
 impl Band {
-    pub fn new() -> Self {
+    pub fn new(track: Option<Track>) -> Self {
         Self {
             voices: Voices::new(),
-            music: Music::default(),
+            music: Music { track, half_beats: 0.0 },
             feedback: Feedback::default(),
             taps: Vec::new(),
             since_thud: 0.0,

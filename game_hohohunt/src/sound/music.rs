@@ -1,6 +1,7 @@
-//! The chorus of "Jingle Bells" (James Lord Pierpont, 1857), ever faster as the clock runs down.
+//! The chorus of "Jingle Bells" (James Lord Pierpont, 1857), ever faster as the clock runs down, or else
+//! the brand's own music.
 
-use firn_engine::feedback::Feedback;
+use firn_engine::feedback::{self, Feedback, Track};
 use glam::FloatExt;
 
 use super::voices::Voices;
@@ -15,9 +16,9 @@ const ROOTS: &[u8; 16] = b"CCCCFCDGCCCCFCGC";
 /// The tempo at the start, when the hurry begins, and at the end.
 const BEATS_PER_MINUTE: [f32; 3] = [150.0, 185.0, 250.0];
 
-#[derive(Default)]
 pub struct Music {
-    half_beats: f32,
+    pub track: Option<Track>,
+    pub half_beats: f32,
 }
 
 fn tempo(hunt: &Hunt) -> f32 {
@@ -33,7 +34,11 @@ fn tempo(hunt: &Hunt) -> f32 {
 
 impl Music {
     pub fn tick(&mut self, play: &Play, voices: &Voices, feedback: &mut Feedback, seconds: f32) {
-        let (Mode::Hunt(hunt), true) = (&play.mode, play.is_racing()) else { return self.half_beats = 0.0 };
+        let racing = if let (Mode::Hunt(hunt), true) = (&play.mode, play.is_racing()) { Some(hunt) } else { None };
+        if let Some(track) = self.track.clone() {
+            return feedback.music = Some(feedback::Music { track, seconds: racing.map(|hunt| hunt.clock) });
+        }
+        let Some(hunt) = racing else { return self.half_beats = 0.0 };
         let rate = tempo(hunt) / 30.0;
         let before = self.half_beats;
         self.half_beats += rate * seconds;

@@ -90,3 +90,23 @@ fn a_flag_wins_over_a_pushed_file_and_that_over_the_apk() {
     (choices.brand, choices.board) = (Some(flagged.path().into()), Some("http://flagged:8024".into()));
     assert_eq!(found(&choices), wanted("flagged", "pushed"));
 }
+
+#[test]
+fn a_brands_music_plays_with_the_clock_in_place_of_the_tune() {
+    let data = tempfile::tempdir().unwrap();
+    fs::create_dir(data.path().join("brand")).unwrap();
+    fs::write(data.path().join("brand/brand.toml"), "music = 'a.mp3'\nround.seconds = 5").unwrap();
+    fs::write(data.path().join("brand/a.mp3"), include_bytes!("../../../tests/cases/brand-music-mp3/tones.mp3"))
+        .unwrap();
+    let mut rig = Rig::with_data(ModeKind::Hunt, true, data);
+    rig.until(|rig| rig.game.play.seconds > 0.0);
+    assert_eq!(rig.tick(&[]).music.unwrap().seconds, None);
+    rig.until(|rig| rig.game.play.is_racing());
+    for _ in 0..72 {
+        let feedback = rig.tick(&[]);
+        assert_eq!(feedback.music.unwrap().seconds, Some(rig.hunt().clock));
+        assert!(feedback.sounds.iter().all(|sound| sound.at.is_some()), "a note of the tune was played");
+    }
+    rig.until(|rig| rig.game.play.finished_seconds.is_some());
+    assert_eq!(rig.tick(&[]).music.unwrap().seconds, None);
+}

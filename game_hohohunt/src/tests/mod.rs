@@ -3,6 +3,7 @@
 mod brands;
 mod interruptions;
 mod modes;
+mod queue;
 mod records;
 mod turnover;
 mod yard;
@@ -32,13 +33,19 @@ impl Rig {
         Self::with_data(mode, bot, tempfile::tempdir().unwrap())
     }
 
+    /// Plays the tick in which the player is measured, so that the next is the first in their own yard.
+    fn measured(mut self) -> Self {
+        self.tick(&[]);
+        self
+    }
+
     fn with_data(mode: ModeKind, bot: bool, data: TempDir) -> Self {
         let mut gpu = GpuSettings::default();
         gpu.validation = true;
         let mut frame = Frame::open(&gpu, &Jobs::new(1)).unwrap();
         frame.use_offscreen((48, 48).into(), 2).unwrap();
         let choices = HuntOptions { bot, mode, day: (!bot).then_some(1), ..HuntOptions::default() };
-        let run = RunSettings { reports: false, keeps_records: true, follows_date: false };
+        let run = RunSettings { reports: false, keeps_records: true, takes_orders: true, follows_date: false };
         let game = HoHoHunt::new(&mut frame, &Start::new(0, data.path().into()), &choices, run).unwrap();
         Self { game, frame, input: Input::default(), data }
     }

@@ -11,7 +11,7 @@ use crate::tuning::INTRO_SECONDS;
 
 #[test]
 fn the_intro_is_short_and_can_be_skipped_and_the_clock_waits_for_the_first_scoop() {
-    let mut rig = Rig::new(ModeKind::Hunt, false);
+    let mut rig = Rig::new(ModeKind::Hunt, false).measured();
     rig.tick(&[]);
     let head = rig.game.play.head;
     rig.until(|rig| rig.hunt().buried().count() == rig.hunt().gifts.len());
@@ -60,7 +60,7 @@ fn every_event_is_heard_and_felt_in_its_own_tick_and_the_music_speeds_up() {
 
 #[test]
 fn a_freed_gift_settles_on_the_snow_and_stays_found_and_the_rest_wait_out_the_clock() {
-    let mut rig = Rig::new(ModeKind::Hunt, false);
+    let mut rig = Rig::new(ModeKind::Hunt, false).measured();
     rig.tick(&[Key::Enter]);
     let spot = rig.hunt().buried().nth(3).unwrap().xz();
     rig.game.play.snow.brush(spot, 0.4, -1.0).unwrap();

@@ -38,9 +38,9 @@ fn scores_rank_by_gifts_then_time_then_volume_however_the_file_was_saved() {
 fn a_line_cut_short_loses_only_itself_and_a_newer_file_is_left_alone() {
     let torn = &STORED[..STORED.len() - 30];
     let mut rig = Rig::with_data(ModeKind::Hunt, false, folder_with(torn));
-    rig.game.scores.add(&rig.game.play);
+    rig.game.record_result();
     let (place, score) = rig.game.scores.standings.player.clone().unwrap();
-    assert_eq!(place, 3);
+    assert_eq!(place, 0, "the older yard's rounds are ranked apart");
     assert!(!rig.game.scores.records.could_not_save());
     assert!(score.name.ends_with(" 4"));
     assert_eq!(names(&rig.data), ["slow", "heavy", "light", &score.name]);
@@ -59,7 +59,7 @@ fn a_file_that_was_saved_as_utf16_keeps_its_rounds_and_takes_more() {
     let wide: Vec<_> = format!("\u{feff}{STORED}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     fs::write(folder.path().join("records.jsonl"), wide).unwrap();
     let mut rig = Rig::with_data(ModeKind::Hunt, false, folder);
-    rig.game.scores.add(&rig.game.play);
+    rig.game.record_result();
     assert_eq!(names(&rig.data)[..4], ["quick", "slow", "heavy", "light"]);
     assert_eq!(names(&rig.data).len(), 5);
 }
@@ -69,8 +69,8 @@ fn a_round_that_could_not_be_saved_is_saved_once_it_can_be() {
     let mut rig = Rig::new(ModeKind::Hunt, false);
     let path = rig.data.path().join("records.jsonl");
     fs::create_dir(&path).unwrap();
-    rig.game.scores.add(&rig.game.play);
-    rig.game.scores.add(&rig.game.play);
+    rig.game.record_result();
+    rig.game.record_result();
     assert!(rig.game.scores.records.could_not_save());
     fs::remove_dir(&path).unwrap();
     rig.game.scores.close();

@@ -13,7 +13,7 @@ use crate::tuning::FENCE_M;
 
 #[test]
 fn a_round_is_shown_first_and_leaves_its_banks_in_the_yard_and_ends_in_fireworks() {
-    let mut rig = Rig::new(ModeKind::Hunt, true);
+    let mut rig = Rig::new(ModeKind::Hunt, true).measured();
     rig.tick(&[]);
     assert!(rig.game.look.round.tutor.spot.is_some());
     let before = rig.depths();

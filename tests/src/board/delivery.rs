@@ -5,7 +5,6 @@ use std::io::{self, Read};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
 
 use hohohunt_event::records::Records;
 
@@ -14,7 +13,7 @@ use crate::hohohunt::hohohunt;
 use crate::rig::{cases, succeeds};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Wifi {
+pub enum Wifi {
     Works,
     Down,
     /// The board gets the request, and the headset never hears so.
@@ -23,7 +22,7 @@ enum Wifi {
 }
 
 /// Stands between the headset and the board, on loopback. Returns its port.
-fn relay(state: Arc<Mutex<(Wifi, String)>>) -> u16 {
+pub fn relay(state: Arc<Mutex<(Wifi, String)>>) -> u16 {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     let carry = move |mut headset: TcpStream, state: Arc<Mutex<(Wifi, String)>>| -> io::Result<()> {

@@ -1,18 +1,26 @@
 //! `firn board`, with headsets and with a browser.
 
+mod cards;
 mod days;
 mod delivery;
 mod games;
 mod pages;
+mod report;
 mod requests;
 mod secrets;
+mod stations;
 mod storage;
+mod whole_event;
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
-use hohohunt_event::score::now;
+use firn_engine::Picture;
+use hohohunt_event::messages::YARD_POINTS;
+use hohohunt_event::score::{YARD_EDITION, now};
 use serde_json::{Value, json};
 
 use crate::rig::{Running, command, http, in_repo};
@@ -50,6 +58,12 @@ fn wrapped(wrapper: &[&str], program: &Command) -> Command {
 impl TestBoard {
     fn start(data: &Path) -> Self {
         Self::run(&mut serving(data, "127.0.0.1:0"), data)
+    }
+
+    /// Starts a board whose brand is this text, in its data folder.
+    fn branded(data: &Path, brand: &str) -> Self {
+        std::fs::write(data.join("brand.toml"), brand).unwrap();
+        Self::run(firn_board(data).args(["--listen", "127.0.0.1:0", "--brand"]).arg(data), data)
     }
 
     fn run(firn: &mut Command, data: &Path) -> Self {
@@ -95,6 +109,41 @@ impl TestBoard {
         serde_json::from_str(&answer).unwrap()
     }
 
+    /// Sends these reports again and again while `work` runs, as headsets that are awake do.
+    fn keeping_in_touch(&self, reports: &[Value], work: impl FnOnce()) {
+        std::thread::scope(|scope| {
+            let (_working, stopped) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                while stopped.recv_timeout(Duration::from_millis(250)) == Err(RecvTimeoutError::Timeout) {
+                    for report in reports {
+                        self.live(report.clone());
+                    }
+                }
+            });
+            work();
+        });
+    }
+
+    fn leaders_on_tv(&self) -> Vec<String> {
+        let page = self.get("/now", "").1;
+        let leaders = page.split("</section>").next().unwrap().split("<bdi>").skip(1);
+        leaders.map(|rest| rest.split('<').next().unwrap().to_owned()).collect()
+    }
+
+    /// Returns the route of a round's card.
+    fn card_of(&self, id: &str) -> String {
+        self.database()
+            .query_one("SELECT '/card/' || secret FROM cards WHERE round = ?", [id], |row| row.get(0))
+            .unwrap()
+    }
+
+    fn card_picture(&self, card: &str) -> Picture {
+        let png = http().get(format!("{}{card}/card.png", self.url)).call().unwrap().body_mut().read_to_vec().unwrap();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, png).unwrap();
+        Picture::load(file.path()).unwrap()
+    }
+
     fn cookie(&self) -> String {
         let entered = http().post(format!("{}/operator/enter", self.url)).send_form([("pin", &self.pin)]).unwrap();
         entered.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap().into()
@@ -117,8 +166,13 @@ impl TestBoard {
 
     /// Returns each row of the export, as these columns with a space between them.
     fn column(&self, names: &str) -> Vec<String> {
-        let text = self.export();
-        let mut file = csv::Reader::from_reader(text.as_bytes());
+        self.table("rounds.csv", names)
+    }
+
+    fn table(&self, file: &str, names: &str) -> Vec<String> {
+        let text = self.get(&format!("/operator/{file}"), &self.cookie()).1;
+        let separator = text.bytes().find(|letter| b",;".contains(letter)).unwrap();
+        let mut file = csv::ReaderBuilder::new().delimiter(separator).from_reader(text.as_bytes());
         let headers = file.headers().unwrap().clone();
         let index = |name: &str| headers.iter().position(|header| header == name).unwrap();
         let cells =
@@ -137,7 +191,7 @@ fn status_and_text(answer: Result<ureq::http::Response<ureq::Body>, ureq::Error>
 }
 
 fn rules(seconds: u32, difficulty: &str, device: &str) -> Value {
-    json!({ "seconds": seconds, "difficulty": difficulty, "device": device })
+    json!({ "seconds": seconds, "difficulty": difficulty, "device": device, "yard": YARD_EDITION })
 }
 
 /// Returns the rules of the example brand.
@@ -153,6 +207,14 @@ fn round(id: &str, name: &str, gifts: u32, seconds: f32) -> Value {
         "strokes": 20, "litres": 400.0, "kilograms": 40.0, "rules": event_rules(),
     });
     json!({ "time": now(), "round": round })
+}
+
+/// Returns a yard of 30 cm of snow, with a hole in its middle and one gift left.
+fn yard_with_hole() -> Value {
+    let from_middle =
+        |index: usize| [index % YARD_POINTS, index / YARD_POINTS].map(|at| at.abs_diff(YARD_POINTS / 2).pow(2));
+    let depth = |index| if from_middle(index).iter().sum::<usize>() < 200 { '0' } else { 'N' };
+    json!({ "depths": (0..YARD_POINTS.pow(2)).map(depth).collect::<String>(), "buried": [[0.25, 0.3]] })
 }
 
 /// Writes rounds as a headset would, and returns the file.

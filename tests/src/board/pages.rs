@@ -2,10 +2,8 @@
 
 use std::fs;
 
-use hohohunt_event::messages::YARD_POINTS;
-
 use super::*;
-use crate::browser::Browser;
+use crate::browser::{Browser, PHONE};
 use crate::hohohunt::hohohunt;
 use crate::rig::{eventually, succeeds};
 
@@ -15,7 +13,6 @@ const NAMES: [&str; 12] = [
     "Mitten",
 ];
 const LONG_NAME: &str = "Maximiliane von Hohenzollern-Sigmaringen";
-const PHONE: (u32, u32) = (390, 844);
 const FONT_SIZE: &str = "parseFloat(getComputedStyle(one).fontSize)";
 
 /// They rank in the order of their ids, from `r1`.
@@ -65,7 +62,7 @@ fn the_tv_follows_a_real_game_and_says_when_the_board_is_down() {
 
     board.act("rename", &[("id", "r2"), ("name", MARKUP)]);
     browser.shows("#leaders li:nth-child(2) .name", &[MARKUP]);
-    assert_eq!(browser.value_of("document.images.length"), 1, "only the logo");
+    assert_eq!(browser.value_of("document.querySelectorAll('#leaders img').length"), 0);
     board.kill();
     browser.shows("#offline:not([hidden])", &["No connection. Scores will catch up."]);
     browser.photograph("board-offline.png");
@@ -136,7 +133,7 @@ fn the_operator_runs_the_day_from_a_phone() {
     board.send(&all);
     let browser = Browser::open();
     browser.resize(PHONE.0, PHONE.1);
-    let status = |text: &str| browser.shows("#status", &[&format!("{text}. Headsets in touch: none.")]);
+    let status = |text: &str| browser.shows("#status", &[&format!("{text}.")]);
     let says = |text: &str| browser.shows("#message", &[text]);
     let site = board.url.replace("http:", "https:");
 

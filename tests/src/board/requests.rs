@@ -90,17 +90,12 @@ fn only_like_is_ranked_with_like_and_no_two_rounds_share_a_ticket() {
             "2 Staler KTMA-2 90 easy headset",
         ]
     );
-    let on_tv = || {
-        let page = board.get("/now", "").1;
-        let leaders = page.split("</section>").next().unwrap().split("<bdi>").skip(1);
-        leaders.map(|rest| rest.split('<').next().unwrap().to_owned()).collect::<Vec<_>>()
-    };
-    assert_eq!(on_tv(), ["Fair"]);
+    assert_eq!(board.leaders_on_tv(), ["Fair"]);
     let standings = board.live(json!({ "headset": "KTMA", "finished": "b1", "rules": stale }));
     assert_eq!([&standings["own"][0], &standings["players"]], [0, 2]);
     assert_eq!(standings["own"][1]["ticket"], "KTMA-1/2");
     assert_eq!(board.act("show", &[("rules", &stale.to_string())]), "The TV now shows: 90 s, easy, headset.");
-    assert_eq!(on_tv(), ["Stale", "Staler"]);
+    assert_eq!(board.leaders_on_tv(), ["Stale", "Staler"]);
 }
 
 #[test]
@@ -159,7 +154,7 @@ fn a_spreadsheet_reads_names_as_text_and_figures_as_numbers() {
     assert_eq!([cell(0, 0), cell(0, 13)], [("text", "day"), ("text", "device")]);
     for (row, name) in (1..).zip(names) {
         assert_eq!(cell(row, 1), ("number", &*row.to_string()));
-        assert_eq!(cell(row, 2).0, "number", "the time is a date");
+        assert_eq!(cell(row, 15).0, "number", "the local time is a date");
         assert_eq!(cell(row, 4), ("text", name));
         assert_eq!(cell(row, 6), ("number", &*format!("{}.25", row - 1)));
     }

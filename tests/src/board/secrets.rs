@@ -65,6 +65,16 @@ fn another_device_is_asked_for_the_pin_only_over_tls_with_the_printed_certificat
     assert!(page.contains(r#"alt="https://192.0.2.1:8024/operator""#), "its QR code is missing: {page}");
     assert!(page.contains(&board.fingerprint));
 
+    let round = json!({ "now": now(), "rounds": [round("r1", "A", 1, 1.0)] });
+    phone(&format!("--oauth2-bearer {} --json {round} http://192.0.2.1:8024/v1/rounds", board.token));
+    let tv = page.split("<code>").find(|code| code.contains("/?key=")).unwrap().split('<').next().unwrap();
+    let card = board.card_of("r1");
+    assert!(phone(tv).contains(&card));
+    for guest in ["", "now", "?key=A"] {
+        assert!(!phone(&format!("http://192.0.2.1:8024/{guest}")).contains("/card/"), "a guest sees others' codes");
+    }
+    assert!(phone(&format!("http://192.0.2.1:8024{card}")).starts_with("HTTP/1.1 200"));
+
     let served = data.path().join("served.pem");
     fs::write(&served, phone("--write-out %{certs} https://192.0.2.1:8024/now")).unwrap();
     let hash =

@@ -10,7 +10,7 @@ use crate::installing::mode_of;
 use crate::rig::{eventually, refuses};
 
 const EVERY_COLUMN: &str =
-    "day rank time ticket name gifts seconds strokes litres kilograms id round_seconds difficulty device";
+    "day rank local_time ticket name gifts seconds strokes litres kilograms id round_seconds difficulty device";
 
 fn stored(name: &str) -> tempfile::TempDir {
     let data = tempfile::tempdir().unwrap();
@@ -42,6 +42,7 @@ fn a_version_1_board_opens_whole_and_serves_version_1_headsets() {
     assert_eq!([&standings["own"][0], &standings["players"]], [1, 3]);
     assert_eq!(standings["leaders"][0]["name"], "Holly 2");
     assert!(board.get("/now", "").1.contains("Holly 2"));
+    assert!(board.get(&board.card_of("XWTRPNMLKJHFEDCAXWTRPNML"), "").1.contains("rank 1 of 3"));
 }
 
 #[test]
@@ -81,11 +82,26 @@ fn version_2_of_the_board_and_the_records_opens_whole() {
         "contact": { "day": "04620F3DAC76A154", "day_seconds": 3, "time": 1_798_567_237 },
         "round": { "id": "NNCWMACJNMDXJMXLPKDPHDLT", "ticket": "KTDC-1", "name": "Bot 1",
             "gifts": 1, "seconds": 5.0, "strokes": 3, "litres": 63.193_942_4, "kilograms": 6.319_394_240_000_001,
-            "rules": { "seconds": 5.0, "difficulty": "easy", "device": "bot" } },
+            "rules": { "seconds": 5.0, "difficulty": "easy", "device": "bot", "yard": 1 } },
     });
     assert_eq!(json!(records.for_board()), json!([kept]));
     board.send(&records.rounds.iter().map(|played| json!(played)).collect::<Vec<_>>());
     assert_eq!(board.column("id").len(), 3, "one is known, and the other was deleted");
+}
+
+#[test]
+fn version_3_of_the_board_opens_with_its_cards_contacts_labels_and_rules() {
+    let data = stored("v3.sqlite");
+    let board = TestBoard { pin: "672276".into(), ..TestBoard::start(data.path()) };
+    assert_eq!(board.column("day name gifts yard"), ["1 Comet 1 7 2"]);
+    assert_eq!(board.table("contacts.csv", "name contact consent ticket"), ["Guest guest@example.org Yes. KTMA-1"]);
+    let card = "/card/WTXFWLAJFFJWRKXAALMJLAAP";
+    assert!(board.get(card, "").1.contains("Proof code AAAARC"));
+    assert!(crate::pictures::pixel(&board.card_picture(card), glam::uvec2(540, 640))[2] > 150, "it has no yard");
+    let station = json!({ "id": "A", "stage": "ready", "is_paused": false });
+    let orders = board.live(json!({ "headset": "KTMA", "station": station }))["orders"].take();
+    assert_eq!(orders["label"], "Red strap");
+    assert_eq!(orders["settings"]["round"], json!({ "seconds": 45.0, "difficulty": "hard" }));
 }
 
 #[test]
@@ -94,9 +110,9 @@ fn a_newer_board_is_left_alone() {
     let path = data.path().join("board.sqlite");
     let mut bytes = fs::read(&path).unwrap();
     // This is the last byte of SQLite's `user_version`.
-    bytes[63] = 3;
+    bytes[63] = 4;
     fs::write(&path, &bytes).unwrap();
-    refuses(&mut serving(data.path(), "127.0.0.1:0"), &["board.sqlite", "version 3"]);
+    refuses(&mut serving(data.path(), "127.0.0.1:0"), &["board.sqlite", "version 4"]);
     assert_eq!(fs::read(&path).unwrap(), bytes);
 }
 

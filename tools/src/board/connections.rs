@@ -29,6 +29,8 @@ pub struct RemotePeer {
     /// It is this computer, so nothing crosses a network.
     pub is_local: bool,
     pub is_encrypted: bool,
+    /// The address of this computer that it connected to.
+    pub reached_at: SocketAddr,
 }
 
 pub async fn serve(mut listener: TcpListener, tls: TlsAcceptor, routes: Router) -> ! {
@@ -52,8 +54,10 @@ async fn greet(stream: TcpStream, from: SocketAddr, tls: TlsAcceptor, routes: Ro
     let mut first = [0];
     timeout(MAX_IDLE, stream.peek(&mut first)).await??;
     stream.set_nodelay(true)?;
-    let is_local = from.ip().to_canonical().is_loopback() || from.ip() == stream.local_addr()?.ip();
-    let peer = RemotePeer { is_local, is_encrypted: first == [TLS_HANDSHAKE] };
+    let reached_at = stream.local_addr()?;
+    let is_local = from.ip().to_canonical().is_loopback() || from.ip() == reached_at.ip();
+    let reached_at = SocketAddr::new(reached_at.ip().to_canonical(), reached_at.port());
+    let peer = RemotePeer { is_local, is_encrypted: first == [TLS_HANDSHAKE], reached_at };
     if peer.is_encrypted {
         answer(timeout(MAX_IDLE, tls.accept(stream)).await??, peer, routes).await;
     } else {

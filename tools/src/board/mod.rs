@@ -1,5 +1,6 @@
 //! `firn board`: one leaderboard for an event's headsets, with a page for the TV and one for the operator.
 
+mod card;
 mod certificate;
 mod connections;
 mod export;
@@ -8,16 +9,21 @@ mod headsets;
 mod names;
 mod operator;
 mod operator_page;
+mod qr;
+mod report;
+mod round_row;
 mod search;
+mod stations;
 mod store;
 mod tv;
 mod web;
-mod yard;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use hohohunt_event::WaitingYards;
 use hohohunt_event::brand::Brand;
 use hohohunt_event::records::{self, Records};
 use store::Store;
@@ -37,6 +43,9 @@ pub struct BoardArguments {
     /// A sponsor's folder, with its brand.toml
     #[arg(long, value_name = "DIR")]
     brand: Option<PathBuf>,
+    /// Where guests' phones reach the board, for the cards' QR codes [default: where the headsets reach it]
+    #[arg(long, value_name = "URL", value_parser = parse_guest_url)]
+    guest_url: Option<String>,
     /// Add the rounds in these headsets' records.jsonl files, and exit. The board may be running
     #[arg(long, value_name = "FILE", num_args = 1..)]
     merge: Vec<PathBuf>,
@@ -57,7 +66,8 @@ pub fn run(arguments: BoardArguments) -> Result<()> {
         return runtime.block_on(async {
             // A new PIN is printed only once, so none is made until the board is sure to start.
             let listener = TcpListener::bind(arguments.listen).await;
-            serve(listener.with_context(|| format!("listening on {}", arguments.listen))?, open()?, brand).await
+            let listener = listener.with_context(|| format!("listening on {}", arguments.listen))?;
+            serve(listener, open()?, brand, arguments.guest_url).await
         });
     }
 
@@ -74,12 +84,14 @@ pub fn run(arguments: BoardArguments) -> Result<()> {
     Ok(())
 }
 
-async fn serve(listener: TcpListener, store: Store, brand: Brand) -> Result<()> {
+async fn serve(listener: TcpListener, store: Store, brand: Brand, guest_url: Option<String>) -> Result<()> {
     let certificate = store.certificate()?;
     store.stop_waiting_for_other_programs()?;
     let board = Board {
         store,
-        brand,
+        brand: Arc::new(brand),
+        given_guest_url: guest_url,
+        reached_at: None,
         gate: gate::Gate::default(),
         headsets: headsets::Headsets::default(),
         listening: listener.local_addr()?,
@@ -98,7 +110,9 @@ fn merge(store: &mut Store, paths: Vec<PathBuf>) -> Result<()> {
             "{}: it holds no round of Ho-Ho Hunt",
             path.display()
         );
-        Ok((path, records.for_board()))
+        let yards = WaitingYards::beside(&path.with_file_name(""));
+        let rounds: Vec<_> = records.for_board().into_iter().map(|played| yards.attach(played)).collect();
+        Ok((path, rounds))
     };
     for (path, rounds) in paths.into_iter().map(read).collect::<Result<Vec<_>>>()? {
         let added = store.add(&rounds, None)?;
@@ -137,4 +151,13 @@ fn parse_address(text: &str) -> Result<SocketAddr, String> {
     let text = text.replace("localhost", "127.0.0.1");
     let address = text.parse().or_else(|_| text.parse::<IpAddr>().map(|address| SocketAddr::new(address, PORT)));
     address.map_err(|_| format!("write it as 0.0.0.0, or as 192.168.1.20:{PORT}"))
+}
+
+fn parse_guest_url(text: &str) -> Result<String, String> {
+    let text = text.trim().trim_end_matches('/');
+    let url = if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
+    let is_site = url.parse::<axum::http::Uri>().is_ok_and(|uri| {
+        matches!(uri.scheme_str(), Some("http" | "https")) && uri.path() == "/" && !url.contains(['?', '#'])
+    });
+    if is_site { Ok(url) } else { Err(format!("write it as http://192.168.1.20:{PORT}")) }
 }

@@ -8,45 +8,66 @@ use anyhow::Result;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Extension, Form, Router};
 use cookie::{Cookie, SameSite};
+use hohohunt_event::brand::{Difficulty, NumberStyle};
+use hohohunt_event::messages::Command;
 use serde::Deserialize;
 
 use super::connections::RemotePeer;
 use super::gate::Denial;
 use super::operator_page::{self, Message};
 use super::store::Store;
-use super::web::{Answer, Refusal, Shared};
-use super::{export, names, search};
+use super::web::{Answer, Board, Refusal, Shared};
+use super::{export, names, report, search, stations};
 
 const HOME: &str = "/operator";
 const COOKIE: &str = "firn_operator";
 const GONE: &str = "That round has been deleted.";
 
+/// The fields of all the operator's forms.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Fields {
+pub struct Fields {
     pin: String,
-    id: String,
-    name: String,
+    /// A round's id, or the letters of a game's tickets.
+    pub id: String,
+    pub name: String,
+    pub command: Option<Command>,
+    pub seconds: String,
+    pub difficulty: Option<Difficulty>,
+    pub again: bool,
+    pub free_play: bool,
+    pub quit: bool,
     search: String,
     /// The label of some rounds that have no day.
     batch: String,
     day: u32,
     /// The ranking's rules, as JSON.
     rules: String,
-    /// The word that guards a wipe.
+    /// The word that guards a wipe or an erasure.
     sure: String,
 }
 
-type OperatorAction = fn(&mut Store, &Fields) -> Result<Message>;
+type OperatorAction = fn(&mut Board, &Fields) -> Result<Message>;
 
 pub fn routes(board: &Shared) -> Router<Shared> {
     Router::new()
         .route(HOME, get(show))
-        .route("/operator/rounds.csv", get(download))
+        .route("/operator/rounds.csv", download("rounds.csv", export::rounds))
+        .route("/operator/contacts.csv", download("contacts.csv", export::contacts))
+        .route("/operator/report", get(show_report))
+        .route("/operator/stations", get(show_stations))
+        .route("/operator/order", action(stations::order))
+        .route("/operator/label", action(stations::relabel))
+        .route("/operator/rules", action(stations::change_rules))
+        .route("/operator/allow", action(stations::allow))
+        .route("/operator/renew-card", action(renew_card))
+        .route("/operator/erase-contact", action(erase_contact))
+        .route("/operator/erase-contacts", action(erase_contacts))
+        .route("/operator/show-today", action(show_today))
         .route("/operator/rename", action(rename))
         .route("/operator/delete", action(delete))
         .route("/operator/move", action(move_to_day))
@@ -134,25 +155,37 @@ async fn show(State(board): State<Shared>, Form(fields): Form<Fields>) -> Answer
     Ok(operator_page::open(&mut board.lock(), &fields.search, None)?)
 }
 
-async fn download(State(board): State<Shared>) -> Answer<impl IntoResponse> {
-    let about = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
-        (header::CONTENT_DISPOSITION, "attachment; filename=rounds.csv"),
-    ];
-    Ok((about, export::csv(board.lock().store.newest(None)?)?))
+async fn show_stations(State(board): State<Shared>) -> Html<String> {
+    Html(stations::list(&board.lock()).into_string())
+}
+
+async fn show_report(State(board): State<Shared>) -> Answer<Html<String>> {
+    let board = board.lock();
+    Ok(report::page_of(&board.brand, board.store.newest(None)?))
+}
+
+fn download(name: &'static str, write: fn(&Store, NumberStyle) -> Result<Vec<u8>>) -> MethodRouter<Shared> {
+    get(async move |State(board): State<Shared>| {
+        let about = [
+            (header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
+            (header::CONTENT_DISPOSITION, format!("attachment; filename={name}")),
+        ];
+        let board = board.lock();
+        Answer::Ok((about, write(&board.store, board.brand.texts.numbers)?))
+    })
 }
 
 fn action(act: OperatorAction) -> MethodRouter<Shared> {
     post(async move |State(board): State<Shared>, Form(fields): Form<Fields>| {
         let board = &mut *board.lock();
-        let message = act(&mut board.store, &fields)?;
+        let message = act(board, &fields)?;
         let status =
             if matches!(message, Message::Done(_)) { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY };
         Answer::Ok((status, operator_page::open(board, &fields.search, Some(message))?))
     })
 }
 
-fn rename(store: &mut Store, fields: &Fields) -> Result<Message> {
+fn rename(Board { store, .. }: &mut Board, fields: &Fields) -> Result<Message> {
     let Some(entry) = store.find(&fields.id)? else { return Ok(Message::Refused(GONE.into())) };
     let name = match names::accept(&fields.name) {
         Ok(name) => name,
@@ -164,13 +197,13 @@ fn rename(store: &mut Store, fields: &Fields) -> Result<Message> {
     Ok(Message::Done(format!("{} is now “{name}”.{note}", entry.score.ticket)))
 }
 
-fn delete(store: &mut Store, fields: &Fields) -> Result<Message> {
+fn delete(Board { store, .. }: &mut Board, fields: &Fields) -> Result<Message> {
     let Some(entry) = store.find(&fields.id)? else { return Ok(Message::Refused(GONE.into())) };
     store.delete(&fields.id)?;
     Ok(Message::Done(format!("Deleted {}, “{}”.", entry.score.ticket, entry.score.name)))
 }
 
-fn move_to_day(store: &mut Store, Fields { id, batch, day, .. }: &Fields) -> Result<Message> {
+fn move_to_day(Board { store, .. }: &mut Board, Fields { id, batch, day, .. }: &Fields) -> Result<Message> {
     if !(1..=store.today()?.day.number).contains(day) {
         return Ok(Message::Refused("There is no such day.".into()));
     }
@@ -191,17 +224,50 @@ fn move_to_day(store: &mut Store, Fields { id, batch, day, .. }: &Fields) -> Res
     Ok(Message::Done(format!("Moved {moved} to day {day}.")))
 }
 
-fn show_on_tv(store: &mut Store, fields: &Fields) -> Result<Message> {
-    let today = store.today()?;
-    let Some(rules) = serde_json::from_str(&fields.rules).ok().filter(|&rules| today.ranking(rules).is_some()) else {
-        return Ok(Message::Refused("No round has been played under those rules today.".into()));
+/// Puts a ranking on the TV. It is today's unless the form names a day.
+fn show_on_tv(Board { store, .. }: &mut Board, fields: &Fields) -> Result<Message> {
+    let today = store.today()?.day.number;
+    let day = Some(fields.day).filter(|day| (1..today).contains(day));
+    let played: Vec<_> = match day {
+        Some(day) => store.past_rankings(today)?.iter().filter(|past| past.day == day).map(|past| past.rules).collect(),
+        None => store.today()?.rankings.iter().map(|ranking| ranking.rules).collect(),
     };
-    store.show_on_tv(rules)?;
-    Ok(Message::Done(format!("The TV now shows: {}.", operator_page::describe(rules))))
+    let Some(rules) = serde_json::from_str(&fields.rules).ok().filter(|rules| played.contains(rules)) else {
+        return Ok(Message::Refused("No round was played under those rules that day.".into()));
+    };
+    store.show_on_tv(day, rules)?;
+    let day = day.map(|day| format!("day {day}, ")).unwrap_or_default();
+    Ok(Message::Done(format!("The TV now shows: {day}{}.", operator_page::describe(rules))))
+}
+
+fn show_today(Board { store, .. }: &mut Board, _: &Fields) -> Result<Message> {
+    store.show_today()?;
+    Ok(Message::Done("The TV shows today again.".into()))
+}
+
+fn renew_card(Board { store, .. }: &mut Board, fields: &Fields) -> Result<Message> {
+    let Some(entry) = store.find(&fields.id)? else { return Ok(Message::Refused(GONE.into())) };
+    store.renew_card(&fields.id)?;
+    Ok(Message::Done(format!("{} has a new card. The old one proves nothing now.", entry.score.ticket)))
+}
+
+fn erase_contact(Board { store, .. }: &mut Board, fields: &Fields) -> Result<Message> {
+    Ok(match store.erase_contacts(Some(&fields.id))? {
+        0 => Message::Refused("That round has no contact.".into()),
+        _ => Message::Done("The contact has been erased.".into()),
+    })
+}
+
+fn erase_contacts(Board { store, .. }: &mut Board, fields: &Fields) -> Result<Message> {
+    if !fields.sure.trim().eq_ignore_ascii_case("erase") {
+        return Ok(Message::Refused("Type ERASE first.".into()));
+    }
+    store.erase_contacts(None)?;
+    Ok(Message::Done("Every contact has been erased.".into()))
 }
 
 /// Begins a new day. The form names the day, so that a second click or a stale page cannot start another.
-fn begin_day(store: &mut Store, &Fields { day, .. }: &Fields) -> Result<Message> {
+fn begin_day(Board { store, .. }: &mut Board, &Fields { day, .. }: &Fields) -> Result<Message> {
     let today = store.today()?.day.number;
     if day != today + 1 {
         return Ok(Message::Refused(format!("It is already day {today}.")));
@@ -210,7 +276,7 @@ fn begin_day(store: &mut Store, &Fields { day, .. }: &Fields) -> Result<Message>
     Ok(Message::Done(format!("Day {day} has begun.")))
 }
 
-fn undo_day(store: &mut Store, &Fields { day, .. }: &Fields) -> Result<Message> {
+fn undo_day(Board { store, .. }: &mut Board, &Fields { day, .. }: &Fields) -> Result<Message> {
     let today = store.today()?.day.number;
     if day != today || today == 1 {
         return Ok(Message::Refused(format!("It is already day {today}.")));
@@ -219,7 +285,7 @@ fn undo_day(store: &mut Store, &Fields { day, .. }: &Fields) -> Result<Message> 
     Ok(Message::Done(format!("It is day {} again.", day - 1)))
 }
 
-fn wipe(store: &mut Store, fields: &Fields) -> Result<Message> {
+fn wipe(Board { store, .. }: &mut Board, fields: &Fields) -> Result<Message> {
     if !fields.sure.trim().eq_ignore_ascii_case("wipe") {
         return Ok(Message::Refused("Type WIPE first.".into()));
     }

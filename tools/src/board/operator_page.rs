@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use axum::response::Html;
-use base64::prelude::{BASE64_STANDARD, Engine};
-use hohohunt_event::score::{Rules, Score};
+use hohohunt_event::brand::Round;
+use hohohunt_event::score::{Rules, YARD_EDITION};
 use maud::{Markup, html};
-use qrcode::QrCode;
-use qrcode::render::svg;
 
 use super::connections::network_addresses;
+use super::round_row::round_row;
 use super::search::{self, UndatedRounds};
-use super::store::{Ranking, Store, StoredRound, Today, local_time};
+use super::store::{PastRanking, Ranking, Store, local_time};
 use super::web::{Board, page};
+use super::{qr, stations};
 
 const MAX_ROWS: usize = 100;
 const MAX_BATCHES: usize = 50;
@@ -44,41 +44,54 @@ pub fn open(board: &mut Board, search: &str, message: Option<Message>) -> Result
     let hours = hours(&board.store)?;
     let connecting = connecting(board)?;
     let rounds = board.store.count()?;
+    let cards = found.iter().map(|entry| board.store.card_of(&entry.score.id)).collect::<Result<Vec<_>>>()?;
+    let contacts = board.store.count_contacts()?;
+    let stations = stations::list(board);
+    let rules = stations::rules_panel(board)?;
+    let day = board.store.today()?.day.number;
+    let past = board.store.past_rankings(day)?;
     let today = board.store.today()?;
-    let day = today.day.number;
     let shown = today.shown(&board.brand);
-    let awake: Vec<_> = board.headsets.awake().map(|(letters, _)| &**letters).collect();
-    let odd = board.headsets.awake().filter(|(_, headset)| shown.is_some_and(|shown| shown.rules != headset.rules));
+    let odd = board.headsets.awake().filter(|headset| shown.is_some_and(|shown| shown.rules != headset.rules));
     let body = html! {
         main #controls {
             header {
                 h1 { (board.brand.title) }
-                a .button href="/" target="_blank" { "TV page" }
+                a .button href="/" target="_blank" { "TV" }
+                a #report .button href="/operator/report" { "Report" }
                 a #export .button href="/operator/rounds.csv" { "Export CSV" }
                 form #lock method="post" action="/operator/leave" { button { "Lock" } }
             }
-            p #status {
-                "Day " (day) ". Rounds today: " (today.rounds()) ". In all: " (rounds)
-                ". Headsets in touch: " @if awake.is_empty() { "none" } @else { (awake.join(", ")) } "."
+            p #status { "Day " (day) ". Rounds today: " (today.rounds()) ". In all: " (rounds) "." }
+            (stations)
+            p #no-stations .note { "No headset has been in touch yet." }
+            p #stale .warning role="alert" hidden { "The board is not answering, so these states are old. The headsets play on." }
+            (rules)
+            @if let Some((day, _)) = &today.recalled {
+                form #recalled .line .panel .warning method="post" action="/operator/show-today" {
+                    span { "The TV shows day " (day) "." } button .primary { "Back to today" }
+                }
             }
-            @for (letters, headset) in odd {
-                p .warning { (letters) " is ranked apart from the TV's list: " (describe(headset.rules)) "." }
+            @for headset in odd {
+                p .warning { (headset.label) " is ranked apart from the TV's list: " (describe(headset.rules)) "." }
             }
             @if !today.rankings.is_empty() {
-                ul #rankings { @for ranking in &today.rankings { (ranking_row(ranking, shown)) } }
+                ul #rankings { @for ranking in &today.rankings { (ranking_row(ranking, shown.filter(|_| today.recalled.is_none()))) } }
             }
             @if !batches.is_empty() { (without_day(&batches, day)) }
+            @if !past.is_empty() { (earlier_days(&past)) }
+            @if contacts > 0 || board.brand.consent.is_some() { (contacts_panel(contacts)) }
             (day_controls(day))
             details #plays .panel .stays-open { summary { "Plays per hour" } (hours) }
-            details #connecting .panel .stays-open { summary { "Connect a phone or a headset" } (connecting) }
+            details #connecting .panel .stays-open { summary { "Connect a phone, a TV or a headset" } (connecting) }
             section #rounds {
                 h2 { "Rounds" }
                 form #search action="/operator" {
-                    input name="search" type="search" value=(search) placeholder="Ticket or name" aria-label="Ticket or name";
+                    input name="search" type="search" value=(search) placeholder="Ticket, name or code" aria-label="Ticket, name or proof code";
                     button .primary { "Find" }
                 }
                 p #found .note role="status" { (summary(search, matches)) }
-                ul { @for entry in &found { (round_row(entry, today)) } }
+                ul { @for (entry, card) in found.iter().zip(&cards) { (round_row(entry, card.as_ref(), today)) } }
             }
         }
         @match message {
@@ -94,11 +107,16 @@ pub fn open(board: &mut Board, search: &str, message: Option<Message>) -> Result
 /// Describes rules as in "75 s, easy, headset".
 pub fn describe(rules: Option<Rules>) -> String {
     match rules {
-        Some(Rules { seconds, difficulty, device }) => {
-            format!("{seconds} s, {difficulty:?}, {device:?}").to_lowercase()
+        Some(rules) => {
+            let yard = if rules.yard < YARD_EDITION { ", older yard" } else { "" };
+            format!("{}, {:?}{yard}", describe_round(rules.round()), rules.device).to_lowercase()
         }
-        None => "unknown rules, from an older game".into(),
+        None => "unknown rules, older yard".into(),
     }
+}
+
+pub fn describe_round(Round { seconds, difficulty }: Round) -> String {
+    format!("{seconds} s, {difficulty:?}").to_lowercase()
 }
 
 fn summary(search: &str, matches: usize) -> String {
@@ -136,6 +154,38 @@ fn ranking_row(ranking: &Ranking, shown: Option<&Ranking>) -> Markup {
     }
 }
 
+fn earlier_days(rankings: &[PastRanking]) -> Markup {
+    html! {
+        details #earlier .panel .stays-open {
+            summary { "Earlier days" }
+            @for PastRanking { day, rules, rounds } in rankings {
+                form .line method="post" action="/operator/show" {
+                    span { b { "Day " (day) } ": " (describe(*rules)) ". " (count_of_rounds(*rounds)) }
+                    input type="hidden" name="day" value=(day);
+                    button name="rules" value=(serde_json::json!(rules)) { "Show on the TV" }
+                }
+            }
+        }
+    }
+}
+
+fn contacts_panel(count: usize) -> Markup {
+    html! {
+        details #contacts .panel .stays-open {
+            summary { "Contacts: " (count) }
+            .line {
+                span { "To erase one, search the rounds for its name or address." }
+                a .button href="/operator/contacts.csv" { "Export contacts" }
+            }
+            form .line method="post" action="/operator/erase-contacts" {
+                span { "Every contact goes for good, and the rounds stay. Type ERASE to confirm." }
+                input name="sure" size="6" required autocomplete="off" aria-label="Type ERASE";
+                button .danger { "Erase all" }
+            }
+        }
+    }
+}
+
 fn without_day(batches: &[UndatedRounds], today: u32) -> Markup {
     html! {
         details #without-day .panel .warning .stays-open {
@@ -156,7 +206,7 @@ fn without_day(batches: &[UndatedRounds], today: u32) -> Markup {
     }
 }
 
-fn day_menu(today: u32, selected: u32) -> Markup {
+pub fn day_menu(today: u32, selected: u32) -> Markup {
     html! {
         select name="day" aria-label="Day" {
             @for day in (1..=today).rev() { option value=(day) selected[day == selected] { "Day " (day) } }
@@ -185,7 +235,7 @@ fn day_controls(day: u32) -> Markup {
         details #wipe .panel {
             summary { "Wipe the data" }
             form .line method="post" action="/operator/wipe" {
-                span { "Every round goes for good. Type WIPE to confirm." }
+                span { "Every round, card and contact goes for good. Type WIPE to confirm." }
                 input name="sure" size="6" required autocomplete="off" aria-label="Type WIPE";
                 button .danger { "Wipe" }
             }
@@ -211,55 +261,24 @@ fn hours(store: &Store) -> Result<Markup> {
 fn connecting(board: &Board) -> Result<Markup> {
     let addresses = network_addresses(board.listening);
     let token = board.store.token()?;
+    let tv_key = board.store.tv_key()?;
     Ok(html! {
         @if addresses.is_empty() {
             p { "Only this computer can reach the board. Join a network, and start it with " code { "--listen 0.0.0.0" } "." }
         }
         @for address in &addresses {
             @let link = format!("https://{address}/operator");
-            @let picture = QrCode::new(&link)?.render::<svg::Color>().build();
             .line {
-                img .qr src={ "data:image/svg+xml;base64," (BASE64_STANDARD.encode(picture)) } alt=(link);
-                p { "Phone: " code { (link) } br; br; "Headsets: " code { "--board http://" (address) " --token " (token) } }
+                img .qr src=(qr::data_url(&link)?) alt=(link);
+                p {
+                    "Phone: " code { (link) } br; br;
+                    "A TV's own browser: " code { "http://" (address) "/?key=" (tv_key) } br; br;
+                    "Headsets: " code { "--board http://" (address) " --token " (token) }
+                }
             }
         }
+        p { "Guests' codes lead to " code #guest-url { (board.guest_url()) } ", so their phones must be able to reach it." }
         p { "A phone warns that it does not know the board's certificate. Go on only if its SHA-256 fingerprint is:" }
         p { code #fingerprint { (board.fingerprint) } }
     })
-}
-
-fn round_row(entry: &StoredRound, today: &Today) -> Markup {
-    let Score { id, ticket, name, gifts, seconds, rules, .. } = &entry.score;
-    html! {
-        li {
-            p {
-                b .ticket { (ticket) } " " (gifts) "★ in " (format!("{seconds:.1}\u{a0}s"))
-                @if let Some((place, _)) = today.find(id) { ", rank " (place + 1) }
-                small {
-                    @if let Some(day) = entry.day { "Day " (day) } @else { "No day" }
-                    " · " (local_time(entry.time, "%a %H:%M")) " · " (describe(*rules))
-                }
-            }
-            form .rename method="post" action="/operator/rename" {
-                input type="hidden" name="id" value=(id);
-                input name="name" value=(name) required autocomplete="off" aria-label="Name";
-                button { "Rename" }
-            }
-            .actions {
-                @if today.day.number > 1 || entry.day.is_none() {
-                    details .move {
-                        summary .button { "Move" }
-                        form method="post" action="/operator/move" {
-                            (day_menu(today.day.number, entry.day.unwrap_or(today.day.number)))
-                            button .primary name="id" value=(id) { "Move" }
-                        }
-                    }
-                }
-                details .delete {
-                    summary .button { "Delete" }
-                    form method="post" action="/operator/delete" { button .danger name="id" value=(id) { "Delete for good" } }
-                }
-            }
-        }
-    }
 }

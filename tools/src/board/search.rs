@@ -1,5 +1,7 @@
 //! Finding rounds for the operator.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::store::{Store, StoredRound, local_time};
@@ -11,16 +13,24 @@ pub struct UndatedRounds {
     pub entries: Vec<StoredRound>,
 }
 
-/// Returns up to `limit` rounds, and how many match in all. An exact ticket comes first, then an exact name,
-/// and then the newest.
+/// Returns up to `limit` rounds, and how many match in all. A card's proof code comes first, then an exact
+/// ticket, then an exact name, and then the newest. A visitor's contact is searched too, so that it can be erased.
 pub fn rounds(store: &Store, search: &str, limit: usize) -> Result<(Vec<StoredRound>, usize)> {
     let wanted = fold(search);
     if wanted.is_empty() {
         return Ok((store.newest(Some(limit))?, store.count()?));
     }
+    let proven: Vec<_> = store.find_by_proof(&wanted)?.into_iter().map(|entry| entry.score.id).collect();
+    let has = |text: &str| fold(text).contains(&wanted);
+    let contacts = store.contacts()?.into_iter().filter(|(_, contact)| has(&contact.name) || has(&contact.address));
+    let by_contact: HashSet<_> = contacts.map(|(round, _)| round).collect();
     let mut found = store.newest(None)?;
-    found.retain(|entry| fold(&entry.score.ticket).contains(&wanted) || fold(&entry.score.name).contains(&wanted));
-    found.sort_by_cached_key(|entry| (fold(&entry.score.ticket) != wanted, fold(&entry.score.name) != wanted));
+    found.retain(|StoredRound { score, .. }| {
+        has(&score.ticket) || has(&score.name) || proven.contains(&score.id) || by_contact.contains(&score.id)
+    });
+    found.sort_by_cached_key(|StoredRound { score, .. }| {
+        (!proven.contains(&score.id), fold(&score.ticket) != wanted, fold(&score.name) != wanted)
+    });
     let matches = found.len();
     found.truncate(limit);
     Ok((found, matches))

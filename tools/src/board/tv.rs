@@ -1,34 +1,49 @@
-//! The page for the TV: today's top ten, and the running rounds.
+//! The page for the TV: today's top ten, the running rounds, and the codes of the newest cards.
 
-use axum::Router;
+use anyhow::Result;
 use axum::extract::State;
 use axum::response::Html;
 use axum::routing::get;
-use hohohunt_event::brand::Text;
-use hohohunt_event::score::clock;
-use hohohunt_event::score::{self, Score};
+use axum::{Extension, Form, Router};
+use hohohunt_event::brand::{Brand, Text};
+use hohohunt_event::score::{self, Score, clock};
 use maud::{Markup, html};
+use serde::Deserialize;
 
-use super::web::{Answer, Board, Shared, page};
+use super::card;
+use super::connections::RemotePeer;
+use super::gate::is_same_secret;
+use super::store::{Store, StoredRound};
+use super::web::{Answer, Board, Shared, logos, page};
 
 const LEADERS: usize = 10;
 /// More would be too small to see, so they take turns.
 const MAX_YARDS: usize = 8;
 const TURN_SECONDS: u64 = 5;
+/// A card's code is shown until it has been scanned, or for this long.
+const CODE_SECONDS: u64 = 180;
+const MAX_CODES: usize = 3;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct TvQuery {
+    key: String,
+}
 
 pub fn routes() -> Router<Shared> {
     Router::new().route("/", get(whole)).route("/now", get(changing))
 }
 
-async fn whole(State(board): State<Shared>) -> Answer<Html<String>> {
+async fn whole(
+    State(board): State<Shared>,
+    Extension(peer): Extension<RemotePeer>,
+    Form(query): Form<TvQuery>,
+) -> Answer<Html<String>> {
     let board = &mut *board.lock();
-    let sections = sections(board)?;
+    let sections = sections(board, peer, &query)?;
     let brand = &board.brand;
     let body = html! {
-        header {
-            h1 .fit { span { (brand.title) } }
-            @if brand.logo.is_some() { img #logo src="/logo.png" alt=""; }
-        }
+        header { h1 .fit { span { (brand.title) } } (logos(brand)) }
         main { (sections) }
         p #offline role="alert" hidden { (offline_text(brand.texts.language)) }
         script type="module" src="/tv.js" {}
@@ -36,24 +51,51 @@ async fn whole(State(board): State<Shared>) -> Answer<Html<String>> {
     Ok(page(&brand.title, brand.texts.language, "tv", body))
 }
 
-async fn changing(State(board): State<Shared>) -> Answer<Html<String>> {
-    Ok(Html(sections(&mut board.lock())?.into_string()))
+async fn changing(
+    State(board): State<Shared>,
+    Extension(peer): Extension<RemotePeer>,
+    Form(query): Form<TvQuery>,
+) -> Answer<Html<String>> {
+    Ok(Html(sections(&mut board.lock(), peer, &query)?.into_string()))
 }
 
-fn sections(Board { store, brand, headsets, .. }: &mut Board) -> anyhow::Result<Markup> {
+/// Returns the rounds whose codes are due, each with its code's address. Guests can open this page too, so only the
+/// laptop and a TV with the key get any.
+fn codes(store: &mut Store, peer: RemotePeer, query: &TvQuery) -> Result<Vec<(StoredRound, String)>> {
+    let mut codes = Vec::new();
+    if peer.is_local || is_same_secret(&query.key.to_ascii_uppercase(), &store.tv_key()?) {
+        for entry in store.unopened(CODE_SECONDS, MAX_CODES)? {
+            codes.extend(store.card_of(&entry.score.id)?.map(|card| (entry, card::path(&card) + "/code.svg")));
+        }
+    }
+    Ok(codes)
+}
+
+fn sections(Board { store, brand, headsets, .. }: &mut Board, peer: RemotePeer, query: &TvQuery) -> Result<Markup> {
     let say = |text| brand.texts.say(text, &[]);
+    let codes = codes(store, peer, query)?;
     let today = store.today()?;
     let shown = today.shown(brand);
-    let leaders = shown.map_or(&[][..], |ranking| &ranking.entries);
-    let running: Vec<_> = headsets.awake().filter_map(|(_, headset)| headset.round.as_ref()).collect();
+    let leaders =
+        today.recalled.as_ref().map(|(_, ranking)| ranking).or(shown).map_or(&[][..], |ranking| &ranking.entries);
+    let newest = today.latest.first().map(|entry| &entry.score.id);
+    let place_of = |entry: &StoredRound| {
+        shown.filter(|ranking| ranking.rules == entry.score.rules).map(|ranking| ranking.place_of(entry))
+    };
+    let running: Vec<_> = headsets.awake().filter_map(|headset| headset.round.as_ref()).collect();
     let yards = turn_of(&running);
     Ok(html! {
         section #leaders {
-            h2 .fit { span { (say(Text::Leaders)) } }
+            h2 .fit {
+                span {
+                    (say(Text::Leaders))
+                    @if let Some((day, _)) = &today.recalled { " · " (brand.texts.say(Text::EventDay, &[("day", day)])) }
+                }
+            }
             @if leaders.is_empty() { p .hint .fit { span { (say(Text::Nobody)) } } }
             ol {
                 @for (index, entry) in leaders.iter().take(LEADERS).enumerate() {
-                    (row(Some(index), &entry.score, today.latest[0].score.id == entry.score.id))
+                    (row(brand, Some(index), &entry.score, newest == Some(&entry.score.id)))
                 }
             }
         }
@@ -68,13 +110,15 @@ fn sections(Board { store, brand, headsets, .. }: &mut Board) -> anyhow::Result<
                 }
             }
         }
-        section #latest {
-            @if !today.latest.is_empty() { h2 .fit { span { (say(Text::TvLatest)) } } }
-            ol {
-                @for entry in &today.latest {
-                    @let ranking = shown.filter(|ranking| ranking.rules == entry.score.rules);
-                    (row(ranking.map(|ranking| ranking.place_of(entry)), &entry.score, false))
-                }
+        @if codes.is_empty() {
+            section #latest {
+                @if !today.latest.is_empty() { h2 .fit { span { (say(Text::TvLatest)) } } }
+                ol { @for entry in &today.latest { (row(brand, place_of(entry), &entry.score, false)) } }
+            }
+        } @else {
+            section #latest .codes {
+                h2 .fit { span { (say(Text::TvScan)) } }
+                ol { @for (entry, code) in &codes { li { img .code src=(code) alt=""; (cells(brand, place_of(entry), &entry.score)) } } }
             }
         }
     })
@@ -88,15 +132,17 @@ fn turn_of<T>(running: &[T]) -> &[T] {
 }
 
 /// Lays out a row of the ranking. `place` is from 0. A round under other rules than the TV's has none.
-fn row(place: Option<usize>, score: &Score, is_newest: bool) -> Markup {
+fn row(brand: &Brand, place: Option<usize>, score: &Score, is_newest: bool) -> Markup {
+    html! { li .newest[is_newest] { (cells(brand, place, score)) } }
+}
+
+fn cells(brand: &Brand, place: Option<usize>, score: &Score) -> Markup {
     html! {
-        li .newest[is_newest] {
-            .place { @if let Some(place) = place { (place + 1) } @else { "–" } }
-            .name .fit { bdi { (score.name) } }
-            .ticket { (score.ticket) }
-            .gifts { (score.gifts) "★" }
-            .time { (format!("{:.1} s", score.seconds)) }
-        }
+        .place { @if let Some(place) = place { (place + 1) } @else { "–" } }
+        .name .fit { bdi { (score.name) } }
+        .ticket { (score.ticket) }
+        .gifts { (score.gifts) "★" }
+        .time { (brand.texts.numbers.write(score.seconds, 1)) " s" }
     }
 }
 

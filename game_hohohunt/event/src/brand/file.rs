@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use firn_engine::lettering;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Colour;
 use super::palette::ColoursEntry;
 use super::texts::{Text, check_letters};
 use crate::toml_file::VERSION;
 
-const ROUND_SECONDS: RangeInclusive<f32> = 5.0..=600.0;
 const WRAPPINGS: RangeInclusive<usize> = 1..=10;
 const SPARKLE: RangeInclusive<f32> = 0.0..=10.0;
 const MAX_TITLE_LETTERS: usize = 40;
+const MAX_CONSENT_LETTERS: usize = 2000;
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,12 +24,24 @@ pub struct BrandFile {
     pub title: String,
     pub language: String,
     pub logo: Option<String>,
+    pub second_logo: Option<String>,
+    pub font: Option<String>,
+    pub music: Option<String>,
+    pub gift: Option<String>,
+    pub queue: Option<bool>,
+    pub contacts: Option<ContactsEntry>,
     #[serde(alias = "colors")]
     pub colours: ColoursEntry,
-    pub wrapping: Vec<WrappingEntry>,
+    pub wrapping: Option<Vec<WrappingEntry>>,
     pub snow: SnowEntry,
     pub round: Round,
     pub texts: BTreeMap<Text, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ContactsEntry {
+    pub consent: String,
 }
 
 #[derive(Deserialize)]
@@ -50,8 +62,8 @@ pub struct SnowEntry {
     pub sparkle: Option<f32>,
 }
 
-/// What a brand may choose about a round.
-#[derive(Clone, Copy, Deserialize)]
+/// What a brand or an operator may choose about a round.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Round {
     /// Its length.
@@ -61,8 +73,8 @@ pub struct Round {
 }
 
 /// How hard a round is. The game decides what each level means.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", rename_all = "lowercase")]
 pub enum Difficulty {
     /// It suits children.
     Easy,
@@ -74,15 +86,19 @@ pub enum Difficulty {
 
 impl Default for BrandFile {
     fn default() -> Self {
-        let wrap =
-            |[paper, ribbon]: [u32; 2]| WrappingEntry { paper: Colour(paper), ribbon: Colour(ribbon), picture: None };
         Self {
             _version: VERSION,
             title: "Ho-Ho Hunt".into(),
             language: "en".into(),
             logo: None,
+            second_logo: None,
+            font: None,
+            music: None,
+            gift: None,
+            queue: None,
+            contacts: None,
             colours: ColoursEntry::default(),
-            wrapping: [[0xd8302c, 0xf2c14e], [0x23a05a, 0xf4efe2], [0x3f7fe0, 0xff6a5a]].map(wrap).into(),
+            wrapping: None,
             snow: SnowEntry::default(),
             round: Round::default(),
             texts: BTreeMap::new(),
@@ -96,23 +112,34 @@ impl Default for Round {
     }
 }
 
+impl Round {
+    /// The lengths that a round may have.
+    pub const SECONDS: RangeInclusive<f32> = 5.0..=600.0;
+}
+
 impl BrandFile {
     pub fn check(&self) -> Result<(), String> {
         check_letters(&self.title, MAX_TITLE_LETTERS).map_err(|cause| format!("title: {cause}"))?;
         if lettering::width(self.title.trim()) == 0.0 || self.title.contains('\n') {
             return Err("title: it must be one line of text".into());
         }
-        if !ROUND_SECONDS.contains(&self.round.seconds) {
-            let (min, max) = ROUND_SECONDS.into_inner();
+        if !Round::SECONDS.contains(&self.round.seconds) {
+            let (min, max) = Round::SECONDS.into_inner();
             return Err(format!("round.seconds: it is {}, but must be {min} to {max}", self.round.seconds));
         }
         if let Some(sparkle) = self.snow.sparkle.filter(|sparkle| !SPARKLE.contains(sparkle)) {
             let (min, max) = SPARKLE.into_inner();
             return Err(format!("snow.sparkle: it is {sparkle}, but must be {min} to {max}"));
         }
-        if !WRAPPINGS.contains(&self.wrapping.len()) {
+        if let Some(count) = self.wrapping.as_ref().map(Vec::len).filter(|count| !WRAPPINGS.contains(count)) {
             let (min, max) = WRAPPINGS.into_inner();
-            return Err(format!("wrapping: there are {}, but must be {min} to {max}", self.wrapping.len()));
+            return Err(format!("wrapping: there are {count}, but must be {min} to {max}"));
+        }
+        let consent_letters = self.contacts.as_ref().map(|contacts| contacts.consent.trim().chars().count());
+        if let Some(letters) = consent_letters.filter(|letters| !(1..=MAX_CONSENT_LETTERS).contains(letters)) {
+            return Err(format!(
+                "contacts.consent: it has {letters} letters, but must have 1 to {MAX_CONSENT_LETTERS}"
+            ));
         }
         Ok(())
     }

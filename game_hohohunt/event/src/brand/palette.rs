@@ -6,6 +6,9 @@ use super::Colour;
 
 /// A brand's own words are refused only below this contrast, where they are hard to make out.
 const MIN_CONTRAST: f32 = 2.0;
+/// A ribbon with less contrast than this is hard to find on lamplit snow.
+const MIN_RIBBON_CONTRAST: f32 = 2.5;
+const USUAL_WRAPPINGS: [[u32; 2]; 3] = [[0xd8302c, 0xf2c14e], [0x23a05a, 0xf4efe2], [0x3f7fe0, 0xff6a5a]];
 
 /// A brand's colours. The text and the accent can be read on the background.
 #[derive(Clone, Copy)]
@@ -20,6 +23,8 @@ pub struct Colours {
     pub text: Colour,
     /// The shovel's blade.
     pub shovel: Colour,
+    /// The ribbons that mark the buried gifts.
+    pub ribbon: Colour,
 }
 
 #[derive(Default, Deserialize)]
@@ -30,6 +35,7 @@ pub struct ColoursEntry {
     accent: Option<Colour>,
     text: Option<Colour>,
     shovel: Option<Colour>,
+    ribbon: Option<Colour>,
     pub behind_logo: Option<Colour>,
 }
 
@@ -42,7 +48,26 @@ impl Colours {
 }
 
 impl ColoursEntry {
-    pub fn complete(&self) -> Result<Colours, String> {
+    /// Returns a paper and a ribbon for each of the brand's own colours, or the usual ones if it has none.
+    pub fn wrappings(&self) -> Vec<[Colour; 2]> {
+        let given: Vec<_> = [self.frame, self.accent, self.shovel, self.background].into_iter().flatten().collect();
+        let mut wrappings = Vec::<[Colour; 2]>::new();
+        for &paper in &given {
+            let ribbon = given.iter().copied().find(|ribbon| ribbon.contrast(paper) >= MIN_CONTRAST);
+            if wrappings.iter().all(|known| known[0] != paper) {
+                wrappings.push([paper, ribbon.unwrap_or_else(|| paper.readable_ink(&[]))]);
+            }
+        }
+        // Each wrapping is a draw in every pass.
+        wrappings.truncate(USUAL_WRAPPINGS.len());
+        if wrappings.is_empty() { USUAL_WRAPPINGS.map(|pair| pair.map(Colour)).into() } else { wrappings }
+    }
+
+    /// `bows` are the ribbons of the brand's own wrappings.
+    pub fn complete(&self, bows: impl Iterator<Item = Colour>, snow: Colour) -> Result<Colours, String> {
+        let mut ribbons =
+            [self.accent, self.frame, self.shovel].into_iter().flatten().chain(bows).chain(self.background);
+        let ribbon = self.ribbon.or_else(|| ribbons.find(|ribbon| ribbon.contrast(snow) >= MIN_RIBBON_CONTRAST));
         let [green, red, gold, chalk, blade] = [0x142a26, 0xa8322c, 0xffce65, 0xedede7, 0xd8302c].map(Colour);
         let inks = || self.accent.into_iter().chain(self.text);
         let suits = |background: &Colour| inks().all(|ink| ink.contrast(*background) >= MIN_CONTRAST);
@@ -59,6 +84,7 @@ impl ColoursEntry {
             accent: ink("accent", self.accent, &[gold, Colour(0x8c1d18)])?,
             text: ink("text", self.text, &[chalk])?,
             shovel: self.shovel.unwrap_or(blade),
+            ribbon: ribbon.unwrap_or(Colour(0xc8242a)),
         })
     }
 }

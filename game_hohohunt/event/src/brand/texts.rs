@@ -6,6 +6,8 @@ use std::fmt::Display;
 use firn_engine::lettering;
 use serde::{Deserialize, Serialize};
 
+use super::NumberStyle;
+
 const LANGUAGES: [(&str, &str); 4] = [
     ("en", include_str!("../../texts/en.toml")),
     ("de", include_str!("../../texts/de.toml")),
@@ -53,6 +55,42 @@ pub enum Text {
     ToHunt,
     TvWaiting,
     TvLatest,
+    AgainOnly,
+    Thanks,
+    HandBack,
+    MakeWay,
+    TvScan,
+    EventDay,
+    CardFigures,
+    CardTicket,
+    CardProof,
+    CardSave,
+    CardKeep,
+    CardGone,
+    ContactHeading,
+    ContactName,
+    ContactAddress,
+    ContactSend,
+    ContactRefused,
+    ContactKept,
+    ContactErase,
+    ReportTitle,
+    ReportPrint,
+    ReportPlays,
+    ReportFinished,
+    ReportGifts,
+    ReportSnow,
+    ReportByDay,
+    ReportByHour,
+    ReportWinners,
+    ReportOverall,
+    ReportUndated,
+    Easy,
+    Normal,
+    Hard,
+    Headset,
+    Desktop,
+    OlderYard,
 }
 
 /// Every text, in one language.
@@ -60,12 +98,15 @@ pub enum Text {
 pub struct Texts {
     /// The language's code, as `de`.
     pub language: &'static str,
+    /// How it writes numbers and lists.
+    pub numbers: NumberStyle,
     all: BTreeMap<Text, String>,
 }
 
 impl Texts {
     /// Loads a language, with a brand's own texts over it. `language` may have a region, as in `de-CH`.
     pub(super) fn new(language: &str, rewritten: BTreeMap<Text, String>) -> Result<Self, String> {
+        let numbers = NumberStyle::of(language);
         let code = language.trim().split(['-', '_']).next().unwrap_or_default();
         let (language, source) =
             LANGUAGES.into_iter().find(|known| known.0.eq_ignore_ascii_case(code)).ok_or(format!(
@@ -79,7 +120,7 @@ impl Texts {
             check(key, &text, &all[&key]).map_err(|cause| format!("texts.{field}: {cause}"))?;
             all.insert(key, text);
         }
-        Ok(Self { language, all })
+        Ok(Self { language, numbers, all })
     }
 
     /// Returns a text with each `{blank}` filled in. What fills one is never itself searched for blanks.
@@ -136,7 +177,7 @@ mod tests {
     #[test]
     fn every_language_has_every_text_with_the_same_blanks() {
         let english = Texts::new("en", BTreeMap::new()).unwrap().all;
-        assert_eq!(english.len(), Text::TvLatest as usize + 1);
+        assert_eq!(english.len(), Text::OlderYard as usize + 1);
         for (language, _) in LANGUAGES {
             let texts = Texts::new(language, BTreeMap::new()).unwrap().all;
             for (key, usual) in &english {

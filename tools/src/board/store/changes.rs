@@ -6,9 +6,10 @@ use rusqlite::{Connection, params};
 
 use super::clock::Now;
 use super::days::Calendar;
-use super::{Store, StoredRound};
+use super::{Store, StoredRound, cards};
 
 const BEGIN_DAY: &str = "INSERT INTO days (id, number, began) VALUES (hex(randomblob(8)), ?, ?)";
+const SHOW_TODAY: &str = "UPDATE event SET shown_rules = NULL, shown_day = NULL";
 
 pub struct Added {
     pub new: usize,
@@ -27,12 +28,18 @@ impl Store {
             for played in rounds {
                 if !seen.exists([&played.round.id])? {
                     entries.push(insert(database, &calendar, played, sender_time, now)?);
+                    cards::issue(database, &played.round.id)?;
+                }
+                if let Some(yard) = &played.yard {
+                    cards::add_yard(database, &played.round.id, yard)?;
                 }
             }
             Ok(entries)
         })?;
         let added =
             Added { new: entries.len(), without_day: entries.iter().filter(|entry| entry.day.is_none()).count() };
+        // A late round may belong to the earlier day that is on the TV.
+        self.today.take_if(|(today, _)| today.recalled.is_some() && added.new > 0);
         if let Some((today, _)) = &mut self.today {
             let day = Some(today.day.number);
             for entry in entries.into_iter().filter(|entry| entry.day == day) {
@@ -43,7 +50,8 @@ impl Store {
     }
 
     pub fn rename(&mut self, id: &str, name: &str) -> Result<()> {
-        self.erase(|database, _| Ok(database.execute("UPDATE rounds SET name = ? WHERE id = ?", [name, id])?))
+        self.erase(|database, _| Ok(database.execute("UPDATE rounds SET name = ? WHERE id = ?", [name, id])?))?;
+        Ok(())
     }
 
     /// Deletes a round. Its id is kept, so that a headset cannot send it back.
@@ -51,7 +59,8 @@ impl Store {
         self.erase(|database, _| {
             database.execute("INSERT INTO deleted (id) SELECT id FROM rounds WHERE id = ?", [id])?;
             Ok(database.execute("DELETE FROM rounds WHERE id = ?", [id])?)
-        })
+        })?;
+        Ok(())
     }
 
     pub fn move_to_day(&mut self, entries: &[StoredRound], day: u32) -> Result<()> {
@@ -64,17 +73,24 @@ impl Store {
         })
     }
 
-    pub fn show_on_tv(&mut self, rules: Option<Rules>) -> Result<()> {
+    /// Puts a ranking on the TV. `day` is `None` for today's.
+    pub fn show_on_tv(&mut self, day: Option<u32>, rules: Option<Rules>) -> Result<()> {
         self.change(|database, _| {
-            database.execute("UPDATE event SET shown_rules = ?", [serde_json::to_string(&rules)?])?;
+            let rules = serde_json::to_string(&rules)?;
+            database.execute("UPDATE event SET shown_rules = ?, shown_day = ?", params![rules, day])?;
             Ok(())
         })
+    }
+
+    /// Lets the TV follow today's rules again.
+    pub fn show_today(&mut self) -> Result<()> {
+        self.change(|database, _| Ok(database.execute_batch(SHOW_TODAY)?))
     }
 
     pub fn begin_day(&mut self, number: u32) -> Result<()> {
         self.change(|database, now| {
             database.execute(BEGIN_DAY, params![number, now.moment])?;
-            database.execute("UPDATE event SET shown_rules = NULL", [])?;
+            database.execute_batch(SHOW_TODAY)?;
             Ok(())
         })
     }
@@ -84,27 +100,30 @@ impl Store {
         self.change(|database, _| {
             database.execute("UPDATE days SET number = number - 1 WHERE number = ?", [number])?;
             database.execute("UPDATE rounds SET day = day - 1 WHERE day = ?", [number])?;
+            database.execute("UPDATE event SET shown_day = NULL WHERE shown_day = ? - 1", [number])?;
             Ok(())
         })
     }
 
-    /// Deletes every round. The token and the PIN stay, so the headsets carry on.
+    /// Deletes every round, with its card and its contact. The token and the PIN stay, so the headsets carry on.
     pub fn wipe(&mut self) -> Result<()> {
         self.erase(|database, now| {
             database.execute_batch(
                 "INSERT INTO deleted (id) SELECT id FROM rounds;
                 DELETE FROM rounds;
                 DELETE FROM days;
-                UPDATE event SET shown_rules = NULL;",
+                UPDATE event SET shown_rules = NULL, shown_day = NULL;",
             )?;
             Ok(database.execute(BEGIN_DAY, params![1, now.moment])?)
-        })
+        })?;
+        Ok(())
     }
 
-    /// Makes a change that removes a name, and empties the log, which would still hold it.
-    fn erase(&mut self, work: impl FnOnce(&Connection, Now) -> Result<usize>) -> Result<()> {
-        self.change(work)?;
-        Ok(self.database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    /// Makes a change that removes a name or a contact, and empties the log, which would still hold it.
+    pub(super) fn erase(&mut self, work: impl FnOnce(&Connection, Now) -> Result<usize>) -> Result<usize> {
+        let rows = self.change(work)?;
+        self.database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
+        Ok(rows)
     }
 }
 

@@ -1,20 +1,25 @@
 //! The board's SQLite database. A change is on the disk before it is answered for.
 
+mod cards;
 mod changes;
 mod clock;
 mod days;
 mod entry;
+mod history;
 mod schema;
 mod secrets;
+mod settings;
 mod today;
 
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
+pub use cards::{Card, Contact};
 use clock::{BoardClock, Now};
 use days::Calendar;
 pub use entry::{StoredRound, local_time};
+pub use history::PastRanking;
 use hohohunt_event::score::BoardContact;
 use rusqlite::{Connection, Params, TransactionBehavior};
 pub use today::{Ranking, Today};
@@ -63,15 +68,25 @@ impl Store {
         let version = self.database.pragma_query_value(None, "data_version", |row| row.get(0))?;
         let today = match self.today.take() {
             Some((today, read_at)) if read_at == version => today,
-            _ => {
-                let day = Calendar::read(&self.database)?.today;
-                let chosen: Option<String> =
-                    self.database.query_one("SELECT shown_rules FROM event", [], |row| row.get(0))?;
-                let entries = self.select("WHERE day = ?", [day.number])?;
-                Today::new(day, chosen.as_deref().map(serde_json::from_str).transpose()?, entries)
-            }
+            _ => self.read_today()?,
         };
         Ok(&self.today.insert((today, version)).0)
+    }
+
+    fn read_today(&self) -> Result<Today> {
+        let day = Calendar::read(&self.database)?.today;
+        let (chosen, shown_day): (Option<String>, Option<u32>) =
+            self.database.query_one("SELECT shown_rules, shown_day FROM event", [], |row| row.try_into())?;
+        let chosen = chosen.as_deref().map(serde_json::from_str).transpose()?;
+        let mut recalled = None;
+        if let Some((day, rules)) = shown_day.zip(chosen) {
+            recalled = Ranking::of(rules, self.select("WHERE day = ?", [day])?).map(|ranking| (day, ranking));
+        }
+        let entries = self.select("WHERE day = ?", [day.number])?;
+        let mut today = Today::new(day, chosen.filter(|_| shown_day.is_none()), entries);
+        today.recalled = recalled;
+        today.round = self.settings()?.round;
+        Ok(today)
     }
 
     /// Returns what a headset is told of the day.

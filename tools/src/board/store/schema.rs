@@ -4,9 +4,9 @@ use anyhow::{Result, ensure};
 use hohohunt_event::score::now;
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::secrets;
+use super::{cards, secrets};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 const VERSION_1: &str = "
     CREATE TABLE event (token TEXT NOT NULL, pin TEXT NOT NULL);
@@ -43,6 +43,23 @@ const VERSION_2: &str = "
     INSERT INTO deleted (id) SELECT id FROM seen WHERE id NOT IN (SELECT id FROM rounds);
     DROP TABLE seen;";
 
+/// `settings` and `yard` are JSON. `shown_day` is set while the TV shows an earlier day's ranking.
+const VERSION_3: &str = "
+    ALTER TABLE event ADD COLUMN settings TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE event ADD COLUMN shown_day INTEGER;
+    ALTER TABLE event ADD COLUMN tv_key TEXT NOT NULL DEFAULT '';
+    CREATE TABLE stations (id TEXT PRIMARY KEY, label TEXT NOT NULL);
+    CREATE TABLE cards (
+        round TEXT PRIMARY KEY, secret TEXT NOT NULL UNIQUE, proof TEXT NOT NULL, is_opened INTEGER NOT NULL DEFAULT 0);
+    CREATE TABLE yards (round TEXT PRIMARY KEY, yard TEXT NOT NULL);
+    CREATE TABLE contacts (
+        round TEXT PRIMARY KEY, time INTEGER NOT NULL, name TEXT NOT NULL, address TEXT NOT NULL, consent TEXT NOT NULL);
+    CREATE TRIGGER forget_round AFTER DELETE ON rounds BEGIN
+        DELETE FROM cards WHERE round = old.id;
+        DELETE FROM yards WHERE round = old.id;
+        DELETE FROM contacts WHERE round = old.id;
+    END;";
+
 /// Version 1's first day began in 1970, and so took in every round that a headset had ever played.
 const DATE_FIRST_DAY: &str = "
     UPDATE days SET began = (
@@ -73,6 +90,13 @@ pub fn migrate(database: &mut Connection) -> Result<Option<String>> {
     if version < 2 {
         change.execute(DATE_FIRST_DAY, [now()])?;
         change.execute_batch(VERSION_2)?;
+    }
+    if version < 3 {
+        change.execute_batch(VERSION_3)?;
+        change.execute("UPDATE event SET tv_key = ?", [secrets::random_tv_key()])?;
+        for id in change.prepare("SELECT id FROM rounds")?.query_map([], |row| row.get::<_, String>(0))? {
+            cards::issue(&change, &id?)?;
+        }
     }
     change.pragma_update(None, "user_version", VERSION)?;
     change.commit()?;

@@ -1,4 +1,4 @@
-//! The token, the PIN, the passes of unlocked browsers, and the TLS key.
+//! The token, the PIN, the TV's key, the passes of unlocked browsers, and the TLS key.
 //!
 //! Each is read from the database when it is needed, so that renewing one works on a running board.
 
@@ -11,12 +11,18 @@ use crate::board::certificate::Certificate;
 use crate::board::gate::is_same_secret;
 
 const TOKEN_LETTERS: usize = 20;
+/// It may have to be typed with a TV's remote control.
+const TV_KEY_LETTERS: usize = 10;
 const PIN_DIGITS: usize = 6;
 const PASS_LETTERS: usize = 32;
 const MAX_PASSES: usize = 16;
 
 pub fn random_token() -> String {
     random_letters(TOKEN_LETTERS)
+}
+
+pub fn random_tv_key() -> String {
+    random_letters(TV_KEY_LETTERS)
 }
 
 pub fn random_pin() -> Result<String> {
@@ -32,16 +38,21 @@ impl Store {
         Ok(self.database.query_one("SELECT pin FROM event", [], |row| row.get(0))?)
     }
 
+    /// Returns what lets a TV on another device show the cards' codes.
+    pub fn tv_key(&self) -> Result<String> {
+        Ok(self.database.query_one("SELECT tv_key FROM event", [], |row| row.get(0))?)
+    }
+
     pub fn renew_token(&mut self) -> Result<String> {
         self.change(|database, _| Ok(database.execute("UPDATE event SET token = ?", [random_token()])?))?;
         self.token()
     }
 
-    /// It locks every browser that the old one opened.
+    /// It locks every browser that the old one opened, and replaces the TV's key, which those could read.
     pub fn renew_pin(&mut self) -> Result<String> {
         self.change(|database, _| {
             database.execute("DELETE FROM passes", [])?;
-            Ok(database.execute("UPDATE event SET pin = ?", [random_pin()?])?)
+            Ok(database.execute("UPDATE event SET pin = ?, tv_key = ?", [random_pin()?, random_tv_key()])?)
         })?;
         self.pin()
     }
