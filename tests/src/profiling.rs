@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
 use crate::game::fiefdom;
-use crate::rig::{command, in_repo, refuses, succeeds};
+use crate::rig::{built, cases, command, in_repo, refuses, succeeds};
 
 fn firn(what: &str, files: &[&Path]) -> Command {
     let mut firn = command("firn");
@@ -21,9 +21,13 @@ fn report(capture: &Path) -> Value {
 }
 
 /// Writes a capture of 600 frames, each given as its CPU, GPU and blocked times.
-fn made_up(folder: &TempDir, name: &str, gpu: &str, mut times: impl FnMut(u32) -> [f64; 3]) -> PathBuf {
+fn made_up(folder: &TempDir, name: &str, gpu: &str, times: impl FnMut(u32) -> [f64; 3]) -> PathBuf {
+    made_up_of(600, folder, name, gpu, times)
+}
+
+fn made_up_of(count: u32, folder: &TempDir, name: &str, gpu: &str, mut times: impl FnMut(u32) -> [f64; 3]) -> PathBuf {
     let header = json!({"firn_capture": 1, "game": "test", "gpu": gpu, "cores": 2, "software": false, "debug": false, "budget_ms": 16.0});
-    let frames = (0..600).map(|number| {
+    let frames = (0..count).map(|number| {
         let [cpu, pass, blocked] = times(number);
         let start = f64::from(number) * 40.0;
         json!({
@@ -83,39 +87,184 @@ fn each_kind_of_stall_is_blamed_with_what_grew() {
     assert_eq!(report["worst"][0]["counters_grew"], json!([["allocations", 3.0]]));
 }
 
-#[test]
-fn five_percent_is_found_in_noise_and_nothing_is_not() {
-    let folder = tempdir().unwrap();
-    let run = |seed: u64, gpu: &str, scale: f64| {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        made_up(&folder, &format!("{seed}"), gpu, |number| {
-            [(3.0 + f64::from(number) / 200.0 + rng.f64() * 1.5) * scale, 2.0 + rng.f64() * 0.2, 0.0]
-        })
+/// Rewrites each line of a capture. The header is number 0.
+fn edited(capture: PathBuf, edit: impl Fn(usize, &mut Value)) -> PathBuf {
+    let text = fs::read_to_string(&capture).unwrap();
+    let lines = text.lines().enumerate().map(|(number, line)| {
+        let mut line: Value = line.parse().unwrap();
+        edit(number, &mut line);
+        format!("{line}\n")
+    });
+    fs::write(&capture, lines.collect::<String>()).unwrap();
+    capture
+}
+
+/// Returns the figures that are slower, each with its first cause.
+fn slower(a: &Path, b: &Path) -> Vec<String> {
+    let output = firn("compare", &[a, b]).arg("--json").output().unwrap();
+    let json: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let findings = json["findings"].as_array().unwrap().iter().filter(|finding| finding["verdict"] == "slower");
+    let words = |finding: &Value| {
+        [&finding["name"], &finding["causes"][0][0]].map(|word| word.as_str().unwrap_or("")).join(" ")
     };
-    let before = run(0, "snow", 1.0);
-    let code = |after: &Path| firn("compare", &[&before, after]).output().unwrap().status.code();
-    assert_eq!(code(&before), Some(0));
-    for seed in 1..=8 {
-        assert_eq!([1.0, 1.05, 0.95].map(|scale| code(&run(seed, "snow", scale))), [Some(0), Some(3), Some(0)]);
-    }
-    refuses(&mut firn("compare", &[&before, &run(1, "slush", 1.0)]), &["not alike", "snow", "slush"]);
+    let slower: Vec<_> = findings.map(|finding| words(finding).trim().to_owned()).collect();
+    assert_eq!(output.status.code(), Some(if slower.is_empty() { 0 } else { 3 }));
+    slower
 }
 
 #[test]
-fn folders_of_runs_tell_a_change_from_a_drift() {
-    let runs = |levels: [f64; 5]| {
+fn with_no_display_a_wait_for_earlier_frames_hides_no_hitch() {
+    let folder = tempdir().unwrap();
+    let worst_with = |display_wait_ms: f64| {
+        let capture = made_up(&folder, "a", "snow", |number| [if number == 300 { 13.0 } else { 1.0 }, 4.0, 0.0]);
+        let capture = edited(capture, |line, frame| {
+            if line > 0 && line % 50 == 0 {
+                frame["gpu_wait_ms"] = json!(61.0);
+                frame["wall_ms"] = json!(62.0);
+                frame["display_wait_ms"] = json!(display_wait_ms);
+            }
+        });
+        let worst = &report(&capture)["worst"][0];
+        json!([worst["ms"], worst["blame"]])
+    };
+    assert_eq!(worst_with(0.0), json!([13.0, "cpu"]));
+    assert_eq!(worst_with(0.01), json!([62.0, "gpu"]), "on a display, the player sees that wait");
+}
+
+#[test]
+fn one_run_a_side_forgives_drift_but_names_hitches_counters_and_a_zone_that_grew() {
+    let folder = tempdir().unwrap();
+    let run = |name: &str, drift: f64, paths_ms: f64| {
+        let capture = made_up(&folder, name, "snow", |_| [(3.0 + paths_ms) * drift, 2.0, 0.0]);
+        edited(capture, |line, frame| {
+            if line > 0 {
+                let zone =
+                    json!({"name": "paths", "thread": "snow", "start_ms": frame["start_ms"], "ms": paths_ms * drift});
+                frame["zones"].as_array_mut().unwrap().push(zone);
+            }
+        })
+    };
+    let before = run("a", 1.0, 1.0);
+    assert_eq!(slower(&before, &run("b", 1.17, 1.0)), [""; 0]);
+    for drift in [0.95, 1.0, 1.17] {
+        assert_eq!(
+            slower(&before, &run("b", drift, 1.4)),
+            ["paths.p50"],
+            "a loss of 10% in all, at a drift of {drift}"
+        );
+    }
+    let trusting = firn("compare", &[&before, &run("b", 1.05, 1.0)]).args(["--drift", "0"]).output().unwrap();
+    assert_eq!(trusting.status.code(), Some(3));
+
+    let hitching = made_up(&folder, "b", "snow", |number| [4.0, if number % 200 == 150 { 158.0 } else { 2.0 }, 0.0]);
+    assert_eq!(slower(&before, &hitching), ["frame.worst GPU snow", "gpu.worst GPU snow"]);
+    let allocating = edited(run("b", 1.0, 1.0), |_, frame| frame["counters"] = json!({"allocations": 500}));
+    assert_eq!(slower(&before, &allocating), ["allocations.mean"]);
+    refuses(
+        &mut firn("compare", &[&before, &made_up(&folder, "b", "slush", |_| [1.0; 3])]),
+        &["not alike", "snow", "slush"],
+    );
+}
+
+#[test]
+fn folders_of_runs_seldom_raise_a_false_alarm_and_catch_ten_percent() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    // Each run's CPU and GPU drift apart by up to 6% each way, and its frames scatter and sometimes stall.
+    let mut runs = |loss: f64| {
         let folder = tempdir().unwrap();
-        for cpu in levels {
-            made_up(&folder, &format!("{cpu}.capture"), "snow", |_| [cpu, 2.0, 0.0]);
+        for index in 0..8 {
+            let [cpu, gpu] = [4.0 * loss, 2.0].map(|ms| ms * (0.94 + rng.f64() * 0.12));
+            let times = |_| {
+                [cpu * (0.8 + rng.f64() * 0.4), gpu * (0.9 + rng.f64() * 0.2), f64::from(rng.u32(..200) == 0) * 9.0]
+            };
+            made_up_of(100, &folder, &format!("{index}.capture"), "snow", times);
         }
         folder
     };
-    let code = |a: [f64; 5], b: [f64; 5]| {
-        let folders = [a, b].map(runs);
-        firn("compare", &[folders[0].path(), folders[1].path()]).output().unwrap().status.code()
+    let mut alarms = |trials: usize, loss: f64| {
+        (0..trials).filter(|_| !slower(runs(1.0).path(), runs(loss).path()).is_empty()).count()
     };
-    let [steady, drifting] = [[4.0, 4.02, 3.98, 4.01, 3.99], [4.0, 4.7, 3.9, 4.3, 4.6]];
-    assert_eq!([code(steady, steady.map(|ms| ms * 1.05)), code(steady, drifting)], [Some(3), Some(0)]);
+    let [false_alarms, caught] = [alarms(cases(20), 1.0), alarms(cases(5), 1.1)];
+    println!("{false_alarms} false alarms in {}, and {caught} of {} losses caught", cases(20), cases(5));
+    assert!(false_alarms <= cases(1));
+    assert!(caught * 10 >= cases(5) * 9);
+}
+
+#[test]
+fn a_capture_says_what_it_is_of_and_only_the_same_scene_is_compared() {
+    let folder = tempdir().unwrap();
+    let capture = folder.path().join("real");
+    let mut profile = command("firn");
+    profile.args("profile --preset=thaw --reach 6 --seed 7 --height 18 --frames 3 --capture".split(' ')).arg(&capture);
+    let table = succeeds(&mut profile).0;
+    let scene = "stand, 1 × 32×18, seed 7 --frames 3 --height 18 --preset thaw --reach 6 --seed 7";
+    assert!(table.contains(&format!("Firn {}: {scene}\n", env!("CARGO_PKG_VERSION"))), "{table}");
+
+    let subject = report(&capture)["subject"].clone();
+    let run = |name: &str, key: &str, value: Value| {
+        edited(made_up(&folder, name, "snow", |_| [4.0, 2.0, 0.0]), |_, line| {
+            line["subject"] = subject.clone();
+            line["subject"][key] = value.clone();
+        })
+    };
+    let before = run("a", "version", json!("0.0.1"));
+    assert_eq!(slower(&before, &run("b", "version", json!("0.0.2"))), [""; 0]);
+    for (key, value) in [("scene", json!("dig")), ("seed", json!(8)), ("size", json!([1, 1, 1])), ("flags", json!([]))]
+    {
+        let mut compare = firn("compare", &[&before, &run("b", key, value)]);
+        refuses(&mut compare, &["not of one scene"]);
+        succeeds(compare.arg("--any-scene"));
+    }
+}
+
+#[test]
+fn a_capture_holds_no_token() {
+    let folder = tempdir().unwrap();
+    let capture = folder.path().join("run.capture");
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let board = listener.local_addr().unwrap();
+    let flags = format!("--headless --size 16x16 --frames 1 --board {board} --token SECRET --capture");
+    succeeds(crate::hohohunt::hohohunt(&flags, folder.path()).arg(&capture));
+    assert_eq!(report(&capture)["subject"]["flags"], json!(["--frames 1", "--headless", "--size 16x16"]));
+}
+
+#[test]
+fn budgets_set_the_exit_code() {
+    let folder = tempdir().unwrap();
+    let capture = made_up(&folder, "a", "snow", |number| [if number == 9 { 30.0 } else { 4.0 }, 2.0, 0.0]);
+    let judged = |budgets: [&str; 2]| {
+        firn("report", &[&capture]).args(budgets.map(|text| format!("--budget={text}"))).output().unwrap()
+    };
+    assert_eq!(judged(["frame.p99=4", "gpu snow.MAX = 2"]).status.code(), Some(0));
+    let broken = judged(["cpu.max=29", "allocations.max=0"]);
+    assert_eq!(broken.status.code(), Some(3));
+    let said = String::from_utf8(broken.stderr).unwrap();
+    assert_eq!(
+        said,
+        "over budget: cpu.max is 30.000, and may be 29\nover budget: allocations.max is 3.000, and may be 0\n"
+    );
+    assert_eq!(judged(["frame.p99=4", "tock.max=1"]).status.code(), Some(1));
+    assert_eq!(judged(["frame.p99=4", "frame.max=NaN"]).status.code(), Some(2));
+}
+
+#[test]
+fn the_plot_tells_hitches_apart_and_each_leads_to_its_cause() {
+    let folder = tempdir().unwrap();
+    let hitch = |number| [(100, 45.0), (200, 60.0), (300, 400.0)].into_iter().find(|hitch| hitch.0 == number);
+    let usual = |number: u32| if number % 70 == 5 { 7.0 } else { 3.0 };
+    let capture =
+        made_up(&folder, "a", "snow", |number| [2.0, hitch(number).map_or(usual(number), |hitch| hitch.1), 0.0]);
+    let page = built("report.html");
+    succeeds(firn("report", &[&capture]).arg("--html").arg(&page));
+    let page = fs::read_to_string(page).unwrap();
+    let heights = [100, 200, 300, 565].map(|frame| {
+        let section = page.split(&format!("<section id=f{frame}><h3>")).nth(1).unwrap();
+        assert!(section.split("</h3>").next().unwrap().contains("blame gpu, GPU snow +"), "{frame}");
+        let link = page.split(&format!("<a href='#f{frame}'>")).nth(1).unwrap();
+        link.split("cy=").nth(1).unwrap().split(' ').next().unwrap().parse::<f32>().unwrap()
+    });
+    assert!([3, 0, 1, 2].map(|index| heights[index]).is_sorted_by(|lower, higher| lower - higher > 5.0), "{heights:?}");
+    assert!(page.contains("text-anchor=middle>550</text>"));
 }
 
 #[test]

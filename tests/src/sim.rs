@@ -159,6 +159,13 @@ fn the_benchmark_checks_what_it_times() {
     let (report, _) = succeeds(command("firn").args(["bench", "--cells", "100", "--rounds", "1"]));
     assert!(report.contains("× faster"), "{report}");
     assert!(report.contains("match the CPU reference"), "{report}");
+    let (json, _) = succeeds(command("firn").args(["bench", "--cells", "100", "--rounds", "1", "--json"]));
+    let json: serde_json::Value = json.parse().unwrap();
+    for section in json["sections"].as_array().unwrap() {
+        let [all_in, parts @ ..] = [0, 1, 2, 3].map(|index| section["figures"][index]["ms"].as_f64().unwrap());
+        assert!((all_in - parts.iter().sum::<f64>()).abs() < 1e-9, "{section}");
+        assert!(parts.iter().all(|&ms| ms > 0.0), "{section}");
+    }
 }
 
 #[test]

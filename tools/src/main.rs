@@ -80,7 +80,7 @@ fn run(command: Command, gpu: &GpuSettings) -> anyhow::Result<ExitCode> {
         Command::Bake(arguments) => bake::run(&arguments)?,
         Command::Bench(arguments) => bench::run(&arguments, gpu)?,
         Command::Profile(arguments) => return profile::scene::run(arguments, gpu.device.clone()),
-        Command::Report(arguments) => profile::open(&arguments)?,
+        Command::Report(arguments) => return profile::open(&arguments),
         Command::Compare(arguments) => return profile::compare::run(&arguments),
         Command::Graph(arguments) => return profile::graph::run(arguments, gpu.device.clone()),
         Command::Shaders(arguments) => shaders::run(&arguments, gpu)?,

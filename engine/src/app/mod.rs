@@ -46,6 +46,9 @@ pub use crate::platform::xr::SafeMode;
 pub use crate::platform::xr::{Hardware, Outcome, StartRecord};
 use crate::render::View;
 use profiler::Profiler;
+#[doc(hidden)]
+pub use profiler::subject::Subject;
+use profiler::subject::flags_of;
 use replay::{Recorder, Replay, ReplayHeader};
 use session::Session;
 
@@ -245,6 +248,14 @@ fn play<G: Game>(options: &Options, make: impl FnOnce(&mut Frame, &Start) -> Res
         let tick = Duration::from_secs(1) / G::TICKS_PER_SECOND;
         let data = is_shown.then_some(&*start.data_folder);
         let mut profiler = Profiler::new(frame, G::NAME, tick, options.capture.as_deref(), data);
+        let usual_scene = if options.replay.is_some() { "replay" } else { "play" };
+        profiler.describe(Subject {
+            scene: options.scene.clone().unwrap_or(usual_scene.into()),
+            size: frame.screen_size().extend(frame.screen_views()).into(),
+            seed: start.seed,
+            flags: flags_of(std::env::args_os().map(|argument| argument.to_string_lossy().into_owned())),
+            version: env!("CARGO_PKG_VERSION").into(),
+        });
         if options.overlay {
             profiler.switch_overlay(frame)?;
         }

@@ -57,6 +57,10 @@ pub struct Options {
     /// wearer. `firn install --check` turns it on.
     #[arg(long, hide = true)]
     pub scripted: bool,
+    /// For `firn profile`: the name that a capture gives its scene.
+    #[doc(hidden)]
+    #[arg(skip)]
+    pub scene: Option<String>,
     /// For `firn graph`: where the plan of a headless run's last frame goes.
     #[doc(hidden)]
     #[arg(skip)]

@@ -20,6 +20,8 @@ pub struct Instance {
     messenger: vk::DebugUtilsMessengerEXT,
     /// It is boxed because the messenger holds its address.
     complaints: Box<SegQueue<String>>,
+    /// The optimiser drops the inputs that a fragment shader does not use, which validation notes as waste.
+    allows_unread_outputs: bool,
 }
 
 impl Instance {
@@ -73,7 +75,7 @@ impl Instance {
             }
             other => other.doing("creating the instance")?,
         };
-        let mut instance = Self { raw, entry, debug_utils, messenger: Default::default(), complaints: Box::default() };
+        let mut instance = Self { raw, entry, debug_utils, messenger: Default::default(), complaints: Box::default(), allows_unread_outputs: settings.optimised_shaders };
         if settings.validation {
             instance.listen()?;
         }
@@ -82,10 +84,9 @@ impl Instance {
 
     /// Fails with whatever the validation layer has said since the last call.
     pub fn check(&self) -> Result<()> {
-        if self.complaints.is_empty() {
-            return Ok(());
-        }
-        Err(Error::Vulkan(std::iter::from_fn(|| self.complaints.pop()).collect::<Vec<_>>().join("\n")))
+        let counts = |complaint: &String| !(self.allows_unread_outputs && complaint.contains("OutputNotConsumed"));
+        let complaints: Vec<_> = std::iter::from_fn(|| self.complaints.pop()).filter(counts).collect();
+        if complaints.is_empty() { Ok(()) } else { Err(Error::Vulkan(complaints.join("\n"))) }
     }
 
     fn listen(&mut self) -> Result<()> {

@@ -1,5 +1,6 @@
 //! `firn bench`: batched strokes against one whole-map dispatch for each, and a gale against calm air, in one run.
 
+mod figures;
 mod reference;
 mod sides;
 mod weather;
@@ -8,6 +9,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use figures::{Figure, Section};
 use firn_engine::graph::{Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
 use firn_engine::profile::PassTime;
@@ -33,6 +35,9 @@ pub struct BenchArguments {
     /// In each round
     #[arg(long, default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=4096))]
     strokes: u32,
+    /// Print JSON in place of the tables
+    #[arg(long)]
+    json: bool,
 }
 
 /// `centre` is in cells.
@@ -42,15 +47,21 @@ struct BenchStroke {
     amount_m: f32,
 }
 
-/// Every round's time for one field.
+/// Every round's times for one kind of work.
 #[derive(Default)]
 struct Times {
-    edits: Vec<Duration>,
+    passes: Vec<Duration>,
     readback: Vec<Duration>,
     cpu: Vec<Duration>,
 }
 
-pub fn run(&BenchArguments { cells, rounds, strokes: count }: &BenchArguments, gpu: &GpuSettings) -> Result<()> {
+impl Times {
+    fn medians_ms(&self) -> Result<[f64; 3]> {
+        Ok([median_ms(&self.passes)?, median_ms(&self.readback)?, median_ms(&self.cpu)?])
+    }
+}
+
+pub fn run(&BenchArguments { cells, rounds, strokes: count, json }: &BenchArguments, gpu: &GpuSettings) -> Result<()> {
     let mut frame = Frame::open(gpu, &Jobs::default())?;
     let mut whole_map = WholeMap::new(&mut frame, cells)?;
     let mut fields = [Batched::new(&mut frame, cells)?, Batched::new(&mut frame, cells * 4)?];
@@ -76,7 +87,7 @@ pub fn run(&BenchArguments { cells, rounds, strokes: count }: &BenchArguments, g
         let passes = frame.pass_times();
         whole_map_times.push(total(passes, &["whole_map_brush"]));
         for (field, passes) in order.into_iter().zip(passes.chunk_by(|_, next| next.name != "carve").skip(1)) {
-            times[field].edits.push(total(passes, &["carve", "refresh"]));
+            times[field].passes.push(total(passes, &["carve", "refresh"]));
             times[field].readback.push(total(passes, &["summarise", "readback"]));
         }
         if round == WARM_UP_ROUNDS + rounds / 2 {
@@ -90,33 +101,36 @@ pub fn run(&BenchArguments { cells, rounds, strokes: count }: &BenchArguments, g
         worst_m = worst_m.max(field.check(&mut frame, &reference)?);
     }
     let whole_map_ms = median_ms(&whole_map_times)?;
-    let [small_ms, large_ms] = [median_ms(&times[0].edits)?, median_ms(&times[1].edits)?];
+    let [small, large] = [times[0].medians_ms()?, times[1].medians_ms()?];
+    let [small_ms, large_ms] = [small, large].map(|parts| parts.iter().sum::<f64>());
+    let figures = vec![
+        Figure::new("strokes", format!("Batched, all in, {cells}²"), small_ms)
+            .with_ratio(whole_map_ms / small_ms, "faster"),
+        Figure::new("strokes_gpu", "  The GPU's passes, with the surface refresh", small[0])
+            .with_ratio(whole_map_ms / small[0], "faster"),
+        Figure::new("strokes_readback", "  Copying the changed tiles back for queries", small[1]),
+        Figure::new("strokes_cpu", "  CPU time to bin and record", small[2]),
+        Figure::new("strokes_wide", format!("Batched, all in, {}²", cells * 4), large_ms)
+            .with_ratio(large_ms / small_ms, "as long"),
+        Figure::new("whole_map_gpu", format!("One whole-map dispatch a stroke, GPU alone, {cells}²"), whole_map_ms),
+    ];
+    let title = format!("{count} strokes of radius {RADIUS_CELLS} cells; medians of {rounds} rounds");
+    drop(fields);
+    let sections = [Section { title, figures }, weather::run(&mut frame, cells, rounds)?];
+
     let gpu = frame.gpu();
+    if json {
+        let report = serde_json::json!({
+            "gpu": gpu.name, "software": gpu.software, "clock": clock, "error_mm": worst_m * 1e3, "sections": sections,
+        });
+        println!("{report:#}");
+        return Ok(());
+    }
     println!("Device: {}{}", gpu.name, if gpu.software { " (software: these times say nothing of a GPU)" } else { "" });
     println!("Graphics clock: {}", clock.as_deref().unwrap_or("not reported"));
-    println!("{count} strokes of radius {RADIUS_CELLS} cells; medians of {rounds} rounds, by GPU timestamps\n");
-    let row = |label: String, ms: f64, note: String| print_row(&label, ms, &note);
-    row(format!("One whole-map dispatch a stroke, {cells}²"), whole_map_ms, String::new());
-    row(
-        format!("Batched, with the surface refresh, {cells}²"),
-        small_ms,
-        format!("{:.1}× faster", whole_map_ms / small_ms),
-    );
-    row(
-        format!("Batched, with the surface refresh, {}²", cells * 4),
-        large_ms,
-        format!("{:.2}× as long", large_ms / small_ms),
-    );
-    println!("\nNot counted above, and not done by the whole-map side:");
-    row("Copying the changed tiles back for queries".into(), median_ms(&times[0].readback)?, String::new());
-    row("CPU time to bin and record".into(), median_ms(&times[0].cpu)?, String::new());
+    sections.iter().for_each(Section::print);
     println!("\nAll three results match the CPU reference, within {:.3} mm.", worst_m * 1e3);
-    drop(fields);
-    weather::run(&mut frame, cells, rounds)
-}
-
-fn print_row(label: &str, ms: f64, note: &str) {
-    println!("{label:<52}{ms:>10.4} ms  {note}");
+    Ok(())
 }
 
 /// Returns the same places each round. They dent and pile by turns, so the depth stays near where it began.

@@ -9,26 +9,21 @@ use firn_engine::snow::{Fixture, Role, Snow, SnowSettings};
 use firn_engine::weather::Weather;
 use glam::{Vec2, Vec3};
 
-use super::{WARM_UP_ROUNDS, median_ms, print_row, total};
+use super::figures::{Figure, Section};
+use super::{Times, WARM_UP_ROUNDS, total};
 
 const CELL_M: f32 = 0.1;
 const STEP_SECONDS: f64 = 300.0;
 /// It slants across the cells, which is the dearest way for it to blow.
 const GALE: Vec2 = Vec2::new(13.0, 7.0);
 const FENCE_SPACING_M: f32 = 40.0;
+const PARTS: [(&str, &str); 3] =
+    [("gpu", "  The GPU's passes"), ("readback", "  Copying every cell back"), ("cpu", "  CPU time to record")];
 const SNOW_PASSES: [&str; 5] = ["weather_field", "creep", "weather_caps", "drift", "summarise"];
 
-/// Every round's times for one kind of weather.
-#[derive(Default)]
-struct StepTimes {
-    passes: Vec<Duration>,
-    readback: Vec<Duration>,
-    cpu: Vec<Duration>,
-}
-
-pub fn run(frame: &mut Frame, cells: u32, rounds: u32) -> Result<()> {
+pub fn run(frame: &mut Frame, cells: u32, rounds: u32) -> Result<Section> {
     let mut snow = fenced_field(frame, cells)?;
-    let mut times = [StepTimes::default(), StepTimes::default()];
+    let mut times = [Times::default(), Times::default()];
     let mut first_gale = Duration::ZERO;
     for round in 0..WARM_UP_ROUNDS + rounds {
         for (times, wind) in times.iter_mut().zip([Vec2::ZERO, GALE]) {
@@ -50,25 +45,21 @@ pub fn run(frame: &mut Frame, cells: u32, rounds: u32) -> Result<()> {
     let ledger = snow.ledger();
     ensure!(ledger.balanced && ledger.blown_in_kg > ledger.blown_out_kg, "the fences have caught no snow: {ledger:?}");
 
-    println!("\nOne step of snowfall on {cells}², in calm air and in a gale; medians of {rounds} rounds\n");
-    let [calm, gale] = &times;
-    let mut sums_ms = [0.0; 2];
-    for (label, times) in [
-        ("The GPU's passes", [&calm.passes, &gale.passes]),
-        ("Copying every cell back", [&calm.readback, &gale.readback]),
-        ("CPU time to record", [&calm.cpu, &gale.cpu]),
-    ] {
-        let times_ms = [median_ms(times[0])?, median_ms(times[1])?];
-        print_pair(label, times_ms);
-        sums_ms = [0, 1].map(|index| sums_ms[index] + times_ms[index]);
-    }
-    print_pair("All three", sums_ms);
-    print_row("CPU time to bake the maps, when the wind turns", first_gale.as_secs_f64() * 1e3, "");
-    Ok(())
-}
-
-fn print_pair(label: &str, [calm_ms, gale_ms]: [f64; 2]) {
-    print_row(label, calm_ms, &format!("{gale_ms:>10.4} ms  {:.2}× as long", gale_ms / calm_ms));
+    let [calm, gale] = [times[0].medians_ms()?, times[1].medians_ms()?];
+    let [calm_ms, gale_ms] = [calm, gale].map(|parts| parts.iter().sum::<f64>());
+    let parts = |weather: &str, times_ms: [f64; 3]| {
+        [0, 1, 2].map(|part| Figure::new(&format!("{weather}_{}", PARTS[part].0), PARTS[part].1, times_ms[part]))
+    };
+    let mut figures = vec![Figure::new("calm", "In calm air, all in", calm_ms)];
+    figures.extend(parts("calm", calm));
+    figures.push(Figure::new("gale", "In a gale, all in", gale_ms).with_ratio(gale_ms / calm_ms, "as long"));
+    figures.extend(parts("gale", gale));
+    figures.push(Figure::new(
+        "bake_cpu",
+        "CPU time to bake the maps, when the wind turns",
+        first_gale.as_secs_f64() * 1e3,
+    ));
+    Ok(Section { title: format!("One step of snowfall on {cells}²; medians of {rounds} rounds"), figures })
 }
 
 fn fenced_field(frame: &mut Frame, cells: u32) -> Result<Snow> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use firn_engine::app::Subject;
 use firn_engine::files;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -28,6 +29,8 @@ pub struct HeaderRecord {
     pub software: bool,
     pub debug: bool,
     pub budget_ms: f64,
+    /// The first release did not record it.
+    pub subject: Option<Subject>,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +49,9 @@ pub struct FrameRecord {
     /// The GPU's passes, as zones in [`GPU_LANE`].
     #[serde(skip)]
     pub passes: Vec<ZoneRecord>,
+    /// No display set the pace, so its thread ran ahead, and its waits for the GPU are earlier frames' costs.
+    #[serde(skip)]
+    pub is_unpaced: bool,
 }
 
 #[derive(Deserialize)]
@@ -109,6 +115,10 @@ impl Capture {
             }
         }
         ensure!(!frames.is_empty(), "it has no frames");
+        let is_unpaced = frames.iter().all(|frame| frame.display_wait_ms == 0.0);
+        for frame in &mut frames {
+            frame.is_unpaced = is_unpaced;
+        }
         Ok(Self { header, frames })
     }
 }
@@ -120,6 +130,13 @@ impl HeaderRecord {
         let debug = if self.debug { " · DEBUG BUILD" } else { "" };
         format!("{} on {}, {} cores{software}{debug}", self.game, self.gpu, self.cores)
     }
+
+    /// Returns what was played. It leaves out the version, which is what a comparison is for.
+    pub fn scene(&self) -> Option<String> {
+        let Subject { scene, size: [width, height, views], seed, flags, .. } = self.subject.as_ref()?;
+        let flags: String = flags.iter().map(|flag| format!(" {flag}")).collect();
+        Some(format!("{scene}, {views} × {width}×{height}, seed {seed}{flags}"))
+    }
 }
 
 impl FrameRecord {
@@ -130,7 +147,8 @@ impl FrameRecord {
     /// Returns the frame's cost. The CPU runs ahead, so a frame that is slow on the GPU may leave its own thread on
     /// time.
     pub fn ms(&self) -> f64 {
-        self.wall_ms.max(self.gpu_ms())
+        let others_ms = if self.is_unpaced { self.gpu_wait_ms } else { 0.0 };
+        (self.wall_ms - others_ms).max(self.gpu_ms())
     }
 
     /// Returns the time that it spent off its core for any other reason: a lock, a job, the disk, another program.

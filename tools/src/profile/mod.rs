@@ -1,5 +1,6 @@
 //! `firn profile`, `firn report`, `firn compare` and `firn graph`: what frames cost, and why.
 
+mod budget;
 mod capture;
 pub mod compare;
 mod floor;
@@ -12,21 +13,25 @@ mod trace;
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use budget::Budget;
 use capture::Capture;
 use firn_engine::files::{self, Output, check_outputs};
 use summary::Summary;
 
 use crate::install::report::DeviceReport;
 
+/// This exit status is apart from 1 and 2, which mean that nothing was judged.
+const SLOWER: u8 = 3;
+
 #[derive(clap::Args)]
 pub struct ProfileArguments {
     /// From a game's --capture, from the `captures` in its data folder, or from `firn install --check`
     capture: PathBuf,
-    /// Print JSON in place of the tables
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    options: ReportOptions,
     /// Also write one self-contained page, with a plot and the worst frames' timelines
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -35,32 +40,40 @@ pub struct ProfileArguments {
     perfetto: Option<PathBuf>,
 }
 
+/// What `firn report` and `firn profile` both take.
+#[derive(clap::Args)]
+pub struct ReportOptions {
+    /// Print JSON in place of the tables
+    #[arg(long)]
+    json: bool,
+    /// Exit with 3 if a time, a counter or a zone passes this, such as frame.p99=8. Give it once for each
+    #[arg(long, value_name = "NAME.STATISTIC=LIMIT")]
+    budget: Vec<Budget>,
+}
+
 /// Runs `firn report`. A device report is described first, and has no frames if the game crashed.
-pub fn open(arguments: &ProfileArguments) -> Result<()> {
+pub fn open(arguments: &ProfileArguments) -> Result<ExitCode> {
     let (device, capture) = Capture::read_with_device(&arguments.capture)?;
-    let Some(device) = device else { return capture.map_or(Ok(()), |capture| print(arguments, &capture).map(drop)) };
     let summary = capture.map(|capture| summarise(arguments, &capture)).transpose()?;
-    let text = if arguments.json {
-        let device = DeviceReport { capture: None, ..device };
-        serde_json::to_string_pretty(&serde_json::json!({ "device": device, "frames": summary }))?
-    } else {
-        format!("{}\n{}", device.describe(), summary.as_ref().map(table::of).unwrap_or_default())
+    let text = match (device, arguments.options.json) {
+        (None, true) => serde_json::to_string_pretty(&summary)?,
+        (Some(device), true) => {
+            let device = DeviceReport { capture: None, ..device };
+            serde_json::to_string_pretty(&serde_json::json!({ "device": device, "frames": summary }))?
+        }
+        (device, false) => {
+            let parts = device.iter().map(DeviceReport::describe).chain(summary.iter().map(table::of));
+            parts.collect::<Vec<_>>().join("\n")
+        }
     };
     writeln!(std::io::stdout(), "{text}")?;
-    let wants_frames = arguments.html.is_some() || arguments.perfetto.is_some();
-    ensure!(summary.is_some() || !wants_frames, "the device report has no frames to write");
-    Ok(())
-}
-
-pub fn report(arguments: &ProfileArguments) -> Result<Summary> {
-    print(arguments, &Capture::read(&arguments.capture)?)
-}
-
-fn print(arguments: &ProfileArguments, capture: &Capture) -> Result<Summary> {
-    let summary = summarise(arguments, capture)?;
-    let text = if arguments.json { serde_json::to_string_pretty(&summary)? } else { table::of(&summary) };
-    writeln!(std::io::stdout(), "{text}")?;
-    Ok(summary)
+    let Some(summary) = summary else {
+        let wants_frames =
+            arguments.html.is_some() || arguments.perfetto.is_some() || !arguments.options.budget.is_empty();
+        ensure!(!wants_frames, "the device report has no frames");
+        return Ok(ExitCode::SUCCESS);
+    };
+    budget::check(&arguments.options.budget, &summary)
 }
 
 /// Also writes the page and the trace, if they are asked for.

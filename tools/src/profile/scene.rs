@@ -14,11 +14,16 @@ use game_fiefdom::town;
 use game_hohohunt::HuntOptions;
 use glam::UVec2;
 
+use super::capture::Capture;
+use super::summary::Summary;
+use super::{ProfileArguments, ReportOptions};
+
 /// A Quest 3's, for each eye.
 const EYE: UVec2 = UVec2::new(1680, 1760);
 const SCREEN: UVec2 = UVec2::new(1920, 1080);
 /// This is 30 s, of which the first six are the crash.
 const DIG_FRAMES: u64 = 2160;
+const STANDING_FRAMES: u64 = 600;
 
 #[derive(Clone, Copy, PartialEq)]
 enum ProfiledScene {
@@ -29,12 +34,17 @@ enum ProfiledScene {
 /// What to play.
 #[derive(clap::Args)]
 pub struct Playing {
-    /// What to play [default: walk]
-    #[arg(conflicts_with = "replay")]
+    /// What to play [default: walk, or standing in the city that other flags name]
+    #[arg(conflicts_with_all = ["replay", "Launch"])]
     scene: Option<ProfiledScene>,
     /// Play a replay of either game in its place
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "Launch")]
     pub replay: Option<PathBuf>,
+    #[command(flatten)]
+    launch: Option<Launch>,
+    /// What the city or the yard is generated from
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "replay")]
+    seed: u64,
     /// Stop after this many frames [default: the scene's own length]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     frames: Option<u64>,
@@ -42,10 +52,10 @@ pub struct Playing {
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(9..=4320))]
     height: Option<u32>,
     /// In the city: this many walkers, in place of the scene's own number
-    #[arg(long, value_name = "N", conflicts_with = "replay", value_parser = clap::value_parser!(u16).range(..=10_000))]
+    #[arg(long, value_name = "N", conflicts_with_all = ["replay", "Launch"], value_parser = clap::value_parser!(u16).range(..=10_000))]
     walkers: Option<u16>,
     /// In the city: this many times its area
-    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "replay", value_parser = clap::value_parser!(u32).range(1..=20))]
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with_all = ["replay", "Launch"], value_parser = clap::value_parser!(u32).range(1..=20))]
     area: u32,
 }
 
@@ -59,9 +69,8 @@ pub struct SceneArguments {
     /// Save the last frame as a PNG
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
-    /// Print JSON in place of the tables
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    report: ReportOptions,
 }
 
 impl ValueEnum for ProfiledScene {
@@ -95,9 +104,16 @@ impl Playing {
         options.size = Some(size);
         options.gpu = gpu;
         options.replay = self.replay.clone();
-        options.frames = self.frames.or(self
-            .scene()
-            .map(|scene| if let ProfiledScene::City(scene) = scene { scene.frames() } else { DIG_FRAMES }));
+        options.seed = self.seed;
+        options.inputs = self.launch.iter().flat_map(Launch::inputs).collect();
+        let (name, frames) = match self.scene() {
+            Some(ProfiledScene::City(city)) => (city.to_possible_value(), Some(city.frames())),
+            Some(dig) => (dig.to_possible_value(), Some(DIG_FRAMES)),
+            None if self.launch.is_some() => (Some(PossibleValue::new("stand")), Some(STANDING_FRAMES)),
+            None => (None, None),
+        };
+        options.scene = name.map(|name| name.get_name().to_owned());
+        options.frames = self.frames.or(frames);
         options
     }
 
@@ -118,12 +134,15 @@ impl Playing {
                 *walkers = self.walkers.map_or(*walkers, usize::from);
                 Ok(scripted)
             }),
-            _ => app::run(&options, |frame, start| Launch::default().open(frame, start, false)),
+            _ => app::run(&options, |frame, start| {
+                self.launch.as_ref().unwrap_or(&Launch::default()).open(frame, start, false)
+            }),
         })
     }
 
     fn scene(&self) -> Option<ProfiledScene> {
-        self.replay.is_none().then(|| self.scene.unwrap_or(ProfiledScene::City(scenes::ScriptedScene::Walk)))
+        (self.replay.is_none() && self.launch.is_none())
+            .then(|| self.scene.unwrap_or(ProfiledScene::City(scenes::ScriptedScene::Walk)))
     }
 
     fn is_in_yard(&self) -> bool {
@@ -131,28 +150,28 @@ impl Playing {
     }
 }
 
-pub fn run(
-    SceneArguments { playing, capture, screenshot, json }: SceneArguments,
-    gpu: Option<String>,
-) -> Result<ExitCode> {
+pub fn run(arguments: SceneArguments, gpu: Option<String>) -> Result<ExitCode> {
+    let SceneArguments { playing, capture, screenshot, report } = arguments;
     let folder = tempfile::tempdir()?;
     let mut options = playing.options(gpu);
     let capture = capture.unwrap_or_else(|| folder.path().join("run.capture"));
     options.capture = Some(capture.clone());
     options.screenshot = screenshot;
     let ended = playing.play(options.clone())?;
-    let view = options.size.filter(|_| playing.is_in_yard() && !json);
-    if ended == ExitCode::SUCCESS {
-        let gpu_ms =
-            super::report(&super::ProfileArguments { capture, json, html: None, perfetto: None })?.times_ms["gpu"].p50;
-        if let Some(floor_ms) = view.map(|size| super::floor::fill_ms(size, options.gpu)).transpose()? {
-            println!(
-                "\nFilling both eyes with a flat colour takes {floor_ms:.3} ms. The median frame is {:.2}× that.",
-                gpu_ms / floor_ms
-            );
-        }
+    if ended != ExitCode::SUCCESS {
+        return Ok(ended);
     }
-    Ok(ended)
+    let eye = options.size.filter(|_| playing.is_in_yard() && !report.json);
+    let code =
+        super::open(&ProfileArguments { capture: capture.clone(), options: report, html: None, perfetto: None })?;
+    if let Some(eye) = eye {
+        let floor_ms = super::floor::fill_ms(eye, options.gpu)?;
+        let ratio = Summary::of(&Capture::read(&capture)?).times_ms["gpu"].p50 / floor_ms;
+        println!(
+            "\nFilling both eyes with a flat colour takes {floor_ms:.3} ms. The median frame is {ratio:.2}× that."
+        );
+    }
+    Ok(code)
 }
 
 /// Returns whether a replay is Ho-Ho Hunt's. The game itself reports one that cannot be read.

@@ -8,6 +8,7 @@ use statrs::statistics::{Data, OrderStatistics};
 use super::capture::{Capture, FrameRecord, GPU_LANE, HeaderRecord};
 
 const WORST_FRAMES: usize = 5;
+const GPU_WAIT_ZONE: &str = "wait for the GPU";
 const MAX_GROWTHS: usize = 4;
 /// A zone that explains less than this share of a frame's excess is not worth naming.
 const MIN_SHARE: f64 = 0.1;
@@ -61,7 +62,7 @@ pub struct Worst {
 
 impl Spread {
     /// Finds the percentiles by nearest rank. What `values` lacks of `count` is zeros.
-    fn of(mut values: Vec<f64>, count: usize) -> Self {
+    pub fn of(mut values: Vec<f64>, count: usize) -> Self {
         values.resize(count, 0.0);
         let mut values = Data::new(values);
         let mut at = |percent: usize| values.order_statistic((count * percent).div_ceil(100));
@@ -98,9 +99,12 @@ impl Summary {
         summary
     }
 
-    fn explain(&self, index: usize, frame: &FrameRecord) -> Worst {
+    pub fn explain(&self, index: usize, frame: &FrameRecord) -> Worst {
         let [excess, growths @ ..] = MEASURES.map(|(name, measure)| measure(frame) - self.times_ms[name].p50);
-        let blame = BLAMES.into_iter().zip(growths).max_by(|a, b| a.1.total_cmp(&b.1)).filter(|worst| worst.1 > 0.0);
+        let suspects = BLAMES.into_iter().zip(growths).zip(&MEASURES[1..]);
+        let suspects =
+            suspects.filter(|(_, (name, _))| !(frame.is_unpaced && *name == "gpu_wait")).map(|(suspect, _)| suspect);
+        let blame = suspects.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|worst| worst.1 > 0.0);
         Worst {
             index,
             frame: frame.number,
@@ -125,10 +129,12 @@ fn grown(
     grown
 }
 
-fn zone_totals(frame: &FrameRecord) -> BTreeMap<String, f64> {
+/// Returns the time in each zone and pass, by name.
+pub fn zone_totals(frame: &FrameRecord) -> BTreeMap<String, f64> {
     let mut totals = BTreeMap::new();
     let passes = frame.passes.iter().map(|pass| (format!("{GPU_LANE} {}", pass.name), pass.ms));
-    for (name, ms) in frame.zones.iter().map(|zone| (zone.name.clone(), zone.ms)).chain(passes) {
+    let zones = frame.zones.iter().filter(|zone| !(frame.is_unpaced && zone.name == GPU_WAIT_ZONE));
+    for (name, ms) in zones.map(|zone| (zone.name.clone(), zone.ms)).chain(passes) {
         *totals.entry(name).or_default() += ms;
     }
     totals

@@ -6,7 +6,11 @@ const MAX_ZONES: usize = 16;
 
 pub fn of(summary: &Summary) -> String {
     let Summary { header, frames, misses, .. } = summary;
-    let mut lines = vec![header.title(), format!("{frames} frames, {misses} over {:.1} ms", header.budget_ms)];
+    let mut lines = vec![header.title()];
+    lines.extend(
+        header.subject.iter().zip(header.scene()).map(|(subject, scene)| format!("Firn {}: {scene}", subject.version)),
+    );
+    lines.push(format!("{frames} frames, {misses} over {:.1} ms", header.budget_ms));
     let mut table = |title: &str, rows: Vec<(&str, &Spread)>, places: usize| {
         lines.extend([String::new(), format!("{title:<26}{:>11}{:>11}{:>11}{:>11}", "p50", "p95", "p99", "max")]);
         lines.extend(rows.iter().map(|(name, Spread { p50, p95, p99, max })| {

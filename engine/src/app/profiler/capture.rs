@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::subject::Subject;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::graph::Frame;
@@ -29,6 +30,7 @@ pub struct CaptureHeader {
     software: bool,
     debug: bool,
     pub budget_ms: f64,
+    pub subject: Subject,
 }
 
 pub struct Cost {
@@ -61,6 +63,7 @@ impl CaptureHeader {
             software: frame.gpu().software,
             debug: cfg!(debug_assertions),
             budget_ms: ms(budget),
+            subject: Subject::default(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod capture;
 mod card;
 mod misses;
 mod overlay;
+pub mod subject;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 use capture::{CaptureHeader, CaptureWriter, Cost};
 use misses::Misses;
 use overlay::ProfilerOverlay;
+use subject::Subject;
 
 use crate::error::Result;
 use crate::graph::Frame;
@@ -72,6 +74,10 @@ impl Profiler {
             frames: 0,
             began,
         }
+    }
+
+    pub fn describe(&mut self, subject: Subject) {
+        self.capture.header.subject = subject;
     }
 
     pub fn was_asked_for(&self) -> bool {
