@@ -25,7 +25,7 @@ fn the_intro_is_short_and_can_be_skipped_and_the_clock_waits_for_the_first_scoop
     rig.tick(&[Key::Primary]);
     rig.until(|rig| rig.hunt().clock > 0.0);
 
-    let mut rig = Rig::new(ModeKind::Hunt, false);
+    let mut rig = Rig::new(ModeKind::Hunt, false).measured();
     rig.tick(&[Key::Enter]);
     assert_eq!(rig.hunt().buried().count(), rig.hunt().gifts.len());
 }
@@ -85,6 +85,7 @@ fn a_freed_gift_settles_on_the_snow_and_stays_found_and_the_rest_wait_out_the_cl
     assert_eq!(rig.hunt().clock, 90.0);
     assert_eq!(rig.game.scores.standings.leaders[0].gifts, 1);
     rig.tick(&[Key::Confirm]);
+    rig.tick(&[]);
     assert_eq!(rig.hunt().found(), 0);
     assert!(rig.game.play.finished_seconds.is_none());
 }

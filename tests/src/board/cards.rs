@@ -105,6 +105,12 @@ fn a_visitor_scans_the_tv_saves_their_card_and_leaves_a_contact() {
     assert_eq!(contacts(), [""; 0]);
     assert!(!is_on_disk(data.path(), "zoe@example.org"));
 
+    board.get(&board.card_of("r2"), "");
+    browser.resize(TV.0, TV.1);
+    browser.go(&board.url);
+    assert_eq!(scan(&browser, "card-tv-one.png"), [board.url.clone() + &board.card_of("r3")]);
+    browser.assert_fits();
+
     board.act("renew-card", &[("id", "r1")]);
     browser.go(&card);
     browser.shows("#message", &["There is no card at this address. Ask us for yours."]);

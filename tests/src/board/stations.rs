@@ -99,6 +99,15 @@ fn an_order_is_repeated_until_it_is_taken_and_one_that_cannot_be_obeyed_is_refus
         let list = board.get("/operator/stations", &board.cookie()).1;
         (!list.contains("AAAA")).then_some(()).ok_or(list)
     });
+    let mut idle = report("DDDD", "playing", 50);
+    idle["rules"] = rules(75, "easy", "desktop");
+    for (stage, is_on_tv) in [("playing", true), ("ready", false)] {
+        idle["station"]["stage"] = stage.into();
+        eventually(|| {
+            board.live(idle.clone());
+            (board.get("/now", "").1.contains("<figure>") == is_on_tv).then_some(()).ok_or(stage)
+        });
+    }
     for seconds in ["4", "601", "NaN", ""] {
         let refusal = board.act("rules", &[("seconds", seconds), ("difficulty", "easy")]);
         assert!(refusal.contains("A round lasts 5 to 600 s"), "{refusal}");

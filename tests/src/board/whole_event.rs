@@ -26,7 +26,7 @@ fn two_games_a_change_of_rules_a_dropped_network_a_card_and_the_report() {
     };
 
     // Nobody touches the desktop, so its rounds start only when the operator says so.
-    let _desktop = Running::start(&mut game("--frames 1000000000", station.path()));
+    let desktop = Running::start(&mut game("--frames 1000000000", station.path()));
     let play_at_desktop = || {
         let rounds = || board.column("device").iter().filter(|device| *device == "desktop").count();
         let before = rounds();
@@ -66,6 +66,7 @@ fn two_games_a_change_of_rules_a_dropped_network_a_card_and_the_report() {
     });
     assert!(board.column("id day round_seconds difficulty").contains(&format!("{offline} 1 8 easy")));
     play_at_desktop();
+    drop(desktop);
     let mut ranks = board.column("device rank round_seconds difficulty");
     ranks.retain(|rank| rank.starts_with("desktop"));
     assert_eq!(ranks, ["desktop 1 5 normal", "desktop 1 8 easy"]);

@@ -86,6 +86,12 @@ impl HeadsetStatus {
         self.heard_at.elapsed() < SILENCE
     }
 
+    /// Returns whether it is a desktop that is waiting for a first scoop, and so may have nobody at it.
+    pub fn is_idle_desktop(&self) -> bool {
+        let is_desktop = self.rules.is_some_and(|rules| rules.device == PlayDevice::Desktop);
+        is_desktop && self.station.as_ref().is_some_and(|station| station.stage == Stage::Ready)
+    }
+
     pub fn can_obey(&self, command: Command) -> bool {
         self.station.as_ref().filter(|_| self.is_awake()).is_some_and(|station| match command {
             Command::Start => station.stage == Stage::Ready,

@@ -82,7 +82,11 @@ fn sections(Board { store, brand, headsets, .. }: &mut Board, peer: RemotePeer, 
     let place_of = |entry: &StoredRound| {
         shown.filter(|ranking| ranking.rules == entry.score.rules).map(|ranking| ranking.place_of(entry))
     };
-    let running: Vec<_> = headsets.awake().filter_map(|headset| headset.round.as_ref()).collect();
+    let running: Vec<_> = headsets
+        .awake()
+        .filter(|headset| !headset.is_idle_desktop())
+        .filter_map(|headset| headset.round.as_ref())
+        .collect();
     let yards = turn_of(&running);
     Ok(html! {
         section #leaders {
