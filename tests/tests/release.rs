@@ -16,7 +16,7 @@ use desktop::{Desktop, SCREEN, Screen, W_KEY_CODE, bind_azerty_letters, hints_in
 use firn_engine::Picture;
 use firn_engine::world::{SaveFolder, SaveKind};
 use glam::{UVec2, Vec2};
-use rig::{Running, eventually, http, in_repo, succeeds};
+use rig::{Running, eventually, http, in_repo, refuses, succeeds};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -59,7 +59,7 @@ impl Unpacked {
             System::Linux => command.arg("bare").arg(self.path(program)),
             System::Windows => command.arg("wine").arg(self.path(&format!("{program}.exe"))),
         };
-        for name in ["DISPLAY", "WAYLAND_DISPLAY", "FIRN_GPU", "FIRN_VALIDATE"] {
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "FIRN_GPU", "FIRN_VALIDATE", "ANDROID_HOME", "ANDROID_SDK_ROOT"] {
             command.env_remove(name);
         }
         command.current_dir("/tmp").args(flags.split_whitespace());
@@ -155,6 +155,8 @@ fn it_has_the_apk_and_the_licences(unpacked: &Unpacked, more_licences: &[&str]) 
     let apk = zip::ZipArchive::new(fs::File::open(unpacked.folder.join("hohohunt.apk")).unwrap()).unwrap();
     assert!(apk.file_names().any(|name| name.ends_with("/libopenxr_loader.so")));
     assert!(!apk.file_names().any(|name| name.ends_with("board.toml")), "it must hold no event's token");
+    // Neither root has adb, which is looked for only once the APK has been found.
+    refuses(&mut unpacked.command("firn", "install"), &["it needs adb"]);
 
     let licences = unpacked.folder.join("licences");
     for name in ["firn.txt", "rust.html"].iter().chain(more_licences) {
