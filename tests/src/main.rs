@@ -17,6 +17,7 @@ mod disks;
 mod drawing;
 mod drifts;
 mod edits;
+mod exporting;
 mod formats;
 mod fuzz;
 mod game;

@@ -65,7 +65,7 @@ fn a_second_run_replaces_all_of_the_first_and_a_killed_one_none_of_it() {
     assert_eq!(contents(folder), first);
 
     succeeds(sim(folder, &["do = 'record'; name = 'next'"]).arg("--no-pictures"));
-    let maps = "next.depth.npy next.frost.npy next.mass.npy next.sun.npy next.water.npy";
+    let maps = "next.depth.npy next.frost.npy next.ground.npy next.mass.npy next.sun.npy next.water.npy";
     let names = contents(folder).into_keys().collect::<Vec<_>>().join(" ");
     assert_eq!(names, format!("first.map.png first.notes.txt {maps} report.json storm.csv"));
     assert!(!folder.join(".firn-sim").exists());

@@ -75,7 +75,14 @@ impl Instance {
             }
             other => other.doing("creating the instance")?,
         };
-        let mut instance = Self { raw, entry, debug_utils, messenger: Default::default(), complaints: Box::default(), allows_unread_outputs: settings.optimised_shaders };
+        let mut instance = Self {
+            raw,
+            entry,
+            debug_utils,
+            messenger: Default::default(),
+            complaints: Box::default(),
+            allows_unread_outputs: settings.optimised_shaders,
+        };
         if settings.validation {
             instance.listen()?;
         }

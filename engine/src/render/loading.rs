@@ -29,7 +29,9 @@ mod tests {
         frame.use_offscreen(UVec2::splat(400), 2).unwrap();
         let eye = Vec3::Y * 1.4;
         // The second view is turned until the flake is halfway to its left edge.
-        let view = |aside: f32| View::perspective(Pose::looking_at(eye, eye + Vec3::new(aside, 0.0, -1.0)), 90_f32.to_radians(), 1.0);
+        let view = |aside: f32| {
+            View::perspective(Pose::looking_at(eye, eye + Vec3::new(aside, 0.0, -1.0)), 90_f32.to_radians(), 1.0)
+        };
         draw(&mut frame, [0.0, 0.5].map(view), 0.0);
         let picture = frame.screenshot();
         let picture = frame.wait_for(picture).unwrap();

@@ -8,6 +8,7 @@ use super::caps::Cap;
 use super::edit::{Carrier, Load, Lump};
 use super::grid::amount::metres;
 use super::ledger::{Ledger, Stocks, Totals};
+use super::meshes::SnowMeshes;
 use super::mirror::DrawnSurface;
 use super::scene::Explanation;
 use super::survey::Survey;
@@ -205,6 +206,14 @@ impl Snow {
             caps.extend(page.caps.measure(frame, page.grid, &page.overhead.fixtures)?);
         }
         Ok(caps)
+    }
+
+    /// Returns the snow as triangles, for another renderer. The ground's is exact only where it is watched.
+    pub fn meshes(&mut self, frame: &mut Frame) -> Result<SnowMeshes> {
+        self.settle(frame)?;
+        let mut meshes = SnowMeshes::of_ground(&self.heights(), self.pages.table.extent);
+        self.pages.all().iter().try_for_each(|page| meshes.add_caps(frame, &page.caps))?;
+        Ok(meshes)
     }
 
     /// Returns the weather's maps as they are now, with the sun at `sun`.

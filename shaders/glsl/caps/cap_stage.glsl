@@ -11,7 +11,7 @@ layout(location = 4) out vec4 coat;
 layout(location = 5) out vec2 grain_at;
 
 void main() {
-    CapVertex vertex = cap_vertex(step_left);
+    CapVertex vertex = cap_vertex(gl_VertexIndex, step_left);
     place = place_at(vertex.position, vertex.normal);
     normal_and_coverage = vec4(vertex.normal, vertex.coverage);
     coat = vec4(0.0, vertex.film.frost, vertex.film.slush, 0.0) / FULL;

@@ -22,10 +22,10 @@ struct CapVertex {
     Film film;
 };
 
-CapVertex cap_vertex(float step_left) {
-    uint ring = gl_VertexIndex % RINGS;
-    CapPoint point = points[gl_VertexIndex / RINGS];
-    CapSnow snow = snows[gl_VertexIndex / RINGS];
+CapVertex cap_vertex(uint index, float step_left) {
+    uint ring = index % RINGS;
+    CapPoint point = points[index / RINGS];
+    CapSnow snow = snows[index / RINGS];
     float depth_m = drawn_depth_m(float(snow.cell.depth) * 1e-6, snow.cell, step_left), limit_m = float(point.limit) * 1e-6;
     if ((point.traits & ON_WALL) != 0) {
         // A wall's clumps are smaller, and drawn out by the wind.

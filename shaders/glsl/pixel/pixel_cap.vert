@@ -15,7 +15,7 @@ layout(location = 2) out vec4 grain_at_frost_and_depth;
 const float THINNEST_M = 0.085;
 
 void main() {
-    CapVertex vertex = cap_vertex(step_left);
+    CapVertex vertex = cap_vertex(gl_VertexIndex, step_left);
     float limit_m = float(points[gl_VertexIndex / RINGS].limit) * 1e-6, fullness = min(vertex.depth_m / limit_m, 1.0);
     bool is_top = (points[gl_VertexIndex / RINGS].traits & ON_WALL) == 0;
     if (is_top && limit_m > 0.02) vertex.position.y += RISES[gl_VertexIndex % RINGS] * max(THINNEST_M - limit_m, 0.0) * fullness;

@@ -1,6 +1,8 @@
 //! `firn sim`: a scene file played through the engine. `docs/sim.md` describes the file.
 
 mod chart;
+mod export;
+mod glb;
 mod limits;
 mod object;
 mod path;

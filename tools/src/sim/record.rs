@@ -16,6 +16,7 @@ use npyz::WriterBuilder;
 use serde_json::{Map, Value, json};
 
 use super::chart;
+use super::export::{self, Subject};
 use super::object::Standing;
 use super::results::{CHART_ENDING, MAP_ENDINGS, PICTURE_ENDING, REPORT, Results, SERIES, SERIES_HEADER};
 use super::step::SceneStep;
@@ -43,7 +44,10 @@ pub fn file_names(scene: &super::SimScene, with_pictures: bool) -> Vec<String> {
     let mut has_series = false;
     for (_, step) in &scene.steps {
         match step {
-            SceneStep::Record { name } => names.extend(endings.iter().map(|ending| format!("{name}.{ending}"))),
+            SceneStep::Record { name, export } => {
+                let exported = export::ENDINGS.iter().filter(|_| *export);
+                names.extend(endings.iter().chain(exported).map(|ending| format!("{name}.{ending}")));
+            }
             SceneStep::Replay(replay) => has_series |= replay.opened.as_ref().is_some_and(|&(_, hours)| hours > 0.0),
             _ => {}
         }
@@ -71,14 +75,23 @@ impl<'a> SimRecorder<'a> {
     pub fn add(
         &mut self,
         frame: &mut Frame,
-        name: &str,
+        (name, exports): (&str, bool),
         snow: &mut Snow,
         objects: &[Option<Standing>],
         sun: Sun,
     ) -> Result<()> {
         let write = |ending: &str, bytes: Vec<u8>| self.results.write(&format!("{name}.{ending}"), &bytes);
-        let Survey { sunlit, water_mm, frost, .. } = snow.survey(frame, sun)?;
-        let maps = [snow.depth_map(), snow.mass_map(), sunlit, water_mm, frost];
+        let cell_m = self.scene.field.cell_m;
+        let survey = snow.survey(frame, sun)?;
+        let mut terrain = None;
+        if exports {
+            let credit = self.scene.map.as_ref().and_then(|city| city.plan().credit);
+            let export = export::export(frame, snow, &Subject { cell_m, survey: &survey, objects, credit })?;
+            export::ENDINGS.into_iter().zip(export.files).try_for_each(|(ending, bytes)| write(ending, bytes))?;
+            terrain = Some(export.terrain);
+        }
+        let Survey { sunlit, water_mm, frost, .. } = survey;
+        let maps = [snow.depth_map(), snow.mass_map(), sunlit, water_mm, frost, export::ground_map(snow, cell_m)];
         for (ending, map) in MAP_ENDINGS.into_iter().zip(maps) {
             write(ending, npy(snow.cells(), map)?)?;
         }
@@ -123,10 +136,12 @@ impl<'a> SimRecorder<'a> {
             Some((standing.as_ref()?.object.name.clone(), figures))
         };
         let caps: Map<_, _> = objects.iter().zip(snow.caps(frame)?).filter_map(entry).collect();
-        self.entries.insert(
-            name.to_owned(),
-            json!({ "sun": [sun.azimuth_degrees, sun.elevation_degrees], "mass_kg": mass_kg, "moved_kg": moved_kg, "caps": caps }),
-        );
+        let sun = [sun.azimuth_degrees, sun.elevation_degrees];
+        let mut entry = json!({ "sun": sun, "mass_kg": mass_kg, "moved_kg": moved_kg, "caps": caps });
+        if let Some(terrain) = terrain {
+            entry["terrain"] = terrain;
+        }
+        self.entries.insert(name.to_owned(), entry);
         Ok(())
     }
 

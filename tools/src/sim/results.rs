@@ -16,7 +16,7 @@ pub const REPORT: &str = "report.json";
 pub const SERIES: &str = "series.csv";
 pub const SERIES_HEADER: &str = "time,air_c,precipitation_mm,depth_m\n";
 /// How the names of a record's files end.
-pub const MAP_ENDINGS: [&str; 5] = ["depth.npy", "mass.npy", "sun.npy", "water.npy", "frost.npy"];
+pub const MAP_ENDINGS: [&str; 6] = ["depth.npy", "mass.npy", "sun.npy", "water.npy", "frost.npy", "ground.npy"];
 pub const PICTURE_ENDING: &str = "png";
 pub const CHART_ENDING: &str = "map.png";
 
@@ -118,8 +118,9 @@ impl Results {
             let names = listed.iter().filter_map(Value::as_str).chain([REPORT]);
             return names.filter(|name| is_plain_name(name)).map(String::from).collect();
         }
-        // A report of Firn 0.1 lists no files.
-        let endings = || MAP_ENDINGS.into_iter().chain([PICTURE_ENDING, CHART_ENDING]);
+        // A report of Firn 0.1 lists no files, and it wrote no map of the ground.
+        let endings =
+            || MAP_ENDINGS.into_iter().filter(|ending| *ending != "ground.npy").chain([PICTURE_ENDING, CHART_ENDING]);
         let names = records.keys().flat_map(|record| endings().map(move |ending| format!("{record}.{ending}")));
         names.chain([REPORT, SERIES].map(String::from)).filter(|name| is_plain_name(name)).collect()
     }

@@ -159,7 +159,7 @@ impl SimScene {
                     ensure!(is_there, "{place}: no object with the `name` \"{name}\" is there to move");
                 }
                 // Some file systems ignore case.
-                SceneStep::Record { name } => {
+                SceneStep::Record { name, .. } => {
                     ensure!(recorded.insert(name.to_lowercase()), "{place}: another record has the `name` \"{name}\"")
                 }
                 _ => {}

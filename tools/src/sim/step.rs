@@ -60,6 +60,8 @@ pub enum SceneStep {
     Reload {},
     Record {
         name: String,
+        #[serde(default)]
+        export: bool,
     },
 }
 
@@ -160,7 +162,7 @@ impl SceneStep {
             Self::Move(moving) => {
                 moving.goal(Placement::default()).check().and(within("speed", moving.speed, 0.001..=100.0))
             }
-            Self::Record { name } => {
+            Self::Record { name, .. } => {
                 let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
                 ensure!(
                     is_plain && (1..=MAX_NAME_BYTES).contains(&name.len()),

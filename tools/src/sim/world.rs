@@ -93,9 +93,9 @@ impl<'a> Simulation<'a> {
             SceneStep::Place { ref name } => self.place(name)?,
             SceneStep::Move(ref moving) => self.move_object(moving)?,
             SceneStep::Reload {} => return self.reload(),
-            SceneStep::Record { ref name } => {
+            SceneStep::Record { ref name, export } => {
                 let sun = self.held_sun.map_or_else(|| self.climate.sun(self.seconds), Ok)?;
-                self.records.add(&mut self.frame, name, &mut self.snow, &self.standing, sun)?;
+                self.records.add(&mut self.frame, (name, export), &mut self.snow, &self.standing, sun)?;
                 self.warn_if_full();
             }
         }
