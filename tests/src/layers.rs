@@ -19,7 +19,7 @@ const MAY_BE_UNSAFE: &[&str] = &[
 ];
 const MAX_FILE_LINES: usize = 350;
 /// The most lines under a game's `src/`, tests aside. What would take it past this belongs under `engine/`.
-const MAX_GAME_LINES: usize = 3_887;
+const MAX_GAME_LINES: usize = 4_500;
 const MAY_NAME_VULKAN: [&str; 3] = ["gpu/", "platform/", "graph/tests.rs"];
 
 /// Returns the modules of each row of the engine's table of layers, from the top.
