@@ -51,16 +51,16 @@ fn is_made_of_squares(picture: &Picture, side: u32) -> bool {
 
 #[test]
 fn a_scaled_display_gets_square_pixels_and_larger_letters_in_a_window_that_fits() {
-    // Each has the scale, the window's height, and the side of one of the picture's pixels.
-    let scales = [(1.25, 540, 2), (2.0, 766, 2), (1.5, 648, 2), (1.75, 756, 2)];
-    for (scale, height, side) in scales.into_iter().take(cases(2)) {
+    // Each has the scale and the window's height. At 200% the usual height would not fit the screen.
+    let scales = [(1.25, 540), (1.5, 648), (1.75, 756), (2.0, 766)];
+    for (scale, height) in scales {
         let mut desktop = Desktop::play(fiefdom("--gpu llvmpipe").env("WINIT_X11_SCALE_FACTOR", scale.to_string()));
         let shown = desktop
             .shown_when("it draws its hints", |picture| picture.size().y == height && hints_in(picture).is_some());
         desktop.quit();
-        shown.save(&built(&format!("window/scale-{scale}.png"))).unwrap();
-        assert!(is_made_of_squares(&shown, side), "at {scale}");
-        assert!(!is_made_of_squares(&shown, side * 2), "at {scale}");
+        shown.save(built(&format!("window/scale-{scale}.png"))).unwrap();
+        assert!(is_made_of_squares(&shown, 2), "at {scale}");
+        assert!(!is_made_of_squares(&shown, 4), "at {scale}");
         let letter_height = hints_in(&shown).unwrap().iter().filter(|row| row.iter().any(|ink| ink[0] > 128)).count();
         assert!(letter_height as f32 >= 6.0 * scale, "{letter_height} at {scale}");
     }
