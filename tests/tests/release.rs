@@ -152,6 +152,7 @@ fn firn_plays_a_scene_twice_and_serves_a_board(unpacked: &Unpacked) {
 }
 
 fn it_has_the_apk_and_the_licences(unpacked: &Unpacked, more_licences: &[&str]) {
+    hohohunt_event::brand::Brand::read(&unpacked.folder.join("example-brand")).unwrap();
     let apk = zip::ZipArchive::new(fs::File::open(unpacked.folder.join("hohohunt.apk")).unwrap()).unwrap();
     assert!(apk.file_names().any(|name| name.ends_with("/libopenxr_loader.so")));
     assert!(!apk.file_names().any(|name| name.ends_with("board.toml")), "it must hold no event's token");
