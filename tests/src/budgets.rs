@@ -90,7 +90,7 @@ fn a_second_turn_redraws_no_shadow_and_allocates_only_for_the_first_step_of_weat
 fn firn_graph_shows_the_passes_their_barriers_and_their_memory() {
     let folder = tempfile::tempdir().unwrap();
     let drawing = folder.path().join("graph.svg");
-    let list = succeeds(command("firn").args("graph dig --height 22 --frames 2 --out".split(' ')).arg(&drawing)).0;
+    let list = succeeds(command("firn").args("graph dig --height 22 --frames 4 --out".split(' ')).arg(&drawing)).0;
     let passes: Vec<_> = list.lines().take(4).map(|line| line.split(' ').next().unwrap()).collect();
     assert!(passes == ["shadow", "overhead", "lamp", "scene"], "{list}");
     assert!(list.contains("4 passes and 4 barriers"), "{list}");

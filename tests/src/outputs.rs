@@ -54,7 +54,7 @@ fn a_second_run_replaces_all_of_the_first_and_a_killed_one_none_of_it() {
     }
     succeeds(&mut sim(folder, &[REPLAY, "do = 'record'; name = 'first'"]));
     let first = contents(folder);
-    assert_eq!(first.len(), 3 + 8);
+    assert_eq!(first.len(), 3 + 9);
 
     let endless = "do = 'weather'; hours = 20000; air = -5; tick = 1";
     let mut firn = sim(folder, &["do = 'record'; name = 'first'", "do = 'record'; name = 'lost'", endless]);

@@ -168,6 +168,10 @@ fn the_operator_runs_the_day_from_a_phone() {
     board.kill();
     browser.submit(".rename [name=name]", "Zoë Ångström");
     says("The board did not answer. Check that it is running, and try again.");
+    let warnings = |count: usize| {
+        eventually(|| Some(browser.texts("#stale:not([hidden])")).filter(|shown| shown.len() == count).ok_or(count))
+    };
+    warnings(1);
     let board = board.restart();
     browser.click(".rename button");
     says("KTMA-2 is now “Zoë Ångström”.");
@@ -182,6 +186,7 @@ fn the_operator_runs_the_day_from_a_phone() {
     board.act("delete", &[("id", "r3")]);
     browser.submit(".rename [name=name]", "Too late");
     says("Nothing was changed. That round has been deleted.");
+    warnings(0);
     assert_eq!(browser.value_of("scrollY"), scrolled);
 
     board.send(&all);
