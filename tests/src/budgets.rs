@@ -68,7 +68,10 @@ fn a_walk_keeps_to_its_counts() {
 #[test]
 fn the_yard_keeps_to_its_counts_through_a_dig_and_a_throw() {
     // The bot's blade first meets the snow at frame 301.
-    let frames = Frames::of("dig --height 22 --frames 360");
+    let mut frames = Frames::of("dig --height 22 --frames 360");
+    // The first yard is made on another thread, and its counts arrive with it in the second frame.
+    let arrival = frames.counters.remove(0);
+    assert!(arrival["bytes_uploaded"].as_u64().unwrap() <= 2_500_000, "{arrival}");
     frames.assert_within([108, 450_000, 0, 5, 61_000, 0], [116, 470_000, 7, 13, 82_000, 100_000]);
     assert!(frames.counts("dispatches").iter().filter(|&&count| count > 0).count() > 20);
 }
