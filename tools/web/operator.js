@@ -47,8 +47,6 @@ function show(controls) {
   for (const panel of document.querySelectorAll(".stays-open[open]")) {
     controls.querySelector(`#${panel.id}`)?.setAttribute("open", "");
   }
-  // The warning goes with the next list of states, since dropping it here would make the page jump.
-  controls.querySelector("#stale")?.toggleAttribute("hidden", document.querySelector("#stale[hidden]") !== null);
   const top = scrollY;
   document.getElementById("controls")?.replaceWith(controls);
   scrollTo({ top });
