@@ -15,6 +15,9 @@ pub const LAMP_TEXELS: u32 = 1024;
 /// Casters count up to this far beyond the scene's radius.
 const CASTER_REACH_M: f32 = 60.0;
 
+/// What a map is drawn of, and the camera's view, which a game's own vertices may depend on.
+type Casters<'a> = (&'a Scene<'a>, &'a [DrawnSnow<'a>], &'a ViewBlock);
+
 pub struct DepthMaps {
     pub shadow: Image<Depth>,
     pub overhead: Image<Depth>,
@@ -42,11 +45,11 @@ impl DepthMaps {
     pub fn draw(&mut self, frame: &mut Frame, scene: &Scene, fields: &[DrawnSnow], view: &mut ViewBlock) {
         let detail = frame.detail();
         let casting = if self.snow_shadows && detail != Detail::Least { fields } else { &[] };
-        view.shadow_from_world = draw_map(frame, "shadow", &mut self.shadow, scene, casting, view.to_key);
-        view.overhead_from_world = draw_map(frame, "overhead", &mut self.overhead, scene, &[], Vec3::Y);
+        view.shadow_from_world = draw_map(frame, "shadow", &mut self.shadow, (scene, casting, view), view.to_key);
+        view.overhead_from_world = draw_map(frame, "overhead", &mut self.overhead, (scene, &[], view), Vec3::Y);
         if view.lamp_texel > 0.0 {
             let casting = if detail == Detail::Full { casting } else { &[] };
-            draw_casters(frame, "lamp", &mut self.lamp, (scene, casting), looking_down(view.lamps[0].position));
+            draw_casters(frame, "lamp", &mut self.lamp, (scene, casting, view), looking_down(view.lamps[0].position));
         }
         view.shadow_texel = (self.shadow.size().x as f32).recip();
         view.overhead_texel = (OVERHEAD_TEXELS as f32).recip();
@@ -58,8 +61,7 @@ fn draw_map(
     frame: &mut Frame,
     name: &'static str,
     map: &mut Image<Depth>,
-    scene: &Scene,
-    fields: &[DrawnSnow],
+    casters @ (scene, ..): Casters,
     to_light: Vec3,
 ) -> Mat4 {
     let span_m = scene.radius_m * 2.0;
@@ -71,7 +73,7 @@ fn draw_map(
     let pose = Pose { position: orientation * snapped + to_light * back_m, orientation };
     let clip_from_world = View::orthographic(pose, Vec2::splat(span_m), back_m * 2.0).clip_from_world();
 
-    draw_casters(frame, name, map, (scene, fields), clip_from_world);
+    draw_casters(frame, name, map, casters, clip_from_world);
     Mat4::from_translation(Vec3::new(0.5, 0.5, 0.0)) * Mat4::from_scale(Vec3::new(0.5, 0.5, 1.0)) * clip_from_world
 }
 
@@ -86,12 +88,15 @@ fn draw_casters(
     frame: &mut Frame,
     name: &'static str,
     map: &mut Image<Depth>,
-    (scene, fields): (&Scene, &[DrawnSnow]),
+    (scene, fields, view): Casters,
     clip_from_world: Mat4,
 ) {
     let mut pass = frame.raster(name, Target::depth_only(map));
     for placed in scene.models.iter().chain(&scene.snow_models) {
         placed.draw_depth(&mut pass, clip_from_world);
+    }
+    for custom in scene.customs.iter().filter(|custom| !custom.blends) {
+        custom.draw_depth(&mut pass, view, scene.fields.first().copied(), clip_from_world);
     }
     for snow in fields.iter() {
         snow.draw_depth(&mut pass, clip_from_world);

@@ -2,6 +2,7 @@
 //! one multiview pass with no post-processing. [`pixel`] is the other look.
 
 mod clods;
+mod custom;
 mod depth_maps;
 mod flakes;
 mod grain;
@@ -22,6 +23,7 @@ mod view;
 use firn_shaders::passes::{MAX_VIEWS, MeshBackdrop, MeshLit, MeshPicture, MeshSnow, Powder as DrawPowder, ViewBlock};
 
 pub use clods::Clods;
+pub use firn_shaders::interface::SceneShader;
 pub use grain::SnowGrain;
 pub use lighting::{Lamp, Lighting};
 pub use mesh::GpuModel;
@@ -116,11 +118,21 @@ impl Renderer {
         })
     }
 
+    /// Builds the pipelines of a shader for [`Scene::draw`] now, so that its first draw does not hitch.
+    pub fn load<S: SceneShader>(&mut self, frame: &mut Frame) -> Result<()> {
+        let target = screen_target(self.multisampled, &Lighting::default());
+        custom::load::<S>(frame, &target, &Target::depth_only(&mut self.maps.shadow))
+    }
+
     /// Records the passes that draw `scene`, with one of `views` for each of the screen's: one or two.
     pub fn draw(&mut self, frame: &mut Frame, scene: &Scene, views: &[View]) -> Result<()> {
         let wanted = frame.screen_views() as usize;
         require!(views.len() == wanted, "the screen has {wanted} views, but {} were given", views.len());
         require!(wanted <= MAX_VIEWS as usize, "the renderer draws at most {MAX_VIEWS} views");
+        let first_field = scene.fields.first().copied();
+        for custom in scene.customs.iter().filter(|custom| custom.reads_snow) {
+            require!(first_field.is_some(), "{} reads the snow, but the scene has no `surface`", custom.name);
+        }
 
         let frusta: Vec<_> = views.iter().map(|view| Frustum::of(view.clip_from_world())).collect();
         let mut view = ViewBlock {
@@ -151,11 +163,17 @@ impl Renderer {
         for placed in &scene.snow_models {
             placed.draw_as_snow(&mut pass, &shading);
         }
+        for custom in scene.customs.iter().filter(|custom| !custom.blends) {
+            custom.draw_lit(&mut pass, &shading, first_field);
+        }
         for placed in &scene.backdrops {
             placed.draw_as_backdrop(&mut pass, &shading);
         }
         for snow in fields.iter().filter(|_| scene.inspection.is_none()) {
             snow.draw_film(&mut pass, &shading);
+        }
+        for custom in scene.customs.iter().filter(|custom| custom.blends) {
+            custom.draw_lit(&mut pass, &shading, first_field);
         }
         self.typeface.draw(&mut pass, &shading, &scene.labels);
         for powder in &scene.powder {

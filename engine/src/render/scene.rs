@@ -3,9 +3,11 @@
 use firn_shaders::passes::{INSPECT_DEPTH, INSPECT_NORMALS, INSPECT_WIREFRAME};
 use glam::{Vec3, Vec4};
 
+use super::custom::CustomDraw;
 use super::mesh::Placed;
 use super::text::Label;
-use super::{Clods, GpuModel, Lighting, Powder};
+use super::{Clods, GpuModel, Lighting, Powder, SceneShader};
+use crate::graph::Draw;
 use crate::math::Pose;
 use crate::snow::Snow;
 use crate::weather::Flurry;
@@ -37,6 +39,7 @@ pub struct Scene<'a> {
     pub(super) models: Vec<Placed<'a>>,
     pub(super) snow_models: Vec<Placed<'a>>,
     pub(super) backdrops: Vec<Placed<'a>>,
+    pub(super) customs: Vec<CustomDraw<'a>>,
     pub(super) inspection: Option<Inspection>,
     pub(super) fields: Vec<&'a Snow>,
     pub(super) labels: Vec<Label>,
@@ -56,6 +59,7 @@ impl<'a> Scene<'a> {
             models: Vec::new(),
             snow_models: Vec::new(),
             backdrops: Vec::new(),
+            customs: Vec::new(),
             inspection: None,
             fields: Vec::new(),
             labels: Vec::new(),
@@ -78,6 +82,13 @@ impl<'a> Scene<'a> {
     /// Draws as [`Self::scaled_model`] does, but shaded as snow is. The model's own paints are not used.
     pub fn snow_model(&mut self, model: &'a GpuModel, copies: impl IntoIterator<Item = (Pose, Vec3)>) -> &mut Self {
         self.snow_models.push(Placed::new(model, copies));
+        self
+    }
+
+    /// Draws with a shader of the game's own, among the models and with their depth, light and shadows. It casts shadows
+    /// too, unless it blends. The snow that it may read is that of the first [surface](Self::surface).
+    pub fn draw(&mut self, draw: Draw<'a>, shader: impl SceneShader + 'a) -> &mut Self {
+        self.customs.push(CustomDraw::new(draw, shader));
         self
     }
 

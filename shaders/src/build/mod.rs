@@ -16,7 +16,6 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use emit::Emitter;
-use reflect::Interface;
 
 /// A message for whoever is building: it names the file and the cause.
 type BuildResult<T> = Result<T, String>;
@@ -44,9 +43,7 @@ fn bindings_for(package: &Path, interface: &str) -> BuildResult<String> {
             .into_iter()
             .map(|source| store::fresh(&package.join("spirv"), source))
             .collect::<BuildResult<Vec<_>>>()?;
-        Interface::of(stages.iter().map(|stage| (&stage.source, &stage.full[..])))
-            .and_then(|interface| emitter.program(&name, &stages, &interface))
-            .map_err(|cause| format!("shader {name}: {cause}"))?;
+        emitter.program(&name, &stages).map_err(|cause| format!("shader {name}: {cause}"))?;
     }
     Ok(emitter.finish())
 }

@@ -7,6 +7,10 @@ use std::path::Path;
 use super::{BuildResult, at};
 
 const PRECISION: &str = "precision.glsl";
+/// An include that starts with this is one of Firn's own files.
+const FIRN: &str = "firn/";
+/// The bindings in those are moved up by this, which leaves the lower ones to the game.
+pub const FIRST_FIRN_BINDING: u32 = 32;
 
 /// One stage's file, with everything that it includes.
 pub struct Source {
@@ -24,9 +28,10 @@ impl Source {
         let mut wanted = vec![name.to_owned()];
         while let Some(file) = wanted.pop() {
             let path = folder.join(&file);
-            let text = match file.as_str() {
-                PRECISION => include_str!("precision.glsl").to_owned(),
-                _ => fs::read_to_string(&path).map_err(at(&path))?,
+            let text = match file.strip_prefix(FIRN) {
+                Some(file) => read_from_firn(file)?,
+                None if file == PRECISION => include_str!("precision.glsl").to_owned(),
+                None => fs::read_to_string(&path).map_err(at(&path))?,
             };
             let included = text.lines().filter_map(|line| between(line, "#include \"", "\""));
             wanted.extend(included.filter(|name| **name != file && !files.contains_key(*name)).map(String::from));
@@ -44,6 +49,15 @@ impl Source {
         self.files.contains_key(PRECISION)
     }
 
+    /// Returns whether it includes one of Firn's files, which is named from Firn's own `glsl/` folder.
+    pub fn includes_from_firn(&self, file: &str) -> bool {
+        self.files.contains_key(&format!("{FIRN}{file}"))
+    }
+
+    pub fn includes_any_from_firn(&self) -> bool {
+        self.files.keys().any(|file| file.starts_with(FIRN))
+    }
+
     pub fn raster_options(&self) -> impl Iterator<Item = &str> {
         let lists = self.lines().filter_map(|line| between(line, "#pragma raster(", ")"));
         lists.flat_map(|list| list.split(',').map(str::trim))
@@ -57,6 +71,17 @@ impl Source {
     fn lines(&self) -> impl Iterator<Item = &str> {
         self.files.values().flat_map(|text| text.lines())
     }
+}
+
+/// Reads one of Firn's files for a game's shader. Its constants are not the game's to share with Rust.
+fn read_from_firn(file: &str) -> BuildResult<String> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("glsl").join(file);
+    let text = fs::read_to_string(&path).map_err(at(&path))?;
+    Ok(text
+        .replace("#include \"", &format!("#include \"{FIRN}"))
+        .replace(&format!("{FIRN}{PRECISION}"), PRECISION)
+        .replace("binding = ", &format!("binding = {FIRST_FIRN_BINDING} + "))
+        .replace("SHARED ", "const "))
 }
 
 /// Stages that share a file stem make one program, which takes that name.

@@ -51,6 +51,22 @@ fn resources_become_borrows_that_say_who_writes() {
 }
 
 #[test]
+fn a_draw_for_the_scene_has_fields_for_its_own_resources_alone() {
+    let with_binding = |slot: u32| {
+        let vertex = format!(
+            "#include \"firn/scene/vertex.glsl\"\n#include \"firn/scene/snow.glsl\"
+             layout(binding = {slot}) readonly buffer Places {{ vec4 places[]; }};"
+        );
+        generate(&[("fox.vert", &vertex), ("fox.frag", "#include \"firn/scene/fragment.glsl\"")])
+    };
+    let code = with_binding(0).unwrap();
+    assert!(code.contains("pub struct Fox<'a> {\n    pub r#places: &'a api::Buffer<api::glam::Vec4>,\n}"), "{code}");
+    assert_eq!(code.matches("pub struct").count(), 1, "{code}");
+    assert!(!code.contains("TILE"), "{code}");
+    assert!(with_binding(60).unwrap_err().contains("`places` has binding 60, but those from 32 up are Firn's"));
+}
+
+#[test]
 fn mistakes_are_named() {
     let padded = "struct S { float a; vec4 b; }; layout(binding = 0) buffer B { S s[]; };";
     let twice = "layout(binding = 0) buffer A { uint a[]; }; layout(binding = 0) buffer B { uint b[]; };";
@@ -63,6 +79,7 @@ fn mistakes_are_named() {
         ("a.vert", "layout(binding = 0) buffer B { uint v[]; };", "`v` must be readonly"),
         ("a.vert", "layout(location = 0) in vec3 position;", "vertex input `position`"),
         ("a.vert", "#pragma raster(shiny)", "`shiny`"),
+        ("a.comp", "#include \"firn/scene/snow.glsl\"", "needs a .frag, and a .vert with firn/scene/vertex.glsl"),
         ("a.frag", "", "needs one .comp, or one .vert"),
     ] {
         let error = generate(&[(file, body)]).unwrap_err();

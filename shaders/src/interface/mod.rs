@@ -3,8 +3,10 @@
 mod format;
 mod handle;
 mod program;
+mod scene;
 
 pub use format::*;
 pub use handle::*;
 pub use program::*;
+pub use scene::*;
 pub use {bytemuck, glam, half};
