@@ -6,15 +6,14 @@ use std::process::ExitCode;
 use clap::Parser;
 use firn_engine::Result;
 use firn_engine::app::{self, Game, Moment, Options, Tick};
-use firn_engine::geometry::Model;
-use firn_engine::glam::{Vec3, Vec3Swizzles};
+use firn_engine::glam::Vec3;
 use firn_engine::graph::Frame;
+use firn_engine::level::Level;
 use firn_engine::math::{Bounds, Pose};
 use firn_engine::render::{GpuModel, Lighting, RenderSettings, Renderer, Scene, View};
-use firn_engine::snow::{Fixture, Role, Snow, SnowSettings};
+use firn_engine::snow::Snow;
 use firn_engine::weather::Weather;
 
-const CELLS_ACROSS: f32 = 256.0;
 /// An hour of weather passes in six seconds.
 const WEATHER_PACE: f64 = 600.0;
 
@@ -34,14 +33,11 @@ struct Snowed {
 }
 
 impl Snowed {
-    fn new(frame: &mut Frame, model: &Model) -> Result<Self> {
-        let bounds = model.bounds();
-        let width_m = bounds.size().max_element() * 3.0;
-        let mut settings = SnowSettings::new([width_m; 2].into(), (width_m / CELLS_ACROSS).clamp(0.01, 1.0));
-        settings.corner_m = bounds.centre().xz() - width_m / 2.0;
-        let snow = Snow::new(frame, &settings, vec![Fixture::new(model, Role::Solid)])?;
+    fn new(frame: &mut Frame, level: &Level) -> Result<Self> {
+        let snow = Snow::new(frame, &level.field(), level.fixtures())?;
         let renderer = Renderer::new(frame, &RenderSettings::default(), &[&snow])?;
-        Ok(Self { snow, model: GpuModel::new(frame, model)?, bounds, renderer })
+        let model = level.model();
+        Ok(Self { snow, model: GpuModel::new(frame, &model)?, bounds: model.bounds(), renderer })
     }
 }
 
@@ -67,5 +63,5 @@ impl Game for Snowed {
 
 fn main() -> ExitCode {
     let Arguments { model, common } = Arguments::parse();
-    app::run(&common, |frame, _| Snowed::new(frame, &Model::load(model)?))
+    app::run(&common, |frame, _| Snowed::new(frame, &Level::load(model)?))
 }

@@ -10,6 +10,7 @@ pub mod app;
 mod audio;
 pub mod bodies;
 mod error;
+pub mod feed;
 pub mod feedback;
 #[doc(hidden)]
 pub mod files;
@@ -20,6 +21,7 @@ pub mod input;
 pub mod jobs;
 #[doc(hidden)]
 pub mod lettering;
+pub mod level;
 pub mod math;
 mod picture;
 mod plan;
@@ -35,4 +37,5 @@ pub mod world;
 
 pub use error::{Error, Result};
 pub use glam;
+pub use parry3d;
 pub use picture::Picture;

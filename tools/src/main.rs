@@ -37,6 +37,8 @@ struct FirnArguments {
 enum Command {
     /// Run a scripted scene, and write its maps, pictures and mass ledger
     Sim(sim::SimArguments),
+    /// Play a scene, and open its records in a window
+    View(sim::ViewArguments),
     /// Bake an OpenStreetMap file into city chunks, and report what was built
     Bake(bake::BakeArguments),
     /// Time batched snow edits against one whole-map dispatch for each
@@ -77,6 +79,7 @@ fn main() -> ExitCode {
 fn run(command: Command, gpu: &GpuSettings) -> anyhow::Result<ExitCode> {
     match command {
         Command::Sim(arguments) => sim::run(&arguments, gpu)?,
+        Command::View(arguments) => return sim::view(arguments, gpu),
         Command::Bake(arguments) => bake::run(&arguments)?,
         Command::Bench(arguments) => bench::run(&arguments, gpu)?,
         Command::Profile(arguments) => return profile::scene::run(arguments, gpu.device.clone()),

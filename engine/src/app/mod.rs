@@ -25,6 +25,8 @@ use std::time::Duration;
 
 use glam::{UVec2, Vec3};
 pub use options::Options;
+#[doc(hidden)]
+pub use options::parse_size;
 pub use saves::{FinishedSave, SaveContents, Saves};
 pub use settings::PlayerSettings;
 #[cfg(feature = "timelapse")]

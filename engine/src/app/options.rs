@@ -112,7 +112,8 @@ impl Options {
     }
 }
 
-fn parse_size(text: &str) -> Result<UVec2, String> {
+/// Reads the value of `--size`.
+pub fn parse_size(text: &str) -> Result<UVec2, String> {
     let parse = || {
         text.split_once(['x', 'X', '×'])
             .and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)))

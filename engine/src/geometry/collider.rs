@@ -57,6 +57,10 @@ impl Collider {
         sphere_contact(self.0.as_ref()?, centre, radius_m)
     }
 
+    pub(crate) fn into_mesh(self) -> Option<TriMesh> {
+        self.0
+    }
+
     pub(crate) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         self.0.iter().flat_map(|mesh| mesh.vertices().as_chunks().0).copied()
     }

@@ -10,5 +10,6 @@ mod shapes;
 pub(crate) use collider::sphere_contact;
 pub use collider::{Collider, Contact, Hit};
 pub use finish::Finish;
+pub(crate) use import::{Label, Piece};
 pub use model::{Model, Vertex};
 pub use shapes::Paint;

@@ -82,6 +82,25 @@ impl Model {
         self.parts.iter().filter_map(|part| part.material.texture.as_deref())
     }
 
+    /// Returns a copy with only the triangles that are kept, which count as [`Self::triangles`] lists them.
+    pub(crate) fn filtered(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let mut indices = 0..;
+        let filtered = |part: &Part| {
+            let mut vertices = Vec::new();
+            let mut renumbered = vec![None; part.vertices.len()];
+            let mut renumber = |corner: u32| {
+                *renumbered[corner as usize].get_or_insert_with(|| {
+                    vertices.push(part.vertices[corner as usize]);
+                    vertices.len() as u32 - 1
+                })
+            };
+            let kept = part.triangles.iter().zip(&mut indices).filter(|&(_, index)| is_kept(index));
+            let triangles: Vec<_> = kept.map(|(corners, _)| corners.map(&mut renumber)).collect();
+            (!triangles.is_empty()).then(|| Part { material: part.material.clone(), vertices, triangles })
+        };
+        Self { parts: self.parts.iter().filter_map(filtered).collect() }
+    }
+
     pub(crate) fn add_placed(
         &mut self,
         material: &Material,

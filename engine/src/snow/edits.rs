@@ -3,13 +3,14 @@
 use glam::{IVec2, Vec2, Vec3};
 
 use super::Snow;
-use super::edit::{Carrier, Departure};
+use super::edit::{Carrier, Departure, Stamp};
 use super::grid::amount::CapAmount;
 use super::pages::{FixtureId, LooseCap, Placing};
 use super::scene::Fixture;
 use super::weather::Coats;
 use crate::error::{Result, require};
 use crate::graph::Frame;
+use crate::math::Pose;
 use crate::weather::Weather;
 
 const MAX_THROW_M_PER_S: f32 = 100.0;
@@ -36,6 +37,13 @@ impl Snow {
     /// Packs a rut along the line that a tyre has rolled.
     pub fn tyre(&mut self, from: Vec2, to: Vec2, width_m: f32) -> Result<()> {
         self.editor.marker(&self.pages).tyre(from, to, width_m)
+    }
+
+    /// Presses the snow on the ground down to the underside of a shape that stands at `pose`. What cannot be packed
+    /// comes up as a rim, after the lag. A body that slides or falls is stamped in every tick. It may span up to
+    /// 2048² cells, and costs a ray for each.
+    pub fn stamp(&mut self, stamp: &Stamp, pose: Pose) -> Result<()> {
+        self.editor.stamp(&self.pages, &mut self.mirror, stamp, pose)
     }
 
     /// Levels the snow to an edge that moves between two poses, as a vehicle's underside does.

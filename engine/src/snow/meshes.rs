@@ -6,14 +6,13 @@ use firn_shaders::passes::{ExportCaps, ExportedVertex, Icicle, RINGS};
 use glam::{UVec2, Vec2, Vec3};
 
 use crate::error::Result;
-use crate::graph::Frame;
+use crate::graph::{Frame, Readback};
 use crate::snow::caps::{Caps, groups_for};
 use crate::snow::grid::Grid;
 use crate::snow::mirror::DrawnSurface;
 
-/// A triangle with less snow than this at every corner is left out, so that what lies under it shows.
-const MIN_DEPTH_M: f32 = 0.003;
 const MIN_ICICLE_M: f32 = 0.01;
+const RING_COUNT: usize = RINGS as usize;
 const ICICLE_SIDES: u32 = 5;
 /// A wider field's vertices are more than a cell apart.
 const MAX_QUADS_ACROSS: u32 = 1024;
@@ -43,11 +42,15 @@ pub struct SnowMeshes {
 }
 
 impl SnowMesh {
+    /// Snow that is shallower than this, in metres, has no triangles, so that what lies under it shows.
+    pub const MIN_DEPTH_M: f32 = 0.003;
+
     /// Keeps the triangles that have snow, and only the vertices that those use. Each vertex is its place, its normal and its depth.
     fn of_snowy(vertices: &[(Vec3, Vec3, f32)], triangles: impl Iterator<Item = [u32; 3]>) -> Self {
         let mut mesh = Self::default();
         let mut renumbered = vec![None; vertices.len()];
-        let has_snow = |corners: &[u32; 3]| corners.iter().any(|&corner| vertices[corner as usize].2 >= MIN_DEPTH_M);
+        let has_snow =
+            |corners: &[u32; 3]| corners.iter().any(|&corner| vertices[corner as usize].2 >= Self::MIN_DEPTH_M);
         let has_area = |corners: &[u32; 3]| {
             let [a, b, c] = corners.map(|corner| vertices[corner as usize].0);
             (b - a).cross(c - a) != Vec3::ZERO
@@ -107,37 +110,61 @@ impl SnowMeshes {
 
     /// Adds one page's caps and icicles, and waits for the GPU to do so.
     pub(super) fn add_caps(&mut self, frame: &mut Frame, caps: &Caps) -> Result<()> {
-        let rings = RINGS as usize;
-        let point_count = caps.snows.len();
-        let mut vertices = frame.transient_buffer("exported caps", point_count * rings)?;
-        let export = ExportCaps {
-            vertices: &mut vertices,
-            points: &caps.joined.points,
-            snows: &caps.snows,
-            point_count: point_count as u32,
-        };
-        frame.compute(groups_for(point_count), export);
-        let vertices = frame.read_back(&vertices, 0..vertices.len()).then(<[ExportedVertex]>::to_vec);
-        let vertices = frame.wait_for(vertices)?;
-
-        for (cap, points) in caps.fitted.iter().zip(caps.stretches()) {
-            let vertices = &vertices[points.start * rings..points.end * rings];
-            let corners: Vec<_> =
-                vertices.iter().map(|vertex| (vertex.position, vertex.normal, vertex.depth_m)).collect();
-            // The renderer draws both sides of a cap, so its triangles may face either way.
-            let outward = |&[a, b, c]: &[u32; 3]| {
-                let [first, second, third] = [a, b, c].map(|corner| corners[corner as usize]);
-                let facing = (second.0 - first.0).cross(third.0 - first.0);
-                if facing.dot(first.1 + second.1 + third.1) < 0.0 { [a, c, b] } else { [a, b, c] }
-            };
-            self.caps.push(SnowMesh::of_snowy(&corners, cap.top_indices.as_chunks().0.iter().map(outward)));
-            for &Icicle { root, scale, point, .. } in &cap.icicles {
-                let length_m = vertices[point as usize * rings].icicle_m * scale;
-                if length_m >= MIN_ICICLE_M {
-                    self.icicles.add_icicle(root, length_m);
-                }
-            }
+        let meshes = read_cap_meshes(frame, caps)?;
+        for CapMeshes { snow, icicles } in frame.wait_for(meshes)? {
+            let first = self.icicles.positions.len() as u32;
+            self.caps.push(snow);
+            self.icicles.positions.extend(icicles.positions);
+            self.icicles.normals.extend(icicles.normals);
+            self.icicles.triangles.extend(icicles.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
         }
         Ok(())
+    }
+}
+
+/// What lies on one fixture, and what hangs from it.
+pub(crate) struct CapMeshes {
+    pub snow: SnowMesh,
+    pub icicles: SnowMesh,
+}
+
+/// Asks the GPU for the meshes of each of a page's fixtures, which a worker then puts together.
+pub(crate) fn read_cap_meshes(frame: &mut Frame, caps: &Caps) -> Result<Readback<Vec<CapMeshes>>> {
+    let point_count = caps.snows.len();
+    let mut vertices = frame.transient_buffer("exported caps", point_count * RING_COUNT)?;
+    let export = ExportCaps {
+        vertices: &mut vertices,
+        points: &caps.joined.points,
+        snows: &caps.snows,
+        point_count: point_count as u32,
+    };
+    frame.compute(groups_for(point_count), export);
+    let shapes = caps.fitted.iter().zip(caps.stretches());
+    let shapes: Vec<_> = shapes.map(|(cap, points)| (points, cap.top_indices.clone(), cap.icicles.clone())).collect();
+    Ok(frame.read_back(&vertices, 0..vertices.len()).then(move |vertices: &[ExportedVertex]| {
+        let meshes = shapes.iter().map(|(points, indices, icicles)| {
+            CapMeshes::of(&vertices[points.start * RING_COUNT..points.end * RING_COUNT], indices, icicles)
+        });
+        meshes.collect()
+    }))
+}
+
+impl CapMeshes {
+    fn of(vertices: &[ExportedVertex], indices: &[u32], roots: &[Icicle]) -> Self {
+        let corners: Vec<_> = vertices.iter().map(|vertex| (vertex.position, vertex.normal, vertex.depth_m)).collect();
+        // The renderer draws both sides of a cap, so its triangles may face either way.
+        let outward = |&[a, b, c]: &[u32; 3]| {
+            let [first, second, third] = [a, b, c].map(|corner| corners[corner as usize]);
+            let facing = (second.0 - first.0).cross(third.0 - first.0);
+            if facing.dot(first.1 + second.1 + third.1) < 0.0 { [a, c, b] } else { [a, b, c] }
+        };
+        let mut icicles = SnowMesh::default();
+        for &Icicle { root, scale, point, .. } in roots {
+            let length_m = vertices[point as usize * RING_COUNT].icicle_m * scale;
+            if length_m >= MIN_ICICLE_M {
+                icicles.add_icicle(root, length_m);
+            }
+        }
+        Self { snow: SnowMesh::of_snowy(&corners, indices.as_chunks().0.iter().map(outward)), icicles }
     }
 }

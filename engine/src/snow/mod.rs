@@ -51,8 +51,8 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 pub use caps::Cap;
-pub use edit::{Carrier, Load, Lump};
-use glam::IVec2;
+pub use edit::{Carrier, Load, Lump, Stamp};
+use glam::{IVec2, Vec2};
 pub use grid::SnowSettings;
 pub use ledger::{CapLedger, Ledger};
 pub use meshes::{SnowMesh, SnowMeshes};
@@ -61,6 +61,7 @@ pub use survey::Survey;
 pub use weather::{Coat, Coats};
 pub(crate) use {
     caps::{Caps, FittedCap, JoinedCaps},
+    meshes::{CapMeshes, read_cap_meshes},
     pages::{BakedPage, Disturbance, FixtureId, Page, Pages},
     state::Pools,
     view::SnowView,
@@ -78,6 +79,8 @@ use mirror::Mirror;
 use store::{NewCaps, PageRecord, PageState, PendingPage, SaveContents, StoredField, UnpackedPage};
 use view::ChangeStamps;
 use weather::Effects;
+
+const NOT_BOUNDED: &str = "it is a saved world, and not a bounded field";
 
 /// A field of snow. See the [module](self) for how its calls fit together.
 ///
@@ -106,9 +109,30 @@ pub struct Snow {
 impl Snow {
     /// Bakes the fixtures' maps and caps on the frame's jobs, and lays the starting snow.
     pub fn new(frame: &mut Frame, settings: &SnowSettings, fixtures: Vec<Fixture>) -> Result<Self> {
+        Self::starting(frame, settings, fixtures, |_| {})
+    }
+
+    /// Does as [`Self::new`] does, but lays only a share of the starting snow on each spot and cap. `share_at` gives
+    /// that for an x and z, from 0 to 1.
+    pub fn painted(
+        frame: &mut Frame,
+        settings: &SnowSettings,
+        fixtures: Vec<Fixture>,
+        share_at: impl Fn(Vec2) -> f32,
+    ) -> Result<Self> {
+        Self::starting(frame, settings, fixtures, |page| page.thin_snow(settings.lying(), share_at))
+    }
+
+    fn starting(
+        frame: &mut Frame,
+        settings: &SnowSettings,
+        fixtures: Vec<Fixture>,
+        paint: impl FnOnce(&mut BakedPage),
+    ) -> Result<Self> {
         let mut snow = Self::empty(frame, settings, Paging::bounded(settings.grid()?), None)?;
         let mut page = snow.bake_whole(frame, fixtures)?;
         page.lay_starting_snow(settings.lying());
+        paint(&mut page);
         snow.insert_page(frame, page, 0, None)?;
         snow.totals.start = snow.mirror.lying_mass();
         Ok(snow)
@@ -131,7 +155,7 @@ impl Snow {
         let path = path.as_ref();
         let SaveContents { field, pages, .. } = store::read(path)?;
         let (true, [(record, packed)]) = (field.is_bounded(), &pages[..]) else {
-            return Err(Error::in_file(path)("it is a saved world, and not a bounded field"));
+            return Err(Error::in_file(path)(NOT_BOUNDED));
         };
         let settings = field.settings();
         let grid = settings.grid()?;
@@ -142,6 +166,13 @@ impl Snow {
         stored.lay_on(&mut page, NewCaps::Bare);
         snow.insert_page(frame, page, record.place, Some(record))?;
         Ok(snow)
+    }
+
+    /// Returns the settings of the field that [`Self::load`] would read from a file. It needs no GPU.
+    pub fn settings_in(path: impl AsRef<Path>) -> Result<SnowSettings> {
+        let path = path.as_ref();
+        let field = store::read(path)?.field;
+        field.is_bounded().then(|| field.settings()).ok_or_else(|| Error::in_file(path)(NOT_BOUNDED))
     }
 
     fn bake_whole(&mut self, frame: &Frame, fixtures: Vec<Fixture>) -> Result<BakedPage> {

@@ -158,6 +158,7 @@ impl Snow {
 
         // The normals of the cells around a change alter too.
         self.stamps.stamp_tiles(touched.iter().flat_map(|cells| table.pool_tiles_under(cells.grown(1))));
+        self.stamps.stamp_caps(cap_sums.iter().map(|sum| sum.slot));
         self.pages.regrounded().clear();
         let tallies = self.editor.record(frame, &mut self.pools, &mut self.pages, edits);
         let weather = |steps| self.weathering.record(frame, &mut self.pools, &mut self.pages, (steps, &mut cap_sums));

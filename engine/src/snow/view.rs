@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 
 use crate::snow::grid::PageTable;
 use crate::snow::mirror::Mirror;
@@ -51,6 +52,8 @@ pub struct ChangeStamps {
     tiles: Vec<u64>,
     /// The newest stamp in each group of pool tiles, so that a search skips what has not changed.
     groups: Vec<u64>,
+    /// For each slot, the stamp of the last change to the snow on its page's caps.
+    caps: FxHashMap<usize, u64>,
 }
 
 impl ChangeStamps {
@@ -61,6 +64,7 @@ impl ChangeStamps {
             paging: 1,
             tiles: vec![0; pool_len],
             groups: vec![0; pool_len.div_ceil(GROUP_LEN)],
+            caps: FxHashMap::default(),
         }
     }
 
@@ -78,6 +82,15 @@ impl ChangeStamps {
             self.tiles.chunks(GROUP_LEN).zip(&self.groups).enumerate().filter(move |(_, (_, newest))| **newest > seen);
         let tiles = groups.flat_map(|(group, (stamps, _))| (group * GROUP_LEN..).zip(stamps));
         tiles.filter(move |(_, stamp)| **stamp > seen).map(|(tile, _)| tile as u32)
+    }
+
+    /// Gives the newest stamp to the caps of the pages in these slots.
+    pub fn stamp_caps(&mut self, slots: impl Iterator<Item = usize>) {
+        self.caps.extend(slots.map(|slot| (slot, self.latest)));
+    }
+
+    pub fn of_caps(&self, slot: usize) -> u64 {
+        self.caps.get(&slot).copied().unwrap_or(0)
     }
 
     pub fn stamp_paging(&mut self) {

@@ -74,6 +74,10 @@ bool is_masked_out(Edit edit, ivec2 offset) {
     return ((bit % 64 < 32 ? bits.mass : bits.depth) >> bit % 32 & 1) == 0;
 }
 
+Parcel parcel_for(Edit edit, ivec2 offset) {
+    return parcels[edit.first_parcel + offset.y * edit.size.x + offset.x];
+}
+
 // Returns the snow that came or went.
 Parcel apply(Edit edit, ivec2 offset, inout Cell cell, uint index) {
     switch (edit.kind) {
@@ -84,7 +88,11 @@ Parcel apply(Edit edit, ivec2 offset, inout Cell cell, uint index) {
         if (edit.density != 0) pack(cell, clearance, edit.density);
         return edit.kind == EDIT_CUT ? take_above(cell, clearance) : NOTHING;
     case EDIT_HEAP:
-        return add(cell, parcels[edit.first_parcel + offset.y * edit.size.x + offset.x], true);
+    case EDIT_RIM:
+        return add(cell, parcel_for(edit, offset), edit.kind == EDIT_HEAP);
+    case EDIT_STAMP:
+        pack(cell, parcel_for(edit, offset).depth, edit.density);
+        return take_above(cell, parcel_for(edit, offset).depth);
     case EDIT_FIRM:
         if (cell.loose != 0 && skins[index].rut == 0) skins[index].prints = max(skins[index].prints, cell.loose);
         cell.loose = 0;
@@ -105,7 +113,7 @@ uint stamped(Edit edit, ivec2 offset, uint prints) {
     return prints;
 }
 
-// Boots, tyres and underbodies leave a track for new snow to fill. Any other edit wipes it.
+// Boots, tyres, stamps and underbodies leave a track for new snow to fill. Any other edit wipes it.
 void mark(Edit edit, ivec2 offset, uint depth_before, inout Cell cell, uint index) {
     uint moved = abs(int(cell.depth - depth_before));
     if (moved != 0) cell.change = 0;

@@ -12,6 +12,11 @@ SHARED uint EDIT_PAT = 5;   // Packs the snow above `level` to `density`.
 // These are rectangles.
 SHARED uint EDIT_HEAP = 6;  // Adds a parcel of loose snow to each cell, from `first_parcel` on.
 SHARED uint EDIT_FIRM = 7;  // Makes loose snow set.
+SHARED uint EDIT_STAMP = 8; // Does as a cut does, down to the depth of each cell's parcel.
+SHARED uint EDIT_RIM = 9;   // Does as a heap does, but its snow has already set.
+
+// A stamp has this depth for a cell that it does not lie over.
+SHARED uint MISSED = 0xffffffffu;
 
 // A round shape's radius is this, once scaled.
 SHARED int RADIUS_BITS = 24;

@@ -75,8 +75,8 @@ pub fn with_credit(picture: &Picture, plan: &Plan) -> Picture {
     if let Some(credit) = plan.credit {
         let pen = Pen::new(CREDIT_PIXELS);
         let width = credit.chars().map(|letter| pen.advance(letter)).sum::<f32>() as u32;
-        let corner = UVec2::new(0, canvas.size.y - LINE_PIXELS);
-        canvas.fill(corner, UVec2::new(width + 12, LINE_PIXELS), |_| PAPER);
+        let corner = UVec2::new(0, canvas.size.y.saturating_sub(LINE_PIXELS));
+        canvas.fill(corner, UVec2::new(width + 12, LINE_PIXELS).min(canvas.size), |_| PAPER);
         canvas.write(corner + UVec2::new(6, 5), CREDIT_PIXELS, credit);
     }
     canvas.picture()

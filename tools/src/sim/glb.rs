@@ -18,8 +18,10 @@ pub enum Material {
 }
 
 pub struct GlbWriter {
-    /// The texture coordinates run from 0 to 1 over this, so that the exported maps fit.
-    field_m: Vec2,
+    /// The field's corner and size. The texture coordinates run from 0 to 1 over it, so that the exported maps fit.
+    field_m: [Vec2; 2],
+    /// Every position is lowered by this, back to the scene file's heights.
+    lift_m: f32,
     binary: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
@@ -27,8 +29,8 @@ pub struct GlbWriter {
 }
 
 impl GlbWriter {
-    pub fn new(field_m: Vec2) -> Self {
-        Self { field_m, binary: Vec::new(), views: Vec::new(), accessors: Vec::new(), meshes: Vec::new() }
+    pub fn new(field_m: [Vec2; 2], lift_m: f32) -> Self {
+        Self { field_m, lift_m, binary: Vec::new(), views: Vec::new(), accessors: Vec::new(), meshes: Vec::new() }
     }
 
     /// Adds a node with a mesh, unless that is empty.
@@ -37,7 +39,9 @@ impl GlbWriter {
         if triangles.is_empty() {
             return;
         }
-        let on_maps: Vec<_> = positions.iter().map(|position| position.xz() / self.field_m).collect();
+        let positions: &Vec<_> = &positions.iter().map(|position| position - Vec3::Y * self.lift_m).collect();
+        let [corner_m, size_m] = self.field_m;
+        let on_maps: Vec<_> = positions.iter().map(|position| (position.xz() - corner_m) / size_m).collect();
         let attributes = json!({
             "POSITION": self.accessor(bytemuck::cast_slice(positions), "VEC3", positions.len()),
             "NORMAL": self.accessor(bytemuck::cast_slice(normals), "VEC3", normals.len()),

@@ -2,15 +2,23 @@
 
 mod chart;
 mod export;
+mod film;
 mod glb;
+mod layout;
 mod limits;
 mod object;
+mod orbit;
+mod painter;
 mod path;
 mod record;
 mod replay;
 mod results;
 mod scene;
+mod shape;
+mod shot;
+mod start;
 mod step;
+mod view;
 mod weather;
 mod world;
 
@@ -20,6 +28,7 @@ use anyhow::{Context, Result};
 use firn_engine::graph::GpuSettings;
 use results::Results;
 use scene::SimScene;
+pub use view::{ViewArguments, view};
 use world::Simulation;
 
 #[derive(clap::Args)]
@@ -38,9 +47,10 @@ pub fn run(SimArguments { scene: file, out, no_pictures }: &SimArguments, gpu: &
     let in_file = || file.display().to_string();
     let scene = SimScene::read(file)?;
     let results = Results::open(out, record::file_names(&scene, !no_pictures), scene.inputs.clone())?;
-    let mut world = Simulation::new(&scene, gpu, results, !no_pictures).with_context(in_file)?;
-    for (place, step) in &scene.steps {
-        world.play(step).with_context(|| place.clone()).with_context(in_file)?;
+    let mut world = Simulation::new(&scene, gpu).with_context(in_file)?;
+    world.record_to(results, !no_pictures).with_context(in_file)?;
+    for step in &scene.steps {
+        world.play(step).with_context(|| step.place.clone()).with_context(in_file)?;
     }
     println!("{}", world.write_report()?.display());
     Ok(())

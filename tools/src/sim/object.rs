@@ -1,21 +1,25 @@
 //! A scene's `[[object]]`s.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use firn_city::Palette;
 use firn_city::plan::{Plan, above};
 use firn_engine::geometry::{Model, Paint};
-use firn_engine::math::Pose;
+use firn_engine::level::{Level, LevelSettings, role_named};
+use firn_engine::math::{Bounds, Pose};
 use firn_engine::snow::{Fixture, Role};
 use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3};
 use serde::Deserialize;
 
 use super::limits::{near, within};
 use super::scene::Inputs;
+use super::shape::{Shape, checked_scale};
 
 const SOLID_COLOUR: u32 = 0xa8604a;
 
+/// One fixture of the scene. The parts of a level are several with one name.
 pub struct Object {
     pub name: String,
     /// Its shape, already in its place.
@@ -36,6 +40,7 @@ pub struct Placement {
 }
 
 /// An object that is in the field, where it is now.
+#[derive(Clone)]
 pub struct Standing<'a> {
     pub object: &'a Object,
     pub fixture: Fixture,
@@ -45,8 +50,10 @@ pub struct Standing<'a> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ObjectEntry {
-    name: String,
+    pub name: String,
     kind: Option<String>,
+    #[serde(default)]
+    roles: BTreeMap<String, String>,
     size: Option<Vec3>,
     model: Option<PathBuf>,
     at: Vec3,
@@ -64,7 +71,15 @@ pub struct ObjectEntry {
     #[serde(default)]
     heated: bool,
     #[serde(default)]
-    later: bool,
+    pub later: bool,
+}
+
+/// An entry with its shapes in their places, before the scene is raised to keep its floors above y = 0.
+pub struct ReadObject {
+    pub entry: ObjectEntry,
+    pub parts: Vec<(Model, Option<Role>)>,
+    /// The box around the top of its floor, if it is a level.
+    pub floor: Option<Bounds>,
 }
 
 impl Object {
@@ -97,7 +112,7 @@ impl Placement {
         }
     }
 
-    fn orientation(self) -> Quat {
+    pub fn orientation(self) -> Quat {
         Quat::from_rotation_y(self.yaw.to_radians()) * Quat::from_rotation_x(self.pitch.to_radians())
     }
 }
@@ -129,44 +144,76 @@ impl<'a> Standing<'a> {
 }
 
 impl ObjectEntry {
-    pub fn build(self, inputs: &mut Inputs) -> Result<Object> {
-        let (role, colour) = match self.kind.as_deref().unwrap_or("solid").to_lowercase().as_str() {
-            "solid" => (Role::Solid, SOLID_COLOUR),
-            "walkable" => (Role::Walkable, 0x8a8782),
-            "thin" => (Role::Thin, 0x33363d),
-            "foliage" => (Role::Foliage, 0x2a5f43),
-            "warm" => (Role::Warm, 0x4a3b36),
-            kind => bail!("`kind` is \"{kind}\", but must be solid, walkable, thin, foliage or warm"),
+    /// `level` says what may count as a floor.
+    pub fn read(self, mut level: LevelSettings, inputs: &mut Inputs) -> Result<ReadObject> {
+        let kind = self.kind.as_deref().map(role_named).transpose().context("`kind`")?;
+        let colour = match kind.flatten() {
+            Some(Role::Walkable) => 0x8a8782,
+            Some(Role::Thin) => 0x33363d,
+            Some(Role::Foliage) => 0x2a5f43,
+            Some(Role::Warm) => 0x4a3b36,
+            _ => SOLID_COLOUR,
         };
-        let scale = self.scale.unwrap_or(Vec3::ONE);
-        let placement = Placement { at: self.at, yaw: self.yaw, pitch: self.pitch };
-        placement.check()?;
+        self.placement().check()?;
         within("porosity", self.porosity, 0.0..=1.0)?;
-        ensure!(
-            scale.is_finite() && scale.abs().min_element() > 0.0,
-            "`scale` is {scale}, but must be finite and not 0"
-        );
-
-        let mut shape = Model::default();
-        match (self.size, self.model) {
-            (Some(size), None) => {
-                size.to_array().into_iter().try_for_each(|metres| within("size", metres, 0.0001..=2000.0))?;
-                shape.add_box(size * Vec3::new(-0.5, 0.0, -0.5), size * Vec3::new(0.5, 1.0, 0.5), Paint::hex(colour));
-            }
-            (None, Some(file)) => shape = Model::load(inputs.add(&file))?,
-            _ => bail!("it needs either `size` or `model`"),
+        let scale = checked_scale(self.scale)?;
+        level.placement = Affine3A::from_scale_rotation_translation(scale, self.placement().orientation(), self.at);
+        level.usual_role = kind;
+        for (name, word) in &self.roles {
+            level.roles.push((name.clone(), role_named(word).context("`roles`")?));
         }
-        let model = shape.placed(Affine3A::from_scale_rotation_translation(scale, placement.orientation(), self.at));
-        let bounds = model.bounds();
-        let reach = bounds.min.abs().max(bounds.max.abs());
-        ensure!(
-            reach.cmple(Vec3::new(5000.0, 1000.0, 5000.0)).all(),
-            "at this `scale` it reaches {reach} m, past the limit of 5 km across and 1 km up"
-        );
-        let mut fixture = Fixture::new(&model, role).porous(self.porosity);
-        fixture = if self.glass { fixture.glass() } else { fixture };
-        fixture = if self.heated { fixture.heated() } else { fixture };
-        fixture = if self.slippery { fixture.slippery() } else { fixture };
-        Ok(Object { name: self.name, model, fixture, later: self.later, slippery: self.slippery, placement })
+
+        let (parts, floor) = match Shape::of(self.size, self.model.as_deref(), Paint::hex(colour), inputs)? {
+            Shape::Box(model) => {
+                ensure!(self.roles.is_empty(), "`roles` needs a `model`");
+                (vec![(model.placed(level.placement), kind.unwrap_or(Some(Role::Solid)))], None)
+            }
+            Shape::File(path) => {
+                let Level { parts, floor, .. } = Level::load_with(path, &level)?;
+                (parts.into_iter().map(|part| (part.model, part.role)).collect(), floor)
+            }
+        };
+        for bounds in parts.iter().map(|(model, _)| model.bounds()) {
+            let reach = bounds.min.abs().max(bounds.max.abs());
+            ensure!(
+                reach.cmple(Vec3::new(5000.0, 1000.0, 5000.0)).all(),
+                "at this `scale` it reaches {reach} m, past the limit of 5 km across and 1 km up"
+            );
+        }
+        Ok(ReadObject { entry: self, parts, floor })
     }
+
+    pub fn has_kind(&self) -> bool {
+        self.kind.is_some()
+    }
+
+    fn placement(&self) -> Placement {
+        Placement { at: self.at, yaw: self.yaw, pitch: self.pitch }
+    }
+}
+
+impl ReadObject {
+    /// Lists the corners of the box around each part that the snow takes notice of.
+    pub fn corners(&self) -> impl Iterator<Item = Vec3> {
+        let boxes = self.parts.iter().filter(|(_, role)| role.is_some()).map(|(model, _)| model.bounds());
+        boxes.flat_map(|bounds| [bounds.min, bounds.max])
+    }
+
+    pub fn into_objects(self, lift_m: f32) -> impl Iterator<Item = Object> {
+        let ObjectEntry { porosity, slippery, glass, heated, later, at, .. } = self.entry;
+        let placement = Placement { at: at + Vec3::Y * lift_m, ..self.entry.placement() };
+        self.parts.into_iter().map(move |(model, role)| {
+            let model = if lift_m > 0.0 { model.placed(Affine3A::from_translation(Vec3::Y * lift_m)) } else { model };
+            let nothing = || Fixture::new(&Model::default(), Role::Thin);
+            let mut fixture = role.map_or_else(nothing, |role| Fixture::new(&model, role)).porous(porosity);
+            fixture = if glass { fixture.glass() } else { fixture };
+            fixture = if heated { fixture.heated() } else { fixture };
+            fixture = if slippery { fixture.slippery() } else { fixture };
+            Object { name: self.entry.name.clone(), model, fixture, later, slippery, placement }
+        })
+    }
+}
+
+pub fn fixtures_of(objects: &[Option<Standing>]) -> Vec<Fixture> {
+    objects.iter().flatten().map(|object| object.fixture.clone()).collect()
 }

@@ -1,30 +1,26 @@
-//! What a `record` step writes: maps, a picture, and an entry in the report.
+//! What a `record` step writes: maps, a picture, and an entry in the report. Films go with them.
 
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 use firn_engine::Picture;
-use firn_engine::geometry::{Model, Paint};
 use firn_engine::graph::Frame;
-use firn_engine::math::Pose;
-use firn_engine::render::{GpuModel, Lighting, RenderSettings, Renderer, Scene, View};
-use firn_engine::snow::{Cap, Snow, SnowSettings, Survey};
-use firn_engine::weather::{Sun, Weather, spell_time};
-use glam::{Affine3A, UVec2, Vec3};
+use firn_engine::render::Clods;
+use firn_engine::snow::{Cap, Snow, Survey};
+use firn_engine::weather::{Weather, spell_time};
+use glam::UVec2;
 use npyz::WriterBuilder;
 use serde_json::{Map, Value, json};
 
 use super::chart;
 use super::export::{self, Subject};
+use super::film::{Film, Reel};
 use super::object::Standing;
-use super::results::{CHART_ENDING, MAP_ENDINGS, PICTURE_ENDING, REPORT, Results, SERIES, SERIES_HEADER};
-use super::step::SceneStep;
-
-const PICTURE_SIZE: UVec2 = UVec2::new(800, 560);
-const VIEW_HEIGHT_RADIANS: f32 = 0.5;
-/// The camera looks from the south-south-east, high enough to see into a trench.
-const TO_CAMERA: Vec3 = Vec3::new(0.25, 0.75, 0.7);
+use super::painter::{Painter, Stage};
+use super::results::{CHART_ENDING, MAP_ENDINGS, PICTURE_ENDING, REPORT, Results, SERIES, SERIES_HEADER, SNOW_ENDING};
+use super::shot::USUAL_SIZE;
+use super::step::{Recording, SceneStep};
 
 pub struct SimRecorder<'a> {
     scene: &'a super::SimScene,
@@ -32,7 +28,9 @@ pub struct SimRecorder<'a> {
     entries: Map<String, Value>,
     series: String,
     /// It is `None` if no pictures are wanted.
-    renderer: Option<Renderer>,
+    painter: Option<Painter<'a>>,
+    /// The film of the step that is playing.
+    reel: Option<Reel<'a>>,
 }
 
 /// Returns the names of all the files that a scene writes, besides its report.
@@ -42,10 +40,11 @@ pub fn file_names(scene: &super::SimScene, with_pictures: bool) -> Vec<String> {
     endings.extend((with_pictures && scene.map.is_some()).then_some(CHART_ENDING));
     let mut names = Vec::new();
     let mut has_series = false;
-    for (_, step) in &scene.steps {
-        match step {
-            SceneStep::Record { name, export } => {
-                let exported = export::ENDINGS.iter().filter(|_| *export);
+    for step in &scene.steps {
+        names.extend(step.film.iter().filter(|_| with_pictures).flat_map(Film::file_names));
+        match &step.action {
+            SceneStep::Record(Recording { name, export, keep, .. }) => {
+                let exported = export::ENDINGS.iter().filter(|_| *export).chain(keep.then_some(&SNOW_ENDING));
                 names.extend(endings.iter().chain(exported).map(|ending| format!("{name}.{ending}")));
             }
             SceneStep::Replay(replay) => has_series |= replay.opened.as_ref().is_some_and(|&(_, hours)| hours > 0.0),
@@ -64,44 +63,82 @@ impl<'a> SimRecorder<'a> {
         results: Results,
         with_pictures: bool,
     ) -> Result<Self> {
-        let mut renderer = None;
+        let mut painter = None;
         if with_pictures {
-            frame.use_offscreen(PICTURE_SIZE, 1)?;
-            renderer = Some(Renderer::new(frame, &RenderSettings::default(), &[snow])?);
+            frame.use_offscreen(USUAL_SIZE, 1)?;
+            painter = Some(Painter::new(frame, scene, snow)?);
         }
-        Ok(Self { scene, results, entries: Map::new(), series: String::new(), renderer })
+        Ok(Self { scene, results, entries: Map::new(), series: String::new(), painter, reel: None })
+    }
+
+    /// Starts a step's film, unless no pictures are wanted.
+    pub fn begin_film(&mut self, frame: &mut Frame, film: &'a Film) -> Result<()> {
+        if let Some(painter) = &mut self.painter {
+            painter.clods = Some(Clods::new(frame)?);
+            self.reel = Some(Reel::new(film)?);
+        }
+        Ok(())
+    }
+
+    /// Follows the snow through `seconds` of action time, and takes the pictures that are due once `share` of the
+    /// step is done. A share above 1 ends the film.
+    pub fn film(&mut self, frame: &mut Frame, stage: Stage<'_, 'a>, seconds: f32, share: f64) -> Result<()> {
+        let Some((reel, painter)) = self.reel.as_mut().zip(self.painter.as_mut()) else { return Ok(()) };
+        if let Some(clods) = &mut painter.clods {
+            clods.tick(stage.snow, seconds);
+        }
+        let due = reel.due(share);
+        if due > 0 {
+            let picture = credited(self.scene, painter.photograph(frame, stage, &reel.film.shot)?);
+            (0..due).try_for_each(|_| reel.add(&picture, &self.results))?;
+        }
+        if let Some(reel) = self.reel.take_if(|_| share > 1.0) {
+            painter.clods = None;
+            reel.finish(&self.results)?;
+        }
+        Ok(())
+    }
+
+    /// Returns how many pictures the film that is being shot has in all.
+    pub fn film_frames(&self) -> Option<u32> {
+        self.reel.as_ref().map(|reel| reel.film.frames)
     }
 
     pub fn add(
         &mut self,
         frame: &mut Frame,
-        (name, exports): (&str, bool),
+        Recording { name, export: exports, keep, shot }: &Recording,
         snow: &mut Snow,
-        objects: &[Option<Standing>],
-        sun: Sun,
+        objects: &[Option<Standing<'a>>],
+        weather: Weather,
     ) -> Result<()> {
+        let sun = weather.sun;
+        let lift_m = self.scene.lift_m;
         let write = |ending: &str, bytes: Vec<u8>| self.results.write(&format!("{name}.{ending}"), &bytes);
         let cell_m = self.scene.field.cell_m;
         let survey = snow.survey(frame, sun)?;
         let mut terrain = None;
-        if exports {
+        if *exports {
             let credit = self.scene.map.as_ref().and_then(|city| city.plan().credit);
-            let export = export::export(frame, snow, &Subject { cell_m, survey: &survey, objects, credit })?;
+            let export = export::export(frame, snow, &Subject { cell_m, lift_m, survey: &survey, objects, credit })?;
             export::ENDINGS.into_iter().zip(export.files).try_for_each(|(ending, bytes)| write(ending, bytes))?;
             terrain = Some(export.terrain);
         }
         let Survey { sunlit, water_mm, frost, .. } = survey;
-        let maps = [snow.depth_map(), snow.mass_map(), sunlit, water_mm, frost, export::ground_map(snow, cell_m)];
+        let maps =
+            [snow.depth_map(), snow.mass_map(), sunlit, water_mm, frost, export::ground_map(snow, cell_m, lift_m)];
         for (ending, map) in MAP_ENDINGS.into_iter().zip(maps) {
             write(ending, npy(snow.cells(), map)?)?;
         }
-        if let Some(renderer) = &mut self.renderer {
-            let mut picture = draw(renderer, frame, snow, &self.scene.field, objects)?;
+        if let Some(painter) = &mut self.painter {
+            let picture = painter.photograph(frame, Stage { snow, objects, weather }, shot)?;
+            write(PICTURE_ENDING, credited(self.scene, picture).to_png()?)?;
             if let Some(city) = &self.scene.map {
-                picture = chart::with_credit(&picture, city.plan());
-                write(CHART_ENDING, chart::draw(city, snow, self.scene.field.cell_m).to_png()?)?;
+                write(CHART_ENDING, chart::draw(city, snow, cell_m).to_png()?)?;
             }
-            write(PICTURE_ENDING, picture.to_png()?)?;
+        }
+        if *keep {
+            snow.save(frame, self.results.path_of(&format!("{name}.{SNOW_ENDING}")))?;
         }
 
         let ledger = snow.ledger();
@@ -122,20 +159,7 @@ impl<'a> SimRecorder<'a> {
             "from_caps": ledger.from_caps_kg,
             "onto_caps": ledger.onto_caps_kg,
         });
-        let entry = |(standing, cap): (&Option<Standing>, Option<Cap>)| {
-            let Cap { area_m2, kg, thickest_m, longest_icicle_m, cornice_m, plaster_m, frost, .. } = cap?;
-            let figures = json!({
-                "area_m2": area_m2,
-                "kg": kg,
-                "thickest_m": thickest_m,
-                "longest_icicle_m": longest_icicle_m,
-                "cornice_m": cornice_m,
-                "plaster_m": plaster_m,
-                "frost": frost,
-            });
-            Some((standing.as_ref()?.object.name.clone(), figures))
-        };
-        let caps: Map<_, _> = objects.iter().zip(snow.caps(frame)?).filter_map(entry).collect();
+        let caps = caps_by_name(objects, snow.caps(frame)?);
         let sun = [sun.azimuth_degrees, sun.elevation_degrees];
         let mut entry = json!({ "sun": sun, "mass_kg": mass_kg, "moved_kg": moved_kg, "caps": caps });
         if let Some(terrain) = terrain {
@@ -162,44 +186,46 @@ impl<'a> SimRecorder<'a> {
         if !self.series.is_empty() {
             self.results.write(SERIES, [SERIES_HEADER, &self.series].concat().as_bytes())?;
         }
-        let report = json!({ "device": device, "files": self.results.names(), "records": self.entries });
+        let field = &self.scene.field;
+        let in_metres = |metres: f32| (f64::from(metres) * 1e6).round() / 1e6;
+        let field = json!({
+            "corner": field.corner_m.to_array().map(in_metres),
+            "cell": in_metres(field.cell_m),
+            "cells": field.cells()?,
+        });
+        let report =
+            json!({ "device": device, "field": field, "files": self.results.names(), "records": self.entries });
         self.results.write(REPORT, format!("{report:#}\n").as_bytes())?;
         self.results.keep()
     }
 }
 
-/// Draws the scene. The light is fixed and low, to show the snow's shape at any hour.
-fn draw(
-    renderer: &mut Renderer,
-    frame: &mut Frame,
-    snow: &Snow,
-    field: &SnowSettings,
-    objects: &[Option<Standing>],
-) -> Result<Picture> {
-    let extent = snow.cells().as_vec2() * field.cell_m;
-    let far_corner = Vec3::new(extent.x, 0.0, extent.y);
-    let mut model = Model::default();
-    model.add_box(Vec3::NEG_Y * extent.length() / 50.0, far_corner, Paint::hex(0x45474e));
-    for standing in objects.iter().flatten() {
-        let Pose { position, orientation } = standing.motion();
-        model.add(&standing.object.model, Affine3A::from_rotation_translation(orientation, position));
+fn credited(scene: &super::SimScene, picture: Picture) -> Picture {
+    match &scene.map {
+        Some(city) => chart::with_credit(&picture, city.plan()),
+        None => picture,
     }
-    let model = GpuModel::new(frame, &model)?;
+}
 
-    let middle = (far_corner / 2.0).with_y(field.depth_m);
-    let radius_m = extent.length() / 2.0;
-    let eye = middle + TO_CAMERA.normalize() * radius_m * 0.9 / (VIEW_HEIGHT_RADIANS / 2.0).tan();
-    let view = View::perspective(
-        Pose::looking_at(eye, middle),
-        VIEW_HEIGHT_RADIANS,
-        PICTURE_SIZE.x as f32 / PICTURE_SIZE.y as f32,
-    );
-    let mut lighting = Lighting::default();
-    lighting.haze_colour = Vec3::new(0.035, 0.05, 0.085);
-    let mut scene = Scene::new(&lighting, middle, radius_m * 1.3);
-    renderer.draw(frame, scene.surface(snow).model(&model, &[Pose::default()]), &[view])?;
-    let picture = frame.screenshot();
-    Ok(frame.wait_for(picture)?)
+/// The parts of a level count together: their areas and masses are summed, and of the rest the greatest is given.
+fn caps_by_name(objects: &[Option<Standing>], caps: Vec<Option<Cap>>) -> Map<String, Value> {
+    let named = objects.iter().zip(caps).filter_map(|(standing, cap)| Some((&standing.as_ref()?.object.name, cap?)));
+    let named: Vec<_> = named.collect();
+    let entry = |parts: &[(&String, Cap)]| {
+        let sum = |figure: fn(&Cap) -> f64| parts.iter().map(|(_, cap)| figure(cap)).sum::<f64>();
+        let greatest = |figure: fn(&Cap) -> f32| parts.iter().map(|(_, cap)| figure(cap)).fold(0.0, f32::max);
+        let figures = json!({
+            "area_m2": sum(|cap| cap.area_m2),
+            "kg": sum(|cap| cap.kg),
+            "thickest_m": greatest(|cap| cap.thickest_m),
+            "longest_icicle_m": greatest(|cap| cap.longest_icicle_m),
+            "cornice_m": greatest(|cap| cap.cornice_m),
+            "plaster_m": greatest(|cap| cap.plaster_m),
+            "frost": greatest(|cap| cap.frost),
+        });
+        (parts[0].0.clone(), figures)
+    };
+    named.chunk_by(|a, b| a.0 == b.0).map(entry).collect()
 }
 
 fn npy(cells: UVec2, values: Vec<f32>) -> Result<Vec<u8>> {

@@ -19,6 +19,7 @@ pub const SERIES_HEADER: &str = "time,air_c,precipitation_mm,depth_m\n";
 pub const MAP_ENDINGS: [&str; 6] = ["depth.npy", "mass.npy", "sun.npy", "water.npy", "frost.npy", "ground.npy"];
 pub const PICTURE_ENDING: &str = "png";
 pub const CHART_ENDING: &str = "map.png";
+pub const SNOW_ENDING: &str = "snow";
 
 const DRAFTS: &str = ".firn-sim";
 const MAX_REPORT_MEGABYTES: u64 = 512;
@@ -49,7 +50,12 @@ impl Results {
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        Ok(files::write(&self.drafts.join(name), bytes)?)
+        Ok(files::write(&self.path_of(name), bytes)?)
+    }
+
+    /// Returns where a result is to be written by something else.
+    pub fn path_of(&self, name: &str) -> PathBuf {
+        self.drafts.join(name)
     }
 
     /// Replaces the last run's results with these, and returns the report's path.

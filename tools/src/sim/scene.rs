@@ -9,15 +9,19 @@ use chrono::DateTime;
 use firn_city::City;
 use firn_city::osm::Map;
 use firn_city::plan::Plan;
-use firn_engine::files;
-use firn_engine::snow::SnowSettings;
+use firn_engine::level::{LevelSettings, field_around};
+use firn_engine::math::Bounds;
+use firn_engine::snow::{Snow, SnowSettings};
+use firn_engine::{Picture, files};
 use glam::Vec2;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
-use super::limits::within;
+use super::layout::Layout;
+use super::limits::{near, within};
 use super::object::{Object, ObjectEntry};
-use super::step::SceneStep;
+use super::start::StartingSnow;
+use super::step::{Recording, SceneStep, Step};
 
 const VERSION: i64 = 1;
 const MAX_MEGABYTES: u64 = 16;
@@ -30,17 +34,28 @@ const MAX_VERTICES_ACROSS: u32 = 400;
 const DEFAULT_SITE: [f64; 2] = [39.95, -75.17];
 /// A map's cells are the fewest decimetres that keep to this.
 const MAP_CELLS_ACROSS: f32 = 1024.0;
+/// These are the steps of a level that is opened with no scene file.
+const SNOWFALL: &str = "step = [
+    { do = 'weather', hours = 4, air = -5, precipitation = 1.5 }, { do = 'record', name = 'snowfall' },
+    { do = 'weather', hours = 8, air = -5, precipitation = 2, wind = [5, 1] }, { do = 'record', name = 'storm' },
+    { do = 'weather', hours = 24, air = 5, cloud = 0.2 }, { do = 'record', name = 'thaw' },
+]";
 
 pub struct SimScene {
     pub field: SnowSettings,
+    pub starting_snow: StartingSnow,
+    /// What the usual camera looks at.
+    pub subject: Bounds,
+    pub has_floor: bool,
+    /// Its objects and steps stand this far above the file's heights, since snow lies no lower than y = 0.
+    pub lift_m: f32,
     pub latitude: f64,
     pub longitude: f64,
     pub start: SystemTime,
     /// Its buildings and its water are the first objects.
     pub map: Option<City>,
     pub objects: Vec<Object>,
-    /// Each with its place in the file.
-    pub steps: Vec<(String, SceneStep)>,
+    pub steps: Vec<Step>,
     /// Its own file, and those that it names.
     pub inputs: Vec<PathBuf>,
 }
@@ -69,12 +84,15 @@ struct Written {
     step: Vec<Spanned<Table>>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 struct FieldEntry {
     size: Option<Vec2>,
+    corner: Option<Vec2>,
     cell: Option<f32>,
     depth: Option<f32>,
+    depth_map: Option<PathBuf>,
+    snow: Option<PathBuf>,
     density: Option<f32>,
     limit: Option<f32>,
     drifting: Option<bool>,
@@ -101,6 +119,13 @@ impl SimScene {
         Self::parse(&text, Inputs(vec![path.to_owned()])).with_context(|| path.display().to_string())
     }
 
+    /// Makes a scene in which snow falls on a glTF file, and thaws.
+    pub fn of_level(path: &Path) -> Result<Self> {
+        let file = Value::from(path.file_name().and_then(|name| name.to_str()).context("the file's name is not text")?);
+        let text = format!("object = [{{ name = 'level', model = {file}, at = [0, 0, 0] }}]\n{SNOWFALL}");
+        Self::parse(&text, Inputs(vec![path.to_owned()])).map_err(|error| anyhow!("{}", error.root_cause()))
+    }
+
     fn parse(text: &str, mut inputs: Inputs) -> Result<Self> {
         // A newer scene is refused for its version, and not for the first key that is new in it.
         let version = toml::from_str::<SceneVersion>(text)?.version.unwrap_or(VERSION);
@@ -115,31 +140,56 @@ impl SimScene {
 
         let map = written.map.map(|file| Map::read(&inputs.add(&file))).transpose().context("`map`")?;
         let map = map.inspect(|map| map.report.warn()).map(|map| map.plan);
-        let field = written.field.settings(map.as_ref()).context("[field]")?;
         let (site @ [latitude, longitude], start) = written.site.check(map.as_ref()).context("[site]")?;
         let mut objects = map.as_ref().map(Object::of_map).unwrap_or_default();
         let mut standing: HashMap<_, _> = objects.iter().map(|object| (object.name.clone(), true)).collect();
         let mut triangles = 0;
+        let mut read_objects = Vec::new();
+        let kept = written.field.kept(&mut inputs).context("[field]")?;
+        // A kept field that starts at the origin is taken to have had a `size`, so that the same floors are found.
+        let kept_size = kept.as_ref().filter(|(field, _)| field.corner_m == Vec2::ZERO).map(|(field, _)| field.size_m);
+        let size = written.field.size.or(kept_size).or(map.as_ref().map(|plan| plan.bounds[1] - plan.bounds[0]));
         for (index, table) in written.object.into_iter().enumerate() {
             let place = place("object", index, &table);
+            let mut level = LevelSettings::default();
+            level.floor_may_be_high = size.is_none() && index == 0;
+            level.min_bare_floor_m2 = size.map_or(0.0, |size| size.element_product() / 2.0);
+            level.lifts = false;
             let object = from_table::<ObjectEntry>(table.into_inner())
-                .and_then(|entry| entry.build(&mut inputs))
+                .and_then(|entry| entry.read(level, &mut inputs))
                 .context(place.clone())?;
+            let ObjectEntry { name, later, .. } = &object.entry;
             ensure!(
-                standing.insert(object.name.clone(), !object.later).is_none(),
-                "{place}: another object has the `name` \"{}\"",
-                object.name
+                standing.insert(name.clone(), !later).is_none(),
+                "{place}: another object has the `name` \"{name}\""
             );
-            triangles += object.model.triangles().count();
+            triangles += object.parts.iter().map(|(model, _)| model.triangles().count()).sum::<usize>();
             ensure!(triangles <= MAX_TRIANGLES, "{place}: the objects pass the limit of {MAX_TRIANGLES} triangles");
-            objects.push(object);
+            read_objects.push(object);
         }
+        let layout = Layout::of(&read_objects, size.is_none());
+        let (field, starting_snow) =
+            kept.map_or_else(|| written.field.fresh(map.as_ref(), &layout, &mut inputs), Ok).context("[field]")?;
+        layout.warn_of_floors_outside(&field);
+        objects.extend(read_objects.into_iter().flat_map(|object| object.into_objects(layout.lift_m)));
+
         let mut steps = Vec::new();
         let mut recorded = HashSet::new();
+        let mut filmed = HashSet::new();
         for (index, table) in written.step.into_iter().enumerate() {
             let place = place("step", index, &table);
-            let mut step = SceneStep::read(table.into_inner()).context(place.clone())?;
-            match &mut step {
+            let mut step = Step::read(table.into_inner(), place.clone()).context(place.clone())?;
+            if let Some(name) = step.film.as_ref().map(|film| &film.name) {
+                ensure!(filmed.insert(name.to_lowercase()), "{place}: another film has the `name` \"{name}\"");
+            }
+            match &mut step.action {
+                SceneStep::Stamp(stamping) => {
+                    triangles += stamping.open(&mut inputs).context(place.clone())?;
+                    ensure!(
+                        triangles <= MAX_TRIANGLES,
+                        "{place}: the scene passes the limit of {MAX_TRIANGLES} triangles"
+                    );
+                }
                 SceneStep::Replay(replay) => replay.open(&mut inputs, site).context(place.clone())?,
                 SceneStep::Remove { name } => {
                     ensure!(
@@ -159,14 +209,28 @@ impl SimScene {
                     ensure!(is_there, "{place}: no object with the `name` \"{name}\" is there to move");
                 }
                 // Some file systems ignore case.
-                SceneStep::Record { name, .. } => {
+                SceneStep::Record(Recording { name, .. }) => {
                     ensure!(recorded.insert(name.to_lowercase()), "{place}: another record has the `name` \"{name}\"")
                 }
                 _ => {}
             }
-            steps.push((place, step));
+            step.lift(layout.lift_m);
+            steps.push(step);
         }
-        Ok(Self { field, latitude, longitude, start, map: map.map(City::new), objects, steps, inputs: inputs.0 })
+        Ok(Self {
+            subject: layout.subject(&field)?,
+            has_floor: layout.has_floor(),
+            lift_m: layout.lift_m,
+            field,
+            starting_snow,
+            latitude,
+            longitude,
+            start,
+            map: map.map(City::new),
+            objects,
+            steps,
+            inputs: inputs.0,
+        })
     }
 }
 
@@ -182,10 +246,36 @@ impl Inputs {
 }
 
 impl FieldEntry {
-    fn settings(&self, map: Option<&Plan>) -> Result<SnowSettings> {
-        let size = self.size.or(map.map(|plan| plan.bounds[1] - plan.bounds[0])).context("`size` is missing")?;
-        let fitting_m = (size.max_element() / MAP_CELLS_ACROSS * 10.0).ceil().clamp(1.0, 20.0) / 10.0;
-        let mut settings = SnowSettings::new(size, self.cell.unwrap_or(if map.is_some() { fitting_m } else { 0.1 }));
+    fn kept(&self, inputs: &mut Inputs) -> Result<Option<(SnowSettings, StartingSnow)>> {
+        let Some(file) = &self.snow else { return Ok(None) };
+        let is_alone = *self == Self { snow: Some(file.clone()), ..Self::default() };
+        ensure!(is_alone, "`snow` brings its own field, so it takes no other key");
+        let path = inputs.add(file);
+        Ok(Some((Snow::settings_in(&path).context("`snow`")?, StartingSnow::Kept(path))))
+    }
+
+    fn fresh(&self, map: Option<&Plan>, layout: &Layout, inputs: &mut Inputs) -> Result<(SnowSettings, StartingSnow)> {
+        let settings = self.settings(map, layout)?;
+        let Some(file) = &self.depth_map else { return Ok((settings, StartingSnow::Even)) };
+        ensure!(self.depth.is_some(), "`depth_map` needs a `depth`, which is that of its white");
+        Ok((settings, StartingSnow::Painted(Picture::load(inputs.add(file)).context("`depth_map`")?)))
+    }
+
+    fn settings(&self, map: Option<&Plan>, layout: &Layout) -> Result<SnowSettings> {
+        let mut settings = match self.size.or(map.map(|plan| plan.bounds[1] - plan.bounds[0])) {
+            Some(size) => {
+                let fitting_m = (size.max_element() / MAP_CELLS_ACROSS * 10.0).ceil().clamp(1.0, 20.0) / 10.0;
+                SnowSettings::new(size, if map.is_some() { fitting_m } else { 0.1 })
+            }
+            None => {
+                ensure!(self.corner.is_none(), "`corner` needs a `size`");
+                let bounds = layout.bounds.context("`size` is missing, and there is no object to fit the field to")?;
+                field_around(bounds, layout.has_floor())
+            }
+        };
+        near("corner", &self.corner.unwrap_or_default().to_array())?;
+        settings.corner_m = self.corner.unwrap_or(settings.corner_m);
+        settings.cell_m = self.cell.unwrap_or(settings.cell_m);
         settings.depth_m = self.depth.unwrap_or(settings.depth_m);
         settings.density = self.density.unwrap_or(settings.density);
         settings.limit_m = self.limit.unwrap_or(f32::INFINITY);

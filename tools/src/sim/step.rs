@@ -5,11 +5,14 @@ use glam::{Vec2, Vec3};
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::limits::{near, within};
+use super::film::Film;
+use super::limits::{check_name, near, within};
 use super::object::Placement;
 use super::path::{self, on_ground};
 use super::replay::WeatherReplay;
 use super::scene::from_table;
+use super::shape::Stamping;
+use super::shot::Shot;
 use super::weather::Held;
 
 /// Poses a second, for every step that has no `rate` of its own.
@@ -19,9 +22,15 @@ pub const RUNNING_SPEED: f32 = 3.5;
 pub const ROLLING_SPEED: f32 = 1.0;
 
 pub const MAX_POSES: f32 = 1e6;
-const MAX_NAME_BYTES: usize = 100;
 
-#[derive(Debug, Deserialize)]
+pub struct Step {
+    /// Where it is in the file, for errors.
+    pub place: String,
+    pub action: SceneStep,
+    pub film: Option<Film>,
+}
+
+#[derive(Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum SceneStep {
     Weather(Held),
@@ -32,6 +41,7 @@ pub enum SceneStep {
         amount: f32,
     },
     Blade(Blade),
+    Stamp(Stamping),
     Throw {
         from: Vec3,
         velocity: Vec3,
@@ -58,11 +68,19 @@ pub enum SceneStep {
     },
     Move(Move),
     Reload {},
-    Record {
-        name: String,
-        #[serde(default)]
-        export: bool,
-    },
+    Record(Recording),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recording {
+    pub name: String,
+    #[serde(default)]
+    pub export: bool,
+    #[serde(default)]
+    pub keep: bool,
+    #[serde(skip)]
+    pub shot: Shot,
 }
 
 #[derive(Debug, Deserialize)]
@@ -121,14 +139,41 @@ mod usual {
     pub fn driving_speed() -> f32 { 8.0 }
 }
 
-impl SceneStep {
-    pub fn read(mut keys: Table) -> Result<Self> {
+impl Step {
+    pub fn read(mut keys: Table, place: String) -> Result<Self> {
         let action = keys.remove("do");
         let action =
             action.as_ref().and_then(Value::as_str).context("it needs `do`, as in do = \"weather\"")?.to_lowercase();
-        let step: Self = from_table(Table::from_iter([(action, keys.into())]))?;
-        step.check()?;
-        Ok(step)
+        let film = keys.remove("film").map(Film::read).transpose().context("`film`")?;
+        ensure!(film.is_none() || !["record", "reload"].contains(&&*action), "a `{action}` step has nothing to `film`");
+        let shot = if action == "record" { Shot::take(&mut keys)? } else { Shot::default() };
+        let mut action: SceneStep = from_table(Table::from_iter([(action, keys.into())]))?;
+        if let SceneStep::Record(record) = &mut action {
+            record.shot = shot;
+        }
+        action.check()?;
+        Ok(Self { place, action, film })
+    }
+
+    /// Raises every point that it names.
+    pub fn lift(&mut self, lift_m: f32) {
+        match &mut self.action {
+            SceneStep::Blade(Blade { path, .. }) => path.iter_mut().for_each(|point| point.y += lift_m),
+            SceneStep::Throw { from: at, .. }
+            | SceneStep::Move(Move { at, .. })
+            | SceneStep::Stamp(Stamping { at, .. }) => at.y += lift_m,
+            SceneStep::Record(record) => record.shot.lift(lift_m),
+            _ => {}
+        }
+        if let Some(film) = &mut self.film {
+            film.shot.lift(lift_m);
+        }
+    }
+}
+
+impl SceneStep {
+    pub fn record_name(&self) -> Option<&str> {
+        if let Self::Record(record) = self { Some(&record.name) } else { None }
     }
 
     fn check(&self) -> Result<()> {
@@ -162,15 +207,8 @@ impl SceneStep {
             Self::Move(moving) => {
                 moving.goal(Placement::default()).check().and(within("speed", moving.speed, 0.001..=100.0))
             }
-            Self::Record { name, .. } => {
-                let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
-                ensure!(
-                    is_plain && (1..=MAX_NAME_BYTES).contains(&name.len()),
-                    "`name` is {name:?}, but must be 1 to {MAX_NAME_BYTES} letters, digits, - and _"
-                );
-                Ok(())
-            }
-            Self::Replay(_) | Self::Remove { .. } | Self::Place { .. } | Self::Reload {} => Ok(()),
+            Self::Record(record) => check_name(&record.name),
+            Self::Replay(_) | Self::Stamp(_) | Self::Remove { .. } | Self::Place { .. } | Self::Reload {} => Ok(()),
         }
     }
 }

@@ -11,6 +11,8 @@ const INSTANCE_ATTRIBUTES: [(&str, usize); 3] = [("SCALE", 3), ("ROTATION", 4), 
 pub struct Nodes<'a> {
     gltf: &'a Gltf,
     roots: Vec<usize>,
+    /// Every node, with each parent before its children.
+    top_down: Vec<usize>,
     world_from_node: Vec<Affine3A>,
 }
 
@@ -18,6 +20,7 @@ pub struct ShownMesh<'a> {
     pub mesh: usize,
     /// `None` in a file whose meshes have no nodes.
     node: Option<&'a Node>,
+    pub node_index: Option<usize>,
     placement: Affine3A,
 }
 
@@ -44,14 +47,25 @@ impl<'a> Nodes<'a> {
         let roots: Vec<_> = (0..gltf.nodes.len()).filter(|&index| !is_child[index]).collect();
         let mut placements = vec![None; gltf.nodes.len()];
         let mut waiting: Vec<_> = roots.iter().map(|&root| (root, Affine3A::IDENTITY)).collect();
+        let mut top_down = Vec::new();
         while let Some((index, parent)) = waiting.pop() {
+            top_down.push(index);
             let placement = parent * parent_from_node(&gltf.nodes[index]);
             placements[index] = Some(placement);
             waiting.extend(gltf.nodes[index].children.iter().map(|&child| (child, placement)));
         }
         match placements.iter().position(Option::is_none) {
             Some(index) => malformed(index),
-            None => Ok(Self { gltf, roots, world_from_node: placements.into_iter().flatten().collect() }),
+            None => Ok(Self { gltf, roots, top_down, world_from_node: placements.into_iter().flatten().collect() }),
+        }
+    }
+
+    /// Gives each node that has no tag the one of its nearest ancestor that has.
+    pub fn hand_down<T: Copy>(&self, tags: &mut [Option<T>]) {
+        for &parent in &self.top_down {
+            for &child in &self.gltf.nodes[parent].children {
+                tags[child] = tags[child].or(tags[parent]);
+            }
         }
     }
 
@@ -59,7 +73,7 @@ impl<'a> Nodes<'a> {
     pub fn shown_meshes(&self) -> Parsed<Vec<ShownMesh<'a>>> {
         let Gltf { scene, scenes, nodes, meshes, .. } = self.gltf;
         if scenes.is_empty() && nodes.iter().all(|node| node.mesh.is_none()) {
-            let alone = |mesh| ShownMesh { mesh, node: None, placement: Affine3A::IDENTITY };
+            let alone = |mesh| ShownMesh { mesh, node: None, node_index: None, placement: Affine3A::IDENTITY };
             return Ok((0..meshes.len()).map(alone).collect());
         }
         let default = scene.and_then(|index| scenes.get(index));
@@ -75,7 +89,12 @@ impl<'a> Nodes<'a> {
             let is_hidden = node.extensions.visibility.as_ref().is_some_and(|given| given.visible == Some(false));
             if !std::mem::replace(&mut is_seen[index], true) && !is_hidden {
                 let placement = self.world_from_node[index];
-                shown.extend(node.mesh.map(|mesh| ShownMesh { mesh, node: Some(node), placement }));
+                shown.extend(node.mesh.map(|mesh| ShownMesh {
+                    mesh,
+                    node: Some(node),
+                    node_index: Some(index),
+                    placement,
+                }));
                 waiting.extend(&node.children);
             }
         }

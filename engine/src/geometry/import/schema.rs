@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::Parsed;
+use super::extras::Extras;
 
 pub const TRIANGLES: u32 = 4;
 pub const TRIANGLE_STRIP: u32 = 5;
@@ -50,6 +51,8 @@ pub struct GltfScene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Node {
+    pub name: Option<String>,
+    pub extras: Extras,
     pub children: Vec<usize>,
     pub matrix: Option<[f32; 16]>,
     pub translation: [f32; 3],
@@ -89,6 +92,8 @@ pub struct GltfSkin {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Mesh {
+    pub name: Option<String>,
+    pub extras: Extras,
     pub primitives: Vec<Primitive>,
     pub weights: Vec<f32>,
 }
@@ -120,6 +125,8 @@ pub struct Draco {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct GltfMaterial {
+    pub name: Option<String>,
+    pub extras: Extras,
     pub pbr_metallic_roughness: BaseColour,
     pub alpha_mode: AlphaMode,
     pub alpha_cutoff: Option<f32>,

@@ -16,7 +16,7 @@ pub struct Batch {
     /// These are applied in order.
     pub edits: Vec<Edit>,
     pub actions: Vec<Action>,
-    /// What heaps lay on each cell.
+    /// What heaps lay on each cell, and what stamps leave there.
     pub parcels: Vec<Parcel>,
     /// These are applied after the edits.
     pub blurs: Vec<Edit>,
@@ -46,6 +46,8 @@ pub enum Purpose {
     },
     /// This share of the snow is heaped at the sides, and the rest is lost.
     PushAside(BankSides, f32),
+    /// The snow is laid round the print of its one edit, which is a stamp.
+    PushToRim,
     /// It has no edits: this share of what the carrier holds at this point goes to the flight.
     Release {
         carrier: Carrier,

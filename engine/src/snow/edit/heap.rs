@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::f64::consts::PI;
 
-use firn_shaders::passes::{BLOCKED, EDIT_HEAP, Edit, Parcel, SHELTERED};
+use firn_shaders::passes::{BLOCKED, EDIT_HEAP, EDIT_RIM, Edit, Parcel, SHELTERED};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::batch::{Batch, Purpose};
@@ -54,9 +54,9 @@ struct Cone {
 }
 
 /// Each of some cells' share of a heap.
-struct HeapShape {
-    cells: Rect,
-    weights: Vec<u64>,
+pub struct HeapShape {
+    pub cells: Rect,
+    pub weights: Vec<u64>,
 }
 
 impl HeapShape {
@@ -113,6 +113,11 @@ impl Heaper<'_> {
         self.lay(snow, shape, Disturbance::Dug);
     }
 
+    /// Lays down a stamp's rim. It has set, so it does not slump back into the print.
+    pub fn rim(&mut self, snow: Amount, shape: HeapShape) {
+        self.share_out(snow, shape, EDIT_RIM, Disturbance::Tracks);
+    }
+
     fn grid(&self) -> Grid {
         self.pages.table.extent
     }
@@ -137,7 +142,18 @@ impl Heaper<'_> {
         HeapShape { cells, weights: weights.collect() }
     }
 
-    fn lay(&mut self, snow: Amount, HeapShape { cells, weights }: HeapShape, disturbance: Disturbance) {
+    fn lay(&mut self, snow: Amount, shape: HeapShape, disturbance: Disturbance) {
+        self.slumping.wake(shape.cells);
+        self.share_out(snow, shape, EDIT_HEAP, disturbance);
+    }
+
+    fn share_out(
+        &mut self,
+        snow: Amount,
+        HeapShape { cells, weights }: HeapShape,
+        kind: u32,
+        disturbance: Disturbance,
+    ) {
         let mut left = snow;
         let mut weight_left = weights.iter().sum::<u64>();
         let first_parcel = self.batch.parcels.len() as u32;
@@ -148,7 +164,6 @@ impl Heaper<'_> {
             let [mass, depth] = [share.mass, share.depth].map(|value| u32::try_from(value).unwrap_or(u32::MAX));
             Parcel { mass, depth }
         }));
-        self.batch.push(Purpose::Land(snow), disturbance, [Edit { first_parcel, ..shape::over(cells, EDIT_HEAP) }]);
-        self.slumping.wake(cells);
+        self.batch.push(Purpose::Land(snow), disturbance, [Edit { first_parcel, ..shape::over(cells, kind) }]);
     }
 }

@@ -13,13 +13,15 @@ mod heap;
 mod marks;
 mod overflow;
 mod passes;
+mod rim;
 pub mod shape;
 mod slump;
+mod stamp;
 mod walls;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use batch::{Batch, Bins, Purpose};
+use batch::{Action, Batch, Bins, Purpose};
 use caps::CapEditor;
 pub use caps::PendingCapEdits;
 pub use carriers::{Carrier, CarrierState, Carriers, Load};
@@ -28,7 +30,9 @@ use flight::Flight;
 pub use flight::{Departure, Lump};
 use heap::Heaper;
 pub use marks::Marker;
+use rim::Imprint;
 use slump::Slumping;
+pub use stamp::Stamp;
 
 use crate::error::{Result, require};
 use crate::graph::{Buffer, Frame};
@@ -228,7 +232,12 @@ impl Editor {
         for action in &batch.actions {
             // A batch that reached no resident tile has no tallies.
             let parts = moved.get(action.edits.clone()).unwrap_or_default();
-            self.book(action.purpose, parts.iter().fold(Amount::default(), |sum, &part| sum + part), &heights, totals);
+            self.book(
+                (&batch, action),
+                parts.iter().fold(Amount::default(), |sum, &part| sum + part),
+                &heights,
+                totals,
+            );
         }
     }
 
@@ -262,10 +271,22 @@ impl Editor {
     }
 
     /// Enters the snow that the GPU says an action moved.
-    fn book(&mut self, purpose: Purpose, mut moved: Amount, heights: &DrawnSurface, totals: &mut Totals) {
+    fn book(
+        &mut self,
+        (batch, action): (&Batch, &Action),
+        mut moved: Amount,
+        heights: &DrawnSurface,
+        totals: &mut Totals,
+    ) {
         let mut heaper = Heaper { pages: heights.pages, batch: &mut self.batch, slumping: &mut self.slumping };
-        match purpose {
+        match action.purpose {
             Purpose::Reshape => {}
+            Purpose::PushToRim if moved.depth == 0 => {}
+            Purpose::PushToRim => {
+                let imprint = Imprint::of(batch, &batch.edits[action.edits.start]);
+                let shape = rim::shape(heights, imprint, self.sent.iter().chain([&*heaper.batch]), moved);
+                heaper.rim(moved, shape);
+            }
             Purpose::Add => totals.added += u128::from(moved.mass),
             Purpose::Remove => totals.lost += u128::from(moved.mass),
             // Snow is turned away by ground that is not resident, and by a cell as full as its integers allow.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use firn_shaders::passes::{BLOCKED, CapSnow, Cell, RAISED, Skin, TILE, WARM};
-use glam::{IVec2, Vec2};
+use firn_shaders::passes::{BLOCKED, CapSnow, Cell, ONE, RAISED, Skin, TILE, WARM};
+use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::moves::{FixtureId, FixtureMoves, version_for};
 use crate::error::Result;
@@ -96,6 +96,23 @@ impl BakedPage {
                     Arc::make_mut(self.snow.cells.tile_mut(tile))[place] = Cell::zeroed();
                 }
             }
+        }
+    }
+
+    /// Thins the starting snow, which was `lying`, to the share of it that `share_at` gives for each x and z.
+    pub fn thin_snow(&mut self, lying: Cell, share_at: impl Fn(Vec2) -> f32) {
+        let thin = |cell: &mut Cell, whole_um: f64, at: Vec2| {
+            let depth = cell.depth.min((whole_um * f64::from(share_at(at))).round() as u32);
+            cell.mass = (u64::from(cell.mass) * u64::from(depth) / u64::from(cell.depth.max(1))) as u32;
+            cell.depth = depth;
+        };
+        for at in self.grid.bounds.squares() {
+            let cell = self.snow.cells.cell_mut(at);
+            thin(cell, cell.depth.into(), self.grid.centre(at));
+        }
+        // A narrow cap may have had no room for the whole, and still have room for its share.
+        for (snow, point) in self.snow.caps.iter_mut().zip(self.caps.iter().flat_map(|cap| &cap.points)) {
+            thin(&mut snow.cell, f64::from(lying.depth) * f64::from(point.share) / f64::from(ONE), point.position.xz());
         }
     }
 }

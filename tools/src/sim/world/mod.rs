@@ -1,32 +1,27 @@
 //! A scene in play.
 
-use std::path::PathBuf;
-use std::time::Duration;
+mod weather;
 
-use anyhow::{Result, ensure};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
 use firn_engine::bodies::Footsteps;
 use firn_engine::graph::{Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
-use firn_engine::snow::{Carrier, Fixture, Snow};
-use firn_engine::weather::{Climate, Sun, WeatherFile};
+use firn_engine::snow::{Carrier, Snow};
+use firn_engine::weather::{Climate, Sun, Weather};
 use firn_shaders::passes::{MAX_DEPTH, MAX_MASS};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::object::Standing;
+use super::film::PICTURES_PER_SECOND;
+use super::object::{Standing, fixtures_of};
+use super::painter::Stage;
 use super::path::{Station, moves, on_ground};
 use super::record::SimRecorder;
 use super::results::Results;
 use super::scene::SimScene;
-use super::step::{Blade, Drive, MAX_POSES, Move, RATE, ROLLING_SPEED, RUNNING_SPEED, SceneStep, WALKING_SPEED};
-use super::weather::Held;
+use super::step::{Blade, Drive, MAX_POSES, Move, RATE, ROLLING_SPEED, RUNNING_SPEED, SceneStep, Step, WALKING_SPEED};
 
-/// The sun moves in steps of this many seconds, wherever the ticks fall.
-const SUN_SECONDS: f64 = 60.0;
-/// A file's weather changes only by the hour, so a replay takes longer steps than a game.
-const REPLAY_STEP_SECONDS: u32 = 1200;
-const GAME_STEP_SECONDS: u32 = 300;
-/// A longer tick is handed to the snow in pieces.
-const MAX_TICK_SECONDS: f64 = 3600.0;
 /// An object that moves goes at least this far between poses, and takes at most this many.
 const MIN_STRIDE_M: f32 = 0.05;
 const MAX_STRIDES: f32 = 500.0;
@@ -41,22 +36,26 @@ pub struct Simulation<'a> {
     /// The weather time since the start.
     seconds: f64,
     held_sun: Option<Sun>,
+    /// The latest weather, for the light of a picture.
+    weather: Weather,
     blade: Carrier,
     snow: Snow,
-    records: SimRecorder<'a>,
+    /// It is `None` if nothing is to be written.
+    records: Option<SimRecorder<'a>>,
     has_warned_of_depth: bool,
     frame: Frame,
 }
 
 impl<'a> Simulation<'a> {
-    pub fn new(scene: &'a SimScene, gpu: &GpuSettings, results: Results, with_pictures: bool) -> Result<Self> {
+    pub fn new(scene: &'a SimScene, gpu: &GpuSettings) -> Result<Self> {
         let mut frame = Frame::open(gpu, &Jobs::default())?;
         let standing: Vec<_> =
             scene.objects.iter().filter(|object| !object.later).map(Standing::new).map(Some).collect();
-        let mut snow = Snow::new(&mut frame, &scene.field, fixtures_of(&standing))?;
+        let mut snow = scene.starting_snow.lay(&mut frame, &scene.field, fixtures_of(&standing))?;
         let climate = Climate::dated(scene.latitude, scene.longitude, scene.start, 0)?;
         let blade = snow.add_carrier(f32::INFINITY)?;
-        let records = SimRecorder::new(&mut frame, scene, &snow, results, with_pictures)?;
+        let mut weather = Weather::new(0.0, 0.0);
+        weather.cloud = 0.0;
         Ok(Self {
             scene,
             standing,
@@ -65,18 +64,42 @@ impl<'a> Simulation<'a> {
             held_sun: None,
             blade,
             snow,
-            records,
+            weather,
+            records: None,
             has_warned_of_depth: false,
             frame,
         })
     }
 
+    /// Has its records and films written to `results`.
+    pub fn record_to(&mut self, results: Results, with_pictures: bool) -> Result<()> {
+        self.records = Some(SimRecorder::new(&mut self.frame, self.scene, &self.snow, results, with_pictures)?);
+        Ok(())
+    }
+
     /// Plays a step until the snow has come to rest.
-    pub fn play(&mut self, step: &SceneStep) -> Result<()> {
+    pub fn play(&mut self, Step { action, film, .. }: &'a Step) -> Result<()> {
         // These leave the weather since the last step pending, so that they do not change the result.
-        if !matches!(step, SceneStep::Weather(_) | SceneStep::Reload {}) {
+        if !matches!(action, SceneStep::Weather(_) | SceneStep::Reload {}) {
             self.snow.settle(&mut self.frame)?;
         }
+        if let Some((records, film)) = self.records.as_mut().zip(film.as_ref()) {
+            records.begin_film(&mut self.frame, film)?;
+        }
+        self.film(0.0, 0.0)?;
+        self.act(action)?;
+        self.film(RATE.recip(), f64::INFINITY)
+    }
+
+    pub fn stage(&self) -> Result<Stage<'_, 'a>> {
+        Ok(Stage { snow: &self.snow, objects: &self.standing, weather: self.weather_now()? })
+    }
+
+    pub fn save(&mut self, path: &Path) -> Result<()> {
+        Ok(self.snow.save(&mut self.frame, path)?)
+    }
+
+    fn act(&mut self, step: &SceneStep) -> Result<()> {
         match *step {
             SceneStep::Weather(ref weather) => return self.hold_weather(weather),
             SceneStep::Replay(ref replay) => {
@@ -84,6 +107,9 @@ impl<'a> Simulation<'a> {
             }
             SceneStep::Brush { at, radius, amount } => self.snow.brush(at, radius, amount)?,
             SceneStep::Blade(ref blade) => self.push_blade(blade)?,
+            SceneStep::Stamp(ref stamping) => {
+                stamping.opened.iter().try_for_each(|stamp| self.snow.stamp(stamp, stamping.pose()))?
+            }
             SceneStep::Throw { from, velocity } => self.snow.throw(self.blade, from, velocity)?,
             SceneStep::Blur { at, radius } => self.snow.blur(at, radius)?,
             SceneStep::Walk { ref path, run } => self.walk(path, run)?,
@@ -93,18 +119,51 @@ impl<'a> Simulation<'a> {
             SceneStep::Place { ref name } => self.place(name)?,
             SceneStep::Move(ref moving) => self.move_object(moving)?,
             SceneStep::Reload {} => return self.reload(),
-            SceneStep::Record { ref name, export } => {
-                let sun = self.held_sun.map_or_else(|| self.climate.sun(self.seconds), Ok)?;
-                self.records.add(&mut self.frame, (name, export), &mut self.snow, &self.standing, sun)?;
+            SceneStep::Record(ref recording) => {
+                let weather = self.weather_now()?;
+                if let Some(records) = &mut self.records {
+                    records.add(&mut self.frame, recording, &mut self.snow, &self.standing, weather)?;
+                }
                 self.warn_if_full();
             }
+        }
+        // A step that takes no time of its own is filmed as its snow comes to rest.
+        let is_sudden = matches!(step, SceneStep::Throw { .. } | SceneStep::Remove { .. } | SceneStep::Stamp(_));
+        let pictures = self.film_frames().filter(|_| is_sudden).map_or(0, |frames| frames - 1);
+        let ticks = (pictures as f32 / PICTURES_PER_SECOND * RATE) as u32;
+        for tick in 1..ticks {
+            self.tick(RATE.recip(), f64::from(tick) / f64::from(ticks))?;
         }
         Ok(self.snow.settle(&mut self.frame)?)
     }
 
     pub fn write_report(mut self) -> Result<PathBuf> {
         self.frame.finish()?;
-        self.records.keep(&self.frame.gpu().name)
+        self.records.context("nothing was recorded")?.keep(&self.frame.gpu().name)
+    }
+
+    /// Runs a tick, after which `share` of the step is done.
+    fn tick(&mut self, seconds: f32, share: f64) -> Result<()> {
+        self.snow.tick_blocking(&mut self.frame, seconds)?;
+        self.film(seconds, share.min(1.0))
+    }
+
+    fn film(&mut self, seconds: f32, share: f64) -> Result<()> {
+        if self.film_frames().is_none() {
+            return Ok(());
+        }
+        let stage = Stage { snow: &self.snow, objects: &self.standing, weather: self.weather_now()? };
+        self.records.iter_mut().try_for_each(|records| records.film(&mut self.frame, stage, seconds, share))
+    }
+
+    fn film_frames(&self) -> Option<u32> {
+        self.records.as_ref()?.film_frames()
+    }
+
+    fn weather_now(&self) -> Result<Weather> {
+        let mut weather = self.weather;
+        weather.sun = self.held_sun.map_or_else(|| self.climate.sun(self.seconds), Ok)?;
+        Ok(weather)
     }
 
     /// Warns if a cell is nearly full. Even with no `limit`, a cell's integers hold only so much.
@@ -119,67 +178,6 @@ impl<'a> Simulation<'a> {
             );
             self.has_warned_of_depth = true;
         }
-    }
-
-    fn hold_weather(&mut self, held: &Held) -> Result<()> {
-        if let Some(celsius) = held.ground {
-            self.snow.set_ground_temperature(celsius)?;
-        }
-        self.snow.set_even_melt(held.even_melt);
-        self.held_sun = held.sun();
-        let start = self.seconds;
-        let end = self.seconds + held.hours * 3600.0;
-        // A slab must land before the next step of weather, or the result would depend on the tick.
-        let may_shed = self.standing.iter().flatten().any(|standing| standing.object.slippery);
-        let tick = held.tick().min(if may_shed { GAME_STEP_SECONDS.into() } else { MAX_TICK_SECONDS });
-        let mut sun_until = f64::MIN;
-        let mut weather = held.under(Sun::new(0.0, 0.0));
-        for index in 1..=((end - start) / tick).ceil().max(1.0) as u64 {
-            let tick_end = (start + index as f64 * tick).min(end);
-            loop {
-                if self.seconds >= sun_until {
-                    sun_until = ((self.seconds / SUN_SECONDS).floor() + 1.0) * SUN_SECONDS;
-                    weather.sun = self.held_sun.map_or_else(|| self.climate.sun(sun_until - SUN_SECONDS / 2.0), Ok)?;
-                }
-                // Rounded as the snow rounds it, so that no error builds up.
-                let [from, to] = [self.seconds, tick_end.min(sun_until)].map(|seconds| (seconds * 1e9).round());
-                self.snow.weather(&weather, (to - from) / 1e9)?;
-                self.seconds = tick_end.min(sun_until);
-                if self.seconds >= tick_end {
-                    break;
-                }
-            }
-            self.snow.tick_blocking(&mut self.frame, RATE.recip())?;
-            while may_shed && !self.snow.is_at_rest() {
-                self.snow.tick_blocking(&mut self.frame, RATE.recip())?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Plays a weather file. The steps after it carry on at the file's site and time.
-    fn replay(&mut self, file: &WeatherFile, hours: f64) -> Result<()> {
-        let [latitude, longitude] = file.site();
-        self.climate = Climate::dated(latitude, longitude, file.start(), 0)?;
-        self.seconds = 0.0;
-        self.held_sun = None;
-        self.snow.set_even_melt(false);
-        self.snow.set_weather_step(REPLAY_STEP_SECONDS)?;
-        for hour in 0..hours.ceil() as u64 {
-            let end = (hour as f64 + 1.0).min(hours) * 3600.0;
-            let weather = file.weather(self.seconds)?;
-            while self.seconds < end {
-                let length = f64::from(REPLAY_STEP_SECONDS).min(end - self.seconds);
-                self.snow.weather(&file.weather(self.seconds + length / 2.0)?, length)?;
-                self.seconds += length;
-            }
-            self.snow.settle(&mut self.frame)?;
-            self.records.add_hour(file.start() + Duration::from_secs(hour * 3600), &weather, &self.snow);
-            if hour % 24 == 23 {
-                self.warn_if_full();
-            }
-        }
-        Ok(self.snow.set_weather_step(GAME_STEP_SECONDS)?)
     }
 
     fn push_blade(&mut self, &Blade { ref path, width, speed, rate, capacity }: &Blade) -> Result<()> {
@@ -220,9 +218,10 @@ impl<'a> Simulation<'a> {
         rate: f32,
         mut edit: impl FnMut(&mut Snow, Station, Station) -> firn_engine::Result<()>,
     ) -> Result<()> {
-        for [from, to] in moves(path, speed / rate) {
+        let moves = moves(path, speed / rate);
+        for (done, &[from, to]) in (1..).zip(&moves) {
             edit(&mut self.snow, from, to)?;
-            self.snow.tick_blocking(&mut self.frame, rate.recip())?;
+            self.tick(rate.recip(), f64::from(done) / moves.len() as f64)?;
         }
         Ok(())
     }
@@ -246,23 +245,23 @@ impl<'a> Simulation<'a> {
 
     /// The object is posed anew each time that it has gone a cell, and the snow that it spills falls meanwhile.
     fn move_object(&mut self, moving: &Move) -> Result<()> {
-        for (index, standing) in self.standing.iter_mut().enumerate() {
-            let Some(standing) = standing.as_mut().filter(|standing| standing.object.name == moving.name) else {
-                continue;
-            };
-            let start = standing.placement;
-            let goal = moving.goal(start);
-            let travel_m = standing.travel_m(goal);
-            let ticks = travel_m / moving.speed * RATE;
-            ensure!(ticks <= MAX_POSES, "it takes {ticks:.0} poses at this speed, and the limit is {MAX_POSES}");
-            let poses =
-                (travel_m / self.scene.field.cell_m.max(MIN_STRIDE_M)).min(ticks).ceil().clamp(1.0, MAX_STRIDES);
-            for pose in 1..=poses as u32 {
-                standing.move_to(start.lerp(goal, pose as f32 / poses));
-                self.snow.replace_fixture(&mut self.frame, index, standing.fixture.clone())?;
-                for _ in 0..(ticks / poses).round().max(1.0) as u32 {
-                    self.snow.tick_blocking(&mut self.frame, RATE.recip())?;
+        let is_part = |standing: &Standing| standing.object.name == moving.name;
+        let parts = || self.standing.iter().flatten().filter(|standing| is_part(standing));
+        let Some(start) = parts().next().map(|standing| standing.placement) else { return Ok(()) };
+        let goal = moving.goal(start);
+        let travel_m = parts().map(|standing| standing.travel_m(goal)).fold(0.0, f32::max);
+        let ticks = travel_m / moving.speed * RATE;
+        ensure!(ticks <= MAX_POSES, "it takes {ticks:.0} poses at this speed, and the limit is {MAX_POSES}");
+        let poses = (travel_m / self.scene.field.cell_m.max(MIN_STRIDE_M)).min(ticks).ceil().clamp(1.0, MAX_STRIDES);
+        for pose in 1..=poses as u32 {
+            for (index, standing) in self.standing.iter_mut().enumerate() {
+                if let Some(standing) = standing.as_mut().filter(|standing| is_part(standing)) {
+                    standing.move_to(start.lerp(goal, pose as f32 / poses));
+                    self.snow.replace_fixture(&mut self.frame, index, standing.fixture.clone())?;
                 }
+            }
+            for _ in 0..(ticks / poses).round().max(1.0) as u32 {
+                self.tick(RATE.recip(), f64::from(pose) / f64::from(poses))?;
             }
         }
         Ok(())
@@ -276,8 +275,4 @@ impl<'a> Simulation<'a> {
         self.snow = Snow::load(&mut self.frame, &file, fixtures_of(&self.standing))?;
         Ok(())
     }
-}
-
-fn fixtures_of(objects: &[Option<Standing>]) -> Vec<Fixture> {
-    objects.iter().flatten().map(|object| object.fixture.clone()).collect()
 }
