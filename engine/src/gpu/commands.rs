@@ -10,6 +10,10 @@ use super::descriptors::Descriptors;
 use super::{Device, Doing};
 use crate::error::Result;
 
+/// Under validation a wait keeps other threads from the queue, so it is made in turns.
+const FENCE_TURN_NS: u64 = 4_000_000;
+const BETWEEN_FENCE_TURNS: Duration = Duration::from_micros(100);
+
 /// How a swapchain image is handed over. Colour output waits for `acquired`.
 #[derive(Clone, Copy, Debug)]
 pub struct Semaphores {
@@ -116,16 +120,25 @@ impl Commands {
     }
 
     pub fn is_done(&self) -> Result<bool> {
+        let _turn = self.device.fence_turn();
         // SAFETY: the fence is ours.
         Ok(!self.running || unsafe { self.device.raw.get_fence_status(self.fence) }.doing("checking on a frame")?)
     }
 
     /// Blocks until the GPU has finished, then lets go of what it used.
     pub fn wait(&mut self) -> Result<()> {
-        if self.running {
+        while self.running {
+            let turn = self.device.fence_turn();
+            let patience_ns = if turn.is_some() { FENCE_TURN_NS } else { u64::MAX };
             // SAFETY: the fence is ours, and was submitted.
-            unsafe { self.device.raw.wait_for_fences(&[self.fence], true, u64::MAX) }.doing("waiting for a frame")?;
-            self.running = false;
+            let waited = unsafe { self.device.raw.wait_for_fences(&[self.fence], true, patience_ns) };
+            drop(turn);
+            if waited == Err(vk::Result::TIMEOUT) {
+                std::thread::sleep(BETWEEN_FENCE_TURNS);
+            } else {
+                waited.doing("waiting for a frame")?;
+                self.running = false;
+            }
         }
         self.held.clear();
         Ok(())

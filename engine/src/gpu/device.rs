@@ -51,7 +51,7 @@ pub struct Device {
     names: Option<ext::debug_utils::Device>,
     pub instance: Arc<Instance>,
     /// It comes last, so that it is held until the instance has gone too.
-    _turn: Option<ValidationTurn>,
+    turn: Option<ValidationTurn>,
 }
 
 impl Device {
@@ -104,7 +104,7 @@ impl Device {
             names: names_objects.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             raw,
             instance,
-            _turn: turn,
+            turn,
         };
         for filter in [Filter::Nearest, Filter::Clamped, Filter::Tiling, Filter::Compare] {
             device.samplers[filter as usize] = device.create_sampler(filter)?;
@@ -118,6 +118,12 @@ impl Device {
     /// Locks the queue, since Vulkan lets one thread at a time use it.
     pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Locks the queue if the device is validated. Hold it while asking about a fence: the layer then forgets the finished
+    /// work with no lock, and a submit on another thread meanwhile makes it report a hazard that is not there.
+    pub fn fence_turn(&self) -> Option<MutexGuard<'_, vk::Queue>> {
+        self.turn.as_ref().map(|_| self.queue())
     }
 
     pub fn wait_idle(&self) -> Result<()> {
