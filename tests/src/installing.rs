@@ -176,8 +176,8 @@ fn a_second_laptop_installs_with_its_own_key_and_loses_no_round() {
     assert_eq!(mode_of(&played), 0o666, "the game can add to them");
     assert_eq!(fs::read_to_string(loose).unwrap(), "more rounds");
     let copies = fs::read_dir(bench.path("second/firn/apk/copies")).unwrap();
-    let mut copies =
-        copies.map(|copy| fs::read(copy.unwrap().path().join(PACKAGE).join("files/records.jsonl")).unwrap());
+    // The copy that the loose cable cut short has no records.
+    let mut copies = copies.flat_map(|copy| fs::read(copy.unwrap().path().join(PACKAGE).join("files/records.jsonl")));
     assert!(copies.any(|copy| copy == b"unsent rounds"));
 }
 
