@@ -30,6 +30,7 @@ mod platform;
 pub mod profile;
 pub mod render;
 pub mod snow;
+pub mod terrain;
 #[cfg(feature = "ui")]
 pub mod ui;
 pub mod weather;

@@ -1,8 +1,10 @@
-//! A game of one's own on Firn: a deer with its own shaders walks round a glTF level, and its hooves mark the snow.
+//! A game of one's own on Firn: a deer with its own shaders walks round a glTF level on a hillside, and
+//! its hooves mark the snow.
 
 use std::f32::consts::PI;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
 use firn_engine::Result;
@@ -13,7 +15,10 @@ use firn_engine::graph::{Buffer, Draw, Frame};
 use firn_engine::level::Level;
 use firn_engine::math::Pose;
 use firn_engine::render::{GpuModel, Lighting, RenderSettings, Renderer, Scene, View};
-use firn_engine::snow::{Snow, Stamp};
+use firn_engine::snow::Stamp;
+use firn_engine::terrain::Terrain;
+use firn_engine::weather::{Sun, Weather};
+use firn_engine::world::{BareLand, World, WorldSettings};
 use shaders::{Creature, SkinVertex};
 
 #[allow(dead_code, reason = "the package may have other shaders")]
@@ -21,6 +26,7 @@ mod shaders {
     include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 }
 
+const RADIUS_M: f32 = 3.0;
 const SPEED_M_PER_S: f32 = 1.2;
 /// It sets off from the south-west of its circle.
 const START_RADIANS: f32 = 3.9;
@@ -37,6 +43,8 @@ const LEGS: [(Vec3, f32); 4] = [
 
 #[derive(Parser)]
 struct Arguments {
+    /// An elevation file that gives its own scale
+    terrain: PathBuf,
     /// A .gltf or .glb file, in metres
     level: PathBuf,
     #[command(flatten)]
@@ -44,41 +52,50 @@ struct Arguments {
 }
 
 struct Winter {
-    snow: Snow,
+    world: World,
     level: GpuModel,
     renderer: Renderer,
     skin: Buffer<SkinVertex>,
     hoof: Stamp,
-    /// The deer walks round this circle.
+    /// The level stands here, and the deer walks round it.
     centre: Vec2,
-    radius_m: f32,
     walked_m: f32,
 }
 
 impl Winter {
-    fn new(frame: &mut Frame, level: &Level) -> Result<Self> {
-        let mut field = level.field();
-        field.depth_m = 0.12;
-        let snow = Snow::new(frame, &field, level.fixtures())?;
-        let mut renderer = Renderer::new(frame, &RenderSettings::default(), &[&snow])?;
+    fn new(frame: &mut Frame, terrain: Terrain, level: Level) -> Result<Self> {
+        let centre = terrain.size_m() / 2.0;
+        let level = level.on(&terrain, centre);
+        let mut settings = WorldSettings::default();
+        settings.terrain = terrain;
+        settings.cell_m = 0.05;
+        settings.reach_m = 15.0;
+        let mut world = World::new(frame, Arc::new(BareLand), &settings)?;
+        world.settle(frame, centre)?;
+        for fixture in level.fixtures() {
+            world.snow.add_fixture(frame, fixture)?;
+        }
+        world.snow.fall(14.0)?;
+        world.settle(frame, centre)?;
+
+        let mut renderer = Renderer::new(frame, &RenderSettings::default(), &[&world.snow])?;
         renderer.load::<Creature>(frame)?;
         Ok(Self {
-            snow,
+            world,
             level: GpuModel::new(frame, &level.model())?,
             renderer,
             skin: frame.buffer_from("deer", &skin())?,
             hoof: Stamp::of_model(&hoof())?.packing(150.0),
-            centre: field.corner_m + field.size_m / 2.0,
-            radius_m: field.size_m.min_element() / 4.0,
+            centre,
             walked_m: 0.0,
         })
     }
 
     /// Returns the pose on the ground of a point of the body, once the deer has walked so far.
     fn on_ground(&self, walked_m: f32, point: Vec3) -> Pose {
-        let orientation = Quat::from_rotation_y(START_RADIANS + walked_m / self.radius_m);
-        let spot = self.centre + (orientation * (point + Vec3::X * self.radius_m)).xz();
-        Pose { position: vec3(spot.x, self.snow.ground_at(spot).unwrap_or(0.0), spot.y), orientation }
+        let orientation = Quat::from_rotation_y(START_RADIANS + walked_m / RADIUS_M);
+        let spot = self.centre + (orientation * (point + Vec3::X * RADIUS_M)).xz();
+        Pose { position: vec3(spot.x, self.world.snow.floor_at(spot), spot.y), orientation }
     }
 
     fn hoof_pose(&self, (hip, phase): (Vec3, f32)) -> Pose {
@@ -108,24 +125,28 @@ impl Game for Winter {
     const NAME: &str = "deer";
 
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
-        self.snow.ready(frame)
+        self.world.ready(frame)
     }
 
     fn tick(&mut self, frame: &mut Frame, tick: &Tick) -> Result<()> {
         self.walked_m += SPEED_M_PER_S * tick.seconds;
         for leg in LEGS {
-            self.snow.stamp(&self.hoof, self.hoof_pose(leg))?;
+            let pose = self.hoof_pose(leg);
+            self.world.snow.stamp(&self.hoof, pose)?;
         }
-        self.snow.tick(frame, tick.seconds)
+        self.world.tick(frame, self.centre, tick.seconds)
     }
 
     fn draw(&mut self, frame: &mut Frame, _: &Moment) -> Result<()> {
         let bones = frame.stage(&self.bones());
-        let lighting = Lighting::default();
+        let mut weather = Weather::new(-5.0, 0.0);
+        weather.cloud = 0.0;
+        weather.sun = Sun::new(230.0, 20.0);
+        let lighting = Lighting::in_mountains(&weather);
         let behind = self.on_ground(self.walked_m - 0.8, Vec3::ZERO);
         let head = Pose::looking_at(behind.point(vec3(3.2, 2.9, 0.0)), behind.position + Vec3::Y * 0.8);
         let mut scene = Scene::new(&lighting, behind.position, 10.0);
-        scene.surface(&self.snow).model(&self.level, &[Pose::default()]);
+        scene.surface(&self.world.snow).model(&self.level, &[Pose::default()]);
         scene.draw(Draw::vertices(self.skin.len() as u32), Creature { vertices: &self.skin, bones: &bones });
         self.renderer.draw(frame, &scene, &[View::perspective(head, 0.8, frame.screen_aspect())])
     }
@@ -170,6 +191,6 @@ fn skin() -> Vec<SkinVertex> {
 }
 
 fn main() -> ExitCode {
-    let Arguments { level, common } = Arguments::parse();
-    app::run(&common, |frame, _| Winter::new(frame, &Level::load(level)?))
+    let Arguments { terrain, level, common } = Arguments::parse();
+    app::run(&common, |frame, _| Winter::new(frame, Terrain::load(terrain, &Default::default())?, Level::load(level)?))
 }

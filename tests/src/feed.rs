@@ -14,7 +14,7 @@ use crate::rig::{Field, assert_near, frame, lying, solid};
 use crate::stamps::ramp;
 
 /// Returns all that the feed has to hand over.
-fn drain(feed: &mut SnowFeed, frame: &mut Frame, snow: &Snow) -> SnowChanges {
+pub fn drain(feed: &mut SnowFeed, frame: &mut Frame, snow: &Snow) -> SnowChanges {
     let mut all = SnowChanges::default();
     loop {
         let changes = feed.changes(frame, snow).unwrap();

@@ -146,9 +146,11 @@ fn a_damaged_or_newer_snow_file_is_refused_and_left_alone() {
     let good = fs::read(&path).unwrap();
     let with = |index: usize, byte: u8| [&good[..index], &[byte], &good[index + 1..]].concat();
     let cut_short = (0..good.len()).map(|len| (good[..len].to_vec(), "a.snow"));
-    for (bytes, cause) in
-        cut_short.chain([(with(8, 5), "version 5"), (with(40, !good[40]), "damaged"), (with(0, 0), "not a snow file")])
-    {
+    for (bytes, cause) in cut_short.chain([
+        (with(8, 99), "version 99"),
+        (with(40, !good[40]), "damaged"),
+        (with(0, 0), "not a snow file"),
+    ]) {
         fs::write(&path, &bytes).unwrap();
         let message = Snow::load(&mut field.frame, &path, Vec::new()).err().unwrap().to_string();
         assert!(message.contains(cause), "{message}");

@@ -8,19 +8,26 @@ use firn_engine::graph::Draw;
 use firn_engine::math::Pose;
 use firn_engine::render::{GpuModel, Lamp, Lighting, RenderSettings, Renderer, Scene, View};
 use firn_engine::snow::{Fixture, Role};
+use firn_engine::terrain::Terrain;
 use glam::{Mat4, UVec2, Vec2, Vec3, vec2, vec3};
 
 use crate::drawing::shoot;
 use crate::graph::{Creature, Leaf, Mist, SkinVertex};
+use crate::hills::terrain;
 use crate::pictures::{assert_looks_like, share_differing};
 use crate::rig::{Field, block, command, in_repo, lying, succeeds};
 use crate::stamps::ramp;
 
 const SIZE: UVec2 = UVec2::new(200, 150);
 
-/// Returns a slope with a pile on it, away from the origin, and a renderer for two eyes.
 fn slope() -> (Field, Renderer, [View; 2]) {
+    slope_on(Terrain::default())
+}
+
+/// Returns a slope with a pile on it, away from the origin, and a renderer for two eyes.
+fn slope_on(terrain: Terrain) -> (Field, Renderer, [View; 2]) {
     let mut settings = lying([4.0, 4.0], 0.05, 0.2);
+    settings.terrain = terrain;
     settings.corner_m = Vec2::splat(-2.0);
     let slope = Fixture::new(&ramp(Vec2::splat(-2.0), Vec2::splat(2.0)), Role::Walkable);
     let mut field = Field::new(&settings, vec![slope]);
@@ -72,7 +79,13 @@ fn an_own_draw_is_lit_shadowed_and_hidden_as_a_model_is_and_casts_the_same_shado
 
 #[test]
 fn a_vertex_shader_finds_the_snow_where_the_queries_do() {
-    let (Field { mut frame, snow, .. }, mut renderer, views) = slope();
+    for terrain in [Terrain::default(), terrain([2.0, 2.0], 1.0, |at| 0.3 + at.x * at.y * 0.2)] {
+        assert_leaves_float_over_the_snow(terrain);
+    }
+}
+
+fn assert_leaves_float_over_the_snow(terrain: Terrain) {
+    let (Field { mut frame, snow, .. }, mut renderer, views) = slope_on(terrain);
     let spots = [vec2(-1.43, 1.21), vec2(0.52, 0.77), vec2(1.61, -1.08)];
     let mut leaves = Model::default();
     for spot in spots {
@@ -127,7 +140,7 @@ fn the_guides_deer_leaves_prints_on_a_hillside() {
     let folder = tempfile::tempdir().unwrap();
     let picture = folder.path().join("deer.png");
     let mut deer = command("examples/deer");
-    deer.arg(in_repo("tests/scenes/hillside.gltf"))
+    deer.args(["tests/scenes/hills.asc", "tests/scenes/hillside.gltf"].map(in_repo))
         .args("--headless --frames 170 --size 480x300 --screenshot".split(' '));
     succeeds(deer.arg(&picture));
     assert_looks_like("deer", &Picture::load(picture).unwrap());

@@ -1,15 +1,17 @@
 //! A small solver for round things, over parry3d's contacts.
 
-use glam::{Quat, Vec3, Vec3Swizzles};
+use glam::{FloatExt, Quat, Vec3, Vec3Swizzles};
 
 use crate::geometry::Contact;
-use crate::math::Pose;
+use crate::math::{GRAVITY, Pose};
 use crate::snow::Snow;
 
-const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 const BOUNCE: f32 = 0.2;
 /// This deceleration is in m/s². Snow stops things quickly, and holds them on any slope that it stands at itself.
 const BRAKING: f32 = 9.0;
+/// On a hillside it is braked only this much, and runs on. The change comes between these slopes.
+const HILLSIDE_BRAKING: f32 = 1.2;
+const HILLSIDE: [f32; 2] = [0.1, 0.25];
 /// It pins the snow as far around as it goes in this time, so that it meets the true surface anywhere.
 const PIN_SECONDS: f32 = 0.3;
 const RESTING_M_PER_S: f32 = 0.05;
@@ -32,7 +34,7 @@ impl Ball {
         Self { pose, velocity: Vec3::ZERO, radius_m }
     }
 
-    /// Moves it against the snow, the plane y = 0, and whatever `contact` says a sphere overlaps. Returns how hard it
+    /// Moves it against the snow, the terrain or else the plane y = 0, and whatever `contact` says a sphere overlaps. Returns how hard it
     /// struck any of them, in m/s, or `None` if it is in the air.
     pub fn tick(
         &mut self,
@@ -46,11 +48,16 @@ impl Ball {
         self.pose.position += self.velocity * seconds;
         let centre = self.pose.position;
         let radius_m = self.radius_m;
-        let floor = (centre.y < radius_m).then_some(Contact { normal: Vec3::Y, depth_m: radius_m - centre.y });
+        let terrain = snow.terrain();
+        let normal = terrain.normal(centre.xz());
+        let depth_m = radius_m - terrain.flattened(centre).y * normal.y;
+        let floor = (depth_m > 0.0).then_some(Contact { normal, depth_m });
         let contacts = [snow.contact(centre, radius_m).or(floor), contact(centre, radius_m)];
         let impact = contacts.into_iter().flatten().map(|contact| self.rebound(contact)).reduce(f32::max)?;
 
-        self.velocity = self.velocity.move_towards(Vec3::ZERO, BRAKING * seconds);
+        let steepness =
+            f32::inverse_lerp(HILLSIDE[0], HILLSIDE[1], terrain.slope(centre.xz()).length()).clamp(0.0, 1.0);
+        self.velocity = self.velocity.move_towards(Vec3::ZERO, BRAKING.lerp(HILLSIDE_BRAKING, steepness) * seconds);
         if self.is_still() {
             // Being pushed out along a slope's normal would make it creep down.
             self.pose.position = start.with_y(self.pose.position.y);

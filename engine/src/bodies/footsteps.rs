@@ -53,10 +53,10 @@ impl Footsteps {
         let ahead = to + heading * step_m / 2.0;
         let deepest_m = [to, ahead].into_iter().filter_map(|at| snow.pinned_depth_at(at)).fold(0.0, f32::max);
         if let Some(ground_m) = snow.ground_at(to).filter(|_| deepest_m > FOOT_LIFT_M) {
+            let terrain = snow.terrain().clone();
+            let lift = Vec3::Y * (ground_m - terrain.height_m(to) + FOOT_LIFT_M);
             let shins = |at: Vec2| {
-                [-1.0, 1.0]
-                    .map(|side| at + right * side * CHANNEL_HALF_WIDTH_M)
-                    .map(|end| Vec3::new(end.x, ground_m + FOOT_LIFT_M, end.y))
+                [-1.0, 1.0].map(|side| at + right * side * CHANNEL_HALF_WIDTH_M).map(|end| terrain.point(end) + lift)
             };
             // Starting a little back closes the wedge that a turn would leave.
             snow.underbody(shins(from - heading * STANCE_M / 2.0), shins(to))?;

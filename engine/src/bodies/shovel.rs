@@ -25,7 +25,6 @@ const SPILLING_RADIANS: [f32; 2] = [0.61, 1.1];
 /// It pins the snow this far around its edge, and digs only once the nearer part of that has arrived.
 const PIN_M: f32 = 2.0;
 const FEELING_M: f32 = 0.7;
-const GRAVITY: f32 = 9.81;
 const SPILLING_SECONDS: f32 = 0.22;
 const CRUMBS_M3: f64 = 0.0005;
 /// The edge knocks what is this near to it, if it moves this fast. It does so again once it has gone this far.
@@ -138,7 +137,8 @@ impl Shovel {
         let mut stroke = self.dig(snow, [before, blade], hands_move, seconds)?;
         let load_at = blade.point(Vec3::new(0.0, 0.06, -Self::BLADE_M.y / 2.0));
         let throw = self.swing.follow(load_at, seconds);
-        let throw = throw.map(|throw| self.throw_bounds.map_or(throw, |bounds| shortened(load_at, throw, bounds)));
+        let throw =
+            throw.map(|throw| self.throw_bounds.map_or(throw, |bounds| shortened(snow, load_at, throw, bounds)));
         let load = self.load(snow);
         if self.cutting.is_some() {
             // Stopping in the snow is no throw.
@@ -218,7 +218,10 @@ impl Shovel {
         let [from, to] = [before, blade].map(|blade| self.across(snow, blade, 1.0));
         // The snow at the edge itself is already cut, so it feels a little ahead.
         let feelers = [0.1, 0.5, 0.9].map(|share| to[0].lerp(to[1], share) + blade.ahead().with_y(0.0) * 0.05);
-        let is_under = |point: Vec3| snow.height_at(point.xz()).is_some_and(|top_m| top_m > point.y.max(0.0) + 0.005);
+        let is_under = |point: Vec3| {
+            let height_m = point.y.max(snow.terrain().height_m(point.xz()));
+            snow.height_at(point.xz()).is_some_and(|top_m| top_m > height_m + 0.005)
+        };
         let was_cutting = self.cutting.is_some();
         let is_in = feelers.into_iter().any(is_under);
 
@@ -274,7 +277,7 @@ impl Shovel {
         for tip in [self.edge_from_handle(), Vec3::NEG_Z * self.shaft_m] {
             let way = handle.orientation * tip;
             let at = handle.point(tip);
-            let rise = (snow.ground_at(at.xz()).unwrap_or(0.0) - handle.position.y) / tip.length();
+            let rise = (snow.floor_at(at.xz()) - handle.position.y) / tip.length();
             if way.y / tip.length() < rise && rise < 1.0 {
                 let level = way.with_y(0.0).normalize_or(handle.orientation * Vec3::Y) * (1.0 - rise * rise).sqrt();
                 handle.orientation =
@@ -289,9 +292,9 @@ fn edge_of(blade: Pose) -> Vec3 {
     blade.point(Vec3::NEG_Z * Shovel::BLADE_M.y)
 }
 
-/// Slows a throw's level part, so that it comes down to y = 0 within the bounds.
-fn shortened(from: Vec3, velocity: Vec3, [min, max]: [Vec2; 2]) -> Vec3 {
-    let seconds = (velocity.y + (velocity.y.powi(2) + 2.0 * GRAVITY * from.y.max(0.0)).sqrt()) / GRAVITY;
+/// Slows a throw's level part, so that it comes down within the bounds.
+fn shortened(snow: &Snow, from: Vec3, velocity: Vec3, [min, max]: [Vec2; 2]) -> Vec3 {
+    let seconds = snow.terrain().seconds_of_flight(from, velocity);
     let landing = (from.xz() + velocity.xz() * seconds).max(min).min(max);
     let level = ((landing - from.xz()) / seconds.max(0.1)).clamp_length_max(velocity.xz().length());
     Vec3::new(level.x, velocity.y, level.y)

@@ -1,10 +1,11 @@
 //! Something on four wheels.
 
-use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
+use glam::{FloatExt, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 
-use super::check_move;
+use super::{check_move, downhill_pull, standing_on};
 use crate::error::Result;
 use crate::geometry::Contact;
+use crate::math::Pose;
 use crate::snow::Snow;
 
 /// The tyres' grip in m/s², on dry ground and on full snow.
@@ -27,6 +28,8 @@ const TYRE_M: f32 = 0.24;
 const USUAL_CLEARANCE_M: f32 = 0.24;
 /// The spheres that meet obstacles clear this much.
 const BUMPER_M: f32 = 0.32;
+/// In a tick it goes this share of the way to the height and the tilt of the ground.
+const SUSPENSION: f32 = 0.3;
 /// Its wheels stand this share of the way from its middle to its sides and ends.
 const WHEELS: Vec2 = Vec2::new(0.86, 0.62);
 
@@ -38,6 +41,10 @@ pub struct Vehicle {
     clearance_m: f32,
     /// Its middle, on the ground, and its facing: a tick ago, and now.
     places: [(Vec3, Vec2); 2],
+    /// The slope through its wheels, a tick ago and now.
+    slopes: [Vec2; 2],
+    /// The height above the terrain of the ground that it rides on, once it has met that.
+    raised_m: Option<f32>,
     velocity: Vec2,
     steering: f32,
     marked: (Vec2, Vec2),
@@ -52,6 +59,8 @@ impl Vehicle {
             half_size,
             clearance_m: USUAL_CLEARANCE_M,
             places: [place; 2],
+            slopes: [Vec2::ZERO; 2],
+            raised_m: None,
             velocity: Vec2::ZERO,
             steering: 0.0,
             marked: (at, facing),
@@ -64,7 +73,7 @@ impl Vehicle {
     }
 
     /// Drives it for a tick. `controls` are the wheel, rightward, and the pedals, forward, each from −1 to 1. On snow
-    /// it has a third of its grip, so it is slow to start and stop, and slides wide of a turn.
+    /// it has a third of its grip, so it is slow to start and stop, and slides wide of a turn. It runs down a slope.
     pub fn drive(
         &mut self,
         snow: &mut Snow,
@@ -79,6 +88,7 @@ impl Vehicle {
         let grip = GRIP[0].lerp(GRIP[1], (depth_m / FULL_COVERAGE_M).min(1.0));
         self.steering += (wheel - self.steering).clamp(-STEERING_PER_SECOND * seconds, STEERING_PER_SECOND * seconds);
 
+        self.velocity += downhill_pull(snow, at) * seconds;
         let speed = self.speed();
         // The tyres let it turn somewhat faster than they can make it follow, which is a skid.
         let sharpest = grip * 1.7 / speed.abs().max(1.0);
@@ -114,6 +124,7 @@ impl Vehicle {
     /// Brings it to a halt where it is.
     pub fn park(&mut self) {
         self.places[0] = self.places[1];
+        self.slopes[0] = self.slopes[1];
         self.velocity = Vec2::ZERO;
     }
 
@@ -126,6 +137,12 @@ impl Vehicle {
     pub fn stance(&self, blend: f32) -> (Vec3, Vec2) {
         let [before, now] = self.places;
         (before.0.lerp(now.0, blend), before.1.lerp(now.1, blend).normalize_or(now.1))
+    }
+
+    /// Returns the same as a pose that faces −z, pitched and rolled by the ground under its wheels.
+    pub fn pose(&self, blend: f32) -> Pose {
+        let (position, facing) = self.stance(blend);
+        Pose { position, orientation: standing_on(self.slopes[0].lerp(self.slopes[1], blend), facing) }
     }
 
     /// Returns its forward speed, in m/s.
@@ -143,14 +160,32 @@ impl Vehicle {
         (depth_m > 0.0).then_some(Contact { normal: Vec3::new(out.x, 0.0, out.y), depth_m })
     }
 
+    /// Stands it on its wheels, which are the front right and left, and then the rear. It follows the terrain at once,
+    /// and eases onto anything that is built on that. Returns the mean height of what is built there.
+    fn settle_on(&mut self, snow: &Snow, (at, facing): (Vec2, Vec2), wheels: [Vec2; 4]) -> f32 {
+        let grounds_m = Vec4::from(wheels.map(|wheel| snow.floor_at(wheel)));
+        let terrain_m = Vec4::from(wheels.map(|wheel| snow.terrain().height_m(wheel)));
+        let raised_m = (grounds_m - terrain_m).element_sum() / 4.0;
+        let spans_m = (self.half_size * WHEELS * 4.0).max(Vec2::splat(1e-3));
+        let rises_m =
+            [Vec4::new(1.0, -1.0, 1.0, -1.0), Vec4::new(1.0, 1.0, -1.0, -1.0)].map(|signs| grounds_m.dot(signs));
+        let slope = facing.perp() * rises_m[0] / spans_m.x + facing * rises_m[1] / spans_m.y;
+
+        let is_new = self.raised_m.is_none() && !snow.terrain().is_level();
+        let eased_m = self.raised_m.unwrap_or(0.0).lerp(raised_m, SUSPENSION);
+        self.raised_m = Some(eased_m);
+        let place = (Vec3::new(at.x, terrain_m.element_sum() / 4.0 + eased_m, at.y), facing);
+        self.places = [if is_new { place } else { self.places[1] }, place];
+        self.slopes = if is_new { [slope; 2] } else { [self.slopes[1], self.slopes[1].lerp(slope, SUSPENSION)] };
+        raised_m
+    }
+
     fn arrive(&mut self, snow: &mut Snow, at: Vec2, facing: Vec2) -> Result<()> {
         snow.pin(at + facing * self.half_size.y, PIN_M + self.velocity.length() * PIN_SECONDS);
-        let wheel = |(at, facing): (Vec2, Vec2), way: Vec2| {
-            at + facing.rotate(Vec2::new(way.y, way.x) * self.half_size.yx() * WHEELS.yx())
-        };
+        let reach_m = (self.half_size * WHEELS).yx();
+        let wheel = |(at, facing): (Vec2, Vec2), way: Vec2| at + facing.rotate(way.yx() * reach_m);
         let wheels = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::new(1.0, -1.0), Vec2::NEG_ONE];
-        let ground_m = wheels.iter().filter_map(|&way| snow.ground_at(wheel((at, facing), way))).sum::<f32>() / 4.0;
-        self.places = [self.places[1], (Vec3::new(at.x, self.places[1].0.y.lerp(ground_m, 0.3), at.y), facing)];
+        let raised_m = self.settle_on(snow, (at, facing), wheels.map(|way| wheel((at, facing), way)));
         let (from, to) = (self.marked, (at, facing));
         if from.0.distance(at) < MARK_M[0] {
             return Ok(());
@@ -165,10 +200,11 @@ impl Vehicle {
             snow.tyre(wheel(from, way), wheel(to, way), TYRE_M)?;
         }
         if snow.pinned_depth_at(at + facing * self.half_size.y).is_some_and(|depth_m| depth_m > self.clearance_m) {
+            let terrain = snow.terrain().clone();
             let axle = |place| {
                 [wheels[1], wheels[0]]
                     .map(|way| wheel(place, way))
-                    .map(|end| Vec3::new(end.x, ground_m + self.clearance_m, end.y))
+                    .map(|end| terrain.point(end) + Vec3::Y * (raised_m + self.clearance_m))
             };
             snow.underbody(axle(from), axle(to))?;
         }

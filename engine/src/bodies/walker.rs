@@ -21,6 +21,8 @@ const HINDERING_M: [f32; 2] = [0.03, 0.25];
 const DEEP_PACE: [f32; 2] = [0.75, 0.6];
 /// It is the snow about to be trodden that hinders, since that underfoot is packed.
 const STRIDE_AHEAD_M: f32 = 0.45;
+/// A climb of one in one takes this many times as long again as the same length on the level.
+const CLIMBING_COST: f32 = 1.5;
 
 /// A walker at one instant.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +38,7 @@ pub struct Stance {
     pub speed: f32,
 }
 
-/// Walks and runs, slides along walls, climbs stairs, is slowed by deep snow, and leaves [`Footsteps`].
+/// Walks and runs, slides along walls, climbs stairs, is slowed by deep snow and by hills, and leaves [`Footsteps`].
 #[derive(Clone, Debug)]
 pub struct Walker {
     before: Stance,
@@ -68,18 +70,22 @@ impl Walker {
         let depth_m = snow.pinned_depth_at(from + wish.normalize_or(self.now.facing) * STRIDE_AHEAD_M).unwrap_or(0.0);
         let hindered = f32::inverse_lerp(HINDERING_M[0], HINDERING_M[1], depth_m).clamp(0.0, 1.0);
         let wish = wish * 1.0.lerp(DEEP_PACE[usize::from(running)], hindered);
+        let climb = snow.terrain().slope(from).dot(wish.normalize_or_zero());
+        let wish = wish / (1.0 + climb.max(0.0) * CLIMBING_COST) / climb.hypot(1.0);
         self.velocity = self.velocity.move_towards(wish, ACCELERATION * seconds);
         let mut spot = from + self.velocity * seconds;
         // It is pushed out twice, since a corner has two walls.
         for _ in 0..2 {
-            let waist = Vec3::new(spot.x, snow.ground_at(from).unwrap_or(0.0) + WAIST_M, spot.y);
+            let waist = Vec3::new(spot.x, snow.floor_at(from) + WAIST_M, spot.y);
             let Some(Contact { normal, depth_m }) = contact(waist, RADIUS_M) else { break };
             spot += normal.xz().normalize_or_zero() * depth_m;
         }
         self.footsteps.walk_to(snow, spot, running)?;
+        // Feet ease onto a kerb or into a hollow, but keep to a slope at once.
+        let climbed_m = snow.terrain().height_m(spot) - snow.terrain().height_m(from);
         self.before = self.now;
         self.now = Stance {
-            feet: Vec3::new(spot.x, self.now.feet.y.lerp(footing(snow, spot), ease), spot.y),
+            feet: Vec3::new(spot.x, (self.now.feet.y + climbed_m).lerp(footing(snow, spot), ease), spot.y),
             facing: wish
                 .try_normalize()
                 .map_or(self.now.facing, |heading| self.now.facing.rotate_towards(heading, ease)),
@@ -103,5 +109,5 @@ impl Walker {
 }
 
 fn footing(snow: &Snow, at: Vec2) -> f32 {
-    snow.ground_at(at).unwrap_or(0.0) + snow.pinned_depth_at(at).unwrap_or(0.0) * PACKED_SHARE
+    snow.floor_at(at) + snow.pinned_depth_at(at).unwrap_or(0.0) * PACKED_SHARE
 }

@@ -68,7 +68,7 @@ impl SnowFeed {
             self.caps.doubt_all();
         }
         let mut changes = SnowChanges::default();
-        self.tiles.update(frame, view, &mut changes)?;
+        self.tiles.update(frame, snow, &mut changes)?;
         self.caps.update(frame, view, &mut changes)?;
         Ok(changes)
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use firn_shaders::passes::{ExportTiles, ExportedPoint, POINTS_ACROSS, TILE};
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use twox_hash::XxHash3_128;
 
@@ -12,7 +12,8 @@ use crate::error::Result;
 use crate::graph::{Arrival, Dispatch, Frame, Readback};
 use crate::math::Rect;
 use crate::snow::grid::{Grid, NULL_TILE};
-use crate::snow::{SnowMesh, SnowView};
+use crate::snow::{Snow, SnowMesh, SnowView};
+use crate::terrain::Terrain;
 
 const POINTS: Rect = Rect { min: IVec2::ZERO, max: IVec2::splat(POINTS_ACROSS as i32) };
 /// One request reads back at most this many tiles, which is 10 MB.
@@ -70,15 +71,17 @@ impl SnowTile {
     }
 
     /// Returns it with a hash of all that it holds.
-    fn of(grid: Grid, key: IVec2, exported: &[ExportedPoint]) -> (Self, u128) {
+    fn of(grid: Grid, terrain: &Terrain, key: IVec2, exported: &[ExportedPoint]) -> (Self, u128) {
         let centre = |offset: IVec2| grid.centre((key * TILE + offset).min(grid.bounds.max - 1));
         let point = |(offset, exported): (IVec2, &ExportedPoint)| {
             let ExportedPoint { height_m, depth_m, density, water_mm, frost, slush, track_m, .. } = *exported;
-            let position = Vec3::new(centre(offset).x, height_m, centre(offset).y);
-            let normal = Vec3::new(-exported.rise_east_m, grid.cell_m as f32, -exported.rise_south_m).normalize();
+            let position = terrain.point(centre(offset)) + Vec3::Y * height_m;
+            let rise_m = Vec2::new(exported.rise_east_m, exported.rise_south_m);
+            let slope = rise_m / grid.cell_m as f32 + terrain.slope(centre(offset));
+            let normal = Vec3::new(-slope.x, 1.0, -slope.y).normalize();
             SnowPoint { position, normal, depth_m, density, water_mm, frost, slush, track_m }
         };
-        let place = [POINTS.min, POINTS.max].map(centre);
+        let place = [POINTS.min, POINTS.max].map(|offset| terrain.point(centre(offset)));
         let hash =
             XxHash3_128::oneshot(bytemuck::cast_slice(exported)) ^ XxHash3_128::oneshot(bytemuck::bytes_of(&place));
         (Self { key, points: POINTS.squares().zip(exported).map(point).collect() }, hash)
@@ -112,7 +115,8 @@ impl TileFeed {
         self.asked.is_none() && self.waiting.is_empty()
     }
 
-    pub fn update(&mut self, frame: &mut Frame, view: SnowView, changes: &mut SnowChanges) -> Result<()> {
+    pub fn update(&mut self, frame: &mut Frame, snow: &Snow, changes: &mut SnowChanges) -> Result<()> {
+        let view = snow.view();
         if let Some(mut asked) = self.asked.take() {
             match asked.tiles.poll() {
                 Arrival::Pending => {
@@ -128,7 +132,7 @@ impl TileFeed {
             }
         }
         self.find_changes(view, &mut changes.removed_tiles);
-        self.ask(frame, view)
+        self.ask(frame, view, snow.terrain().clone())
     }
 
     fn find_changes(&mut self, view: SnowView, removed: &mut Vec<IVec2>) {
@@ -149,7 +153,7 @@ impl TileFeed {
         self.waiting.extend(keys.into_iter().filter(|&key| self.is_waiting.insert(key)));
     }
 
-    fn ask(&mut self, frame: &mut Frame, view: SnowView) -> Result<()> {
+    fn ask(&mut self, frame: &mut Frame, view: SnowView, terrain: Terrain) -> Result<()> {
         self.waiting.retain(|key| is_resident(view, *key) || !self.is_waiting.remove(key));
         let count = self.waiting.len().min(MAX_TILES_ASKED);
         if count == 0 {
@@ -175,7 +179,7 @@ impl TileFeed {
         let exported_keys = keys.clone();
         let tiles = frame.read_back(&points, 0..count * POINTS.area()).then(move |points: &[ExportedPoint]| {
             let tiles = exported_keys.into_iter().zip(points.chunks(POINTS.area()));
-            tiles.map(|(key, points)| SnowTile::of(grid, key, points)).collect()
+            tiles.map(|(key, points)| SnowTile::of(grid, &terrain, key, points)).collect()
         });
         self.asked = Some(AskedTiles { keys, tiles });
         Ok(())

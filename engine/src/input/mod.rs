@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::math::Pose;
 
-/// Nothing that is tracked can be further than this from the origin.
-const MAX_DISTANCE_M: f32 = 1000.0;
+/// Nothing that is tracked can be further than this from the origin, even in a world.
+const MAX_DISTANCE_M: f32 = 32_000.0;
 
 macro_rules! keys {
     ($($key:ident)*) => {

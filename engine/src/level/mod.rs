@@ -4,6 +4,7 @@
 
 mod floor;
 mod roles;
+mod standing;
 mod top_view;
 
 use std::path::Path;
@@ -17,6 +18,7 @@ use crate::error::{Error, Result, require};
 use crate::geometry::{Model, Piece};
 use crate::math::Bounds;
 use crate::snow::{Fixture, Role, SnowSettings};
+use crate::terrain::Terrain;
 
 /// A level with more parts than this has one for each role instead.
 const MAX_PARTS: usize = 1000;
@@ -105,6 +107,14 @@ impl Level {
         let mut level = Self::sorted(pieces, settings, path);
         level.lift(level.floor.filter(|_| settings.lifts).map_or(0.0, |floor| -floor.min.y));
         Ok(level)
+    }
+
+    /// Returns it on terrain, with its origin over `spot`. The terrain takes the place of all that is walkable, and
+    /// each thing is set down upright on it. Parts that touch move together.
+    pub fn on(mut self, terrain: &Terrain, spot: Vec2) -> Self {
+        self.parts.retain(|part| part.role != Some(Role::Walkable));
+        standing::stand(&mut self.parts, terrain, spot);
+        Self { parts: self.parts, floor: None, lift_m: 0.0 }
     }
 
     /// Returns all its parts as one model, to be drawn.

@@ -6,9 +6,9 @@ use firn_shaders::passes::ViewBlock;
 use glam::{IVec2, Mat4, Vec2};
 
 use super::Shading;
+use super::snow::DrawnSnow;
 use crate::error::Result;
 use crate::graph::{Draw, Frame, RasterPass, RasterShader, Shader, Target};
-use crate::snow::Snow;
 
 /// It stands for a resource that the program does not bind.
 const UNUSED: ResourceId = ResourceId(u64::MAX);
@@ -32,7 +32,9 @@ struct SnowGrid {
     corner_m: Vec2,
     cell_m: f32,
     step_left: f32,
-    unused: Vec2,
+    samples_across: IVec2,
+    first_sample_m: Vec2,
+    sample_spacing_m: Vec2,
 }
 
 /// A game's shader with the renderer's resources, which makes it whole.
@@ -71,12 +73,12 @@ impl<'a> CustomDraw<'a> {
     }
 
     /// The rest of the `view` stays the camera's, so that what turns to face the eye casts the shadow of what is seen.
-    pub fn draw_depth(&self, pass: &mut RasterPass, view: &ViewBlock, snow: Option<&Snow>, clip_from_world: Mat4) {
+    pub fn draw_depth(&self, pass: &mut RasterPass, view: &ViewBlock, snow: Option<DrawnSnow>, clip_from_world: Mat4) {
         let view = ViewBlock { clip_from_world: view.clip_from_world.map(|_| clip_from_world), ..*view };
         self.draw(pass, true, &view, [UNUSED; 4], snow);
     }
 
-    pub fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading, snow: Option<&Snow>) {
+    pub fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading, snow: Option<DrawnSnow>) {
         let Shading { view, shadow_map, overhead_map, lamp_map, noise, .. } = *shading;
         self.draw(pass, false, view, [shadow_map.id(), overhead_map.id(), lamp_map.id(), noise.id()], snow);
     }
@@ -87,10 +89,12 @@ impl<'a> CustomDraw<'a> {
         is_caster: bool,
         view: &ViewBlock,
         maps: [ResourceId; 4],
-        snow: Option<&Snow>,
+        snow: Option<DrawnSnow>,
     ) {
         let [shadow_map, overhead_map, lamp_map, noise] = maps;
-        let snow = snow.map(Snow::view);
+        let hills = snow.and_then(|snow| snow.hills);
+        let heightmap = hills.and_then(|hills| hills.snow.terrain().heightmap());
+        let snow = snow.map(|snow| snow.view);
         let snow_grid = snow.map_or_else(SnowGrid::default, |snow| {
             let grid = snow.table.extent;
             SnowGrid {
@@ -98,7 +102,9 @@ impl<'a> CustomDraw<'a> {
                 corner_m: grid.position(grid.bounds.min.as_dvec2()),
                 cell_m: grid.cell_m as f32,
                 step_left: snow.step_left,
-                unused: Vec2::ZERO,
+                samples_across: heightmap.map_or(IVec2::ZERO, |heightmap| heightmap.samples.size()),
+                first_sample_m: heightmap.map_or(Vec2::ZERO, |heightmap| heightmap.first_m),
+                sample_spacing_m: heightmap.map_or(Vec2::ZERO, |heightmap| heightmap.spacing_m),
             }
         });
         let [snow_cells, snow_grounds, page_table] = snow
@@ -113,6 +119,8 @@ impl<'a> CustomDraw<'a> {
             snow_cells,
             snow_grounds,
             page_table,
+            // On level ground it is never read, but some buffer must be bound.
+            terrain_heights: hills.map_or(page_table, |hills| hills.heights.id()),
         };
         (self.record)(pass, is_caster, &inputs);
     }

@@ -15,8 +15,15 @@ pub const LAMP_TEXELS: u32 = 1024;
 /// Casters count up to this far beyond the scene's radius.
 const CASTER_REACH_M: f32 = 60.0;
 
-/// What a map is drawn of, and the camera's view, which a game's own vertices may depend on.
-type Casters<'a> = (&'a Scene<'a>, &'a [DrawnSnow<'a>], &'a ViewBlock);
+/// What a map is drawn of.
+#[derive(Clone, Copy)]
+struct Casters<'a> {
+    scene: &'a Scene<'a>,
+    fields: &'a [DrawnSnow<'a>],
+    /// A game's own vertices may depend on the camera's view, and on the scene's first field.
+    view: &'a ViewBlock,
+    first_field: Option<DrawnSnow<'a>>,
+}
 
 pub struct DepthMaps {
     pub shadow: Image<Depth>,
@@ -45,11 +52,13 @@ impl DepthMaps {
     pub fn draw(&mut self, frame: &mut Frame, scene: &Scene, fields: &[DrawnSnow], view: &mut ViewBlock) {
         let detail = frame.detail();
         let casting = if self.snow_shadows && detail != Detail::Least { fields } else { &[] };
-        view.shadow_from_world = draw_map(frame, "shadow", &mut self.shadow, (scene, casting, view), view.to_key);
-        view.overhead_from_world = draw_map(frame, "overhead", &mut self.overhead, (scene, &[], view), Vec3::Y);
+        let camera = *view;
+        let of = |casting| Casters { scene, fields: casting, view: &camera, first_field: fields.first().copied() };
+        view.shadow_from_world = draw_map(frame, "shadow", &mut self.shadow, of(casting), view.to_key);
+        view.overhead_from_world = draw_map(frame, "overhead", &mut self.overhead, of(&[]), Vec3::Y);
         if view.lamp_texel > 0.0 {
             let casting = if detail == Detail::Full { casting } else { &[] };
-            draw_casters(frame, "lamp", &mut self.lamp, (scene, casting, view), looking_down(view.lamps[0].position));
+            draw_casters(frame, "lamp", &mut self.lamp, of(casting), looking_down(view.lamps[0].position));
         }
         view.shadow_texel = (self.shadow.size().x as f32).recip();
         view.overhead_texel = (OVERHEAD_TEXELS as f32).recip();
@@ -61,7 +70,7 @@ fn draw_map(
     frame: &mut Frame,
     name: &'static str,
     map: &mut Image<Depth>,
-    casters @ (scene, ..): Casters,
+    casters @ Casters { scene, .. }: Casters,
     to_light: Vec3,
 ) -> Mat4 {
     let span_m = scene.radius_m * 2.0;
@@ -88,7 +97,7 @@ fn draw_casters(
     frame: &mut Frame,
     name: &'static str,
     map: &mut Image<Depth>,
-    (scene, fields, view): Casters,
+    Casters { scene, fields, view, first_field }: Casters,
     clip_from_world: Mat4,
 ) {
     let mut pass = frame.raster(name, Target::depth_only(map));
@@ -96,7 +105,7 @@ fn draw_casters(
         placed.draw_depth(&mut pass, clip_from_world);
     }
     for custom in scene.customs.iter().filter(|custom| !custom.blends) {
-        custom.draw_depth(&mut pass, view, scene.fields.first().copied(), clip_from_world);
+        custom.draw_depth(&mut pass, view, first_field, clip_from_world);
     }
     for snow in fields.iter() {
         snow.draw_depth(&mut pass, clip_from_world);

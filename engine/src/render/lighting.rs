@@ -10,6 +10,7 @@ use crate::math::{Bounds, Frustum};
 use crate::weather::Weather;
 
 const TO_MOON: Vec3 = Vec3::new(-0.75, 0.5, 0.45);
+const CLEAR_HALVING_M: f32 = 9000.0;
 
 /// A light that shines every way from a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,6 +94,13 @@ impl Lighting {
             haze_halving_m: (60.0 + 140.0 * day) / (1.0 + falling * 0.7),
             lamps: Vec::new(),
         }
+    }
+
+    /// Returns [`Self::outdoors`] with the clear air of high ground, through which hills show for many kilometres.
+    pub fn in_mountains(weather: &Weather) -> Self {
+        let falling = weather.precipitation_mm_per_hour;
+        let haze_halving_m = CLEAR_HALVING_M / (1.0 + weather.cloud + falling * 5.0);
+        Self { haze_halving_m, ..Self::outdoors(weather) }
     }
 
     /// Returns all of the shaders' block but the depth maps' part.

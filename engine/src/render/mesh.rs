@@ -124,7 +124,7 @@ impl<'a> Placed<'a> {
 
     pub fn draw_as_snow(&self, pass: &mut RasterPass, shading: &Shading) {
         let GpuModel { vertices, indices, .. } = self.model;
-        let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, frusta } = *shading;
+        let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, frusta, .. } = *shading;
         let world_from_model = &pass.stage(&self.seen_by(frusta));
         pass.draw(
             Draw::indexed(indices).instances(world_from_model.len() as u32),

@@ -81,6 +81,7 @@ struct Shading<'a> {
     noise: &'a Image<Rgba8>,
     detail: &'a Image<Rgba8>,
     frusta: &'a [Frustum],
+    hills: snow::HillShading,
 }
 
 /// Draws scenes to the screen.
@@ -104,7 +105,7 @@ impl Renderer {
         frame.load_for::<DrawPowder>(&target)?;
         let mut maps = DepthMaps::new(frame, settings)?;
         if !fields.is_empty() {
-            snow::load(frame, &target, &Target::depth_only(&mut maps.shadow))?;
+            snow::load(frame, &target, &Target::depth_only(&mut maps.shadow), fields)?;
         }
         let mut surfaces = SurfaceCache::new(frame)?;
         surfaces.update(frame, fields)?;
@@ -129,9 +130,8 @@ impl Renderer {
         let wanted = frame.screen_views() as usize;
         require!(views.len() == wanted, "the screen has {wanted} views, but {} were given", views.len());
         require!(wanted <= MAX_VIEWS as usize, "the renderer draws at most {MAX_VIEWS} views");
-        let first_field = scene.fields.first().copied();
         for custom in scene.customs.iter().filter(|custom| custom.reads_snow) {
-            require!(first_field.is_some(), "{} reads the snow, but the scene has no `surface`", custom.name);
+            require!(!scene.fields.is_empty(), "{} reads the snow, but the scene has no `surface`", custom.name);
         }
 
         let frusta: Vec<_> = views.iter().map(|view| Frustum::of(view.clip_from_world())).collect();
@@ -142,15 +142,17 @@ impl Renderer {
             ..scene.lighting.block(views, &frusta)
         };
         self.surfaces.update(frame, &scene.fields)?;
-        let fields: Vec<_> = scene.fields.iter().filter_map(|snow| self.surfaces.drawn(snow)).collect();
+        let fields: Vec<_> = scene.fields.iter().filter_map(|snow| self.surfaces.drawn(snow, frame.jobs())).collect();
         self.maps.draw(frame, scene, &fields, &mut view);
+        let hills = snow::HillShading::take_from(&mut view, scene, &fields);
 
         let pixels_high = frame.screen_size().y as f32;
         let DepthMaps { shadow: shadow_map, overhead: overhead_map, lamp: lamp_map, .. } = &self.maps;
         let grain::GrainTextures { noise, detail, .. } = &self.grain;
-        let shading = Shading { view: &view, shadow_map, overhead_map, lamp_map, noise, detail, frusta: &frusta };
+        let shading =
+            Shading { view: &view, shadow_map, overhead_map, lamp_map, noise, detail, frusta: &frusta, hills };
         let snow_detail = frame.detail();
-        let blown = fields.iter().filter(|_| snow_detail != Detail::Least);
+        let blown = fields.iter().filter(|snow| snow_detail != Detail::Least && snow.hills.is_none());
         let blowing: Vec<_> = blown.filter_map(|snow| BlowingField::of(frame, snow.view, scene)).collect();
         let mut pass = frame.raster("scene", screen_target(self.multisampled, scene.lighting));
         // Snow hides most of the ground, so drawing it first saves shading that.
@@ -164,7 +166,7 @@ impl Renderer {
             placed.draw_as_snow(&mut pass, &shading);
         }
         for custom in scene.customs.iter().filter(|custom| !custom.blends) {
-            custom.draw_lit(&mut pass, &shading, first_field);
+            custom.draw_lit(&mut pass, &shading, fields.first().copied());
         }
         for placed in &scene.backdrops {
             placed.draw_as_backdrop(&mut pass, &shading);
@@ -173,7 +175,7 @@ impl Renderer {
             snow.draw_film(&mut pass, &shading);
         }
         for custom in scene.customs.iter().filter(|custom| custom.blends) {
-            custom.draw_lit(&mut pass, &shading, first_field);
+            custom.draw_lit(&mut pass, &shading, fields.first().copied());
         }
         self.typeface.draw(&mut pass, &shading, &scene.labels);
         for powder in &scene.powder {

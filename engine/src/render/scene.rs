@@ -7,10 +7,16 @@ use super::custom::CustomDraw;
 use super::mesh::Placed;
 use super::text::Label;
 use super::{Clods, GpuModel, Lighting, Powder, SceneShader};
+use crate::geometry::Paint;
 use crate::graph::Draw;
 use crate::math::Pose;
 use crate::snow::Snow;
 use crate::weather::Flurry;
+
+/// This takes a sky out to 90 km.
+const SKY_SCALE: f32 = 300.0;
+const SOIL: u32 = 0x6b6444;
+const ROCK: u32 = 0x67625f;
 
 /// What the snow on the ground can be drawn as, to see how it is made.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -42,6 +48,7 @@ pub struct Scene<'a> {
     pub(super) customs: Vec<CustomDraw<'a>>,
     pub(super) inspection: Option<Inspection>,
     pub(super) fields: Vec<&'a Snow>,
+    pub(super) ground_colours: [Vec3; 2],
     pub(super) labels: Vec<Label>,
     pub(super) powder: Vec<&'a Powder>,
     /// What is falling, with the blend between its last two ticks.
@@ -62,6 +69,7 @@ impl<'a> Scene<'a> {
             customs: Vec::new(),
             inspection: None,
             fields: Vec::new(),
+            ground_colours: [SOIL, ROCK].map(|rgb| Paint::hex(rgb).linear()),
             labels: Vec::new(),
             powder: Vec::new(),
             flurry: Default::default(),
@@ -104,7 +112,20 @@ impl<'a> Scene<'a> {
         self
     }
 
-    /// Draws the snow on the ground as this, or with `None` as snow.
+    /// Draws as [`Self::backdrop`] does, but around the focus and behind the furthest hills.
+    pub fn far_backdrop(&mut self, model: &'a GpuModel) -> &mut Self {
+        let pose = Pose { position: self.focus, ..Pose::default() };
+        self.backdrops.push(Placed::new(model, [(pose, Vec3::splat(SKY_SCALE))]));
+        self
+    }
+
+    /// Colours the terrain that shows through the snow: its gentle slopes, and its steep ones. Default: dry grass and grey rock.
+    pub fn bare_ground(&mut self, soil: Paint, rock: Paint) -> &mut Self {
+        self.ground_colours = [soil, rock].map(Paint::linear);
+        self
+    }
+
+    /// Draws the snow on level ground as this, or with `None` as snow.
     pub fn inspect(&mut self, inspection: Option<Inspection>) -> &mut Self {
         self.inspection = inspection;
         self
@@ -129,7 +150,7 @@ impl<'a> Scene<'a> {
         self
     }
 
-    /// Draws a field of snow.
+    /// Draws a field of snow, and any terrain that it lies on.
     pub fn surface(&mut self, snow: &'a Snow) -> &mut Self {
         self.fields.push(snow);
         self

@@ -31,15 +31,17 @@ pub struct Sky {
     pub stars: f32,
     /// How bright the northern lights are, from 0 to 1. Default: 0.
     pub aurora: f32,
+    /// It has wooded hills on the horizon. Default: on.
+    pub woods: bool,
 }
 
 impl Sky {
     /// Makes a sky with a few clouds.
     pub fn new(zenith: Vec3, glow: Vec3) -> Self {
-        Self { zenith, glow, cloud: 0.3, stars: 0.0, aurora: 0.0 }
+        Self { zenith, glow, cloud: 0.3, stars: 0.0, aurora: 0.0, woods: true }
     }
 
-    /// Builds it around the origin, with wooded hills on the horizon.
+    /// Builds it around the origin.
     pub fn model(&self, lighting: &Lighting) -> Model {
         let mut sky = Model::default();
         let mut rng = Rng::with_seed(24);
@@ -62,7 +64,7 @@ impl Sky {
                 add_disc(way, 0.0013 + light * 0.0013, 4, colour);
             }
         }
-        for (distance, shade) in [(0.9, 0.8), (0.8, 0.55)] {
+        for (distance, shade) in [(0.9, 0.8), (0.8, 0.55)].into_iter().filter(|_| self.woods) {
             let paint = Paint::of_linear(lighting.haze_colour * shade);
             for index in 0..FAR_TREES {
                 let azimuth = index as f32 * TAU / FAR_TREES as f32;

@@ -118,7 +118,7 @@ impl Snow {
     /// Does as [`Self::throw`] does, with only a `share` of the load, from 0 to 1.
     pub fn spill(&mut self, carrier: Carrier, share: f32, from: Vec3, velocity: Vec3) -> Result<()> {
         let grid = self.pages.table.paging.grid;
-        grid.check_points(&[from])?;
+        grid.check_points(&self.pages.terrain, &[from])?;
         let is_possible = velocity.length() <= MAX_THROW_M_PER_S;
         require!(is_possible, "velocity is {velocity}, but must be at most {MAX_THROW_M_PER_S} m/s");
         self.editor.release(grid, carrier, share, Departure::Thrown { from, velocity })

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::graph::Frame;
 use crate::snow::ledger::Totals;
 use crate::snow::mirror::Mirror;
-use crate::snow::pages::Pages;
+use crate::snow::pages::{Disturbance, Pages};
 use crate::snow::store::{PageState, PendingPage};
 
 pub struct Eviction {
@@ -28,6 +28,15 @@ pub struct Evictions {
 }
 
 impl Evictions {
+    /// Returns what the mirror has of each disturbed page that is resident or draining.
+    pub fn with_resident(&self, pages: &Pages, mirror: &Mirror) -> Vec<(IVec2, PageState)> {
+        let resident = pages.all().iter().filter(|page| page.disturbance > Disturbance::None);
+        let draining = self.draining.iter().filter(|eviction| eviction.snow.is_some());
+        let slots = resident.map(|page| (page.key, page.slot)).chain(draining.map(|left| (left.key, left.slot)));
+        let state = |key, slot| PageState::mirrored(pages, mirror, slot, pages.table.paging.page_grid(key));
+        slots.map(|(key, slot)| (key, state(key, slot))).collect()
+    }
+
     /// Frees the slots of the pages that left before `end_tick`, as far as their snow has arrived. Every
     /// snapshot from before they left must have been taken in. Returns whether none is late.
     pub fn take_in(

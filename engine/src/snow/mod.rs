@@ -31,6 +31,7 @@ mod caps;
 mod edit;
 mod edits;
 mod eviction;
+mod far;
 pub(crate) mod grid;
 mod ledger;
 mod meshes;
@@ -71,6 +72,7 @@ pub(crate) use {
 use crate::error::{Error, Result, require};
 use crate::graph::Frame;
 use crate::jobs::Jobs;
+use crate::terrain::Terrain;
 use edit::Editor;
 use eviction::{Eviction, Evictions};
 use grid::{Grid, Paging};
@@ -79,8 +81,6 @@ use mirror::Mirror;
 use store::{NewCaps, PageRecord, PageState, PendingPage, SaveContents, StoredField, UnpackedPage};
 use view::ChangeStamps;
 use weather::Effects;
-
-const NOT_BOUNDED: &str = "it is a saved world, and not a bounded field";
 
 /// A field of snow. See the [module](self) for how its calls fit together.
 ///
@@ -104,6 +104,8 @@ pub struct Snow {
     pending: VecDeque<tick::PendingTick>,
     /// How many fixtures have been given an index.
     fixture_count: usize,
+    /// A world on terrain has a coarse field too, which is drawn beyond its pages.
+    far: Option<(Box<Snow>, far::FarLink)>,
 }
 
 impl Snow {
@@ -131,7 +133,7 @@ impl Snow {
     ) -> Result<Self> {
         let mut snow = Self::empty(frame, settings, Paging::bounded(settings.grid()?), None)?;
         let mut page = snow.bake_whole(frame, fixtures)?;
-        page.lay_starting_snow(settings.lying());
+        page.lay_starting_snow(settings.lying(), settings.terrain.relief(frame.jobs()));
         paint(&mut page);
         snow.insert_page(frame, page, 0, None)?;
         snow.totals.start = snow.mirror.lying_mass();
@@ -152,27 +154,33 @@ impl Snow {
     /// Reads what [`Self::save`] wrote, and lays it among `fixtures`. Each that is where it was
     /// gets its cap back, in whatever order they come. The snow of any other falls to the ground.
     pub fn load(frame: &mut Frame, path: impl AsRef<Path>, fixtures: Vec<Fixture>) -> Result<Self> {
+        Self::load_on(frame, path, &Terrain::default(), fixtures)
+    }
+
+    /// Works as [`Self::load`], for snow that lies on terrain. That is not stored, just as fixtures are not.
+    pub fn load_on(
+        frame: &mut Frame,
+        path: impl AsRef<Path>,
+        terrain: &Terrain,
+        fixtures: Vec<Fixture>,
+    ) -> Result<Self> {
         let path = path.as_ref();
-        let SaveContents { field, pages, .. } = store::read(path)?;
-        let (true, [(record, packed)]) = (field.is_bounded(), &pages[..]) else {
-            return Err(Error::in_file(path)(NOT_BOUNDED));
-        };
-        let settings = field.settings();
+        let (field, record, packed) = &store::read_bounded(path)?;
+        let settings = field.settings(terrain).map_err(Error::in_file(path))?;
         let grid = settings.grid()?;
         let stored = UnpackedPage::new(record, packed, grid).map_err(Error::in_file(path))?;
         let mut snow = Self::empty(frame, &settings, Paging::bounded(grid), None)?;
-        snow.restore(&field, record.mass);
+        snow.restore(field, record.mass);
         let mut page = snow.bake_whole(frame, fixtures)?;
         stored.lay_on(&mut page, NewCaps::Bare);
         snow.insert_page(frame, page, record.place, Some(record))?;
         Ok(snow)
     }
 
-    /// Returns the settings of the field that [`Self::load`] would read from a file. It needs no GPU.
-    pub fn settings_in(path: impl AsRef<Path>) -> Result<SnowSettings> {
+    /// Returns the settings of the field that [`Self::load_on`] would read from a file. It needs no GPU.
+    pub fn settings_in(path: impl AsRef<Path>, terrain: &Terrain) -> Result<SnowSettings> {
         let path = path.as_ref();
-        let field = store::read(path)?.field;
-        field.is_bounded().then(|| field.settings()).ok_or_else(|| Error::in_file(path)(NOT_BOUNDED))
+        store::read_bounded(path)?.0.settings(terrain).map_err(Error::in_file(path))
     }
 
     fn bake_whole(&mut self, frame: &Frame, fixtures: Vec<Fixture>) -> Result<BakedPage> {
@@ -199,12 +207,13 @@ impl Snow {
         paging: Paging,
         bakers: Option<Jobs>,
     ) -> Result<Self> {
-        let pages = Pages::new(paging);
+        let pages = Pages::new(paging, settings.terrain.clone());
+        let relief = settings.terrain.relief(frame.jobs());
         Ok(Self {
             settings: settings.clone(),
-            pools: Pools::new(frame, &pages.table)?,
+            pools: Pools::new(frame, &pages.table, relief)?,
             mirror: Mirror::new(frame, &pages.table, settings.lag_ticks)?,
-            editor: Editor::new(frame, settings.lag_ticks)?,
+            editor: Editor::new(frame, settings.lag_ticks, settings.terrain.clone())?,
             weathering: Weathering::new(frame, settings, bakers)?,
             evictions: Evictions::default(),
             stamps: ChangeStamps::new(paging.pool_len()),
@@ -212,6 +221,7 @@ impl Snow {
             tick: 0,
             pending: VecDeque::new(),
             fixture_count: 0,
+            far: None,
             pages,
         })
     }
@@ -301,21 +311,7 @@ impl Snow {
 
     /// Returns what the CPU has of each disturbed page that is resident or draining.
     pub(crate) fn mirrored_pages(&self) -> Vec<(IVec2, PageState)> {
-        let resident = self
-            .pages
-            .all()
-            .iter()
-            .filter(|page| page.disturbance > Disturbance::None)
-            .map(|page| (page.key, page.slot));
-        let draining = self
-            .evictions
-            .draining
-            .iter()
-            .filter(|eviction| eviction.snow.is_some())
-            .map(|eviction| (eviction.key, eviction.slot));
-        let state =
-            |key, slot| PageState::mirrored(&self.pages, &self.mirror, slot, self.pages.table.paging.page_grid(key));
-        resident.chain(draining).map(|(key, slot)| (key, state(key, slot))).collect()
+        self.evictions.with_resident(&self.pages, &self.mirror)
     }
 
     /// Returns all but the pages, for a save whose pages hold `saved_mass`. The snow on any others is forgotten in it.

@@ -18,6 +18,7 @@ use crate::error::Result;
 use crate::geometry::{Contact, Hit};
 use crate::graph::Frame;
 use crate::math::Rect;
+use crate::terrain::Terrain;
 use crate::weather::{Flurry, Sun, Weather};
 
 /// These calls choose what the CPU knows in full.
@@ -68,6 +69,16 @@ impl Snow {
     /// Returns the y of the ground under the snow. It is exact whatever is watched.
     pub fn ground_at(&self, at: Vec2) -> Option<f32> {
         self.heights().sample(at).map(|sample| sample.ground_m)
+    }
+
+    /// Returns [`Self::ground_at`] where the snow is resident, and the terrain's height everywhere else.
+    pub fn floor_at(&self, at: Vec2) -> f32 {
+        self.ground_at(at).unwrap_or_else(|| self.terrain().height_m(at))
+    }
+
+    /// Returns what it all lies on.
+    pub fn terrain(&self) -> &Terrain {
+        &self.pages.terrain
     }
 
     /// Returns the density of the nearest cell, in kg/m³. It is 0 where the ground is bare.
@@ -178,6 +189,17 @@ impl Snow {
             is_thawing: self.weathering.latest().is_some_and(|weather| weather.air_c > 0.0),
             seconds: self.weathering.flurry.seconds(),
         }
+    }
+
+    /// Returns any coarse field, and the distances from the eye between which the pages give way to it.
+    pub(crate) fn far_field(&self) -> Option<(&Self, [f32; 2])> {
+        self.far.as_ref().map(|(far, link)| (&**far, link.fade_m))
+    }
+
+    /// Returns the page table without the pages that are still catching up with the weather.
+    pub(crate) fn presentable_table(&self) -> Vec<u32> {
+        let presentable = self.pages.all().iter().filter(|page| self.weathering.is_presentable(page.key));
+        self.pages.table.entries_of(&presentable.map(|page| page.slot).collect::<Vec<_>>())
     }
 
     fn heights(&self) -> DrawnSurface<'_> {

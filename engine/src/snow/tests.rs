@@ -148,7 +148,8 @@ fn a_fan_of_triangles_covers_each_cell_exactly_once() {
         for side in 0..rim.len() {
             let mut corners = [hub, rim[side], rim[(side + 1) % rim.len()]];
             rng.shuffle(&mut corners);
-            let cuts = shape::swept(grid, [corners[0], corners[1]], [corners[0], corners[2]], 0);
+            let level = crate::terrain::Terrain::default();
+            let cuts = shape::swept(grid, &level, [corners[0], corners[1]], [corners[0], corners[2]], 0);
             let inside = |cut: firn_shaders::passes::Edit| {
                 shape::cells_of(&cut)
                     .squares()

@@ -1,8 +1,11 @@
 //! The field's clock: sending each tick's work to the GPU, and taking in the results at a fixed tick.
 
+use glam::Vec2;
+
 use super::Snow;
 use super::caps::PendingCapSum;
 use super::edit::{PendingCapEdits, PendingTallies};
+use super::far::{self, FarLink};
 use super::grid::Grid;
 use super::mirror::{DrawnSurface, PendingSnapshot};
 use super::weather::{Pace, PendingTurnover};
@@ -42,6 +45,7 @@ impl Snow {
         }
         self.advance(frame, seconds, Pace::Play)?;
         self.mirror.end_tick();
+        self.lead_far_field(|far| far.tick(frame, seconds))?;
         self.ready(frame).map(drop)
     }
 
@@ -56,6 +60,7 @@ impl Snow {
     /// and come to rest, and the queries and the ledger have caught up.
     pub fn settle(&mut self, frame: &mut Frame) -> Result<()> {
         self.weathering.log.flush();
+        self.lead_far_field(|far| far.settle(frame))?;
         self.come_to_rest(frame, Pace::Settling)
     }
 
@@ -103,6 +108,21 @@ impl Snow {
             self.record(frame, false)?;
         }
         Ok(())
+    }
+
+    /// Gives a streamed field on terrain its coarse one. `reach_m` is how far its pages reach.
+    pub(crate) fn add_far_field(&mut self, frame: &mut Frame, reach_m: f32) -> Result<()> {
+        let mut far = Self::new(frame, &far::settings(&self.settings), Vec::new())?;
+        far.watch(Vec2::ZERO, 0.0);
+        self.far = Some((Box::new(far), FarLink::new(reach_m)));
+        Ok(())
+    }
+
+    /// Passes the log's new steps on to any coarse field, and then has `advance` tick that.
+    fn lead_far_field(&mut self, advance: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let Some((far, link)) = &mut self.far else { return Ok(()) };
+        link.pass_on(&self.weathering.log, &mut far.weathering.log);
+        advance(far)
     }
 
     /// Returns whether the mirror has all that it wants, as it is on the GPU.

@@ -47,6 +47,19 @@ pub trait Land: Send + Sync + 'static {
     }
 }
 
+/// A land with nothing on it, for a world that is all terrain and the fixtures that a game adds.
+pub struct BareLand;
+
+impl Land for BareLand {
+    fn stamp(&self, _chunk: IVec2) -> u64 {
+        0
+    }
+
+    fn build(&self, _chunk: IVec2) -> Chunk {
+        Chunk::default()
+    }
+}
+
 /// One square of a [`Land`].
 #[derive(Default)]
 #[non_exhaustive]

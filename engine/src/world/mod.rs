@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 pub use cache::prune_caches;
-pub use chunk::{CHUNK_M, Chunk, Land, bake};
+pub use chunk::{BareLand, CHUNK_M, Chunk, Land, bake};
 use glam::Vec2;
 pub use obstacles::Obstacles;
 pub use save::{PendingSave, Save, SaveFolder, SaveKind, SaveSummary};
@@ -85,8 +85,12 @@ impl World {
     /// Makes a world with nothing loaded, and no snow. Give its snow a past, and then [`Self::settle`] it.
     pub fn new(frame: &mut Frame, land: Arc<dyn Land>, settings: &WorldSettings) -> Result<Self> {
         let loaders = Jobs::default();
+        let mut snow = Snow::empty(frame, &settings.of_snow(), settings.paging()?, Some(loaders.clone()))?;
+        if !settings.terrain.is_level() {
+            snow.add_far_field(frame, settings.reach_m)?;
+        }
         Ok(Self {
-            snow: Snow::empty(frame, &settings.of_snow(), settings.paging()?, Some(loaders.clone()))?,
+            snow,
             obstacles: Obstacles::default(),
             land,
             settings: settings.clone(),

@@ -10,6 +10,7 @@ use crate::error::{Result, require};
 use crate::math::Rect;
 use crate::snow::SnowSettings;
 use crate::snow::grid::{MAX_CELLS_ACROSS, Paging};
+use crate::terrain::Terrain;
 
 /// Further out, 32-bit positions are too coarse for the pixels.
 const MAX_FOCUS_M: f32 = 20_000.0;
@@ -38,6 +39,8 @@ pub struct WorldSettings {
     pub drifting: bool,
     /// Wind raises no spot above this depth. Default: `None`, which is `limit_m`.
     pub drift_limit_m: Option<f32>,
+    /// What it all lies on. Only the smooth look draws terrain. Default: level ground at y = 0.
+    pub terrain: Terrain,
 }
 
 impl Default for WorldSettings {
@@ -50,6 +53,7 @@ impl Default for WorldSettings {
             limit_m: 0.5,
             drifting: true,
             drift_limit_m: None,
+            terrain: Terrain::default(),
         }
     }
 }
@@ -62,6 +66,7 @@ impl WorldSettings {
             drifting: self.drifting,
             drift_limit_m: self.drift_limit_m,
             lag_ticks: LAG_TICKS,
+            terrain: self.terrain.clone(),
             ..SnowSettings::new(Vec2::splat(CHUNK_M), self.cell_m)
         }
     }

@@ -118,8 +118,9 @@ impl World {
             key: page.key.into(),
             place: weathering.place_of(page.key),
             fallen_um: if is_worn { log.fallen_um } else { 0 },
-            // No track is deeper than the snow can fall.
-            buried_at_um: (page.disturbance == Disturbance::Tracks).then(|| log.fallen_um + u64::from(log.limit_um)),
+            // No track is deeper than the snow can fall. On terrain, a crest may get too little of that to bury one.
+            buried_at_um: (page.disturbance == Disturbance::Tracks && self.settings.terrain.is_level())
+                .then(|| log.fallen_um + u64::from(log.limit_um)),
             ..PageRecord::default()
         })
     }

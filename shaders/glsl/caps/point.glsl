@@ -7,6 +7,8 @@ SHARED uint ON_GLASS = 2;
 SHARED uint ON_HEATED = 4;
 SHARED uint ON_EAVE = 8;      // Icicles can hang here.
 SHARED uint ON_SLIPPERY = 16; // Its snow slides off in a thaw.
+// From this bit up, the traits hold the point's place among the bands of air.
+SHARED uint BAND_BIT = 16;
 SHARED uint CAP_POINTS_PER_GROUP = 64;
 // Each point is drawn as three vertices: the foot of the lip, its bulge, and the top.
 SHARED uint RINGS = 3;
@@ -18,7 +20,7 @@ struct CapPoint {
     float inset_m;  // The most that the top draws back from an open edge.
     vec2 outward;   // This points out over that edge, and is 0 elsewhere.
     ivec2 facing;   // The normal's x and z, up to ONE.
-    int height;     // µm
+    int height;     // µm above the terrain
     uint limit;     // µm
     uint share;
     uint traits;

@@ -4,6 +4,7 @@
 #include "caps/cap_tally.glsl"
 #include "snow/page_table.glsl"
 #include "snow/weathering.glsl"
+#include "terrain/air_bands.glsl"
 
 layout(local_size_x = 64) in;
 
@@ -106,7 +107,8 @@ uvec3 weather_point(CapPoint point, inout CapSnow snow) {
         eroding = is_downwind ? 0 : part_of(erosion, (ONE - wind.lee) / 4 + wind.edge * 3 / 4);
     }
     uint limit = min(point.limit, forcing.limit), melt = is(point, ON_HEATED) ? icing.heated_melt : 0, depth_before = snow.cell.depth;
-    uvec2 turned = weather(snow.cell, snow.skin, SpotAspect(share, share, 0, frosting, limit, melt, sunlit, false));
+    SpotAspect aspect = SpotAspect(share, share, 0, frosting, limit, melt, sunlit, false);
+    uvec2 turned = weather(snow.cell, snow.skin, aspect, air_at(point.traits >> BAND_BIT));
     uint blown_off = min(eroding, less(snow.cell.mass, snow.skin.crust));
     remove_mass(snow.cell, blown_off);
     snow.cell.change = int(snow.cell.depth - depth_before);

@@ -8,6 +8,11 @@ const float LAMP_BIAS_M = 0.035;
 // What stands over a spot keeps up to these shares of the ambient light, and of the rest, from it.
 const half2 CONTACT_SHADE = half2(0.55, 0.25);
 
+// A shader that knows of hills defines this as the share of the key light that passes them.
+#ifndef KEY_SEEN
+#define KEY_SEEN half(1.0)
+#endif
+
 // Shade fades out toward a map's border, and whatever lies beyond is lit.
 half unshaded(sampler2DShadow map, vec3 at, float spread) {
     vec3 east = vec3(spread, 0.4 * spread, 0.0), south = vec3(-0.4 * spread, spread, 0.0);
@@ -33,7 +38,7 @@ half first_lamp_seen(vec3 position, half3 normal) {
 
 // `through` is the share of the direct light that reaches even what is in shadow.
 half3 light_on(LitPoint place, half3 normal, half wrap, half sky, half through) {
-    half key_seen = max(unshaded(shadow_map, place.in_shadow_map, view.shadow_texel), through);
+    half key_seen = max(unshaded(shadow_map, place.in_shadow_map, view.shadow_texel), through) * KEY_SEEN;
     half3 direct = half3(view.key_colour) * (facing(normal, half3(view.to_key), wrap) * key_seen)
         + lamplight(place.position.xyz, normal, wrap, max(first_lamp_seen(place.position.xyz, normal), max(through, half(0.07))));
     half3 ambient = mix(half3(view.bounce_colour), half3(view.sky_colour), normal.y * half(0.5) + half(0.5));

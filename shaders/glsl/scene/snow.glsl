@@ -1,5 +1,6 @@
 // The snow on the ground, for either stage of a game's own draw. `docs/own-game.md` shows its use.
 #include "snow/page_table.glsl"
+#include "terrain/surface.glsl"
 
 layout(binding = 5) restrict readonly buffer SceneGrounds { Ground snow_grounds[]; };
 layout(binding = 7) uniform SnowGrid {
@@ -7,7 +8,9 @@ layout(binding = 7) uniform SnowGrid {
     vec2 corner_m;
     float cell_m;
     float step_left;
-    vec2 unused;
+    ivec2 samples_across; // These are the terrain's, and are 0 on level ground.
+    vec2 first_sample_m;
+    vec2 sample_spacing_m;
 } snow_grid;
 layout(binding = 9) restrict readonly buffer SceneCells { Cell snow_cells[]; };
 
@@ -36,5 +39,6 @@ float snow_depth(vec2 xz) {
 // Returns the y of the snow's top, or of the ground where there is none.
 float snow_height(vec2 xz) {
     vec2 levels = snow_levels(xz);
-    return levels.x + levels.y;
+    if (snow_grid.samples_across.x == 0) return levels.x + levels.y;
+    return levels.x + levels.y + terrain_m(xz - snow_grid.first_sample_m, snow_grid.sample_spacing_m, snow_grid.samples_across);
 }

@@ -24,6 +24,8 @@ const uint UM_PER_DENSITY = 7500;
 const uint MAX_DRIFT_DENSITY = 500;
 // With less than 2²¹ mg/m² of loose snow, a cell feeds the wind in proportion.
 SHARED int AMPLE_SNOW_BITS = 21;
+// Ground with less shelter than this is open.
+const int FAINT_SHELTER_UM = 20000;
 
 // An unbroken stretch of one line over resident pages.
 struct DriftRun {
@@ -65,6 +67,7 @@ layout(push_constant) uniform Push {
     uint filled;       // The section that the flux has filled in this wind, by the step's end, in 256ths of `upwind_room`'s units.
     uint filling;      // The part of that which this step brings.
     uint crossing;     // This step's place in `crossings`.
+    uint on_terrain;   // Open ground differs from place to place, so each group judges it by its first cells.
 };
 
 // How a cell answers the flux that reaches it. Amounts are in quanta.
@@ -81,6 +84,9 @@ shared int tops[STRETCH][DRIFT_RUNS_PER_GROUP];
 shared Demand demands[STRETCH][DRIFT_RUNS_PER_GROUP];
 // The flux that reaches each cell of the stretch, and last the flux that leaves it.
 shared uint fluxes[STRETCH + 1][DRIFT_RUNS_PER_GROUP];
+
+// The count of the open cells among a group's first, and the sums of their depths and of their plenty.
+shared uint open_sums[3];
 
 uint scaled(uint value, uint share) {
     uint high, low;
@@ -110,20 +116,37 @@ uint room_below(uint depth, Cell cell) {
     return min(min(less(depth, cell.depth), MAX_MASS / MAX_DRIFT_DENSITY) * drift_density(cell), MAX_MASS - cell.mass) >> quantum_bits;
 }
 
+// Returns the share of what the wind could carry that this much soft snow gives it.
+uint plenty_of(uint soft) {
+    return min(soft, 1 << AMPLE_SNOW_BITS) >> (AMPLE_SNOW_BITS - ONE_BITS);
+}
+
+// Returns the depth on open ground, and its supply. Every thread must call it, each with one of the runs' first cells.
+uvec2 open_ground(uint index) {
+    if (gl_LocalInvocationIndex == 0) open_sums = uint[](0, 0, 0);
+    barrier();
+    if (on_terrain != 0 && grounds[index].traits == 0 && skins[index].rut == 0 && abs(shelter_um(wakes[index])) < FAINT_SHELTER_UM) {
+        atomicAdd(open_sums[0], 1);
+        atomicAdd(open_sums[1], cells[index].depth);
+        atomicAdd(open_sums[2], plenty_of(less(cells[index].mass, skins[index].crust)));
+    }
+    barrier();
+    return open_sums[0] == 0 ? uvec2(open_depth, supply) : uvec2(open_sums[1], open_sums[2]) / open_sums[0];
+}
+
 // `lee_depth` is how far above the ground the air is still.
-Demand demand_of(Cell cell, uint crust, uint wake, uint lee_depth) {
-    int exposed = int(cell.depth) - int(open_depth) - shelter_um(wake);
+Demand demand_of(Cell cell, uint crust, uint wake, uint lee_depth, uint depth_in_open) {
+    int exposed = int(cell.depth) - int(depth_in_open) - shelter_um(wake);
     int speed_up = clamp(exposed >> (SPEED_UP_BITS - ONE_BITS), is_windward(wake) ? MIN_WINDWARD_SPEED_UP : MIN_SPEED_UP, int(ONE));
     int carried = int(capacity) + sign(speed_up) * int(scaled(capacity << 6, uint(abs(speed_up)) << 12));
 
     uint soft = lee_depth > cell.depth ? 0 : less(cell.mass, crust);
-    uint plenty = min(soft, 1 << AMPLE_SNOW_BITS) >> (AMPLE_SNOW_BITS - ONE_BITS);
     // The rate allows for the change that it makes to the wind, so that no step is long enough to overshoot.
     uint density = speed_up < 0 && soft == 0 ? drift_density(cell) : clamp(cell.mass / max(cell.depth, 1), 10, drift_density(cell));
     uint rate = 0xffffffffu / (relaxation + stiffness * 16 / density) * 16;
     return Demand(
         carried,
-        int(part_of(max(carried, 0), plenty)),
+        int(part_of(max(carried, 0), plenty_of(soft))),
         rate,
         min(soft, MAX_REMOVED) >> quantum_bits,
         room_below(limit, cell),
@@ -158,7 +181,8 @@ void main() {
         longest = max(longest, run_at(other).end_step - run_at(other).first_step);
     }
     DriftRun run = run_at(first_run + lane);
-    uint open_flux = part_of(capacity, supply), inflow = 0;
+    uvec2 open = open_ground(run.first_step + place < run.end_step ? index_at(run, run.first_step + place) : 0);
+    uint open_flux = part_of(capacity, open.y), inflow = 0;
     if (run.first_step < run.end_step) inflow = part_of(open_flux, passing_share(wakes[index_at(run, run.first_step)]));
 
     uint flux = inflow;
@@ -181,7 +205,7 @@ void main() {
             lee = max(lee, earlier < place ? top - (place - earlier) * drop : 0);
             entering_lee = max(entering_lee, top - (STRETCH - earlier) * drop);
         }
-        demands[place][lane] = is_reached ? demand_of(cell, crust, wake, max(lee - ground.height, 0)) : Demand(0, 0, 0, 0, 0, 0);
+        demands[place][lane] = is_reached ? demand_of(cell, crust, wake, max(lee - ground.height, 0), open.x) : Demand(0, 0, 0, 0, 0, 0);
         barrier();
 
         if (place == 0) {

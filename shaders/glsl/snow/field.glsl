@@ -23,7 +23,7 @@ struct Parcel {
     uint depth;
 };
 
-// What the snow lies on. All zero is open, level ground.
+// What the snow lies on. All zero is open ground. Every height in the maps counts from the terrain, if there is any.
 struct Ground {
     int height; // µm
     uint traits;

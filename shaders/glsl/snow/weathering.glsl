@@ -32,6 +32,22 @@ layout(binding = 0) uniform Forcing {
     uint refreeze;
 } forcing;
 
+// The parts of the forcing that change with height.
+struct Air {
+    uint snow;
+    uint sleet;
+    uint rain;
+    uint melt_sunlit;
+    uint melt_shaded;
+    uint densest;
+    int warmth_set;
+    int warmth_goal;
+    int chillable;
+    uint chill_left;
+    uint runoff;
+    uint refreeze;
+};
+
 // How a spot stands to the weather.
 struct SpotAspect {
     uint snow_share;
@@ -56,21 +72,21 @@ SHARED uint SLEET_DENSITY = 500;
 SHARED uint CRUSTING_MG = 20000;
 
 // Trodden snow is packed already, so a track grows shallower as the snow around it sinks.
-void settle(inout Cell cell, inout uint rut) {
+void settle(inout Cell cell, inout uint rut, Air air) {
     uint untrodden = cell.depth + rut, density = fine_density(cell.mass, untrodden), sinking, unused;
-    umulExtended(untrodden, min(forcing.settling * less(forcing.densest * 16, density) / density, 1 << 19) << 12, sinking, unused);
+    umulExtended(untrodden, min(forcing.settling * less(air.densest * 16, density) / density, 1 << 19) << 12, sinking, unused);
     cell.depth -= less(sinking, rut);
     rut = less(rut, sinking);
 }
 
 // Falling flakes draw the warmth from the ground, and melt until it is gone.
-uint share_that_lies(inout int warmth, uint depth) {
+uint share_that_lies(inout int warmth, uint depth, Air air) {
     if (warmth < 0) return ONE;
-    if (warmth > forcing.chillable) {
-        warmth = max(int(part_of(warmth - SLUSH_WARMTH, forcing.chill_left)) + SLUSH_WARMTH, 1);
+    if (warmth > air.chillable) {
+        warmth = max(int(part_of(warmth - SLUSH_WARMTH, air.chill_left)) + SLUSH_WARMTH, 1);
         return 0;
     }
-    uint in_time = ONE - warmth * ONE / forcing.chillable;
+    uint in_time = ONE - warmth * ONE / air.chillable;
     warmth = 0;
     return part_of(in_time, FIRST_LYING + (ONE - FIRST_LYING) * min(depth, FULL_COVERAGE_UM) / FULL_COVERAGE_UM);
 }
@@ -105,33 +121,33 @@ uint melt(inout Cell cell, inout uint rut, uint mass) {
 }
 
 // Most of it soaks away or runs to the gutters, which hold it six times as long.
-uint water_after(uint water, uint gained_um, SpotAspect aspect, bool has_snow) {
+uint water_after(uint water, uint gained_um, SpotAspect aspect, Air air, bool has_snow) {
     water += part_of(gained_um, ONE * 3 / 10 + aspect.pool * 3);
     if (has_snow) return min(water, FULL);
-    water -= part_of(water, part_of(forcing.runoff, ONE - aspect.pool * 5 / 6));
+    water -= part_of(water, part_of(air.runoff, ONE - aspect.pool * 5 / 6));
     return min(less(water, aspect.sunlit ? forcing.drying_sunlit : forcing.drying_shaded), FULL);
 }
 
 // Returns the mass that fell, and the mass that melted.
-uvec2 weather(inout Cell cell, inout Skin skin, SpotAspect aspect) {
+uvec2 weather(inout Cell cell, inout Skin skin, SpotAspect aspect, Air air) {
     Film film = film_of(skin);
     uint depth_before = cell.depth;
-    if (forcing.warmth_set != UNSET) film.warmth = forcing.warmth_set;
+    if (air.warmth_set != UNSET) film.warmth = air.warmth_set;
     uint thrown = thrown_um(skin);
     if (skin.rut > 0) skin.crust = cell.mass;
     if (cell.depth > 0) {
         film.warmth = clamp(film.warmth, FROZEN, 0);
-        settle(cell, skin.rut);
+        settle(cell, skin.rut, air);
     }
 
-    uint flakes = part_of(forcing.snow, aspect.snow_share), sleet = part_of(forcing.sleet, aspect.snow_share);
-    uint lying = flakes > 0 && !aspect.warm ? part_of(flakes, share_that_lies(film.warmth, cell.depth)) : 0;
+    uint flakes = part_of(air.snow, aspect.snow_share), sleet = part_of(air.sleet, aspect.snow_share);
+    uint lying = flakes > 0 && !aspect.warm ? part_of(flakes, share_that_lies(film.warmth, cell.depth, air)) : 0;
     uint melted = (flakes - lying) * FRESH_DENSITY + (cell.depth > 0 ? 0 : sleet), fallen = melted;
     if (cell.depth > 0) fallen += soak(cell, sleet, aspect.limit);
     if (!aspect.warm) lying += part_of(forcing.laid, aspect.snow_share);
     fallen += lay(cell, skin.rut, lying, aspect.limit);
 
-    uint thaw = aspect.melt + (aspect.sunlit ? forcing.melt_sunlit : forcing.melt_shaded);
+    uint thaw = aspect.melt + (aspect.sunlit ? air.melt_sunlit : air.melt_shaded);
     thaw = melt(cell, skin.rut, aspect.warm ? MAX_MASS : thaw);
     melted += thaw;
     cell.change = int(cell.depth - depth_before);
@@ -142,13 +158,13 @@ uvec2 weather(inout Cell cell, inout Skin skin, SpotAspect aspect) {
     if (has_snow) {
         film.warmth = clamp(film.warmth, FROZEN, 0);
     } else {
-        int goal = flakes > 0 ? min(forcing.warmth_goal, film.warmth) : forcing.warmth_goal;
+        int goal = flakes > 0 ? min(air.warmth_goal, film.warmth) : air.warmth_goal;
         int lagged = film.warmth + (((goal - film.warmth) * int(forcing.warmth_lag) + int(ONE / 2)) >> ONE_BITS);
         // Ground that flakes are still melting on has not frozen.
         film.warmth = flakes > 0 && film.warmth >= 0 ? max(lagged, min(film.warmth, 1)) : lagged;
     }
-    film.water = water_after(film.water, melted / 1000 + part_of(forcing.rain, aspect.rain_share), aspect, has_snow);
-    film.slush = has_snow ? min(less(film.slush, forcing.refreeze + lying * 4) + min(thaw + sleet, 1 << 20) / 2, FULL) : 0;
+    film.water = water_after(film.water, melted / 1000 + part_of(air.rain, aspect.rain_share), aspect, air, has_snow);
+    film.slush = has_snow ? min(less(film.slush, air.refreeze + lying * 4) + min(thaw + sleet, 1 << 20) / 2, FULL) : 0;
     film.frost += aspect.warm ? 0 : part_of(less(aspect.frosting, film.frost), forcing.rime);
     film.frost = less(film.frost, (aspect.sunlit ? forcing.defrost_sunlit : forcing.defrost_shaded) + lying * 8);
     skin = with_film(skin, film);

@@ -12,7 +12,7 @@ use super::source::FIRST_FIRN_BINDING;
 use super::store::StoredStage;
 
 /// The fields of `interface::SceneInputs`.
-const SCENE_INPUTS: [&str; 9] = [
+const SCENE_INPUTS: [&str; 10] = [
     "view",
     "shadow_map",
     "overhead_map",
@@ -22,6 +22,7 @@ const SCENE_INPUTS: [&str; 9] = [
     "snow_cells",
     "snow_grounds",
     "page_table",
+    "terrain_heights",
 ];
 
 pub struct Emitter<'a> {

@@ -14,6 +14,7 @@ pub struct SceneInputs<'a> {
     pub snow_cells: ResourceId,
     pub snow_grounds: ResourceId,
     pub page_table: ResourceId,
+    pub terrain_heights: ResourceId,
 }
 
 /// A raster program that includes `firn/scene/vertex.glsl`, with its own arguments. Only the generator implements this.

@@ -73,7 +73,8 @@ pub fn export(frame: &mut Frame, snow: &mut Snow, subject: &Subject) -> Result<E
     Image::from_encoded_channels((cells.x as usize, cells.y as usize), exr::prelude::Encoding::SMALL_LOSSLESS, grey)
         .write()
         .to_buffered(&mut exr)?;
-    let (raw, terrain) = unity_heightmap(&heights, cells, field_m);
+    let base_m = heights.iter().copied().fold(snow.terrain().range_m()[0], f32::min);
+    let (raw, terrain) = unity_heightmap(&heights, base_m, cells, field_m);
     let files = [glb.finish(subject.credit)?, exr.into_inner(), raw, normals.to_png()?, masks.to_png()?];
     Ok(Export { files, terrain })
 }
@@ -86,9 +87,8 @@ pub fn ground_map(snow: &Snow, cell_m: f32, lift_m: f32) -> Vec<f32> {
 }
 
 /// Resamples the heights from border to border. Unity's z runs north, so the first row is the southern one.
-fn unity_heightmap(heights: &[f32], cells: UVec2, field_m: Vec2) -> (Vec<u8>, Value) {
+fn unity_heightmap(heights: &[f32], base_m: f32, cells: UVec2, field_m: Vec2) -> (Vec<u8>, Value) {
     let quads = cells.max_element().next_power_of_two().clamp(RAW_QUADS[0], RAW_QUADS[1]);
-    let base_m = heights.iter().copied().fold(0.0, f32::min);
     let top_m = heights.iter().map(|height_m| height_m - base_m).fold(0.01, f32::max);
     let height_at = |share: Vec2| {
         let place = (share * cells.as_vec2() - 0.5).clamp(Vec2::ZERO, (cells - 1).as_vec2());

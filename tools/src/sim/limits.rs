@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 
-const MAX_DISTANCE_M: f32 = 1000.0;
+const MAX_DISTANCE_M: f32 = 100_000.0;
 const MAX_NAME_BYTES: usize = 100;
 
 pub fn within(key: &str, value: impl Into<f64>, range: RangeInclusive<f64>) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod chart;
 mod export;
+mod field;
 mod film;
 mod glb;
 mod layout;

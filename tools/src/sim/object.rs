@@ -10,7 +10,8 @@ use firn_engine::geometry::{Model, Paint};
 use firn_engine::level::{Level, LevelSettings, role_named};
 use firn_engine::math::{Bounds, Pose};
 use firn_engine::snow::{Fixture, Role};
-use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3};
+use firn_engine::terrain::Terrain;
+use glam::{Affine3A, FloatExt, Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::Deserialize;
 
 use super::limits::{near, within};
@@ -145,7 +146,7 @@ impl<'a> Standing<'a> {
 
 impl ObjectEntry {
     /// `level` says what may count as a floor.
-    pub fn read(self, mut level: LevelSettings, inputs: &mut Inputs) -> Result<ReadObject> {
+    pub fn read(self, mut level: LevelSettings, terrain: &Terrain, inputs: &mut Inputs) -> Result<ReadObject> {
         let kind = self.kind.as_deref().map(role_named).transpose().context("`kind`")?;
         let colour = match kind.flatten() {
             Some(Role::Walkable) => 0x8a8782,
@@ -157,13 +158,16 @@ impl ObjectEntry {
         self.placement().check()?;
         within("porosity", self.porosity, 0.0..=1.0)?;
         let scale = checked_scale(self.scale)?;
-        level.placement = Affine3A::from_scale_rotation_translation(scale, self.placement().orientation(), self.at);
+        // It is read at its height above the ground, which is what tells a floor from a roof.
+        let foot = if terrain.is_level() { Vec3::ZERO } else { terrain.point(self.at.xz()) };
+        level.placement =
+            Affine3A::from_scale_rotation_translation(scale, self.placement().orientation(), self.at - foot);
         level.usual_role = kind;
         for (name, word) in &self.roles {
             level.roles.push((name.clone(), role_named(word).context("`roles`")?));
         }
 
-        let (parts, floor) = match Shape::of(self.size, self.model.as_deref(), Paint::hex(colour), inputs)? {
+        let (mut parts, mut floor) = match Shape::of(self.size, self.model.as_deref(), Paint::hex(colour), inputs)? {
             Shape::Box(model) => {
                 ensure!(self.roles.is_empty(), "`roles` needs a `model`");
                 (vec![(model.placed(level.placement), kind.unwrap_or(Some(Role::Solid)))], None)
@@ -179,6 +183,12 @@ impl ObjectEntry {
                 reach.cmple(Vec3::new(5000.0, 1000.0, 5000.0)).all(),
                 "at this `scale` it reaches {reach} m, past the limit of 5 km across and 1 km up"
             );
+        }
+        if !terrain.is_level() {
+            for (model, _) in &mut parts {
+                *model = model.placed(Affine3A::from_translation(foot));
+            }
+            floor = floor.map(|floor| Bounds { min: floor.min + foot, max: floor.max + foot });
         }
         Ok(ReadObject { entry: self, parts, floor })
     }

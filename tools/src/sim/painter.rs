@@ -103,7 +103,9 @@ impl<'a> Painter<'a> {
         // It sinks a little under a level's floor, or the two would flicker.
         let sunk_m = if self.scene.has_floor { extent.length() / 2000.0 } else { 0.0 };
         let mut model = Model::default();
-        model.add_box(near.with_y(-extent.length() / 50.0), far.with_y(0.0 - sunk_m), Paint::hex(0x45474e));
+        if snow.terrain().is_level() {
+            model.add_box(near.with_y(-extent.length() / 50.0), far.with_y(0.0 - sunk_m), Paint::hex(0x45474e));
+        }
         for (object, pose) in &poses {
             model.add(&object.model, Affine3A::from_rotation_translation(pose.orientation, pose.position));
         }

@@ -9,16 +9,17 @@ use chrono::DateTime;
 use firn_city::City;
 use firn_city::osm::Map;
 use firn_city::plan::Plan;
-use firn_engine::level::{LevelSettings, field_around};
+use firn_engine::files;
+use firn_engine::level::LevelSettings;
 use firn_engine::math::Bounds;
-use firn_engine::snow::{Snow, SnowSettings};
-use firn_engine::{Picture, files};
+use firn_engine::snow::SnowSettings;
 use glam::Vec2;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
+use super::field::FieldEntry;
 use super::layout::Layout;
-use super::limits::{near, within};
+use super::limits::within;
 use super::object::{Object, ObjectEntry};
 use super::start::StartingSnow;
 use super::step::{Recording, SceneStep, Step};
@@ -27,13 +28,9 @@ const VERSION: i64 = 1;
 const MAX_MEGABYTES: u64 = 16;
 const MAX_OBJECTS: usize = 10_000;
 const MAX_TRIANGLES: usize = 5_000_000;
-/// The drawn grid is thinned to about this, which is all that a record's picture can show.
-const MAX_VERTICES_ACROSS: u32 = 400;
 
 /// The latitude and longitude of Philadelphia.
 const DEFAULT_SITE: [f64; 2] = [39.95, -75.17];
-/// A map's cells are the fewest decimetres that keep to this.
-const MAP_CELLS_ACROSS: f32 = 1024.0;
 /// These are the steps of a level that is opened with no scene file.
 const SNOWFALL: &str = "step = [
     { do = 'weather', hours = 4, air = -5, precipitation = 1.5 }, { do = 'record', name = 'snowfall' },
@@ -84,21 +81,6 @@ struct Written {
     step: Vec<Spanned<Table>>,
 }
 
-#[derive(Default, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
-struct FieldEntry {
-    size: Option<Vec2>,
-    corner: Option<Vec2>,
-    cell: Option<f32>,
-    depth: Option<f32>,
-    depth_map: Option<PathBuf>,
-    snow: Option<PathBuf>,
-    density: Option<f32>,
-    limit: Option<f32>,
-    drifting: Option<bool>,
-    drift_limit: Option<f32>,
-}
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, default)]
 struct SiteEntry {
@@ -140,15 +122,17 @@ impl SimScene {
 
         let map = written.map.map(|file| Map::read(&inputs.add(&file))).transpose().context("`map`")?;
         let map = map.inspect(|map| map.report.warn()).map(|map| map.plan);
+        let terrain = written.field.terrain(&mut inputs).context("[field]")?;
+        ensure!(map.is_none() || terrain.is_level(), "a `map` is level, and cannot stand on `terrain`");
         let (site @ [latitude, longitude], start) = written.site.check(map.as_ref()).context("[site]")?;
         let mut objects = map.as_ref().map(Object::of_map).unwrap_or_default();
         let mut standing: HashMap<_, _> = objects.iter().map(|object| (object.name.clone(), true)).collect();
         let mut triangles = 0;
         let mut read_objects = Vec::new();
-        let kept = written.field.kept(&mut inputs).context("[field]")?;
+        let kept = written.field.kept(&terrain, &mut inputs).context("[field]")?;
         // A kept field that starts at the origin is taken to have had a `size`, so that the same floors are found.
         let kept_size = kept.as_ref().filter(|(field, _)| field.corner_m == Vec2::ZERO).map(|(field, _)| field.size_m);
-        let size = written.field.size.or(kept_size).or(map.as_ref().map(|plan| plan.bounds[1] - plan.bounds[0]));
+        let size = kept_size.or(written.field.size_m(map.as_ref(), &terrain));
         for (index, table) in written.object.into_iter().enumerate() {
             let place = place("object", index, &table);
             let mut level = LevelSettings::default();
@@ -156,7 +140,7 @@ impl SimScene {
             level.min_bare_floor_m2 = size.map_or(0.0, |size| size.element_product() / 2.0);
             level.lifts = false;
             let object = from_table::<ObjectEntry>(table.into_inner())
-                .and_then(|entry| entry.read(level, &mut inputs))
+                .and_then(|entry| entry.read(level, &terrain, &mut inputs))
                 .context(place.clone())?;
             let ObjectEntry { name, later, .. } = &object.entry;
             ensure!(
@@ -167,7 +151,7 @@ impl SimScene {
             ensure!(triangles <= MAX_TRIANGLES, "{place}: the objects pass the limit of {MAX_TRIANGLES} triangles");
             read_objects.push(object);
         }
-        let layout = Layout::of(&read_objects, size.is_none());
+        let layout = Layout::of(&read_objects, size.is_none(), terrain);
         let (field, starting_snow) =
             kept.map_or_else(|| written.field.fresh(map.as_ref(), &layout, &mut inputs), Ok).context("[field]")?;
         layout.warn_of_floors_outside(&field);
@@ -242,47 +226,6 @@ impl Inputs {
             self.0.push(path.clone());
         }
         path
-    }
-}
-
-impl FieldEntry {
-    fn kept(&self, inputs: &mut Inputs) -> Result<Option<(SnowSettings, StartingSnow)>> {
-        let Some(file) = &self.snow else { return Ok(None) };
-        let is_alone = *self == Self { snow: Some(file.clone()), ..Self::default() };
-        ensure!(is_alone, "`snow` brings its own field, so it takes no other key");
-        let path = inputs.add(file);
-        Ok(Some((Snow::settings_in(&path).context("`snow`")?, StartingSnow::Kept(path))))
-    }
-
-    fn fresh(&self, map: Option<&Plan>, layout: &Layout, inputs: &mut Inputs) -> Result<(SnowSettings, StartingSnow)> {
-        let settings = self.settings(map, layout)?;
-        let Some(file) = &self.depth_map else { return Ok((settings, StartingSnow::Even)) };
-        ensure!(self.depth.is_some(), "`depth_map` needs a `depth`, which is that of its white");
-        Ok((settings, StartingSnow::Painted(Picture::load(inputs.add(file)).context("`depth_map`")?)))
-    }
-
-    fn settings(&self, map: Option<&Plan>, layout: &Layout) -> Result<SnowSettings> {
-        let mut settings = match self.size.or(map.map(|plan| plan.bounds[1] - plan.bounds[0])) {
-            Some(size) => {
-                let fitting_m = (size.max_element() / MAP_CELLS_ACROSS * 10.0).ceil().clamp(1.0, 20.0) / 10.0;
-                SnowSettings::new(size, if map.is_some() { fitting_m } else { 0.1 })
-            }
-            None => {
-                ensure!(self.corner.is_none(), "`corner` needs a `size`");
-                let bounds = layout.bounds.context("`size` is missing, and there is no object to fit the field to")?;
-                field_around(bounds, layout.has_floor())
-            }
-        };
-        near("corner", &self.corner.unwrap_or_default().to_array())?;
-        settings.corner_m = self.corner.unwrap_or(settings.corner_m);
-        settings.cell_m = self.cell.unwrap_or(settings.cell_m);
-        settings.depth_m = self.depth.unwrap_or(settings.depth_m);
-        settings.density = self.density.unwrap_or(settings.density);
-        settings.limit_m = self.limit.unwrap_or(f32::INFINITY);
-        settings.drifting = self.drifting.unwrap_or(settings.drifting);
-        settings.drift_limit_m = self.drift_limit;
-        settings.mesh_stride = settings.cells()?.max_element().div_ceil(MAX_VERTICES_ACROSS);
-        Ok(settings)
     }
 }
 

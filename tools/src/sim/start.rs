@@ -22,7 +22,7 @@ impl StartingSnow {
                 let size_m = field.cells()?.as_vec2() * field.cell_m;
                 Snow::painted(frame, field, fixtures, |at| brightness(picture, (at - field.corner_m) / size_m))
             }
-            Self::Kept(path) => Snow::load(frame, path, fixtures),
+            Self::Kept(path) => Snow::load_on(frame, path, &field.terrain, fixtures),
         }
     }
 }

@@ -105,8 +105,8 @@ fn play<'a>(scene: &'a SimScene, gpu: &GpuSettings, folder: &Path) -> Result<Vec
 }
 
 impl Record<'_> {
-    fn load(&self, frame: &mut Frame) -> firn_engine::Result<Snow> {
-        Snow::load(frame, &self.snow_file, fixtures_of(&self.objects))
+    fn load(&self, frame: &mut Frame, scene: &SimScene) -> firn_engine::Result<Snow> {
+        Snow::load_on(frame, &self.snow_file, &scene.field.terrain, fixtures_of(&self.objects))
     }
 }
 
@@ -117,7 +117,7 @@ impl<'a> Viewer<'a> {
         records: Vec<Record<'a>>,
         shown: usize,
     ) -> firn_engine::Result<Self> {
-        let snow = records[shown].load(frame)?;
+        let snow = records[shown].load(frame, scene)?;
         let painter = Painter::new(frame, scene, &snow)?;
         let orbit = Orbit::new(records[shown].shot.camera(scene.subject, frame.screen_aspect()));
         Ok(Self { scene, records, shown, snow, painter, orbit, is_closed: false })
@@ -134,7 +134,7 @@ impl Game for Viewer<'_> {
         let wanted = (self.shown + count + usize::from(is_next) - usize::from(input.pressed(Key::Left))) % count;
         let record = &self.records[wanted];
         if wanted != self.shown {
-            self.snow = record.load(frame)?;
+            self.snow = record.load(frame, self.scene)?;
         }
         if input.pressed(Key::R) || wanted != self.shown && record.shot.is_aimed() {
             self.orbit = Orbit::new(record.shot.camera(self.scene.subject, frame.screen_aspect()));

@@ -104,6 +104,7 @@ impl PixelRenderer {
             target.abs().max_element() <= 40_000.0 && target.is_finite() && yaw.is_finite(),
             "the camera is not within 40 km"
         );
+        require!(scene.fields.iter().all(|snow| snow.terrain().is_level()), "only the smooth look draws terrain");
         let _zone = zone("pixel art");
         let screen = frame.screen_size();
         let lens = camera.lens();

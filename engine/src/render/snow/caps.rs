@@ -34,7 +34,7 @@ pub fn draw_depth(pass: &mut RasterPass, caps: &Caps, SnowView { step_left, .. }
 }
 
 pub fn draw_lit(pass: &mut RasterPass, caps: &Caps, snow: SnowView, shading: &Shading) {
-    let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, frusta } = *shading;
+    let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, frusta, .. } = *shading;
     let Caps { joined: JoinedCaps { points, icicles, .. }, snows, .. } = caps;
     let SnowView { step_left, seconds, effects, is_thawing, .. } = snow;
     for draw in triangle_draws(caps, &|bounds| Frustum::any_may_see(frusta, bounds), MAX_BRIDGED, effects.plastered) {
@@ -60,7 +60,7 @@ pub fn draw_lit(pass: &mut RasterPass, caps: &Caps, snow: SnowView, shading: &Sh
 }
 
 pub fn draw_film(pass: &mut RasterPass, caps: &Caps, SnowView { step_left, effects, .. }: SnowView, shading: &Shading) {
-    let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, frusta } = *shading;
+    let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, frusta, .. } = *shading;
     let Caps { joined: JoinedCaps { points, .. }, snows, .. } = caps;
     let with_walls = effects.plastered || effects.frosted;
     for draw in triangle_draws(caps, &|bounds| Frustum::any_may_see(frusta, bounds), MAX_BRIDGED, with_walls) {

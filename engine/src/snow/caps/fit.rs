@@ -1,12 +1,15 @@
 //! A cap among the other fixtures: what shelters it, which of its edges are open, and where icicles hang.
 
-use firn_shaders::passes::{CapPoint, Icicle, ON_EAVE, ON_GLASS, ON_HEATED, ON_SLIPPERY, ON_WALL, ONE, RINGS};
+use firn_shaders::passes::{
+    BAND_BIT, CapPoint, Icicle, ON_EAVE, ON_GLASS, ON_HEATED, ON_SLIPPERY, ON_WALL, ONE, RINGS,
+};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::{Bounds, value_noise};
 use crate::snow::grid::Grid;
 use crate::snow::grid::amount::{micrometres, square_millimetres};
 use crate::snow::scene::{Faces, MIN_UPWARD, PATCH_M, PlacedFixture, Sky, Skyline, THROUGH_LEAVES, area_normal};
+use crate::terrain::band_position;
 
 /// Fixtures further apart than this have no effect on each other's caps.
 pub const REACH_M: f32 = 0.5;
@@ -167,6 +170,7 @@ impl<'a> Fitter<'a> {
 
     fn skyline(&self, around: Vec3, reach_m: f32) -> Skyline {
         Skyline::over([around.xz() - reach_m, around.xz() + reach_m], self.near.iter().copied())
+            .on(&self.placed.terrain)
     }
 
     /// Makes a point of the cap, whose sun and sky are judged `off` the surface.
@@ -179,7 +183,8 @@ impl<'a> Fitter<'a> {
         let count = |wanted: Sky| skies.iter().filter(|&&sky| sky == wanted).count() as f32;
         let share = (count(Sky::Open) + count(Sky::Leafy) * THROUGH_LEAVES)
             / (skies.len() as f32 - count(Sky::Buried)).max(1.0);
-        let fixture = &self.placed.fixture;
+        let PlacedFixture { fixture, terrain, .. } = self.placed;
+        let band = if terrain.is_level() { 0 } else { band_position(position.y, terrain.range_m()) };
         CapPoint {
             position,
             cell: self.packed_cell(probe.xz()),
@@ -187,10 +192,13 @@ impl<'a> Fitter<'a> {
             inset_m: 0.0,
             outward: Vec2::ZERO,
             facing: (normal.xz() * ONE as f32).as_ivec2(),
-            height: micrometres(position.y) as i32,
+            height: micrometres(terrain.flattened(position).y) as i32,
             limit: 0,
             share: (share * ONE as f32) as u32,
-            traits: traits | (ON_GLASS * u32::from(fixture.glass)) | (ON_HEATED * u32::from(fixture.heated)),
+            traits: traits
+                | (ON_GLASS * u32::from(fixture.glass))
+                | (ON_HEATED * u32::from(fixture.heated))
+                | band << BAND_BIT,
         }
     }
 

@@ -62,7 +62,7 @@ impl Editor {
     /// As with a throw, the flight is loaded only once the tiles that it pins have arrived.
     fn begin_fall(&mut self, grid: Grid, number: u64, departure: Departure) {
         let expected_m3 = self.caps.waiting.get(&number).map_or(0.0, |snow| snow.m3(grid));
-        self.flights.insert(number, Flight::new(grid, None, departure, expected_m3));
+        self.flights.insert(number, Flight::new(grid, &self.terrain, None, departure, expected_m3));
         self.batch.push(Purpose::Drop(number), Disturbance::None, []);
     }
 }

@@ -10,12 +10,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::carriers::Carrier;
 use super::heap::radius_at_repose_m;
-use crate::math::Rect;
+use crate::math::{GRAVITY, Rect};
 use crate::snow::grid::Grid;
 use crate::snow::grid::amount::Amount;
 use crate::snow::mirror::DrawnSurface;
+use crate::terrain::Terrain;
 
-const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 /// A load flies as clods of about this size, up to this many.
 const CLOD_M3: f64 = 0.002;
 const MAX_CLODS: usize = 12;
@@ -94,13 +94,13 @@ enum Clod {
 }
 
 impl Flight {
-    pub fn new(grid: Grid, carrier: Option<Carrier>, launch: Departure, expected_m3: f64) -> Self {
+    pub fn new(grid: Grid, terrain: &Terrain, carrier: Option<Carrier>, launch: Departure, expected_m3: f64) -> Self {
         let clods = launch.clods(expected_m3);
         let clod_m3 = expected_m3 as f32 / clods.len() as f32;
         Self {
             carrier,
             cargo: None,
-            range_m: launch.range_m(grid),
+            range_m: launch.range_m(grid, terrain),
             launch,
             clods,
             clod_m3,
@@ -198,13 +198,14 @@ impl Departure {
         (0..count).map(clod).collect()
     }
 
-    fn range_m(self, grid: Grid) -> [Vec2; 2] {
+    fn range_m(self, grid: Grid, terrain: &Terrain) -> [Vec2; 2] {
         let (from, velocity) = match self {
             Self::Poured { at } => return [at; 2],
             Self::Thrown { from, velocity } | Self::Dropped { from, velocity, .. } => (from, velocity),
         };
-        // No ground is below y = 0.
-        let seconds = (velocity.y + (velocity.y.powi(2) - 2.0 * GRAVITY.y * from.y.max(0.0)).sqrt()) / -GRAVITY.y;
+        // No ground is below the terrain. The clod that is scattered downhill flies the longest.
+        let downhill = -terrain.slope(from.xz()).normalize_or_zero() * self.scatter_m_per_s();
+        let seconds = terrain.seconds_of_flight(from, velocity + Vec3::new(downhill.x, 0.0, downhill.y));
         let margin_m = self.scatter_m_per_s() * seconds + MAX_KNOCKS as f32 * grid.cell_m as f32;
         let end = from.xz() + velocity.xz() * seconds;
         [from.xz().min(end) - margin_m, from.xz().max(end) + margin_m]
@@ -218,7 +219,10 @@ impl Clod {
         let velocity = velocity + GRAVITY * seconds;
 
         // The last step may overshoot the pinned range.
-        let top_m = |point: Vec3| heights.sample(point.xz().clamp(min, max)).map_or(0.0, |sample| sample.height_m);
+        let top_m = |point: Vec3| {
+            let at = point.xz().clamp(min, max);
+            heights.sample(at).map_or_else(|| heights.pages.terrain.height_m(at), |sample| sample.height_m)
+        };
         let [was_above, is_above] = [position, next].map(|point| point.y - top_m(point));
         // One that starts inside the snow is let rise out of it.
         let lands = is_above <= 0.0 && (was_above > 0.0 || velocity.y <= 0.0);

@@ -33,8 +33,8 @@ impl Editor {
         [from, to]: [[Vec3; 2]; 2],
     ) -> Result<()> {
         self.carriers.check(carrier)?;
-        check_edges(pages.table.paging.grid, from, to)?;
-        let cuts: Vec<_> = shape::swept(self.clip(&pages.table), from, to, EDIT_CUT).collect();
+        check_edges(pages, from, to)?;
+        let cuts: Vec<_> = shape::swept(self.clip(&pages.table), &pages.terrain, from, to, EDIT_CUT).collect();
         let expected = Some(predict(pages, mirror, &cuts));
         let purpose = Purpose::Carry { carrier, expected, overflow: BankSides::of(from, to) };
         self.batch.push(purpose, Disturbance::Dug, cuts);

@@ -76,23 +76,25 @@ impl Marker<'_> {
     }
 
     pub fn underbody(&mut self, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
-        check_edges(self.field(), from, to)?;
-        let cuts = shape::swept(self.clip, from, to, EDIT_CUT).map(|cut| Edit { density: UNDERBODY_DENSITY, ..cut });
+        check_edges(self.pages, from, to)?;
+        let cuts = shape::swept(self.clip, &self.pages.terrain, from, to, EDIT_CUT)
+            .map(|cut| Edit { density: UNDERBODY_DENSITY, ..cut });
         self.push(Purpose::PushAside(BankSides::of(from, to), 1.0), Disturbance::Tracks, cuts);
         Ok(())
     }
 
     pub fn plough(&mut self, from: [Vec3; 2], to: [Vec3; 2], banked: f32) -> Result<()> {
-        check_edges(self.field(), from, to)?;
+        check_edges(self.pages, from, to)?;
         require!((0.0..=1.0).contains(&banked), "the share that is banked is {banked}, but must be 0 to 1");
-        let cuts = shape::swept(self.clip, from, to, EDIT_CUT);
+        let cuts = shape::swept(self.clip, &self.pages.terrain, from, to, EDIT_CUT);
         self.push(Purpose::PushAside(BankSides::of(from, to), banked), Disturbance::Dug, cuts);
         Ok(())
     }
 
     pub fn pat(&mut self, back: [Vec3; 2], front: [Vec3; 2]) -> Result<()> {
-        check_edges(self.field(), back, front)?;
-        let pats = shape::swept(self.clip, back, front, EDIT_PAT).map(|pat| Edit { density: PATTED_DENSITY, ..pat });
+        check_edges(self.pages, back, front)?;
+        let pats = shape::swept(self.clip, &self.pages.terrain, back, front, EDIT_PAT)
+            .map(|pat| Edit { density: PATTED_DENSITY, ..pat });
         self.push(Purpose::Reshape, Disturbance::Tracks, pats);
         Ok(())
     }
@@ -140,8 +142,8 @@ impl Marker<'_> {
     }
 }
 
-pub fn check_edges(field: Grid, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
-    field.check_points([from, to].as_flattened())?;
+pub fn check_edges(pages: &Pages, from: [Vec3; 2], to: [Vec3; 2]) -> Result<()> {
+    pages.table.paging.grid.check_points(&pages.terrain, [from, to].as_flattened())?;
     [from, to].iter().try_for_each(|[left, right]| check_length("width", left.distance(*right), MAX_WIDTH_M * 1.001))
 }
 

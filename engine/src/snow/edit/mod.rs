@@ -43,6 +43,7 @@ use crate::snow::ledger::Totals;
 use crate::snow::mirror::{DrawnSurface, Mirror};
 use crate::snow::pages::{Disturbance, Pages};
 use crate::snow::state::{BufferPool, Fetch, Pools};
+use crate::terrain::Terrain;
 
 pub struct Editor {
     pub carriers: Carriers,
@@ -58,6 +59,8 @@ pub struct Editor {
     sent: VecDeque<Batch>,
     flights: BTreeMap<u64, Flight>,
     flights_begun: u64,
+    /// Flights come down on this.
+    terrain: Terrain,
     landed: Vec<Lump>,
     spare_tallies: BufferPool<Tally>,
 }
@@ -75,7 +78,7 @@ pub struct PlannedEdits {
 pub struct PendingTallies(Fetch<Tally, Vec<Amount>>);
 
 impl Editor {
-    pub fn new(frame: &mut Frame, lag_ticks: u32) -> Result<Self> {
+    pub fn new(frame: &mut Frame, lag_ticks: u32, terrain: Terrain) -> Result<Self> {
         passes::load(frame)?;
         Ok(Self {
             carriers: Carriers::default(),
@@ -87,6 +90,7 @@ impl Editor {
             sent: VecDeque::new(),
             flights: BTreeMap::new(),
             flights_begun: 0,
+            terrain,
             landed: Vec::new(),
             spare_tallies: BufferPool::new("snow tallies", usize::MAX),
         })
@@ -103,7 +107,7 @@ impl Editor {
         self.carriers.check(carrier)?;
         self.flights_begun += 1;
         let expected_m3 = self.load_of(grid, carrier).m3 * f64::from(share);
-        self.flights.insert(self.flights_begun, Flight::new(grid, Some(carrier), launch, expected_m3));
+        self.flights.insert(self.flights_begun, Flight::new(grid, &self.terrain, Some(carrier), launch, expected_m3));
         self.batch.push(Purpose::Release { carrier, share, flight: self.flights_begun }, Disturbance::None, []);
         Ok(())
     }

@@ -6,6 +6,7 @@ use glam::{DVec2, I64Vec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::Rect;
 use crate::snow::grid::{Grid, centres_between};
+use crate::terrain::Terrain;
 
 /// Corners snap to this many steps a cell.
 const SUBCELLS: i64 = 256;
@@ -51,7 +52,7 @@ pub fn stadium(grid: Grid, from: Vec2, to: Vec2, radius_m: f32, kind: u32) -> im
 }
 
 /// Makes edits on the surface that an edge sweeps between two poses. Sweeps that share a pose leave no gap.
-pub fn swept(grid: Grid, from: [Vec3; 2], to: [Vec3; 2], kind: u32) -> impl Iterator<Item = Edit> {
+pub fn swept(grid: Grid, terrain: &Terrain, from: [Vec3; 2], to: [Vec3; 2], kind: u32) -> impl Iterator<Item = Edit> {
     let pieces = |lengths: [f32; 2]| {
         (f64::from(lengths[0].max(lengths[1])) / grid.cell_m / LONGEST_SIDE_CELLS).ceil().max(1.0) as i32
     };
@@ -59,7 +60,7 @@ pub fn swept(grid: Grid, from: [Vec3; 2], to: [Vec3; 2], kind: u32) -> impl Iter
     let along = pieces([0, 1].map(|end| from[end].distance(to[end])));
     let corner = move |at: IVec2| {
         let [start, end] = [from, to].map(|[left, right]| left.lerp(right, at.x as f32 / across as f32));
-        start.lerp(end, at.y as f32 / along as f32)
+        terrain.flattened(start.lerp(end, at.y as f32 / along as f32))
     };
     let triangles = Rect::of_size(IVec2::new(across, along)).squares().flat_map(move |at| {
         [[at, at + IVec2::X, at + 1], [at, at + 1, at + IVec2::Y]].map(|corners| corners.map(corner))

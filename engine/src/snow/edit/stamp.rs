@@ -107,7 +107,7 @@ impl Stamp {
 
 impl Editor {
     pub fn stamp(&mut self, pages: &Pages, mirror: &mut Mirror, stamp: &Stamp, pose: Pose) -> Result<()> {
-        pages.table.paging.grid.check_points(&[pose.position])?;
+        pages.table.paging.grid.check_points(&pages.terrain, &[pose.position])?;
         let orientation = pose.orientation.normalize();
         require!(orientation.is_normalized(), "the stamp's orientation is {}, which is no rotation", pose.orientation);
         let density = stamp.density;
@@ -126,7 +126,7 @@ impl Editor {
         let first_parcel = self.batch.parcels.len() as u32;
         let top_m = pose.position.y + stamp.bounds(orientation).maxs.y;
         self.batch.parcels.extend(cells.squares().zip(undersides).map(|(cell, underside_m)| {
-            let ground_m = metres(pages.ground(cell).height);
+            let ground_m = pages.terrain.height_m(grid.centre(cell)) + metres(pages.ground(cell).height);
             // What passes wholly beneath the ground, as under a bridge, leaves its snow alone.
             let underside_m = underside_m.filter(|_| top_m >= ground_m);
             Parcel { mass: 0, depth: underside_m.map_or(MISSED, |underside_m| micrometres(underside_m - ground_m)) }

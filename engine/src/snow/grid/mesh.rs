@@ -26,6 +26,11 @@ impl Grid {
         self.centre(self.bounds.min + (vertex - 1) * self.stride)
     }
 
+    /// This undoes [`Self::locate_in_quads`].
+    pub fn position_of_quads(self, in_quads: DVec2) -> Vec2 {
+        self.position((in_quads - 1.0) * f64::from(self.stride) + 0.5 + self.bounds.min.as_dvec2())
+    }
+
     /// Converts metres to quads from the first vertex.
     pub fn locate_in_quads(self, position: Vec2) -> DVec2 {
         (self.locate(position) - self.bounds.min.as_dvec2() - 0.5) / f64::from(self.stride) + 1.0

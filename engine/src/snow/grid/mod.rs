@@ -12,11 +12,12 @@ mod tile_map;
 use firn_shaders::passes::{TILE, TILE_CELLS};
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 pub use page_table::{NULL_TILE, PageTable, Paging};
-pub use settings::{MAX_CELLS_ACROSS, SnowSettings};
+pub use settings::{MAX_CELL_M, MAX_CELLS_ACROSS, MAX_FINE_CELL_M, SnowSettings};
 pub use tile_map::{Tile, TileMap, place_in_tile};
 
 use crate::error::{Result, require};
 use crate::math::Rect;
+use crate::terrain::Terrain;
 
 pub const TILE_LEN: usize = TILE_CELLS as usize;
 /// Nearer than these, no shape's integer arithmetic can overflow.
@@ -108,9 +109,10 @@ impl Grid {
         Ok(())
     }
 
-    pub fn check_points(self, points: &[Vec3]) -> Result<()> {
+    pub fn check_points(self, terrain: &Terrain, points: &[Vec3]) -> Result<()> {
         for point in points {
-            require!(point.y.abs() <= MAX_HEIGHT_M, "{point} is not within {MAX_HEIGHT_M} m of the ground");
+            let is_near = terrain.flattened(*point).y.abs() <= MAX_HEIGHT_M;
+            require!(is_near, "{point} is not within {MAX_HEIGHT_M} m of the ground");
             self.check_spots(&[point.xz()])?;
         }
         Ok(())

@@ -8,10 +8,14 @@ use super::Grid;
 use super::amount::micrometres;
 use crate::error::{Result, require};
 use crate::math::Rect;
+use crate::terrain::Terrain;
 
 /// No more than this many cells are resident each way.
 pub const MAX_CELLS_ACROSS: i32 = 8192;
-const CELL_M: std::ops::RangeInclusive<f32> = 0.005..=2.0;
+const MIN_CELL_M: f32 = 0.005;
+/// A wider cell cannot tell one fixture from another, and serves only terrain.
+pub const MAX_FINE_CELL_M: f32 = 2.0;
+pub const MAX_CELL_M: f32 = 50.0;
 const MAX_DEPTH_M: f32 = 10.0;
 /// More would not fit a cell's integer.
 const MAX_KG_PER_M2: f32 = 2000.0;
@@ -22,7 +26,7 @@ const MAX_KG_PER_M2: f32 = 2000.0;
 pub struct SnowSettings {
     /// The extent along x and z, rounded to whole cells: at most 8,192 each way.
     pub size_m: Vec2,
-    /// The width of a cell, from 5 mm to 2 m.
+    /// The width of a cell, from 5 mm to 2 m, or to 50 m on terrain.
     pub cell_m: f32,
     /// The north-west corner. Default: the origin.
     pub corner_m: Vec2,
@@ -41,6 +45,8 @@ pub struct SnowSettings {
     /// How far queries trail the GPU. It also bounds the ticks in one frame, so raise it for a
     /// game that must keep its pace at a low frame rate. Default: 4.
     pub lag_ticks: u32,
+    /// What it all lies on. Default: level ground at y = 0.
+    pub terrain: Terrain,
 }
 
 impl SnowSettings {
@@ -57,7 +63,13 @@ impl SnowSettings {
             drifting: true,
             drift_limit_m: None,
             lag_ticks: 4,
+            terrain: Terrain::default(),
         }
+    }
+
+    /// Describes the whole of a bare terrain.
+    pub fn on(terrain: &Terrain, cell_m: f32) -> Self {
+        Self { terrain: terrain.clone(), ..Self::new(terrain.size_m(), cell_m) }
     }
 
     /// Returns the number of cells along x and z, or an error that names the setting at fault.
@@ -67,7 +79,8 @@ impl SnowSettings {
 
     pub(crate) fn grid(&self) -> Result<Grid> {
         let Self { size_m, cell_m, corner_m, mesh_stride, depth_m, density, limit_m, lag_ticks, .. } = *self;
-        require!(CELL_M.contains(&cell_m), "cell is {cell_m} m, but must be {} to {} m", CELL_M.start(), CELL_M.end());
+        let max_m = if self.terrain.is_level() { MAX_FINE_CELL_M } else { MAX_CELL_M };
+        require!((MIN_CELL_M..=max_m).contains(&cell_m), "cell is {cell_m} m, but must be {MIN_CELL_M} to {max_m} m");
         // It is rounded, so that 0.1 means a tenth and not the nearest float.
         let cell_m = f64::from(micrometres(cell_m)) / 1e6;
         let cells = (size_m.as_dvec2() / cell_m).round();

@@ -13,6 +13,8 @@ use crate::snow::grid::Grid;
 use crate::snow::grid::amount::metres;
 use crate::snow::pages::Pages;
 
+const TERRAIN_STEP_M: f64 = 0.5;
+
 pub struct DrawnSurface<'a> {
     pub pages: &'a Pages,
     pub mirror: &'a Mirror,
@@ -26,8 +28,8 @@ pub struct SurfacePoint {
     pub depth_m: f32,
     pub height_m: f32,
     pub ground_m: f32,
-    /// The slope of its triangle, as rise over run along x and z.
-    pub slope: Vec2,
+    /// The slope of its triangle, less that of the terrain.
+    slope: Vec2,
 }
 
 impl DrawnSurface<'_> {
@@ -55,7 +57,9 @@ impl DrawnSurface<'_> {
         let share = between_centres.fract_gl().as_vec2();
         let normal = |x, z| self.cell_normal((first + IVec2::new(x, z)).clamp(grid.bounds.min, grid.bounds.max - 1));
         let row = |z| normal(0, z).lerp(normal(1, z), share.x);
-        Some(row(0).lerp(row(1), share.y).normalize())
+        let on_level = row(0).lerp(row(1), share.y);
+        let tilt = self.pages.terrain.slope(at) * on_level.y;
+        Some((on_level - Vec3::new(tilt.x, 0.0, tilt.y)).normalize())
     }
 
     /// Returns where the way from `from` to `to` first lies on or under the drawn surface.
@@ -69,6 +73,9 @@ impl DrawnSurface<'_> {
 
         // The clearance is linear between the triangles' edges, which lie where x, z or x + z is whole.
         let [origin, rate] = [start, end - start].map(|point| DVec3::new(point.x, point.y, point.x + point.y));
+        // Terrain curves between those edges, so over it no step is long.
+        let is_level = self.pages.terrain.is_level();
+        let longest_step = if is_level { 1.0 } else { TERRAIN_STEP_M / f64::from(from.xz().distance(to.xz())) };
         let mut above = clearance(share);
         let mut previous = share;
         while above > 0.0 {
@@ -77,14 +84,14 @@ impl DrawnSurface<'_> {
             }
             let next_edge = ((origin + rate * share) * rate.signum() + 1e-6).floor() + 1.0;
             let shares = (next_edge - origin * rate.signum()) / rate.abs();
-            let next = shares.min_element().max(share.next_up()).min(last);
+            let next = shares.min_element().min(share + longest_step).max(share.next_up()).min(last);
             let next_above = clearance(next);
             previous = share;
             share = if next_above > 0.0 { next } else { share + (next - share) * above / (above - next_above) };
             above = next_above;
         }
         let position = from.as_dvec3().lerp(to.as_dvec3(), share).as_vec3();
-        let slope = sample(previous.midpoint(share)).slope;
+        let slope = self.slope(position.xz(), sample(previous.midpoint(share)));
         self.pages.table.is_resident(self.grid().nearest_cell(position.xz())).then(|| Hit {
             position,
             normal: upward(slope),
@@ -96,7 +103,17 @@ impl DrawnSurface<'_> {
         self.pages.table.extent
     }
 
-    pub(super) fn vertex(&self, vertex: IVec2) -> SurfacePoint {
+    /// Returns the y of the snow's top at a vertex.
+    pub(super) fn vertex_m(&self, vertex: IVec2) -> f32 {
+        self.above_terrain(vertex).height_m + self.pages.terrain.height_m(self.grid().vertex_position(vertex))
+    }
+
+    /// Returns the slope at a spot, as rise over run along x and z, given its sample.
+    pub(super) fn slope(&self, at: Vec2, sample: SurfacePoint) -> Vec2 {
+        sample.slope + self.pages.terrain.slope(at)
+    }
+
+    fn above_terrain(&self, vertex: IVec2) -> SurfacePoint {
         let at = self.grid().cell_under(vertex);
         let cell = self.mirror.cell(self.pages, at);
         let ground = f64::from(self.pages.ground(at).height);
@@ -116,14 +133,16 @@ impl DrawnSurface<'_> {
         let (corner, way, reach) =
             if within.element_sum() <= 1.0 { (quad, 1, within) } else { (quad + 1, -1, 1.0 - within) };
         let levels = |vertex| {
-            let SurfacePoint { depth_m, height_m, ground_m, .. } = self.vertex(vertex);
+            let SurfacePoint { depth_m, height_m, ground_m, .. } = self.above_terrain(vertex);
             Vec3::new(depth_m, height_m, ground_m)
         };
         let base = levels(corner);
         let [east, south] = [IVec2::X, IVec2::Y].map(|axis| levels(corner + axis * way) - base);
         let [depth_m, height_m, ground_m] = (base + east * reach.x + south * reach.y).to_array();
         let run_m = (f64::from(self.grid().stride * way) * self.grid().cell_m) as f32;
-        SurfacePoint { depth_m, height_m, ground_m, slope: Vec2::new(east.y, south.y) / run_m }
+        let terrain_m = self.pages.terrain.height_m(self.grid().position_of_quads(in_quads));
+        let slope = Vec2::new(east.y, south.y) / run_m;
+        SurfacePoint { depth_m, height_m: height_m + terrain_m, ground_m: ground_m + terrain_m, slope }
     }
 
     /// Takes central differences, or one-sided ones at a border or a wall, as in `refresh.comp`.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use firn_shaders::passes::{BLOCKED, CapSnow, Cell, ONE, RAISED, Skin, TILE, WARM};
+use firn_shaders::passes::{BLOCKED, CapSnow, Cell, MAX_DEPTH, MAX_MASS, ONE, RAISED, Skin, TILE, WARM};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::moves::{FixtureId, FixtureMoves, version_for};
@@ -15,10 +15,13 @@ use crate::snow::caps::{FittedCap, starting_snow};
 use crate::snow::grid::amount::CapAmount;
 use crate::snow::grid::{Grid, Paging, TileMap};
 use crate::snow::scene::{Fixture, Overhead, PlacedFixture, blur_margin};
+use crate::terrain::Relief;
+use crate::terrain::Terrain;
 
 /// What a worker needs from the field in order to bake one of its pages.
 pub struct PageBaker {
     pub(super) paging: Paging,
+    pub(super) terrain: Terrain,
     pub(super) moves: FixtureMoves,
 }
 
@@ -48,7 +51,7 @@ pub struct PageSnow {
 impl PageBaker {
     /// Returns a fixture that may move as a page should hold it, if it affects the page at all.
     pub fn version_for(&self, key: IVec2, fixture: &Fixture) -> Option<Fixture> {
-        version_for(self.paging, key, fixture)
+        version_for(self.paging, &self.terrain, key, fixture)
     }
 
     /// Bakes a bare page, with the lees of a wind toward `heading`. Fixtures that have an id can be moved later.
@@ -61,15 +64,14 @@ impl PageBaker {
     ) -> Result<BakedPage> {
         let grid = self.paging.page_grid(key);
         let unmoved = fixtures.filter(|(id, _)| id.is_none_or(|id| !self.moves.has_moved(id)));
-        let moved =
-            self.moves.since(0).filter_map(|(id, fixture)| Some((Some(id), version_for(self.paging, key, fixture?)?)));
+        let moved = self.moves.since(0).filter_map(|(id, fixture)| Some((Some(id), self.version_for(key, fixture?)?)));
         let (ids, fixtures): (Vec<_>, Vec<_>) = unmoved.chain(moved).unzip();
 
         // The maps run on into the neighbouring pages, so that no blur stops at this one's edge.
         let apron = (blur_margin(grid) + grid.stride + TILE - 1) / TILE * TILE;
         let with_apron = grid.over(grid.bounds.grown(apron).within(self.paging.grid.bounds));
-        fixtures.iter().try_for_each(|fixture| fixture.check(self.paging.grid))?;
-        let placed = PlacedFixture::all(jobs, with_apron, fixtures);
+        fixtures.iter().try_for_each(|fixture| fixture.check(self.paging.grid, &self.terrain))?;
+        let placed = PlacedFixture::all(jobs, with_apron, &self.terrain, fixtures);
         let overhead = Overhead::new(jobs, with_apron, self.paging.is_bounded(), placed, heading);
         let all = &overhead.fixtures;
         let caps = jobs.map(all.len(), |index| FittedCap::among(grid, all[index].as_ref(), all));
@@ -85,8 +87,8 @@ impl PageBaker {
 }
 
 impl BakedPage {
-    /// Lays snow on the caps, and on all ground where no solid or warm fixture stands.
-    pub fn lay_starting_snow(&mut self, lying: Cell) {
+    /// Lays snow on the caps, and on all ground where no solid or warm fixture stands. Crags have shed theirs already.
+    pub fn lay_starting_snow(&mut self, lying: Cell, relief: Option<&Relief>) {
         self.snow.caps = starting_snow(&self.caps, lying);
         self.snow.cells = TileMap::filled(self.grid.tiles(), lying);
         for tile in self.grid.tiles().squares() {
@@ -94,6 +96,9 @@ impl BakedPage {
             for (place, cell) in Grid::tile_cells(tile).squares().enumerate() {
                 if !self.grid.bounds.contains(cell) || grounds[place].traits & (BLOCKED | RAISED | WARM) != 0 {
                     Arc::make_mut(self.snow.cells.tile_mut(tile))[place] = Cell::zeroed();
+                } else if let Some(relief) = relief {
+                    let share = relief.shares.linear(self.grid.centre(cell));
+                    Arc::make_mut(self.snow.cells.tile_mut(tile))[place] = scaled(lying, share);
                 }
             }
         }
@@ -115,6 +120,15 @@ impl BakedPage {
             thin(&mut snow.cell, f64::from(lying.depth) * f64::from(point.share) / f64::from(ONE), point.position.xz());
         }
     }
+}
+
+/// Returns a multiple of some snow, up to what a cell can hold.
+fn scaled(snow: Cell, share: f32) -> Cell {
+    let share = f64::from(share)
+        .min(f64::from(MAX_MASS) / f64::from(snow.mass))
+        .min(f64::from(MAX_DEPTH) / f64::from(snow.depth));
+    let depth = (f64::from(snow.depth) * share).ceil() as u32;
+    Cell { mass: (f64::from(snow.mass) * share) as u32, depth: depth.min(MAX_DEPTH), ..snow }
 }
 
 impl PageSnow {

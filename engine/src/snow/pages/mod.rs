@@ -26,9 +26,12 @@ use crate::snow::grid::{PageTable, Paging, TILE_LEN, Tile, TileMap, place_in_til
 use crate::snow::ledger::CapTotals;
 use crate::snow::scene::{ChangedTiles, OPEN, Role, WindMaps};
 use crate::snow::state::{NULL_GROUND, Pools, upload_tiles};
+use crate::terrain::Terrain;
 
 pub struct Pages {
     pub table: PageTable,
+    /// Every height in the pages' maps counts from this.
+    pub terrain: Terrain,
     pub cap_masses: CapMasses,
     /// These are in the order of their keys, so that no result depends on which slot a page got.
     resident: Vec<Page>,
@@ -40,10 +43,11 @@ pub struct Pages {
 }
 
 impl Pages {
-    pub fn new(paging: Paging) -> Self {
+    pub fn new(paging: Paging, terrain: Terrain) -> Self {
         let null_tile = Arc::new([NULL_GROUND; TILE_LEN]);
         Self {
             table: PageTable::new(paging),
+            terrain,
             cap_masses: CapMasses::new(paging.slots),
             resident: Vec::new(),
             grounds: vec![null_tile; paging.pool_len()],
@@ -53,7 +57,7 @@ impl Pages {
     }
 
     pub fn baker(&self) -> PageBaker {
-        PageBaker { paging: self.table.paging, moves: self.moves.clone() }
+        PageBaker { paging: self.table.paging, terrain: self.terrain.clone(), moves: self.moves.clone() }
     }
 
     pub fn all(&self) -> &[Page] {

@@ -6,6 +6,7 @@ use glam::{IVec2, Vec3Swizzles};
 
 use crate::snow::grid::Paging;
 use crate::snow::scene::{Fixture, LEE_HEIGHTS};
+use crate::terrain::Terrain;
 
 /// A fixture affects a page from this far off, besides the length of its lee.
 const REACH_M: f32 = 2.0;
@@ -53,12 +54,12 @@ impl FixtureMoves {
 
 /// Returns a fixture as a page should hold it. Only the page under its middle gathers its cap, the
 /// pages around have it bare, and those that it cannot affect do without.
-pub fn version_for(paging: Paging, key: IVec2, fixture: &Fixture) -> Option<Fixture> {
+pub fn version_for(paging: Paging, terrain: &Terrain, key: IVec2, fixture: &Fixture) -> Option<Fixture> {
     let bounds = fixture.bounds();
     if paging.page_under(paging.grid.nearest_cell(bounds.centre().xz())) == key {
         return Some(fixture.clone());
     }
-    let reach_m = REACH_M + bounds.max.y.max(0.0) * LEE_HEIGHTS;
+    let reach_m = REACH_M + terrain.flattened(bounds.centre().with_y(bounds.max.y)).y.max(0.0) * LEE_HEIGHTS;
     let reached = paging.page_grid(key).cells_between(bounds.min.xz() - reach_m, bounds.max.xz() + reach_m);
     (!reached.is_empty()).then(|| fixture.clone().bare())
 }

@@ -10,6 +10,7 @@ use crate::graph::Frame;
 use crate::snow::caps::{Caps, FittedCap, NewSnow};
 use crate::snow::grid::Grid;
 use crate::snow::scene::{ChangedTiles, Fixture, Overhead, PlacedFixture};
+use crate::terrain::Terrain;
 
 /// How a page differs from one that only the weather has worked on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,8 +47,8 @@ impl Page {
     }
 
     /// Judges how a fixture would stand on the page's ground.
-    pub(super) fn placing(&self, fixture: Fixture) -> PlacedFixture {
-        PlacedFixture::new(self.overhead.grid, fixture, self.overhead.fixtures.iter().flatten())
+    pub(super) fn placing(&self, terrain: &Terrain, fixture: Fixture) -> PlacedFixture {
+        PlacedFixture::new(self.overhead.grid, terrain, fixture, self.overhead.fixtures.iter().flatten())
     }
 
     /// Adds, replaces or removes a fixture. Its cap gets the `new_snow`, or else keeps its own. If it fails,

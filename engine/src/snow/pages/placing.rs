@@ -48,7 +48,7 @@ impl Pages {
     /// Adds, moves or removes a fixture in every page that it reaches, now and whenever one arrives.
     pub fn place(&mut self, frame: &mut Frame, pools: &mut Pools, placing: Placing) -> Result<Placed> {
         if let Some(fixture) = placing.fixture {
-            fixture.check(self.table.paging.grid)?;
+            fixture.check(self.table.paging.grid, &self.terrain)?;
         }
         let keys: Vec<_> = self.resident.iter().map(|page| page.key).collect();
         let placed = self.place_in(frame, pools, &keys, placing)?;
@@ -78,10 +78,11 @@ impl Pages {
         // The cap is lifted off before any other page could take it on.
         keys.sort_by_key(|&key| owner.is_none_or(|(owner, _)| owner != key));
         let mut outcome = Placed::default();
+        let terrain = self.terrain.clone();
         for key in keys {
-            let version = fixture.and_then(|fixture| version_for(self.table.paging, key, fixture));
+            let version = fixture.and_then(|fixture| version_for(self.table.paging, &terrain, key, fixture));
             let Some(page) = self.get_mut(key) else { continue };
-            let after = version.map(|fixture| page.placing(fixture));
+            let after = version.map(|fixture| page.placing(&terrain, fixture));
             if after.is_none() && page.fixture(id).is_none() {
                 continue;
             }

@@ -42,10 +42,13 @@ impl Overhead {
     }
 }
 
+/// At least one fixture must be near.
 fn bake_tile(grid: Grid, near: &[&PlacedFixture], tile: IVec2) -> (Tile<Ground>, Tile<Span>) {
     let cells = Grid::tile_cells(tile);
+    let terrain = &near[0].terrain;
     let around = cells.grown(grid.stride);
-    let skyline = Skyline::over([around.min, around.max].map(|cell| grid.centre(cell)), near.iter().copied());
+    let skyline =
+        Skyline::over([around.min, around.max].map(|cell| grid.centre(cell)), near.iter().copied()).on(terrain);
     let column = |cell| if grid.bounds.contains(cell) { skyline.column(grid.centre(cell)) } else { Column::default() };
     let columns: [_; _] = std::array::from_fn(|place| column(cells.square_at(place)));
     let mut grounds =
@@ -62,7 +65,7 @@ fn bake_tile(grid: Grid, near: &[&PlacedFixture], tile: IVec2) -> (Tile<Ground>,
             .filter(|wall| cells.within(grid.bounds).contains(wall.cell))
         {
             let place = cells.index_of(wall.cell);
-            if (placed.foot_m() - columns[place].ground_m).abs() > WALL_SLICE_M {
+            if (wall.foot_m - columns[place].ground_m).abs() > WALL_SLICE_M {
                 continue;
             }
             grounds[place].traits |= wall.side;
@@ -70,7 +73,8 @@ fn bake_tile(grid: Grid, near: &[&PlacedFixture], tile: IVec2) -> (Tile<Ground>,
             let beyond = column_at(wall.cell + if wall.side == WALL_EAST { IVec2::X } else { IVec2::Y });
             if (columns[place].traits | beyond.traits) & BLOCKED == 0 {
                 // It is taken to reach any roof that its own fixture may have there.
-                let roof_m = columns[place].cover_m.max(beyond.cover_m).min(placed.fixture.bounds().max.y);
+                let highest_m = placed.fixture.bounds().max.y - terrain.height_m(grid.centre(wall.cell));
+                let roof_m = columns[place].cover_m.max(beyond.cover_m).min(highest_m);
                 let column = &mut walled[place];
                 column.floor_m = column.floor_m.max(wall.top_m).max(roof_m);
                 column.cover_m = column.cover_m.max(column.floor_m);

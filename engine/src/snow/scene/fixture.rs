@@ -9,6 +9,7 @@ use crate::error::{Result, require};
 use crate::geometry::{Collider, Model};
 use crate::math::{Bounds, Pose};
 use crate::snow::grid::Grid;
+use crate::terrain::Terrain;
 
 /// A cap serves a fixture until that has tipped by 60°, which has this cosine.
 const MIN_UPRIGHT: f32 = 0.5;
@@ -129,11 +130,11 @@ impl Fixture {
     }
 
     /// Refuses a fixture that is too far from the field, too high, or of an impossible porosity.
-    pub(in crate::snow) fn check(&self, grid: Grid) -> Result<()> {
+    pub(in crate::snow) fn check(&self, grid: Grid, terrain: &Terrain) -> Result<()> {
         require!((0.0..=1.0).contains(&self.porosity), "porosity is {}, but must be 0 to 1", self.porosity);
         let Pose { position, orientation } = self.shape.pose;
         require!(position.is_finite() && orientation.is_finite(), "the fixture's pose is not finite");
-        self.triangles().try_for_each(|corners| grid.check_points(&corners))
+        self.triangles().try_for_each(|corners| grid.check_points(terrain, &corners))
     }
 
     pub(in crate::snow) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {

@@ -25,6 +25,7 @@ pub struct Overhead {
     pub(super) lees: TileMap<u8>,
     /// What `wake.glsl` reads. It is baked only when a wind needs it.
     pub wakes: TileMap<u32>,
+    pub(super) has_wakes: bool,
     /// The way that the wind of the lees blows.
     pub(super) heading: Option<Vec2>,
     /// The same for the wakes, unless a fixture has changed since they were baked.
@@ -70,6 +71,7 @@ impl Overhead {
             exposures: TileMap::filled(tiles, OPEN),
             lees: TileMap::zeroed(tiles),
             wakes: TileMap::zeroed(tiles),
+            has_wakes: false,
             heading,
             wakes_heading: None,
             is_bounded,
@@ -91,6 +93,11 @@ impl Overhead {
     pub(super) fn outsiders(&self, cells: Rect, roles: &[Role]) -> impl Iterator<Item = &PlacedFixture> {
         let casting = self.fixtures.iter().flatten().filter(|placed| roles.contains(&placed.role()));
         casting.filter(move |placed| placed.reach.within(cells) != placed.reach)
+    }
+
+    /// Returns whether anything stood in the way of the last wind whose wakes were baked.
+    pub fn has_wakes(&self) -> bool {
+        self.has_wakes
     }
 
     pub fn has_wind(&self, WindMaps { heading, with_wakes }: WindMaps) -> bool {

@@ -9,6 +9,7 @@ use super::{Fixture, Role, Skyline};
 use crate::jobs::Jobs;
 use crate::math::Rect;
 use crate::snow::grid::{Grid, centres_between};
+use crate::terrain::Terrain;
 
 /// A solid that stands on the ground and is lower than this is part of the ground.
 const LOW_M: f32 = 0.5;
@@ -21,6 +22,8 @@ pub const WALL_SLICE_M: f32 = 0.2;
 #[derive(Clone)]
 pub struct PlacedFixture {
     pub fixture: Fixture,
+    /// What it stands on.
+    pub terrain: Terrain,
     /// Whether it is part of the ground. This is judged once, against the ground as it was when it came.
     pub low: bool,
     /// The cells that it may affect, some perhaps beyond the border.
@@ -34,25 +37,32 @@ pub struct PlacedFixture {
 pub struct Wall {
     pub cell: IVec2,
     pub side: u32,
+    /// The heights of its fixture's foot and of its own top, above the terrain.
+    pub foot_m: f32,
     pub top_m: f32,
 }
 
 impl PlacedFixture {
-    pub fn all(jobs: &Jobs, grid: Grid, fixtures: Vec<Fixture>) -> Vec<Option<Self>> {
+    pub fn all(jobs: &Jobs, grid: Grid, terrain: &Terrain, fixtures: Vec<Fixture>) -> Vec<Option<Self>> {
         let walkable = fixtures.iter().filter(|fixture| fixture.shape.role == Role::Walkable);
         let ground: Vec<_> = walkable.cloned().map(Self::unplaced).collect();
-        jobs.map(fixtures.len(), |index| Some(Self::new(grid, fixtures[index].clone(), ground.iter())))
+        jobs.map(fixtures.len(), |index| Some(Self::new(grid, terrain, fixtures[index].clone(), ground.iter())))
     }
 
     /// Places a fixture on the grid. `ground` needs to hold only the walkable fixtures.
-    pub fn new<'a>(grid: Grid, fixture: Fixture, ground: impl Iterator<Item = &'a PlacedFixture>) -> Self {
+    pub fn new<'a>(
+        grid: Grid,
+        terrain: &Terrain,
+        fixture: Fixture,
+        ground: impl Iterator<Item = &'a PlacedFixture>,
+    ) -> Self {
         let bounds = fixture.shape.bounds;
         let is_solid = fixture.shape.role == Role::Solid;
         let reach = match fixture.triangles().next() {
             Some(_) => centres_between(grid.locate(bounds.min.xz()) - 1.0, grid.locate(bounds.max.xz()) + 1.0),
             None => Rect::of_size(IVec2::ZERO),
         };
-        let mut placed = Self { fixture, low: false, reach, walls: Arc::default() };
+        let mut placed = Self { fixture, terrain: terrain.clone(), low: false, reach, walls: Arc::default() };
         placed.low = is_solid && placed.fixture.porosity == 0.0 && !reach.is_empty() && placed.is_low(ground);
         if is_solid && !placed.low {
             placed.walls = placed.sliced(grid).into();
@@ -62,15 +72,27 @@ impl PlacedFixture {
 
     /// Wraps a fixture for questions that need no grid.
     pub fn unplaced(fixture: Fixture) -> Self {
-        Self { fixture, low: false, reach: Rect::of_size(IVec2::ZERO), walls: Arc::default() }
+        Self {
+            fixture,
+            terrain: Terrain::default(),
+            low: false,
+            reach: Rect::of_size(IVec2::ZERO),
+            walls: Arc::default(),
+        }
     }
 
     pub fn role(&self) -> Role {
         self.fixture.shape.role
     }
 
+    /// Returns the y of its lowest point that may be above the ground.
     pub fn foot_m(&self) -> f32 {
-        self.fixture.shape.bounds.min.y.max(0.0)
+        self.fixture.shape.bounds.min.y.max(self.terrain.range_m()[0])
+    }
+
+    /// Returns its triangles with their heights counted from the terrain, as the maps count them.
+    pub fn flattened_triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.fixture.triangles().map(|corners| corners.map(|corner| self.terrain.flattened(corner)))
     }
 
     pub fn outline(&self) -> [Vec2; 2] {
@@ -87,7 +109,7 @@ impl PlacedFixture {
         let bounds = self.fixture.shape.bounds;
         let [min, max] = self.outline();
         let ground = Skyline::over([min, max], ground.filter(|other| other.role() == Role::Walkable));
-        let ground_m = ground.ground_m(bounds.centre().xz());
+        let ground_m = ground.on(&self.terrain).ground_m(bounds.centre().xz());
         if bounds.max.y - ground_m >= LOW_M - 1e-4 || bounds.min.y - ground_m > super::skyline::STANDING_M {
             return false;
         }
@@ -100,12 +122,13 @@ impl PlacedFixture {
 
     fn sliced(&self, grid: Grid) -> Vec<Wall> {
         let mut walls = Vec::new();
-        for corners in self.fixture.triangles() {
+        let foot_m = self.flattened_triangles().flatten().map(|corner| corner.y).fold(f32::MAX, f32::min).max(0.0);
+        for corners in self.flattened_triangles() {
             let top_m = corners[0].y.max(corners[1].y).max(corners[2].y);
-            let links = slice(&corners, self.foot_m() + WALL_SLICE_M)
+            let links = slice(&corners, foot_m + WALL_SLICE_M)
                 .into_iter()
                 .flat_map(|ends| crossings(grid, ends.map(|end| grid.locate(end.xz()))));
-            walls.extend(links.map(|(cell, side)| Wall { cell, side, top_m }));
+            walls.extend(links.map(|(cell, side)| Wall { cell, side, foot_m, top_m }));
         }
         walls.sort_by_key(|wall| wall.cell.y);
         walls

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::PlacedFixture;
 use super::Role;
+use crate::terrain::Terrain;
 
 /// A surface this far below the topmost stays dry.
 const SHELTER_M: f32 = 0.3;
@@ -16,7 +17,10 @@ const SAME_HEIGHT_M: f32 = 5e-5;
 /// Points are moved by this, so that one on an edge belongs to the side that is east or south of it.
 pub const NUDGE_M: DVec2 = DVec2::new(2e-4, 1.3e-4);
 
-pub struct Skyline(Vec<Outline>);
+pub struct Skyline {
+    outlines: Vec<Outline>,
+    terrain: Terrain,
+}
 
 /// The part of one fixture that lies over the area.
 struct Outline {
@@ -35,6 +39,7 @@ struct Facet {
     faces_up: bool,
 }
 
+/// Its heights count from the terrain.
 #[derive(Clone, Copy, Default)]
 pub struct Column {
     pub ground_m: f32,
@@ -66,22 +71,33 @@ impl Skyline {
             foot_m: placed.foot_m(),
             facets: placed.fixture.shape.collider.triangles_over(area).into_iter().filter_map(Facet::of).collect(),
         };
-        Self(fixtures.filter(|placed| placed.overlaps(area)).map(outline).collect())
+        let outlines = fixtures.filter(|placed| placed.overlaps(area)).map(outline).collect();
+        Self { outlines, terrain: Terrain::default() }
+    }
+
+    /// Puts terrain under it, in place of level ground.
+    pub fn on(self, terrain: &Terrain) -> Self {
+        Self { terrain: terrain.clone(), ..self }
     }
 
     pub fn ground_m(&self, at: Vec2) -> f32 {
-        let walkable = self.0.iter().filter(|outline| outline.role == Role::Walkable);
-        walkable.flat_map(|outline| outline.layers(at)).fold(0.0, |highest, (height_m, _)| height_m.max(highest))
+        self.terrain.height_m(at).max(self.walkable_m(at))
+    }
+
+    fn walkable_m(&self, at: Vec2) -> f32 {
+        let walkable = self.outlines.iter().filter(|outline| outline.role == Role::Walkable);
+        walkable.flat_map(|outline| outline.layers(at)).fold(f32::MIN, |highest, (height_m, _)| height_m.max(highest))
     }
 
     pub fn lowest_m(&self, at: Vec2) -> Option<f32> {
-        self.0.iter().filter_map(|outline| outline.span(at)).map(|(lowest_m, _)| lowest_m).reduce(f32::min)
+        self.outlines.iter().filter_map(|outline| outline.span(at)).map(|(lowest_m, _)| lowest_m).reduce(f32::min)
     }
 
     pub fn column(&self, at: Vec2) -> Column {
-        let mut ground_m = self.ground_m(at);
+        let terrain_m = self.terrain.height_m(at);
+        let mut ground_m = terrain_m.max(self.walkable_m(at));
         let mut traits = 0;
-        for (_, top_m) in self.0.iter().filter(|outline| outline.low).filter_map(|outline| outline.span(at)) {
+        for (_, top_m) in self.outlines.iter().filter(|outline| outline.low).filter_map(|outline| outline.span(at)) {
             if top_m > ground_m {
                 ground_m = top_m;
                 traits = RAISED;
@@ -89,7 +105,7 @@ impl Skyline {
         }
         let mut column = Column { ground_m, cover_m: ground_m, floor_m: ground_m, ceiling_m: None, traits };
         for outline in
-            self.0.iter().filter(|outline| !outline.low && ![Role::Walkable, Role::Thin].contains(&outline.role))
+            self.outlines.iter().filter(|outline| !outline.low && ![Role::Walkable, Role::Thin].contains(&outline.role))
         {
             let Some((lowest_m, top_m)) = outline.span(at) else { continue };
             let clearance_m = lowest_m - ground_m;
@@ -112,7 +128,13 @@ impl Skyline {
             }
             column.cover_m = column.cover_m.max(top_m);
         }
-        column
+        Column {
+            ground_m: column.ground_m - terrain_m,
+            cover_m: column.cover_m - terrain_m,
+            floor_m: column.floor_m - terrain_m,
+            ceiling_m: column.ceiling_m.map(|ceiling_m| ceiling_m - terrain_m),
+            ..column
+        }
     }
 
     pub fn sky(&self, point: Vec3) -> Sky {
@@ -130,13 +152,13 @@ impl Skyline {
                 _ => Sky::Sheltered,
             }
         };
-        self.0.iter().map(under).max().unwrap_or(Sky::Open)
+        self.outlines.iter().map(under).max().unwrap_or(Sky::Open)
     }
 
     /// Returns whether the upward face at `point` is the inside of a thin double-sided shell: the back of a
     /// downward face, with another surface close above it.
     pub fn is_lining(&self, point: Vec3) -> bool {
-        let layers = || self.0.iter().flat_map(|outline| outline.layers(point.xz()));
+        let layers = || self.outlines.iter().flat_map(|outline| outline.layers(point.xz()));
         let tops = layers().filter(|&(_, faces_up)| faces_up).map(|(height_m, _)| height_m);
         let Some(face_m) = tops.min_by(|a, b| (a - point.y).abs().total_cmp(&(b - point.y).abs())) else {
             return false;
@@ -147,7 +169,7 @@ impl Skyline {
 
     /// Returns the highest face that looks down from no higher than `point`.
     pub fn underside_m(&self, point: Vec3) -> Option<f32> {
-        let layers = self.0.iter().flat_map(|outline| outline.layers(point.xz()));
+        let layers = self.outlines.iter().flat_map(|outline| outline.layers(point.xz()));
         layers.filter(|&(height_m, faces_up)| !faces_up && height_m <= point.y).map(|layer| layer.0).reduce(f32::max)
     }
 }

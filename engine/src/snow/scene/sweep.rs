@@ -101,7 +101,7 @@ impl Sweep {
     ) {
         let first_line = starts.iter().position(Option::is_some).unwrap_or(0) as i32;
         let end_line = starts.iter().rposition(Option::is_some).map_or(0, |line| line as i32 + 1);
-        for corners in casters.flat_map(|placed| placed.fixture.triangles()) {
+        for corners in casters.flat_map(PlacedFixture::flattened_triangles) {
             let [a, b, c] = corners
                 .map(|corner: Vec3| self.locate(self.grid.locate(corner.xz())).extend(f64::from(corner.y) * 1e6));
             let [first, end] = [a.min(b).min(c), a.max(b).max(c)].map(|bound| bound.y.ceil() as i32);

@@ -4,12 +4,13 @@ mod fetch;
 
 use bytemuck::Pod;
 pub use fetch::{BufferPool, Fetch};
-use firn_shaders::passes::{BLOCKED, Cell, ClearTiles, Exposure, Ground, SHELTERED, Skin, Span};
+use firn_shaders::passes::{BLOCKED, Cell, ClearTiles, Exposure, Ground, ReliefNode, SHELTERED, Skin, Span};
 use glam::{IVec2, UVec2};
 
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame};
 use crate::snow::grid::{PageTable, TILE_LEN, Tile};
+use crate::terrain::Relief;
 
 /// What the null tile has for ground. No snow can reach it.
 pub const NULL_GROUND: Ground = Ground { height: 0, traits: BLOCKED | SHELTERED };
@@ -28,10 +29,12 @@ pub struct Pools {
     pub shade: Buffer<Span>,
     pub wakes: Buffer<u32>,
     pub page_table: Buffer<u32>,
+    /// The terrain's relief, if there is any.
+    pub nodes: Option<Buffer<ReliefNode>>,
 }
 
 impl Pools {
-    pub fn new(frame: &mut Frame, table: &PageTable) -> Result<Self> {
+    pub fn new(frame: &mut Frame, table: &PageTable, relief: Option<&Relief>) -> Result<Self> {
         frame.load::<ClearTiles>()?;
         let len = table.paging.pool_len() * TILE_LEN;
         let mut pools = Self {
@@ -43,6 +46,7 @@ impl Pools {
             shade: frame.buffer("snow shade", len)?,
             wakes: frame.buffer("snow wakes", len)?,
             page_table: frame.buffer("snow page table", 1)?,
+            nodes: relief.map(|relief| frame.buffer_from("terrain relief", &relief.nodes)).transpose()?,
         };
         frame.upload(&mut pools.grounds, 0, &[NULL_GROUND; TILE_LEN]);
         Ok(pools)

@@ -2,12 +2,14 @@
 
 use glam::Vec2;
 
-use super::field::{StoredCapTotals, StoredCarrier, StoredField, StoredLog, StoredSettings, StoredTotals};
+use super::field::{StoredCapTotals, StoredCarrier, StoredField, StoredHills, StoredLog, StoredSettings, StoredTotals};
+use crate::error::{Result, require};
 use crate::snow::edit::{CarrierState, Carriers};
 use crate::snow::grid::SnowSettings;
 use crate::snow::grid::amount::Amount;
 use crate::snow::ledger::{CapTotals, Totals};
 use crate::snow::weather::Weathering;
+use crate::terrain::Terrain;
 
 impl StoredField {
     pub fn new(
@@ -38,6 +40,7 @@ impl StoredField {
                 blown_off: totals.caps.blown_off,
                 remainders: totals.caps.remainders,
             },
+            hills: (!settings.terrain.is_level()).then(|| StoredHills::of(&weathering.log)),
         }
     }
 
@@ -45,12 +48,17 @@ impl StoredField {
         self.settings.bounds_m.is_some()
     }
 
-    /// A world's settings have the size of one cell.
-    pub fn settings(&self) -> SnowSettings {
+    /// A world's settings have the size of one cell. Snow that was saved on terrain must be given some.
+    pub fn settings(&self, terrain: &Terrain) -> Result<SnowSettings> {
+        require!(
+            self.hills.is_none() || !terrain.is_level(),
+            "its snow lies on terrain, which must be given to load it"
+        );
         let StoredSettings { bounds_m, cell_m, mesh_stride, limit_m, drifting, drift_limit_m, lag_ticks } =
             self.settings;
         let [corner_m, size_m] = bounds_m.unwrap_or([[0.0; 2], [cell_m; 2]]).map(Vec2::from);
-        SnowSettings {
+        Ok(SnowSettings {
+            terrain: terrain.clone(),
             corner_m,
             mesh_stride,
             limit_m,
@@ -58,7 +66,7 @@ impl StoredField {
             drift_limit_m,
             lag_ticks,
             ..SnowSettings::new(size_m, cell_m)
-        }
+        })
     }
 
     /// `paged_out` is the mass of all the saved pages.
@@ -90,5 +98,8 @@ impl StoredField {
     pub fn restore_weather(&self, weathering: &mut Weathering) {
         weathering.log = self.log.restored((&self.clock).into(), &weathering.log);
         weathering.even_melt = self.even_melt;
+        if let Some(hills) = &self.hills {
+            hills.restore(&mut weathering.log);
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! What a save holds besides its pages' snow. These types are version 4 of the format, so a change to
+//! What a save holds besides its pages' snow. These types are version 5 of the format, so a change to
 //! them needs a new version. They name no type of the engine or of its shaders, which are free to change.
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,31 @@ pub struct StoredField {
     pub clock: StoredClock,
     pub log: StoredLog,
     pub cap_totals: StoredCapTotals,
+    /// It is `None` for snow on level ground.
+    pub hills: Option<StoredHills>,
+}
+
+/// What snow on terrain holds besides. The terrain itself is not stored.
+#[derive(Serialize, Deserialize)]
+pub struct StoredHills {
+    /// For each of the log's steps, the air in eight bands from the terrain's lowest point to its highest, unless they are all alike.
+    pub aloft: Vec<Option<[StoredAir; 8]>>,
+}
+
+/// The parts of a [`StoredStep`] that change with height.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct StoredAir {
+    pub snow_um: u32,
+    pub sleet_mg: u32,
+    pub rain_um: u32,
+    pub melt_mg: [u32; 2],
+    pub densest: u32,
+    pub warmth_set: i32,
+    pub warmth_goal: i32,
+    pub chillable: i32,
+    pub chill_left: u32,
+    pub runoff: u32,
+    pub refreeze: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -166,7 +191,7 @@ pub struct StoredOpenGround {
 
 /// What one step brings to open, level ground. Shares count up to 16,384, frost up to 65,535, and
 /// warmth in 256ths of a °C. A pair is for a sunlit spot and then a shaded one.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct StoredStep {
     /// How many of the clock's steps were merged to make it.
     pub count: u64,

@@ -1,17 +1,19 @@
 //! The saved form of a field, which is the same for a yard and for a world. `docs/formats.md` describes it.
 //!
-//! `field` and `page` hold the stored types, `v1_snow`, `v1_world`, `v2` and `v3` migrate older files to them, and
+//! `field` and `page` hold the stored types, `v1_snow`, `v1_world`, and `v2` to `v4` migrate older files to them, and
 //! `validate` is the one check that everything read from a file passes.
 
 mod convert;
 mod field;
 mod fixture;
+mod hills;
 mod page;
 mod page_state;
 mod v1_snow;
 mod v1_world;
 mod v2;
 mod v3;
+mod v4;
 mod validate;
 mod weather;
 mod windless;
@@ -28,7 +30,7 @@ pub use page_state::{NewCaps, PageState, PendingPage, UnpackedPage};
 use crate::error::{Error, Result};
 use crate::files::{self, Archive, ArchivePart, Packing};
 
-const PACKING: Packing = Packing { magic: b"FIRNSNOW", what: "a snow file", version: 4, max_megabytes: 2048 };
+const PACKING: Packing = Packing { magic: b"FIRNSNOW", what: "a snow file", version: 5, max_megabytes: 2048 };
 
 /// All that a file holds. `P` is a page's packed snow.
 pub struct SaveContents<P> {
@@ -100,6 +102,15 @@ pub fn read(path: &Path) -> Result<SaveContents<Vec<u8>>> {
     checked.map_err(Error::in_file(path))
 }
 
+/// Reads a bounded field, with the record and the packed snow of its one page.
+pub fn read_bounded(path: &Path) -> Result<(StoredField, PageRecord, Vec<u8>)> {
+    let SaveContents { field, pages, .. } = read(path)?;
+    match <[_; 1]>::try_from(pages) {
+        Ok([(record, packed)]) if field.is_bounded() => Ok((field, record, packed)),
+        _ => Err(Error::in_file(path)("it is a saved world, and not a bounded field")),
+    }
+}
+
 /// Reads only a save's notes and its time, which is quick. The rest may be damaged.
 pub fn read_notes(path: &Path) -> Result<(String, SystemTime)> {
     let modified = || path.metadata().and_then(|file| file.modified()).map_err(Error::in_file(path));
@@ -135,6 +146,7 @@ fn read_archive(archive: &Archive<Index>) -> Result<(SaveContents<Vec<u8>>, u32)
         field: match field.version {
             2 => field.parse().map(v2::V2Field::migrated)?,
             3 => field.parse().map(v3::V3Field::migrated)?,
+            4 => field.parse().map(v4::V4Field::migrated)?,
             _ => field.parse()?,
         },
         pages: index

@@ -69,6 +69,7 @@ impl V1Field {
         let [start, fallen, added, melted, lost] = self.totals;
         let field = StoredField {
             cap_totals: Default::default(),
+            hills: None,
             settings: StoredSettings {
                 bounds_m: Some([corner_m, size_m]),
                 cell_m,

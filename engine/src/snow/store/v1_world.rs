@@ -105,6 +105,7 @@ impl V1World {
             self.scoops.into_iter().map(|[mass, depth]| StoredCarrier { mass, depth, capacity: u64::MAX }).collect();
         let field = StoredField {
             cap_totals: Default::default(),
+            hills: None,
             settings: SETTINGS,
             totals: one_ledger(sums, carried),
             carriers,

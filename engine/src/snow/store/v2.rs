@@ -88,6 +88,7 @@ impl V2Field {
             clock: StoredClock { nanoseconds, spells, latest, heading, snow_age_hours: 0.0, ground_is_set, spare_um },
             log,
             cap_totals: Default::default(),
+            hills: None,
         }
     }
 }

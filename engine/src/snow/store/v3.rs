@@ -1,4 +1,4 @@
-//! Version 3, which is only read. It lacks the caps' account, and shares its other types with version 4.
+//! Version 3, which is only read. It lacks the caps' account, and shares its other types with version 5.
 
 use serde::Deserialize;
 
@@ -25,7 +25,16 @@ pub struct V3Page {
 impl V3Field {
     pub fn migrated(self) -> StoredField {
         let Self { settings, totals, carriers, even_melt, clock, log } = self;
-        StoredField { settings, totals, carriers, even_melt, clock, log, cap_totals: StoredCapTotals::default() }
+        StoredField {
+            settings,
+            totals,
+            carriers,
+            even_melt,
+            clock,
+            log,
+            cap_totals: StoredCapTotals::default(),
+            hills: None,
+        }
     }
 }
 

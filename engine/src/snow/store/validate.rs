@@ -1,12 +1,15 @@
 //! The checks on what a file holds. Whatever passes them can be played without overflowing an integer.
 
 use firn_shaders::passes::{MAX_DEPTH, MAX_MASS, ONE, UNSET};
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::SaveContents;
-use super::field::{PageRecord, StoredCapTotals, StoredDrift, StoredField, StoredLog, StoredStep, StoredTotals};
+use super::field::{
+    PageRecord, StoredCapTotals, StoredDrift, StoredField, StoredHills, StoredLog, StoredStep, StoredTotals,
+};
 use super::page::{CapLoad, StoredSpot};
 use crate::snow::weather::Clock;
+use crate::terrain::Terrain;
 
 const MAX_TOTAL: u128 = 1 << 120;
 /// This leaves room for a total to be multiplied by a cell's area in mm².
@@ -17,9 +20,12 @@ const MAX_PAGE_MASS: u128 = 1 << 64;
 const MAX_COUNT: u64 = 1 << 62;
 
 pub fn contents<P>(contents: &SaveContents<P>) -> Result<(), String> {
-    let StoredField { totals, carriers, clock, log, .. } = &contents.field;
+    let StoredField { totals, carriers, clock, log, hills, .. } = &contents.field;
     let StoredTotals { start, fallen, added, melted, lost, forgotten, blown_in, blown_out } = *totals;
-    contents.field.settings().grid().map_err(|cause| cause.to_string())?;
+    // The settings' limits are the same on any terrain.
+    let stand_in = || Terrain::from_fn(UVec2::splat(2), Vec2::ONE, |_| 0.0);
+    let terrain = if hills.is_some() { stand_in() } else { Ok(Terrain::default()) };
+    terrain.and_then(|terrain| contents.field.settings(&terrain)?.grid()).map_err(|cause| cause.to_string())?;
     check(
         [start, fallen, added, melted, lost, forgotten, blown_in, blown_out].iter().all(|&mass| mass < MAX_TOTAL),
         "its ledger",
@@ -30,6 +36,7 @@ pub fn contents<P>(contents: &SaveContents<P>) -> Result<(), String> {
     check(cap_totals.iter().all(|&mass| mass < MAX_CAP_TOTAL), "its ledger")?;
     check(carriers.iter().all(|carrier| carrier.mass.max(carrier.depth) < MAX_COUNT), "a load")?;
     check(Clock::from(clock).is_possible() && is_possible_log(log), "its weather")?;
+    check(hills.as_ref().is_none_or(|hills| is_possible_aloft(hills, log)), "its weather")?;
     check(contents.pages.iter().all(|(record, _)| is_possible_page(record, log)), "a page")
 }
 
@@ -75,6 +82,12 @@ fn is_possible_log(log: &StoredLog) -> bool {
             depth_um: log.open_ground.depth_um,
             ..StoredSpot::default()
         })
+}
+
+fn is_possible_aloft(hills: &StoredHills, log: &StoredLog) -> bool {
+    let mut steps = log.steps.iter().zip(&hills.aloft);
+    hills.aloft.len() == log.steps.len()
+        && steps.all(|(&step, aloft)| aloft.iter().flatten().all(|air| is_possible_step(&air.in_step(step))))
 }
 
 fn is_possible_drift(drift: &StoredDrift) -> bool {

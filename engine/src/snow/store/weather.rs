@@ -140,7 +140,7 @@ impl StoredLog {
             Entry { step, stands_alone: stored.stands_alone, start: end - stored.count, end }
         };
         Log {
-            clock: Clock { is_drifting: configured.clock.is_drifting, ..clock },
+            clock: Clock { is_drifting: configured.clock.is_drifting, lapse: configured.clock.lapse, ..clock },
             limit_um: configured.limit_um,
             drift_limit_um: configured.drift_limit_um,
             open_ground: self.open_ground.into(),
@@ -232,6 +232,15 @@ impl StoredStep {
         };
         let to_sun = self.to_sun.map(Vec3::from);
         let heading = self.heading.map(Vec2::from);
-        Step { forcing, icing, drift: Drift::default(), hours: self.hours, number: self.number, to_sun, heading }
+        Step {
+            forcing,
+            aloft: None,
+            icing,
+            drift: Drift::default(),
+            hours: self.hours,
+            number: self.number,
+            to_sun,
+            heading,
+        }
     }
 }

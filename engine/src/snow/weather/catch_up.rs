@@ -110,7 +110,7 @@ fn is_fine(earlier: &Entry, later: &Entry) -> bool {
         && !later.stands_alone
         && first.hours.min(second.hours) > 0.0
         && first.heading == second.heading
-        && (first.forcing.snow > 0) == (second.forcing.snow > 0)
+        && first.snowy_bands() == second.snowy_bands()
         && (second.forcing.snow.max(second.forcing.sleet) == 0 || first.forcing.melt_sunlit <= FINE_MELT_BEFORE_SNOW)
         && misplaced_drift(first, second) == 0.0
         && size(&first.followed_by(second)) <= 1.0
@@ -118,7 +118,7 @@ fn is_fine(earlier: &Entry, later: &Entry) -> bool {
 
 /// Returns how much a step holds, as a multiple of what a fine one may.
 fn size(step: &Step) -> f32 {
-    let snow = step.forcing.snow as f32 / FINE_SNOW_UM as f32;
+    let snow = step.snowiest().snow as f32 / FINE_SNOW_UM as f32;
     (step.hours / FINE_HOURS).max(snow).max(unevenness(step)).max(step.drift.kg_per_m / FINE_DRIFT_KG_PER_M)
 }
 
@@ -141,11 +141,10 @@ fn cost(earlier: &Entry, later: &Entry, context: Context) -> f32 {
     if has_turned || is_sweeping {
         return f32::INFINITY;
     }
-    let later_fall = (second.forcing.snow as f32 + second.forcing.laid as f32) * FRESH_DENSITY as f32;
+    let later_fall = (second.snowiest().snow as f32 + second.forcing.laid as f32) * FRESH_DENSITY as f32;
     let misplaced_melt = later_fall.min(first.forcing.melt_sunlit as f32) / FINE_UNEVEN_MELT as f32;
     // A step settles the snow, and judges the ground's warmth, before its own fall.
-    let changes_kind =
-        earlier.stands_alone != later.stands_alone || (first.forcing.snow > 0) != (second.forcing.snow > 0);
+    let changes_kind = earlier.stands_alone != later.stands_alone || first.snowy_bands() != second.snowy_bands();
     let laid = first.forcing.laid as f32 / FINE_SNOW_UM as f32;
     let merged = first.followed_by(second);
     let is_steady = !changes_kind && !earlier.stands_alone;

@@ -1,9 +1,10 @@
 //! Weather time, gathered into steps.
 
-use firn_shaders::passes::{FRESH_DENSITY, PER_DEGREE};
+use firn_shaders::passes::{FRESH_DENSITY, Forcing, PER_DEGREE};
 use glam::Vec2;
 
 use super::forcing::Step;
+use super::lapse::Lapse;
 use super::wind;
 use crate::error::{Result, require};
 use crate::weather::Weather;
@@ -53,6 +54,8 @@ pub struct Clock {
     /// How long the snow's surface has lain.
     pub snow_age_hours: f32,
     pub ground_is_set: bool,
+    /// It is `None` on level ground.
+    pub lapse: Option<Lapse>,
     /// Fall that has not yet made a whole µm.
     pub spare_um: f64,
     pub due: Vec<Step>,
@@ -94,7 +97,9 @@ impl Clock {
             return;
         }
         let spells = std::mem::take(&mut self.spells);
+        let spare_um = self.spare_um;
         let mut step = Step::of(&spells, &mut self.spare_um);
+        step.aloft = self.lapse.map(|lapse| lapse.of_spells(&spells, spare_um));
         for Spell { weather, nanoseconds, .. } in &spells {
             let hours = *nanoseconds as f32 / (3600 * SECOND) as f32;
             self.turn_with(weather);
@@ -136,8 +141,12 @@ impl Clock {
         self.flush();
         self.ground_is_set = true;
         let mut step = Step::instant(&Weather::new(celsius, 0.0));
-        // Away from 0, so that ground which is only just frozen stays so.
-        step.forcing.warmth_set = ((celsius.abs() * PER_DEGREE as f32).ceil() * celsius.signum()) as i32;
+        // It is rounded away from 0, so that ground which is only just frozen stays so.
+        let warmth = |celsius: f32| ((celsius.abs() * PER_DEGREE as f32).ceil() * celsius.signum()) as i32;
+        step.forcing.warmth_set = warmth(celsius);
+        step.aloft = self
+            .lapse
+            .map(|lapse| lapse.of_bands(celsius, |celsius| Forcing { warmth_set: warmth(celsius), ..step.forcing }));
         self.due.push(Step { heading: self.heading, ..step });
     }
 

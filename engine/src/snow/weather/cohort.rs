@@ -19,6 +19,7 @@ use crate::snow::state::Pools;
 
 /// The workers have this long for each page's lees.
 const TURNING_TICKS: u64 = 5;
+const FEW_STEPS: u64 = 12;
 
 pub struct Cohort {
     pub keys: Vec<IVec2>,
@@ -53,6 +54,12 @@ impl Cohort {
     pub fn can_join(&self, other: &Self) -> bool {
         let is_idle = |cohort: &Self| cohort.backlog.is_empty() && cohort.turning.is_none();
         self.place == other.place && is_idle(self) && is_idle(other)
+    }
+
+    /// Returns whether it lacks only a few of the clock's steps before `place`, and no snow that was laid at once.
+    pub fn is_near(&self, place: u64, log: &Log) -> bool {
+        let mut lacking = log.since(self.place).iter().take_while(|entry| entry.end <= place);
+        self.place + FEW_STEPS >= place && lacking.all(|entry| entry.step.forcing.laid == 0)
     }
 
     pub fn is_turning(&self) -> bool {

@@ -7,8 +7,9 @@ use glam::IVec2;
 use super::forcing::Step;
 use super::runs;
 use crate::graph::{Buffer, Dispatch, Frame};
+use crate::snow::grid::MAX_FINE_CELL_M;
 use crate::snow::grid::amount::{metres, whole};
-use crate::snow::pages::Pages;
+use crate::snow::pages::{Page, Pages};
 use crate::snow::scene::{ROOM_DEPTH_M, Sweep};
 use crate::snow::state::{Fetch, Pools};
 
@@ -70,7 +71,14 @@ pub fn blow(
     let extent = pages.table.extent;
     // Slanting lines move over at other cells in each step, or they would leave ribs.
     let sweep = Sweep::with_phase(extent, heading, LEE_SLOPE, (step.number as u16).wrapping_mul(GOLDEN_PHASE));
-    let members: Vec<_> = keys.iter().filter_map(|&key| pages.get(key)).collect();
+    // What hills do to the wind is part of the step itself, so on terrain only the pages with wakes are left.
+    let on_terrain = !pages.terrain.is_level();
+    let is_fine = extent.cell_m <= MAX_FINE_CELL_M.into();
+    let has_drifts = |page: &&Page| !on_terrain || (is_fine && page.overhead.has_wakes());
+    let members: Vec<_> = keys.iter().filter_map(|&key| pages.get(key)).filter(has_drifts).collect();
+    if members.is_empty() {
+        return;
+    }
     let runs_from = |index: usize| {
         let starts = (0..).zip(runs::first_steps(members[index], &members, sweep));
         let run = |line, first_step| DriftRun {
@@ -118,6 +126,7 @@ pub fn blow(
         filled: in_room_units(drift.blown_kg_per_m - drift.supplied_kg_per_m()) + filling,
         filling,
         crossing: crossings.quantum_bits.len() as u32,
+        on_terrain: on_terrain.into(),
     };
     frame.compute(Dispatch::groups(runs.len().div_ceil(DRIFT_RUNS_PER_GROUP as usize)), pass);
     crossings.quantum_bits.push(quantum_bits);

@@ -6,6 +6,7 @@ use firn_shaders::passes::{FRESH_DENSITY, FULL, Forcing, Icing, MAX_MASS, ONE, P
 use glam::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Spell;
+use super::lapse::Aloft;
 use super::wind::Drift;
 use crate::snow::scene::WindMaps;
 use crate::weather::Weather;
@@ -63,6 +64,8 @@ const CAP_EROSION_M: f32 = 1.0 / 120.0;
 #[derive(Clone, Copy)]
 pub struct Step {
     pub forcing: Forcing,
+    /// On terrain, `forcing` is for the lowest point, and this has the air at each height, unless that is all alike.
+    pub aloft: Option<Aloft>,
     pub icing: Icing,
     pub drift: Drift,
     pub hours: f32,
@@ -91,6 +94,7 @@ impl Step {
         };
         Self {
             forcing,
+            aloft: None,
             icing: Icing::zeroed(),
             drift: Drift::default(),
             hours: 0.0,
@@ -167,7 +171,7 @@ impl Step {
             shade_slack: 0,
         };
         let to_sun = to_sun.try_normalize();
-        Self { forcing, icing, drift: Drift::default(), hours, number: 0, to_sun, heading: None }
+        Self { forcing, aloft: None, icing, drift: Drift::default(), hours, number: 0, to_sun, heading: None }
     }
 
     /// Returns the µm by which a cornice grows, on an edge that faces downwind, as a vector in the wind's direction.

@@ -4,6 +4,7 @@ use firn_shaders::passes::{FRESH_DENSITY, FULL, MAX_DEPTH, MAX_MASS, ONE};
 
 use super::drifting::SETTLING_M;
 use super::forcing::Step;
+use super::lapse::Lapse;
 use super::{Clock, Coat, OpenGround, Spell, catch_up};
 use crate::error::Result;
 use crate::snow::grid::SnowSettings;
@@ -52,7 +53,7 @@ pub struct Log {
     pub falling: (u32, u32),
     /// The weather alone can have left no cell with more than this many mg/m².
     pub heaviest: u64,
-    /// All the snow that has fallen.
+    /// All the snow that has fallen. On terrain, it counts the height that got the most of each step.
     pub fallen_um: u64,
     /// What lies on something that has stood in the open all along.
     pub coat: Coat,
@@ -80,6 +81,7 @@ impl Log {
             // The starting snow is as old as it would take to settle so far, which is about an hour for each kg/m³.
             clock: Clock {
                 is_drifting: settings.drifting,
+                lapse: Lapse::of(&settings.terrain),
                 snow_age_hours: (settings.density - FRESH_DENSITY as f32).max(0.0),
                 ..Clock::default()
             },
@@ -160,6 +162,13 @@ impl Log {
         &self.entries[self.entries.partition_point(|entry| entry.start.midpoint(entry.end) < place)..]
     }
 
+    /// Takes over what another log has from a place on, merged into few steps.
+    pub fn follow(&mut self, leader: &Log, place: u64) {
+        for entry in catch_up::plan(leader.since(place)) {
+            self.entries.push(Entry { start: self.end(), end: self.end() + 1, ..entry });
+        }
+    }
+
     fn enter_due(&mut self) {
         for mut step in std::mem::take(&mut self.clock.due) {
             self.open_ground.weather(&step.forcing, self.limit_um);
@@ -170,7 +179,7 @@ impl Log {
                 self.entries.last().filter(carries_on).map_or(0.0, |last| last.step.drift.blown_kg_per_m);
             step.drift.blown_kg_per_m = blown_before + step.drift.supplied_kg_per_m();
             let (steps, fallen_um) = self.falling;
-            let snow_um = step.forcing.snow;
+            let snow_um = step.snowiest().snow;
             let stands_alone = snow_um > 0 && (steps < STEPS_OF_ONSET || fallen_um < ONSET_UM);
             self.falling =
                 if snow_um > 0 { (steps.saturating_add(1), fallen_um.saturating_add(snow_um)) } else { (0, 0) };
@@ -187,7 +196,9 @@ impl Log {
     }
 
     /// Returns the most that a cell can hold after a step, if it held no more than `mass` before.
-    fn heaviest_after(&self, mass: u64, Step { forcing, drift, .. }: &Step) -> u64 {
+    fn heaviest_after(&self, mass: u64, step: &Step) -> u64 {
+        let forcing = step.snowiest();
+        let drift = step.drift;
         let raised = |mass: u64, gain: u64, limit_um: u32| {
             mass.saturating_add(gain).min(u64::from(limit_um) * MAX_MASS_PER_UM).max(mass)
         };

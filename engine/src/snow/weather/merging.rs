@@ -4,6 +4,7 @@ use firn_shaders::passes::{Forcing, Icing, ONE, SLUSH_WARMTH, UNSET};
 use glam::FloatExt;
 
 use super::forcing::Step;
+use super::lapse;
 
 // Sums stop at these, past which the shaders' integers would overflow. No step needs more.
 const MAX_FALL_UM: u32 = 10_000_000;
@@ -20,6 +21,10 @@ impl Step {
         let to_sun = self.to_sun.zip(next.to_sun).and_then(|(early, late)| early.lerp(late, by_sun).try_normalize());
         Self {
             forcing: merge_forcing(&self.forcing, &next.forcing, by_time),
+            aloft: self.aloft.or(next.aloft).map(|_| {
+                let [early, late] = [self, next].map(Step::forcings);
+                std::array::from_fn(|band| lapse::air_of(&merge_forcing(&early[band], &late[band], by_time)))
+            }),
             icing: merge_icing(&self.icing, &next.icing),
             drift: self.drift.followed_by(next.drift),
             hours,

@@ -9,7 +9,10 @@ mod clock;
 mod coat;
 mod cohort;
 mod drifting;
+mod effects;
 mod forcing;
+mod hills;
+mod lapse;
 mod log;
 mod merging;
 mod open_ground;
@@ -22,9 +25,11 @@ pub use clock::{Clock, Spell};
 pub use coat::{Coat, Coats};
 use cohort::Cohort;
 use drifting::Crossings;
-use firn_shaders::passes::{Crossing, ONE, Turnover};
+pub use effects::Effects;
+use firn_shaders::passes::{Crossing, Turnover};
 pub use forcing::Step;
 use glam::{IVec2, Vec2};
+pub use lapse::Aloft;
 pub use log::{Entry, Log, MassBound};
 pub use open_ground::OpenGround;
 use passes::DueSteps;
@@ -47,8 +52,6 @@ use crate::weather::{Flurry, Weather};
 const MAX_STEPS_IN_A_TICK: usize = 200;
 /// In play, the steps of a tick times their pages come to about this many, on a GPU and in software.
 const PAGE_STEPS_IN_A_TICK: [usize; 2] = [24, 6];
-/// A wall that gets less than this share of the fall shows next to none, and is not drawn.
-const MIN_PLASTER: f32 = 0.045;
 
 /// How much weather a tick takes from the log.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,15 +61,6 @@ pub enum Pace {
     Play,
     /// As much as fits in a tick, whatever the wait.
     Settling,
-}
-
-/// What the weather has ever done. Until one of these has happened, its draws are left out.
-#[derive(Clone, Copy, Default)]
-pub struct Effects {
-    pub wet: bool,
-    pub frosted: bool,
-    pub plastered: bool,
-    pub icy: bool,
 }
 
 pub struct Weathering {
@@ -97,26 +91,15 @@ pub struct PlannedSteps {
 
 /// The masses that have fallen and melted, and that have blown in and out, on their way back.
 pub struct PendingTurnover {
-    masses: Fetch<Turnover, [u128; 2]>,
+    /// The second pair is what the wind did among hills.
+    masses: Fetch<Turnover, [[u128; 2]; 2]>,
     blown: Fetch<Crossing, [u128; 2]>,
     easing_since: Option<u64>,
 }
 
-impl Effects {
-    pub const ALL: Self = Self { wet: true, frosted: true, plastered: true, icy: true };
-
-    fn add(&mut self, Step { forcing, icing, .. }: &Step) {
-        self.wet |= forcing.snow + forcing.sleet + forcing.rain + forcing.melt_sunlit > 0;
-        self.frosted |= forcing.rime > 0;
-        self.plastered |=
-            forcing.snow + forcing.laid > 0 && forcing.plaster.as_vec2().length() > MIN_PLASTER * ONE as f32;
-        self.icy |= icing.from_sun + icing.from_heat + icing.from_sleet > 0;
-    }
-}
-
 impl Weathering {
     pub fn new(frame: &mut Frame, settings: &SnowSettings, bakers: Option<Jobs>) -> Result<Self> {
-        passes::load(frame)?;
+        passes::load(frame, settings.terrain.is_level())?;
         Ok(Self {
             log: Log::new(settings),
             coats: Coats::new(settings.grid()?),
@@ -217,6 +200,12 @@ impl Weathering {
         self.due.is_empty() && self.places().all(|place| place == self.log.end())
     }
 
+    /// Returns whether a page is as far along as the foremost, or so nearly that it is fit to be seen beside that.
+    pub fn is_presentable(&self, key: IVec2) -> bool {
+        let foremost = self.places().max().unwrap_or(0);
+        self.cohorts.iter().any(|cohort| cohort.keys.contains(&key) && cohort.is_near(foremost, &self.log))
+    }
+
     pub fn is_late(&self, tick: u64) -> bool {
         self.cohorts.iter().any(|cohort| cohort.is_late(tick))
     }
@@ -279,7 +268,7 @@ impl Weathering {
         }
         let keys = self.due.iter().flat_map(|due| &due.keys);
         let touched: Vec<_> = keys.filter_map(|&key| pages.get(key)).map(|page| page.grid.bounds).collect();
-        let turnovers = self.spare_turnovers.take(frame, touched.len() * pages.table.paging.tiles_in_page())?;
+        let turnovers = self.spare_turnovers.take(frame, touched.len() * passes::turnovers_in_page(pages))?;
         let drifting_count = self.due.iter().flat_map(|due| &due.steps).filter(|step| step.drift.is_blowing()).count();
         let crossings = self.spare_crossings.take(frame, drifting_count)?;
         Ok(Some(PlannedSteps { touched, turnovers, crossings: Crossings::new(frame, crossings, drifting_count) }))
@@ -297,7 +286,7 @@ impl Weathering {
         for mut due in std::mem::take(&mut self.due) {
             due.keys.retain(|&key| pages.get(key).is_some());
             due.record(frame, pools, pages, &self.log, (&mut crossings, cap_sums), (&mut turnovers, count as u32))?;
-            count += due.keys.len() * pages.table.paging.tiles_in_page();
+            count += due.keys.len() * passes::turnovers_in_page(pages);
             for step in &due.steps {
                 self.effects.add(step);
             }
@@ -308,16 +297,20 @@ impl Weathering {
         let add = |[fallen, melted]: [u128; 2], tile: &Turnover| {
             [fallen + u128::from(whole(tile.fallen)), melted + u128::from(whole(tile.melted))]
         };
-        let masses = Fetch::new(frame, turnovers, count, move |tiles| tiles.iter().fold([0; 2], add));
+        let each = passes::turnovers_in_page(pages) / pages.table.paging.tiles_in_page();
+        let sums = move |all: &[Turnover]| {
+            [0, 1].map(|which| all.chunks(each).filter_map(|of_tile| of_tile.get(which)).fold([0; 2], add))
+        };
+        let masses = Fetch::new(frame, turnovers, count, sums);
         Ok(PendingTurnover { masses, blown: crossings.fetch(frame), easing_since: self.recorded_since })
     }
 
     pub fn take_in(&mut self, turnover: PendingTurnover, totals: &mut Totals) {
-        let [fallen, melted] = turnover.masses.into_result(&mut self.spare_turnovers);
+        let [[fallen, melted], [into_lees, from_crests]] = turnover.masses.into_result(&mut self.spare_turnovers);
         totals.fallen += fallen;
         totals.melted += melted;
         let [blown_in, blown_out] = turnover.blown.into_result(&mut self.spare_crossings);
-        totals.blow(blown_in, blown_out);
+        totals.blow(blown_in + into_lees, blown_out + from_crests);
         self.confirmed_since = turnover.easing_since;
     }
 

@@ -1,11 +1,14 @@
 //! The passes of the steps that one cohort takes in a tick.
 
-use firn_shaders::passes::{Creep, Drift, Forcing, Icing, ONE, Sunlight, Turnover, WeatherCaps, WeatherField};
+use firn_shaders::passes::{
+    Creep, Drift, Forcing, HillShade, Icing, ONE, Sunlight, Turnover, WeatherCaps, WeatherField, WeatherTerrain,
+};
 use glam::IVec2;
 
 use super::Log;
 use super::drifting::{self, Crossings};
 use super::forcing::Step;
+use super::hills;
 use super::sunlight::cast_shade;
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame};
@@ -26,16 +29,26 @@ pub struct DueSteps {
     pub steps: Vec<Step>,
 }
 
-pub fn load(frame: &mut Frame) -> Result<()> {
+/// Returns how many turnovers a page's tiles have between them. On terrain each has a second, for the wind.
+pub fn turnovers_in_page(pages: &Pages) -> usize {
+    pages.table.paging.tiles_in_page() * if pages.terrain.is_level() { 1 } else { 2 }
+}
+
+pub fn load(frame: &mut Frame, is_level: bool) -> Result<()> {
     frame.load::<Sunlight>()?;
-    frame.load::<WeatherField>()?;
+    if is_level {
+        frame.load::<WeatherField>()?;
+    } else {
+        frame.load::<WeatherTerrain>()?;
+        frame.load::<HillShade>()?;
+    }
     frame.load::<WeatherCaps>()?;
     frame.load::<Drift>()?;
     frame.load::<Creep>()
 }
 
 impl DueSteps {
-    /// Records the steps, and adds up what they move in the turnovers from `first_turnover` on, one for each tile.
+    /// Records the steps, and adds up what they move in the turnovers from `first_turnover` on.
     pub fn record(
         &self,
         frame: &mut Frame,
@@ -63,23 +76,48 @@ impl DueSteps {
             // New lees may have submitted the frame, and staged data with it, so it is staged for each step.
             let tiles = &frame.stage(&tiles);
             let page_table = &frame.stage(&table);
-            let Pools { cells, skins, grounds, exposures, shade, covers, .. } = pools;
+            let Pools { cells, skins, grounds, exposures, shade, covers, nodes, .. } = pools;
             let forcing = &Forcing { limit: log.limit_um, ..step.forcing };
-            let weather = WeatherField {
-                forcing,
-                cells,
-                skins,
-                grounds,
-                exposures,
-                shade,
-                turnovers,
-                tiles,
-                page_table,
-                cells_across,
-                first_turnover,
-                earlier_steps,
-            };
-            frame.compute(everywhere, weather);
+            let bands = &step.bands();
+            if let (Some(relief), Some(nodes)) = (pages.terrain.relief(frame.jobs()), nodes.as_ref()) {
+                let weather = WeatherTerrain {
+                    forcing,
+                    bands,
+                    relief: &hills::relief_map(relief, extent, step.to_sun, step.heading),
+                    nodes,
+                    cells,
+                    skins,
+                    grounds,
+                    exposures,
+                    shade,
+                    turnovers,
+                    tiles,
+                    page_table,
+                    cells_across,
+                    first_turnover,
+                    earlier_steps,
+                    blown: hills::crest_erosion_mg(step.drift.kg_per_m),
+                    blown_so_far: hills::crest_erosion_mg(step.drift.blown_kg_per_m),
+                    drift_limit: log.drift_limit_um,
+                };
+                frame.compute(everywhere, weather);
+            } else {
+                let weather = WeatherField {
+                    forcing,
+                    cells,
+                    skins,
+                    grounds,
+                    exposures,
+                    shade,
+                    turnovers,
+                    tiles,
+                    page_table,
+                    cells_across,
+                    first_turnover,
+                    earlier_steps,
+                };
+                frame.compute(everywhere, weather);
+            }
 
             if step.hours > 0.0 {
                 // Two phases, taken by turns, reach every side.
@@ -101,6 +139,7 @@ impl DueSteps {
                 let groups = groups_for(page.caps.snows.len());
                 let weather = WeatherCaps {
                     forcing,
+                    bands,
                     points: &page.caps.joined.points,
                     snows: &mut page.caps.snows,
                     areas: &page.caps.joined.areas,

@@ -1,10 +1,11 @@
 //! The pass that finds the sun's shadow over some pages.
 
-use firn_shaders::passes::{ShadeRun, Sunlight};
+use firn_shaders::passes::{HillShade, ShadeRun, Sunlight};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::runs;
+use super::{hills, runs};
 use crate::graph::{Dispatch, Frame};
+use crate::snow::grid::distinct;
 use crate::snow::pages::{Page, Pages};
 use crate::snow::scene::Sweep;
 use crate::snow::state::Pools;
@@ -33,6 +34,18 @@ pub fn cast_shade(frame: &mut Frame, pools: &mut Pools, pages: &mut Pages, keys:
         drop: sweep.drop,
     };
     frame.compute(Dispatch::groups(runs.len().div_ceil(RUNS_PER_GROUP)), sunlight);
+    if let (Some(relief), Some(nodes)) = (pages.terrain.relief(frame.jobs()), &pools.nodes) {
+        let tiles = distinct(members.iter().flat_map(|page| pages.table.numbers_under(page.grid.bounds)));
+        let hills = HillShade {
+            tiles: &frame.stage(&tiles),
+            shade: &mut pools.shade,
+            nodes,
+            relief: &hills::relief_map(relief, extent, Some(to_sun), None),
+            page_table: &pools.page_table,
+            cells_across: extent.bounds.size(),
+        };
+        frame.compute(Dispatch::groups(tiles.len()), hills);
+    }
     for page in pages.all_mut().iter_mut().filter(|page| keys.contains(&page.key)) {
         page.shaded_from = Some(to_sun);
     }

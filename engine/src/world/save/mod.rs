@@ -70,7 +70,7 @@ impl World {
     /// keeps the cell and the depth limit that it was saved with.
     pub fn restored(frame: &mut Frame, land: Arc<dyn Land>, settings: &WorldSettings, save: Save) -> Result<Self> {
         let SaveContents { field, pages, .. } = save.0;
-        let saved = field.settings();
+        let saved = field.settings(&settings.terrain)?;
         let mut world = Self::new(
             frame,
             land,

@@ -197,8 +197,10 @@ impl<'a> Simulation<'a> {
             for (from, to) in from.edge(track).into_iter().zip(to.edge(track)) {
                 snow.tyre(from.xz(), to.xz(), tyre)?;
             }
-            let underside = Vec3::Y * (snow.ground_at(to.spot()).unwrap_or(0.0) + clearance);
-            let [from, to] = [from, to].map(|station| station.edge(track + tyre).map(|end| end + underside));
+            let terrain = snow.terrain();
+            let lift = Vec3::Y * (snow.floor_at(to.spot()) - terrain.height_m(to.spot()) + clearance);
+            let [from, to] =
+                [from, to].map(|station| station.edge(track + tyre).map(|end| terrain.point(end.xz()) + lift));
             snow.underbody(from, to)
         })
     }
@@ -272,7 +274,7 @@ impl<'a> Simulation<'a> {
         let file = folder.path().join("world.snow");
         self.snow.save(&mut self.frame, &file)?;
         self.standing.retain(Option::is_some);
-        self.snow = Snow::load(&mut self.frame, &file, fixtures_of(&self.standing))?;
+        self.snow = Snow::load_on(&mut self.frame, &file, &self.scene.field.terrain, fixtures_of(&self.standing))?;
         Ok(())
     }
 }

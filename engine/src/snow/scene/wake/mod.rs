@@ -60,6 +60,7 @@ impl Overhead {
         let lines = WindLines::new(self.grid, self.is_bounded, heading);
         let obstacles = obstacle::on_lines(self, &lines);
         let tiles = self.grid.tiles();
+        self.has_wakes = !obstacles.is_empty();
         let wakes = if obstacles.is_empty() {
             TileMap::zeroed(tiles)
         } else {

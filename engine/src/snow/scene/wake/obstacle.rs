@@ -73,7 +73,7 @@ fn cuts(overhead: &Overhead, lines: &WindLines) -> Vec<Cut> {
             Role::Foliage => 1.0 - FOLIAGE_POROSITY,
             _ => continue,
         };
-        for corners in placed.fixture.triangles() {
+        for corners in placed.flattened_triangles() {
             // Each corner becomes its line, its step and its height.
             let [a, b, c] = corners.map(|corner| lines.locate(corner.xz()).extend(corner.y.into()));
             let [least, greatest] = [a.min(b).min(c), a.max(b).max(c)];
