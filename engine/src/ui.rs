@@ -1,6 +1,11 @@
 //! Panels of controls, through [`egui`]. They are laid out in a tick, from its input, so a replay
 //! works them just as the player did.
 
+mod chooser;
+
+use std::collections::HashMap;
+
+pub use chooser::FileChooser;
 pub use egui;
 use egui::epaint::{ClippedShape, ImageData, ImageDelta, Primitive};
 use egui::{Event, PointerButton, Pos2, RawInput, TextureId, ViewportId};
@@ -17,13 +22,12 @@ use crate::picture::Picture;
 const HEIGHT_POINTS: f32 = 600.0;
 const WIDEST_ATLAS: usize = 2048;
 
-/// egui's state, and what it last laid out. It draws text and shapes, but no images.
+/// egui's state, and what it last laid out. It draws text, shapes and images.
 pub struct Panels {
     context: egui::Context,
     shapes: Vec<ClippedShape>,
-    glyphs: Picture,
-    /// `None` while it is behind `glyphs`.
-    atlas: Option<Image<Rgba8>>,
+    /// The font's atlas and the other images. The GPU's copy of each is `None` while it is out of date.
+    textures: HashMap<TextureId, (Picture, Option<Image<Rgba8>>)>,
     pointer: (Option<Pos2>, bool),
     seconds: f64,
 }
@@ -32,12 +36,10 @@ impl Panels {
     /// Sets egui up. The frame must have a screen.
     pub fn new(frame: &mut Frame) -> Result<Self> {
         frame.load_for::<Panel>(&Target::screen())?;
-        let glyphs = Picture::from_fn(UVec2::ONE, |_| [u8::MAX; 4]);
         Ok(Self {
             context: Default::default(),
             shapes: Vec::new(),
-            glyphs,
-            atlas: None,
+            textures: HashMap::new(),
             pointer: (None, false),
             seconds: 0.0,
         })
@@ -58,6 +60,14 @@ impl Panels {
         let click =
             |pos| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Default::default() };
         events.extend((pressed != was_pressed).then(|| click(pointer.or(was_at).unwrap_or(Pos2::new(-1.0, -1.0)))));
+        events.extend(typing(input));
+        let wheel = input.controls().wheel;
+        events.extend((wheel != 0.0).then(|| Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Line,
+            delta: egui::vec2(0.0, wheel),
+            phase: egui::TouchPhase::Move,
+            modifiers: Default::default(),
+        }));
         self.pointer = (pointer, pressed);
         self.seconds += f64::from(seconds);
 
@@ -74,10 +84,25 @@ impl Panels {
             Some((screen.y / HEIGHT_POINTS).max(0.25));
         let output = self.context.run_ui(raw, lay_out);
         self.shapes = output.shapes;
-        let of_font = output.textures_delta.set.iter().filter(|(id, _)| *id == TextureId::default());
-        for (_, delta) in of_font {
-            self.add_glyphs(delta);
+        for (id, delta) in &output.textures_delta.set {
+            self.set_texture(*id, delta);
         }
+        self.textures.retain(|id, _| !output.textures_delta.free.contains(id));
+    }
+
+    /// Lists the words that were last laid out, each with its middle as [`Controls::pointer`](crate::input::Controls::pointer)
+    /// would give it. A test or a bot finds a button by this.
+    pub fn words(&self) -> impl Iterator<Item = (&str, Vec2)> {
+        self.shapes.iter().filter_map(|clipped| {
+            let egui::Shape::Text(text) = &clipped.shape else { return None };
+            let middle = text.visual_bounding_rect().center();
+            Some((text.galley.text(), Vec2::new(middle.x, middle.y) / HEIGHT_POINTS))
+        })
+    }
+
+    /// Returns where one of a screen's pixels is, in egui's points.
+    pub fn point_of(screen: UVec2, pixel: Vec2) -> Pos2 {
+        Pos2::new(pixel.x, pixel.y) * HEIGHT_POINTS / screen.y.max(1) as f32
     }
 
     /// Draws them over what is on the screen.
@@ -85,15 +110,15 @@ impl Panels {
         if self.shapes.is_empty() {
             return Ok(());
         }
-        let atlas = match &mut self.atlas {
-            Some(atlas) => atlas,
-            none => none.insert(frame.texture_of_levels("panel glyphs", &self.glyphs, 1)?),
-        };
+        for (picture, image) in self.textures.values_mut().filter(|(_, image)| image.is_none()) {
+            *image = Some(frame.texture_of_levels("panel texture", picture, 1)?);
+        }
         let screen = frame.screen_size().as_vec2();
         let pixels_per_point = screen.y / HEIGHT_POINTS;
         let mut pass = frame.raster("panels", Target::screen());
         for clipped in self.context.tessellate(self.shapes.clone(), self.context.pixels_per_point()) {
             let Primitive::Mesh(mesh) = clipped.primitive else { continue };
+            let Some((_, Some(atlas))) = self.textures.get(&mesh.texture_id) else { continue };
             let pixel =
                 |at: Pos2| (Vec2::new(at.x, at.y) * pixels_per_point).clamp(Vec2::ZERO, screen).round().as_ivec2();
             pass.keep_within(Rect { min: pixel(clipped.clip_rect.min), max: pixel(clipped.clip_rect.max) });
@@ -103,21 +128,31 @@ impl Panels {
             };
             let vertices = &pass.stage(&mesh.vertices.iter().map(vertex).collect::<Vec<_>>());
             let indices = pass.stage(&mesh.indices);
-            pass.draw(
-                Draw::indexed(&indices),
-                Panel { vertices, atlas: &*atlas, size_points: screen / pixels_per_point },
-            );
+            pass.draw(Draw::indexed(&indices), Panel { vertices, atlas, size_points: screen / pixels_per_point });
         }
         Ok(())
     }
 
-    fn add_glyphs(&mut self, ImageDelta { image: ImageData::Color(image), pos, .. }: &ImageDelta) {
+    fn set_texture(&mut self, id: TextureId, ImageDelta { image: ImageData::Color(image), pos, .. }: &ImageDelta) {
         let size = UVec2::from(image.size.map(|side| side as u32));
         let patch = Picture::from_fn(size, |at| image.pixels[(at.y * size.x + at.x) as usize].to_array());
-        match pos {
-            Some([x, y]) => image::imageops::replace(&mut self.glyphs.0, &patch.0, *x as i64, *y as i64),
-            None => self.glyphs = patch,
+        match pos.zip(self.textures.get_mut(&id)) {
+            Some(([x, y], (picture, image))) => {
+                image::imageops::replace(&mut picture.0, &patch.0, x as i64, y as i64);
+                *image = None;
+            }
+            None => _ = self.textures.insert(id, (patch, None)),
         }
-        self.atlas = None;
     }
+}
+
+/// Returns egui's events for what was typed in a tick.
+fn typing(input: &Input) -> impl Iterator<Item = Event> {
+    input.controls().typed.chars().map(|letter| match letter {
+        '\u{8}' => {
+            let key = egui::Key::Backspace;
+            Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Default::default() }
+        }
+        letter => Event::Text(letter.into()),
+    })
 }

@@ -10,10 +10,14 @@ use crate::setup::CityName;
 
 /// The picture crawls while it turns, so that is kept short.
 const TURN_SECONDS: f32 = 0.3;
-const PIXELS_PER_M: [f32; 5] = [10.0, 14.0, 20.0, 28.0, 40.0];
-/// It looks this many pixels over the player's feet, to take in the houses. From furthest off it takes in towers.
-const AIM_PIXELS: [f32; 5] = [76.0, 30.0, 30.0, 30.0, 30.0];
-const OPENING_M: f32 = 3.4;
+const PIXELS_PER_M: [f32; 7] = [4.0, 6.0, 10.0, 14.0, 20.0, 28.0, 40.0];
+const USUAL_ZOOM: usize = 4;
+/// From further off than this, it sees more than the chunks that are kept.
+const WIDE_ZOOM: usize = 2;
+/// It looks this many pixels over the player's feet, to take in the houses. From further off it takes in towers.
+const AIM_PIXELS: [f32; 7] = [30.0, 30.0, 76.0, 30.0, 30.0, 30.0, 30.0];
+/// What hides the player is cut away this far around them on foot, and in a vehicle, whose driver must see the road ahead.
+const OPENING_M: [f32; 2] = [3.4, 8.0];
 const OPENING_M_PER_SECOND: f32 = 14.0;
 
 pub struct Camera {
@@ -26,11 +30,13 @@ pub struct Camera {
     pub opening_m: f32,
     /// What the camera looks at in place of the player.
     pub target: Option<Vec3>,
+    /// Where the player has moved the view to. It takes the place of their feet.
+    pub away: Option<Vec3>,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { quarters: [0.0; 2], turned: [1.0; 2], zoom: 2, opening_m: 0.0, target: None }
+        Self { quarters: [0.0; 2], turned: [1.0; 2], zoom: USUAL_ZOOM, opening_m: 0.0, target: None, away: None }
     }
 }
 
@@ -39,7 +45,7 @@ impl Camera {
     pub fn opening_on(city: CityName) -> Self {
         match city {
             CityName::Invented => Self::default(),
-            CityName::Philadelphia => Self { quarters: [2.0; 2], zoom: 0, ..Self::default() },
+            CityName::Philadelphia => Self { quarters: [2.0; 2], zoom: WIDE_ZOOM, ..Self::default() },
         }
     }
 
@@ -50,6 +56,11 @@ impl Camera {
         }
     }
 
+    /// Returns whether it may see beyond the chunks that are kept.
+    pub fn sees_far(&self) -> bool {
+        self.zoom < WIDE_ZOOM || self.away.is_some()
+    }
+
     pub fn is_turning(&self) -> bool {
         self.turned[1] < 1.0
     }
@@ -58,20 +69,21 @@ impl Camera {
         self.zoom = self.zoom.saturating_add_signed(steps).min(PIXELS_PER_M.len() - 1);
     }
 
-    pub fn tick(&mut self, world: &World, feet: Vec3, seconds: f32) {
+    pub fn tick(&mut self, world: &World, feet: Vec3, is_driving: bool, seconds: f32) {
         self.turned = [self.turned[1], (self.turned[1] + seconds / TURN_SECONDS).min(1.0)];
         // From over the height of benches and railings, so that only buildings count.
         let chest = feet + Vec3::Y * 0.9;
         let toward_eye = self.view(feet, 1.0).toward_eye();
         let hit = world.obstacles.cast_ray(chest + toward_eye * 80.0, chest);
-        let wanted_m = if hit.is_some_and(|hit| hit.position.y > feet.y + 2.0) { OPENING_M } else { 0.0 };
+        let is_hidden = self.away.is_none() && hit.is_some_and(|hit| hit.position.y > feet.y + 2.0);
+        let wanted_m = if is_hidden { OPENING_M[usize::from(is_driving)] } else { 0.0 };
         self.opening_m +=
             (wanted_m - self.opening_m).clamp(-OPENING_M_PER_SECOND * seconds, OPENING_M_PER_SECOND * seconds);
     }
 
     /// Returns how much further ahead of the player it looks than it usually does.
     pub fn looks_ahead_m(&self) -> f32 {
-        (AIM_PIXELS[self.zoom] - AIM_PIXELS[2]) * 3.0 / PIXELS_PER_M[self.zoom]
+        (AIM_PIXELS[self.zoom] - AIM_PIXELS[USUAL_ZOOM]) * 3.0 / PIXELS_PER_M[self.zoom]
     }
 
     pub fn view(&self, feet: Vec3, blend: f32) -> PixelCamera {

@@ -7,22 +7,24 @@ use std::time::SystemTime;
 use firn_city::City;
 use firn_city::plan::Plan;
 use firn_engine::Result;
-use firn_engine::app::{Game, Moment, Saves, Start, Tick};
+use firn_engine::app::{Clip, Game, Moment, Saves, Start, Tick};
 use firn_engine::feedback::Feedback;
 use firn_engine::graph::Frame;
-use firn_engine::input::{Controls, Input, Key};
+use firn_engine::input::{Controls, Input, Key, PadPointer};
 use firn_engine::profile::zone;
-use firn_engine::render::pixel::{PixelRenderer, PixelScene};
-use firn_engine::snow::Explanation;
+use firn_engine::render::pixel::{PixelCamera, PixelRenderer, PixelScene};
 use firn_engine::ui::Panels;
-use firn_engine::world::{SaveKind, World, WorldSettings};
-use glam::{Vec2, Vec3Swizzles};
+use firn_engine::world::{Backdrop, SaveKind, World, WorldSettings};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::camera::Camera;
+use crate::films::Films;
 use crate::life::{Life, LifeModels, Orders};
-use crate::panel::{self, PanelCommand, PanelState, PanelText};
+use crate::map::CityMap;
+use crate::panel::{self, PanelState};
 use crate::presets::Preset;
 use crate::setup::CitySetup;
+use crate::shift::Shift;
 use crate::sky::CitySky;
 use crate::{controls, tuning};
 
@@ -68,30 +70,19 @@ pub struct Fiefdom {
     pub(crate) environment: Environment,
     /// What the player is being told, and for how many more ticks.
     pub(crate) news: (String, u32),
-    quit: bool,
-    widgets: Panels,
+    /// The save that was made when a city was last about to be discarded.
+    pub(crate) set_aside_as: Option<PathBuf>,
+    pub shift: Option<Shift>,
+    /// While the map is open, the city waits.
+    pub(crate) map: Option<CityMap>,
+    pub(crate) films: Films,
+    pub(crate) pad: PadPointer,
+    pub(crate) last_pointer: Option<Vec2>,
+    pub(crate) quit: bool,
+    pub widgets: Panels,
+    pub(crate) backdrop: Backdrop,
     models: LifeModels,
     renderer: PixelRenderer,
-}
-
-impl LoadedCity {
-    /// Begins a new game in a city.
-    pub fn begin(frame: &mut Frame, environment: &Environment, plan: Plan, opening: &Opening) -> Result<Self> {
-        let start = &environment.start;
-        let mut sky = CitySky::new(&plan, start.seed)?;
-        let city = Arc::new(City::new(plan));
-        let mut world = World::new(frame, city.clone(), &environment.streaming_for(&city))?;
-        match opening {
-            Opening::Preset(preset) => sky.choose(*preset, &mut world)?,
-            Opening::File(path, time) => {
-                sky.play_file(path, *time, city.plan().origin())?;
-                world.snow.weather(&sky.weather()?, 0.0)?;
-            }
-        }
-        world.settle(frame, city.plan().start + Vec2::ONE.normalize() * lead_m(city.plan()))?;
-        let life = Life::new(city.clone(), &mut world, city.plan().start, tuning::POPULATION, start.seed)?;
-        Ok(Self { setup: CitySetup { seed: start.seed, ..CitySetup::default() }, city, world, sky, life })
-    }
 }
 
 impl Fiefdom {
@@ -137,7 +128,14 @@ impl Fiefdom {
             recorded_setup: None,
             environment: environment.clone(),
             news: Default::default(),
+            set_aside_as: None,
+            shift: None,
+            map: None,
+            films: Films::default(),
+            pad: PadPointer::default(),
+            last_pointer: None,
             quit: false,
+            backdrop: Backdrop::default(),
             models: LifeModels::new(frame)?,
             renderer: PixelRenderer::new(frame)?,
             setup,
@@ -154,20 +152,21 @@ impl Fiefdom {
         Ok(game)
     }
 
-    /// Puts the player down on foot, and waits for the city around them.
-    pub fn travel(&mut self, frame: &mut Frame, to: Vec2, facing: Vec2) -> Result<()> {
-        self.world.settle(frame, to)?;
-        self.life.player.put_at(&self.world, to, facing);
-        Ok(())
-    }
-
     /// Runs a tick, less the controls. The player lives through `seconds`, and all else through `pace` times as many.
     pub fn advance(&mut self, frame: &mut Frame, orders: &Orders, seconds: f32, pace: f32) -> Result<()> {
         self.world.snow.set_even_melt(self.panel.even_melt);
-        self.sky.pass(&mut self.world, f64::from(seconds * pace) * tuning::WEATHER_PACE)?;
+        let weather_seconds = f64::from(seconds * pace) * tuning::WEATHER_PACE;
+        self.sky.pass(&mut self.world, weather_seconds)?;
         let living = zone("life");
-        self.life.tick(&mut self.world, &self.sky.weather()?, orders, seconds, pace)?;
-        self.camera.tick(&self.world, self.life.player.position(1.0), seconds);
+        let weather = self.sky.weather()?;
+        self.life.viewpoint = self.camera.away.map(|away| away.xz());
+        self.life.weather(&mut self.world, &weather, weather_seconds)?;
+        self.life.tick(&mut self.world, &weather, orders, seconds, pace)?;
+        if let Some(refusal) = self.life.use_tools(frame, &mut self.world, &weather, orders, seconds)? {
+            self.tell(Ok(refusal.into()));
+        }
+        self.advance_shift(weather_seconds);
+        self.camera.tick(&self.world, self.watched(1.0), self.life.player.car().is_some(), seconds);
         drop(living);
         let _zone = zone("world");
         self.world.tick(frame, self.focus(), (seconds * pace).min(1.0))
@@ -175,72 +174,79 @@ impl Fiefdom {
 
     /// Returns what the world streams around.
     pub fn focus(&self) -> Vec2 {
-        let toward_eye = self.camera.view(self.life.player.position(1.0), 1.0).over_ground(Vec2::Y);
-        self.life.player.spot() + toward_eye * (self.lead_m - self.camera.looks_ahead_m())
+        let toward_eye = self.view().over_ground(Vec2::Y);
+        self.watched(1.0).xz() + toward_eye * (self.lead_m - self.camera.looks_ahead_m())
     }
 
-    fn heed_keys(&mut self, input: &Input) {
-        let panel = &mut self.panel;
-        self.quit = input.pressed(Key::Escape);
-        panel.is_open ^= input.pressed(Key::Tab) || input.pressed(Key::Menu);
-        panel.is_hidden ^= input.pressed(Key::I);
-        panel.even_melt ^= input.pressed(Key::M);
-        panel.is_paused ^= input.pressed(Key::P);
-        panel.preset = controls::preset(input);
-        let commands =
-            [(Key::K, PanelCommand::Save), (Key::L, PanelCommand::Load(None)), (Key::C, PanelCommand::Screenshot)];
-        panel.command = commands.into_iter().find(|(key, _)| input.pressed(*key)).map(|(_, command)| command);
-        if input.pressed(Key::O) {
-            panel.overlay = panel::next_overlay(panel.overlay);
-        }
-        if input.pressed(Key::R) {
-            self.sky.held = Some(controls::next_wet(self.sky.held));
-        }
-        self.sky.held.take_if(|_| input.pressed(Key::N));
+    /// Returns the ground that the camera is on, which is under the player unless they have moved the view.
+    pub fn watched(&self, blend: f32) -> Vec3 {
+        self.camera.away.unwrap_or(self.life.player.position(blend))
     }
 
-    pub(crate) fn lay_out_panel(&mut self, frame: &Frame, input: &Input, seconds: f32) -> Result<()> {
-        let _zone = zone("panel");
-        let plan = self.city.plan();
-        let spot = self.life.player.spot();
-        let notes = PanelText {
-            street: self.city.street_near(spot).map_or("", |street| &street.name),
-            keys: &controls::hints(&self.panel.settings, self.life.player.car().is_some()),
-            news: (self.news.1 > 0).then_some(&self.news.0),
-            credit: plan.credit,
-            spot: input
-                .controls()
-                .pointer
-                .filter(|_| self.panel.is_open)
-                .and_then(|pointer| self.spot_under(frame, pointer)),
+    pub fn view(&self) -> PixelCamera {
+        self.camera.view(self.watched(1.0), 1.0)
+    }
+
+    /// Draws the city and the words over it. If it is for a `moment` of play, a clip or a time-lapse may take the picture.
+    pub(crate) fn draw_all(&mut self, frame: &mut Frame, blend: f32, moment: Option<f64>) -> Result<()> {
+        let watched = self.watched(blend);
+        let view = self.camera.view(watched, blend);
+        let is_kept = self.folder_to_save_in().is_some();
+        let (world, sky, life, filming) = match &mut self.films.time_lapse {
+            Some(film) => {
+                let is_due = moment.is_some() && film.taken == film.passed;
+                film.taken += u64::from(is_due);
+                let filming = is_due.then_some((&mut film.clip, film.passed as f64 * Clip::PICTURE_SECONDS));
+                (&film.city.world, &film.city.sky, &mut film.city.life, filming)
+            }
+            None => {
+                let due = moment.filter(|&seconds| is_kept && self.films.recent.is_due(seconds));
+                (&self.world, &self.sky, &mut self.life, due.map(|seconds| (&mut self.films.recent, seconds)))
+            }
         };
-        let air = self.sky.air()?;
-        let panel = &mut self.panel;
-        let sky = &mut self.sky;
-        self.widgets.tick(frame, input, seconds, |ui| panel::lay_out(ui, panel, sky, air, &notes));
-        Ok(())
-    }
-
-    pub(crate) fn draw_all(&mut self, frame: &mut Frame, blend: f32) -> Result<()> {
-        let mut scene = PixelScene::new(&self.sky.weather()?, self.life.streets.seconds());
-        let feet = self.life.player.position(blend);
-        self.life.streets.hour = self.sky.hour(self.city.plan().longitude);
-        self.world.add_to(&mut scene, blend);
-        self.life.add_to(&mut scene, &self.models, &self.world, blend);
-        scene.opening(feet, self.camera.opening_m).overlay(self.panel.overlay);
-        self.renderer.draw(frame, &scene, &self.camera.view(feet, blend))?;
+        self.models.sandbox.prepare(frame, &life.sandbox)?;
+        let mut scene = PixelScene::new(&sky.weather()?, life.streets.seconds());
+        life.streets.hour = sky.hour(self.city.plan().longitude);
+        world.add_to(&mut scene, blend);
+        if self.camera.sees_far() {
+            let middle = view.point_at(frame.screen_size(), frame.screen_size().as_vec2() / 2.0, 0.0).xz();
+            self.backdrop.follow(frame, world, middle, view.span_m(frame.screen_size()) / 2.0)?;
+            self.backdrop.add_to(&mut scene, world);
+        }
+        life.add_to(&mut scene, &self.models, world, blend);
+        if !self.panel.is_hidden {
+            life.add_cursor_to(&mut scene, &self.models, world);
+        }
+        scene.opening(watched, self.camera.opening_m).overlay(self.panel.overlay);
+        match filming {
+            Some((clip, seconds)) => clip.add(seconds, self.renderer.draw_and_read(frame, &scene, &view)?),
+            None => self.renderer.draw(frame, &scene, &view)?,
+        }
         self.widgets.draw(frame)
     }
 
-    fn spot_under(&self, frame: &Frame, pointer: Vec2) -> Option<(f32, Explanation)> {
-        let screen = frame.screen_size();
-        let view = self.camera.view(self.life.player.position(1.0), 1.0);
-        let at_height = |height_m: f32| view.point_at(screen, pointer * screen.y as f32, height_m).xz();
-        // Down the ray, until it is under the snow.
-        let heights = (0..40).rev().map(|index| index as f32 * 0.05);
-        let is_under = |&height_m: &f32| self.world.snow.height_at(at_height(height_m)) >= Some(height_m);
-        let spot = at_height(heights.into_iter().find(is_under)?);
-        self.world.snow.depth_at(spot).zip(self.world.snow.explain(spot))
+    /// Runs the part of a tick in which the player is in the street.
+    fn play(&mut self, frame: &mut Frame, input: &Input, seconds: f32) -> Result<()> {
+        let context = self.widgets.context();
+        let has_mouse = !(context.is_pointer_over_egui() || context.egui_is_using_pointer());
+        let sandbox = &self.life.sandbox;
+        controls::move_camera(input, &mut self.camera, has_mouse && !sandbox.takes_notches());
+        let orders = controls::orders(input, (&self.view(), frame.screen_size()), has_mouse, sandbox.tool.is_some());
+        let needs_player = orders.walk != Vec2::ZERO || orders.door || orders.snowball;
+        if self.camera.away.take_if(|_| needs_player).is_some()
+            && self.world.snow.ground_at(self.life.player.spot()).is_none()
+        {
+            self.world.settle(frame, self.focus())?;
+        }
+        if self.panel.is_paused {
+            self.camera.tick(&self.world, self.watched(1.0), self.life.player.car().is_some(), seconds);
+            return Ok(());
+        }
+        // The panel says how deep the snow is wherever the pointer goes, and a shift measures all its streets.
+        let watches_all = self.panel.is_open || self.shift.is_some();
+        self.world.set_watch_m(if watches_all { f32::INFINITY } else { self.environment.streaming.watch_m });
+        let pace = if self.panel.time_lapse || input.held(Key::T) { tuning::TIME_LAPSE } else { 1.0 };
+        self.advance(frame, &orders, seconds, pace)
     }
 }
 
@@ -270,7 +276,12 @@ impl Game for Fiefdom {
     }
 
     fn steer(&mut self, controls: &mut Controls, _: f32) {
+        controls::translate_undo(controls, &self.panel.settings);
         self.panel.settings.translate(controls);
+    }
+
+    fn wants_text(&self) -> bool {
+        self.map.is_some()
     }
 
     fn ready(&mut self, frame: &mut Frame) -> Result<bool> {
@@ -278,8 +289,17 @@ impl Game for Fiefdom {
     }
 
     fn tick(&mut self, frame: &mut Frame, tick: &Tick) -> Result<()> {
-        let &Tick { ref input, seconds, number, .. } = tick;
-        self.heed_keys(input);
+        let &Tick { input: ref raw, seconds, number, .. } = tick;
+        let wants_pointer = self.wants_pointer() && !raw.held(Key::Secondary);
+        let input = &self.pad.apply(raw, wants_pointer, frame.screen_aspect());
+        let is_in_street = !self.back_out(input) && self.map.is_none() && self.films.time_lapse.is_none();
+        if is_in_street {
+            self.heed_keys(input);
+            self.pan(frame, raw);
+        }
+        if let Some(map) = &mut self.map {
+            map.is_entered = input.pressed(Key::Enter);
+        }
         self.lay_out_panel(frame, input, seconds)?;
         self.run_command(frame, tick)?;
         if let Some(preset) = self.panel.preset.take() {
@@ -288,19 +308,8 @@ impl Game for Fiefdom {
         if let Some(celsius) = self.panel.ground_c.take() {
             self.world.snow.set_ground_temperature(celsius)?;
         }
-        let has_mouse =
-            !(self.widgets.context().is_pointer_over_egui() || self.widgets.context().egui_is_using_pointer());
-        controls::move_camera(input, &mut self.camera, has_mouse);
-        let orders = controls::orders(input, &self.camera.view(self.life.player.position(1.0), 1.0), has_mouse);
-        if self.panel.is_paused {
-            self.camera.tick(&self.world, self.life.player.position(1.0), seconds);
-            return Ok(());
-        }
-        // The panel says how deep the snow is wherever the pointer goes.
-        let watch_m = self.environment.streaming.watch_m;
-        self.world.set_watch_m(if self.panel.is_open { f32::INFINITY } else { watch_m });
-        let pace = if self.panel.time_lapse || input.held(Key::T) { tuning::TIME_LAPSE } else { 1.0 };
-        self.advance(frame, &orders, seconds, pace)
+        self.advance_time_lapse(frame, seconds)?;
+        if is_in_street { self.play(frame, input, seconds) } else { Ok(()) }
     }
 
     fn feedback(&mut self) -> Feedback {
@@ -310,11 +319,13 @@ impl Game for Fiefdom {
     }
 
     fn draw(&mut self, frame: &mut Frame, moment: &Moment) -> Result<()> {
-        self.draw_all(frame, if self.panel.is_paused { 1.0 } else { moment.blend })
+        let is_waiting = self.panel.is_paused || self.map.is_some() || self.films.time_lapse.is_some();
+        self.draw_all(frame, if is_waiting { 1.0 } else { moment.blend }, Some(moment.seconds))
     }
 
     fn end(&mut self, frame: &mut Frame) -> Result<()> {
-        match self.saves.autosave_ticks {
+        self.tend_films(true);
+        match self.saves.autosave_ticks.filter(|_| self.city_left_for_shift().is_none()) {
             Some(_) => self.save(frame, SaveKind::Auto).map(drop),
             None => self.finish_save(frame),
         }

@@ -100,6 +100,7 @@ impl Launch {
                 .map(|path| std::path::absolute(path).map_err(Error::in_file(path)))
                 .transpose()?,
             weather: attach(self.weather.as_deref())?,
+            models: Vec::new(),
         };
         let preset = self.preset.unwrap_or_default();
         let from = self.from;

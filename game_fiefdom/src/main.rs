@@ -22,6 +22,8 @@ const AUTOSAVE_SECONDS: f64 = 120.0;
 Q and E turn the view, Z and X zoom, Tab opens the panel, I hides all words, F11 fills the screen, Escape quits.
 1 to 6 choose the presets, R steps through sleet, rain and ice, N lets the days run,
 holding T hurries them, M evens out the melt, and O steps through the overlays.
+G takes the next tool, Y turns a thing or spreads salt, U undoes, J opens the map, and a right-drag looks around.
+V saves a clip of the last few seconds, and H films a time-lapse of the street.
 P pauses, K saves, L loads the newest save, and C takes a screenshot.
 The panel's Saves page loads any other, and its Game page rebinds keys.
 These are the keys' places on a US keyboard. The game's own hints show your letters."

@@ -24,6 +24,29 @@ pub enum Preset {
     DeepWinter,
 }
 
+/// Weather that the player can call with one button. Unlike a preset, it leaves the lying snow as it is.
+#[derive(Clone, Copy)]
+pub enum Call {
+    Snow,
+    Gale,
+    Clear,
+    Thaw,
+}
+
+impl Call {
+    pub const NAMED: [(Self, &str); 4] =
+        [(Self::Snow, "Snowfall"), (Self::Gale, "Gale"), (Self::Clear, "Clear"), (Self::Thaw, "Warm")];
+
+    pub fn air(self) -> Air {
+        match self {
+            Self::Snow => Air::falling(-4.0, 8.0, vec2(0.7, 0.2)),
+            Self::Gale => Air::falling(-9.0, 1.0, vec2(14.0, 0.0)),
+            Self::Clear => Air::clear(-4.0),
+            Self::Thaw => Air::clear(12.0),
+        }
+    }
+}
+
 /// Weather that is held, whatever the hour.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Air {

@@ -126,7 +126,7 @@ fn model_files(folder: &Path, depth: usize) -> std::io::Result<Vec<PathBuf>> {
 }
 
 /// Returns a model, scaled if it is not life size, with its long side along x, and its front left foot at the origin.
-fn life_sized(model: &Model, name: &str) -> Model {
+pub(crate) fn life_sized(model: &Model, name: &str) -> Model {
     let size = model.bounds().size();
     let name = name.to_lowercase();
     let words: Vec<_> = name.split(|letter: char| !letter.is_alphabetic()).collect();

@@ -1,4 +1,4 @@
-//! What a save holds besides the world's snow, and bringing all of it back.
+//! What a save holds besides the world's snow, and making a city from a save or afresh.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -10,16 +10,17 @@ use firn_engine::app::SaveContents;
 use firn_engine::graph::Frame;
 use firn_engine::world::{Save, World};
 use firn_engine::{Error, Result, files};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Environment, Fiefdom, LoadedCity};
+use crate::game::{Environment, Fiefdom, LoadedCity, Opening, lead_m};
 use crate::life::{Life, SavedLife};
 use crate::presets::Air;
 use crate::setup::CitySetup;
 use crate::sky::CitySky;
 use crate::tuning::POPULATION;
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// Two maps whose origins are this near, in degrees, are of one place. It is about 200 m.
 const SAME_PLACE_DEGREES: f64 = 0.002;
 
@@ -84,7 +85,27 @@ pub fn is_of_city(notes: &str, plan: &Plan) -> bool {
 
 impl Fiefdom {
     pub(crate) fn save_contents(&self) -> Result<SaveContents> {
-        let notes = SaveNotes {
+        SaveContents::new(&self.notes(), self.setup_to_save())
+    }
+
+    /// Returns a copy of the city as it stands, which can be played without changing this one.
+    pub(crate) fn copy(&mut self, frame: &mut Frame) -> Result<LoadedCity> {
+        let save = self.world.begin_save(frame, String::new())?.wait(frame)?;
+        LoadedCity::restored(
+            frame,
+            &self.environment,
+            (save, self.notes(), self.setup_to_save()),
+            self.city.clone(),
+            Some(self),
+        )
+    }
+
+    fn setup_to_save(&self) -> CitySetup {
+        CitySetup { models: self.life.sandbox.models().to_vec(), ..self.setup.clone() }
+    }
+
+    fn notes(&self) -> SaveNotes {
+        SaveNotes {
             fiefdom: VERSION,
             city: self.city.plan().name.clone(),
             origin: self.setup.origin,
@@ -92,12 +113,29 @@ impl Fiefdom {
             weather_from: self.sky.file_start(),
             since_ploughing_m: self.world.fallen_since_clearing_m(),
             life: self.life.saved(),
-        };
-        SaveContents::new(&notes, self.setup.clone())
+        }
     }
 }
 
 impl LoadedCity {
+    /// Begins a new game in a city.
+    pub fn begin(frame: &mut Frame, environment: &Environment, plan: Plan, opening: &Opening) -> Result<Self> {
+        let start = &environment.start;
+        let mut sky = CitySky::new(&plan, start.seed)?;
+        let city = Arc::new(City::new(plan));
+        let mut world = World::new(frame, city.clone(), &environment.streaming_for(&city))?;
+        match opening {
+            Opening::Preset(preset) => sky.choose(*preset, &mut world)?,
+            Opening::File(path, time) => {
+                sky.play_file(path, *time, city.plan().origin())?;
+                world.snow.weather(&sky.weather()?, 0.0)?;
+            }
+        }
+        world.settle(frame, city.plan().start + Vec2::ONE.normalize() * lead_m(city.plan()))?;
+        let life = Life::new(city.clone(), &mut world, city.plan().start, POPULATION, start.seed)?;
+        Ok(Self { setup: CitySetup { seed: start.seed, ..CitySetup::default() }, city, world, sky, life })
+    }
+
     /// Reads a save. `playing` is a game whose city need not be made again, if the save is of the same one.
     pub fn read(
         frame: &mut Frame,
@@ -122,6 +160,17 @@ impl LoadedCity {
         if !notes.are_of(city.plan()) {
             tracing::warn!("{} was saved on another map file, so its snow may not line up", path.display());
         }
+        let restored = Self::restored(frame, environment, (save, notes, setup), city, playing);
+        restored.map_err(|error| if let Error::Invalid(cause) = error { Error::in_file(path)(cause) } else { error })
+    }
+
+    fn restored(
+        frame: &mut Frame,
+        environment: &Environment,
+        (save, notes, mut setup): (Save, SaveNotes, CitySetup),
+        city: Arc<City>,
+        playing: Option<&Fiefdom>,
+    ) -> Result<Self> {
         let mut sky = CitySky::new(city.plan(), setup.seed)?;
         if let Some((file, from)) = setup.weather.as_ref().zip(notes.weather_from) {
             file.open(|path| sky.play_file(path, Some(from), city.plan().origin()))?;
@@ -132,7 +181,13 @@ impl LoadedCity {
             world.clear_ways(fallen_m);
         }
         let population = playing.map_or(POPULATION, |game| game.life.streets.population);
-        let life = Life::restored(city.clone(), &mut world, frame, notes.life, population)?;
+        let life = Life::restored(
+            city.clone(),
+            &mut world,
+            frame,
+            (notes.life, std::mem::take(&mut setup.models)),
+            population,
+        )?;
         world.snow.weather(&sky.weather()?, 0.0)?;
         Ok(Self { setup, city, world, sky, life })
     }

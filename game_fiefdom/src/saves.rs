@@ -7,11 +7,9 @@ use firn_engine::app::{FinishedSave, Saves};
 use firn_engine::graph::Frame;
 use firn_engine::world::SaveKind;
 
-use crate::camera::Camera;
-use crate::game::{Fiefdom, LoadedCity, Opening, lead_m};
-use crate::presets::Preset;
+use crate::game::{Fiefdom, LoadedCity, lead_m};
+use crate::presets::Outlook;
 use crate::saved_city::is_of_city;
-use crate::setup::{CityName, CitySetup};
 
 /// A preset that was chosen this lately has left nothing worth saving.
 const UNSPOILT_TICKS: u64 = 300;
@@ -59,44 +57,22 @@ impl Fiefdom {
         self.tend_save(frame, false).and(written)
     }
 
-    /// Sweeps the city bare for a preset. What was there is saved, and the preset begins a new game.
-    pub(crate) fn choose_preset(&mut self, frame: &mut Frame, preset: Preset, tick: u64) -> Result<()> {
-        if let Some(data) = self.folder_to_save_in().filter(|_| tick >= self.unspoilt_until) {
+    /// Sweeps the city bare for a preset, and returns whether it did. What was there is saved, and the preset begins a new game.
+    pub(crate) fn choose_preset(&mut self, frame: &mut Frame, preset: impl Into<Outlook>, tick: u64) -> Result<bool> {
+        let is_spoilt = tick >= self.unspoilt_until || self.life.sandbox.last_step_at().is_some();
+        if let Some(data) = self.folder_to_save_in().filter(|_| is_spoilt) {
             if !self.set_aside(frame, SaveKind::Auto) {
-                return Ok(());
+                return Ok(false);
             }
             self.saves.loaded = None;
             self.saves.claim_folder(&data, &self.city.plan().name);
         }
         self.unspoilt_until = tick + UNSPOILT_TICKS;
         self.setup.weather = None;
-        self.sky.choose(preset, &mut self.world)
-    }
-
-    /// Saves the city, and goes to another: as its newest save left it, or else afresh.
-    pub(crate) fn go_to_city(&mut self, frame: &mut Frame, city: CityName) -> Result<()> {
-        let Some(data) = self.folder_to_save_in().filter(|_| self.set_aside(frame, SaveKind::Auto)) else {
-            return Ok(());
-        };
-        let mut setup = CitySetup { city, seed: self.setup.seed, ..CitySetup::default() };
-        let plan = setup.bare_plan()?;
-        let saves = Saves::to_continue(&data, |notes| is_of_city(notes, &plan));
-        let read = |path: PathBuf| {
-            let state = LoadedCity::read(frame, &self.environment, &path, &setup, Some(self));
-            Some((state.inspect_err(|error| tracing::warn!("passing over {error}")).ok()?, Some(path)))
-        };
-        let (state, path) = match saves.into_iter().find_map(read) {
-            Some(saved) => saved,
-            None => {
-                let fresh = LoadedCity::begin(frame, &self.environment, plan, &Opening::Preset(Preset::default()))?;
-                (LoadedCity { setup, ..fresh }, None)
-            }
-        };
-        self.camera = Camera::opening_on(city);
-        self.adopt(frame, state, path)?;
-        self.saves.claim_folder(&data, &self.city.plan().name);
-        self.tell(Ok("The city that you left was saved".into()));
-        Ok(())
+        self.shift = None;
+        self.life.sandbox.forget_steps();
+        self.life.salt = Default::default();
+        self.sky.choose(preset, &mut self.world).map(|()| true)
     }
 
     /// Loads the first of these that is whole, and tells the player. With none named, it is the newest.
@@ -128,17 +104,24 @@ impl Fiefdom {
         self.adopt(frame, state, Some(path.to_owned()))
     }
 
-    fn adopt(&mut self, frame: &mut Frame, state: LoadedCity, path: Option<PathBuf>) -> Result<()> {
+    pub(crate) fn adopt(&mut self, frame: &mut Frame, state: LoadedCity, path: Option<PathBuf>) -> Result<()> {
         LoadedCity { setup: self.setup, city: self.city, world: self.world, sky: self.sky, life: self.life } = state;
         self.saves.loaded = path;
         self.lead_m = lead_m(self.city.plan());
         self.unspoilt_until = 0;
+        self.shift = None;
+        self.camera.away = None;
+        self.backdrop = Default::default();
         self.world.settle(frame, self.focus())
     }
 
     /// Saves the city before it is discarded, and returns whether that may go ahead.
-    fn set_aside(&mut self, frame: &mut Frame, kind: SaveKind) -> bool {
+    pub(crate) fn set_aside(&mut self, frame: &mut Frame, kind: SaveKind) -> bool {
+        if self.city_left_for_shift().is_some() {
+            return true;
+        }
         let saved = self.save(frame, kind);
+        self.set_aside_as = saved.as_ref().ok().cloned();
         let may_discard = self.saves.may_discard(saved.is_ok());
         self.tell(Ok(match saved {
             Ok(_) => "The city was saved first. L brings it back".into(),

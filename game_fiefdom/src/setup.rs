@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use firn_city::osm::Map;
 use firn_city::plan::Plan;
+use firn_city::sandbox::OwnModel;
 use firn_engine::Result;
 use firn_engine::files::Attachment;
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,9 @@ pub struct CitySetup {
     /// The folder is only named, since it may hold files that the player would not want to pass on.
     pub props: Option<PathBuf>,
     pub weather: Option<Attachment>,
+    /// The player's own models. It has them only while it is in a save.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<OwnModel>,
 }
 
 impl CitySetup {

@@ -49,6 +49,11 @@ impl CitySounds {
         self.heard.play(&self.thud, Some(at), 0.6).pitch = pitch;
     }
 
+    pub fn splat(&mut self, at: Vec3) {
+        self.thud(at, 1.9);
+        self.heard.play(&self.steps[1], Some(at), 0.8).pitch = 1.3;
+    }
+
     /// Takes the sounds that have been played since the last call.
     pub fn take(&mut self, ears: Vec3) -> Feedback {
         self.heard.listener = Pose { position: ears, ..Pose::default() };

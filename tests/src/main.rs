@@ -52,6 +52,7 @@ mod relief;
 mod rig;
 mod roofs;
 mod run;
+mod sandbox;
 mod saves;
 mod shots;
 mod shovel;

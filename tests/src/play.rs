@@ -185,8 +185,8 @@ fn the_plough_bares_the_road_and_throws_a_windrow_and_a_snowball_grows() {
     sandbox.play(Orders { snowball: true, ..Orders::default() }, TICK);
     sandbox.play(walking(vec2(1.0, 0.0)), 7.0);
     sandbox.snapshot("snowball");
-    assert!(sandbox.game.life.snowballs.radii_m().all(|radius_m| radius_m > 0.3));
-    assert!(sandbox.game.life.snowballs.is_held());
+    assert!(sandbox.game.life.sandbox.snowmen.radii_m().all(|radius_m| radius_m > 0.3));
+    assert!(sandbox.game.life.sandbox.snowmen.is_held());
 }
 
 #[test]

@@ -188,10 +188,14 @@ fn a_preset_can_be_undone_by_l_and_the_panel_loads_saves_and_other_cities() {
         "the first row is the blizzard that L left"
     );
 
-    click(&mut sandbox, vec2(38.0, 11.0));
-    click(&mut sandbox, vec2(55.0, 227.0));
-    assert_eq!(sandbox.game.city.plan().name, "philadelphia", "the Game page goes there");
-    click(&mut sandbox, vec2(110.0, 227.0));
+    let mut click_on = |sandbox: &mut Sandbox, button: &str| {
+        let (_, at) = sandbox.game.widgets.words().find(|(words, _)| *words == button).unwrap();
+        click(sandbox, at * 360.0);
+    };
+    click_on(&mut sandbox, "Open");
+    click_on(&mut sandbox, "Philadelphia");
+    assert_eq!(sandbox.game.city.plan().name, "philadelphia", "the Open page goes there");
+    click_on(&mut sandbox, "Invented city");
     assert_eq!(sandbox.game.sky.air().unwrap().celsius, -9.0, "the city that was left comes back in its blizzard");
 }
 

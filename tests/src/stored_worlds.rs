@@ -104,7 +104,7 @@ fn check_city(sandbox: &mut Sandbox, name: &str) {
     let caps = sandbox.game.world.snow.caps(&mut sandbox.frame).unwrap();
     assert!(caps.iter().flatten().any(|cap| cap.thickest_m > 0.2), "the caps came from the file: {caps:?}");
     assert!(caps.iter().flatten().any(|cap| cap.longest_icicle_m > 0.05), "and so did the icicles: {caps:?}");
-    assert_near(sandbox.game.life.snowballs.radii_m().next().unwrap(), 0.239_442, 1e-5);
+    assert_near(sandbox.game.life.sandbox.snowmen.radii_m().next().unwrap(), 0.239_442, 1e-5);
     let ploughs: Vec<_> = sandbox.game.life.streets.cars_left_about().map(|car| car.body.place().0).collect();
     assert_eq!(ploughs, [vec2(5.344_706, -3.300_000_2)]);
 }
@@ -134,7 +134,7 @@ fn a_version_1_save_of_a_map_is_found_by_that_map() {
     let warnings = succeeds(game.arg(data.path())).1;
     assert!(!warnings.contains("save"), "{warnings}");
     let [new, old] = [0, 1].map(|index| crate::saves::listed(data.path())[index].notes.parse::<Value>().unwrap());
-    assert_eq!([&old["fiefdom"], &new["fiefdom"]], [1, 2]);
+    assert_eq!([&old["fiefdom"], &new["fiefdom"]], [1, 3]);
     assert_eq!([&new["sky"], &new["life"]["spot"]], [&old["sky"], &old["life"]["spot"]]);
 }
 

@@ -42,6 +42,35 @@ fn keys_walk_through_resizes_and_hiding_and_the_recording_replays_exactly() {
     assert!(share_differing(&last_frame, &stood_still, 24) > 0.2);
 }
 
+#[test]
+fn a_click_places_a_crate_and_typing_finds_a_street_and_the_recording_replays_exactly() {
+    let folder = tempfile::tempdir().unwrap();
+    let [recording, last_frame] = ["make.replay", "last.png"].map(|name| folder.path().join(name));
+    let mut game = fiefdom("--size 320x180 --data");
+    game.arg(folder.path()).arg("--record").arg(&recording).arg("--screenshot").arg(&last_frame);
+    let mut desktop = Desktop::play(&mut game);
+    desktop.shown_at(UVec2::new(320, 180));
+    let mut act = |action: &str| {
+        desktop.xdotool(action);
+        desktop.let_ticks_pass(&recording, 5);
+    };
+    for _ in 0..11 {
+        act("key g");
+    }
+    for action in ["mousemove --window WINDOW 170 125", "click 1", "key Escape", "key j", "type alder", "key Return"] {
+        act(action);
+    }
+    desktop.quit();
+
+    let notes: serde_json::Value = crate::saves::listed(folder.path())[0].notes.parse().unwrap();
+    let things = notes["life"]["sandbox"]["things"]["standing"].as_object().unwrap();
+    assert_eq!(things.values().map(|thing| &thing["item"]).collect::<Vec<_>>(), ["Crate"]);
+    let spot: [f32; 2] = serde_json::from_value(notes["life"]["spot"].clone()).unwrap();
+    let city = firn_city::City::new(game_fiefdom::town::plan(0));
+    assert_eq!(&*city.street_near(spot.into()).unwrap().name, city.streets_named("alder")[0]);
+    assert!(Picture::load(last_frame).unwrap() == shot(fiefdom("--replay").arg(&recording)).0);
+}
+
 /// Returns whether the middle of a picture is made of squares of one colour, `side` pixels each way.
 fn is_made_of_squares(picture: &Picture, side: u32) -> bool {
     let quarter = picture.size() / 4;

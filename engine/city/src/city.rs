@@ -77,7 +77,7 @@ impl City {
     }
 
     /// Lists the streets that pass the spot's chunk, each with the distance to its middle line.
-    fn streets_by(&self, spot: Vec2) -> impl Iterator<Item = (&Street, f32)> {
+    pub(crate) fn streets_by(&self, spot: Vec2) -> impl Iterator<Item = (&Street, f32)> {
         let streets = self.index.at(spot).filter_map(Item::street);
         streets.map(move |street| (&self.plan.streets[street], nearest_on(self.plan.line(street), spot).distance(spot)))
     }

@@ -47,10 +47,13 @@
 
 mod build;
 mod city;
+pub mod district;
 pub mod life;
+mod map;
 pub mod osm;
 mod palette;
 pub mod plan;
+pub mod sandbox;
 
 pub use city::City;
 pub use palette::Palette;

@@ -4,8 +4,11 @@
 
 #[doc(hidden)]
 pub mod android;
+#[cfg(feature = "timelapse")]
+mod clip;
 #[cfg(feature = "xr")]
 mod headset;
+mod history;
 mod options;
 mod profiler;
 mod replay;
@@ -23,7 +26,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+#[cfg(feature = "timelapse")]
+pub use clip::Clip;
 use glam::{UVec2, Vec3};
+pub use history::History;
 pub use options::Options;
 #[doc(hidden)]
 pub use options::parse_size;
@@ -83,6 +89,11 @@ pub trait Game {
     /// Gives a chance to change the controls before they are recorded: a bot's, or hands that follow a mouse. It is not
     /// called in a replay, so it must change nothing else that ticks read.
     fn steer(&mut self, _controls: &mut Controls, _seconds: f32) {}
+
+    /// Returns whether the player is typing. Only then is [`Controls::typed`] filled in, and recorded.
+    fn wants_text(&self) -> bool {
+        false
+    }
 
     /// Returns whether the next tick may run. While it may not, drawing goes on. A game with snow returns
     /// [`Snow::ready`](crate::snow::Snow::ready), and so replays exactly.

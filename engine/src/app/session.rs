@@ -72,6 +72,9 @@ impl<G: Game> Session<G> {
     pub fn tick(&mut self, frame: &mut Frame, seconds: f32, mut live: Controls) -> Result<Feedback> {
         let number = self.ticks;
         let _zone = zone("tick");
+        if !self.game.wants_text() {
+            live.typed.clear();
+        }
         match &mut self.replay {
             Some(replay) => live = replay.at(number).controls.clone(),
             None => self.game.steer(&mut live, seconds),

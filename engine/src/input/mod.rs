@@ -4,6 +4,7 @@ mod hand;
 mod layout;
 #[doc(hidden)]
 pub mod lifecycle;
+mod pad_pointer;
 mod wearing;
 
 use std::collections::BTreeSet;
@@ -11,6 +12,7 @@ use std::collections::BTreeSet;
 use glam::Vec2;
 pub use hand::{ShakyHands, aim_of, grip_of};
 pub use layout::KeyboardLayout;
+pub use pad_pointer::PadPointer;
 use serde::{Deserialize, Serialize};
 
 use crate::math::Pose;
@@ -39,6 +41,19 @@ macro_rules! keys {
             Stick,
             /// A gamepad's start, or the left Touch controller's menu.
             Menu,
+            /// A gamepad's select.
+            Select,
+            /// A gamepad's west button.
+            West,
+            /// A gamepad's north button.
+            North,
+            LeftBumper,
+            RightBumper,
+            /// This and the next three are a gamepad's directional pad.
+            PadUp,
+            PadDown,
+            PadLeft,
+            PadRight,
         }
     };
 }
@@ -79,6 +94,10 @@ pub struct Controls {
     /// The notches that the mouse's wheel has turned in this tick, away from the player.
     #[serde(skip_serializing_if = "is_default")]
     pub wheel: f32,
+    /// What was typed in this tick, in the player's own layout, if the game [wants text](crate::app::Game::wants_text).
+    /// A backspace is U+0008.
+    #[serde(skip_serializing_if = "is_default")]
+    pub typed: String,
     /// The player is busy with something else, so the game should pause.
     #[serde(skip_serializing_if = "is_default")]
     pub unfocused: bool,

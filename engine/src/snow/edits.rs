@@ -1,16 +1,16 @@
 //! All that a game can do to the snow. Each call is passed to the part that does the work.
 
-use glam::{IVec2, Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Snow;
 use super::edit::{Carrier, Departure, Stamp};
 use super::grid::amount::CapAmount;
-use super::pages::{FixtureId, LooseCap, Placing};
+use super::pages::{Disturbance, FixtureId, LooseCap, Placing};
 use super::scene::Fixture;
 use super::weather::Coats;
 use crate::error::{Result, require};
 use crate::graph::Frame;
-use crate::math::Pose;
+use crate::math::{Bounds, Pose};
 use crate::weather::Weather;
 
 const MAX_THROW_M_PER_S: f32 = 100.0;
@@ -27,6 +27,11 @@ impl Snow {
     /// Softens edges once, over about a cell, after the tick's other edits.
     pub fn blur(&mut self, at: Vec2, radius_m: f32) -> Result<()> {
         self.editor.marker(&self.pages).blur(at, radius_m)
+    }
+
+    /// Melts a dent shaped as the [brush](Self::brush)'s, as salt does. The ledger books it as melted.
+    pub fn melt(&mut self, at: Vec2, radius_m: f32, depth_m: f32) -> Result<()> {
+        self.editor.marker(&self.pages).melt(at, radius_m, depth_m)
     }
 
     /// Packs the snow under one boot that points along `heading`. Running packs it harder.
@@ -192,6 +197,12 @@ impl Snow {
     /// Lends the coats of the vehicles that are on the move.
     pub fn coats_mut(&mut self) -> &mut Coats {
         &mut self.weathering.coats
+    }
+
+    /// Marks the pages under a box as dug, since the weather alone could no longer make them again.
+    pub(crate) fn keep_pages_under(&mut self, bounds: Bounds) {
+        let cells = self.pages.table.paging.grid.cells_between(bounds.min.xz(), bounds.max.xz());
+        self.pages.disturb(cells, Disturbance::Dug);
     }
 
     fn standing(&self, index: usize) -> Result<FixtureId> {

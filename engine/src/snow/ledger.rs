@@ -50,7 +50,7 @@ pub struct Ledger {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CapLedger {
-    /// What came with the field, a page or a vehicle, less what left with a page or a vehicle.
+    /// What came with the field, a page, a vehicle or an undo, less what left with a page or a vehicle.
     pub arrived_kg: f64,
     /// The snow and sleet that have reached them.
     pub fallen_kg: f64,

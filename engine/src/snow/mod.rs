@@ -28,6 +28,7 @@
 //! ```
 
 mod caps;
+mod change;
 mod edit;
 mod edits;
 mod eviction;
@@ -52,6 +53,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 pub use caps::Cap;
+pub use change::SnowChange;
 pub use edit::{Carrier, Load, Lump, Stamp};
 use glam::{IVec2, Vec2};
 pub use grid::SnowSettings;

@@ -97,6 +97,14 @@ impl Snow {
         self.heights().cast_ray(from, to)
     }
 
+    /// Returns the first fixture on the way from `from` to `to`, whatever its role, but for those that are bare.
+    pub(crate) fn cast_ray_at_fixtures(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        let fixtures = self.pages.all().iter().flat_map(|page| page.overhead.fixtures.iter().flatten());
+        let owned = fixtures.filter(|placed| !placed.fixture.is_bare());
+        let hits = owned.filter_map(|placed| placed.fixture.shape.collider.cast_ray(from, to));
+        hits.min_by(|a, b| a.distance_m.total_cmp(&b.distance_m))
+    }
+
     /// Returns how a sphere sinks into the drawn surface, or `None` if it is clear.
     pub fn contact(&self, centre: Vec3, radius_m: f32) -> Option<Contact> {
         self.heights().contact(centre, radius_m)

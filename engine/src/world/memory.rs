@@ -29,6 +29,11 @@ impl SpilledChunks {
         self.leaving.insert(record.key, record);
     }
 
+    /// Returns whether a chunk is spilled, or soon will be.
+    pub fn holds(&self, key: ChunkKey) -> bool {
+        self.spilled.contains_key(&key) || self.leaving.contains_key(&key)
+    }
+
     pub fn expected(&self, key: ChunkKey) -> Option<PageRecord> {
         self.leaving.get(&key).copied()
     }

@@ -5,10 +5,13 @@
 //! Each chunk's snow is a page of one [`Snow`], so edits, queries and bodies work as in any field, and
 //! either look draws it. The world only decides which pages are resident.
 
+mod backdrop;
 mod cache;
 mod chunk;
 mod memory;
 mod obstacles;
+mod overview;
+mod placed;
 mod save;
 mod settings;
 mod spill;
@@ -17,6 +20,7 @@ mod streaming;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+pub use backdrop::Backdrop;
 pub use cache::prune_caches;
 pub use chunk::{BareLand, CHUNK_M, Chunk, Land, bake};
 use glam::Vec2;
@@ -61,8 +65,10 @@ pub struct World {
     land: Arc<dyn Land>,
     settings: WorldSettings,
     residents: BTreeMap<ChunkKey, Resident>,
+    placed: BTreeMap<u64, placed::PlacedThing>,
     arriving: VecDeque<streaming::Arriving>,
     memory: memory::SpilledChunks,
+    sketches: BTreeMap<ChunkKey, overview::ChunkSketch>,
     /// The shelters that have moved since the last tick.
     moved_shelters: VecDeque<(u64, Option<Fixture>)>,
     /// How much snow had fallen when the ways were last cleared.
@@ -95,8 +101,10 @@ impl World {
             land,
             settings: settings.clone(),
             residents: BTreeMap::new(),
+            placed: BTreeMap::new(),
             arriving: VecDeque::new(),
             memory: memory::SpilledChunks::default(),
+            sketches: BTreeMap::new(),
             moved_shelters: VecDeque::new(),
             cleared_at_um: None,
             loaders,
@@ -188,8 +196,8 @@ impl World {
 
     /// Adds the chunks, their lights, their snow and what is falling. `blend` is the frame's.
     pub fn add_to<'a>(&'a self, scene: &mut PixelScene<'a>, blend: f32) {
-        for resident in self.residents.values() {
-            scene.scenery(&resident.picture);
+        for picture in self.residents.values().map(|resident| &resident.picture).chain(self.placed_pictures()) {
+            scene.scenery(picture);
         }
         scene.surface(&self.snow).flakes(self.snow.flurry(), blend);
     }

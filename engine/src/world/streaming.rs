@@ -101,6 +101,7 @@ impl World {
         for (key, record) in going.collect::<Vec<_>>() {
             if let Some(record) = record {
                 self.memory.expect(record);
+                self.sketch(key.into());
             }
             self.residents.remove(&key.to_array());
             self.obstacles.0.remove(&key.to_array());

@@ -1,7 +1,8 @@
 //! The player, on foot or at the wheel.
 
-use firn_city::life::{Car, Figure, LifeTick, StreetLife, StreetModels};
+use firn_city::life::{BladeAngle, Car, Figure, LifeTick, Ploughing, StreetLife, StreetModels};
 use firn_city::plan::above;
+use firn_city::sandbox::Pointer;
 use firn_engine::Result;
 use firn_engine::bodies::Walker;
 use firn_engine::geometry::Contact;
@@ -10,7 +11,6 @@ use firn_engine::snow::Carrier;
 use firn_engine::world::{Obstacles, World};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::snowballs::RolledBalls;
 use crate::sounds::CitySounds;
 use crate::tuning::{RUNNING_SPEED, WALKING_SPEED};
 
@@ -29,7 +29,6 @@ const SHOVEL_HALF_WIDTH_M: f32 = 0.42;
 const THROW_M: f32 = 1.3;
 /// The share of a walk's pace that is left with a shovel or a snowball.
 const WORKING_PACE: f32 = 0.6;
-const PLOUGH_STEP_M: f32 = 0.25;
 
 /// What the controls ask for in one tick.
 #[derive(Clone, Copy, Default)]
@@ -44,6 +43,12 @@ pub struct Orders {
     pub door: bool,
     /// It takes hold of a snowball, or lets go.
     pub snowball: bool,
+    pub salt: bool,
+    /// It raises a plough's blade, or lowers it.
+    pub lift_blade: bool,
+    /// The steps by which the blade turns: from right, through straight, to left. From the last angle it goes round to the first.
+    pub angle_blade: isize,
+    pub pointer: Option<Pointer>,
 }
 
 pub struct Player {
@@ -52,8 +57,11 @@ pub struct Player {
     pub(super) carrier: Carrier,
     /// How far through one of the shovel, from 0 to 1.
     stroke: Option<f32>,
-    /// Where the shovel's or the plough's edge last cut.
+    /// Where the shovel's edge last cut.
     edge: Option<[Vec3; 2]>,
+    ploughing: Ploughing,
+    /// Where the plough left snow in the last tick.
+    pub last_bank: Option<Vec2>,
 }
 
 impl Player {
@@ -64,6 +72,8 @@ impl Player {
             carrier: world.snow.add_carrier(f32::INFINITY)?,
             stroke: None,
             edge: None,
+            ploughing: Ploughing::default(),
+            last_bank: None,
         })
     }
 
@@ -74,6 +84,17 @@ impl Player {
     /// Returns the ground under them, between the last two ticks.
     pub fn position(&self, blend: f32) -> Vec3 {
         self.car.as_ref().map_or(self.walker.stance(blend).feet, |car| car.body.stance(blend).0)
+    }
+
+    pub fn facing(&self) -> Vec2 {
+        self.car.as_ref().map_or(self.walker.stance(1.0).facing, |car| car.body.place().1)
+    }
+
+    /// Returns the vehicle that they would get into.
+    pub fn car_in_reach(&self, world: &World, streets: &StreetLife) -> Option<Car> {
+        let reach = |car: Car| Some((car.body.contact(self.position(1.0), DOOR_REACH_M)?.depth_m, car));
+        let reached = streets.cars_near(world, self.spot(), 8.0).into_iter().filter_map(reach);
+        reached.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, car)| car)
     }
 
     pub fn car(&self) -> Option<&Car> {
@@ -91,27 +112,24 @@ impl Player {
         tick: &mut LifeTick,
         orders: &Orders,
         streets: &mut StreetLife,
-        balls: &mut RolledBalls,
+        has_ball: bool,
         sounds: &mut CitySounds,
     ) -> Result<()> {
-        let mut cars = streets.cars_near(tick.world, self.spot(), 8.0);
+        self.last_bank = None;
         if orders.door {
-            balls.let_go();
-            match self.car.take_if(|car| car.body.speed().abs() < STEPPING_OUT_SPEED) {
-                Some(car) => self.get_out(tick.world, streets, &cars, car, sounds),
-                None if self.car.is_none() => self.get_in(tick.world, streets, &mut cars, sounds),
-                None => {}
+            match &self.car {
+                Some(car) if car.body.speed().abs() < STEPPING_OUT_SPEED => {
+                    self.get_out(tick.world, streets, sounds)?
+                }
+                Some(_) => {}
+                None => self.get_in(tick.world, streets, sounds),
             }
         }
+        let cars = streets.cars_near(tick.world, self.spot(), 8.0);
         let [min, max] = streets.city().plan().bounds;
         let Some(car) = &mut self.car else {
-            if orders.snowball && balls.is_held() {
-                balls.let_go();
-            } else if orders.snowball {
-                balls.grab(tick, self.spot(), self.walker.stance(1.0).facing)?;
-            }
-            self.shovel(tick, sounds, orders.shovel && !balls.is_held())?;
-            let is_working = self.stroke.is_some() || balls.is_held();
+            self.shovel(tick, sounds, orders.shovel && !has_ball)?;
+            let is_working = self.stroke.is_some() || has_ball;
             let running = orders.run && !is_working;
             let spot = self.spot();
             let speed =
@@ -121,7 +139,7 @@ impl Player {
             if let Some(depth_m) = self.walker.tick(&mut tick.world.snow, in_the_way, (wish, running), tick.seconds)? {
                 sounds.footstep(self.position(1.0), depth_m, tick.rng);
             }
-            return balls.push(tick, self.spot(), self.walker.stance(1.0).facing);
+            return Ok(());
         };
         // At the city's edge, it brakes whichever way leads out.
         let (at, facing) = car.body.place();
@@ -130,16 +148,17 @@ impl Player {
         let in_the_way = |centre, radius_m| contact(&tick.world.obstacles, &cars, centre, radius_m);
         car.body.drive(&mut tick.world.snow, in_the_way, orders.drive.with_y(pedal), tick.seconds)?;
         car.tick(tick);
-        self.plough(tick)
+        if car.blade().is_some() {
+            let blade = &mut car.blade_setting;
+            blade.is_raised ^= orders.lift_blade;
+            blade.angle = BladeAngle::ALL[(blade.angle as isize - orders.angle_blade).rem_euclid(3) as usize];
+        }
+        self.last_bank = self.ploughing.tick(tick, car, self.carrier)?;
+        Ok(())
     }
 
-    fn get_in(&mut self, world: &mut World, streets: &mut StreetLife, cars: &mut Vec<Car>, sounds: &mut CitySounds) {
-        let reached = cars
-            .iter()
-            .enumerate()
-            .filter_map(|(index, car)| Some((index, car.body.contact(self.position(1.0), DOOR_REACH_M)?.depth_m)));
-        let Some((index, _)) = reached.max_by(|a, b| a.1.total_cmp(&b.1)) else { return };
-        let mut car = cars.remove(index);
+    fn get_in(&mut self, world: &mut World, streets: &mut StreetLife, sounds: &mut CitySounds) {
+        let Some(mut car) = self.car_in_reach(world, streets) else { return };
         streets.take_car(world, car.id);
         car.has_driver = true;
         sounds.thud(self.position(1.0), 1.6);
@@ -149,14 +168,15 @@ impl Player {
     }
 
     /// Steps out by the driver's door, or else by whichever side is free.
-    fn get_out(
+    pub(super) fn get_out(
         &mut self,
         world: &mut World,
         streets: &mut StreetLife,
-        others: &[Car],
-        car: Car,
         sounds: &mut CitySounds,
-    ) {
+    ) -> Result<()> {
+        let Some(car) = self.car.take() else { return Ok(()) };
+        self.last_bank = self.ploughing.drop_load(&mut world.snow, &car, self.carrier)?;
+        let others = &streets.cars_near(world, car.body.place().0, 8.0);
         let (at, facing) = car.body.place();
         let half = car.make.size() / 2.0 + 0.45;
         let doors =
@@ -168,6 +188,7 @@ impl Player {
         self.put_at(world, streets.city().ashore(*doors.iter().find(is_free).unwrap_or(&at)), facing);
         sounds.thud(self.position(1.0), 1.6);
         streets.park(world, car);
+        Ok(())
     }
 
     fn shovel(&mut self, tick: &mut LifeTick, sounds: &mut CitySounds, is_wanted: bool) -> Result<()> {
@@ -200,34 +221,12 @@ impl Player {
         Ok(())
     }
 
-    /// Ploughs, if the player is in a plough. What the blade takes leaves by its right end, and the further out the
-    /// faster it goes.
-    fn plough(&mut self, tick: &mut LifeTick) -> Result<()> {
-        let Some(car) = &self.car else { return Ok(()) };
-        let Some(edge) = car.blade() else { return Ok(()) };
-        let (_, facing) = car.body.place();
-        let speed = car.body.speed();
-        let from = *self.edge.get_or_insert(edge);
-        if from[0].distance(edge[0]) < PLOUGH_STEP_M {
-            return Ok(());
-        }
-        self.edge = Some(edge);
-        if speed > 0.0 {
-            tick.world.snow.sweep(self.carrier, from, edge)?;
-        }
-        let litres = tick.world.snow.load_of(self.carrier).m3 * 1000.0;
-        if speed > 0.0 && litres > 0.0 {
-            let out_m = 0.65 + speed * 0.07;
-            tick.world.snow.pour(self.carrier, 0.35, edge[1].xz() + facing.perp() * out_m)?;
-            let thrown = above(facing.perp() * (1.0 + speed * 0.3) + facing * speed * 0.7, 1.5 + speed * 0.25);
-            tick.powder.spray(edge[1] + Vec3::Y * 0.6, thrown, 0.9, (litres as usize / 12).min(24), Vec3::ZERO);
-        }
-        Ok(())
-    }
-
     pub(super) fn add_to<'a>(&self, scene: &mut PixelScene<'a>, models: &'a StreetModels, blend: f32) {
         match &self.car {
-            Some(car) => car.add_to(scene, models, blend, true),
+            Some(car) => {
+                car.add_to(scene, models, blend, true);
+                self.ploughing.add_to(scene, models, car, blend);
+            }
             None => Figure { stance: self.walker.stance(blend), dyes: DYES, stroke: self.stroke }
                 .add_to(scene, models, true),
         }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use firn_city::City;
-use firn_city::life::{Car, Population, StreetLife};
+use firn_city::life::{Car, Population, Salt, StreetLife};
 use firn_city::plan::Make;
+use firn_city::sandbox::{OwnModel, Sandbox, SavedSandbox};
 use firn_engine::Result;
 use firn_engine::graph::Frame;
 use firn_engine::snow::Carrier;
@@ -20,8 +21,16 @@ pub struct SavedLife {
     scoop: Carrier,
     driving: Option<SavedCar>,
     left_about: Vec<SavedCar>,
+    /// Until version 3 the snowballs were here, and the last three fields were missing.
+    #[serde(default, skip_serializing)]
     snowballs: Vec<(Carrier, Vec2)>,
     cars_set_out: u64,
+    #[serde(default)]
+    cars_taken: Vec<u64>,
+    #[serde(default)]
+    sandbox: SavedSandbox,
+    #[serde(default)]
+    salt: Salt,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,7 +54,10 @@ impl Life {
             scoop: self.player.carrier,
             driving: self.player.car().map(saved),
             left_about: self.streets.cars_left_about().map(saved).collect(),
-            snowballs: self.snowballs.saved(),
+            snowballs: Vec::new(),
+            cars_taken: self.streets.cars_taken().collect(),
+            sandbox: self.sandbox.saved(),
+            salt: self.salt.clone(),
             cars_set_out: self.streets.traffic_counts().set_out,
         }
     }
@@ -54,7 +66,7 @@ impl Life {
         city: Arc<City>,
         world: &mut World,
         frame: &mut Frame,
-        saved: SavedLife,
+        (mut saved, models): (SavedLife, Vec<OwnModel>),
         population: Population,
     ) -> Result<Self> {
         let car = |SavedCar { id, make, at, facing, snow_m, frost }| {
@@ -70,16 +82,22 @@ impl Life {
             car.has_driver = true;
             streets.take_car(world, car.id);
         }
+        for id in saved.cars_taken {
+            streets.take_car(world, id);
+        }
         for left in saved.left_about {
             streets.park(world, car(left));
         }
+        for (carrier, at) in saved.snowballs {
+            saved.sandbox.add_snowball(carrier, at);
+        }
+        let sandbox = Sandbox::restored(frame, world, saved.sandbox, models)?;
         world.settle(frame, saved.spot)?;
         let mut life = Self::among(streets, world, saved.spot, saved.cars_set_out)?;
         life.player.carrier = saved.scoop;
         life.player.car = driving;
-        for (scoop, at) in saved.snowballs {
-            life.snowballs.add(scoop, at);
-        }
+        life.sandbox = sandbox;
+        life.salt = saved.salt;
         Ok(life)
     }
 }

@@ -11,7 +11,7 @@ use crate::plan::{Item, KERB_M, Lane, Street, above};
 
 const PLOUGHED_HALF_WIDTH_M: f32 = 2.2;
 /// A blade leaves this much on the road, and a shovel this much on a path.
-const ON_ROAD_M: f32 = 0.1;
+pub const ON_ROAD_M: f32 = 0.1;
 const ON_PATH_M: f32 = 0.012;
 /// This share of a road's snow is banked. With all of it, the banks would bury the pavements.
 const ROAD_BANKED: f32 = 0.42;

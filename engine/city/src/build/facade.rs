@@ -219,6 +219,7 @@ impl Facade<'_> {
     fn doorway(&mut self, foot: Vec2) {
         let piece = &mut self.piece;
         let trim = Paint::hex(self.style.trim);
+        piece.add_door(foot.x);
         piece.pane(foot + vec2(-0.62, 0.0), foot + vec2(0.62, 2.42), 0.02, trim);
         piece.pane(foot + vec2(-0.5, 0.0), foot + vec2(0.5, 2.02), 0.035, Paint::hex(0x1e1a24));
         piece.pane(foot + vec2(-0.4, 0.0), foot + vec2(0.46, 1.92), 0.05, Paint::hex(self.style.door));

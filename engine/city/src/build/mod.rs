@@ -7,6 +7,7 @@ mod furniture;
 mod garden;
 mod ground;
 mod piece;
+mod placeable;
 pub(crate) mod polygon;
 mod roof;
 mod shop;
@@ -14,14 +15,16 @@ mod tree;
 mod water;
 mod wear;
 
+pub use clearing::ON_ROAD_M;
 use fastrand::Rng;
 use firn_engine::Result;
 use firn_engine::geometry::{Model, Paint};
 use firn_engine::snow::{Fixture, Role, Snow};
 use firn_engine::world::{CHUNK_M, Chunk, Land};
 pub use furniture::SIGNAL_LIGHTS_M;
-use glam::{Affine3A, IVec2, Vec2, Vec3};
+use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles};
 use piece::Piece;
+pub use placeable::Shape;
 
 use crate::City;
 use crate::life::shelter;
@@ -37,6 +40,12 @@ const SHADING_M: f32 = 64.0;
 struct Square([Vec2; 2]);
 
 impl City {
+    /// Lists the path from each of a building's doors across the pavement.
+    pub(crate) fn doors_of(&self, building: usize) -> impl Iterator<Item = [Vec2; 2]> {
+        let bodies = self.plan.buildings[building].bodies().iter();
+        bodies.flat_map(|body| building::of(body, None, &self.palette).doors).map(|path| path.map(|end| end.xz()))
+    }
+
     fn prop(&self, prop: &Prop) -> Piece {
         let mut rng = Rng::with_seed(u64::from(prop.at.x.to_bits()) << 32 | u64::from(prop.at.y.to_bits()));
         let piece = match prop.thing {

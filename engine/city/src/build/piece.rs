@@ -23,6 +23,8 @@ pub enum Layer {
     Detail,
     /// It is not drawn, but stops bodies.
     Obstacle,
+    /// It is not drawn, but is the outline of slats that let half of the wind through.
+    Porous,
 }
 
 const DRAWN: [Layer; 9] = [
@@ -40,9 +42,11 @@ const DRAWN: [Layer; 9] = [
 /// A model for each layer, and the lights and signs. Index it by a [`Layer`].
 #[derive(Default)]
 pub struct Piece {
-    models: [Model; DRAWN.len() + 1],
+    models: [Model; DRAWN.len() + 2],
     pub lights: Vec<Light>,
     signs: Vec<Sign>,
+    /// The ends of the path from each door across the pavement.
+    pub doors: Vec<[Vec3; 2]>,
 }
 
 impl Piece {
@@ -59,6 +63,7 @@ impl Piece {
         }
         self.lights.extend(other.lights.iter().map(|light| light.placed(placement)));
         self.signs.extend(other.signs.iter().map(|sign| sign.placed(placement)));
+        self.doors.extend(other.doors.iter().map(|path| path.map(|end| placement.transform_point3(end))));
     }
 
     pub fn with(mut self, other: &Self, placement: Affine3A) -> Self {
@@ -89,6 +94,11 @@ impl Piece {
         }
     }
 
+    /// Notes a door in a wall that faces south at z = 0.
+    pub fn add_door(&mut self, x: f32) {
+        self.doors.push([1.0, 3.0].map(|out_m| Vec3::new(x, 0.0, out_m)));
+    }
+
     pub fn add_obstacle(&mut self, corner: Vec3, opposite: Vec3) {
         self[Layer::Obstacle].add_box(corner, opposite, Paint::hex(0));
     }
@@ -115,6 +125,10 @@ impl Piece {
                 Layer::Warm => of(Role::Warm),
                 _ => continue,
             };
+            chunk.fixtures.push(if is_owner { fixture } else { fixture.bare() });
+        }
+        if self[Layer::Porous].triangles().next().is_some() {
+            let fixture = Fixture::new(&self[Layer::Porous], Role::Solid).porous(0.5);
             chunk.fixtures.push(if is_owner { fixture } else { fixture.bare() });
         }
         chunk.obstacles.add(&self[Layer::Obstacle], Affine3A::IDENTITY);

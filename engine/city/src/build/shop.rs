@@ -36,6 +36,7 @@ pub fn front(facade: &Facade, &ShopFront { name, width_m, .. }: &ShopFront, plac
             lit(LIT_GLASS[usize::from(is_door)]),
         );
         if is_door {
+            piece.add_door(left.midpoint(right));
             piece.pane(vec2(left, 1.0), vec2(right, 1.1), 0.07, wood);
             piece.pane(vec2(left.midpoint(right) - 0.04, 0.25), vec2(left.midpoint(right) + 0.04, 2.5), 0.07, wood);
             continue;

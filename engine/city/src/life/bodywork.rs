@@ -7,10 +7,9 @@ use firn_engine::math::Pose;
 use firn_engine::snow::{Fixture, Role};
 use glam::{Quat, Vec2, Vec3, vec3};
 
+use super::Blade;
 use crate::plan::{Make, above};
 
-/// The ends of the plough's blade, left and right, where it meets the ground.
-pub const BLADE: [Vec3; 2] = [vec3(1.35, 0.0, 3.55), vec3(-1.35, 0.0, 2.85)];
 const DARK: u32 = 0x23242c;
 const CHROME: u32 = 0xb4b8c0;
 /// The top of a section rounds off over this width and this height.
@@ -95,7 +94,8 @@ pub fn shelter(make: Make, at: Vec2, facing: Vec2) -> Fixture {
     BODIES[make as usize].posed(Pose { position: above(at, 0.0), orientation })
 }
 
-pub fn of(make: Make) -> Model {
+/// Builds a vehicle. Only a plough has the blade.
+pub fn of(make: Make, blade: Blade) -> Model {
     let mut model = body(make);
     let Profile { sections, waist_m, .. } = profile(make);
     for pair in sections.windows(2).filter(|pair| pair[1].3 == Panel::Roof) {
@@ -113,7 +113,7 @@ pub fn of(make: Make) -> Model {
     }
     add_running_gear(&mut model, make);
     if make == Make::Plough {
-        add_blade(&mut model);
+        add_blade(&mut model, blade);
     }
     model
 }
@@ -214,8 +214,8 @@ fn add_running_gear(model: &mut Model, make: Make) {
 }
 
 /// Adds the plough's blade, and its beacon.
-fn add_blade(model: &mut Model) {
-    let [left, right] = BLADE;
+fn add_blade(model: &mut Model, blade: Blade) {
+    let [left, right] = blade.ends();
     let raised = |end: Vec3, [up_m, ahead_m]: [f32; 2]| end + vec3(0.0, up_m, ahead_m);
     for [low, high] in [[[0.02, 0.0], [0.5, -0.25]], [[0.5, -0.25], [1.0, -0.1]]] {
         let mut face = [raised(right, low), raised(left, low), raised(left, high), raised(right, high)];

@@ -7,9 +7,8 @@ use firn_engine::render::pixel::{Glass, Hue, Light, Mover, PixelScene};
 use firn_engine::snow::Coat;
 use glam::{Quat, Vec2, Vec3, vec3};
 
-use super::bodywork::BLADE;
 use super::models::quantised_yaw;
-use super::{LifeTick, StreetModels};
+use super::{Blade, LifeTick, StreetModels};
 use crate::Palette;
 use crate::build::standing;
 use crate::plan::{Make, Outline, above};
@@ -40,6 +39,8 @@ pub struct Car {
     pub glass: Glass,
     /// With a driver, its lights, wipers and heater are on.
     pub has_driver: bool,
+    /// How its blade is set, if it is a plough.
+    pub blade_setting: Blade,
     /// The wipers' strokes since they began. They park at whole numbers.
     strokes: f32,
 }
@@ -57,14 +58,16 @@ impl Car {
             coat: Coat::default(),
             glass: Glass::default(),
             has_driver: false,
+            blade_setting: Blade::default(),
             strokes: 0.0,
         }
     }
 
-    /// Returns the left and right ends of a plough's blade, at y = 0. Other makes have none.
+    /// Returns the left and right ends of a plough's blade, which are at y = 0 unless it is raised. Other makes have none.
     pub fn blade(&self) -> Option<[Vec3; 2]> {
         let (at, facing) = self.body.place();
-        (self.make == Make::Plough).then(|| BLADE.map(|end| standing(above(at, 0.0), facing).transform_point3(end)))
+        (self.make == Make::Plough)
+            .then(|| self.blade_setting.ends().map(|end| standing(above(at, 0.0), facing).transform_point3(end)))
     }
 
     /// Returns whether it stands on any of the same ground as another.
@@ -72,7 +75,7 @@ impl Car {
         self.outline().overlaps(other.outline())
     }
 
-    pub(super) fn outline(&self) -> Outline {
+    pub(crate) fn outline(&self) -> Outline {
         let (at, facing) = self.body.place();
         self.make.outline(at, facing)
     }
@@ -161,7 +164,7 @@ impl Car {
         mover.glass.frost = self.coat.frost;
         mover.lit = self.has_driver;
         mover.shows_through = shows_through;
-        scene.mover(&models.vehicles[self.make as usize], mover);
+        scene.mover(models.vehicle(self.make, self.blade_setting), mover);
         let drawn_facing = Vec2::new(-pose.ahead().x, -pose.ahead().z);
         scene.box_shadow(pose.point(Vec3::Y * size.y * 0.37), size * vec3(0.48, 0.17, 0.48), drawn_facing);
         scene.box_shadow(pose.point(vec3(0.0, size.y * 0.74, -0.3)), size * vec3(0.38, 0.21, 0.18), drawn_facing);

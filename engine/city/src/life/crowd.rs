@@ -4,7 +4,7 @@ use fastrand::Rng;
 use firn_engine::Result;
 use firn_engine::bodies::Walker;
 use firn_engine::geometry::Contact;
-use glam::{Vec2, Vec3Swizzles};
+use glam::{FloatExt, Vec2, Vec3Swizzles};
 
 use super::nearby::Nearby;
 use super::traffic::Traffic;
@@ -28,6 +28,22 @@ const CROWDED_M: f32 = 0.9;
 const STRAYING_M: f32 = 0.6;
 /// One who has been pushed further by a car steps back by this much at a time.
 const RETURNING_M: f32 = 0.1;
+/// Where snow can stop people, it begins to slow them at the first depth, and they stick at the second.
+const HINDERING_M: [f32; 2] = [0.1, 0.42];
+const WADING_SHARE: f32 = 0.3;
+/// They judge the way this far ahead, and stop if that is this near a barrier.
+const AHEAD_M: f32 = 0.45;
+/// Someone who cannot go on turns back after this long.
+const PATIENCE_SECONDS: f32 = 3.0;
+
+/// What passers-by must look out for.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub players: Players<'a>,
+    pub traffic: &'a Traffic,
+    pub barriers: &'a [[Vec2; 2]],
+    pub sticks_in_snow: bool,
+}
 
 #[derive(Default)]
 pub struct Crowd {
@@ -50,6 +66,11 @@ struct Person {
     came_by: usize,
     /// The street between them and the goal, and whether they have stepped out.
     crossing: Option<(usize, bool)>,
+    /// The corner that they set out from.
+    origin: (usize, usize),
+    /// How long they have been unable to go on, and whether that is for snow.
+    halted_seconds: f32,
+    is_stuck: bool,
 }
 
 impl Crowd {
@@ -67,6 +88,10 @@ impl Crowd {
             .iter()
             .filter(|person| matches!(person.crossing, Some((_, true))))
             .map(|person| person.walker.spot())
+    }
+
+    pub fn stuck(&self) -> impl Iterator<Item = Vec2> {
+        self.people.iter().filter(|person| person.is_stuck).map(|person| person.walker.spot())
     }
 
     pub fn replenish(&mut self, tick: &mut LifeTick, nearby: &Nearby, wanted: &Population) {
@@ -101,6 +126,9 @@ impl Crowd {
                 passed: [from; 2],
                 came_by: lane.street,
                 crossing: None,
+                origin: start,
+                halted_seconds: 0.0,
+                is_stuck: false,
             });
         }
     }
@@ -110,7 +138,7 @@ impl Crowd {
         tick: &mut LifeTick,
         plan: &Plan,
         now: f64,
-        (players, traffic): (Players, &Traffic),
+        Surroundings { players, traffic, barriers, sticks_in_snow }: Surroundings,
         on_footfall: &mut impl FnMut(Footfall, &mut Rng),
     ) -> Result<()> {
         for index in 0..self.people.len() {
@@ -135,7 +163,21 @@ impl Crowd {
             let pace = if is_waiting { 0.0 } else { person.pace };
             let ahead = [person.passed[1], person.target];
             let aim = nearest_on(ahead, spot).move_towards(person.target, NOTICING_M);
-            let wish = steered(spot, (aim - spot).normalize_or_zero(), &self.neighbours) * pace;
+            let heading = steered(spot, (aim - spot).normalize_or_zero(), &self.neighbours);
+            let next = spot + heading * AHEAD_M;
+            let depth_m = if sticks_in_snow { tick.world.snow.pinned_depth_at(next).unwrap_or(0.0) } else { 0.0 };
+            let hindered = f32::inverse_lerp(HINDERING_M[0], HINDERING_M[1], depth_m).max(0.0);
+            let is_barring = |&line: &[Vec2; 2]| {
+                let [now_m, next_m] = [spot, spot + heading * 0.05].map(|at| nearest_on(line, at).distance(at));
+                next_m < now_m.min(AHEAD_M * 1.5)
+            };
+            person.is_stuck = hindered >= 1.0 && !is_waiting;
+            let is_halted = person.is_stuck || (!is_waiting && barriers.iter().any(is_barring));
+            person.halted_seconds = if is_halted { person.halted_seconds + tick.seconds } else { 0.0 };
+            if person.halted_seconds > PATIENCE_SECONDS {
+                person.turn_back(plan);
+            }
+            let wish = heading * if is_halted { 0.0 } else { pace * 1.0.lerp(WADING_SHARE, hindered.min(1.0)) };
             let lines = [person.passed, if is_waiting { person.passed } else { ahead }];
             // They step round each other and round players' cars, and need look out for nothing else.
             let contact = |centre: glam::Vec3, radius_m| {
@@ -151,9 +193,17 @@ impl Crowd {
 }
 
 impl Person {
+    fn turn_back(&mut self, plan: &Plan) {
+        std::mem::swap(&mut self.goal, &mut self.origin);
+        self.passed = [self.walker.spot(); 2];
+        self.target = plan.corner(self.goal.0, self.goal.1, self.inset_m);
+        self.halted_seconds = 0.0;
+    }
+
     /// Picks the next corner to make for. A corner lies between two streets. Either can be followed, or crossed.
     fn choose_way(&mut self, plan: &Plan, rng: &mut Rng) {
         let (from, index) = self.goal;
+        self.origin = self.goal;
         let streets = &plan.junctions[self.goal.0].streets;
         let sides = [(streets[index], true), (streets[(index + 1) % streets.len()], false)];
         let (street, is_on_right) = sides[rng.usize(..2)];

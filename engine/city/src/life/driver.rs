@@ -1,6 +1,7 @@
 //! One car's way along its lanes, and what it sees ahead.
 
-use glam::Vec2;
+use firn_engine::snow::Snow;
+use glam::{FloatExt, Vec2};
 
 use super::Car;
 use super::traffic::CAR_CLEARANCE_M;
@@ -9,6 +10,10 @@ use crate::plan::{Curve, Lane, Outline, Plan, nearest_on};
 /// A driver tries their path at this many points, this far apart, from their own bumper on.
 const LOOKS: u32 = 9;
 const LOOK_M: f32 = 1.0;
+/// Snow begins to slow a car at the first share of its clearance, and stops it from the second.
+const HINDERING_SHARES: [f32; 2] = [0.25, 1.1];
+/// The share of its speed that is left to a car that is all but stuck.
+const CRAWLING_SHARE: f32 = 0.15;
 
 pub struct Driver {
     pub car: Car,
@@ -26,6 +31,8 @@ pub struct Driver {
     pub is_squeezing: bool,
     /// How long it has been unable to move without touching another car.
     pub wedged_seconds: f32,
+    /// How long it has been stuck in snow.
+    pub stuck_seconds: f32,
 }
 
 /// Something that a driver must not run into: a line, and how near it they may come.
@@ -51,6 +58,15 @@ impl Driver {
         }
         let (at, heading) = curve.at((past_m / curve.length_m()).min(1.0));
         (at + heading * (past_m - curve.length_m()).max(0.0), heading)
+    }
+
+    /// Returns the share of its speed that the snow at its bumper leaves it, which is 0 if it is stuck.
+    pub fn pace_in(&self, snow: &Snow) -> f32 {
+        let (at, facing) = self.car.body.place();
+        let depth_m = snow.pinned_depth_at(at + facing * (self.car.make.size().z / 2.0 + 0.2)).unwrap_or(0.0);
+        let hindered =
+            f32::inverse_lerp(HINDERING_SHARES[0], HINDERING_SHARES[1], depth_m / self.car.make.clearance_m());
+        if hindered >= 1.0 { 0.0 } else { 1.0.lerp(CRAWLING_SHARE, hindered.max(0.0)) }
     }
 
     pub fn is_at_odds_with(&self, facing: Vec2) -> bool {

@@ -12,6 +12,8 @@ mod figure;
 mod models;
 mod nearby;
 mod parking;
+mod plough;
+mod salt;
 mod signals;
 mod traffic;
 
@@ -28,11 +30,13 @@ use firn_engine::weather::Weather;
 use firn_engine::world::World;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use models::StreetModels;
+pub use plough::{Blade, BladeAngle, Ploughing};
+pub use salt::Salt;
 pub use traffic::TrafficCounts;
 
 use crate::City;
 use crate::plan::{Item, Outline, Thing, above};
-use crowd::Crowd;
+use crowd::{Crowd, Surroundings};
 use nearby::Nearby;
 use parking::Parking;
 use traffic::Traffic;
@@ -56,6 +60,8 @@ pub struct Population {
     pub view_m: f32,
     /// The speed of traffic on a clear, straight street, in m/s.
     pub cruising_speed: f32,
+    /// Snow slows traffic and passers-by to a crawl, and where it is deep they stick. Default: off.
+    pub sticks_in_snow: bool,
 }
 
 /// The engine's parts that one tick works on.
@@ -99,6 +105,8 @@ pub struct StreetLife {
     pub population: Population,
     /// The time of day that clocks show, in hours. The game sets it.
     pub hour: f64,
+    /// The lines that nobody can cross, such as fences. Traffic and passers-by turn back at them.
+    pub barriers: Vec<[Vec2; 2]>,
     nearby: Nearby,
     parking: Parking,
     traffic: Traffic,
@@ -111,7 +119,15 @@ pub struct StreetLife {
 impl Population {
     /// Keeps this many within 60 m, in a view of 46 m, with traffic at 7 m/s.
     pub const fn new(walkers: usize, cars: usize) -> Self {
-        Self { walkers, cars, reach_m: 60.0, walkers_reach_m: 60.0, view_m: 46.0, cruising_speed: 7.0 }
+        Self {
+            walkers,
+            cars,
+            reach_m: 60.0,
+            walkers_reach_m: 60.0,
+            view_m: 46.0,
+            cruising_speed: 7.0,
+            sticks_in_snow: false,
+        }
     }
 }
 
@@ -127,6 +143,7 @@ impl StreetLife {
         Self {
             population,
             hour: 12.0,
+            barriers: Vec::new(),
             nearby: Nearby::new(city),
             parking: Parking::default(),
             traffic: Traffic::after(cars_set_out),
@@ -169,15 +186,11 @@ impl StreetLife {
             self.crowd.replenish(tick, &self.nearby, &self.population);
             self.nearby.has_jumped = false;
             let plan = &self.nearby.city.plan;
-            let obstructions = self.traffic.obstructions(players, &self.parking, &self.crowd);
-            self.traffic.tick(
-                tick,
-                plan,
-                self.seconds,
-                (&obstructions, &self.standing),
-                self.population.cruising_speed,
-            )?;
-            self.crowd.tick(tick, plan, self.seconds, (players, &self.traffic), &mut on_footfall)?;
+            let obstructions = self.traffic.obstructions(players, &self.parking, &self.crowd, &self.barriers);
+            self.traffic.tick(tick, plan, self.seconds, (&obstructions, &self.standing), &self.population)?;
+            let sticks_in_snow = self.population.sticks_in_snow;
+            let around = Surroundings { players, traffic: &self.traffic, barriers: &self.barriers, sticks_in_snow };
+            self.crowd.tick(tick, plan, self.seconds, around, &mut on_footfall)?;
             self.seconds += f64::from(tick.seconds);
         }
         Ok(())
@@ -209,6 +222,21 @@ impl StreetLife {
     /// Lists the cars that were handed to [`Self::park`], which a save must hold.
     pub fn cars_left_about(&self) -> impl Iterator<Item = &Car> {
         self.parking.left_about()
+    }
+
+    /// Lists the ids that were given to [`Self::take_car`] and have not been parked again, which a save must hold.
+    pub fn cars_taken(&self) -> impl Iterator<Item = u64> {
+        self.parking.taken_away()
+    }
+
+    /// Lists the spots of the cars that are stuck in snow.
+    pub fn stuck_cars(&self) -> impl Iterator<Item = Vec2> {
+        self.traffic.stuck()
+    }
+
+    /// Lists the spots of the passers-by who are stuck in snow.
+    pub fn stuck_people(&self) -> impl Iterator<Item = Vec2> {
+        self.crowd.stuck()
     }
 
     /// Lists the cars in traffic.

@@ -19,6 +19,10 @@ impl Parking {
         self.taken.values().flatten()
     }
 
+    pub fn taken_away(&self) -> impl Iterator<Item = u64> {
+        self.taken.iter().filter(|(_, car)| car.is_none()).map(|(&id, _)| id)
+    }
+
     pub fn outlines(&self, nearby: &Nearby) -> impl Iterator<Item = Outline> {
         let planned = self.untouched_indices(nearby).map(|index| nearby.city.plan.parked[index]);
         planned.map(|car| car.make.outline(car.at, car.facing)).chain(self.left_about().map(Car::outline))

@@ -2,7 +2,7 @@
 //! someone is crossing from another way, which is what keeps it from locking up.
 
 use firn_engine::Result;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::crowd::Crowd;
 use super::driver::{Driver, Obstruction, way_on};
@@ -10,7 +10,7 @@ use super::nearby::Nearby;
 use super::parking::Parking;
 use super::signals::{self, Aspect};
 use super::{Car, LifeTick, Players, Population};
-use crate::plan::{Make, Outline, Plan};
+use crate::plan::{Make, Outline, Plan, above};
 
 /// The speed through a turn, in m/s.
 const TURNING_SPEED: f32 = 4.0;
@@ -26,6 +26,9 @@ const PATIENCE_SECONDS: f32 = 6.0;
 /// past, and one who has stood for the longer time gives up and is gone. So is one who is wedged for the shortest.
 const STANDOFF_SECONDS: [f32; 2] = [8.0, 90.0];
 const WEDGED_SECONDS: f32 = 6.0;
+/// A car that has been stuck in snow for this long is towed away.
+const TOWING_SECONDS: f32 = 30.0;
+const BARRIER_CLEARANCE_M: f32 = 1.2;
 /// In a new place, the first car is put this near, so that one is seen to pass.
 const PASSING_M: f32 = 12.0;
 const PASSING_TRIES: usize = 3000;
@@ -42,6 +45,8 @@ pub struct TrafficCounts {
     pub passages: u64,
     /// The number of cars that were wedged against another, and were taken away.
     pub given_up: u64,
+    /// The number of cars that stuck in snow, and were towed away.
+    pub towed: u64,
     /// The longest that any car has stood still.
     pub longest_wait_seconds: f32,
 }
@@ -61,6 +66,10 @@ impl Traffic {
         self.drivers.iter().map(|driver| &driver.car)
     }
 
+    pub fn stuck(&self) -> impl Iterator<Item = Vec2> {
+        self.drivers.iter().filter(|driver| driver.stuck_seconds > 0.0).map(|driver| driver.car.body.place().0)
+    }
+
     pub fn remove(&mut self, id: u64) {
         self.drivers.retain(|driver| driver.car.id != id);
     }
@@ -69,7 +78,9 @@ impl Traffic {
         let is_gone = |driver: &mut Driver| {
             driver.car.body.place().0.distance(nearby.focus) >= wanted.reach_m + 6.0
                 || driver.waited_seconds >= STANDOFF_SECONDS[1]
+                || driver.stuck_seconds >= TOWING_SECONDS
         };
+        self.counts.towed += self.drivers.iter().filter(|driver| driver.stuck_seconds >= TOWING_SECONDS).count() as u64;
         // They go one at a time, since that frees whoever was wedged against them.
         let wedged = self.drivers.iter().position(|driver| driver.wedged_seconds >= WEDGED_SECONDS);
         let wedged = wedged.map(|index| self.drivers.remove(index));
@@ -131,12 +142,19 @@ impl Traffic {
                 waited_seconds: 0.0,
                 is_squeezing: false,
                 wedged_seconds: 0.0,
+                stuck_seconds: 0.0,
             });
         }
     }
 
     /// Lists all that a driver must not run into. The drivers themselves come first, in order.
-    pub fn obstructions(&self, players: Players, parking: &Parking, crowd: &Crowd) -> Vec<Obstruction> {
+    pub fn obstructions(
+        &self,
+        players: Players,
+        parking: &Parking,
+        crowd: &Crowd,
+        barriers: &[[Vec2; 2]],
+    ) -> Vec<Obstruction> {
         let on_foot = |spot: Vec2, is_players| Obstruction {
             line: [spot; 2],
             clearance_m: WALKER_CLEARANCE_M,
@@ -154,6 +172,8 @@ impl Traffic {
         obstructions.extend(parking.left_about().chain(players.cars).map(|car| Obstruction::of(car, true)));
         obstructions.extend(crowd.crossing().map(|spot| on_foot(spot, false)));
         obstructions.extend(players.spots.iter().map(|&spot| on_foot(spot, true)));
+        let barrier = |&line| Obstruction { line, clearance_m: BARRIER_CLEARANCE_M, is_players: true, driven: None };
+        obstructions.extend(barriers.iter().map(barrier));
         obstructions
     }
 
@@ -163,7 +183,7 @@ impl Traffic {
         plan: &Plan,
         now: f64,
         (obstructions, standing): (&[Obstruction], &[Outline]),
-        cruising_speed: f32,
+        population: &Population,
     ) -> Result<()> {
         for index in 0..self.drivers.len() {
             let driver = &self.drivers[index];
@@ -173,6 +193,16 @@ impl Traffic {
                 self.drivers[index].is_cleared = self.may_enter(plan, index, now);
             }
             let driver = &mut self.drivers[index];
+            let pace = if population.sticks_in_snow { driver.pace_in(&tick.world.snow) } else { 1.0 };
+            let cruising_speed = population.cruising_speed * pace;
+            let is_stuck = pace == 0.0 && driver.speed < 0.1;
+            driver.stuck_seconds = if is_stuck { driver.stuck_seconds + tick.seconds } else { 0.0 };
+            if is_stuck && tick.rng.f32() < tick.seconds * 20.0 {
+                // Its wheels spin.
+                let (at, facing) = driver.car.body.place();
+                let wheel = at - facing * 1.3 + facing.perp() * if tick.rng.bool() { 0.9 } else { -0.9 };
+                tick.powder.spray(above(wheel, 0.4), above(-facing * 3.0, 2.5), 0.6, 2, Vec3::ZERO);
+            }
             let blocked = driver.look_ahead(plan, obstructions, index);
             let (clear_m, is_players) =
                 blocked.map_or((f32::INFINITY, false), |(clear_m, other)| (clear_m, other.is_players));

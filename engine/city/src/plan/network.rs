@@ -99,6 +99,14 @@ impl Plan {
         [end(from, 1.0), end(to, -1.0)].map(|end| end + heading.perp() * LANE_M)
     }
 
+    /// Returns the ends of the crossing at the start of a lane, if it has one.
+    pub(crate) fn crossing(&self, lane: Lane) -> Option<[Vec2; 2]> {
+        let heading = self.heading(lane);
+        let middle = self.junctions[lane.from].at + heading * (self.reach_m(lane.from) - 1.7);
+        let half = heading.perp() * self.streets[lane.street].half_width_m;
+        (self.junctions[lane.from].streets.len() > 2).then_some([middle - half, middle + half])
+    }
+
     pub(crate) fn turn(&self, from: Lane, to: Lane) -> Curve {
         Curve::joining((self.run_of(from)[1], self.heading(from)), (self.run_of(to)[0], self.heading(to)))
     }

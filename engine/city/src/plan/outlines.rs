@@ -19,6 +19,19 @@ impl Outline {
         Self { middle: from.midpoint(to), along: (to - from).normalize_or(Vec2::X), half_size }
     }
 
+    /// Lists spots around its edge, no further apart than `spacing_m`.
+    pub fn rim(self, spacing_m: f32) -> impl Iterator<Item = Vec2> {
+        let corner = move |x: f32, z: f32| {
+            self.middle + self.along.perp() * self.half_size.x * x + self.along * self.half_size.y * z
+        };
+        let corners = [corner(-1.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0), corner(-1.0, 1.0)];
+        (0..4).flat_map(move |side| {
+            let [from, to] = [corners[side], corners[(side + 1) % 4]];
+            let count = (from.distance(to) / spacing_m).ceil();
+            (0..count as u32).map(move |index| from.lerp(to, index as f32 / count))
+        })
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         let reach_m = |outline: Self, axis: Vec2| {
             outline.half_size.dot(Vec2::new(outline.along.perp_dot(axis), outline.along.dot(axis)).abs())

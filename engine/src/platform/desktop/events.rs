@@ -34,6 +34,7 @@ pub struct WindowState {
     /// The pointer's position, in pixels.
     pub pointer: Option<Vec2>,
     pub wheel: f32,
+    pub typed: String,
     /// F11 has been pressed, and not yet obeyed.
     pub switches_full_screen: bool,
     /// A Wayland compositor has not yet asked for another picture. It never does while the window is hidden.
@@ -52,6 +53,9 @@ impl WindowState {
     fn key_event(&mut self, events: &ActiveEventLoop, event: &KeyEvent, is_synthetic: bool) {
         let PhysicalKey::Code(code) = event.physical_key else { return };
         let switch = Switch::Key(code);
+        if let Some(text) = event.text.as_ref().filter(|_| event.state.is_pressed() && !is_synthetic) {
+            self.typed.extend(text.chars().filter(|&letter| !letter.is_control() || letter == '\u{8}'));
+        }
         if !event.state.is_pressed() {
             self.keyboard.release(switch);
         } else if is_synthetic {

@@ -6,7 +6,7 @@ use glam::Vec2;
 use crate::input::{Controls, Key};
 
 const TURN_RADIANS_PER_SECOND: f32 = 2.4;
-const BUTTONS: [(Button, Key); 7] = [
+const BUTTONS: [(Button, Key); 16] = [
     (Button::RightTrigger2, Key::Primary),
     (Button::LeftTrigger2, Key::Secondary),
     (Button::South, Key::Confirm),
@@ -14,6 +14,15 @@ const BUTTONS: [(Button, Key); 7] = [
     (Button::LeftThumb, Key::Stick),
     (Button::RightThumb, Key::Stick),
     (Button::Start, Key::Menu),
+    (Button::Select, Key::Select),
+    (Button::West, Key::West),
+    (Button::North, Key::North),
+    (Button::LeftTrigger, Key::LeftBumper),
+    (Button::RightTrigger, Key::RightBumper),
+    (Button::DPadUp, Key::PadUp),
+    (Button::DPadDown, Key::PadDown),
+    (Button::DPadLeft, Key::PadLeft),
+    (Button::DPadRight, Key::PadRight),
 ];
 
 pub struct Gamepads(Gilrs);

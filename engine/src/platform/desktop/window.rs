@@ -169,6 +169,7 @@ impl Platform for DesktopWindow {
             look,
             pointer: self.state.pointer.filter(|_| !self.looks_by_mouse).map(|at| at / height),
             wheel: std::mem::take(&mut self.state.wheel),
+            typed: std::mem::take(&mut self.state.typed),
             unfocused: self.state.unfocused,
             ..Controls::default()
         };

@@ -7,6 +7,8 @@ use crate::math::{Bounds, Rect};
 const PITCH_RADIANS: f32 = std::f32::consts::FRAC_PI_6;
 /// The picture is enlarged by whichever whole number brings its height nearest to this.
 const USUAL_HEIGHT: f32 = 360.0;
+/// A pointer can be on anything between these heights.
+const RAY_HEIGHTS_M: [f32; 2] = [60.0, -1.0];
 const WIDEST: u32 = 1024;
 /// Depth is height, over this many metres, half of which is room for what shows through.
 const DEPTH_M: f32 = 1024.0;
@@ -48,6 +50,21 @@ impl PixelCamera {
     pub fn point_at(&self, screen: UVec2, pixel: Vec2, height_m: f32) -> Vec3 {
         let lens = self.lens();
         lens.position(self.picture(screen).min.as_vec2() + 1.0 + pixel / Self::enlargement(screen) as f32, height_m)
+    }
+
+    /// Returns the screen's pixel at which a point is drawn.
+    pub fn pixel_of(&self, screen: UVec2, point: Vec3) -> Vec2 {
+        (self.lens().pixel(point) - self.picture(screen).min.as_vec2() - 1.0) * Self::enlargement(screen) as f32
+    }
+
+    /// Returns the two ends of the line through all that may be drawn at one of a screen's pixels, the nearer first.
+    pub fn ray(&self, screen: UVec2, pixel: Vec2) -> [Vec3; 2] {
+        RAY_HEIGHTS_M.map(|height_m| self.point_at(screen, pixel, height_m))
+    }
+
+    /// Returns the distance between opposite corners of the level ground that a screen shows.
+    pub fn span_m(&self, screen: UVec2) -> f32 {
+        self.point_at(screen, Vec2::ZERO, 0.0).distance(self.point_at(screen, screen.as_vec2(), 0.0))
     }
 
     pub(super) fn lens(&self) -> Lens {

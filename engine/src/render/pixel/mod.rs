@@ -47,8 +47,9 @@ pub use scene::{Glass, Mover, Overlay, PixelScene};
 pub use sign::Sign;
 
 use crate::error::{Result, require};
-use crate::graph::{Buffer, Dispatch, Draw, Frame, Image, Rgba8, Rgba16u, Target};
+use crate::graph::{Buffer, Dispatch, Draw, Frame, Image, Readback, Rgba8, Rgba16u, Target};
 use crate::math::Rect;
+use crate::picture::Picture;
 use crate::profile::zone;
 use camera::Lens;
 use lights::Binned;
@@ -98,6 +99,28 @@ impl PixelRenderer {
 
     /// Records the passes that draw `scene` over the whole screen.
     pub fn draw(&mut self, frame: &mut Frame, scene: &PixelScene, camera: &PixelCamera) -> Result<()> {
+        self.draw_picture(frame, scene, camera).map(drop)
+    }
+
+    /// Works as [`Self::draw`], and also reads back the small picture, before it is enlarged.
+    pub fn draw_and_read(
+        &mut self,
+        frame: &mut Frame,
+        scene: &PixelScene,
+        camera: &PixelCamera,
+    ) -> Result<Readback<Picture>> {
+        let picture = self.draw_picture(frame, scene, camera)?;
+        let size = camera.picture(frame.screen_size()).grown(-1).size().as_uvec2();
+        Ok(frame.read_back_image(&picture, UVec2::ONE, size).then(move |texels| {
+            Picture::from_fn(size, |at| {
+                let [red, green, blue, _] = texels[(at.y * size.x + at.x) as usize];
+                [red, green, blue, u8::MAX]
+            })
+        }))
+    }
+
+    /// Returns the small picture, with its margin.
+    fn draw_picture(&mut self, frame: &mut Frame, scene: &PixelScene, camera: &PixelCamera) -> Result<Image<Rgba8>> {
         let PixelCamera { target, yaw, pixels_per_m } = *camera;
         require!((4.0..=200.0).contains(&pixels_per_m), "pixels_per_m is {pixels_per_m}, but must be 4 to 200");
         require!(
@@ -113,7 +136,10 @@ impl PixelRenderer {
         let to_sun = shadows::stepped_sun(&scene.weather);
 
         let cell_m = scene.fields.first().map_or(1.0, |snow| snow.view().table.extent.cell_m as f32);
-        let mut window = SnowWindow::new(lens, pixels, cell_m);
+        let corners =
+            scene.fields.iter().map(|snow| [snow.corner_m(), snow.corner_m() + snow.cells().as_vec2() * cell_m]);
+        let fields = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let mut window = SnowWindow::new(lens, pixels, cell_m, fields);
         let mut lit = Binned::of(scene, lens, pixels, to_sun, palette::darkness(&scene.weather));
         let mut view = PixelView { cell_m, ..view_of(scene, lens, pixels, &window, &lit) };
         add_weather(&mut view, scene);
@@ -187,7 +213,7 @@ impl PixelRenderer {
         frame
             .raster("enlarge", Target::screen().clear(Vec4::ZERO))
             .draw(Draw::vertices(3), PixelEnlarge { picture: &picture, per_square });
-        Ok(())
+        Ok(picture)
     }
 }
 

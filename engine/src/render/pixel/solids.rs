@@ -10,6 +10,9 @@ use super::{Glass, GpuPixelModel, Mover, PixelScene};
 use crate::graph::{Draw, Image, RasterPass, Rgba8};
 use crate::math::Bounds;
 
+/// Letters have a fixed size in pixels, so from further off they would be larger than their signs.
+const MIN_LETTERED_PIXELS_PER_M: f32 = 8.0;
+
 pub fn draw(
     pass: &mut RasterPass,
     scene: &PixelScene,
@@ -54,7 +57,9 @@ pub fn draw(
             pass.draw(Draw::indexed(indices).range(run), PixelSolid { view, noise, vertices, copies, clip_from_world });
         }
     }
-    for model in scene.scenery.iter().filter(|model| pane.may_show(model.bounds)) {
+    for model in
+        scene.scenery.iter().filter(|model| lens.per_m >= MIN_LETTERED_PIXELS_PER_M && pane.may_show(model.bounds))
+    {
         if let Some(letters) = &model.letters {
             pass.draw(Draw::vertices(letters.len() as u32 * 6), PixelSign { view, letters, clip_from_world });
         }

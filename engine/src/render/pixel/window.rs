@@ -1,13 +1,15 @@
 //! The snow that is in view, gathered from every field into one grid for a frame.
 
 use firn_shaders::passes::{TILE, TILE_CELLS};
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 
 use super::camera::Lens;
 use crate::math::{Bounds, Rect};
 
 /// A ray is marched from this high, at most.
 const HIGHEST_M: f32 = 4.5;
+/// A wider view is cut down to the snow that there is, or its buffer would be too large for some devices.
+const MAX_USUAL_TILES: i32 = 100;
 
 pub struct SnowWindow {
     /// These tiles make a square, and are counted from the world's origin.
@@ -20,7 +22,8 @@ pub struct SnowWindow {
 }
 
 impl SnowWindow {
-    pub fn new(lens: Lens, picture: Rect, cell_m: f32) -> Self {
+    /// `fields` are the corners of all the snow that there is, if there is any.
+    pub fn new(lens: Lens, picture: Rect, cell_m: f32, fields: Option<[Vec2; 2]>) -> Self {
         let tile_m = cell_m * TILE as f32;
         let under = lens.squares_under(picture, [0.0, HIGHEST_M], tile_m).grown(2);
         // Its width depends on neither where the camera is nor how it is turned, so its buffer is made once.
@@ -29,7 +32,14 @@ impl SnowWindow {
                 .map(|at| Vec3::new(at.dot(lens.right), 0.0, at.dot(lens.ahead()))),
         );
         let wide = ((seen.size().length() / tile_m) as i32 + 8).max(under.size().max_element());
-        let tiles = Rect { min: under.min, max: under.min + wide };
+        let mut tiles = Rect { min: under.min, max: under.min + wide };
+        if let Some([min, max]) = fields.filter(|_| wide > MAX_USUAL_TILES) {
+            let min = (min / tile_m).floor().as_ivec2() - 2;
+            let fields_wide = ((max / tile_m).ceil().as_ivec2() + 2 - min).max_element();
+            if fields_wide < wide {
+                tiles = Rect { min, max: min + fields_wide };
+            }
+        }
         Self { tiles, peaks: vec![-1.0; tiles.area()], tile_m, lens, picture }
     }
 

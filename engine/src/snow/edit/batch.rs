@@ -36,6 +36,7 @@ pub enum Purpose {
     Reshape,
     Add,
     Remove,
+    Melt,
     /// Snow that was in the air is laid down.
     Land(Amount),
     /// The snow goes to a carrier. `expected` is the CPU's own reckoning, until the GPU's arrives.

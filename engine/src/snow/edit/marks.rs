@@ -64,6 +64,15 @@ impl Marker<'_> {
         Ok(())
     }
 
+    pub fn melt(&mut self, at: Vec2, radius_m: f32, depth_m: f32) -> Result<()> {
+        require!(depth_m > 0.0, "depth is {depth_m} m, but must be above 0");
+        self.brush(at, radius_m, -depth_m)?;
+        if let Some(dent) = self.batch.actions.last_mut() {
+            dent.purpose = Purpose::Melt;
+        }
+        Ok(())
+    }
+
     pub fn boot(&mut self, at: Vec2, heading: Vec2, running: bool) -> Result<()> {
         let half_spine = heading.normalize_or(Vec2::NEG_Y) * BOOT_SPINE_M / 2.0;
         let density = if running { RUNNING_DENSITY } else { WALKING_DENSITY };

@@ -13,6 +13,7 @@ mod heap;
 mod marks;
 mod overflow;
 mod passes;
+mod rewrite;
 mod rim;
 pub mod shape;
 mod slump;
@@ -23,7 +24,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use batch::{Action, Batch, Bins, Purpose};
 use caps::CapEditor;
-pub use caps::PendingCapEdits;
+pub use caps::{CapReading, PendingCapEdits};
 pub use carriers::{Carrier, CarrierState, Carriers, Load};
 use firn_shaders::passes::{EDIT_FIRM, Tally};
 use flight::Flight;
@@ -293,6 +294,7 @@ impl Editor {
             }
             Purpose::Add => totals.added += u128::from(moved.mass),
             Purpose::Remove => totals.lost += u128::from(moved.mass),
+            Purpose::Melt => totals.melted += u128::from(moved.mass),
             // Snow is turned away by ground that is not resident, and by a cell as full as its integers allow.
             Purpose::Land(sent) => totals.lost += u128::from(sent.mass - moved.mass),
             Purpose::Carry { carrier, overflow, .. } => {

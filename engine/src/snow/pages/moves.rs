@@ -10,6 +10,8 @@ use crate::terrain::Terrain;
 
 /// A fixture affects a page from this far off, besides the length of its lee.
 const REACH_M: f32 = 2.0;
+/// The drift behind a porous fence is this many of its heights long.
+const FENCE_DRIFT_HEIGHTS: f32 = 30.0;
 
 /// Names a fixture in every page that it reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,7 +61,8 @@ pub fn version_for(paging: Paging, terrain: &Terrain, key: IVec2, fixture: &Fixt
     if paging.page_under(paging.grid.nearest_cell(bounds.centre().xz())) == key {
         return Some(fixture.clone());
     }
-    let reach_m = REACH_M + terrain.flattened(bounds.centre().with_y(bounds.max.y)).y.max(0.0) * LEE_HEIGHTS;
+    let heights = if fixture.porosity > 0.0 { FENCE_DRIFT_HEIGHTS } else { LEE_HEIGHTS };
+    let reach_m = REACH_M + terrain.flattened(bounds.centre().with_y(bounds.max.y)).y.max(0.0) * heights;
     let reached = paging.page_grid(key).cells_between(bounds.min.xz() - reach_m, bounds.max.xz() + reach_m);
     (!reached.is_empty()).then(|| fixture.clone().bare())
 }

@@ -4,6 +4,7 @@
 //! All that is taken leaves as flights, so it comes down on whatever is below.
 
 mod blade;
+mod reading;
 mod slides;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use blade::Stroke;
 use bytemuck::Zeroable;
 use firn_shaders::passes::{CapEdit, EditCaps, FULL, MAX_DEPTH, ON_SLIPPERY, ONE, Parcel};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+pub use reading::CapReading;
 use rustc_hash::FxHashMap;
 pub use slides::spread_over;
 use slides::{Slide, departures};
