@@ -65,7 +65,7 @@ struct Mountain {
     ball: Option<RollingBall>,
     hours: f64,
     renderer: Renderer,
-    /// These are the person, the sledge and the ball.
+    /// These are the player on foot, the player on the sledge, and the ball.
     models: [GpuModel; 3],
     /// The sky, with the quarter of an hour that it was made for.
     sky: Option<(GpuModel, i64)>,
@@ -96,7 +96,7 @@ impl Mountain {
         } else {
             Player::Walking(Walker::new(&world.snow, start, facing))
         };
-        let [person, sledge, ball] = [person(), sledge(), ball()].map(|model| GpuModel::new(frame, &model));
+        let [walker, rider, ball] = [walker(), rider(), ball()].map(|model| GpuModel::new(frame, &model));
         Ok(Self {
             renderer: Renderer::new(frame, &RenderSettings::default(), &[&world.snow])?,
             world,
@@ -105,7 +105,7 @@ impl Mountain {
             looking: [facing; 2],
             ball: None,
             hours: arguments.hour.into(),
-            models: [person?, sledge?, ball?],
+            models: [walker?, rider?, ball?],
             sky: None,
         })
     }
@@ -203,14 +203,10 @@ impl Game for Mountain {
 
         let pose = self.pose(moment.blend);
         let view = self.view(frame, pose.position, moment.blend);
-        let [person, sledge, ball] = &self.models;
+        let [walker, rider, ball] = &self.models;
         let mut scene = Scene::new(&lighting, pose.position, 14.0);
         scene.surface(&self.world.snow).flakes(self.world.snow.flurry(), moment.blend);
-        if let Player::Sledging(_) = self.player {
-            scene.model(sledge, &[pose]).model(person, &[Pose { position: pose.point(vec3(0.0, -0.55, 0.2)), ..pose }]);
-        } else {
-            scene.model(person, &[pose]);
-        }
+        scene.model(if matches!(self.player, Player::Sledging(_)) { rider } else { walker }, &[pose]);
         scene.snow_model(ball, self.ball.iter().map(|ball| (ball.pose(moment.blend), Vec3::splat(ball.radius_m()))));
         if let Some((sky, _)) = self.sky.as_ref().filter(|_| weather.cloud < 1.0) {
             scene.far_backdrop(sky);
@@ -226,7 +222,7 @@ fn weather_at(hours: f64) -> Weather {
     let ramp = |from: f64, length: f64| ((hour - from) / length).clamp(0.0, 1.0) as f32;
     let storm = 1.0 - ramp(storm_ends - 1.0, 1.0) + ramp(cycle - 1.0, 1.0);
     let thaw = ramp(thaw_begins, 4.0) - ramp(cycle - 4.0, 3.0);
-    let mut weather = Weather::new(-3.0 + thaw * 17.0, storm * 3.5);
+    let mut weather = Weather::new(-3.0 + thaw * 12.0, storm * 3.5);
     weather.cloud = (storm * 2.0).min(1.0);
     weather.wind = vec2(2.0, 0.5).lerp(vec2(10.0, 3.0), storm);
     let swing = (hours / 4.0).sin();
@@ -247,23 +243,28 @@ fn top_of_a_run(terrain: &Terrain) -> (Vec2, Vec2) {
     (spot, -terrain.slope(spot).normalize_or(Vec2::Y))
 }
 
-fn person() -> Model {
+/// Returns someone whose hips are at one point, and whose right knee, foot and hand are at the others.
+fn person(hips: Vec3, [knee, foot, hand]: [Vec3; 3]) -> Model {
     let [coat, trousers] = [0xd2452f, 0x27324a].map(Paint::hex);
     let mut model = Model::default();
-    for side in [-1.0, 1.0] {
-        model.add_rod((vec3(side * 0.11, 0.0, 0.0), 0.08), (vec3(side * 0.1, 0.9, 0.0), 0.1), 8, trousers);
-        model.add_rod((vec3(side * 0.3, 0.85, -0.1), 0.055), (vec3(side * 0.22, 1.38, 0.0), 0.075), 8, coat);
+    for side in [vec3(-1.0, 1.0, 1.0), Vec3::ONE] {
+        model.add_tube(&[(foot * side, 0.07), (knee * side, 0.08), (hips + Vec3::X * side * 0.1, 0.1)], 8, trousers);
+        model.add_rod((hand * side, 0.055), (hips + vec3(0.22, 0.48, 0.0) * side, 0.075), 8, coat);
     }
-    model.add_ball(vec3(0.0, 1.13, 0.0), vec3(0.25, 0.38, 0.19), 14, 0.0, coat);
-    model.add_ball(vec3(0.0, 1.18, 0.2), vec3(0.17, 0.22, 0.12), 10, 0.0, trousers);
-    model.add_ball(vec3(0.0, 1.58, -0.01), Vec3::splat(0.11), 12, 0.0, Paint::hex(0xd9a07c));
-    model.add_ball(vec3(0.0, 1.64, 0.01), Vec3::splat(0.115), 12, 0.0, Paint::hex(0xf0c440));
+    model.add_ball(hips + Vec3::Y * 0.23, vec3(0.25, 0.38, 0.19), 14, 0.0, coat);
+    model.add_ball(hips + vec3(0.0, 0.28, 0.2), vec3(0.17, 0.22, 0.12), 10, 0.0, trousers);
+    model.add_ball(hips + vec3(0.0, 0.68, -0.01), Vec3::splat(0.11), 12, 0.0, Paint::hex(0xd9a07c));
+    model.add_ball(hips + vec3(0.0, 0.74, 0.01), Vec3::splat(0.115), 12, 0.0, Paint::hex(0xf0c440));
     model
 }
 
-fn sledge() -> Model {
+fn walker() -> Model {
+    person(Vec3::Y * 0.9, [vec3(0.11, 0.48, -0.03), vec3(0.11, 0.0, 0.0), vec3(0.3, 0.85, -0.1)])
+}
+
+fn rider() -> Model {
     let wood = Paint::hex(0xa9713c);
-    let mut model = Model::default();
+    let mut model = person(vec3(0.0, 0.4, 0.25), [vec3(0.26, 0.55, -0.2), vec3(0.28, 0.2, -0.6), vec3(0.3, 0.55, -0.1)]);
     model.add_box(vec3(-0.24, 0.24, -0.5), vec3(0.24, 0.28, 0.6), wood);
     for x in [-0.2, 0.2] {
         let runner = [(0.03, 0.65), (0.03, -0.5), (0.1, -0.72), (0.26, -0.78), (0.36, -0.66)];

@@ -141,14 +141,14 @@ impl Game for Winter {
         let bones = frame.stage(&self.bones());
         let mut weather = Weather::new(-5.0, 0.0);
         weather.cloud = 0.0;
-        weather.sun = Sun::new(230.0, 20.0);
+        weather.sun = Sun::new(245.0, 22.0);
         let lighting = Lighting::in_mountains(&weather);
         let behind = self.on_ground(self.walked_m - 0.8, Vec3::ZERO);
-        let head = Pose::looking_at(behind.point(vec3(3.2, 2.9, 0.0)), behind.position + Vec3::Y * 0.8);
+        let head = Pose::looking_at(behind.point(vec3(4.4, 2.6, 0.0)), behind.position + Vec3::Y * 1.5);
         let mut scene = Scene::new(&lighting, behind.position, 10.0);
         scene.surface(&self.world.snow).model(&self.level, &[Pose::default()]);
         scene.draw(Draw::vertices(self.skin.len() as u32), Creature { vertices: &self.skin, bones: &bones });
-        self.renderer.draw(frame, &scene, &[View::perspective(head, 0.8, frame.screen_aspect())])
+        self.renderer.draw(frame, &scene, &[View::perspective(head, 0.95, frame.screen_aspect())])
     }
 }
 

@@ -64,7 +64,8 @@ fn a_stamp_marks_the_slope_where_it_meets_it_and_the_feed_hands_over_the_same_su
         assert_eq!(tiles.len(), 20 * 5);
         for point in tiles.iter().flat_map(|tile| &tile.points) {
             assert_near(point.position.y, field.snow.height_at(point.position.xz()).unwrap().into(), 0.002);
-            assert!(point.position.x < 20.0 || point.normal.distance(vec3(FALL, 1.0, 0.0).normalize()) < 0.01);
+            let is_untouched = point.position.x > 20.0;
+            assert!(!is_untouched || point.normal.distance(field.snow.terrain().normal(point.position.xz())) < 0.01);
         }
     }
 }

@@ -258,9 +258,10 @@ fn kilometres_of_hills_are_drawn_with_no_crack_and_nothing_pops_as_the_eye_moves
     let eye = bowl.point(middle) + Vec3::Y * 2.0;
     let spot = middle + Vec2::X * 3.0;
     let untrodden = picture(&mut frame, &mut renderer, &world, eye, bowl.point(spot));
-    world.snow.tyre(spot - Vec2::Y * 2.0, spot + Vec2::Y * 2.0, 0.4).unwrap();
+    world.snow.tyre(spot - Vec2::X * 2.0, spot + Vec2::X * 2.0, 0.4).unwrap();
     world.tick(&mut frame, middle, TICK).unwrap();
-    assert!(share_differing(&untrodden, &picture(&mut frame, &mut renderer, &world, eye, bowl.point(spot)), 20) > 0.03);
+    let trodden = picture(&mut frame, &mut renderer, &world, eye, bowl.point(spot));
+    assert!(share_differing(&untrodden, &trodden, 20) > 0.03, "{}", share_differing(&untrodden, &trodden, 20));
 }
 
 #[test]

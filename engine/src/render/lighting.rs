@@ -11,6 +11,8 @@ use crate::weather::Weather;
 
 const TO_MOON: Vec3 = Vec3::new(-0.75, 0.5, 0.45);
 const CLEAR_HALVING_M: f32 = 9000.0;
+/// A slope that faces the sun takes far more of it than level ground does, and would lose its shape in the glare.
+const MOUNTAIN_KEY: Vec3 = Vec3::new(0.72, 0.8, 0.78);
 
 /// A light that shines every way from a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,7 +102,8 @@ impl Lighting {
     pub fn in_mountains(weather: &Weather) -> Self {
         let falling = weather.precipitation_mm_per_hour;
         let haze_halving_m = CLEAR_HALVING_M / (1.0 + weather.cloud + falling * 5.0);
-        Self { haze_halving_m, ..Self::outdoors(weather) }
+        let outdoors = Self::outdoors(weather);
+        Self { haze_halving_m, key_colour: outdoors.key_colour * MOUNTAIN_KEY, ..outdoors }
     }
 
     /// Returns all of the shaders' block but the depth maps' part.

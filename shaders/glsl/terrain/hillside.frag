@@ -70,7 +70,7 @@ void main() {
     vec2 of_snow = -drawn.yz * inversesqrt(max(1.0 - dot(drawn.yz, drawn.yz), 0.02));
     half3 normal = half3(normalize(vec3(vec2(bumps) - slope - of_snow, 1.0).xzy));
     half trodden = half(min(state.z / TRODDEN_M, 1.0));
-    Condition snow = Condition(half(drawn.w) * trodden * half(0.7), half(0.0), trodden * half(0.6), half(state.w), half(0.0));
+    Condition snow = Condition(trodden * (half(0.35) + half(drawn.w) * half(0.55)), half(0.0), trodden, half(state.w), half(0.0));
     vec4 white = lit_snow(place, normal, grain, margin, snow);
 
     half rocky = smoothstep(half(0.25), half(0.55), crag + (lie - half(0.5)) * half(0.8));

@@ -20,6 +20,8 @@ layout(location = 3) out vec4 state;
 // A level morphs between these shares of its reach. `render/snow/patches.rs` says why no earlier.
 const vec2 MORPH = vec2(0.7, 0.98);
 const float CHURNED_M = 0.02;
+// Beyond the terrain's border, the land is half lost in haze with each such distance.
+const float SURROUNDINGS_HALVING_M = 900.0;
 
 float horizon_at(vec2 at) {
     vec2 along;
@@ -49,6 +51,9 @@ void main() {
     vec3 position = vec3(at.x, ground_m + mix(far_snow(at).x, near_m, near), at.y);
 
     place = place_at(position, vec3(0.0, 1.0, 0.0));
+    vec2 last_sample_m = land.first_sample_m + vec2(land.samples_across - 1) * land.sample_spacing_m;
+    float beyond_m = min(distance(at, clamp(at, land.first_sample_m, last_sample_m)), distance(at, view.eye.xz));
+    place.position.w = 1.0 - (1.0 - place.position.w) * exp2(-beyond_m / SURROUNDINGS_HALVING_M);
     float churn = min(float(max(cell.loose, thrown_um(skin))) * 1e-6 / CHURNED_M, 1.0);
     state = vec4(horizon_at(at), vec3(unshown_m, float(skin.rut) * 1e-6, churn) * near);
     gl_Position = view.clip_from_world[gl_ViewIndex] * vec4(position, 1.0);
