@@ -264,7 +264,8 @@ fn walker() -> Model {
 
 fn rider() -> Model {
     let wood = Paint::hex(0xa9713c);
-    let mut model = person(vec3(0.0, 0.4, 0.25), [vec3(0.26, 0.55, -0.2), vec3(0.28, 0.2, -0.6), vec3(0.3, 0.55, -0.1)]);
+    let mut model =
+        person(vec3(0.0, 0.4, 0.25), [vec3(0.26, 0.55, -0.2), vec3(0.28, 0.2, -0.6), vec3(0.3, 0.55, -0.1)]);
     model.add_box(vec3(-0.24, 0.24, -0.5), vec3(0.24, 0.28, 0.6), wood);
     for x in [-0.2, 0.2] {
         let runner = [(0.03, 0.65), (0.03, -0.5), (0.1, -0.72), (0.26, -0.78), (0.36, -0.66)];

@@ -12,7 +12,7 @@ use crate::weather::Weather;
 const TO_MOON: Vec3 = Vec3::new(-0.75, 0.5, 0.45);
 const CLEAR_HALVING_M: f32 = 9000.0;
 /// A slope that faces the sun takes far more of it than level ground does, and would lose its shape in the glare.
-const MOUNTAIN_KEY: Vec3 = Vec3::new(0.72, 0.8, 0.78);
+const MOUNTAIN_KEY: Vec3 = Vec3::new(0.74, 0.8, 0.79);
 
 /// A light that shines every way from a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
