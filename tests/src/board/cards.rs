@@ -69,7 +69,7 @@ fn a_visitor_scans_the_tv_saves_their_card_and_leaves_a_contact() {
     let proof: String =
         board.database().query_one("SELECT proof FROM cards WHERE round = 'r1'", [], |row| row.get(0)).unwrap();
     let words = browser.value_of("document.getElementById('card').alt");
-    assert!(words.as_str().unwrap().starts_with("Comet 1. 7 gifts · 61.2 s · rank 2 of 3."), "{words}");
+    assert!(words.as_str().unwrap().starts_with("Comet 1. Gifts: 7 · 61.2 s · rank 2 of 3."), "{words}");
     assert!(words.as_str().unwrap().ends_with(&format!("Ticket KTMA-1. Proof code {proof}")), "{words}");
     assert_eq!(browser.value_of("[save.download, save.href]"), json!(["KTMA-1.png", format!("{card}/card.png")]));
     for (width, height) in [TV, (320, 568), (PHONE.0, 1100)] {
