@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use firn_engine::Result;
 use firn_engine::app::{PlayerSettings, Saves, Tick};
 use firn_engine::graph::Frame;
+use firn_engine::input::Key;
 use firn_engine::world::SaveKind;
 use glam::{UVec2, Vec2, Vec3Swizzles};
 
@@ -59,7 +60,7 @@ impl Fiefdom {
         self.panel.data_folder = self.folder_to_save_in();
         match self.panel.command.take() {
             Some(Command::Undo) => self.undo(frame)?,
-            Some(Command::Call(call)) => self.sky.held = Some(call.air()),
+            Some(Command::Call(call)) => self.call_weather(call),
             Some(Command::OpenMap) if self.shift.is_some() => self.tell(Ok("Not during a shift".into())),
             Some(Command::OpenMap) => self.map = Some(Default::default()),
             Some(Command::CloseMap) => self.map = None,
@@ -75,6 +76,14 @@ impl Fiefdom {
             command => self.run_file_command(frame, tick, command)?,
         }
         Ok(())
+    }
+
+    fn call_weather(&mut self, call: Call) {
+        self.sky.held = Some(call.air());
+        let names = self.key_names();
+        let hurry =
+            if names.is_for_pad { "Tick Time-lapse in the panel".into() } else { format!("Hold {}", names.of(Key::T)) };
+        self.tell(Ok(format!("{}. {hurry} to hurry it", call.news())));
     }
 
     fn undo(&mut self, frame: &mut Frame) -> Result<()> {

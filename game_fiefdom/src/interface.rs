@@ -20,6 +20,8 @@ use crate::panel::{self, PanelText, card, line};
 
 /// The right stick moves the view this many screen heights for each radian that it would have turned it.
 const PAN_HEIGHTS_PER_RADIAN: f32 = 0.5;
+/// The corners of the part of the screen that is clear of its bars.
+const SHOWN: [Vec2; 2] = [Vec2::new(0.08, 0.1), Vec2::new(0.92, 0.87)];
 
 impl Fiefdom {
     /// Returns whether the player may use the toolbar.
@@ -99,9 +101,13 @@ impl Fiefdom {
         }
     }
 
+    pub(crate) fn key_names(&self) -> KeyNames {
+        KeyNames { settings: self.panel.settings.clone(), is_for_pad: self.pad.is_in_use() }
+    }
+
     pub(crate) fn lay_out_panel(&mut self, frame: &Frame, input: &Input, seconds: f32) -> Result<()> {
         let _zone = zone("panel");
-        let names = KeyNames { settings: self.panel.settings.clone(), is_for_pad: self.pad.is_in_use() };
+        let names = self.key_names();
         let pointer = input.controls().pointer;
         let prompts = self.prompts(frame, &names);
         let has_toolbar = self.has_toolbar();
@@ -118,6 +124,7 @@ impl Fiefdom {
             spot: pointer.filter(|_| self.panel.is_open).and_then(|pointer| self.spot_under(frame, pointer)),
         };
         let air = self.sky.air()?;
+        let view = self.view();
         let Self { panel, sky, life, map, shift, world, news, .. } = self;
         let city = &*self.city;
         let news = (news.1 > 0).then_some(&*news.0).or(panel.is_paused.then_some("Paused"));
@@ -130,7 +137,7 @@ impl Fiefdom {
                 return card(ui, "keys", Align2::CENTER_BOTTOM, 0.0, |ui| line(ui, progress));
             }
             if let Some(map) = map {
-                map.lay_out(ui, (city, world), life, &names, &mut panel.command);
+                map.lay_out(ui, (city, world), (life, view.over_ground(Vec2::Y)), &names, &mut panel.command);
             } else if !panel.is_hidden {
                 hud::prompts(ui, &prompts);
                 card(ui, "keys", Align2::CENTER_BOTTOM, 0.0, |ui| line(ui, &hints));
@@ -138,7 +145,7 @@ impl Fiefdom {
                     hud::toolbar(ui, panel, &mut life.sandbox, &names);
                 }
                 match shift {
-                    Some(shift) => shift.lay_out(ui, life, credit.is_some(), &mut panel.command),
+                    Some(shift) => shift.lay_out(ui, (life, &view), credit.is_some(), &mut panel.command),
                     None => hud::menu(ui, panel, &names, credit.is_some()),
                 }
                 panel::lay_out(ui, panel, sky, air, &notes);
@@ -182,7 +189,11 @@ impl Fiefdom {
             };
             (!blade.is_empty()).then(|| (over_player + Vec3::Y * 1.5, blade.to_owned()))
         } else if self.camera.away.is_some() {
-            Some((over_player, "You".to_owned()))
+            // It stays at the edge of the screen, to show the way back.
+            let pixel = view.pixel_of(screen, over_player);
+            let shown = pixel.clamp(screen.as_vec2() * SHOWN[0], screen.as_vec2() * SHOWN[1]);
+            let text = if shown == pixel { "You" } else { "You: walk to go back" };
+            Some((view.point_at(screen, shown, 0.0), text.to_owned()))
         } else if life.sandbox.tool.is_some() {
             None
         } else if snowmen.is_held() {

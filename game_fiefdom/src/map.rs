@@ -32,14 +32,14 @@ impl CityMap {
         &mut self,
         ui: &Ui,
         (city, world): (&City, &World),
-        life: &Life,
+        (life, toward_eye): (&Life, Vec2),
         names: &KeyNames,
         command: &mut Option<Command>,
     ) {
         card(ui, "map", Align2::CENTER_CENTER, 0.0, |ui| {
             ui.horizontal_top(|ui| {
                 let clicked = self.picture(ui, (city, world), life);
-                let mut goal = clicked.and_then(|spot| city.pavement_near(spot, None));
+                let mut goal = clicked.and_then(|spot| city.pavement_near(spot, None, toward_eye));
                 ui.vertical(|ui| {
                     ui.set_width(LIST_POINTS);
                     ui.horizontal(|ui| {
@@ -59,7 +59,7 @@ impl CityMap {
                         *command = Some(Command::CloseMap);
                     }
                     if let Some(name) = self.streets(ui, city) {
-                        goal = city.pavement_near(life.player.spot(), Some(name));
+                        goal = city.pavement_near(life.player.spot(), Some(name), toward_eye);
                     }
                 });
                 *command = goal.map(Command::Travel).or(command.take());

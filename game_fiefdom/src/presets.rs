@@ -37,6 +37,15 @@ impl Call {
     pub const NAMED: [(Self, &str); 4] =
         [(Self::Snow, "Snowfall"), (Self::Gale, "Gale"), (Self::Clear, "Clear"), (Self::Thaw, "Warm")];
 
+    pub fn news(self) -> &'static str {
+        match self {
+            Self::Snow => "Heavy snow is falling",
+            Self::Gale => "A gale strips open ground, and drifts behind fences",
+            Self::Clear => "The sky clears, and the snow keeps",
+            Self::Thaw => "A thaw sets in",
+        }
+    }
+
     pub fn air(self) -> Air {
         match self {
             Self::Snow => Air::falling(-4.0, 8.0, vec2(0.7, 0.2)),

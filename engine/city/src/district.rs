@@ -112,11 +112,6 @@ impl District {
         &self.checkpoints
     }
 
-    /// Returns the north-west and south-east corners of all its checkpoints.
-    pub fn bounds(&self) -> [Vec2; 2] {
-        crate::plan::extent(self.checkpoints.iter().flat_map(|checkpoint| checkpoint.line))
-    }
-
     /// Notes that a plough has left snow at a spot. Only then does deep snow at a door or a crossing count as a bank.
     pub fn note_bank(&mut self, at: Vec2) {
         for checkpoint in &mut self.checkpoints {

@@ -37,12 +37,17 @@ impl City {
         let plain = |text: &str| deunicode::deunicode(text).to_lowercase();
         let part = plain(part.trim());
         let names: BTreeSet<_> = self.plan.streets.iter().map(|street| &*street.name).collect();
-        names.into_iter().filter(|name| !name.is_empty() && plain(name).contains(&part)).collect()
+        let mut found: Vec<_> =
+            names.into_iter().filter(|name| !name.is_empty() && plain(name).contains(&part)).collect();
+        // 2nd Street comes before 10th Street.
+        let number = |name: &str| name.split(|letter: char| !letter.is_ascii_digit()).next()?.parse::<u32>().ok();
+        found.sort_by_key(|name| number(name).unwrap_or(u32::MAX));
+        found
     }
 
     /// Returns a place to stand beside the street that is nearest to a spot. With a `name`, only the streets of that name count,
-    /// and the place is half way along a block.
-    pub fn pavement_near(&self, spot: Vec2, name: Option<&str>) -> Option<Vec2> {
+    /// and the place is half way along a block. It is across the street from a camera that lies `toward_eye`, so that no house hides it.
+    pub fn pavement_near(&self, spot: Vec2, name: Option<&str>, toward_eye: Vec2) -> Option<Vec2> {
         let plan = &self.plan;
         let streets =
             (0..plan.streets.len()).filter(|&street| name.is_none_or(|name| &*plan.streets[street].name == name));
@@ -53,7 +58,7 @@ impl City {
         let (street, middle) = streets.map(nearest).min_by(|a, b| a.1.distance(spot).total_cmp(&b.1.distance(spot)))?;
         let [from, to] = plan.line(street);
         let across = (to - from).normalize_or(Vec2::X).perp() * (plan.streets[street].half_width_m + PAVEMENT_INSET_M);
-        let across = if across.dot(spot - middle) < 0.0 { -across } else { across };
+        let across = if across.dot(toward_eye) > 0.0 { -across } else { across };
         let is_open = |&at: &Vec2| self.building_at(at).is_none() && !self.is_water(at);
         Some([middle + across, middle - across].into_iter().find(is_open).unwrap_or(middle))
     }

@@ -47,6 +47,7 @@ fn a_fence_gathers_a_drift_in_a_gale() {
         }
         player.click_on("Gale");
         player.assert_reads("from the west");
+        player.assert_reads("Hold T to hurry it");
         player.pass_hours(2.0);
         player.snapshot(if has_fence { "fence" } else { "no fence" });
         (0..8).map(|index| player.depth_m(vec2(18.0 + index as f32 * 0.5, 15.0))).sum::<f32>() / 8.0

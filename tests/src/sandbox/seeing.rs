@@ -55,6 +55,14 @@ fn the_map_shows_the_snow_and_goes_where_it_is_clicked_or_to_a_street_that_is_ty
     player.press(Key::Enter);
     assert_eq!(*player.game().city.street_near(player.game().life.player.spot()).unwrap().name, name);
     assert!(player.game().life.player.car().is_none());
+    player.wait(5);
+    assert_eq!(player.game().camera.opening_m, 0.0, "no house hides the player");
+}
+
+#[test]
+fn numbered_streets_are_listed_by_their_numbers() {
+    let plan = firn_city::plan::Plan::philadelphia();
+    assert_eq!(firn_city::City::new(plan).streets_named("d street")[..3], ["2nd Street", "3rd Street", "22nd Street"]);
 }
 
 #[test]
@@ -73,6 +81,7 @@ fn the_camera_leaves_the_player_zooms_out_to_several_blocks_and_comes_back() {
     assert!(watched.distance(SQUARE) > 20.0, "{watched}");
     assert!(player.game().world.snow.ground_at(watched).is_some(), "the snow follows the camera");
     assert_eq!(player.game().life.player.spot(), SQUARE);
+    player.assert_reads("walk to go back");
 
     for _ in 0..4 {
         player.press(Key::X);
