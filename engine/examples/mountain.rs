@@ -177,7 +177,8 @@ impl Game for Mountain {
             snow.pour(ball.carrier(), 1.0, ball.pose(1.0).position.xz())?;
         }
         if input.pressed(Key::B) {
-            self.ball = Some(RollingBall::new(snow, spot + self.facing, self.facing * 3.0, 0.25)?);
+            // It starts to one side, or the player would hide it.
+            self.ball = Some(RollingBall::new(snow, spot + self.facing + self.facing.perp(), self.facing * 3.0, 0.25)?);
         }
         if let Some(ball) = &mut self.ball {
             ball.tick(snow, seconds)?;

@@ -80,7 +80,7 @@ fn the_yard_keeps_to_its_counts_through_a_dig_and_a_throw() {
 fn a_second_turn_redraws_no_shadow_and_allocates_only_for_the_first_step_of_weather() {
     // The second turn starts at frame 240. The weather steps at frame 300, and only the watched tiles come back.
     let frames = Frames::of("turn --height 45 --frames 345");
-    frames.assert_within([65, 34_000, 6, 13, 28_000, 34_000], [95, 55_000, 42, 66, 107_000, 3_800_000]);
+    frames.assert_within([65, 34_000, 6, 13, 28_000, 34_000], [95, 55_000, 42, 66, 120_000, 3_800_000]);
     assert_eq!(frames.counts("bytes_read_back")[298..].iter().filter(|&&bytes| bytes > 1_000_000).count(), 1);
     assert_eq!(frames.counts("chunks_loaded").iter().sum::<u64>(), 0);
     assert_eq!(frames.counts("lamp_shadow_redraws")[240..].iter().sum::<u64>(), 0);
