@@ -255,7 +255,8 @@ fn catching_up_costs_no_more_after_a_long_winter_and_stays_near_the_watched_snow
         let [median_m, p99_m, worst_m] = [50, 99, 100].map(|percent| gaps_m[(gaps_m.len() - 1) * percent / 100]);
         let depth_m = watched.snow.depth_at(vec2(16.0, 8.0)).unwrap();
         println!("{kind}: {dispatches} dispatches; of {depth_m} m, {median_m}, {p99_m} and {worst_m} m apart");
-        assert!(dispatches <= [150, 64 * 4 + 16, 64 * 4 + 16][kind]);
+        // Four days of a steady fall need fewer than the 64 steps that any weather may take.
+        assert!(dispatches <= if kind == 0 && hours == 96 { 150 } else { 64 * 4 + 16 });
         assert!(unseen.census().logged_steps <= 2048);
         assert!(depth_m > 0.01);
         assert!(p99_m < 0.005);
