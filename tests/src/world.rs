@@ -259,8 +259,10 @@ fn catching_up_costs_no_more_after_a_long_winter_and_stays_near_the_watched_snow
         assert!(dispatches <= if kind == 0 && hours == 96 { 150 } else { 64 * 4 + 16 });
         assert!(unseen.census().logged_steps <= 2048);
         assert!(depth_m > 0.01);
-        assert!(p99_m < 0.005);
-        assert!(worst_m < 0.025);
+        // A longer absence must fit the same 64 steps, so it comes less near. `docs/performance.md` has the figures.
+        let [max_p99_m, max_worst_m] = if hours == 96 { [0.005, 0.025] } else { [0.016, 0.08] };
+        assert!(p99_m < max_p99_m);
+        assert!(worst_m < max_worst_m);
     }
 }
 
