@@ -22,6 +22,7 @@ pub use walker::{Stance, Walker};
 use crate::error::{Result, require};
 use crate::math::GRAVITY;
 use crate::snow::Snow;
+use crate::terrain::normal_of;
 
 /// A body keeps what it is given, so one NaN would stay in it for good.
 fn check_move(way: Vec2, seconds: f32) -> Result<()> {
@@ -38,7 +39,7 @@ fn downhill_pull(snow: &Snow, at: Vec2) -> Vec2 {
 
 /// Returns the orientation of something whose −z faces this way, and which stands square on a slope.
 fn standing_on(slope: Vec2, facing: Vec2) -> Quat {
-    let up = Vec3::new(-slope.x, 1.0, -slope.y).normalize();
+    let up = normal_of(slope);
     let back = -Vec3::new(facing.x, slope.dot(facing), facing.y).normalize_or(Vec3::NEG_Z);
     Quat::from_mat3(&Mat3::from_cols(up.cross(back), up, back)).normalize()
 }

@@ -13,7 +13,7 @@ use crate::graph::{Arrival, Dispatch, Frame, Readback};
 use crate::math::Rect;
 use crate::snow::grid::{Grid, NULL_TILE};
 use crate::snow::{Snow, SnowMesh, SnowView};
-use crate::terrain::Terrain;
+use crate::terrain::{Terrain, normal_of};
 
 const POINTS: Rect = Rect { min: IVec2::ZERO, max: IVec2::splat(POINTS_ACROSS as i32) };
 /// One request reads back at most this many tiles, which is 10 MB.
@@ -78,7 +78,7 @@ impl SnowTile {
             let position = terrain.point(centre(offset)) + Vec3::Y * height_m;
             let rise_m = Vec2::new(exported.rise_east_m, exported.rise_south_m);
             let slope = rise_m / grid.cell_m as f32 + terrain.slope(centre(offset));
-            let normal = Vec3::new(-slope.x, 1.0, -slope.y).normalize();
+            let normal = normal_of(slope);
             SnowPoint { position, normal, depth_m, density, water_mm, frost, slush, track_m }
         };
         let place = [POINTS.min, POINTS.max].map(|offset| terrain.point(centre(offset)));

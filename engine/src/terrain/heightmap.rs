@@ -48,7 +48,7 @@ impl Heightmap {
         row(0).lerp(row(1), along.y)
     }
 
-    /// Interpolates by monotone cubics, so a cliff gets no ditch at its foot. `terrain/heights.glsl` has the same rule.
+    /// Interpolates by monotone cubics, so a cliff gets no ditch at its foot. `terrain/surface.glsl` has the same rule.
     pub fn smooth(&self, at: Vec2) -> f32 {
         let (corner, along) = self.locate(at);
         let last = self.samples.max - 2;

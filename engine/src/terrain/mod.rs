@@ -115,8 +115,7 @@ impl Terrain {
 
     /// Returns the ground's unit normal.
     pub fn normal(&self, at: Vec2) -> Vec3 {
-        let slope = self.slope(at);
-        Vec3::new(-slope.x, 1.0, -slope.y).normalize()
+        normal_of(self.slope(at))
     }
 
     /// Returns where the way from `from` to `to` first lies on or under the ground. It may miss a graze that is
@@ -179,6 +178,11 @@ impl fmt::Debug for Terrain {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_struct("Terrain").field("size_m", &self.size_m()).field("range_m", &self.range_m()).finish()
     }
+}
+
+/// Returns the unit normal of a surface with this rise over run along x and z.
+pub(crate) fn normal_of(slope: Vec2) -> Vec3 {
+    Vec3::new(-slope.x, 1.0, -slope.y).normalize()
 }
 
 fn check_samples(columns: u64, rows: u64) -> Result<(), String> {

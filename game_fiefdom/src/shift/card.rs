@@ -1,6 +1,7 @@
 //! What a shift shows: its forecast and its streets as it goes, and then the map of what was kept open.
 
 use firn_city::district::{Checkpoint, Way};
+use firn_city::plan::extent;
 use firn_engine::render::pixel::PixelCamera;
 use firn_engine::ui::egui::{self, Align2, Color32, Sense, Stroke, Ui, vec2};
 use glam::Vec2;
@@ -109,7 +110,7 @@ impl Shift {
         painter.rect_filled(area, 0.0, KEY);
         let turned = |spot: Vec2| Vec2::from_angle(view.yaw).rotate(spot);
         let ends = self.district.checkpoints().iter().flat_map(|checkpoint| checkpoint.line).map(turned);
-        let [min, max] = ends.fold([Vec2::MAX, Vec2::MIN], |[min, max], end| [min.min(end), max.max(end)]);
+        let [min, max] = extent(ends);
         let scale = side / ((max - min).max_element() + 10.0);
         let point_of =
             |spot: Vec2| area.center() + egui::Vec2::from(((turned(spot) - min.midpoint(max)) * scale).to_array());

@@ -20,7 +20,8 @@ use glam::Vec2;
 pub(crate) use index::{ChunkIndex, Item, chunks_under};
 pub use make::Make;
 pub(crate) use network::{Curve, Lane};
-pub(crate) use outlines::{Outline, edges, extent, is_inside};
+pub use outlines::extent;
+pub(crate) use outlines::{Outline, edges, is_inside};
 pub use outlines::{above, nearest_on, rectangle};
 use serde::Serialize;
 

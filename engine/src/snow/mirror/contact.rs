@@ -4,9 +4,10 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use parry3d::shape::HeightField;
 use parry3d::utils::Array2;
 
-use super::heights::{DrawnSurface, upward};
+use super::heights::DrawnSurface;
 use crate::geometry::{Contact, sphere_contact};
 use crate::math::Rect;
+use crate::terrain::normal_of;
 
 const WIDEST_QUAD_ON_TERRAIN_M: f64 = 0.5;
 
@@ -19,7 +20,7 @@ impl DrawnSurface<'_> {
         let terrain = &self.pages.terrain;
         let is_coarse = !terrain.is_level() && grid.cell_m * f64::from(grid.stride) > WIDEST_QUAD_ON_TERRAIN_M;
         if let Some(over) = self.sample(centre.xz()).filter(|sample| sample.height_m >= centre.y || is_coarse) {
-            let normal = upward(self.slope(centre.xz(), over));
+            let normal = normal_of(self.slope(centre.xz(), over));
             let depth_m = (over.height_m - centre.y) * normal.y + radius_m;
             return (depth_m >= 0.0).then_some(Contact { normal, depth_m });
         }

@@ -12,6 +12,7 @@ use crate::math::Rect;
 use crate::snow::grid::Grid;
 use crate::snow::grid::amount::metres;
 use crate::snow::pages::Pages;
+use crate::terrain::normal_of;
 
 const TERRAIN_STEP_M: f64 = 0.5;
 
@@ -94,7 +95,7 @@ impl DrawnSurface<'_> {
         let slope = self.slope(position.xz(), sample(previous.midpoint(share)));
         self.pages.table.is_resident(self.grid().nearest_cell(position.xz())).then(|| Hit {
             position,
-            normal: upward(slope),
+            normal: normal_of(slope),
             distance_m: from.distance(position),
         })
     }
@@ -163,7 +164,7 @@ impl DrawnSurface<'_> {
             let rises = [1, -1].map(|way| Some(metres(rise(cell + axis * way)? * way)));
             rises.iter().flatten().sum::<f32>() / rises.iter().flatten().count().max(1) as f32
         };
-        upward(Vec2::new(slope(IVec2::X), slope(IVec2::Y)) / self.grid().cell_m as f32)
+        normal_of(Vec2::new(slope(IVec2::X), slope(IVec2::Y)) / self.grid().cell_m as f32)
     }
 
     /// Returns the shares of the way, from 0 to 1, between which it is over the field.
@@ -177,8 +178,4 @@ impl DrawnSurface<'_> {
         let (first, last) = (near.min(far).max_element().max(0.0), near.max(far).min_element().min(1.0));
         (first <= last).then_some((first, last))
     }
-}
-
-pub(super) fn upward(slope: Vec2) -> Vec3 {
-    Vec3::new(-slope.x, 1.0, -slope.y).normalize()
 }
