@@ -106,6 +106,7 @@ impl Fiefdom {
             return Ok(());
         };
         self.tend_save(frame, false)?;
+        self.saves.prepare(frame, &self.world, tick.number);
         if self.panel.shows_saves() && self.panel.saves.is_none() {
             self.panel.saves =
                 Some(Saves::list(&data, |notes| self.panel.lists_all_cities || is_of_city(notes, self.city.plan())));

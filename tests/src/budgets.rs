@@ -55,14 +55,26 @@ impl Frames {
 #[test]
 fn the_blizzard_has_all_its_people_on_snow_and_keeps_to_its_counts() {
     let frames = Frames::of("blizzard-night --height 360 --frames 30");
-    frames.assert_within([150, 205_000, 11, 17, 168_000, 1_250_000], [156, 205_000, 11, 17, 220_000, 2_750_000]);
+    frames.assert_within([150, 205_000, 7, 12, 81_000, 360_000], [153, 205_000, 11, 16, 122_000, 1_400_000]);
     assert!(frames.said.contains("200 walkers and 50 cars, 250 of them on snow"), "{}", frames.said);
 }
 
 #[test]
+fn the_drive_goes_far_through_traffic_and_a_save() {
+    let frames = Frames::of("drive --height 360");
+    let after = |words: &str| frames.said.split(words).nth(1).unwrap().split([' ', ']']).next().unwrap();
+    assert!(after("in view, with ").parse::<u32>().unwrap() >= 2, "{}", frames.said);
+    assert!(after("at [-1, ").parse::<u32>().unwrap() > 50, "{}", frames.said);
+    let read_back = frames.counts("bytes_read_back");
+    assert!(read_back[398..].iter().sum::<u64>() > 40_000_000, "no save was read back");
+    assert!(read_back.iter().all(|&bytes| bytes < 6_000_000), "{read_back:?}");
+}
+
+#[test]
 fn a_walk_keeps_to_its_counts() {
+    // The most that comes back is a picture for the clip.
     Frames::of("walk --height 360 --frames 30")
-        .assert_within([125, 86_000, 5, 11, 53_000, 10_000], [129, 86_000, 6, 13, 62_000, 220_000]);
+        .assert_within([125, 86_000, 5, 11, 38_000, 27_000], [129, 86_000, 7, 13, 46_000, 1_000_000]);
 }
 
 #[test]
@@ -72,7 +84,7 @@ fn the_yard_keeps_to_its_counts_through_a_dig_and_a_throw() {
     // The first yard is made on another thread, and its counts arrive with it in the second frame.
     let arrival = frames.counters.remove(0);
     assert!(arrival["bytes_uploaded"].as_u64().unwrap() <= 2_500_000, "{arrival}");
-    frames.assert_within([108, 450_000, 0, 5, 61_000, 0], [116, 470_000, 7, 13, 82_000, 100_000]);
+    frames.assert_within([108, 370_000, 0, 5, 80_000, 0], [127, 450_000, 7, 12, 122_000, 71_000]);
     assert!(frames.counts("dispatches").iter().filter(|&&count| count > 0).count() > 20);
 }
 
@@ -80,7 +92,7 @@ fn the_yard_keeps_to_its_counts_through_a_dig_and_a_throw() {
 fn a_second_turn_redraws_no_shadow_and_allocates_only_for_the_first_step_of_weather() {
     // The second turn starts at frame 240. The weather steps at frame 300, and only the watched tiles come back.
     let frames = Frames::of("turn --height 45 --frames 345");
-    frames.assert_within([65, 34_000, 6, 13, 28_000, 34_000], [95, 55_000, 42, 66, 120_000, 3_800_000]);
+    frames.assert_within([65, 34_000, 6, 12, 23_000, 32_000], [95, 51_000, 42, 46, 115_000, 3_700_000]);
     assert_eq!(frames.counts("bytes_read_back")[298..].iter().filter(|&&bytes| bytes > 1_000_000).count(), 1);
     assert_eq!(frames.counts("chunks_loaded").iter().sum::<u64>(), 0);
     assert_eq!(frames.counts("lamp_shadow_redraws")[240..].iter().sum::<u64>(), 0);

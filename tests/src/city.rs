@@ -135,6 +135,21 @@ fn a_pan_is_an_exact_shift_by_night_and_by_day_and_at_the_far_corner() {
 }
 
 #[test]
+fn half_and_full_precision_draw_the_city_alike() {
+    let [half, full] = [false, true].map(|full| {
+        let frame = frame_with(|settings| settings.full_precision = full);
+        assert_eq!(frame.gpu().half_precision, !full, "this device has no half precision to test");
+        let mut streaming = WorldSettings::default();
+        streaming.reach_m = 12.0;
+        let mut sandbox = Sandbox::reaching(frame, town::plan(0), Preset::Blizzard, streaming);
+        sandbox.play(Orders::default(), 0.1);
+        sandbox.picture()
+    });
+    assert!(half != full);
+    assert_eq!(share_differing(&half, &full, 1), 0.0);
+}
+
+#[test]
 fn pixels_are_equal_squares_from_few_colours_and_a_paused_scene_stands_still() {
     let mut sandbox = Sandbox::within(Preset::Dusk, 20.0);
     sandbox.play(Orders::default(), 0.5);
@@ -274,7 +289,8 @@ fn memory_stays_flat_on_a_long_drive() {
     println!("at most {} MB of the GPU's, and {} chunks", peaks.0, peaks.1);
     assert!(drive.game.life.player.spot().y > far_m);
     assert!(drive.game.world.census().spilled > 0);
-    assert!(peaks.0 <= 320);
+    // A discrete card has two blocks of staging that are each 48 MB larger.
+    assert!(peaks.0 <= if frame.gpu().software { 320 } else { 416 });
     assert!(peaks.1 <= 22);
 }
 

@@ -137,10 +137,13 @@ fn pipelines_are_kept_between_runs_and_a_damaged_cache_is_replaced() {
     let play = || succeeds(&mut hohohunt("--desktop --size 16x16 --frames 1", data.path()));
     play();
     let kept = fs::read(&cache).unwrap();
-    fs::write(&cache, &kept[..kept.len() - 3]).unwrap();
+    let damaged = &kept[..kept.len() - 3];
+    fs::write(&cache, damaged).unwrap();
     play();
-    assert!(kept.starts_with(b"FIRNPIPE"));
-    assert!(fs::read(&cache).unwrap().len() >= kept.len());
+    // A driver's cache differs in length from one run to the next.
+    let replaced = fs::read(&cache).unwrap();
+    assert!(kept.starts_with(b"FIRNPIPE") && replaced.starts_with(b"FIRNPIPE"));
+    assert!(replaced != damaged);
 }
 
 #[test]

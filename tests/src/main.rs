@@ -32,6 +32,7 @@ mod hill_bodies;
 mod hills;
 mod hohohunt;
 mod installing;
+mod kept;
 mod keyboards;
 mod layers;
 mod levels;

@@ -157,7 +157,7 @@ fn a_missing_driver_or_device_is_said_plainly() {
 #[test]
 fn the_benchmark_checks_what_it_times() {
     let (report, _) = succeeds(command("firn").args(["bench", "--cells", "100", "--rounds", "1"]));
-    assert!(report.contains("× faster"), "{report}");
+    assert!(report.contains("× as long"), "{report}");
     assert!(report.contains("match the CPU reference"), "{report}");
     let (json, _) = succeeds(command("firn").args(["bench", "--cells", "100", "--rounds", "1", "--json"]));
     let json: serde_json::Value = json.parse().unwrap();

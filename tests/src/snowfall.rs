@@ -95,3 +95,17 @@ fn an_odd_field_works_to_its_last_cell() {
         assert!(field.snow.depth_at(far + 0.01).is_none());
     }
 }
+
+#[test]
+fn each_of_many_scattered_roofs_shelters_its_own_ground() {
+    let middle = |index: u32| Vec2::new((index % 12) as f32, (index / 12) as f32) * 6.4 + 2.4;
+    let roof = |at: Vec2| solid([at.x - 0.7, 0.8, at.y - 0.7], [at.x + 0.7, 0.9, at.y + 0.7]).bare();
+    let mut field = Field::new(&lying([76.8, 76.8], 0.1, 0.0), (0..144).map(middle).map(roof).collect());
+    field.frame.finish().unwrap();
+    assert!(field.frame.pass_times().iter().any(|pass| pass.name == "spread_tiles"));
+    field.snow.fall(10.0).unwrap();
+    field.settled();
+    for at in (0..144).map(middle) {
+        assert!(field.depth(at.x, at.y) < 0.01 && field.depth(at.x + 3.2, at.y) > 0.05, "{at}");
+    }
+}

@@ -35,6 +35,36 @@ fn driven_through(frame: &mut Frame, chunks: u8) -> World {
 }
 
 #[test]
+fn a_save_in_play_comes_back_a_little_in_each_frame_and_is_of_the_instant_that_it_began() {
+    let mut frame = frame();
+    let mut world = driven_through(&mut frame, 1);
+    let at_the_start = depths(&world);
+    world.prepare_save(&mut frame);
+    frame.finish().unwrap();
+    let allocations = frame.counters().allocations;
+    let pending = world.begin_save(&mut frame, String::new()).unwrap();
+    assert_eq!(frame.counters().allocations, allocations);
+    world.snow.fall(10.0).unwrap();
+    world.tick(&mut frame, HOME, 0.01).unwrap();
+    let mut frames_with_readback = 0;
+    while !pending.has_arrived() {
+        let before = frame.counters().bytes_read_back;
+        frame.finish().unwrap();
+        let bytes = frame.counters().bytes_read_back - before;
+        assert!(bytes < 3 << 20, "{bytes}");
+        frames_with_readback += u32::from(bytes > 0);
+    }
+    assert!(frames_with_readback >= 2);
+    let save = pending.wait(&mut frame).unwrap();
+    let mut restored = restored_suburb(&mut frame, save);
+    for world in [&mut world, &mut restored] {
+        world.settle(&mut frame, HOME).unwrap();
+    }
+    assert!(depths(&restored) == at_the_start);
+    assert!(depths(&world) != at_the_start);
+}
+
+#[test]
 fn a_second_save_writes_only_what_has_changed_and_the_file_stays_bounded() {
     let mut frame = frame();
     let folder = tempfile::tempdir().unwrap();

@@ -41,7 +41,7 @@ enum Command {
     View(sim::ViewArguments),
     /// Bake an OpenStreetMap file into city chunks, and report what was built
     Bake(bake::BakeArguments),
-    /// Time batched snow edits against one whole-map dispatch for each
+    /// Time strokes, weather and cover, with every cost counted
     Bench(bench::BenchArguments),
     /// Play a scene with no window, and say what its frames cost
     Profile(profile::scene::SceneArguments),
@@ -83,7 +83,7 @@ fn run(command: Command, gpu: &GpuSettings) -> anyhow::Result<ExitCode> {
         Command::Bake(arguments) => bake::run(&arguments)?,
         Command::Bench(arguments) => bench::run(&arguments, gpu)?,
         Command::Profile(arguments) => return profile::scene::run(arguments, gpu.device.clone()),
-        Command::Report(arguments) => return profile::open(&arguments),
+        Command::Report(arguments) => return profile::open(&arguments, gpu.device.clone()),
         Command::Compare(arguments) => return profile::compare::run(&arguments),
         Command::Graph(arguments) => return profile::graph::run(arguments, gpu.device.clone()),
         Command::Shaders(arguments) => shaders::run(&arguments, gpu)?,

@@ -17,6 +17,9 @@ const COLUMNS: [(&str, &[&str]); 4] = [
 
 #[derive(clap::Args)]
 pub struct ShadersArguments {
+    /// List the city's programs, in place of a headset's
+    #[arg(long)]
+    city: bool,
     /// Compile each in both precisions, and give its instructions, registers, waves and spills
     #[arg(long)]
     stats: bool,
@@ -33,8 +36,9 @@ struct Row {
 }
 
 pub fn run(arguments: &ShadersArguments, gpu: &GpuSettings) -> Result<()> {
-    let is_for_desktop = |program: &&Program| program.name.starts_with("pixel_") || program.name == "panel";
-    let programs: Vec<_> = EVERY_PROGRAM.iter().map(|program| program()).filter(|one| !is_for_desktop(one)).collect();
+    let is_city = |program: &Program| program.name.starts_with("pixel_") || program.name == "panel";
+    let programs: Vec<_> =
+        EVERY_PROGRAM.iter().map(|program| program()).filter(|one| is_city(one) == arguments.city).collect();
     if !arguments.stats {
         for program in programs {
             let sources: Vec<_> = program.stages.iter().map(|stage| stage.source).collect();

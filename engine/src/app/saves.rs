@@ -11,6 +11,7 @@ use crate::jobs::{Job, Priority};
 use crate::world::{PendingSave, Save, SaveFolder, SaveKind, SaveSummary, World};
 
 const FOLDER: &str = "saves";
+const PREPARING_TICKS: u64 = 30;
 
 /// One game's saves, in a [`SaveFolder`] under the data folder.
 ///
@@ -36,6 +37,7 @@ const FOLDER: &str = "saves";
 /// }
 ///
 /// fn tick(saves: &mut Saves, frame: &mut Frame, tick: &Tick, world: &mut World, score: u32) -> Result<()> {
+///     saves.prepare(frame, world, tick.number);
 ///     if saves.is_autosave_due(tick.number) {
 ///         saves.begin(frame, world, SaveKind::Auto, SaveContents::new(&score, "valley")?)?;
 ///     }
@@ -120,6 +122,13 @@ impl Saves {
     /// Returns whether an autosave should begin in the tick with this number.
     pub fn is_autosave_due(&self, tick: u64) -> bool {
         self.autosave_ticks.is_some_and(|ticks| (tick + 1).is_multiple_of(ticks))
+    }
+
+    /// Shortly before an autosave is due, [prepares](World::prepare_save) for it. Call it in every tick.
+    pub fn prepare(&self, frame: &mut Frame, world: &World, tick: u64) {
+        if self.is_autosave_due(tick + PREPARING_TICKS) {
+            world.prepare_save(frame);
+        }
     }
 
     /// Begins a save, which [`Self::poll`] sees through while play goes on. It first waits for any earlier one.

@@ -2,6 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
@@ -15,11 +16,13 @@ use crate::files;
 use crate::graph::Frame;
 use crate::input::{Controls, Input, Key};
 use crate::math::Eye;
-use crate::profile::zone;
+use crate::profile::{Wait, waiting, zone};
 
 /// A recording notes the time this often, so that a crash loses little of its length.
 const HEARTBEAT_TICKS: u64 = 60;
 const WARM_UP_FRAMES: u64 = 12;
+/// This is less than a world gives its workers for a chunk.
+const MAX_AHEAD: Duration = Duration::from_millis(250);
 
 pub struct Session<G> {
     pub game: G,
@@ -108,6 +111,8 @@ impl<G: Game> Session<G> {
 
     /// Plays with no display. Nobody sees these frames, so they are drawn only to be measured.
     pub fn play_unseen(&mut self, frame: &mut Frame, ticks: u64, sketch: Option<&Path>) -> Result<()> {
+        // A display would have held the frames back until then, and workers would have had that time.
+        let mut due = Instant::now();
         while self.ticks < ticks && !self.must_stop() {
             if self.game.ready(frame)? {
                 let seconds = self.tick_seconds();
@@ -122,6 +127,15 @@ impl<G: Game> Session<G> {
                 }
                 frame.submit()?;
                 self.profiler.end_frame(frame, true);
+                due = (due + Duration::from_secs_f32(seconds)).clamp(Instant::now(), Instant::now() + MAX_AHEAD);
+            } else if Instant::now() < due {
+                waiting(Wait::Workers, || -> Result<()> {
+                    while Instant::now() < due && !self.game.ready(frame)? {
+                        frame.finish()?;
+                        std::thread::yield_now();
+                    }
+                    Ok(())
+                })?;
             } else {
                 frame.finish()?;
                 std::thread::yield_now();

@@ -12,6 +12,8 @@ const STANCE_M: f32 = 0.1;
 /// Feet swing over snow up to this deep, and legs plough through the rest.
 const FOOT_LIFT_M: f32 = 0.18;
 const CHANNEL_HALF_WIDTH_M: f32 = 0.21;
+/// The channel is cut each time that the walker has gone this far, or a cell if that is less.
+const CUT_M: f32 = 0.1;
 /// A walker pins the snow this far around, which is further than they can run before it arrives.
 const PIN_M: f32 = 1.5;
 /// A longer move is a jump to somewhere else.
@@ -23,6 +25,8 @@ const LONGEST_MOVE_M: f32 = 5.0;
 #[derive(Clone, Debug)]
 pub struct Footsteps {
     position: Vec2,
+    /// The channel ends here.
+    cut_to: Vec2,
     /// The number of steps taken. A foot lands at each whole number: the left at the odd ones.
     steps: f64,
 }
@@ -30,7 +34,7 @@ pub struct Footsteps {
 impl Footsteps {
     /// Starts a trail at `position`, half a step from the first print.
     pub fn new(position: Vec2) -> Self {
-        Self { position, steps: 0.5 }
+        Self { position, cut_to: position, steps: 0.5 }
     }
 
     /// Moves the walker in a straight line. A move of over 5 m leaves no marks.
@@ -38,7 +42,8 @@ impl Footsteps {
         let from = std::mem::replace(&mut self.position, to);
         snow.pin(to, PIN_M);
         let (heading, distance_m) = (to - from).normalize_and_length();
-        if distance_m == 0.0 || distance_m > LONGEST_MOVE_M {
+        if distance_m > LONGEST_MOVE_M {
+            self.cut_to = to;
             return Ok(());
         }
         let right = heading.perp();
@@ -49,7 +54,27 @@ impl Footsteps {
             let side = if step % 2 == 1 { -STANCE_M } else { STANCE_M };
             snow.boot(from + heading * (step as f64 - before) as f32 * step_m + right * side, heading, running)?;
         }
+        self.cut_channel(snow, step_m)
+    }
 
+    /// Returns where the walker stands.
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// Returns the steps taken so far, to drive a walk cycle. The left foot lands at each odd number.
+    pub fn steps(&self) -> f64 {
+        self.steps
+    }
+
+    fn cut_channel(&mut self, snow: &mut Snow, step_m: f32) -> Result<()> {
+        let [from, to] = [self.cut_to, self.position];
+        let (heading, distance_m) = (to - from).normalize_and_length();
+        if distance_m < CUT_M.min(snow.view().table.extent.cell_m as f32) {
+            return Ok(());
+        }
+        self.cut_to = to;
+        let right = heading.perp();
         let ahead = to + heading * step_m / 2.0;
         let deepest_m = [to, ahead].into_iter().filter_map(|at| snow.pinned_depth_at(at)).fold(0.0, f32::max);
         if let Some(ground_m) = snow.ground_at(to).filter(|_| deepest_m > FOOT_LIFT_M) {
@@ -62,15 +87,5 @@ impl Footsteps {
             snow.underbody(shins(from - heading * STANCE_M / 2.0), shins(to))?;
         }
         Ok(())
-    }
-
-    /// Returns where the walker stands.
-    pub fn position(&self) -> Vec2 {
-        self.position
-    }
-
-    /// Returns the steps taken so far, to drive a walk cycle. The left foot lands at each odd number.
-    pub fn steps(&self) -> f64 {
-        self.steps
     }
 }

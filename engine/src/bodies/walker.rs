@@ -74,9 +74,10 @@ impl Walker {
         let wish = wish / (1.0 + climb.max(0.0) * CLIMBING_COST) / climb.hypot(1.0);
         self.velocity = self.velocity.move_towards(wish, ACCELERATION * seconds);
         let mut spot = from + self.velocity * seconds;
+        let waist_m = snow.floor_at(from) + WAIST_M;
         // It is pushed out twice, since a corner has two walls.
         for _ in 0..2 {
-            let waist = Vec3::new(spot.x, snow.floor_at(from) + WAIST_M, spot.y);
+            let waist = Vec3::new(spot.x, waist_m, spot.y);
             let Some(Contact { normal, depth_m }) = contact(waist, RADIUS_M) else { break };
             spot += normal.xz().normalize_or_zero() * depth_m;
         }

@@ -136,7 +136,8 @@ impl TileFeed {
     }
 
     fn find_changes(&mut self, view: SnowView, removed: &mut Vec<IVec2>) {
-        let stamped = view.stamps.changed_since(self.seen).filter_map(|pool_tile| view.table.tile_of(pool_tile));
+        let changed = view.stamps.changed_since(self.seen);
+        let stamped = changed.iter().filter_map(|pool_tile| view.table.tile_of(pool_tile));
         // A tile shows the first cells of those to its east and south.
         let mut doubted: Vec<_> = stamped.flat_map(|key| Rect { min: key - 1, max: key + 1 }.squares()).collect();
         if view.stamps.paging > self.seen {

@@ -10,7 +10,7 @@ use super::{Device, Doing};
 use crate::error::Result;
 
 /// Mapped bytes are cast to any element type.
-const MAPPED_ALIGNMENT: u64 = 64;
+pub const MAPPED_ALIGNMENT: u64 = 64;
 
 pub struct DeviceBuffer {
     pub(super) raw: vk::Buffer,
@@ -25,6 +25,14 @@ pub struct DeviceBuffer {
 pub struct BufferSpan<'a> {
     pub buffer: &'a Arc<DeviceBuffer>,
     pub offset: u64,
+    pub bytes: u64,
+}
+
+/// Some bytes to copy, by their offsets in two buffers.
+#[derive(Clone, Copy)]
+pub struct CopyRegion {
+    pub from: u64,
+    pub to: u64,
     pub bytes: u64,
 }
 

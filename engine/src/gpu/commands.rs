@@ -63,8 +63,8 @@ impl Commands {
         Ok(commands)
     }
 
-    /// Starts recording, with room to time `passes` passes.
-    pub fn begin(&mut self, passes: u32) -> Result<()> {
+    /// Starts recording, with room to time this many stretches of it.
+    pub fn begin(&mut self, stretches: u32) -> Result<()> {
         self.wait()?;
         let device = &self.device.raw;
         let action = "beginning a frame";
@@ -73,8 +73,8 @@ impl Commands {
             self.descriptors.reset()?;
             device.reset_fences(&[self.fence]).doing(action)?;
             device.reset_command_pool(self.pool, Default::default()).doing(action)?;
-            if self.timestamp_capacity <= passes {
-                let capacity = (passes + 1).next_power_of_two();
+            if self.timestamp_capacity <= stretches {
+                let capacity = (stretches + 1).next_power_of_two();
                 let info =
                     vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(capacity);
                 let larger = device.create_query_pool(&info, None).doing(action)?;
@@ -83,7 +83,7 @@ impl Commands {
             }
             let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
             device.begin_command_buffer(self.raw, &info).doing(action)?;
-            device.cmd_reset_query_pool(self.raw, self.timestamps, 0, passes + 1);
+            device.cmd_reset_query_pool(self.raw, self.timestamps, 0, stretches + 1);
         }
         (self.timestamps_written, self.bound) = Default::default();
         self.mark_time();

@@ -4,6 +4,7 @@ use std::slice;
 use std::sync::Arc;
 
 use ash::vk::{self, Handle};
+use smallvec::SmallVec;
 
 use super::{BufferSpan, Device, DeviceImage, Doing, Pipeline, flags};
 use crate::error::Result;
@@ -74,7 +75,7 @@ impl Descriptors {
         // SAFETY: the pool is ours alone, and has room.
         let set = unsafe { self.device.raw.allocate_descriptor_sets(&info) }.doing("allocating descriptors")?[0];
 
-        let infos: Vec<_> = arguments.iter().map(|argument| self.describe(argument)).collect();
+        let infos: SmallVec<[_; 16]> = arguments.iter().map(|argument| self.describe(argument)).collect();
         let writes = pipeline.program.bindings.iter().zip(&infos).map(|(binding, (buffer, image))| {
             vk::WriteDescriptorSet::default()
                 .dst_set(set)
@@ -84,7 +85,7 @@ impl Descriptors {
                 .image_info(slice::from_ref(image))
         });
         // SAFETY: generated types pair each binding with a resource of its kind; Vulkan ignores the other info.
-        unsafe { self.device.raw.update_descriptor_sets(&writes.collect::<Vec<_>>(), &[]) };
+        unsafe { self.device.raw.update_descriptor_sets(&writes.collect::<SmallVec<[_; 16]>>(), &[]) };
         Ok(set)
     }
 

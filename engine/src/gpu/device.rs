@@ -22,6 +22,8 @@ use crate::error::{Error, Result};
 /// Small blocks, since a headset has little memory to leave idle.
 const DEVICE_BLOCK_BYTES: u64 = 32 << 20;
 const HOST_BLOCK_BYTES: u64 = 16 << 20;
+/// A discrete card's driver stalls for milliseconds over each block that the CPU can see. One of these lasts through play.
+const DISCRETE_HOST_BLOCK_BYTES: u64 = 64 << 20;
 
 /// How a sampler reads an image.
 #[derive(Clone, Copy, Debug)]
@@ -72,13 +74,15 @@ impl Device {
 
         let features @ Features { half_precision, .. } = survey.features(&instance, queue_family, settings, hook);
         let raw = survey.open(&instance, queue_family, features, hook)?;
+        let is_discrete = survey.properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU;
+        let host_block_bytes = if is_discrete { DISCRETE_HOST_BLOCK_BYTES } else { HOST_BLOCK_BYTES };
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
             device: raw.clone(),
             physical_device: survey.physical,
             debug_settings: Default::default(),
             buffer_device_address: false,
-            allocation_sizes: AllocationSizes::new(DEVICE_BLOCK_BYTES, HOST_BLOCK_BYTES),
+            allocation_sizes: AllocationSizes::new(DEVICE_BLOCK_BYTES, host_block_bytes),
         });
         let names_objects = instance.debug_utils && (settings.validation || cfg!(debug_assertions));
         let mut device = Self {

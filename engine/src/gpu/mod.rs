@@ -29,7 +29,7 @@ use std::path::PathBuf;
 
 use ash::prelude::VkResult;
 use ash::vk;
-pub use buffer::{BufferSpan, DeviceBuffer};
+pub use buffer::{BufferSpan, CopyRegion, DeviceBuffer, MAPPED_ALIGNMENT};
 pub use commands::{Commands, Semaphores};
 pub use descriptors::Bound;
 pub use device::{Device, Filter};

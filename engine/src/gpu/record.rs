@@ -9,12 +9,13 @@ use std::sync::Arc;
 use ash::vk;
 use firn_shaders::interface::TexelFormat;
 use glam::{UVec2, UVec3, Vec4};
+use smallvec::SmallVec;
 
 use super::render_pass::RenderPassKey;
-use super::{Bound, BufferSpan, Commands, DeviceBuffer, DeviceImage, Pipeline, TargetLayout, flags};
+use super::{Bound, BufferSpan, Commands, CopyRegion, DeviceBuffer, DeviceImage, Pipeline, TargetLayout, flags};
 use crate::error::Result;
 use crate::math::Rect;
-use crate::plan::{Barrier, Layout, Usages};
+use crate::plan::{Barrier, Layout};
 
 /// A barrier, with the image and its new layout if it guards one.
 pub type Transition<'a> = (Barrier, Option<(&'a Arc<DeviceImage>, Layout)>);
@@ -43,12 +44,7 @@ impl Commands {
         let mut memory = None;
         let mut images = Vec::new();
         for &(barrier, image) in transitions {
-            let writes = barrier
-                .after
-                .iter()
-                .filter(|usage| usage.writes())
-                .fold(Usages::default(), |all, one| all | one.into());
-            let written = flags::stages_and_access(writes).1;
+            let written = flags::stages_and_access(barrier.after.only_writes()).1;
             let (stages, access) = flags::stages_and_access(barrier.before);
             after |= flags::stages_and_access(barrier.after).0;
             before |= stages;
@@ -120,11 +116,13 @@ impl Commands {
         }
     }
 
-    pub fn copy(&mut self, from: BufferSpan, to: &Arc<DeviceBuffer>, offset: u64) {
-        self.held.extend([from.buffer.clone() as _, to.clone() as _]);
-        let region = vk::BufferCopy { src_offset: from.offset, dst_offset: offset, size: from.bytes };
+    pub fn copy(&mut self, from: &Arc<DeviceBuffer>, to: &Arc<DeviceBuffer>, regions: &[CopyRegion]) {
+        self.held.extend([from.clone() as _, to.clone() as _]);
+        let raw =
+            |region: &CopyRegion| vk::BufferCopy { src_offset: region.from, dst_offset: region.to, size: region.bytes };
+        let regions: SmallVec<[_; 1]> = regions.iter().map(raw).collect();
         // SAFETY: see the module's note.
-        unsafe { self.device.raw.cmd_copy_buffer(self.raw, from.buffer.raw, to.raw, &[region]) };
+        unsafe { self.device.raw.cmd_copy_buffer(self.raw, from.raw, to.raw, &regions) };
     }
 
     /// Copies a buffer into an image. `from` holds every mip level in turn.
@@ -144,9 +142,16 @@ impl Commands {
     }
 
     /// Copies the rectangle of each layer in turn.
-    pub fn read_image(&mut self, from: &Arc<DeviceImage>, corner: UVec2, size: UVec2, to: &Arc<DeviceBuffer>) {
+    pub fn read_image(
+        &mut self,
+        from: &Arc<DeviceImage>,
+        corner: UVec2,
+        size: UVec2,
+        to: &Arc<DeviceBuffer>,
+        offset: u64,
+    ) {
         self.held.extend([from.clone() as _, to.clone() as _]);
-        let regions = [region(from, 0, corner, size)];
+        let regions = [region(from, 0, corner, size).buffer_offset(offset)];
         let layout = flags::layout(Layout::CopyFrom);
         // SAFETY: see the module's note.
         unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, from.raw, layout, to.raw, &regions) };
@@ -190,12 +195,12 @@ impl Commands {
         self.device.view_masks(target).len()
     }
 
-    /// Begins to draw on `size` pixels of the attachments, and returns whether a framebuffer had to be made.
+    /// Begins to draw on an `area` of a viewport of `size`, and returns whether a framebuffer had to be made.
     pub fn begin_raster(
         &mut self,
         target: TargetLayout,
         round: usize,
-        size: UVec2,
+        (size, area): (UVec2, Rect),
         attachments: &[TargetAttachment],
     ) -> Result<bool> {
         use vk::{AttachmentLoadOp as Load, AttachmentStoreOp as Store};
@@ -221,7 +226,7 @@ impl Commands {
         self.bound = Default::default();
         let (framebuffer, is_new) = self.device.framebuffer(render_pass, &views, attachments[0].image.shape.size)?;
         let UVec2 { x: width, y: height } = size;
-        let area = vk::Rect2D::from(vk::Extent2D { width, height });
+        let area = raw_rect(area);
         let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
         let device = &self.device.raw;
         // SAFETY: the attachments share one size and come in the target's order.
@@ -236,11 +241,8 @@ impl Commands {
 
     /// Sets the scissor. `area` must lie within the target.
     pub fn scissor(&mut self, area: Rect) {
-        let offset = vk::Offset2D { x: area.min.x, y: area.min.y };
-        let size = area.size().as_uvec2();
-        let area = vk::Rect2D { offset, extent: vk::Extent2D { width: size.x, height: size.y } };
         // SAFETY: see the module's note.
-        unsafe { self.device.raw.cmd_set_scissor(self.raw, 0, &[area]) };
+        unsafe { self.device.raw.cmd_set_scissor(self.raw, 0, &[raw_rect(area)]) };
     }
 
     pub fn draw(&mut self, DrawCall { indices, indirect, corners, instances }: DrawCall) {
@@ -266,6 +268,11 @@ impl Commands {
         // SAFETY: see the module's note.
         unsafe { self.device.raw.cmd_end_render_pass(self.raw) };
     }
+}
+
+fn raw_rect(area: Rect) -> vk::Rect2D {
+    let UVec2 { x: width, y: height } = area.size().as_uvec2();
+    vk::Rect2D { offset: vk::Offset2D { x: area.min.x, y: area.min.y }, extent: vk::Extent2D { width, height } }
 }
 
 fn region(image: &DeviceImage, mip: u32, corner: UVec2, size: UVec2) -> vk::BufferImageCopy {

@@ -3,8 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::Frame;
-use super::pass::{Argument, Call, RecordedDraw, Work};
+use super::pass::{Argument, Call, Recorded, RecordedDraw, Work};
 use super::resources::Memory;
 use crate::error::Result;
 use crate::gpu::{self, Bound, BufferSpan, Commands, DrawCall, TargetAttachment, Transition};
@@ -14,70 +16,104 @@ use crate::profile::Counters;
 /// A pass's uses, each with the memory that it has been given.
 struct PlacedPass<'a> {
     accesses: &'a [Access],
-    memory: Vec<Memory>,
+    memory: &'a [Memory],
+    arguments: &'a [Argument],
     staging: &'a Arc<gpu::DeviceBuffer>,
 }
 
+/// Neighbouring passes of one name. They are timed together, since a timestamp costs as much as a small pass.
+pub struct PassRun {
+    pub name: &'static str,
+    pub count: u32,
+}
+
 impl Frame {
-    pub(super) fn execute(&mut self, steps: &[PlannedPass], commands: &mut Commands) -> Result<()> {
-        let staged = &self.recorded.staged;
-        let staging = self.uploads.take(&self.device, staged.len() as u64, staged, &mut self.counters)?;
+    /// Records the steps, with a timestamp after each of the runs that it returns.
+    pub(super) fn execute<'a>(&mut self, steps: &'a [PlannedPass], commands: &mut Commands) -> Result<Vec<PassRun>> {
+        let mut memory = Vec::with_capacity(steps.iter().map(|step| step.accesses.len()).sum());
+        for PlannedPass { pass, accesses } in steps {
+            for (index, access) in accesses.iter().enumerate() {
+                memory.push(self.memory(self.recorded.passes[*pass].uses[index].resource.id, access.slot)?);
+            }
+        }
+        let Recorded { staged, arguments, work, .. } = &self.recorded;
+        let fill = |room: &mut [u8]| room[..staged.len()].copy_from_slice(staged);
+        let staging = &self.uploads.take(&self.device, staged.len() as u64, &mut self.counters, fill)?;
         self.counters.bytes_uploaded += staged.len() as u64;
 
-        commands.begin(steps.len() as u32)?;
-        for PlannedPass { pass, accesses } in steps {
-            let memory = (0..accesses.len())
-                .map(|index| self.memory(self.recorded.passes[*pass].uses[index].resource.id, accesses[index].slot));
-            let placed = PlacedPass { accesses, memory: memory.collect::<Result<_>>()?, staging: &staging };
-            let transitions = placed.transitions();
-            #[cfg(test)]
-            let transitions = self.faults.barriers(transitions);
-            if !transitions.is_empty() {
-                commands.barriers(&transitions);
-                self.counters.barriers += 1;
+        let mut memory = &memory[..];
+        let place = |PlannedPass { pass, accesses }: &'a PlannedPass| {
+            let own = memory.split_off(..accesses.len()).unwrap_or_default();
+            (&work[*pass], PlacedPass { accesses, memory: own, arguments, staging })
+        };
+        let placed: Vec<_> = steps.iter().map(place).collect();
+        let runs = || placed.chunk_by(|((a, _), _), ((b, _), _)| a == b);
+        commands.begin(runs().count() as u32)?;
+        let mut transitions = Vec::new();
+        for run in runs() {
+            // Readbacks cannot depend on each other, so one barrier serves them all.
+            for group in run.chunk_by(|((_, a), _), ((_, b), _)| a.is_readback() && b.is_readback()) {
+                transitions.clear();
+                transitions.extend(group.iter().flat_map(|(_, pass)| pass.transitions()));
+                #[cfg(test)]
+                self.faults.disturb_barriers(&mut transitions);
+                if !transitions.is_empty() {
+                    commands.barriers(&transitions);
+                    self.counters.barriers += 1;
+                }
+                for ((_, work), pass) in group {
+                    pass.record(work, commands, &mut self.counters)?;
+                }
             }
-            placed.record(&self.recorded.work[*pass].1, commands, &mut self.counters)?;
             commands.mark_time();
         }
         if !self.recorded.deliveries.is_empty() {
             commands.publish_copies();
         }
-        Ok(())
+        Ok(runs().map(|run| PassRun { name: run[0].0.0, count: run.len() as u32 }).collect())
+    }
+}
+
+impl Work {
+    fn is_readback(&self) -> bool {
+        matches!(self, Self::ReadBuffer { .. } | Self::ReadImage { .. })
     }
 }
 
 impl PlacedPass<'_> {
-    fn transitions(&self) -> Vec<Transition<'_>> {
-        let uses = self.accesses.iter().zip(&self.memory);
+    fn transitions(&self) -> impl Iterator<Item = Transition<'_>> {
+        let uses = self.accesses.iter().zip(self.memory);
         uses.filter_map(|(access, memory)| match memory {
             Memory::Buffer(_) => Some((access.barrier?, None)),
             Memory::Image(image) => Some((access.barrier?, Some((image, access.layout)))),
         })
-        .collect()
     }
 
     fn record(&self, work: &Work, commands: &mut Commands, counters: &mut Counters) -> Result<()> {
         match (work, &self.memory[0]) {
             (Work::Zero, Memory::Buffer(buffer)) => commands.zero_buffer(buffer),
             (Work::Zero, Memory::Image(image)) => commands.zero_image(image),
-            (Work::Upload { from, offset }, Memory::Buffer(buffer)) => {
-                commands.copy(span(self.staging, from), buffer, *offset)
+            (Work::Upload { from, regions }, _) => {
+                commands.copy(from.as_ref().unwrap_or(self.staging), self.buffer(0), regions)
             }
-            (Work::Upload { from, .. }, Memory::Image(image)) => commands.fill_image(span(self.staging, from), image),
-            (Work::ReadBuffer { from, to }, _) => commands.copy(span(self.buffer(0), from), to, 0),
-            (Work::ReadImage { corner, size, to }, _) => commands.read_image(self.image(0), *corner, *size, to),
+            (Work::FillImage(from), _) => commands.fill_image(span(self.staging, from), self.image(0)),
+            (Work::Copy(region), _) => commands.copy(self.buffer(0), self.buffer(1), &[*region]),
+            (Work::ReadBuffer { region, to }, _) => commands.copy(self.buffer(0), to, &[*region]),
+            (Work::ReadImage { corner, size, to, offset }, _) => {
+                commands.read_image(self.image(0), *corner, *size, to, *offset)
+            }
             (Work::Compute { call, groups }, _) => {
                 self.bind(call, 0, commands)?;
                 commands.dispatch(*groups);
                 counters.dispatches += 1;
             }
-            (Work::Raster { target, size, clears, draws }, _) => {
+            (Work::Raster { target, size, area, clears, draws }, _) => {
                 let attachments = clears.iter().zip(self.accesses).enumerate().map(|(index, (&clear, access))| {
                     TargetAttachment { image: self.image(index), clear, load: access.load, store: access.store }
                 });
                 let attachments: Vec<_> = attachments.collect();
                 for round in 0..commands.rounds(*target) {
-                    let is_new = commands.begin_raster(*target, round, *size, &attachments)?;
+                    let is_new = commands.begin_raster(*target, round, (*size, *area), &attachments)?;
                     counters.framebuffers_made += u64::from(is_new);
                     draws.iter().try_for_each(|draw| self.draw(draw, round, commands))?;
                     commands.end_raster();
@@ -104,7 +140,7 @@ impl PlacedPass<'_> {
     }
 
     fn bind(&self, call: &Call, round: usize, commands: &mut Commands) -> Result<()> {
-        let bound = call.arguments.iter().map(|argument| match argument {
+        let bound = self.arguments[call.arguments.clone()].iter().map(|argument| match argument {
             &Argument::Use(index) if matches!(self.memory[index], Memory::Image(_)) => {
                 Bound::Image(self.image(index), self.accesses[index].layout)
             }
@@ -113,7 +149,7 @@ impl PlacedPass<'_> {
         commands.bind(
             &call.pipeline,
             round,
-            &bound.collect::<Vec<_>>(),
+            &bound.collect::<SmallVec<[_; 16]>>(),
             &call.push[..call.pipeline.program.push_bytes as usize],
         )
     }

@@ -13,14 +13,17 @@
 //! ```
 
 mod compute;
+mod copy;
 mod execute;
 mod loading;
 mod pass;
 mod pipelines;
+mod prepared;
 mod raster;
 mod readback;
 #[cfg(feature = "hot-reload")]
 mod reload;
+mod reserve;
 mod resources;
 mod screen;
 #[doc(hidden)]
@@ -41,6 +44,7 @@ pub use firn_shaders::interface::{
     Sampled, Shader, Srgba8,
 };
 pub use loading::Loading;
+pub(crate) use prepared::{Packed, Prepared, PreparedBytes};
 pub use raster::{Draw, RasterPass, Target};
 pub use readback::{Arrival, Readback, Request};
 pub use screen::Detail;
@@ -64,9 +68,12 @@ pub struct Frame {
     detail: Detail,
     history: ResourceHistory,
     uploads: staging::HostBuffers,
-    downloads: staging::HostBuffers,
+    downloads: staging::Downloads,
     in_flight: VecDeque<submit::Submission>,
     spare_commands: Vec<Commands>,
+    gradual_readbacks: VecDeque<readback::GradualReadback>,
+    reserved_copies: reserve::ReservedCopies,
+    /// The jobs that hand over readbacks, and that make and free buffers.
     deliveries: Vec<Job<()>>,
     /// The first mistake made while recording.
     mistake: Option<Error>,
@@ -97,9 +104,11 @@ impl Frame {
             detail: Detail::Full,
             history: ResourceHistory::default(),
             uploads: staging::HostBuffers::new("upload staging", Location::CpuToGpu),
-            downloads: staging::HostBuffers::new("readback staging", Location::GpuToCpu),
+            downloads: staging::Downloads::default(),
             in_flight: VecDeque::new(),
             spare_commands: Vec::new(),
+            gradual_readbacks: VecDeque::new(),
+            reserved_copies: Default::default(),
             deliveries: Vec::new(),
             mistake: None,
             broken: false,
@@ -137,7 +146,8 @@ impl Frame {
         add(&mut self.counters);
     }
 
-    /// Returns the passes of the latest frame that the GPU is known to have finished, in order.
+    /// Returns the passes of the latest frame that the GPU is known to have finished, in order. Neighbours of
+    /// one name are timed together, and share that time evenly.
     pub fn pass_times(&self) -> &[PassTime] {
         &self.pass_times
     }

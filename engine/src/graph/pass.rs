@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use firn_shaders::interface::{Binder, BindingKind, ResourceId, Shader, StageKind};
 use glam::{UVec2, UVec3, Vec4};
+use smallvec::SmallVec;
 
 use super::Frame;
 use super::readback::Delivery;
 use super::resources::ResourceEntry;
 use crate::error::{Result, require};
-use crate::gpu::{self, Pipeline, TargetLayout};
+use crate::gpu::{self, CopyRegion, Pipeline, TargetLayout};
 use crate::math::Rect;
 use crate::plan::{Pass, ResourceShape, Usage, Usages};
 
@@ -26,6 +27,8 @@ pub struct Recorded {
     /// Bytes for the GPU, sent together in one staging buffer.
     pub staged: Vec<u8>,
     pub deliveries: Vec<Delivery>,
+    /// The arguments of every call, end to end.
+    pub arguments: Vec<Argument>,
     uniforms: Vec<Range<u64>>,
 }
 
@@ -33,17 +36,22 @@ pub struct Recorded {
 pub enum Work {
     Zero,
     Upload {
-        from: Range<u64>,
-        offset: u64,
+        /// This is `None` for the frame's own staged bytes.
+        from: Option<Arc<gpu::DeviceBuffer>>,
+        regions: CopyRegions,
     },
+    FillImage(Range<u64>),
+    /// It copies from its first use to its second.
+    Copy(CopyRegion),
     ReadBuffer {
-        from: Range<u64>,
+        region: CopyRegion,
         to: Arc<gpu::DeviceBuffer>,
     },
     ReadImage {
         corner: UVec2,
         size: UVec2,
         to: Arc<gpu::DeviceBuffer>,
+        offset: u64,
     },
     Compute {
         call: Call,
@@ -52,17 +60,21 @@ pub enum Work {
     /// Its first uses are its attachments, each with its clear value.
     Raster {
         target: TargetLayout,
-        /// The pixels that are drawn, from the top left corner.
+        /// The viewport, from the top left corner, and the part of it that is drawn.
         size: UVec2,
+        area: Rect,
         clears: Vec<Option<Vec4>>,
         draws: Vec<RecordedDraw>,
     },
     Present,
 }
 
+pub type CopyRegions = SmallVec<[CopyRegion; 1]>;
+
 pub struct Call {
     pub pipeline: Arc<Pipeline>,
-    pub arguments: Vec<Argument>,
+    /// Its stretch of the recorded arguments.
+    pub arguments: Range<usize>,
     pub push: [u8; PUSH_BYTES],
 }
 
@@ -108,6 +120,7 @@ impl Recorded {
         self.passes.clear();
         self.work.clear();
         self.deliveries.clear();
+        self.arguments.clear();
         self.uniforms.clear();
         self.staged.clear();
         self.staged.shrink_to(MAX_KEPT_BYTES);
@@ -128,7 +141,7 @@ impl Recorded {
 /// A shader's arguments as it hands them over.
 struct Given<'a> {
     recorded: &'a mut Recorded,
-    values: Vec<Value>,
+    values: SmallVec<[Value; 16]>,
     push: [u8; PUSH_BYTES],
 }
 
@@ -156,35 +169,32 @@ impl Frame {
     pub(super) fn call<S: Shader>(&mut self, pass: &mut Pass, shader: S, target: Option<TargetLayout>) -> Result<Call> {
         let program = S::program();
         let pipeline = self.pipeline(program, target)?;
-        let mut given = Given {
-            recorded: &mut self.recorded,
-            values: Vec::with_capacity(program.bindings.len()),
-            push: [0; PUSH_BYTES],
-        };
+        let mut given = Given { recorded: &mut self.recorded, values: SmallVec::new(), push: [0; PUSH_BYTES] };
         shader.bind(&mut given);
-        let Given { values, push, .. } = given;
-        let mut arguments = program.bindings.iter().zip(values).map(|(binding, value)| match value {
-            Value::Uniform(range) => Ok(Argument::Staged(range)),
-            Value::Resource(id) => {
-                let usages = binding.stages.iter().map(|&stage| usage(binding.kind, stage).into());
-                let argument = self.argument(pass, id, usages.fold(Usages::default(), |all, one| all | one))?;
-                if let Argument::Use(index) = argument
-                    && let ResourceShape::Image(shape) = pass.uses[index].resource.shape
-                {
-                    require!(shape.layers == 1, "{} is given an image with several views", program.name);
+        let Given { ref values, push, .. } = given;
+        let first = self.recorded.arguments.len();
+        for (binding, value) in program.bindings.iter().zip(values) {
+            let argument = match *value {
+                Value::Uniform(ref range) => Argument::Staged(range.clone()),
+                Value::Resource(id) => {
+                    let usages = binding.stages.iter().map(|&stage| usage(binding.kind, stage).into());
+                    self.argument(pass, id, usages.fold(Usages::default(), |all, one| all | one))?
                 }
-                Ok(argument)
+            };
+            if let Argument::Use(index) = argument
+                && let ResourceShape::Image(shape) = pass.uses[index].resource.shape
+            {
+                require!(shape.layers == 1, "{} is given an image with several views", program.name);
             }
-        });
-        let mut all = Vec::with_capacity(program.bindings.len());
-        arguments.try_for_each(|argument| argument.map(|argument| all.push(argument)))?;
-        Ok(Call { pipeline, arguments: all, push })
+            self.recorded.arguments.push(argument);
+        }
+        Ok(Call { pipeline, arguments: first..self.recorded.arguments.len(), push })
     }
 
     pub(super) fn argument(&self, pass: &mut Pass, id: ResourceId, usages: Usages) -> Result<Argument> {
         match self.resources.entry(id)? {
             ResourceEntry::Staged(range) if !usages.writes() => Ok(Argument::Staged(range.clone())),
-            _ => Ok(Argument::Use(pass.add(self.resources.planned(id)?, usages, false))),
+            entry => Ok(Argument::Use(pass.add(entry.planned(id)?, usages, false))),
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use firn_shaders::interface::{ResourceId, TexelFormat};
-use glam::Vec4;
+use glam::{UVec2, Vec4};
 
 use super::pass::{RecordedDraw, Work};
 use super::resources::ResourceEntry;
@@ -23,13 +23,15 @@ pub struct Target<'a> {
     clear: Option<Vec4>,
     depth: bool,
     multisampled: bool,
+    /// The rest of the image is left as it is.
+    area: Option<Rect>,
     borrow: PhantomData<&'a mut ()>,
 }
 
 impl<'a> Target<'a> {
     /// Targets the window, or whatever stands in for it.
     pub fn screen() -> Self {
-        Self { image: None, clear: None, depth: false, multisampled: false, borrow: PhantomData }
+        Self { image: None, clear: None, depth: false, multisampled: false, area: None, borrow: PhantomData }
     }
 
     /// Targets a colour image. What it holds is kept unless the target is cleared.
@@ -45,6 +47,11 @@ impl<'a> Target<'a> {
     /// Targets depth alone, cleared to far, as for a shadow map.
     pub fn depth_only(image: &'a mut Image<Depth>) -> Self {
         Self { image: Some(image.id()), ..Self::screen() }
+    }
+
+    /// Clears and draws only these texels of a depth map.
+    pub(crate) fn within(self, area: Rect) -> Self {
+        Self { area: Some(area), ..self }
     }
 
     /// Starts from this linear colour.
@@ -113,7 +120,8 @@ struct Open {
     target: TargetLayout,
     clears: Vec<Option<Vec4>>,
     draws: Vec<RecordedDraw>,
-    whole: Rect,
+    size: UVec2,
+    area: Rect,
     /// The scissor for the next draw to set.
     scissor: Option<Rect>,
 }
@@ -152,15 +160,17 @@ impl Frame {
 
     fn attach(&mut self, target: &Target) -> Result<Open> {
         let (layout, shape) = self.describe(target)?;
-        let drawn = if target.image.is_some() { shape.size } else { self.screen_size() };
+        let size = if target.image.is_some() { shape.size } else { self.screen_size() };
         let image = target.image.map_or_else(|| self.screen_image(), Ok)?;
         let mut scratch = |name, format| {
             let shape = ResourceShape::Image(ImageShape { format, samples: layout.samples, foveated: false, ..shape });
             self.resources.add(ResourceEntry::Transient(name, shape)).id
         };
         let far = Some(Vec4::ZERO);
+        let whole = Rect::of_size(size.as_ivec2());
+        let area = target.area.map_or(whole, |area| area.within(whole));
         let attachments = match (layout.colour, target.multisampled) {
-            (None, _) => [Some((image, Usage::DepthTarget, far, true)), None, None],
+            (None, _) => [Some((image, Usage::DepthTarget, far, area == whole)), None, None],
             (Some(format), multisampled) => {
                 let colour = if multisampled { scratch("samples", format) } else { image };
                 [
@@ -170,9 +180,15 @@ impl Frame {
                 ]
             }
         };
-        let whole = Rect::of_size(drawn.as_ivec2());
-        let mut open =
-            Open { pass: Pass::default(), target: layout, clears: Vec::new(), draws: Vec::new(), whole, scissor: None };
+        let mut open = Open {
+            pass: Pass::default(),
+            target: layout,
+            clears: Vec::new(),
+            draws: Vec::new(),
+            size,
+            area,
+            scissor: None,
+        };
         for (id, usage, clear, overwrites) in attachments.into_iter().flatten() {
             open.pass.add(self.resources.planned(id)?, usage.into(), overwrites);
             open.clears.push(clear);
@@ -207,7 +223,7 @@ impl RasterPass<'_> {
     /// Keeps later draws to these pixels.
     pub(crate) fn keep_within(&mut self, area: Rect) {
         if let Some(open) = &mut self.open {
-            open.scissor = Some(area.within(open.whole));
+            open.scissor = Some(area.within(open.area));
         }
     }
 
@@ -219,9 +235,8 @@ impl RasterPass<'_> {
 
 impl Drop for RasterPass<'_> {
     fn drop(&mut self) {
-        if let Some(Open { pass, target, clears, draws, whole, .. }) = self.open.take() {
-            let size = whole.size().as_uvec2();
-            self.frame.recorded.push(self.name, pass, Work::Raster { target, size, clears, draws });
+        if let Some(Open { pass, target, clears, draws, size, area, .. }) = self.open.take() {
+            self.frame.recorded.push(self.name, pass, Work::Raster { target, size, area, clears, draws });
         }
     }
 }

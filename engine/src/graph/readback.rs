@@ -9,13 +9,22 @@ use crossbeam::channel::{self, Receiver, TryRecvError};
 use firn_shaders::interface::ResourceId;
 use glam::UVec2;
 
+use super::copy::byte_range;
 use super::pass::Work;
-use super::resources::byte_range;
 use super::{Buffer, Format, Frame, Image};
 use crate::error::{Error, Result, require};
-use crate::gpu;
+use crate::gpu::{self, CopyRegion};
 use crate::plan::{ResourceShape, Usage};
 use crate::profile::Awaited;
+
+/// A frame takes gradual readbacks until it has this many bytes of them.
+const GRADUAL_BYTES: usize = 1 << 20;
+
+/// A readback that is waiting for its turn.
+pub struct GradualReadback {
+    bytes: usize,
+    ask: Box<dyn FnOnce(&mut Frame) + Send>,
+}
 
 /// Runs on a worker once the copy's fence has signalled.
 pub type Delivery = Box<dyn FnOnce() + Send>;
@@ -25,7 +34,7 @@ pub type Delivery = Box<dyn FnOnce() + Send>;
 pub struct Request<'a, T> {
     frame: &'a mut Frame,
     /// The staging buffer and the bytes that count. `None` if the request was at fault.
-    staging: Option<(Arc<gpu::DeviceBuffer>, usize)>,
+    staging: Option<(Arc<gpu::DeviceBuffer>, Range<usize>)>,
     element: PhantomData<T>,
 }
 
@@ -50,7 +59,9 @@ impl Frame {
     pub fn read_back<T: Pod>(&mut self, buffer: &Buffer<T>, elements: Range<usize>) -> Request<'_, T> {
         let staging = self.attempt(|frame| {
             let from = byte_range(buffer, elements)?;
-            frame.copy_out(buffer.id(), from.end - from.start, |to| Work::ReadBuffer { from, to })
+            let bytes = from.end - from.start;
+            let work = |to, offset| Work::ReadBuffer { region: CopyRegion { from: from.start, to: offset, bytes }, to };
+            frame.copy_out(buffer.id(), bytes, work)
         });
         Request { frame: self, staging, element: PhantomData }
     }
@@ -65,9 +76,40 @@ impl Frame {
         self.read_texels(image.id(), corner, size)
     }
 
+    /// Works as [`Self::read_back`], but copies the elements on the GPU, and brings that copy back when its turn
+    /// comes. A great deal can then be read at one instant with little staging, which is slow to allocate.
+    pub(crate) fn read_back_gradually<T: Pod + Send, R: Send + 'static>(
+        &mut self,
+        buffer: &Buffer<T>,
+        elements: Range<usize>,
+        finish: impl FnOnce(&[T]) -> R + Send + 'static,
+    ) -> Readback<R> {
+        let Some(copy) = self.attempt(|frame| frame.copy_of(buffer, elements)) else { return Readback::lost() };
+        let (sender, receiver) = channel::bounded(1);
+        let bytes = copy.len() * size_of::<T>();
+        let ask = move |frame: &mut Frame| {
+            // Freeing memory can take milliseconds, so a worker is the last to hold it.
+            let memory = frame.resources.own_memory(copy.id());
+            drop(frame.read_back(&copy, 0..copy.len()).then(move |data| drop((sender.send(finish(data)), memory))));
+        };
+        self.gradual_readbacks.push_back(GradualReadback { bytes, ask: Box::new(ask) });
+        Readback(receiver, Awaited::from_now("readback"))
+    }
+
+    pub(super) fn continue_gradual_readbacks(&mut self) {
+        let mut bytes = 0;
+        while let Some(next) = self.gradual_readbacks.pop_front_if(|_| bytes < GRADUAL_BYTES) {
+            bytes += next.bytes;
+            (next.ask)(self);
+        }
+    }
+
     /// Submits the frame and blocks until `readback` arrives. It is for tools and tests; a game polls.
     pub fn wait_for<R>(&mut self, readback: Readback<R>) -> Result<R> {
         self.finish()?;
+        while !readback.has_arrived() && !self.gradual_readbacks.is_empty() {
+            self.finish()?;
+        }
         readback.take().map_err(|_| Error::Invalid("the readback was lost".into()))
     }
 
@@ -84,7 +126,8 @@ impl Frame {
             let fits = corner.saturating_add(size).cmple(shape.size).all();
             require!(fits, "{size} texels from {corner} are outside an image of {}", shape.size);
             let texels = size.as_u64vec2().element_product() * u64::from(shape.layers);
-            frame.copy_out(id, texels * gpu::texel_bytes(shape.format), |to| Work::ReadImage { corner, size, to })
+            let work = |to, offset| Work::ReadImage { corner, size, to, offset };
+            frame.copy_out(id, texels * gpu::texel_bytes(shape.format), work)
         });
         Request { frame: self, staging, element: PhantomData }
     }
@@ -93,15 +136,15 @@ impl Frame {
         &mut self,
         id: ResourceId,
         bytes: u64,
-        work: impl FnOnce(Arc<gpu::DeviceBuffer>) -> Work,
-    ) -> Result<(Arc<gpu::DeviceBuffer>, usize)> {
-        let staging = self.downloads.take(&self.device, bytes, &[], &mut self.counters)?;
+        work: impl FnOnce(Arc<gpu::DeviceBuffer>, u64) -> Work,
+    ) -> Result<(Arc<gpu::DeviceBuffer>, Range<usize>)> {
+        let (staging, offset) = self.downloads.take(&self.device, bytes, &mut self.counters)?;
         if bytes > 0 {
-            self.push_on("readback", id, Usage::CopyFrom, false, work(staging.clone()))?;
+            self.push_on("readback", id, Usage::CopyFrom, false, work(staging.clone(), offset))?;
         }
         self.counters.readbacks += 1;
         self.counters.bytes_read_back += bytes;
-        Ok((staging, bytes as usize))
+        Ok((staging, offset as usize..(offset + bytes) as usize))
     }
 }
 
@@ -111,7 +154,7 @@ impl<T: Pod> Request<'_, T> {
         let Some((staging, bytes)) = self.staging else { return Readback::lost() };
         let (sender, receiver) = channel::bounded(1);
         self.frame.recorded.deliveries.push(Box::new(move || {
-            sender.send(finish(bytemuck::cast_slice(&staging.mapped()[..bytes]))).ok();
+            sender.send(finish(bytemuck::cast_slice(&staging.mapped()[bytes]))).ok();
         }));
         Readback(receiver, Awaited::from_now("readback"))
     }

@@ -1,4 +1,4 @@
-//! Making buffers and images, filling them, and finding what stands behind a handle.
+//! Making buffers and images, and finding what stands behind a handle.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -20,6 +20,8 @@ use crate::plan::{ImageShape, Resource, ResourceHistory, ResourceShape, Resource
 const MAX_VIEWS: u32 = 6;
 /// A pooled transient is freed after this many frames have used others but not it.
 const MAX_IDLE_FRAMES: u32 = 8;
+/// The last to fall idle is kept this long, since a pass that redraws something kept needs its scratch only now and then.
+const MAX_SPARED_FRAMES: u32 = 600;
 
 #[derive(Clone)]
 pub enum Memory {
@@ -31,6 +33,18 @@ pub enum ResourceEntry {
     Own(Memory),
     Transient(&'static str, ResourceShape),
     Staged(Range<u64>),
+}
+
+impl ResourceEntry {
+    pub fn planned(&self, id: ResourceId) -> Result<Resource> {
+        let (shape, transient) = match self {
+            Self::Own(Memory::Buffer(buffer)) => (ResourceShape::Buffer { bytes: buffer.bytes }, false),
+            Self::Own(Memory::Image(image)) => (ResourceShape::Image(image.shape), false),
+            Self::Transient(_, shape) => (*shape, true),
+            Self::Staged(_) => return Err(Error::Invalid("staged data can only be read by a shader or a draw".into())),
+        };
+        Ok(Resource { id, shape, transient })
+    }
 }
 
 pub struct Resources {
@@ -79,16 +93,13 @@ impl Resources {
         self.entries.get(&id).ok_or_else(stray)
     }
 
+    pub fn own_memory(&self, id: ResourceId) -> Option<Memory> {
+        let ResourceEntry::Own(memory) = self.entries.get(&id)? else { return None };
+        Some(memory.clone())
+    }
+
     pub fn planned(&self, id: ResourceId) -> Result<Resource> {
-        let (shape, transient) = match self.entry(id)? {
-            ResourceEntry::Own(Memory::Buffer(buffer)) => (ResourceShape::Buffer { bytes: buffer.bytes }, false),
-            ResourceEntry::Own(Memory::Image(image)) => (ResourceShape::Image(image.shape), false),
-            ResourceEntry::Transient(_, shape) => (*shape, true),
-            ResourceEntry::Staged(_) => {
-                return Err(Error::Invalid("staged data can only be read by a shader or a draw".into()));
-            }
-        };
-        Ok(Resource { id, shape, transient })
+        self.entry(id)?.planned(id)
     }
 
     /// Forgets what the submitted frame no longer needs. Its commands keep the memory until they end.
@@ -109,7 +120,9 @@ impl Resources {
             for (_, idle) in self.pool.values_mut() {
                 *idle += 1;
             }
-            for (slot, _) in self.pool.extract_if(|_, (_, idle)| *idle > MAX_IDLE_FRAMES) {
+            let spared = self.pool.values().map(|&(_, idle)| idle).filter(|&idle| idle > MAX_IDLE_FRAMES).min();
+            let is_unwanted = |idle| idle > spared.unwrap_or(MAX_IDLE_FRAMES).min(MAX_SPARED_FRAMES);
+            for (slot, _) in self.pool.extract_if(|_, (_, idle)| is_unwanted(*idle)) {
                 history.forget(slot);
             }
         }
@@ -167,7 +180,7 @@ impl Frame {
             texels.extend(smaller.iter().flat_map(Picture::pixels));
         }
         let from = self.recorded.stage(texels.as_flattened());
-        self.push_on("upload", texture.id(), Usage::CopyTo, true, Work::Upload { from, offset: 0 })?;
+        self.push_on("upload", texture.id(), Usage::CopyTo, true, Work::FillImage(from))?;
         Ok(texture)
     }
 
@@ -191,30 +204,6 @@ impl Frame {
         let data = fits.map_or(&[][..], |_| data);
         let range = self.recorded.stage(bytemuck::cast_slice(data));
         Buffer::new(self.resources.add(ResourceEntry::Staged(range)), data.len())
-    }
-
-    /// Adds a pass that replaces the elements from `start` on with `data`.
-    pub fn upload<T: Pod>(&mut self, buffer: &mut Buffer<T>, start: usize, data: &[T]) {
-        self.upload_parts(buffer, start, std::iter::once(data));
-    }
-
-    /// Uploads slices end to end, as [`Self::upload`] does one.
-    pub(crate) fn upload_parts<'a, T: Pod>(
-        &mut self,
-        buffer: &mut Buffer<T>,
-        start: usize,
-        parts: impl Iterator<Item = &'a [T]> + Clone,
-    ) {
-        self.attempt(|frame| {
-            let len = parts.clone().map(<[T]>::len).sum();
-            let bytes = byte_range(buffer, start..start.saturating_add(len))?;
-            if bytes.is_empty() {
-                return Ok(());
-            }
-            let work =
-                Work::Upload { from: frame.recorded.stage_parts(parts.map(bytemuck::cast_slice)), offset: bytes.start };
-            frame.push_on("upload", buffer.id(), Usage::CopyTo, len == buffer.len(), work)
-        });
     }
 
     /// Returns the memory for a use that the planner has given `slot`.
@@ -260,13 +249,4 @@ impl Frame {
             ResourceShape::Image(shape) => Memory::Image(gpu::DeviceImage::new(&self.device, name, shape, tiling)?),
         })
     }
-}
-
-pub(super) fn byte_range<T>(buffer: &Buffer<T>, elements: Range<usize>) -> Result<Range<u64>> {
-    let len = buffer.len();
-    require!(
-        elements.start <= elements.end && elements.end <= len,
-        "elements {elements:?} are outside a buffer of {len}"
-    );
-    Ok((elements.start * size_of::<T>()) as u64..(elements.end * size_of::<T>()) as u64)
 }

@@ -4,6 +4,7 @@ use std::mem;
 use std::time::Instant;
 
 use super::Frame;
+use super::execute::PassRun;
 use super::pass::Work;
 use super::readback::Delivery;
 use crate::error::{Error, Result};
@@ -20,7 +21,7 @@ const MAX_TIMED: usize = 64;
 pub struct Submission {
     commands: Commands,
     sent: Instant,
-    pass_names: Vec<&'static str>,
+    runs: Vec<PassRun>,
     deliveries: Vec<Delivery>,
 }
 
@@ -31,6 +32,7 @@ impl Frame {
     /// After a mistake in recording, the other passes have run and the frame can go on. After a
     /// failure of the device, every later submit fails too.
     pub fn submit(&mut self) -> Result<()> {
+        self.continue_gradual_readbacks();
         let lent = self.take_lent_screen();
         if let Some((image, semaphores)) = &lent {
             // OpenXR takes its image back as a colour target.
@@ -91,32 +93,37 @@ impl Frame {
         self.counters.culled_passes += (self.recorded.passes.len() - steps.len()) as u64;
 
         let mut commands = self.spare_commands.pop().map_or_else(|| Commands::new(&self.device), Ok)?;
-        self.execute(&steps, &mut commands)?;
+        let runs = self.execute(&steps, &mut commands)?;
         #[cfg(test)]
         self.faults.submission()?;
         let sent = Instant::now();
         commands.submit(semaphores)?;
 
-        let pass_names = steps.iter().map(|step| self.recorded.work[step.pass].0).collect();
         self.in_flight.push_back(Submission {
             commands,
             sent,
-            pass_names,
+            runs,
             deliveries: mem::take(&mut self.recorded.deliveries),
         });
-        self.uploads.end_frame();
-        self.downloads.end_frame();
+        let idle: Vec<_> = self.uploads.end_frame().chain(self.downloads.end_frame()).collect();
+        if !idle.is_empty() {
+            self.deliveries.push(self.jobs.spawn(Priority::Background, move || drop(idle)));
+        }
         Ok(())
     }
 
     fn retire_oldest(&mut self) -> Result<()> {
-        let Some(Submission { mut commands, sent, pass_names, deliveries }) = self.in_flight.pop_front() else {
+        let Some(Submission { mut commands, sent, runs, deliveries }) = self.in_flight.pop_front() else {
             return Ok(());
         };
         // Software Vulkan blocks even to give the times of a finished frame.
         let times = waiting(Wait::Gpu, || commands.wait().and_then(|()| commands.times()));
         self.broken |= times.is_err();
-        self.pass_times = pass_names.into_iter().zip(times?).map(|(name, time)| PassTime { name, time }).collect();
+        let times = times?;
+        self.pass_times.clear();
+        for (PassRun { name, count }, time) in runs.into_iter().zip(times) {
+            self.pass_times.extend(std::iter::repeat_n(PassTime { name, time: time / count }, count as usize));
+        }
         self.timed.drain(..self.timed.len().saturating_sub(MAX_TIMED));
         self.timed.push_back(Timed { sent, passes: self.pass_times.clone() });
         self.spare_commands.push(commands);

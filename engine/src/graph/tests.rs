@@ -35,8 +35,10 @@ impl Faults {
         self.failing_submit.take().map_or(Ok(()), Err).doing("submitting a frame")
     }
 
-    pub(super) fn barriers<'a>(&self, planned: Vec<Transition<'a>>) -> Vec<Transition<'a>> {
-        if self.no_barriers { Vec::new() } else { planned }
+    pub(super) fn disturb_barriers(&self, planned: &mut Vec<Transition>) {
+        if self.no_barriers {
+            planned.clear();
+        }
     }
 }
 

@@ -7,16 +7,25 @@ use std::sync::{Arc, Mutex};
 use crossbeam::channel;
 
 use super::Priority;
-use super::pool::{WorkerPool, lock};
+use super::pool::{Runnable, WorkerPool, lock};
 use crate::error::{Error, Result};
 use crate::profile::{Awaited, job_zone};
 
 /// Work that was spawned. If it panics or is cancelled, its result is [`Error::Job`].
 pub struct Job<T> {
     pool: Arc<WorkerPool>,
-    slot: Arc<Mutex<ResultSlot<T>>>,
-    pub(super) awaited: Awaited,
+    state: Arc<JobState<T, dyn Send + Sync>>,
 }
+
+/// All that a job and its worker share. It is one allocation, which the job's owner usually frees.
+pub(super) struct JobState<T, W: ?Sized> {
+    slot: Mutex<ResultSlot<T>>,
+    awaited: Awaited,
+    work: W,
+}
+
+/// The work and when it was queued, from then until it starts.
+type QueuedWork<F> = Mutex<Option<(F, Awaited)>>;
 
 enum ResultSlot<T> {
     Running,
@@ -24,31 +33,33 @@ enum ResultSlot<T> {
     Done(Result<T>),
 }
 
-/// The worker's end. Dropping it unkept cancels the job.
-pub(super) struct Promise<T>(Option<Arc<Mutex<ResultSlot<T>>>>);
-
 impl<T: Send + 'static> Job<T> {
-    pub(super) fn promised(pool: &Arc<WorkerPool>, priority: Priority) -> (Self, Promise<T>) {
+    pub(super) fn new<F: Send + 'static>(
+        pool: &Arc<WorkerPool>,
+        priority: Priority,
+        work: Option<F>,
+    ) -> (Self, Arc<JobState<T, QueuedWork<F>>>) {
         let awaited = Awaited::from_now(if priority == Priority::Frame { "frame job" } else { "background job" });
-        let slot = Arc::new(Mutex::new(ResultSlot::Running));
-        (Self { pool: pool.clone(), slot: slot.clone(), awaited }, Promise(Some(slot)))
+        let work = Mutex::new(work.map(|work| (work, awaited)));
+        let state = Arc::new(JobState { slot: Mutex::new(ResultSlot::Running), awaited, work });
+        (Self { pool: pool.clone(), state: state.clone() }, state)
     }
 
     /// Returns whether [`Self::wait`] would return at once.
     pub fn is_done(&self) -> bool {
-        matches!(*lock(&self.slot), ResultSlot::Done(_))
+        matches!(*lock(&self.state.slot), ResultSlot::Done(_))
     }
 
     /// Blocks until the job has ended. A worker that waits runs other jobs meanwhile.
     pub fn wait(self) -> Result<T> {
-        let awaited = self.awaited;
+        let awaited = self.state.awaited;
         let result = self.block();
         awaited.used();
         result
     }
 
     fn block(self) -> Result<T> {
-        if let ResultSlot::Done(result) = mem::replace(&mut *lock(&self.slot), ResultSlot::Running) {
+        if let ResultSlot::Done(result) = mem::replace(&mut *lock(&self.state.slot), ResultSlot::Running) {
             return result;
         }
         let (sender, receiver) = channel::bounded(1);
@@ -64,18 +75,20 @@ impl<T: Send + 'static> Job<T> {
 
     /// Runs `next` on this job's result, as a job of its own. A failure skips it and is passed on.
     pub fn then<U: Send + 'static>(self, priority: Priority, next: impl FnOnce(T) -> U + Send + 'static) -> Job<U> {
-        let (job, mut promise) = Job::promised(&self.pool, priority);
+        let (job, state) = Job::new(&self.pool, priority, None);
         let pool = self.pool.clone();
-        let awaited = job.awaited;
         self.when_done(move |result| match result {
-            Ok(value) => pool.push(priority, Box::new(promise.task(Awaited::from_now(awaited.name), || next(value)))),
-            Err(error) => promise.settle(Err(error)),
+            Ok(value) => {
+                *lock(&state.work) = Some((move || next(value), Awaited::from_now(state.awaited.name)));
+                pool.push(priority, state);
+            }
+            Err(error) => state.settle(Err(error)),
         });
         job
     }
 
     fn when_done(self, receive: impl FnOnce(Result<T>) + Send + 'static) {
-        let mut slot = lock(&self.slot);
+        let mut slot = lock(&self.state.slot);
         match mem::replace(&mut *slot, ResultSlot::Running) {
             ResultSlot::Done(result) => {
                 drop(slot);
@@ -86,35 +99,29 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
-impl<T> Promise<T> {
-    pub fn task(self, queued: Awaited, work: impl FnOnce() -> T) -> impl FnOnce() {
-        move || {
-            let _zone = job_zone(queued);
-            self.keep_with(work);
-        }
-    }
-
-    fn keep_with(mut self, work: impl FnOnce() -> T) {
+impl<T: Send, F: FnOnce() -> T + Send> Runnable for JobState<T, QueuedWork<F>> {
+    fn run(&self) {
+        let Some((work, queued)) = lock(&self.work).take() else { return };
+        let _zone = job_zone(queued);
         self.settle(catch_unwind(AssertUnwindSafe(work)).map_err(|panic| Error::of_panic(&*panic)));
     }
 
-    fn settle(&mut self, result: Result<T>) {
-        let Some(shared) = self.0.take() else { return };
-        let mut slot = lock(&shared);
+    fn cancel(&self) {
+        let work = lock(&self.work).take();
+        drop(work);
+        self.settle(Err(cancelled()));
+    }
+}
+
+impl<T, W> JobState<T, W> {
+    fn settle(&self, result: Result<T>) {
+        let mut slot = lock(&self.slot);
         match mem::replace(&mut *slot, ResultSlot::Running) {
             ResultSlot::Awaited(receive) => {
                 drop(slot);
                 receive(result);
             }
             _ => *slot = ResultSlot::Done(result),
-        }
-    }
-}
-
-impl<T> Drop for Promise<T> {
-    fn drop(&mut self) {
-        if self.0.is_some() {
-            self.settle(Err(cancelled()));
         }
     }
 }

@@ -52,8 +52,8 @@ impl Jobs {
 
     /// Queues `work`. Dropping the returned handle does not cancel it.
     pub fn spawn<T: Send + 'static>(&self, priority: Priority, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
-        let (job, promise) = Job::promised(&self.0.pool, priority);
-        self.0.pool.push(priority, Box::new(promise.task(job.awaited, work)));
+        let (job, state) = Job::new(&self.0.pool, priority, Some(work));
+        self.0.pool.push(priority, state);
         job
     }
 }

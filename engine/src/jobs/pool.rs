@@ -12,7 +12,14 @@ use crossbeam::utils::Backoff;
 
 use super::Priority;
 
-type Task = Box<dyn FnOnce() + Send>;
+/// Each time that it is queued, one of its two methods is called.
+pub trait Runnable: Send + Sync {
+    fn run(&self);
+
+    fn cancel(&self) {}
+}
+
+type Task = Arc<dyn Runnable>;
 type ByPriority<T> = [T; 2];
 
 pub struct WorkerPool {
@@ -61,17 +68,25 @@ impl WorkerPool {
     }
 
     pub fn push(&self, priority: Priority, task: Task) {
+        self.push_all(priority, iter::once(task));
+    }
+
+    pub fn push_all(&self, priority: Priority, tasks: impl ExactSizeIterator<Item = Task>) {
         if self.workers() == 0 {
-            return task();
+            return tasks.for_each(|task| task.run());
         }
+        let count = tasks.len();
         self.with_local_queues(|local| match local {
-            Some(queues) => queues[priority as usize].push(task),
-            None => self.shared[priority as usize].push(task),
+            Some(queues) => tasks.for_each(|task| queues[priority as usize].push(task)),
+            None => tasks.for_each(|task| self.shared[priority as usize].push(task)),
         });
-        // Pairs with the fence in `sleep_unless`: either it sees this task or this sees the sleeper.
+        // Pairs with the fence in `sleep_unless`: either it sees these tasks or this sees the sleeper.
         fence(SeqCst);
         if self.closed.load(SeqCst) {
             self.cancel_queued();
+        } else if count > 1 && count >= self.workers() / 2 {
+            // Left to wake each other one by one, the last would start late.
+            self.wake_all();
         } else {
             self.wake_searcher();
         }
@@ -104,7 +119,7 @@ impl WorkerPool {
         while !done() {
             if let Some(task) = self.next_task().or_else(|| self.search(&done)) {
                 // Jobs catch their own panics, but dropping an unclaimed result can raise another.
-                catch_unwind(AssertUnwindSafe(task)).ok();
+                catch_unwind(AssertUnwindSafe(move || task.run())).ok();
             }
         }
     }
@@ -175,9 +190,10 @@ impl WorkerPool {
         iter::repeat_with(attempt).find(|stolen| !stolen.is_retry()).and_then(Steal::success)
     }
 
-    /// Drops the queued tasks. A task that is dropped unrun tells its owner so.
     fn cancel_queued(&self) {
-        while self.next_task().is_some() {}
+        while let Some(task) = self.next_task() {
+            task.cancel();
+        }
     }
 
     fn with_local_queues<R>(&self, action: impl FnOnce(Option<&ByPriority<Worker<Task>>>) -> R) -> R {

@@ -1,6 +1,6 @@
 //! Boxes, and whether a camera can see them.
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec3, Vec4};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +32,13 @@ impl Bounds {
         self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
     }
 
+    /// Returns a box around this one, once it has been moved, turned and scaled.
+    pub(crate) fn placed(self, placement: &Mat4) -> Self {
+        let centre = placement.transform_point3(self.centre());
+        let reach = Mat3::from_mat4(*placement).abs() * self.size() / 2.0;
+        Self { min: centre - reach, max: centre + reach }
+    }
+
     pub(crate) fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|corner| Vec3::select([1, 2, 4].map(|axis| corner & axis != 0).into(), self.max, self.min))
     }
@@ -51,7 +58,7 @@ impl Frustum {
         frusta.iter().any(|frustum| frustum.may_see(bounds))
     }
 
-    fn may_see(&self, bounds: Bounds) -> bool {
+    pub fn may_see(&self, bounds: Bounds) -> bool {
         self.0.iter().all(|plane| {
             let furthest_in = Vec3::select(plane.truncate().cmpge(Vec3::ZERO), bounds.max, bounds.min);
             plane.dot(furthest_in.extend(1.0)) >= 0.0

@@ -27,6 +27,7 @@ impl Rect {
         self.size().x as usize * self.size().y as usize
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.max.cmple(self.min).any()
     }
@@ -36,11 +37,13 @@ impl Rect {
         square.cmpge(self.min).all() && square.cmplt(self.max).all()
     }
 
+    #[inline]
     pub fn grown(self, margin: i32) -> Self {
         let margin = IVec2::splat(margin);
         Self { min: self.min.saturating_sub(margin), max: self.max.saturating_add(margin) }
     }
 
+    #[inline]
     pub fn within(self, limit: Self) -> Self {
         Self { min: self.min.max(limit.min), max: self.max.min(limit.max) }
     }
@@ -59,6 +62,7 @@ impl Rect {
     }
 
     /// Returns the squares that this touches in a grid `factor` times coarser.
+    #[inline]
     pub fn coarsened(self, factor: i32) -> Self {
         if self.is_empty() {
             return Self::of_size(IVec2::ZERO);
@@ -83,6 +87,7 @@ impl Rect {
     }
 
     /// Lists its squares, row by row.
+    #[inline]
     pub fn squares(self) -> impl Iterator<Item = IVec2> + Clone {
         (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))
     }

@@ -10,7 +10,11 @@ use firn_shaders::interface::{ResourceId, TexelFormat};
 use glam::UVec2;
 pub use history::{Barrier, ResourceHistory};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 pub use usage::{Layout, Usage, Usages};
+
+/// A value for each of a pass's uses. Most passes have few, which then need no allocation.
+pub type PerUse<T> = SmallVec<[T; 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ImageShape {
@@ -56,7 +60,7 @@ pub struct Use {
 #[derive(Clone, Debug, Default)]
 pub struct Pass {
     /// There is at most one for each resource.
-    pub uses: Vec<Use>,
+    pub uses: PerUse<Use>,
     /// It has an effect outside the graph, as a readback has, so it is never culled.
     pub exported: bool,
 }
@@ -99,14 +103,17 @@ pub struct Access {
 pub struct PlannedPass {
     pub pass: usize,
     /// They are in the order of the pass's `uses`.
-    pub accesses: Vec<Access>,
+    pub accesses: PerUse<Access>,
 }
+
+/// Whether each resource that a pass uses is wanted afterwards.
+type Stores = SmallVec<[bool; 16]>;
 
 /// Plans one frame. `history` carries what earlier frames did, and takes in this one.
 pub fn plan(passes: &[Pass], history: &mut ResourceHistory) -> Vec<PlannedPass> {
     let kept = cull(passes);
     let mut pool = Pool::for_passes(kept.iter().map(|(pass, _)| (*pass, &passes[*pass])));
-    let plan_step = |(pass, stores): (usize, Vec<bool>)| {
+    let plan_step = |(pass, stores): (usize, Stores)| {
         let uses = &passes[pass].uses;
         let access = |(used, store): (&Use, bool)| {
             let (slot, fresh) = pool.place(used.resource);
@@ -125,9 +132,9 @@ pub fn plan(passes: &[Pass], history: &mut ResourceHistory) -> Vec<PlannedPass> 
 }
 
 /// Returns the passes whose output is wanted, each with whether its resources are wanted afterwards.
-fn cull(passes: &[Pass]) -> Vec<(usize, Vec<bool>)> {
+fn cull(passes: &[Pass]) -> Vec<(usize, Stores)> {
     let mut wanted = FxHashMap::<ResourceId, bool>::default();
-    let mut kept = Vec::new();
+    let mut kept = Vec::with_capacity(passes.len());
     for (index, pass) in passes.iter().enumerate().rev() {
         let is_wanted = |used: &Use| wanted.get(&used.resource.id).copied().unwrap_or(!used.resource.transient);
         if pass.exported || pass.uses.iter().any(|used| used.usages.writes() && is_wanted(used)) {
@@ -170,7 +177,8 @@ impl Pool {
     }
 
     fn release_after(&mut self, pass: usize, uses: &[Use]) {
-        for used in uses.iter().filter(|used| self.last_pass.get(&used.resource.id) == Some(&pass)) {
+        let transients = uses.iter().filter(|used| used.resource.transient);
+        for used in transients.filter(|used| self.last_pass.get(&used.resource.id) == Some(&pass)) {
             self.lent.remove(&used.resource.id);
         }
     }

@@ -55,7 +55,7 @@ impl Usage {
     ];
 
     pub fn writes(self) -> bool {
-        matches!(self, Self::ComputeWrite | Self::ColourTarget | Self::DepthTarget | Self::CopyTo)
+        Usages::from(self).writes()
     }
 
     fn layout(self) -> Layout {
@@ -76,6 +76,11 @@ impl Usage {
 pub struct Usages(u16);
 
 impl Usages {
+    const WRITES: u16 = 1 << Usage::ComputeWrite as u16
+        | 1 << Usage::ColourTarget as u16
+        | 1 << Usage::DepthTarget as u16
+        | 1 << Usage::CopyTo as u16;
+
     pub fn iter(self) -> impl Iterator<Item = Usage> {
         let left = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
         left.map_while(|bits| Usage::ALL.get(bits.trailing_zeros() as usize).copied())
@@ -90,7 +95,11 @@ impl Usages {
     }
 
     pub fn writes(self) -> bool {
-        self.iter().any(Usage::writes)
+        !self.only_writes().is_empty()
+    }
+
+    pub fn only_writes(self) -> Self {
+        Self(self.0 & Self::WRITES)
     }
 
     /// Returns the one image layout that serves them all.

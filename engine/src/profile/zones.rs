@@ -53,8 +53,10 @@ pub fn zone(name: &'static str) -> Zone {
     Zone { name, start: Instant::now(), spawned: None, on_one_thread: PhantomData }
 }
 
-pub fn job_zone(Awaited { name, start: spawned, .. }: Awaited) -> Zone {
-    Zone { name, start: Instant::now(), spawned: Some(spawned), on_one_thread: PhantomData }
+/// A flood of jobs must not crowd out the frame's own zones, or fight over the queue, so most of one get none.
+pub fn job_zone(Awaited { name, start: spawned, .. }: Awaited) -> Option<Zone> {
+    let zone = || Zone { name, start: Instant::now(), spawned: Some(spawned), on_one_thread: PhantomData };
+    (ENDED.len() < MAX_UNCOLLECTED / 2).then(zone)
 }
 
 impl Drop for Zone {
@@ -63,10 +65,6 @@ impl Drop for Zone {
         let start = self.start;
         let length = self.start.elapsed();
         let queued = self.spawned.map(|spawned| start - spawned);
-        // A flood of jobs must not crowd out the frame's own zones, or fight over the queue.
-        if queued.is_some() && ENDED.len() >= MAX_UNCOLLECTED / 2 {
-            return;
-        }
         // It fails only while the thread is ending.
         THREAD
             .try_with(|thread| ENDED.force_push(ZoneSpan { name, thread: thread.clone(), start, length, queued }))
@@ -106,6 +104,8 @@ pub fn collect_spans() -> Vec<ZoneSpan> {
 pub enum Wait {
     Gpu,
     Display,
+    /// With no display, it has run ahead of them. That counts as waiting for the GPU.
+    Workers,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -121,12 +121,12 @@ pub fn waiting<T>(on: Wait, block: impl FnOnce() -> T) -> T {
     if IS_WAITING.replace(true) {
         return block();
     }
-    let zone = zone(["wait for the GPU", "wait for the display"][on as usize]);
+    let zone = zone(["wait for the GPU", "wait for the display", "wait for workers"][on as usize]);
     let cpu_before = cpu_time();
     let result = block();
     let mut waited = WAITED.get();
     waited.spinning += cpu_time().saturating_sub(cpu_before);
-    *[&mut waited.gpu, &mut waited.display][on as usize] += zone.start.elapsed();
+    *if matches!(on, Wait::Display) { &mut waited.display } else { &mut waited.gpu } += zone.start.elapsed();
     WAITED.set(waited);
     IS_WAITING.set(false);
     result

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use firn_shaders::passes::{
     Caster, MeshBackdrop, MeshCutoutDepth, MeshDepth, MeshLit, MeshPicture, MeshSnow, MeshVertex,
@@ -10,10 +11,11 @@ use glam::{Mat4, UVec2, Vec3};
 use half::f16;
 
 use super::Shading;
+use super::depth_maps::MapView;
 use crate::error::Result;
 use crate::geometry::{Model, Vertex};
 use crate::graph::{Buffer, Draw, Frame, Image, RasterPass, Srgba8};
-use crate::math::{Bounds, Frustum, Pose};
+use crate::math::{Bounds, Pose};
 use crate::picture::Picture;
 
 /// A [`Model`] ready to draw.
@@ -21,7 +23,9 @@ pub struct GpuModel {
     vertices: Buffer<MeshVertex>,
     indices: Buffer<u32>,
     parts: Vec<GpuPart>,
-    bounds: Bounds,
+    pub(super) bounds: Bounds,
+    /// No other has it, so a kept depth map can tell what it was drawn from.
+    pub(super) number: u64,
 }
 
 struct GpuPart {
@@ -34,6 +38,7 @@ struct GpuPart {
 impl GpuModel {
     /// Uploads a copy of `model`.
     pub fn new(frame: &mut Frame, model: &Model) -> Result<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(1);
         let mut vertices = Vec::new();
         let mut indices = Vec::new();
         let mut parts = Vec::new();
@@ -55,6 +60,7 @@ impl GpuModel {
             indices: frame.buffer_from("model indices", &indices)?,
             parts,
             bounds: model.bounds(),
+            number: MADE.fetch_add(1, Ordering::Relaxed),
         })
     }
 }
@@ -75,9 +81,14 @@ impl<'a> Placed<'a> {
         Self { model, placements: placements.collect() }
     }
 
-    pub fn draw_depth(&self, pass: &mut RasterPass, clip_from_world: Mat4) {
+    /// Lists the space of each copy.
+    pub fn bounds(&self) -> impl Iterator<Item = Bounds> {
+        self.placements.iter().map(|placement| self.model.bounds.placed(placement))
+    }
+
+    pub fn draw_depth(&self, pass: &mut RasterPass, &MapView { clip_from_world, frustum }: &MapView) {
         let GpuModel { vertices, indices, parts, .. } = self.model;
-        let world_from_model = &pass.stage(&self.seen_by(&[Frustum::of(clip_from_world)]));
+        let Some(world_from_model) = &self.stage_seen(pass, |bounds| frustum.may_see(bounds)) else { return };
         // Neighbouring parts that have no holes share a draw.
         for run in parts.chunk_by(|a, b| a.cutoff == 0.0 && b.cutoff == 0.0) {
             let corners = run[0].corners.start..run[run.len() - 1].corners.end;
@@ -94,8 +105,8 @@ impl<'a> Placed<'a> {
 
     pub fn draw_lit(&self, pass: &mut RasterPass, shading: &Shading) {
         let GpuModel { vertices, indices, parts, .. } = self.model;
-        let Shading { view, shadow_map, overhead_map, lamp_map, noise, frusta, .. } = *shading;
-        let world_from_model = &pass.stage(&self.seen_by(frusta));
+        let Shading { view, shadow_map, overhead_map, lamp_map, noise, .. } = *shading;
+        let Some(world_from_model) = &self.stage_seen(pass, |bounds| shading.may_show(bounds)) else { return };
         for &GpuPart { ref corners, ref texture, cutoff, unlit } in parts {
             let draw = Draw::indexed(indices).range(corners.clone()).instances(world_from_model.len() as u32);
             match texture {
@@ -124,8 +135,8 @@ impl<'a> Placed<'a> {
 
     pub fn draw_as_snow(&self, pass: &mut RasterPass, shading: &Shading) {
         let GpuModel { vertices, indices, .. } = self.model;
-        let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, frusta, .. } = *shading;
-        let world_from_model = &pass.stage(&self.seen_by(frusta));
+        let Shading { view, shadow_map, overhead_map, lamp_map, noise, detail, .. } = *shading;
+        let Some(world_from_model) = &self.stage_seen(pass, |bounds| shading.may_show(bounds)) else { return };
         pass.draw(
             Draw::indexed(indices).instances(world_from_model.len() as u32),
             MeshSnow { view, shadow_map, overhead_map, lamp_map, noise, detail, vertices, world_from_model },
@@ -138,9 +149,10 @@ impl<'a> Placed<'a> {
         pass.draw(Draw::indexed(indices), MeshBackdrop { view, vertices, world_from_model });
     }
 
-    fn seen_by(&self, frusta: &[Frustum]) -> Vec<Mat4> {
-        let bounds =
-            |placed: &Mat4| Bounds::around(self.model.bounds.corners().map(|corner| placed.transform_point3(corner)));
-        self.placements.iter().copied().filter(|placed| Frustum::any_may_see(frusta, bounds(placed))).collect()
+    /// Stages the placements that may be seen, if there are any.
+    fn stage_seen(&self, pass: &mut RasterPass, may_see: impl Fn(Bounds) -> bool) -> Option<Buffer<Mat4>> {
+        let seen: Vec<_> =
+            self.placements.iter().copied().filter(|placed| may_see(self.model.bounds.placed(placed))).collect();
+        (!seen.is_empty()).then(|| pass.stage(&seen))
     }
 }

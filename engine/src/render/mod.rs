@@ -1,6 +1,7 @@
 //! Forward rendering: models, snow, words and falling flakes under a shadowed key light and lamps, in
 //! one multiview pass with no post-processing. [`pixel`] is the other look.
 
+mod casters;
 mod clods;
 mod custom;
 mod depth_maps;
@@ -36,7 +37,7 @@ pub use view::View;
 
 use crate::error::{Result, require};
 use crate::graph::{Depth, Detail, Frame, Image, Rgba8, Target};
-use crate::math::Frustum;
+use crate::math::{Bounds, Frustum};
 use crate::snow::Snow;
 use depth_maps::DepthMaps;
 use flakes::FlakeQuads;
@@ -82,6 +83,13 @@ struct Shading<'a> {
     detail: &'a Image<Rgba8>,
     frusta: &'a [Frustum],
     hills: snow::HillShading,
+    burials: Vec<snow::Burial<'a>>,
+}
+
+impl Shading<'_> {
+    fn may_show(&self, bounds: Bounds) -> bool {
+        Frustum::any_may_see(self.frusta, bounds) && !self.burials.iter().any(|burial| burial.hides(bounds))
+    }
 }
 
 /// Draws scenes to the screen.
@@ -105,7 +113,7 @@ impl Renderer {
         frame.load_for::<DrawPowder>(&target)?;
         let mut maps = DepthMaps::new(frame, settings)?;
         if !fields.is_empty() {
-            snow::load(frame, &target, &Target::depth_only(&mut maps.shadow), fields)?;
+            snow::load(frame, &target, &Target::depth_only(&mut maps.shadow.image), fields)?;
         }
         let mut surfaces = SurfaceCache::new(frame)?;
         surfaces.update(frame, fields)?;
@@ -122,7 +130,7 @@ impl Renderer {
     /// Builds the pipelines of a shader for [`Scene::draw`] now, so that its first draw does not hitch.
     pub fn load<S: SceneShader>(&mut self, frame: &mut Frame) -> Result<()> {
         let target = screen_target(self.multisampled, &Lighting::default());
-        custom::load::<S>(frame, &target, &Target::depth_only(&mut self.maps.shadow))
+        custom::load::<S>(frame, &target, &Target::depth_only(&mut self.maps.shadow.image))
     }
 
     /// Records the passes that draw `scene`, with one of `views` for each of the screen's: one or two.
@@ -147,10 +155,13 @@ impl Renderer {
         let hills = snow::HillShading::take_from(&mut view, scene, &fields);
 
         let pixels_high = frame.screen_size().y as f32;
-        let DepthMaps { shadow: shadow_map, overhead: overhead_map, lamp: lamp_map, .. } = &self.maps;
+        let DepthMaps { shadow, overhead, lamp, .. } = &self.maps;
+        let [shadow_map, overhead_map, lamp_map] = [shadow, overhead, lamp].map(|map| &map.image);
         let grain::GrainTextures { noise, detail, .. } = &self.grain;
+        let burying = fields.iter().filter(|snow| snow.hills.is_none() && scene.inspection.is_none());
+        let burials = burying.filter_map(|snow| snow::Burial::seen_from(snow.view, view.eye)).collect();
         let shading =
-            Shading { view: &view, shadow_map, overhead_map, lamp_map, noise, detail, frusta: &frusta, hills };
+            Shading { view: &view, shadow_map, overhead_map, lamp_map, noise, detail, frusta: &frusta, hills, burials };
         let snow_detail = frame.detail();
         let blown = fields.iter().filter(|snow| snow_detail != Detail::Least && snow.hills.is_none());
         let blowing: Vec<_> = blown.filter_map(|snow| BlowingField::of(frame, snow.view, scene)).collect();

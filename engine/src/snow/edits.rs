@@ -5,8 +5,8 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::Snow;
 use super::edit::{Carrier, Departure, Stamp};
 use super::grid::amount::CapAmount;
-use super::pages::{Disturbance, FixtureId, LooseCap, Placing};
-use super::scene::Fixture;
+use super::pages::{Disturbance, FixtureId, LooseCap, Page, Placing};
+use super::scene::{ChangedTiles, Fixture};
 use super::weather::Coats;
 use crate::error::{Result, require};
 use crate::graph::Frame;
@@ -190,6 +190,8 @@ impl Snow {
 
     /// Puts another fixture in the place of one. If that is the same thing [posed](Fixture::posed) anew, it takes
     /// its cap along, and spills it from the faces that have tipped past 30°. Otherwise the old one's snow falls.
+    ///
+    /// While one keeps moving, [`Self::explain`] follows it only at each step of weather, and 30 ticks after it stops.
     pub fn replace_fixture(&mut self, frame: &mut Frame, index: usize, fixture: Fixture) -> Result<()> {
         self.place_fixture(frame, self.standing(index)?, Some(fixture))
     }
@@ -234,11 +236,22 @@ impl Snow {
         Ok(())
     }
 
-    /// Bakes the maps of ground and cover afresh, without the shares that follow from them. It is for benchmarks.
+    /// Forgets the maps of ground and cover. It is for benchmarks, which must call [`Self::bake_cover_afresh`] next.
     #[doc(hidden)]
-    pub fn bake_cover_afresh(&mut self, frame: &Frame) {
+    pub fn forget_cover(&mut self) {
         for page in self.pages.all_mut() {
-            page.overhead.bake_cover(frame.jobs(), page.overhead.grid.tiles());
+            page.overhead.forget_cover();
         }
+    }
+
+    /// Bakes and uploads those maps, without the lees and shares that follow from them.
+    #[doc(hidden)]
+    pub fn bake_cover_afresh(&mut self, frame: &mut Frame) -> Result<()> {
+        let bake = |Page { key, overhead, .. }: &mut Page| {
+            let regrounded = overhead.bake_cover(frame.jobs(), overhead.grid.tiles()).tiles;
+            (*key, ChangedTiles { regrounded, ..ChangedTiles::default() })
+        };
+        let baked: Vec<_> = self.pages.all_mut().iter_mut().map(bake).collect();
+        baked.into_iter().try_for_each(|(key, changed)| self.pages.upload(frame, &mut self.pools, key, changed))
     }
 }

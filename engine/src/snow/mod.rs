@@ -63,16 +63,16 @@ pub use scene::{Explanation, Fixture, Role};
 pub use survey::Survey;
 pub use weather::{Coat, Coats};
 pub(crate) use {
-    caps::{Caps, FittedCap, JoinedCaps},
+    caps::{CapPart, Caps, JoinedCaps},
     meshes::{CapMeshes, read_cap_meshes},
-    pages::{BakedPage, Disturbance, FixtureId, Page, Pages},
+    pages::{BakedPage, Disturbance, FixtureId, Page, Pages, ReadyPage},
     state::Pools,
     view::SnowView,
     weather::{Log, MassBound, Pace, Weathering},
 };
 
 use crate::error::{Error, Result, require};
-use crate::graph::Frame;
+use crate::graph::{Frame, PreparedBytes};
 use crate::jobs::Jobs;
 use crate::terrain::Terrain;
 use edit::Editor;
@@ -137,7 +137,8 @@ impl Snow {
         let mut page = snow.bake_whole(frame, fixtures)?;
         page.lay_starting_snow(settings.lying(), settings.terrain.relief(frame.jobs()));
         paint(&mut page);
-        snow.insert_page(frame, page, 0, None)?;
+        let page = ReadyPage::new(frame, page, false)?;
+        snow.insert_page(frame, (page, None), 0, None)?;
         snow.totals.start = snow.mirror.lying_mass();
         Ok(snow)
     }
@@ -148,7 +149,7 @@ impl Snow {
     pub fn save(&mut self, frame: &mut Frame, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let page = self.read_page_at_rest(frame).map_err(Error::in_file(path))?.wait(frame)?;
-        let record = PageRecord { mass: page.snow.mass(), place: self.weathering.log.end(), ..PageRecord::default() };
+        let record = PageRecord { mass: page.measures.mass, place: self.weathering.log.end(), ..PageRecord::default() };
         let packed = page.packed().map_err(Error::in_file(path))?;
         SaveContents::new(self.stored(record.mass), vec![(record, packed)]).write(path)
     }
@@ -175,7 +176,8 @@ impl Snow {
         snow.restore(field, record.mass);
         let mut page = snow.bake_whole(frame, fixtures)?;
         stored.lay_on(&mut page, NewCaps::Bare);
-        snow.insert_page(frame, page, record.place, Some(record))?;
+        let page = ReadyPage::new(frame, page, false)?;
+        snow.insert_page(frame, (page, None), record.place, Some(record))?;
         Ok(snow)
     }
 
@@ -209,13 +211,14 @@ impl Snow {
         paging: Paging,
         bakers: Option<Jobs>,
     ) -> Result<Self> {
+        Caps::load(frame)?;
         let pages = Pages::new(paging, settings.terrain.clone());
         let relief = settings.terrain.relief(frame.jobs());
         Ok(Self {
             settings: settings.clone(),
             pools: Pools::new(frame, &pages.table, relief)?,
             mirror: Mirror::new(frame, &pages.table, settings.lag_ticks)?,
-            editor: Editor::new(frame, settings.lag_ticks, settings.terrain.clone())?,
+            editor: Editor::new(frame, settings.lag_ticks, settings.cell_m.into(), settings.terrain.clone())?,
             weathering: Weathering::new(frame, settings, bakers)?,
             evictions: Evictions::default(),
             stamps: ChangeStamps::new(paging.pool_len()),
@@ -245,17 +248,17 @@ impl Snow {
     pub(crate) fn insert_page(
         &mut self,
         frame: &mut Frame,
-        mut page: BakedPage,
+        (mut page, bytes): (ReadyPage, Option<&PreparedBytes>),
         place: u64,
         record: Option<&PageRecord>,
     ) -> Result<()> {
-        let key = page.key;
-        let grid = page.grid;
+        let BakedPage { key, grid, .. } = page.baked;
         let slot =
             self.pages.table.room_for(key).ok_or(Error::OutOfMemory("the snow has no room for a page".into()))?;
-        let orphaned_caps = std::mem::take(&mut page.orphaned_caps);
-        let (cells, loose_caps) = self.pages.insert(frame, &mut self.pools, slot, page, &mut self.totals.caps)?;
-        self.mirror.insert(frame, &self.pages, slot, &cells);
+        let orphaned_caps = std::mem::take(&mut page.baked.orphaned_caps);
+        let loose_tiles = std::mem::take(&mut page.loose_tiles);
+        self.mirror.insert(&self.pages.table, slot, &page.baked.snow.cells, &page.summaries);
+        let loose_caps = self.pages.insert(frame, &mut self.pools, slot, (page, bytes), &mut self.totals.caps)?;
         self.weathering.insert(key, place);
         self.stamps.stamp_paging();
         for loose in &loose_caps {
@@ -270,8 +273,7 @@ impl Snow {
         self.pages
             .disturb(grid.bounds, if record.buried_at_um.is_some() { Disturbance::Tracks } else { Disturbance::Dug });
         self.editor.any_tracks = true;
-        let loose = grid.tiles().squares().filter(|&tile| cells.tile(tile).iter().any(|cell| cell.loose > 0));
-        for tile in loose {
+        for tile in loose_tiles {
             self.editor.slumping.wake(Grid::tile_cells(tile));
         }
         Ok(())

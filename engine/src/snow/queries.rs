@@ -68,7 +68,7 @@ impl Snow {
 
     /// Returns the y of the ground under the snow. It is exact whatever is watched.
     pub fn ground_at(&self, at: Vec2) -> Option<f32> {
-        self.heights().sample(at).map(|sample| sample.ground_m)
+        self.heights().ground_at(at)
     }
 
     /// Returns [`Self::ground_at`] where the snow is resident, and the terrain's height everywhere else.

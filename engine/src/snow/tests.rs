@@ -85,7 +85,7 @@ fn the_copy_made_from_changed_tiles_is_the_whole_gpu_map() {
     for (pool_tile, cells) in (1..).zip(page.cells.tiles()) {
         assert_eq!(
             *snow.mirror.summary(pool_tile),
-            mirror::TileSummary::of(cells, snow.pages.ground_tile(pool_tile as usize))
+            state::TileSummary::of(cells, snow.pages.ground_tile(pool_tile as usize))
         );
         assert!(cells.iter().all(|cell| cell.loose == 0));
     }
@@ -202,4 +202,61 @@ fn moving_a_prop_bakes_only_its_surroundings_to_the_same_result_as_a_full_bake()
     assert!(moved.pages.all()[0].overhead.grounds.tiles() == whole.pages.all()[0].overhead.grounds.tiles());
     assert!(moved.pages.all()[0].overhead.covers.tiles() == whole.pages.all()[0].overhead.covers.tiles());
     assert!(moved.pages.all()[0].overhead.exposures.tiles() == whole.pages.all()[0].overhead.exposures.tiles());
+}
+
+#[test]
+fn a_prop_that_keeps_moving_has_its_shares_baked_for_each_step_and_when_it_stops() {
+    let mut frame = validated(1);
+    let prop = |x: f32| {
+        let mut model = Model::default();
+        model.add_box(Vec3::new(x, 0.0, 2.0), Vec3::new(x + 1.0, 1.0, 3.0), Paint::hex(0));
+        Fixture::new(&model, Role::Solid).bare()
+    };
+    let mut weather = crate::weather::Weather::new(-5.0, 2.0);
+    weather.wind = Vec2::new(4.0, 3.0);
+    let field = |frame: &mut Frame, x: f32| {
+        let mut snow = Snow::new(frame, &SnowSettings::new(Vec2::new(12.0, 8.0), 0.1), vec![prop(x)]).unwrap();
+        snow.weather(&weather, 300.0).unwrap();
+        snow.settle(frame).unwrap();
+        snow
+    };
+    let shares = |snow: &Snow| snow.pages.all()[0].overhead.exposures.clone();
+    let mut moving = field(&mut frame, 1.0);
+    for (first_x, has_step) in [(1.0, true), (4.0, false)] {
+        let places = (1..=6).map(|index| first_x + index as f32 * 0.5);
+        for x in places {
+            moving.replace_fixture(&mut frame, 0, prop(x)).unwrap();
+            moving.tick_blocking(&mut frame, 0.01).unwrap();
+        }
+        let wanted = shares(&field(&mut frame, first_x + 3.0));
+        assert!(shares(&moving) != wanted);
+        if has_step {
+            moving.weather(&weather, 300.0).unwrap();
+        }
+        for _ in 0..if has_step { 1 } else { 30 } {
+            moving.tick_blocking(&mut frame, 0.01).unwrap();
+        }
+        assert!(shares(&moving) == wanted);
+    }
+}
+
+#[test]
+fn a_reader_of_the_stamps_misses_no_change_however_long_it_was_away() {
+    let mut stamps = ChangeStamps::new(1000);
+    let mut rng = Rng::with_seed(22);
+    let mut last_changed = [0; 1000];
+    for _ in 0..600 {
+        let mut changed = grid::TileSet::new(1000);
+        let tile = rng.u32(..1000);
+        changed.insert(tile);
+        stamps.stamp_tiles(&changed);
+        last_changed[tile as usize] = stamps.latest;
+    }
+    for away in [0, 1, 64, 256, 300, 600] {
+        let seen = stamps.latest - away;
+        let reported = stamps.changed_since(seen);
+        let changed: Vec<_> = (0..1000).filter(|&tile| last_changed[tile as usize] > seen).collect();
+        assert!(changed.iter().all(|&tile| reported.contains(tile)), "{away}");
+        assert!(away > 256 || reported.len() == changed.len(), "{away}");
+    }
 }

@@ -11,12 +11,14 @@ use super::mirror::{DrawnSurface, PendingSnapshot};
 use super::weather::{Pace, PendingTurnover};
 use crate::error::{Result, require};
 use crate::graph::Frame;
+use crate::math::Rect;
 
 const SETTLING_TICK_SECONDS: f32 = 1.0 / 72.0;
 
 /// One tick's results, on their way back.
 pub struct PendingTick {
     tick: u64,
+    stamp: u64,
     tallies: PendingTallies,
     /// This is `None` unless the weather stepped.
     turnover: Option<PendingTurnover>,
@@ -43,6 +45,7 @@ impl Snow {
         if let Some(weather) = self.weathering.latest() {
             self.weathering.flurry.advance(&weather, seconds);
         }
+        self.pages.rest_fixtures(frame, &mut self.pools, 1)?;
         self.advance(frame, seconds, Pace::Play)?;
         self.mirror.end_tick();
         self.lead_far_field(|far| far.tick(frame, seconds))?;
@@ -60,6 +63,7 @@ impl Snow {
     /// and come to rest, and the queries and the ledger have caught up.
     pub fn settle(&mut self, frame: &mut Frame) -> Result<()> {
         self.weathering.log.flush();
+        self.pages.rest_fixtures(frame, &mut self.pools, u32::MAX)?;
         self.lead_far_field(|far| far.settle(frame))?;
         self.come_to_rest(frame, Pace::Settling)
     }
@@ -130,7 +134,7 @@ impl Snow {
         self.pending.is_empty()
             && self.evictions.draining.is_empty()
             && !self.mirror.has_requests()
-            && !self.pages.has_regrounded()
+            && self.pages.regrounded().is_empty()
     }
 
     fn wait_until_ready(&mut self, frame: &mut Frame) -> Result<()> {
@@ -152,8 +156,8 @@ impl Snow {
         for (key, _) in self.weathering.due_pages().filter(|&(_, thaws)| thaws) {
             self.editor.caps.shed(&self.pages, key);
         }
-        let has_edits = self.editor.has_edits() || !self.editor.slumping.is_still();
-        if has_steps || has_edits || self.mirror.has_requests() || self.pages.has_regrounded() {
+        let has_edits = self.editor.has_edits() || self.editor.slumping.is_due();
+        if has_steps || has_edits || self.mirror.has_requests() || !self.pages.regrounded().is_empty() {
             self.record(frame, true)?;
         }
         self.tick += 1;
@@ -169,24 +173,34 @@ impl Snow {
         let cap_edits = self.editor.caps.plan(frame)?;
         let changing = self.weathering.due_pages().map(|(key, _)| key).chain(cap_edits.iter().map(|edits| edits.key));
         let mut cap_sums = self.pages.plan_cap_sums(frame, changing.collect())?;
-        let mut touched = edits.touched.clone();
-        touched.extend(steps.iter().flat_map(|steps| &steps.touched));
-        touched.extend(self.pages.regrounded().iter().map(|&tile| Grid::tile_cells(tile)));
+        let stepped = steps.iter().flat_map(|steps| &steps.touched);
+        let regrounded = self.pages.regrounded().iter().map(|&tile| Grid::tile_cells(tile));
+        let touched = edits.touched.iter().chain(stepped).copied().chain(regrounded);
         let table = &self.pages.table;
-        let snapshot =
-            self.mirror.plan(frame, table, touched.iter().flat_map(|&cells| table.pool_tiles_under(cells)))?;
+        let snapshot = self.mirror.plan(frame, table, table.set_under(touched.clone()))?;
 
         // The normals of the cells around a change alter too.
-        self.stamps.stamp_tiles(touched.iter().flat_map(|cells| table.pool_tiles_under(cells.grown(1))));
+        self.stamps.stamp_tiles(&table.set_under(touched.map(|cells| cells.grown(1))));
         self.stamps.stamp_caps(cap_sums.iter().map(|sum| sum.slot));
-        self.pages.regrounded().clear();
+        self.pages.forget_regrounded();
         let tallies = self.editor.record(frame, &mut self.pools, &mut self.pages, edits);
         let weather = |steps| self.weathering.record(frame, &mut self.pools, &mut self.pages, (steps, &mut cap_sums));
         let turnover = steps.map(weather).transpose()?;
         let cap_edits = self.editor.caps.record(frame, &mut self.pages, cap_edits);
         let cap_sums = self.pages.record_cap_sums(frame, cap_sums);
         let snapshot = self.mirror.record(frame, &self.pools, snapshot);
-        self.pending.push_back(PendingTick { tick: self.tick, tallies, turnover, cap_edits, cap_sums, snapshot });
+        let mut pending = PendingTick {
+            tick: self.tick,
+            stamp: self.stamps.latest,
+            tallies,
+            turnover,
+            cap_edits,
+            cap_sums,
+            snapshot,
+        };
+        // This asks for them all.
+        pending.has_arrived(frame);
+        self.pending.push_back(pending);
         Ok(())
     }
 
@@ -203,7 +217,8 @@ impl Snow {
         self.evictions.take_in(frame, &mut self.pages, &mut self.mirror, &mut self.totals, end_tick)
     }
 
-    fn take_in(&mut self, PendingTick { tallies, turnover, cap_edits, cap_sums, snapshot, .. }: PendingTick) {
+    fn take_in(&mut self, PendingTick { stamp, tallies, turnover, cap_edits, cap_sums, snapshot, .. }: PendingTick) {
+        self.stamps.mirrored = stamp;
         for sum in cap_sums {
             self.pages.cap_masses.take_in(sum, &mut self.totals.caps);
         }
@@ -211,9 +226,10 @@ impl Snow {
         if let Some(turnover) = turnover {
             self.weathering.take_in(turnover, &mut self.totals);
         }
-        let moving = self.mirror.take_in(snapshot);
-        for tile in moving.into_iter().filter_map(|pool_tile| self.pages.table.tile_of(pool_tile)) {
-            self.editor.slumping.wake(Grid::tile_cells(tile));
+        for loose in self.mirror.take_in(snapshot) {
+            if let Some(corner) = self.pages.table.tile_of(loose.pool_tile).map(|tile| Grid::tile_cells(tile).min) {
+                self.editor.slumping.wake(Rect { min: corner + loose.cells.min, max: corner + loose.cells.max });
+            }
         }
         let step_left = self.weathering.mirrored_step_left();
         self.editor.take_in(tallies, &self.pages, &mut self.mirror, step_left, &mut self.totals);

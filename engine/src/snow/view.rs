@@ -1,17 +1,19 @@
 //! All that is needed to draw a field, and nothing that can change it.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use crate::snow::grid::PageTable;
+use crate::snow::grid::{PageTable, TileSet, WORD_TILES};
 use crate::snow::mirror::Mirror;
 use crate::snow::pages::Page;
 use crate::snow::state::Pools;
 use crate::snow::weather::Effects;
 
-const GROUP_LEN: usize = 64;
+/// Changes are known tile by tile for this many stamps, which is more than the longest lag.
+const RECENT_STAMPS: u64 = 256;
 
 /// A field as it is now. Whoever derives something from it keeps that, and uses the stamps to renew it.
 #[derive(Clone, Copy)]
@@ -46,14 +48,24 @@ pub struct ChangeStamps {
     pub field_id: Arc<()>,
     /// The newest stamp.
     pub latest: u64,
+    /// The mirror has every change up to this stamp.
+    pub mirrored: u64,
     /// The stamp of the last time that a page came or went, which renumbers every tile.
     pub paging: u64,
-    /// For each pool tile, the stamp of the last change to it or to a cell beside it.
-    tiles: Vec<u64>,
-    /// The newest stamp in each group of pool tiles, so that a search skips what has not changed.
-    groups: Vec<u64>,
+    /// The latest changes to tiles or to the cells beside them, oldest first.
+    recent: VecDeque<TileChange>,
+    /// For each of a [`TileSet`]'s words, the stamp of the last change to its tiles that is no longer recent.
+    earlier: Vec<u64>,
+    /// The newest of those.
+    forgotten: u64,
     /// For each slot, the stamp of the last change to the snow on its page's caps.
     caps: FxHashMap<usize, u64>,
+}
+
+struct TileChange {
+    stamp: u64,
+    /// These are the words of a [`TileSet`] that are not 0, each with its index.
+    words: Vec<(usize, u64)>,
 }
 
 impl ChangeStamps {
@@ -61,27 +73,43 @@ impl ChangeStamps {
         Self {
             field_id: Arc::new(()),
             latest: 1,
+            mirrored: 1,
             paging: 1,
-            tiles: vec![0; pool_len],
-            groups: vec![0; pool_len.div_ceil(GROUP_LEN)],
+            recent: VecDeque::new(),
+            earlier: vec![0; pool_len.div_ceil(WORD_TILES)],
+            forgotten: 0,
             caps: FxHashMap::default(),
         }
     }
 
-    pub fn stamp_tiles(&mut self, pool_tiles: impl Iterator<Item = u32>) {
+    pub fn stamp_tiles(&mut self, changed: &TileSet) {
         self.latest += 1;
-        for tile in pool_tiles {
-            self.tiles[tile as usize] = self.latest;
-            self.groups[tile as usize / GROUP_LEN] = self.latest;
+        let words = changed.words().iter().copied().enumerate().filter(|&(_, word)| word != 0).collect();
+        self.recent.push_back(TileChange { stamp: self.latest, words });
+        if let Some(TileChange { stamp, words }) =
+            self.recent.pop_front_if(|oldest| self.latest - oldest.stamp > RECENT_STAMPS)
+        {
+            for (index, _) in words {
+                self.earlier[index] = stamp;
+            }
+            self.forgotten = stamp;
         }
     }
 
-    /// Returns the pool tiles whose stamps are newer than `seen`.
-    pub fn changed_since(&self, seen: u64) -> impl Iterator<Item = u32> {
-        let groups =
-            self.tiles.chunks(GROUP_LEN).zip(&self.groups).enumerate().filter(move |(_, (_, newest))| **newest > seen);
-        let tiles = groups.flat_map(|(group, (stamps, _))| (group * GROUP_LEN..).zip(stamps));
-        tiles.filter(move |(_, stamp)| **stamp > seen).map(|(tile, _)| tile as u32)
+    /// Returns the pool tiles that have changed since a stamp. If that was long ago, some of their neighbours come too.
+    pub fn changed_since(&self, seen: u64) -> TileSet {
+        let mut words = vec![0; self.earlier.len()];
+        if seen < self.forgotten {
+            for (word, _) in words.iter_mut().zip(&self.earlier).filter(|(_, stamp)| **stamp > seen) {
+                *word = u64::MAX;
+            }
+        }
+        for change in self.recent.iter().rev().take_while(|change| change.stamp > seen) {
+            for &(index, word) in &change.words {
+                words[index] |= word;
+            }
+        }
+        TileSet::of_words(words)
     }
 
     /// Gives the newest stamp to the caps of the pages in these slots.

@@ -96,8 +96,8 @@ impl SpilledChunks {
 
 /// Fills in the parts of a record that follow from the page's snow.
 pub fn measured(record: PageRecord, state: &PageState, limit_um: u32) -> PageRecord {
-    let bound = MassBound::new(state.snow.heaviest_cell(), limit_um, record.place);
-    PageRecord { mass: state.snow.mass(), mass_bound: bound.mg_per_m2, bound_place: bound.place, ..record }
+    let bound = MassBound::new(state.measures.heaviest_cell, limit_um, record.place);
+    PageRecord { mass: state.measures.mass, mass_bound: bound.mg_per_m2, bound_place: bound.place, ..record }
 }
 
 pub fn pack(state: &PageState) -> Vec<u8> {

@@ -166,7 +166,7 @@ impl World {
         self.follow(frame, focus)?;
         self.take_in_arrivals(frame, focus, self.tick)?;
         self.evict_distant(frame, focus)?;
-        self.send_for_near(focus);
+        self.send_for_near(frame, focus);
         self.snow.tick(frame, seconds)?;
         self.wear_tracks()?;
         self.forget_what_is_gone();
@@ -185,7 +185,7 @@ impl World {
         }
         self.snow.finish_edits(frame)?;
         self.spill_evicted();
-        self.send_for_near(focus);
+        self.send_for_near(frame, focus);
         self.take_in_arrivals(frame, focus, u64::MAX)?;
         self.snow.settle(frame)?;
         self.wear_tracks()?;

@@ -8,13 +8,13 @@ use super::{ChunkKey, Resident, World};
 use crate::error::{Error, Result};
 use crate::files::ArchivePart;
 use crate::geometry::Collider;
-use crate::graph::Frame;
+use crate::graph::{Frame, Prepared};
 use crate::jobs::{Job, Priority};
 use crate::math::Rect;
 use crate::profile::zone;
-use crate::render::pixel::{GpuPixelModel, PixelModel};
+use crate::render::pixel::GpuPixelModel;
 use crate::snow::store::{NewCaps, PageRecord, UnpackedPage};
-use crate::snow::{BakedPage, Disturbance, FixtureId, Page};
+use crate::snow::{Disturbance, FixtureId, Page, ReadyPage};
 
 /// Workers have this long for each chunk, and the first of several has three times as long.
 const LOADING_TICKS: u64 = 18;
@@ -29,19 +29,40 @@ pub struct Arriving {
     pub spilled: Option<SpilledChunk>,
     key: ChunkKey,
     due_tick: u64,
-    job: Job<Result<LoadedChunk>>,
+    job: ChunkJob,
 }
 
+/// Dropping it waits for the job, since a thread that is still inside the driver when the program ends can crash it.
+struct ChunkJob(Option<Job<Result<LoadedChunk>>>);
+
 struct LoadedChunk {
-    page: BakedPage,
-    picture: PixelModel,
+    page: ReadyPage,
+    picture: GpuPixelModel,
+    uploads: Prepared,
     obstacles: Collider,
     is_fresh: bool,
 }
 
+impl ChunkJob {
+    fn is_done(&self) -> bool {
+        self.0.as_ref().is_none_or(Job::is_done)
+    }
+
+    fn wait(mut self) -> Result<LoadedChunk> {
+        let Some(job) = self.0.take() else { unreachable!("only this and `drop` take it") };
+        job.wait()?
+    }
+}
+
+impl Drop for ChunkJob {
+    fn drop(&mut self) {
+        drop(self.0.take().map(Job::wait));
+    }
+}
+
 impl World {
     /// Sends for the chunks within reach that are neither here nor on their way, nearest first.
-    pub(super) fn send_for_near(&mut self, focus: Vec2) {
+    pub(super) fn send_for_near(&mut self, frame: &Frame, focus: Vec2) {
         let reach_m = self.settings.reach_m;
         let near = Rect { min: chunk::under(focus - reach_m), max: chunk::under(focus + reach_m) + 1 }.squares();
         let is_known = |key: ChunkKey| {
@@ -53,7 +74,7 @@ impl World {
             near.filter(|&at| chunk::distance_m(at, focus) <= reach_m && !is_known(at.into())).collect();
         wanted.sort_by_key(|&at| chunk::distance_m(at, focus) as u32);
         for at in wanted {
-            self.send_for(at);
+            self.send_for(frame, at);
         }
     }
 
@@ -130,7 +151,7 @@ impl World {
         chunk::distance_m(key.into(), focus) > self.settings.leaving_m()
     }
 
-    fn send_for(&mut self, chunk: IVec2) {
+    fn send_for(&mut self, frame: &Frame, chunk: IVec2) {
         let spilled = self.memory.take(chunk.into());
         let place = spilled.as_ref().map_or(self.snow.weathering().log.start, |(record, _)| record.place);
         let heading = self.snow.weathering().first_heading(place);
@@ -139,6 +160,7 @@ impl World {
         let cache = self.settings.cache.clone();
         let helpers = self.loaders.clone();
         let stored = spilled.clone();
+        let mut companion = frame.companion();
         let load = move || {
             let _zone = zone("load chunk");
             let BakedChunk { picture, fixtures, obstacles, is_fresh } = BakedChunk::of(&*land, chunk, cache.as_deref());
@@ -153,19 +175,21 @@ impl World {
                     .map_err(|cause| Error::Invalid(format!("a chunk's snow cannot be read: {cause}")))?
                     .lay_on(&mut page, NewCaps::LikeTheOthers);
             }
-            Ok(LoadedChunk { page, picture, obstacles, is_fresh })
+            let page = ReadyPage::new(&mut companion, page, true)?;
+            let picture = GpuPixelModel::new(&mut companion, &picture)?;
+            Ok(LoadedChunk { page, picture, uploads: companion.into_prepared()?, obstacles, is_fresh })
         };
         let after = self.arriving.back().map_or(0, |last| last.due_tick).max(self.tick + LOADING_TICKS * 2);
-        let job = self.loaders.spawn(Priority::Background, load);
+        let job = ChunkJob(Some(self.loaders.spawn(Priority::Background, load)));
         self.arriving.push_back(Arriving { key: chunk.into(), place, spilled, due_tick: after + LOADING_TICKS, job });
     }
 
     fn take_in(&mut self, frame: &mut Frame, Arriving { key, place, spilled, job, .. }: Arriving) -> Result<()> {
-        let LoadedChunk { page, picture, obstacles, is_fresh } = job.wait()??;
+        let LoadedChunk { page, picture, uploads, obstacles, is_fresh } = job.wait()?;
         let _zone = zone("take in chunk");
-        let picture = GpuPixelModel::new(frame, &picture)?;
+        let bytes = frame.append(uploads);
         let record = spilled.map(|(record, _)| record);
-        self.snow.insert_page(frame, page, place, record.as_ref())?;
+        self.snow.insert_page(frame, (page, Some(&bytes)), place, record.as_ref())?;
         let log = &self.snow.weathering().log;
         let has_tracks = record.is_some_and(|record| log.fallen_um - record.fallen_um < BURYING_UM);
         let worn_at_laying = has_tracks.then_some(log.layings);

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use firn_engine::Picture;
 use firn_engine::geometry::{Model, Paint};
-use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
+use firn_engine::math::Pose;
+use glam::{Affine3A, BVec2, Quat, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
 use hohohunt_event::brand::Brand;
 
 use super::{add_bulb, add_cord, fir::fir};
@@ -15,11 +16,14 @@ const SHED: [Vec2; 2] = [vec2(-2.38, -2.88), vec2(-1.4, -2.2)];
 const SHED_HEIGHTS_M: [f32; 2] = [1.02, 0.86];
 const WOOD: [u32; 3] = [0x9a7350, 0x8b6646, 0xa67f5a];
 const IRON: u32 = 0x23262d;
+const GROUT: u32 = 0x17181c;
+const SLAB_M: f32 = 0.3;
+const GROUT_M: f32 = 0.018;
 
 /// Builds all that the neighbourhood lays no snow on. The yard lays its own.
 pub fn all_the_rest(rng: &mut Rng) -> Model {
     let mut all = Model::default();
-    for model in [paving(rng), fence(rng), shed(), logs(rng), stumps()].into_iter().chain(tree()) {
+    for model in [apron(), fence(rng), shed(), logs(rng), stumps()].into_iter().chain(tree()) {
         all.add(&model, Affine3A::IDENTITY);
     }
     all
@@ -78,22 +82,41 @@ fn logs(rng: &mut Rng) -> Model {
 }
 
 /// Builds paving that is dark, so that what has been cleared shows at a glance.
-fn paving(rng: &mut Rng) -> Model {
-    const SLAB_M: f32 = 0.3;
-    let mut paving = Model::default();
-    let size = YARD[1] - YARD[0];
-    let mut slab = |[min, max]: [Vec2; 2], y: f32, colour| {
-        let corners = [min, vec2(min.x, max.y), max, vec2(max.x, min.y)];
-        paving.add_face(&corners.map(|corner| vec3(corner.x, y, corner.y)), Paint::hex(colour));
-    };
-    slab([YARD[0] - 1.0, YARD[1] + 1.0], -0.006, 0x17181c);
-    for (column, row) in (0..=(size.x / SLAB_M) as u32)
-        .flat_map(|column| (0..(size.y / SLAB_M).round() as u32).map(move |row| (column, row)))
+/// Builds a slab of each colour with its grout, and gives the places of each. Those under the snow are then not drawn.
+pub fn paving(rng: &mut Rng) -> [(Model, Vec<Pose>); 4] {
+    let mut kinds = [0x55494a, 0x4a4346, 0x5c4f4b, 0x454149].map(|colour| {
+        let mut slab = Model::default();
+        add_floor(&mut slab, [Vec2::ZERO, Vec2::splat(SLAB_M - GROUT_M)], -0.001, colour);
+        // The grout runs on under the next slabs, so that no crack shows.
+        for axis in Vec2::AXES {
+            add_floor(&mut slab, [axis * (SLAB_M - GROUT_M * 2.0), Vec2::splat(SLAB_M + GROUT_M)], -0.006, GROUT);
+        }
+        (slab, Vec::new())
+    });
+    let slabs = (YARD[1] - YARD[0]) / SLAB_M;
+    for (column, row) in
+        (0..=slabs.x as u32).flat_map(|column| (0..slabs.y.round() as u32).map(move |row| (column, row)))
     {
         let corner = YARD[0] + vec2(column as f32 - (row % 2) as f32 / 2.0, row as f32) * SLAB_M;
-        slab([corner, corner + SLAB_M - 0.018], -0.001, [0x55494a, 0x4a4346, 0x5c4f4b, 0x454149][rng.usize(..4)]);
+        kinds[rng.usize(..4)].1.push(Pose { position: vec3(corner.x, 0.0, corner.y), ..Pose::default() });
     }
-    paving
+    kinds
+}
+
+/// Builds the bare ground around the paving.
+fn apron() -> Model {
+    let mut apron = Model::default();
+    let [min, max] = [YARD[0] - 1.0, YARD[1] + 1.0];
+    for axis in [BVec2::new(true, false), BVec2::new(false, true)] {
+        add_floor(&mut apron, [min, Vec2::select(axis, YARD[0] + GROUT_M, max)], -0.006, GROUT);
+        add_floor(&mut apron, [Vec2::select(axis, YARD[1] - SLAB_M, min), max], -0.006, GROUT);
+    }
+    apron
+}
+
+fn add_floor(model: &mut Model, [min, max]: [Vec2; 2], y: f32, colour: u32) {
+    let corners = [min, vec2(min.x, max.y), max, vec2(max.x, min.y)];
+    model.add_face(&corners.map(|corner| vec3(corner.x, y, corner.y)), Paint::hex(colour));
 }
 
 /// Builds the fence. Its rail lies where the yard's own snow caps it.

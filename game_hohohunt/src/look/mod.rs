@@ -41,7 +41,7 @@ pub struct Look {
     /// The hints name the player's own keys.
     pub layout: KeyboardLayout,
     renderer: Renderer,
-    scenery: Vec<GpuModel>,
+    scenery: Vec<neighbourhood::Scenery>,
     /// All around the yard, and on everything there.
     surroundings: Snow,
     things: Things,
@@ -140,8 +140,8 @@ impl Look {
         scene.snow_model(&things.block, placing::load(play.shovel.fullness(&play.snow), effects.cracking, blade));
         placing::add_hands(&mut scene, things, play, blade, self.in_headset);
         placing::add_sleigh(&mut scene, things, play);
-        for model in &self.scenery {
-            scene.model(model, &[Pose::default()]);
+        for (model, poses) in &self.scenery {
+            scene.model(model, poses);
         }
 
         let mut seen_gifts = Vec::new();

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use firn_engine::Result;
 use firn_engine::geometry::{Model, Paint};
 use firn_engine::graph::Frame;
+use firn_engine::math::Pose;
 use firn_engine::render::GpuModel;
 use firn_engine::snow::{Fixture, Role, Snow, SnowSettings};
 use firn_engine::weather::Weather;
@@ -41,7 +42,10 @@ const FIRS: [(Vec2, f32); 7] = [
     (vec2(-7.6, -7.0), 6.5),
 ];
 
-pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(Vec<GpuModel>, Snow)> {
+/// A model, and where its copies stand.
+pub type Scenery = (GpuModel, Vec<Pose>);
+
+pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(Vec<Scenery>, Snow)> {
     let mut rng = Rng::with_seed(24);
     let mut fixtures = Vec::new();
     // Each is a model of its own, so that it can be culled.
@@ -50,7 +54,7 @@ pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(Vec<GpuModel>, Snow)> 
         let fixture = Fixture::new(&holding.placed(placement), role);
         fixtures.push(if role == Role::Solid { fixture.heated() } else { fixture });
         bare.add(&holding, Affine3A::IDENTITY);
-        models.push(bare.placed(placement));
+        models.push((bare.placed(placement), vec![Pose::default()]));
     };
     for (at, yaw, width_m, colour) in HOUSES {
         let placement = Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), vec3(at.x, 0.0, at.y));
@@ -61,6 +65,7 @@ pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(Vec<GpuModel>, Snow)> 
         stand(fir(vec3(at.x, 0.0, at.y), height_m, false), Affine3A::IDENTITY, Role::Thin);
     }
     stand([built(|lamp| yard::lantern(lamp, STREET_LAMP, 2.0)), Model::default()], Affine3A::IDENTITY, Role::Thin);
+    let paving = yard::paving(&mut rng);
     stand([yard::furniture(brand), yard::all_the_rest(&mut rng)], Affine3A::IDENTITY, Role::Thin);
 
     // The yard has finer snow of its own.
@@ -78,7 +83,10 @@ pub fn build(frame: &mut Frame, brand: &Brand) -> Result<(Vec<GpuModel>, Snow)> 
     snow.settle(frame)?;
     cut_tracks(&mut snow)?;
     snow.settle(frame)?;
-    Ok((models.iter().map(|model| GpuModel::new(frame, model)).collect::<Result<_>>()?, snow))
+    // The nearest were made last. Drawing them first saves shading what they hide.
+    let scenery =
+        models.into_iter().rev().chain(paving).map(|(model, poses)| Ok((GpuModel::new(frame, &model)?, poses)));
+    Ok((scenery.collect::<Result<_>>()?, snow))
 }
 
 /// Sweeps each runner's way along the roof, which leaves a heap before the sleigh.

@@ -1,13 +1,11 @@
-// The lamps near a pixel, and the ramps that light picks colours from.
+// The light of a lamp, and the ramps that light picks colours from.
+#include "precision.glsl"
 #include "pixel/lamp.glsl"
 
 // There are ramps for shade and sun, and then three rings for each hue of lamp.
 SHARED int RAMPS = 14;
 SHARED int RAMP_STEPS = 5;
 
-// The first and the count, in `listed`, of a bin's lamps and then of its blockers.
-layout(binding = 7) restrict readonly buffer Bins { uvec4 bins[]; };
-layout(binding = 8) restrict readonly buffer Listed { uint listed[]; };
 layout(binding = 9) uniform Palette {
     vec4 snow[RAMPS * RAMP_STEPS];
     // Any other colour is multiplied by a gain, and has a lift added.
@@ -17,9 +15,12 @@ layout(binding = 9) uniform Palette {
     vec4 haze;
 } palette;
 
-uvec4 bin_of(ivec2 pixel) {
-    ivec2 bin = (pixel >> 5) - view.first_bin;
-    return bins[bin.y * view.bins_wide + bin.x];
+half3 snow_step(int entry) {
+    return half3(palette.snow[entry]);
+}
+
+half3 solid_step(int entry, half3 colour) {
+    return colour * half3(palette.gains[entry]) + half3(palette.lifts[entry]);
 }
 
 // Returns a lamp's light at a point, before its shadows and whichever way the surface faces.

@@ -1,5 +1,7 @@
 #version 450
 // Gives each pixel a ramp, by the light that reaches it, and a step along that, by its shape and outline.
+// Colours are worked out in half precision. All that decides a step or an edge is not.
+#include "precision.glsl"
 #include "pixel/gbuffer.glsl"
 #include "pixel/gusts.glsl"
 #include "pixel/shadows.glsl"
@@ -9,8 +11,6 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 1, rgba16ui) restrict readonly uniform uimage2D gbuffer;
 layout(binding = 2, rgba8) restrict writeonly uniform image2D picture;
 
-// A moving thing's shadow in the sun is cut off at this length.
-SHARED int LONGEST_SHADOW_M = 7;
 const vec3 SCALE[6] = vec3[](
     vec3(0.16, 0.1, 0.3), vec3(0.2, 0.33, 0.58), vec3(0.13, 0.56, 0.56), vec3(0.4, 0.76, 0.38), vec3(0.93, 0.87, 0.25), vec3(0.98, 0.55, 0.2));
 const int SUNLIT_BAND = 4, LAST_BAND = 5;
@@ -19,11 +19,7 @@ const float SUN_OVERLAY_OPACITY = 0.6, OVERLAY_SHADE = 0.9;
 // These keep a divisor, and the level direction to a light, from being zero.
 const float TINY = 1e-3, OFF_VERTICAL = 1e-4;
 
-// A reflection has these half sizes, in pixels at this scale, and each of its rows is shifted by a ripple.
-const float STREAK_PIXELS_PER_M = 20.0;
-const vec2 PUDDLE_STREAK = vec2(7.0, 26.0), DAMP_STREAK = vec2(6.0, 40.0);
-const uint RIPPLE_SEED = 7, RIPPLE_PIXELS = 3;
-// Its rings end at these shares of its size. On damp ground it breaks into stripes beyond the last.
+// A reflection's rings end at these shares of its size. On damp ground it breaks into stripes beyond the last.
 const float STREAK_CORE = 0.3, STREAK_MIDDLE = 0.65, STREAK_BREAKS = 0.4;
 const float HALO_CORE = 0.62, GLARE_PER_RING = 0.26;
 const int BRIGHTEST_RING = 3;
@@ -40,8 +36,6 @@ const float LAMP_BIAS_M = 0.08, SUN_BIAS_TEXELS = 1.6;
 const float MIN_SNOW_TO_SUN = -0.12, MIN_SOLID_TO_SUN = 0.04;
 // With no sun, shapes are lit from the left, and by this much from behind the camera.
 const float FILL_FROM_BEHIND = 0.3;
-// What has a moving thing within this height above it is a step darker.
-const float CONTACT_SHADE_M = 0.6;
 const float LIGHT_CHECK = 1.04, DARK_CHECK = 0.96;
 
 // A drop is outlined if it is deeper than these: within one thing or from snow, and between two things.
@@ -79,9 +73,11 @@ const float CLEAR_M = 3.0, HAZY_M = 21.0, HAZE_BANDS = 5.0, HAZE_PER_BAND = 0.11
 const float DARK_RIM = 1.6, LIGHT_RIM = 3.6, INNER_SHADE_PIXELS = 7.0, INNER_SHADE = 0.72;
 
 // Slush turns snow toward grey in bands.
-const float SLUSH_GREY = 0.27, SLUSH_BANDS = 2.6, SLUSH_PER_BAND = 0.36;
-const vec3 SLUSH_TINT = vec3(0.95, 0.98, 1.02), ICE_TINT = vec3(0.9, 1.03, 1.08), DAMP_TINT = vec3(0.72, 0.74, 0.8);
-const float SKY_IN_ICE = 0.15, SKY_IN_PUDDLE = 0.5, SKY_IN_GLASS = 0.12, SNOW_IN_FROST = 0.55, PUDDLE_GAIN = 0.6;
+const float SLUSH_BANDS = 2.6, SLUSH_PER_BAND = 0.36;
+const half3 SLUSH_GREY = half3(0.27), SLUSH_TINT = half3(0.95, 0.98, 1.02);
+const half3 ICE_TINT = half3(0.9, 1.03, 1.08), DAMP_TINT = half3(0.72, 0.74, 0.8);
+const half SKY_IN_ICE = half(0.15), SKY_IN_PUDDLE = half(0.5), SKY_IN_GLASS = half(0.12);
+const half SNOW_IN_FROST = half(0.55), PUDDLE_GAIN = half(0.6);
 
 struct Lamplight {
     float sum;
@@ -105,25 +101,27 @@ int reflection(PixelLamp lamp, GBufferTexel seen, ivec2 pixel) {
     return away > 1.0 || is_gap ? 0 : away > STREAK_MIDDLE ? 1 : away > STREAK_CORE ? 2 : 3;
 }
 
-bool is_shadowed(PixelLamp lamp, uvec4 bin, GBufferTexel seen, vec3 position) {
+bool is_shadowed(PixelLamp lamp, Lists lists, GBufferTexel seen, vec3 position) {
     if (lamp.slot >= 0 && is_in_lamp_shadow(lamp, position + seen.normal * LAMP_BIAS_M)) return true;
     if (max(lamp.slot, lamp.horizon) < 0 || seen.thing >= FIRST_MOVER) return false;
     // A wall would lie under the horizon that it makes itself.
     bool has_horizon = lamp.horizon >= 0 && seen.normal.y > WALL_NORMAL_Y;
-    return has_horizon && is_below_horizon(lamp, position + vec3(0.0, LAMP_BIAS_M * 0.5, 0.0)) || is_blocked(bin, position, lamp.position - position);
+    return has_horizon && is_below_horizon(lamp, position + vec3(0.0, LAMP_BIAS_M * 0.5, 0.0)) || is_blocked(lists, LAMP_BLOCKERS, position, lamp.position - position);
 }
 
-Lamplight lamplight(uvec4 bin, GBufferTexel seen, vec3 position, ivec2 pixel) {
+Lamplight lamplight(Lists lists, GBufferTexel seen, vec3 position, ivec2 pixel) {
     Lamplight light = Lamplight(0.0, 0, vec3(0.0), 0, 0);
     float strongest = 0.0;
-    for (uint place = bin.x; place < bin.x + bin.y; place++) {
-        PixelLamp lamp = lamps[listed[place]];
+    uint place = 0;
+    if (length_of(lists, LAMPS) == 0) return light;
+    do {
+        PixelLamp lamp = lamps[entry_of(lists, LAMPS, place)];
         vec3 to_lamp = lamp.position - position;
         float facing = dot(seen.normal, normalize(to_lamp)), gain = light_from(lamp, position);
         gain *= seen.kind == SNOW ? clamp(to_lamp.y * SNOW_GAIN_PER_M, 0.0, LEVEL_GAIN)
             : clamp(facing * TERMINATOR_SLOPE + GRAZING_GAIN, 0.0, 1.0)
                 * mix(WALL_GAIN + WALL_FACING_GAIN * facing, LEVEL_GAIN, max(seen.normal.y, float(seen.thing >= FIRST_MOVER)));
-        if (gain > MIN_SHADOWED_GAIN && is_shadowed(lamp, bin, seen, position)) gain *= SHADOW_GAIN;
+        if (gain > MIN_SHADOWED_GAIN && is_shadowed(lamp, lists, seen, position)) gain *= SHADOW_GAIN;
         light.sum += gain;
         if (gain > strongest) {
             strongest = gain;
@@ -139,7 +137,7 @@ Lamplight lamplight(uvec4 bin, GBufferTexel seen, vec3 position, ivec2 pixel) {
             light.glare = glare;
             light.glare_hue = lamp.hue;
         }
-    }
+    } while (++place < length_of(lists, LAMPS));
     return light;
 }
 
@@ -187,24 +185,24 @@ int relief(GBufferTexel seen, vec3 to_light, bool is_direct) {
 }
 
 // `halves` counts half steps, which only snow has.
-vec3 from_ramp(GBufferTexel seen, int ramp, int halves) {
+half3 from_ramp(GBufferTexel seen, int ramp, int halves) {
     halves = clamp(halves, 0, (RAMP_STEPS - 1) * 2);
     int entry = ramp * RAMP_STEPS + halves / 2;
-    vec3 snow = mix(palette.snow[entry].rgb, palette.snow[entry + halves % 2].rgb, 0.5);
-    vec3 solid = seen.colour * palette.gains[entry].rgb + palette.lifts[entry].rgb;
+    half3 snow = (snow_step(entry) + snow_step(entry + halves % 2)) * half(0.5), sky = half3(palette.sky);
+    half3 solid = solid_step(entry, half3(seen.colour));
     switch (seen.kind) {
     case SNOW:
-        return mix(snow, vec3(dot(snow, vec3(SLUSH_GREY))) * SLUSH_TINT, floor(seen.colour.r * SLUSH_BANDS) * SLUSH_PER_BAND);
+        return mix(snow, dot(snow, SLUSH_GREY) * SLUSH_TINT, half(floor(seen.colour.r * SLUSH_BANDS) * SLUSH_PER_BAND));
     case ICE:
-        return mix(snow, palette.sky.rgb, SKY_IN_ICE) * ICE_TINT;
+        return mix(snow, sky, SKY_IN_ICE) * ICE_TINT;
     case FROST:
         return mix(solid, snow, SNOW_IN_FROST);
     case DAMP:
         return solid * DAMP_TINT;
     case PUDDLE:
-        return mix(solid * PUDDLE_GAIN, palette.sky.rgb, SKY_IN_PUDDLE);
+        return mix(solid * PUDDLE_GAIN, sky, SKY_IN_PUDDLE);
     case GLASS:
-        return mix(solid, palette.sky.rgb, SKY_IN_GLASS);
+        return mix(solid, sky, SKY_IN_GLASS);
     default:
         return solid;
     }
@@ -216,32 +214,32 @@ bool glints(ivec2 pixel) {
 }
 
 // A gale's haze lies in bands around the viewer, which its gusts push about.
-vec3 hazed(vec3 colour, vec3 position, ivec2 pixel, float share) {
+half3 hazed(half3 colour, vec3 position, ivec2 pixel, float share) {
     float far = smoothstep(CLEAR_M, HAZY_M, distance(position.xz, view.viewer_m));
     float thickness = view.haze * (far * 0.8 + (gust_at(position.xz) - 0.35) * (0.25 + far * 0.4)) * HAZE_BANDS;
     float band = max(floor(thickness + ((pixel.x + pixel.y & 1) != 0 ? 0.4 : 0.6)), 0.0);
-    return mix(colour, palette.haze.rgb, min(band, HAZE_BANDS) * HAZE_PER_BAND * share);
+    return mix(colour, half3(palette.haze), half(min(band, HAZE_BANDS) * HAZE_PER_BAND * share));
 }
 
 // Frames the opening like a porthole, so that what is seen through it is not taken to be on the roof.
-vec3 framed(vec3 colour, vec3 position, ivec2 pixel) {
+half3 framed(half3 colour, vec3 position, ivec2 pixel) {
     float beyond = beyond_opening(vec2(pixel));
     if (view.opening.z < LIGHT_RIM || beyond > LIGHT_RIM || beyond < -INNER_SHADE_PIXELS) return colour;
     bool is_shaded = beyond > -INNER_SHADE_PIXELS * 0.5 || (pixel.x + pixel.y & 1) != 0;
-    if (beyond < 0.0) return is_shaded ? colour * INNER_SHADE : colour;
-    return beyond < DARK_RIM ? palette.snow[0].rgb * 0.3 : palette.snow[RAMP_STEPS * 2 - 1].rgb;
+    if (beyond < 0.0) return is_shaded ? colour * half(INNER_SHADE) : colour;
+    return beyond < DARK_RIM ? snow_step(0) * half(0.3) : snow_step(RAMP_STEPS * 2 - 1);
 }
 
-vec3 lit_colour(GBufferTexel seen, bool is_in_snow_shadow, vec3 position, ivec2 at) {
+half3 lit_colour(GBufferTexel seen, bool is_in_snow_shadow, vec3 position, ivec2 at) {
     ivec2 pixel = view.corner + at;
     bool has_sun = view.sun_texels_per_m > 0.0, is_moving = seen.thing >= FIRST_MOVER;
     vec3 to_light = mix(-view.right - view.ahead * FILL_FROM_BEHIND, view.to_sun, bvec3(has_sun));
-    uvec4 bin = bin_of(pixel);
+    Lists lists = lists_of(pixel);
     bool is_sunlit = dot(seen.normal, view.to_sun) > (seen.kind == SNOW ? MIN_SNOW_TO_SUN : MIN_SOLID_TO_SUN) && has_sun
         && !is_in_sun_shadow(position + seen.normal * (SUN_BIAS_TEXELS / view.sun_texels_per_m))
-        && (is_moving || !is_blocked(bin, position, view.to_sun * LONGEST_SHADOW_M));
+        && (is_moving || !is_blocked(lists, SUN_BLOCKERS, position, view.to_sun * LONGEST_SHADOW_M));
     int ramp = int(is_sunlit && !is_in_snow_shadow);
-    Lamplight light = lamplight(bin, seen, position, pixel);
+    Lamplight light = lamplight(lists, seen, position, pixel);
     // A strip of checks, a pixel or two wide, joins each ring to the next.
     int ring = ring_of(light.sum * ((pixel.x + pixel.y & 1) != 0 ? LIGHT_CHECK : DARK_CHECK));
     if (ring > 0) {
@@ -249,29 +247,30 @@ vec3 lit_colour(GBufferTexel seen, bool is_in_snow_shadow, vec3 position, ivec2 
         to_light = light.from;
     }
     int level = seen.kind == ICE || seen.kind == SNOW ? LEVEL_STEP : relief(seen, to_light, ramp > 0);
-    level += seen.tone + outline(seen, at) - int(!is_moving && bin.w > 0 && is_blocked(bin, position, vec3(0.0, CONTACT_SHADE_M, 0.0)));
+    level += seen.tone + outline(seen, at) - int(!is_moving && is_blocked(lists, SKY_BLOCKERS, position, vec3(0.0, CONTACT_SHADE_M, 0.0)));
     int halves = level * 2;
     if (seen.kind == SNOW) {
         int shape = snow_relief(seen, position, to_light);
         // What is already in the snow's shadow needs less darkening to read.
         halves = max(halves + (is_in_snow_shadow && ramp == 0 ? (shape + 1) / 2 : shape), 1);
     }
-    vec3 colour = from_ramp(seen, ramp, halves);
-    if (seen.kind == SNOW && ramp == 1 && seen.colour.r < 0.5 && glints(pixel)) colour = vec3(1.0);
-    if (light.glare > 0) colour = mix(colour, palette.snow[ramp_of(light.glare_hue, BRIGHTEST_RING) * RAMP_STEPS + LEVEL_STEP].rgb, float(light.glare) * GLARE_PER_RING);
+    half3 colour = from_ramp(seen, ramp, halves);
+    if (seen.kind == SNOW && ramp == 1 && seen.colour.r < 0.5 && glints(pixel)) colour = half3(1.0);
+    if (light.glare > 0) colour = mix(colour, snow_step(ramp_of(light.glare_hue, BRIGHTEST_RING) * RAMP_STEPS + LEVEL_STEP), half(float(light.glare) * GLARE_PER_RING));
 
     bool is_field = seen.kind == SNOW && seen.thing == FIRST_MOVER - 1;
-    if (view.overlay == OVERLAY_SUN && !is_moving) return mix(colour, SCALE[is_sunlit ? SUNLIT_BAND : 0], SUN_OVERLAY_OPACITY);
-    if (view.overlay != 0 && is_field) return SCALE[min(int(seen.colour.g * float(LAST_BAND) + 0.5), LAST_BAND)] * (halves < LEVEL_STEP * 2 - 1 ? OVERLAY_SHADE : 1.0);
+    if (view.overlay == OVERLAY_SUN && !is_moving) return mix(colour, half3(SCALE[is_sunlit ? SUNLIT_BAND : 0]), half(SUN_OVERLAY_OPACITY));
+    if (view.overlay != 0 && is_field) return half3(SCALE[min(int(seen.colour.g * float(LAST_BAND) + 0.5), LAST_BAND)] * (halves < LEVEL_STEP * 2 - 1 ? OVERLAY_SHADE : 1.0));
     return hazed(colour, position, pixel, ring > 0 ? 0.5 : 1.0);
 }
 
 void main() {
-    ivec2 at = ivec2(gl_GlobalInvocationID.xy), pixel = view.corner + at;
-    if (any(greaterThanEqual(at, view.size))) return;
+    // A group takes one tile, so its threads share their lists.
+    ivec2 pixel = (view.corner & -LIT_TILE_PIXELS) + ivec2(gl_GlobalInvocationID.xy), at = pixel - view.corner;
+    if (any(greaterThanEqual(uvec2(at), uvec2(view.size)))) return;
     uvec4 packed = imageLoad(gbuffer, at);
     GBufferTexel seen = unpack_texel(packed);
     vec3 position = position_of(pixel, seen.height_m);
-    vec3 colour = seen.kind == GLOWING ? hazed(seen.colour, position, pixel, 0.5) : lit_colour(seen, (packed.w & IN_SNOW_SHADOW) != 0, position, at);
+    half3 colour = seen.kind == GLOWING ? hazed(half3(seen.colour), position, pixel, 0.5) : lit_colour(seen, (packed.w & IN_SNOW_SHADOW) != 0, position, at);
     imageStore(picture, at, vec4(framed(colour, position, pixel), 1.0));
 }

@@ -23,7 +23,8 @@ layout(push_constant) uniform Push {
 // A cell is compared with those this far off, to tell a crest from a hollow.
 const int SURROUNDING_CELLS = 4;
 // The way to the sun is searched at these distances, in cells.
-const int SHADOW_CELLS[14] = int[](1, 2, 3, 4, 5, 7, 9, 12, 15, 19, 24, 30, 38, 48);
+SHARED int SNOW_SHADOW_CELLS = 48;
+const int SHADOW_CELLS[14] = int[](1, 2, 3, 4, 5, 7, 9, 12, 15, 19, 24, 30, 38, SNOW_SHADOW_CELLS);
 // The snow's shadows are drawn as if the sun were lower by this factor. No drift stands higher than this.
 const float SUN_LOWERING = 0.62, HIGHEST_CASTER_M = 1.3;
 

@@ -1,27 +1,20 @@
 #version 450
 #include "pixel/coverage.glsl"
+#include "pixel/finishes.glsl"
 #include "pixel/gbuffer.glsl"
-#include "pixel/traits.glsl"
 
-const vec3 DARK_GLASS = vec3(0.2, 0.26, 0.38), WIPER = vec3(0.05);
+const vec3 WIPER = vec3(0.05);
 // Paintwork takes this share of the frost on the glass.
 const float METAL_FROST = 0.55;
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 model_spot_and_uv;
-layout(location = 2) flat in vec4 glass;
-layout(location = 3) flat in uvec4 look;
-layout(location = 4) in vec4 normal_and_coat;
+layout(location = 2) flat in uvec4 packed_look;
+layout(location = 3) in vec4 normal_and_coat;
 layout(location = 0) out uvec4 packed;
 
-int brick_tone(vec3 normal) {
-    float course = floor(position.y * 5.7735), along = dot(position.xz, vec2(-normal.z, normal.x));
-    uint random = scrambled(uvec2(ivec2(floor(along * 2.83 + course * 0.5), course))) & 255;
-    return random < 26 ? -1 : int(random > 243);
-}
-
 // Two wipers, which park lying to the left and sweep toward the driver's pillar on the right.
-void windscreen(inout GBufferTexel seen) {
+void windscreen(inout GBufferTexel seen, vec4 glass) {
     const float REACH = 0.95, LEAST = 0.1, WIDEST = 1.95;
     vec2 at = model_spot_and_uv.zw * vec2(2.2, 1.0);
     bool swept = false, on_blade = false;
@@ -44,28 +37,25 @@ void windscreen(inout GBufferTexel seen) {
 }
 
 void main() {
+    // These are its colour, finish, thing and traits.
+    uvec4 look = uvec4(packed_look.x & 0xffff, packed_look.x >> 16, packed_look.y & 0xffff, packed_look.y >> 16);
+    vec4 glass = vec4(unpackHalf2x16(packed_look.z), unpackHalf2x16(packed_look.w));
     ivec2 pixel = ivec2(floor(pixel_of(position)));
-    if ((look.w & SCENERY) != 0 && is_in_opening(position)) discard;
     if ((look.w & GHOST) != 0 && (pixel.x + pixel.y & 1) != 0) discard;
 
     uint finish = look.y & 7;
     GBufferTexel seen = GBufferTexel(position.y, normalize(normal_and_coat.xyz), colour_of(look.x), (look.y & GLOWS) != 0 ? GLOWING : MATTE, 0, look.z);
-    if (finish == BRICK) {
-        seen.tone = brick_tone(seen.normal);
-    } else if (finish == SLABS) {
-        vec2 slab = position.xz / 1.6;
-        seen.tone = -int(any(lessThan(fract(slab), vec2(0.045))));
-    } else if (finish == COAT) {
+    seen.tone = tone_of(finish, position, seen.normal);
+    if (finish == COAT) {
         if (!is_under_snow(model_spot_and_uv.xy, normal_and_coat.w * 20.0, 0.0)) discard;
         seen = snow_texel(seen.height_m, seen.normal, 0.0, 0.0, seen.thing);
     } else if (finish == DYED) {
         if (glass.x > 0.0 && is_frosted(model_spot_and_uv.xy + position.y, pixel, glass.x * METAL_FROST)) seen.kind = FROST;
     } else if (finish == PANE || finish == WINDSCREEN) {
-        bool is_on = (look.w & SCENERY) != 0 ? view.lights_on > 0.0 : (look.w & LIT) != 0;
-        if (seen.kind != GLOWING || !is_on) {
-            seen.colour = seen.kind == GLOWING && (look.w & SCENERY) == 0 ? seen.colour * 0.7 : DARK_GLASS;
+        if (seen.kind != GLOWING || (look.w & LIT) == 0) {
+            seen.colour = seen.kind == GLOWING ? seen.colour * 0.7 : DARK_GLASS;
             seen.kind = GLASS;
-            if (finish == WINDSCREEN) windscreen(seen);
+            if (finish == WINDSCREEN) windscreen(seen, glass);
             else if (glass.x > 0.0 && is_frosted(model_spot_and_uv.xy + position.y, pixel, glass.x)) seen.kind = FROST;
         }
     }

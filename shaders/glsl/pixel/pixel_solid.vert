@@ -7,11 +7,12 @@ struct PixelCopy {
     vec3 position;
     float scale;
     vec4 turn;  // Its orientation, as a quaternion.
-    vec4 glass; // Frost, how far the wipers have cleared, the defroster's reach, and the wipers' stroke.
+    uvec2 glass; // As halves: frost, how far the wipers have cleared, the defroster's reach, and the wipers' stroke.
     uint dyes;
     uint thing;
     float coat_m;
     uint traits;
+    uvec2 unused;
 };
 
 layout(binding = 6) restrict readonly buffer Copies { PixelCopy copies[]; };
@@ -19,9 +20,8 @@ layout(push_constant) uniform Push { mat4 clip_from_world; };
 
 layout(location = 0) out vec3 position;
 layout(location = 1) out vec4 model_spot_and_uv;
-layout(location = 2) flat out vec4 glass;
-layout(location = 3) flat out uvec4 look; // Colour, finish, thing and the copy's traits.
-layout(location = 4) out vec4 normal_and_coat;
+layout(location = 2) flat out uvec4 look; // Colour and finish, the thing and the copy's traits, and its glass.
+layout(location = 3) out vec4 normal_and_coat;
 
 vec3 turned(vec4 turn, vec3 way) {
     return way + 2.0 * cross(turn.xyz, cross(turn.xyz, way) + turn.w * way);
@@ -37,8 +37,7 @@ void main() {
 
     position = copy.position + turned(copy.turn, in_model * copy.scale);
     model_spot_and_uv = vec4(in_model.xz + float(copy.thing), vertex.traits >> 4 & 1, vertex.traits >> 5 & 1);
-    glass = copy.glass;
-    look = uvec4(colour, vertex.traits & 15, (copy.traits & SCENERY) != 0 ? vertex.traits >> 6 : copy.thing, copy.traits);
+    look = uvec4(colour | (vertex.traits & 15) << 16, copy.thing | copy.traits << 16, copy.glass);
     normal_and_coat = vec4(turned(copy.turn, normal), copy.coat_m);
     gl_Position = clip_from_world * vec4(position, 1.0);
     if ((copy.traits & GHOST) != 0) gl_Position.z += 0.5;

@@ -1,25 +1,36 @@
 // What keeps the sun and the lamps from a point.
+#include "pixel/blocker.glsl"
 #include "pixel/horizon.glsl"
 #include "pixel/lamps.glsl"
+#include "pixel/tile_lists.glsl"
 
 SHARED int LAMP_TEXELS = 256;
 SHARED int LAMP_SLOTS_WIDE = 6;
 // A lamp's shadows reach this far out for each metre down.
 SHARED int LAMP_SPREAD = 2;
 
-// Something that moves, as a box or an egg. Its shadow is worked out here, so no map is redrawn for it.
-struct Blocker {
-    vec3 centre;
-    float is_round;
-    vec3 per_half_size;
-    float unused;
-    vec4 facing; // The level direction that it faces, in x and y.
-};
-
-layout(binding = 10) restrict readonly buffer Blockers { Blocker blockers[]; };
 layout(binding = 11) uniform sampler2DShadow sun_shadows;
 layout(binding = 12) uniform sampler2D lamp_shadows;
 layout(binding = 13) restrict readonly buffer Horizons { float horizons[]; };
+layout(binding = 14) restrict readonly buffer TileLists { uint tile_lists[]; };
+
+// A tile's first word, and that word itself.
+struct Lists {
+    uint first_word;
+    uint lengths;
+};
+
+Lists lists_of(ivec2 pixel) {
+    return Lists(first_word_of(pixel), tile_lists[first_word_of(pixel)]);
+}
+
+uint length_of(Lists lists, uint list) {
+    return lists.lengths >> list * 8 & 255;
+}
+
+uint entry_of(Lists lists, uint list, uint place) {
+    return tile_lists[entry_word(lists.first_word, list, place)];
+}
 
 bool is_in_sun_shadow(vec3 position) {
     ivec2 size = textureSize(sun_shadows, 0);
@@ -50,23 +61,27 @@ bool is_below_horizon(PixelLamp lamp, vec3 position) {
     return mix(under_m.x, under_m.y, fract(ray)) > 0.0;
 }
 
-// Returns whether the way from `position` to `position + way` meets one.
-bool is_blocked(uvec4 bin, vec3 position, vec3 way) {
-    for (uint place = bin.z; place < bin.z + bin.w; place++) {
-        Blocker blocker = blockers[listed[place]];
-        mat2 unturn = mat2(blocker.facing.y, blocker.facing.x, -blocker.facing.x, blocker.facing.y);
-        vec3 start = position - blocker.centre, along = way;
+// Returns whether the way from `position` to `position + way` meets a blocker in one of a tile's lists.
+bool is_blocked(Lists lists, uint list, vec3 position, vec3 way) {
+    uint place = 0;
+    bool is_met;
+    if (length_of(lists, list) == 0) return false;
+    do {
+        Blocker blocker = blockers[entry_of(lists, list, place)];
+        vec2 facing = unpackSnorm2x16(blocker.facing), half_size = unpackHalf2x16(blocker.half_size);
+        mat2 unturn = mat2(facing.y, facing.x, -facing.x, facing.y);
+        vec3 start = position - blocker.centre, along = way, per_half_size = 1.0 / vec3(half_size.x, blocker.half_height_m, half_size.y);
         start.xz = unturn * start.xz;
         along.xz = unturn * along.xz;
-        start *= blocker.per_half_size;
-        along = along * blocker.per_half_size + 1e-6;
-        if (blocker.is_round > 0.0) {
+        start *= per_half_size;
+        along = along * per_half_size + 1e-6;
+        if (blocker.is_round != 0) {
             vec3 nearest = start + along * clamp(-dot(start, along) / dot(along, along), 0.0, 1.0);
-            if (dot(nearest, nearest) < 1.0) return true;
+            is_met = dot(nearest, nearest) < 1.0;
         } else {
             vec3 middle = -start / along, half_way = 1.0 / abs(along), enter = middle - half_way, leave = middle + half_way;
-            if (max(max(enter.x, enter.y), max(enter.z, 0.0)) < min(min(leave.x, leave.y), min(leave.z, 1.0))) return true;
+            is_met = max(max(enter.x, enter.y), max(enter.z, 0.0)) < min(min(leave.x, leave.y), min(leave.z, 1.0));
         }
-    }
-    return false;
+    } while (++place < length_of(lists, list) && !is_met);
+    return is_met;
 }

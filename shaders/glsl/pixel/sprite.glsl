@@ -1,5 +1,6 @@
 // Squares of whole pixels that are laid over the lit picture, and have no outline and no shadow.
 #pragma raster(blend, two_sided)
+#include "pixel/lamp_bins.glsl"
 #include "pixel/lamps.glsl"
 
 layout(location = 0) flat out vec4 paint;
@@ -13,7 +14,7 @@ bool is_in_picture(ivec2 pixel, int margin) {
 
 // It takes light from every side.
 vec3 airborne_colour(vec3 position, ivec2 pixel, int level) {
-    uvec4 bin = bin_of(clamp(pixel, view.corner, view.corner + view.size - 1));
+    uvec2 bin = bin_of(clamp(pixel, view.corner, view.corner + view.size - 1));
     float sum = 0.0, strongest = 0.0;
     uint hue = 0;
     for (uint place = bin.x; place < bin.x + bin.y; place++) {
@@ -23,7 +24,7 @@ vec3 airborne_colour(vec3 position, ivec2 pixel, int level) {
         strongest = max(strongest, gain);
     }
     int ring = ring_of(sum);
-    return palette.snow[(ring > 0 ? ramp_of(hue, min(ring + 1, 3)) : 1) * RAMP_STEPS + level].rgb;
+    return vec3(snow_step((ring > 0 ? ramp_of(hue, min(ring + 1, 3)) : 1) * RAMP_STEPS + level));
 }
 
 // A radius rounds it off. Its alpha is the share of its pixels that are drawn.

@@ -7,4 +7,3 @@ SHARED uint GLOWS = 8;
 SHARED uint LIT = 1;
 // It shows, in every other pixel, through what stands before it.
 SHARED uint GHOST = 2;
-SHARED uint SCENERY = 4;

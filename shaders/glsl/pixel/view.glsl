@@ -1,10 +1,11 @@
 // The pixel-art camera. Pixels are numbered over the whole world, and all that is worked out for one
 // depends on that number and never on where the camera is, so a pan is an exact shift.
 // Do not branch on `view` alone: Mesa 22.3's lavapipe may then compile the shader at each use, and leak each copy.
+// It also runs the body of a loop once more than a test at the top allows, so the dear loops test at the bottom.
 #ifndef PIXEL_VIEW
 #define PIXEL_VIEW
 
-// Lights and shadows are listed for squares of this many pixels.
+// Lights are listed for squares of this many pixels.
 SHARED int BIN_PIXELS = 32;
 // Heights are kept from this far below y = 0, in 256ths of a metre. They serve as depth too.
 SHARED int DEEPEST_M = 4;

@@ -1,4 +1,4 @@
-// The snow that is in view, from all fields, laid out afresh for each frame.
+// The snow that is in view, from all fields.
 #ifndef PIXEL_WINDOW
 #define PIXEL_WINDOW
 #include "pixel/view.glsl"

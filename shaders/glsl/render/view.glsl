@@ -20,6 +20,9 @@ layout(binding = 0) uniform ViewBlock {
     // Each leads to a depth map's u, v and depth: one along the key light, and one from straight above.
     mat4 shadow_from_world;
     mat4 overhead_from_world;
+    // Each map is empty beyond its least and greatest u and v here.
+    vec4 shadow_covered;
+    vec4 overhead_covered;
     vec3 eye;
     float haze_per_m;
     vec3 to_key;

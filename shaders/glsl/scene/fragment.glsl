@@ -14,7 +14,7 @@ vec3 world_normal() {
 
 // Returns the share of the key light that is not shadowed here.
 float key_light_seen() {
-    return float(unshaded(shadow_map, scene_place.in_shadow_map, view.shadow_texel));
+    return float(unshaded(shadow_map, view.shadow_covered, scene_place.in_shadow_map, view.shadow_texel));
 }
 
 // Returns the linear light that falls here on a surface with this normal, from the key light, the lamps and the sky.

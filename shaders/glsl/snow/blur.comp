@@ -19,6 +19,10 @@ uint strength_at(ivec2 cell) {
     return strength;
 }
 
+bool is_still(Cell a, Cell b, Cell c, Cell d) {
+    return a.depth == b.depth && a.depth == c.depth && a.depth == d.depth;
+}
+
 uint flow(Spot high, Spot low, uint drop, bool diagonal) {
     // A step in the ground is not an edge in the snow.
     uint edge = min(drop, high.cell.depth - min(high.cell.depth, low.cell.depth));

@@ -9,6 +9,10 @@ layout(push_constant) uniform Push {
     uint yielding; // The share of the rest that does.
 };
 
+bool is_still(Cell a, Cell b, Cell c, Cell d) {
+    return max(max(a.depth, b.depth), max(c.depth, d.depth)) - min(min(a.depth, b.depth), min(c.depth, d.depth)) <= holds;
+}
+
 uint flow(Spot high, Spot low, uint drop, bool diagonal) {
     // Bare ground stays bare, and a track is for new snow to fill.
     if (diagonal || low.cell.depth == 0) return 0;

@@ -23,8 +23,7 @@ struct Grain {
     half4 vast;
     half4 broad;
     half4 fine;
-    half4 crystal;
-    half2 lumps;
+    vec2 detail_uv;
     bool is_on_wall;
 };
 
@@ -39,13 +38,12 @@ struct Condition {
 
 // A wall takes its fine grain from the side, at `on_wall`. That costs no more fetches.
 Grain grain_of(vec2 at, vec2 on_wall, bool is_wall) {
-    vec2 broad = at * view.grain.x, near = (is_wall ? on_wall : at) * view.grain.y;
+    vec2 broad = at * view.grain.x;
     return Grain(
         half4(texture(noise, mat2(0.143, 0.083, -0.083, 0.143) * broad)),
         half4(texture(noise, broad)),
         half4(texture(noise, is_wall ? on_wall * SCORE_SCALE : mat2(3.9, -2.8, 2.8, 3.9) * broad)),
-        half4(texture(detail, near)),
-        half2(texture(detail, near * LUMP_SCALE).xy) - half(0.5),
+        (is_wall ? on_wall : at) * view.grain.y,
         is_wall);
 }
 
@@ -62,11 +60,11 @@ half coverage_margin(half coverage, half slush, Grain grain) {
 }
 
 // Tilts a normal by the grain. Packing smooths it, and throwing breaks it into lumps.
-half3 roughened(half3 normal, Grain grain, Condition snow, half near) {
+half3 roughened(half3 normal, Grain grain, Condition snow, half2 crystal_tilt) {
     half fine = grain.is_on_wall ? half(0.8) * (half(1.0) - snow.churn) : half(0.13) + snow.slush * half(0.3);
-    half2 tilt = (grain.broad.yz - half(0.5)) * half(0.2) + (grain.fine.yz - half(0.5)) * fine
-        + (grain.crystal.xy - half(0.5)) * (near * half(0.6));
-    tilt = tilt * (half(1.0) - snow.packing * half(0.6)) - grain.lumps * (snow.churn * half(3.2));
+    half2 tilt = (grain.broad.yz - half(0.5)) * half(0.2) + (grain.fine.yz - half(0.5)) * fine + crystal_tilt;
+    tilt *= half(1.0) - snow.packing * half(0.6);
+    if (snow.churn > half(0.0)) tilt -= (half2(texture(detail, grain.detail_uv * LUMP_SCALE).xy) - half(0.5)) * (snow.churn * half(3.2));
     half3 along = abs(normal.x) > abs(normal.z) ? half3(0.0, tilt.y, tilt.x) : half3(tilt.x, tilt.y, 0.0);
     return normalize(normal + (grain.is_on_wall ? along : half3(tilt.x, 0.0, tilt.y)));
 }
@@ -77,23 +75,31 @@ vec4 lit_snow(LitPoint place, half3 smooth_normal, Grain grain, half margin, Con
     float distance_m = length(away);
     half3 to_eye = half3(away / distance_m);
     half near = half(1.0) - smoothstep(half(0.15), half(1.0), half(distance_m * view.grain.z));
-    half3 normal = roughened(smooth_normal, grain, snow, near);
+    // A fetch in a branch may pick any mip at the branch's edge. It counts for nothing there.
+    half4 crystal = half4(0.0);
+    if (near > half(0.0)) crystal = half4(texture(detail, grain.detail_uv));
+    half3 normal = roughened(smooth_normal, grain, snow, (crystal.xy - half(0.5)) * (near * half(0.6)));
 
     half sparseness = half(1.0) - smoothstep(half(0.0), half(0.35), margin);
     half3 albedo = SNOW_WHITE * (mix(half(0.8), half(1.1), grain.broad.x) * (half(1.0) - sparseness * half(0.2)) + snow.churn * half(0.1));
     albedo *= mix(half3(1.0), SLUSH_TINT, snow.slush * min(half(0.35) + grain.broad.x * half(0.5) + sparseness * half(0.3), half(1.0)));
     albedo *= mix(half3(1.0), HOLLOW_TINT, snow.hollow);
-    half turn = fract(grain.crystal.z + dot(to_eye, half3(1.3, 0.9, 1.7)));
-    half glint = grain.crystal.w * smoothstep(half(0.3), half(0.5), abs(turn - half(0.5))) * (near * (half(1.0) - max(snow.slush, snow.packing)));
+    if (crystal.w > half(0.0)) {
+        half turn = fract(crystal.z + dot(to_eye, half3(1.3, 0.9, 1.7)));
+        half glint = crystal.w * smoothstep(half(0.3), half(0.5), abs(turn - half(0.5))) * (near * (half(1.0) - max(snow.slush, snow.packing)));
+        albedo += glint * half(view.grain.w * 14.0);
+    }
 
     // Packed snow has a sheen, and a thin edge glows against the light. Both follow a shadowed lamp, or else the key.
-    half3 to_light = half3(view.lamp_texel > 0.0 ? normalize(view.lamps[0].position - place.position.xyz) : view.to_key);
-    half sheen = pow(max(dot(normal, normalize(to_light + to_eye)), half(0.0)), half(24.0)) * snow.packing;
-    half against = half(0.5) - dot(to_eye, to_light) * half(0.5);
-    albedo += THROUGH_TINT * (snow.thinness * against * against) + sheen * half(0.9) + glint * half(view.grain.w * 14.0);
+    if (snow.packing + snow.thinness > half(0.0)) {
+        half3 to_light = half3(view.lamp_texel > 0.0 ? normalize(view.lamps[0].position - place.position.xyz) : view.to_key);
+        half sheen = pow(max(dot(normal, normalize(to_light + to_eye)), half(0.0)), half(24.0)) * snow.packing;
+        half against = half(0.5) - dot(to_eye, to_light) * half(0.5);
+        albedo += THROUGH_TINT * (snow.thinness * against * against) + sheen * half(0.9);
+        // A thin edge is lit as if it leant toward the light.
+        normal = normalize(normal + to_light * (snow.thinness * against * half(1.3)));
+    }
     half wrap = mix(mix(WRAPS.y, WRAPS.x, snow.packing), WRAPS.z, snow.thinness);
-    // A thin edge is lit as if it leant toward the light.
-    normal = normalize(normal + to_light * (snow.thinness * against * half(1.3)));
     return on_screen(albedo * light_on(place, normal, wrap, sky_seen(place), snow.thinness * THROUGH_SHADOW), place);
 }
 

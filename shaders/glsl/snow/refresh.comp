@@ -24,20 +24,21 @@ shared int tops[APRON * APRON];
 // The ground's height at a step, and 0 elsewhere.
 shared int ledges[APRON * APRON];
 
-void load_tops(ivec2 corner) {
-    for (int place = int(gl_LocalInvocationIndex); place < APRON * APRON; place += 64) {
-        ivec2 cell = corner + ivec2(place % APRON, place / APRON) - 1;
-        int top = NO_TOP, ledge = 0;
-        if (all(lessThan(uvec2(cell), uvec2(cells_across)))) {
-            uint index = cell_index(cell, cells_across);
-            Ground ground = grounds[index];
-            if (!has(ground, BLOCKED)) top = ground.height + int(cells[index].depth);
-            if (has(ground, AT_STEP)) ledge = ground.height;
-        }
-        tops[place] = top;
-        ledges[place] = ledge;
-    }
-    barrier();
+// Notes a cell's top and ledge, by its place in or just beside the tile, and returns its mass and depth.
+uvec2 load_top(ivec2 corner, ivec2 within, uint index) {
+    Ground ground = grounds[index];
+    uvec2 snow = uvec2(cells[index].mass, cells[index].depth);
+    bool is_inside = all(lessThan(uvec2(corner + within), uvec2(cells_across)));
+    int place = (within.y + 1) * APRON + within.x + 1;
+    tops[place] = is_inside && !has(ground, BLOCKED) ? ground.height + int(snow.y) : NO_TOP;
+    ledges[place] = is_inside && has(ground, AT_STEP) ? ground.height : 0;
+    return snow;
+}
+
+// The tile has as many cells beside it as the group has threads.
+ivec2 beside_tile(uint thread) {
+    int along = int(thread % TILE), across = (thread & TILE) != 0 ? TILE : -1;
+    return thread < TILE * 2 ? ivec2(along, across) : ivec2(across, along);
 }
 
 // Returns rise over run to the west, east, north and south, from exact integer differences.
@@ -55,22 +56,29 @@ void main() {
     if (place_in_list() >= tiles.length()) return;
     uint tile = tiles[place_in_list()];
     ivec2 corner = tile_corner(tile, cells_across);
-    load_tops(corner);
+    uint start = first_cell_index(tile);
+    ivec2 beside = beside_tile(gl_LocalInvocationIndex);
+    load_top(corner, beside, cell_index(clamp(corner + beside, ivec2(0), cells_across - 1), cells_across));
+    uvec2 snows[CELLS_PER_THREAD];
+    for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
+        snows[turn] = load_top(corner, within_tile(thread_cell(turn)), start + thread_cell(turn));
+    }
+    barrier();
 
     for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
         ivec2 within = within_tile(thread_cell(turn));
         if (any(greaterThanEqual(corner + within, cells_across))) continue;
-        Cell cell = cells[first_cell_index(tile) + thread_cell(turn)];
+        float mass = float(snows[turn].x), depth = float(snows[turn].y);
 
         half4 present, rise = rises((within.y + 1) * APRON + within.x + 1, present);
         half2 slope = (rise.yw - rise.xz) / max(present.xz + present.yw, half(1.0));
         half3 normal = normalize(half3(-slope.x, 1.0, -slope.y));
 
         half hollow = clamp(dot(rise, half4(0.22)), half(0.0), half(0.5));
-        half density = half(cell.mass / max(cell.depth, 1));
+        half density = half(mass / max(depth, 1.0));
         half packing = half(0.95) * max(half(1.0) - half(FRESH_DENSITY) / max(density, half(1.0)), half(0.0));
         half shade = hollow + packing - hollow * packing;
 
-        imageStore(surface, corner + within, vec4(float(cell.depth) * 1e-6, normal.xz, shade));
+        imageStore(surface, corner + within, vec4(depth * 1e-6, normal.xz, shade));
     }
 }

@@ -8,6 +8,10 @@ layout(push_constant) uniform Push {
     uvec2 repose; // The µm of drop that hold, to a side and to a diagonal.
 };
 
+bool is_still(Cell a, Cell b, Cell c, Cell d) {
+    return (a.loose | b.loose | c.loose | d.loose) == 0;
+}
+
 uint flow(Spot high, Spot low, uint drop, bool diagonal) {
     uint holds = diagonal ? repose.y : repose.x;
     // Each takes a quarter, since three neighbours may be drawing on one cell.

@@ -2,7 +2,7 @@
 // Sums up each changed tile for the CPU, and packs the cells of those that it wants in full.
 #include "snow/tile_group.glsl"
 
-// `snow/mirror/summary.rs` works out the same numbers for a page that has just arrived.
+// `snow/state/summary.rs` works out the same numbers for a page that has just arrived.
 struct TileSums {
     uvec2 mass;       // This is over all cells, in halves as a tally's.
     uvec2 depth;      // This and the next four leave out blocked cells.
@@ -10,7 +10,7 @@ struct TileSums {
     uint min_depth;
     uint max_depth;
     int top;          // µm above y = 0
-    uint loose_cells;
+    uint loose_lines; // A bit for each column that has loose snow, and above those for each row.
     uint checksum;    // A change in it shows that loose snow is still moving.
 };
 
@@ -33,7 +33,7 @@ uint checksum_of(Cell cell, uint place) {
 
 void add_cell(inout TileSums sum, Cell cell, Ground ground, uint place) {
     sum.mass += uvec2(cell.mass & 0xffff, cell.mass >> 16);
-    sum.loose_cells += uint(cell.loose > 0);
+    sum.loose_lines |= cell.loose > 0 ? 1u << place % TILE | 1u << TILE + place / TILE : 0;
     sum.checksum += checksum_of(cell, place);
     if (has(ground, BLOCKED)) return;
     sum.depth += uvec2(cell.depth & 0xffff, cell.depth >> 16);
@@ -67,7 +67,7 @@ void main() {
     atomicMax(total.max_depth, sum.max_depth);
     atomicMax(total.top, sum.top);
     atomicAdd(total.checksum, sum.checksum);
-    if (sum.loose_cells > 0) atomicAdd(total.loose_cells, sum.loose_cells);
+    if (sum.loose_lines != 0) atomicOr(total.loose_lines, sum.loose_lines);
     barrier();
     if (gl_LocalInvocationIndex == 0) sums[place] = total;
 }

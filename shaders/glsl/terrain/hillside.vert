@@ -3,8 +3,7 @@
 // ones. So it has become the next level before it meets that, and nothing cracks or pops.
 #extension GL_EXT_multiview : require
 #include "render/view.glsl"
-#include "terrain/heights.glsl"
-#include "terrain/relief.glsl"
+#include "terrain/slope.glsl"
 #include "terrain/surface.glsl"
 
 // Each is a patch's x and z among those of its level, and that level.
@@ -16,6 +15,8 @@ layout(binding = 15) restrict readonly buffer Skins { Skin skins[]; };
 layout(location = 0) out LitPoint place;
 // These are the sine of the horizon toward the key light, the depth that is not shown yet, the rut, and how much was thrown.
 layout(location = 3) out vec4 state;
+// Its z is 1 where the vertices are so much closer than the nodes that a fragment need not find its own slope.
+layout(location = 4) out vec3 slope_if_fine;
 
 // A level morphs between these shares of its reach. `render/snow/patches.rs` says why no earlier.
 const vec2 MORPH = vec2(0.7, 0.98);
@@ -56,5 +57,7 @@ void main() {
     place.position.w = 1.0 - (1.0 - place.position.w) * exp2(-beyond_m / SURROUNDINGS_HALVING_M);
     float churn = min(float(max(cell.loose, thrown_um(skin))) * 1e-6 / CHURNED_M, 1.0);
     state = vec4(horizon_at(at), vec3(unshown_m, float(skin.rut) * 1e-6, churn) * near);
+    bool is_fine = scale * land.finest_m * 4.0 <= min(land.node_spacing_m.x, land.node_spacing_m.y);
+    slope_if_fine = is_fine ? vec3(slope_at(at), 1.0) : vec3(0.0);
     gl_Position = view.clip_from_world[gl_ViewIndex] * vec4(position, 1.0);
 }

@@ -47,6 +47,12 @@ impl<T> Buffer<T> {
         self.ownership.id
     }
 
+    /// Returns a second handle, through which a shader sees it as words. The first must outlast its use.
+    #[doc(hidden)]
+    pub fn as_words(&mut self) -> Buffer<u32> {
+        Buffer::new(Ownership { id: self.id(), dropped: None }, self.len * size_of::<T>() / 4)
+    }
+
     /// The number of elements.
     pub fn len(&self) -> usize {
         self.len

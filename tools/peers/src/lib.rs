@@ -36,3 +36,7 @@ pub fn print_heading(device: &str) {
 pub fn print_row(work: &str, firn_ms: f64, peer_ms: f64) {
     println!("{work:<64}{firn_ms:>10.4}{peer_ms:>10.4}  {:.2}× as fast", peer_ms / firn_ms);
 }
+
+pub fn print_part(part: &str, firn_ms: f64) {
+    println!("{part:<64}{firn_ms:>10.4}");
+}

@@ -1,28 +1,27 @@
-//! `firn bench`: batched strokes against one whole-map dispatch for each, and a gale against calm air, in one run.
+//! `firn bench`: what strokes, weather and cover cost, with the GPU, the readback and the frame thread all counted.
 
+mod cover;
 mod figures;
 mod reference;
 mod sides;
+mod stopwatch;
+mod strokes;
 mod weather;
 
 use std::process::Command;
-use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use figures::{Figure, Section};
+use anyhow::Result;
+use figures::Section;
 use firn_engine::graph::{Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
-use firn_engine::profile::PassTime;
-use glam::Vec2;
-use reference::Reference;
-use sides::{Batched, WholeMap};
-use statrs::statistics::{Data, Median};
+use firn_engine::render::SurfaceCache;
+use firn_engine::snow::Snow;
+use sides::FloatMap;
 
-const RADIUS_CELLS: f32 = 24.0;
-const CELL_M: f32 = 0.02;
-const DEPTH_M: f32 = 0.3;
 /// These rounds are untimed, while clocks rise and pools fill.
 const WARM_UP_ROUNDS: u32 = 4;
+/// Queries are exact on this many cells each way, which is a little more than either game watches.
+const WATCHED_CELLS: u32 = 256;
 
 #[derive(clap::Args)]
 pub struct BenchArguments {
@@ -40,85 +39,62 @@ pub struct BenchArguments {
     json: bool,
 }
 
-/// `centre` is in cells.
-#[derive(Clone, Copy)]
-struct BenchStroke {
-    centre: Vec2,
-    amount_m: f32,
+/// What the sections share.
+struct Bench {
+    frame: Frame,
+    surfaces: SurfaceCache,
+    ballast: FloatMap,
+    cells: u32,
+    rounds: u32,
+    /// The card's clock in the middle of each section.
+    clocks: Vec<String>,
 }
 
-/// Every round's times for one kind of work.
-#[derive(Default)]
-struct Times {
-    passes: Vec<Duration>,
-    readback: Vec<Duration>,
-    cpu: Vec<Duration>,
-}
+impl Bench {
+    fn end_round(&mut self, round: u32) {
+        if round == WARM_UP_ROUNDS + self.rounds / 2 {
+            self.clocks.extend(graphics_clock());
+        }
+    }
 
-impl Times {
-    fn medians_ms(&self) -> Result<[f64; 3]> {
-        Ok([median_ms(&self.passes)?, median_ms(&self.readback)?, median_ms(&self.cpu)?])
+    /// Has a field watch a square in the middle of the cells that are timed, and brings its drawn surface up to date.
+    fn watch(&mut self, snow: &mut Snow, cell_m: f32) -> Result<()> {
+        let middle = snow.corner_m() + self.cells as f32 * cell_m / 2.0;
+        snow.watch(middle, (WATCHED_CELLS - 1) as f32 * cell_m / 2.0);
+        snow.settle(&mut self.frame)?;
+        self.surfaces.update(&mut self.frame, &[snow])?;
+        Ok(self.frame.finish()?)
+    }
+
+    fn time(
+        &mut self,
+        snow: &mut Snow,
+        change: impl FnOnce(&mut Frame, &mut Snow) -> Result<()>,
+    ) -> Result<stopwatch::Cost> {
+        self.ballast.keep_busy(&mut self.frame);
+        stopwatch::time_tick(&mut self.frame, (snow, &mut self.surfaces), change)
+    }
+
+    fn time_passes(&mut self, record: impl FnOnce(&mut Frame)) -> Result<stopwatch::Cost> {
+        self.ballast.keep_busy(&mut self.frame);
+        stopwatch::time(&mut self.frame, |frame| {
+            record(frame);
+            Ok(())
+        })
     }
 }
 
 pub fn run(&BenchArguments { cells, rounds, strokes: count, json }: &BenchArguments, gpu: &GpuSettings) -> Result<()> {
     let mut frame = Frame::open(gpu, &Jobs::default())?;
-    let mut whole_map = WholeMap::new(&mut frame, cells)?;
-    let mut fields = [Batched::new(&mut frame, cells)?, Batched::new(&mut frame, cells * 4)?];
-    let mut reference = Reference::new(cells);
-    frame.finish()?;
+    let ballast_cells = if frame.gpu().software { 8 } else { 2048 };
+    let ballast = FloatMap::new(&mut frame, ballast_cells)?;
+    let mut bench =
+        Bench { surfaces: SurfaceCache::new(&mut frame)?, frame, ballast, cells, rounds, clocks: Vec::new() };
+    let strokes::Outcome { section, worst_m } = strokes::run(&mut bench, count)?;
+    let sections = [section, weather::run(&mut bench)?, cover::run(&mut bench)?];
 
-    let mut whole_map_times = Vec::new();
-    let mut times = [Times::default(), Times::default()];
-    let mut clock = None;
-    for round in 0..WARM_UP_ROUNDS + rounds {
-        let strokes = strokes(count, cells, round);
-        reference.apply(&strokes);
-        // The long pass comes first in the same submission, so the GPU's clock is up for the short ones.
-        whole_map.record(&mut frame, &strokes);
-        let order = if round % 2 == 0 { [0, 1] } else { [1, 0] };
-        for field in order {
-            let started = Instant::now();
-            fields[field].record(&mut frame, &strokes)?;
-            times[field].cpu.push(started.elapsed());
-        }
-        frame.finish()?;
-
-        let passes = frame.pass_times();
-        whole_map_times.push(total(passes, &["whole_map_brush"]));
-        for (field, passes) in order.into_iter().zip(passes.chunk_by(|_, next| next.name != "carve").skip(1)) {
-            times[field].passes.push(total(passes, &["carve", "refresh"]));
-            times[field].readback.push(total(passes, &["summarise", "readback"]));
-        }
-        if round == WARM_UP_ROUNDS + rounds / 2 {
-            clock = graphics_clock();
-        }
-        fields.iter_mut().try_for_each(|field| field.settle(&mut frame))?;
-    }
-
-    let mut worst_m = reference.compare("the whole-map side", &whole_map.depths(&mut frame)?)?;
-    for field in &fields {
-        worst_m = worst_m.max(field.check(&mut frame, &reference)?);
-    }
-    let whole_map_ms = median_ms(&whole_map_times)?;
-    let [small, large] = [times[0].medians_ms()?, times[1].medians_ms()?];
-    let [small_ms, large_ms] = [small, large].map(|parts| parts.iter().sum::<f64>());
-    let figures = vec![
-        Figure::new("strokes", format!("Batched, all in, {cells}²"), small_ms)
-            .with_ratio(whole_map_ms / small_ms, "faster"),
-        Figure::new("strokes_gpu", "  The GPU's passes, with the surface refresh", small[0])
-            .with_ratio(whole_map_ms / small[0], "faster"),
-        Figure::new("strokes_readback", "  Copying the changed tiles back for queries", small[1]),
-        Figure::new("strokes_cpu", "  CPU time to bin and record", small[2]),
-        Figure::new("strokes_wide", format!("Batched, all in, {}²", cells * 4), large_ms)
-            .with_ratio(large_ms / small_ms, "as long"),
-        Figure::new("whole_map_gpu", format!("One whole-map dispatch a stroke, GPU alone, {cells}²"), whole_map_ms),
-    ];
-    let title = format!("{count} strokes of radius {RADIUS_CELLS} cells; medians of {rounds} rounds");
-    drop(fields);
-    let sections = [Section { title, figures }, weather::run(&mut frame, cells, rounds)?];
-
-    let gpu = frame.gpu();
+    let clock = (!bench.clocks.is_empty()).then(|| bench.clocks.join(", "));
+    let gpu = bench.frame.gpu();
     if json {
         let report = serde_json::json!({
             "gpu": gpu.name, "software": gpu.software, "clock": clock, "error_mm": worst_m * 1e3, "sections": sections,
@@ -127,30 +103,10 @@ pub fn run(&BenchArguments { cells, rounds, strokes: count, json }: &BenchArgume
         return Ok(());
     }
     println!("Device: {}{}", gpu.name, if gpu.software { " (software: these times say nothing of a GPU)" } else { "" });
-    println!("Graphics clock: {}", clock.as_deref().unwrap_or("not reported"));
+    println!("Graphics clock, in each part: {}", clock.as_deref().unwrap_or("not reported"));
     sections.iter().for_each(Section::print);
-    println!("\nAll three results match the CPU reference, within {:.3} mm.", worst_m * 1e3);
+    println!("\nAll four results of the strokes match the CPU reference, within {:.3} mm.", worst_m * 1e3);
     Ok(())
-}
-
-/// Returns the same places each round. They dent and pile by turns, so the depth stays near where it began.
-fn strokes(count: u32, cells: u32, round: u32) -> Vec<BenchStroke> {
-    let mut rng = fastrand::Rng::with_seed(1);
-    let stroke = |index: usize| BenchStroke {
-        centre: Vec2::new(rng.f32(), rng.f32()) * (cells as f32 - RADIUS_CELLS * 2.0) + RADIUS_CELLS,
-        amount_m: [-0.05, 0.048][(index + round as usize) % 2],
-    };
-    (0..count as usize).map(stroke).collect()
-}
-
-fn total(passes: &[PassTime], names: &[&str]) -> Duration {
-    passes.iter().filter(|pass| names.contains(&pass.name)).map(|pass| pass.time).sum()
-}
-
-fn median_ms(rounds: &[Duration]) -> Result<f64> {
-    let timed: Vec<_> = rounds.iter().skip(WARM_UP_ROUNDS as usize).map(|time| time.as_secs_f64() * 1e3).collect();
-    ensure!(!timed.is_empty(), "this device gives no timestamps");
-    Ok(Data::new(timed).median())
 }
 
 /// Returns the card's clock. An idle card slows itself several times over, so this belongs with the figures.

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::{DVec2, DVec3, IVec2};
 
-use super::{BenchStroke, CELL_M, DEPTH_M, RADIUS_CELLS};
+use super::strokes::{BenchStroke, CELL_M, DEPTH_M, RADIUS_CELLS};
 
 /// The engine's integer profile is good to about a ten-thousandth of a stroke's depth.
 const ERROR_PER_STROKE_M: f64 = 1e-5;

@@ -1,72 +1,75 @@
-//! A step of weather in calm air, against one in a gale that moves the lying snow.
-
-use std::time::{Duration, Instant};
+//! A step of weather in calm air, against one in a gale that moves the lying snow, and against one on hills.
 
 use anyhow::{Result, ensure};
 use firn_engine::geometry::{Model, Paint};
 use firn_engine::graph::Frame;
 use firn_engine::snow::{Fixture, Role, Snow, SnowSettings};
+use firn_engine::terrain::Terrain;
 use firn_engine::weather::Weather;
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
-use super::figures::{Figure, Section};
-use super::{Times, WARM_UP_ROUNDS, total};
+use super::figures::{Costs, Figure, Section};
+use super::{Bench, WARM_UP_ROUNDS};
 
 const CELL_M: f32 = 0.1;
 const STEP_SECONDS: f64 = 300.0;
 /// It slants across the cells, which is the dearest way for it to blow.
 const GALE: Vec2 = Vec2::new(13.0, 7.0);
 const FENCE_SPACING_M: f32 = 40.0;
-const PARTS: [(&str, &str); 3] =
-    [("gpu", "  The GPU's passes"), ("readback", "  Copying every cell back"), ("cpu", "  CPU time to record")];
-const SNOW_PASSES: [&str; 5] = ["weather_field", "creep", "weather_caps", "drift", "summarise"];
+const TERRAIN_SPACING_CELLS: u32 = 16;
 
-pub fn run(frame: &mut Frame, cells: u32, rounds: u32) -> Result<Section> {
-    let mut snow = fenced_field(frame, cells)?;
-    let mut times = [Times::default(), Times::default()];
-    let mut first_gale = Duration::ZERO;
+pub fn run(bench: &mut Bench) -> Result<Section> {
+    let Bench { cells, rounds, .. } = *bench;
+    let mut level = fenced_field(&mut bench.frame, cells)?;
+    let mut hilly = hills(&mut bench.frame, cells)?;
+    bench.watch(&mut level, CELL_M)?;
+    bench.watch(&mut hilly, CELL_M)?;
+    let [mut calm, mut gale, mut on_hills] = [(); 3].map(|()| Costs::default());
     for round in 0..WARM_UP_ROUNDS + rounds {
-        for (times, wind) in times.iter_mut().zip([Vec2::ZERO, GALE]) {
-            let mut weather = Weather::new(-8.0, 1.0);
-            weather.wind = wind;
-            let started = Instant::now();
-            snow.weather(&weather, STEP_SECONDS)?;
-            snow.tick(frame, 1.0 / 72.0)?;
-            times.cpu.push(started.elapsed());
-            frame.finish()?;
-            times.passes.push(total(frame.pass_times(), &SNOW_PASSES));
-            times.readback.push(total(frame.pass_times(), &["readback"]));
-            snow.settle(frame)?;
-        }
-        if round == 0 {
-            first_gale = times[1].cpu[0];
-        }
+        calm.0.push(bench.time(&mut level, |_, snow| step(snow, Vec2::ZERO))?);
+        gale.0.push(bench.time(&mut level, |_, snow| step(snow, GALE))?);
+        on_hills.0.push(bench.time(&mut hilly, |_, snow| step(snow, GALE))?);
+        bench.end_round(round);
     }
-    let ledger = snow.ledger();
+    let ledger = level.ledger();
     ensure!(ledger.balanced && ledger.blown_in_kg > ledger.blown_out_kg, "the fences have caught no snow: {ledger:?}");
+    let ledger = hilly.ledger();
+    ensure!(ledger.balanced && ledger.fallen_kg > 0.0, "no snow has fallen on the hills: {ledger:?}");
 
-    let [calm, gale] = [times[0].medians_ms()?, times[1].medians_ms()?];
-    let [calm_ms, gale_ms] = [calm, gale].map(|parts| parts.iter().sum::<f64>());
-    let parts = |weather: &str, times_ms: [f64; 3]| {
-        [0, 1, 2].map(|part| Figure::new(&format!("{weather}_{}", PARTS[part].0), PARTS[part].1, times_ms[part]))
-    };
-    let mut figures = vec![Figure::new("calm", "In calm air, all in", calm_ms)];
-    figures.extend(parts("calm", calm));
-    figures.push(Figure::new("gale", "In a gale, all in", gale_ms).with_ratio(gale_ms / calm_ms, "as long"));
-    figures.extend(parts("gale", gale));
-    figures.push(Figure::new(
-        "bake_cpu",
-        "CPU time to bake the maps, when the wind turns",
-        first_gale.as_secs_f64() * 1e3,
-    ));
+    let mut figures = vec![calm.all_in("calm", "In calm air, all in")];
+    let calm_ms = figures[0].ms;
+    figures.extend(calm.parts("calm"));
+    figures.push(gale.all_in("gale", "In a gale, all in").against(calm_ms));
+    figures.extend(gale.parts("gale"));
+    figures.push(on_hills.all_in("hills", "In a gale on hills, all in").against(calm_ms));
+    let first_gale_ms = gale.0[0].cpu.as_secs_f64() * 1e3;
+    figures.push(Figure::new("bake_cpu", "The frame thread, when the wind turns and maps are baked", first_gale_ms));
     Ok(Section { title: format!("One step of snowfall on {cells}²; medians of {rounds} rounds"), figures })
 }
 
-fn fenced_field(frame: &mut Frame, cells: u32) -> Result<Snow> {
-    let size_m = cells as f32 * CELL_M;
-    let mut settings = SnowSettings::new(Vec2::splat(size_m), CELL_M);
+fn step(snow: &mut Snow, wind: Vec2) -> Result<()> {
+    let mut weather = Weather::new(-8.0, 1.0);
+    weather.wind = wind;
+    Ok(snow.weather(&weather, STEP_SECONDS)?)
+}
+
+fn settings(cells: u32) -> SnowSettings {
+    let mut settings = SnowSettings::new(Vec2::splat(cells as f32 * CELL_M), CELL_M);
     settings.depth_m = 0.2;
     settings.limit_m = 2.0;
+    settings
+}
+
+fn hills(frame: &mut Frame, cells: u32) -> Result<Snow> {
+    let mut settings = settings(cells);
+    let samples = UVec2::splat(cells / TERRAIN_SPACING_CELLS + 1);
+    settings.terrain = Terrain::from_fn(samples, settings.size_m, |at| (at.x / 9.0).sin() * (at.y / 13.0).cos() * 4.0)?;
+    Ok(Snow::new(frame, &settings, Vec::new())?)
+}
+
+fn fenced_field(frame: &mut Frame, cells: u32) -> Result<Snow> {
+    let settings = settings(cells);
+    let size_m = settings.size_m.x;
     let fence = |index: u32| {
         let x = 2.0 + index as f32 * FENCE_SPACING_M;
         let mut model = Model::default();

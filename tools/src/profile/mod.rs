@@ -32,6 +32,9 @@ pub struct ProfileArguments {
     capture: PathBuf,
     #[command(flatten)]
     options: ReportOptions,
+    /// Also time a flat fill of its size on this GPU, which is the least that the smooth look can take
+    #[arg(long, conflicts_with = "json")]
+    fill: bool,
     /// Also write one self-contained page, with a plot and the worst frames' timelines
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -52,7 +55,7 @@ pub struct ReportOptions {
 }
 
 /// Runs `firn report`. A device report is described first, and has no frames if the game crashed.
-pub fn open(arguments: &ProfileArguments) -> Result<ExitCode> {
+pub fn open(arguments: &ProfileArguments, gpu: Option<String>) -> Result<ExitCode> {
     let (device, capture) = Capture::read_with_device(&arguments.capture)?;
     let summary = capture.map(|capture| summarise(arguments, &capture)).transpose()?;
     let text = match (device, arguments.options.json) {
@@ -68,11 +71,16 @@ pub fn open(arguments: &ProfileArguments) -> Result<ExitCode> {
     };
     writeln!(std::io::stdout(), "{text}")?;
     let Some(summary) = summary else {
-        let wants_frames =
-            arguments.html.is_some() || arguments.perfetto.is_some() || !arguments.options.budget.is_empty();
+        let wants_frames = arguments.fill
+            || arguments.html.is_some()
+            || arguments.perfetto.is_some()
+            || !arguments.options.budget.is_empty();
         ensure!(!wants_frames, "the device report has no frames");
         return Ok(ExitCode::SUCCESS);
     };
+    if arguments.fill {
+        writeln!(std::io::stdout(), "\n{}", floor::describe(&summary, gpu)?)?;
+    }
     budget::check(&arguments.options.budget, &summary)
 }
 

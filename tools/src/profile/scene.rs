@@ -14,8 +14,6 @@ use game_fiefdom::town;
 use game_hohohunt::HuntOptions;
 use glam::UVec2;
 
-use super::capture::Capture;
-use super::summary::Summary;
 use super::{ProfileArguments, ReportOptions};
 
 /// A Quest 3's, for each eye.
@@ -127,9 +125,11 @@ impl Playing {
                 options,
             ));
         }
+        let saves = tempfile::tempdir()?;
         Ok(match self.scene() {
             Some(ProfiledScene::City(scene)) => app::run(&options, |frame, start| {
                 let mut scripted = Scripted::new(frame, start, town::enlarged(start.seed, self.area), scene)?;
+                scripted.save_in(saves.path());
                 let walkers = &mut scripted.game.life.streets.population.walkers;
                 *walkers = self.walkers.map_or(*walkers, usize::from);
                 Ok(scripted)
@@ -161,17 +161,8 @@ pub fn run(arguments: SceneArguments, gpu: Option<String>) -> Result<ExitCode> {
     if ended != ExitCode::SUCCESS {
         return Ok(ended);
     }
-    let eye = options.size.filter(|_| playing.is_in_yard() && !report.json);
-    let code =
-        super::open(&ProfileArguments { capture: capture.clone(), options: report, html: None, perfetto: None })?;
-    if let Some(eye) = eye {
-        let floor_ms = super::floor::fill_ms(eye, options.gpu)?;
-        let ratio = Summary::of(&Capture::read(&capture)?).times_ms["gpu"].p50 / floor_ms;
-        println!(
-            "\nFilling both eyes with a flat colour takes {floor_ms:.3} ms. The median frame is {ratio:.2}× that."
-        );
-    }
-    Ok(code)
+    let fill = playing.is_in_yard() && !report.json;
+    super::open(&ProfileArguments { capture, options: report, fill, html: None, perfetto: None }, options.gpu)
 }
 
 /// Returns whether a replay is Ho-Ho Hunt's. The game itself reports one that cannot be read.

@@ -108,6 +108,7 @@ impl Lens {
         Vec3::Y.cross(self.right)
     }
 
+    #[inline]
     pub fn pixel(self, position: Vec3) -> Vec2 {
         Vec2::new(position.dot(self.right), -position.dot(self.up)) * self.per_m
     }
@@ -125,11 +126,13 @@ impl Lens {
     }
 
     /// Returns whether [`Self::covering`] would overlap `pixels`, without its rounding, which is slow.
+    #[inline]
     pub fn may_touch(self, bounds: Bounds, pixels: Rect) -> bool {
         let (middle, reach) = self.middle_and_reach(bounds);
         (middle - reach).cmplt(pixels.max.as_vec2()).all() && (middle + reach + 1.0).cmpgt(pixels.min.as_vec2()).all()
     }
 
+    #[inline]
     fn middle_and_reach(self, bounds: Bounds) -> (Vec2, Vec2) {
         let half = bounds.size() / 2.0;
         (self.pixel(bounds.centre()), Vec2::new(half.dot(self.right.abs()), half.dot(self.up.abs())) * self.per_m)
@@ -178,6 +181,7 @@ impl Lens {
 }
 
 impl Pane {
+    #[inline]
     pub fn may_show(&self, bounds: Bounds) -> bool {
         bounds.min.cmple(bounds.max).all() && self.lens.may_touch(bounds, self.pixels)
     }

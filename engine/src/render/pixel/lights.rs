@@ -1,11 +1,12 @@
-//! Lights, and the lists of those and of the moving shadows that may reach each square of the picture.
+//! Lights, the lists of those that may reach each square of the picture, and the moving things that block them.
 
 use firn_shaders::passes::{BIN_PIXELS, Blocker, LONGEST_SHADOW_M, PixelLamp};
-use glam::{UVec2, UVec4, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::PixelScene;
 use super::camera::Lens;
+use super::model::halves;
 use super::scene::Shadow;
 use crate::math::{Bounds, Rect};
 
@@ -85,18 +86,18 @@ impl Light {
     }
 }
 
-/// What `lamps.glsl` and `shadows.glsl` read.
+/// What `lamp_bins.glsl` and `blocker.glsl` read.
 pub struct Binned {
     pub area: Rect,
     pub lights: Vec<Light>,
     pub lamps: Vec<PixelLamp>,
     pub blockers: Vec<Blocker>,
-    pub bins: Vec<UVec4>,
+    pub bins: Vec<UVec2>,
     pub listed: Vec<u32>,
 }
 
 impl Binned {
-    pub fn of(scene: &PixelScene, lens: Lens, picture: Rect, to_sun: Option<Vec3>, darkness: f32) -> Self {
+    pub fn of(scene: &PixelScene, lens: Lens, picture: Rect, darkness: f32) -> Self {
         let area = picture.coarsened(BIN_PIXELS);
         let bins_under = |pixels: Rect| pixels.coarsened(BIN_PIXELS).within(area);
         let all = scene.scenery.iter().flat_map(|model| &model.lights).chain(&scene.lights);
@@ -112,38 +113,30 @@ impl Binned {
             |light: &&Light| is_near(light) && light.reaches(lens).iter().any(|&pixels| !bins_under(pixels).is_empty());
         let lights: Vec<_> = all.filter(|_| darkness > 0.0).filter(is_seen).copied().collect();
 
-        // Each is a bin's list of lamps or of blockers, and an entry in it.
-        let mut entries = Vec::new();
-        for (index, light) in (0..).zip(&lights) {
-            let [lit, mirrored] = light.reaches(lens).map(bins_under);
-            let bins = lit.squares().chain(mirrored.squares().filter(|&bin| !lit.contains(bin)));
-            for bin in bins {
-                entries.push((area.index_of(bin) * 2, index));
-            }
-        }
-        // A lamp that is out of reach of the picture can cast no shadow into it.
-        let casting: Vec<_> = lights.iter().filter(|light| light.is_shadowed()).collect();
-        let mut blockers = Vec::new();
-        for shadow in &scene.shadows {
-            let shadow = Shadow { centre: lens.snapped(shadow.centre), ..*shadow };
-            let bins = bins_under(shadow.reach(lens, to_sun, &casting));
-            for bin in bins.squares() {
-                entries.push((area.index_of(bin) * 2 + 1, blockers.len() as u32));
-            }
-            blockers.extend((!bins.is_empty()).then(|| shadow.blocker()));
-        }
+        let reaches: Vec<_> = lights.iter().map(|light| light.reaches(lens).map(bins_under)).collect();
+        let entries = || {
+            (0..).zip(&reaches).flat_map(|(index, &[lit, mirrored])| {
+                let bins = lit.squares().chain(mirrored.squares().filter(move |&bin| !lit.contains(bin)));
+                bins.map(move |bin| (area.index_of(bin), index))
+            })
+        };
+        let mut bins = vec![UVec2::ZERO; area.area()];
+        entries().for_each(|(bin, _)| bins[bin].y += 1);
+        let count = bins.iter_mut().fold(0, |first, bin| first + std::mem::replace(bin, UVec2::new(first, 0)).y);
+        let mut listed = vec![0; count as usize];
+        entries().for_each(|(bin, index)| {
+            listed[bins[bin].element_sum() as usize] = index;
+            bins[bin].y += 1;
+        });
 
-        let mut lists = vec![UVec2::ZERO; area.area() * 2];
-        let mut listed = vec![0; entries.len()];
-        for &(list, _) in entries.iter() {
-            lists[list].y += 1;
-        }
-        lists.iter_mut().fold(0, |first, list| first + std::mem::replace(list, UVec2::new(first, 0)).y);
-        for (list, entry) in entries {
-            listed[lists[list].element_sum() as usize] = entry;
-            lists[list].y += 1;
-        }
-        let bins = lists.chunks(2).map(|pair| (pair[0], pair[1]).into()).collect();
+        let casting = lights.iter().filter(|light| light.is_shadowed());
+        let longest_shadow_m = casting.map(|light| light.reach_m).fold(LONGEST_SHADOW_M as f32, f32::max);
+        let shaded = picture.grown((longest_shadow_m * lens.per_m) as i32);
+        let may_shade = |shadow: &&Shadow| {
+            let reach = shadow.half_size.length();
+            lens.may_touch(Bounds { min: shadow.centre - reach, max: shadow.centre + reach }, shaded)
+        };
+        let blockers = scene.shadows.iter().filter(may_shade).map(|shadow| shadow.blocker(lens)).collect();
         let lamp = |&Light { position, reach_m, hue, strength, aim, spread, halo_m, .. }: &Light| PixelLamp {
             position,
             reach_m,
@@ -168,42 +161,17 @@ impl Binned {
 }
 
 impl Shadow {
-    fn blocker(self) -> Blocker {
+    fn blocker(self, lens: Lens) -> Blocker {
+        let Vec3 { x: across_m, y: half_height_m, z: along_m } = self.half_size;
+        let facing = self.facing.unwrap_or(Vec2::Y);
+        let half_span = facing.abs() * along_m + facing.perp().abs() * across_m;
         Blocker {
-            centre: self.centre,
+            centre: lens.snapped(self.centre),
+            half_span: halves(half_span.x, half_span.y),
+            facing: bytemuck::cast((facing * f32::from(i16::MAX)).as_i16vec2()),
+            half_size: halves(across_m, along_m),
+            half_height_m,
             is_round: self.facing.is_none().into(),
-            per_half_size: self.half_size.recip(),
-            unused: 0.0,
-            facing: self.facing.unwrap_or(Vec2::Y).extend(0.0).extend(0.0),
         }
-    }
-
-    /// Returns the pixels between it and the far ends of its shadows.
-    fn reach(self, lens: Lens, to_sun: Option<Vec3>, lamps: &[&Light]) -> Rect {
-        let along = self.facing.unwrap_or(Vec2::Y).abs();
-        let top_m = self.centre.y + self.half_size.y;
-        let half = along * self.half_size.z + Vec2::new(along.y, along.x) * self.half_size.x;
-        let half = Vec3::new(half.x, self.half_size.y, half.y);
-        let body = Bounds { min: (self.centre - half).with_y(0.0), max: self.centre + half };
-        let flat = |centre: Vec3, grown: f32| {
-            let centre = centre.with_y(0.0);
-            let half = half.with_y(0.0) * grown;
-            lens.covering(Bounds { min: centre - half, max: centre + half + Vec3::Y * 0.5 })
-        };
-        let in_sun =
-            to_sun.map(|to_sun| flat(self.centre - to_sun * (top_m / to_sun.y).min(LONGEST_SHADOW_M as f32), 1.0));
-        let near = lamps.iter().filter(|lamp| {
-            let away = self.centre - lamp.position;
-            away.length() < lamp.reach_m + half.length() && away.dot(lamp.aim) > -half.length()
-        });
-        let under_lamps = near.map(|lamp| {
-            // A low light casts the shadow as far as it reaches.
-            if lamp.position.y < top_m * 1.5 {
-                return lamp.reaches(lens)[0];
-            }
-            let grown = lamp.position.y / (lamp.position.y - top_m);
-            flat(lamp.position.lerp(self.centre, grown), grown)
-        });
-        in_sun.into_iter().chain(under_lamps).fold(lens.covering(body), Rect::with)
     }
 }

@@ -25,6 +25,7 @@
 mod camera;
 mod lights;
 mod model;
+mod painted;
 mod palette;
 mod scene;
 mod shadows;
@@ -37,10 +38,10 @@ mod window;
 use bytemuck::Zeroable;
 pub use camera::PixelCamera;
 use firn_shaders::passes::{
-    HORIZON_RAYS, HORIZON_RINGS, Patch, PixelCap, PixelEnlarge, PixelHorizons, PixelIcicle, PixelLight, PixelPaint,
-    PixelSign, PixelSnow, PixelSolid, PixelView,
+    HORIZON_RAYS, HORIZON_RINGS, LIST_CAPACITY, LISTS_IN_TILE, LIT_TILE_PIXELS, PixelCap, PixelCull, PixelEnlarge,
+    PixelHorizons, PixelIcicle, PixelLight, PixelPaint, PixelScenery, PixelSign, PixelSnow, PixelSolid, PixelView,
 };
-use glam::{FloatExt, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{FloatExt, UVec2, Vec2, Vec3, Vec3Swizzles};
 pub use lights::{Hue, Light};
 pub use model::{GpuPixelModel, PixelModel};
 pub use scene::{Glass, Mover, Overlay, PixelScene};
@@ -53,6 +54,7 @@ use crate::picture::Picture;
 use crate::profile::zone;
 use camera::Lens;
 use lights::Binned;
+use painted::PaintedSnow;
 use sprites::Sprites;
 use window::SnowWindow;
 
@@ -72,7 +74,7 @@ const CARVING_KG_PER_M: f32 = 250.0;
 pub struct PixelRenderer {
     shadows: shadows::Shadows,
     noise: Image<Rgba8>,
-    patches: Buffer<Patch>,
+    painted: PaintedSnow,
     horizons: Buffer<f32>,
 }
 
@@ -82,6 +84,7 @@ impl PixelRenderer {
         let mut solids = frame.transient_image("solids", UVec2::ONE)?;
         let solids = Target::integers(&mut solids).with_depth();
         frame.load_for::<PixelSolid>(&solids)?;
+        frame.load_for::<PixelScenery>(&solids)?;
         frame.load_for::<PixelCap>(&solids)?;
         frame.load_for::<PixelSign>(&solids)?;
         frame.load_for::<PixelIcicle>(&solids)?;
@@ -91,10 +94,11 @@ impl PixelRenderer {
         frame.load::<PixelPaint>()?;
         frame.load::<PixelHorizons>()?;
         frame.load::<PixelSnow>()?;
+        frame.load::<PixelCull>()?;
         frame.load::<PixelLight>()?;
         let noise = frame.texture("noise", &super::noise::tiling())?;
         let horizons = frame.buffer("lamp horizons", lights::MAX_HORIZONS * (HORIZON_RAYS * HORIZON_RINGS) as usize)?;
-        Ok(Self { shadows: shadows::Shadows::new(frame)?, noise, horizons, patches: frame.buffer("snow window", 1)? })
+        Ok(Self { shadows: shadows::Shadows::new(frame)?, noise, horizons, painted: PaintedSnow::new(frame)? })
     }
 
     /// Records the passes that draw `scene` over the whole screen.
@@ -140,7 +144,7 @@ impl PixelRenderer {
             scene.fields.iter().map(|snow| [snow.corner_m(), snow.corner_m() + snow.cells().as_vec2() * cell_m]);
         let fields = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
         let mut window = SnowWindow::new(lens, pixels, cell_m, fields);
-        let mut lit = Binned::of(scene, lens, pixels, to_sun, palette::darkness(&scene.weather));
+        let mut lit = Binned::of(scene, lens, pixels, palette::darkness(&scene.weather));
         let mut view = PixelView { cell_m, ..view_of(scene, lens, pixels, &window, &lit) };
         add_weather(&mut view, scene);
         if let Some(to_sun) = to_sun {
@@ -156,12 +160,7 @@ impl PixelRenderer {
         let noise = &self.noise;
         let palette = &palette::palette(&scene.weather);
 
-        if self.patches.len() < window.patches() {
-            self.patches = frame.buffer("snow window", window.patches())?;
-        }
-        for field in &scene.fields {
-            snow::paint(frame, field.view(), &mut window, view, &mut self.patches)?;
-        }
+        self.painted.update(frame, &scene.fields, &mut window, view)?;
         let lamps = &frame.stage(&lit.lamps);
         if let Some(field) = scene.fields.first().filter(|_| !lit.lamps.is_empty()) {
             snow::find_horizons(frame, field.view(), view, lamps, &mut self.horizons);
@@ -173,7 +172,7 @@ impl PixelRenderer {
         }
         drop(pass);
 
-        let patches = &self.patches;
+        let patches = &self.painted.patches;
         let peaks = &frame.stage(&window.peaks);
         let mut gbuffer = frame.transient_image::<Rgba16u>("gbuffer", size)?;
         frame.compute(
@@ -186,17 +185,23 @@ impl PixelRenderer {
         let bins = &frame.stage(&lit.bins);
         let listed = &frame.stage(&lit.listed);
         let blockers = &frame.stage(&lit.blockers);
+        let tiles = size / LIT_TILE_PIXELS as u32 + 2;
+        let words = tiles.element_product() as usize * (1 + LISTS_IN_TILE * LIST_CAPACITY) as usize;
+        let mut tile_lists = frame.transient_buffer("lamp and blocker lists", words)?;
+        frame.compute(
+            Dispatch::covering(tiles),
+            PixelCull { view, gbuffer, lamps, bins, listed, blockers, tile_lists: &mut tile_lists },
+        );
         let sun_shadows = &self.shadows.sun;
         let lamp_shadows = &self.shadows.lamps;
         frame.compute(
-            Dispatch::covering(size),
+            Dispatch::covering(tiles * LIT_TILE_PIXELS as u32),
             PixelLight {
                 view,
                 gbuffer,
                 picture: &mut picture,
                 lamps,
-                bins,
-                listed,
+                tile_lists: &tile_lists,
                 palette,
                 blockers,
                 sun_shadows,
@@ -211,7 +216,7 @@ impl PixelRenderer {
 
         let per_square = (PixelCamera::enlargement(screen) as f32).recip();
         frame
-            .raster("enlarge", Target::screen().clear(Vec4::ZERO))
+            .raster("enlarge", Target::screen())
             .draw(Draw::vertices(3), PixelEnlarge { picture: &picture, per_square });
         Ok(picture)
     }

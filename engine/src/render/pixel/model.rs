@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use fast_srgb8::{f32_to_srgb8, srgb8_to_f32};
 use firn_shaders::passes::{FIRST_MOVER, GLOWS, PixelLetter, PixelVertex};
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use half::f16;
 use serde::{Deserialize, Serialize};
 
 use super::{Light, Sign};
@@ -135,6 +136,11 @@ pub(super) fn rgb565(linear: Vec3) -> u32 {
     let srgb = Vec3::from(linear.to_array().map(|part| f32::from(f32_to_srgb8(part)))) / 255.0;
     let bits = (srgb * Vec3::new(31.0, 63.0, 31.0)).round().as_uvec3();
     bits.x << 11 | bits.y << 5 | bits.z
+}
+
+/// Packs two numbers as `unpackHalf2x16` reads them.
+pub(super) fn halves(low: f32, high: f32) -> u32 {
+    bytemuck::cast([low, high].map(f16::from_f32))
 }
 
 fn packed(vertex: &Vertex, colour: Vec3, thing: u32) -> [u32; 5] {

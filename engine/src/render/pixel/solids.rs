@@ -1,11 +1,10 @@
 //! The pass that draws all that has triangles.
 
-use bytemuck::Zeroable;
-use firn_shaders::passes::{FIRST_MOVER, GHOST, LIT, PixelCopy, PixelSign, PixelSolid, PixelView, SCENERY};
-use glam::{Quat, Vec3, Vec4};
+use firn_shaders::passes::{FIRST_MOVER, GHOST, LIT, PixelCopy, PixelScenery, PixelSign, PixelSolid, PixelView};
+use glam::{UVec2, Vec3};
 
 use super::camera::{Lens, Pane};
-use super::model::rgb565;
+use super::model::{halves, rgb565};
 use super::{Glass, GpuPixelModel, Mover, PixelScene};
 use crate::graph::{Draw, Image, RasterPass, Rgba8};
 use crate::math::Bounds;
@@ -50,11 +49,9 @@ pub fn draw(
     for field in &scene.fields {
         super::snow::draw_caps(pass, field.view(), pane, view, noise);
     }
-    let copies =
-        &pass.stage(&[PixelCopy { scale: 1.0, turn: Quat::IDENTITY.into(), traits: SCENERY, ..PixelCopy::zeroed() }]);
     for model @ GpuPixelModel { vertices, indices, .. } in scene.scenery.iter().copied() {
         for run in model.runs(|bounds| pane.may_show(bounds)) {
-            pass.draw(Draw::indexed(indices).range(run), PixelSolid { view, noise, vertices, copies, clip_from_world });
+            pass.draw(Draw::indexed(indices).range(run), PixelScenery { view, vertices, clip_from_world });
         }
     }
     for model in
@@ -73,10 +70,11 @@ fn copy_of(mover: &Mover, lens: Lens, thing: u32) -> PixelCopy {
         position: if mover.is_still { mover.pose.position } else { lens.snapped(mover.pose.position) },
         scale: mover.scale,
         turn: mover.pose.orientation.into(),
-        glass: Vec4::new(frost, wiped, defrosted, stroke),
+        glass: UVec2::new(halves(frost, wiped), halves(defrosted, stroke)),
         dyes: dye | trim << 16,
         thing,
         coat_m: mover.coat_m,
         traits: LIT * u32::from(mover.lit),
+        unused: UVec2::ZERO,
     }
 }

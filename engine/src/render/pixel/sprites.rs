@@ -4,7 +4,7 @@ use firn_shaders::passes::{
     BLOWING_SQUARE_M, BLOWN_M, FLAKE_HEIGHT_M, FLAKE_SQUARE_M, GALE_FLIGHT_M, GALE_HEIGHT_M, GALE_SQUARE_M, Palette,
     Patch, PixelFlakes, PixelGale, PixelLamp, PixelMotes, PixelStreamers, PixelView, WISPS_PER_STREAMER,
 };
-use glam::{IVec2, UVec4, Vec3};
+use glam::{IVec2, UVec2, Vec3};
 
 use super::PixelScene;
 use super::camera::Lens;
@@ -36,7 +36,7 @@ pub struct Sprites<'a> {
     pub patches: &'a Buffer<Patch>,
     pub peaks: &'a Buffer<f32>,
     pub lamps: &'a Buffer<PixelLamp>,
-    pub bins: &'a Buffer<UVec4>,
+    pub bins: &'a Buffer<UVec2>,
     pub listed: &'a Buffer<u32>,
     pub palette: &'a Palette,
     pub noise: &'a Image<Rgba8>,

@@ -49,14 +49,18 @@ impl SnowWindow {
 
     /// Returns whether a tile, whose snow stands this high, should be laid out.
     pub fn claim(&mut self, tile: IVec2, peak_m: f32) -> bool {
-        let corner =
-            |tile: IVec2, height_m| Vec3::new(tile.x as f32 * self.tile_m, height_m, tile.y as f32 * self.tile_m);
-        let reach = Bounds { min: corner(tile, 0.0) - 0.5, max: corner(tile + 1, peak_m.clamp(1.5, HIGHEST_M)) + 0.5 };
         // Those at the rim are left out, so that no ray can run off the grid.
-        let is_wanted = self.tiles.grown(-1).contains(tile) && self.lens.may_touch(reach, self.picture);
+        let is_wanted = self.tiles.grown(-1).contains(tile) && self.may_show(tile, peak_m);
         if is_wanted {
             self.peaks[self.tiles.index_of(tile)] = peak_m;
         }
         is_wanted
+    }
+
+    pub fn may_show(&self, tile: IVec2, peak_m: f32) -> bool {
+        let corner =
+            |tile: IVec2, height_m| Vec3::new(tile.x as f32 * self.tile_m, height_m, tile.y as f32 * self.tile_m);
+        let reach = Bounds { min: corner(tile, 0.0) - 0.5, max: corner(tile + 1, peak_m.clamp(1.5, HIGHEST_M)) + 0.5 };
+        self.lens.may_touch(reach, self.picture)
     }
 }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use firn_shaders::passes::{CapDepth, CapFilm, CapSurface, Icicles};
-use glam::Mat4;
 
 use crate::error::Result;
 use crate::graph::{Draw, Frame, RasterPass, Target};
 use crate::math::{Bounds, Frustum, runs};
 use crate::render::Shading;
-use crate::snow::{Caps, FittedCap, JoinedCaps, SnowView};
+use crate::render::depth_maps::MapView;
+use crate::snow::{CapPart, Caps, JoinedCaps, Page, SnowView};
 
 /// This leaves room for the snow above a fixture, and the icicles below it.
 const MARGIN_M: f32 = 0.5;
@@ -25,10 +25,15 @@ pub fn load(frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()> {
     frame.load_for::<CapDepth>(depth)
 }
 
-pub fn draw_depth(pass: &mut RasterPass, caps: &Caps, SnowView { step_left, .. }: SnowView, clip_from_world: Mat4) {
+/// Returns the space that a page's caps may fill, if it has any.
+pub fn bounds(page: &Page) -> Option<Bounds> {
+    page.caps.joined.bounds.map(|Bounds { min, max }| Bounds { min: min - MARGIN_M, max: max + MARGIN_M })
+}
+
+pub fn draw_depth(pass: &mut RasterPass, caps: &Caps, SnowView { step_left, .. }: SnowView, map: &MapView) {
     let Caps { joined: JoinedCaps { points, .. }, snows, .. } = caps;
-    let frusta = [Frustum::of(clip_from_world)];
-    for draw in triangle_draws(caps, &|bounds| Frustum::any_may_see(&frusta, bounds), MAX_BRIDGED, false) {
+    let MapView { clip_from_world, frustum } = *map;
+    for draw in triangle_draws(caps, &|bounds| frustum.may_see(bounds), MAX_BRIDGED, false) {
         pass.draw(draw, CapDepth { points, snows, clip_from_world, step_left });
     }
 }
@@ -69,30 +74,26 @@ pub fn draw_film(pass: &mut RasterPass, caps: &Caps, SnowView { step_left, effec
 }
 
 /// Returns the draws of the tops that may be seen, and of the walls if they are wanted.
-pub fn triangle_draws<'a>(
+pub fn triangle_draws<'a, F: Fn(Bounds) -> bool>(
     caps: &'a Caps,
-    may_see: &dyn Fn(Bounds) -> bool,
+    may_see: &F,
     max_bridged: u32,
     with_walls: bool,
-) -> impl Iterator<Item = Draw<'a>> + use<'a> {
-    let tops = seen_runs(caps, may_see, max_bridged, |cap| cap.top_indices.len());
-    let walls =
-        if with_walls { seen_runs(caps, may_see, max_bridged, |cap| cap.wall_indices.len()) } else { Vec::new() };
+) -> impl Iterator<Item = Draw<'a>> + use<'a, F> {
+    let tops = seen_runs(caps, may_see, max_bridged, |cap| cap.top_indices);
+    let walls = if with_walls { seen_runs(caps, may_see, max_bridged, |cap| cap.wall_indices) } else { Vec::new() };
     let tops = tops.into_iter().map(|run| Draw::indexed(&caps.joined.top_indices).range(run));
     tops.chain(walls.into_iter().map(|run| Draw::indexed(&caps.joined.wall_indices).range(run)))
 }
 
 /// Returns the runs of corners that hold the caps which may be seen. Gaps of up to `max_bridged` are drawn too.
-pub fn seen_runs(
+pub fn seen_runs<F: Fn(Bounds) -> bool>(
     caps: &Caps,
-    may_see: &dyn Fn(Bounds) -> bool,
+    may_see: &F,
     max_bridged: u32,
-    corners: impl Fn(&FittedCap) -> usize,
+    corners: impl Fn(&CapPart) -> u32,
 ) -> Vec<Range<u32>> {
     let is_seen = |Bounds { min, max }| may_see(Bounds { min: min - MARGIN_M, max: max + MARGIN_M });
-    let fitted = if caps.joined.bounds.is_some_and(is_seen) { &caps.fitted[..] } else { &[] };
-    runs(
-        fitted.iter().map(|cap| (corners(cap) as u32, corners(cap) > 0 && cap.bounds.is_some_and(is_seen))),
-        max_bridged,
-    )
+    let parts = if caps.joined.bounds.is_some_and(is_seen) { &caps.joined.parts[..] } else { &[] };
+    runs(parts.iter().map(|cap| (corners(cap), corners(cap) > 0 && is_seen(cap.bounds))), max_bridged)
 }

@@ -1,20 +1,21 @@
 //! The draws of the snow that lies on the ground.
 
 use firn_shaders::passes::{DrawnMap, MESHLET, SnowDeep, SnowDepth, SnowFilm, SnowInspect, SnowSurface};
-use glam::{IVec2, Mat4, Vec3};
+use glam::{IVec2, Vec3};
 
 use super::DrawnSnow;
 use crate::error::Result;
 use crate::graph::{Draw, Frame, RasterPass, Target};
 use crate::math::{Bounds, Frustum, Rect};
 use crate::render::Shading;
+use crate::render::depth_maps::MapView;
 use crate::snow::grid::amount::metres;
 use crate::snow::{Pools, SnowView};
 
 /// This leaves room for a pile that is drawn but in no snapshot yet.
-const HEADROOM_M: f32 = 0.5;
+pub const HEADROOM_M: f32 = 0.5;
 /// Where all the snow is deeper than this, it hides the ground and whatever is on that.
-const HIDING_UM: u32 = 110_000;
+pub const HIDING_UM: u32 = 110_000;
 
 /// The meshlets in view, by the snow on them.
 #[derive(Default)]
@@ -62,9 +63,9 @@ pub fn load(frame: &mut Frame, lit: &Target, depth: &Target) -> Result<()> {
     frame.load_for::<SnowDepth>(depth)
 }
 
-pub fn draw_depth(pass: &mut RasterPass, snow: DrawnSnow, clip_from_world: Mat4) {
+pub fn draw_depth(pass: &mut RasterPass, snow: DrawnSnow, &MapView { clip_from_world, frustum }: &MapView) {
     let Pools { grounds, cells, skins, page_table, .. } = snow.view.pools;
-    let VisibleMeshlets { deep, thin, bare } = visible_meshlets(snow.view, &[Frustum::of(clip_from_world)]);
+    let VisibleMeshlets { deep, thin, bare } = visible_meshlets(snow.view, &[frustum]);
     let meshlets = &pass.stage(&[deep, thin, bare].concat());
     let map = &drawn_map(snow.view);
     pass.draw(

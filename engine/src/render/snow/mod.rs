@@ -1,18 +1,21 @@
 //! A field of snow in the smooth look.
 
 pub mod blowing;
+mod burial;
 mod caps;
 mod ground;
 mod hillside;
 mod patches;
 mod surface;
 
-pub use caps::{seen_runs, triangle_draws};
-use glam::Mat4;
+pub use burial::Burial;
+pub use caps::{bounds as cap_bounds, seen_runs, triangle_draws};
+pub use ground::HEADROOM_M;
 pub use hillside::HillShading;
 pub use surface::SurfaceCache;
 
 use super::Shading;
+use super::depth_maps::MapView;
 use crate::error::Result;
 use crate::graph::{Frame, Image, RasterPass, Rgba16f, Target};
 use crate::snow::{Snow, SnowView};
@@ -39,12 +42,12 @@ pub fn load(frame: &mut Frame, lit: &Target, depth: &Target, fields: &[&Snow]) -
 }
 
 impl DrawnSnow<'_> {
-    pub fn draw_depth(self, pass: &mut RasterPass, clip_from_world: Mat4) {
+    pub fn draw_depth(self, pass: &mut RasterPass, map: &MapView) {
         if self.hills.is_none() {
-            ground::draw_depth(pass, self, clip_from_world);
+            ground::draw_depth(pass, self, map);
         }
         for page in self.view.pages {
-            caps::draw_depth(pass, &page.caps, self.view, clip_from_world);
+            caps::draw_depth(pass, &page.caps, self.view, map);
         }
     }
 

@@ -94,11 +94,10 @@ impl CachedSurface {
             return;
         }
         let extent = view.table.extent;
-        let stale: Vec<_> = if view.stamps.paging > seen {
-            view.table.numbers_under(extent.bounds).collect()
+        let stale = if view.stamps.paging > seen {
+            view.table.numbers_under([extent.bounds])
         } else {
-            let changed = view.stamps.changed_since(seen).filter_map(|pool_tile| view.table.tile_of(pool_tile));
-            changed.map(|tile| extent.tiles().index_of(tile) as u32).collect()
+            view.table.numbers_of(&view.stamps.changed_since(seen))
         };
         let tiles = &frame.stage(&stale);
         let Pools { cells, grounds, page_table, .. } = view.pools;

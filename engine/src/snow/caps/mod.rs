@@ -4,10 +4,12 @@ mod fit;
 mod sums;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use firn_shaders::passes::{
-    CAP_POINTS_PER_GROUP, CapPoint, CapSnow, Cell, FULL, Icicle, ON_SLIPPERY, ON_WALL, ONE, RINGS, Regroup, SumCaps,
+    CAP_POINTS_PER_GROUP, CapPoint, CapSnow, Cell, FULL, Icicle, ON_GLASS, ON_SLIPPERY, ON_WALL, ONE, RINGS, Regroup,
+    SumCaps,
 };
 pub use fit::{FittedCap, SLIDING_UPWARD};
 use glam::Vec2;
@@ -46,7 +48,7 @@ pub struct Cap {
 /// The caps of one page's fixtures.
 pub struct Caps {
     /// There is one for each fixture. A removed fixture's is empty.
-    pub fitted: Vec<FittedCap>,
+    pub fitted: Vec<Arc<FittedCap>>,
     pub joined: JoinedCaps,
     pub snows: Buffer<CapSnow>,
 }
@@ -60,6 +62,16 @@ pub struct JoinedCaps {
     pub icicles: Buffer<Icicle>,
     pub bounds: Option<Bounds>,
     pub any_slippery: bool,
+    pub any_glass: bool,
+    /// There is one for each cap that has points, so that culling need read nothing else.
+    pub parts: Vec<CapPart>,
+}
+
+pub struct CapPart {
+    pub bounds: Bounds,
+    pub top_indices: u32,
+    pub wall_indices: u32,
+    pub icicles: u32,
 }
 
 /// Returns the snow on some points, given the area of each.
@@ -83,11 +95,18 @@ pub fn starting_snow(caps: &[FittedCap], lying: Cell) -> Vec<CapSnow> {
 }
 
 impl Caps {
+    pub fn load(frame: &mut Frame) -> Result<()> {
+        frame.load::<Regroup>()?;
+        frame.load::<SumCaps>()
+    }
+
     /// Uploads the caps. `snows` has an element for each point of each cap.
     pub fn new(frame: &mut Frame, fitted: Vec<FittedCap>, snows: &[CapSnow]) -> Result<Self> {
-        frame.load::<Regroup>()?;
-        frame.load::<SumCaps>()?;
-        Ok(Self { joined: JoinedCaps::of(frame, fitted.iter())?, snows: frame.buffer_from("cap snow", snows)?, fitted })
+        Ok(Self {
+            joined: JoinedCaps::of(frame, fitted.iter())?,
+            snows: frame.buffer_from("cap snow", snows)?,
+            fitted: fitted.into_iter().map(Arc::new).collect(),
+        })
     }
 
     /// Refits the caps around `outlines`, after fixture `index` has come, gone or moved. It gets the `new_snow`, or
@@ -125,10 +144,10 @@ impl Caps {
             frame.compute(groups_for(joined.points.len()), regroup);
             self.snows = snows;
         }
-        self.fitted.resize_with(fixtures.len(), FittedCap::default);
+        self.fitted.resize_with(fixtures.len(), Arc::default);
         for (old, new) in self.fitted.iter_mut().zip(refitted) {
             if let Some(new) = new {
-                *old = new;
+                *old = Arc::new(new);
             }
         }
         self.joined = joined;
@@ -193,11 +212,16 @@ impl JoinedCaps {
         let mut top_indices = Vec::new();
         let mut wall_indices = Vec::new();
         let mut icicles = Vec::new();
-        let mut corners = Vec::new();
+        let mut parts = Vec::new();
         for cap in caps {
-            corners.extend(
-                cap.bounds.filter(|_| !cap.points.is_empty()).iter().flat_map(|bounds| [bounds.min, bounds.max]),
-            );
+            let [top_count, wall_count, icicle_count] =
+                [cap.top_indices.len(), cap.wall_indices.len(), cap.icicles.len()].map(|len| len as u32);
+            parts.extend(cap.bounds.filter(|_| !cap.points.is_empty()).map(|bounds| CapPart {
+                bounds,
+                top_indices: top_count,
+                wall_indices: wall_count,
+                icicles: icicle_count,
+            }));
             let first = points.len() as u32;
             points.extend(&cap.points);
             areas.extend(&cap.areas_mm2);
@@ -212,7 +236,10 @@ impl JoinedCaps {
             top_indices: frame.buffer_from("cap tops", &top_indices)?,
             wall_indices: frame.buffer_from("cap walls", &wall_indices)?,
             icicles: frame.buffer_from("icicles", &icicles)?,
-            bounds: (!corners.is_empty()).then(|| Bounds::around(corners)),
+            any_glass: points.iter().any(|point| point.traits & ON_GLASS != 0),
+            bounds: (!parts.is_empty())
+                .then(|| Bounds::around(parts.iter().flat_map(|part| [part.bounds.min, part.bounds.max]))),
+            parts,
         })
     }
 }

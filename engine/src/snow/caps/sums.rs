@@ -61,7 +61,6 @@ impl CapMasses {
         Ok(CapSum { slot, tallies: self.spare_tallies.take(frame, group_count(caps))?, steps: 0 })
     }
 
-    /// Records the sum. Call [`Self::fetch`] once every page's is recorded, so that the passes need no barrier.
     pub fn record(frame: &mut Frame, sum: &mut CapSum, caps: &Caps) {
         let pass = SumCaps {
             snows: &caps.snows,
@@ -72,12 +71,12 @@ impl CapMasses {
         frame.compute(groups_for(caps.snows.len()), pass);
     }
 
-    pub fn fetch(&self, frame: &mut Frame, CapSum { slot, tallies, .. }: CapSum, caps: &Caps) -> PendingCapSum {
+    pub fn fetch(&self, CapSum { slot, tallies, .. }: CapSum, caps: &Caps) -> PendingCapSum {
         let add = |sums: [u128; 4], tally: &CapTally| {
             let terms = [tally.fallen, tally.melted, tally.blown_off, tally.lying];
             std::array::from_fn(|term| sums[term] + joined(terms[term]))
         };
-        let terms = Fetch::new(frame, tallies, group_count(caps), move |tallies| tallies.iter().fold([0; 4], add));
+        let terms = Fetch::new(tallies, group_count(caps), move |tallies| tallies.iter().fold([0; 4], add));
         PendingCapSum { slot, changes_before: self.slots[slot].changes, terms }
     }
 

@@ -7,8 +7,8 @@ use firn_shaders::passes::{Bin, Edit, Parcel};
 use super::carriers::Carrier;
 use super::heap::BankSides;
 use super::shape;
-use crate::snow::grid::PageTable;
 use crate::snow::grid::amount::Amount;
+use crate::snow::grid::{PageTable, TileSet};
 use crate::snow::pages::Disturbance;
 
 #[derive(Default)]
@@ -72,6 +72,13 @@ impl Batch {
         self.actions.push(Action { edits: first..self.edits.len(), purpose, disturbance });
     }
 
+    /// Hands over its edits, and keeps room for as many more.
+    pub fn take(&mut self) -> Self {
+        let edits = Vec::with_capacity(self.edits.len());
+        let actions = Vec::with_capacity(self.actions.len());
+        std::mem::replace(self, Self { edits, actions, ..Self::default() })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.actions.is_empty() && self.blurs.is_empty()
     }
@@ -80,18 +87,39 @@ impl Batch {
         &self.edits[action.edits.clone()]
     }
 
+    /// Sorts the edits into tiles by counting, which keeps each tile's in order.
     pub fn binned(&self, table: &PageTable) -> Bins {
-        let mut pairs: Vec<(u32, u32)> = Vec::new();
+        let mut tiles = TileSet::new(table.paging.pool_len());
+        let mut runs = Vec::with_capacity(self.edits.len() * 4);
         for (index, edit) in (0..).zip(&self.edits) {
-            pairs.extend(table.numbers_under(shape::cells_of(edit)).map(|tile| (tile, index)));
+            table.visit_runs_under(shape::cells_of(edit), |run| {
+                tiles.insert_run(run.clone());
+                runs.push((run, index));
+            });
         }
-        pairs.sort_unstable_by_key(|&(tile, edit)| u64::from(tile) << 32 | u64::from(edit));
-        let mut first = 0;
-        let bins = pairs.chunk_by(|a, b| a.0 == b.0).map(|run| {
-            let bin = Bin { tile: run[0].0, first, count: run.len() as u32 };
-            first += bin.count;
-            bin
-        });
-        Bins { bins: bins.collect(), order: pairs.iter().map(|&(_, edit)| edit).collect() }
+        let rank_of = tiles.ranks();
+        let mut bins: Vec<_> =
+            table.numbers_of(&tiles).into_iter().map(|tile| Bin { tile, first: 0, count: 0 }).collect();
+        for (run, _) in &mut runs {
+            // From here on it is a run of bins.
+            let first = rank_of(run.start) as u32;
+            *run = first..first + run.len() as u32;
+            for bin in &mut bins[run.start as usize..run.end as usize] {
+                bin.count += 1;
+            }
+        }
+        let mut total = 0;
+        for bin in &mut bins {
+            bin.first = total;
+            total += std::mem::take(&mut bin.count);
+        }
+        let mut order = vec![0; total as usize];
+        for (run, edit) in runs {
+            for bin in &mut bins[run.start as usize..run.end as usize] {
+                order[(bin.first + bin.count) as usize] = edit;
+                bin.count += 1;
+            }
+        }
+        Bins { bins, order }
     }
 }

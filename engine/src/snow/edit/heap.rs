@@ -126,7 +126,7 @@ impl Heaper<'_> {
     fn has_left(&self, at: Vec2, reach_m: f32) -> bool {
         let table = &self.pages.table;
         let cells = table.paging.grid.cells_between(at - reach_m, at + reach_m);
-        !table.paging.is_bounded() && table.numbers_under(cells).next().is_none()
+        !table.paging.is_bounded() && table.pool_tiles_under(cells).next().is_none()
     }
 
     /// Returns a cone's height at each cell that snow can reach from its start.

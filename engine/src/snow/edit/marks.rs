@@ -51,9 +51,10 @@ impl Marker<'_> {
         require!(amount_m.abs() <= MAX_AMOUNT_M, "amount is {amount_m} m, but must be within ±{MAX_AMOUNT_M} m");
         let (purpose, kind) = if amount_m < 0.0 { (Purpose::Remove, EDIT_DENT) } else { (Purpose::Add, EDIT_PILE) };
         let depth = micrometres(amount_m.abs());
-        let rounds = shape::stadium(self.clip, at, at, radius_m, kind).map(|round| Edit { depth, ..round });
-        let rounds: Vec<_> = rounds.map(|round| self.kept_within_walls(round, at, radius_m)).collect();
-        self.push(purpose, Disturbance::Dug, rounds.into_iter());
+        // A stadium with no length is in one piece.
+        let round = shape::stadium(self.clip, at, at, radius_m, kind).next();
+        let round = round.map(|round| self.kept_within_walls(Edit { depth, ..round }, at, radius_m));
+        self.push(purpose, Disturbance::Dug, round.into_iter());
         Ok(())
     }
 

@@ -79,12 +79,12 @@ pub struct PlannedEdits {
 pub struct PendingTallies(Fetch<Tally, Vec<Amount>>);
 
 impl Editor {
-    pub fn new(frame: &mut Frame, lag_ticks: u32, terrain: Terrain) -> Result<Self> {
+    pub fn new(frame: &mut Frame, lag_ticks: u32, cell_m: f64, terrain: Terrain) -> Result<Self> {
         passes::load(frame)?;
         Ok(Self {
             carriers: Carriers::default(),
             caps: CapEditor::new(frame)?,
-            slumping: Slumping::new(lag_ticks),
+            slumping: Slumping::new(lag_ticks, cell_m),
             any_tracks: false,
             wearing: None,
             batch: Batch::default(),
@@ -93,7 +93,7 @@ impl Editor {
             flights_begun: 0,
             terrain,
             landed: Vec::new(),
-            spare_tallies: BufferPool::new("snow tallies", usize::MAX),
+            spare_tallies: BufferPool::new("snow tallies", usize::MAX).stocked(frame, lag_ticks + 1, 0)?,
         })
     }
 
@@ -179,10 +179,9 @@ impl Editor {
 
     pub fn plan(&mut self, frame: &mut Frame, table: &PageTable, slumps: bool) -> Result<PlannedEdits> {
         let bins = self.batch.binned(table);
-        let awake: Vec<_> = self.slumping.tiles().filter(|_| slumps).collect();
-        // A block that starts in one tile reaches a cell into the next.
-        let slumping = awake.iter().map(|&cells| Rect { max: cells.max + 1, ..cells });
-        let touched = self.batch.edits.iter().chain(&self.batch.blurs).map(shape::cells_of).chain(slumping).collect();
+        let awake: Vec<_> = self.slumping.tiles().filter(|_| slumps && self.slumping.is_due()).collect();
+        let edited = self.batch.edits.iter().chain(&self.batch.blurs).map(shape::cells_of);
+        let touched = edited.chain(awake.iter().copied()).collect();
         Ok(PlannedEdits { touched, awake, tallies: self.spare_tallies.take(frame, bins.order.len())?, bins })
     }
 
@@ -194,7 +193,7 @@ impl Editor {
         planned: PlannedEdits,
     ) -> PendingTallies {
         let PlannedEdits { awake, bins, mut tallies, .. } = planned;
-        let batch = std::mem::take(&mut self.batch);
+        let batch = self.batch.take();
         self.any_tracks |= batch.edits.iter().any(|edit| edit.density != 0);
         passes::carve(frame, pools, &pages.table, (&batch, &bins), &mut tallies, self.any_tracks);
         passes::blur(frame, pools, &pages.table, &batch);
@@ -212,7 +211,7 @@ impl Editor {
         let edit_count = batch.edits.len();
         let order = bins.order;
         self.sent.push_back(batch);
-        PendingTallies(Fetch::new(frame, tallies, order.len(), move |tallies| {
+        PendingTallies(Fetch::new(tallies, order.len(), move |tallies| {
             let mut moved = vec![Amount::default(); edit_count];
             for (&edit, &tally) in order.iter().zip(tallies) {
                 moved[edit as usize] += tally.into();

@@ -1,7 +1,7 @@
 //! The passes that apply a batch of edits.
 
-use firn_shaders::passes::{Blur, Carve, Slump, Tally};
-use glam::DVec2;
+use firn_shaders::passes::{Blur, CLOSED_SIDES_BIT, Carve, Slump, Tally};
+use glam::{DVec2, IVec2};
 
 use super::batch::{Batch, Bins};
 use super::heap::REPOSE;
@@ -9,7 +9,7 @@ use super::shape;
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame};
 use crate::math::Rect;
-use crate::snow::grid::{PageTable, distinct};
+use crate::snow::grid::PageTable;
 use crate::snow::state::{PHASES, Pools};
 
 pub fn load(frame: &mut Frame) -> Result<()> {
@@ -45,10 +45,13 @@ pub fn carve(
 }
 
 pub fn blur(frame: &mut Frame, pools: &mut Pools, table: &PageTable, batch: &Batch) {
+    if batch.blurs.is_empty() {
+        return;
+    }
     let Pools { cells, grounds, page_table, .. } = pools;
     let origin = table.extent.bounds.min;
     let cells_across = table.extent.bounds.size();
-    let tiles = distinct(batch.blurs.iter().flat_map(|blur| table.numbers_under(shape::cells_of(blur).grown(1))));
+    let tiles = table.numbers_under(batch.blurs.iter().map(|blur| shape::cells_of(blur).grown(1)));
     let tiles = &frame.stage(&tiles);
     let blurs = &frame.stage(&batch.blurs);
     for phase in PHASES {
@@ -57,11 +60,23 @@ pub fn blur(frame: &mut Frame, pools: &mut Pools, table: &PageTable, batch: &Bat
     }
 }
 
+/// No snow slides into a tile that is asleep, so only those that are awake change.
 pub fn slump(frame: &mut Frame, pools: &mut Pools, table: &PageTable, awake: &[Rect]) {
+    if awake.is_empty() {
+        return;
+    }
     let Pools { cells, grounds, page_table, .. } = pools;
     let cells_across = table.extent.bounds.size();
     let repose = (DVec2::new(1.0, std::f64::consts::SQRT_2) * table.extent.cell_m * 1e6 * REPOSE).as_uvec2();
-    let tiles = &frame.stage(&distinct(awake.iter().flat_map(|&cells| table.numbers_under(cells))));
+    let open = table.set_under(awake.iter().copied());
+    let listed = |pool_tile| {
+        let tile = table.tile_of(pool_tile)?;
+        let is_closed = |way| !open.contains(table.pool_tile(tile + way));
+        let closed =
+            [IVec2::ONE, IVec2::Y, IVec2::X].into_iter().fold(0, |bits, way| bits << 1 | u32::from(is_closed(way)));
+        Some(table.extent.tiles().index_of(tile) as u32 | closed << CLOSED_SIDES_BIT)
+    };
+    let tiles = &frame.stage(&open.iter().filter_map(listed).collect::<Vec<_>>());
     for phase in PHASES {
         let slump = Slump { cells, grounds, page_table, tiles, cells_across, phase, repose };
         frame.compute(Dispatch::groups(tiles.len()), slump);

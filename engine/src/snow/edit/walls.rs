@@ -54,9 +54,12 @@ pub fn walk_toward(pages: &Pages, from: IVec2, to: IVec2) -> IVec2 {
 /// Returns the nearest cell that has none of the traits, or `cell` itself if there is none.
 pub fn nearest_without(pages: &Pages, cell: IVec2, traits: u32) -> IVec2 {
     let is_free = |near: &IVec2| pages.table.is_resident(*near) && pages.ground(*near).traits & traits == 0;
+    if is_free(&cell) {
+        return cell;
+    }
     let ring = |reach: i32| {
         (-reach..=reach).flat_map(move |along| SIDES.map(|side| cell + side * reach + side.perp() * along))
     };
     let nearest = |reach| ring(reach).filter(is_free).min_by_key(|near| near.distance_squared(cell));
-    (0..pages.table.extent.bounds.size().max_element()).find_map(nearest).unwrap_or(cell)
+    (1..pages.table.extent.bounds.size().max_element()).find_map(nearest).unwrap_or(cell)
 }

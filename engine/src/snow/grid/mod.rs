@@ -8,12 +8,14 @@ mod mesh;
 mod page_table;
 mod settings;
 mod tile_map;
+mod tile_set;
 
 use firn_shaders::passes::{TILE, TILE_CELLS};
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 pub use page_table::{NULL_TILE, PageTable, Paging};
 pub use settings::{MAX_CELL_M, MAX_CELLS_ACROSS, MAX_FINE_CELL_M, SnowSettings};
-pub use tile_map::{Tile, TileMap, place_in_tile};
+pub use tile_map::{Tile, TileMap, is_same, place_in_tile};
+pub use tile_set::{TileSet, WORD_TILES};
 
 use crate::error::{Result, require};
 use crate::math::Rect;
@@ -50,6 +52,7 @@ impl Grid {
     }
 
     /// Returns the tiles that hold any of `cells`.
+    #[inline]
     pub fn tiles_under(self, cells: Rect) -> impl Iterator<Item = IVec2> {
         cells.within(self.bounds).coarsened(TILE).squares()
     }
@@ -60,6 +63,7 @@ impl Grid {
     }
 
     /// Converts metres to cells, so that a cell's centre is at a half.
+    #[inline]
     pub fn locate(self, position: Vec2) -> DVec2 {
         (position.as_dvec2() - self.corner_m) / self.cell_m
     }
@@ -68,6 +72,7 @@ impl Grid {
         (self.corner_m + located * self.cell_m).as_vec2()
     }
 
+    #[inline]
     pub fn centre(self, cell: IVec2) -> Vec2 {
         self.position(cell.as_dvec2() + 0.5)
     }
@@ -76,19 +81,21 @@ impl Grid {
         self.cell_m > WIDEST_SHARP_CELL_M
     }
 
+    #[inline]
     pub fn contains(self, position: Vec2) -> bool {
         // The far border counts, though a float may put it a hair outside.
         let located = self.locate(position);
         located.cmpge(self.bounds.min.as_dvec2()).all() && located.cmple(self.bounds.max.as_dvec2() + 1e-3).all()
     }
 
+    #[inline]
     pub fn nearest_cell(self, position: Vec2) -> IVec2 {
-        self.locate(position).floor().as_ivec2().clamp(self.bounds.min, self.bounds.max - 1)
+        floored(self.locate(position)).clamp(self.bounds.min, self.bounds.max - 1)
     }
 
     /// Returns the cells that a box in metres touches.
     pub fn cells_between(self, min_m: Vec2, max_m: Vec2) -> Rect {
-        let [min, last] = [min_m, max_m].map(|corner| self.locate(corner).floor().as_ivec2());
+        let [min, last] = [min_m, max_m].map(|corner| floored(self.locate(corner)));
         Rect { min, max: last.saturating_add(IVec2::ONE) }.within(self.bounds)
     }
 
@@ -121,13 +128,12 @@ impl Grid {
 
 /// Returns the cells whose centres lie in a box that is given in cells.
 pub fn centres_between(min: DVec2, max: DVec2) -> Rect {
-    Rect { min: (min - 0.5).ceil().as_ivec2(), max: (max + 0.5).floor().as_ivec2() }
+    Rect { min: IVec2::ZERO.saturating_sub(floored(0.5 - min)), max: floored(max + 0.5) }
 }
 
-/// Sorts tile numbers, and keeps each once.
-pub fn distinct(tiles: impl IntoIterator<Item = u32>) -> Vec<u32> {
-    let mut tiles: Vec<_> = tiles.into_iter().collect();
-    tiles.sort_unstable();
-    tiles.dedup();
-    tiles
+/// Rounds down. `floor` would call the maths library on x86-64, and every query does this several times.
+#[inline]
+pub fn floored(located: DVec2) -> IVec2 {
+    let truncated = located.as_ivec2();
+    truncated.saturating_sub(located.cmplt(truncated.as_dvec2()).into())
 }

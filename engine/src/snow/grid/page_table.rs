@@ -7,10 +7,10 @@
 use std::ops::Range;
 
 use firn_shaders::passes::TILE;
-use glam::{IVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 
-use super::Grid;
 use super::settings::MAX_CELLS_ACROSS;
+use super::{Grid, TileSet};
 use crate::math::Rect;
 
 /// The pool tile of all that is not resident. Its ground is blocked, and it never holds snow.
@@ -43,8 +43,6 @@ pub struct PageTable {
     tiles: Rect,
     /// The pool tile for each tile number.
     entries: Vec<u32>,
-    /// Where each pool tile lies, if it is resident.
-    places: Vec<Option<IVec2>>,
     slots: Vec<SlotState>,
 }
 
@@ -90,7 +88,6 @@ impl PageTable {
             extent,
             tiles: extent.tiles(),
             entries: vec![NULL_TILE],
-            places: vec![None; paging.pool_len()],
             slots: vec![SlotState::Free; paging.slots],
         }
     }
@@ -117,10 +114,6 @@ impl PageTable {
         self.slots[slot] = SlotState::Free;
     }
 
-    pub fn slot_of_pool_tile(&self, pool_tile: u32) -> Option<usize> {
-        (pool_tile != NULL_TILE).then(|| (pool_tile as usize - 1) / self.paging.tiles_in_page())
-    }
-
     #[inline]
     pub fn pool_tile(&self, tile: IVec2) -> u32 {
         if self.tiles.contains(tile) { self.entries[self.tiles.index_of(tile)] } else { NULL_TILE }
@@ -132,8 +125,13 @@ impl PageTable {
     }
 
     /// Returns where a pool tile lies, or `None` if its page has left.
+    #[inline]
     pub fn tile_of(&self, pool_tile: u32) -> Option<IVec2> {
-        self.places[pool_tile as usize]
+        let [width, height] = self.paging.page_tiles.as_uvec2().to_array();
+        let index = pool_tile.checked_sub(1)?;
+        let row = index / width;
+        let SlotState::Resident(key) = *self.slots.get((row / height) as usize)? else { return None };
+        Some(key * self.paging.page_tiles + UVec2::new(index % width, row % height).as_ivec2())
     }
 
     pub fn is_resident(&self, cell: IVec2) -> bool {
@@ -146,14 +144,67 @@ impl PageTable {
         self.is_resident(cell).then_some(cell)
     }
 
-    /// Returns the numbers of the resident tiles that hold any of `cells`.
-    pub fn numbers_under(&self, cells: Rect) -> impl Iterator<Item = u32> {
-        let numbers = self.extent.tiles_under(cells).map(|tile| self.tiles.index_of(tile) as u32);
-        numbers.filter(|&number| self.entries[number as usize] != NULL_TILE)
+    /// Returns the resident tiles that hold any of `cells`.
+    pub fn pool_tiles_under(&self, cells: Rect) -> impl Iterator<Item = u32> {
+        let pool_tiles = self.extent.tiles_under(cells).map(|tile| self.entries[self.tiles.index_of(tile)]);
+        pool_tiles.filter(|&pool_tile| pool_tile != NULL_TILE)
     }
 
-    pub fn pool_tiles_under(&self, cells: Rect) -> impl Iterator<Item = u32> {
-        self.numbers_under(cells).map(|number| self.entries[number as usize])
+    /// Visits the same tiles as [`Self::pool_tiles_under`], a page's row at a time.
+    #[inline]
+    pub fn visit_runs_under(&self, cells: Rect, mut visit: impl FnMut(Range<u32>)) {
+        let tiles = cells.within(self.extent.bounds).coarsened(TILE);
+        let page_tiles = self.paging.page_tiles;
+        let mut corner = tiles.min;
+        while corner.y < tiles.max.y {
+            let end = ((corner.div_euclid(page_tiles) + 1) * page_tiles).min(tiles.max);
+            let size = (end - corner).as_uvec2();
+            let first = self.entries[self.tiles.index_of(corner)];
+            if first != NULL_TILE {
+                for start in (0..size.y).map(|row| first + row * page_tiles.x as u32) {
+                    visit(start..start + size.x);
+                }
+            }
+            corner = if end.x < tiles.max.x { corner.with_x(end.x) } else { tiles.min.with_y(end.y) };
+        }
+    }
+
+    /// Returns the resident tiles that hold any cell of some rectangles.
+    pub fn set_under(&self, rectangles: impl IntoIterator<Item = Rect>) -> TileSet {
+        let mut set = TileSet::new(self.paging.pool_len());
+        for cells in rectangles {
+            self.visit_runs_under(cells, |run| set.insert_run(run));
+        }
+        set
+    }
+
+    /// Returns the numbers of those of a set's tiles that are resident, in the set's order.
+    pub fn numbers_of(&self, set: &TileSet) -> Vec<u32> {
+        let mut numbers = Vec::with_capacity(set.len());
+        let width = self.paging.page_tiles.x as u32;
+        // These are the pool tiles of the page's row that the last run lay in, and the number of its first, if it has one.
+        let mut row = 0..1;
+        let mut first_number = None;
+        for Range { mut start, end } in set.runs() {
+            while start < end {
+                if !row.contains(&start) {
+                    let first = start - (start - 1) % width;
+                    row = first..first + width;
+                    first_number = self.tile_of(first).map(|tile| self.tiles.index_of(tile) as u32);
+                }
+                let stop = end.min(row.end);
+                if let Some(first) = first_number {
+                    numbers.extend(first + start - row.start..first + stop - row.start);
+                }
+                start = stop;
+            }
+        }
+        numbers
+    }
+
+    /// Returns the numbers of the resident tiles that hold any cell of some rectangles, each once.
+    pub fn numbers_under(&self, rectangles: impl IntoIterator<Item = Rect>) -> Vec<u32> {
+        self.numbers_of(&self.set_under(rectangles))
     }
 
     /// This is the table as `page_table.glsl` reads it.
@@ -163,8 +214,13 @@ impl PageTable {
 
     /// Returns a copy of the entries in which only some slots' pages are resident.
     pub fn entries_of(&self, slots: &[usize]) -> Vec<u32> {
-        let is_kept = |&entry: &u32| self.slot_of_pool_tile(entry).is_some_and(|slot| slots.contains(&slot));
-        self.entries.iter().map(|entry| if is_kept(entry) { *entry } else { NULL_TILE }).collect()
+        let mut entries = self.entries.clone();
+        for (_, page) in self.resident().filter(|(slot, _)| !slots.contains(slot)) {
+            for tile in page.tiles().squares() {
+                entries[self.tiles.index_of(tile)] = NULL_TILE;
+            }
+        }
+        entries
     }
 
     fn resident(&self) -> impl Iterator<Item = (usize, Grid)> {
@@ -183,14 +239,11 @@ impl PageTable {
         self.extent.bounds = if cells.is_empty() { Rect::at(IVec2::ZERO) } else { cells };
         self.tiles = self.extent.tiles();
         let mut entries = vec![NULL_TILE; self.tiles.area()];
-        let mut places = vec![None; self.paging.pool_len()];
         for (slot, page) in self.resident() {
             for (tile, pool_tile) in page.tiles().squares().zip(self.paging.pool_tiles(slot)) {
                 entries[self.tiles.index_of(tile)] = pool_tile as u32;
-                places[pool_tile] = Some(tile);
             }
         }
         self.entries = entries;
-        self.places = places;
     }
 }

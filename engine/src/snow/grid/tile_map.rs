@@ -22,8 +22,11 @@ pub struct TileMap<T> {
 
 impl<T: Pod> TileMap<T> {
     pub fn filled(area: Rect, value: T) -> Self {
-        let shared = Arc::new([value; TILE_LEN]);
-        Self { area, tiles: vec![shared; area.area()] }
+        Self::repeating(area, Arc::new([value; TILE_LEN]))
+    }
+
+    pub fn repeating(area: Rect, tile: Tile<T>) -> Self {
+        Self { area, tiles: vec![tile; area.area()] }
     }
 
     pub fn zeroed(area: Rect) -> Self {
@@ -48,6 +51,18 @@ impl<T: Pod> TileMap<T> {
         &mut self.tiles[self.area.index_of(tile)]
     }
 
+    /// Lists the values of some cells a tile's row at a time, row by row.
+    pub fn rows(&self, cells: Rect) -> impl Iterator<Item = &[T]> {
+        let tiles = cells.coarsened(TILE);
+        (cells.min.y..cells.max.y).flat_map(move |row| {
+            (tiles.min.x..tiles.max.x).map(move |column| {
+                let first = IVec2::new(cells.min.x.max(column * TILE), row);
+                let len = (cells.max.x.min((column + 1) * TILE) - first.x) as usize;
+                &self.tile(first >> TILE.ilog2())[place_in_tile(first)..][..len]
+            })
+        })
+    }
+
     /// Lends a cell. Its tile is copied first, if that is shared.
     pub fn cell_mut(&mut self, cell: IVec2) -> &mut T {
         &mut Arc::make_mut(self.tile_mut(cell >> TILE.ilog2()))[place_in_tile(cell)]
@@ -67,4 +82,9 @@ impl<T: Pod> Index<IVec2> for TileMap<T> {
 pub fn place_in_tile(cell: IVec2) -> usize {
     let within = cell & (TILE - 1);
     (within.y * TILE + within.x) as usize
+}
+
+/// Compares two tiles by their bytes, which is quicker than by their fields.
+pub fn is_same<T: Pod>(a: &Tile<T>, b: &Tile<T>) -> bool {
+    Arc::ptr_eq(a, b) || bytemuck::cast_slice::<T, u8>(&a[..]) == bytemuck::cast_slice::<T, u8>(&b[..])
 }

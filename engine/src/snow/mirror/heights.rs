@@ -9,8 +9,8 @@ use glam::{DVec2, DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::Mirror;
 use crate::geometry::Hit;
 use crate::math::Rect;
-use crate::snow::grid::Grid;
 use crate::snow::grid::amount::metres;
+use crate::snow::grid::{Grid, floored};
 use crate::snow::pages::Pages;
 use crate::terrain::normal_of;
 
@@ -39,13 +39,20 @@ impl DrawnSurface<'_> {
         self.pages.table.cell_at(at).map(|_| self.sample_in_quads(self.grid().locate_in_quads(at)))
     }
 
+    /// Returns the `ground_m` of [`Self::sample`], without reading the snow.
+    pub fn ground_at(&self, at: Vec2) -> Option<f32> {
+        let in_quads = self.pages.table.cell_at(at).map(|_| self.grid().locate_in_quads(at))?;
+        let terrain_m = self.pages.terrain.height_m(self.grid().position_of_quads(in_quads));
+        Some(self.blended(in_quads, |cell| metres(self.pages.ground(cell).height)) + terrain_m)
+    }
+
     /// Returns the depth without relying on what is watched: from the cells if they are reliable, and
     /// otherwise from the tile's summary.
     pub fn pinned_depth_at(&self, at: Vec2) -> Option<f32> {
         let table = &self.pages.table;
         let cell = table.cell_at(at)?;
         if self.mirror.is_reliable(table, Rect::at(cell).grown(self.grid().stride)) {
-            self.sample(at).map(|sample| sample.depth_m)
+            Some(self.blended(self.grid().locate_in_quads(at), |cell| metres(self.depth_um(cell))))
         } else {
             Some(metres(self.mirror.guessed_cell(self.pages, cell).depth))
         }
@@ -116,9 +123,8 @@ impl DrawnSurface<'_> {
 
     fn above_terrain(&self, vertex: IVec2) -> SurfacePoint {
         let at = self.grid().cell_under(vertex);
-        let cell = self.mirror.cell(self.pages, at);
         let ground = f64::from(self.pages.ground(at).height);
-        let depth = (f64::from(cell.depth) - f64::from(cell.change) * f64::from(self.step_left)).max(0.0);
+        let depth = self.depth_um(at);
         SurfacePoint {
             depth_m: metres(depth),
             height_m: metres(depth + ground),
@@ -127,12 +133,22 @@ impl DrawnSurface<'_> {
         }
     }
 
+    #[inline]
+    fn depth_um(&self, at: IVec2) -> f64 {
+        let cell = self.mirror.cell(self.pages, at);
+        (f64::from(cell.depth) - f64::from(cell.change) * f64::from(self.step_left)).max(0.0)
+    }
+
+    /// Returns a value of the cells, blended across the triangle under a spot.
+    fn blended(&self, in_quads: DVec2, value: impl Fn(IVec2) -> f32) -> f32 {
+        let (corner, way, reach) = triangle_under(in_quads);
+        let at = |offset: IVec2| value(self.grid().cell_under(corner + offset * way));
+        let base = at(IVec2::ZERO);
+        base + (at(IVec2::X) - base) * reach.x + (at(IVec2::Y) - base) * reach.y
+    }
+
     fn sample_in_quads(&self, in_quads: DVec2) -> SurfacePoint {
-        let quad = in_quads.floor().as_ivec2();
-        let within = (in_quads - quad.as_dvec2()).as_vec2();
-        // This works from the triangle's right-angled corner.
-        let (corner, way, reach) =
-            if within.element_sum() <= 1.0 { (quad, 1, within) } else { (quad + 1, -1, 1.0 - within) };
+        let (corner, way, reach) = triangle_under(in_quads);
         let levels = |vertex| {
             let SurfacePoint { depth_m, height_m, ground_m, .. } = self.above_terrain(vertex);
             Vec3::new(depth_m, height_m, ground_m)
@@ -178,4 +194,12 @@ impl DrawnSurface<'_> {
         let (first, last) = (near.min(far).max_element().max(0.0), near.max(far).min_element().min(1.0));
         (first <= last).then_some((first, last))
     }
+}
+
+/// Returns a triangle's right-angled corner, the sign of the way along its sides, and how far along each a spot lies.
+#[inline]
+fn triangle_under(in_quads: DVec2) -> (IVec2, i32, Vec2) {
+    let quad = floored(in_quads);
+    let within = (in_quads - quad.as_dvec2()).as_vec2();
+    if within.element_sum() <= 1.0 { (quad, 1, within) } else { (quad + 1, -1, 1.0 - within) }
 }

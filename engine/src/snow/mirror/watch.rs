@@ -6,8 +6,10 @@
 
 use std::ops::Range;
 
+use firn_shaders::passes::TILE;
+
 use crate::math::Rect;
-use crate::snow::grid::PageTable;
+use crate::snow::grid::{PageTable, TileSet};
 
 /// A pin lasts this many ticks unless it is renewed. It is no less than the longest lag.
 const PIN_TICKS: u64 = 64;
@@ -23,6 +25,8 @@ pub struct Watch {
     tiles: Rect,
     /// Each pool tile's latest pin.
     pins: Vec<Pin>,
+    /// The tiles whose pins may not have run out.
+    pinned: TileSet,
     lag_ticks: u64,
     /// The count of ticks of play. It stands still while the snow is settled, however long that takes.
     now: u64,
@@ -30,7 +34,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(tiles: Rect, pool_len: usize, lag_ticks: u64) -> Self {
-        Self { tiles, pins: vec![Pin::default(); pool_len], lag_ticks, now: 0 }
+        Self { tiles, pins: vec![Pin::default(); pool_len], pinned: TileSet::new(pool_len), lag_ticks, now: 0 }
     }
 
     /// Returns whether that is a change.
@@ -38,8 +42,8 @@ impl Watch {
         std::mem::replace(&mut self.tiles, tiles) != tiles
     }
 
-    pub fn tiles(&self) -> Rect {
-        self.tiles
+    pub fn watched(&self, table: &PageTable) -> TileSet {
+        table.set_under([self.tiles.refined(TILE)])
     }
 
     pub fn pin(&mut self, pool_tile: u32) {
@@ -48,15 +52,21 @@ impl Watch {
             pin.since = self.now;
         }
         pin.until = self.now + PIN_TICKS;
+        self.pinned.insert(pool_tile);
     }
 
     pub fn unpin(&mut self, pool_tiles: Range<usize>) {
         self.pins[pool_tiles].fill(Pin::default());
     }
 
-    pub fn wants(&self, table: &PageTable, pool_tile: u32) -> bool {
-        self.pins[pool_tile as usize].until > self.now
-            || table.tile_of(pool_tile).is_some_and(|tile| self.tiles.contains(tile))
+    /// Returns those of some tiles that are watched or pinned.
+    pub fn wanted_among(&mut self, table: &PageTable, tiles: &TileSet) -> TileSet {
+        for tile in self.pinned.intersection(tiles).iter().filter(|&tile| self.pins[tile as usize].until <= self.now) {
+            self.pinned.remove(tile);
+        }
+        let mut wanted = self.watched(table);
+        wanted.add(&self.pinned);
+        wanted.intersection(tiles)
     }
 
     /// Returns whether a tile has been pinned for so long that its cells are known, whatever is watched.

@@ -130,18 +130,3 @@ fn scaled(snow: Cell, share: f32) -> Cell {
     let depth = (f64::from(snow.depth) * share).ceil() as u32;
     Cell { mass: (f64::from(snow.mass) * share) as u32, depth: depth.min(MAX_DEPTH), ..snow }
 }
-
-impl PageSnow {
-    /// Returns the sum of its cells' masses.
-    pub fn mass(&self) -> u128 {
-        self.masses().map(u128::from).sum()
-    }
-
-    pub fn heaviest_cell(&self) -> u32 {
-        self.masses().max().unwrap_or(0)
-    }
-
-    fn masses(&self) -> impl Iterator<Item = u32> {
-        self.cells.tiles().iter().flat_map(|tile| tile.iter()).map(|cell| cell.mass)
-    }
-}

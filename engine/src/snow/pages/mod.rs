@@ -4,29 +4,35 @@ mod baked;
 mod moves;
 mod page;
 mod placing;
+mod ready;
 
 use std::sync::Arc;
 
 pub use baked::{BakedPage, PageBaker, PageSnow};
-use bytemuck::{Pod, Zeroable};
-use firn_shaders::passes::{Cell, GAP_STEP_UM, Ground, Skin, Span};
+use bytemuck::Pod;
+use firn_shaders::passes::{GAP_STEP_UM, Ground, Span};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 pub use moves::FixtureId;
 use moves::FixtureMoves;
 pub use page::{Disturbance, Page};
 pub use placing::{LooseCap, Placing};
+pub use ready::ReadyPage;
 
 use crate::error::Result;
 use crate::geometry::Hit;
-use crate::graph::{Buffer, Frame};
+use crate::graph::{Buffer, Frame, PreparedBytes};
+use crate::jobs::Priority;
 use crate::math::Rect;
-use crate::snow::caps::{CapMasses, CapSum, Caps, PendingCapSum, amount_on};
+use crate::snow::caps::{CapMasses, CapSum, PendingCapSum};
 use crate::snow::grid::amount::CapAmount;
 use crate::snow::grid::{PageTable, Paging, TILE_LEN, Tile, TileMap, place_in_tile};
 use crate::snow::ledger::CapTotals;
 use crate::snow::scene::{ChangedTiles, OPEN, Role, WindMaps};
 use crate::snow::state::{NULL_GROUND, Pools, upload_tiles};
 use crate::terrain::Terrain;
+
+/// A fixture that has not moved for this long has come to rest.
+const RESTING_TICKS: u32 = 30;
 
 pub struct Pages {
     pub table: PageTable,
@@ -100,35 +106,42 @@ impl Pages {
         &self.grounds[pool_tile]
     }
 
-    /// Makes a page resident in a slot that the table has offered, and books the snow on its caps. Returns its cells,
-    /// and the caps of the fixtures that were removed while it was being baked.
+    /// Makes a page resident in a slot that the table has offered, and books the snow on its caps. Returns the caps of
+    /// the fixtures that were removed while it was being baked.
     pub fn insert(
         &mut self,
         frame: &mut Frame,
         pools: &mut Pools,
         slot: usize,
-        baked: BakedPage,
+        (ready, bytes): (ReadyPage, Option<&PreparedBytes>),
         totals: &mut CapTotals,
-    ) -> Result<(TileMap<Cell>, Vec<LooseCap>)> {
-        let BakedPage { key, grid, overhead, caps, snow, fixture_indices, moves_seen, .. } = baked;
-        let cap_mass = amount_on(caps.iter().flat_map(|cap| &cap.areas_mm2), &snow.caps).mass as i128;
-        let caps = Caps::new(frame, caps, &snow.caps)?;
-        self.table.insert(slot, key);
+    ) -> Result<Vec<LooseCap>> {
+        let ReadyPage { baked, caps, cap_mass, maps, .. } = ready;
+        let cap_mass = cap_mass as i128;
+        self.table.insert(slot, baked.key);
         pools.upload_table(frame, &self.table)?;
         pools.clear_slot(frame, &self.table, slot, OPEN);
-        let tiles: Vec<_> = grid.tiles().squares().collect();
-        self.upload_unless(frame, &mut pools.cells, &snow.cells, &tiles, Some(Cell::zeroed()))?;
-        self.upload_unless(frame, &mut pools.skins, &snow.skins, &tiles, Some(Skin::zeroed()))?;
-        self.upload_unless(frame, &mut pools.grounds, &overhead.grounds, &tiles, Some(Ground::zeroed()))?;
-        self.upload_unless(frame, &mut pools.covers, &overhead.covers, &tiles, Some(Span::zeroed()))?;
-        self.upload_unless(frame, &mut pools.exposures, &overhead.exposures, &tiles, Some(OPEN))?;
-        for &tile in &tiles {
-            self.grounds[self.table.pool_tile(tile) as usize] = overhead.grounds.tile(tile).clone();
+        let pool_tiles = self.table.paging.pool_tiles(slot);
+        maps.upload(frame, pools, pool_tiles.start as u32, (&baked, bytes))?;
+        let BakedPage { key, grid, overhead, fixture_indices, moves_seen, .. } = baked;
+        for (pool_tile, tile) in pool_tiles.zip(grid.tiles().squares()) {
+            self.grounds[pool_tile] = overhead.grounds.tile(tile).clone();
         }
 
         let disturbance = Disturbance::None;
-        let page =
-            Page { key, slot, grid, overhead, caps, disturbance, shaded_from: None, revision: 0, fixture_indices };
+        let page = Page {
+            key,
+            slot,
+            grid,
+            overhead,
+            caps,
+            disturbance,
+            shaded_from: None,
+            revision: 0,
+            moving: Default::default(),
+            still_ticks: 0,
+            fixture_indices,
+        };
         let index = self.resident.partition_point(|other| other.key.to_array() < key.to_array());
         self.resident.insert(index, page);
         let missed: Vec<_> = self.moves.since(moves_seen).map(|(id, fixture)| (id, fixture.cloned())).collect();
@@ -139,13 +152,16 @@ impl Pages {
             let placing = Placing { id, fixture: fixture.as_ref(), air_c: 0.0, snow: CapAmount::default() };
             loose.extend(self.place_in(frame, pools, &[key], placing)?.loose);
         }
-        Ok((snow.cells, loose))
+        Ok(loose)
     }
 
     /// Takes a page out of the table. Its slot stays in use until the table frees it.
     pub fn remove(&mut self, frame: &mut Frame, pools: &mut Pools, key: IVec2) -> Result<()> {
         if let Some(index) = self.resident.iter().position(|page| page.key == key) {
-            self.table.remove(self.resident.remove(index).slot);
+            let page = self.resident.remove(index);
+            self.table.remove(page.slot);
+            // It has thousands of tiles and points to free.
+            frame.jobs().spawn(Priority::Background, move || drop(page));
             pools.upload_table(frame, &self.table)?;
         }
         Ok(())
@@ -158,12 +174,12 @@ impl Pages {
     }
 
     pub fn record_cap_sums(&mut self, frame: &mut Frame, sums: Vec<CapSum>) -> Vec<PendingCapSum> {
-        let with_caps = |sum: CapSum| Some((&self.resident.iter().find(|page| page.slot == sum.slot)?.caps, sum));
-        let mut sums: Vec<_> = sums.into_iter().filter_map(with_caps).collect();
-        for (caps, sum) in &mut sums {
-            CapMasses::record(frame, sum, caps);
-        }
-        sums.into_iter().map(|(caps, sum)| self.cap_masses.fetch(frame, sum, caps)).collect()
+        let record = |mut sum: CapSum| {
+            let caps = &self.resident.iter().find(|page| page.slot == sum.slot)?.caps;
+            CapMasses::record(frame, &mut sum, caps);
+            Some(self.cap_masses.fetch(sum, caps))
+        };
+        sums.into_iter().filter_map(record).collect()
     }
 
     /// Notes that an edit has touched some cells.
@@ -179,6 +195,27 @@ impl Pages {
         self.moves.is_removed(id)
     }
 
+    /// Lets some ticks pass, and bakes the shares of the pages whose fixtures have then come to rest.
+    pub fn rest_fixtures(&mut self, frame: &mut Frame, pools: &mut Pools, ticks: u32) -> Result<()> {
+        let mut at_rest = Vec::new();
+        for page in self.resident.iter_mut().filter(|page| !page.moving.is_empty()) {
+            page.still_ticks = page.still_ticks.saturating_add(ticks);
+            if page.still_ticks >= RESTING_TICKS {
+                page.moving.clear();
+                at_rest.push(page.key);
+            }
+        }
+        at_rest.into_iter().try_for_each(|key| self.bake_stale(frame, pools, key))
+    }
+
+    /// Brings a page's lees and shares up to date with its fixtures.
+    pub fn bake_stale(&mut self, frame: &mut Frame, pools: &mut Pools, key: IVec2) -> Result<()> {
+        let Some(page) = self.get_mut(key).filter(|page| page.overhead.has_stale()) else { return Ok(()) };
+        page.revision += 1;
+        let changed = ChangedTiles { exposed: page.overhead.bake_stale(frame.jobs()), ..ChangedTiles::default() };
+        self.upload(frame, pools, key, changed)
+    }
+
     /// Gives a page the maps of a wind, if it lacks them.
     pub fn turn_wind(&mut self, frame: &mut Frame, pools: &mut Pools, key: IVec2, wind: WindMaps) -> Result<()> {
         let Some(page) = self.get_mut(key).filter(|page| !page.overhead.has_wind(wind)) else { return Ok(()) };
@@ -192,12 +229,14 @@ impl Pages {
         let Page { grid, overhead, .. } = &self.resident[index];
         let [regrounded, exposed, waked] = [changed.regrounded, changed.exposed, changed.waked].map(|mut tiles| {
             tiles.retain(|&tile| grid.tiles().contains(tile));
+            tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
+            tiles.dedup();
             tiles
         });
-        self.upload_unless(frame, &mut pools.grounds, &overhead.grounds, &regrounded, None)?;
-        self.upload_unless(frame, &mut pools.covers, &overhead.covers, &regrounded, None)?;
-        self.upload_unless(frame, &mut pools.exposures, &overhead.exposures, &exposed, None)?;
-        self.upload_unless(frame, &mut pools.wakes, &overhead.wakes, &waked, None)?;
+        self.upload_map(frame, &mut pools.grounds, &overhead.grounds, &regrounded)?;
+        self.upload_map(frame, &mut pools.covers, &overhead.covers, &regrounded)?;
+        self.upload_map(frame, &mut pools.exposures, &overhead.exposures, &exposed)?;
+        self.upload_map(frame, &mut pools.wakes, &overhead.wakes, &waked)?;
         for &tile in &regrounded {
             self.grounds[self.table.pool_tile(tile) as usize] = overhead.grounds.tile(tile).clone();
         }
@@ -205,13 +244,13 @@ impl Pages {
         Ok(())
     }
 
-    /// Lends the tiles whose ground has changed. The caller clears the list once it has dealt with them.
-    pub fn regrounded(&mut self) -> &mut Vec<IVec2> {
-        &mut self.regrounded
+    /// Returns the tiles whose ground has changed since [`Self::forget_regrounded`].
+    pub fn regrounded(&self) -> &[IVec2] {
+        &self.regrounded
     }
 
-    pub fn has_regrounded(&self) -> bool {
-        !self.regrounded.is_empty()
+    pub fn forget_regrounded(&mut self) {
+        self.regrounded.clear();
     }
 
     /// Returns the first solid fixture on the way from `from` to `to`. Low ones are ground, and do not count.
@@ -225,19 +264,13 @@ impl Pages {
         hits.min_by(|a, b| a.distance_m.total_cmp(&b.distance_m))
     }
 
-    /// Uploads some of a map's tiles, but not those that hold only the value that the pool `has` already.
-    fn upload_unless<T: Pod>(
+    fn upload_map<T: Pod + Sync>(
         &self,
         frame: &mut Frame,
         pool: &mut Buffer<T>,
         map: &TileMap<T>,
         tiles: &[IVec2],
-        has: Option<T>,
     ) -> Result<()> {
-        let known = has.map(|value| [value; TILE_LEN]);
-        let as_bytes = bytemuck::cast_slice::<T, u8>;
-        let is_new = |tile: &Tile<T>| known.as_ref().is_none_or(|known| as_bytes(known) != as_bytes(&tile[..]));
-        let tiles = tiles.iter().map(|&tile| (self.table.pool_tile(tile), map.tile(tile)));
-        upload_tiles(frame, pool, tiles.filter(|(_, tile)| is_new(tile)).collect())
+        upload_tiles(frame, pool, tiles.iter().map(|&tile| (self.table.pool_tile(tile), map.tile(tile))).collect())
     }
 }

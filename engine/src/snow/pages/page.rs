@@ -1,13 +1,14 @@
 //! A resident page: its fixtures, its maps and its caps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3};
 
 use super::moves::FixtureId;
 use crate::error::Result;
 use crate::graph::Frame;
-use crate::snow::caps::{Caps, FittedCap, NewSnow};
+use crate::snow::caps::{Caps, NewSnow};
 use crate::snow::grid::Grid;
 use crate::snow::scene::{ChangedTiles, Fixture, Overhead, PlacedFixture};
 use crate::terrain::Terrain;
@@ -33,8 +34,12 @@ pub struct Page {
     pub disturbance: Disturbance,
     /// The sun that its part of the shade pool is true for.
     pub shaded_from: Option<Vec3>,
-    /// This counts changes to its fixtures, so that maps baked before one can be told apart.
+    /// This counts changes to its fixtures and their shares, so that maps baked before one can be told apart.
     pub revision: u64,
+    /// The fixtures that have moved lately, and the ticks since one did. While one keeps moving, its lees and shares are
+    /// baked only for each step of weather, which is all that needs them.
+    pub(super) moving: BTreeSet<usize>,
+    pub(super) still_ticks: u32,
     /// A fixture keeps its entry when it is removed, so that a shelter that moves reuses its place.
     pub(super) fixture_indices: BTreeMap<FixtureId, usize>,
 }
@@ -69,8 +74,9 @@ impl Page {
         let outlines: Vec<[Vec2; 2]> =
             both().filter(|placed| !placed.fixture.bare).map(PlacedFixture::outline).collect();
         let mut reaches: Vec<_> = both().map(|placed| placed.reach).collect();
+        let is_move = reaches.len() == 2;
         if outlines.is_empty() {
-            self.caps.fitted.resize_with(fixtures.len(), FittedCap::default);
+            self.caps.fitted.resize_with(fixtures.len(), Arc::default);
         } else if let Err(error) = self.caps.refit(frame, self.grid, fixtures, (index, &outlines), new_snow) {
             fixtures[index] = before;
             fixtures.truncate(count);
@@ -86,16 +92,14 @@ impl Page {
         {
             reaches = vec![old.with(new)];
         }
-        let mut changed = ChangedTiles::default();
-        for reach in reaches {
-            let ChangedTiles { regrounded, exposed, .. } = self.overhead.bake_around(frame.jobs(), reach);
-            changed.regrounded.extend(regrounded);
-            changed.exposed.extend(exposed);
+        let regrounded =
+            reaches.into_iter().flat_map(|reach| self.overhead.bake_cover_around(frame.jobs(), reach)).collect();
+        let keeps_moving = is_move && self.moving.contains(&index);
+        if is_move {
+            self.moving.insert(index);
+            self.still_ticks = 0;
         }
-        for tiles in [&mut changed.regrounded, &mut changed.exposed] {
-            tiles.sort_unstable_by_key(IVec2::to_array);
-            tiles.dedup();
-        }
-        Ok(changed)
+        let exposed = if keeps_moving { Vec::new() } else { self.overhead.bake_stale(frame.jobs()) };
+        Ok(ChangedTiles { regrounded, exposed, waked: Vec::new() })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
+use bytemuck::Pod;
 use firn_shaders::passes::{BLOCKED, GAP_STEP_UM, Ground, Span, TILE, WALL_EAST};
 use glam::IVec2;
 
@@ -11,35 +11,80 @@ use super::skyline::Column;
 use super::{Overhead, PlacedFixture, Skyline, snap};
 use crate::jobs::Jobs;
 use crate::math::Rect;
-use crate::snow::grid::Grid;
-use crate::snow::grid::Tile;
 use crate::snow::grid::amount::micrometres;
+use crate::snow::grid::{Grid, TILE_LEN, Tile, is_same};
+
+/// With fewer tiles than this, waking workers would take as long as baking them.
+const MIN_SHARED_TILES: usize = 24;
+
+/// What a bake of the cover has changed.
+pub struct Rebaked {
+    pub tiles: Vec<IVec2>,
+    /// These hold every cell whose ground differs.
+    pub ground_cells: Rect,
+}
+
+struct FreshTile {
+    tile: IVec2,
+    ground: Tile<Ground>,
+    cover: Tile<Span>,
+    ground_cells: Rect,
+    highest_um: i32,
+}
 
 impl Overhead {
-    /// Bakes these tiles, and returns those that changed.
-    pub fn bake_cover(&mut self, jobs: &Jobs, tiles: Rect) -> Vec<IVec2> {
-        let grid = self.grid;
-        let open: (Tile<Ground>, Tile<Span>) = (Arc::new(Zeroable::zeroed()), Arc::new(Zeroable::zeroed()));
+    pub fn bake_cover(&mut self, jobs: &Jobs, tiles: Rect) -> Rebaked {
         let reaches = |placed: &&PlacedFixture, tiles: Rect| {
-            !placed.reach.within(tiles.refined(TILE).grown(grid.stride)).is_empty()
+            !placed.reach.within(tiles.refined(TILE).grown(self.grid.stride)).is_empty()
         };
-        let rows = jobs.map(tiles.size().y as usize, |row| {
+        let around: Vec<_> = self.fixtures.iter().flatten().filter(|placed| reaches(placed, tiles)).collect();
+        let bake_row = |row: usize| {
             let row = tiles.row(row as i32);
-            let in_row: Vec<_> = self.fixtures.iter().flatten().filter(|placed| reaches(placed, row)).collect();
+            let in_row: Vec<_> = around.iter().copied().filter(|placed| reaches(placed, row)).collect();
             let changed = row.squares().filter_map(|tile| {
                 let near: Vec<_> = in_row.iter().copied().filter(|placed| reaches(placed, Rect::at(tile))).collect();
-                let fresh = if near.is_empty() { open.clone() } else { bake_tile(grid, &near, tile) };
-                (fresh.0 != *self.grounds.tile(tile) || fresh.1 != *self.covers.tile(tile)).then_some((tile, fresh))
+                self.rebaked(&near, tile)
             });
             changed.collect::<Vec<_>>()
-        });
-        let adopt = |(tile, (ground, cover))| {
+        };
+        let row_count = tiles.size().y as usize;
+        let rows = match tiles.area() {
+            ..MIN_SHARED_TILES => (0..row_count).map(bake_row).collect(),
+            _ => jobs.map(row_count, bake_row),
+        };
+        let mut rebaked = Rebaked { tiles: Vec::new(), ground_cells: Rect::of_size(IVec2::ZERO) };
+        for FreshTile { tile, ground, cover, ground_cells, highest_um } in rows.into_iter().flatten() {
             *self.grounds.tile_mut(tile) = ground;
             *self.covers.tile_mut(tile) = cover;
-            tile
-        };
-        rows.into_iter().flatten().map(adopt).collect()
+            self.highest_um = self.highest_um.max(highest_um);
+            rebaked.tiles.push(tile);
+            rebaked.ground_cells = rebaked.ground_cells.with(ground_cells);
+        }
+        rebaked
     }
+
+    /// Bakes a tile, and returns it if it has changed.
+    fn rebaked(&self, near: &[&PlacedFixture], tile: IVec2) -> Option<FreshTile> {
+        let baked = (!near.is_empty()).then(|| bake_tile(self.grid, near, tile));
+        let (ground, cover) = baked.as_ref().unwrap_or(&self.open);
+        let before = self.grounds.tile(tile);
+        if is_same(ground, before) && is_same(cover, self.covers.tile(tile)) {
+            return None;
+        }
+        let differing = (0..TILE_LEN as i32).filter(|&place| ground[place as usize] != before[place as usize]);
+        let cells = differing.map(|place| Rect::at(tile * TILE + IVec2::new(place % TILE, place / TILE)));
+        Some(FreshTile {
+            tile,
+            ground: shared_if_same(ground, &self.open.0),
+            cover: shared_if_same(cover, &self.open.1),
+            ground_cells: cells.fold(Rect::of_size(IVec2::ZERO), Rect::with),
+            highest_um: cover.iter().map(|span| span.top).fold(0, i32::max),
+        })
+    }
+}
+
+fn shared_if_same<T: Pod>(tile: &Tile<T>, shared: &Tile<T>) -> Tile<T> {
+    if is_same(tile, shared) { shared } else { tile }.clone()
 }
 
 /// At least one fixture must be near.
@@ -49,13 +94,15 @@ fn bake_tile(grid: Grid, near: &[&PlacedFixture], tile: IVec2) -> (Tile<Ground>,
     let around = cells.grown(grid.stride);
     let skyline =
         Skyline::over([around.min, around.max].map(|cell| grid.centre(cell)), near.iter().copied()).on(terrain);
-    let column = |cell| if grid.bounds.contains(cell) { skyline.column(grid.centre(cell)) } else { Column::default() };
-    let columns: [_; _] = std::array::from_fn(|place| column(cells.square_at(place)));
+    let find_column = skyline.column_finder();
+    let column = |cell| if grid.bounds.contains(cell) { find_column(grid.centre(cell)) } else { Column::default() };
+    let columns: [_; TILE_LEN] =
+        std::array::from_fn(|place| column(cells.min + IVec2::new(place as i32 % TILE, place as i32 / TILE)));
     let mut grounds =
-        columns.map(|column| Ground { height: micrometres(column.ground_m) as i32, traits: column.traits });
+        packed(&columns, |column| Ground { height: micrometres(column.ground_m) as i32, traits: column.traits });
     let mut walled = columns;
     let column_at = |cell: IVec2| {
-        if cells.contains(cell) { columns[cells.index_of(cell)] } else { skyline.column(grid.centre(cell)) }
+        if cells.contains(cell) { columns[cells.index_of(cell)] } else { find_column(grid.centre(cell)) }
     };
 
     for placed in near {
@@ -81,10 +128,27 @@ fn bake_tile(grid: Grid, near: &[&PlacedFixture], tile: IVec2) -> (Tile<Ground>,
             }
         }
     }
-    for cell in cells.within(grid.bounds).squares().filter(|cell| *cell % grid.stride == IVec2::ZERO) {
-        grounds[cells.index_of(cell)].traits |= snap::traits(grid, &skyline, cell, column_at);
+    let vertices = |cells: Rect| {
+        let first = (cells.min + grid.stride - 1).div_euclid(IVec2::splat(grid.stride));
+        Rect { min: first, max: cells.coarsened(grid.stride).max }.squares().map(|vertex| vertex * grid.stride)
+    };
+    if snap::may_have_steps(vertices(around.within(grid.bounds)).map(column_at)) {
+        for cell in vertices(cells.within(grid.bounds)) {
+            grounds[cells.index_of(cell)].traits |= snap::traits(grid, &skyline, cell, column_at);
+        }
     }
-    (Arc::new(grounds), Arc::new(walled.map(span)))
+    (Arc::new(grounds), Arc::new(packed(&walled, span)))
+}
+
+/// Packs a tile's columns, and each run of equal ones only once.
+fn packed<T: Pod>(columns: &[Column; TILE_LEN], pack: impl Fn(Column) -> T) -> [T; TILE_LEN] {
+    let mut tile = [T::zeroed(); TILE_LEN];
+    let mut first = 0;
+    for run in columns.chunk_by(Column::eq) {
+        tile[first..first + run.len()].fill(pack(run[0]));
+        first += run.len();
+    }
+    tile
 }
 
 /// Packs a column for the cover map. `span.glsl` packs a gap in the same way.

@@ -4,13 +4,17 @@
 //! They are baked on the job system, not the GPU, because gameplay needs them in the same tick.
 //! Every cell is a function of its surroundings alone, so baking a part equals baking the whole.
 
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
 use firn_shaders::passes::{Exposure, Ground, Span, TILE};
 use glam::{IVec2, Vec2};
 
+use super::cover::Rebaked;
 use super::{OPEN, PlacedFixture, Role};
 use crate::jobs::Jobs;
 use crate::math::Rect;
-use crate::snow::grid::{Grid, TileMap};
+use crate::snow::grid::{Grid, Tile, TileMap};
 
 #[derive(Clone)]
 pub struct Overhead {
@@ -21,6 +25,10 @@ pub struct Overhead {
     /// The topmost surface, and the open air under it if it overhangs.
     pub covers: TileMap<Span>,
     pub exposures: TileMap<Exposure>,
+    /// All the tiles of open ground share these.
+    pub(super) open: (Tile<Ground>, Tile<Span>),
+    /// No cover has stood higher than this, in µm.
+    pub(super) highest_um: i32,
     /// How deep in a lee each cell lies, up to 255.
     pub(super) lees: TileMap<u8>,
     /// What `wake.glsl` reads. It is baked only when a wind needs it.
@@ -32,6 +40,15 @@ pub struct Overhead {
     wakes_heading: Option<Vec2>,
     /// Beyond a bounded field's border lies open ground, and not another page.
     pub(super) is_bounded: bool,
+    stale: Vec<Stale>,
+}
+
+/// Some cells whose cover has been baked since their lees and shares were.
+#[derive(Clone)]
+struct Stale {
+    cells: Rect,
+    /// These hold all whose ground changed.
+    ground_cells: Rect,
 }
 
 /// The maps that a step of weather needs.
@@ -63,11 +80,14 @@ impl Overhead {
         heading: Option<Vec2>,
     ) -> Self {
         let tiles = grid.tiles();
+        let open: (Tile<Ground>, Tile<Span>) = (Arc::new(Zeroable::zeroed()), Arc::new(Zeroable::zeroed()));
         let mut overhead = Self {
             grid,
             fixtures,
-            grounds: TileMap::zeroed(tiles),
-            covers: TileMap::zeroed(tiles),
+            grounds: TileMap::repeating(tiles, open.0.clone()),
+            covers: TileMap::repeating(tiles, open.1.clone()),
+            open,
+            highest_um: 0,
             exposures: TileMap::filled(tiles, OPEN),
             lees: TileMap::zeroed(tiles),
             wakes: TileMap::zeroed(tiles),
@@ -75,18 +95,43 @@ impl Overhead {
             heading,
             wakes_heading: None,
             is_bounded,
+            stale: Vec::new(),
         };
-        overhead.bake_around(jobs, grid.bounds);
+        overhead.bake_cover_around(jobs, grid.bounds);
+        overhead.bake_stale(jobs);
         overhead
     }
 
-    /// Bakes all that depends on what stands in `cells`, which may lie beyond the border.
-    pub fn bake_around(&mut self, jobs: &Jobs, cells: Rect) -> ChangedTiles {
-        let bounds = self.grid.bounds;
-        let regrounded = self.bake_cover(jobs, cells.grown(self.grid.stride).within(bounds).coarsened(TILE));
-        let changed = cells.within(bounds).with(self.bake_lees(cells));
+    /// Bakes the ground and the cover that depend on what stands in `cells`, which may lie beyond the border, and returns
+    /// the tiles that changed. The lees and shares are out of date until [`Self::bake_stale`].
+    pub fn bake_cover_around(&mut self, jobs: &Jobs, cells: Rect) -> Vec<IVec2> {
+        let Rebaked { tiles, ground_cells } =
+            self.bake_cover(jobs, cells.grown(self.grid.stride).within(self.grid.bounds).coarsened(TILE));
         self.wakes_heading = None;
-        ChangedTiles { regrounded, exposed: self.bake_shares(jobs, changed), waked: Vec::new() }
+        match self.stale.iter_mut().find(|stale| !stale.cells.within(cells).is_empty()) {
+            Some(stale) => {
+                *stale = Stale { cells: stale.cells.with(cells), ground_cells: stale.ground_cells.with(ground_cells) }
+            }
+            None => self.stale.push(Stale { cells, ground_cells }),
+        }
+        tiles
+    }
+
+    /// Bakes the lees and the shares that are out of date, and returns the tiles whose shares changed.
+    pub fn bake_stale(&mut self, jobs: &Jobs) -> Vec<IVec2> {
+        let stale = std::mem::take(&mut self.stale);
+        let changed: Vec<_> = stale.iter().map(|stale| stale.ground_cells.with(self.bake_lees(stale.cells))).collect();
+        changed.into_iter().flat_map(|cells| self.bake_shares(jobs, cells)).collect()
+    }
+
+    pub fn has_stale(&self) -> bool {
+        !self.stale.is_empty()
+    }
+
+    /// Makes all the ground open, until the cover is next baked. It is for benchmarks.
+    pub fn forget_cover(&mut self) {
+        self.grounds = TileMap::repeating(self.grid.tiles(), self.open.0.clone());
+        self.covers = TileMap::repeating(self.grid.tiles(), self.open.1.clone());
     }
 
     /// Returns the fixtures that have one of these roles and reach beyond some cells.

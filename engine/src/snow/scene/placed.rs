@@ -30,6 +30,8 @@ pub struct PlacedFixture {
     pub reach: Rect,
     /// These are sorted by row.
     pub walls: Arc<[Wall]>,
+    /// A search through many fixtures finds this without following a pointer.
+    role: Role,
 }
 
 /// A link between two cells' centres that a wall passes through.
@@ -62,7 +64,14 @@ impl PlacedFixture {
             Some(_) => centres_between(grid.locate(bounds.min.xz()) - 1.0, grid.locate(bounds.max.xz()) + 1.0),
             None => Rect::of_size(IVec2::ZERO),
         };
-        let mut placed = Self { fixture, terrain: terrain.clone(), low: false, reach, walls: Arc::default() };
+        let mut placed = Self {
+            role: fixture.shape.role,
+            fixture,
+            terrain: terrain.clone(),
+            low: false,
+            reach,
+            walls: Arc::default(),
+        };
         placed.low = is_solid && placed.fixture.porosity == 0.0 && !reach.is_empty() && placed.is_low(ground);
         if is_solid && !placed.low {
             placed.walls = placed.sliced(grid).into();
@@ -73,6 +82,7 @@ impl PlacedFixture {
     /// Wraps a fixture for questions that need no grid.
     pub fn unplaced(fixture: Fixture) -> Self {
         Self {
+            role: fixture.shape.role,
             fixture,
             terrain: Terrain::default(),
             low: false,
@@ -82,7 +92,7 @@ impl PlacedFixture {
     }
 
     pub fn role(&self) -> Role {
-        self.fixture.shape.role
+        self.role
     }
 
     /// Returns the y of its lowest point that may be above the ground.

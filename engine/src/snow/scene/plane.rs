@@ -3,9 +3,11 @@
 
 use std::ops::Index;
 
+use bytemuck::Pod;
 use glam::IVec2;
 
 use crate::math::Rect;
+use crate::snow::grid::TileMap;
 
 /// Fractions of a cell count up to this.
 const PARTS: usize = 256;
@@ -17,14 +19,38 @@ pub struct Plane {
 }
 
 impl Plane {
-    pub fn new(area: Rect, value: impl FnMut(IVec2) -> i32) -> Self {
-        Self { area, values: area.squares().map(value).collect() }
+    pub fn new(area: Rect, mut value: impl FnMut(IVec2) -> i32) -> Self {
+        let mut values = Vec::with_capacity(area.area());
+        for z in area.min.y..area.max.y {
+            values.extend((area.min.x..area.max.x).map(|x| value(IVec2::new(x, z))));
+        }
+        Self { area, values }
+    }
+
+    /// Makes a plane of one value for each cell of a part of a map.
+    pub fn of_map<T: Pod>(map: &TileMap<T>, area: Rect, value: impl Fn(T) -> i32) -> Self {
+        let mut values = Vec::with_capacity(area.area());
+        map.rows(area).for_each(|row| values.extend(row.iter().map(|&cell| value(cell))));
+        Self { area, values }
+    }
+
+    pub fn mapped(&self, value: impl Fn(i32) -> i32) -> Self {
+        Self { area: self.area, values: self.values.iter().map(|&own| value(own)).collect() }
+    }
+
+    pub fn is_level(&self) -> bool {
+        is_level(&self.values, 1)
+    }
+
+    /// Returns the bits that any of its values has.
+    pub fn any_bits(&self) -> u32 {
+        self.values.iter().fold(0, |bits, &value| bits | value as u32)
     }
 
     /// Takes the mean over a square `width` cells wide, along x and then z. It stops wherever a cell is
     /// not `joined` to the next along that axis.
     pub fn averaged(mut self, width: f64, joined: impl Fn(IVec2, usize) -> bool) -> Self {
-        if is_level(&self.values, 1) {
+        if self.is_level() {
             return self;
         }
         let reach = ((width / 2.0 - 0.5).max(0.0) * PARTS as f64) as usize;
@@ -48,7 +74,7 @@ impl Plane {
 
     /// Each value becomes the least of any other plus `straight` or `diagonal` for each step to it.
     pub fn spread(mut self, straight: i32, diagonal: i32) -> Self {
-        if is_level(&self.values, 1) {
+        if self.is_level() {
             return self;
         }
         let behind = [

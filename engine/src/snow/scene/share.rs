@@ -10,8 +10,8 @@ use super::lee::LEE_HEIGHTS;
 use super::plane::Plane;
 use crate::jobs::Jobs;
 use crate::math::Rect;
-use crate::snow::grid::Grid;
 use crate::snow::grid::amount::metres;
+use crate::snow::grid::{Grid, is_same, place_in_tile};
 
 pub const PATCH_M: f64 = 0.35;
 pub const THROUGH_LEAVES: f32 = 0.3;
@@ -74,26 +74,29 @@ impl Overhead {
     pub(super) fn bake_shares(&mut self, jobs: &Jobs, cells: Rect) -> Vec<IVec2> {
         let grid = self.grid;
         let margin = blur_margin(grid);
-        let tiles = if cells.is_empty() { cells } else { cells.grown(margin).within(grid.bounds).coarsened(TILE) };
+        let cells = if cells.is_empty() { cells } else { cells.grown(margin).within(grid.bounds) };
         // Wide enough that little of the work goes on margins.
         let block_tiles = (margin * 6 / TILE).max(4);
-        let blocks = tiles.coarsened(block_tiles);
+        let tiles = cells.coarsened(TILE);
+        let blocks = Rect::of_size(tiles.size()).coarsened(block_tiles);
         let baked = jobs.map(blocks.area(), |block| {
-            let tiles = Rect::at(blocks.square_at(block)).refined(block_tiles).within(tiles);
+            let min = tiles.min + blocks.square_at(block) * block_tiles;
+            let tiles = Rect { min, max: min + block_tiles }.within(tiles);
             let is_plain = |tile: IVec2| {
-                **self.exposures.tile(tile) == [OPEN; _]
+                is_same(self.grounds.tile(tile), &self.open.0)
                     && **self.lees.tile(tile) == [0; _]
-                    && self.grounds.tile(tile).iter().all(|ground| ground.height == 0 && ground.traits == 0)
+                    && **self.exposures.tile(tile) == [OPEN; _]
             };
             if grid.tiles_under(tiles.refined(TILE).grown(margin)).all(is_plain) {
                 return Vec::new();
             }
-            let surroundings = Surroundings::of(self, tiles.refined(TILE));
+            let surroundings = Surroundings::of(self, tiles.refined(TILE).within(cells));
             let changed = tiles.squares().filter_map(|tile| {
-                let cells = Grid::tile_cells(tile);
-                let exposure = |cell| if grid.bounds.contains(cell) { surroundings.exposure(cell) } else { OPEN };
-                let fresh = std::array::from_fn(|place| exposure(cells.square_at(place)));
-                (fresh != **self.exposures.tile(tile)).then(|| (tile, Arc::new(fresh)))
+                let mut fresh = Arc::new(**self.exposures.tile(tile));
+                let exposures = Arc::make_mut(&mut fresh);
+                let stale = Grid::tile_cells(tile).within(cells).squares();
+                stale.for_each(|cell| exposures[place_in_tile(cell)] = surroundings.exposure(cell));
+                (!is_same(&fresh, self.exposures.tile(tile))).then_some((tile, fresh))
             });
             changed.collect()
         });
@@ -121,28 +124,32 @@ pub fn blur_margin(grid: Grid) -> i32 {
     (BANK_M / grid.cell_m).ceil() as i32 + 3
 }
 
+/// Rounds to the nearest whole number, and up to 0. `round` would call the maths library on x86-64.
+fn rounded(value: f32) -> u32 {
+    (f64::from(value) + 0.5) as u32
+}
+
 impl<'a> Surroundings<'a> {
     fn of(overhead: &'a Overhead, cells: Rect) -> Self {
         let grid = overhead.grid;
         let grounds = &overhead.grounds;
         let area = cells.grown(blur_margin(grid)).within(grid.bounds);
-        let [heights, traits] =
-            [Plane::new(area, |cell| grounds[cell].height), Plane::new(area, |cell| grounds[cell].traits as i32)];
+        let heights = Plane::of_map(grounds, area, |ground| ground.height);
+        let traits = Plane::of_map(grounds, area, |ground| ground.traits as i32);
+        let has_walls = traits.any_bits() & (BLOCKED | WALL_EAST | WALL_SOUTH) != 0;
+        let where_there_is = |any: u32| traits.mapped(|traits| ONE as i32 * i32::from(traits as u32 & any != 0));
         let has = |cell: IVec2, any: u32| area.contains(cell) && traits[cell] as u32 & any != 0;
         let joined = |cell, axis: usize| {
-            !has(cell, BLOCKED | [WALL_EAST, WALL_SOUTH][axis]) && !has(cell + IVec2::AXES[axis], BLOCKED)
+            !has_walls
+                || (!has(cell, BLOCKED | [WALL_EAST, WALL_SOUTH][axis]) && !has(cell + IVec2::AXES[axis], BLOCKED))
         };
         let is_fenced = |cell: IVec2| {
             (0..2).any(|axis| has(cell, [WALL_EAST, WALL_SOUTH][axis]) && !has(cell + IVec2::AXES[axis], BLOCKED))
         };
-        let open = |cell| {
-            if has(cell, SHELTERED) {
-                0.0
-            } else if has(cell, LEAFY) {
-                THROUGH_LEAVES
-            } else {
-                1.0
-            }
+        let open = |traits: i32| match traits as u32 & (SHELTERED | LEAFY) {
+            0 => ONE as i32,
+            LEAFY => (THROUGH_LEAVES * ONE as f32) as i32,
+            _ => 0,
         };
         // A step is steeper than any ramp.
         let cell_um = grid.cell_m * 1e6;
@@ -157,21 +164,19 @@ impl<'a> Surroundings<'a> {
         let bank = BANK_M / grid.cell_m;
         let across_walls = |plane: Plane| plane.averaged(bank, |_, _| true).averaged(bank, |_, _| true);
         let within_walls = |plane: Plane| plane.averaged(bank, joined).averaged(bank, joined);
+        let walled = |cell| heights[cell] + WALL_UM * i32::from(has(cell, BLOCKED) || is_fenced(cell));
+        let has_steps = !heights.is_level();
+        let edge_um = |cell| if has_steps && is_edge(cell) { (cell_um / 2.0) as i32 } else { FURTHEST_EDGE_UM };
         Self {
             overhead,
-            open: Plane::new(area, |cell| (open(cell) * ONE as f32) as i32).averaged(PATCH_M / grid.cell_m, joined),
-            warm: Plane::new(area, |cell| ONE as i32 * i32::from(has(cell, WARM)))
-                .averaged(BANK_M * 1.4 / grid.cell_m, joined),
-            banked: across_walls(Plane::new(area, |cell| {
-                heights[cell] + WALL_UM * i32::from(has(cell, BLOCKED) || is_fenced(cell))
-            })),
+            open: traits.mapped(open).averaged(PATCH_M / grid.cell_m, joined),
+            warm: where_there_is(WARM).averaged(BANK_M * 1.4 / grid.cell_m, joined),
+            banked: across_walls(if has_walls { Plane::new(area, walled) } else { heights.clone() }),
             level: within_walls(heights.clone()),
-            eaves: within_walls(Plane::new(area, |cell| ONE as i32 * i32::from(has(cell, EAVED)))),
-            lees: within_walls(Plane::new(area, |cell| i32::from(overhead.lees[cell]) * ONE as i32 / 255)),
-            edges: Plane::new(area, |cell| {
-                if is_edge(cell) { (cell_um / 2.0) as i32 } else { FURTHEST_EDGE_UM }.min(FURTHEST_EDGE_UM)
-            })
-            .spread(cell_um as i32, (cell_um * std::f64::consts::SQRT_2) as i32),
+            eaves: within_walls(where_there_is(EAVED)),
+            lees: within_walls(Plane::of_map(&overhead.lees, area, |lee| i32::from(lee) * ONE as i32 / 255)),
+            edges: Plane::new(area, |cell| edge_um(cell).min(FURTHEST_EDGE_UM))
+                .spread(cell_um as i32, (cell_um * std::f64::consts::SQRT_2) as i32),
         }
     }
 
@@ -200,14 +205,14 @@ impl<'a> Surroundings<'a> {
         // The flakes still reach a warm spot, to melt there.
         let warmth = if why.warmth == 0.0 { 1.0 } else { why.warmth };
         let calm = why.shelter * warmth * why.bank * why.ridge * why.rounding;
-        let [calm, gale] = [calm, calm * why.wind].map(|share| u32::from((share * ONE as f32).round() as u16));
+        let [calm, gale] = [calm, calm * why.wind].map(|share| rounded(share * ONE as f32).min(u16::MAX.into()));
         let rain_lee = (1.0 - (1.0 - self.lees[cell] as f32 / ONE as f32) * LEE_HEIGHTS).max(0.0);
         let pool = metres(self.level[cell] - self.overhead.grounds[cell].height) / POOL_M;
         let [sky, rain, pool] =
-            [why.shelter, why.shelter * (1.0 - rain_lee), pool].map(|part| (part * 255.0).round() as u8);
+            [why.shelter, why.shelter * (1.0 - rain_lee), pool].map(|part| rounded(part * 255.0).min(255) as u8);
         Exposure {
             snow: calm | gale << 16,
-            water: u32::from_le_bytes([sky, rain, pool, (why.edge_m * 100.0).round() as u8]),
+            water: u32::from_le_bytes([sky, rain, pool, rounded(why.edge_m * 100.0) as u8]),
         }
     }
 }

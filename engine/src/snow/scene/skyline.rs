@@ -1,5 +1,7 @@
 //! What stands over any point of a small area.
 
+use std::cell::Cell;
+
 use firn_shaders::passes::{BLOCKED, EAVED, LEAFY, RAISED, SHELTERED, WARM};
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
@@ -40,7 +42,7 @@ struct Facet {
 }
 
 /// Its heights count from the terrain.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Column {
     pub ground_m: f32,
     /// The topmost surface.
@@ -137,6 +139,30 @@ impl Skyline {
         }
     }
 
+    /// Returns a function like [`Self::column`], which is quicker along a run of spots under the same level faces.
+    pub fn column_finder(&self) -> impl Fn(Vec2) -> Column {
+        let facets: Vec<_> = self.outlines.iter().flat_map(|outline| &outline.facets).collect();
+        let may_repeat = self.terrain.is_level()
+            && facets.len() <= u32::BITS as usize
+            && facets.iter().all(|facet| facet.rises == DVec2::ZERO);
+        let last = Cell::new(None);
+        move |at| {
+            if !may_repeat {
+                return self.column(at);
+            }
+            let nudged = at.as_dvec2() + NUDGE_M;
+            let over = facets.iter().fold(0, |bits, facet| bits << 1 | u32::from(facet.weights_at(nudged).is_some()));
+            match last.get() {
+                Some((last_over, column)) if last_over == over => column,
+                _ => {
+                    let column = self.column(at);
+                    last.set(Some((over, column)));
+                    column
+                }
+            }
+        }
+    }
+
     pub fn sky(&self, point: Vec3) -> Sky {
         let under = |outline: &Outline| {
             // Of closed shapes, more tops than undersides above a point put it inside.
@@ -179,29 +205,33 @@ impl Outline {
     fn layers(&self, at: Vec2) -> impl Iterator<Item = (f32, bool)> {
         let at = at.as_dvec2() + NUDGE_M;
         self.facets.iter().filter_map(move |facet| {
-            let weights = DVec2::from(facet.weights.map(|weight| weight.dot(at - facet.corner.xz())));
-            (weights.min_element() >= 0.0 && weights.element_sum() <= 1.0)
-                .then(|| ((facet.corner.y + weights.dot(facet.rises)) as f32, facet.faces_up))
+            Some(((facet.corner.y + facet.weights_at(at)?.dot(facet.rises)) as f32, facet.faces_up))
         })
     }
 
     /// Returns the lowest and highest that it fills over a spot.
     fn span(&self, at: Vec2) -> Option<(f32, f32)> {
-        let mut underside_m = None::<f32>;
-        let mut top_m = None::<f32>;
-        for (height_m, faces_up) in self.layers(at) {
-            top_m = Some(top_m.map_or(height_m, |top_m| top_m.max(height_m)));
+        let [mut underside_m, mut lowest_m, mut top_m] = [f32::INFINITY, f32::INFINITY, f32::NEG_INFINITY];
+        self.layers(at).for_each(|(height_m, faces_up)| {
+            top_m = top_m.max(height_m);
+            lowest_m = lowest_m.min(height_m);
             if !faces_up {
-                underside_m = Some(underside_m.map_or(height_m, |lowest_m| lowest_m.min(height_m)));
+                underside_m = underside_m.min(height_m);
             }
-        }
+        });
         // A top with no underside below it belongs to a model that was left open at its foot.
-        let is_closed = |&underside_m: &f32| self.layers(at).all(|(height_m, _)| height_m >= underside_m - 1e-4);
-        Some((underside_m.filter(is_closed).unwrap_or(self.foot_m), top_m?))
+        let is_closed = lowest_m >= underside_m - 1e-4;
+        top_m.is_finite().then_some((if is_closed { underside_m } else { self.foot_m }, top_m))
     }
 }
 
 impl Facet {
+    /// Returns the weights of its other two corners, if it is over a spot.
+    fn weights_at(&self, at: DVec2) -> Option<DVec2> {
+        let weights = DVec2::from(self.weights.map(|weight| weight.dot(at - self.corner.xz())));
+        (weights.min_element() >= 0.0 && weights.element_sum() <= 1.0).then_some(weights)
+    }
+
     fn of(corners: [Vec3; 3]) -> Option<Self> {
         let [corner, b, c] = corners.map(Vec3::as_dvec3);
         let to_b = b - corner;

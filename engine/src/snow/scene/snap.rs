@@ -25,6 +25,15 @@ struct StepCrossing {
     leads_down: bool,
 }
 
+/// Returns whether any two of some vertices' columns differ by a step.
+pub fn may_have_steps(columns: impl Iterator<Item = Column>) -> bool {
+    let mut range_m = [f32::MAX, f32::MIN];
+    columns.map(level_m).any(|level_m| {
+        range_m = [range_m[0].min(level_m), range_m[1].max(level_m)];
+        range_m[1] - range_m[0] >= MIN_STEP_M
+    })
+}
+
 /// Returns the bits of `field.glsl`'s traits that tell the vertex on `cell` where to go.
 pub fn traits(grid: Grid, skyline: &Skyline, cell: IVec2, column_at: impl Fn(IVec2) -> Column) -> u32 {
     let here_m = level_m(column_at(cell));

@@ -68,20 +68,22 @@ impl Sweep {
         self.origin + self.along * step + self.aside * (line + sheared(step, self.shear, self.phase))
     }
 
-    /// Returns those of a line's cells that lie in the grid, in order.
-    pub fn cells(self, line: i32) -> impl Iterator<Item = IVec2> {
-        self.steps_within(line, self.grid.bounds).map(move |step| self.cell(line, step))
-    }
-
     /// Returns the steps at which a line is inside some cells. The range is empty if it misses them.
     pub fn steps_within(self, line: i32, cells: Rect) -> Range<i32> {
-        // A line only ever moves one way along each axis, so it is before the cells, then in them, then past them.
-        let way = self.along + self.aside * if self.shear < 0 { -1 } else { 1 };
-        let corners = [cells.min * way, (cells.max - 1) * way];
-        let near = corners[0].min(corners[1]);
-        let far = corners[0].max(corners[1]);
-        let start = first_true(self.steps, |step| (self.cell(line, step) * way).cmpge(near).all());
-        start..first_true(self.steps, |step| (self.cell(line, step) * way).cmpgt(far).any())
+        let from_first = [cells.min, cells.max - 1].map(|corner| corner - self.origin - self.aside * line);
+        let [along, aside] = [self.along, self.aside].map(|axis| from_first.map(|corner| i64::from(corner.dot(axis))));
+        // A line that moves back is one that moves on, in a mirror.
+        let (phase, near, far) = match self.shear {
+            0.. => (i64::from(self.phase), aside[0], aside[1]),
+            _ => (i64::from(u16::MAX) - i64::from(self.phase), -aside[1], -aside[0]),
+        };
+        let first_at = |cells_aside: i64| {
+            let distance = ((cells_aside << 16) - phase).max(0) as u64;
+            if self.shear == 0 { distance << 16 } else { distance.div_ceil(self.shear.unsigned_abs().into()) }
+        };
+        let within_line = |step: i64| step.clamp(0, self.steps.into()) as i32;
+        let start = along[0].min(along[1]).max(first_at(near) as i64);
+        within_line(start)..within_line((along[0].max(along[1]) + 1).min(first_at(far + 1) as i64))
     }
 
     pub fn lines_through(self, cells: Rect) -> Range<i32> {
@@ -132,16 +134,27 @@ impl Sweep {
     }
 }
 
-/// Returns the least number below `end` that passes a test which stays true once it is, or else `end`.
-fn first_true(mut end: i32, test: impl Fn(i32) -> bool) -> i32 {
-    let mut start = 0;
-    while start < end {
-        let middle = start.midpoint(end);
-        if test(middle) { end = middle } else { start = middle + 1 }
-    }
-    start
-}
-
 fn sheared(steps: i32, shear: i32, phase: i32) -> i32 {
     (steps * shear + phase) >> 16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_within_some_cells_for_just_the_steps_that_are_given() {
+        let mut rng = fastrand::Rng::with_seed(22);
+        for round in 0..400 {
+            let mut any_corner = || IVec2::new(rng.i32(-40..40), rng.i32(-40..40));
+            let [bounds, cells] = [(); 2].map(|()| any_corner()).map(|min| Rect { min, max: min + 9 + min.abs() });
+            let grid = Grid { corner_m: DVec2::ZERO, cell_m: 0.1, bounds, stride: 1 };
+            let turns = if round % 4 == 0 { rng.u8(..8) as f32 / 8.0 } else { rng.f32() };
+            let sweep = Sweep::with_phase(grid, Vec2::from_angle(turns * std::f32::consts::TAU), 0.3, rng.u16(..));
+            for line in 0..sweep.lines {
+                let inside = (0..sweep.steps).filter(|&step| cells.contains(sweep.cell(line, step)));
+                assert!(sweep.steps_within(line, cells).eq(inside), "line {line} in round {round}");
+            }
+        }
+    }
 }

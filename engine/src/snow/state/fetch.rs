@@ -18,42 +18,32 @@ pub struct Fetch<T, R> {
     source: Buffer<T>,
     len: usize,
     finish: Arc<Convert<T, R>>,
-    /// This is `None` once the result is known.
     readback: Option<Readback<R>>,
-    result: R,
+    result: Option<R>,
 }
 
 impl<T: Pod, R: Default + Send + 'static> Fetch<T, R> {
-    /// Reads the first `len` elements, and has a worker `finish` them. None at all gives the default at once.
-    pub fn new(
-        frame: &mut Frame,
-        source: Buffer<T>,
-        len: usize,
-        finish: impl Fn(&[T]) -> R + Send + Sync + 'static,
-    ) -> Self {
-        let mut fetch = Self { source, len, finish: Arc::new(finish), readback: None, result: R::default() };
-        if len > 0 {
-            fetch.ask(frame);
-        }
-        fetch
+    /// It will read the first `len` elements, and have a worker `finish` them. None at all gives the default at once.
+    pub fn new(source: Buffer<T>, len: usize, finish: impl Fn(&[T]) -> R + Send + Sync + 'static) -> Self {
+        Self { source, len, finish: Arc::new(finish), readback: None, result: (len == 0).then(R::default) }
     }
 
+    /// The first call asks for the result, so that a tick's fetches can be asked for together and share a barrier.
     pub fn has_arrived(&mut self, frame: &mut Frame) -> bool {
-        match self.readback.as_mut().map(Readback::poll) {
-            Some(Arrival::Ready(result)) => {
-                self.result = result;
-                self.readback = None;
+        if self.result.is_none() {
+            match self.readback.as_mut().map_or(Arrival::Lost, Readback::poll) {
+                Arrival::Ready(result) => self.result = Some(result),
+                Arrival::Lost => self.ask(frame),
+                Arrival::Pending => {}
             }
-            Some(Arrival::Lost) => self.ask(frame),
-            Some(Arrival::Pending) | None => {}
         }
-        self.readback.is_none()
+        self.result.is_some()
     }
 
     /// Returns the result, which must have arrived, and hands the source back for another use.
     pub fn into_result(self, spares: &mut BufferPool<T>) -> R {
         spares.put(self.source);
-        self.result
+        self.result.unwrap_or_default()
     }
 
     fn ask(&mut self, frame: &mut Frame) {
@@ -73,6 +63,12 @@ impl<T: Pod> BufferPool<T> {
     /// Lengths are rounded up to a power of two, but not past `max_len`.
     pub fn new(name: &'static str, max_len: usize) -> Self {
         Self { name, max_len, spares: Vec::new() }
+    }
+
+    /// Makes spares of `len` elements now, so that the first ticks need not.
+    pub fn stocked(mut self, frame: &mut Frame, count: u32, len: usize) -> Result<Self> {
+        self.spares = (0..count).map(|_| self.take(frame, len)).collect::<Result<_>>()?;
+        Ok(self)
     }
 
     /// Returns a buffer of at least `len` elements, which hold anything.

@@ -1,11 +1,17 @@
 //! The GPU's pools of tiles, which hold the snow itself, and the means to read results back.
 
 mod fetch;
+mod summary;
+
+use std::ops::Range;
 
 use bytemuck::Pod;
 pub use fetch::{BufferPool, Fetch};
-use firn_shaders::passes::{BLOCKED, Cell, ClearTiles, Exposure, Ground, ReliefNode, SHELTERED, Skin, Span};
+use firn_shaders::passes::{
+    BLOCKED, Cell, ClearTiles, Exposure, Ground, ReliefNode, SHELTERED, Skin, Span, SpreadTiles,
+};
 use glam::{IVec2, UVec2};
+pub use summary::TileSummary;
 
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame};
@@ -18,6 +24,8 @@ pub const NULL_GROUND: Ground = Ground { height: 0, traits: BLOCKED | SHELTERED 
 pub const PHASES: [IVec2; 4] = [IVec2::ZERO, IVec2::ONE, IVec2::X, IVec2::Y];
 /// A large page is uploaded over several submits, to bound the staging memory.
 const TILES_PER_UPLOAD: usize = 8192;
+/// With more runs of tiles than this, a pass spreads them out faster than a copy for each.
+const MAX_COPIED_RUNS: usize = 128;
 
 /// Each pool has one element for each cell of each pool tile.
 pub struct Pools {
@@ -36,6 +44,7 @@ pub struct Pools {
 impl Pools {
     pub fn new(frame: &mut Frame, table: &PageTable, relief: Option<&Relief>) -> Result<Self> {
         frame.load::<ClearTiles>()?;
+        frame.load::<SpreadTiles>()?;
         let len = table.paging.pool_len() * TILE_LEN;
         let mut pools = Self {
             cells: frame.buffer("snow cells", len)?,
@@ -81,16 +90,46 @@ impl Pools {
     }
 }
 
-/// Writes tiles to a pool. Each comes with its pool tile, and neighbours in the pool share a copy.
-pub fn upload_tiles<T: Pod>(frame: &mut Frame, pool: &mut Buffer<T>, mut tiles: Vec<(u32, &Tile<T>)>) -> Result<()> {
+/// Writes tiles to a pool. Each comes with its pool tile.
+pub fn upload_tiles<T: Pod + Sync>(
+    frame: &mut Frame,
+    pool: &mut Buffer<T>,
+    mut tiles: Vec<(u32, &Tile<T>)>,
+) -> Result<()> {
     tiles.sort_unstable_by_key(|&(pool_tile, _)| pool_tile);
     for (index, tiles) in tiles.chunks(TILES_PER_UPLOAD).enumerate() {
         if index > 0 {
             frame.submit()?;
         }
-        for run in tiles.chunk_by(|a, b| a.0 + 1 == b.0) {
-            frame.upload_parts(pool, run[0].0 as usize * TILE_LEN, run.iter().map(|(_, tile)| &tile[..]));
+        let parts: Vec<_> = tiles.iter().map(|(_, tile)| &***tile).collect();
+        let pool_tiles = tiles.iter().map(|&(pool_tile, _)| pool_tile);
+        if places(pool_tiles.clone()).count() <= MAX_COPIED_RUNS {
+            frame.upload_scattered(pool, &parts, places(pool_tiles));
+            continue;
         }
+        let len = tiles.len() * TILE_LEN;
+        let mut uploaded = frame.transient_buffer("uploaded tiles", len.next_power_of_two())?;
+        frame.upload_scattered(&mut uploaded, &parts, std::iter::once(0..len));
+        let spread = SpreadTiles {
+            uploaded: &uploaded.as_words(),
+            pool_tiles: &frame.stage(&pool_tiles.collect::<Vec<_>>()),
+            pool: &mut pool.as_words(),
+            words_in_tile: (size_of::<[T; TILE_LEN]>() / size_of::<u32>()) as u32,
+        };
+        frame.compute(Dispatch::groups(tiles.len()), spread);
     }
     Ok(())
+}
+
+/// Returns where some pool tiles, which must be in order, lie in a pool. Neighbours share a range.
+pub fn places(pool_tiles: impl Iterator<Item = u32>) -> impl Iterator<Item = Range<usize>> {
+    let mut pool_tiles = pool_tiles.peekable();
+    std::iter::from_fn(move || {
+        let first = pool_tiles.next()?;
+        let mut end = first + 1;
+        while pool_tiles.next_if_eq(&end).is_some() {
+            end += 1;
+        }
+        Some(first as usize * TILE_LEN..end as usize * TILE_LEN)
+    })
 }

@@ -11,7 +11,7 @@ use super::field::PageRecord;
 use super::page::{CapLoad, CapShape, Columns, StoredPage, StoredSpot};
 use super::validate;
 use crate::error::Result;
-use crate::graph::{Buffer, Frame, Readback};
+use crate::graph::{Frame, Readback};
 use crate::math::{Bounds, Rect};
 use crate::snow::caps::{FittedCap, amount_on, starting_snow, stretches};
 use crate::snow::grid::amount::CapAmount;
@@ -25,14 +25,16 @@ const _: () = assert!(PER_DEGREE == 256, "a stored temperature must be rescaled"
 pub struct PageState {
     grid: Grid,
     pub snow: PageSnow,
-    caps: Vec<CapOutline>,
+    pub measures: Measures,
+    caps: Vec<Arc<FittedCap>>,
 }
 
-/// What a save needs to know of a cap, besides its snow.
-struct CapOutline {
-    shape: CapShape,
-    areas_mm2: Vec<u32>,
-    bounds: Bounds,
+/// What a page's record needs to know of its cells.
+#[derive(Clone, Copy)]
+pub struct Measures {
+    /// The sum of their masses.
+    pub mass: u128,
+    pub heaviest_cell: u32,
 }
 
 /// What lies on a cap that a page from before version 4 has no snow for.
@@ -46,8 +48,8 @@ pub enum NewCaps {
 /// A page's snow on its way back from the GPU.
 pub struct PendingPage {
     grid: Grid,
-    outlines: Vec<CapOutline>,
-    cells: Readback<TileMap<Cell>>,
+    fitted: Vec<Arc<FittedCap>>,
+    cells: Readback<(TileMap<Cell>, Measures)>,
     skins: Readback<TileMap<Skin>>,
     caps: Readback<Vec<CapSnow>>,
 }
@@ -61,17 +63,26 @@ pub struct UnpackedPage {
 }
 
 impl PendingPage {
+    /// Returns the bytes in each of the copies that [`Self::read`] makes.
+    pub fn copy_sizes(paging: Paging, page: &Page) -> [u64; 3] {
+        let cells = paging.tiles_in_page() * TILE_LEN;
+        [cells * size_of::<Cell>(), cells * size_of::<Skin>(), page.caps.snows.len() * size_of::<CapSnow>()]
+            .map(|bytes| bytes as u64)
+    }
+
     /// Asks for the page as it is at this point of the frame.
     pub fn read(frame: &mut Frame, pools: &Pools, paging: Paging, page: &Page) -> Self {
         let tiles = paging.pool_tiles(page.slot);
         let cells = tiles.start * TILE_LEN..tiles.end * TILE_LEN;
         let snows = &page.caps.snows;
+        let area = page.grid.tiles();
+        let measured = move |cells: &[Cell]| (tile_map(area, cells), Measures::of(cells.iter()));
         Self {
             grid: page.grid,
-            outlines: page.caps.fitted.iter().map(CapOutline::of).collect(),
-            cells: read_tiles(frame, &pools.cells, cells.clone(), page.grid.tiles()),
-            skins: read_tiles(frame, &pools.skins, cells, page.grid.tiles()),
-            caps: frame.read_back(snows, 0..snows.len()).then(<[_]>::to_vec),
+            fitted: page.caps.fitted.clone(),
+            cells: frame.read_back_gradually(&pools.cells, cells.clone(), measured),
+            skins: frame.read_back_gradually(&pools.skins, cells, move |skins| tile_map(area, skins)),
+            caps: frame.read_back_gradually(snows, 0..snows.len(), <[_]>::to_vec),
         }
     }
 
@@ -81,12 +92,9 @@ impl PendingPage {
 
     /// Returns the page's snow, and blocks if that has not arrived.
     pub fn wait(self, frame: &mut Frame) -> Result<PageState> {
-        let snow = PageSnow {
-            cells: frame.arrived(self.cells)?,
-            skins: frame.arrived(self.skins)?,
-            caps: frame.arrived(self.caps)?,
-        };
-        Ok(PageState { grid: self.grid, snow, caps: self.outlines })
+        let (cells, measures) = frame.arrived(self.cells)?;
+        let snow = PageSnow { cells, skins: frame.arrived(self.skins)?, caps: frame.arrived(self.caps)? };
+        Ok(PageState { grid: self.grid, snow, measures, caps: self.fitted })
     }
 }
 
@@ -99,22 +107,24 @@ impl PageState {
             skins: TileMap::zeroed(grid.tiles()),
             caps: Vec::new(),
         };
-        Self { grid, snow, caps: Vec::new() }
+        let measures = Measures::of(snow.cells.tiles().iter().flat_map(|tile| tile.iter()));
+        Self { grid, snow, measures, caps: Vec::new() }
     }
 
     /// Returns the page as a save holds it. This is slow, so call it from a worker.
     pub fn packed(&self) -> Result<Vec<u8>, String> {
         let PageSnow { cells, skins, caps } = &self.snow;
         let spot_at = |at| store(CapSnow { cell: cells[at], skin: skins[at], ..CapSnow::zeroed() });
-        let load = |(cap, points): (&CapOutline, Range<usize>)| {
+        let load = |(cap, points): (&Arc<FittedCap>, Range<usize>)| {
             let CapAmount { mass, depth } = amount_on(&cap.areas_mm2, &caps[points]);
-            CapLoad { mass, depth, corners_m: [cap.bounds.min.into(), cap.bounds.max.into()] }
+            let bounds = cap.bounds.filter(|_| !cap.points.is_empty()).unwrap_or(Bounds::around([Vec3::ZERO]));
+            CapLoad { mass, depth, corners_m: [bounds.min.into(), bounds.max.into()] }
         };
         let points = stretches(self.caps.iter().map(|cap| cap.areas_mm2.len()));
         let page = StoredPage {
             cells: Columns::of(self.grid.bounds.squares().map(spot_at)),
             cap_points: Columns::of(caps.iter().copied().map(store)),
-            cap_shapes: self.caps.iter().map(|cap| cap.shape).collect(),
+            cap_shapes: self.caps.iter().map(|cap| shape_of(&cap.points)).collect(),
             cap_loads: Some(self.caps.iter().zip(points).map(load).collect()),
         };
         page.packed()
@@ -182,10 +192,12 @@ impl UnpackedPage {
     }
 }
 
-impl CapOutline {
-    fn of(cap: &FittedCap) -> Self {
-        let bounds = cap.bounds.filter(|_| !cap.points.is_empty()).unwrap_or(Bounds::around([Vec3::ZERO]));
-        Self { shape: shape_of(&cap.points), areas_mm2: cap.areas_mm2.clone(), bounds }
+impl Measures {
+    fn of<'a>(cells: impl Iterator<Item = &'a Cell>) -> Self {
+        cells.fold(Self { mass: 0, heaviest_cell: 0 }, |so_far, cell| Self {
+            mass: so_far.mass + u128::from(cell.mass),
+            heaviest_cell: so_far.heaviest_cell.max(cell.mass),
+        })
     }
 }
 
@@ -199,15 +211,8 @@ fn like(typical: CapSnow, cap: &FittedCap) -> Vec<CapSnow> {
     snows
 }
 
-fn read_tiles<T: Pod + Send + Sync>(
-    frame: &mut Frame,
-    pool: &Buffer<T>,
-    cells: Range<usize>,
-    area: Rect,
-) -> Readback<TileMap<T>> {
-    frame
-        .read_back(pool, cells)
-        .then(move |cells| TileMap::of_tiles(area, cells.as_chunks().0.iter().copied().map(Arc::new)))
+fn tile_map<T: Pod>(area: Rect, cells: &[T]) -> TileMap<T> {
+    TileMap::of_tiles(area, cells.as_chunks().0.iter().copied().map(Arc::new))
 }
 
 fn shape_of(points: &[CapPoint]) -> CapShape {

@@ -45,9 +45,9 @@ impl Crossings {
     }
 
     /// Asks for the mass that was blown in, and the mass that was blown out.
-    pub fn fetch(self, frame: &mut Frame) -> Fetch<Crossing, [u128; 2]> {
+    pub fn fetch(self) -> Fetch<Crossing, [u128; 2]> {
         let Self { buffer, quantum_bits } = self;
-        Fetch::new(frame, buffer, quantum_bits.len(), move |crossings| {
+        Fetch::new(buffer, quantum_bits.len(), move |crossings| {
             let add = |[blown_in, blown_out]: [u128; 2], (crossing, bits): (&Crossing, &u32)| {
                 let mass = |halves| u128::from(whole(halves)) << bits;
                 [blown_in + mass(crossing.blown_in), blown_out + mass(crossing.blown_out)]

@@ -301,8 +301,8 @@ impl Weathering {
         let sums = move |all: &[Turnover]| {
             [0, 1].map(|which| all.chunks(each).filter_map(|of_tile| of_tile.get(which)).fold([0; 2], add))
         };
-        let masses = Fetch::new(frame, turnovers, count, sums);
-        Ok(PendingTurnover { masses, blown: crossings.fetch(frame), easing_since: self.recorded_since })
+        let masses = Fetch::new(turnovers, count, sums);
+        Ok(PendingTurnover { masses, blown: crossings.fetch(), easing_since: self.recorded_since })
     }
 
     pub fn take_in(&mut self, turnover: PendingTurnover, totals: &mut Totals) {

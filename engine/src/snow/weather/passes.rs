@@ -13,7 +13,6 @@ use super::sunlight::cast_shade;
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame};
 use crate::snow::caps::{CapSum, groups_for};
-use crate::snow::grid::distinct;
 use crate::snow::pages::Pages;
 use crate::snow::state::{PHASES, Pools};
 
@@ -58,8 +57,9 @@ impl DueSteps {
         (crossings, cap_sums): (&mut Crossings, &mut [CapSum]),
         (turnovers, first_turnover): (&mut Buffer<Turnover>, u32),
     ) -> Result<()> {
+        self.keys.iter().try_for_each(|&key| pages.bake_stale(frame, pools, key))?;
         let members = || self.keys.iter().filter_map(|&key| pages.get(key));
-        let tiles = distinct(members().flat_map(|page| pages.table.numbers_under(page.grid.bounds)));
+        let tiles = pages.table.numbers_under(members().map(|page| page.grid.bounds));
         // The other pages are at another time, so snow must not creep into them, nor their shade be read.
         let table = pages.table.entries_of(&members().map(|page| page.slot).collect::<Vec<_>>());
         let extent = pages.table.extent;

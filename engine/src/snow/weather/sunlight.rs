@@ -5,7 +5,6 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::{hills, runs};
 use crate::graph::{Dispatch, Frame};
-use crate::snow::grid::distinct;
 use crate::snow::pages::{Page, Pages};
 use crate::snow::scene::Sweep;
 use crate::snow::state::Pools;
@@ -35,7 +34,7 @@ pub fn cast_shade(frame: &mut Frame, pools: &mut Pools, pages: &mut Pages, keys:
     };
     frame.compute(Dispatch::groups(runs.len().div_ceil(RUNS_PER_GROUP)), sunlight);
     if let (Some(relief), Some(nodes)) = (pages.terrain.relief(frame.jobs()), &pools.nodes) {
-        let tiles = distinct(members.iter().flat_map(|page| pages.table.numbers_under(page.grid.bounds)));
+        let tiles = pages.table.numbers_under(members.iter().map(|page| page.grid.bounds));
         let hills = HillShade {
             tiles: &frame.stage(&tiles),
             shade: &mut pools.shade,

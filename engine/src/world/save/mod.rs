@@ -33,6 +33,13 @@ impl World {
         self.begin_save(frame, notes)?.wait(frame)
     }
 
+    /// Has a worker set aside the GPU's memory for a save, so that one begun a little later costs its frame less.
+    pub fn prepare_save(&self, frame: &mut Frame) {
+        let pages = self.snow.pages();
+        let saved = pages.all().iter().filter(|page| self.record_of(page).is_some());
+        frame.reserve_copies(saved.flat_map(|page| PendingPage::copy_sizes(pages.table.paging, page)).collect());
+    }
+
     /// Takes a copy in the middle of play. It waits for the GPU to finish the edits that are under way,
     /// but for no weather, slumping or chunk. In the copy, snow that is in the air is back on its carrier.
     pub fn begin_save(&mut self, frame: &mut Frame, notes: String) -> Result<PendingSave> {
@@ -47,6 +54,7 @@ impl World {
                 resident_mass += self.snow.page_mass(page);
             }
         }
+        frame.reserve_copies(Vec::new());
         let limit_um = self.snow.weathering().log.limit_um;
         Ok(PendingSave { save: self.save_of_distant(notes, resident_mass), resident, limit_um })
     }

@@ -237,9 +237,7 @@ impl CapEditor {
             if edits.iter().any(|edit| edit.edit.min_slush == 0) {
                 page.disturbance = Disturbance::Dug;
             }
-            pending
-                .pages
-                .push(SentCapEdits { taken: Fetch::new(frame, taken, edits.len(), <[Parcel]>::to_vec), edits });
+            pending.pages.push(SentCapEdits { taken: Fetch::new(taken, edits.len(), <[Parcel]>::to_vec), edits });
         }
         pending
     }
@@ -309,8 +307,9 @@ fn caps_meeting(pages: &Pages, space: Bounds) -> impl Iterator<Item = (CapKey, &
     let meets = move |bounds: Option<Bounds>| bounds.is_some_and(|bounds| bounds.meets(space));
     pages.all().iter().filter(move |page| meets(page.caps.joined.bounds)).flat_map(move |page| {
         let caps = page.caps.fitted.iter().zip(&page.overhead.fixtures).enumerate();
-        caps.filter(move |(_, (cap, _))| !cap.points.is_empty() && meets(cap.bounds))
-            .filter_map(|(index, (cap, placed))| Some(((page.key.to_array(), index), cap, &placed.as_ref()?.fixture)))
+        caps.filter(move |(_, (cap, _))| !cap.points.is_empty() && meets(cap.bounds)).filter_map(
+            |(index, (cap, placed))| Some(((page.key.to_array(), index), &**cap, &placed.as_ref()?.fixture)),
+        )
     })
 }
 

@@ -1,16 +1,20 @@
-//! GPU time beside bevy_elements, with both sides on one device and taking turns.
+//! Firn with every cost counted, beside the GPU time alone of bevy_elements. Both take turns on one device.
 
 mod firn;
 mod peer;
+#[path = "../../../../src/bench/stopwatch.rs"]
+mod stopwatch;
 
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::Result;
 use bevy_elements::ElementsQuality;
 use firn::Firn;
 use firn_engine::glam::{Vec2, Vec3, vec3};
-use firn_peers::{WARM_UP_ROUNDS, median, print_heading, print_row};
+use firn_peers::{WARM_UP_ROUNDS, median, print_heading, print_part, print_row};
 use peer::Peer;
+use stopwatch::Cost;
 
 const ROUNDS: usize = 41;
 const WHEELS: usize = 16;
@@ -42,18 +46,21 @@ fn main() -> Result<()> {
     let rows = [
         ("Tracks of 16 wheels, 1024² at 5 cm".to_owned(), 0),
         (format!("A weather step with wetness and the drawn surface, {cells}²"), 1),
-        ("The cover after one of 256 boxes moves (Firn: CPU)".into(), 2),
-        ("The cover under all 256 boxes afresh (Firn: CPU)".into(), 2),
+        ("The cover after one of 256 boxes moves on".into(), 2),
+        ("The same from rest, with its lees and shares".into(), 2),
+        ("The cover under all 256 boxes afresh".into(), 2),
     ];
     let timed = &rounds[WARM_UP_ROUNDS..];
     for (ours, (work, theirs)) in rows.into_iter().enumerate() {
-        print_row(
-            &work,
-            median(timed.iter().map(|round| round.0[ours]).collect()),
-            median(timed.iter().map(|round| round.1[theirs]).collect()),
-        );
+        let our_ms = |part: fn(Cost) -> Duration| {
+            median(timed.iter().map(|round| part(round.0[ours]).as_secs_f64() * 1e3).collect())
+        };
+        let peer_ms = median(timed.iter().map(|round| round.1[theirs]).collect());
+        print_row(&work, our_ms(Cost::all_in), peer_ms);
+        print_row("  Its GPU passes alone", our_ms(|cost| cost.gpu), peer_ms);
+        print_part("  Reading back", our_ms(|cost| cost.readback));
+        print_part("  The frame thread", our_ms(|cost| cost.cpu));
     }
-    firn.print_passes();
     Ok(())
 }
 
@@ -64,8 +71,8 @@ fn wheel(index: usize, round: usize) -> Vec2 {
     Vec2::from_angle(index as f32 + round as f32 * 8.0 / 60.0 / radius_m) * radius_m
 }
 
-/// Roofs 3 m up, in a grid over the field. The first slides a little each round.
+/// Roofs 3 m up, in a grid over the field. The first goes to and fro, by more than a cell each way.
 fn box_centre(index: usize, round: usize, cells: u32) -> Vec3 {
     let spot = (Vec2::new((index % 16) as f32, (index / 16) as f32) - 7.5) / 16.0 * cells as f32 * FIELD_CELL_M;
-    vec3(spot.x + if index == 0 { round as f32 * 0.03 } else { 0.0 }, 3.0, spot.y)
+    vec3(spot.x, 3.0, spot.y) + vec3(0.13, 0.0, 0.11) * f32::from(index == 0 && round % 2 == 1)
 }

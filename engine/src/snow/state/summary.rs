@@ -71,7 +71,7 @@ impl From<TileSums> for TileSummary {
             min_depth_um: sums.min_depth,
             max_depth_um: sums.max_depth,
             top_um: sums.top,
-            loose_checksum: (sums.loose_cells > 0).then_some(sums.checksum),
+            loose_checksum: (sums.loose_lines != 0).then_some(sums.checksum),
         }
     }
 }
