@@ -156,11 +156,13 @@ fn a_missing_driver_or_device_is_said_plainly() {
 
 #[test]
 fn the_benchmark_checks_what_it_times() {
-    let (report, _) = succeeds(command("firn").args(["bench", "--cells", "100", "--rounds", "1"]));
+    let (report, _) = succeeds(command("firn").args("bench --cells 100 --rounds 1 --only strokes".split(' ')));
+    assert!(!report.contains("snowfall"), "{report}");
     assert!(report.contains("× as long"), "{report}");
     assert!(report.contains("match the CPU reference"), "{report}");
     let (json, _) = succeeds(command("firn").args(["bench", "--cells", "100", "--rounds", "1", "--json"]));
     let json: serde_json::Value = json.parse().unwrap();
+    assert_eq!(json["sections"].as_array().unwrap().len(), 3);
     for section in json["sections"].as_array().unwrap() {
         let [all_in, parts @ ..] = [0, 1, 2, 3].map(|index| section["figures"][index]["ms"].as_f64().unwrap());
         assert!((all_in - parts.iter().sum::<f64>()).abs() < 1e-9, "{section}");

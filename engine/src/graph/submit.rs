@@ -60,6 +60,11 @@ impl Frame {
         Ok(())
     }
 
+    /// Returns whether every frame that was submitted had finished when this was last [polled](Self::poll).
+    pub fn is_idle(&self) -> bool {
+        self.in_flight.is_empty()
+    }
+
     /// Submits, then blocks until the GPU is idle and every readback has been delivered.
     pub fn finish(&mut self) -> Result<()> {
         self.submit()?;

@@ -34,9 +34,19 @@ pub struct BenchArguments {
     /// In each round
     #[arg(long, default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=4096))]
     strokes: u32,
+    /// Run only this part
+    #[arg(long, value_name = "PART")]
+    only: Option<Part>,
     /// Print JSON in place of the tables
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Strokes,
+    Weather,
+    Cover,
 }
 
 /// What the sections share.
@@ -84,20 +94,33 @@ impl Bench {
     }
 }
 
-pub fn run(&BenchArguments { cells, rounds, strokes: count, json }: &BenchArguments, gpu: &GpuSettings) -> Result<()> {
+pub fn run(arguments: &BenchArguments, gpu: &GpuSettings) -> Result<()> {
+    let BenchArguments { cells, rounds, strokes: count, only, json } = *arguments;
     let mut frame = Frame::open(gpu, &Jobs::default())?;
     let ballast_cells = if frame.gpu().software { 8 } else { 2048 };
     let ballast = FloatMap::new(&mut frame, ballast_cells)?;
     let mut bench =
         Bench { surfaces: SurfaceCache::new(&mut frame)?, frame, ballast, cells, rounds, clocks: Vec::new() };
-    let strokes::Outcome { section, worst_m } = strokes::run(&mut bench, count)?;
-    let sections = [section, weather::run(&mut bench)?, cover::run(&mut bench)?];
+    let is_wanted = |part| only.is_none_or(|only| only == part);
+    let mut sections = Vec::new();
+    let mut error_mm = None;
+    if is_wanted(Part::Strokes) {
+        let strokes::Outcome { section, worst_m } = strokes::run(&mut bench, count)?;
+        sections.push(section);
+        error_mm = Some(worst_m * 1e3);
+    }
+    if is_wanted(Part::Weather) {
+        sections.push(weather::run(&mut bench)?);
+    }
+    if is_wanted(Part::Cover) {
+        sections.push(cover::run(&mut bench)?);
+    }
 
     let clock = (!bench.clocks.is_empty()).then(|| bench.clocks.join(", "));
     let gpu = bench.frame.gpu();
     if json {
         let report = serde_json::json!({
-            "gpu": gpu.name, "software": gpu.software, "clock": clock, "error_mm": worst_m * 1e3, "sections": sections,
+            "gpu": gpu.name, "software": gpu.software, "clock": clock, "error_mm": error_mm, "sections": sections,
         });
         println!("{report:#}");
         return Ok(());
@@ -105,7 +128,9 @@ pub fn run(&BenchArguments { cells, rounds, strokes: count, json }: &BenchArgume
     println!("Device: {}{}", gpu.name, if gpu.software { " (software: these times say nothing of a GPU)" } else { "" });
     println!("Graphics clock, in each part: {}", clock.as_deref().unwrap_or("not reported"));
     sections.iter().for_each(Section::print);
-    println!("\nAll four results of the strokes match the CPU reference, within {:.3} mm.", worst_m * 1e3);
+    if let Some(error_mm) = error_mm {
+        println!("\nAll four results of the strokes match the CPU reference, within {error_mm:.3} mm.");
+    }
     Ok(())
 }
 

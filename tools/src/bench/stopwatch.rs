@@ -38,21 +38,23 @@ pub fn time(frame: &mut Frame, record: impl FnOnce(&mut Frame) -> Result<()>) ->
 
 /// Submits, and then polls. A thread that slept instead would be slow when it woke.
 fn run(frame: &mut Frame, record: impl FnOnce(&mut Frame) -> Result<()>) -> Result<Cost> {
-    let earlier = frame.pass_times().to_vec();
-    ensure!(!earlier.is_empty(), "this device gives no timestamps");
+    let passes_before = frame.counters().passes;
     let started = Instant::now();
     record(frame)?;
     frame.submit()?;
     let mut cost = Cost { cpu: started.elapsed(), ..Cost::default() };
     // Of the polls, only the one that finds the GPU done counts. A game would be busy with other things until then.
     let mut last_poll = Duration::ZERO;
-    while frame.pass_times() == earlier {
+    while !frame.is_idle() {
         let started = Instant::now();
         frame.poll()?;
         last_poll = started.elapsed();
         std::thread::yield_now();
     }
     cost.cpu += last_poll;
+    // With no new passes, the times would be those of the frame before.
+    ensure!(frame.counters().passes > passes_before, "the work that was to be timed recorded no pass");
+    ensure!(!frame.pass_times().is_empty(), "this device gives no timestamps");
     for pass in frame.pass_times() {
         *if READBACK_PASSES.contains(&pass.name) { &mut cost.readback } else { &mut cost.gpu } += pass.time;
     }
