@@ -57,6 +57,17 @@ impl Rect {
         }
     }
 
+    /// Returns rectangles that do not overlap, and hold those of its squares that are not in `other`.
+    pub fn without(self, other: Self) -> impl Iterator<Item = Self> {
+        let both = Some(self.within(other)).filter(|both| !both.is_empty());
+        let hole = both.unwrap_or(Self { min: self.min, max: self.min });
+        let above = Self { max: self.max.with_y(hole.min.y), ..self };
+        let below = Self { min: self.min.with_y(hole.max.y), ..self };
+        let left = Self { min: self.min.with_y(hole.min.y), max: hole.max.with_x(hole.min.x) };
+        let right = Self { min: hole.min.with_x(hole.max.x), max: self.max.with_y(hole.max.y) };
+        [above, left, right, below].into_iter().filter(|part| !part.is_empty())
+    }
+
     pub fn row(self, index: i32) -> Self {
         Self { min: self.min + IVec2::Y * index, max: self.max.with_y(self.min.y + index + 1) }
     }

@@ -6,13 +6,14 @@ use bytemuck::Pod;
 use firn_shaders::passes::{BLOCKED, GAP_STEP_UM, Ground, Span, TILE, WALL_EAST};
 use glam::IVec2;
 
+use super::columns::ColumnMap;
 use super::placed::WALL_SLICE_M;
 use super::skyline::Column;
 use super::{Overhead, PlacedFixture, Skyline, snap};
 use crate::jobs::Jobs;
 use crate::math::Rect;
 use crate::snow::grid::amount::micrometres;
-use crate::snow::grid::{Grid, TILE_LEN, Tile, is_same};
+use crate::snow::grid::{Grid, Tile, is_same};
 
 /// With fewer tiles than this, waking workers would take as long as baking them.
 const MIN_SHARED_TILES: usize = 24;
@@ -71,16 +72,25 @@ impl Overhead {
         if is_same(ground, before) && is_same(cover, self.covers.tile(tile)) {
             return None;
         }
-        let differing = (0..TILE_LEN as i32).filter(|&place| ground[place as usize] != before[place as usize]);
-        let cells = differing.map(|place| Rect::at(tile * TILE + IVec2::new(place % TILE, place / TILE)));
         Some(FreshTile {
             tile,
             ground: shared_if_same(ground, &self.open.0),
             cover: shared_if_same(cover, &self.open.1),
-            ground_cells: cells.fold(Rect::of_size(IVec2::ZERO), Rect::with),
+            ground_cells: differing_cells(tile, ground, before),
             highest_um: cover.iter().map(|span| span.top).fold(0, i32::max),
         })
     }
+}
+
+/// Returns the least rectangle around the cells in which two versions of a tile differ.
+fn differing_cells(tile: IVec2, a: &Tile<Ground>, b: &Tile<Ground>) -> Rect {
+    let rows = (0..).zip(a.chunks(TILE as usize).zip(b.chunks(TILE as usize)));
+    let stretches = rows.filter_map(|(z, (a, b))| {
+        let first = a.iter().zip(b).position(|(a, b)| a != b)?;
+        let last = a.iter().zip(b).rposition(|(a, b)| a != b)?;
+        Some(Rect { min: tile * TILE + IVec2::new(first as i32, z), max: tile * TILE + IVec2::new(last as i32, z) + 1 })
+    });
+    stretches.fold(Rect::of_size(IVec2::ZERO), Rect::with)
 }
 
 fn shared_if_same<T: Pod>(tile: &Tile<T>, shared: &Tile<T>) -> Tile<T> {
@@ -94,16 +104,15 @@ fn bake_tile(grid: Grid, near: &[&PlacedFixture], tile: IVec2) -> (Tile<Ground>,
     let around = cells.grown(grid.stride);
     let skyline =
         Skyline::over([around.min, around.max].map(|cell| grid.centre(cell)), near.iter().copied()).on(terrain);
-    let find_column = skyline.column_finder();
-    let column = |cell| if grid.bounds.contains(cell) { find_column(grid.centre(cell)) } else { Column::default() };
-    let columns: [_; TILE_LEN] =
-        std::array::from_fn(|place| column(cells.min + IVec2::new(place as i32 % TILE, place as i32 / TILE)));
-    let mut grounds =
-        packed(&columns, |column| Ground { height: micrometres(column.ground_m) as i32, traits: column.traits });
-    let mut walled = columns;
-    let column_at = |cell: IVec2| {
-        if cells.contains(cell) { columns[cells.index_of(cell)] } else { find_column(grid.centre(cell)) }
-    };
+    let mut columns = ColumnMap::of(&skyline, grid, cells.grown(1));
+    for beyond_border in cells.without(grid.bounds) {
+        columns.set(beyond_border, Column::default());
+    }
+    let ground = |column: Column| Ground { height: micrometres(column.ground_m) as i32, traits: column.traits };
+    let mut grounds = columns.packed(cells.min, ground);
+    let mut walled = columns.clone();
+    let column_at =
+        |cell| if columns.cells.contains(cell) { columns.get(cell) } else { skyline.column(grid.centre(cell)) };
 
     for placed in near {
         let from_row = |row: i32| placed.walls.partition_point(|wall| wall.cell.y < row);
@@ -111,20 +120,21 @@ fn bake_tile(grid: Grid, near: &[&PlacedFixture], tile: IVec2) -> (Tile<Ground>,
             .iter()
             .filter(|wall| cells.within(grid.bounds).contains(wall.cell))
         {
-            let place = cells.index_of(wall.cell);
-            if (wall.foot_m - columns[place].ground_m).abs() > WALL_SLICE_M {
+            let here = columns.get(wall.cell);
+            if (wall.foot_m - here.ground_m).abs() > WALL_SLICE_M {
                 continue;
             }
-            grounds[place].traits |= wall.side;
+            grounds[cells.index_of(wall.cell)].traits |= wall.side;
             // A wall that stands between the centres must still cast its shade and its lee.
             let beyond = column_at(wall.cell + if wall.side == WALL_EAST { IVec2::X } else { IVec2::Y });
-            if (columns[place].traits | beyond.traits) & BLOCKED == 0 {
+            if (here.traits | beyond.traits) & BLOCKED == 0 {
                 // It is taken to reach any roof that its own fixture may have there.
                 let highest_m = placed.fixture.bounds().max.y - terrain.height_m(grid.centre(wall.cell));
-                let roof_m = columns[place].cover_m.max(beyond.cover_m).min(highest_m);
-                let column = &mut walled[place];
+                let roof_m = here.cover_m.max(beyond.cover_m).min(highest_m);
+                let mut column = walled.get(wall.cell);
                 column.floor_m = column.floor_m.max(wall.top_m).max(roof_m);
                 column.cover_m = column.cover_m.max(column.floor_m);
+                walled.set(Rect::at(wall.cell), column);
             }
         }
     }
@@ -132,23 +142,13 @@ fn bake_tile(grid: Grid, near: &[&PlacedFixture], tile: IVec2) -> (Tile<Ground>,
         let first = (cells.min + grid.stride - 1).div_euclid(IVec2::splat(grid.stride));
         Rect { min: first, max: cells.coarsened(grid.stride).max }.squares().map(|vertex| vertex * grid.stride)
     };
-    if snap::may_have_steps(vertices(around.within(grid.bounds)).map(column_at)) {
+    let further = around.within(grid.bounds).without(columns.cells).flat_map(vertices).map(column_at);
+    if snap::may_have_steps(columns.distinct.iter().copied().chain(further)) {
         for cell in vertices(cells.within(grid.bounds)) {
             grounds[cells.index_of(cell)].traits |= snap::traits(grid, &skyline, cell, column_at);
         }
     }
-    (Arc::new(grounds), Arc::new(packed(&walled, span)))
-}
-
-/// Packs a tile's columns, and each run of equal ones only once.
-fn packed<T: Pod>(columns: &[Column; TILE_LEN], pack: impl Fn(Column) -> T) -> [T; TILE_LEN] {
-    let mut tile = [T::zeroed(); TILE_LEN];
-    let mut first = 0;
-    for run in columns.chunk_by(Column::eq) {
-        tile[first..first + run.len()].fill(pack(run[0]));
-        first += run.len();
-    }
-    tile
+    (Arc::new(grounds), Arc::new(walled.packed(cells.min, span)))
 }
 
 /// Packs a column for the cover map. `span.glsl` packs a gap in the same way.

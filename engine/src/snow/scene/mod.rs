@@ -1,6 +1,7 @@
 //! The fixtures, and the maps that are baked from them. Nothing here touches the GPU.
 
 mod cap_mesh;
+mod columns;
 mod cover;
 mod fixture;
 mod lee;

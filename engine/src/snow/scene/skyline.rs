@@ -1,7 +1,5 @@
 //! What stands over any point of a small area.
 
-use std::cell::Cell;
-
 use firn_shaders::passes::{BLOCKED, EAVED, LEAFY, RAISED, SHELTERED, WARM};
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
@@ -139,28 +137,26 @@ impl Skyline {
         }
     }
 
-    /// Returns a function like [`Self::column`], which is quicker along a run of spots under the same level faces.
-    pub fn column_finder(&self) -> impl Fn(Vec2) -> Column {
-        let facets: Vec<_> = self.outlines.iter().flat_map(|outline| &outline.facets).collect();
-        let may_repeat = self.terrain.is_level()
-            && facets.len() <= u32::BITS as usize
-            && facets.iter().all(|facet| facet.rises == DVec2::ZERO);
-        let last = Cell::new(None);
-        move |at| {
-            if !may_repeat {
-                return self.column(at);
-            }
-            let nudged = at.as_dvec2() + NUDGE_M;
-            let over = facets.iter().fold(0, |bits, facet| bits << 1 | u32::from(facet.weights_at(nudged).is_some()));
-            match last.get() {
-                Some((last_over, column)) if last_over == over => column,
-                _ => {
-                    let column = self.column(at);
-                    last.set(Some((over, column)));
-                    column
+    /// Returns a bit for each face that is over each spot of a grid, row by row. It is `None` unless the faces are
+    /// few, and they and the terrain are level.
+    pub fn level_faces_over(&self, xs: &[f32], zs: &[f32]) -> Option<Vec<u32>> {
+        let facets = || self.outlines.iter().flat_map(|outline| &outline.facets);
+        let are_few_and_level =
+            facets().count() <= u32::BITS as usize && facets().all(|facet| facet.rises == DVec2::ZERO);
+        if !(are_few_and_level && self.terrain.is_level()) {
+            return None;
+        }
+        let xs: Vec<_> = xs.iter().map(|&x| f64::from(x) + NUDGE_M.x).collect();
+        let mut faces = vec![0; xs.len() * zs.len()];
+        for facet in facets() {
+            for (row, &z) in faces.chunks_mut(xs.len()).zip(zs) {
+                let z = f64::from(z) + NUDGE_M.y;
+                for (over, &x) in row.iter_mut().zip(&xs) {
+                    *over = *over << 1 | u32::from(is_inside(facet.weights_at(DVec2::new(x, z))));
                 }
             }
         }
+        Some(faces)
     }
 
     pub fn sky(&self, point: Vec3) -> Sky {
@@ -205,7 +201,8 @@ impl Outline {
     fn layers(&self, at: Vec2) -> impl Iterator<Item = (f32, bool)> {
         let at = at.as_dvec2() + NUDGE_M;
         self.facets.iter().filter_map(move |facet| {
-            Some(((facet.corner.y + facet.weights_at(at)?.dot(facet.rises)) as f32, facet.faces_up))
+            let weights = facet.weights_at(at);
+            is_inside(weights).then(|| ((facet.corner.y + weights.dot(facet.rises)) as f32, facet.faces_up))
         })
     }
 
@@ -226,10 +223,10 @@ impl Outline {
 }
 
 impl Facet {
-    /// Returns the weights of its other two corners, if it is over a spot.
-    fn weights_at(&self, at: DVec2) -> Option<DVec2> {
-        let weights = DVec2::from(self.weights.map(|weight| weight.dot(at - self.corner.xz())));
-        (weights.min_element() >= 0.0 && weights.element_sum() <= 1.0).then_some(weights)
+    /// Returns the weights of its other two corners at a spot.
+    fn weights_at(&self, at: DVec2) -> DVec2 {
+        let way = at - self.corner.xz();
+        DVec2::new(self.weights[0].dot(way), self.weights[1].dot(way))
     }
 
     fn of(corners: [Vec3; 3]) -> Option<Self> {
@@ -245,4 +242,9 @@ impl Facet {
             faces_up: area < 0.0,
         })
     }
+}
+
+/// Returns whether a facet's weights put a spot on it. It has no branch, so a row of spots can be tested at once.
+fn is_inside(weights: DVec2) -> bool {
+    (weights.x >= 0.0) & (weights.y >= 0.0) & (weights.element_sum() <= 1.0)
 }
