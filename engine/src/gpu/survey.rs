@@ -118,8 +118,11 @@ impl DeviceSurvey {
         let has_maps = maps.fragment_density_map & maps.fragment_density_map_non_subsampled_images == vk::TRUE;
         let is_lazy = |kind: &vk::MemoryType| kind.property_flags.contains(vk::MemoryPropertyFlags::LAZILY_ALLOCATED);
         let kinds = self.memory.memory_types_as_slice().iter().enumerate();
+        // Software Vulkan emulates halves, which is slower, so it takes them only in order to check them.
+        let is_emulated = self.properties.device_type == vk::PhysicalDeviceType::CPU;
+        let wants_halves = !settings.full_precision && (settings.validation || !is_emulated);
         Features {
-            half_precision: float16.shader_float16 == vk::TRUE && !settings.full_precision,
+            half_precision: float16.shader_float16 == vk::TRUE && wants_halves,
             density_maps: has_maps && hook.wants_density_maps() && !settings.no_foveation,
             statistics: executables.pipeline_executable_info == vk::TRUE && settings.shader_statistics,
             lazy_memory: kinds.map(|(index, kind)| u32::from(is_lazy(kind)) << index).sum(),
