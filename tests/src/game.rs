@@ -38,6 +38,15 @@ fn a_replayed_stroll_looks_as_it_should() {
 }
 
 #[test]
+fn the_last_frame_is_the_same_whether_or_not_the_others_were_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = || fiefdom("--reach 12 --size 256x144 --replay tests/replays/stroll.replay");
+    // With no window, only a capture has every frame drawn.
+    let after_all = shot(game().arg("--capture").arg(folder.path().join("stroll.capture"))).0;
+    assert!(after_all == shot(&mut game()).0);
+}
+
+#[test]
 fn dragging_the_panels_sun_to_noon_brings_the_day() {
     let folder = tempfile::tempdir().unwrap();
     let brightness = |drags: bool| {

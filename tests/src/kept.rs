@@ -3,14 +3,14 @@
 use firn_engine::Picture;
 use firn_engine::graph::Frame;
 use firn_engine::math::Pose;
-use firn_engine::render::pixel::{PixelCamera, PixelRenderer, PixelScene};
+use firn_engine::render::pixel::{GpuPixelModel, PixelCamera, PixelRenderer, PixelScene};
 use firn_engine::render::{GpuModel, Lamp, Lighting, RenderSettings, Renderer, Scene, View};
 use firn_engine::snow::Snow;
 use firn_engine::weather::{Sun, Weather};
 use glam::{UVec2, Vec2, Vec3, vec2, vec3};
 
 use crate::drawing::shoot;
-use crate::rig::{Field, block, edge, lying, solid};
+use crate::rig::{Field, block, cases, edge, lying, solid};
 
 const MIDDLE: Vec3 = vec3(2.0, 0.2, 2.0);
 
@@ -124,5 +124,57 @@ fn patches_of_snow_that_are_kept_give_the_picture_that_fresh_ones_do() {
         before = picture;
     }
     pixel_art(&mut field.frame, &mut kept, &field.snow, &weather, x);
-    assert!(field.frame.pass_times().iter().all(|pass| pass.name != "pixel_paint"));
+    let redrawing = ["pixel_paint", "scenery", "pixel_snow"];
+    assert!(field.frame.pass_times().iter().all(|pass| !redrawing.contains(&pass.name)));
+}
+
+#[test]
+fn the_static_layer_that_is_kept_gives_the_picture_that_a_fresh_one_does() {
+    const SHED: [[f32; 3]; 2] = [[7.0, 0.0, 7.0], [10.0, 2.0, 9.0]];
+    let mut field = Field::new(&lying([16.0, 16.0], 0.1, 0.15), vec![solid(SHED[0], SHED[1])]);
+    field.frame.use_offscreen(UVec2::new(200, 120), 1).unwrap();
+    let mut upload =
+        |[min, max]: [[f32; 3]; 2]| GpuPixelModel::new(&mut field.frame, &(&block(min, max)).into()).unwrap();
+    let [shed, post] = [SHED, [[5.0, 0.0, 9.0], [5.4, 3.0, 9.4]]].map(&mut upload);
+    let mut kept = PixelRenderer::new(&mut field.frame).unwrap();
+    let mut weather = Weather::new(-5.0, 8.0);
+    weather.cloud = 0.0;
+    weather.sun = Sun::new(250.0, 14.0);
+    let mut camera = PixelCamera::new(vec3(8.0, 0.0, 8.0));
+    let mut opening = (vec3(7.5, 0.0, 6.0), 0.0);
+    let mut has_post = false;
+    let mut rng = fastrand::Rng::with_seed(22);
+    let mut partial_redraws = 0;
+    for step in 0..cases(60) {
+        let spot = vec2(rng.f32(), rng.f32()) * 6.0 + 5.0;
+        let change = step % 12;
+        match change {
+            0 | 4 | 8 => camera.target = vec3(spot.x, 0.0, spot.y),
+            1 | 9 => camera.target.x += 0.7,
+            2 | 3 => opening = (vec3(spot.x, 0.0, 6.0), 1.5 * f32::from(rng.u8(..4) > 0)),
+            5 => field.snow.brush(spot, 0.5, rng.f32() - 0.4).unwrap(),
+            6 => field.snow.boot(spot, Vec2::X, false).unwrap(),
+            7 => _ = field.snow.knock(vec3(8.5, 2.1, 8.0), 0.8).unwrap(),
+            10 => field.snow.weather(&weather, 200.0).unwrap(),
+            _ => has_post = !has_post,
+        }
+        // The snow does not settle, so frames are drawn before the queries know of a change, as in a game.
+        field.tick();
+        let mut scene = PixelScene::new(&weather, 0.0);
+        scene.surface(&field.snow).scenery(&shed).opening(opening.0, opening.1);
+        if has_post {
+            scene.scenery(&post);
+        }
+        let mut fresh = PixelRenderer::new(&mut field.frame).unwrap();
+        let [(picture, bytes), (wanted, fresh_bytes)] = [&mut kept, &mut fresh].map(|renderer| {
+            field.frame.finish().unwrap();
+            let before = field.frame.counters().bytes_uploaded;
+            let picture = renderer.draw_and_read(&mut field.frame, &scene, &camera).unwrap();
+            (field.frame.wait_for(picture).unwrap(), field.frame.counters().bytes_uploaded - before)
+        });
+        assert!(picture == wanted, "step {step}, change {change}");
+        // What is to be drawn afresh is sent as lists, which are shorter when some of the layer is kept.
+        partial_redraws += usize::from(bytes < fresh_bytes);
+    }
+    assert!(partial_redraws > cases(60) / 3, "only {partial_redraws} frames kept anything");
 }

@@ -49,7 +49,7 @@ impl<'a> Target<'a> {
         Self { image: Some(image.id()), ..Self::screen() }
     }
 
-    /// Clears and draws only these texels of a depth map.
+    /// Clears and draws only these texels.
     pub(crate) fn within(self, area: Rect) -> Self {
         Self { area: Some(area), ..self }
     }
@@ -174,7 +174,7 @@ impl Frame {
             (Some(format), multisampled) => {
                 let colour = if multisampled { scratch("samples", format) } else { image };
                 [
-                    Some((colour, Usage::ColourTarget, target.clear, target.clear.is_some())),
+                    Some((colour, Usage::ColourTarget, target.clear, target.clear.is_some() && area == whole)),
                     layout.depth.then(|| (scratch("depth", TexelFormat::Depth), Usage::DepthTarget, far, true)),
                     multisampled.then_some((image, Usage::ColourTarget, None, true)),
                 ]

@@ -5,7 +5,7 @@ use glam::{IVec2, UVec2, Vec2};
 use crate::math::{Rect, seeded_noise};
 use crate::picture::Picture;
 
-const TEXELS: i32 = 128;
+const TEXELS: i32 = firn_shaders::passes::CLUMP_TEXELS;
 /// Each octave's count of lattice points across the texture, and its weight.
 const OCTAVES: [(i32, f32); 3] = [(8, 0.55), (16, 0.3), (32, 0.15)];
 /// Clumps have no fine octave, which would salt their edges with specks.
@@ -27,6 +27,14 @@ pub fn tiling() -> Picture {
         let rank = ranked.partition_point(|&value| value < clumps[all.index_of(texel)]) as f32 / ranked.len() as f32;
         [bump(texel), slope(IVec2::X), slope(IVec2::Y), rank].map(|value| (value * 255.0).round() as u8)
     })
+}
+
+/// Returns the alpha of [`tiling`], with each texel holding its own, and those to the east, the south and the south-east.
+pub fn clump_corners() -> Picture {
+    let noise = tiling();
+    let size = noise.size();
+    let alpha = |texel: UVec2| noise.pixels()[(texel.y * size.x + texel.x) as usize][3];
+    Picture::from_fn(size, |texel| [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|way| alpha((texel + way) % size)))
 }
 
 /// Returns detail in which red and green are a fine slope. Alpha marks scattered crystals, and blue is the same all

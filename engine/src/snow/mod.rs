@@ -82,7 +82,7 @@ use ledger::Totals;
 use mirror::Mirror;
 use store::{NewCaps, PageRecord, PageState, PendingPage, SaveContents, StoredField, UnpackedPage};
 use view::ChangeStamps;
-use weather::Effects;
+pub(crate) use weather::Effects;
 
 /// A field of snow. See the [module](self) for how its calls fit together.
 ///

@@ -6,8 +6,14 @@
 const uint MATTE = 0, GLOWING = 1, SNOW = 2, ICE = 3, GLASS = 4, DAMP = 5, PUDDLE = 6, FROST = 7;
 // This bit lies beside the kind, in a texel that the snow itself shades from the sun.
 const uint IN_SNOW_SHADOW = 8;
-// Things that move have numbers from here on.
+// In the layer of moving things, the same bit marks a texel that shows through scenery.
+const uint SHOWS_THROUGH = 8;
+// Things that move have numbers from here on. The snow on the ground has the one before.
 SHARED uint FIRST_MOVER = 512;
+const uint FIELD_THING = FIRST_MOVER - 1;
+
+// Faces are told apart by their normal's y.
+const float FLOOR_NORMAL_Y = 0.8, ROOF_NORMAL_Y = 0.6, STEEP_NORMAL_Y = 0.45, WALL_NORMAL_Y = 0.3;
 
 struct GBufferTexel {
     float height_m;
@@ -42,6 +48,10 @@ uint kind_of(uvec4 packed) {
     return packed.w & 7;
 }
 
+uint thing_of(uvec4 packed) {
+    return packed.w >> 6;
+}
+
 // Nothing that faces down is seen from above, so x and z say it all.
 vec3 normal_of(uint packed) {
     vec2 level = unpackSnorm4x8(packed).xy;
@@ -49,7 +59,7 @@ vec3 normal_of(uint packed) {
 }
 
 vec3 colour_of(uint packed) {
-    return vec3(uvec3(packed) >> uvec3(11, 5, 0) & uvec3(31, 63, 31)) / vec3(31.0, 63.0, 31.0);
+    return vec3(uvec3(packed) >> uvec3(11, 5, 0) & uvec3(31, 63, 31)) * (1.0 / vec3(31.0, 63.0, 31.0));
 }
 
 uvec4 pack_texel(GBufferTexel seen) {
@@ -63,7 +73,7 @@ uvec4 pack_texel(GBufferTexel seen) {
 
 // Where nothing was drawn, it is black ground.
 GBufferTexel unpack_texel(uvec4 packed) {
-    return GBufferTexel(height_of(packed), normal_of(packed.y), colour_of(packed.z), kind_of(packed), bitfieldExtract(int(packed.w), 4, 2), packed.w >> 6);
+    return GBufferTexel(height_of(packed), normal_of(packed.y), colour_of(packed.z), kind_of(packed), bitfieldExtract(int(packed.w), 4, 2), thing_of(packed));
 }
 
 #endif

@@ -11,5 +11,5 @@ vec2 in_wind(vec2 spot) {
 // Returns a share that runs from 0 in a lull to 1 in a gust.
 float gust_at(vec2 spot) {
     vec2 at = in_wind(spot) - vec2(view.seconds * GUST_M_PER_S, 0.0);
-    return noise_at(at * vec2(0.012, 0.04), 1.0).a * 0.7 + noise_at(at * vec2(0.03, 0.22), 1.0).a * 0.3;
+    return noise_at(at * vec2(0.012, 0.04), 1.0) * 0.7 + noise_at(at * vec2(0.03, 0.22), 1.0) * 0.3;
 }

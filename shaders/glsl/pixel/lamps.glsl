@@ -5,6 +5,7 @@
 // There are ramps for shade and sun, and then three rings for each hue of lamp.
 SHARED int RAMPS = 14;
 SHARED int RAMP_STEPS = 5;
+SHARED int OVERLAY_BANDS = 6;
 
 layout(binding = 9) uniform Palette {
     vec4 snow[RAMPS * RAMP_STEPS];
@@ -13,6 +14,7 @@ layout(binding = 9) uniform Palette {
     vec4 lifts[RAMPS * RAMP_STEPS];
     vec4 sky;
     vec4 haze;
+    vec4 overlay[OVERLAY_BANDS];
 } palette;
 
 half3 snow_step(int entry) {
@@ -25,7 +27,7 @@ half3 solid_step(int entry, half3 colour) {
 
 // Returns a lamp's light at a point, before its shadows and whichever way the surface faces.
 float light_from(PixelLamp lamp, vec3 position) {
-    vec3 away = (position - lamp.position) / lamp.reach_m;
+    vec3 away = (position - lamp.position) * (1.0 / lamp.reach_m);
     float square = dot(away, away), left = max(1.0 - square, 0.0);
     return lamp.strength * left * left * clamp((dot(away, lamp.aim) * inversesqrt(square + 1e-6) - lamp.spread) * 12.0, 0.0, 1.0);
 }

@@ -11,6 +11,7 @@ layout(binding = 14) restrict buffer TileLists { uint tile_lists[]; };
 
 // This covers the rounding of halves and of positions.
 const float SLACK_M = 0.03;
+const uint NO_GLARE = ~0u;
 
 // A box, by its middle and half of its size.
 struct Extent {
@@ -18,13 +19,17 @@ struct Extent {
     vec3 reach;
 };
 
+uvec4 texel_at(ivec2 pixel) {
+    return imageLoad(gbuffer, clamp(pixel - view.corner, ivec2(0), view.size - 1));
+}
+
 // Returns the box around all that is seen in a tile, and whether any of that is wet.
 Extent extent_of(ivec2 first, out bool is_wet) {
     uvec2 heights = uvec2(0xffff, 0);
     uint kinds = 0;
     for (int row = 0; row < LIT_TILE_PIXELS; row++) {
         for (int column = 0; column < LIT_TILE_PIXELS; column++) {
-            uvec4 packed = imageLoad(gbuffer, clamp(first + ivec2(column, row) - view.corner, ivec2(0), view.size - 1));
+            uvec4 packed = texel_at(first + ivec2(column, row));
             uint height = packed.x == 0 ? DEEPEST_M * 256 : packed.x;
             heights = uvec2(min(heights.x, height), max(heights.y, height));
             kinds |= 1 << kind_of(packed);
@@ -45,22 +50,16 @@ bool may_light(PixelLamp lamp, Extent tile) {
     return is_in_cone && length(max(abs(away) - tile.reach, 0.0)) < lamp.reach_m;
 }
 
-// Returns whether its halo or its reflection may show.
-bool may_glare(PixelLamp lamp, ivec2 first, bool is_wet) {
-    vec2 away = max(abs(vec2(first + LIT_TILE_PIXELS / 2) - lamp.pixel) - LIT_TILE_PIXELS / 2, 0.0);
+// Returns a lamp's entry among a tile's glares, or `NO_GLARE`. Its halo shows only while its bulb does.
+uint glare_of(PixelLamp lamp, uint index, ivec2 first, bool is_wet) {
+    vec2 bulb = pixel_of(lamp.position), away = max(abs(vec2(first + LIT_TILE_PIXELS / 2) - bulb) - LIT_TILE_PIXELS / 2, 0.0);
     float streak = (PUDDLE_STREAK.x + float(RIPPLE_PIXELS)) * view.pixels_per_m / STREAK_PIXELS_PER_M;
-    return length(away) < lamp.halo || is_wet && away.x < streak;
-}
-
-// Returns whether the way from the origin to `way` meets a box.
-bool meets(Extent box, vec3 way) {
-    vec3 per_way = 1.0 / (way + 1e-6), middle = box.centre * per_way, half_way = box.reach * abs(per_way);
-    vec3 enter = middle - half_way, leave = middle + half_way;
-    return max(max(enter.x, enter.y), max(enter.z, 0.0)) <= min(min(leave.x, leave.y), min(leave.z, 1.0));
+    if (length(away) < lamp.halo && kind_of(texel_at(ivec2(floor(bulb)))) == GLOWING) return index | HAS_HALO;
+    return is_wet && away.x < streak ? index : NO_GLARE;
 }
 
 void append(uint first_word, uint list, inout uint count, uint entry) {
-    if (count < LIST_CAPACITY) tile_lists[entry_word(first_word, list, count++)] = entry;
+    if (count < (list == SHADOWS ? MAX_TILE_SHADOWS : MAX_TILE_LAMPS)) tile_lists[entry_word(first_word, list, count++)] = entry;
 }
 
 void main() {
@@ -69,35 +68,40 @@ void main() {
     bool is_wet;
     Extent tile = extent_of(first, is_wet);
     uint first_word = first_word_of(first);
-    uint lamp_count = 0, of_lamps = 0, of_sun = 0, of_sky = 0;
+    uint lamp_count = 0, glare_count = 0, shadow_count = 0;
 
-    // These hold the ways from the tile to its lamps that cast shadows.
-    vec3 least = vec3(0.0), greatest = vec3(0.0);
+    // These hold the ways from the tile to its lights that cast shadows. `casting` has a bit for each such lamp.
+    vec3 to_sun = view.to_sun * LONGEST_SHADOW_M, up = vec3(0.0, CONTACT_SHADE_M, 0.0);
+    vec3 low = min(to_sun, 0.0), high = max(to_sun, up);
+    uint casting = 0;
     uvec2 bin = bin_of(first);
     for (uint place = bin.x; place < bin.x + bin.y; place++) {
-        PixelLamp lamp = lamps[listed[place]];
-        bool lights = may_light(lamp, tile);
-        if (lights || may_glare(lamp, first, is_wet)) append(first_word, LAMPS, lamp_count, listed[place]);
-        if (lights && max(lamp.slot, lamp.horizon) >= 0) {
-            least = min(least, lamp.position - tile.centre);
-            greatest = max(greatest, lamp.position - tile.centre);
+        uint index = listed[place];
+        PixelLamp lamp = lamp_at(index);
+        uint glare = glare_of(lamp, index, first, is_wet);
+        if (glare != NO_GLARE) append(first_word, GLARES, glare_count, glare);
+        if (!may_light(lamp, tile) || lamp_count == MAX_TILE_LAMPS) continue;
+        if (max(lamp.slot, lamp.horizon) >= 0 && index < MAX_SHADOW_INDICES) {
+            casting |= 1u << lamp_count;
+            low = min(low, lamp.position - tile.centre);
+            high = max(high, lamp.position - tile.centre);
         }
+        append(first_word, LAMPS, lamp_count, index);
     }
 
-    vec3 to_sun = view.to_sun * LONGEST_SHADOW_M, up = vec3(0.0, CONTACT_SHADE_M, 0.0);
-    vec3 low = min(least, to_sun), high = max(max(greatest, to_sun), up);
-    for (uint index = 0; index < blockers.length(); index++) {
-        vec2 half_span = unpackHalf2x16(blockers[index].half_span);
+    for (uint index = 0; index < min(uint(blockers.length()), MAX_SHADOW_INDICES); index++) {
+        Blocker blocker = blocker_at(index);
         // Grown by the tile, it is in the way of the tile's middle if it is in the way of any of it.
-        Extent box = Extent(blockers[index].centre - tile.centre, tile.reach + vec3(half_span.x, blockers[index].half_height_m, half_span.y));
-        if (any(lessThan(box.centre + box.reach, low)) || any(greaterThan(box.centre - box.reach, high))) continue;
-        if (meets(box, up)) append(first_word, SKY_BLOCKERS, of_sky, index);
-        if (meets(box, to_sun) && view.sun_texels_per_m > 0.0) append(first_word, SUN_BLOCKERS, of_sun, index);
-        for (uint place = 0; place < lamp_count && least != greatest; place++) {
-            if (!meets(box, lamps[tile_lists[entry_word(first_word, LAMPS, place)]].position - tile.centre)) continue;
-            append(first_word, LAMP_BLOCKERS, of_lamps, index);
-            break;
+        vec3 centre = blocker.centre - tile.centre, reach = tile.reach + blocker.reach;
+        if (any(lessThan(centre + reach, low)) || any(greaterThan(centre - reach, high))) continue;
+        uint entry = index << SHADOW_BLOCKER_BIT;
+        if (meets_box(centre, reach, up)) append(first_word, SHADOWS, shadow_count, entry | SKY);
+        if (meets_box(centre, reach, to_sun) && view.sun_texels_per_m > 0.0) append(first_word, SHADOWS, shadow_count, entry | SUN);
+        for (uint left = casting; left != 0; left &= left - 1) {
+            uint place = findLSB(left), lamp = tile_lists[entry_word(first_word, LAMPS, place)];
+            if (!meets_box(centre, reach, lamp_at(lamp).position - tile.centre)) continue;
+            append(first_word, SHADOWS, shadow_count, entry | lamp << SHADOW_LAMP_BIT | place);
         }
     }
-    tile_lists[first_word] = lamp_count | of_lamps << 8 | of_sun << 16 | of_sky << 24;
+    tile_lists[first_word] = lamp_count << LAMPS * 8 | glare_count << GLARES * 8 | shadow_count << SHADOWS * 8;
 }

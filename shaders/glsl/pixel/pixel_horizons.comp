@@ -30,11 +30,10 @@ float top_m(vec2 spot, bool with_solids) {
 }
 
 void main() {
-    PixelLamp lamp = lamps[gl_WorkGroupID.x];
+    PixelLamp lamp = lamp_at(gl_WorkGroupID.x);
     if (lamp.horizon < 0) return;
     int ray = int(gl_LocalInvocationIndex);
-    vec2 fan = fan_of(lamp);
-    float bearing = fan.x + fan.y * (float(ray) / float(HORIZON_RAYS - 1) * 2.0 - 1.0), steepest = -100.0;
+    float bearing = lamp.fan.x + lamp.fan.y * (float(ray) / float(HORIZON_RAYS - 1) * 2.0 - 1.0), steepest = -100.0;
     vec2 way = vec2(cos(bearing), sin(bearing));
     for (int ring = 0; ring < HORIZON_RINGS; ring++) {
         for (float part = 0.5; part <= 1.0; part += 0.5) {

@@ -1,13 +1,17 @@
 #version 450
-// Lays the snow, water and frost over what was drawn, by marching each pixel's ray down to it.
+// Lays the snow, water and frost over some squares of the scenery, by marching each pixel's ray down to it.
 // The snow so needs no triangles, and is in no shadow map and no reflection. `pixel_paint.comp` finds its shadows.
 #include "pixel/coverage.glsl"
 #include "pixel/gbuffer.glsl"
 #include "pixel/peaks.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(binding = 1, rgba16ui) restrict readonly uniform uimage2D solids;
-layout(binding = 2, rgba16ui) restrict writeonly uniform uimage2D gbuffer;
+layout(binding = 1, rgba16ui) restrict readonly uniform uimage2D scenery;
+layout(binding = 2, rgba16ui) restrict writeonly uniform uimage2D static_layer;
+// They count from the world's origin, and lie side by side in the dispatch.
+layout(binding = 6) restrict readonly buffer Squares { ivec2 squares[]; };
+
+SHARED int SQUARE_PIXELS = 16;
 
 // The ray is tried at multiples of this height, which takes it under a cell along the ground.
 const float STEP_M = 0.05;
@@ -80,23 +84,23 @@ GBufferTexel snow_at(vec3 position, Blend snow, float ground_m) {
     // A cut wall is darker than a drift's flank, whichever way it faces.
     lift -= smoothstep(WALL_SLOPE[0], WALL_SLOPE[1], length(slope)) * 2.0;
     float slush = snow.film.x * (0.55 + sunk + (1.0 - min(snow.shape.z * 2.0, 1.0)) * 0.4);
-    GBufferTexel seen = snow_texel(position.y, normalize(vec3(-slope.x, 1.0, -slope.y)), min(slush, 1.0), lift, FIRST_MOVER - 1);
+    GBufferTexel seen = snow_texel(position.y, normalize(vec3(-slope.x, 1.0, -slope.y)), min(slush, 1.0), lift, FIELD_THING);
     seen.colour.g = snow.film.w;
     seen.tone = tone;
     return seen;
 }
 
 void wet_and_frosted(inout GBufferTexel seen, vec3 position, ivec2 pixel, vec4 film) {
-    float water_mm = film.y * 8.0, dip = noise_at(position.xz, 0.17).a;
+    float water_mm = film.y * 8.0, dip = noise_at(position.xz, 0.17);
     if (film.z > 0.02 && is_frosted(position.xz, pixel, film.z)) seen.kind = FROST;
-    else if (min(water_mm * 0.1, 0.55) > 0.04 + dip * 0.9 + noise_at(position.xz, 0.5).r * 0.2) seen.kind = PUDDLE;
+    else if (min(water_mm * 0.1, 0.55) > 0.04 + dip * 0.9 + noise_at(position.xz, 0.5) * 0.1 + 0.05) seen.kind = PUDDLE;
     else if (water_mm > 0.04 + dip * 0.12) seen.kind = DAMP;
 }
 
 void main() {
-    ivec2 at = ivec2(gl_GlobalInvocationID.xy), pixel = view.corner + at;
-    if (any(greaterThanEqual(at, view.size))) return;
-    uvec4 packed = imageLoad(solids, wrapped(pixel, view.size));
+    ivec2 thread = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 pixel = squares[thread.x / SQUARE_PIXELS] * SQUARE_PIXELS + (thread & SQUARE_PIXELS - 1), at = wrapped(pixel, imageSize(scenery));
+    uvec4 packed = imageLoad(scenery, at);
     GBufferTexel seen = unpack_texel(packed);
     bool is_overlaid = all(notEqual(uvec2(view.overlay), uvec2(0, OVERLAY_SUN)));
     vec3 solid = position_of(pixel, seen.height_m), rise = vec3(0.0, 1.0, 0.0) - view.ahead * (COSINE / SINE);
@@ -123,7 +127,7 @@ void main() {
             if (is_last) break;
         }
         if (has_met) {
-            bool is_ground = abs(seen.height_m - levels.y) < SKIN_M && seen.normal.y > 0.8;
+            bool is_ground = abs(seen.height_m - levels.y) < SKIN_M && seen.normal.y > FLOOR_NORMAL_Y;
             position += rise * (max(under_m, 0.0) / (abs(under_m) + over_m + 1e-6) * STEP_M);
             Blend snow = blend_at(position, levels);
             // Thin snow breaks into specks, but the foot of a wall is a clean line.
@@ -131,12 +135,12 @@ void main() {
             coverage = mix(coverage, step(0.35, coverage), smoothstep(0.1, 0.3, length(snow.slope)));
             if (is_under_snow(position.xz, coverage, snow.film.x) || is_overlaid) {
                 packed = pack_texel(snow_at(position, snow, levels.y));
-            } else if (is_ground && seen.thing < FIRST_MOVER) {
+            } else if (is_ground) {
                 wet_and_frosted(seen, solid, pixel, snow.film);
                 packed = pack_texel(seen);
             }
             if (snow.shape.y > 0.5) packed.w |= IN_SNOW_SHADOW;
         }
     }
-    imageStore(gbuffer, at, packed);
+    imageStore(static_layer, at, packed);
 }

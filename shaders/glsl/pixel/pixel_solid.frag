@@ -24,7 +24,7 @@ void windscreen(inout GBufferTexel seen, vec4 glass) {
         swept = swept || (reach < REACH && reach > 0.15 && angle < WIDEST && angle < mix(LEAST, WIDEST, glass.y * 2.0));
         on_blade = on_blade || (reach < REACH && abs(angle - mix(LEAST, WIDEST, glass.w)) * reach < 0.075);
     }
-    float left = swept ? clamp(1.6 - glass.y * 1.6, 0.0, 1.0) : 1.0, speckle = noise_at(model_spot_and_uv.xy, 2.5).a;
+    float left = swept ? clamp(1.6 - glass.y * 1.6, 0.0, 1.0) : 1.0, speckle = noise_at(model_spot_and_uv.xy, 2.5);
     // What the wipers push aside packs into a line at the end of their stroke.
     bool piled = at.x > 2.02 && glass.y > 0.3 && normal_and_coat.w > 0.001;
     if (on_blade && glass.w > 0.0) {
@@ -60,4 +60,5 @@ void main() {
         }
     }
     packed = pack_texel(seen);
+    packed.w |= (look.w & GHOST) != 0 ? SHOWS_THROUGH : 0;
 }

@@ -4,6 +4,7 @@
 #include "pixel/lamps.glsl"
 #include "pixel/tile_lists.glsl"
 
+SHARED int SUN_TEXELS = 1536;
 SHARED int LAMP_TEXELS = 256;
 SHARED int LAMP_SLOTS_WIDE = 6;
 // A lamp's shadows reach this far out for each metre down.
@@ -33,10 +34,10 @@ uint entry_of(Lists lists, uint list, uint place) {
 }
 
 bool is_in_sun_shadow(vec3 position) {
-    ivec2 size = textureSize(sun_shadows, 0);
     ivec2 texel = ivec2(floor(vec2(dot(position, view.sun_right), -dot(position, view.sun_up)) * view.sun_texels_per_m));
-    if (any(greaterThanEqual(uvec2(texel - view.sun_corner), uvec2(size)))) return false;
-    return textureLod(sun_shadows, vec3((vec2(wrapped(texel, size)) + 0.5) / vec2(size), (position.y + DEEPEST_M) / 1024.0), 0.0) < 0.5;
+    vec2 uv = (vec2(wrapped(texel, ivec2(SUN_TEXELS))) + 0.5) * (1.0 / SUN_TEXELS);
+    bool is_mapped = all(lessThan(uvec2(texel - view.sun_corner), uvec2(SUN_TEXELS)));
+    return textureLod(sun_shadows, vec3(uv, (position.y + DEEPEST_M) / 1024.0), 0.0) < 0.5 && is_mapped;
 }
 
 bool is_in_lamp_shadow(PixelLamp lamp, vec3 position) {
@@ -53,35 +54,38 @@ bool is_below_horizon(PixelLamp lamp, vec3 position) {
     float distance_m = length(away.xz);
     int ring = min(int(distance_m / lamp.reach_m * HORIZON_RINGS), HORIZON_RINGS) - 2;
     if (ring < 0) return false;
-    vec2 fan = fan_of(lamp);
-    float turn = mod(atan(away.z, away.x) - fan.x + 3.1415927, 6.2831853) - 3.1415927;
-    float ray = clamp((turn / fan.y * 0.5 + 0.5) * float(HORIZON_RAYS - 1), 0.0, float(HORIZON_RAYS) - 1.001);
+    float turn = mod(atan(away.z, away.x) - lamp.fan.x + PI, 2.0 * PI) - PI;
+    float ray = clamp((turn / lamp.fan.y * 0.5 + 0.5) * float(HORIZON_RAYS - 1), 0.0, float(HORIZON_RAYS) - 1.001);
     vec2 steepest = vec2(horizons[horizon_index(lamp, int(ray), ring)], horizons[horizon_index(lamp, int(ray) + 1, ring)]);
     vec2 under_m = clamp(steepest * distance_m - away.y, -0.1, 0.1);
     return mix(under_m.x, under_m.y, fract(ray)) > 0.0;
 }
 
-// Returns whether the way from `position` to `position + way` meets a blocker in one of a tile's lists.
-bool is_blocked(Lists lists, uint list, vec3 position, vec3 way) {
+// Returns whether the way from `position` to `position + way` meets a blocker.
+bool meets(Blocker blocker, vec3 position, vec3 way) {
+    mat2 unturn = mat2(blocker.facing.y, blocker.facing.x, -blocker.facing.x, blocker.facing.y);
+    vec3 centre = blocker.centre - position, per_half_size = 1.0 / blocker.half_size;
+    centre.xz = unturn * centre.xz;
+    way.xz = unturn * way.xz;
+    centre *= per_half_size;
+    way *= per_half_size;
+    vec3 nearest = way * clamp(dot(centre, way) / dot(way, way), 0.0, 1.0) - centre;
+    return blocker.is_round ? dot(nearest, nearest) < 1.0 : meets_box(centre, vec3(1.0), way);
+}
+
+// Returns what moving things hide from a point: a bit for each of its tile's lamps, and then one each for the sun and the sky.
+uvec2 blocked_from(Lists lists, vec3 position) {
+    uvec2 blocked = uvec2(0);
+    vec3 to_sun = view.to_sun * LONGEST_SHADOW_M;
     uint place = 0;
-    bool is_met;
-    if (length_of(lists, list) == 0) return false;
+    if (length_of(lists, SHADOWS) == 0) return blocked;
     do {
-        Blocker blocker = blockers[entry_of(lists, list, place)];
-        vec2 facing = unpackSnorm2x16(blocker.facing), half_size = unpackHalf2x16(blocker.half_size);
-        mat2 unturn = mat2(facing.y, facing.x, -facing.x, facing.y);
-        vec3 start = position - blocker.centre, along = way, per_half_size = 1.0 / vec3(half_size.x, blocker.half_height_m, half_size.y);
-        start.xz = unturn * start.xz;
-        along.xz = unturn * along.xz;
-        start *= per_half_size;
-        along = along * per_half_size + 1e-6;
-        if (blocker.is_round != 0) {
-            vec3 nearest = start + along * clamp(-dot(start, along) / dot(along, along), 0.0, 1.0);
-            is_met = dot(nearest, nearest) < 1.0;
-        } else {
-            vec3 middle = -start / along, half_way = 1.0 / abs(along), enter = middle - half_way, leave = middle + half_way;
-            is_met = max(max(enter.x, enter.y), max(enter.z, 0.0)) < min(min(leave.x, leave.y), min(leave.z, 1.0));
-        }
-    } while (++place < length_of(lists, list) && !is_met);
-    return is_met;
+        uint entry = entry_of(lists, SHADOWS, place), light = bitfieldExtract(entry, 0, SHADOW_LAMP_BIT);
+        uint lamp = bitfieldExtract(entry, SHADOW_LAMP_BIT, SHADOW_BLOCKER_BIT - SHADOW_LAMP_BIT);
+        vec3 way = light == SUN ? to_sun : vec3(0.0, CONTACT_SHADE_M, 0.0);
+        if (light < SUN) way = lamp_at(lamp).position - position;
+        uint bit = uint(meets(blocker_at(entry >> SHADOW_BLOCKER_BIT), position, way)) << (light & 31);
+        blocked |= light < SUN ? uvec2(bit, 0) : uvec2(0, bit);
+    } while (++place < length_of(lists, SHADOWS));
+    return blocked;
 }

@@ -1,7 +1,8 @@
 // The pixel-art camera. Pixels are numbered over the whole world, and all that is worked out for one
 // depends on that number and never on where the camera is, so a pan is an exact shift.
 // Do not branch on `view` alone: Mesa 22.3's lavapipe may then compile the shader at each use, and leak each copy.
-// It also runs the body of a loop once more than a test at the top allows, so the dear loops test at the bottom.
+// It also runs both sides of every branch, and a loop's body once more than a test at the top allows. So the dear loops
+// test at the bottom, and passes over the whole picture have no early return, after which each uniform is slow to read.
 #ifndef PIXEL_VIEW
 #define PIXEL_VIEW
 

@@ -11,7 +11,7 @@ layout(location = 1) out vec2 from_centre;
 const vec2 CORNERS[6] = vec2[](vec2(-1, -1), vec2(1, -1), vec2(-1, 1), vec2(-1, 1), vec2(1, -1), vec2(1, 1));
 
 void main() {
-    Wisp wisp = wisp_of(gl_VertexIndex / 6);
+    Wisp wisp = wisp_of(gl_VertexIndex / 6, gl_InstanceIndex);
     float radius_m = mix(0.04, 0.1, wisp.size) + wisp.spread_m * 0.5;
     // One that brushes the lens would blot out the view.
     float opacity = wisp.opacity * smoothstep(0.4, 1.5, distance(wisp.position, view.eye)) * 0.045 / (radius_m + 0.05);

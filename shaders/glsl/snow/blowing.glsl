@@ -1,4 +1,4 @@
-// Blowing snow with no state, for either look. Each instance is a square of ground, from which streamers set off.
+// Blowing snow with no state, for either look. Streamers set off from each of a list of squares of ground.
 // A streamer is a chain of wisps that snakes along the surface, and becomes a plume where it leaves a roof.
 #include "snow/page_table.glsl"
 #include "snow/wake.glsl"
@@ -50,8 +50,8 @@ vec2 surface_at(vec2 spot) {
     return vec2(top_m, flux_share(wakes[index]) * blowing.strength);
 }
 
-Wisp wisp_of(uint number) {
-    uvec2 square = uvec2(squares[gl_InstanceIndex]);
+Wisp wisp_of(uint number, uint square_index) {
+    uvec2 square = uvec2(squares[square_index]);
     uint streamer = number / WISPS_PER_STREAMER;
     vec4 nature = hashed(uvec3(square, streamer));
     float lives = blowing.lifetimes * mix(0.85, 1.15, nature.x) + nature.y;

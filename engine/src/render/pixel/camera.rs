@@ -1,6 +1,7 @@
 //! The camera, and the panes that keep what it draws from crawling.
 
 use glam::{DVec2, IVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use smallvec::SmallVec;
 
 use crate::math::{Bounds, Rect};
 
@@ -158,8 +159,8 @@ impl Lens {
         Rect { min: (min.xz() / square_m).floor().as_ivec2(), max: (max.xz() / square_m).ceil().as_ivec2() }
     }
 
-    pub fn panes(self, pixels: Rect) -> Vec<Pane> {
-        let size = pixels.size();
+    /// Returns the parts of the panes that some pixels lie in. Those must fit in an image of this `size`.
+    pub fn panes(self, pixels: Rect, size: IVec2) -> SmallVec<[Pane; 4]> {
         let first = pixels.min.div_euclid(size);
         let pane = |number: IVec2| {
             let whole = Rect { min: number * size, max: (number + 1) * size };

@@ -1,7 +1,12 @@
 //! Lights, the lists of those that may reach each square of the picture, and the moving things that block them.
 
-use firn_shaders::passes::{BIN_PIXELS, Blocker, LONGEST_SHADOW_M, PixelLamp};
-use glam::{UVec2, Vec2, Vec3};
+use std::f32::consts::PI;
+
+use firn_shaders::passes::{
+    BIN_PIXELS, HALO_UNITS_PER_PIXEL, LAMP_HALO_BIT, LAMP_HORIZON_BIT, LAMP_SLOT_BIT, LONGEST_SHADOW_M, PackedBlocker,
+    PackedLamp,
+};
+use glam::{UVec2, UVec3, UVec4, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::PixelScene;
@@ -86,12 +91,38 @@ impl Light {
     }
 }
 
+/// A light that is in view, with its places in the atlas of shadows and among the horizons.
+pub struct Lamp {
+    pub light: Light,
+    pub slot: Option<i32>,
+    horizon: Option<i32>,
+}
+
+impl Lamp {
+    pub fn packed(&self, lens: Lens, darkness: f32) -> PackedLamp {
+        let Light { position, reach_m, hue, strength, aim, spread, halo_m, .. } = self.light;
+        let is_level_beam = aim.xz().length_squared() > 0.5;
+        let fan = if is_level_beam { Vec2::new(aim.xz().to_angle(), spread.acos()) / PI } else { Vec2::Y };
+        let plus_one = |place: Option<i32>| place.map_or(0, |place| place as u32 + 1);
+        let halo = ((halo_m * lens.per_m * HALO_UNITS_PER_PIXEL as f32) as u32).min(u32::MAX >> LAMP_HALO_BIT);
+        let places = plus_one(self.slot) << LAMP_SLOT_BIT | plus_one(self.horizon) << LAMP_HORIZON_BIT;
+        PackedLamp {
+            bulb: bits_of(position).extend(halves(reach_m, strength * darkness)),
+            beam: UVec4::new(
+                signed_shares(aim.xy()),
+                signed_shares(Vec2::new(aim.z, spread)),
+                signed_shares(fan),
+                hue as u32 | places | halo << LAMP_HALO_BIT,
+            ),
+        }
+    }
+}
+
 /// What `lamp_bins.glsl` and `blocker.glsl` read.
 pub struct Binned {
     pub area: Rect,
-    pub lights: Vec<Light>,
-    pub lamps: Vec<PixelLamp>,
-    pub blockers: Vec<Blocker>,
+    pub lamps: Vec<Lamp>,
+    pub blockers: Vec<PackedBlocker>,
     pub bins: Vec<UVec2>,
     pub listed: Vec<u32>,
 }
@@ -137,41 +168,32 @@ impl Binned {
             lens.may_touch(Bounds { min: shadow.centre - reach, max: shadow.centre + reach }, shaded)
         };
         let blockers = scene.shadows.iter().filter(may_shade).map(|shadow| shadow.blocker(lens)).collect();
-        let lamp = |&Light { position, reach_m, hue, strength, aim, spread, halo_m, .. }: &Light| PixelLamp {
-            position,
-            reach_m,
-            aim,
-            spread,
-            pixel: lens.pixel(position),
-            strength: strength * darkness,
-            halo: halo_m * lens.per_m,
-            hue: hue as u32,
-            slot: -1,
-            horizon: -1,
-            unused: 0.0,
-        };
-        let mut lamps: Vec<_> = lights.iter().map(lamp).collect();
-        let shadowed =
-            lamps.iter_mut().zip(&lights).filter(|(_, light)| light.is_shadowed() && !scene.fields.is_empty());
-        for (horizon, (lamp, _)) in (0..).zip(shadowed.take(MAX_HORIZONS)) {
-            lamp.horizon = horizon;
-        }
-        Self { area, lamps, lights, blockers, bins, listed }
+        let mut horizons = 0..if scene.fields.is_empty() { 0 } else { MAX_HORIZONS as i32 };
+        let lamp =
+            |light: Light| Lamp { light, slot: None, horizon: light.is_shadowed().then(|| horizons.next()).flatten() };
+        Self { area, lamps: lights.into_iter().map(lamp).collect(), blockers, bins, listed }
     }
 }
 
+fn bits_of(position: Vec3) -> UVec3 {
+    bytemuck::cast(position)
+}
+
+/// Packs two numbers as `unpackSnorm2x16` reads them.
+fn signed_shares(shares: Vec2) -> u32 {
+    bytemuck::cast((shares * f32::from(i16::MAX)).as_i16vec2())
+}
+
 impl Shadow {
-    fn blocker(self, lens: Lens) -> Blocker {
+    fn blocker(self, lens: Lens) -> PackedBlocker {
         let Vec3 { x: across_m, y: half_height_m, z: along_m } = self.half_size;
         let facing = self.facing.unwrap_or(Vec2::Y);
         let half_span = facing.abs() * along_m + facing.perp().abs() * across_m;
-        Blocker {
-            centre: lens.snapped(self.centre),
-            half_span: halves(half_span.x, half_span.y),
-            facing: bytemuck::cast((facing * f32::from(i16::MAX)).as_i16vec2()),
-            half_size: halves(across_m, along_m),
-            half_height_m,
-            is_round: self.facing.is_none().into(),
+        PackedBlocker {
+            place: bits_of(lens.snapped(self.centre)).extend(halves(half_span.x, half_span.y)),
+            shape: UVec2::new(halves(across_m, half_height_m), halves(along_m, self.facing.is_none().into())),
+            facing: signed_shares(facing),
+            unused: 0,
         }
     }
 }

@@ -33,13 +33,15 @@ mod sign;
 mod snow;
 mod solids;
 mod sprites;
+mod static_layer;
 mod window;
 
 use bytemuck::Zeroable;
 pub use camera::PixelCamera;
 use firn_shaders::passes::{
-    HORIZON_RAYS, HORIZON_RINGS, LIST_CAPACITY, LISTS_IN_TILE, LIT_TILE_PIXELS, PixelCap, PixelCull, PixelEnlarge,
-    PixelHorizons, PixelIcicle, PixelLight, PixelPaint, PixelScenery, PixelSign, PixelSnow, PixelSolid, PixelView,
+    HORIZON_RAYS, HORIZON_RINGS, LIT_TILE_PIXELS, MAX_TILE_LAMPS, MAX_TILE_SHADOWS, PixelCap, PixelCompose, PixelCull,
+    PixelEnlarge, PixelHorizons, PixelIcicle, PixelLight, PixelPaint, PixelScenery, PixelSign, PixelSnow, PixelSolid,
+    PixelView,
 };
 use glam::{FloatExt, UVec2, Vec2, Vec3, Vec3Swizzles};
 pub use lights::{Hue, Light};
@@ -54,8 +56,8 @@ use crate::picture::Picture;
 use crate::profile::zone;
 use camera::Lens;
 use lights::Binned;
-use painted::PaintedSnow;
-use sprites::Sprites;
+use sprites::{SpriteBuffers, Sprites};
+use static_layer::{StaticLayer, kept_area};
 use window::SnowWindow;
 
 /// The clumps of thin snow are a sixteenth of this wide.
@@ -74,8 +76,9 @@ const CARVING_KG_PER_M: f32 = 250.0;
 pub struct PixelRenderer {
     shadows: shadows::Shadows,
     noise: Image<Rgba8>,
-    painted: PaintedSnow,
+    static_layer: StaticLayer,
     horizons: Buffer<f32>,
+    sprites: SpriteBuffers,
 }
 
 impl PixelRenderer {
@@ -89,16 +92,22 @@ impl PixelRenderer {
         frame.load_for::<PixelSign>(&solids)?;
         frame.load_for::<PixelIcicle>(&solids)?;
         let mut picture = frame.transient_image::<Rgba8>("picture", UVec2::ONE)?;
-        sprites::load(frame, &Target::colour(&mut picture))?;
+        let sprites = sprites::load(frame, &mut picture)?;
         frame.load_for::<PixelEnlarge>(&Target::screen())?;
         frame.load::<PixelPaint>()?;
         frame.load::<PixelHorizons>()?;
         frame.load::<PixelSnow>()?;
+        frame.load::<PixelCompose>()?;
         frame.load::<PixelCull>()?;
         frame.load::<PixelLight>()?;
-        let noise = frame.texture("noise", &super::noise::tiling())?;
-        let horizons = frame.buffer("lamp horizons", lights::MAX_HORIZONS * (HORIZON_RAYS * HORIZON_RINGS) as usize)?;
-        Ok(Self { shadows: shadows::Shadows::new(frame)?, noise, horizons, painted: PaintedSnow::new(frame)? })
+        let horizon_count = lights::MAX_HORIZONS * (HORIZON_RAYS * HORIZON_RINGS) as usize;
+        Ok(Self {
+            shadows: shadows::Shadows::new(frame)?,
+            noise: frame.texture_of_levels("noise", &super::noise::clump_corners(), 1)?,
+            static_layer: StaticLayer::new(frame)?,
+            horizons: frame.buffer("lamp horizons", horizon_count)?,
+            sprites,
+        })
     }
 
     /// Records the passes that draw `scene` over the whole screen.
@@ -143,8 +152,9 @@ impl PixelRenderer {
         let corners =
             scene.fields.iter().map(|snow| [snow.corner_m(), snow.corner_m() + snow.cells().as_vec2() * cell_m]);
         let fields = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        let mut window = SnowWindow::new(lens, pixels, cell_m, fields);
-        let mut lit = Binned::of(scene, lens, pixels, palette::darkness(&scene.weather));
+        let mut window = SnowWindow::new(lens, kept_area(pixels), cell_m, fields);
+        let darkness = palette::darkness(&scene.weather);
+        let mut lit = Binned::of(scene, lens, pixels, darkness);
         let mut view = PixelView { cell_m, ..view_of(scene, lens, pixels, &window, &lit) };
         add_weather(&mut view, scene);
         if let Some(to_sun) = to_sun {
@@ -155,38 +165,25 @@ impl PixelRenderer {
             view.sun_up = sun.up;
             view.sun_texels_per_m = sun.per_m;
         }
-        self.shadows.draw_lamps(frame, &scene.scenery, &lit.lights, &mut lit.lamps);
+        self.shadows.draw_lamps(frame, &scene.scenery, &mut lit.lamps);
         let view = &view;
-        let noise = &self.noise;
         let palette = &palette::palette(&scene.weather);
 
-        self.painted.update(frame, &scene.fields, &mut window, view)?;
-        let lamps = &frame.stage(&lit.lamps);
+        let peaks = &self.static_layer.update(frame, scene, &mut window, view, &self.noise)?;
+        let gbuffer = &self.add_movers(frame, scene, (lens, pixels), view)?;
+        let lamps: Vec<_> = lit.lamps.iter().map(|lamp| lamp.packed(lens, darkness)).collect();
+        let lamps = &frame.stage(&lamps);
         if let Some(field) = scene.fields.first().filter(|_| !lit.lamps.is_empty()) {
             snow::find_horizons(frame, field.view(), view, lamps, &mut self.horizons);
         }
-        let mut solids = frame.transient_image("solids", size)?;
-        let mut pass = frame.raster("solids", Target::integers(&mut solids).with_depth());
-        for pane in lens.panes(pixels).iter() {
-            solids::draw(&mut pass, scene, lens, pane, view, noise);
-        }
-        drop(pass);
 
-        let patches = &self.painted.patches;
-        let peaks = &frame.stage(&window.peaks);
-        let mut gbuffer = frame.transient_image::<Rgba16u>("gbuffer", size)?;
-        frame.compute(
-            Dispatch::covering(size),
-            PixelSnow { view, solids: &solids, gbuffer: &mut gbuffer, noise, patches, peaks },
-        );
-
-        let gbuffer = &gbuffer;
+        let noise = &self.noise;
         let mut picture = frame.transient_image::<Rgba8>("picture", size)?;
         let bins = &frame.stage(&lit.bins);
         let listed = &frame.stage(&lit.listed);
         let blockers = &frame.stage(&lit.blockers);
         let tiles = size / LIT_TILE_PIXELS as u32 + 2;
-        let words = tiles.element_product() as usize * (1 + LISTS_IN_TILE * LIST_CAPACITY) as usize;
+        let words = tiles.element_product() as usize * (1 + 2 * MAX_TILE_LAMPS + MAX_TILE_SHADOWS) as usize;
         let mut tile_lists = frame.transient_buffer("lamp and blocker lists", words)?;
         frame.compute(
             Dispatch::covering(tiles),
@@ -211,14 +208,45 @@ impl PixelRenderer {
             },
         );
 
+        let patches = &self.static_layer.painted.patches;
         let sprites = Sprites { lens, pixels, view, gbuffer, patches, peaks, lamps, bins, listed, palette, noise };
-        sprites.draw(&mut frame.raster("sprites", Target::colour(&mut picture)), scene);
+        sprites.draw(frame, scene, &mut self.sprites, &mut picture)?;
 
         let per_square = (PixelCamera::enlargement(screen) as f32).recip();
         frame
             .raster("enlarge", Target::screen())
             .draw(Draw::vertices(3), PixelEnlarge { picture: &picture, per_square });
         Ok(picture)
+    }
+
+    /// Returns what each of the picture's pixels shows, before it is lit.
+    fn add_movers(
+        &self,
+        frame: &mut Frame,
+        scene: &PixelScene,
+        (lens, picture): (Lens, Rect),
+        view: &PixelView,
+    ) -> Result<Image<Rgba16u>> {
+        let size = picture.size().as_uvec2();
+        let mut movers = frame.transient_image("movers", size)?;
+        let mut pass = frame.raster("movers", Target::integers(&mut movers).with_depth());
+        for pane in &lens.panes(picture, picture.size()) {
+            solids::draw_movers(&mut pass, scene, lens, pane, view, &self.noise);
+        }
+        drop(pass);
+
+        let static_layer = &self.static_layer.with_snow;
+        let mut gbuffer = frame.transient_image("gbuffer", size)?;
+        let compose = PixelCompose {
+            view,
+            static_layer,
+            movers: &movers,
+            gbuffer: &mut gbuffer,
+            first_static: picture.min.rem_euclid(static_layer.size().as_ivec2()),
+            first_mover: picture.min.rem_euclid(picture.size()),
+        };
+        frame.compute(Dispatch::covering(size), compose);
+        Ok(gbuffer)
     }
 }
 

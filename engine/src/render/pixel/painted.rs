@@ -1,14 +1,12 @@
 //! The window's patches of snow, which are kept from frame to frame and laid out afresh only where they change.
 
-use std::sync::{Arc, Weak};
-
 use firn_shaders::passes::{Patch, PixelPaint, PixelView, SNOW_SHADOW_CELLS, TILE};
-use glam::{Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::window::SnowWindow;
 use crate::error::{Result, require};
 use crate::graph::{Buffer, Dispatch, Frame};
-use crate::math::Rect;
+use crate::math::{Bounds, Rect};
 use crate::snow::grid::NULL_TILE;
 use crate::snow::grid::amount::metres;
 use crate::snow::{Pools, Snow, SnowView};
@@ -17,6 +15,8 @@ use crate::snow::{Pools, Snow, SnowView};
 const HEADROOM_M: f32 = 0.06;
 /// A step of weather is eased in by this many stages, each of which changes every patch.
 const EASING_STAGES: f32 = 16.0;
+/// A tile's peak tells where to start the march of rays that pass up to this far above it.
+const PEAK_REACH_M: f32 = 0.5;
 
 pub struct PaintedSnow {
     pub patches: Buffer<Patch>,
@@ -24,7 +24,13 @@ pub struct PaintedSnow {
     is_fresh: Vec<bool>,
     /// Whether the patches that the field does not reach are zero.
     has_clear_gaps: bool,
-    source: Option<(Weak<()>, Source)>,
+    /// The peak of each of the window's tiles when it was last laid out.
+    peaks: Vec<f32>,
+    /// The space in which this update has changed the snow so far. `None` is all of it.
+    changes: Option<Vec<Bounds>>,
+    source: Option<Source>,
+    /// The ways from a tile to those whose patches depend on it, under the sun of `source`.
+    dependants: Vec<IVec2>,
     stamp: u64,
 }
 
@@ -43,31 +49,34 @@ impl PaintedSnow {
             patches: frame.buffer("snow window", 1)?,
             is_fresh: Vec::new(),
             has_clear_gaps: false,
+            peaks: Vec::new(),
+            changes: None,
             source: None,
+            dependants: Vec::new(),
             stamp: 0,
         })
     }
 
-    /// Lays the fields' visible tiles out in the window.
+    /// Lays the fields' visible tiles out in the window, and returns the space in which that has changed the snow. `None` is
+    /// all of it. With `is_kept` there must be one field, the same as before.
     pub fn update(
         &mut self,
         frame: &mut Frame,
         fields: &[&Snow],
         window: &mut SnowWindow,
         view: &PixelView,
-    ) -> Result<()> {
+        is_kept: bool,
+    ) -> Result<Option<Vec<Bounds>>> {
         if self.patches.len() < window.patches() {
             self.patches = frame.buffer("snow window", window.patches())?;
             self.source = None;
         }
-        // Several fields write over each other, and an overlay shows maps that have no stamps.
-        let is_kept = fields.len() == 1 && view.overlay == 0;
+        self.changes = is_kept.then(Vec::new);
         for (index, field) in fields.iter().enumerate() {
             self.source.take_if(|_| !is_kept);
             self.paint(frame, field.view(), window, view, index == 0)?;
-            self.source.take_if(|_| !is_kept);
         }
-        Ok(())
+        Ok(self.changes.take())
     }
 
     fn paint(
@@ -87,7 +96,7 @@ impl PaintedSnow {
         // The window counts tiles from the world's origin, and the field from its own corner.
         let corner = corner.round().as_ivec2();
         let near = Rect { min: window.tiles.min - corner, max: window.tiles.max - corner };
-        let step_left = (snow.step_left * EASING_STAGES).round() / EASING_STAGES;
+        let step_left = eased_step_left(snow);
         self.mark_stale(snow, Source { window: near, to_sun: view.to_sun, step_left, paging: snow.stamps.paging });
         // A ray that runs off the field reads patches that no tile lays out.
         let is_gap = |tile| snow.table.pool_tile(tile) == NULL_TILE && window.may_show(corner + tile, 0.0);
@@ -95,6 +104,7 @@ impl PaintedSnow {
             frame.zero(&mut self.patches);
             self.is_fresh.fill(false);
             self.has_clear_gaps = true;
+            self.changes = None;
         }
 
         let mut tiles = Vec::new();
@@ -102,9 +112,17 @@ impl PaintedSnow {
             let pool_tile = snow.table.pool_tile(tile);
             let summary = snow.mirror.summary(pool_tile);
             let peak_m = if summary.open_cells > 0 { metres(summary.top_um) + HEADROOM_M } else { 0.0 };
-            let is_seen = pool_tile != NULL_TILE && window.claim(corner + tile, peak_m);
-            if is_seen && !std::mem::replace(&mut self.is_fresh[near.index_of(tile)], true) {
+            if pool_tile == NULL_TILE || !window.claim(corner + tile, peak_m) {
+                return;
+            }
+            let index = near.index_of(tile);
+            let was_fresh = std::mem::replace(&mut self.is_fresh[index], true);
+            let old_peak_m = std::mem::replace(&mut self.peaks[index], peak_m);
+            if !was_fresh {
                 tiles.push(grid.tiles().index_of(tile) as u32);
+            }
+            if let Some(changes) = self.changes.as_mut().filter(|_| !was_fresh || old_peak_m != peak_m) {
+                changes.push(window.column(corner + tile, peak_m.max(old_peak_m) + PEAK_REACH_M));
             }
         });
         let Pools { cells, grounds, skins, covers, exposures, page_table, .. } = snow.pools;
@@ -129,19 +147,40 @@ impl PaintedSnow {
 
     fn mark_stale(&mut self, snow: SnowView, source: Source) {
         let seen = std::mem::replace(&mut self.stamp, snow.stamps.latest);
-        let field_id = Arc::downgrade(&snow.stamps.field_id);
         let Source { window, to_sun, .. } = source;
-        if !self.source.as_ref().is_some_and(|(known_id, known)| known_id.ptr_eq(&field_id) && *known == source) {
-            self.source = Some((field_id, source));
+        if self.source.as_ref() != Some(&source) {
+            self.source = Some(source);
             self.is_fresh = vec![false; window.area()];
+            self.peaks = vec![0.0; window.area()];
             self.has_clear_gaps = false;
+            self.changes = None;
+            self.dependants = dependants(to_sun);
             return;
         }
-        // A patch depends on the cells around it, and on those that may shade it.
-        let shadow = -to_sun.xz().normalize_or_zero() * (SNOW_SHADOW_CELLS / TILE) as f32;
-        for tile in snow.stamps.changed_since(seen).iter().filter_map(|pool_tile| snow.table.tile_of(pool_tile)) {
-            let reached = Rect::at(tile).with(Rect::at(tile + shadow.as_ivec2())).grown(1);
-            reached.within(window).squares().for_each(|tile| self.is_fresh[window.index_of(tile)] = false);
+        let reaching = window.grown(SNOW_SHADOW_CELLS / TILE + 1);
+        let changed = snow.stamps.changed_since(seen);
+        let tiles = changed.iter().filter_map(|pool_tile| snow.table.tile_of(pool_tile));
+        for tile in tiles.filter(|&tile| reaching.contains(tile)) {
+            for dependant in self.dependants.iter().map(|&way| tile + way).filter(|&tile| window.contains(tile)) {
+                self.is_fresh[window.index_of(dependant)] = false;
+            }
         }
     }
+}
+
+/// Returns the ways from a tile to those around it, and to those that it may shade.
+fn dependants(to_sun: Vec3) -> Vec<IVec2> {
+    let shaded = |cells: i32| {
+        let corner = (-to_sun.xz().normalize_or_zero() * cells as f32).round().as_ivec2();
+        Rect { min: corner, max: corner + TILE }.grown(1).coarsened(TILE).squares()
+    };
+    let mut ways: Vec<_> = (0..=SNOW_SHADOW_CELLS).flat_map(shaded).collect();
+    ways.sort_unstable_by_key(IVec2::to_array);
+    ways.dedup();
+    ways
+}
+
+/// Returns the share of the last step of weather that is not shown yet, by whole stages.
+pub fn eased_step_left(snow: SnowView) -> f32 {
+    (snow.step_left * EASING_STAGES).round() / EASING_STAGES
 }

@@ -1,7 +1,7 @@
 //! The ramps of colour for a time of day. They blend as the hours pass; pixels never do.
 
 use bytemuck::Zeroable;
-use firn_shaders::passes::{Palette, RAMP_STEPS};
+use firn_shaders::passes::{OVERLAY_BANDS, Palette, RAMP_STEPS};
 use glam::Vec3;
 
 use crate::weather::Weather;
@@ -43,6 +43,16 @@ const SHADING: [Vec3; RAMP_STEPS as usize] = [
     Vec3::new(1.2, 1.18, 1.08),
 ];
 
+/// An overlay's bands, in sRGB.
+const OVERLAY: [Vec3; OVERLAY_BANDS as usize] = [
+    Vec3::new(0.16, 0.1, 0.3),
+    Vec3::new(0.2, 0.33, 0.58),
+    Vec3::new(0.13, 0.56, 0.56),
+    Vec3::new(0.4, 0.76, 0.38),
+    Vec3::new(0.93, 0.87, 0.25),
+    Vec3::new(0.98, 0.55, 0.2),
+];
+
 /// Returns how much lamps count for, from 0 by day to 1 by night.
 pub fn darkness(weather: &Weather) -> f32 {
     between(weather, 1.0, -3.5)
@@ -61,6 +71,7 @@ pub fn palette(weather: &Weather) -> Palette {
     let mut palette = Palette {
         sky: shade.snow[2].extend(1.0),
         haze: shade.snow[3].midpoint(shade.snow[4]).extend(1.0),
+        overlay: OVERLAY.map(|band| band.extend(1.0)),
         ..Palette::zeroed()
     };
     let steps = [shade, sun].into_iter().chain(rings).flat_map(|ramp| (0..SHADING.len()).map(move |step| (ramp, step)));

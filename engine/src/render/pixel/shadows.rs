@@ -1,18 +1,18 @@
 //! The scenery's shadows, kept until the sun steps, the view moves on, or the scenery changes.
 
 use firn_shaders::passes::{
-    LAMP_SLOTS_WIDE, LAMP_SPREAD, LAMP_TEXELS, PixelCaster, PixelLamp, PixelLampShadow, PixelVertex,
+    LAMP_SLOTS_WIDE, LAMP_SPREAD, LAMP_TEXELS, PixelCaster, PixelLampShadow, PixelVertex, SUN_TEXELS,
 };
 use glam::{IVec2, Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::camera::Lens;
+use super::lights::Lamp;
 use super::{GpuPixelModel, Light};
 use crate::error::Result;
 use crate::graph::{Depth, Draw, Frame, Image, R32f, Target};
 use crate::math::{Bounds, Rect};
 use crate::weather::{Sun, Weather};
 
-const SUN_TEXELS: i32 = 1536;
 /// The map follows the view in steps of this many texels.
 const SUN_STRIDE: i32 = 128;
 /// The sun moves by steps, so that edges do not fizz.
@@ -32,8 +32,8 @@ pub struct Shadows {
     frames: u64,
 }
 
-#[derive(Clone, Default)]
 struct LampSlot {
+    number: i32,
     /// The lamp, and the scenery in its reach.
     drawn: Option<(Vec3, Vec<u64>)>,
     last_used: u64,
@@ -53,7 +53,7 @@ impl Shadows {
         let mut lamps = frame.image("lamp shadows", UVec2::splat((LAMP_TEXELS * LAMP_SLOTS_WIDE) as u32))?;
         frame.load_for::<PixelCaster>(&Target::depth_only(&mut sun))?;
         frame.load_for::<PixelLampShadow>(&Target::colour(&mut lamps).with_depth())?;
-        let slots = vec![LampSlot::default(); LAMP_SLOTS_WIDE.pow(2) as usize];
+        let slots = (0..LAMP_SLOTS_WIDE.pow(2)).map(|number| LampSlot { number, drawn: None, last_used: 0 }).collect();
         Ok(Self { sun, lamps, sun_drawn: None, slots, frames: 0 })
     }
 
@@ -76,7 +76,7 @@ impl Shadows {
             self.sun_drawn = wanted;
             frame.count(|counters| counters.sun_shadow_redraws += 1);
             let mut pass = frame.raster("sun shadows", Target::depth_only(&mut self.sun));
-            for pane in lens.panes(texels) {
+            for pane in lens.panes(texels, texels.size()) {
                 pass.keep_within(pane.scissor);
                 for model @ GpuPixelModel { vertices, indices, .. } in scenery.iter().copied() {
                     for run in model.runs(|bounds| pane.may_show(bounds)) {
@@ -92,13 +92,7 @@ impl Shadows {
     }
 
     /// Gives slots to the lamps that cast shadows, as far as they go round, and draws those that are new.
-    pub fn draw_lamps(
-        &mut self,
-        frame: &mut Frame,
-        scenery: &[&GpuPixelModel],
-        lights: &[Light],
-        lamps: &mut [PixelLamp],
-    ) {
+    pub fn draw_lamps(&mut self, frame: &mut Frame, scenery: &[&GpuPixelModel], lamps: &mut [Lamp]) {
         self.frames += 1;
         let near = |light: &Light| {
             let reach = reach_of(light);
@@ -106,19 +100,27 @@ impl Shadows {
         };
         let mut homeless = Vec::new();
         let mut stale = Vec::new();
-        for (light, lamp) in lights.iter().zip(lamps).filter(|(light, _)| light.casts_shadows) {
-            let wanted = Some((light.position, near(light).map(|model| model.number).collect()));
-            match self.slots.iter().position(|slot| slot.drawn == wanted) {
-                Some(slot) => (lamp.slot, self.slots[slot].last_used) = (slot as i32, self.frames),
-                None => homeless.push((light, lamp, wanted)),
+        for Lamp { light, slot, .. } in lamps.iter_mut().filter(|lamp| lamp.light.casts_shadows) {
+            let models = near(light).map(|model| model.number);
+            let holds_it = |known: &&mut LampSlot| {
+                let Some((position, drawn)) = &known.drawn else { return false };
+                *position == light.position && drawn.iter().copied().eq(models.clone())
+            };
+            match self.slots.iter_mut().find(holds_it) {
+                Some(known) => {
+                    known.last_used = self.frames;
+                    *slot = Some(known.number);
+                }
+                None => homeless.push((&*light, slot, models.collect())),
             }
         }
-        for (light, lamp, drawn) in homeless {
-            let idle = (0..).zip(&mut self.slots).filter(|(_, slot)| slot.last_used < self.frames);
-            let Some((number, slot)) = idle.min_by_key(|(_, slot)| slot.last_used) else { break };
-            lamp.slot = number;
-            *slot = LampSlot { drawn, last_used: self.frames };
-            stale.push((light, number));
+        for (light, slot, models) in homeless {
+            let idle = self.slots.iter_mut().filter(|known| known.last_used < self.frames);
+            let Some(free) = idle.min_by_key(|known| known.last_used) else { break };
+            free.drawn = Some((light.position, models));
+            free.last_used = self.frames;
+            *slot = Some(free.number);
+            stale.push((light, free.number));
         }
         if stale.is_empty() {
             return;

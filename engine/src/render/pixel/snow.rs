@@ -1,8 +1,9 @@
 //! A field of snow in the pixel-art look.
 
-use firn_shaders::passes::{PixelCap, PixelHorizons, PixelIcicle, PixelLamp, PixelView};
+use firn_shaders::passes::{PackedLamp, PixelCap, PixelHorizons, PixelIcicle, PixelView};
 
 use super::camera::Pane;
+use super::painted::eased_step_left;
 use crate::graph::{Buffer, Dispatch, Draw, Frame, Image, RasterPass, Rgba8};
 use crate::render::snow::{seen_runs, triangle_draws};
 use crate::snow::{Caps, JoinedCaps, Pools, SnowView};
@@ -15,7 +16,7 @@ pub fn find_horizons(
     frame: &mut Frame,
     snow: SnowView,
     view: &PixelView,
-    lamps: &Buffer<PixelLamp>,
+    lamps: &Buffer<PackedLamp>,
     horizons: &mut Buffer<f32>,
 ) {
     let grid = snow.table.extent;
@@ -34,12 +35,13 @@ pub fn find_horizons(
     frame.compute(Dispatch::groups(lamps.len()), pass);
 }
 
-/// Draws the caps, plastered walls and icicles.
+/// Draws the caps and the plastered walls.
 pub fn draw_caps(pass: &mut RasterPass, snow: SnowView, pane: &Pane, view: &PixelView, noise: &Image<Rgba8>) {
-    let SnowView { step_left, effects, is_thawing, .. } = snow;
+    let SnowView { effects, .. } = snow;
+    let step_left = eased_step_left(snow);
     let clip_from_world = pane.clip_from_world;
     for caps in snow.pages.iter().map(|page| &page.caps) {
-        let Caps { joined: JoinedCaps { points, icicles, .. }, snows, .. } = caps;
+        let Caps { joined: JoinedCaps { points, .. }, snows, .. } = caps;
         let with_walls = effects.plastered || (effects.frosted && caps.joined.any_glass);
         for draw in triangle_draws(caps, &|bounds| pane.may_show(bounds), MAX_BRIDGED, with_walls) {
             pass.draw(
@@ -47,9 +49,19 @@ pub fn draw_caps(pass: &mut RasterPass, snow: SnowView, pane: &Pane, view: &Pixe
                 PixelCap { view, noise, points, snows, clip_from_world, step_left, open_depth_m: view.open_depth_m },
             );
         }
-        for run in seen_runs(caps, &|bounds| effects.icy && pane.may_show(bounds), MAX_BRIDGED, |cap| cap.icicles * 6) {
-            let draw = Draw::vertices(run.end).range(run);
-            pass.draw(draw, PixelIcicle { view, icicles, snows, clip_from_world, dripping: is_thawing.into() });
+    }
+}
+
+pub fn draw_icicles(pass: &mut RasterPass, snow: SnowView, pane: &Pane, view: &PixelView) {
+    let clip_from_world = pane.clip_from_world;
+    let dripping = snow.is_thawing.into();
+    for caps in snow.pages.iter().map(|page| &page.caps).filter(|_| snow.effects.icy) {
+        let Caps { joined: JoinedCaps { icicles, .. }, snows, .. } = caps;
+        for run in seen_runs(caps, &|bounds| pane.may_show(bounds), MAX_BRIDGED, |cap| cap.icicles * 6) {
+            pass.draw(
+                Draw::vertices(run.end).range(run),
+                PixelIcicle { view, icicles, snows, clip_from_world, dripping },
+            );
         }
     }
 }

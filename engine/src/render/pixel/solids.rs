@@ -1,4 +1,4 @@
-//! The pass that draws all that has triangles.
+//! The draws of all that has triangles.
 
 use firn_shaders::passes::{FIRST_MOVER, GHOST, LIT, PixelCopy, PixelScenery, PixelSign, PixelSolid, PixelView};
 use glam::{UVec2, Vec3};
@@ -11,8 +11,11 @@ use crate::math::Bounds;
 
 /// Letters have a fixed size in pixels, so from further off they would be larger than their signs.
 const MIN_LETTERED_PIXELS_PER_M: f32 = 8.0;
+/// They stay level when their wall is nearly edge-on, and may then reach this far beyond it.
+const LETTERS_REACH_M: f32 = 4.0;
 
-pub fn draw(
+/// Draws the moving things, and the icicles, which drip.
+pub fn draw_movers(
     pass: &mut RasterPass,
     scene: &PixelScene,
     lens: Lens,
@@ -23,9 +26,10 @@ pub fn draw(
     let clip_from_world = pane.clip_from_world;
     pass.keep_within(pane.scissor);
     let mut things = FIRST_MOVER;
+    let mut copies = Vec::new();
     for (GpuPixelModel { vertices, indices, bounds, .. }, movers) in &scene.movers {
         let reach = Vec3::splat(bounds.min.length().max(bounds.max.length()));
-        let mut copies = Vec::new();
+        copies.clear();
         for mover in movers {
             things += 1;
             let position = mover.pose.position;
@@ -45,6 +49,22 @@ pub fn draw(
             PixelSolid { view, noise, vertices, copies, clip_from_world },
         );
     }
+    for field in &scene.fields {
+        super::snow::draw_icicles(pass, field.view(), pane, view);
+    }
+}
+
+/// Draws the scenery with its caps and signs.
+pub fn draw_scenery(
+    pass: &mut RasterPass,
+    scene: &PixelScene,
+    lens: Lens,
+    pane: &Pane,
+    view: &PixelView,
+    noise: &Image<Rgba8>,
+) {
+    let clip_from_world = pane.clip_from_world;
+    pass.keep_within(pane.scissor);
     // Caps hide the roofs, so drawing them first saves shading those.
     for field in &scene.fields {
         super::snow::draw_caps(pass, field.view(), pane, view, noise);
@@ -54,8 +74,10 @@ pub fn draw(
             pass.draw(Draw::indexed(indices).range(run), PixelScenery { view, vertices, clip_from_world });
         }
     }
+    let may_be_read =
+        |Bounds { min, max }| pane.may_show(Bounds { min: min - LETTERS_REACH_M, max: max + LETTERS_REACH_M });
     for model in
-        scene.scenery.iter().filter(|model| lens.per_m >= MIN_LETTERED_PIXELS_PER_M && pane.may_show(model.bounds))
+        scene.scenery.iter().filter(|model| lens.per_m >= MIN_LETTERED_PIXELS_PER_M && may_be_read(model.bounds))
     {
         if let Some(letters) = &model.letters {
             pass.draw(Draw::vertices(letters.len() as u32 * 6), PixelSign { view, letters, clip_from_world });

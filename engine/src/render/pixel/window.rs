@@ -17,19 +17,19 @@ pub struct SnowWindow {
     /// How high each tile's snow stands. It is below 0 until a field claims it.
     pub peaks: Vec<f32>,
     tile_m: f32,
-    lens: Lens,
-    picture: Rect,
+    pub lens: Lens,
+    /// The pixels whose snow it holds.
+    pub pixels: Rect,
 }
 
 impl SnowWindow {
     /// `fields` are the corners of all the snow that there is, if there is any.
-    pub fn new(lens: Lens, picture: Rect, cell_m: f32, fields: Option<[Vec2; 2]>) -> Self {
+    pub fn new(lens: Lens, pixels: Rect, cell_m: f32, fields: Option<[Vec2; 2]>) -> Self {
         let tile_m = cell_m * TILE as f32;
-        let under = lens.squares_under(picture, [0.0, HIGHEST_M], tile_m).grown(2);
+        let under = lens.squares_under(pixels, [0.0, HIGHEST_M], tile_m).grown(2);
         // Its width depends on neither where the camera is nor how it is turned, so its buffer is made once.
         let seen = Bounds::around(
-            lens.footprint(picture, [0.0, HIGHEST_M])
-                .map(|at| Vec3::new(at.dot(lens.right), 0.0, at.dot(lens.ahead()))),
+            lens.footprint(pixels, [0.0, HIGHEST_M]).map(|at| Vec3::new(at.dot(lens.right), 0.0, at.dot(lens.ahead()))),
         );
         let wide = ((seen.size().length() / tile_m) as i32 + 8).max(under.size().max_element());
         let mut tiles = Rect { min: under.min, max: under.min + wide };
@@ -40,7 +40,7 @@ impl SnowWindow {
                 tiles = Rect { min, max: min + fields_wide };
             }
         }
-        Self { tiles, peaks: vec![-1.0; tiles.area()], tile_m, lens, picture }
+        Self { tiles, peaks: vec![-1.0; tiles.area()], tile_m, lens, pixels }
     }
 
     pub fn patches(&self) -> usize {
@@ -57,10 +57,14 @@ impl SnowWindow {
         is_wanted
     }
 
+    /// Returns the space that a tile fills, from y = 0 up to a height.
+    pub fn column(&self, tile: IVec2, height_m: f32) -> Bounds {
+        let [min, max] = [tile, tile + 1].map(|corner| corner.as_vec2() * self.tile_m);
+        Bounds { min: Vec3::new(min.x, 0.0, min.y), max: Vec3::new(max.x, height_m, max.y) }
+    }
+
     pub fn may_show(&self, tile: IVec2, peak_m: f32) -> bool {
-        let corner =
-            |tile: IVec2, height_m| Vec3::new(tile.x as f32 * self.tile_m, height_m, tile.y as f32 * self.tile_m);
-        let reach = Bounds { min: corner(tile, 0.0) - 0.5, max: corner(tile + 1, peak_m.clamp(1.5, HIGHEST_M)) + 0.5 };
-        self.lens.may_touch(reach, self.picture)
+        let Bounds { min, max } = self.column(tile, peak_m.clamp(1.5, HIGHEST_M));
+        self.lens.may_touch(Bounds { min: min - 0.5, max: max + 0.5 }, self.pixels)
     }
 }

@@ -8,7 +8,7 @@ use super::forcing::Step;
 const MIN_PLASTER: f32 = 0.045;
 
 /// What the weather has ever done. Until one of these has happened, its draws are left out.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Effects {
     pub wet: bool,
     pub frosted: bool,

@@ -1,2 +1,0 @@
-#version 450
-#include "pixel/sprite_fragment.glsl"
