@@ -5,10 +5,17 @@ use std::f32::consts::TAU;
 use firn_engine::geometry::{Model, Paint};
 use firn_engine::math::Pose;
 use firn_engine::render::pixel::{Mover, PixelScene};
-use glam::{Quat, vec3};
+use glam::{Quat, Vec2, vec3};
 
 use super::StreetModels;
 use crate::plan::{Building, above};
+
+/// A clock's spot, its height, and the way that it faces.
+pub type Dial = (Vec2, f32, Vec2);
+
+pub fn dials_of(building: &Building) -> Vec<Dial> {
+    building.bodies().iter().flat_map(Building::clocks).collect()
+}
 
 /// Returns the hour hand and the minute hand. Each points up, before a dial that faces south.
 pub fn hands() -> [Model; 2] {
@@ -19,9 +26,9 @@ pub fn hands() -> [Model; 2] {
     })
 }
 
-pub fn add_to<'a>(scene: &mut PixelScene<'a>, models: &'a StreetModels, building: &Building, hour: f64) {
+pub fn add_to<'a>(scene: &mut PixelScene<'a>, models: &'a StreetModels, dials: &[Dial], hour: f64) {
     let minutes = (hour * 60.0).floor();
-    for (at, height_m, facing) in building.bodies().iter().flat_map(Building::clocks) {
+    for &(at, height_m, facing) in dials {
         for (hand, minutes_per_turn) in models.clock_hands.iter().zip([720.0, 60.0]) {
             let turn = Quat::from_rotation_z((minutes / minutes_per_turn).fract() as f32 * -TAU);
             let orientation = Quat::from_rotation_y(facing.x.atan2(facing.y)) * turn;

@@ -7,6 +7,7 @@ use firn_engine::geometry::Contact;
 use glam::{FloatExt, Vec2, Vec3Swizzles};
 
 use super::nearby::Nearby;
+use super::spot_grid::SpotGrid;
 use super::traffic::Traffic;
 use super::{Car, Figure, Footfall, LifeTick, Players, Population, signals};
 use crate::City;
@@ -35,6 +36,10 @@ const WADING_SHARE: f32 = 0.3;
 const AHEAD_M: f32 = 0.45;
 /// Someone who cannot go on turns back after this long.
 const PATIENCE_SECONDS: f32 = 3.0;
+/// Short steps are saved up into moves of up to this long, and people are drawn between their last two moves.
+const MAX_MOVE_SECONDS: f32 = 0.06;
+/// Newcomers start at this many different points of that wait, so that each step moves as many as the next.
+const STAGGERS: usize = 12;
 
 /// What passers-by must look out for.
 #[derive(Clone, Copy)]
@@ -45,9 +50,12 @@ pub struct Surroundings<'a> {
     pub sticks_in_snow: bool,
 }
 
-#[derive(Default)]
 pub struct Crowd {
     people: Vec<Person>,
+    /// Where they were as this step began.
+    grid: SpotGrid,
+    newcomers: usize,
+    step_seconds: f32,
     /// The spots of those who are near the one being moved.
     neighbours: Vec<Vec2>,
 }
@@ -71,12 +79,25 @@ struct Person {
     /// How long they have been unable to go on, and whether that is for snow.
     halted_seconds: f32,
     is_stuck: bool,
+    /// The length of their last move, and the time since.
+    moved_seconds: f32,
+    waited_seconds: f32,
+}
+
+impl Default for Crowd {
+    fn default() -> Self {
+        // Someone may be jostled a little way before they are looked for.
+        let grid = SpotGrid::new(NOTICING_M + PERSONAL_SPACE_M);
+        Self { people: Vec::new(), grid, newcomers: 0, step_seconds: 0.0, neighbours: Vec::new() }
+    }
 }
 
 impl Crowd {
     pub fn figures(&self, blend: f32) -> impl Iterator<Item = Figure> {
         self.people.iter().map(move |person| Figure {
-            stance: person.walker.stance(blend),
+            stance: person
+                .walker
+                .stance(((person.waited_seconds + blend * self.step_seconds) / person.moved_seconds).min(1.0)),
             dyes: person.dyes,
             stroke: None,
         })
@@ -94,8 +115,13 @@ impl Crowd {
         self.people.iter().filter(|person| person.is_stuck).map(|person| person.walker.spot())
     }
 
+    /// Lets the distant go and newcomers set out. Call it before each [`Self::tick`].
     pub fn replenish(&mut self, tick: &mut LifeTick, nearby: &Nearby, wanted: &Population) {
         self.people.retain(|person| person.walker.spot().distance(nearby.focus) < wanted.walkers_reach_m + 6.0);
+        self.grid.clear();
+        for person in &self.people {
+            self.grid.add(person.walker.spot());
+        }
         for _ in 0..if nearby.has_jumped { wanted.walkers * 40 } else { wanted.walkers.div_ceil(64) } {
             let Some((lane, share)) = nearby
                 .pick_lane(tick.rng, wanted.walkers_reach_m, wanted.view_m)
@@ -111,11 +137,13 @@ impl Crowd {
             let [from, target] = [start, goal].map(|(junction, index)| plan.corner(junction, index, inset_m));
             let dyes =
                 [palette.coats[rng.usize(..palette.coats.len())], palette.scarves[rng.usize(..palette.scarves.len())]];
-            if self.people.iter().any(|other| other.walker.spot().distance(from.lerp(target, share)) < NOTICING_M / 2.0)
-            {
+            let spot = from.lerp(target, share);
+            if self.grid.around(spot).any(|other| self.people[other].walker.spot().distance(spot) < NOTICING_M / 2.0) {
                 continue;
             }
-            let walker = Walker::new(&tick.world.snow, from.lerp(target, share), plan.heading(lane));
+            let walker = Walker::new(&tick.world.snow, spot, plan.heading(lane));
+            self.grid.add(spot);
+            self.newcomers += 1;
             self.people.push(Person {
                 walker,
                 dyes,
@@ -129,6 +157,9 @@ impl Crowd {
                 origin: start,
                 halted_seconds: 0.0,
                 is_stuck: false,
+                moved_seconds: MAX_MOVE_SECONDS,
+                waited_seconds: (MAX_MOVE_SECONDS - tick.seconds).max(0.0) * (self.newcomers % STAGGERS) as f32
+                    / STAGGERS as f32,
             });
         }
     }
@@ -141,9 +172,12 @@ impl Crowd {
         Surroundings { players, traffic, barriers, sticks_in_snow }: Surroundings,
         on_footfall: &mut impl FnMut(Footfall, &mut Rng),
     ) -> Result<()> {
+        self.step_seconds = tick.seconds;
         for index in 0..self.people.len() {
+            let Some(seconds) = self.people[index].wait(tick.seconds) else { continue };
             let spot = self.people[index].walker.spot();
-            let others = self.people.iter().map(|other| other.walker.spot()).chain(players.spots.iter().copied());
+            let others = self.grid.around(spot).map(|other| self.people[other].walker.spot());
+            let others = others.chain(players.spots.iter().copied());
             self.neighbours.clear();
             self.neighbours.extend(
                 others.filter(|other| (f32::MIN_POSITIVE..NOTICING_M.powi(2)).contains(&other.distance_squared(spot))),
@@ -173,7 +207,7 @@ impl Crowd {
             };
             person.is_stuck = hindered >= 1.0 && !is_waiting;
             let is_halted = person.is_stuck || (!is_waiting && barriers.iter().any(is_barring));
-            person.halted_seconds = if is_halted { person.halted_seconds + tick.seconds } else { 0.0 };
+            person.halted_seconds = if is_halted { person.halted_seconds + seconds } else { 0.0 };
             if person.halted_seconds > PATIENCE_SECONDS {
                 person.turn_back(plan);
             }
@@ -184,7 +218,7 @@ impl Crowd {
                 let of_cars = players.cars.iter().find_map(|car| car.body.contact(centre, radius_m));
                 of_cars.or_else(|| jostle(centre.xz(), &self.neighbours, lines))
             };
-            if let Some(depth_m) = person.walker.tick(&mut tick.world.snow, contact, (wish, false), tick.seconds)? {
+            if let Some(depth_m) = person.walker.tick(&mut tick.world.snow, contact, (wish, false), seconds)? {
                 on_footfall(Footfall { position: person.walker.stance(1.0).feet, depth_m }, tick.rng);
             }
         }
@@ -193,6 +227,15 @@ impl Crowd {
 }
 
 impl Person {
+    /// Lets a step go by. If another would make too long a move, returns the time to move by now.
+    fn wait(&mut self, step_seconds: f32) -> Option<f32> {
+        self.waited_seconds += step_seconds;
+        (self.waited_seconds + step_seconds > MAX_MOVE_SECONDS).then(|| {
+            self.moved_seconds = std::mem::take(&mut self.waited_seconds);
+            self.moved_seconds
+        })
+    }
+
     fn turn_back(&mut self, plan: &Plan) {
         std::mem::swap(&mut self.goal, &mut self.origin);
         self.passed = [self.walker.spot(); 2];

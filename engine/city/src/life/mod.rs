@@ -15,6 +15,7 @@ mod parking;
 mod plough;
 mod salt;
 mod signals;
+mod spot_grid;
 mod traffic;
 
 use std::sync::Arc;
@@ -249,7 +250,7 @@ impl StreetLife {
         self.traffic.counts
     }
 
-    /// Lists the passers-by, as they are between the last two steps.
+    /// Lists the passers-by, as they are between the last two ticks.
     pub fn people(&self, blend: f32) -> impl Iterator<Item = Figure> {
         self.crowd.figures(blend)
     }
@@ -279,10 +280,8 @@ impl StreetLife {
             figure.add_to(scene, models, false);
         }
         let plan = &self.nearby.city.plan;
+        clocks::add_to(scene, models, &self.nearby.dials, self.hour);
         for item in &self.nearby.items {
-            if let &Item::Building(index) = item {
-                clocks::add_to(scene, models, &plan.buildings[index], self.hour);
-            }
             let &Item::Prop(index) = item else { continue };
             let prop = &plan.props[index];
             match prop.thing {

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use glam::Vec2;
 
 use super::Population;
+use super::clocks::{Dial, dials_of};
 use crate::City;
 use crate::plan::{Item, Lane};
 
@@ -17,6 +18,8 @@ pub struct Nearby {
     pub focus: Vec2,
     /// The plan's items around `listed_at`, in order.
     pub items: Vec<Item>,
+    /// The clocks on the buildings among them.
+    pub dials: Vec<Dial>,
     listed_at: Vec2,
     /// The focus has just come from out of sight, so newcomers may appear in view.
     pub has_jumped: bool,
@@ -24,7 +27,14 @@ pub struct Nearby {
 
 impl Nearby {
     pub fn new(city: Arc<City>) -> Self {
-        Self { focus: city.plan.start, city, items: Vec::new(), listed_at: Vec2::INFINITY, has_jumped: false }
+        Self {
+            focus: city.plan.start,
+            city,
+            items: Vec::new(),
+            dials: Vec::new(),
+            listed_at: Vec2::INFINITY,
+            has_jumped: false,
+        }
     }
 
     pub fn follow(&mut self, focus: Vec2, population: &Population) {
@@ -33,6 +43,12 @@ impl Nearby {
         if self.listed_at.distance(focus) > REFRESH_M {
             self.listed_at = focus;
             self.items = self.city.index.around(focus, population.reach_m.max(population.view_m));
+            self.dials.clear();
+            for item in &self.items {
+                if let &Item::Building(index) = item {
+                    self.dials.extend(dials_of(&self.city.plan.buildings[index]));
+                }
+            }
         }
     }
 
