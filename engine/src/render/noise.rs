@@ -29,12 +29,13 @@ pub fn tiling() -> Picture {
     })
 }
 
-/// Returns the alpha of [`tiling`], with each texel holding its own, and those to the east, the south and the south-east.
-pub fn clump_corners() -> Picture {
+/// Returns the alpha of [`tiling`], row by row. Each word has a texel's own, and those to the east, the south and the south-east.
+pub fn clump_corners() -> Vec<u32> {
     let noise = tiling();
-    let size = noise.size();
-    let alpha = |texel: UVec2| noise.pixels()[(texel.y * size.x + texel.x) as usize][3];
-    Picture::from_fn(size, |texel| [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|way| alpha((texel + way) % size)))
+    let all = Rect::of_size(IVec2::splat(TEXELS));
+    let alpha = |texel: IVec2| noise.pixels()[all.index_of(texel % TEXELS)][3];
+    let corners = |texel| [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|way| alpha(texel + way));
+    all.squares().map(corners).map(u32::from_le_bytes).collect()
 }
 
 /// Returns detail in which red and green are a fine slope. Alpha marks scattered crystals, and blue is the same all

@@ -188,6 +188,7 @@ impl Snow {
             pages: self.pages.all(),
             mirror: &self.mirror,
             step_left: self.weathering.drawn_step_left(),
+            step_depth_um: self.weathering.log.entries.last().map_or(0, |last| last.step.depth_change_um()),
             effects: self.weathering.effects,
             windiness: self.weathering.windiness(),
             blowing: self.weathering.blowing(),

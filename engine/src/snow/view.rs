@@ -27,6 +27,8 @@ pub struct SnowView<'a> {
     pub mirror: &'a Mirror,
     /// The share of the last step of weather that the picture has yet to ease in.
     pub step_left: f32,
+    /// About the most that this step changes a depth by.
+    pub step_depth_um: u32,
     pub effects: Effects,
     /// This runs from 0 in calm air toward 1 in a gale.
     pub windiness: f32,

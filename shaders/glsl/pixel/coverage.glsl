@@ -3,13 +3,14 @@
 
 SHARED int CLUMP_TEXELS = 128;
 
-// This takes each value equally often, so a threshold on it picks out that share of the ground. A texel holds the
-// values at its four corners, so one fetch serves for a blend.
-layout(binding = 3) uniform sampler2D noise;
+// This takes each value equally often, so a threshold on it picks out that share of the ground. A texel has a byte for
+// each of its corners, so one load serves for a blend. Software Vulkan passes over a load that is not needed, but never a fetch.
+layout(binding = 3) restrict readonly buffer Noise { uint noise[]; };
 
 float noise_at(vec2 at, float scale) {
     vec2 texel = at * (view.noise_per_m * CLUMP_TEXELS * scale) - 0.5, along = fract(texel);
-    vec4 corners = texelFetch(noise, ivec2(floor(texel)) & CLUMP_TEXELS - 1, 0);
+    ivec2 first = ivec2(floor(texel)) & CLUMP_TEXELS - 1;
+    vec4 corners = unpackUnorm4x8(noise[first.y * CLUMP_TEXELS + first.x]);
     vec2 rows = mix(corners.xz, corners.yw, along.x);
     return mix(rows.x, rows.y, along.y);
 }

@@ -114,7 +114,9 @@ bool glints(ivec2 pixel) {
 // A gale's haze lies in bands around the viewer, which its gusts push about.
 half3 hazed(half3 colour, vec3 position, ivec2 pixel, float share) {
     float far = smoothstep(CLEAR_M, HAZY_M, distance(position.xz, view.viewer_m));
-    float thickness = view.haze * (far * 0.8 + (gust_at(position.xz) - 0.35) * (0.25 + far * 0.4)) * HAZE_BANDS;
+    float gust = 0.0;
+    if (view.haze * share > 0.0) gust = gust_at(position.xz);
+    float thickness = view.haze * (far * 0.8 + (gust - 0.35) * (0.25 + far * 0.4)) * HAZE_BANDS;
     float band = max(floor(thickness + ((pixel.x + pixel.y & 1) != 0 ? 0.4 : 0.6)), 0.0);
     return mix(colour, half3(palette.haze), half(min(band, HAZE_BANDS) * HAZE_PER_BAND * share));
 }

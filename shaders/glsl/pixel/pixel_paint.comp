@@ -1,18 +1,14 @@
 #version 450
 // Lays one field's visible tiles out in the window.
-#include "pixel/window.glsl"
+#include "pixel/tops.glsl"
 #include "snow/exposure.glsl"
 #include "snow/skin.glsl"
-#include "snow/page_table.glsl"
-#include "snow/tile_group.glsl"
 
-layout(binding = 1) restrict readonly buffer Cells { Cell cells[]; };
-layout(binding = 2) restrict readonly buffer Grounds { Ground grounds[]; };
 layout(binding = 3) restrict readonly buffer Skins { Skin skins[]; };
 layout(binding = 4) restrict readonly buffer Covers { Span covers[]; };
 layout(binding = 5) restrict readonly buffer Exposures { Exposure exposures[]; };
-layout(binding = 6) restrict readonly buffer Tiles { uint tiles[]; };
 layout(binding = 7) restrict writeonly buffer Patches { Patch patches[]; };
+layout(binding = 8) restrict readonly buffer Tops { ivec2 tops[]; };
 layout(push_constant) uniform Push {
     ivec2 cells_across;
     ivec2 first_cell; // This is the page table's first cell, counted from the world's origin.
@@ -22,18 +18,22 @@ layout(push_constant) uniform Push {
 
 // A cell is compared with those this far off, to tell a crest from a hollow.
 const int SURROUNDING_CELLS = 4;
-// The way to the sun is searched at these distances, in cells.
+// The way to the sun is searched for this many cells, and each probe is this much further than the last.
 SHARED int SNOW_SHADOW_CELLS = 48;
-const int SHADOW_CELLS[14] = int[](1, 2, 3, 4, 5, 7, 9, 12, 15, 19, 24, 30, 38, SNOW_SHADOW_CELLS);
+const float PROBE_GROWTH = 0.25;
 // The snow's shadows are drawn as if the sun were lower by this factor. No drift stands higher than this.
 const float SUN_LOWERING = 0.62, HIGHEST_CASTER_M = 1.3;
 
-// Returns the top of a cell's snow if its ground is within `step` of `ground`, and otherwise `here_m`.
+// What every probe needs is worked out once: the first and the last cell that has a top, the way to the sun, and how far
+// a ray toward it rises in a cell.
+ivec2 first_with_top, last_with_top;
+vec2 sunward;
+float rise_m;
+
+// Returns the top of a cell's snow if its ground is within `step` of `ground`, and otherwise `here_m`. The cell counts from the world's origin.
 float top_m(ivec2 cell, int ground, int step, float here_m) {
-    uint index = cell_index(clamp(cell, ivec2(0), cells_across - 1), cells_across);
-    Ground there = grounds[index];
-    bool is_level = !has(there, BLOCKED) && abs(there.height - ground) < step;
-    return is_level ? float(there.height + int(cells[index].depth)) * 1e-6 : here_m;
+    ivec2 there = tops[patch_index(clamp(cell, first_with_top, last_with_top))];
+    return abs(there.y - ground) < step ? float(there.x) * 1e-6 : here_m;
 }
 
 // Returns the tops to the west, east, north and south.
@@ -45,15 +45,15 @@ vec4 tops_around(ivec2 at, int reach, int ground, int step, float here_m) {
 
 // Returns how far a cell's top lies under the shadow of the snow toward the sun. It is below 0 in the light.
 float under_shadow_m(ivec2 at, int ground, float here_m) {
-    float level = max(length(view.to_sun.xz), 0.01), rise_m = view.to_sun.y / level * SUN_LOWERING * view.cell_m;
-    vec2 way = view.to_sun.xz / level;
-    float under_m = -MAX_SHADOW_M;
-    for (int probe = 0; probe < SHADOW_CELLS.length(); probe++) {
-        vec2 offset = round(way * float(SHADOW_CELLS[probe]));
-        float ray_m = here_m + dot(offset, way) * rise_m;
-        if (ray_m - float(ground) * 1e-6 > HIGHEST_CASTER_M + here_m * 0.5 || view.sun_texels_per_m * rise_m <= 0.0) break;
-        under_m = max(under_m, top_m(at + ivec2(offset), ground, 1000000, here_m) - ray_m);
-    }
+    float under_m = -MAX_SHADOW_M, highest_m = float(ground) * 1e-6 + HIGHEST_CASTER_M + here_m * 0.5, cells = 1.0;
+    bool may_be_shaded;
+    do {
+        vec2 offset = round(sunward * cells);
+        float ray_m = here_m + dot(offset, sunward) * rise_m;
+        may_be_shaded = ray_m <= highest_m && rise_m > 0.0;
+        if (may_be_shaded) under_m = max(under_m, top_m(at + ivec2(offset), ground, 1000000, here_m) - ray_m);
+        cells += ceil(cells * PROBE_GROWTH);
+    } while (may_be_shaded && cells <= SNOW_SHADOW_CELLS);
     return under_m;
 }
 
@@ -65,15 +65,22 @@ float overlay_value(uint index, Ground ground, float depth_m) {
 }
 
 void main() {
+    first_with_top = max(first_cell, view.first_tile * TILE);
+    last_with_top = min(first_cell + cells_across, (view.first_tile + view.tiles_wide) * TILE) - 1;
+    float level = max(length(view.to_sun.xz), 0.01);
+    sunward = view.to_sun.xz / level;
+    rise_m = view.to_sun.y / level * SUN_LOWERING * view.cell_m;
     if (place_in_list() >= tiles.length()) return;
-    uint tile = tiles[place_in_list()];
-    for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
-        uint index = first_cell_index(tile) + thread_cell(turn);
-        ivec2 at = tile_corner(tile, cells_across) + within_tile(thread_cell(turn));
+    uint tile = tiles[place_in_list()], first_index = first_cell_index(tile);
+    ivec2 corner = first_cell + tile_corner(tile, cells_across);
+    uint turn = 0;
+    do {
+        uint index = first_index + thread_cell(turn);
+        ivec2 at = corner + within_tile(thread_cell(turn));
         Ground ground = grounds[index];
         uint roof = has(ground, SHELTERED) ? min(uint(covers[index].top) / 1000, 0xffff) : 0;
-        if (has(ground, BLOCKED) || any(greaterThanEqual(at, cells_across))) {
-            patches[patch_index(first_cell + at)] = Patch(NO_LEVELS, 0, 0, 0, 0, roof);
+        if (has(ground, BLOCKED) || any(greaterThanEqual(at, first_cell + cells_across))) {
+            patches[patch_index(at)] = Patch(NO_LEVELS, 0, 0, 0, 0, roof);
             continue;
         }
         Cell cell = cells[index];
@@ -91,12 +98,12 @@ void main() {
         float coverage = (depth_m + rut_m * min(depth_m * 200.0, 1.0)) * 10.0, sunk = rut_m / (rut_m + depth_m + 0.01);
         float crest_m = max(max(max(around.x, around.y), max(around.z, around.w)), here_m) + depth_m - stored_m;
         uvec2 levels = uvec2(min(vec2(ground_m + depth_m, ground_m), 65.0) * 1e3 + 0.5);
-        patches[patch_index(first_cell + at)] = Patch(
+        patches[patch_index(at)] = Patch(
             levels.x | levels.y << 16,
             packHalf2x16(slope),
             packUnorm4x8(vec4(relief * 0.5 + 0.5, coverage * 0.5, sunk)),
             packUnorm4x8(vec4(float(film.slush) / FULL, float(film.water) / 8000.0, float(film.frost) / FULL, overlay_value(index, ground, depth_m))),
             rut_m > 0.006 ? skin.prints : 0,
             roof | uint(min(crest_m, 65.0) * 1e3) << 16);
-    }
+    } while (++turn < CELLS_PER_THREAD);
 }

@@ -41,7 +41,7 @@ pub use camera::PixelCamera;
 use firn_shaders::passes::{
     HORIZON_RAYS, HORIZON_RINGS, LIT_TILE_PIXELS, MAX_TILE_LAMPS, MAX_TILE_SHADOWS, PixelCap, PixelCompose, PixelCull,
     PixelEnlarge, PixelHorizons, PixelIcicle, PixelLight, PixelPaint, PixelScenery, PixelSign, PixelSnow, PixelSolid,
-    PixelView,
+    PixelTops, PixelView,
 };
 use glam::{FloatExt, UVec2, Vec2, Vec3, Vec3Swizzles};
 pub use lights::{Hue, Light};
@@ -75,7 +75,7 @@ const CARVING_KG_PER_M: f32 = 250.0;
 /// Draws [`PixelScene`]s to the screen.
 pub struct PixelRenderer {
     shadows: shadows::Shadows,
-    noise: Image<Rgba8>,
+    noise: Buffer<u32>,
     static_layer: StaticLayer,
     horizons: Buffer<f32>,
     sprites: SpriteBuffers,
@@ -94,6 +94,7 @@ impl PixelRenderer {
         let mut picture = frame.transient_image::<Rgba8>("picture", UVec2::ONE)?;
         let sprites = sprites::load(frame, &mut picture)?;
         frame.load_for::<PixelEnlarge>(&Target::screen())?;
+        frame.load::<PixelTops>()?;
         frame.load::<PixelPaint>()?;
         frame.load::<PixelHorizons>()?;
         frame.load::<PixelSnow>()?;
@@ -103,7 +104,7 @@ impl PixelRenderer {
         let horizon_count = lights::MAX_HORIZONS * (HORIZON_RAYS * HORIZON_RINGS) as usize;
         Ok(Self {
             shadows: shadows::Shadows::new(frame)?,
-            noise: frame.texture_of_levels("noise", &super::noise::clump_corners(), 1)?,
+            noise: frame.buffer_from("noise", &super::noise::clump_corners())?,
             static_layer: StaticLayer::new(frame)?,
             horizons: frame.buffer("lamp horizons", horizon_count)?,
             sprites,

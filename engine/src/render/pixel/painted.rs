@@ -1,6 +1,6 @@
 //! The window's patches of snow, which are kept from frame to frame and laid out afresh only where they change.
 
-use firn_shaders::passes::{Patch, PixelPaint, PixelView, SNOW_SHADOW_CELLS, TILE};
+use firn_shaders::passes::{Patch, PixelPaint, PixelTops, PixelView, SNOW_SHADOW_CELLS, TILE};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::window::SnowWindow;
@@ -13,13 +13,15 @@ use crate::snow::{Pools, Snow, SnowView};
 
 /// This leaves room for snow that has been heaped, but is in no snapshot yet.
 const HEADROOM_M: f32 = 0.06;
-/// A step of weather is eased in by this many stages, each of which changes every patch.
-const EASING_STAGES: f32 = 16.0;
+/// A step of weather is eased in by stages, each of which changes every patch. They are this deep, up to this many.
+const STAGE_UM: u32 = 250;
+const MAX_STAGES: u32 = 16;
 /// A tile's peak tells where to start the march of rays that pass up to this far above it.
 const PEAK_REACH_M: f32 = 0.5;
 
 pub struct PaintedSnow {
     pub patches: Buffer<Patch>,
+    tops: Buffer<IVec2>,
     /// For each of the window's tiles, whether its patches are true to `source` as of `stamp`.
     is_fresh: Vec<bool>,
     /// Whether the patches that the field does not reach are zero.
@@ -47,6 +49,7 @@ impl PaintedSnow {
     pub fn new(frame: &mut Frame) -> Result<Self> {
         Ok(Self {
             patches: frame.buffer("snow window", 1)?,
+            tops: frame.buffer("snow tops", 1)?,
             is_fresh: Vec::new(),
             has_clear_gaps: false,
             peaks: Vec::new(),
@@ -69,6 +72,7 @@ impl PaintedSnow {
     ) -> Result<Option<Vec<Bounds>>> {
         if self.patches.len() < window.patches() {
             self.patches = frame.buffer("snow window", window.patches())?;
+            self.tops = frame.buffer("snow tops", window.patches())?;
             self.source = None;
         }
         self.changes = is_kept.then(Vec::new);
@@ -97,7 +101,18 @@ impl PaintedSnow {
         let corner = corner.round().as_ivec2();
         let near = Rect { min: window.tiles.min - corner, max: window.tiles.max - corner };
         let step_left = eased_step_left(snow);
-        self.mark_stale(snow, Source { window: near, to_sun: view.to_sun, step_left, paging: snow.stamps.paging });
+        let source = Source { window: near, to_sun: view.to_sun, step_left, paging: snow.stamps.paging };
+        let changed = self.changed_tiles(snow, &source);
+        self.mark_stale(&changed, source);
+        let Pools { cells, grounds, skins, covers, exposures, page_table, .. } = snow.pools;
+        let number = |tile: IVec2| grid.tiles().index_of(tile) as u32;
+        let cells_across = grid.bounds.size();
+        let first_cell = corner * TILE + grid.bounds.min;
+        let tiles = &frame.stage(&changed.into_iter().map(number).collect::<Vec<_>>());
+        let tops =
+            PixelTops { view, cells, grounds, page_table, tiles, tops: &mut self.tops, cells_across, first_cell };
+        frame.compute(Dispatch::groups(tiles.len()), tops);
+
         // A ray that runs off the field reads patches that no tile lays out.
         let is_gap = |tile| snow.table.pool_tile(tile) == NULL_TILE && window.may_show(corner + tile, 0.0);
         if is_first && !self.has_clear_gaps && near.squares().any(is_gap) {
@@ -119,13 +134,12 @@ impl PaintedSnow {
             let was_fresh = std::mem::replace(&mut self.is_fresh[index], true);
             let old_peak_m = std::mem::replace(&mut self.peaks[index], peak_m);
             if !was_fresh {
-                tiles.push(grid.tiles().index_of(tile) as u32);
+                tiles.push(number(tile));
             }
             if let Some(changes) = self.changes.as_mut().filter(|_| !was_fresh || old_peak_m != peak_m) {
                 changes.push(window.column(corner + tile, peak_m.max(old_peak_m) + PEAK_REACH_M));
             }
         });
-        let Pools { cells, grounds, skins, covers, exposures, page_table, .. } = snow.pools;
         let paint = PixelPaint {
             view,
             cells,
@@ -136,8 +150,9 @@ impl PaintedSnow {
             page_table,
             tiles: &frame.stage(&tiles),
             patches: &mut self.patches,
-            cells_across: grid.bounds.size(),
-            first_cell: corner * TILE + grid.bounds.min,
+            tops: &self.tops,
+            cells_across,
+            first_cell,
             step_left,
             windiness: snow.windiness,
         };
@@ -145,8 +160,19 @@ impl PaintedSnow {
         Ok(())
     }
 
-    fn mark_stale(&mut self, snow: SnowView, source: Source) {
+    /// Returns the window's tiles whose cells are not as they were in the last update.
+    fn changed_tiles(&mut self, snow: SnowView, &Source { window, paging, .. }: &Source) -> Vec<IVec2> {
         let seen = std::mem::replace(&mut self.stamp, snow.stamps.latest);
+        let in_window = window.within(snow.table.extent.tiles());
+        if !self.source.as_ref().is_some_and(|known| known.window == window && known.paging == paging) {
+            return in_window.squares().collect();
+        }
+        let changed = snow.stamps.changed_since(seen);
+        let tiles = changed.iter().filter_map(|pool_tile| snow.table.tile_of(pool_tile));
+        tiles.filter(|&tile| in_window.contains(tile)).collect()
+    }
+
+    fn mark_stale(&mut self, changed: &[IVec2], source: Source) {
         let Source { window, to_sun, .. } = source;
         if self.source.as_ref() != Some(&source) {
             self.source = Some(source);
@@ -157,10 +183,7 @@ impl PaintedSnow {
             self.dependants = dependants(to_sun);
             return;
         }
-        let reaching = window.grown(SNOW_SHADOW_CELLS / TILE + 1);
-        let changed = snow.stamps.changed_since(seen);
-        let tiles = changed.iter().filter_map(|pool_tile| snow.table.tile_of(pool_tile));
-        for tile in tiles.filter(|&tile| reaching.contains(tile)) {
+        for &tile in changed {
             for dependant in self.dependants.iter().map(|&way| tile + way).filter(|&tile| window.contains(tile)) {
                 self.is_fresh[window.index_of(dependant)] = false;
             }
@@ -182,5 +205,6 @@ fn dependants(to_sun: Vec3) -> Vec<IVec2> {
 
 /// Returns the share of the last step of weather that is not shown yet, by whole stages.
 pub fn eased_step_left(snow: SnowView) -> f32 {
-    (snow.step_left * EASING_STAGES).round() / EASING_STAGES
+    let stages = snow.step_depth_um.div_ceil(STAGE_UM).clamp(1, MAX_STAGES) as f32;
+    (snow.step_left * stages).round() / stages
 }

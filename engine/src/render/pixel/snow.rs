@@ -4,7 +4,7 @@ use firn_shaders::passes::{PackedLamp, PixelCap, PixelHorizons, PixelIcicle, Pix
 
 use super::camera::Pane;
 use super::painted::eased_step_left;
-use crate::graph::{Buffer, Dispatch, Draw, Frame, Image, RasterPass, Rgba8};
+use crate::graph::{Buffer, Dispatch, Draw, Frame, RasterPass};
 use crate::render::snow::{seen_runs, triangle_draws};
 use crate::snow::{Caps, JoinedCaps, Pools, SnowView};
 
@@ -36,7 +36,7 @@ pub fn find_horizons(
 }
 
 /// Draws the caps and the plastered walls.
-pub fn draw_caps(pass: &mut RasterPass, snow: SnowView, pane: &Pane, view: &PixelView, noise: &Image<Rgba8>) {
+pub fn draw_caps(pass: &mut RasterPass, snow: SnowView, pane: &Pane, view: &PixelView, noise: &Buffer<u32>) {
     let SnowView { effects, .. } = snow;
     let step_left = eased_step_left(snow);
     let clip_from_world = pane.clip_from_world;

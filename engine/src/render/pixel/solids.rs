@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3};
 use super::camera::{Lens, Pane};
 use super::model::{halves, rgb565};
 use super::{Glass, GpuPixelModel, Mover, PixelScene};
-use crate::graph::{Draw, Image, RasterPass, Rgba8};
+use crate::graph::{Buffer, Draw, RasterPass};
 use crate::math::Bounds;
 
 /// Letters have a fixed size in pixels, so from further off they would be larger than their signs.
@@ -21,7 +21,7 @@ pub fn draw_movers(
     lens: Lens,
     pane: &Pane,
     view: &PixelView,
-    noise: &Image<Rgba8>,
+    noise: &Buffer<u32>,
 ) {
     let clip_from_world = pane.clip_from_world;
     pass.keep_within(pane.scissor);
@@ -61,7 +61,7 @@ pub fn draw_scenery(
     lens: Lens,
     pane: &Pane,
     view: &PixelView,
-    noise: &Image<Rgba8>,
+    noise: &Buffer<u32>,
 ) {
     let clip_from_world = pane.clip_from_world;
     pass.keep_within(pane.scissor);

@@ -50,7 +50,7 @@ pub struct Sprites<'a> {
     pub bins: &'a Buffer<UVec2>,
     pub listed: &'a Buffer<u32>,
     pub palette: &'a Palette,
-    pub noise: &'a Image<Rgba8>,
+    pub noise: &'a Buffer<u32>,
 }
 
 /// The sprites of one kind, as many for each of some squares of ground.

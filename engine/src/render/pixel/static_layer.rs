@@ -10,7 +10,7 @@ use super::painted::{PaintedSnow, eased_step_left};
 use super::window::SnowWindow;
 use super::{PixelScene, solids};
 use crate::error::Result;
-use crate::graph::{Buffer, Dispatch, Frame, Image, Rgba8, Rgba16u, Target};
+use crate::graph::{Buffer, Dispatch, Frame, Image, Rgba16u, Target};
 use crate::math::Rect;
 use crate::render::snow::cap_bounds;
 use crate::snow::{Effects, SnowView};
@@ -78,7 +78,7 @@ impl StaticLayer {
         scene: &PixelScene,
         window: &mut SnowWindow,
         view: &PixelView,
-        noise: &Image<Rgba8>,
+        noise: &Buffer<u32>,
     ) -> Result<Buffer<f32>> {
         // Several fields write over each other, and an overlay shows maps that have no stamps.
         let field = match scene.fields[..] {
@@ -127,7 +127,7 @@ impl StaticLayer {
         scene: &PixelScene,
         (&Drawn { source: Source { lens, .. }, area, .. }, stale): (&Drawn, &[Rect]),
         view: &PixelView,
-        noise: &Image<Rgba8>,
+        noise: &Buffer<u32>,
     ) {
         for &pixels in stale {
             let panes = lens.panes(pixels, area.size());

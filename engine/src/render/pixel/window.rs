@@ -1,6 +1,6 @@
 //! The snow that is in view, gathered from every field into one grid for a frame.
 
-use firn_shaders::passes::{TILE, TILE_CELLS};
+use firn_shaders::passes::{SNOW_SHADOW_CELLS, TILE, TILE_CELLS};
 use glam::{IVec2, Vec2, Vec3};
 
 use super::camera::Lens;
@@ -8,6 +8,8 @@ use crate::math::{Bounds, Rect};
 
 /// A ray is marched from this high, at most.
 const HIGHEST_M: f32 = 4.5;
+/// What is laid out lies within two tiles of the view, and may be shaded from further off.
+const MARGIN_TILES: i32 = 2 + SNOW_SHADOW_CELLS / TILE;
 /// A wider view is cut down to the snow that there is, or its buffer would be too large for some devices.
 const MAX_USUAL_TILES: i32 = 100;
 
@@ -26,12 +28,12 @@ impl SnowWindow {
     /// `fields` are the corners of all the snow that there is, if there is any.
     pub fn new(lens: Lens, pixels: Rect, cell_m: f32, fields: Option<[Vec2; 2]>) -> Self {
         let tile_m = cell_m * TILE as f32;
-        let under = lens.squares_under(pixels, [0.0, HIGHEST_M], tile_m).grown(2);
+        let under = lens.squares_under(pixels, [0.0, HIGHEST_M], tile_m).grown(MARGIN_TILES);
         // Its width depends on neither where the camera is nor how it is turned, so its buffer is made once.
         let seen = Bounds::around(
             lens.footprint(pixels, [0.0, HIGHEST_M]).map(|at| Vec3::new(at.dot(lens.right), 0.0, at.dot(lens.ahead()))),
         );
-        let wide = ((seen.size().length() / tile_m) as i32 + 8).max(under.size().max_element());
+        let wide = ((seen.size().length() / tile_m) as i32 + 4 + MARGIN_TILES * 2).max(under.size().max_element());
         let mut tiles = Rect { min: under.min, max: under.min + wide };
         if let Some([min, max]) = fields.filter(|_| wide > MAX_USUAL_TILES) {
             let min = (min / tile_m).floor().as_ivec2() - 2;

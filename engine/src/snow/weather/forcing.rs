@@ -83,6 +83,16 @@ pub fn windiness(weather: &Weather) -> f32 {
 }
 
 impl Step {
+    /// Returns about the most that it changes a depth by. Drifting has no such bound.
+    pub fn depth_change_um(&self) -> u32 {
+        if self.drift.supplied_kg_per_m() > 0.0 {
+            return u32::MAX;
+        }
+        let Forcing { laid, snow, melt_sunlit, settling, .. } = self.forcing;
+        let settled_um = ((u64::from(self.drift.open_depth_um) * u64::from(settling)) >> 20) as u32;
+        laid.saturating_add(snow).saturating_add(melt_sunlit / FRESH_DENSITY).saturating_add(settled_um)
+    }
+
     /// Makes a step in which no time passes.
     pub fn instant(weather: &Weather) -> Self {
         let plaster = (-weather.slant() * STICKING).clamp_length_max(1.0);
