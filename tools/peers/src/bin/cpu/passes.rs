@@ -1,9 +1,11 @@
-//! Recording and submitting a chain of dependent compute passes.
+//! Recording, submitting and retiring a chain of dependent compute passes.
+
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use firn_engine::graph::{Frame, GpuSettings};
 use firn_engine::jobs::Jobs;
-use firn_peers::{WARM_UP_ROUNDS, chain, median, print_heading, print_row, timed_ms};
+use firn_peers::{WARM_UP_ROUNDS, chain, median, print_heading, print_row};
 
 const PASSES: usize = 100;
 const ROUNDS: usize = 400;
@@ -25,17 +27,23 @@ struct Wgpu {
 pub fn compare() -> Result<()> {
     let mut frame = Frame::open(&GpuSettings::default(), &Jobs::new(0))?;
     let mut buffers = [frame.buffer("even", WORDS)?, frame.buffer("odd", WORDS)?];
-    let peer = Wgpu::open(&frame.gpu().name)?;
+    let mut peer = Wgpu::open(&frame.gpu().name)?;
     let [mut firn_ms, mut apart_ms, mut together_ms] = [const { Vec::new() }; 3];
     for _ in 0..WARM_UP_ROUNDS + ROUNDS {
-        timed_ms(&mut firn_ms, || {
-            chain(&mut frame, &mut buffers, PASSES);
-            frame.submit()
-        })?;
-        frame.finish()?;
+        firn_ms.push(cpu_ms(
+            &mut frame,
+            |frame| {
+                chain(frame, &mut buffers, PASSES);
+                Ok(frame.submit()?)
+            },
+            |frame| Ok(frame.poll().map(|()| frame.is_idle())?),
+        )?);
         for (times, dispatches_in_pass) in [(&mut apart_ms, 1), (&mut together_ms, PASSES)] {
-            timed_ms(times, || peer.chain(dispatches_in_pass));
-            peer.device.poll(wgpu::PollType::wait_indefinitely())?;
+            let submit = |peer: &mut Wgpu| {
+                peer.chain(dispatches_in_pass);
+                Ok(())
+            };
+            times.push(cpu_ms(&mut peer, submit, |peer| Ok(peer.device.poll(wgpu::PollType::Poll)?.is_queue_empty()))?);
         }
     }
     let sum = frame.read_back(&buffers[0], 0..1).then(|words| words[0]);
@@ -47,6 +55,25 @@ pub fn compare() -> Result<()> {
     print_row("100 dependent compute passes, beside wgpu", firn_ms, apart_ms);
     print_row("The same, with wgpu's dispatches all in one pass", firn_ms, together_ms);
     Ok(())
+}
+
+/// Times `submit`, and the one call of `poll` that finds the GPU done. Firn frees a frame's commands as it begins another,
+/// and wgpu as it polls, so the two sides are alike only if both count.
+fn cpu_ms<T>(
+    side: &mut T,
+    submit: impl FnOnce(&mut T) -> Result<()>,
+    poll: impl Fn(&mut T) -> Result<bool>,
+) -> Result<f64> {
+    let started = Instant::now();
+    submit(side)?;
+    let submitting = started.elapsed();
+    loop {
+        let started = Instant::now();
+        if poll(side)? {
+            return Ok((submitting + started.elapsed()).as_secs_f64() * 1e3);
+        }
+        std::thread::yield_now();
+    }
 }
 
 impl Wgpu {
