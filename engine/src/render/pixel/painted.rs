@@ -26,7 +26,7 @@ pub struct PaintedSnow {
     is_fresh: Vec<bool>,
     /// Whether the patches that the field does not reach are zero.
     has_clear_gaps: bool,
-    /// The peak of each of the window's tiles when it was last laid out.
+    /// The peak of each of the window's tiles in the last update.
     peaks: Vec<f32>,
     /// The space in which this update has changed the snow so far. `None` is all of it.
     changes: Option<Vec<Bounds>>,
@@ -123,23 +123,22 @@ impl PaintedSnow {
         }
 
         let mut tiles = Vec::new();
-        near.within(grid.tiles()).squares().for_each(|tile| {
+        for tile in near.within(grid.tiles()).squares() {
             let pool_tile = snow.table.pool_tile(tile);
             let summary = snow.mirror.summary(pool_tile);
             let peak_m = if summary.open_cells > 0 { metres(summary.top_um) + HEADROOM_M } else { 0.0 };
-            if pool_tile == NULL_TILE || !window.claim(corner + tile, peak_m) {
-                return;
-            }
             let index = near.index_of(tile);
-            let was_fresh = std::mem::replace(&mut self.is_fresh[index], true);
-            let old_peak_m = std::mem::replace(&mut self.peaks[index], peak_m);
-            if !was_fresh {
+            let is_seen = pool_tile != NULL_TILE && window.claim(corner + tile, peak_m);
+            let is_stale = is_seen && !std::mem::replace(&mut self.is_fresh[index], true);
+            if is_stale {
                 tiles.push(number(tile));
             }
-            if let Some(changes) = self.changes.as_mut().filter(|_| !was_fresh || old_peak_m != peak_m) {
+            // A tile that has sunk out of view still changes what was seen of it.
+            let old_peak_m = std::mem::replace(&mut self.peaks[index], peak_m);
+            if let Some(changes) = self.changes.as_mut().filter(|_| is_stale || old_peak_m != peak_m) {
                 changes.push(window.column(corner + tile, peak_m.max(old_peak_m) + PEAK_REACH_M));
             }
-        });
+        }
         let paint = PixelPaint {
             view,
             cells,
