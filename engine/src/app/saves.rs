@@ -124,9 +124,9 @@ impl Saves {
         self.autosave_ticks.is_some_and(|ticks| (tick + 1).is_multiple_of(ticks))
     }
 
-    /// Shortly before an autosave is due, [prepares](World::prepare_save) for it. Call it in every tick.
+    /// [Prepares](World::prepare_save) for the autosaves: in the first tick, and shortly before each. Call it in every tick.
     pub fn prepare(&self, frame: &mut Frame, world: &World, tick: u64) {
-        if self.is_autosave_due(tick + PREPARING_TICKS) {
+        if self.is_autosave_due(tick + PREPARING_TICKS) || (tick == 0 && self.autosave_ticks.is_some()) {
             world.prepare_save(frame);
         }
     }

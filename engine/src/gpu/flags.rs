@@ -7,8 +7,16 @@ use crate::plan::{Layout, Usage, Usages};
 
 pub const DENSITY_FORMAT: vk::Format = vk::Format::R8G8_UNORM;
 
-pub fn stages_and_access(usages: Usages) -> (Stage, Access) {
-    let of = |usage| match usage {
+pub fn stages(usages: Usages) -> Stage {
+    usages.iter().fold(Stage::empty(), |all, usage| all | stage_and_access(usage).0)
+}
+
+pub fn access(usages: Usages) -> Access {
+    usages.iter().fold(Access::empty(), |all, usage| all | stage_and_access(usage).1)
+}
+
+fn stage_and_access(usage: Usage) -> (Stage, Access) {
+    match usage {
         Usage::ComputeRead | Usage::ComputeSample => (Stage::COMPUTE_SHADER, Access::SHADER_READ),
         Usage::ComputeWrite => (Stage::COMPUTE_SHADER, Access::SHADER_READ | Access::SHADER_WRITE),
         Usage::Indirect => (Stage::DRAW_INDIRECT, Access::INDIRECT_COMMAND_READ),
@@ -25,8 +33,7 @@ pub fn stages_and_access(usages: Usages) -> (Stage, Access) {
         Usage::CopyFrom => (Stage::TRANSFER, Access::TRANSFER_READ),
         Usage::CopyTo => (Stage::TRANSFER, Access::TRANSFER_WRITE),
         Usage::Present => (Stage::BOTTOM_OF_PIPE, Access::empty()),
-    };
-    usages.iter().map(of).fold(Default::default(), |all, one| (all.0 | one.0, all.1 | one.1))
+    }
 }
 
 pub fn layout(layout: Layout) -> vk::ImageLayout {

@@ -15,7 +15,7 @@ use super::render_pass::RenderPassKey;
 use super::{Bound, BufferSpan, Commands, CopyRegion, DeviceBuffer, DeviceImage, Pipeline, TargetLayout, flags};
 use crate::error::Result;
 use crate::math::Rect;
-use crate::plan::{Barrier, Layout};
+use crate::plan::{Barrier, Layout, Usages};
 
 /// A barrier, with the image and its new layout if it guards one.
 pub type Transition<'a> = (Barrier, Option<(&'a Arc<DeviceImage>, Layout)>);
@@ -32,41 +32,43 @@ pub struct DrawCall<'a> {
     pub indices: Option<BufferSpan<'a>>,
     /// It replaces the two counts below.
     pub indirect: Option<BufferSpan<'a>>,
-    pub corners: Range<u32>,
+    pub corners: &'a [Range<u32>],
     pub instances: u32,
 }
 
 impl Commands {
     /// Records all the transitions in one command. Buffers share a global barrier, which drivers handle best.
     pub fn barriers(&mut self, transitions: &[Transition]) {
-        let mut after = vk::PipelineStageFlags::TOP_OF_PIPE;
-        let mut before = vk::PipelineStageFlags::empty();
-        let mut memory = None;
-        let mut images = Vec::new();
+        let [mut after, mut before, mut buffers_after, mut buffers_before] = [Usages::default(); 4];
+        let mut images = SmallVec::<[_; 4]>::new();
         for &(barrier, image) in transitions {
-            let written = flags::stages_and_access(barrier.after.only_writes()).1;
-            let (stages, access) = flags::stages_and_access(barrier.before);
-            after |= flags::stages_and_access(barrier.after).0;
-            before |= stages;
-            if let Some((image, layout)) = image {
-                self.held.push(image.clone());
-                images.push(
-                    vk::ImageMemoryBarrier::default()
-                        .src_access_mask(written)
-                        .dst_access_mask(access)
-                        .old_layout(flags::layout(barrier.from))
-                        .new_layout(flags::layout(layout))
-                        .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-                        .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-                        .image(image.raw)
-                        .subresource_range(image.everything()),
-                );
-            } else {
-                let memory = memory.get_or_insert_with(vk::MemoryBarrier::default);
-                memory.src_access_mask |= written;
-                memory.dst_access_mask |= access;
-            }
+            after |= barrier.after;
+            before |= barrier.before;
+            let Some((image, layout)) = image else {
+                buffers_after |= barrier.after;
+                buffers_before |= barrier.before;
+                continue;
+            };
+            self.held.push(image.clone());
+            images.push(
+                vk::ImageMemoryBarrier::default()
+                    .src_access_mask(flags::access(barrier.after.only_writes()))
+                    .dst_access_mask(flags::access(barrier.before))
+                    .old_layout(flags::layout(barrier.from))
+                    .new_layout(flags::layout(layout))
+                    .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                    .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+                    .image(image.raw)
+                    .subresource_range(image.everything()),
+            );
         }
+        let memory = (!buffers_before.is_empty()).then(|| {
+            vk::MemoryBarrier::default()
+                .src_access_mask(flags::access(buffers_after.only_writes()))
+                .dst_access_mask(flags::access(buffers_before))
+        });
+        let after = if after.is_empty() { vk::PipelineStageFlags::TOP_OF_PIPE } else { flags::stages(after) };
+        let before = flags::stages(before);
         // SAFETY: see the module's note.
         unsafe {
             self.device.raw.cmd_pipeline_barrier(
@@ -248,8 +250,6 @@ impl Commands {
     pub fn draw(&mut self, DrawCall { indices, indirect, corners, instances }: DrawCall) {
         self.held.extend(indices.iter().chain(&indirect).map(|span| span.buffer.clone() as _));
         let device = &self.device.raw;
-        let first = corners.start;
-        let count = corners.len() as u32;
         // SAFETY: see the module's note.
         unsafe {
             if let Some(span) = indices {
@@ -258,8 +258,16 @@ impl Commands {
             match (indices, indirect) {
                 (Some(_), Some(span)) => device.cmd_draw_indexed_indirect(self.raw, span.buffer.raw, span.offset, 1, 0),
                 (None, Some(span)) => device.cmd_draw_indirect(self.raw, span.buffer.raw, span.offset, 1, 0),
-                (Some(_), None) => device.cmd_draw_indexed(self.raw, count, instances, first, 0, 0),
-                (None, None) => device.cmd_draw(self.raw, count, instances, first, 0),
+                (Some(_), None) => {
+                    for run in corners {
+                        device.cmd_draw_indexed(self.raw, run.len() as u32, instances, run.start, 0, 0);
+                    }
+                }
+                (None, None) => {
+                    for run in corners {
+                        device.cmd_draw(self.raw, run.len() as u32, instances, run.start, 0);
+                    }
+                }
             }
         }
     }

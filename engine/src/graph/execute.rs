@@ -10,7 +10,7 @@ use super::pass::{Argument, Call, Recorded, RecordedDraw, Work};
 use super::resources::Memory;
 use crate::error::Result;
 use crate::gpu::{self, Bound, BufferSpan, Commands, DrawCall, TargetAttachment, Transition};
-use crate::plan::{Access, PlannedPass};
+use crate::plan::{Access, Plan, Step};
 use crate::profile::Counters;
 
 /// A pass's uses, each with the memory that it has been given.
@@ -29,11 +29,11 @@ pub struct PassRun {
 
 impl Frame {
     /// Records the steps, with a timestamp after each of the runs that it returns.
-    pub(super) fn execute<'a>(&mut self, steps: &'a [PlannedPass], commands: &mut Commands) -> Result<Vec<PassRun>> {
-        let mut memory = Vec::with_capacity(steps.iter().map(|step| step.accesses.len()).sum());
-        for PlannedPass { pass, accesses } in steps {
-            for (index, access) in accesses.iter().enumerate() {
-                memory.push(self.memory(self.recorded.passes[*pass].uses[index].resource.id, access.slot)?);
+    pub(super) fn execute(&mut self, plan: &Plan, commands: &mut Commands) -> Result<Vec<PassRun>> {
+        let mut memory = Vec::with_capacity(plan.accesses.len());
+        for step in &plan.steps {
+            for (index, access) in plan.accesses_of(step).iter().enumerate() {
+                memory.push(self.memory(self.recorded.passes[step.pass].uses[index].resource.id, access.slot)?);
             }
         }
         let Recorded { staged, arguments, work, .. } = &self.recorded;
@@ -41,28 +41,31 @@ impl Frame {
         let staging = &self.uploads.take(&self.device, staged.len() as u64, &mut self.counters, fill)?;
         self.counters.bytes_uploaded += staged.len() as u64;
 
-        let mut memory = &memory[..];
-        let place = |PlannedPass { pass, accesses }: &'a PlannedPass| {
-            let own = memory.split_off(..accesses.len()).unwrap_or_default();
-            (&work[*pass], PlacedPass { accesses, memory: own, arguments, staging })
+        let placed = |step: &Step| PlacedPass {
+            accesses: plan.accesses_of(step),
+            memory: &memory[step.accesses.clone()],
+            arguments,
+            staging,
         };
-        let placed: Vec<_> = steps.iter().map(place).collect();
-        let runs = || placed.chunk_by(|((a, _), _), ((b, _), _)| a == b);
-        commands.begin(runs().count() as u32)?;
+        let name = |step: &Step| work[step.pass].0;
+        let runs: Vec<_> = plan.steps.chunk_by(|a, b| name(a) == name(b)).collect();
+        commands.begin(runs.len() as u32)?;
         let mut transitions = Vec::new();
-        for run in runs() {
-            // Readbacks cannot depend on each other, so one barrier serves them all.
-            for group in run.chunk_by(|((_, a), _), ((_, b), _)| a.is_readback() && b.is_readback()) {
+        for &run in &runs {
+            let mut left = run;
+            while let Some(group) = left.split_off(..plan.independent_count(left)).filter(|group| !group.is_empty()) {
                 transitions.clear();
-                transitions.extend(group.iter().flat_map(|(_, pass)| pass.transitions()));
+                for step in group {
+                    transitions.extend(placed(step).transitions());
+                }
                 #[cfg(test)]
                 self.faults.disturb_barriers(&mut transitions);
                 if !transitions.is_empty() {
                     commands.barriers(&transitions);
                     self.counters.barriers += 1;
                 }
-                for ((_, work), pass) in group {
-                    pass.record(work, commands, &mut self.counters)?;
+                for step in group {
+                    placed(step).record(&work[step.pass].1, commands, &mut self.counters)?;
                 }
             }
             commands.mark_time();
@@ -70,18 +73,12 @@ impl Frame {
         if !self.recorded.deliveries.is_empty() {
             commands.publish_copies();
         }
-        Ok(runs().map(|run| PassRun { name: run[0].0.0, count: run.len() as u32 }).collect())
+        Ok(runs.into_iter().map(|run| PassRun { name: name(&run[0]), count: run.len() as u32 }).collect())
     }
 }
 
-impl Work {
-    fn is_readback(&self) -> bool {
-        matches!(self, Self::ReadBuffer { .. } | Self::ReadImage { .. })
-    }
-}
-
-impl PlacedPass<'_> {
-    fn transitions(&self) -> impl Iterator<Item = Transition<'_>> {
+impl<'a> PlacedPass<'a> {
+    fn transitions(self) -> impl Iterator<Item = Transition<'a>> {
         let uses = self.accesses.iter().zip(self.memory);
         uses.filter_map(|(access, memory)| match memory {
             Memory::Buffer(_) => Some((access.barrier?, None)),
@@ -118,10 +115,10 @@ impl PlacedPass<'_> {
                     draws.iter().try_for_each(|draw| self.draw(draw, round, commands))?;
                     commands.end_raster();
                 }
-                let direct = draws.iter().filter(|draw| draw.indirect.is_none());
-                counters.triangles +=
-                    direct.map(|draw| draw.corners.len() as u64 / 3 * u64::from(draw.instances)).sum::<u64>();
-                counters.draws += draws.len() as u64;
+                for draw in draws {
+                    counters.triangles += draw.direct_triangles();
+                    counters.draws += draw.corners.len() as u64;
+                }
             }
             // Its barrier is all that there is to it.
             (Work::Present, _) => {}
@@ -135,7 +132,7 @@ impl PlacedPass<'_> {
             commands.scissor(area);
         }
         let [indices, indirect] = [&draw.indices, &draw.indirect].map(|buffer| Some(self.span(buffer.as_ref()?)));
-        commands.draw(DrawCall { indices, indirect, corners: draw.corners.clone(), instances: draw.instances });
+        commands.draw(DrawCall { indices, indirect, corners: &draw.corners, instances: draw.instances });
         Ok(())
     }
 

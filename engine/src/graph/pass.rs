@@ -70,6 +70,8 @@ pub enum Work {
 }
 
 pub type CopyRegions = SmallVec<[CopyRegion; 1]>;
+/// The stretches of vertices or indices that are drawn with one binding. Each is a draw of its own on the GPU.
+pub type CornerRuns = SmallVec<[Range<u32>; 1]>;
 
 pub struct Call {
     pub pipeline: Arc<Pipeline>,
@@ -88,10 +90,18 @@ pub struct RecordedDraw {
     pub call: Call,
     pub indices: Option<Argument>,
     pub indirect: Option<Argument>,
-    pub corners: Range<u32>,
+    pub corners: CornerRuns,
     pub instances: u32,
     /// The scissor, if it differs from that of the draw before.
     pub scissor: Option<Rect>,
+}
+
+impl RecordedDraw {
+    /// Returns how many triangles it draws, or 0 if only the GPU knows.
+    pub fn direct_triangles(&self) -> u64 {
+        let each: u64 = self.corners.iter().map(|run| run.len() as u64 / 3).sum();
+        if self.indirect.is_none() { each * u64::from(self.instances) } else { 0 }
+    }
 }
 
 impl Recorded {
@@ -173,6 +183,7 @@ impl Frame {
         shader.bind(&mut given);
         let Given { ref values, push, .. } = given;
         let first = self.recorded.arguments.len();
+        pass.uses.reserve(values.len());
         for (binding, value) in program.bindings.iter().zip(values) {
             let argument = match *value {
                 Value::Uniform(ref range) => Argument::Staged(range.clone()),

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use firn_shaders::interface::{ResourceId, TexelFormat};
 use glam::{UVec2, Vec4};
 
-use super::pass::{RecordedDraw, Work};
+use super::pass::{CornerRuns, RecordedDraw, Work};
 use super::resources::ResourceEntry;
 use super::{Buffer, ColourFormat, Depth, Frame, Image, RasterShader, Rgba16u};
 use crate::error::{Result, require};
@@ -75,14 +75,14 @@ impl<'a> Target<'a> {
 pub struct Draw<'a> {
     indices: Option<&'a Buffer<u32>>,
     indirect: Option<&'a Buffer<u32>>,
-    corners: Range<u32>,
+    corners: CornerRuns,
     instances: u32,
 }
 
 impl<'a> Draw<'a> {
     /// Vertices 0 to `count`, three to a triangle. Anticlockwise triangles face the viewer.
     pub fn vertices(count: u32) -> Self {
-        Self { indices: None, indirect: None, corners: 0..count, instances: 1 }
+        Self { indices: None, indirect: None, corners: CornerRuns::new(), instances: 1 }.range(0..count)
     }
 
     /// Draws the vertices that `indices` lists.
@@ -92,7 +92,12 @@ impl<'a> Draw<'a> {
 
     /// Draws only these of the vertices or indices.
     pub fn range(self, corners: Range<u32>) -> Self {
-        Self { corners, ..self }
+        Self { corners: CornerRuns::from_buf([corners]), ..self }
+    }
+
+    /// Draws each of these ranges, which costs far less than a call for each.
+    pub(crate) fn runs(self, runs: Vec<Range<u32>>) -> Self {
+        Self { corners: runs.into(), ..self }
     }
 
     /// Repeats the draw for each `gl_InstanceIndex` below `count`.
@@ -201,12 +206,13 @@ impl RasterPass<'_> {
     /// Draws with `shader`. Draws happen in call order.
     pub fn draw<S: RasterShader>(&mut self, draw: Draw, shader: S) -> &mut Self {
         let Draw { indices, indirect, corners, instances } = draw;
-        let is_empty = indirect.is_none() && (corners.is_empty() || instances == 0);
+        let is_empty = indirect.is_none() && (corners.iter().all(Range::is_empty) || instances == 0);
         let Some(open) = self.open.as_mut().filter(|_| !is_empty) else { return self };
         self.frame.attempt(|frame| {
             let name = S::program().name;
             let words = if indices.is_some() { 5 } else { 4 };
-            require!(indices.is_none_or(|all| corners.end as usize <= all.len()), "{name} draws past its indices");
+            let fits = |all: &Buffer<u32>| corners.iter().all(|run| run.end as usize <= all.len());
+            require!(indices.is_none_or(fits), "{name} draws past its indices");
             require!(indirect.is_none_or(|command| command.len() >= words), "{name}'s command needs {words} words");
             let call = frame.call(&mut open.pass, shader, Some(open.target))?;
             let mut read = |buffer: Option<&Buffer<u32>>, usage: Usage| {

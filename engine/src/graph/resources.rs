@@ -8,6 +8,7 @@ use bytemuck::Pod;
 use firn_shaders::interface::{Ownership, ResourceId};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::pass::Work;
 use super::{Buffer, Format, Frame, Image};
@@ -18,15 +19,26 @@ use crate::plan::{ImageShape, Resource, ResourceHistory, ResourceShape, Resource
 
 /// Every device can draw this many views in a pass.
 const MAX_VIEWS: u32 = 6;
-/// A pooled transient is freed after this many frames have used others but not it.
-const MAX_IDLE_FRAMES: u32 = 8;
-/// The last to fall idle is kept this long, since a pass that redraws something kept needs its scratch only now and then.
-const MAX_SPARED_FRAMES: u32 = 600;
+/// A pooled transient is idle once this many frames have used others but not it.
+const BUSY_FRAMES: u32 = 8;
+/// A pass that redraws something kept needs its scratch only now and then. So the last transients to fall idle are kept,
+/// up to this much memory, for this long.
+const MAX_IDLE_BYTES: u64 = 32 << 20;
+const MAX_IDLE_FRAMES: u32 = 3600;
 
 #[derive(Clone)]
 pub enum Memory {
     Buffer(Arc<gpu::DeviceBuffer>),
     Image(Arc<gpu::DeviceImage>),
+}
+
+impl Memory {
+    fn shape(&self) -> ResourceShape {
+        match self {
+            Self::Buffer(buffer) => ResourceShape::Buffer { bytes: buffer.bytes },
+            Self::Image(image) => ResourceShape::Image(image.shape),
+        }
+    }
 }
 
 pub enum ResourceEntry {
@@ -38,8 +50,7 @@ pub enum ResourceEntry {
 impl ResourceEntry {
     pub fn planned(&self, id: ResourceId) -> Result<Resource> {
         let (shape, transient) = match self {
-            Self::Own(Memory::Buffer(buffer)) => (ResourceShape::Buffer { bytes: buffer.bytes }, false),
-            Self::Own(Memory::Image(image)) => (ResourceShape::Image(image.shape), false),
+            Self::Own(memory) => (memory.shape(), false),
             Self::Transient(_, shape) => (*shape, true),
             Self::Staged(_) => return Err(Error::Invalid("staged data can only be read by a shader or a draw".into())),
         };
@@ -117,12 +128,23 @@ impl Resources {
             history.forget(ResourceSlot::Own(id));
         }
         if std::mem::take(&mut self.pool_used) {
-            for (_, idle) in self.pool.values_mut() {
-                *idle += 1;
-            }
-            let spared = self.pool.values().map(|&(_, idle)| idle).filter(|&idle| idle > MAX_IDLE_FRAMES).min();
-            let is_unwanted = |idle| idle > spared.unwrap_or(MAX_IDLE_FRAMES).min(MAX_SPARED_FRAMES);
-            for (slot, _) in self.pool.extract_if(|_, (_, idle)| is_unwanted(*idle)) {
+            self.age_pool(history);
+        }
+    }
+
+    fn age_pool(&mut self, history: &mut ResourceHistory) {
+        let mut idle = SmallVec::<[_; 8]>::new();
+        for (&slot, (memory, frames)) in &mut self.pool {
+            *frames += 1;
+            idle.extend((*frames > BUSY_FRAMES).then(|| (*frames, bytes_of(memory.shape()), slot)));
+        }
+        idle.sort_by_key(|&(frames, ..)| frames);
+        let mut room = MAX_IDLE_BYTES;
+        for (frames, bytes, slot) in idle {
+            if bytes <= room && frames <= MAX_IDLE_FRAMES {
+                room -= bytes;
+            } else {
+                self.pool.remove(&slot);
                 history.forget(slot);
             }
         }
@@ -213,12 +235,13 @@ impl Frame {
             ResourceEntry::Transient(name, shape) => (*name, *shape),
             ResourceEntry::Staged(_) => unreachable!("staged data is never planned"),
         };
-        let memory = match self.resources.pool.remove(&slot) {
-            Some((memory, _)) => memory,
-            None => self.allocate(name, shape, false)?,
-        };
-        self.resources.pool.insert(slot, (memory.clone(), 0));
         self.resources.pool_used = true;
+        if let Some((memory, idle)) = self.resources.pool.get_mut(&slot) {
+            *idle = 0;
+            return Ok(memory.clone());
+        }
+        let memory = self.allocate(name, shape, false)?;
+        self.resources.pool.insert(slot, (memory.clone(), 0));
         Ok(memory)
     }
 
@@ -248,5 +271,16 @@ impl Frame {
             }
             ResourceShape::Image(shape) => Memory::Image(gpu::DeviceImage::new(&self.device, name, shape, tiling)?),
         })
+    }
+}
+
+/// Returns about how much memory a resource takes.
+pub fn bytes_of(shape: ResourceShape) -> u64 {
+    match shape {
+        ResourceShape::Buffer { bytes } => bytes,
+        ResourceShape::Image(shape) => {
+            let texels = (0..shape.mips).map(|mip| (shape.size >> mip).as_u64vec2().element_product()).sum::<u64>();
+            texels * u64::from(shape.layers * shape.samples) * gpu::texel_bytes(shape.format)
+        }
     }
 }

@@ -4,10 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Frame;
 use super::pass::Work;
-use super::resources::{Memory, ResourceEntry};
+use super::resources::{Memory, ResourceEntry, bytes_of};
 use crate::error::Result;
-use crate::gpu::texel_bytes;
-use crate::plan::{Access, ResourceShape, ResourceSlot, Usages, Use, plan};
+use crate::plan::{Access, Plan, ResourceShape, ResourceSlot, Usages, Use};
 
 #[derive(Serialize, Deserialize)]
 #[allow(missing_docs, reason = "it is not public interface")]
@@ -49,8 +48,9 @@ impl Frame {
             work: amount(work),
             uses: Vec::new(),
         }));
-        for step in plan(&recorded.passes, &mut self.history.clone()) {
-            let uses = recorded.passes[step.pass].uses.iter().zip(&step.accesses);
+        let plan = Plan::new(&recorded.passes, &mut self.history.clone());
+        for step in &plan.steps {
+            let uses = recorded.passes[step.pass].uses.iter().zip(plan.accesses_of(step));
             passes[step.pass].uses = uses.map(|(used, access)| self.sketch_use(used, access)).collect::<Result<_>>()?;
         }
         Ok(Sketch { passes, staged_bytes: recorded.staged.len(), reserved_bytes: self.memory_bytes() })
@@ -63,13 +63,7 @@ impl Frame {
             ResourceEntry::Transient(name, _) => *name,
             ResourceEntry::Staged(_) => "staged data",
         };
-        let bytes = match resource.shape {
-            ResourceShape::Buffer { bytes } => bytes,
-            ResourceShape::Image(shape) => {
-                let texels = (0..shape.mips).map(|mip| (shape.size >> mip).as_u64vec2().element_product()).sum::<u64>();
-                texels * u64::from(shape.layers * shape.samples) * texel_bytes(shape.format)
-            }
-        };
+        let bytes = bytes_of(resource.shape);
         let listed = |usages: Usages| format!("{:?}", usages.iter().collect::<Vec<_>>());
         let barrier = access.barrier.map(|barrier| {
             let turn = (matches!(resource.shape, ResourceShape::Image(_)))
@@ -85,7 +79,7 @@ impl Frame {
 fn amount(work: &Work) -> String {
     match work {
         Work::Compute { groups, .. } => format!("{} groups", groups.element_product()),
-        Work::Raster { draws, .. } => format!("{} draws", draws.len()),
+        Work::Raster { draws, .. } => format!("{} draws", draws.iter().map(|draw| draw.corners.len()).sum::<usize>()),
         _ => String::new(),
     }
 }

@@ -6,7 +6,8 @@ use crate::error::Result;
 use crate::gpu::{Device, DeviceBuffer, Location, MAPPED_ALIGNMENT};
 use crate::profile::Counters;
 
-const MIN_BYTES: u64 = 64 << 10;
+/// A frame of play stages less than this, so the buffers of its first frames serve all the rest.
+const MIN_BYTES: u64 = 512 << 10;
 /// This is longer than from one step of weather to the next, at a game's usual pace.
 const MAX_IDLE_FRAMES: u32 = 400;
 /// After a burst, the buffers that have been idle for this many frames are cut down to this many bytes.

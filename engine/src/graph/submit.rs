@@ -10,7 +10,7 @@ use super::readback::Delivery;
 use crate::error::{Error, Result};
 use crate::gpu::{Commands, Semaphores};
 use crate::jobs::Priority;
-use crate::plan::{Usage, plan};
+use crate::plan::{Plan, Usage};
 use crate::profile::{PassTime, Timed, Wait, waiting, zone};
 
 /// A CPU that gets further ahead than this waits, or queued frames would pile up without limit.
@@ -93,12 +93,12 @@ impl Frame {
         }
         self.let_gpu_catch_up(MAX_IN_FLIGHT - 1)?;
         let _zone = zone("submit");
-        let steps = plan(&self.recorded.passes, &mut self.history);
-        self.counters.passes += steps.len() as u64;
-        self.counters.culled_passes += (self.recorded.passes.len() - steps.len()) as u64;
+        let plan = Plan::new(&self.recorded.passes, &mut self.history);
+        self.counters.passes += plan.steps.len() as u64;
+        self.counters.culled_passes += (self.recorded.passes.len() - plan.steps.len()) as u64;
 
         let mut commands = self.spare_commands.pop().map_or_else(|| Commands::new(&self.device), Ok)?;
-        let runs = self.execute(&steps, &mut commands)?;
+        let runs = self.execute(&plan, &mut commands)?;
         #[cfg(test)]
         self.faults.submission()?;
         let sent = Instant::now();

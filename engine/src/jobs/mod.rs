@@ -21,6 +21,7 @@ use std::thread::{self, JoinHandle};
 
 pub use job::Job;
 use pool::WorkerPool;
+pub(crate) use pool::lock;
 
 /// Workers take every waiting `Frame` job before any `Background` one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

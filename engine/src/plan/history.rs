@@ -40,6 +40,7 @@ impl ResourceHistory {
         self.0.insert(slot, AccessState { writer: Usage::ColourTarget.into(), ..AccessState::default() });
     }
 
+    #[inline]
     pub(super) fn enter(
         &mut self,
         slot: ResourceSlot,

@@ -6,15 +6,17 @@ mod history;
 mod tests;
 mod usage;
 
+use std::ops::Range;
+
 use firn_shaders::interface::{ResourceId, TexelFormat};
 use glam::UVec2;
 pub use history::{Barrier, ResourceHistory};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 pub use usage::{Layout, Usage, Usages};
 
-/// A value for each of a pass's uses. Most passes have few, which then need no allocation.
-pub type PerUse<T> = SmallVec<[T; 4]>;
+/// No more steps than this share a barrier, which bounds the search for a conflict among them.
+const MAX_SHARING_STEPS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ImageShape {
@@ -60,7 +62,7 @@ pub struct Use {
 #[derive(Clone, Debug, Default)]
 pub struct Pass {
     /// There is at most one for each resource.
-    pub uses: PerUse<Use>,
+    pub uses: SmallVec<[Use; 4]>,
     /// It has an effect outside the graph, as a readback has, so it is never culled.
     pub exported: bool,
 }
@@ -98,52 +100,85 @@ pub struct Access {
     pub store: bool,
 }
 
-/// A pass that runs.
+/// The passes that run, which are its steps, and how each uses its resources.
+pub struct Plan {
+    pub steps: Vec<Step>,
+    /// These are every step's, end to end.
+    pub accesses: Vec<Access>,
+}
+
 #[derive(Clone, Debug)]
-pub struct PlannedPass {
+pub struct Step {
     pub pass: usize,
-    /// They are in the order of the pass's `uses`.
-    pub accesses: PerUse<Access>,
+    /// Its stretch of the plan's accesses, which are in the order of the pass's `uses`.
+    pub accesses: Range<usize>,
 }
 
-/// Whether each resource that a pass uses is wanted afterwards.
-type Stores = SmallVec<[bool; 16]>;
+impl Plan {
+    /// Plans one frame. `history` carries what earlier frames did, and takes in this one.
+    pub fn new(passes: &[Pass], history: &mut ResourceHistory) -> Self {
+        let (kept, mut stores) = cull(passes);
+        let mut pool = Pool::for_passes(kept.iter().map(|&pass| (pass, &passes[pass])));
+        let mut plan = Self { steps: Vec::with_capacity(kept.len()), accesses: Vec::with_capacity(stores.len()) };
+        for pass in kept {
+            let uses = &passes[pass].uses;
+            let first = plan.accesses.len();
+            for used in uses {
+                let (slot, fresh) = pool.place(used.resource);
+                let load = !(used.overwrites || fresh);
+                let layout = match used.resource.shape {
+                    ResourceShape::Buffer { .. } => Layout::General,
+                    ResourceShape::Image(_) => used.usages.layout(),
+                };
+                let barrier = history.enter(slot, used, layout, load);
+                plan.accesses.push(Access { slot, layout, barrier, load, store: stores.pop() == Some(true) });
+            }
+            pool.release_after(pass, uses);
+            plan.steps.push(Step { pass, accesses: first..plan.accesses.len() });
+        }
+        plan
+    }
 
-/// Plans one frame. `history` carries what earlier frames did, and takes in this one.
-pub fn plan(passes: &[Pass], history: &mut ResourceHistory) -> Vec<PlannedPass> {
-    let kept = cull(passes);
-    let mut pool = Pool::for_passes(kept.iter().map(|(pass, _)| (*pass, &passes[*pass])));
-    let plan_step = |(pass, stores): (usize, Stores)| {
-        let uses = &passes[pass].uses;
-        let access = |(used, store): (&Use, bool)| {
-            let (slot, fresh) = pool.place(used.resource);
-            let load = !(used.overwrites || fresh);
-            let layout = match used.resource.shape {
-                ResourceShape::Buffer { .. } => Layout::General,
-                ResourceShape::Image(_) => used.usages.layout(),
-            };
-            Access { slot, layout, barrier: history.enter(slot, used, layout, load), load, store }
+    pub fn accesses_of(&self, step: &Step) -> &[Access] {
+        &self.accesses[step.accesses.clone()]
+    }
+
+    /// Returns how many of some neighbouring steps, from the first on, wait for none of the others. All their barriers
+    /// can come before the first, and the GPU can then run them side by side.
+    pub fn independent_count(&self, steps: &[Step]) -> usize {
+        let waits = |step: &Step| {
+            let earlier = &self.accesses[steps[0].accesses.start..step.accesses.start];
+            let mut guarded = self.accesses_of(step).iter().filter(|access| access.barrier.is_some());
+            guarded.any(|access| earlier.iter().any(|other| other.slot == access.slot))
         };
-        let accesses = uses.iter().zip(stores).map(access).collect();
-        pool.release_after(pass, uses);
-        PlannedPass { pass, accesses }
-    };
-    kept.into_iter().map(plan_step).collect()
+        steps.iter().take(MAX_SHARING_STEPS).take_while(|step| !waits(step)).count()
+    }
 }
 
-/// Returns the passes whose output is wanted, each with whether its resources are wanted afterwards.
-fn cull(passes: &[Pass]) -> Vec<(usize, Stores)> {
-    let mut wanted = FxHashMap::<ResourceId, bool>::default();
+/// Returns the passes whose output is wanted. With them comes whether the resource of each of their uses is wanted
+/// afterwards, last use first.
+fn cull(passes: &[Pass]) -> (Vec<usize>, Vec<bool>) {
+    // A lasting resource is wanted, and a transient is not, unless it is in here.
+    let mut exceptions = FxHashSet::<ResourceId>::default();
     let mut kept = Vec::with_capacity(passes.len());
+    let mut stores = Vec::with_capacity(passes.iter().map(|pass| pass.uses.len()).sum());
     for (index, pass) in passes.iter().enumerate().rev() {
-        let is_wanted = |used: &Use| wanted.get(&used.resource.id).copied().unwrap_or(!used.resource.transient);
-        if pass.exported || pass.uses.iter().any(|used| used.usages.writes() && is_wanted(used)) {
-            kept.push((index, pass.uses.iter().map(is_wanted).collect()));
-            wanted.extend(pass.uses.iter().map(|used| (used.resource.id, !used.overwrites)));
+        let is_wanted = |used: &Use| exceptions.contains(&used.resource.id) == used.resource.transient;
+        if !(pass.exported || pass.uses.iter().any(|used| used.usages.writes() && is_wanted(used))) {
+            continue;
+        }
+        kept.push(index);
+        stores.extend(pass.uses.iter().rev().map(is_wanted));
+        for &Use { resource, overwrites, .. } in &pass.uses {
+            if overwrites != resource.transient {
+                exceptions.insert(resource.id);
+            } else if !exceptions.is_empty() {
+                exceptions.remove(&resource.id);
+            }
         }
     }
     kept.reverse();
-    kept
+    (kept, stores)
 }
 
 /// Lends each transient the first slot of its shape that is free from its first pass to its last.

@@ -41,8 +41,13 @@ fn any_frames() -> impl Strategy<Value = Vec<Vec<Pass>>> {
 /// Returns every access that runs, in order, across all the frames.
 fn timeline(frames: &[Vec<Pass>]) -> Vec<(Use, Access)> {
     let mut history = ResourceHistory::default();
-    let steps = frames.iter().flat_map(|passes| plan(passes, &mut history).into_iter().map(move |step| (passes, step)));
-    steps.flat_map(|(passes, step)| passes[step.pass].uses.clone().into_iter().zip(step.accesses)).collect()
+    let mut timeline = Vec::new();
+    for passes in frames {
+        let plan = Plan::new(passes, &mut history);
+        let uses = plan.steps.iter().flat_map(|step| passes[step.pass].uses.clone());
+        timeline.extend(uses.zip(plan.accesses.clone()));
+    }
+    timeline
 }
 
 /// A barrier that changes an image's layout writes to it.
@@ -121,10 +126,27 @@ proptest! {
     fn culling_pooling_and_discarding_change_no_result(frames in any_frames()) {
         let passes = &frames[0];
         let naive = passes.iter().enumerate().map(|(index, pass)| (index, pass, vec![None; pass.uses.len()]));
-        let planned = plan(passes, &mut ResourceHistory::default())
-            .into_iter()
-            .map(|step| (step.pass, &passes[step.pass], step.accesses.into_iter().map(Some).collect()));
+        let plan = Plan::new(passes, &mut ResourceHistory::default());
+        let accesses = |step| plan.accesses_of(step).iter().copied().map(Some).collect();
+        let planned = plan.steps.iter().map(|step| (step.pass, &passes[step.pass], accesses(step)));
         prop_assert_eq!(outcome(planned), outcome(naive));
+    }
+
+    #[test]
+    fn steps_that_share_a_barrier_share_only_memory_that_they_read_alike(frames in any_frames()) {
+        let passes = &frames[0];
+        let plan = Plan::new(passes, &mut ResourceHistory::default());
+        for first in 0..plan.steps.len() {
+            let count = plan.independent_count(&plan.steps[first..]);
+            prop_assert!(count > 0);
+            let uses = |step: &Step| passes[step.pass].uses.iter().zip(plan.accesses_of(step));
+            for later in first..first + count {
+                for (a, b) in plan.steps[first..later].iter().flat_map(uses).flat_map(|a| uses(&plan.steps[later]).map(move |b| (a, b))) {
+                    let is_alike = !a.0.usages.writes() && !b.0.usages.writes() && a.1.layout == b.1.layout;
+                    prop_assert!(a.1.slot != b.1.slot || is_alike, "{a:?} races with {b:?}");
+                }
+            }
+        }
     }
 }
 
@@ -139,7 +161,7 @@ fn a_chain_that_nobody_reads_is_culled() {
         pass(&[(kept, ComputeWrite, false)]),
         pass(&[(kept, CopyTo, true)]),
     ];
-    let steps = plan(&passes, &mut ResourceHistory::default());
+    let steps = Plan::new(&passes, &mut ResourceHistory::default()).steps;
     assert_eq!(steps.iter().map(|step| step.pass).collect::<Vec<_>>(), [3]);
 }
 
@@ -147,14 +169,22 @@ fn a_chain_that_nobody_reads_is_culled() {
 fn transients_take_turns_in_one_slot_and_are_never_stored() {
     let screen = resource(0, IMAGE, false);
     let draw = |depth| pass(&[(screen, ColourTarget, false), (resource(depth, IMAGE, true), DepthTarget, true)]);
-    let steps = plan(&[draw(1), draw(2)], &mut ResourceHistory::default());
-    assert_eq!(steps[0].accesses[1].slot, steps[1].accesses[1].slot);
-    for step in steps {
+    let plan = Plan::new(&[draw(1), draw(2)], &mut ResourceHistory::default());
+    assert_eq!(plan.accesses[1].slot, plan.accesses[3].slot);
+    for step in &plan.steps {
         assert_eq!(
-            step.accesses.iter().map(|access| (access.load, access.store)).collect::<Vec<_>>(),
+            plan.accesses_of(step).iter().map(|access| (access.load, access.store)).collect::<Vec<_>>(),
             [(true, true), (false, false)]
         );
     }
+}
+
+#[test]
+fn writes_to_different_buffers_share_a_barrier_until_one_is_read() {
+    let [map, first, second] = [0, 1, 2].map(|id| resource(id, BUFFER, false));
+    let from = |source, to| pass(&[(source, ComputeRead, false), (to, ComputeWrite, false)]);
+    let plan = Plan::new(&[from(map, first), from(map, second), from(first, map)], &mut ResourceHistory::default());
+    assert_eq!(plan.independent_count(&plan.steps), 2);
 }
 
 #[test]

@@ -34,6 +34,7 @@ impl World {
     }
 
     /// Has a worker set aside the GPU's memory for a save, so that one begun a little later costs its frame less.
+    /// The memory, about 4 MB for each chunk that has been disturbed, is kept for later saves.
     pub fn prepare_save(&self, frame: &mut Frame) {
         let pages = self.snow.pages();
         let saved = pages.all().iter().filter(|page| self.record_of(page).is_some());
@@ -54,7 +55,6 @@ impl World {
                 resident_mass += self.snow.page_mass(page);
             }
         }
-        frame.reserve_copies(Vec::new());
         let limit_um = self.snow.weathering().log.limit_um;
         Ok(PendingSave { save: self.save_of_distant(notes, resident_mass), resident, limit_um })
     }
