@@ -1,5 +1,6 @@
 //! The time and the weather, and the player's say in them.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -26,6 +27,8 @@ pub struct CitySky {
     /// With neither of these, the days run by the climate.
     pub held: Option<Air>,
     file: Option<WeatherFile>,
+    /// The climate's weather at the time last asked for. A frame asks several times, and the sun is slow to find.
+    latest: Cell<Option<(f64, Weather)>>,
 }
 
 impl CitySky {
@@ -36,6 +39,7 @@ impl CitySky {
             seconds: 0.0,
             held: None,
             file: None,
+            latest: Cell::new(None),
         })
     }
 
@@ -93,8 +97,7 @@ impl CitySky {
     }
 
     pub fn weather(&self) -> Result<Weather> {
-        let mut weather =
-            self.file.as_ref().map_or_else(|| self.climate.weather(self.seconds), |file| file.weather(self.seconds))?;
+        let mut weather = self.file.as_ref().map_or_else(|| self.climate_now(), |file| file.weather(self.seconds))?;
         if let Some(Air { celsius, precipitation_mm_per_hour, freezing_rain, cloud, wind }) = self.held {
             weather.air_c = celsius;
             weather.precipitation_mm_per_hour = precipitation_mm_per_hour;
@@ -103,6 +106,15 @@ impl CitySky {
             weather.wind = wind;
             weather.snow_share = None;
         }
+        Ok(weather)
+    }
+
+    fn climate_now(&self) -> Result<Weather> {
+        let weather = match self.latest.get() {
+            Some((seconds, weather)) if seconds == self.seconds => weather,
+            _ => self.climate.weather(self.seconds)?,
+        };
+        self.latest.set(Some((self.seconds, weather)));
         Ok(weather)
     }
 

@@ -159,6 +159,28 @@ impl Lens {
         Rect { min: (min.xz() / square_m).floor().as_ivec2(), max: (max.xz() / square_m).ceil().as_ivec2() }
     }
 
+    /// Lists those of some squares of ground whose columns may touch `pixels`, and a few more beside them. It tests a
+    /// row at a time. `column` is that of square (0, 0).
+    pub fn squares_near(
+        self,
+        squares: Rect,
+        square_m: f32,
+        column: Bounds,
+        pixels: Rect,
+    ) -> impl Iterator<Item = IVec2> {
+        let (middle, reach) = self.middle_and_reach(column);
+        let [least, most] = [pixels.min.as_vec2() - middle - reach - 2.0, pixels.max.as_vec2() - middle + reach + 2.0];
+        let [east, south] = [Vec3::X, Vec3::Z].map(|way| self.pixel(way * square_m));
+        // With no change along a row, the division puts both ends far off: on one side if the row is out of view.
+        let east = Vec2::select(east.cmpeq(Vec2::ZERO), Vec2::splat(f32::EPSILON), east);
+        (squares.min.y..squares.max.y).flat_map(move |z| {
+            let [a, b] = [least, most].map(|limit| (limit - south * z as f32) / east);
+            let first = (a.min(b).max_element() as i32).saturating_sub(1).max(squares.min.x);
+            let end = (a.max(b).min_element() as i32).saturating_add(2).min(squares.max.x);
+            (first..end).map(move |x| IVec2::new(x, z))
+        })
+    }
+
     /// Returns the parts of the panes that some pixels lie in. Those must fit in an image of this `size`.
     pub fn panes(self, pixels: Rect, size: IVec2) -> SmallVec<[Pane; 4]> {
         let first = pixels.min.div_euclid(size);
@@ -185,5 +207,31 @@ impl Pane {
     #[inline]
     pub fn may_show(&self, bounds: Bounds) -> bool {
         bounds.min.cmple(bounds.max).all() && self.lens.may_touch(bounds, self.pixels)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_squares_near_some_pixels_hold_all_that_touch_them_and_few_others() {
+        let mut rng = fastrand::Rng::with_seed(22);
+        for round in 0..200 {
+            let target = Vec3::new(rng.f32() - 0.5, 0.0, rng.f32() - 0.5) * [100.0, 40_000.0][round % 2];
+            let turns = if round % 4 < 2 { f32::from(rng.u8(..8)) / 8.0 } else { rng.f32() };
+            let camera = PixelCamera { yaw: turns * std::f32::consts::TAU, ..PixelCamera::new(target) };
+            let lens = camera.lens();
+            let pixels = camera.picture(UVec2::new(640, 360));
+            let column = |square: IVec2| {
+                let min = Vec3::new(square.x as f32, 0.0, square.y as f32) * 1.6;
+                Bounds { min, max: min + Vec3::new(1.6, 4.0, 1.6) }
+            };
+            let all = lens.squares_under(pixels, [0.0, 4.0], 1.6).grown(10);
+            let touches = |square: &IVec2| lens.may_touch(column(*square), pixels);
+            let near: Vec<_> = lens.squares_near(all, 1.6, column(IVec2::ZERO), pixels).collect();
+            assert!(near.iter().copied().filter(touches).eq(all.squares().filter(touches)), "round {round}");
+            assert!(near.len() < all.squares().filter(touches).count() * 3 / 2, "round {round}");
+        }
     }
 }

@@ -6,12 +6,12 @@ use firn_shaders::passes::{
     BIN_PIXELS, HALO_UNITS_PER_PIXEL, LAMP_HALO_BIT, LAMP_HORIZON_BIT, LAMP_SLOT_BIT, LONGEST_SHADOW_M, PackedBlocker,
     PackedLamp,
 };
-use glam::{UVec2, UVec3, UVec4, Vec2, Vec3, Vec3Swizzles};
+use glam::{UVec2, UVec4, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::PixelScene;
 use super::camera::Lens;
-use super::model::halves;
+use super::model::{bits_of, halves};
 use super::scene::Shadow;
 use crate::math::{Bounds, Rect};
 
@@ -76,6 +76,13 @@ impl Light {
         self.casts_shadows || self.reach_m >= SHADOWED_FROM_M
     }
 
+    /// Returns a box around all that it may light or be mirrored in, as that is seen from above.
+    pub(super) fn space(&self) -> Bounds {
+        let level_m = self.reach_m * 1.3 + STREAK_M.y;
+        let reach = Vec3::splat(level_m).with_y(level_m + self.position.y.abs() * 2.0);
+        Bounds { min: self.position - reach, max: self.position + reach }
+    }
+
     /// Returns the pixels that it may light, and those that may mirror it.
     fn reaches(&self, lens: Lens) -> [Rect; 2] {
         // A narrow cone fits in a smaller ball than the whole reach does.
@@ -131,20 +138,14 @@ impl Binned {
     pub fn of(scene: &PixelScene, lens: Lens, picture: Rect, darkness: f32) -> Self {
         let area = picture.coarsened(BIN_PIXELS);
         let bins_under = |pixels: Rect| pixels.coarsened(BIN_PIXELS).within(area);
-        let all = scene.scenery.iter().flat_map(|model| &model.lights).chain(&scene.lights);
-        let is_near = |light: &Light| {
-            let reach = Vec3::splat(light.reach_m * 1.3 + STREAK_M.y)
-                .with_y(light.reach_m * 1.3 + STREAK_M.y + light.position.y.abs() * 2.0);
-            lens.may_touch(
-                Bounds { min: light.position - reach, max: light.position + reach },
-                area.refined(BIN_PIXELS),
-            )
-        };
-        let is_seen =
-            |light: &&Light| is_near(light) && light.reaches(lens).iter().any(|&pixels| !bins_under(pixels).is_empty());
-        let lights: Vec<_> = all.filter(|_| darkness > 0.0).filter(is_seen).copied().collect();
+        let is_near = |space: Bounds| darkness > 0.0 && lens.may_touch(space, area.refined(BIN_PIXELS));
+        let lit_models = scene.scenery.iter().filter(|model| is_near(model.lit));
+        let near =
+            lit_models.flat_map(|model| &model.lights).chain(&scene.lights).filter(|light| is_near(light.space()));
+        let reaching = near.map(|&light| (light, light.reaches(lens).map(bins_under)));
+        let (lights, reaches): (Vec<_>, Vec<_>) =
+            reaching.filter(|(_, reaches)| !reaches.iter().all(|bins| bins.is_empty())).unzip();
 
-        let reaches: Vec<_> = lights.iter().map(|light| light.reaches(lens).map(bins_under)).collect();
         let entries = || {
             (0..).zip(&reaches).flat_map(|(index, &[lit, mirrored])| {
                 let bins = lit.squares().chain(mirrored.squares().filter(move |&bin| !lit.contains(bin)));
@@ -173,10 +174,6 @@ impl Binned {
             |light: Light| Lamp { light, slot: None, horizon: light.is_shadowed().then(|| horizons.next()).flatten() };
         Self { area, lamps: lights.into_iter().map(lamp).collect(), blockers, bins, listed }
     }
-}
-
-fn bits_of(position: Vec3) -> UVec3 {
-    bytemuck::cast(position)
 }
 
 /// Packs two numbers as `unpackSnorm2x16` reads them.

@@ -231,9 +231,7 @@ impl PixelRenderer {
         let size = picture.size().as_uvec2();
         let mut movers = frame.transient_image("movers", size)?;
         let mut pass = frame.raster("movers", Target::integers(&mut movers).with_depth());
-        for pane in &lens.panes(picture, picture.size()) {
-            solids::draw_movers(&mut pass, scene, lens, pane, view, &self.noise);
-        }
+        solids::draw_movers(&mut pass, scene, (lens, picture), view, &self.noise);
         drop(pass);
 
         let static_layer = &self.static_layer.with_snow;

@@ -1,18 +1,17 @@
 //! Models, packed for the pixel-art look.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fast_srgb8::{f32_to_srgb8, srgb8_to_f32};
 use firn_shaders::passes::{FIRST_MOVER, GLOWS, PixelLetter, PixelVertex};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{UVec3, Vec2, Vec3, Vec3Swizzles};
 use half::f16;
 use serde::{Deserialize, Serialize};
 
 use super::{Light, Sign};
 use crate::error::Result;
 use crate::geometry::{Model, Paint, Vertex};
-use crate::graph::{Buffer, Frame};
+use crate::graph::{Buffer, Draw, Frame};
 use crate::math::{Bounds, runs};
 
 /// Drawing this many unseen indices is cheaper than another draw.
@@ -37,6 +36,8 @@ pub struct GpuPixelModel {
     pub(super) letters: Option<Buffer<PixelLetter>>,
     pub(super) lights: Vec<Light>,
     pub(super) bounds: Bounds,
+    /// Its lights, and their reflections, show only within this.
+    pub(super) lit: Bounds,
     /// No other has it, so a cached shadow can tell what it was drawn from.
     pub(super) number: u64,
     things: Vec<(u32, Bounds)>,
@@ -118,16 +119,18 @@ impl GpuPixelModel {
             vertices: frame.buffer_from("pixel vertices", bytemuck::cast_slice(&model.vertices))?,
             indices: frame.buffer_from("pixel indices", &model.indices)?,
             lights: model.lights.clone(),
+            lit: Bounds::around(model.lights.iter().map(Light::space).flat_map(|space| [space.min, space.max])),
             bounds: Bounds::around(model.things.iter().flat_map(|thing| thing.1)),
             number: MADE.fetch_add(1, Ordering::Relaxed),
             things: model.things.iter().map(|&(count, [min, max])| (count, Bounds { min, max })).collect(),
         })
     }
 
-    /// Returns the indices of the things that are `wanted`, with few gaps.
-    pub(super) fn runs(&self, wanted: impl Fn(Bounds) -> bool) -> Vec<Range<u32>> {
+    /// Returns the draw of the things that are `wanted`, and of a few between them.
+    pub(super) fn draw_of(&self, wanted: impl Fn(Bounds) -> bool) -> Draw<'_> {
         let things = if wanted(self.bounds) { &self.things[..] } else { &[] };
-        runs(things.iter().map(|&(count, bounds)| (count, wanted(bounds))), MAX_BRIDGED)
+        let stretches = things.iter().map(|&(count, bounds)| (count, wanted(bounds)));
+        Draw::indexed(&self.indices).runs(runs(stretches, MAX_BRIDGED))
     }
 }
 
@@ -136,6 +139,10 @@ pub(super) fn rgb565(linear: Vec3) -> u32 {
     let srgb = Vec3::from(linear.to_array().map(|part| f32::from(f32_to_srgb8(part)))) / 255.0;
     let bits = (srgb * Vec3::new(31.0, 63.0, 31.0)).round().as_uvec3();
     bits.x << 11 | bits.y << 5 | bits.z
+}
+
+pub(super) fn bits_of(position: Vec3) -> UVec3 {
+    bytemuck::cast(position)
 }
 
 /// Packs two numbers as `unpackHalf2x16` reads them.
@@ -147,6 +154,6 @@ fn packed(vertex: &Vertex, colour: Vec3, thing: u32) -> [u32; 5] {
     let level = (vertex.normal.xz() * 127.0).round().as_ivec2().as_uvec2() & 0xff;
     let corner = u32::from(vertex.uv.x > 0.5) | u32::from(vertex.uv.y > 0.5) << 1;
     let traits = vertex.finish as u32 | (GLOWS * u32::from(vertex.glow > 0.0)) | corner << 4 | thing << 6;
-    let [x, y, z] = vertex.position.to_array().map(f32::to_bits);
+    let [x, y, z] = bits_of(vertex.position).into();
     [x, y, z, level.x | level.y << 8 | rgb565(colour) << 16, traits]
 }

@@ -28,8 +28,6 @@ pub struct PaintedSnow {
     has_clear_gaps: bool,
     /// The peak of each of the window's tiles in the last update.
     peaks: Vec<f32>,
-    /// The space in which this update has changed the snow so far. `None` is all of it.
-    changes: Option<Vec<Bounds>>,
     source: Option<Source>,
     /// The ways from a tile to those whose patches depend on it, under the sun of `source`.
     dependants: Vec<IVec2>,
@@ -53,7 +51,6 @@ impl PaintedSnow {
             is_fresh: Vec::new(),
             has_clear_gaps: false,
             peaks: Vec::new(),
-            changes: None,
             source: None,
             dependants: Vec::new(),
             stamp: 0,
@@ -75,12 +72,12 @@ impl PaintedSnow {
             self.tops = frame.buffer("snow tops", window.patches())?;
             self.source = None;
         }
-        self.changes = is_kept.then(Vec::new);
+        let mut changes = is_kept.then(Vec::new);
         for (index, field) in fields.iter().enumerate() {
             self.source.take_if(|_| !is_kept);
-            self.paint(frame, field.view(), window, view, index == 0)?;
+            changes = self.paint(frame, field.view(), window, view, index == 0)?;
         }
-        Ok(self.changes.take())
+        Ok(changes)
     }
 
     fn paint(
@@ -90,7 +87,7 @@ impl PaintedSnow {
         window: &mut SnowWindow,
         view: &PixelView,
         is_first: bool,
-    ) -> Result<()> {
+    ) -> Result<Option<Vec<Bounds>>> {
         let grid = snow.table.extent;
         let corner = grid.corner_m / grid.cell_m / f64::from(TILE);
         require!(
@@ -103,9 +100,11 @@ impl PaintedSnow {
         let step_left = eased_step_left(snow);
         let source = Source { window: near, to_sun: view.to_sun, step_left, paging: snow.stamps.paging };
         let changed = self.changed_tiles(snow, &source);
+        let mut changes = (self.source.as_ref() == Some(&source)).then(Vec::new);
         self.mark_stale(&changed, source);
         let Pools { cells, grounds, skins, covers, exposures, page_table, .. } = snow.pools;
-        let number = |tile: IVec2| grid.tiles().index_of(tile) as u32;
+        let field_tiles = grid.tiles();
+        let number = |tile: IVec2| field_tiles.index_of(tile) as u32;
         let cells_across = grid.bounds.size();
         let first_cell = corner * TILE + grid.bounds.min;
         let tiles = &frame.stage(&changed.into_iter().map(number).collect::<Vec<_>>());
@@ -114,16 +113,16 @@ impl PaintedSnow {
         frame.compute(Dispatch::groups(tiles.len()), tops);
 
         // A ray that runs off the field reads patches that no tile lays out.
-        let is_gap = |tile| snow.table.pool_tile(tile) == NULL_TILE && window.may_show(corner + tile, 0.0);
-        if is_first && !self.has_clear_gaps && near.squares().any(is_gap) {
+        let is_gap = |tile| snow.table.pool_tile(tile - corner) == NULL_TILE && window.may_show(tile, 0.0);
+        if is_first && !self.has_clear_gaps && window.tiles_near().any(is_gap) {
             frame.zero(&mut self.patches);
             self.is_fresh.fill(false);
             self.has_clear_gaps = true;
-            self.changes = None;
+            changes = None;
         }
 
         let mut tiles = Vec::new();
-        for tile in near.within(grid.tiles()).squares() {
+        for tile in window.tiles_near().map(|tile| tile - corner).filter(|&tile| field_tiles.contains(tile)) {
             let pool_tile = snow.table.pool_tile(tile);
             let summary = snow.mirror.summary(pool_tile);
             let peak_m = if summary.open_cells > 0 { metres(summary.top_um) + HEADROOM_M } else { 0.0 };
@@ -135,7 +134,7 @@ impl PaintedSnow {
             }
             // A tile that has sunk out of view still changes what was seen of it.
             let old_peak_m = std::mem::replace(&mut self.peaks[index], peak_m);
-            if let Some(changes) = self.changes.as_mut().filter(|_| is_stale || old_peak_m != peak_m) {
+            if let Some(changes) = changes.as_mut().filter(|_| is_stale || old_peak_m != peak_m) {
                 changes.push(window.column(corner + tile, peak_m.max(old_peak_m) + PEAK_REACH_M));
             }
         }
@@ -156,7 +155,7 @@ impl PaintedSnow {
             windiness: snow.windiness,
         };
         frame.compute(Dispatch::groups(tiles.len()), paint);
-        Ok(())
+        Ok(changes)
     }
 
     /// Returns the window's tiles whose cells are not as they were in the last update.
@@ -174,12 +173,12 @@ impl PaintedSnow {
     fn mark_stale(&mut self, changed: &[IVec2], source: Source) {
         let Source { window, to_sun, .. } = source;
         if self.source.as_ref() != Some(&source) {
-            self.source = Some(source);
+            if self.source.replace(source).is_none_or(|known| known.to_sun != to_sun) {
+                self.dependants = dependants(to_sun);
+            }
             self.is_fresh = vec![false; window.area()];
             self.peaks = vec![0.0; window.area()];
             self.has_clear_gaps = false;
-            self.changes = None;
-            self.dependants = dependants(to_sun);
             return;
         }
         for &tile in changed {

@@ -10,6 +10,8 @@ use crate::render::Powder;
 use crate::snow::Snow;
 use crate::weather::{Flurry, Weather};
 
+/// A model's list starts with room for this many copies, since growing it costs as much as filling it.
+const USUAL_COPIES: usize = 32;
 const STEAM_PUFFS: u32 = 9;
 const STEAM_SECONDS: f32 = 3.6;
 
@@ -137,7 +139,11 @@ impl<'a> PixelScene<'a> {
     pub fn mover(&mut self, model: &'a GpuPixelModel, mover: Mover) -> &mut Self {
         match self.movers.iter_mut().find(|(known, _)| known.number == model.number) {
             Some((_, copies)) => copies.push(mover),
-            None => self.movers.push((model, vec![mover])),
+            None => {
+                let mut copies = Vec::with_capacity(USUAL_COPIES);
+                copies.push(mover);
+                self.movers.push((model, copies));
+            }
         }
         self
     }

@@ -4,6 +4,7 @@ use firn_shaders::passes::{
     LAMP_SLOTS_WIDE, LAMP_SPREAD, LAMP_TEXELS, PixelCaster, PixelLampShadow, PixelVertex, SUN_TEXELS,
 };
 use glam::{IVec2, Mat4, UVec2, Vec2, Vec3, Vec4};
+use smallvec::SmallVec;
 
 use super::camera::Lens;
 use super::lights::Lamp;
@@ -32,10 +33,10 @@ pub struct Shadows {
     frames: u64,
 }
 
+#[derive(Clone, Default)]
 struct LampSlot {
-    number: i32,
     /// The lamp, and the scenery in its reach.
-    drawn: Option<(Vec3, Vec<u64>)>,
+    drawn: Option<(Vec3, SmallVec<[u64; 4]>)>,
     last_used: u64,
 }
 
@@ -53,7 +54,7 @@ impl Shadows {
         let mut lamps = frame.image("lamp shadows", UVec2::splat((LAMP_TEXELS * LAMP_SLOTS_WIDE) as u32))?;
         frame.load_for::<PixelCaster>(&Target::depth_only(&mut sun))?;
         frame.load_for::<PixelLampShadow>(&Target::colour(&mut lamps).with_depth())?;
-        let slots = (0..LAMP_SLOTS_WIDE.pow(2)).map(|number| LampSlot { number, drawn: None, last_used: 0 }).collect();
+        let slots = vec![LampSlot::default(); LAMP_SLOTS_WIDE.pow(2) as usize];
         Ok(Self { sun, lamps, sun_drawn: None, slots, frames: 0 })
     }
 
@@ -71,20 +72,19 @@ impl Shadows {
         let middle = lens.pixel(eye.position((picture.min + picture.max).as_vec2() / 2.0, RECEIVING_M / 2.0));
         let min = (middle / SUN_STRIDE as f32).round().as_ivec2() * SUN_STRIDE - SUN_TEXELS / 2;
         let texels = Rect { min, max: min + SUN_TEXELS };
-        let wanted = Some((lens, texels, scenery.iter().map(|model| model.number).collect()));
+        let casting = scenery.iter().filter(|model| lens.may_touch(model.bounds, texels));
+        let wanted = Some((lens, texels, casting.map(|model| model.number).collect()));
         if self.sun_drawn != wanted {
             self.sun_drawn = wanted;
             frame.count(|counters| counters.sun_shadow_redraws += 1);
             let mut pass = frame.raster("sun shadows", Target::depth_only(&mut self.sun));
             for pane in lens.panes(texels, texels.size()) {
                 pass.keep_within(pane.scissor);
-                for model @ GpuPixelModel { vertices, indices, .. } in scenery.iter().copied() {
-                    for run in model.runs(|bounds| pane.may_show(bounds)) {
-                        pass.draw(
-                            Draw::indexed(indices).range(run),
-                            PixelCaster { vertices, clip_from_world: pane.clip_from_world },
-                        );
-                    }
+                for model @ GpuPixelModel { vertices, .. } in scenery.iter().copied() {
+                    pass.draw(
+                        model.draw_of(|bounds| pane.may_show(bounds)),
+                        PixelCaster { vertices, clip_from_world: pane.clip_from_world },
+                    );
                 }
             }
         }
@@ -101,26 +101,21 @@ impl Shadows {
         let mut homeless = Vec::new();
         let mut stale = Vec::new();
         for Lamp { light, slot, .. } in lamps.iter_mut().filter(|lamp| lamp.light.casts_shadows) {
-            let models = near(light).map(|model| model.number);
-            let holds_it = |known: &&mut LampSlot| {
-                let Some((position, drawn)) = &known.drawn else { return false };
-                *position == light.position && drawn.iter().copied().eq(models.clone())
-            };
-            match self.slots.iter_mut().find(holds_it) {
-                Some(known) => {
+            let wanted = Some((light.position, near(light).map(|model| model.number).collect()));
+            match (0..).zip(&mut self.slots).find(|(_, known)| known.drawn == wanted) {
+                Some((index, known)) => {
                     known.last_used = self.frames;
-                    *slot = Some(known.number);
+                    *slot = Some(index);
                 }
-                None => homeless.push((&*light, slot, models.collect())),
+                None => homeless.push((&*light, slot, wanted)),
             }
         }
-        for (light, slot, models) in homeless {
-            let idle = self.slots.iter_mut().filter(|known| known.last_used < self.frames);
-            let Some(free) = idle.min_by_key(|known| known.last_used) else { break };
-            free.drawn = Some((light.position, models));
-            free.last_used = self.frames;
-            *slot = Some(free.number);
-            stale.push((light, free.number));
+        for (light, slot, drawn) in homeless {
+            let idle = (0..).zip(&mut self.slots).filter(|(_, known)| known.last_used < self.frames);
+            let Some((index, free)) = idle.min_by_key(|(_, known)| known.last_used) else { break };
+            *free = LampSlot { drawn, last_used: self.frames };
+            *slot = Some(index);
+            stale.push((light, index));
         }
         if stale.is_empty() {
             return;
@@ -139,10 +134,9 @@ impl Shadows {
             };
             let floor = pass.stage(&[[-1.1, -1.1], [3.4, -1.1], [-1.1, 3.4]].map(corner));
             pass.draw(Draw::vertices(3), PixelLampShadow { vertices: &floor, clip_from_world });
-            for model @ GpuPixelModel { vertices, indices, .. } in near(light) {
-                for run in model.runs(|bounds| bounds.meets(reach_of(light))) {
-                    pass.draw(Draw::indexed(indices).range(run), PixelLampShadow { vertices, clip_from_world });
-                }
+            for model @ GpuPixelModel { vertices, .. } in near(light) {
+                let draw = model.draw_of(|bounds| bounds.meets(reach_of(light)));
+                pass.draw(draw, PixelLampShadow { vertices, clip_from_world });
             }
         }
     }

@@ -57,11 +57,7 @@ pub fn draw_icicles(pass: &mut RasterPass, snow: SnowView, pane: &Pane, view: &P
     let dripping = snow.is_thawing.into();
     for caps in snow.pages.iter().map(|page| &page.caps).filter(|_| snow.effects.icy) {
         let Caps { joined: JoinedCaps { icicles, .. }, snows, .. } = caps;
-        for run in seen_runs(caps, &|bounds| pane.may_show(bounds), MAX_BRIDGED, |cap| cap.icicles * 6) {
-            pass.draw(
-                Draw::vertices(run.end).range(run),
-                PixelIcicle { view, icicles, snows, clip_from_world, dripping },
-            );
-        }
+        let runs = seen_runs(caps, &|bounds| pane.may_show(bounds), MAX_BRIDGED, |cap| cap.icicles * 6);
+        pass.draw(Draw::vertices(0).runs(runs), PixelIcicle { view, icicles, snows, clip_from_world, dripping });
     }
 }

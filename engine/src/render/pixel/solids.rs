@@ -7,51 +7,76 @@ use super::camera::{Lens, Pane};
 use super::model::{halves, rgb565};
 use super::{Glass, GpuPixelModel, Mover, PixelScene};
 use crate::graph::{Buffer, Draw, RasterPass};
-use crate::math::Bounds;
+use crate::math::{Bounds, Rect};
 
 /// Letters have a fixed size in pixels, so from further off they would be larger than their signs.
 const MIN_LETTERED_PIXELS_PER_M: f32 = 8.0;
 /// They stay level when their wall is nearly edge-on, and may then reach this far beyond it.
 const LETTERS_REACH_M: f32 = 4.0;
 
+struct SeenCopy<'a> {
+    model: &'a GpuPixelModel,
+    copy: PixelCopy,
+    bounds: Bounds,
+}
+
 /// Draws the moving things, and the icicles, which drip.
 pub fn draw_movers(
     pass: &mut RasterPass,
     scene: &PixelScene,
-    lens: Lens,
-    pane: &Pane,
+    (lens, picture): (Lens, Rect),
     view: &PixelView,
     noise: &Buffer<u32>,
 ) {
-    let clip_from_world = pane.clip_from_world;
-    pass.keep_within(pane.scissor);
-    let mut things = FIRST_MOVER;
+    let seen = seen_copies(scene, lens, picture);
     let mut copies = Vec::new();
-    for (GpuPixelModel { vertices, indices, bounds, .. }, movers) in &scene.movers {
-        let reach = Vec3::splat(bounds.min.length().max(bounds.max.length()));
-        copies.clear();
-        for mover in movers {
+    for pane in &lens.panes(picture, picture.size()) {
+        let clip_from_world = pane.clip_from_world;
+        pass.keep_within(pane.scissor);
+        for of_model in seen.chunk_by(|a, b| a.model.number == b.model.number) {
+            copies.clear();
+            copies.extend(of_model.iter().filter(|seen| pane.may_show(seen.bounds)).map(|seen| seen.copy));
+            if copies.is_empty() {
+                continue;
+            }
+            let GpuPixelModel { vertices, indices, .. } = of_model[0].model;
+            let copies = &pass.stage(&copies);
+            pass.draw(
+                Draw::indexed(indices).instances(copies.len() as u32),
+                PixelSolid { view, noise, vertices, copies, clip_from_world },
+            );
+        }
+        for field in &scene.fields {
+            super::snow::draw_icicles(pass, field.view(), pane, view);
+        }
+    }
+}
+
+/// Returns the copies that may be in the picture, model by model.
+fn seen_copies<'a>(scene: &PixelScene<'a>, lens: Lens, picture: Rect) -> Vec<SeenCopy<'a>> {
+    let mut things = FIRST_MOVER;
+    let mut seen = Vec::with_capacity(scene.movers.iter().map(|(_, movers)| movers.len()).sum());
+    for &(model, ref movers) in &scene.movers {
+        let reach = Vec3::splat(model.bounds.min.length().max(model.bounds.max.length()));
+        for mover @ &Mover { pose, scale, .. } in movers {
             things += 1;
-            let position = mover.pose.position;
-            let reach = reach * mover.scale;
-            if pane.may_show(Bounds { min: position - reach, max: position + reach }) {
+            let bounds = Bounds { min: pose.position - reach * scale, max: pose.position + reach * scale };
+            if lens.may_touch(bounds, picture) {
                 let copy = copy_of(mover, lens, FIRST_MOVER + things % FIRST_MOVER);
-                copies.push(copy);
-                copies.extend(mover.shows_through.then_some(PixelCopy { traits: copy.traits | GHOST, ..copy }));
+                seen.push(SeenCopy { model, copy, bounds });
+                if mover.shows_through {
+                    seen.push(SeenCopy { model, copy: PixelCopy { traits: copy.traits | GHOST, ..copy }, bounds });
+                }
             }
         }
-        if copies.is_empty() {
-            continue;
-        }
-        let copies = &pass.stage(&copies);
-        pass.draw(
-            Draw::indexed(indices).instances(copies.len() as u32),
-            PixelSolid { view, noise, vertices, copies, clip_from_world },
-        );
     }
-    for field in &scene.fields {
-        super::snow::draw_icicles(pass, field.view(), pane, view);
-    }
+    seen
+}
+
+/// Returns the space in which a model may be drawn as scenery, with its signs.
+pub fn space_of(model: &GpuPixelModel) -> Bounds {
+    let reach_m = if model.letters.is_some() { LETTERS_REACH_M } else { 0.0 };
+    Bounds { min: model.bounds.min - reach_m, max: model.bounds.max + reach_m }
 }
 
 /// Draws the scenery with its caps and signs.
@@ -69,16 +94,11 @@ pub fn draw_scenery(
     for field in &scene.fields {
         super::snow::draw_caps(pass, field.view(), pane, view, noise);
     }
-    for model @ GpuPixelModel { vertices, indices, .. } in scene.scenery.iter().copied() {
-        for run in model.runs(|bounds| pane.may_show(bounds)) {
-            pass.draw(Draw::indexed(indices).range(run), PixelScenery { view, vertices, clip_from_world });
-        }
+    for model @ GpuPixelModel { vertices, .. } in scene.scenery.iter().copied() {
+        pass.draw(model.draw_of(|bounds| pane.may_show(bounds)), PixelScenery { view, vertices, clip_from_world });
     }
-    let may_be_read =
-        |Bounds { min, max }| pane.may_show(Bounds { min: min - LETTERS_REACH_M, max: max + LETTERS_REACH_M });
-    for model in
-        scene.scenery.iter().filter(|model| lens.per_m >= MIN_LETTERED_PIXELS_PER_M && may_be_read(model.bounds))
-    {
+    let may_be_read = |model| lens.per_m >= MIN_LETTERED_PIXELS_PER_M && pane.may_show(space_of(model));
+    for model in scene.scenery.iter().filter(|model| may_be_read(model)) {
         if let Some(letters) = &model.letters {
             pass.draw(Draw::vertices(letters.len() as u32 * 6), PixelSign { view, letters, clip_from_world });
         }

@@ -208,12 +208,8 @@ impl Sprites<'_> {
         let Self { lens, pixels, .. } = *self;
         let back = -lens.pixel(way).as_ivec2();
         let starts = pixels.with(Rect { min: pixels.min + back, max: pixels.max + back }).grown(MARGIN_PIXELS);
-        let is_near = |square: &IVec2| {
-            let corner = Vec3::new(square.x as f32, 0.0, square.y as f32) * square_m;
-            let column = Bounds { min: corner, max: corner + Vec3::new(square_m, height_m, square_m) };
-            lens.may_touch(column, starts)
-        };
-        let squares = lens.squares_under(starts, [0.0, height_m], square_m).squares().filter(is_near).collect();
-        Swarm { per_square, squares }
+        let column = Bounds { min: Vec3::ZERO, max: Vec3::new(square_m, height_m, square_m) };
+        let under = lens.squares_under(starts, [0.0, height_m], square_m);
+        Swarm { per_square, squares: lens.squares_near(under, square_m, column, starts).collect() }
     }
 }

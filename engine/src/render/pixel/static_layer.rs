@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
+use firn_shaders::interface::ResourceId;
 use firn_shaders::passes::{PixelSnow, PixelView, SQUARE_PIXELS};
 use glam::{IVec2, UVec2, Vec4, Vec4Swizzles};
 
@@ -11,9 +12,9 @@ use super::window::SnowWindow;
 use super::{PixelScene, solids};
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame, Image, Rgba16u, Target};
-use crate::math::Rect;
+use crate::math::{Bounds, Rect};
 use crate::render::snow::cap_bounds;
-use crate::snow::{Effects, SnowView};
+use crate::snow::Effects;
 
 /// Its two images hold a moving part of the world's pixels, and wrap around.
 pub struct StaticLayer {
@@ -30,27 +31,38 @@ pub struct StaticLayer {
 struct Drawn {
     source: Source,
     area: Rect,
+    /// These are the ones that touch the area.
+    parts: Vec<Part>,
     opening: Option<Opening>,
 }
 
-/// All that the whole of the scenery's image depends on.
+/// What every pixel of the scenery's image depends on.
 #[derive(PartialEq)]
 struct Source {
     lens: Lens,
     lights_on: f32,
-    models: Vec<u64>,
-    /// The caps of the scene's one field, if it has one.
-    caps: Option<CapsSource>,
+    /// This is of the scene's one field, if it has one.
+    caps: Option<CapWeather>,
 }
 
 #[derive(PartialEq)]
-struct CapsSource {
-    paging: u64,
-    /// The revision and the caps' stamp of each page in view.
-    pages: Vec<[u64; 2]>,
+struct CapWeather {
     step_left: f32,
     open_depth_um: u32,
     effects: Effects,
+}
+
+/// Something that only some of the pixels depend on.
+#[derive(PartialEq)]
+struct Part {
+    identity: PartIdentity,
+    pixels: Rect,
+}
+
+#[derive(PartialEq)]
+enum PartIdentity {
+    Model { number: u64 },
+    Caps { buffer: ResourceId, revision: u64, stamp: u64 },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,7 +105,8 @@ impl StaticLayer {
             before = None;
         }
 
-        let now = Drawn { source: Source::of(scene, lens, area, view), area, opening: Opening::of(view) };
+        let parts = parts_touching(scene, lens, area);
+        let now = Drawn { source: Source::of(scene, lens, view), area, parts, opening: Opening::of(view) };
         let mut stale = match before.filter(|before| before.source == now.source) {
             Some(before) => now.changes_since(&before).collect(),
             None => vec![area],
@@ -158,37 +171,45 @@ fn squares_under(pixels: &[Rect], area: Rect) -> Vec<IVec2> {
     all.squares().filter(|&square| is_under[all.index_of(square)]).collect()
 }
 
+/// Returns the models and the pages' caps that may show in an area.
+fn parts_touching(scene: &PixelScene, lens: Lens, area: Rect) -> Vec<Part> {
+    let models =
+        scene.scenery.iter().map(|model| (PartIdentity::Model { number: model.number }, solids::space_of(model)));
+    let caps = scene.fields.iter().map(|field| field.view()).flat_map(|snow| {
+        snow.pages.iter().filter_map(move |page| {
+            let stamp = snow.stamps.of_caps(page.slot);
+            let identity = PartIdentity::Caps { buffer: page.caps.snows.id(), revision: page.revision, stamp };
+            Some((identity, cap_bounds(page)?))
+        })
+    });
+    let touches = |(_, bounds): &(_, Bounds)| bounds.min.cmple(bounds.max).all() && lens.may_touch(*bounds, area);
+    let touching = models.chain(caps).filter(touches);
+    touching.map(|(identity, bounds)| Part { identity, pixels: lens.covering(bounds).grown(1) }).collect()
+}
+
 impl Drawn {
-    /// Returns the pixels that have come into the area, and those in which the opening has changed.
+    /// Returns the pixels that have come into the area, and those in which a part or the opening has changed.
     fn changes_since(&self, before: &Self) -> impl Iterator<Item = Rect> {
-        let area = self.area;
+        let kept = self.area.within(before.area);
+        let changed_parts = self.parts_not_in(before).chain(before.parts_not_in(self)).map(|part| part.pixels);
         let openings = [before.opening, self.opening].into_iter().flatten().filter(|_| before.opening != self.opening);
-        let opened = openings.map(Opening::pixels).reduce(Rect::with).map(|pixels| pixels.within(area));
-        area.without(before.area).chain(opened.filter(|pixels| !pixels.is_empty()))
+        let changed = changed_parts.chain(openings.map(Opening::pixels)).map(|pixels| pixels.within(kept));
+        self.area.without(before.area).chain(changed.reduce(Rect::with).filter(|pixels| !pixels.is_empty()))
+    }
+
+    fn parts_not_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Part> {
+        self.parts.iter().filter(|part| !other.parts.contains(part))
     }
 }
 
 impl Source {
-    fn of(scene: &PixelScene, lens: Lens, area: Rect, view: &PixelView) -> Self {
-        Self {
-            lens,
-            lights_on: view.lights_on,
-            models: scene.scenery.iter().map(|model| model.number).collect(),
-            caps: scene.fields.first().map(|field| CapsSource::of(field.view(), lens, area)),
-        }
-    }
-}
-
-impl CapsSource {
-    fn of(snow: SnowView, lens: Lens, area: Rect) -> Self {
-        let in_view = snow.pages.iter().filter(|page| cap_bounds(page).is_some_and(|caps| lens.may_touch(caps, area)));
-        Self {
-            paging: snow.stamps.paging,
-            pages: in_view.map(|page| [page.revision, snow.stamps.of_caps(page.slot)]).collect(),
+    fn of(scene: &PixelScene, lens: Lens, view: &PixelView) -> Self {
+        let caps = scene.fields.first().map(|field| field.view()).map(|snow| CapWeather {
             step_left: eased_step_left(snow),
             open_depth_um: snow.open_depth_um,
             effects: snow.effects,
-        }
+        });
+        Self { lens, lights_on: view.lights_on, caps }
     }
 }
 

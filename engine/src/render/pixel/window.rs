@@ -66,7 +66,16 @@ impl SnowWindow {
     }
 
     pub fn may_show(&self, tile: IVec2, peak_m: f32) -> bool {
+        self.lens.may_touch(self.room_of(tile, peak_m), self.pixels)
+    }
+
+    /// Lists the tiles that might be seen if their snow were high enough.
+    pub fn tiles_near(&self) -> impl Iterator<Item = IVec2> + use<> {
+        self.lens.squares_near(self.tiles, self.tile_m, self.room_of(IVec2::ZERO, HIGHEST_M), self.pixels)
+    }
+
+    fn room_of(&self, tile: IVec2, peak_m: f32) -> Bounds {
         let Bounds { min, max } = self.column(tile, peak_m.clamp(1.5, HIGHEST_M));
-        self.lens.may_touch(Bounds { min: min - 0.5, max: max + 0.5 }, self.pixels)
+        Bounds { min: min - 0.5, max: max + 0.5 }
     }
 }

@@ -73,17 +73,16 @@ pub fn draw_film(pass: &mut RasterPass, caps: &Caps, SnowView { step_left, effec
     }
 }
 
-/// Returns the draws of the tops that may be seen, and of the walls if they are wanted.
-pub fn triangle_draws<'a, F: Fn(Bounds) -> bool>(
+/// Returns the draws of the tops that may be seen, and of the walls if they are wanted. Either may be empty.
+pub fn triangle_draws<'a>(
     caps: &'a Caps,
-    may_see: &F,
+    may_see: &impl Fn(Bounds) -> bool,
     max_bridged: u32,
     with_walls: bool,
-) -> impl Iterator<Item = Draw<'a>> + use<'a, F> {
+) -> [Draw<'a>; 2] {
     let tops = seen_runs(caps, may_see, max_bridged, |cap| cap.top_indices);
     let walls = if with_walls { seen_runs(caps, may_see, max_bridged, |cap| cap.wall_indices) } else { Vec::new() };
-    let tops = tops.into_iter().map(|run| Draw::indexed(&caps.joined.top_indices).range(run));
-    tops.chain(walls.into_iter().map(|run| Draw::indexed(&caps.joined.wall_indices).range(run)))
+    [Draw::indexed(&caps.joined.top_indices).runs(tops), Draw::indexed(&caps.joined.wall_indices).runs(walls)]
 }
 
 /// Returns the runs of corners that hold the caps which may be seen. Gaps of up to `max_bridged` are drawn too.
