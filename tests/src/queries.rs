@@ -118,5 +118,5 @@ fn idle_snow_costs_nothing_and_an_edit_costs_its_own_tiles() {
     let after = field.frame.counters();
     assert_eq!(after.dispatches - before.dispatches, 2);
     // Those are the strokes' tallies, the tile's cells, and its summary.
-    assert_eq!(after.bytes_read_back - before.bytes_read_back, 256 * 16 + 256 * 16 + 40);
+    assert_eq!(after.bytes_read_back - before.bytes_read_back, 256 * 16 + 256 * 16 + 36);
 }

@@ -5,6 +5,7 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
 use parry3d::query::{self, Ray, RayCast};
 use parry3d::shape::{Ball, Shape, TriMesh};
+use smallvec::SmallVec;
 
 use super::Model;
 
@@ -66,8 +67,8 @@ impl Collider {
     }
 
     /// Returns the triangles that may lie over or under the rectangle between two corners, given as x and z.
-    pub(crate) fn triangles_over(&self, [min, max]: [Vec2; 2]) -> Vec<[Vec3; 3]> {
-        let Some(mesh) = &self.0 else { return Vec::new() };
+    pub(crate) fn triangles_over(&self, [min, max]: [Vec2; 2]) -> SmallVec<[[Vec3; 3]; 16]> {
+        let Some(mesh) = &self.0 else { return SmallVec::new() };
         let column = Aabb::new(Vec3::new(min.x, f32::MIN, min.y), Vec3::new(max.x, f32::MAX, max.y));
         mesh.bvh().intersect_aabb(&column).map(|index| mesh.vertices().as_chunks().0[index as usize]).collect()
     }

@@ -77,7 +77,7 @@ mod tests {
     use std::sync::LazyLock;
 
     use firn_shaders::interface::{Binder, ComputeShader, Shader};
-    use firn_shaders::passes::{Cell, Ground, Summarise, TILE_CELLS};
+    use firn_shaders::passes::{Cell, Ground, Summarise, TILE_CELLS, TileWord};
 
     use super::*;
     use crate::graph::Dispatch;
@@ -107,7 +107,7 @@ mod tests {
         let original = Path::new(Summarise::program().source_dir).join("snow");
         let copy = Path::new(EDITABLE.source_dir).join("snow");
         fs::create_dir(&copy).unwrap();
-        for included in ["field.glsl", "span.glsl", "tile_group.glsl"] {
+        for included in ["field.glsl", "span.glsl", "tile_group.glsl", "tile_list.glsl"] {
             fs::copy(original.join(included), copy.join(included)).unwrap();
         }
         let source = fs::read_to_string(original.join("summarise.comp")).unwrap();
@@ -122,7 +122,7 @@ mod tests {
             frame.look_at_shaders();
             frame.adopt_shaders();
             let cells = frame.stage(&[Cell { mass: 7, depth: 0, loose: 0, change: 0 }; TILE_CELLS as usize]);
-            let tiles = frame.stage(&[0]);
+            let tiles = frame.stage(&[TileWord { first: 0, bits: 1, before: 0 }]);
             let grounds = frame.stage(&[Ground { height: 0, traits: 0 }; TILE_CELLS as usize]);
             let mut sums = frame.buffer("sums", 1).unwrap();
             let mut snapshot = frame.buffer("snapshot", cells.len()).unwrap();
@@ -134,7 +134,7 @@ mod tests {
                     tiles: &tiles,
                     sums: &mut sums,
                     details: &mut snapshot,
-                    detailed_count: 1,
+                    detailed: &tiles,
                 }),
             );
             let mass = frame.read_back(&snapshot, 0..1).then(|cells| cells[0].mass);

@@ -175,11 +175,14 @@ impl Snow {
         let mut cap_sums = self.pages.plan_cap_sums(frame, changing.collect())?;
         let stepped = steps.iter().flat_map(|steps| &steps.touched);
         let regrounded = self.pages.regrounded().iter().map(|&tile| Grid::tile_cells(tile));
-        let touched = edits.touched.iter().chain(stepped).copied().chain(regrounded);
+        let besides_edits = stepped.copied().chain(regrounded);
         let table = &self.pages.table;
-        let snapshot = self.mirror.plan(frame, table, table.set_under(touched.clone()))?;
+        let mut changed = table.set_under(besides_edits.clone());
+        changed.add(&edits.tiles);
+        let snapshot = self.mirror.plan(frame, table, changed)?;
 
         // The normals of the cells around a change alter too.
+        let touched = edits.touched.iter().copied().chain(besides_edits);
         self.stamps.stamp_tiles(&table.set_under(touched.map(|cells| cells.grown(1))));
         self.stamps.stamp_caps(cap_sums.iter().map(|sum| sum.slot));
         self.pages.forget_regrounded();

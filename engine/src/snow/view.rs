@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
-use crate::snow::grid::{PageTable, TileSet, WORD_TILES};
+use crate::snow::grid::{PageTable, TileSet, WORD_LEN};
 use crate::snow::mirror::Mirror;
 use crate::snow::pages::Page;
 use crate::snow::state::Pools;
@@ -67,7 +67,7 @@ pub struct ChangeStamps {
 struct TileChange {
     stamp: u64,
     /// These are the words of a [`TileSet`] that are not 0, each with its index.
-    words: Vec<(usize, u64)>,
+    words: Vec<(usize, u32)>,
 }
 
 impl ChangeStamps {
@@ -78,7 +78,7 @@ impl ChangeStamps {
             mirrored: 1,
             paging: 1,
             recent: VecDeque::new(),
-            earlier: vec![0; pool_len.div_ceil(WORD_TILES)],
+            earlier: vec![0; pool_len.div_ceil(WORD_LEN)],
             forgotten: 0,
             caps: FxHashMap::default(),
         }
@@ -103,7 +103,7 @@ impl ChangeStamps {
         let mut words = vec![0; self.earlier.len()];
         if seen < self.forgotten {
             for (word, _) in words.iter_mut().zip(&self.earlier).filter(|(_, stamp)| **stamp > seen) {
-                *word = u64::MAX;
+                *word = u32::MAX;
             }
         }
         for change in self.recent.iter().rev().take_while(|change| change.stamp > seen) {

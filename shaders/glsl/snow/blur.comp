@@ -30,5 +30,5 @@ uint flow(Spot high, Spot low, uint drop, bool diagonal) {
 }
 
 void main() {
-    exchange(cells_across, phase, BLURS);
+    exchange(cells_across, phase, BLURS, 0);
 }

@@ -1,15 +1,15 @@
 #version 450
 // Applies a tick's edits. Each tile is loaded once, takes its own edits in order, and is stored once.
-#include "snow/page_table.glsl"
-#include "snow/tile_group.glsl"
+#include "snow/resident_tiles.glsl"
 #include "snow/edit.glsl"
 #include "snow/skin.glsl"
 #include "snow/tally.glsl"
 
-struct Bin {
-    uint tile;
-    uint first; // Its stretch of `order` and of `tallies`.
-    uint count;
+// The part of an edit that lies in one word's tiles.
+struct EditPiece {
+    uint edit;
+    uint bits;
+    uint first_tally; // It has one for each bit.
 };
 
 // The snow that one edit moved in one tile, each in halves.
@@ -20,14 +20,14 @@ struct Tally {
 
 layout(binding = 0) restrict buffer Cells { Cell cells[]; };
 layout(binding = 1) restrict readonly buffer Grounds { Ground grounds[]; };
-layout(binding = 2) restrict readonly buffer Bins { Bin bins[]; };
-layout(binding = 3) restrict readonly buffer Order { uint order[]; };
+// Each word of `tiles` has its pieces, in the edits' order, from its own place in `starts` up to the next.
+layout(binding = 2) restrict readonly buffer Starts { uint starts[]; };
+layout(binding = 3) restrict readonly buffer Pieces { EditPiece pieces[]; };
 layout(binding = 4) restrict readonly buffer Edits { Edit edits[]; };
 layout(binding = 5) restrict readonly buffer Parcels { Parcel parcels[]; };
 layout(binding = 6) restrict writeonly buffer Tallies { Tally tallies[]; };
 layout(binding = 7) restrict buffer Skins { Skin skins[]; };
 layout(push_constant) uniform Push {
-    ivec2 cells_across;
     ivec2 origin;    // Edits count cells from the field's corner, and this is the page table's first.
     uint any_tracks; // With none, the skins need not be read.
 };
@@ -127,17 +127,20 @@ void mark(Edit edit, ivec2 offset, uint depth_before, inout Cell cell, uint inde
 }
 
 void main() {
-    if (place_in_list() >= bins.length()) return;
-    Bin bin = bins[place_in_list()];
-    ivec2 corner = origin + tile_corner(bin.tile, cells_across);
-    uint start = first_cell_index(bin.tile);
+    ListedTile tile;
+    ivec2 corner;
+    if (!find_tile(tile, corner)) return;
+    corner += origin;
+    uint start = tile.pool_tile * TILE_CELLS;
     begin_tallies();
 
     Cell loaded[CELLS_PER_THREAD];
     for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) loaded[turn] = cells[start + thread_cell(turn)];
 
-    for (uint place = bin.first; place < bin.first + bin.count; place++) {
-        Edit edit = edits[order[place]];
+    for (uint place = starts[tile.word]; place < starts[tile.word + 1]; place++) {
+        EditPiece piece = pieces[place];
+        if ((piece.bits & tile.bit) == 0) continue;
+        Edit edit = edits[piece.edit];
         uvec4 moved = uvec4(0);
         for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
             ivec2 offset = corner + within_tile(thread_cell(turn)) - edit.first;
@@ -148,7 +151,7 @@ void main() {
             moved += in_halves(uvec2(parcel.mass, parcel.depth));
         }
         moved = tally(moved);
-        if (gl_LocalInvocationIndex == 0) tallies[place] = Tally(moved.xy, moved.zw);
+        if (gl_LocalInvocationIndex == 0) tallies[piece.first_tally + count_before(tile, piece.bits)] = Tally(moved.xy, moved.zw);
     }
 
     for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) cells[start + thread_cell(turn)] = loaded[turn];

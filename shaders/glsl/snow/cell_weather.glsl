@@ -1,6 +1,5 @@
 // What the passes that weather a list of tiles share.
-#include "snow/page_table.glsl"
-#include "snow/tile_group.glsl"
+#include "snow/resident_tiles.glsl"
 #include "snow/exposure.glsl"
 #include "snow/tally.glsl"
 #include "snow/weathering.glsl"
@@ -17,7 +16,6 @@ layout(binding = 3) restrict readonly buffer Grounds { Ground grounds[]; };
 layout(binding = 4) restrict readonly buffer Exposures { Exposure exposures[]; };
 layout(binding = 5) restrict readonly buffer Shade { Span shade[]; };
 layout(binding = 6) restrict buffer Turnovers { Turnover turnovers[]; };
-layout(binding = 7) restrict readonly buffer Tiles { uint tiles[]; };
 
 const uint GROUND_FROSTING = ONE * 3 / 5;
 
@@ -25,7 +23,10 @@ uint between(uint calm, uint gale) {
     return (calm * (ONE - forcing.windiness) + gale * forcing.windiness) >> ONE_BITS;
 }
 
-SpotAspect aspect_of(uint index, Ground ground, uint depth) {
+SpotAspect aspect_of(uint index, Ground ground, uint depth, Air air) {
+    // By night and under full cloud, the shade need not be read.
+    bool sun_matters = air.melt_sunlit != air.melt_shaded || forcing.drying_sunlit != forcing.drying_shaded
+        || forcing.defrost_sunlit != forcing.defrost_shaded;
     Exposure exposure = exposures[index];
     uvec3 water = (uvec3(exposure.water) >> uvec3(0, 8, 16) & 255u) * ONE / 255;
     return SpotAspect(
@@ -35,7 +36,7 @@ SpotAspect aspect_of(uint index, Ground ground, uint depth) {
         part_of(part_of(FULL, GROUND_FROSTING), water.x),
         forcing.limit,
         0,
-        is_sunlit(ground, depth, shade[index]),
+        sun_matters && is_sunlit(ground, depth, shade[index]),
         has(ground, WARM));
 }
 

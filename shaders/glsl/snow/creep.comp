@@ -22,5 +22,5 @@ uint flow(Spot high, Spot low, uint drop, bool diagonal) {
 }
 
 void main() {
-    exchange(cells_across, phase, CREEPS);
+    exchange(cells_across, phase, CREEPS, 0);
 }

@@ -5,12 +5,15 @@ layout(binding = 5) restrict readonly buffer Grounds { Ground grounds[]; };
 layout(binding = 6) restrict readonly buffer Meshlets { ivec2 meshlets[]; };
 layout(binding = 9) restrict readonly buffer Cells { Cell cells[]; };
 
+// Where all the snow is deeper than this, it hides the ground and whatever is on that.
+SHARED uint HIDING_UM = 110000;
 // Snow is this thick at a brink, so that it does not flicker with the ground.
 const float BRINK_M = 0.008;
 
 struct GridVertex {
     vec3 position;
     vec2 map_uv;
+    ivec2 cell;
     uint index;
     float depth_m;
     float coverage_m; // This is added to the stored depth, to judge the coverage.
@@ -44,5 +47,5 @@ GridVertex grid_vertex() {
 
     vec2 whole = vec2(map.cells_across), centre = clamp(vec2(cell) + 0.5, vec2(0.0), whole);
     vec2 across_m = map.corner_m + clamp(vec2(cell) + 0.5 + shift * map.stride, vec2(0.0), whole) * map.cell_m;
-    return GridVertex(vec3(across_m.x, height_m, across_m.y), centre / whole, index, depth_m, coverage_m);
+    return GridVertex(vec3(across_m.x, height_m, across_m.y), centre / whole, nearest, index, depth_m, coverage_m);
 }

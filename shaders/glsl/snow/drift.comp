@@ -88,6 +88,17 @@ shared uint fluxes[STRETCH + 1][DRIFT_RUNS_PER_GROUP];
 // The count of the open cells among a group's first, and the sums of their depths and of their plenty.
 shared uint open_sums[3];
 
+// What a thread needs to know of its cell.
+struct Spot {
+    uint index;
+    Cell cell;
+    Ground ground;
+    uint wake;
+    uint crust;
+    uint rut;
+    uint water;
+};
+
 uint scaled(uint value, uint share) {
     uint high, low;
     umulExtended(value, share, high, low);
@@ -99,8 +110,14 @@ DriftRun run_at(uint index) {
     return runs[index];
 }
 
+// A step past the run's end has the null tile, which is blocked.
 uint index_at(DriftRun run, int step) {
+    if (step >= run.end_step) return 0;
     return cell_index(origin + along * step + aside * (run.line + ((step * shear + phase) >> 16)), cells_across);
+}
+
+Spot spot_at(uint index) {
+    return Spot(index, cells[index], grounds[index], wakes[index], skins[index].crust, skins[index].rut, exposures[index].water);
 }
 
 // What lies upwind of a run is not resident. Its drifts are taken to trap all the flux until they are full.
@@ -160,18 +177,19 @@ uint flux_after(uint flux, Demand demand) {
     return less(flux, max(slowed, stilled)) + lifted;
 }
 
-void apply(uint index, Cell cell, uint flux_in, uint flux_out) {
+void apply(Spot spot, uint flux_in, uint flux_out) {
+    Cell cell = spot.cell;
     uint depth_before = cell.depth;
     if (flux_in > flux_out) {
         uint mass = (flux_in - flux_out) << quantum_bits, density = drift_density(cell);
         uint depth = (mass + density - 1) / density;
         give(cell, Parcel(mass, depth), false);
-        if (skins[index].rut != 0) fill_rut(skins[index], depth);
+        if (spot.rut != 0) fill_rut(skins[spot.index], depth);
     } else {
         remove_mass(cell, (flux_out - flux_in) << quantum_bits);
     }
     cell.change += int(cell.depth - depth_before);
-    cells[index] = cell;
+    cells[spot.index] = cell;
 }
 
 void main() {
@@ -181,20 +199,23 @@ void main() {
         longest = max(longest, run_at(other).end_step - run_at(other).first_step);
     }
     DriftRun run = run_at(first_run + lane);
-    uvec2 open = open_ground(run.first_step + place < run.end_step ? index_at(run, run.first_step + place) : 0);
+    uvec2 open = open_ground(index_at(run, run.first_step + place));
     uint open_flux = part_of(capacity, open.y), inflow = 0;
     if (run.first_step < run.end_step) inflow = part_of(open_flux, passing_share(wakes[index_at(run, run.first_step)]));
 
     uint flux = inflow;
     int entering_lee = 0;
+    // The stretches come one after another, so each is loaded while the one before is worked on.
+    Spot coming = spot_at(index_at(run, run.first_step + place));
+    uint later_index = index_at(run, run.first_step + place + STRETCH);
     for (int done = 0; done < longest; done += STRETCH) {
         int step = run.first_step + done + place;
-        // A thread past its run's end has the null tile, which is blocked.
-        uint index = step < run.end_step ? index_at(run, step) : 0;
-        Cell cell = cells[index];
-        Ground ground = grounds[index];
-        uint wake = wakes[index], crust = skins[index].crust;
-        bool is_reached = !has(ground, BLOCKED | WARM) && (exposures[index].water & 255) != 0;
+        Spot spot = coming;
+        coming = spot_at(later_index);
+        later_index = index_at(run, step + STRETCH * 2);
+        Cell cell = spot.cell;
+        Ground ground = spot.ground;
+        bool is_reached = !has(ground, BLOCKED | WARM) && (spot.water & 255) != 0;
         tops[place][lane] = is_reached ? ground.height + int(cell.depth) : 0;
         barrier();
 
@@ -205,7 +226,7 @@ void main() {
             lee = max(lee, earlier < place ? top - (place - earlier) * drop : 0);
             entering_lee = max(entering_lee, top - (STRETCH - earlier) * drop);
         }
-        demands[place][lane] = is_reached ? demand_of(cell, crust, wake, max(lee - ground.height, 0), open.x) : Demand(0, 0, 0, 0, 0, 0);
+        demands[place][lane] = is_reached ? demand_of(cell, spot.crust, spot.wake, max(lee - ground.height, 0), open.x) : Demand(0, 0, 0, 0, 0, 0);
         barrier();
 
         if (place == 0) {
@@ -218,10 +239,10 @@ void main() {
         barrier();
 
         uint flux_in = fluxes[place][lane], flux_out = fluxes[place + 1][lane];
-        if (flux_in != flux_out) apply(index, cell, flux_in, flux_out);
+        if (flux_in != flux_out) apply(spot, flux_in, flux_out);
         // A roof is as exposed as open ground, so as much blows across it.
         uint shown = has(ground, SHELTERED) ? open_flux : flux_out;
-        if (step < run.end_step) wakes[index] = with_flux(wake, shown / max(capacity / FLUX_STEPS, 1));
+        if (step < run.end_step) wakes[spot.index] = with_flux(spot.wake, shown / max(capacity / FLUX_STEPS, 1));
     }
 
     if (place != 0) return;

@@ -2,14 +2,10 @@
 // whatever one of its cells loses another gains. Four passes, shifted by `phase`, reach every pair.
 #extension GL_EXT_control_flow_attributes : require
 #include "snow/page_table.glsl"
-#include "snow/tile_group.glsl"
+#include "snow/resident_tiles.glsl"
 
 layout(binding = 0) restrict buffer Cells { Cell cells[]; };
 layout(binding = 1) restrict readonly buffer Grounds { Ground grounds[]; };
-layout(binding = 2) restrict readonly buffer Tiles { uint tiles[]; };
-
-// From this bit up, a listed tile has one for each neighbour that it must not touch: east, south and south-east.
-SHARED uint CLOSED_SIDES_BIT = 29;
 
 // Corners are numbered x + 2z. Sides come first, then the two diagonals.
 const ivec2 PAIRS[6] = ivec2[](ivec2(0, 1), ivec2(2, 3), ivec2(0, 2), ivec2(1, 3), ivec2(0, 3), ivec2(1, 2));
@@ -31,13 +27,15 @@ uint flow(Spot high, Spot low, uint drop, bool diagonal);
 // Returns whether a block with these cells may be passed over, whatever its ground. Most are.
 bool is_still(Cell a, Cell b, Cell c, Cell d);
 
-void exchange(ivec2 cells_across, ivec2 phase, uint manner) {
-    if (place_in_list() >= tiles.length()) return;
-    uint listed = tiles[place_in_list()];
+// `closed` has a bit for each neighbour that the group's tile must not touch: east, south and south-east.
+void exchange(ivec2 cells_across, ivec2 phase, uint manner, uint closed) {
+    ListedTile tile;
+    ivec2 first_cell;
+    if (!find_tile(tile, first_cell)) return;
     ivec2 within = ivec2(gl_LocalInvocationID.xy) * 2 + phase;
     bvec2 crosses = equal(within, ivec2(TILE - 1));
-    if ((listed >> CLOSED_SIDES_BIT & (uint(crosses.x) | uint(crosses.y) << 1 | uint(all(crosses)) << 2)) != 0) return;
-    ivec2 block = tile_corner(bitfieldExtract(listed, 0, int(CLOSED_SIDES_BIT)), cells_across) + within;
+    if ((closed & (uint(crosses.x) | uint(crosses.y) << 1 | uint(all(crosses)) << 2)) != 0) return;
+    ivec2 block = first_cell + within;
 
     uint indices[4];
     Cell after[4];

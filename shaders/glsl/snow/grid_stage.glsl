@@ -24,6 +24,37 @@ float sunken(GridVertex vertex) {
     return clamp((sum_m / 6.0 - textureLod(surface, vertex.map_uv, 0.0).x) / SUNKEN_M, -1.0, 1.0);
 }
 
+#if MAY_BE_EMPTY
+// What a cell has for this layer to draw.
+const uint NO_SNOW = 0, SOMETHING = 1, HIDING_SNOW = 2;
+// A map whose normals lean less than this does not draw the foot of a wall.
+const float GENTLE_TILT = 0.4;
+
+uint content_of(ivec2 cell) {
+    uint index = cell_index(cell, map.cells_across);
+    if (!is_resident(index)) return SOMETHING;
+    vec3 drawn = texelFetch(surface, cell, 0).xyz;
+    float depth_m = drawn_depth_m(drawn.x, cells[index], map.step_left);
+#ifdef FILM
+    if (depth_m * 1e6 >= HIDING_UM) return HIDING_SNOW;
+    Film film = film_of(skins[index]);
+    return drawn.x + depth_m == 0.0 && film.water + film.frost == 0 ? NO_SNOW : SOMETHING;
+#else
+    return drawn.x + depth_m == 0.0 && length(drawn.yz) < GENTLE_TILT ? NO_SNOW : SOMETHING;
+#endif
+}
+
+// Returns whether every triangle that meets at a vertex would discard all its fragments.
+bool is_amid_nothing(ivec2 cell) {
+    uint content = content_of(cell);
+    if (content == SOMETHING || map.stride > 1) return false;
+    for (int around = 0; around < 9; around++) {
+        if (content_of(clamp(cell + ivec2(around % 3, around / 3) - 1, ivec2(0), map.cells_across - 1)) != content) return false;
+    }
+    return true;
+}
+#endif
+
 void main() {
     GridVertex vertex = grid_vertex();
     vertex.position.y += LIFT_M;
@@ -40,4 +71,8 @@ void main() {
     coat = vec4(sunken(vertex), min(float(max(cell.loose, thrown_um(skin))) * 1e-6 / CHURNED_M, 1.0), float(film.slush) / FULL, packing);
 #endif
     gl_Position = view.clip_from_world[gl_ViewIndex] * vec4(vertex.position, 1.0);
+#if MAY_BE_EMPTY
+    // Beyond the far plane its triangles are clipped, and cost no fill. They keep their place on the screen.
+    if (is_amid_nothing(vertex.cell)) gl_Position.z = abs(gl_Position.w) * -64.0;
+#endif
 }

@@ -3,11 +3,10 @@
 // much light the spot loses by being hollow or packed.
 #include "precision.glsl"
 #include "snow/page_table.glsl"
-#include "snow/tile_group.glsl"
+#include "snow/resident_tiles.glsl"
 
 layout(binding = 0) restrict readonly buffer Cells { Cell cells[]; };
 layout(binding = 1) restrict readonly buffer Grounds { Ground grounds[]; };
-layout(binding = 2) restrict readonly buffer Tiles { uint tiles[]; };
 layout(binding = 3, rgba16f) restrict writeonly uniform image2D surface;
 layout(push_constant) uniform Push {
     ivec2 cells_across;
@@ -53,10 +52,10 @@ half4 rises(int place, out half4 present) {
 }
 
 void main() {
-    if (place_in_list() >= tiles.length()) return;
-    uint tile = tiles[place_in_list()];
-    ivec2 corner = tile_corner(tile, cells_across);
-    uint start = first_cell_index(tile);
+    ListedTile tile;
+    ivec2 corner;
+    if (!find_tile(tile, corner)) return;
+    uint start = tile.pool_tile * TILE_CELLS;
     ivec2 beside = beside_tile(gl_LocalInvocationIndex);
     load_top(corner, beside, cell_index(clamp(corner + beside, ivec2(0), cells_across - 1), cells_across));
     uvec2 snows[CELLS_PER_THREAD];

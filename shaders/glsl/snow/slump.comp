@@ -2,6 +2,8 @@
 // Loose snow runs down slopes steeper than its angle of repose. Firm snow stands at any angle.
 #include "snow/exchange.glsl"
 
+// Each listed tile has one, as `exchange` takes it.
+layout(binding = 2) restrict readonly buffer ClosedSides { uint closed_sides[]; };
 layout(push_constant) uniform Push {
     ivec2 cells_across;
     ivec2 phase;
@@ -21,5 +23,5 @@ uint flow(Spot high, Spot low, uint drop, bool diagonal) {
 }
 
 void main() {
-    exchange(cells_across, phase, SLIDES);
+    if (place_in_list() < closed_sides.length()) exchange(cells_across, phase, SLIDES, closed_sides[place_in_list()]);
 }

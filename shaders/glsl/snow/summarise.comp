@@ -1,11 +1,12 @@
 #version 450
 // Sums up each changed tile for the CPU, and packs the cells of those that it wants in full.
-#include "snow/tile_group.glsl"
+#include "snow/tile_list.glsl"
 
 // `snow/state/summary.rs` works out the same numbers for a page that has just arrived.
 struct TileSums {
-    uvec2 mass;       // This is over all cells, in halves as a tally's.
-    uvec2 depth;      // This and the next four leave out blocked cells.
+    uint mass_low;    // These two are over all cells, in halves as a tally's.
+    uint mass_high;
+    uint depth;       // This and the next four leave out blocked cells. It holds a tile that is MAX_DEPTH deep.
     uint open_cells;
     uint min_depth;
     uint max_depth;
@@ -16,13 +17,12 @@ struct TileSums {
 
 layout(binding = 0) restrict readonly buffer Cells { Cell cells[]; };
 layout(binding = 1) restrict readonly buffer Grounds { Ground grounds[]; };
-// These are places in the pools. The first `detailed_count` of them are packed.
-layout(binding = 2) restrict readonly buffer Tiles { uint tiles[]; };
+// For each word of `tiles`, this has those of its tiles that are packed.
+layout(binding = 2) restrict readonly buffer Detailed { TileWord detailed[]; };
 layout(binding = 3) restrict writeonly buffer Sums { TileSums sums[]; };
 layout(binding = 4) restrict writeonly buffer Details { Cell details[]; };
-layout(push_constant) uniform Push { uint detailed_count; };
 
-const TileSums NOTHING = TileSums(uvec2(0), uvec2(0), 0, 0xffffffffu, 0, 0, 0, 0);
+const TileSums NOTHING = TileSums(0, 0, 0, 0, 0xffffffffu, 0, 0, 0, 0);
 
 shared TileSums total;
 
@@ -32,11 +32,12 @@ uint checksum_of(Cell cell, uint place) {
 }
 
 void add_cell(inout TileSums sum, Cell cell, Ground ground, uint place) {
-    sum.mass += uvec2(cell.mass & 0xffff, cell.mass >> 16);
+    sum.mass_low += cell.mass & 0xffff;
+    sum.mass_high += cell.mass >> 16;
     sum.loose_lines |= cell.loose > 0 ? 1u << place % TILE | 1u << TILE + place / TILE : 0;
     sum.checksum += checksum_of(cell, place);
     if (has(ground, BLOCKED)) return;
-    sum.depth += uvec2(cell.depth & 0xffff, cell.depth >> 16);
+    sum.depth += cell.depth;
     sum.open_cells++;
     sum.min_depth = min(sum.min_depth, cell.depth);
     sum.max_depth = max(sum.max_depth, cell.depth);
@@ -44,24 +45,24 @@ void add_cell(inout TileSums sum, Cell cell, Ground ground, uint place) {
 }
 
 void main() {
-    uint place = place_in_list();
-    if (place >= tiles.length()) return;
+    ListedTile tile;
+    if (!find_tile(tile)) return;
     if (gl_LocalInvocationIndex == 0) total = NOTHING;
 
     TileSums sum = NOTHING;
-    uint start = tiles[place] * TILE_CELLS;
+    TileWord packed = detailed[tile.word];
+    uint start = tile.pool_tile * TILE_CELLS, first_detail = (packed.before + count_before(tile, packed.bits)) * TILE_CELLS;
     for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
         uint within = thread_cell(turn);
         Cell cell = cells[start + within];
         add_cell(sum, cell, grounds[start + within], within);
-        if (place < detailed_count) details[place * TILE_CELLS + within] = cell;
+        if ((packed.bits & tile.bit) != 0) details[first_detail + within] = cell;
     }
 
     barrier();
-    atomicAdd(total.mass.x, sum.mass.x);
-    atomicAdd(total.mass.y, sum.mass.y);
-    atomicAdd(total.depth.x, sum.depth.x);
-    atomicAdd(total.depth.y, sum.depth.y);
+    atomicAdd(total.mass_low, sum.mass_low);
+    atomicAdd(total.mass_high, sum.mass_high);
+    atomicAdd(total.depth, sum.depth);
     atomicAdd(total.open_cells, sum.open_cells);
     atomicMin(total.min_depth, sum.min_depth);
     atomicMax(total.max_depth, sum.max_depth);
@@ -69,5 +70,5 @@ void main() {
     atomicAdd(total.checksum, sum.checksum);
     if (sum.loose_lines != 0) atomicOr(total.loose_lines, sum.loose_lines);
     barrier();
-    if (gl_LocalInvocationIndex == 0) sums[place] = total;
+    if (gl_LocalInvocationIndex == 0) sums[place_in_list()] = total;
 }

@@ -1,4 +1,6 @@
 // One 8×8 group for each tile in a list.
+#ifndef SNOW_TILE_GROUP
+#define SNOW_TILE_GROUP
 #include "snow/field.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -24,3 +26,5 @@ uint thread_cell(uint turn) {
 ivec2 within_tile(uint cell) {
     return ivec2(cell % TILE, cell / TILE);
 }
+
+#endif

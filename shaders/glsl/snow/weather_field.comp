@@ -15,20 +15,23 @@ Air level_air() {
 }
 
 void main() {
-    if (place_in_list() >= tiles.length()) return;
-    uint tile = tiles[place_in_list()], start = first_cell_index(tile), place = first_turnover + place_in_list();
+    ListedTile tile;
+    ivec2 corner;
+    if (!find_tile(tile, corner)) return;
+    uint start = tile.pool_tile * TILE_CELLS, place = first_turnover + place_in_list();
     begin_tallies();
 
     uvec4 turned = uvec4(0);
     for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
-        if (any(greaterThanEqual(tile_corner(tile, cells_across) + within_tile(thread_cell(turn)), cells_across))) continue;
+        if (any(greaterThanEqual(corner + within_tile(thread_cell(turn)), cells_across))) continue;
         uint index = start + thread_cell(turn);
         Cell cell = cells[index];
-        Skin skin = skins[index];
-        uvec2 masses = weather(cell, skin, aspect_of(index, grounds[index], cell.depth), level_air());
+        Skin before = skins[index], skin = before;
+        uvec2 masses = weather(cell, skin, aspect_of(index, grounds[index], cell.depth, level_air()), level_air());
         turned += in_halves(masses);
         cells[index] = cell;
-        skins[index] = skin;
+        // Under steady snow most skins stay as they are, and the pass is bound by memory.
+        if (skin != before) skins[index] = skin;
     }
 
     add_turnover(place, tally(turned), earlier_steps);

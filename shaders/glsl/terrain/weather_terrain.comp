@@ -65,13 +65,15 @@ uvec2 blow(inout Cell cell, inout Skin skin, Situation here) {
 }
 
 void main() {
-    if (place_in_list() >= tiles.length()) return;
-    uint tile = tiles[place_in_list()], start = first_cell_index(tile), place = first_turnover + place_in_list() * 2;
+    ListedTile tile;
+    ivec2 corner;
+    if (!find_tile(tile, corner)) return;
+    uint start = tile.pool_tile * TILE_CELLS, place = first_turnover + place_in_list() * 2;
     begin_tallies();
 
     uvec4 turned = uvec4(0), moved = uvec4(0);
     for (uint turn = 0; turn < CELLS_PER_THREAD; turn++) {
-        ivec2 at = tile_corner(tile, cells_across) + within_tile(thread_cell(turn));
+        ivec2 at = corner + within_tile(thread_cell(turn));
         if (any(greaterThanEqual(at, cells_across))) continue;
         uint index = start + thread_cell(turn);
         Cell cell = cells[index];
@@ -81,7 +83,7 @@ void main() {
 
         Air air = air_at(here.band);
         air.melt_sunlit = air.melt_shaded + part_of(less(air.melt_sunlit, air.melt_shaded), here.sun_gain);
-        SpotAspect aspect = aspect_of(index, ground, cell.depth);
+        SpotAspect aspect = aspect_of(index, ground, cell.depth, air);
         aspect.snow_share = min(part_of(aspect.snow_share, share_of_fall(here)), MAX_SHARE);
         turned += in_halves(weather(cell, skin, aspect, air));
         if (!has(ground, SHELTERED | WARM)) moved += in_halves(blow(cell, skin, here));

@@ -1,8 +1,8 @@
 //! Which models lie wholly under a field's snow, and so need not be drawn.
 
+use firn_shaders::passes::HIDING_UM;
 use glam::{Vec3, Vec3Swizzles};
 
-use super::ground::HIDING_UM;
 use crate::math::{Bounds, Rect};
 use crate::snow::SnowView;
 use crate::snow::grid::amount::metres;

@@ -1,6 +1,6 @@
 //! The draws of the snow that lies on the ground.
 
-use firn_shaders::passes::{DrawnMap, MESHLET, SnowDeep, SnowDepth, SnowFilm, SnowInspect, SnowSurface};
+use firn_shaders::passes::{DrawnMap, HIDING_UM, MESHLET, SnowDeep, SnowDepth, SnowFilm, SnowInspect, SnowSurface};
 use glam::{IVec2, Vec3};
 
 use super::DrawnSnow;
@@ -14,8 +14,6 @@ use crate::snow::{Pools, SnowView};
 
 /// This leaves room for a pile that is drawn but in no snapshot yet.
 pub const HEADROOM_M: f32 = 0.5;
-/// Where all the snow is deeper than this, it hides the ground and whatever is on that.
-pub const HIDING_UM: u32 = 110_000;
 
 /// The meshlets in view, by the snow on them.
 #[derive(Default)]

@@ -95,22 +95,23 @@ impl CachedSurface {
         }
         let extent = view.table.extent;
         let stale = if view.stamps.paging > seen {
-            view.table.numbers_under([extent.bounds])
+            view.table.set_under([extent.bounds])
         } else {
-            view.table.numbers_of(&view.stamps.changed_since(seen))
+            view.stamps.changed_since(seen)
         };
-        let tiles = &frame.stage(&stale);
-        let Pools { cells, grounds, page_table, .. } = view.pools;
+        let tiles = &frame.stage(&stale.listed());
+        let Pools { cells, grounds, page_table, tile_corners, .. } = view.pools;
         let refresh = Refresh {
             cells,
             grounds,
             page_table,
             tiles,
+            tile_corners,
             surface: &mut self.image,
             cells_across: extent.bounds.size(),
             cells_per_um: (1e-6 / extent.cell_m) as f32,
         };
-        frame.compute(Dispatch::groups(tiles.len()), refresh);
+        frame.compute(Dispatch::groups(stale.len()), refresh);
     }
 }
 

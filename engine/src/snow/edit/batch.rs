@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use firn_shaders::passes::{Bin, Edit, Parcel};
+use firn_shaders::passes::{Edit, EditPiece, Parcel};
 
 use super::carriers::Carrier;
 use super::heap::BankSides;
 use super::shape;
 use crate::snow::grid::amount::Amount;
-use crate::snow::grid::{PageTable, TileSet};
+use crate::snow::grid::{PageTable, TileSet, words_of_run};
 use crate::snow::pages::Disturbance;
 
 #[derive(Default)]
@@ -59,10 +59,13 @@ pub enum Purpose {
     Drop(u64),
 }
 
-/// The edits of each tile that is touched, in order.
+/// The edits, cut into pieces and sorted by the words of the tiles that they touch. `carve.comp` reads them so.
 pub struct Bins {
-    pub bins: Vec<Bin>,
-    pub order: Vec<u32>,
+    pub tiles: TileSet,
+    pub starts: Vec<u32>,
+    pub pieces: Vec<EditPiece>,
+    /// Each edit has a tally for each of its tiles, from its own place in this up to the next.
+    pub first_tallies: Vec<u32>,
 }
 
 impl Batch {
@@ -87,39 +90,46 @@ impl Batch {
         &self.edits[action.edits.clone()]
     }
 
-    /// Sorts the edits into tiles by counting, which keeps each tile's in order.
+    /// Sorts the pieces by counting, which keeps each tile's edits in order.
     pub fn binned(&self, table: &PageTable) -> Bins {
         let mut tiles = TileSet::new(table.paging.pool_len());
-        let mut runs = Vec::with_capacity(self.edits.len() * 4);
+        let mut counts = vec![0; tiles.words().len()];
+        let mut unsorted = Vec::with_capacity(self.edits.len() * 5);
+        let mut first_tallies = Vec::with_capacity(self.edits.len() + 1);
+        let mut first_tally = 0;
         for (index, edit) in (0..).zip(&self.edits) {
+            first_tallies.push(first_tally);
             table.visit_runs_under(shape::cells_of(edit), |run| {
                 tiles.insert_run(run.clone());
-                runs.push((run, index));
+                for (word, bits) in words_of_run(run) {
+                    unsorted.push((word as u32, EditPiece { edit: index, bits, first_tally }));
+                    counts[word] += 1;
+                    first_tally += bits.count_ones();
+                }
             });
         }
-        let rank_of = tiles.ranks();
-        let mut bins: Vec<_> =
-            table.numbers_of(&tiles).into_iter().map(|tile| Bin { tile, first: 0, count: 0 }).collect();
-        for (run, _) in &mut runs {
-            // From here on it is a run of bins.
-            let first = rank_of(run.start) as u32;
-            *run = first..first + run.len() as u32;
-            for bin in &mut bins[run.start as usize..run.end as usize] {
-                bin.count += 1;
-            }
-        }
+        first_tallies.push(first_tally);
+
+        let mut starts = Vec::with_capacity(counts.len().min(unsorted.len()) + 1);
         let mut total = 0;
-        for bin in &mut bins {
-            bin.first = total;
-            total += std::mem::take(&mut bin.count);
+        // From here on each word has the place of its next piece.
+        let mut places = counts;
+        for place in places.iter_mut().filter(|count| **count > 0) {
+            starts.push(total);
+            total += std::mem::replace(place, total);
         }
-        let mut order = vec![0; total as usize];
-        for (run, edit) in runs {
-            for bin in &mut bins[run.start as usize..run.end as usize] {
-                order[(bin.first + bin.count) as usize] = edit;
-                bin.count += 1;
-            }
+        starts.push(total);
+        let mut pieces = bytemuck::zeroed_vec(unsorted.len());
+        for (word, piece) in unsorted {
+            pieces[places[word as usize] as usize] = piece;
+            places[word as usize] += 1;
         }
-        Bins { bins, order }
+        Bins { tiles, starts, pieces, first_tallies }
+    }
+}
+
+impl Bins {
+    pub fn tally_count(&self) -> usize {
+        self.first_tallies.last().map_or(0, |&count| count as usize)
     }
 }

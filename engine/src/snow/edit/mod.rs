@@ -39,7 +39,7 @@ use crate::error::{Result, require};
 use crate::graph::{Buffer, Frame};
 use crate::math::Rect;
 use crate::snow::grid::amount::Amount;
-use crate::snow::grid::{Grid, PageTable};
+use crate::snow::grid::{Grid, PageTable, TileSet};
 use crate::snow::ledger::Totals;
 use crate::snow::mirror::{DrawnSurface, Mirror};
 use crate::snow::pages::{Disturbance, Pages};
@@ -68,8 +68,9 @@ pub struct Editor {
 
 /// A batch that has its buffer, so that recording it cannot fail.
 pub struct PlannedEdits {
-    /// The cells that it may change.
+    /// The cells that it may change, and their tiles.
     pub touched: Vec<Rect>,
+    pub tiles: TileSet,
     awake: Vec<Rect>,
     bins: Bins,
     tallies: Buffer<Tally>,
@@ -181,8 +182,10 @@ impl Editor {
         let bins = self.batch.binned(table);
         let awake: Vec<_> = self.slumping.tiles().filter(|_| slumps && self.slumping.is_due()).collect();
         let edited = self.batch.edits.iter().chain(&self.batch.blurs).map(shape::cells_of);
-        let touched = edited.chain(awake.iter().copied()).collect();
-        Ok(PlannedEdits { touched, awake, tallies: self.spare_tallies.take(frame, bins.order.len())?, bins })
+        let touched: Vec<_> = edited.chain(awake.iter().copied()).collect();
+        let mut tiles = table.set_under(touched[self.batch.edits.len()..].iter().copied());
+        tiles.add(&bins.tiles);
+        Ok(PlannedEdits { touched, tiles, awake, tallies: self.spare_tallies.take(frame, bins.tally_count())?, bins })
     }
 
     pub fn record(
@@ -208,15 +211,11 @@ impl Editor {
             pages.disturb(cells, Disturbance::Tracks);
         }
 
-        let edit_count = batch.edits.len();
-        let order = bins.order;
         self.sent.push_back(batch);
-        PendingTallies(Fetch::new(tallies, order.len(), move |tallies| {
-            let mut moved = vec![Amount::default(); edit_count];
-            for (&edit, &tally) in order.iter().zip(tallies) {
-                moved[edit as usize] += tally.into();
-            }
-            moved
+        PendingTallies(Fetch::new(tallies, bins.tally_count(), move |tallies| {
+            let of_edit = |places: &[u32]| &tallies[places[0] as usize..places[1] as usize];
+            let sum = |tallies: &[Tally]| tallies.iter().fold(Amount::default(), |sum, &tally| sum + tally.into());
+            bins.first_tallies.windows(2).map(of_edit).map(sum).collect()
         }))
     }
 

@@ -15,7 +15,7 @@ use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 pub use page_table::{NULL_TILE, PageTable, Paging};
 pub use settings::{MAX_CELL_M, MAX_CELLS_ACROSS, MAX_FINE_CELL_M, SnowSettings};
 pub use tile_map::{Tile, TileMap, is_same, place_in_tile};
-pub use tile_set::{TileSet, WORD_TILES};
+pub use tile_set::{TileSet, WORD_LEN, set_bits, words_of_run};
 
 use crate::error::{Result, require};
 use crate::math::Rect;
@@ -47,6 +47,7 @@ impl Grid {
     }
 
     /// Returns its tiles. A tile's number in this grid is its index among them.
+    #[inline]
     pub fn tiles(self) -> Rect {
         self.bounds.coarsened(TILE)
     }

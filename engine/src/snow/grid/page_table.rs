@@ -6,11 +6,11 @@
 
 use std::ops::Range;
 
-use firn_shaders::passes::TILE;
+use firn_shaders::passes::{NOT_RESIDENT, TILE};
 use glam::{IVec2, UVec2, Vec2};
 
 use super::settings::MAX_CELLS_ACROSS;
-use super::{Grid, TileSet};
+use super::{Grid, TileSet, WORD_LEN};
 use crate::math::Rect;
 
 /// The pool tile of all that is not resident. Its ground is blocked, and it never holds snow.
@@ -178,33 +178,15 @@ impl PageTable {
         set
     }
 
-    /// Returns the numbers of those of a set's tiles that are resident, in the set's order.
-    pub fn numbers_of(&self, set: &TileSet) -> Vec<u32> {
-        let mut numbers = Vec::with_capacity(set.len());
-        let width = self.paging.page_tiles.x as u32;
-        // These are the pool tiles of the page's row that the last run lay in, and the number of its first, if it has one.
-        let mut row = 0..1;
-        let mut first_number = None;
-        for Range { mut start, end } in set.runs() {
-            while start < end {
-                if !row.contains(&start) {
-                    let first = start - (start - 1) % width;
-                    row = first..first + width;
-                    first_number = self.tile_of(first).map(|tile| self.tiles.index_of(tile) as u32);
-                }
-                let stop = end.min(row.end);
-                if let Some(first) = first_number {
-                    numbers.extend(first + start - row.start..first + stop - row.start);
-                }
-                start = stop;
+    /// Returns where each pool tile lies, as `resident_tiles.glsl` reads it.
+    pub fn tile_corners(&self) -> Vec<u32> {
+        let mut corners = vec![NOT_RESIDENT; self.paging.pool_len().next_multiple_of(WORD_LEN)];
+        for (row, entries) in (0..).zip(self.entries.chunks(self.tiles.size().x as usize)) {
+            for (column, &pool_tile) in (0..).zip(entries).filter(|(_, pool_tile)| **pool_tile != NULL_TILE) {
+                corners[pool_tile as usize] = (column | row << u16::BITS) * TILE as u32;
             }
         }
-        numbers
-    }
-
-    /// Returns the numbers of the resident tiles that hold any cell of some rectangles, each once.
-    pub fn numbers_under(&self, rectangles: impl IntoIterator<Item = Rect>) -> Vec<u32> {
-        self.numbers_of(&self.set_under(rectangles))
+        corners
     }
 
     /// This is the table as `page_table.glsl` reads it.

@@ -2,48 +2,50 @@
 
 use std::ops::Range;
 
+use firn_shaders::passes::{TileWord, WORD_TILES};
+
 /// The number of tiles in each of a set's words.
-pub const WORD_TILES: usize = 64;
+pub const WORD_LEN: usize = WORD_TILES as usize;
+/// Most of a large field's words are 0, and are passed over this many at a time.
+const LINE_WORDS: usize = 8;
+const USUAL_WORDS: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct TileSet(Vec<u64>);
+pub struct TileSet(Vec<u32>);
 
 impl TileSet {
     /// Makes an empty set. Sets that are combined must be of pools of one length.
     pub fn new(pool_len: usize) -> Self {
-        Self(vec![0; pool_len.div_ceil(WORD_TILES)])
+        Self(vec![0; pool_len.div_ceil(WORD_LEN)])
     }
 
-    pub fn of_words(words: Vec<u64>) -> Self {
+    pub fn of_words(words: Vec<u32>) -> Self {
         Self(words)
     }
 
-    pub fn words(&self) -> &[u64] {
+    pub fn words(&self) -> &[u32] {
         &self.0
     }
 
     #[inline]
     pub fn insert(&mut self, tile: u32) {
-        self.0[tile as usize / WORD_TILES] |= 1 << (tile % u64::BITS);
+        self.0[tile as usize / WORD_LEN] |= 1 << (tile % WORD_TILES);
     }
 
     #[inline]
     pub fn remove(&mut self, tile: u32) {
-        self.0[tile as usize / WORD_TILES] &= !(1 << (tile % u64::BITS));
+        self.0[tile as usize / WORD_LEN] &= !(1 << (tile % WORD_TILES));
     }
 
     #[inline]
     pub fn contains(&self, tile: u32) -> bool {
-        self.0[tile as usize / WORD_TILES] >> (tile % u64::BITS) & 1 != 0
+        self.0[tile as usize / WORD_LEN] >> (tile % WORD_TILES) & 1 != 0
     }
 
     #[inline]
-    pub fn insert_run(&mut self, Range { mut start, end }: Range<u32>) {
-        while start < end {
-            let shift = start % u64::BITS;
-            let count = (end - start).min(u64::BITS - shift);
-            self.0[start as usize / WORD_TILES] |= u64::MAX >> (u64::BITS - count) << shift;
-            start += count;
+    pub fn insert_run(&mut self, run: Range<u32>) {
+        for (word, bits) in words_of_run(run) {
+            self.0[word] |= bits;
         }
     }
 
@@ -52,11 +54,11 @@ impl TileSet {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|&word| word == 0)
+        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     pub fn len(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        self.used_words().map(|(_, bits)| bits.count_ones() as usize).sum()
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -71,46 +73,61 @@ impl TileSet {
         Self(self.0.iter().zip(&other.0).map(|(own, others)| own & others).collect())
     }
 
-    /// Lists its tiles in order, as runs of neighbours. A run stops at the end of a word.
-    pub fn runs(&self) -> impl Iterator<Item = Range<u32>> {
-        let mut words = (0..).step_by(WORD_TILES).zip(&self.0).filter(|(_, word)| **word != 0);
-        let mut first = 0;
-        let mut bits = 0u64;
-        std::iter::from_fn(move || {
-            if bits == 0 {
-                (first, bits) = words.next().map(|(first, &word)| (first, word))?;
-            }
-            let start = bits.trailing_zeros();
-            let end = start + (bits >> start).trailing_ones();
-            bits &= u64::MAX.unbounded_shl(end);
-            Some(first + start..first + end)
-        })
-    }
-
     /// Lists its tiles in order.
     pub fn iter(&self) -> impl Iterator<Item = u32> {
-        self.runs().flatten()
+        self.used_words().flat_map(|(first, bits)| set_bits(bits).map(move |bit| first + bit))
     }
 
-    /// Returns a function that gives the place of one of its tiles in [`Self::iter`].
-    pub fn ranks(&self) -> impl Fn(u32) -> usize {
-        let mut count = 0;
-        let count_on = |word: &u64| {
-            count += word.count_ones();
-            count - word.count_ones()
-        };
-        let earlier: Vec<u32> = self.0.iter().map(count_on).collect();
-        move |tile| {
-            let word = tile as usize / WORD_TILES;
-            (earlier[word] + (self.0[word] & !(u64::MAX << (tile % u64::BITS))).count_ones()) as usize
-        }
+    /// Returns it as `tile_list.glsl` reads it.
+    pub fn listed(&self) -> Vec<TileWord> {
+        self.listed_beside(self)
     }
 
-    fn combine(&mut self, other: &Self, rule: impl Fn(u64, u64) -> u64) {
+    /// Works as [`Self::listed`], but gives a word for each that a larger set has, even where its own is 0.
+    pub fn listed_beside(&self, larger: &Self) -> Vec<TileWord> {
+        let mut listed = Vec::with_capacity(larger.0.len().min(USUAL_WORDS));
+        let mut before = 0;
+        larger.used_words().for_each(|(first, _)| {
+            let bits = self.0[first as usize / WORD_LEN];
+            listed.push(TileWord { first, bits, before });
+            before += bits.count_ones();
+        });
+        listed
+    }
+
+    /// Lists the words that are not 0, each after its first tile.
+    fn used_words(&self) -> impl Iterator<Item = (u32, u32)> {
+        let lines = self.0.chunks(LINE_WORDS).enumerate().filter(|(_, line)| **line != [0; LINE_WORDS]);
+        let words = lines.flat_map(|(index, line)| (index * LINE_WORDS..).zip(line));
+        words.filter(|(_, bits)| **bits != 0).map(|(word, &bits)| (word as u32 * WORD_TILES, bits))
+    }
+
+    fn combine(&mut self, other: &Self, rule: impl Fn(u32, u32) -> u32) {
         for (own, &others) in self.0.iter_mut().zip(&other.0) {
             *own = rule(*own, others);
         }
     }
+}
+
+/// Splits a run of pool tiles into the index and the bits of each word that it lies in.
+#[inline]
+pub fn words_of_run(Range { mut start, end }: Range<u32>) -> impl Iterator<Item = (usize, u32)> {
+    std::iter::from_fn(move || {
+        let first = Some(start).filter(|&first| first < end)?;
+        let count = (end - first).min(WORD_TILES - first % WORD_TILES);
+        start += count;
+        Some((first as usize / WORD_LEN, u32::MAX >> (WORD_TILES - count) << (first % WORD_TILES)))
+    })
+}
+
+/// Lists the places of a word's set bits, lowest first.
+#[inline]
+pub fn set_bits(mut bits: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(lowest)
+    })
 }
 
 #[cfg(test)]
@@ -144,7 +161,8 @@ mod tests {
             }
             assert!(first.iter().eq(expected.iter().copied()));
             assert!((0..400).all(|tile| first.contains(tile) == expected.contains(&tile)));
-            assert!(first.iter().map(first.ranks()).eq(0..expected.len()));
+            let ranked = |word: TileWord| set_bits(word.bits).map(move |bit| word.first + bit).zip(word.before..);
+            assert!(first.listed().into_iter().flat_map(ranked).eq(expected.iter().copied().zip(0..)));
             assert_eq!(first.len(), expected.len());
         }
     }

@@ -6,6 +6,7 @@
 mod contact;
 mod heights;
 mod snapshot;
+mod summaries;
 mod watch;
 
 use std::sync::Arc;
@@ -14,8 +15,9 @@ use bytemuck::Zeroable;
 use firn_shaders::passes::{BLOCKED, Cell, TILE};
 use glam::IVec2;
 pub use heights::DrawnSurface;
-use snapshot::{LooseSnow, SnapshotTiles, Snapshots};
+use snapshot::{Findings, LooseSnow, SnapshotTiles, Snapshots};
 pub use snapshot::{PendingSnapshot, PlannedSnapshot};
+use summaries::Summaries;
 use watch::Watch;
 
 use crate::error::Result;
@@ -34,8 +36,8 @@ struct MirroredCells {
 }
 
 pub struct Mirror {
-    /// These two have an element for each pool tile.
-    summaries: Vec<TileSummary>,
+    summaries: Summaries,
+    /// This has an element for each pool tile.
     tiles: Vec<MirroredCells>,
     /// The tiles that may have cells of either kind.
     with_cells: TileSet,
@@ -54,7 +56,7 @@ impl Mirror {
     pub fn new(frame: &mut Frame, table: &PageTable, lag_ticks: u32) -> Result<Self> {
         let len = table.paging.pool_len();
         Ok(Self {
-            summaries: vec![TileSummary::default(); len],
+            summaries: Summaries::new(len),
             tiles: vec![MirroredCells::default(); len],
             with_cells: TileSet::new(len),
             detailed: TileSet::new(len),
@@ -82,7 +84,7 @@ impl Mirror {
     pub fn remove(&mut self, table: &PageTable, slot: usize) -> u128 {
         let range = table.paging.pool_tiles(slot);
         self.tiles[range.clone()].fill(MirroredCells::default());
-        self.summaries[range].iter_mut().map(|summary| u128::from(std::mem::take(summary).mass)).sum()
+        range.map(|pool_tile| u128::from(std::mem::take(&mut self.summaries[pool_tile]).mass)).sum()
     }
 
     pub fn watch(&mut self, table: &PageTable, cells: Rect) {
@@ -126,43 +128,39 @@ impl Mirror {
             changed.insert(tile);
         }
         let detailed = self.watch.wanted_among(table, &changed);
-        changed.subtract(&detailed);
-        self.snapshots.plan(frame, SnapshotTiles { detailed, summarised: changed })
+        self.snapshots.plan(frame, SnapshotTiles { all: changed, detailed })
     }
 
     pub fn record(&mut self, frame: &mut Frame, pools: &Pools, planned: PlannedSnapshot) -> PendingSnapshot {
         self.requested.clear();
+        self.detailed.subtract(&planned.tiles.all);
         self.detailed.add(&planned.tiles.detailed);
-        self.detailed.subtract(&planned.tiles.summarised);
         self.snapshots.record(frame, pools, planned)
     }
 
     /// Takes in a snapshot that has arrived, and returns the loose snow of the tiles in which that has moved.
     pub fn take_in(&mut self, snapshot: PendingSnapshot) -> Vec<LooseSnow> {
-        let (SnapshotTiles { detailed, summarised }, summaries, details) = self.snapshots.open(snapshot);
-        let has_moved = |loose: &LooseSnow| self.summary(loose.pool_tile).loose_checksum != Some(loose.checksum);
-        let moving = summaries.loose.into_iter().filter(has_moved).collect();
-        let mut left = &summaries.all[..];
-        for run in detailed.runs().chain(summarised.runs()) {
-            let (fresh, rest) = left.split_at(run.len());
-            self.summaries[run.start as usize..run.end as usize].copy_from_slice(fresh);
-            left = rest;
-        }
-        self.highest_um = self.highest_um.max(summaries.highest_um);
+        let (SnapshotTiles { all, detailed }, findings, details) = self.snapshots.open(snapshot);
+        let Findings { mut summaries, loose: mut moving, highest_um } = findings;
+        moving.retain(|loose| self.summary(loose.pool_tile).loose_checksum != Some(loose.checksum));
+        self.summaries.update(&all, &mut summaries);
+        self.highest_um = self.highest_um.max(highest_um);
 
         let mut stale = Vec::with_capacity(details.len());
-        let dropped = self.with_cells.intersection(&summarised);
+        let mut dropped = self.with_cells.intersection(&all);
+        dropped.subtract(&detailed);
         let fresh = detailed.iter().zip(details.into_iter().map(Some)).chain(dropped.iter().map(|tile| (tile, None)));
         for (tile, confirmed) in fresh {
             let fresh = MirroredCells { confirmed, predicted: None };
             stale.extend(std::mem::replace(&mut self.tiles[tile as usize], fresh).confirmed);
         }
+        self.with_cells.subtract(&dropped);
         self.with_cells.add(&detailed);
-        self.with_cells.subtract(&summarised);
-        self.snapshots.reuse(stale);
+        self.snapshots.reuse(stale, summaries);
         moving
     }
 
+    #[inline]
     pub fn summary(&self, pool_tile: u32) -> &TileSummary {
         &self.summaries[pool_tile as usize]
     }

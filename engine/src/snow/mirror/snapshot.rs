@@ -1,12 +1,15 @@
 //! A snapshot of some tiles, from the GPU's buffers to the form that the mirror keeps.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::num::NonZeroU32;
+use std::sync::{Arc, Mutex};
 
 use firn_shaders::passes::{Cell, Summarise, TileSums};
 use glam::IVec2;
 
+use super::summaries::FreshSummaries;
 use crate::error::Result;
 use crate::graph::{Buffer, Dispatch, Frame};
+use crate::jobs::lock;
 use crate::math::Rect;
 use crate::snow::grid::{TILE_LEN, Tile, TileSet};
 use crate::snow::state::{BufferPool, Fetch, Pools, TileSummary};
@@ -15,11 +18,10 @@ use crate::snow::state::{BufferPool, Fetch, Pools, TileSummary};
 const USUAL_DETAILED_TILES: usize = 32;
 const MAX_SPARE_TILES: usize = 4096;
 
-/// The tiles of a snapshot. It lists the first set, and then the second.
 pub struct SnapshotTiles {
+    pub all: TileSet,
     /// These come with their cells.
     pub detailed: TileSet,
-    pub summarised: TileSet,
 }
 
 /// Takes snapshots, and reuses their memory.
@@ -28,6 +30,8 @@ pub struct Snapshots {
     spare_details: BufferPool<Cell>,
     /// A worker fills or frees these, which spares the frame thread that.
     spare_tiles: Arc<Mutex<Vec<Tile<Cell>>>>,
+    /// The same goes for freeing this.
+    spent_summaries: Arc<Mutex<FreshSummaries>>,
 }
 
 /// A snapshot that has its buffers, so that recording it cannot fail.
@@ -40,13 +44,14 @@ pub struct PlannedSnapshot {
 /// A snapshot on its way back.
 pub struct PendingSnapshot {
     tiles: SnapshotTiles,
-    summaries: Fetch<TileSums, Summaries>,
+    findings: Fetch<TileSums, Findings>,
     details: Fetch<Cell, Vec<Tile<Cell>>>,
 }
 
+/// What a snapshot tells of all its tiles.
 #[derive(Default)]
-pub struct Summaries {
-    pub all: Vec<TileSummary>,
+pub struct Findings {
+    pub summaries: FreshSummaries,
     pub loose: Vec<LooseSnow>,
     pub highest_um: i32,
 }
@@ -54,7 +59,7 @@ pub struct Summaries {
 #[derive(Clone, Copy)]
 pub struct LooseSnow {
     pub pool_tile: u32,
-    pub checksum: u32,
+    pub checksum: NonZeroU32,
     /// These hold all of it, and count from the tile's corner.
     pub cells: Rect,
 }
@@ -67,51 +72,56 @@ impl Snapshots {
             spare_sums: BufferPool::new("snow summaries", pool_len).stocked(frame, lag_ticks + 1, 0)?,
             spare_details: spare_details.stocked(frame, lag_ticks + 1, USUAL_DETAILED_TILES * TILE_LEN)?,
             spare_tiles: Arc::default(),
+            spent_summaries: Arc::default(),
         })
     }
 
     pub fn plan(&mut self, frame: &mut Frame, tiles: SnapshotTiles) -> Result<PlannedSnapshot> {
-        let detailed_count = tiles.detailed.len();
         Ok(PlannedSnapshot {
-            sums: self.spare_sums.take(frame, detailed_count + tiles.summarised.len())?,
-            details: self.spare_details.take(frame, detailed_count * TILE_LEN)?,
+            sums: self.spare_sums.take(frame, tiles.all.len())?,
+            details: self.spare_details.take(frame, tiles.detailed.len() * TILE_LEN)?,
             tiles,
         })
     }
 
     pub fn record(&self, frame: &mut Frame, pools: &Pools, planned: PlannedSnapshot) -> PendingSnapshot {
         let PlannedSnapshot { tiles, mut sums, mut details } = planned;
-        let detailed_count = tiles.detailed.len();
-        let mut list = Vec::with_capacity(detailed_count + tiles.summarised.len());
-        for run in tiles.detailed.runs().chain(tiles.summarised.runs()) {
-            list.extend(run);
-        }
+        let count = tiles.all.len();
         let summarise = Summarise {
             cells: &pools.cells,
             grounds: &pools.grounds,
-            tiles: &frame.stage(&list),
+            tiles: &frame.stage(&tiles.all.listed()),
+            detailed: &frame.stage(&tiles.detailed.listed_beside(&tiles.all)),
             sums: &mut sums,
             details: &mut details,
-            detailed_count: detailed_count as u32,
         };
-        frame.compute(Dispatch::groups(list.len()), summarise);
+        frame.compute(Dispatch::groups(count), summarise);
+        let all = tiles.all.clone();
+        let spent = self.spent_summaries.clone();
+        let findings = move |sums: &[TileSums]| {
+            // It is bound, so that the lock is not held while it is freed.
+            let _spent = std::mem::take(&mut *lock(&spent));
+            Findings::of(&all, sums)
+        };
         let spare_tiles = self.spare_tiles.clone();
+        let detailed_cells = tiles.detailed.len() * TILE_LEN;
         PendingSnapshot {
-            summaries: Fetch::new(sums, list.len(), move |sums| Summaries::of(&list, sums)),
-            details: Fetch::new(details, detailed_count * TILE_LEN, move |cells| into_tiles(cells, &spare_tiles)),
+            findings: Fetch::new(sums, count, findings),
+            details: Fetch::new(details, detailed_cells, move |cells| into_tiles(cells, &spare_tiles)),
             tiles,
         }
     }
 
     /// Opens a snapshot that has arrived.
-    pub fn open(&mut self, snapshot: PendingSnapshot) -> (SnapshotTiles, Summaries, Vec<Tile<Cell>>) {
-        let PendingSnapshot { tiles, summaries, details } = snapshot;
-        (tiles, summaries.into_result(&mut self.spare_sums), details.into_result(&mut self.spare_details))
+    pub fn open(&mut self, snapshot: PendingSnapshot) -> (SnapshotTiles, Findings, Vec<Tile<Cell>>) {
+        let PendingSnapshot { tiles, findings, details } = snapshot;
+        (tiles, findings.into_result(&mut self.spare_sums), details.into_result(&mut self.spare_details))
     }
 
-    /// Keeps tiles that are no longer needed for the next snapshot.
-    pub fn reuse(&self, mut tiles: Vec<Tile<Cell>>) {
-        let mut spares = self.spare_tiles.lock().unwrap_or_else(PoisonError::into_inner);
+    /// Leaves what is no longer needed to the worker of a later snapshot.
+    pub fn reuse(&self, mut tiles: Vec<Tile<Cell>>, summaries: FreshSummaries) {
+        *lock(&self.spent_summaries) = summaries;
+        let mut spares = lock(&self.spare_tiles);
         tiles.truncate(MAX_SPARE_TILES - spares.len());
         spares.append(&mut tiles);
     }
@@ -120,29 +130,32 @@ impl Snapshots {
 impl PendingSnapshot {
     pub fn has_arrived(&mut self, frame: &mut Frame) -> bool {
         // Both are polled, so that a lost one is asked for again at once.
-        self.summaries.has_arrived(frame) & self.details.has_arrived(frame)
+        self.findings.has_arrived(frame) & self.details.has_arrived(frame)
     }
 }
 
-impl Summaries {
-    fn of(pool_tiles: &[u32], sums: &[TileSums]) -> Self {
-        let all: Vec<_> = sums.iter().map(|&sums| TileSummary::from(sums)).collect();
-        let loose = pool_tiles.iter().zip(sums).filter_map(|(&pool_tile, sums)| LooseSnow::of(pool_tile, sums));
-        Self { loose: loose.collect(), highest_um: all.iter().map(|summary| summary.top_um).max().unwrap_or(0), all }
+impl Findings {
+    fn of(tiles: &TileSet, sums: &[TileSums]) -> Self {
+        Self {
+            summaries: FreshSummaries::new(tiles, sums.iter().copied().map(TileSummary::from)),
+            loose: tiles.iter().zip(sums).filter_map(|(pool_tile, &sums)| LooseSnow::of(pool_tile, sums)).collect(),
+            highest_um: sums.iter().map(|sums| sums.top).max().unwrap_or(0),
+        }
     }
 }
 
 impl LooseSnow {
-    fn of(pool_tile: u32, &TileSums { loose_lines, checksum, .. }: &TileSums) -> Option<Self> {
-        let lines = [loose_lines as u16, (loose_lines >> u16::BITS) as u16];
+    fn of(pool_tile: u32, sums: TileSums) -> Option<Self> {
+        let checksum = TileSummary::from(sums).loose_checksum?;
+        let lines = [sums.loose_lines as u16, (sums.loose_lines >> u16::BITS) as u16];
         let min = IVec2::from(lines.map(|bits| bits.trailing_zeros() as i32));
         let max = IVec2::from(lines.map(|bits| (u16::BITS - bits.leading_zeros()) as i32));
-        (loose_lines != 0).then_some(Self { pool_tile, checksum, cells: Rect { min, max } })
+        Some(Self { pool_tile, checksum, cells: Rect { min, max } })
     }
 }
 
 fn into_tiles(cells: &[Cell], spares: &Mutex<Vec<Tile<Cell>>>) -> Vec<Tile<Cell>> {
-    let mut spares = std::mem::take(&mut *spares.lock().unwrap_or_else(PoisonError::into_inner));
+    let mut spares = std::mem::take(&mut *lock(spares));
     let fill = |cells: &[Cell; TILE_LEN]| match spares.pop() {
         Some(mut tile) => {
             *Arc::make_mut(&mut tile) = *cells;

@@ -3,33 +3,36 @@
 use bytemuck::Pod;
 use firn_shaders::passes::TILE;
 use glam::IVec2;
+use smallvec::SmallVec;
 
 use super::Skyline;
-use super::skyline::Column;
+use super::skyline::{Column, PerLine, PerSpot};
 use crate::math::Rect;
 use crate::snow::grid::{Grid, TILE_LEN};
+
+type PerColumn<T> = SmallVec<[T; 8]>;
 
 #[derive(Clone)]
 pub struct ColumnMap {
     pub cells: Rect,
     /// Every cell's column is among these.
-    pub distinct: Vec<Column>,
+    pub distinct: PerColumn<Column>,
     /// Each cell's place in `distinct`, row by row.
-    places: Vec<u32>,
+    places: PerSpot,
 }
 
 impl ColumnMap {
     pub fn of(skyline: &Skyline, grid: Grid, cells: Rect) -> Self {
         let column = |cell: IVec2| skyline.column(grid.centre(cell));
-        let xs: Vec<_> = (cells.min.x..cells.max.x).map(|x| grid.centre(IVec2::splat(x)).x).collect();
-        let zs: Vec<_> = (cells.min.y..cells.max.y).map(|z| grid.centre(IVec2::splat(z)).y).collect();
+        let xs: PerLine<_> = (cells.min.x..cells.max.x).map(|x| grid.centre(IVec2::splat(x)).x).collect();
+        let zs: PerLine<_> = (cells.min.y..cells.max.y).map(|z| grid.centre(IVec2::splat(z)).y).collect();
         let Some(mut faces) = skyline.level_faces_over(&xs, &zs) else {
             let places = (0..cells.area() as u32).collect();
             return Self { cells, distinct: cells.squares().map(column).collect(), places };
         };
         // Cells that lie under the same level faces have the same column.
-        let mut known = Vec::new();
-        let mut distinct = Vec::new();
+        let mut known = PerColumn::new();
+        let mut distinct = PerColumn::new();
         let mut first = 0;
         for run in faces.chunk_by_mut(u32::eq) {
             let place = known.iter().position(|&over| over == run[0]).unwrap_or_else(|| {
@@ -56,7 +59,7 @@ impl ColumnMap {
 
     /// Packs the columns of the tile whose first cell is `corner`.
     pub fn packed<T: Pod>(&self, corner: IVec2, pack: impl Fn(Column) -> T) -> [T; TILE_LEN] {
-        let packed: Vec<_> = self.distinct.iter().copied().map(pack).collect();
+        let packed: PerColumn<_> = self.distinct.iter().copied().map(pack).collect();
         let mut tile = [T::zeroed(); TILE_LEN];
         for (z, row) in (0..).zip(tile.chunks_mut(TILE as usize)) {
             let places = &self.places[self.cells.index_of(corner + IVec2::Y * z)..];

@@ -1,5 +1,6 @@
 //! The ground map and the cover map.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use bytemuck::Pod;
@@ -42,8 +43,10 @@ impl Overhead {
         let bake_row = |row: usize| {
             let row = tiles.row(row as i32);
             let in_row: Vec<_> = around.iter().copied().filter(|placed| reaches(placed, row)).collect();
+            let mut near = Vec::with_capacity(in_row.len());
             let changed = row.squares().filter_map(|tile| {
-                let near: Vec<_> = in_row.iter().copied().filter(|placed| reaches(placed, Rect::at(tile))).collect();
+                near.clear();
+                near.extend(in_row.iter().copied().filter(|placed| reaches(placed, Rect::at(tile))));
                 self.rebaked(&near, tile)
             });
             changed.collect::<Vec<_>>()
@@ -110,7 +113,7 @@ fn bake_tile(grid: Grid, near: &[&PlacedFixture], tile: IVec2) -> (Tile<Ground>,
     }
     let ground = |column: Column| Ground { height: micrometres(column.ground_m) as i32, traits: column.traits };
     let mut grounds = columns.packed(cells.min, ground);
-    let mut walled = columns.clone();
+    let mut walled = Cow::Borrowed(&columns);
     let column_at =
         |cell| if columns.cells.contains(cell) { columns.get(cell) } else { skyline.column(grid.centre(cell)) };
 
@@ -134,7 +137,7 @@ fn bake_tile(grid: Grid, near: &[&PlacedFixture], tile: IVec2) -> (Tile<Ground>,
                 let mut column = walled.get(wall.cell);
                 column.floor_m = column.floor_m.max(wall.top_m).max(roof_m);
                 column.cover_m = column.cover_m.max(column.floor_m);
-                walled.set(Rect::at(wall.cell), column);
+                walled.to_mut().set(Rect::at(wall.cell), column);
             }
         }
     }

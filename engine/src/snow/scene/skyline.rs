@@ -2,6 +2,7 @@
 
 use firn_shaders::passes::{BLOCKED, EAVED, LEAFY, RAISED, SHELTERED, WARM};
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use smallvec::{SmallVec, smallvec};
 
 use super::PlacedFixture;
 use super::Role;
@@ -17,8 +18,12 @@ const SAME_HEIGHT_M: f32 = 5e-5;
 /// Points are moved by this, so that one on an edge belongs to the side that is east or south of it.
 pub const NUDGE_M: DVec2 = DVec2::new(2e-4, 1.3e-4);
 
+/// These hold a tile and the cells around it in place, since workers that bake tiles would queue at the allocator.
+pub type PerLine<T> = SmallVec<[T; 32]>;
+pub type PerSpot = SmallVec<[u32; 512]>;
+
 pub struct Skyline {
-    outlines: Vec<Outline>,
+    outlines: SmallVec<[Outline; 2]>,
     terrain: Terrain,
 }
 
@@ -27,7 +32,7 @@ struct Outline {
     role: Role,
     low: bool,
     foot_m: f32,
-    facets: Vec<Facet>,
+    facets: SmallVec<[Facet; 4]>,
 }
 
 /// A triangle that is not edge-on.
@@ -65,11 +70,10 @@ pub enum Sky {
 impl Skyline {
     pub fn over<'a>([min, max]: [Vec2; 2], fixtures: impl Iterator<Item = &'a PlacedFixture>) -> Self {
         let area = [min - 1e-3, max + 1e-3];
-        let outline = |placed: &PlacedFixture| Outline {
-            role: placed.role(),
-            low: placed.low,
-            foot_m: placed.foot_m(),
-            facets: placed.fixture.shape.collider.triangles_over(area).into_iter().filter_map(Facet::of).collect(),
+        let outline = |placed: &PlacedFixture| {
+            let triangles = placed.fixture.shape.collider.triangles_over(area);
+            let facets = triangles.into_iter().filter_map(Facet::of).collect();
+            Outline { role: placed.role(), low: placed.low, foot_m: placed.foot_m(), facets }
         };
         let outlines = fixtures.filter(|placed| placed.overlaps(area)).map(outline).collect();
         Self { outlines, terrain: Terrain::default() }
@@ -139,15 +143,15 @@ impl Skyline {
 
     /// Returns a bit for each face that is over each spot of a grid, row by row. It is `None` unless the faces are
     /// few, and they and the terrain are level.
-    pub fn level_faces_over(&self, xs: &[f32], zs: &[f32]) -> Option<Vec<u32>> {
+    pub fn level_faces_over(&self, xs: &[f32], zs: &[f32]) -> Option<PerSpot> {
         let facets = || self.outlines.iter().flat_map(|outline| &outline.facets);
         let are_few_and_level =
             facets().count() <= u32::BITS as usize && facets().all(|facet| facet.rises == DVec2::ZERO);
         if !(are_few_and_level && self.terrain.is_level()) {
             return None;
         }
-        let xs: Vec<_> = xs.iter().map(|&x| f64::from(x) + NUDGE_M.x).collect();
-        let mut faces = vec![0; xs.len() * zs.len()];
+        let xs: PerLine<f64> = xs.iter().map(|&x| f64::from(x) + NUDGE_M.x).collect();
+        let mut faces: PerSpot = smallvec![0; xs.len() * zs.len()];
         for facet in facets() {
             for (row, &z) in faces.chunks_mut(xs.len()).zip(zs) {
                 let z = f64::from(z) + NUDGE_M.y;

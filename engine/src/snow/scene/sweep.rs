@@ -64,11 +64,13 @@ impl Sweep {
         }
     }
 
+    #[inline]
     pub fn cell(self, line: i32, step: i32) -> IVec2 {
         self.origin + self.along * step + self.aside * (line + sheared(step, self.shear, self.phase))
     }
 
     /// Returns the steps at which a line is inside some cells. The range is empty if it misses them.
+    #[inline]
     pub fn steps_within(self, line: i32, cells: Rect) -> Range<i32> {
         let from_first = [cells.min, cells.max - 1].map(|corner| corner - self.origin - self.aside * line);
         let [along, aside] = [self.along, self.aside].map(|axis| from_first.map(|corner| i64::from(corner.dot(axis))));

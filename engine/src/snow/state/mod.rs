@@ -37,6 +37,8 @@ pub struct Pools {
     pub shade: Buffer<Span>,
     pub wakes: Buffer<u32>,
     pub page_table: Buffer<u32>,
+    /// This has one element for each pool tile, and undoes the page table.
+    pub tile_corners: Buffer<u32>,
     /// The terrain's relief, if there is any.
     pub nodes: Option<Buffer<ReliefNode>>,
 }
@@ -55,6 +57,7 @@ impl Pools {
             shade: frame.buffer("snow shade", len)?,
             wakes: frame.buffer("snow wakes", len)?,
             page_table: frame.buffer("snow page table", 1)?,
+            tile_corners: frame.buffer_from("snow tile corners", &table.tile_corners())?,
             nodes: relief.map(|relief| frame.buffer_from("terrain relief", &relief.nodes)).transpose()?,
         };
         frame.upload(&mut pools.grounds, 0, &[NULL_GROUND; TILE_LEN]);
@@ -67,6 +70,7 @@ impl Pools {
             self.page_table = frame.buffer("snow page table", table.entries().len().next_power_of_two())?;
         }
         frame.upload(&mut self.page_table, 0, table.entries());
+        frame.upload(&mut self.tile_corners, 0, &table.tile_corners());
         Ok(())
     }
 

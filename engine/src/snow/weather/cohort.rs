@@ -25,6 +25,8 @@ pub struct Cohort {
     pub keys: Vec<IVec2>,
     /// The number of the next step that they need.
     pub place: u64,
+    /// Its page has come in this tick, which has work enough without any steps.
+    pub is_new: bool,
     /// The merged steps that they are working through.
     backlog: VecDeque<Entry>,
     turning: Option<Turning>,
@@ -47,7 +49,7 @@ struct LeeBake {
 
 impl Cohort {
     pub fn new(key: IVec2, place: u64) -> Self {
-        Self { keys: vec![key], place, backlog: VecDeque::new(), turning: None }
+        Self { keys: vec![key], place, is_new: true, backlog: VecDeque::new(), turning: None }
     }
 
     /// Returns whether its pages would take the same steps as another's from here on.

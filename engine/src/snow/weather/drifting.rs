@@ -80,13 +80,8 @@ pub fn blow(
         return;
     }
     let runs_from = |index: usize| {
-        let starts = (0..).zip(runs::first_steps(members[index], &members, sweep));
-        let run = |line, first_step| DriftRun {
-            line,
-            first_step,
-            end_step: runs::end_step(&members, sweep, line, first_step),
-        };
-        starts.filter_map(|(line, first_step)| Some(run(line, first_step?))).collect::<Vec<_>>()
+        let runs = runs::starting_in(members[index], &members, &sweep);
+        runs.map(|(line, steps)| DriftRun { line, first_step: steps.start, end_step: steps.end }).collect::<Vec<_>>()
     };
     let runs = frame.jobs().map(members.len(), runs_from).concat();
 

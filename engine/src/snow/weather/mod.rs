@@ -50,8 +50,8 @@ use crate::weather::{Flurry, Weather};
 
 /// With more steps in a tick, a tile's turnover would not fit its integers.
 const MAX_STEPS_IN_A_TICK: usize = 200;
-/// In play, the steps of a tick times their pages come to about this many, on a GPU and in software.
-const PAGE_STEPS_IN_A_TICK: [usize; 2] = [24, 6];
+/// In play, the steps of a tick times their pages come to about this many, so that catching up makes no hitch.
+const PAGE_STEPS_IN_A_TICK: usize = 6;
 
 /// How much weather a tick takes from the log.
 #[derive(Clone, Copy, PartialEq)]
@@ -228,13 +228,17 @@ impl Weathering {
         let behind = self.places().filter(|&place| place < end).count();
         let budget = match pace {
             Pace::Settling => MAX_STEPS_IN_A_TICK,
-            _ => PAGE_STEPS_IN_A_TICK[usize::from(frame.gpu().software)],
+            _ => PAGE_STEPS_IN_A_TICK,
         };
-        for cohort in self.cohorts.iter_mut().filter(|cohort| cohort.place < end) {
+        for cohort in &mut self.cohorts {
+            let is_new = std::mem::take(&mut cohort.is_new);
+            if cohort.place >= end {
+                continue;
+            }
             cohort.finish_turning(frame, pools, pages, if pace == Pace::Settling { u64::MAX } else { tick })?;
             let steps = match &self.bakers {
                 None => cohort.take_all(&self.log),
-                Some(_) if cohort.is_turning() => continue,
+                Some(_) if cohort.is_turning() || (is_new && pace == Pace::Play) => continue,
                 Some(bakers) => {
                     let members: Vec<_> = cohort.keys.iter().filter_map(|&key| pages.get(key)).collect();
                     let has_maps = |wind| members.iter().all(|page| page.overhead.has_wind(wind));

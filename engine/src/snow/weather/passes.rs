@@ -59,12 +59,14 @@ impl DueSteps {
     ) -> Result<()> {
         self.keys.iter().try_for_each(|&key| pages.bake_stale(frame, pools, key))?;
         let members = || self.keys.iter().filter_map(|&key| pages.get(key));
-        let tiles = pages.table.numbers_under(members().map(|page| page.grid.bounds));
+        let stepping = pages.table.set_under(members().map(|page| page.grid.bounds));
+        let tiles = stepping.listed();
         // The other pages are at another time, so snow must not creep into them, nor their shade be read.
-        let table = pages.table.entries_of(&members().map(|page| page.slot).collect::<Vec<_>>());
+        let slots: Vec<_> = members().map(|page| page.slot).collect();
+        let own_table = (slots.len() < pages.all().len()).then(|| pages.table.entries_of(&slots));
         let extent = pages.table.extent;
         let cells_across = extent.bounds.size();
-        let everywhere = Dispatch::groups(tiles.len());
+        let everywhere = Dispatch::groups(stepping.len());
 
         for (earlier_steps, step) in (0..).zip(&self.steps) {
             if let Some(wind) = step.wind_maps() {
@@ -75,8 +77,9 @@ impl DueSteps {
             }
             // New lees may have submitted the frame, and staged data with it, so it is staged for each step.
             let tiles = &frame.stage(&tiles);
-            let page_table = &frame.stage(&table);
-            let Pools { cells, skins, grounds, exposures, shade, covers, nodes, .. } = pools;
+            let own_table = own_table.as_ref().map(|table| frame.stage(table));
+            let Pools { cells, skins, grounds, exposures, shade, covers, nodes, page_table, tile_corners, .. } = pools;
+            let page_table = own_table.as_ref().unwrap_or(page_table);
             let forcing = &Forcing { limit: log.limit_um, ..step.forcing };
             let bands = &step.bands();
             if let (Some(relief), Some(nodes)) = (pages.terrain.relief(frame.jobs()), nodes.as_ref()) {
@@ -92,7 +95,7 @@ impl DueSteps {
                     shade,
                     turnovers,
                     tiles,
-                    page_table,
+                    tile_corners,
                     cells_across,
                     first_turnover,
                     earlier_steps,
@@ -111,7 +114,7 @@ impl DueSteps {
                     shade,
                     turnovers,
                     tiles,
-                    page_table,
+                    tile_corners,
                     cells_across,
                     first_turnover,
                     earlier_steps,
@@ -127,7 +130,7 @@ impl DueSteps {
                 let holds = (CREEP_SLOPE * extent.cell_m * 1e6) as u32;
                 frame.compute(
                     everywhere,
-                    Creep { cells, grounds, tiles, page_table, cells_across, phase, holds, yielding },
+                    Creep { cells, grounds, tiles, tile_corners, page_table, cells_across, phase, holds, yielding },
                 );
             }
 

@@ -34,14 +34,13 @@ pub fn cast_shade(frame: &mut Frame, pools: &mut Pools, pages: &mut Pages, keys:
     };
     frame.compute(Dispatch::groups(runs.len().div_ceil(RUNS_PER_GROUP)), sunlight);
     if let (Some(relief), Some(nodes)) = (pages.terrain.relief(frame.jobs()), &pools.nodes) {
-        let tiles = pages.table.numbers_under(members.iter().map(|page| page.grid.bounds));
+        let tiles = pages.table.set_under(members.iter().map(|page| page.grid.bounds));
         let hills = HillShade {
-            tiles: &frame.stage(&tiles),
+            tiles: &frame.stage(&tiles.listed()),
+            tile_corners: &pools.tile_corners,
             shade: &mut pools.shade,
             nodes,
             relief: &hills::relief_map(relief, extent, Some(to_sun), None),
-            page_table: &pools.page_table,
-            cells_across: extent.bounds.size(),
         };
         frame.compute(Dispatch::groups(tiles.len()), hills);
     }
@@ -52,13 +51,14 @@ pub fn cast_shade(frame: &mut Frame, pools: &mut Pools, pages: &mut Pages, keys:
 
 /// Returns the runs that start in a page, because their lines reach it from none of the `members`.
 fn runs_from(page: &Page, members: &[&Page], sweep: Sweep) -> Vec<ShadeRun> {
-    let starts = runs::first_steps(page, members, sweep);
-    if starts.iter().all(Option::is_none) {
+    let runs: Vec<_> = runs::starting_in(page, members, &sweep).collect();
+    if runs.is_empty() {
         return Vec::new();
     }
-    let mut entering = page.overhead.entering_shade(sweep, page.grid.bounds, &starts);
-    for run in &mut entering {
-        run.end_step = runs::end_step(members, sweep, run.line, run.first_step);
+    let mut starts = vec![None; sweep.lines as usize];
+    for (line, steps) in &runs {
+        starts[*line as usize] = Some(steps.start);
     }
-    entering
+    let entering = page.overhead.entering_shade(sweep, page.grid.bounds, &starts);
+    entering.into_iter().zip(runs).map(|(run, (_, steps))| ShadeRun { end_step: steps.end, ..run }).collect()
 }
