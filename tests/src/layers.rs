@@ -16,6 +16,7 @@ const MAY_BE_UNSAFE: &[&str] = &[
     "platform/xr/runtime.rs",
     "platform/xr/swapchain.rs",
     "jobs/parallel.rs",
+    "jobs/scheduling.rs",
 ];
 const MAX_FILE_LINES: usize = 350;
 /// The most lines under a game's `src/`, tests aside. What would take it past this belongs under `engine/`.

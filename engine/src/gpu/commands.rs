@@ -119,10 +119,13 @@ impl Commands {
         Ok(())
     }
 
-    pub fn is_done(&self) -> Result<bool> {
+    pub fn is_done(&mut self) -> Result<bool> {
         let _turn = self.device.fence_turn();
         // SAFETY: the fence is ours.
-        Ok(!self.running || unsafe { self.device.raw.get_fence_status(self.fence) }.doing("checking on a frame")?)
+        if self.running && unsafe { self.device.raw.get_fence_status(self.fence) }.doing("checking on a frame")? {
+            self.running = false;
+        }
+        Ok(!self.running)
     }
 
     /// Blocks until the GPU has finished, then lets go of what it used.

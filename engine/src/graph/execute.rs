@@ -10,14 +10,15 @@ use super::pass::{Argument, Call, Recorded, RecordedDraw, Work};
 use super::resources::Memory;
 use crate::error::Result;
 use crate::gpu::{self, Bound, BufferSpan, Commands, DrawCall, TargetAttachment, Transition};
-use crate::plan::{Access, Plan, Step};
+use crate::plan::{Access, Plan, ResourceSlot, Step};
 use crate::profile::Counters;
 
 /// A pass's uses, each with the memory that it has been given.
 struct PlacedPass<'a> {
     accesses: &'a [Access],
-    memory: &'a [Memory],
+    memory: &'a [&'a Memory],
     arguments: &'a [Argument],
+    pipelines: &'a [(Arc<gpu::Pipeline>, Option<gpu::TargetLayout>)],
     staging: &'a Arc<gpu::DeviceBuffer>,
 }
 
@@ -30,13 +31,18 @@ pub struct PassRun {
 impl Frame {
     /// Records the steps, with a timestamp after each of the runs that it returns.
     pub(super) fn execute(&mut self, plan: &Plan, commands: &mut Commands) -> Result<Vec<PassRun>> {
-        let mut memory = Vec::with_capacity(plan.accesses.len());
         for step in &plan.steps {
-            for (index, access) in plan.accesses_of(step).iter().enumerate() {
-                memory.push(self.memory(self.recorded.passes[step.pass].uses[index].resource.id, access.slot)?);
+            for (index, &Access { slot, .. }) in plan.accesses_of(step).iter().enumerate() {
+                if matches!(slot, ResourceSlot::Pooled { .. }) {
+                    self.fill_slot(self.recorded.passes[step.pass].uses[index].resource.id, slot)?;
+                }
             }
         }
-        let Recorded { staged, arguments, work, .. } = &self.recorded;
+        let mut memory = Vec::with_capacity(plan.accesses.len());
+        for access in &plan.accesses {
+            memory.push(self.resources.memory(access.slot)?);
+        }
+        let Recorded { staged, arguments, pipelines, work, .. } = &self.recorded;
         let fill = |room: &mut [u8]| room[..staged.len()].copy_from_slice(staged);
         let staging = &self.uploads.take(&self.device, staged.len() as u64, &mut self.counters, fill)?;
         self.counters.bytes_uploaded += staged.len() as u64;
@@ -45,6 +51,7 @@ impl Frame {
             accesses: plan.accesses_of(step),
             memory: &memory[step.accesses.clone()],
             arguments,
+            pipelines,
             staging,
         };
         let name = |step: &Step| work[step.pass].0;
@@ -87,7 +94,7 @@ impl<'a> PlacedPass<'a> {
     }
 
     fn record(&self, work: &Work, commands: &mut Commands, counters: &mut Counters) -> Result<()> {
-        match (work, &self.memory[0]) {
+        match (work, self.memory[0]) {
             (Work::Zero, Memory::Buffer(buffer)) => commands.zero_buffer(buffer),
             (Work::Zero, Memory::Image(image)) => commands.zero_image(image),
             (Work::Upload { from, regions }, _) => {
@@ -143,12 +150,9 @@ impl<'a> PlacedPass<'a> {
             }
             buffer => Bound::Buffer(self.span(buffer)),
         });
-        commands.bind(
-            &call.pipeline,
-            round,
-            &bound.collect::<SmallVec<[_; 16]>>(),
-            &call.push[..call.pipeline.program.push_bytes as usize],
-        )
+        let (pipeline, _) = &self.pipelines[call.pipeline];
+        let push = &call.push[..pipeline.program.push_bytes as usize];
+        commands.bind(pipeline, round, &bound.collect::<SmallVec<[_; 16]>>(), push)
     }
 
     fn span(&self, argument: &Argument) -> BufferSpan<'_> {
@@ -159,12 +163,12 @@ impl<'a> PlacedPass<'a> {
     }
 
     fn buffer(&self, index: usize) -> &Arc<gpu::DeviceBuffer> {
-        let Memory::Buffer(buffer) = &self.memory[index] else { unreachable!("handles are typed") };
+        let Memory::Buffer(buffer) = self.memory[index] else { unreachable!("handles are typed") };
         buffer
     }
 
     fn image(&self, index: usize) -> &Arc<gpu::DeviceImage> {
-        let Memory::Image(image) = &self.memory[index] else { unreachable!("handles are typed") };
+        let Memory::Image(image) = self.memory[index] else { unreachable!("handles are typed") };
         image
     }
 }

@@ -1,6 +1,7 @@
 //! Passes as recorded, waiting to be planned. They refer to resources by place in their `uses`.
 
 use std::ops::Range;
+use std::ptr;
 use std::sync::Arc;
 
 use firn_shaders::interface::{Binder, BindingKind, ResourceId, Shader, StageKind};
@@ -29,6 +30,8 @@ pub struct Recorded {
     pub deliveries: Vec<Delivery>,
     /// The arguments of every call, end to end.
     pub arguments: Vec<Argument>,
+    /// Neighbouring calls of one pipeline share an entry.
+    pub pipelines: Vec<(Arc<Pipeline>, Option<TargetLayout>)>,
     uniforms: Vec<Range<u64>>,
 }
 
@@ -74,7 +77,8 @@ pub type CopyRegions = SmallVec<[CopyRegion; 1]>;
 pub type CornerRuns = SmallVec<[Range<u32>; 1]>;
 
 pub struct Call {
-    pub pipeline: Arc<Pipeline>,
+    /// Its place among the recorded pipelines.
+    pub pipeline: usize,
     /// Its stretch of the recorded arguments.
     pub arguments: Range<usize>,
     pub push: [u8; PUSH_BYTES],
@@ -131,6 +135,7 @@ impl Recorded {
         self.work.clear();
         self.deliveries.clear();
         self.arguments.clear();
+        self.pipelines.clear();
         self.uniforms.clear();
         self.staged.clear();
         self.staged.shrink_to(MAX_KEPT_BYTES);
@@ -178,12 +183,19 @@ impl Frame {
     /// Binds a shader's arguments, and notes in `pass` how it uses each.
     pub(super) fn call<S: Shader>(&mut self, pass: &mut Pass, shader: S, target: Option<TargetLayout>) -> Result<Call> {
         let program = S::program();
-        let pipeline = self.pipeline(program, target)?;
+        let is_same = |(last, its_target): &(Arc<Pipeline>, _)| ptr::eq(last.program, program) && *its_target == target;
+        if !self.recorded.pipelines.last().is_some_and(is_same) {
+            let pipeline = self.pipeline(program, target)?;
+            self.recorded.pipelines.push((pipeline, target));
+        }
+        let pipeline = self.recorded.pipelines.len() - 1;
         let mut given = Given { recorded: &mut self.recorded, values: SmallVec::new(), push: [0; PUSH_BYTES] };
         shader.bind(&mut given);
         let Given { ref values, push, .. } = given;
         let first = self.recorded.arguments.len();
-        pass.uses.reserve(values.len());
+        if values.len() > pass.uses.capacity() {
+            pass.uses.grow(values.len());
+        }
         for (binding, value) in program.bindings.iter().zip(values) {
             let argument = match *value {
                 Value::Uniform(ref range) => Argument::Staged(range.clone()),

@@ -104,6 +104,13 @@ impl Resources {
         self.entries.get(&id).ok_or_else(stray)
     }
 
+    /// Returns the memory of a slot, which must have been [filled](Frame::fill_slot) if it is pooled.
+    pub fn memory(&self, slot: ResourceSlot) -> Result<&Memory> {
+        let ResourceSlot::Own(id) = slot else { return Ok(&self.pool[&slot].0) };
+        let ResourceEntry::Own(memory) = self.entry(id)? else { unreachable!("the planner pools every transient") };
+        Ok(memory)
+    }
+
     pub fn own_memory(&self, id: ResourceId) -> Option<Memory> {
         let ResourceEntry::Own(memory) = self.entries.get(&id)? else { return None };
         Some(memory.clone())
@@ -228,21 +235,16 @@ impl Frame {
         Buffer::new(self.resources.add(ResourceEntry::Staged(range)), data.len())
     }
 
-    /// Returns the memory for a use that the planner has given `slot`.
-    pub(super) fn memory(&mut self, id: ResourceId, slot: ResourceSlot) -> Result<Memory> {
-        let (name, shape) = match self.resources.entry(id)? {
-            ResourceEntry::Own(memory) => return Ok(memory.clone()),
-            ResourceEntry::Transient(name, shape) => (*name, *shape),
-            ResourceEntry::Staged(_) => unreachable!("staged data is never planned"),
-        };
+    /// Makes sure that the pool has the slot that the planner has given a transient.
+    pub(super) fn fill_slot(&mut self, id: ResourceId, slot: ResourceSlot) -> Result<()> {
         self.resources.pool_used = true;
-        if let Some((memory, idle)) = self.resources.pool.get_mut(&slot) {
+        if let Some((_, idle)) = self.resources.pool.get_mut(&slot) {
             *idle = 0;
-            return Ok(memory.clone());
+        } else if let ResourceEntry::Transient(name, shape) = *self.resources.entry(id)? {
+            let memory = self.allocate(name, shape, false)?;
+            self.resources.pool.insert(slot, (memory, 0));
         }
-        let memory = self.allocate(name, shape, false)?;
-        self.resources.pool.insert(slot, (memory.clone(), 0));
-        Ok(memory)
+        Ok(())
     }
 
     fn buffer_shape<T>(&self, name: &str, len: usize) -> Result<ResourceShape> {

@@ -52,7 +52,7 @@ impl Frame {
 
     /// Hands the readbacks of finished frames to the workers. It never blocks.
     pub fn poll(&mut self) -> Result<()> {
-        while self.in_flight.front().map_or(Ok(false), |oldest| oldest.commands.is_done())? {
+        while self.in_flight.front_mut().map_or(Ok(false), |oldest| oldest.commands.is_done())? {
             self.retire_oldest()?;
         }
         #[cfg(test)]

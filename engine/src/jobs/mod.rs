@@ -13,6 +13,7 @@
 mod job;
 mod parallel;
 mod pool;
+mod scheduling;
 #[cfg(test)]
 mod tests;
 

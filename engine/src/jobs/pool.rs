@@ -10,7 +10,7 @@ use std::{array, iter, ptr};
 use crossbeam::deque::{Injector, Steal, Stealer, Worker};
 use crossbeam::utils::Backoff;
 
-use super::Priority;
+use super::{Priority, scheduling};
 
 /// Each time that it is queued, one of its two methods is called.
 pub trait Runnable: Send + Sync {
@@ -55,6 +55,7 @@ impl WorkerPool {
         let start = |(index, queues)| {
             let pool = pool.clone();
             let work = move || {
+                scheduling::never_preempt();
                 LOCAL.with(|local| local.get_or_init(|| Local { pool: pool.clone(), queues }).pool.work());
             };
             thread::Builder::new().name(format!("firn-{index}")).spawn(work).expect("the system has no threads left")

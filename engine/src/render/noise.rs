@@ -15,25 +15,21 @@ const SLOPE_GAIN: f32 = 4.0;
 /// Returns noise in which red is brightness, green and blue a slope, and alpha takes each value equally often.
 pub fn tiling() -> Picture {
     let all = Rect::of_size(IVec2::splat(TEXELS));
-    let [bumps, clumps] = [(1, &OCTAVES[..]), (2, &CLUMP_OCTAVES)]
-        .map(|(seed, octaves)| all.squares().map(|texel| fractal(seed, octaves, texel)).collect::<Vec<_>>());
-    let mut ranked = clumps.clone();
-    ranked.sort_by(f32::total_cmp);
-
+    let bumps: Vec<_> = all.squares().map(|texel| fractal(1, &OCTAVES, texel)).collect();
+    let clumps = clumps();
     let bump = |texel: IVec2| bumps[all.index_of(texel.rem_euclid(all.max))];
     Picture::from_fn(UVec2::splat(TEXELS as u32), |texel| {
         let texel = texel.as_ivec2();
         let slope = |step| 0.5 + (bump(texel + step) - bump(texel - step)) * SLOPE_GAIN;
-        let rank = ranked.partition_point(|&value| value < clumps[all.index_of(texel)]) as f32 / ranked.len() as f32;
-        [bump(texel), slope(IVec2::X), slope(IVec2::Y), rank].map(|value| (value * 255.0).round() as u8)
+        [bump(texel), slope(IVec2::X), slope(IVec2::Y), clumps[all.index_of(texel)]].map(to_byte)
     })
 }
 
 /// Returns the alpha of [`tiling`], row by row. Each word has a texel's own, and those to the east, the south and the south-east.
 pub fn clump_corners() -> Vec<u32> {
-    let noise = tiling();
+    let clumps = clumps();
     let all = Rect::of_size(IVec2::splat(TEXELS));
-    let alpha = |texel: IVec2| noise.pixels()[all.index_of(texel % TEXELS)][3];
+    let alpha = |texel: IVec2| to_byte(clumps[all.index_of(texel % TEXELS)]);
     let corners = |texel| [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|way| alpha(texel + way));
     all.squares().map(corners).map(u32::from_le_bytes).collect()
 }
@@ -66,8 +62,21 @@ pub fn crystals() -> Picture {
             fastrand::Rng::with_seed(!all.index_of(texel / BLOCK) as u64).f32(),
             is_crystal.into(),
         ]
-        .map(|value| (value * 255.0).round() as u8)
+        .map(to_byte)
     })
+}
+
+/// Returns noise that takes each value from 0 to 1 equally often, row by row.
+fn clumps() -> Vec<f32> {
+    let texels = Rect::of_size(IVec2::splat(TEXELS)).squares();
+    let values: Vec<_> = texels.map(|texel| fractal(2, &CLUMP_OCTAVES, texel)).collect();
+    let mut ranked = values.clone();
+    ranked.sort_by(f32::total_cmp);
+    values.iter().map(|value| ranked.partition_point(|other| other < value) as f32 / ranked.len() as f32).collect()
+}
+
+fn to_byte(value: f32) -> u8 {
+    (value * 255.0).round() as u8
 }
 
 fn fractal(seed: u64, octaves: &[(i32, f32)], texel: IVec2) -> f32 {

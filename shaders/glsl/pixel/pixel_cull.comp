@@ -19,7 +19,8 @@ struct Extent {
     vec3 reach;
 };
 
-uvec4 texel_at(ivec2 pixel) {
+// The pixel is counted among the world's.
+uvec4 world_texel(ivec2 pixel) {
     return imageLoad(gbuffer, clamp(pixel - view.corner, ivec2(0), view.size - 1));
 }
 
@@ -29,7 +30,7 @@ Extent extent_of(ivec2 first, out bool is_wet) {
     uint kinds = 0;
     for (int row = 0; row < LIT_TILE_PIXELS; row++) {
         for (int column = 0; column < LIT_TILE_PIXELS; column++) {
-            uvec4 packed = texel_at(first + ivec2(column, row));
+            uvec4 packed = world_texel(first + ivec2(column, row));
             uint height = packed.x == 0 ? DEEPEST_M * 256 : packed.x;
             heights = uvec2(min(heights.x, height), max(heights.y, height));
             kinds |= 1 << kind_of(packed);
@@ -54,7 +55,7 @@ bool may_light(PixelLamp lamp, Extent tile) {
 uint glare_of(PixelLamp lamp, uint index, ivec2 first, bool is_wet) {
     vec2 bulb = pixel_of(lamp.position), away = max(abs(vec2(first + LIT_TILE_PIXELS / 2) - bulb) - LIT_TILE_PIXELS / 2, 0.0);
     float streak = (PUDDLE_STREAK.x + float(RIPPLE_PIXELS)) * view.pixels_per_m / STREAK_PIXELS_PER_M;
-    if (length(away) < lamp.halo && kind_of(texel_at(ivec2(floor(bulb)))) == GLOWING) return index | HAS_HALO;
+    if (length(away) < lamp.halo && kind_of(world_texel(ivec2(floor(bulb)))) == GLOWING) return index | HAS_HALO;
     return is_wet && away.x < streak ? index : NO_GLARE;
 }
 

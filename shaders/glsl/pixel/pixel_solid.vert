@@ -16,7 +16,10 @@ struct PixelCopy {
 };
 
 layout(binding = 6) restrict readonly buffer Copies { PixelCopy copies[]; };
-layout(push_constant) uniform Push { mat4 clip_from_world; };
+layout(push_constant) uniform Push {
+    mat4 clip_from_world;
+    uint first_copy;
+};
 
 layout(location = 0) out vec3 position;
 layout(location = 1) out vec4 model_spot_and_uv;
@@ -29,7 +32,7 @@ vec3 turned(vec4 turn, vec3 way) {
 
 void main() {
     PixelVertex vertex = vertices[gl_VertexIndex];
-    PixelCopy copy = copies[gl_InstanceIndex];
+    PixelCopy copy = copies[first_copy + gl_InstanceIndex];
     vec3 in_model = position_of(vertex), normal = normal_of(vertex.look);
     uint finish = vertex.traits & 7, colour = vertex.look >> 16;
     if (finish == DYED || finish == TRIMMED) colour = finish == DYED ? copy.dyes & 0xffff : copy.dyes >> 16;

@@ -4,9 +4,8 @@ SHARED int LIT_TILE_PIXELS = 8;
 // A tile has a word with the length of each list in a byte, and then the lists. What does not fit is left out.
 // They are of the lamps that light it, of those whose halo or reflection shows in it, and of the shadows on it.
 const uint LAMPS = 0, GLARES = 1, SHADOWS = 2;
-SHARED uint MAX_TILE_LAMPS = 32;
-SHARED uint MAX_TILE_SHADOWS = 128;
-const uint TILE_WORDS = 1 + 2 * MAX_TILE_LAMPS + MAX_TILE_SHADOWS;
+SHARED uint LIT_TILE_WORDS = 193;
+const uint MAX_TILE_LAMPS = 32, MAX_TILE_SHADOWS = LIT_TILE_WORDS - 1 - 2 * MAX_TILE_LAMPS;
 
 // A glare is a lamp's index. It has this bit if the bulb is in sight.
 const uint HAS_HALO = 0x80000000u;
@@ -28,7 +27,7 @@ const uint RIPPLE_SEED = 7, RIPPLE_PIXELS = 3;
 // Tiles are fixed among the world's pixels, so each lies within one bin.
 uint first_word_of(ivec2 pixel) {
     ivec2 tile = (pixel >> 3) - (view.corner >> 3);
-    return uint(tile.y * ((view.size.x >> 3) + 2) + tile.x) * TILE_WORDS;
+    return uint(tile.y * ((view.size.x >> 3) + 2) + tile.x) * LIT_TILE_WORDS;
 }
 
 uint entry_word(uint first_word, uint list, uint place) {

@@ -30,9 +30,10 @@ half sky_seen(LitPoint place) {
 
 // The first lamp's map looks straight down from it.
 half first_lamp_seen(vec3 position, half3 normal) {
+    if (view.lamp_texel == 0.0) return half(1.0);
     vec3 away = position + vec3(normal) * (LAMP_BIAS_M * 0.5) - view.lamps[0].position;
     bool is_in_reach = dot(away, away) * view.lamps[0].inverse_reach * view.lamps[0].inverse_reach < 1.0;
-    if (view.lamp_texel == 0.0 || -away.y < LAMP_NEAR_M || !is_in_reach) return half(1.0);
+    if (-away.y < LAMP_NEAR_M || !is_in_reach) return half(1.0);
     vec2 uv = away.xz * (-0.5 / LAMP_MAP_TANGENT / away.y) + 0.5;
     float depth = LAMP_NEAR_M / (away.y * (LAMP_BIAS_M * inversesqrt(dot(away, away)) - 1.0));
     return unshaded(lamp_map, vec4(0.0, 0.0, 1.0, 1.0), vec3(uv, depth), view.lamp_texel);

@@ -4,6 +4,8 @@
 #include "snow/skin.glsl"
 
 SHARED int UNSET = -1000000;
+// The share by which snow settles has this many bits.
+SHARED int SETTLING_BITS = 20;
 
 // What the step brings to open, level ground. Shares count up to ONE.
 layout(binding = 0) uniform Forcing {
@@ -16,7 +18,7 @@ layout(binding = 0) uniform Forcing {
     uint limit;           // µm
     uint melt_sunlit;     // mg/m²
     uint melt_shaded;
-    uint settling;        // The share of the way to `densest`, in 2⁻²⁰.
+    uint settling;        // The share of the way to `densest`.
     uint densest;
     int warmth_set;
     int warmth_goal;      // The warmth that bare ground tends toward.
@@ -74,7 +76,7 @@ SHARED uint CRUSTING_MG = 20000;
 // Trodden snow is packed already, so a track grows shallower as the snow around it sinks.
 void settle(inout Cell cell, inout uint rut, Air air) {
     uint untrodden = cell.depth + rut, density = fine_density(cell.mass, untrodden), sinking, unused;
-    umulExtended(untrodden, min(forcing.settling * less(air.densest * 16, density) / density, 1 << 19) << 12, sinking, unused);
+    umulExtended(untrodden, min(forcing.settling * less(air.densest * 16, density) / density, 1 << SETTLING_BITS - 1) << 32 - SETTLING_BITS, sinking, unused);
     cell.depth -= less(sinking, rut);
     rut = less(rut, sinking);
 }

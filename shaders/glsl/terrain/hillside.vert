@@ -42,12 +42,17 @@ void main() {
     vec2 morphed = vec2(vertex) - vec2(vertex & 1) * clamp((reach - MORPH.x) / (MORPH.y - MORPH.x), 0.0, 1.0);
     vec2 at = clamp(land.first_vertex_m + morphed * scale * land.finest_m, land.first_corner_m, land.last_corner_m);
 
-    uint index = index_under(at);
-    float near = nearness(at, index, view.eye);
-    Cell cell = cells[index];
-    Skin skin = skins[index];
-    float unshown_m = float(cell.change) * 1e-6 * land.step_left;
-    float near_m = float(grounds[index].height) * 1e-6 + max(near_snow(at).x - unshown_m, 0.0);
+    // Most vertices lie far beyond the cells, and need read none.
+    uint index = distance(at, view.eye.xz) < land.fade_m.y ? index_under(at) : 0;
+    float near = nearness(at, index, view.eye), near_m = 0.0;
+    vec3 marks = vec3(0.0);
+    if (near > 0.0) {
+        Cell cell = cells[index];
+        Skin skin = skins[index];
+        float unshown_m = float(cell.change) * 1e-6 * land.step_left;
+        near_m = float(grounds[index].height) * 1e-6 + max(near_snow(at).x - unshown_m, 0.0);
+        marks = vec3(unshown_m, float(skin.rut) * 1e-6, min(float(max(cell.loose, thrown_um(skin))) * 1e-6 / CHURNED_M, 1.0));
+    }
     float ground_m = terrain_m(at - land.first_sample_m, land.sample_spacing_m, land.samples_across);
     vec3 position = vec3(at.x, ground_m + mix(far_snow(at).x, near_m, near), at.y);
 
@@ -55,8 +60,7 @@ void main() {
     vec2 last_sample_m = land.first_sample_m + vec2(land.samples_across - 1) * land.sample_spacing_m;
     float beyond_m = min(distance(at, clamp(at, land.first_sample_m, last_sample_m)), distance(at, view.eye.xz));
     place.position.w = 1.0 - (1.0 - place.position.w) * exp2(-beyond_m / SURROUNDINGS_HALVING_M);
-    float churn = min(float(max(cell.loose, thrown_um(skin))) * 1e-6 / CHURNED_M, 1.0);
-    state = vec4(horizon_at(at), vec3(unshown_m, float(skin.rut) * 1e-6, churn) * near);
+    state = vec4(horizon_at(at), marks * near);
     bool is_fine = scale * land.finest_m * 4.0 <= min(land.node_spacing_m.x, land.node_spacing_m.y);
     slope_if_fine = is_fine ? vec3(slope_at(at), 1.0) : vec3(0.0);
     gl_Position = view.clip_from_world[gl_ViewIndex] * vec4(position, 1.0);

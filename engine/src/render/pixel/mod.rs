@@ -39,9 +39,9 @@ mod window;
 use bytemuck::Zeroable;
 pub use camera::PixelCamera;
 use firn_shaders::passes::{
-    HORIZON_RAYS, HORIZON_RINGS, LIT_TILE_PIXELS, MAX_TILE_LAMPS, MAX_TILE_SHADOWS, PixelCap, PixelCompose, PixelCull,
-    PixelEnlarge, PixelHorizons, PixelIcicle, PixelLight, PixelPaint, PixelScenery, PixelSign, PixelSnow, PixelSolid,
-    PixelTops, PixelView,
+    HORIZON_RAYS, HORIZON_RINGS, LIT_TILE_PIXELS, LIT_TILE_WORDS, PixelCap, PixelCompose, PixelCull, PixelEnlarge,
+    PixelHorizons, PixelIcicle, PixelLight, PixelPaint, PixelScenery, PixelSign, PixelSnow, PixelSolid, PixelTops,
+    PixelView,
 };
 use glam::{FloatExt, UVec2, Vec2, Vec3, Vec3Swizzles};
 pub use lights::{Hue, Light};
@@ -184,7 +184,7 @@ impl PixelRenderer {
         let listed = &frame.stage(&lit.listed);
         let blockers = &frame.stage(&lit.blockers);
         let tiles = size / LIT_TILE_PIXELS as u32 + 2;
-        let words = tiles.element_product() as usize * (1 + 2 * MAX_TILE_LAMPS + MAX_TILE_SHADOWS) as usize;
+        let words = tiles.element_product() as usize * LIT_TILE_WORDS as usize;
         let mut tile_lists = frame.transient_buffer("lamp and blocker lists", words)?;
         frame.compute(
             Dispatch::covering(tiles),

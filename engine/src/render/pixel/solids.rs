@@ -28,24 +28,28 @@ pub fn draw_movers(
     view: &PixelView,
     noise: &Buffer<u32>,
 ) {
+    let panes = lens.panes(picture, picture.size());
     let seen = seen_copies(scene, lens, picture);
-    let mut copies = Vec::new();
-    for pane in &lens.panes(picture, picture.size()) {
-        let clip_from_world = pane.clip_from_world;
-        pass.keep_within(pane.scissor);
-        for of_model in seen.chunk_by(|a, b| a.model.number == b.model.number) {
-            copies.clear();
+    // All the copies are in one buffer, so that a model is bound once for all the panes.
+    let mut copies = Vec::with_capacity(seen.len() * 2);
+    let mut draws = Vec::new();
+    for of_model in seen.chunk_by(|a, b| a.model.number == b.model.number) {
+        for pane in &panes {
+            let first = copies.len() as u32;
             copies.extend(of_model.iter().filter(|seen| pane.may_show(seen.bounds)).map(|seen| seen.copy));
-            if copies.is_empty() {
-                continue;
-            }
-            let GpuPixelModel { vertices, indices, .. } = of_model[0].model;
-            let copies = &pass.stage(&copies);
-            pass.draw(
-                Draw::indexed(indices).instances(copies.len() as u32),
-                PixelSolid { view, noise, vertices, copies, clip_from_world },
-            );
+            draws.push((of_model[0].model, pane, first..copies.len() as u32));
         }
+    }
+    let copies = &pass.stage(&copies);
+    for (GpuPixelModel { vertices, indices, .. }, &Pane { clip_from_world, scissor, .. }, range) in draws {
+        pass.keep_within(scissor);
+        pass.draw(
+            Draw::indexed(indices).instances(range.len() as u32),
+            PixelSolid { view, noise, vertices, copies, clip_from_world, first_copy: range.start },
+        );
+    }
+    for pane in &panes {
+        pass.keep_within(pane.scissor);
         for field in &scene.fields {
             super::snow::draw_icicles(pass, field.view(), pane, view);
         }

@@ -1,7 +1,7 @@
 //! Choosing the patches of terrain to draw, finer the nearer they are.
 //!
 //! A patch has as many quads as a meshlet, and each level's are twice as wide as those of the one before. A level reaches
-//! at least six of its patches from the eye. So the next level's patches that it meets end within two thirds of
+//! at least 5.5 of its patches from the eye. So the next level's patches that it meets end within 0.7 of
 //! their own reach, where `hillside.vert` has not begun to morph them.
 
 use firn_shaders::passes::MESHLET;
@@ -10,10 +10,10 @@ use glam::{IVec2, IVec4, Vec2, Vec3, Vec3Swizzles};
 use crate::math::{Bounds, Frustum, Rect};
 use crate::terrain::Terrain;
 
-const MIN_REACH_PATCHES: f32 = 6.0;
+const MIN_REACH_PATCHES: f32 = 5.5;
 const MAX_REACH_PATCHES: f32 = 24.0;
 /// A level reaches this many patches for each unit of the view's zoom, which keeps a quad's size on the screen.
-const PATCHES_PER_ZOOM: f32 = 3.5;
+const PATCHES_PER_ZOOM: f32 = 3.15;
 
 /// How one frame's patches are laid out.
 pub struct PatchLayout {

@@ -3,7 +3,7 @@
 //! Steps are first merged where that hardly changes the snow. If many are left, they are merged
 //! further, and the older they are the more, since later weather wears their errors away.
 
-use firn_shaders::passes::{FRESH_DENSITY, MAX_MASS, ONE};
+use firn_shaders::passes::{FRESH_DENSITY, MAX_MASS, ONE, SETTLING_BITS};
 use glam::Vec2;
 
 use super::forcing::Step;
@@ -191,8 +191,8 @@ fn spread_settling(entries: &mut [Entry]) {
     let mut owed = 0;
     for (index, Entry { step, .. }) in entries.iter_mut().enumerate() {
         let passed_on = if index < last && step.forcing.snow > 0 { step.forcing.settling / 2 } else { 0 };
-        let share = f64::from((step.forcing.settling - passed_on).saturating_add(owed)) / f64::from(1 << 20);
-        step.forcing.settling = (share / (1.0 + 2.0 * share) * f64::from(1 << 20)) as u32;
+        let share = f64::from((step.forcing.settling - passed_on).saturating_add(owed)) / f64::from(1 << SETTLING_BITS);
+        step.forcing.settling = (share / (1.0 + 2.0 * share) * f64::from(1 << SETTLING_BITS)) as u32;
         owed = passed_on;
     }
 }

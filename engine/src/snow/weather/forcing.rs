@@ -2,7 +2,9 @@
 //! `docs/winter.md` explains the rates.
 
 use bytemuck::Zeroable;
-use firn_shaders::passes::{FRESH_DENSITY, FULL, Forcing, Icing, MAX_MASS, ONE, PER_DEGREE, SLUSH_WARMTH, UNSET};
+use firn_shaders::passes::{
+    FRESH_DENSITY, FULL, Forcing, Icing, MAX_MASS, ONE, PER_DEGREE, SETTLING_BITS, SLUSH_WARMTH, UNSET,
+};
 use glam::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Spell;
@@ -89,7 +91,7 @@ impl Step {
             return u32::MAX;
         }
         let Forcing { laid, snow, melt_sunlit, settling, .. } = self.forcing;
-        let settled_um = ((u64::from(self.drift.open_depth_um) * u64::from(settling)) >> 20) as u32;
+        let settled_um = ((u64::from(self.drift.open_depth_um) * u64::from(settling)) >> SETTLING_BITS) as u32;
         laid.saturating_add(snow).saturating_add(melt_sunlit / FRESH_DENSITY).saturating_add(settled_um)
     }
 
@@ -151,7 +153,7 @@ impl Step {
             windiness: share(total(&|weather| windiness(weather) * weather.precipitation_mm_per_hour) / fallen),
             melt_sunlit: melt(SUNLIT_MELT),
             melt_shaded: melt(SHADED_MELT),
-            settling: (approach(hours / SETTLING_HOURS) * (1 << 20) as f32).round() as u32,
+            settling: (approach(hours / SETTLING_HOURS) * (1 << SETTLING_BITS) as f32).round() as u32,
             densest: DENSEST_COLD.lerp(DENSEST_THAWING, total(&thawing) / hours) as u32,
             warmth_goal: (total(&|weather| weather.air_c + GROUND_WARMER_BY_DAY_C * weather.daylight()) / hours
                 * PER_DEGREE as f32)

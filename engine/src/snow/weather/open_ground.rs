@@ -2,7 +2,7 @@
 
 use firn_shaders::passes::{
     AMPLE_SNOW_BITS, CRUSTING_MG, FIRST_LYING, FRESH_DENSITY, FROZEN, FULL_COVERAGE_UM, Forcing, ICE_DENSITY,
-    MAX_DEPTH, MAX_MASS, MAX_REMOVED, ONE, SLEET_DENSITY, SLUSH_WARMTH, UNSET,
+    MAX_DEPTH, MAX_MASS, MAX_REMOVED, ONE, SETTLING_BITS, SLEET_DENSITY, SLUSH_WARMTH, UNSET,
 };
 
 /// It takes each step by the rule of `weathering.glsl`, bit for bit. So a level field is in exact balance with
@@ -55,8 +55,8 @@ impl OpenGround {
     fn settle(&mut self, forcing: &Forcing) {
         let density = self.fine_density();
         let excess = forcing.densest.wrapping_mul(16).saturating_sub(density);
-        let share = (forcing.settling.wrapping_mul(excess) / density).min(1 << 19);
-        self.depth_um -= ((u64::from(self.depth_um) * u64::from(share)) >> 20) as u32;
+        let share = (forcing.settling.wrapping_mul(excess) / density).min(1 << (SETTLING_BITS - 1));
+        self.depth_um -= ((u64::from(self.depth_um) * u64::from(share)) >> SETTLING_BITS) as u32;
     }
 
     fn share_that_lies(&mut self, forcing: &Forcing) -> u32 {

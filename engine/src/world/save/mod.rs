@@ -34,11 +34,11 @@ impl World {
     }
 
     /// Has a worker set aside the GPU's memory for a save, so that one begun a little later costs its frame less.
-    /// The memory, about 4 MB for each chunk that has been disturbed, is kept for later saves.
+    /// The memory, about 4 MB for each resident chunk, is kept for later saves.
     pub fn prepare_save(&self, frame: &mut Frame) {
         let pages = self.snow.pages();
-        let saved = pages.all().iter().filter(|page| self.record_of(page).is_some());
-        frame.reserve_copies(saved.flat_map(|page| PendingPage::copy_sizes(pages.table.paging, page)).collect());
+        let sizes = pages.all().iter().flat_map(|page| PendingPage::copy_sizes(pages.table.paging, page));
+        frame.reserve_copies(sizes.collect());
     }
 
     /// Takes a copy in the middle of play. It waits for the GPU to finish the edits that are under way,
