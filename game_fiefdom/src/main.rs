@@ -13,6 +13,11 @@ use game_fiefdom::storm::{self, Storm};
 use game_fiefdom::{Fiefdom, Launch};
 use glam::UVec2;
 
+/// With glibc's, the frame thread stalls for milliseconds while workers grow their heaps for a chunk or a save.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const AUTOSAVE_SECONDS: f64 = 120.0;
 
 #[derive(Parser)]

@@ -178,3 +178,35 @@ fn the_static_layer_that_is_kept_gives_the_picture_that_a_fresh_one_does() {
     }
     assert!(partial_redraws > cases(60) / 3, "only {partial_redraws} frames kept anything");
 }
+
+#[test]
+fn scenery_that_comes_or_goes_out_of_view_redraws_nothing_and_is_there_when_the_view_reaches_it() {
+    let mut field = Field::open([32.0, 16.0], 0.1, 0.15);
+    field.frame.use_offscreen(UVec2::new(200, 120), 1).unwrap();
+    let post = |x: f32| (&block([x, 0.0, 8.0], [x + 0.6, 2.0, 8.6])).into();
+    let [near, far] = [4.0, 24.0].map(|x| GpuPixelModel::new(&mut field.frame, &post(x)).unwrap());
+    let mut kept = PixelRenderer::new(&mut field.frame).unwrap();
+    let Field { frame, snow, .. } = &mut field;
+    let draw = |frame: &mut Frame, renderer: &mut PixelRenderer, models: &[&GpuPixelModel], x: f32| {
+        let mut scene = PixelScene::new(&Weather::new(-5.0, 0.0), 0.0);
+        for model in models {
+            scene.scenery(model);
+        }
+        let picture = renderer.draw_and_read(frame, scene.surface(snow), &PixelCamera::new(vec3(x, 0.0, 8.0)));
+        frame.wait_for(picture.unwrap()).unwrap()
+    };
+    let has_drawn_scenery = |frame: &Frame| frame.pass_times().iter().any(|pass| pass.name == "scenery");
+    draw(frame, &mut kept, &[&near], 4.0);
+    assert!(has_drawn_scenery(frame));
+    draw(frame, &mut kept, &[&near, &far], 4.0);
+    assert!(!has_drawn_scenery(frame));
+
+    for x in (5..=24).map(|x| x as f32) {
+        draw(frame, &mut kept, &[&near, &far], x);
+    }
+    let picture = draw(frame, &mut kept, &[&far], 24.0);
+    assert!(!has_drawn_scenery(frame));
+    let mut fresh = PixelRenderer::new(frame).unwrap();
+    assert!(picture == draw(frame, &mut fresh, &[&far], 24.0));
+    assert!(picture != draw(frame, &mut kept, &[], 24.0));
+}

@@ -62,6 +62,17 @@ fn a_save_in_play_comes_back_a_little_in_each_frame_and_is_of_the_instant_that_i
     }
     assert!(depths(&restored) == at_the_start);
     assert!(depths(&world) != at_the_start);
+
+    // The next save has the same memory again.
+    frame.finish().unwrap();
+    let allocations = frame.counters().allocations;
+    world.prepare_save(&mut frame);
+    let pending = world.begin_save(&mut frame, String::new()).unwrap();
+    assert_eq!(frame.counters().allocations, allocations);
+    let save = pending.wait(&mut frame).unwrap();
+    let mut restored = restored_suburb(&mut frame, save);
+    restored.settle(&mut frame, HOME).unwrap();
+    assert!(depths(&restored) == depths(&world));
 }
 
 #[test]

@@ -22,6 +22,11 @@ use anyhow::Context;
 use clap::{Parser, Subcommand};
 use firn_engine::graph::GpuSettings;
 
+/// It is Fiefdom's, so that `firn profile` times the city as it is played.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Tools for the Firn snow engine
 #[derive(Parser)]
 #[command(name = "firn", version)]

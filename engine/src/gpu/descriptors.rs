@@ -19,12 +19,29 @@ pub enum Bound<'a> {
     Image(&'a Arc<DeviceImage>, Layout),
 }
 
+impl Bound<'_> {
+    #[inline]
+    fn identity(&self) -> (u64, u64, u64) {
+        match *self {
+            Self::Buffer(BufferSpan { buffer, offset, bytes }) => (buffer.raw.as_raw(), offset, bytes),
+            Self::Image(image, layout) => (image.view.as_raw(), layout as u64, 0),
+        }
+    }
+}
+
+#[derive(Default)]
+struct KnownSet {
+    set: vk::DescriptorSet,
+    layout: vk::DescriptorSetLayout,
+    contents: Vec<(u64, u64, u64)>,
+}
+
 pub(super) struct Descriptors {
     pools: Vec<vk::DescriptorPool>,
     pools_in_use: usize,
     room: u32,
-    /// The last two, with what they hold. Runs of draws repeat one, and chains of passes swap between two.
-    recent: [(Vec<[u64; 3]>, vk::DescriptorSet); 2],
+    /// The last two. Runs of draws repeat one, and chains of passes swap between two.
+    recent: [KnownSet; 2],
     device: Arc<Device>,
 }
 
@@ -43,27 +60,28 @@ impl Descriptors {
         }
         self.pools_in_use = 0;
         self.room = 0;
-        for (contents, _) in &mut self.recent {
-            contents.clear();
+        for known in &mut self.recent {
+            known.layout = vk::DescriptorSetLayout::null();
         }
         Ok(())
     }
 
     /// Returns a descriptor set, with whether it is new, and so holds what the commands may not have seen yet.
     pub fn set_of(&mut self, pipeline: &Pipeline, arguments: &[Bound]) -> Result<(vk::DescriptorSet, bool)> {
-        let contents = arguments.iter().map(|argument| match *argument {
-            Bound::Buffer(BufferSpan { buffer, offset, bytes }) => [buffer.raw.as_raw(), offset, bytes],
-            Bound::Image(image, layout) => [image.view.as_raw(), layout as u64, 0],
-        });
-        let contents = std::iter::once([pipeline.set_layout.as_raw(); 3]).chain(contents);
-        if let Some((_, set)) = self.recent.iter().find(|(known, _)| known.iter().copied().eq(contents.clone())) {
-            return Ok((*set, false));
+        let holds_them = |known: &&KnownSet| {
+            known.layout == pipeline.set_layout
+                && known.contents.iter().zip(arguments).all(|(held, argument)| *held == argument.identity())
+        };
+        if let Some(known) = self.recent.iter().find(holds_them) {
+            return Ok((known.set, false));
         }
         let set = if arguments.is_empty() { Default::default() } else { self.write(pipeline, arguments)? };
         self.recent.swap(0, 1);
-        self.recent[0].0.clear();
-        self.recent[0].0.extend(contents);
-        self.recent[0].1 = set;
+        let latest = &mut self.recent[0];
+        latest.set = set;
+        latest.layout = pipeline.set_layout;
+        latest.contents.clear();
+        latest.contents.extend(arguments.iter().map(Bound::identity));
         Ok((set, true))
     }
 

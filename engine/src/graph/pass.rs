@@ -109,6 +109,7 @@ impl RecordedDraw {
 }
 
 impl Recorded {
+    #[inline]
     pub fn push(&mut self, name: &'static str, pass: Pass, work: Work) {
         self.passes.push(pass);
         self.work.push((name, work));
@@ -166,6 +167,7 @@ enum Value {
 }
 
 impl Binder for Given<'_> {
+    #[inline]
     fn resource(&mut self, id: ResourceId) {
         self.values.push(Value::Resource(id));
     }

@@ -48,6 +48,7 @@ pub enum ResourceEntry {
 }
 
 impl ResourceEntry {
+    #[inline]
     pub fn planned(&self, id: ResourceId) -> Result<Resource> {
         let (shape, transient) = match self {
             Self::Own(memory) => (memory.shape(), false),
@@ -99,6 +100,7 @@ impl Resources {
         self.adopted.extend(other.adopted.into_iter().chain([other.dropped.1]));
     }
 
+    #[inline]
     pub fn entry(&self, id: ResourceId) -> Result<&ResourceEntry> {
         let stray = || Error::Invalid("a pass uses a resource of an earlier frame, or of another device".into());
         self.entries.get(&id).ok_or_else(stray)

@@ -149,3 +149,16 @@ fn a_job_may_drop_the_last_handle() {
     go.send(()).unwrap();
     assert!(job.wait().unwrap());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_worker_is_scheduled_as_a_batch_thread_and_its_owner_is_not() {
+    const POLICY_FIELD: usize = 38;
+    let policy = || {
+        let status = std::fs::read_to_string("/proc/thread-self/stat").unwrap();
+        status.rsplit(") ").next().unwrap().split(' ').nth(POLICY_FIELD).unwrap().parse::<i32>().unwrap()
+    };
+    let before = policy();
+    assert_eq!(Jobs::new(1).spawn(Frame, policy).wait().unwrap(), libc::SCHED_BATCH);
+    assert_eq!(policy(), before);
+}

@@ -69,12 +69,12 @@ pub struct Pass {
 
 impl Pass {
     /// Adds a use, or widens the resource's existing one. Returns its place in `uses`.
+    #[inline]
     pub fn add(&mut self, resource: Resource, usages: Usages, overwrites: bool) -> usize {
-        let known = self.uses.iter().position(|used| used.resource.id == resource.id);
-        let index = known.unwrap_or_else(|| {
+        let Some(index) = self.uses.iter().position(|used| used.resource.id == resource.id) else {
             self.uses.push(Use { resource, usages, overwrites });
-            self.uses.len() - 1
-        });
+            return self.uses.len() - 1;
+        };
         self.uses[index].usages |= usages;
         self.uses[index].overwrites &= overwrites;
         index
