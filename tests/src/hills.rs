@@ -180,15 +180,20 @@ fn a_track_outlasts_a_kilometre_there_and_back_and_only_what_was_touched_is_kept
     };
     let fresh_m = rut_m(&world);
     assert!(fresh_m > 0.2, "{fresh_m}");
-    let bytes = frame.memory_bytes();
 
-    for metres in (0..=1000).chain((0..1000).rev()).step_by(50) {
+    // Putting the first page away takes scratch memory, which is kept. Nothing after that may take more.
+    let at_home = frame.memory_bytes();
+    world.settle(&mut frame, home + Vec2::Y * 50.0).unwrap();
+    let bytes = frame.memory_bytes();
+    assert!(bytes <= at_home + (16 << 20), "{bytes} from {at_home}");
+
+    for metres in (100..=1000).chain((0..1000).rev()).step_by(50) {
         world.settle(&mut frame, home + Vec2::Y * metres as f32).unwrap();
         assert!(world.census().spilled <= 1);
     }
     world.settle(&mut frame, home).unwrap();
     assert_eq!(rut_m(&world), fresh_m);
-    assert!(frame.memory_bytes() <= bytes + bytes / 4, "{} from {bytes}", frame.memory_bytes());
+    assert!(frame.memory_bytes() <= bytes, "{} from {bytes}", frame.memory_bytes());
 
     // A fall while it is away fills it by as much.
     world.settle(&mut frame, home + Vec2::Y * 1000.0).unwrap();
