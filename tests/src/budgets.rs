@@ -74,7 +74,7 @@ fn the_drive_goes_far_through_traffic_and_a_save() {
 fn a_walk_keeps_to_its_counts() {
     // The most that comes back is a picture for the clip.
     Frames::of("walk --height 360 --frames 30")
-        .assert_within([42, 20_000, 7, 13, 40_000, 27_000], [70, 42_000, 11, 18, 48_000, 1_000_000]);
+        .assert_within([42, 20_000, 7, 13, 40_000, 27_000], [70, 42_000, 11, 19, 48_000, 1_000_000]);
 }
 
 #[test]

@@ -133,6 +133,23 @@ fn a_compute_pass_can_decide_what_is_drawn() {
 }
 
 #[test]
+fn a_compute_pass_can_decide_how_many_groups_another_runs() {
+    let mut frame = frame();
+    let ones = frame.buffer_from("ones", &[1u32; 32]).unwrap();
+    let mut command = frame.buffer("command", 3).unwrap();
+    let mut sums = frame.buffer("sums", 32).unwrap();
+    let from = frame.stage(&[2u32, 1, 1]);
+    frame.compute(Dispatch::groups(1), Add { from: &from, to: &mut command, extra: 0 });
+    frame.compute(Dispatch::indirect(&command), Add { from: &ones, to: &mut sums, extra: 0 });
+    let sums = frame.read_back(&sums, 0..32).then(<[u32]>::to_vec);
+    assert_eq!(frame.wait_for(sums).unwrap(), [[1; 16], [0; 16]].concat());
+
+    let short = frame.stage(&[1u32, 1]);
+    frame.compute(Dispatch::indirect(&short), Add { from: &ones, to: &mut command, extra: 0 });
+    assert!(frame.submit().unwrap_err().to_string().contains("command needs 3 words"));
+}
+
+#[test]
 fn a_drawn_transient_feeds_a_compute_pass() {
     let mut frame = frame();
     let size = UVec2::new(21, 13);

@@ -180,6 +180,48 @@ fn the_static_layer_that_is_kept_gives_the_picture_that_a_fresh_one_does() {
 }
 
 #[test]
+fn small_edits_redraw_all_that_they_change_at_any_scale_and_in_any_light() {
+    const PLATFORM: [[f32; 3]; 2] = [[3.0, -0.1, 3.0], [5.0, 0.3, 5.0]];
+    let mut rng = fastrand::Rng::with_seed(22);
+    let mut changed_pictures = 0;
+    for (cell_m, depth_m) in [(0.1, 0.3), (0.025, 0.05)] {
+        let mut field = Field::new(&lying([9.6, 9.6], cell_m, depth_m), vec![solid(PLATFORM[0], PLATFORM[1])]);
+        field.frame.use_offscreen(UVec2::new(160, 96), 1).unwrap();
+        let platform = GpuPixelModel::new(&mut field.frame, &(&block(PLATFORM[0], PLATFORM[1])).into()).unwrap();
+        let [mut kept, mut fresh] = [(); 2].map(|()| PixelRenderer::new(&mut field.frame).unwrap());
+        for round in 0..cases(4) {
+            let mut weather = Weather::new(-5.0, 0.0);
+            weather.cloud = 0.0;
+            weather.sun = Sun::new(rng.f64() * 360.0, 3.0 + rng.f64() * 25.0);
+            let middle = vec2(rng.f32(), rng.f32()) * 9.6;
+            let mut camera = PixelCamera::new(vec3(middle.x, 0.0, middle.y));
+            camera.yaw = rng.f32() * std::f32::consts::TAU;
+            camera.pixels_per_m = [20.0, 8.0, 60.0, 30.0][round % 4];
+            let mut before = None;
+            for step in 0..10 {
+                let spot = middle + (vec2(rng.f32(), rng.f32()) - 0.5) * 100.0 / camera.pixels_per_m;
+                match rng.u8(..4) {
+                    0 => field.snow.brush(spot, 0.1 + rng.f32() * 0.3, rng.f32() - 0.5).unwrap(),
+                    _ => field.snow.boot(spot, Vec2::from_angle(rng.f32() * 6.0), rng.bool()).unwrap(),
+                }
+                field.tick();
+                let mut scene = PixelScene::new(&weather, 0.0);
+                scene.surface(&field.snow).scenery(&platform);
+                // A picture with no snow leaves a renderer nothing to keep.
+                fresh.draw(&mut field.frame, &PixelScene::new(&weather, 0.0), &camera).unwrap();
+                let [picture, wanted] = [&mut kept, &mut fresh].map(|renderer| {
+                    let picture = renderer.draw_and_read(&mut field.frame, &scene, &camera).unwrap();
+                    field.frame.wait_for(picture).unwrap()
+                });
+                assert!(picture == wanted, "cells of {cell_m} m, round {round}, step {step}");
+                changed_pictures += usize::from(before.replace(picture).is_some_and(|before| before != wanted));
+            }
+        }
+    }
+    assert!(changed_pictures > cases(4) * 8, "only {changed_pictures} pictures changed");
+}
+
+#[test]
 fn scenery_that_comes_or_goes_out_of_view_redraws_nothing_and_is_there_when_the_view_reaches_it() {
     let mut field = Field::open([32.0, 16.0], 0.1, 0.15);
     field.frame.use_offscreen(UVec2::new(200, 120), 1).unwrap();

@@ -192,6 +192,12 @@ impl Commands {
         unsafe { self.device.raw.cmd_dispatch(self.raw, groups.x, groups.y, groups.z) };
     }
 
+    pub fn dispatch_indirect(&mut self, command: BufferSpan) {
+        self.held.push(command.buffer.clone());
+        // SAFETY: see the module's note.
+        unsafe { self.device.raw.cmd_dispatch_indirect(self.raw, command.buffer.raw, command.offset) };
+    }
+
     /// Returns how many times a raster pass must be recorded to cover all of its views.
     pub fn rounds(&self, target: TargetLayout) -> usize {
         self.device.view_masks(target).len()

@@ -1,14 +1,16 @@
 //! Compute passes.
 
+use firn_shaders::interface::ResourceId;
 use glam::{UVec2, UVec3};
 
-use super::pass::Work;
-use super::{ComputeShader, Frame};
+use super::pass::{Groups, Work};
+use super::{Buffer, ComputeShader, Frame};
 use crate::error::require;
-use crate::plan::Pass;
+use crate::plan::{Pass, Usage};
 
 /// Every device takes this many groups along an axis.
 const MAX_GROUPS: u32 = 65_535;
+const COMMAND_WORDS: usize = 3;
 
 /// How many threads a compute pass runs. A pass with none is skipped.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +20,7 @@ pub struct Dispatch(Extent);
 enum Extent {
     Groups(usize),
     Threads(UVec2),
+    Indirect { command: ResourceId, words: usize },
 }
 
 impl Dispatch {
@@ -32,15 +35,10 @@ impl Dispatch {
         Self(Extent::Threads(size))
     }
 
-    fn group_counts(self, [width, height, _]: [u32; 3]) -> UVec3 {
-        match self.0 {
-            Extent::Threads(size) => UVec3::new(size.x.div_ceil(width), size.y.div_ceil(height), 1),
-            Extent::Groups(count) => {
-                let count = u32::try_from(count).unwrap_or(u32::MAX);
-                let rows = count.div_ceil(MAX_GROUPS).max(1);
-                UVec3::new(count.div_ceil(rows), rows, 1)
-            }
-        }
+    /// Takes the counts of groups from the GPU: the three words of Vulkan's `VkDispatchIndirectCommand`.
+    /// None may be above 65,535.
+    pub fn indirect(command: &Buffer<u32>) -> Self {
+        Self(Extent::Indirect { command: command.id(), words: command.len() })
     }
 }
 
@@ -48,15 +46,34 @@ impl Frame {
     /// Adds a pass that runs `shader`, and takes its name.
     pub fn compute<S: ComputeShader>(&mut self, dispatch: Dispatch, shader: S) {
         let program = S::program();
-        let groups = dispatch.group_counts(program.group_size);
+        let name = program.name;
+        let [width, height, _] = program.group_size;
         self.attempt(|frame| {
-            require!(groups.max_element() <= MAX_GROUPS, "{} is given too many groups: {groups}", program.name);
-            if groups.min_element() > 0 {
-                let mut pass = Pass::default();
-                let call = frame.call(&mut pass, shader, None)?;
-                frame.recorded.push(program.name, pass, Work::Compute { call, groups });
+            let mut pass = Pass::default();
+            let groups = match dispatch.0 {
+                Extent::Groups(count) => Groups::Direct(folded(count)),
+                Extent::Threads(size) => Groups::Direct(UVec3::new(size.x.div_ceil(width), size.y.div_ceil(height), 1)),
+                Extent::Indirect { command, words } => {
+                    require!(words >= COMMAND_WORDS, "{name}'s command needs {COMMAND_WORDS} words");
+                    Groups::Indirect(frame.argument(&mut pass, command, Usage::Indirect.into())?)
+                }
+            };
+            if let Groups::Direct(counts) = groups {
+                require!(counts.max_element() <= MAX_GROUPS, "{name} is given too many groups: {counts}");
+                if counts.min_element() == 0 {
+                    return Ok(());
+                }
             }
+            let call = frame.call(&mut pass, shader, None)?;
+            frame.recorded.push(name, pass, Work::Compute { call, groups });
             Ok(())
         });
     }
+}
+
+/// Returns as few rows of groups as will hold this many.
+fn folded(count: usize) -> UVec3 {
+    let count = u32::try_from(count).unwrap_or(u32::MAX);
+    let rows = count.div_ceil(MAX_GROUPS).max(1);
+    UVec3::new(count.div_ceil(rows), rows, 1)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Frame;
-use super::pass::{Argument, Call, Recorded, RecordedDraw, Work};
+use super::pass::{Argument, Call, Groups, Recorded, RecordedDraw, Work};
 use super::resources::Memory;
 use crate::error::Result;
 use crate::gpu::{self, Bound, BufferSpan, Commands, DrawCall, TargetAttachment, Transition};
@@ -108,7 +108,10 @@ impl<'a> PlacedPass<'a> {
             }
             (Work::Compute { call, groups }, _) => {
                 self.bind(call, 0, commands)?;
-                commands.dispatch(*groups);
+                match groups {
+                    Groups::Direct(counts) => commands.dispatch(*counts),
+                    Groups::Indirect(command) => commands.dispatch_indirect(self.span(command)),
+                }
                 counters.dispatches += 1;
             }
             (Work::Raster { target, size, area, clears, draws }, _) => {

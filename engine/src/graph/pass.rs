@@ -58,7 +58,7 @@ pub enum Work {
     },
     Compute {
         call: Call,
-        groups: UVec3,
+        groups: Groups,
     },
     /// Its first uses are its attachments, each with its clear value.
     Raster {
@@ -70,6 +70,12 @@ pub enum Work {
         draws: Vec<RecordedDraw>,
     },
     Present,
+}
+
+/// How many groups a compute pass runs, or where the GPU finds that.
+pub enum Groups {
+    Direct(UVec3),
+    Indirect(Argument),
 }
 
 pub type CopyRegions = SmallVec<[CopyRegion; 1]>;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Frame;
-use super::pass::Work;
+use super::pass::{Groups, Work};
 use super::resources::{Memory, ResourceEntry, bytes_of};
 use crate::error::Result;
 use crate::plan::{Access, Plan, ResourceShape, ResourceSlot, Usages, Use};
@@ -78,7 +78,8 @@ impl Frame {
 
 fn amount(work: &Work) -> String {
     match work {
-        Work::Compute { groups, .. } => format!("{} groups", groups.element_product()),
+        Work::Compute { groups: Groups::Direct(counts), .. } => format!("{} groups", counts.element_product()),
+        Work::Compute { groups: Groups::Indirect(_), .. } => "groups that the GPU counts".into(),
         Work::Raster { draws, .. } => format!("{} draws", draws.iter().map(|draw| draw.corners.len()).sum::<usize>()),
         _ => String::new(),
     }

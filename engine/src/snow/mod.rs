@@ -66,7 +66,7 @@ pub(crate) use {
     caps::{CapPart, Caps, JoinedCaps},
     meshes::{CapMeshes, read_cap_meshes},
     pages::{BakedPage, Disturbance, FixtureId, Page, Pages, ReadyPage},
-    state::Pools,
+    state::{Pools, TileSummary},
     view::SnowView,
     weather::{Log, MassBound, Pace, Weathering},
 };

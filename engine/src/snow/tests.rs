@@ -244,19 +244,23 @@ fn a_prop_that_keeps_moving_has_its_shares_baked_for_each_step_and_when_it_stops
 fn a_reader_of_the_stamps_misses_no_change_however_long_it_was_away() {
     let mut stamps = ChangeStamps::new(1000);
     let mut rng = Rng::with_seed(22);
-    let mut last_changed = [0; 1000];
+    let mut last_edited = [0; 500];
     for _ in 0..600 {
-        let mut changed = grid::TileSet::new(1000);
-        let tile = rng.u32(..1000);
-        changed.insert(tile);
-        stamps.stamp_tiles(&changed);
-        last_changed[tile as usize] = stamps.latest;
+        let tile = rng.u32(..500);
+        let mut edited = grid::TileSet::new(1000);
+        edited.insert(tile);
+        let mut changed = edited.clone();
+        changed.insert(tile + 500);
+        stamps.stamp_tiles(&edited, &changed);
+        last_edited[tile as usize] = stamps.latest;
     }
     for away in [0, 1, 64, 256, 300, 600] {
         let seen = stamps.latest - away;
-        let reported = stamps.changed_since(seen);
-        let changed: Vec<_> = (0..1000).filter(|&tile| last_changed[tile as usize] > seen).collect();
-        assert!(changed.iter().all(|&tile| reported.contains(tile)), "{away}");
-        assert!(away > 256 || reported.len() == changed.len(), "{away}");
+        let edited: Vec<_> = (0..500).filter(|&tile| last_edited[tile as usize] > seen).collect();
+        let changed: Vec<_> = edited.iter().flat_map(|&tile| [tile, tile + 500]).collect();
+        for (reported, tiles) in [(stamps.edited_since(seen), edited), (stamps.changed_since(seen), changed)] {
+            assert!(tiles.iter().all(|&tile| reported.contains(tile)), "{away}");
+            assert!(away > 256 || reported.len() == tiles.len(), "{away}");
+        }
     }
 }

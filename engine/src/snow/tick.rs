@@ -177,13 +177,13 @@ impl Snow {
         let regrounded = self.pages.regrounded().iter().map(|&tile| Grid::tile_cells(tile));
         let besides_edits = stepped.copied().chain(regrounded);
         let table = &self.pages.table;
-        let mut changed = table.set_under(besides_edits.clone());
-        changed.add(&edits.tiles);
-        let snapshot = self.mirror.plan(frame, table, changed)?;
+        let mut edited = table.set_under(besides_edits.clone());
+        edited.add(&edits.tiles);
+        let snapshot = self.mirror.plan(frame, table, edited.clone())?;
 
         // The normals of the cells around a change alter too.
         let touched = edits.touched.iter().copied().chain(besides_edits);
-        self.stamps.stamp_tiles(&table.set_under(touched.map(|cells| cells.grown(1))));
+        self.stamps.stamp_tiles(&edited, &table.set_under(touched.map(|cells| cells.grown(1))));
         self.stamps.stamp_caps(cap_sums.iter().map(|sum| sum.slot));
         self.pages.forget_regrounded();
         let tallies = self.editor.record(frame, &mut self.pools, &mut self.pages, edits);

@@ -66,9 +66,13 @@ pub struct ChangeStamps {
 
 struct TileChange {
     stamp: u64,
-    /// These are the words of a [`TileSet`] that are not 0, each with its index.
-    words: Vec<(usize, u32)>,
+    edited: SparseTiles,
+    /// These are the edited tiles and those that lie beside an edited cell.
+    changed: SparseTiles,
 }
+
+/// The words of a [`TileSet`] that are not 0, each with its index.
+type SparseTiles = Vec<(usize, u32)>;
 
 impl ChangeStamps {
     pub fn new(pool_len: usize) -> Self {
@@ -84,14 +88,16 @@ impl ChangeStamps {
         }
     }
 
-    pub fn stamp_tiles(&mut self, changed: &TileSet) {
+    /// `changed` must hold the tiles whose cells were `edited`, and those that lie beside such a cell.
+    pub fn stamp_tiles(&mut self, edited: &TileSet, changed: &TileSet) {
         self.latest += 1;
-        let words = changed.words().iter().copied().enumerate().filter(|&(_, word)| word != 0).collect();
-        self.recent.push_back(TileChange { stamp: self.latest, words });
-        if let Some(TileChange { stamp, words }) =
+        let sparse =
+            |tiles: &TileSet| tiles.words().iter().copied().enumerate().filter(|&(_, word)| word != 0).collect();
+        self.recent.push_back(TileChange { stamp: self.latest, edited: sparse(edited), changed: sparse(changed) });
+        if let Some(TileChange { stamp, changed, .. }) =
             self.recent.pop_front_if(|oldest| self.latest - oldest.stamp > RECENT_STAMPS)
         {
-            for (index, _) in words {
+            for (index, _) in changed {
                 self.earlier[index] = stamp;
             }
             self.forgotten = stamp;
@@ -100,6 +106,15 @@ impl ChangeStamps {
 
     /// Returns the pool tiles that have changed since a stamp. If that was long ago, some of their neighbours come too.
     pub fn changed_since(&self, seen: u64) -> TileSet {
+        self.tiles_since(seen, |change| &change.changed)
+    }
+
+    /// Works as [`Self::changed_since`], but leaves out the tiles that only lie beside a recent change.
+    pub fn edited_since(&self, seen: u64) -> TileSet {
+        self.tiles_since(seen, |change| &change.edited)
+    }
+
+    fn tiles_since(&self, seen: u64, tiles_of: fn(&TileChange) -> &SparseTiles) -> TileSet {
         let mut words = vec![0; self.earlier.len()];
         if seen < self.forgotten {
             for (word, _) in words.iter_mut().zip(&self.earlier).filter(|(_, stamp)| **stamp > seen) {
@@ -107,7 +122,7 @@ impl ChangeStamps {
             }
         }
         for change in self.recent.iter().rev().take_while(|change| change.stamp > seen) {
-            for &(index, word) in &change.words {
+            for &(index, word) in tiles_of(change) {
                 words[index] |= word;
             }
         }

@@ -3,21 +3,22 @@
 // The snow so needs no triangles, and is in no shadow map and no reflection. `pixel_paint.comp` finds its shadows.
 #include "pixel/coverage.glsl"
 #include "pixel/gbuffer.glsl"
+#include "pixel/march.glsl"
 #include "pixel/peaks.glsl"
+#include "pixel/take_work.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 1, rgba16ui) restrict readonly uniform uimage2D scenery;
 layout(binding = 2, rgba16ui) restrict writeonly uniform uimage2D static_layer;
-// They count from the world's origin, and lie side by side in the dispatch.
-layout(binding = 6) restrict readonly buffer Squares { ivec2 squares[]; };
+layout(push_constant) uniform Push {
+    ivec2 first_square; // This counts from the world's origin.
+    int squares_wide;
+};
 
-SHARED int SQUARE_PIXELS = 16;
+// Each square takes this many groups, which lie along z.
+SHARED uint SQUARE_GROUPS = 4;
 
-// The ray is tried at multiples of this height, which takes it under a cell along the ground.
-const float STEP_M = 0.05;
 const float HIGHEST_M = 3.0;
-// Paint and paving may lie this far above the ground that the snow knows.
-const float SKIN_M = 0.025;
 // Snow that stands this far above its surroundings is half a step lighter.
 const float PROMINENCE_PER_LIFT_M = 0.035;
 const float WALL_SLOPE[2] = float[](0.8, 1.5);
@@ -78,7 +79,7 @@ GBufferTexel snow_at(vec3 position, Blend snow, float ground_m) {
     if (print_at(position) > 1) {
         tone = -int(sunk > 0.2 && prominence_m < -0.004);
         slope *= 0.3;
-    } else if (print_at(position + view.ahead * (2.0 / view.pixels_per_m)) > 1) {
+    } else if (print_at(position + view.ahead * (PRINT_LIP_PIXELS / view.pixels_per_m)) > 1) {
         lift += 1.0;
     }
     // A cut wall is darker than a drift's flank, whichever way it faces.
@@ -98,8 +99,10 @@ void wet_and_frosted(inout GBufferTexel seen, vec3 position, ivec2 pixel, vec4 f
 }
 
 void main() {
-    ivec2 thread = ivec2(gl_GlobalInvocationID.xy);
-    ivec2 pixel = squares[thread.x / SQUARE_PIXELS] * SQUARE_PIXELS + (thread & SQUARE_PIXELS - 1), at = wrapped(pixel, imageSize(scenery));
+    bool is_spare;
+    int square = int(item_of_group(is_spare));
+    ivec2 within = ivec2(gl_LocalInvocationID.xy + uvec2(gl_WorkGroupID.z & 1, gl_WorkGroupID.z >> 1) * gl_WorkGroupSize.xy);
+    ivec2 pixel = (first_square + ivec2(square % squares_wide, square / squares_wide)) * SQUARE_PIXELS + within, at = wrapped(pixel, imageSize(scenery));
     uvec4 packed = imageLoad(scenery, at);
     GBufferTexel seen = unpack_texel(packed);
     bool is_overlaid = all(notEqual(uvec2(view.overlay), uvec2(0, OVERLAY_SUN)));
@@ -119,7 +122,7 @@ void main() {
             uint index = patch_index(cell_under(position));
             levels = levels_m(patches[index].levels);
             bool is_last = height_m == seen.height_m;
-            if (height_m <= float(patches[index].over >> 16) * 1e-3 + SKIN_M && height_m >= levels.y - SKIN_M) {
+            if (height_m <= crest_m(patches[index].over) + SKIN_M && height_m >= levels.y - SKIN_M) {
                 under_m = top_at(position, levels) - height_m;
                 has_met = under_m > (is_last ? -SKIN_M : 0.0);
                 over_m = has_met ? over_m : -under_m;
@@ -142,5 +145,5 @@ void main() {
             if (snow.shape.y > 0.5) packed.w |= IN_SNOW_SHADOW;
         }
     }
-    imageStore(static_layer, at, packed);
+    if (!is_spare) imageStore(static_layer, at, packed);
 }

@@ -27,6 +27,10 @@ float roof_m(Patch below) {
     return float(below.over & 0xffff) * 1e-3;
 }
 
+float crest_m(uint over) {
+    return float(over >> 16) * 1e-3;
+}
+
 uint patch_index(ivec2 cell) {
     uvec2 within = uvec2(cell - view.first_tile * 16);
     return within.y * uint(view.tiles_wide * 16) + within.x;

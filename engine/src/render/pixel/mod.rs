@@ -35,6 +35,7 @@ mod solids;
 mod sprites;
 mod static_layer;
 mod window;
+mod work_list;
 
 use bytemuck::Zeroable;
 pub use camera::PixelCamera;

@@ -3,15 +3,16 @@
 use std::sync::{Arc, Weak};
 
 use firn_shaders::interface::ResourceId;
-use firn_shaders::passes::{PixelSnow, PixelView, SQUARE_PIXELS};
+use firn_shaders::passes::{PixelSnow, PixelView, SQUARE_GROUPS, SQUARE_PIXELS};
 use glam::{IVec2, UVec2, Vec4, Vec4Swizzles};
 
 use super::camera::Lens;
 use super::painted::{PaintedSnow, eased_step_left};
 use super::window::SnowWindow;
+use super::work_list::{Due, WorkList};
 use super::{PixelScene, solids};
 use crate::error::Result;
-use crate::graph::{Buffer, Dispatch, Frame, Image, Rgba16u, Target};
+use crate::graph::{Buffer, Frame, Image, Rgba16u, Target};
 use crate::math::{Bounds, Rect};
 use crate::render::snow::cap_bounds;
 use crate::snow::Effects;
@@ -112,13 +113,20 @@ impl StaticLayer {
             None => vec![area],
         };
         self.draw_scenery(frame, scene, (&now, &stale), view, noise);
-        match self.painted.update(frame, &scene.fields, window, view, is_kept)? {
-            Some(changes) => stale.extend(changes.into_iter().map(|bounds| lens.covering(bounds))),
+        let painting = self.painted.plan(frame, &scene.fields, window, view, is_kept)?;
+        match &painting.changes {
+            Some(changes) => stale.extend(changes.iter().map(|&bounds| lens.covering(bounds))),
             None => stale = vec![area],
         }
 
+        let all = area.coarsened(SQUARE_PIXELS);
+        let mut due = vec![if painting.may_change_patches() { Due::Maybe } else { Due::No }; all.area()];
+        for square in stale.iter().flat_map(|pixels| pixels.within(area).coarsened(SQUARE_PIXELS).squares()) {
+            due[all.index_of(square)] = Due::Yes;
+        }
+        let mut squares = WorkList::new(frame, "squares to draw", &due, SQUARE_GROUPS)?;
         let peaks = frame.stage(&window.peaks);
-        let squares = squares_under(&stale, area);
+        self.painted.record(frame, painting, (window, &peaks), view, &mut squares);
         let snow = PixelSnow {
             view,
             scenery: &self.scenery,
@@ -126,9 +134,11 @@ impl StaticLayer {
             noise,
             patches: &self.painted.patches,
             peaks: &peaks,
-            squares: &frame.stage(&squares),
+            work: &squares.words,
+            first_square: all.min,
+            squares_wide: all.size().x,
         };
-        frame.compute(Dispatch::covering(UVec2::new(squares.len() as u32, 1) * SQUARE_PIXELS as u32), snow);
+        frame.compute(squares.dispatch(), snow);
         self.drawn = Some(now);
         self.field = field;
         Ok(peaks)
@@ -159,16 +169,6 @@ impl StaticLayer {
 
 fn images(frame: &mut Frame, size: UVec2) -> Result<[Image<Rgba16u>; 2]> {
     Ok([frame.image("scenery", size)?, frame.image("static layer", size)?])
-}
-
-/// Returns the squares of an area that hold any of some pixels, each once.
-fn squares_under(pixels: &[Rect], area: Rect) -> Vec<IVec2> {
-    let all = area.coarsened(SQUARE_PIXELS);
-    let mut is_under = vec![false; all.area()];
-    for square in pixels.iter().flat_map(|pixels| pixels.within(area).coarsened(SQUARE_PIXELS).squares()) {
-        is_under[all.index_of(square)] = true;
-    }
-    all.squares().filter(|&square| is_under[all.index_of(square)]).collect()
 }
 
 /// Returns the models and the pages' caps that may show in an area.
