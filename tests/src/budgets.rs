@@ -55,7 +55,7 @@ impl Frames {
 #[test]
 fn the_blizzard_has_all_its_people_on_snow_and_keeps_to_its_counts() {
     let frames = Frames::of("blizzard-night --height 360 --frames 30");
-    frames.assert_within([52, 40_000, 13, 18, 91_000, 270_000], [56, 40_000, 17, 23, 140_000, 1_400_000]);
+    frames.assert_within([52, 40_000, 13, 19, 91_000, 270_000], [56, 40_000, 17, 24, 140_000, 1_400_000]);
     assert!(frames.said.contains("200 walkers and 50 cars, 250 of them on snow"), "{}", frames.said);
 }
 
@@ -92,7 +92,7 @@ fn the_yard_keeps_to_its_counts_through_a_dig_and_a_throw() {
 fn a_second_turn_redraws_no_shadow_and_allocates_only_for_the_first_step_of_weather() {
     // The second turn starts at frame 240. The weather steps at frame 300, and only the watched tiles come back.
     let frames = Frames::of("turn --height 45 --frames 345");
-    frames.assert_within([37, 12_000, 10, 16, 27_000, 32_000], [95, 51_000, 43, 49, 118_000, 3_700_000]);
+    frames.assert_within([37, 12_000, 11, 17, 27_000, 32_000], [95, 51_000, 43, 49, 118_000, 3_700_000]);
     assert_eq!(frames.counts("bytes_read_back")[298..].iter().filter(|&&bytes| bytes > 1_000_000).count(), 1);
     assert_eq!(frames.counts("chunks_loaded").iter().sum::<u64>(), 0);
     assert_eq!(frames.counts("lamp_shadow_redraws")[240..].iter().sum::<u64>(), 0);

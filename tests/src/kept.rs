@@ -184,7 +184,7 @@ fn small_edits_redraw_all_that_they_change_at_any_scale_and_in_any_light() {
     const PLATFORM: [[f32; 3]; 2] = [[3.0, -0.1, 3.0], [5.0, 0.3, 5.0]];
     let mut rng = fastrand::Rng::with_seed(22);
     let mut changed_pictures = 0;
-    for (cell_m, depth_m) in [(0.1, 0.3), (0.025, 0.05)] {
+    for (cell_m, depth_m) in [(0.1, 0.3), (0.025, 0.05), (0.05, 1.2)] {
         let mut field = Field::new(&lying([9.6, 9.6], cell_m, depth_m), vec![solid(PLATFORM[0], PLATFORM[1])]);
         field.frame.use_offscreen(UVec2::new(160, 96), 1).unwrap();
         let platform = GpuPixelModel::new(&mut field.frame, &(&block(PLATFORM[0], PLATFORM[1])).into()).unwrap();
@@ -194,7 +194,7 @@ fn small_edits_redraw_all_that_they_change_at_any_scale_and_in_any_light() {
             weather.cloud = 0.0;
             weather.sun = Sun::new(rng.f64() * 360.0, 3.0 + rng.f64() * 25.0);
             let middle = vec2(rng.f32(), rng.f32()) * 9.6;
-            let mut camera = PixelCamera::new(vec3(middle.x, 0.0, middle.y));
+            let mut camera = PixelCamera::new(vec3(middle.x, depth_m, middle.y));
             camera.yaw = rng.f32() * std::f32::consts::TAU;
             camera.pixels_per_m = [20.0, 8.0, 60.0, 30.0][round % 4];
             let mut before = None;
@@ -218,7 +218,7 @@ fn small_edits_redraw_all_that_they_change_at_any_scale_and_in_any_light() {
             }
         }
     }
-    assert!(changed_pictures > cases(4) * 8, "only {changed_pictures} pictures changed");
+    assert!(changed_pictures > cases(4) * 12, "only {changed_pictures} pictures changed");
 }
 
 #[test]
