@@ -50,6 +50,15 @@ impl Sandbox {
         Self::reaching(frame(), plan, preset, settings)
     }
 
+    /// Works as [`Self::within`], with the 32-bit shaders or the 16-bit ones.
+    pub fn at_precision(is_full: bool, preset: Preset, reach_m: f32) -> Self {
+        let frame = frame_with(|settings| settings.full_precision = is_full);
+        assert_eq!(frame.gpu().half_precision, !is_full, "this device has no half precision to test");
+        let mut streaming = WorldSettings::default();
+        streaming.reach_m = reach_m;
+        Self::reaching(frame, town::plan(0), preset, streaming)
+    }
+
     /// Works as [`Self::within`], with nobody else about.
     pub fn small(preset: Preset, reach_m: f32) -> Self {
         let mut sandbox = Self::within(preset, reach_m);
@@ -137,11 +146,7 @@ fn a_pan_is_an_exact_shift_by_night_and_by_day_and_at_the_far_corner() {
 #[test]
 fn half_and_full_precision_draw_the_city_alike() {
     let [half, full] = [false, true].map(|full| {
-        let frame = frame_with(|settings| settings.full_precision = full);
-        assert_eq!(frame.gpu().half_precision, !full, "this device has no half precision to test");
-        let mut streaming = WorldSettings::default();
-        streaming.reach_m = 12.0;
-        let mut sandbox = Sandbox::reaching(frame, town::plan(0), Preset::Blizzard, streaming);
+        let mut sandbox = Sandbox::at_precision(full, Preset::Blizzard, 12.0);
         sandbox.play(Orders::default(), 0.1);
         sandbox.picture()
     });

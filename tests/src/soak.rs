@@ -21,6 +21,17 @@ fn resident_mb_of(process: u32) -> u64 {
     pages.split(' ').nth(1).unwrap().parse::<u64>().unwrap() / 256
 }
 
+/// Returns the pages of machine code that this process has made as it ran, which are software Vulkan's shaders.
+fn compiled_pages() -> u64 {
+    let pages = |mapping: &str| {
+        let [range, "r-xp", _, _, _] = mapping.split_whitespace().collect::<Vec<_>>()[..] else { return 0 };
+        let (start, end) = range.split_once('-').unwrap();
+        let address = |hex| u64::from_str_radix(hex, 16).unwrap();
+        (address(end) - address(start)) / 4096
+    };
+    fs::read_to_string("/proc/self/maps").unwrap().lines().map(pages).sum()
+}
+
 /// Under a plain `cargo test`, other tests share the resident memory, so this runs the caller in a process of its own.
 fn has_passed_apart() -> bool {
     if env::args().any(|argument| argument == "--exact") {
@@ -89,22 +100,29 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
 
 /// Mesa 22.3 compiles some shaders again at each use, and frees none: see `docs/shaders.md`.
 #[test]
-fn drawing_the_city_again_and_again_takes_no_more_memory() {
+fn walking_through_the_city_compiles_no_shader_again_and_takes_no_more_memory() {
+    const FRAMES: u64 = 16;
     if has_passed_apart() {
         return;
     }
-    let mut sandbox = Sandbox::within(Preset::Blizzard, 6.0);
-    sandbox.frame.use_offscreen(UVec2::new(96, 54), 1).unwrap();
-    for (hour, overlay) in [(23.0, None), (12.0, None), (12.0, Some(Overlay::Depth))] {
-        sandbox.game.sky.set_hour(hour);
-        sandbox.game.panel.overlay = overlay;
-        let [warm_mb, later_mb] = [4, 30].map(|pictures| {
-            for _ in 0..pictures {
-                sandbox.picture();
-            }
-            resident_mb_of(std::process::id())
-        });
-        assert!(later_mb < warm_mb + 8, "{warm_mb} MB, then {later_mb} MB at {hour} h with {overlay:?}");
+    for is_full in [false, true] {
+        let mut sandbox = Sandbox::at_precision(is_full, Preset::Blizzard, 6.0);
+        sandbox.frame.use_offscreen(UVec2::new(96, 54), 1).unwrap();
+        for (hour, overlay) in [(23.0, None), (12.0, None), (12.0, Some(Overlay::Depth))] {
+            sandbox.game.sky.set_hour(hour);
+            sandbox.game.panel.overlay = overlay;
+            let [(warm_pages, warm_mb), (later_pages, later_mb)] = [Vec2::X, Vec2::NEG_X].map(|walk| {
+                for _ in 0..FRAMES {
+                    sandbox.play(Orders { walk, ..Orders::default() }, 3.0 * TICK);
+                    sandbox.picture();
+                }
+                (compiled_pages(), resident_mb_of(std::process::id()))
+            });
+            let case = format!("at {hour} h with {overlay:?}, and full precision {is_full}");
+            // Each copy of a shader takes at least a page.
+            assert!(later_pages < warm_pages + FRAMES / 2, "{warm_pages} pages, then {later_pages} {case}");
+            assert!(later_mb < warm_mb + 8, "{warm_mb} MB, then {later_mb} MB {case}");
+        }
     }
 }
 

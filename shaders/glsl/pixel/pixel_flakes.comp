@@ -7,7 +7,7 @@
 SHARED int FLAKE_SQUARE_M = 8;
 SHARED int FLAKE_HEIGHT_M = 12;
 // After it lands, its clock runs on as if it fell this much further.
-const float RESTING_M = 1.6, GLINTING_M = 0.25;
+const float RESTING_M = 1.6, GLINTING_M = 0.25, SPLASHING_M = 0.7;
 // What is level, and this far above the ground, is a roof.
 const float LOWEST_ROOF_M = 1.2;
 
@@ -45,14 +45,14 @@ Sprite place(uint number, uint row) {
     else if (is_seen && peak_m(position) >= 0.0) is_seen = position.y >= roof_m(patches[patch_index(cell_under(position))]);
     if (!is_seen) return HIDDEN;
     int ramp = airborne_ramp(position, pixel);
-    half3 colour = snow_step(ramp + (fluffiness > 0.7 ? 4 : fluffiness > 0.2 ? 2 : 1));
-    if (fluffiness < 0.2) size.y = 4;
+    bool is_drop = fluffiness < 0.2;
+    half3 colour = snow_step(ramp + 1 + int(fluffiness > 0.2) + 2 * int(fluffiness > 0.7));
+    size.y = mix(size.y, 4, is_drop);
     if (rested_m > 0.0) {
         bool on_snow = is_on_roof ? under.kind == SNOW : (below.shape >> 16 & 255) > 100;
         // A drop makes a splash instead.
-        if (fluffiness < 0.2) size = ivec2(3, 1) * int(rested_m < 0.7);
-        else if (on_snow) size *= int(rested_m < GLINTING_M);
-        else size *= int(rested_m < RESTING_M * 0.9);
+        float shown_m = mix(on_snow ? GLINTING_M : RESTING_M * 0.9, SPLASHING_M, is_drop);
+        size = mix(size, ivec2(3, 1), bvec2(is_drop)) * int(rested_m < shown_m);
         colour = on_snow ? min(colour * half(1.2) + half(0.08), half(1.0)) : snow_step(ramp + max(4 - int(rested_m * 3.0), 0));
         colour *= half(rested_m > 1.0 ? 0.7 : 1.0);
     }
