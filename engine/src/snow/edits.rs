@@ -236,6 +236,12 @@ impl Snow {
         Ok(())
     }
 
+    /// Returns whether a worker is baking the maps of a wind that has turned. It is for benchmarks.
+    #[doc(hidden)]
+    pub fn is_baking_ahead(&self) -> bool {
+        self.weathering.prebake.is_baking()
+    }
+
     /// Forgets the maps of ground and cover. It is for benchmarks, which must call [`Self::bake_cover_afresh`] next.
     #[doc(hidden)]
     pub fn forget_cover(&mut self) {

@@ -1,5 +1,7 @@
 //! A step of weather in calm air, against one in a gale that moves the lying snow, and against one on hills.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Result, ensure};
 use firn_engine::geometry::{Model, Paint};
 use firn_engine::graph::Frame;
@@ -9,6 +11,7 @@ use firn_engine::weather::Weather;
 use glam::{UVec2, Vec2, Vec3};
 
 use super::figures::{Costs, Figure, Section};
+use super::stopwatch::TICK_SECONDS;
 use super::{Bench, WARM_UP_ROUNDS};
 
 const CELL_M: f32 = 0.1;
@@ -26,9 +29,9 @@ pub fn run(bench: &mut Bench) -> Result<Section> {
     bench.watch(&mut hilly, CELL_M)?;
     let [mut calm, mut gale, mut on_hills] = [(); 3].map(|()| Costs::default());
     for round in 0..WARM_UP_ROUNDS + rounds {
-        calm.0.push(bench.time(&mut level, |_, snow| step(snow, Vec2::ZERO))?);
-        gale.0.push(bench.time(&mut level, |_, snow| step(snow, GALE))?);
-        on_hills.0.push(bench.time(&mut hilly, |_, snow| step(snow, GALE))?);
+        calm.0.push(bench.time(&mut level, |_, snow| blow(snow, Vec2::ZERO, STEP_SECONDS))?);
+        gale.0.push(bench.time(&mut level, |_, snow| blow(snow, GALE, STEP_SECONDS))?);
+        on_hills.0.push(bench.time(&mut hilly, |_, snow| blow(snow, GALE, STEP_SECONDS))?);
         bench.end_round(round);
     }
     let ledger = level.ledger();
@@ -43,14 +46,28 @@ pub fn run(bench: &mut Bench) -> Result<Section> {
     figures.extend(gale.parts("gale"));
     figures.push(on_hills.all_in("hills", "In a gale on hills, all in").against(calm_ms));
     let first_gale_ms = gale.0[0].cpu.as_secs_f64() * 1e3;
-    figures.push(Figure::new("bake_cpu", "The frame thread, when the wind turns and maps are baked", first_gale_ms));
+    figures.push(Figure::new("bake_cpu", "The frame thread, when the wind turns in the tick of a step", first_gale_ms));
+    let prebaked_ms = turn_early(bench, &mut level)?.as_secs_f64() * 1e3;
+    figures.push(Figure::new("prebaked_cpu", "The same, when it turns earlier and a worker bakes", prebaked_ms));
     Ok(Section { title: format!("One step of snowfall on {cells}²; medians of {rounds} rounds"), figures })
 }
 
-fn step(snow: &mut Snow, wind: Vec2) -> Result<()> {
+/// Turns the gale half a step before that ends, and returns the frame thread's time in both ticks.
+fn turn_early(bench: &mut Bench, snow: &mut Snow) -> Result<Duration> {
+    let started = Instant::now();
+    blow(snow, -GALE, STEP_SECONDS / 2.0)?;
+    snow.tick(&mut bench.frame, TICK_SECONDS)?;
+    let first_tick = started.elapsed();
+    while snow.is_baking_ahead() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    Ok(first_tick + bench.time(snow, |_, snow| blow(snow, -GALE, STEP_SECONDS / 2.0))?.cpu)
+}
+
+fn blow(snow: &mut Snow, wind: Vec2, seconds: f64) -> Result<()> {
     let mut weather = Weather::new(-8.0, 1.0);
     weather.wind = wind;
-    Ok(snow.weather(&weather, STEP_SECONDS)?)
+    Ok(snow.weather(&weather, seconds)?)
 }
 
 fn settings(cells: u32) -> SnowSettings {

@@ -23,6 +23,7 @@ use crate::geometry::Hit;
 use crate::graph::{Buffer, Frame, PreparedBytes};
 use crate::jobs::Priority;
 use crate::math::Rect;
+use crate::profile::zone;
 use crate::snow::caps::{CapMasses, CapSum, PendingCapSum};
 use crate::snow::grid::amount::CapAmount;
 use crate::snow::grid::{PageTable, Paging, TILE_LEN, Tile, TileMap, place_in_tile};
@@ -219,6 +220,7 @@ impl Pages {
     /// Gives a page the maps of a wind, if it lacks them.
     pub fn turn_wind(&mut self, frame: &mut Frame, pools: &mut Pools, key: IVec2, wind: WindMaps) -> Result<()> {
         let Some(page) = self.get_mut(key).filter(|page| !page.overhead.has_wind(wind)) else { return Ok(()) };
+        let _zone = zone("bake for a new wind");
         let changed = page.overhead.turn_wind(frame.jobs(), wind);
         self.upload(frame, pools, key, changed)
     }

@@ -52,7 +52,7 @@ struct Stale {
 }
 
 /// The maps that a step of weather needs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct WindMaps {
     pub heading: Vec2,
     /// Lying snow is blown about, so the wakes are needed as well as the lees.

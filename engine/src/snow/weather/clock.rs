@@ -7,6 +7,7 @@ use super::forcing::Step;
 use super::lapse::Lapse;
 use super::wind;
 use crate::error::{Result, require};
+use crate::snow::scene::WindMaps;
 use crate::weather::Weather;
 
 const MAX_SECONDS: f64 = 12.0 * 3600.0;
@@ -49,6 +50,8 @@ pub struct Clock {
     pub latest: Option<Weather>,
     /// The way that the wind last blew while it carried anything.
     pub heading: Option<Vec2>,
+    /// The maps that the next step will need, as far as its spells have shown. It is only a hint, and is not saved.
+    pub coming_wind: Option<WindMaps>,
     /// Wind may move lying snow.
     pub is_drifting: bool,
     /// How long the snow's surface has lain.
@@ -81,6 +84,7 @@ impl Clock {
                 }
                 _ => self.spells.push(Spell { nanoseconds, ..spell }),
             }
+            self.foresee(&spell.weather);
             spell.nanoseconds -= nanoseconds;
             self.nanoseconds += nanoseconds;
             if self.nanoseconds.is_multiple_of(self.step()) {
@@ -93,6 +97,7 @@ impl Clock {
     /// Steps now, if anything has happened, and shows the result at once.
     pub fn flush(&mut self) {
         self.easing_since = None;
+        self.coming_wind = None;
         if self.spells.is_empty() {
             return;
         }
@@ -102,7 +107,7 @@ impl Clock {
         step.aloft = self.lapse.map(|lapse| lapse.of_spells(&spells, spare_um));
         for Spell { weather, nanoseconds, .. } in &spells {
             let hours = *nanoseconds as f32 / (3600 * SECOND) as f32;
-            self.turn_with(weather);
+            self.heading = self.heading_after(self.heading, weather);
             step.drift.kg_per_m += self.transport_kg_per_m(weather) * hours;
             self.snow_age_hours = wind::aged(self.snow_age_hours, weather, hours);
         }
@@ -123,7 +128,7 @@ impl Clock {
         );
         self.flush();
         let weather = Weather { wind: self.latest.map_or(Vec2::ZERO, |latest| latest.wind), ..Weather::new(-5.0, 1.0) };
-        self.turn_with(&weather);
+        self.heading = self.heading_after(self.heading, &weather);
         self.snow_age_hours = wind::aged(self.snow_age_hours, &Weather::new(-5.0, kg_per_m2 as f32), 1.0);
         let mut step = Step::instant(&weather);
         step.forcing.laid = (kg_per_m2 * 1e6 / f64::from(FRESH_DENSITY)).round() as u32;
@@ -170,10 +175,17 @@ impl Clock {
         u64::from(self.step_seconds.unwrap_or(USUAL_STEP_SECONDS)) * SECOND
     }
 
-    fn turn_with(&mut self, weather: &Weather) {
+    fn foresee(&mut self, weather: &Weather) {
+        let before = self.coming_wind;
+        let with_wakes = before.is_some_and(|wind| wind.with_wakes) || self.transport_kg_per_m(weather) > 0.0;
+        let heading = self.heading_after(before.map(|wind| wind.heading).or(self.heading), weather);
+        self.coming_wind = heading.map(|heading| WindMaps { heading, with_wakes });
+    }
+
+    fn heading_after(&self, heading: Option<Vec2>, weather: &Weather) -> Option<Vec2> {
         let carries_snow = weather.falling().is_some() || self.transport_kg_per_m(weather) > 0.0;
         let way = weather.wind.try_normalize().filter(|_| carries_snow && weather.wind.length() >= MIN_WIND_M_PER_S);
-        let has_turned = |way: &Vec2| self.heading.is_none_or(|heading| heading.dot(*way) < SAME_WAY);
-        self.heading = way.filter(has_turned).or(self.heading);
+        let has_turned = |way: &Vec2| heading.is_none_or(|heading| heading.dot(*way) < SAME_WAY);
+        way.filter(has_turned).or(heading)
     }
 }

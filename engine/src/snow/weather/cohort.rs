@@ -10,11 +10,12 @@ use glam::IVec2;
 use super::catch_up;
 use super::forcing::Step;
 use super::log::{Entry, Log};
+use super::wind_bake::WindBake;
 use crate::error::Result;
 use crate::graph::Frame;
-use crate::jobs::{Job, Jobs, Priority};
+use crate::jobs::{Jobs, Priority};
 use crate::snow::pages::Pages;
-use crate::snow::scene::{ChangedTiles, Overhead, WindMaps};
+use crate::snow::scene::WindMaps;
 use crate::snow::state::Pools;
 
 /// The workers have this long for each page's lees.
@@ -34,17 +35,8 @@ pub struct Cohort {
 
 /// Lees for a new wind that are being baked.
 struct Turning {
-    wind: WindMaps,
     due_tick: u64,
-    bakes: Vec<LeeBake>,
-}
-
-/// One page's maps, as a worker is baking them for a new wind.
-struct LeeBake {
-    key: IVec2,
-    /// The page's revision when the bake began.
-    revision: u64,
-    job: Job<(Overhead, ChangedTiles)>,
+    bakes: Vec<WindBake>,
 }
 
 impl Cohort {
@@ -96,41 +88,22 @@ impl Cohort {
     pub fn start_turning(&mut self, jobs: &Jobs, pages: &Pages, tick: u64) {
         let Some(wind) = self.backlog.front().and_then(|next| next.step.wind_maps()) else { return };
         let lacking = self.keys.iter().filter_map(|&key| pages.get(key)).filter(|page| !page.overhead.has_wind(wind));
-        let mut bakes = Vec::new();
-        for page in lacking {
-            let mut overhead = page.overhead.clone();
-            let helpers = jobs.clone();
-            let bake = move || {
-                let changed = overhead.turn_wind(&helpers, wind);
-                (overhead, changed)
-            };
-            bakes.push(LeeBake { key: page.key, revision: page.revision, job: jobs.spawn(Priority::Frame, bake) });
-        }
+        let bakes: Vec<_> = lacking.map(|page| WindBake::start(jobs, Priority::Frame, page, wind)).collect();
         if !bakes.is_empty() {
-            self.turning = Some(Turning { wind, due_tick: tick + TURNING_TICKS * bakes.len() as u64, bakes });
+            self.turning = Some(Turning { due_tick: tick + TURNING_TICKS * bakes.len() as u64, bakes });
         }
     }
 
     /// Returns whether lees are due by this tick and are not done.
     pub fn is_late(&self, tick: u64) -> bool {
-        let is_done = |turning: &Turning| turning.bakes.iter().all(|bake| bake.job.is_done());
+        let is_done = |turning: &Turning| turning.bakes.iter().all(WindBake::is_done);
         self.turning.as_ref().is_some_and(|turning| turning.due_tick <= tick && !is_done(turning))
     }
 
     /// Gives the pages their new lees if those are due by this tick, and waits for them if it must.
     pub fn finish_turning(&mut self, frame: &mut Frame, pools: &mut Pools, pages: &mut Pages, tick: u64) -> Result<()> {
         let Some(turning) = self.turning.take_if(|turning| turning.due_tick <= tick) else { return Ok(()) };
-        for LeeBake { key, revision, job } in turning.bakes {
-            let (overhead, changed) = job.wait()?;
-            if let Some(page) = pages.get_mut(key).filter(|page| page.revision == revision) {
-                page.overhead = overhead;
-                pages.upload(frame, pools, key, changed)?;
-            } else {
-                // Its fixtures have changed meanwhile. If one keeps moving, no worker's bake would ever be fresh.
-                pages.turn_wind(frame, pools, key, turning.wind)?;
-            }
-        }
-        Ok(())
+        turning.bakes.into_iter().try_for_each(|bake| bake.finish(frame, pools, pages))
     }
 
     pub fn remove(&mut self, key: IVec2) {

@@ -17,9 +17,11 @@ mod log;
 mod merging;
 mod open_ground;
 mod passes;
+mod prebake;
 mod runs;
 mod sunlight;
 mod wind;
+mod wind_bake;
 
 pub use clock::{Clock, Spell};
 pub use coat::{Coat, Coats};
@@ -33,6 +35,7 @@ pub use lapse::Aloft;
 pub use log::{Entry, Log, MassBound};
 pub use open_ground::OpenGround;
 use passes::DueSteps;
+use prebake::Prebake;
 pub use sunlight::cast_shade;
 pub use wind::Drift;
 
@@ -71,6 +74,7 @@ pub struct Weathering {
     pub effects: Effects,
     /// A streamed field has workers of its own for lees. A bounded one has none, and takes every step at once.
     bakers: Option<Jobs>,
+    pub prebake: Prebake,
     cohorts: Vec<Cohort>,
     due: Vec<DueSteps>,
     /// When the last step on the GPU was taken, unless it was shown at once.
@@ -107,6 +111,7 @@ impl Weathering {
             flurry: Flurry::default(),
             effects: Effects::default(),
             bakers,
+            prebake: Prebake::default(),
             cohorts: Vec::new(),
             due: Vec::new(),
             recorded_since: None,
@@ -254,6 +259,10 @@ impl Weathering {
         if self.bakers.is_none() {
             self.log.start = end;
             self.log.trim(std::iter::empty());
+            match self.due.first() {
+                Some(due) => self.prebake.deliver(frame, pools, pages, &due.steps[0])?,
+                None => self.prebake.expect(pages, self.log.clock.coming_wind),
+            }
         }
         Ok(!self.due.is_empty())
     }
