@@ -100,8 +100,8 @@ impl Batch {
         for (index, edit) in (0..).zip(&self.edits) {
             first_tallies.push(first_tally);
             table.visit_runs_under(shape::cells_of(edit), |run| {
-                tiles.insert_run(run.clone());
                 for (word, bits) in words_of_run(run) {
+                    tiles.insert_word(word, bits);
                     unsorted.push((word as u32, EditPiece { edit: index, bits, first_tally }));
                     counts[word] += 1;
                     first_tally += bits.count_ones();

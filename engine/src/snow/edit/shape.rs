@@ -5,7 +5,7 @@ use firn_shaders::passes::{Edit, Linear, RADIUS_BITS};
 use glam::{DVec2, I64Vec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::math::Rect;
-use crate::snow::grid::{Grid, centres_between};
+use crate::snow::grid::{Grid, centres_between, rounded};
 use crate::terrain::Terrain;
 
 /// Corners snap to this many steps a cell.
@@ -39,11 +39,8 @@ pub fn stadium(grid: Grid, from: Vec2, to: Vec2, radius_m: f32, kind: u32) -> im
         let [start, end] = [index, index + 1].map(|index| from.lerp(to, f64::from(index) / pieces));
         let cells = centres_between(start.min(end) - radius, start.max(end) + radius).within(grid.bounds);
         let first = cells.min.as_dvec2() + 0.5 - start.midpoint(end);
-        let line = |axis: DVec2| Linear {
-            first: axis.dot(first).round() as i32,
-            east: axis.x.round() as i32,
-            south: axis.y.round() as i32,
-        };
+        let line =
+            |axis: DVec2| Linear { first: rounded(axis.dot(first)), east: rounded(axis.x), south: rounded(axis.y) };
         let half_length = Linear { first: (along.dot(end - start) / 2.0) as i32, east: 0, south: 0 };
         (!cells.is_empty())
             .then(|| Edit { outline: [line(along), line(along.perp()), half_length], ..over(cells, kind) })

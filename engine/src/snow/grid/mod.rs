@@ -132,9 +132,30 @@ pub fn centres_between(min: DVec2, max: DVec2) -> Rect {
     Rect { min: IVec2::ZERO.saturating_sub(floored(0.5 - min)), max: floored(max + 0.5) }
 }
 
+/// Rounds to the nearest whole number, and halves away from 0. Like [`floored`], it spares a call to the maths library.
+#[inline]
+pub fn rounded(value: f64) -> i32 {
+    (value + 0.5f64.next_down().copysign(value)) as i32
+}
+
 /// Rounds down. `floor` would call the maths library on x86-64, and every query does this several times.
 #[inline]
 pub fn floored(located: DVec2) -> IVec2 {
     let truncated = located.as_ivec2();
     truncated.saturating_sub(located.cmplt(truncated.as_dvec2()).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_agrees_with_the_maths_library_on_each_side_of_a_half() {
+        for whole in [0.0, 1.0, 2.0, 1023.0, 65_536.0, 1e9, 1e12] {
+            let half: f64 = whole + 0.5;
+            for value in [whole, half.next_down(), half, half.next_up()].into_iter().flat_map(|value| [value, -value]) {
+                assert_eq!(rounded(value), value.round() as i32, "{value}");
+            }
+        }
+    }
 }

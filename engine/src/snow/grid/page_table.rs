@@ -155,6 +155,14 @@ impl PageTable {
     pub fn visit_runs_under(&self, cells: Rect, mut visit: impl FnMut(Range<u32>)) {
         let tiles = cells.within(self.extent.bounds).coarsened(TILE);
         let page_tiles = self.paging.page_tiles;
+        if let [SlotState::Resident(_)] = self.slots[..] {
+            // A lone page lies in its pool as it does in the table, which spares a division and a miss of the cache.
+            for row in tiles.min.y..tiles.max.y {
+                let start = self.entries[0] + self.tiles.index_of(tiles.min.with_y(row)) as u32;
+                visit(start..start + tiles.size().x as u32);
+            }
+            return;
+        }
         let mut corner = tiles.min;
         while corner.y < tiles.max.y {
             let end = ((corner.div_euclid(page_tiles) + 1) * page_tiles).min(tiles.max);

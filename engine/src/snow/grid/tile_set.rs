@@ -45,8 +45,13 @@ impl TileSet {
     #[inline]
     pub fn insert_run(&mut self, run: Range<u32>) {
         for (word, bits) in words_of_run(run) {
-            self.0[word] |= bits;
+            self.insert_word(word, bits);
         }
+    }
+
+    #[inline]
+    pub fn insert_word(&mut self, word: usize, bits: u32) {
+        self.0[word] |= bits;
     }
 
     pub fn clear(&mut self) {
