@@ -16,9 +16,11 @@ use crate::game::fiefdom;
 use crate::rig::{Field, cases, edge, lying, solid, succeeds};
 use crate::world::chunk_depths;
 
+/// It leaves out mapped files, and so a card's staging blocks.
 fn resident_mb_of(process: u32) -> u64 {
-    let pages = fs::read_to_string(format!("/proc/{process}/statm")).unwrap();
-    pages.split(' ').nth(1).unwrap().parse::<u64>().unwrap() / 256
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let lines = status.lines().filter(|line| line.starts_with("RssAnon:") || line.starts_with("RssShmem:"));
+    lines.map(|line| line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap()).sum::<u64>() / 1024
 }
 
 /// Returns the pages of machine code that this process has made as it ran, which are software Vulkan's shaders.
@@ -33,13 +35,16 @@ fn compiled_pages() -> u64 {
 }
 
 /// Under a plain `cargo test`, other tests share the resident memory, so this runs the caller in a process of its own.
+/// That has one heap, since glibc would keep freed memory in a heap for each worker, and so more on more cores.
 fn has_passed_apart() -> bool {
-    if env::args().any(|argument| argument == "--exact") {
+    if env::var_os("MALLOC_ARENA_MAX").is_some() && env::args().any(|argument| argument == "--exact") {
         return false;
     }
     let mut again = Command::new(env::current_exe().unwrap());
+    again.env("MALLOC_ARENA_MAX", "1");
     let said = succeeds(again.args(["--nocapture", "--exact"]).args(thread::current().name())).0;
-    assert!(said.contains("ok. 1 passed"), "{said}");
+    print!("{said}");
+    assert!(said.contains("ok. 1 passed"));
     true
 }
 
@@ -49,7 +54,7 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
         return;
     }
     let is_whole = cases(1) > 1;
-    let (outings, hours_apart, reach_m, away_every) = if is_whole { (120, 24, 50.0, 60) } else { (8, 1, 18.0, 2) };
+    let (outings, hours_apart, reach_m, away_every) = if is_whole { (120, 24, 50.0, 20) } else { (8, 1, 18.0, 2) };
     let mut sandbox = Sandbox::within(Preset::Dusk, reach_m);
     let mut memory_mb = Vec::new();
     let mut depths_m = Vec::new();
@@ -84,19 +89,26 @@ fn the_city_lives_through_its_year_with_exact_ledgers_in_the_same_memory() {
         assert!(world.snow.ledger().balanced, "outing {outing}: {:?}", world.snow.ledger());
         let depths = chunk_depths(world, spot);
         depths_m.push(depths.iter().sum::<f32>() / depths.len() as f32);
-        memory_mb.push([sandbox.frame.memory_bytes() >> 20, resident_mb_of(std::process::id())]);
-        println!("{outing}: {drives} drives, {:.3} m, GPU and resident MB {:?}", depths_m[outing], memory_mb[outing]);
+        let [held_mb, used_mb] =
+            [sandbox.frame.memory_bytes(), sandbox.frame.used_memory_bytes()].map(|bytes| bytes >> 20);
+        memory_mb.push([held_mb, used_mb, resident_mb_of(std::process::id())]);
+        println!(
+            "{outing}: {drives} drives, {:.3} m, held, used and resident MB {:?}",
+            depths_m[outing], memory_mb[outing]
+        );
     }
     assert!(drives >= outings / 2);
     assert!(depths_m.iter().any(|&depth_m| depth_m > 0.05));
     assert!(!is_whole || depths_m.iter().any(|&depth_m| depth_m < 0.001));
-    for kind in [0, 1] {
-        let series: Vec<_> = memory_mb.iter().map(|both| both[kind]).collect();
+    // One small buffer can keep a whole block that a trip has added, which is 64 MB on a discrete card.
+    let block_mb = if sandbox.frame.gpu().software { 0 } else { 64 };
+    for (kind, slack_mb) in [block_mb, 0, 0].into_iter().enumerate() {
+        let series: Vec<_> = memory_mb.iter().map(|all| all[kind]).collect();
         let (earlier, later) = series.split_at(outings / 2);
         // Spare buffers and half-used blocks come and go after a trip, whereas a leak raises the least that is held.
         let floor = |half: &[u64]| *half[half.len() * 2 / 3..].iter().min().unwrap();
         // One chunk takes 6 MB, and each half of the run loads a dozen or more.
-        assert!(floor(later) <= floor(earlier) + 24, "{memory_mb:?}");
+        assert!(floor(later) <= floor(earlier) + 24 + slack_mb, "{memory_mb:?}");
         // A burst may leave 64 MB of idle staging, and a spare snapshot of 32 MB.
         let peak = |half: &[u64]| *half.iter().max().unwrap();
         assert!(peak(later) <= peak(earlier) + 96, "{memory_mb:?}");

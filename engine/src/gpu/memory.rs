@@ -13,6 +13,10 @@ impl Device {
     pub fn reserved_bytes(&self) -> u64 {
         self.allocator.lock().unwrap_or_else(PoisonError::into_inner).capacity()
     }
+
+    pub fn used_bytes(&self) -> u64 {
+        self.allocator.lock().unwrap_or_else(PoisonError::into_inner).generate_report().total_allocated_bytes
+    }
 }
 
 pub(super) fn allocate(

@@ -137,6 +137,11 @@ impl Frame {
         self.device.reserved_bytes()
     }
 
+    /// Returns how much of [`Self::memory_bytes`] buffers and images take up. It lists them all, so it is slow.
+    pub fn used_memory_bytes(&self) -> u64 {
+        self.device.used_bytes()
+    }
+
     /// Returns the running totals of the work done.
     pub fn counters(&self) -> Counters {
         self.counters
