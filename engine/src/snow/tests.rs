@@ -10,6 +10,7 @@ use super::edit::shape;
 use super::*;
 use crate::geometry::{Model, Paint};
 use crate::graph::tests::validated;
+use crate::weather::Weather;
 
 fn walled_field(frame: &mut Frame) -> Snow {
     let mut settings = SnowSettings::new(Vec2::new(3.0, 2.1), 0.03);
@@ -51,7 +52,7 @@ fn play(frame: &mut Frame, snow: &mut Snow) -> Vec<String> {
         }
         .unwrap();
         at = next;
-        snow.weather(&crate::weather::Weather::new(-3.0, 2.0), 20.0).unwrap();
+        snow.weather(&Weather::new(-3.0, 2.0), 20.0).unwrap();
         snow.tick_blocking(frame, 1.0 / 72.0).unwrap();
         assert!(snow.ledger().balanced);
     }
@@ -212,7 +213,7 @@ fn a_prop_that_keeps_moving_has_its_shares_baked_for_each_step_and_when_it_stops
         model.add_box(Vec3::new(x, 0.0, 2.0), Vec3::new(x + 1.0, 1.0, 3.0), Paint::hex(0));
         Fixture::new(&model, Role::Solid).bare()
     };
-    let mut weather = crate::weather::Weather::new(-5.0, 2.0);
+    let mut weather = Weather::new(-5.0, 2.0);
     weather.wind = Vec2::new(4.0, 3.0);
     let field = |frame: &mut Frame, x: f32| {
         let mut snow = Snow::new(frame, &SnowSettings::new(Vec2::new(12.0, 8.0), 0.1), vec![prop(x)]).unwrap();
@@ -263,4 +264,56 @@ fn a_reader_of_the_stamps_misses_no_change_however_long_it_was_away() {
             assert!(away > 256 || reported.len() == tiles.len(), "{away}");
         }
     }
+}
+
+fn wall_at(x: f32) -> Fixture {
+    let mut model = Model::default();
+    model.add_box(Vec3::new(x, 0.0, 2.0), Vec3::new(x + 0.2, 1.0, 4.0), Paint::hex(0));
+    Fixture::new(&model, Role::Solid).bare()
+}
+
+#[test]
+fn maps_that_are_baked_ahead_are_used_only_if_right_and_leave_the_same_snow() {
+    let mut frame = validated(1);
+    let mut settings = SnowSettings::new(Vec2::splat(6.0), 0.1);
+    settings.depth_m = 0.1;
+    let [mut ahead, mut at_once] = [(); 2].map(|()| Snow::new(&mut frame, &settings, vec![wall_at(2.0)]).unwrap());
+    let [east, south, west] = [Vec2::X, Vec2::Y, Vec2::NEG_X].map(|way| way * 14.0);
+    let breeze = Vec2::NEG_Y * 2.0;
+    // Each step has the wind of its two halves, where the wall goes between them, and whether the bake is right.
+    let steps = [
+        ([east, east], None, true),
+        ([south, west], None, false),
+        ([west, west], None, true),
+        ([east, east], Some(3.0), false),
+        ([breeze, breeze], None, true),
+        ([south, south], None, true),
+    ];
+    for (index, (winds, wall_x, is_right)) in steps.into_iter().enumerate() {
+        let [first, second] = winds.map(|wind| Weather { wind, ..Weather::new(-8.0, 3.0) });
+        ahead.weather(&first, 150.0).unwrap();
+        for _ in 0..2 {
+            ahead.tick_blocking(&mut frame, 0.01).unwrap();
+        }
+        while ahead.is_baking_ahead() {
+            std::thread::yield_now();
+        }
+        assert!(ahead.weathering.prebake.has_bake(), "step {index}");
+        at_once.weather(&first, 150.0).unwrap();
+        for snow in [&mut ahead, &mut at_once] {
+            if let Some(x) = wall_x {
+                snow.replace_fixture(&mut frame, 0, wall_at(x)).unwrap();
+            }
+            snow.weather(&second, 150.0).unwrap();
+            snow.tick_blocking(&mut frame, 0.01).unwrap();
+        }
+        assert_eq!(!ahead.weathering.prebake.has_bake(), is_right, "step {index}");
+        // A bake that has missed its step must not serve the next, even for the same wind.
+        for snow in [&mut ahead, &mut at_once] {
+            snow.weather(&first, 300.0).unwrap();
+            snow.settle(&mut frame).unwrap();
+        }
+        assert!(ahead.depth_map() == at_once.depth_map(), "step {index}");
+    }
+    assert!(ahead.ledger().blown_in_kg > 1.0);
 }

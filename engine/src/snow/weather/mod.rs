@@ -20,6 +20,7 @@ mod passes;
 mod prebake;
 mod runs;
 mod sunlight;
+mod turnover;
 mod wind;
 mod wind_bake;
 
@@ -37,6 +38,7 @@ pub use open_ground::OpenGround;
 use passes::DueSteps;
 use prebake::Prebake;
 pub use sunlight::cast_shade;
+pub use turnover::PendingTurnover;
 pub use wind::Drift;
 
 use crate::error::{Result, require};
@@ -45,10 +47,9 @@ use crate::jobs::Jobs;
 use crate::math::Rect;
 use crate::snow::caps::CapSum;
 use crate::snow::grid::SnowSettings;
-use crate::snow::grid::amount::whole;
 use crate::snow::ledger::Totals;
 use crate::snow::pages::Pages;
-use crate::snow::state::{BufferPool, Fetch, Pools};
+use crate::snow::state::{BufferPool, Pools};
 use crate::weather::{Flurry, Weather};
 
 /// With more steps in a tick, a tile's turnover would not fit its integers.
@@ -91,14 +92,6 @@ pub struct PlannedSteps {
     pub touched: Vec<Rect>,
     turnovers: Buffer<Turnover>,
     crossings: Crossings,
-}
-
-/// The masses that have fallen and melted, and that have blown in and out, on their way back.
-pub struct PendingTurnover {
-    /// The second pair is what the wind did among hills.
-    masses: Fetch<Turnover, [[u128; 2]; 2]>,
-    blown: Fetch<Crossing, [u128; 2]>,
-    easing_since: Option<u64>,
 }
 
 impl Weathering {
@@ -307,24 +300,14 @@ impl Weathering {
         if self.places().any(|place| place == self.log.end()) {
             self.recorded_since = self.log.clock.easing_since;
         }
-        let add = |[fallen, melted]: [u128; 2], tile: &Turnover| {
-            [fallen + u128::from(whole(tile.fallen)), melted + u128::from(whole(tile.melted))]
-        };
-        let each = passes::turnovers_in_page(pages) / pages.table.paging.tiles_in_page();
-        let sums = move |all: &[Turnover]| {
-            [0, 1].map(|which| all.chunks(each).filter_map(|of_tile| of_tile.get(which)).fold([0; 2], add))
-        };
-        let masses = Fetch::new(turnovers, count, sums);
+        let per_tile = passes::turnovers_in_page(pages) / pages.table.paging.tiles_in_page();
+        let masses = turnover::fetch_masses(turnovers, count, per_tile);
         Ok(PendingTurnover { masses, blown: crossings.fetch(), easing_since: self.recorded_since })
     }
 
     pub fn take_in(&mut self, turnover: PendingTurnover, totals: &mut Totals) {
-        let [[fallen, melted], [into_lees, from_crests]] = turnover.masses.into_result(&mut self.spare_turnovers);
-        totals.fallen += fallen;
-        totals.melted += melted;
-        let [blown_in, blown_out] = turnover.blown.into_result(&mut self.spare_crossings);
-        totals.blow(blown_in + into_lees, blown_out + from_crests);
         self.confirmed_since = turnover.easing_since;
+        turnover.book(totals, &mut self.spare_turnovers, &mut self.spare_crossings);
     }
 
     /// Once the clock has been flushed, its last step is shown whole.
@@ -345,12 +328,5 @@ impl Weathering {
         let has_room = self.bakers.is_some() || self.log.entries.len() + more <= MAX_STEPS_IN_A_TICK;
         require!(has_room, "that is too much weather for one tick: call `tick` first");
         Ok(())
-    }
-}
-
-impl PendingTurnover {
-    pub fn has_arrived(&mut self, frame: &mut Frame) -> bool {
-        // Both are polled, so that a lost one is asked for again at once.
-        self.masses.has_arrived(frame) & self.blown.has_arrived(frame)
     }
 }
