@@ -11,7 +11,7 @@ use super::plane::Plane;
 use crate::jobs::Jobs;
 use crate::math::Rect;
 use crate::snow::grid::amount::metres;
-use crate::snow::grid::{Grid, is_same, place_in_tile};
+use crate::snow::grid::{Grid, is_same, place_in_tile, rounded};
 
 pub const PATCH_M: f64 = 0.35;
 pub const THROUGH_LEAVES: f32 = 0.3;
@@ -124,9 +124,9 @@ pub fn blur_margin(grid: Grid) -> i32 {
     (BANK_M / grid.cell_m).ceil() as i32 + 3
 }
 
-/// Rounds to the nearest whole number, and up to 0. `round` would call the maths library on x86-64.
-fn rounded(value: f32) -> u32 {
-    (f64::from(value) + 0.5) as u32
+/// Returns the nearest whole number from 0 to `max`.
+fn quantised(value: f32, max: u16) -> u32 {
+    rounded(value.into()).clamp(0, max.into()) as u32
 }
 
 impl<'a> Surroundings<'a> {
@@ -205,14 +205,14 @@ impl<'a> Surroundings<'a> {
         // The flakes still reach a warm spot, to melt there.
         let warmth = if why.warmth == 0.0 { 1.0 } else { why.warmth };
         let calm = why.shelter * warmth * why.bank * why.ridge * why.rounding;
-        let [calm, gale] = [calm, calm * why.wind].map(|share| rounded(share * ONE as f32).min(u16::MAX.into()));
+        let [calm, gale] = [calm, calm * why.wind].map(|share| quantised(share * ONE as f32, u16::MAX));
         let rain_lee = (1.0 - (1.0 - self.lees[cell] as f32 / ONE as f32) * LEE_HEIGHTS).max(0.0);
         let pool = metres(self.level[cell] - self.overhead.grounds[cell].height) / POOL_M;
         let [sky, rain, pool] =
-            [why.shelter, why.shelter * (1.0 - rain_lee), pool].map(|part| rounded(part * 255.0).min(255) as u8);
+            [why.shelter, why.shelter * (1.0 - rain_lee), pool].map(|part| quantised(part * 255.0, 255) as u8);
         Exposure {
             snow: calm | gale << 16,
-            water: u32::from_le_bytes([sky, rain, pool, rounded(why.edge_m * 100.0) as u8]),
+            water: u32::from_le_bytes([sky, rain, pool, quantised(why.edge_m * 100.0, 255) as u8]),
         }
     }
 }
